@@ -1,0 +1,107 @@
+"""The yearly loop: interventions take effect, people leave, vacancies are filled, teams meet."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .assumptions import Assumptions
+from .chance import Array, Stream
+from .flows import Ladder, expected_flows
+from .interventions import Measures, Schedule
+from .ladder import advance, set_share, today
+from .meetings import Tally, hold_meetings
+from .runs import Figures, Runs, climate_figures, collect
+from .teams import Teams, new_teams, resize, team_seats, turn_over
+
+_LANES = 1000  # levels × runs simulated together
+
+
+class Batch(NamedTuple):
+    """Some of a study's runs. Batches depend on the study alone, so results do not depend on who runs them."""
+
+    ladder: Ladder
+    assumptions: Assumptions
+    number: int
+    runs: int
+    keep_people: bool = False
+    """Whether to return the last year's teams, with each person's cost."""
+
+    def stream(self, name: str, year: int = 0) -> Stream:
+        return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
+
+    def meet(self, teams: Teams, measures: Measures, year: int, worked: Callable[[int], object]) -> Tally:
+        stream = self.stream("meetings", year)
+        return hold_meetings(teams, self.assumptions, measures, stream, worked, self.keep_people)
+
+
+class History(NamedTuple):
+    """Where every scenario starts."""
+
+    teams: Teams
+    offset: Array
+    """Each run's offset for rounding shares to team seats."""
+    figures: Figures
+
+    @property
+    def nbytes(self) -> int:
+        return sum(values.nbytes for values in (self.teams.people, *self.figures.values()))
+
+
+def batches(ladder: Ladder, assumptions: Assumptions, keep_people: bool = False) -> list[Batch]:
+    size, total = _LANES // len(ladder), assumptions.replicates
+    return [
+        Batch(ladder, assumptions, number, min(size, total - first), keep_people)
+        for number, first in enumerate(range(0, total, size))
+    ]
+
+
+def run_history(batch: Batch, worked: Callable[[int], object]) -> History:
+    """The years up to year 0, with headcounts held and teams turning over at the expected rates."""
+    ladder, assumptions = batch.ladder, batch.assumptions
+    people = today(ladder, batch.runs)
+    offset = batch.stream("seat rounding").uniform((batch.runs,))
+    teams = new_teams(team_seats(people, offset), assumptions, batch.stream("first teams"))
+
+    usually_stay, from_below = np.empty((2, *people.shape))
+    for level, (rung, flow) in enumerate(zip(ladder, expected_flows(ladder), strict=True)):
+        usually_stay[level] = max(0, 1 - flow.vacancies / rung.seats)
+        from_below[level] = flow.promoted / flow.vacancies if flow.vacancies else 0
+
+    tally = None
+    for year in range(1 - assumptions.history_years, 1):
+        stayed = usually_stay
+        stream = batch.stream("teams", year)
+        teams = turn_over(teams, teams.seats, stayed, (1 - stayed) * from_below, assumptions, stream)
+        tally = batch.meet(teams, Measures(), year, worked)
+    return History(teams, offset, climate_figures(teams, tally, assumptions))
+
+
+def run_future(batch: Batch, schedule: Schedule, history: History | None, worked: Callable[[int], object]) -> Runs:
+    """Years 0 to the horizon. Without a history there are no teams, and only the ladder is simulated."""
+    ladder, assumptions = batch.ladder, batch.assumptions
+    people = today(ladder, batch.runs)
+    replaced = np.zeros(batch.runs)
+    teams, offset = (history.teams.copy(), history.offset) if history else (None, np.zeros(0))
+    years = [{"headcount": people, **(history.figures if history else {})}]
+
+    for year, measures in enumerate(schedule, 1):
+        if measures.reset_share is not None:
+            before, people = people, set_share(people, measures.reset_share, batch.stream("reset", year))
+            replaced += np.abs(people - before)[..., 0].sum(axis=0)
+            if teams:
+                teams = resize(teams, team_seats(people, offset), assumptions, batch.stream("resize", year))
+
+        moves = advance(ladder, people, measures, batch.stream("ladder", year))
+        people = moves.people
+        figures = {"headcount": people}
+        if teams:
+            present = np.maximum(people, 1)
+            stayed, promoted = moves.stayed / present, moves.promoted_in / present
+            stream = batch.stream("teams", year)
+            teams = turn_over(teams, team_seats(people, offset), stayed, promoted, assumptions, stream)
+            figures |= climate_figures(teams, batch.meet(teams, measures, year, worked), assumptions)
+        else:
+            worked(len(ladder) * batch.runs)
+        years.append(figures)
+    return collect(years, replaced, teams if batch.keep_people else None)

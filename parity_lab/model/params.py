@@ -1,0 +1,117 @@
+"""How a parameter is declared. Validation, widgets, error messages and the manual all read this."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+Kind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
+Evidence = Literal["measured", "estimated", "assumed", "your choice"]
+
+NAME_LENGTH = 80
+PAPER = "Momennejad, Sinclair & Cikara (2019)"
+OURS = "Parity Lab"
+
+
+@dataclass(frozen=True, eq=False)
+class Param:
+    kind: Kind
+    label: str
+    help: str
+    default: Any = ...
+    low: float = 0
+    high: float = 1
+    step: float = 0.01
+    unit: str = ""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    plausible: tuple[Any, ...] = ()
+    """The values that sensitivity analysis tries."""
+    unset: str = ""
+    """What null means, where it is allowed."""
+    group: str = ""
+    source: str = OURS
+    evidence: Evidence = "your choice"
+
+    @property
+    def allowed(self) -> str:
+        """The values that a study file may hold, in words."""
+        span = f"from {self.low:,.10g} to {self.high:,.10g}"
+        words = {
+            "whole": f"a whole number {span}",
+            "number": f"a number {span}",
+            "share": f"a number {span}",
+            "switch": "true or false",
+            "choice": "one of " + ", ".join(self.choices),
+            "tenths": f"a list of ten numbers {span}",
+            "levels": '"all", or a list of level names',
+        }[self.kind]
+        return f"{words}, or null for {self.unset}" if self.unset else words
+
+    def show(self, value: Any) -> str:
+        """A value as a reader should see it."""
+        if value is ...:
+            return "required"
+        if value is None:
+            return self.unset
+        match self.kind:
+            case "share":
+                return f"{round(value * 100, 2):g}%"
+            case "switch":
+                return "yes" if value else "no"
+            case "choice":
+                return self.choices[value]
+            case "tenths":
+                return ", ".join(f"{tenth:g}" for tenth in value)
+            case "levels":
+                return value if isinstance(value, str) else ", ".join(value)
+        return f"{value:,.10g}"
+
+
+def declare(param: Param) -> Any:
+    """The Pydantic field that enforces `param` and carries it along."""
+    rules: dict[str, Any] = {}
+    if param.kind in ("whole", "number", "share"):
+        rules = {"ge": param.low, "le": param.high, "strict": True}
+    elif param.kind == "switch":
+        rules = {"strict": True}
+    elif param.kind == "choice":
+        rules = {"strict": True, "pattern": f"^({'|'.join(param.choices)})$"}
+    elif param.kind == "tenths":
+        rules = {"min_length": 10, "max_length": 10}
+    info = Field(param.default, title=param.label, description=param.help, **rules)
+    info.metadata.append(param)
+    return info
+
+
+def _plain_name(text: str) -> str:
+    text = text.strip()
+    if not 0 < len(text) <= NAME_LENGTH or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise ValueError(f"must be one line of text, 1 to {NAME_LENGTH} characters long")
+    return text
+
+
+Name = Annotated[str, Field(strict=True), AfterValidator(_plain_name)]
+Tenths = tuple[Annotated[float, Field(ge=0, le=1, strict=True)], ...]
+
+
+class Declared(BaseModel):
+    """A frozen, hashable record that refuses unknown fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def params(cls) -> dict[str, Param]:
+        return {
+            name: item for name, info in cls.model_fields.items() for item in info.metadata if isinstance(item, Param)
+        }
+
+    def but(self, **changes: Any) -> Self:
+        """A validated copy with some fields changed."""
+        return self.model_validate({**dict(self), **changes})
+
+
+def repeated(names: list[str]) -> str | None:
+    """The first name that occurs twice, if any."""
+    return next((name for i, name in enumerate(names) if name in names[:i]), None)

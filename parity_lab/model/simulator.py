@@ -1,0 +1,71 @@
+"""The one way to run the model with a cache: history once, and each scenario on its own."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from .assumptions import Assumptions
+from .cache import Cache, Monitor
+from .engine import Batch, History, batches, run_future, run_history
+from .flows import Ladder
+from .interventions import Intervention, Schedule, schedule
+from .runs import Runs, join
+from .study import Study
+
+T = TypeVar("T")
+
+
+class _Key(NamedTuple):
+    """All that decides a result. It holds no names, so renaming recomputes nothing."""
+
+    ladder: Ladder
+    assumptions: Assumptions
+    schedule: Schedule
+    meetings: bool
+    keep_people: bool
+
+
+def _key(study: Study, interventions: Sequence[Intervention], meetings: bool, keep_people: bool) -> _Key:
+    plan = schedule(interventions, study.baseline.level_names, study.assumptions.years)
+    return _Key(study.baseline.ladder, study.assumptions, plan, meetings, keep_people)
+
+
+@dataclass
+class Simulator:
+    cache: Cache = field(default_factory=Cache)
+    monitor: Monitor = field(default_factory=Monitor)
+
+    def run(
+        self,
+        study: Study,
+        interventions: Sequence[Intervention] = (),
+        *,
+        meetings: bool = True,
+        keep_people: bool = False,
+    ) -> Runs:
+        """The study's baseline with `interventions`. Pass `meetings=False` if only headcounts are needed."""
+        key = _key(study, interventions, meetings, keep_people)
+
+        def compute() -> Runs:
+            return join([
+                run_future(batch, key.schedule, self._history(batch) if key.meetings else None, worked)
+                for batch in batches(key.ladder, key.assumptions, keep_people)
+            ])  # fmt: skip
+
+        worked = self.monitor.worked
+        return self.remember(key, compute)
+
+    def run_all(self, study: Study) -> list[Runs]:
+        """The baseline, then each scenario."""
+        return [self.run(study, case.interventions) for case in study.cases]
+
+    def missing(self, study: Study) -> int:
+        """How many of the study's cases are not in the cache."""
+        return sum(self.cache.peek(_key(study, case.interventions, True, False)) is None for case in study.cases)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.cache.get(key, compute, self.monitor)
+
+    def _history(self, batch: Batch) -> History:
+        timeless = batch._replace(assumptions=batch.assumptions.model_copy(update={"years": 1}))
+        return self.remember(timeless, lambda: run_history(batch, self.monitor.worked))

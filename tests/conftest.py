@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from parity_lab.model.simulator import Simulator
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sim():
+    return Simulator()

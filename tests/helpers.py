@@ -1,0 +1,36 @@
+"""Small builders that many tests share."""
+
+import numpy as np
+
+from parity_lab.model.presets import paper_team
+from parity_lab.model.study import Study
+
+HOSTILE = "**b** <b>x</b> [l](http://127.0.0.1:9/a) www.a.test %{y} =1+1"
+
+
+def study_of(baseline=None, scenarios=(), **assumptions):
+    """A study from a preset's id, an institution, or a list of (women, men, other fields)."""
+    if isinstance(baseline, str):
+        baseline = {"preset": baseline}
+    elif isinstance(baseline, list):
+        levels = [
+            {"name": f"L{i}", "women": row[0], "men": row[1], **(row[2] if len(row) > 2 else {})}
+            for i, row in enumerate(baseline, 1)
+        ]
+        baseline = {"levels": levels}
+    return Study.model_validate(
+        {
+            "version": 1,
+            "baseline": baseline or paper_team(),
+            "assumptions": assumptions,
+            "scenarios": [{"name": f"S{i}", "interventions": items} for i, items in enumerate(scenarios, 1)],
+        }
+    )
+
+
+def same(one, other, years=slice(None)):
+    """Whether two results are identical, run by run."""
+    return one.figures.keys() == other.figures.keys() and all(
+        np.array_equal(values[years], other.figures[name][years], equal_nan=True)
+        for name, values in one.figures.items()
+    )
