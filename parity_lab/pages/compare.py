@@ -1,0 +1,38 @@
+"""Compare: the findings side by side, the charts, and the levers."""
+
+import streamlit as st
+
+from parity_lab.analysis.findings import findings
+from parity_lab.ui import markup
+from parity_lab.ui.chart_picker import chart_picker
+from parity_lab.ui.scenario_editor import scenario_editor, selected
+from parity_lab.ui.setup_editor import assumptions_editor, baseline_picker
+from parity_lab.ui.sharing import download_menu, study_menu
+from parity_lab.ui.state import visit
+from parity_lab.ui.work import study_results
+
+study = visit().study
+
+st.title("What would change the picture for women?", anchor=False)
+markup.text(
+    "Pick an institution, switch on interventions, and compare what follows. "
+    "This is a model for exploring ideas, not a forecast.",
+    "lead",
+)
+
+with st.container(key="workbench"):
+    with st.container(key="levers"):
+        st.html('<h2 id="levers" class="pl-panel-title">Levers</h2>')
+        baseline_picker()
+        scenario_editor()
+        assumptions_editor()
+
+    with st.container(key="results"):
+        toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar")
+        results = study_results(study)
+        with toolbar:
+            markup.show("results_title", study=study)
+            download_menu(study, results)
+            study_menu(study)
+        markup.show("cards", study=study, findings=findings(study, results), editing=selected() + 1)
+        chart_picker(study, results)

@@ -1,0 +1,43 @@
+"""One comparison chart at a time, so that nothing is drawn before it is wanted."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from parity_lab.model.institution import Institution, first_senior
+from parity_lab.model.runs import AT_ALL, AT_SENIOR, Runs
+from parity_lab.model.study import Study
+
+from . import widgets
+from .compare_charts import CHARTS
+from .plotting import show_chart
+
+
+def place_names(institution: Institution) -> dict[int, str]:
+    names = institution.level_names
+    if len(names) == 1:
+        return {AT_ALL: "Whole institution"}
+    pooled = {
+        AT_SENIOR: f"Senior levels ({names[first_senior(len(names))]} and up)",
+        AT_ALL: "Whole institution",
+    }
+    return pooled | {i: name + " (level)" * (name in pooled.values()) for i, name in enumerate(names)}
+
+
+def from_address(name: str, options: Sequence[str]) -> dict[str, object]:
+    """Arguments that keep a widget's choice in the address bar. The first option is the default."""
+    asked = st.query_params.get(name)
+    value = asked if asked in options else options[0]
+    return widgets.bound(name, value, lambda new: st.query_params.update({name: new}))
+
+
+def chart_picker(study: Study, results: Sequence[Runs]) -> None:
+    labels = {key: kind.label for key, kind in CHARTS.items()}
+    places = {str(place): name for place, name in place_names(study.baseline).items()}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = widgets.switch("Chart", labels, label_visibility="collapsed", **from_address("chart", list(labels)))
+        place = next(iter(places))
+        if chosen != "levels" and len(places) > 1:
+            tied = from_address("level", list(places))
+            place = widgets.choose("Level", places, label_visibility="collapsed", width=280, **tied)
+    show_chart(CHARTS[chosen].build(study, results, int(place)), "compare")

@@ -1,0 +1,63 @@
+"""The pages, and the frame around them."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from parity_lab.model import MODEL_VERSION, links
+from parity_lab.model.study import Study
+from parity_lab.model.study_file import version_notice
+
+from . import markup
+from .state import STUDY_PARAM, address_params, sync_address, visit
+
+_HERE = Path(__file__).parent
+PAGES = {
+    "compare": "Compare",
+}
+
+
+def page(name: str) -> Any:
+    script = _HERE.parent / "pages" / f"{name}.py"
+    return st.Page(script, title=PAGES[name], url_path=name, default=name == "compare")
+
+
+def link(name: str, label: str, study: Study | None = None, **params: str) -> None:
+    """A link to a page that carries the open study, or opens `study`."""
+    carried = {STUDY_PARAM: links.encode(study)} if study else address_params()
+    st.page_link(page(name), label=label, query_params=carried | params)
+
+
+def run_site() -> None:
+    # Streamlit's own menu drops the query string, and with it the study, so the site draws its own.
+    current = st.navigation([page(name) for name in PAGES], position="hidden")
+    st.set_page_config(f"{current.title} · Parity Lab", str(_HERE / "assets" / "icon.svg"), "wide")
+    sync_address()
+    st.html(_HERE / "assets" / "cards.css")
+    st.html(_HERE / "assets" / "site.css")
+    if not st.context.is_embedded:
+        _menu(current.title)
+    with st.container(key="notices"):
+        _notices()
+    with st.container(key=f"page-{current.url_path or 'compare'}"):
+        current.run()
+    markup.show("footer", model_version=MODEL_VERSION)
+
+
+def _menu(title: str) -> None:
+    params = address_params()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="menu"):
+        st.html(markup.render("brand"), width="content")
+        for name, label in PAGES.items():
+            with st.container(key=f"menu-{'here' if label == title else name}", width="content"):
+                st.page_link(page(name), query_params=params)
+
+
+def _notices() -> None:
+    current = visit()
+    if current.problem:
+        markup.text(current.problem, "problem")
+        current.problem = None
+    if notice := version_notice(current.study):
+        markup.text(notice, "note")

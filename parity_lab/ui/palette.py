@@ -1,0 +1,33 @@
+"""One look for each scenario: a colour, and a line, marker and pattern so that nothing rests on colour alone."""
+
+from typing import NamedTuple
+
+
+class Look(NamedTuple):
+    colour: str
+    dash: str
+    marker: str
+    glyph: str
+    pattern: str
+
+    def faded(self, opacity: float) -> str:
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return f"rgba({red},{green},{blue},{opacity})"
+
+
+# After Okabe and Ito's colour-blind-safe set, adjusted to stand out on both the light and the dark theme.
+_LOOKS = (
+    Look("#80868f", "dot", "circle", "●", ""),
+    Look("#cc8400", "dash", "square", "■", "/"),
+    Look("#7d66d9", "dashdot", "diamond", "◆", "."),
+    Look("#00957a", "solid", "triangle-up", "▲", "\\"),
+    Look("#c8481c", "longdash", "triangle-down", "▼", "x"),
+    Look("#3a9ad0", "longdashdot", "star", "★", "-"),
+)
+NEUTRAL = _LOOKS[0]
+GROUP_LOOKS = (_LOOKS[2]._replace(dash="solid"), _LOOKS[1])
+"""Women and men, on the pages that show no scenarios."""
+
+
+def look(index: int) -> Look:
+    return _LOOKS[index % len(_LOOKS)]

@@ -1,0 +1,54 @@
+"""Running the model for a page: one cache for all visitors, and progress for long work."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from parity_lab.model import limits
+from parity_lab.model.cache import Cache, Monitor
+from parity_lab.model.runs import Runs
+from parity_lab.model.simulator import Simulator
+from parity_lab.model.study import Study
+
+CACHE = Cache()
+_QUIET = 0.6  # seconds before progress is worth showing
+_REFRESH = 0.15
+
+
+class _Progress(Monitor):
+    def __init__(self, label: str, expected: int) -> None:
+        self.slot = st.empty()
+        self._label, self._expected, self._done = label, max(expected, 1), 0
+        self._next = time.monotonic() + _QUIET
+
+    def worked(self, meetings: int) -> None:
+        self._done += meetings
+        self._report(self._label)
+
+    def waiting(self) -> None:
+        self._report("Waiting for a turn: the server is busy with other visitors")
+
+    def _report(self, words: str) -> None:
+        # Reading session state lets Streamlit stop this run, by raising, once the visitor has moved on.
+        st.session_state.get("visit")
+        if time.monotonic() >= self._next:
+            self.slot.progress(min(self._done / self._expected, 0.99), f"{words}…")
+            self._next = time.monotonic() + _REFRESH
+
+
+@contextmanager
+def working(label: str, expected: int) -> Iterator[Simulator]:
+    """A simulator that shows its progress towards about `expected` meetings."""
+    progress = _Progress(label, expected)
+    try:
+        yield Simulator(CACHE, progress)
+    finally:
+        progress.slot.empty()
+
+
+def study_results(study: Study) -> list[Runs]:
+    missing = Simulator(CACHE).missing(study)
+    with working("Simulating", limits.meetings(study, missing, missing == len(study.cases))) as sim:
+        return sim.run_all(study)

@@ -1,0 +1,34 @@
+"""Steps that the browser tests share."""
+
+import os
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from parity_lab.model import links
+
+
+def need(found, reason):
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def settle(page):
+    expect(page.locator(".pl-footer")).to_be_attached()
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+    return page
+
+
+def study_in(url):
+    return links.decode(parse_qs(urlsplit(url).query)["s"][0])
+
+
+def address(study, path=""):
+    return f"{path}?s={links.encode(study)}"
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name, exact=True).first.click()
+    return started.value.path()
