@@ -1,0 +1,53 @@
+"""The model's speed and memory, on one core."""
+
+import resource
+import statistics
+from functools import partial
+
+from parity_lab.model.presets import paper_team
+from parity_lab.model.simulator import Simulator
+from parity_lab.model.study import Study, opening_study
+from tests import reference
+
+from .report import median_seconds, report, seconds
+
+
+def fresh(study: Study) -> float:
+    return seconds(lambda: Simulator().run(study))
+
+
+def paper_workload() -> None:
+    size = {"years": 1, "history_years": 0, "meetings_per_year": 1000, "replicates": 1000}
+    for rules in ("described", "published"):
+        study = opening_study(paper_team()).under(rules).assuming(**size)
+        engine, plain = [], 0.0
+        for part in range(10):  # in turns, so that a change in the machine's speed touches both
+            seeds = range(100 * part, 100 * part + 100)
+            plain += sum(seconds(partial(reference.simulate, 20, 1000, rules, seed)) for seed in seeds)
+            engine.append(fresh(study))
+        report(f"1,000 runs × 1,000 meetings, {rules}: plain Python", plain, "s")
+        report("  the engine", statistics.median(engine), "s")
+        report("  speed-up", plain / statistics.median(engine), "×", least=20)
+    report("Peak memory of this process so far", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, "MB", 300)
+
+
+def lever_move() -> None:
+    sim, study = Simulator(), opening_study()
+    sim.run_all(study)
+    policy, *others = study.scenarios[-1].interventions
+    shares = iter(range(51, 100))
+    moved = median_seconds(lambda: sim.run(study, [policy.but(share=next(shares) / 100), *others]), 11)
+    report("One lever move on the default study", moved, "s", most=0.5)
+
+
+def scaling() -> None:
+    study = opening_study().assuming(history_years=0)
+    for name, larger in (("runs", study.assuming(replicates=1000)), ("years", study.assuming(years=200))):
+        ratios = [fresh(larger) / statistics.mean(fresh(study) for _ in range(10)) for _ in range(3)]
+        report(f"Time for ten times the {name}", statistics.median(ratios), "×", most=11)
+
+
+if __name__ == "__main__":
+    paper_workload()
+    lever_move()
+    scaling()

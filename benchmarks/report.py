@@ -1,0 +1,24 @@
+"""Timing helpers, and one line of output for each figure with its target."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def median_seconds(action: Callable[[], object], repeats: int = 5) -> float:
+    return statistics.median(seconds(action) for _ in range(repeats))
+
+
+def report(name: str, value: float, unit: str, most: float | None = None, least: float | None = None) -> None:
+    verdict = ""
+    if most is not None:
+        verdict = f"at most {most:g}: {'met' if value <= most else 'MISSED'}"
+    if least is not None:
+        verdict = f"at least {least:g}: {'met' if value >= least else 'MISSED'}"
+    print(f"{name:<66}{value:>9.{2 if value < 100 else 0}f} {unit:<4}{verdict}", flush=True)
