@@ -3,7 +3,7 @@
 import streamlit as st
 
 from parity_lab.analysis.findings import findings
-from parity_lab.ui import markup
+from parity_lab.ui import markup, navigation, rule_check
 from parity_lab.ui.chart_picker import chart_picker
 from parity_lab.ui.scenario_editor import scenario_editor, selected
 from parity_lab.ui.setup_editor import assumptions_editor, baseline_picker
@@ -19,6 +19,7 @@ markup.text(
     "This is a model for exploring ideas, not a forecast.",
     "lead",
 )
+navigation.link("story", "New here? See how it works in three minutes →")
 
 with st.container(key="workbench"):
     with st.container(key="levers"):
@@ -34,5 +35,10 @@ with st.container(key="workbench"):
             markup.show("results_title", study=study)
             download_menu(study, results)
             study_menu(study)
-        markup.show("cards", study=study, findings=findings(study, results), editing=selected() + 1)
+        agreements = rule_check.checked(study)
+        found = findings(study, results)
+        markup.show("cards", study=study, findings=found, agreements=agreements, editing=selected() + 1)
+        with st.container(key="check"):
+            if study.scenarios and agreements is None:
+                rule_check.request_button(study, "Does this hold? Check under all three rule sets", "check-cards")
         chart_picker(study, results)

@@ -15,6 +15,10 @@ from .state import STUDY_PARAM, address_params, sync_address, visit
 _HERE = Path(__file__).parent
 PAGES = {
     "compare": "Compare",
+    "story": "How it works",
+    "ladder": "The ladder",
+    "paper": "The paper",
+    "method": "Method and limits",
 }
 
 

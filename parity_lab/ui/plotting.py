@@ -79,7 +79,7 @@ def on_panel(panel: int) -> Spec:
     return {"xaxis": f"x{panel + 1 if panel else ''}", "showlegend": panel == 0}
 
 
-def line(name: str, look: Look, x: Sequence[float], y: Any, form: str, panel: int = 0, **more: Any) -> Spec:
+def line(name: str, look: Look, x: Sequence[float | None], y: Any, form: str, panel: int = 0, **more: Any) -> Spec:
     return {
         "type": "scatter",
         "mode": "lines+markers",

@@ -4,15 +4,25 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from parity_lab.analysis.claims import verdicts
+from parity_lab.analysis.paper import QUICK_RUNS, SHARES, Experiments
+from parity_lab.analysis.robustness import agreements
 from parity_lab.model.simulator import Simulator
 from parity_lab.model.study import opening_study
 
+from .story_charts import CULTURES, culture_chart
 from .work import CACHE
 
 
 def warm_up() -> None:
     """Compute what the pages open with, and keep it for good."""
-    Simulator(CACHE).run_all(opening_study())
+    sim = Simulator(CACHE)
+    agreements(sim, opening_study())
+    verdicts(sim, QUICK_RUNS)
+    for women in SHARES:
+        Experiments(sim, "published", QUICK_RUNS).p_value(women)
+    for culture in CULTURES:
+        culture_chart(sim, culture)
     CACHE.pin()
 
 

@@ -1,0 +1,41 @@
+"""The parameter tables of the Method page and the manual, made from the declarations."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from parity_lab.model.assumptions import RULE_NAMES, Assumptions
+from parity_lab.model.institution import Level
+from parity_lab.model.interventions import INTERVENTIONS, NoObjection
+from parity_lab.model.params import Param
+
+
+class Section(NamedTuple):
+    title: str
+    params: dict[str, Param]
+
+
+def sections() -> Iterator[Section]:
+    timing = NoObjection.params()
+    yield Section("Assumptions", Assumptions.params())
+    yield Section("Each level of an institution", Level.params())
+    yield Section("Every intervention", timing)
+    for kind in INTERVENTIONS.values():
+        if own := {name: param for name, param in kind.params().items() if name not in timing}:
+            yield Section(kind.title, own)
+
+
+def plausible(param: Param) -> str:
+    if param.kind == "tenths":
+        return "half to one and a half times"
+    return (", " if param.kind == "choice" else " to ").join(map(param.show, param.plausible))
+
+
+def rule_differences() -> tuple[list[str], list[list[str]]]:
+    """The switches on which the rule sets differ, as a header and rows."""
+    sets = [Assumptions(rules=rules) for rules in RULE_NAMES]
+    rows = [
+        [param.label, *(param.show(getattr(one, name)) for one in sets)]
+        for name, param in Assumptions.params().items()
+        if name != "rules" and len({getattr(one, name) for one in sets}) > 1
+    ]
+    return ["Rule", *RULE_NAMES.values()], rows

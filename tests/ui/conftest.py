@@ -1,0 +1,10 @@
+import plotly.graph_objects as go
+import pytest
+import streamlit as st
+
+
+@pytest.fixture(autouse=True)
+def validated_figures(monkeypatch):
+    """The app skips Plotly's validation for speed, so every figure drawn in a test is validated here."""
+    draw = st.plotly_chart
+    monkeypatch.setattr(st, "plotly_chart", lambda figure, **more: draw(go.Figure(figure.to_dict()), **more))
