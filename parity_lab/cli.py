@@ -9,6 +9,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from .importer import command as importer
+from .importer.problems import MAX_BYTES, ImportProblem
 from .model import MODEL_VERSION, limits
 from .model.bulk import run_study
 from .model.study_file import MAX_FILE_BYTES, StudyError, read_study, version_notice
@@ -21,6 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         options.action(options)
     except StudyError as error:
         print(f"parity-lab: {error}", file=sys.stderr)
+        return 2
+    except ImportProblem as error:
+        print(f"parity-lab: {error}" + f"\nSay so with {error.flags}" * bool(error.flags), file=sys.stderr)
         return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on exit
@@ -49,6 +54,11 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("study", type=Path, metavar="STUDY.json")
     run.add_argument("--jobs", type=_positive, default=os.cpu_count() or 1, help="cores to use (default: all)")
     run.set_defaults(action=_run)
+
+    load = commands.add_parser("import", help="print a staff file's headcounts by level", allow_abbrev=False)
+    load.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, XLSX or ODS")
+    importer.add_options(load)
+    load.set_defaults(action=_import)
     return parser
 
 
@@ -88,3 +98,9 @@ def _run(options: argparse.Namespace) -> None:
     with tqdm(total=total, unit=" meetings", unit_scale=True, leave=False, disable=None) as bar:
         table = run_study(study, jobs=options.jobs, progress=bar.update)
     _print(to_csv(table))
+
+
+def _import(options: argparse.Namespace) -> None:
+    found = importer.import_file(_read(options.file, MAX_BYTES), options)
+    print(*found.notes, sep="\n", file=sys.stderr)
+    _print(to_csv(importer.as_table(found)))
