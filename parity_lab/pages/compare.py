@@ -5,6 +5,7 @@ import streamlit as st
 from parity_lab.analysis.findings import findings
 from parity_lab.ui import markup, navigation, rule_check
 from parity_lab.ui.chart_picker import chart_picker
+from parity_lab.ui.link_offer import link_offer
 from parity_lab.ui.scenario_editor import scenario_editor, selected
 from parity_lab.ui.setup_editor import assumptions_editor, baseline_picker
 from parity_lab.ui.sharing import download_menu, study_menu
@@ -35,6 +36,8 @@ with st.container(key="workbench"):
             markup.show("results_title", study=study)
             download_menu(study, results)
             study_menu(study)
+        with st.container(key="unsaved"):
+            link_offer()
         agreements = rule_check.checked(study)
         found = findings(study, results)
         markup.show("cards", study=study, findings=found, agreements=agreements, editing=selected() + 1)

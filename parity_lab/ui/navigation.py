@@ -10,11 +10,12 @@ from parity_lab.model.study import Study
 from parity_lab.model.study_file import version_notice
 
 from . import markup
-from .state import STUDY_PARAM, address_params, sync_address, visit
+from .state import STUDY_PARAM, UPLOAD, address_params, sync_address, visit
 
 _HERE = Path(__file__).parent
 PAGES = {
     "compare": "Compare",
+    "institution": "Your institution",
     "story": "How it works",
     "ladder": "The ladder",
     "paper": "The paper",
@@ -38,6 +39,8 @@ def run_site() -> None:
     current = st.navigation([page(name) for name in PAGES], position="hidden")
     st.set_page_config(f"{current.title} · Parity Lab", str(_HERE / "assets" / "icon.svg"), "wide")
     sync_address()
+    if current.url_path != "institution":
+        st.session_state.pop(UPLOAD, None)
     st.html(_HERE / "assets" / "cards.css")
     st.html(_HERE / "assets" / "site.css")
     if not st.context.is_embedded:

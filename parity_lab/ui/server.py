@@ -4,9 +4,12 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from starlette.formparsers import MultiPartParser
+
 from parity_lab.analysis.claims import verdicts
 from parity_lab.analysis.paper import QUICK_RUNS, SHARES, Experiments
 from parity_lab.analysis.robustness import agreements
+from parity_lab.importer.problems import MAX_BYTES
 from parity_lab.model.simulator import Simulator
 from parity_lab.model.study import opening_study
 
@@ -28,6 +31,8 @@ def warm_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    # By default, an upload over 1 MB passes through a temporary file.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
     warm_up()
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
     yield

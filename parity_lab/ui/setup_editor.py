@@ -17,19 +17,17 @@ from .state import edit, visit, with_baseline
 _OWN = "own"
 
 
-def use_baseline(baseline: Institution) -> bool:
-    return edit(lambda study: with_baseline(study, baseline))
+def use_baseline(baseline: Institution) -> None:
+    edit(lambda study: with_baseline(study, baseline))
 
 
 def baseline_picker() -> None:
     current = visit()
     baseline = current.study.baseline
     preset = preset_of(baseline)
-    if preset is None:
-        st.session_state["own-baseline"] = baseline
     institutions = {key: item.institution for key, item in PRESETS.items()}
     names = {key: institution.name for key, institution in institutions.items()}
-    if own := st.session_state.get("own-baseline"):
+    if own := current.own:
         institutions[_OWN], names[_OWN] = own, f"{own.name} (your own)"
     tied = widgets.bound("baseline", preset or _OWN, lambda key: use_baseline(institutions[key]))
     widgets.choose("Institution", names, **tied)

@@ -14,6 +14,8 @@ from parity_lab.model.study_file import StudyError, explained
 
 STUDY_PARAM = "s"
 UNSAVED_PARAM = "unsaved"
+UPLOAD = "upload"
+"""Where session state holds an uploaded file while its owner checks it."""
 
 
 @dataclass
@@ -30,6 +32,8 @@ class Visit:
     """The scenario whose levers are shown."""
     linkable: set[Institution] = field(default_factory=set)
     """Own institutions that came in a link, or for which the visitor asked for one."""
+    own: Institution | None = None
+    """The last own institution, which stays on offer beside the presets."""
     unsaved: Study | None = None
     """The last study that was kept out of the address bar, so that Back cannot lose it."""
 
@@ -55,6 +59,8 @@ def edit(change: Callable[[Study], Study], refusal: str = "That change was not m
         current.problem = f"{refusal} {error}"
         return False
     current.study, current.edited = study, True
+    if preset_of(study.baseline) is None:
+        current.own = study.baseline
     return True
 
 
