@@ -81,6 +81,8 @@ def count(
         notes.append(f"Read as other or undeclared genders: {quoted(kind or '(blank)' for kind in kinds)}.")
 
     levels = _real_levels(_sum_up(lines, table), layout.shape != "people", notes)
+    if one_sided := [level.name for level in levels if 0 in (level.women, level.men)]:
+        notes.append(f"Only one gender was found at {quoted(one_sided)}. Check for a misspelt level or a missing row.")
     if not levels:
         raise ImportProblem("No level with women or men was found in these columns.", "--level COL")
     names, basis = order({level.name: level.size for level in levels}, layout.shape != "people")

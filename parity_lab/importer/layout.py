@@ -64,7 +64,7 @@ def propose(table: Table, given: Mapping[str, str] | None = None) -> Layout:
     """A layout that keeps the columns `given` by role. A count of "" means a row per person."""
     chosen = {role: table.column(name) for role, name in (given or {}).items() if name}
     sample = table.cells.head(_SAMPLE)
-    numeric = [c.name for c in sample if c.name not in chosen.values() and numbers.mostly_numbers(c)]
+    numeric = [c.name for c in sample if c.name not in chosen.values() and _is_numeric(c)]
     options: dict[str, list[str]] = {role: [name] for role, name in chosen.items()}
     genders = options.get("gender") or _gender_columns(sample)
     women, men = _gender_counts(sample, numeric)
@@ -101,6 +101,12 @@ def _settled(shape: Shape, options: Mapping[str, Sequence[str]], table: Table) -
         {role: options[role][0] for role in roles if len(options[role]) == 1},
         {role: options[role] or table.cells.columns for role in roles if len(options[role]) != 1},
     )
+
+
+def _is_numeric(cells: pl.Series) -> bool:
+    """A column plainly named as a count is one whatever it holds, so that bad cells are reported, not ignored."""
+    plain = words.key(cells.name) in ("count", "headcount", "anzahl", "women", "men")
+    return plain or numbers.mostly_numbers(cells)
 
 
 def _holds_percents(cells: pl.Series) -> bool:

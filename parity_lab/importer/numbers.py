@@ -6,11 +6,11 @@ import polars as pl
 
 from .problems import ImportProblem
 
-NUMBER = r"^['-]?[0-9][0-9.,'’\s]*%?$|^[.,][0-9]+%?$"
+NUMBER = r"^['-]?[0-9][0-9.,'’\s]*%?$|^[.,][0-9]+%?$|^[0-9][0-9.,]*[eE][+-]?[0-9]+$"
 DASH = r"^[-–—]$"
 SUPPRESSED = r"^(\[.{1,4}\]|[<>≤≥~]\s*=?\s*[0-9]+|\*+|\.+|…|[xXcCsS/:#]|(?i:#?n/?a|suppressed|redacted))$"
 _GROUPED = r"^[1-9][0-9]{{0,2}}({mark}[0-9]{{2,3}})*{mark}[0-9]{{3}}({point}[0-9]+)?$"
-_PLAIN = r"^[0-9]*({point}[0-9]+)?$"
+_PLAIN = r"^[0-9]*({point}[0-9]+)?([eE][+-]?[0-9]+)?$"
 
 
 class Parsed(NamedTuple):
@@ -27,7 +27,7 @@ def mostly_numbers(cells: pl.Series) -> bool:
 
 def parse(cells: pl.Series, percent: bool = False) -> Parsed:
     """Read a column with a decimal point or a decimal comma, whichever explains more of its cells."""
-    bare = cells.str.replace_all(r"['’\s%]" if percent else r"['’\s]", "")
+    bare = cells.str.normalize("NFKC").str.replace_all(r"['’\s%]" if percent else r"['’\s]", "")
     point, comma = _read(bare, ",", "."), _read(bare, ".", ",")
     notes = []
     one, other = (cells.filter(a.is_not_null() & b.is_null()) for a, b in ((point, comma), (comma, point)))

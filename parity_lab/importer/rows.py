@@ -66,7 +66,9 @@ def without_furniture(table: Table, layout: Layout, notes: list[str]) -> Table:
         whole = all(column[end - 1] for column in (level, *others))
         short = len(given) < table.cells.width
         remark = words.is_footnote(given[0]) and not (whole and data[end - 1])
-        counted_up = layout.shape == "people" and words.is_total(given[0]) and not data[end - 1]
+        counted_up = words.is_total(given[0]) and (
+            not data[end - 1] if layout.shape == "people" else not level[end - 1]
+        )
         if not (remark or counted_up or (not data[end - 1] and not whole and short)):
             break
         end -= 1
@@ -134,6 +136,7 @@ def count_lines(table: Table, layout: Layout, genders: Mapping[str, Gender], not
         total, share = read(column["total"]).round(), _shares(column["percent"], read(column["percent"], True), notes)
         women = (total * share + 0.5).floor()
         cell = column["percent"].zip_with(total.is_not_null(), column["total"])
+        cell = cell.set(cell.is_null() & (total.is_not_null() | share.is_not_null()), "")
         notes.append("Counts were worked out from the total and the percentage; everyone else was counted as a man.")
         return pl.concat([lines("women", "women", women, cell), lines("men", "men", total - women, cell)])
 

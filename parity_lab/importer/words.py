@@ -17,8 +17,10 @@ def tokens(text: str) -> list[str]:
 
 
 def key(text: str) -> str:
-    """What two spellings of one value have in common: all but case, spacing and a number's trailing zeros."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).casefold().split()))
+    """What two spellings of one value have in common: all but case, spacing, a full stop and trailing zeros."""
+    return re.sub(
+        r"^(\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(". ")
+    )
 
 
 def _set(words: str) -> frozenset[str]:

@@ -35,6 +35,8 @@ SAME_AS_CLEAN = {
     "percent": "Grade;Headcount;% women\nStaff;2600;46,15 %\nManager;65;36,9 %\n",
     "fraction": xlsx(a=[["Grade", "Total", "Female share"], ["Staff", 2600, 1200 / 2600], ["Manager", 65, 24 / 65]]),
     "unlabelled total": "Level,Women,Men\nStaff,1200,1400\nManager,24,41\n,1224,1441\n",
+    "exponents and a full stop": "Level,Sex,N\nStaff,F,1.2E+03\nStaff.,M,1.4e3\nManager,F,24\nManager,M,41\n",
+    "total row": "Year,Level,Women,Men\n2024,Staff,1200,1400\n2024,Manager,24,41\nTotal,,1224,1441\n",
     "merged cells": "Level,Gender,N\nStaff,F,1200\n,M,1400\nManager,F,24\n,M,41\n",
     "breakdown": "Level,Site,Sex,N\nStaff,A,F,1000\nStaff,B,F,200\nStaff,A,M,1400\nManager,A,F,24\nManager,B,M,41\n",
     "totals in three columns": (
@@ -75,9 +77,7 @@ def test_a_question_exits_non_zero_with_the_flag_that_answers_it(tmp_path, capsy
 
 def test_the_level_is_found_among_decoys_and_rows_can_be_filtered():
     header = "Age,Left,Education,EmployeeCount,EmployeeNumber,Gender,JobLevel,JobRole,StockOptionLevel,Years\n"
-    rows = [
-        f"3{i},{'Yes' if i == 0 else 'No'},2,1,{7 * i},{'FM'[i % 2]},{1 + i // 6},Sales,{i % 3},4\n" for i in range(8)
-    ]
+    rows = [f"3{i},{'No' if i else 'Yes'},2,1,{7 * i},{'FM'[i % 2]},{1 + i // 6},IT,{i % 3},4\n" for i in range(8)]
     assert counts(header + "".join(rows)) == [("1", 3, 3, 0), ("2", 1, 1, 0)]
     assert counts(header + "".join(rows), "--where", "left=no")[0] == ("1", 2, 3, 0)
 
@@ -152,6 +152,8 @@ def packed(size):
         (lambda: 'Level,Women,Men\n"A,1,2\nB,3,4\n', "quotation mark"),
         (lambda: "Level,Total,% women\nA,10,140\n", "over 100%"),
         (lambda: "Level,Sex\n" + "".join(f"L{i},F\nL{i},M\n" for i in range(16)), "16 levels"),
+        (lambda: "Level,Total,% women\nA,10,\nB,5,20\n", "Row 2 has a blank count"),
+        (lambda: "Level,Sex,Headcount\nA,F,ten\nA,M,six\n", 'Row 2 holds "ten"'),
         (lambda: "", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" * 9, "not a table"),
         (lambda: b"\xd0\xcf\x11\xe0", "old XLS"),
