@@ -8,7 +8,7 @@ from .params import PAPER, Declared, Param, Tenths, declare
 
 TEAM_SIZE = 100
 
-_TIME, _MEETINGS, _COSTS, _RULES = "Time and runs", "People and meetings", "Costs", "Learning rules"
+_TIME, _MEETINGS, COSTS, _RULES = "Time and runs", "People and meetings", "Costs", "Learning rules"
 _CODE = "The paper's text, or its authors' code, by rule set"
 _TWEETS = f"Munger (2017), on racist tweets, as read by {PAPER}"
 
@@ -41,7 +41,7 @@ def _step(label: str, default: float, plausible: tuple[float, float], **more: An
 def _cost(label: str, explanation: str, default: float, **more: Any) -> Any:
     return declare(Param(
         "number", label, explanation, default, 0, 10, 0.1, "cost units", plausible=(default / 2, default * 2),
-        group=_COSTS, **{"source": PAPER, "evidence": "assumed", **more},
+        group=COSTS, **{"source": PAPER, "evidence": "assumed", **more},
     ))  # fmt: skip
 
 
@@ -123,6 +123,13 @@ class Assumptions(Declared):
     cost_confronted: float = _cost(
         "Cost of being confronted", "Paid by the speaker, once for each comment that is challenged.", 1.0,
     )
+    exit_threshold: float | None = declare(Param(
+        "number", "Exit threshold",
+        "People leave once the cost they have borne since joining passes this. No data lies behind it: "
+        "try 50, which a woman in a mostly male team reaches in about ten years.",
+        None, 1, 10_000, 5, "cost units", plausible=(30, 100), unset="off", group=COSTS, evidence="assumed",
+        source=f"No data. {PAPER} name it as their next step",
+    ))
     step_silence: float = _step(
         "Change in bias when nobody objects", 0.1, (0.05, 0.15), source=PAPER, evidence="estimated",
     )

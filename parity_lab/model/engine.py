@@ -11,7 +11,7 @@ from .flows import Ladder, expected_flows
 from .interventions import Measures, Schedule
 from .ladder import advance, set_share, today
 from .meetings import Tally, hold_meetings
-from .runs import Figures, Runs, climate_figures, collect
+from .runs import LEAVERS, Figures, Runs, climate_figures, collect
 from .teams import Teams, new_teams, resize, team_seats, turn_over
 
 _LANES = 1000  # levels × runs simulated together
@@ -32,7 +32,8 @@ class Batch(NamedTuple):
 
     def meet(self, teams: Teams, measures: Measures, year: int, worked: Callable[[int], object]) -> Tally:
         stream = self.stream("meetings", year)
-        return hold_meetings(teams, self.assumptions, measures, stream, worked, self.keep_people)
+        personal_costs = self.keep_people or self.assumptions.exit_threshold is not None
+        return hold_meetings(teams, self.assumptions, measures, stream, worked, personal_costs)
 
 
 class History(NamedTuple):
@@ -71,6 +72,8 @@ def run_history(batch: Batch, worked: Callable[[int], object]) -> History:
     tally = None
     for year in range(1 - assumptions.history_years, 1):
         stayed = usually_stay
+        if assumptions.exit_threshold is not None:
+            stayed = stayed * (1 - teams.share_past(assumptions.exit_threshold)).reshape(stayed.shape)
         stream = batch.stream("teams", year)
         teams = turn_over(teams, teams.seats, stayed, (1 - stayed) * from_below, assumptions, stream)
         tally = batch.meet(teams, Measures(), year, worked)
@@ -84,6 +87,9 @@ def run_future(batch: Batch, schedule: Schedule, history: History | None, worked
     replaced = np.zeros(batch.runs)
     teams, offset = (history.teams.copy(), history.offset) if history else (None, np.zeros(0))
     years = [{"headcount": people, **(history.figures if history else {})}]
+    threshold = assumptions.exit_threshold
+    if threshold is not None:
+        years[0] |= dict.fromkeys(LEAVERS, np.full(people.shape, np.nan))
 
     for year, measures in enumerate(schedule, 1):
         if measures.reset_share is not None:
@@ -92,9 +98,12 @@ def run_future(batch: Batch, schedule: Schedule, history: History | None, worked
             if teams:
                 teams = resize(teams, team_seats(people, offset), assumptions, batch.stream("resize", year))
 
-        moves = advance(ladder, people, measures, batch.stream("ladder", year))
+        past = teams.share_past(threshold) if teams and threshold is not None else None
+        moves = advance(ladder, people, measures, batch.stream("ladder", year), past)
         people = moves.people
         figures = {"headcount": people}
+        if threshold is not None:
+            figures.update(zip(LEAVERS, (moves.left, moves.driven_out), strict=True))
         if teams:
             present = np.maximum(people, 1)
             stayed, promoted = moves.stayed / present, moves.promoted_in / present
@@ -102,6 +111,6 @@ def run_future(batch: Batch, schedule: Schedule, history: History | None, worked
             teams = turn_over(teams, team_seats(people, offset), stayed, promoted, assumptions, stream)
             figures |= climate_figures(teams, batch.meet(teams, measures, year, worked), assumptions)
         else:
-            worked(len(ladder) * batch.runs)
+            worked(len(ladder) * batch.runs * assumptions.meetings_per_year)  # so that progress reads the same
         years.append(figures)
     return collect(years, replaced, teams if batch.keep_people else None)

@@ -9,6 +9,7 @@ from .params import Declared, Name, Param, declare, repeated
 
 MAX_LEVELS = 15
 SENIOR, ALL = "Senior", "All"
+_FACTORS = (0.5, 1.5)  # each level has its own values, so their plausible ranges are multiples
 
 
 class Level(Declared):
@@ -18,18 +19,19 @@ class Level(Declared):
     men: int = declare(Param("whole", "Men", "Men at this level today.", ..., 0, 10**7, 1, "people"))
     exit_rate: float = declare(Param(
         "share", "Exit rate", "The share of this level who leave the institution each year.",
-        0.12, unit="a year", evidence="assumed",
+        0.12, unit="a year", plausible=_FACTORS, evidence="assumed",
     ))
     promotion_bias: float | None = declare(Param(
         "share", "Promotion bias",
         "The share of the promotions into this level that are due to women and go to men. "
         "Negative values favour women.",
-        None, *BIAS_RANGE, unset="fitted", source="The Mathematics of Gender Bias (2017)", evidence="assumed",
+        None, *BIAS_RANGE, unset="fitted", plausible=_FACTORS,
+        source="The Mathematics of Gender Bias (2017)", evidence="assumed",
     ))
     outside_hires: float = declare(Param(
         "share", "Outside hires",
         "The share of this level's vacancies filled from outside. At entry level, all are.",
-        0.0, unit="of vacancies", evidence="assumed",
+        0.0, unit="of vacancies", plausible=_FACTORS, evidence="assumed",
     ))
     hire_share: float | None = declare(Param(
         "share", "Women among hires",

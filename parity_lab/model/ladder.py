@@ -15,6 +15,7 @@ class Moves(NamedTuple):
     stayed: Array
     promoted_in: Array
     left: Array
+    driven_out: Array
 
 
 def today(ladder: Ladder, runs: int) -> Array:
@@ -32,12 +33,17 @@ def set_share(people: Array, share: float, stream: Stream) -> Array:
     return split(seats, round_at_random(seats * share, stream.uniform(seats.shape)))
 
 
-def advance(ladder: Ladder, people: Array, measures: Measures, stream: Stream) -> Moves:
-    """People leave, and then vacancies are filled from the top down."""
+def advance(ladder: Ladder, people: Array, measures: Measures, stream: Stream, past_threshold: Array | None) -> Moves:
+    """People leave, then so does the share `past_threshold` of the rest, and vacancies are filled from the top."""
     exit_rates = np.array([rung.exit_rate for rung in ladder])[:, None, None]
     left = binomial(people, exit_rates, stream.uniform(people.shape))
     outside_luck, promotion_luck, hire_luck = stream.uniform((3, *people.shape[:2]))
-    stayed = people - left
+    driven_out = np.zeros_like(people)
+    if past_threshold is not None:
+        driven_out = round_at_random(
+            (people - left) * past_threshold.reshape(people.shape), stream.uniform(people.shape)
+        )
+    stayed = people - left - driven_out
     promoted = np.zeros_like(people)
 
     for level in range(len(ladder) - 1, 0, -1):
@@ -54,4 +60,4 @@ def advance(ladder: Ladder, people: Array, measures: Measures, stream: Stream) -
     hires = (people - stayed - promoted).sum(axis=-1)
     usual = np.array([rung.hire_share for rung in ladder])[:, None]
     hired_women = binomial(hires, usual if measures.hire_share is None else measures.hire_share, hire_luck)
-    return Moves(stayed + promoted + split(hires, hired_women), stayed, promoted, left)
+    return Moves(stayed + promoted + split(hires, hired_women), stayed, promoted, left, driven_out)

@@ -17,6 +17,7 @@ APP = Limits(100_000_000, 200_000, f"{_SMALLER}, or run it on the command line: 
 COMMAND_LINE = Limits(100_000_000_000, 20_000_000, f"{_SMALLER}.")
 
 _TURNOVER = 25  # a team's yearly turnover takes about as long as this many meetings
+_FEWEST_RUNS = 10
 _FEWEST_LANES = 100  # fewer teams than this take no less time
 
 
@@ -52,3 +53,19 @@ def check(study: Study, limits: Limits) -> None:
             f"This study is too large: runs × (years + 1) × (levels + 2) is {needed:,}, and the limit here "
             f"is {limits.cells:,}. {limits.way_out}"
         )
+
+
+def affordable(study: Study, futures: int, histories: int, needs_meetings: bool = True) -> Study:
+    """The study with as many of its runs as let an analysis of so many versions of it fit the app's limit."""
+    priced = study
+    if not needs_meetings and study.assumptions.exit_threshold is None:
+        priced = study.assuming(meetings_per_year=1, history_years=0)
+    runs = study.assumptions.replicates
+    while work(priced.assuming(replicates=runs), futures, histories) > APP.work:
+        if runs <= _FEWEST_RUNS:
+            raise StudyError(
+                f"This question would take more than {APP.work / 1e6:,.0f} million simulated meetings, which is the "
+                "limit here. Use fewer years or meetings a year."
+            )
+        runs = max(_FEWEST_RUNS, runs * 3 // 4)
+    return study.assuming(replicates=runs)

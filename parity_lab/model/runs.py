@@ -19,9 +19,11 @@ AT_SENIOR, AT_ALL = -2, -1
 
 RECEIVED, COMMENTS, COST = "comments_received_per_meeting", "comments_per_mixed_meeting", "cost_per_person"
 COST_PARTS = ("cost_targeted", "cost_objecting", "cost_confronted")
-METRICS = ("share", "headcount", COMMENTS, RECEIVED, "bias", COST, *COST_PARTS)
+LEAVERS = ("leavers_ordinary", "leavers_threshold")
+"""Counted only while the exit threshold is on."""
+METRICS = ("share", "headcount", COMMENTS, RECEIVED, "bias", COST, *COST_PARTS, *LEAVERS)
 """What the results table lists, in order."""
-_SUMMED = ("headcount",)
+_SUMMED = ("headcount", *LEAVERS)
 
 Figures = dict[str, Array]
 
@@ -120,3 +122,9 @@ def join(parts: Sequence[Runs]) -> Runs:
         np.concatenate([part.replaced for part in parts]),
         tuple(teams for part in parts for teams in part.teams),
     )
+
+
+def leaving_rate(runs: Runs, cause: str, place: int) -> Array:
+    """(gender, run): leavers as a share of the people there, over all the years."""
+    people = runs.figures["headcount"][:, place]
+    return ratio(runs.figures[cause][1:, place].sum(axis=0), people[:-1].sum(axis=0))

@@ -27,6 +27,10 @@ class _Key(NamedTuple):
 
 def _key(study: Study, interventions: Sequence[Intervention], meetings: bool, keep_people: bool) -> _Key:
     plan = schedule(interventions, study.baseline.level_names, study.assumptions.years)
+    if study.assumptions.exit_threshold is not None:
+        meetings = True  # they decide who leaves
+    if not meetings:
+        plan = tuple(year._replace(extra_targets=0, extra_allies=0, silence=False) for year in plan)
     return _Key(study.baseline.ladder, study.assumptions, plan, meetings, keep_people)
 
 

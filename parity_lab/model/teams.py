@@ -29,6 +29,14 @@ class Teams:
     def copy(self) -> "Teams":
         return Teams(self.seats, self.people.copy())
 
+    def past(self, threshold: float) -> Array:
+        """Whether each person's cost since joining is past the exit threshold."""
+        past: Array = self.people[COST] > threshold
+        return past
+
+    def share_past(self, threshold: float) -> Array:
+        return self.total(self.past(threshold)) / np.maximum(self.seats, 1)
+
     def total(self, values: Array) -> Array:
         """The sum of one value a person, for each (lane, gender)."""
         sizes = self.seats.ravel()
@@ -63,7 +71,8 @@ def turn_over(
 ) -> Teams:
     """Next year's teams. `stayed` and `promoted` are shares of each (level, run, gender); the rest are hired."""
     old, new = teams.seats.ravel(), seats.ravel()
-    available = old
+    leaving = None if assumptions.exit_threshold is None else teams.past(assumptions.exit_threshold)
+    available = old if leaving is None else old - teams.total(leaving).ravel().astype(np.int64)
     groups_per_level = stayed[0].size
     available_below = np.append(np.zeros(groups_per_level, np.int64), available[:-groups_per_level])
 
@@ -74,10 +83,12 @@ def turn_over(
     staying = np.minimum(staying, available)
     hired = new - staying - arriving
 
-    # Shuffle each group by sorting keys of (gender, random bits, seat).
+    # Shuffle each group by sorting keys of (gender, past the threshold, random bits, seat).
     seat_bits = np.arange(TEAM_SIZE, dtype=np.uint32)
     keys = stream.bits((len(seats), TEAM_SIZE), np.uint32) & 0x3FFFFF80 | seat_bits
     keys |= (seat_bits >= teams.seats[:, :1]).astype(np.uint32) << 31
+    if leaving is not None:
+        keys |= leaving.reshape(keys.shape).astype(np.uint32) << 30
     keys.sort(axis=1)
     shuffled = ((keys & 0x7F) + np.arange(0, keys.size, TEAM_SIZE, dtype=np.uint32)[:, None]).ravel()
 
