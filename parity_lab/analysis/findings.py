@@ -7,7 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.model.interventions import EqualityPolicy, ExtraObjection
-from parity_lab.model.runs import AT_ALL, AT_SENIOR, COST, MEN, RECEIVED, WOMEN, Runs, spread
+from parity_lab.model.runs import (
+    AT_ALL,
+    AT_SENIOR,
+    COST,
+    LEAVERS,
+    MEN,
+    RECEIVED,
+    WOMEN,
+    Runs,
+    average,
+    leaving_rate,
+    spread,
+)
 from parity_lab.model.study import Scenario, Study
 
 from .levers import baseline_notes, caveats, describe, promotion_rates
@@ -29,6 +41,7 @@ class Finding(NamedTuple):
     sentence: str
     headlines: list[Headline]
     notes: list[str]
+    cost_notes: Sequence[str] = ()
 
 
 def findings(study: Study, results: Sequence[Runs]) -> list[Finding]:
@@ -41,7 +54,7 @@ def findings(study: Study, results: Sequence[Runs]) -> list[Finding]:
         today,
         _baseline_sentence(study, baseline),
         _headlines(study, baseline, None),
-        baseline_notes(study.baseline),
+        [*baseline_notes(study.baseline), *_leavers(baseline)],
     )
     return [
         first,
@@ -52,6 +65,7 @@ def findings(study: Study, results: Sequence[Runs]) -> list[Finding]:
                 _sentence(study, runs, baseline),
                 _headlines(study, runs, baseline),
                 [*caveats(study, scenario), *_notes(study, scenario, runs, baseline)],
+                list(_cost_notes(scenario, runs, baseline)),
             )
             for scenario, runs in zip(study.scenarios, results[1:], strict=True)
         ),
@@ -116,6 +130,8 @@ def _notes(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> Iter
         seats = sum(rung.seats for rung in study.baseline.ladder)
         yield f"Acting at once replaces {plural(replaced, 'person', 'people')} of {seats:,}."
 
+    yield from _leavers(runs)
+
     shares = [item.share for item in scenario.interventions if isinstance(item, EqualityPolicy)]
     lowered = [
         name
@@ -126,6 +142,8 @@ def _notes(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> Iter
     if lowered:
         yield f"This policy lowers the share of women at {listing(lowered)}."
 
+
+def _cost_notes(scenario: Scenario, runs: Runs, baseline: Runs) -> Iterator[str]:
     def rises(outcome: Outcome) -> bool:
         return outcome.change(runs, baseline).direction > 0
 
@@ -150,3 +168,12 @@ def _notes(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> Iter
 def _pooled_cost(runs: Runs) -> np.ndarray:
     pooled: np.ndarray = np.nansum(runs.figures[COST][-1, AT_ALL] * runs.figures["share"][-1, AT_ALL], axis=0)
     return pooled
+
+
+def _leavers(runs: Runs) -> Iterator[str]:
+    if LEAVERS[1] in runs.figures:
+        women, men = average(leaving_rate(runs, LEAVERS[1], AT_ALL))
+        yield (
+            f"Each year {percent(women, 1)} of women and {percent(men, 1)} of men leave over their costs, "
+            "on an exit threshold that has no data behind it."
+        )

@@ -15,6 +15,8 @@ from parity_lab.model.study import Scenario, Study
 
 from .outcomes import listing
 
+LEGAL_NOTE = "Quotas are unlawful in some jurisdictions, and this is not legal advice."
+
 
 def _exact(share: float) -> str:
     return f"{round(share * 100, 1):g}%"
@@ -60,7 +62,7 @@ def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
 
 
 def _policy_caveats(study: Study, item: EqualityPolicy) -> Iterator[str]:
-    if item.route != "hiring":
+    if item.route != "hiring" or study.assumptions.exit_threshold is not None:
         return
     ladder = study.baseline.ladder
     flows = expected_flows(ladder)
@@ -79,7 +81,8 @@ def _objection_caveats(study: Study, scenario: Scenario, item: ExtraObjection) -
     if not item.targets and not item.allies:
         yield "More objection is set to 0%, so it changes nothing."
     if item.targets and given.step_target == given.step_silence:
-        yield "Under these rules a target's objection teaches nobody: more of it changes costs, not comments."
+        effect = "costs, not comments" if given.exit_threshold is None else "only costs, and through them who leaves"
+        yield f"Under these rules a target's objection teaches nobody: more of it changes {effect}."
     for role, extra, tenths in (
         ("targets", item.targets, given.target_tenths),
         ("allies", item.allies, given.ally_tenths),
@@ -92,7 +95,8 @@ def _correction_caveats(study: Study, item: PromotionCorrection) -> Iterator[str
     baseline = study.baseline
     chosen = [i for i, name in enumerate(baseline.level_names) if i and (item.levels == "all" or name in item.levels)]
     flows = expected_flows(baseline.ladder)
-    biases = [baseline.ladder[i].promotion_bias for i in chosen if flows[i].promoted]
+    more_exits = study.assumptions.exit_threshold is not None
+    biases = [baseline.ladder[i].promotion_bias for i in chosen if flows[i].promoted or more_exits]
     if len(baseline.levels) == 1:
         yield "With one level nobody is promoted, so promotion correction cannot act."
     elif not biases:

@@ -8,6 +8,17 @@ from parity_lab.model.institution import Level
 from parity_lab.model.interventions import INTERVENTIONS, NoObjection
 from parity_lab.model.params import Param
 
+LIMITS = {
+    "Two genders only": "People of other or undeclared genders are outside the model.",
+    "No intersectionality": "Race, age, disability and class play no part.",
+    "No networks": "People meet at random within a level. There are no friends, bosses or cliques.",
+    "Few measured numbers": "Most are assumed, or borrowed from small studies of other settings.",
+    "No backlash, pay, care work or labour market": "Any share of hires is taken to be achievable.",
+    "The pace is a guess": "The number of meetings a year sets the speed of all cultural change.",
+    "The rules are uncertain": "The paper's text and its code differ, and some findings differ with them.",
+    "Ranges show chance alone": "They do not cover the model being wrong.",
+}
+
 
 class Section(NamedTuple):
     title: str
@@ -25,7 +36,7 @@ def sections() -> Iterator[Section]:
 
 
 def plausible(param: Param) -> str:
-    if param.kind == "tenths":
+    if param.plausible and (param.kind == "tenths" or param in Level.params().values()):
         return "half to one and a half times"
     return (", " if param.kind == "choice" else " to ").join(map(param.show, param.plausible))
 

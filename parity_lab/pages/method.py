@@ -4,7 +4,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 import streamlit as st
 
-from parity_lab.analysis.manual import plausible, sections
+from parity_lab.analysis.manual import LIMITS, plausible, sections
 from parity_lab.model import MODEL_VERSION
 from parity_lab.model.assumptions import Assumptions
 from parity_lab.model.presets import PRESETS
@@ -31,21 +31,13 @@ An institution is a ladder of levels with fixed numbers of seats. Each year:
 5. **People react.** Targets and allies may object. Hearing a comment, objecting and being confronted each have a
    cost. Silence raises the bias of the speaker's side, and objection can lower it.
 
+If the **exit threshold** is on, people also leave once their costs since joining pass it.
+
 Women and men start with the same traits. Every scenario is run {given.replicates} times on the same luck as the
 baseline, so a difference between them comes from the interventions. “Senior” is the upper half of the levels.
 """)
 limits.header("What it leaves out", anchor=False)
-limits.markdown("""
-- **Two genders only.** People of other or undeclared genders are outside the model.
-- **No intersectionality.** Race, age, disability and class play no part.
-- **No networks.** People meet at random within a level. There are no friends, bosses or single-gender cliques.
-- **Few measured numbers.** Most are assumed, or borrowed from small studies of other settings.
-- **No backlash, pay, care work or labour market.** Any share of hires is taken to be achievable.
-- **Costs are not money**, and meetings a year is a guess that sets the pace of all cultural change.
-- **The rules are disputed.** The paper's text and its code differ, and some findings differ with them.
-
-Ranges show chance within the model. They do not cover the model being wrong.
-""")
+limits.markdown("\n".join(f"- **{heading}.** {words}" for heading, words in LIMITS.items()))
 with limits:
     navigation.link("paper", "See which of the paper's claims survive →")
 

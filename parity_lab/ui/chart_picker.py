@@ -8,9 +8,12 @@ from parity_lab.model.institution import Institution, first_senior
 from parity_lab.model.runs import AT_ALL, AT_SENIOR, Runs
 from parity_lab.model.study import Study
 
-from . import widgets
+from . import markup, widgets
 from .compare_charts import CHARTS
 from .plotting import show_chart
+from .state import edit
+
+_TRIAL_THRESHOLD = 50
 
 
 def place_names(institution: Institution) -> dict[int, str]:
@@ -31,7 +34,7 @@ def from_address(name: str, options: Sequence[str]) -> dict[str, object]:
     return widgets.bound(name, value, lambda new: st.query_params.update({name: new}))
 
 
-def chart_picker(study: Study, results: Sequence[Runs]) -> None:
+def chart_picker(study: Study, results: Sequence[Runs], large: bool) -> None:
     labels = {key: kind.label for key, kind in CHARTS.items()}
     places = {str(place): name for place, name in place_names(study.baseline).items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -40,4 +43,20 @@ def chart_picker(study: Study, results: Sequence[Runs]) -> None:
         if chosen != "levels" and len(places) > 1:
             tied = from_address("level", list(places))
             place = widgets.choose("Level", places, label_visibility="collapsed", width=280, **tied)
-    show_chart(CHARTS[chosen].build(study, results, int(place)), "compare")
+    if chosen == "leavers" and study.assumptions.exit_threshold is None:
+        _offer_threshold()
+    else:
+        show_chart(CHARTS[chosen].build(study, results, int(place)), "compare", large)
+
+
+def _offer_threshold() -> None:
+    def switch_on() -> None:
+        edit(lambda study: study.assuming(exit_threshold=_TRIAL_THRESHOLD))
+
+    markup.text(
+        "For now women and men leave at the same rate, whatever they go through. With an exit threshold, people also "
+        "leave once their costs have grown too high, so those who stay are more outnumbered. It is an assumption "
+        "with no data behind it.",
+        "note",
+    )
+    st.button(f"Try a threshold of {_TRIAL_THRESHOLD}", on_click=switch_on)

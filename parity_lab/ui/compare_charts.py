@@ -8,7 +8,19 @@ import numpy as np
 import polars as pl
 
 from parity_lab.analysis.outcomes import amount, listing, percent, where
-from parity_lab.model.runs import COST, COST_PARTS, MEN, RECEIVED, WOMEN, Runs, Spread, average, spread
+from parity_lab.model.runs import (
+    COST,
+    COST_PARTS,
+    LEAVERS,
+    MEN,
+    RECEIVED,
+    WOMEN,
+    Runs,
+    Spread,
+    average,
+    leaving_rate,
+    spread,
+)
 from parity_lab.model.study import Study
 
 from .markup import records
@@ -117,7 +129,7 @@ def share_over_time(study: Study, results: Sequence[Runs], place: int) -> Chart:
 
 
 def comments_over_time(study: Study, results: Sequence[Runs], place: int) -> Chart:
-    subject = "the number of comments that a woman {} receives per meeting"
+    subject = "the number of comments per meeting that a woman receives {}"
     about = "Biased comments about their gender that a person hears in each meeting they attend."
     return _over_time(study, results, place, RECEIVED, subject, about, "Comments per meeting")
 
@@ -173,6 +185,19 @@ def costs(study: Study, results: Sequence[Runs], place: int) -> Chart:
     )
 
 
+def leavers(study: Study, results: Sequence[Runs], place: int) -> Chart:
+    rates = [[100 * leaving_rate(runs, cause, place) for cause in LEAVERS] for runs in results]
+    labels = ("Ordinary exits", "Past the threshold")
+    parts = {label: [average(rate[i]) for rate in rates] for i, label in enumerate(labels)}
+    women, men = parts[labels[1]][0]
+    return Chart(
+        f"In the baseline, {_share(women / 100)} of women and {_share(men / 100)} of men "
+        f"{where(study.baseline, place)} leave each year over their costs.",
+        f"Leavers by cause, over all {study.assumptions.years} years. No data lies behind the threshold. {WHISKERS}",
+        *stacked_parts(study, parts, [spread(a + b) for a, b in rates], "Leavers a year, per 100", amount),
+    )
+
+
 class Kind(NamedTuple):
     label: str
     build: Callable[[Study, Sequence[Runs], int], Chart]
@@ -184,4 +209,5 @@ CHARTS = {
     "comments": Kind("Comments", comments_over_time),
     "bias": Kind("Bias", bias_over_time),
     "costs": Kind("Who bears the cost", costs),
+    "leavers": Kind("Who leaves", leavers),
 }

@@ -9,6 +9,7 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from parity_lab.analysis.outcomes import where
+from parity_lab.model import MODEL_VERSION
 
 from .palette import look
 
@@ -33,7 +34,7 @@ def show(template: str, **values: Any) -> None:
 
 def text(words: str, style: str = "") -> None:
     """A literal paragraph. Styles: lead, small, note, answer, problem."""
-    show("text", words=words, style=style)
+    st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
 
 
 def table(frame: pl.DataFrame, caption: str, style: str = "") -> None:
@@ -50,3 +51,7 @@ def records(columns: list[str], rows: list[list[Any]]) -> pl.DataFrame:
         names.append(name)
     cells = [[str(cell) for cell in row] for row in rows]
     return pl.DataFrame(cells, schema=dict.fromkeys(names, pl.String), orient="row")
+
+
+def file_stem(what: str) -> str:
+    return f"parity-lab-{what}-model-{MODEL_VERSION}"

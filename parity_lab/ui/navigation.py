@@ -13,8 +13,10 @@ from . import markup
 from .state import STUDY_PARAM, UPLOAD, address_params, sync_address, visit
 
 _HERE = Path(__file__).parent
+_SCRIPT = f'<script class="pl-script">{(_HERE / "assets" / "site.js").read_text("utf-8")}</script>'
 PAGES = {
     "compare": "Compare",
+    "plan": "Plan",
     "institution": "Your institution",
     "story": "How it works",
     "ladder": "The ladder",
@@ -34,6 +36,17 @@ def link(name: str, label: str, study: Study | None = None, **params: str) -> No
     st.page_link(page(name), label=label, query_params=carried | params)
 
 
+def presenting() -> bool:
+    return st.query_params.get("view") == "present"
+
+
+def present(on: bool) -> None:
+    if on:
+        st.query_params["view"] = "present"
+    else:
+        st.query_params.pop("view", None)
+
+
 def run_site() -> None:
     # Streamlit's own menu drops the query string, and with it the study, so the site draws its own.
     current = st.navigation([page(name) for name in PAGES], position="hidden")
@@ -43,7 +56,10 @@ def run_site() -> None:
         st.session_state.pop(UPLOAD, None)
     st.html(_HERE / "assets" / "cards.css")
     st.html(_HERE / "assets" / "site.css")
-    if not st.context.is_embedded:
+    st.html(_SCRIPT, unsafe_allow_javascript=True)
+    if presenting() and not current.url_path:
+        st.html(_HERE / "assets" / "present.css")
+    elif not st.context.is_embedded:
         _menu(current.title)
     with st.container(key="notices"):
         _notices()

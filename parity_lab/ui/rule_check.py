@@ -1,5 +1,7 @@
 """Checking the findings under all three rule sets. It triples the work, so it waits for a click unless cached."""
 
+from typing import Any
+
 import streamlit as st
 
 from parity_lab.analysis.robustness import Agreement, agreements, is_ready
@@ -10,8 +12,8 @@ from parity_lab.model.study import Study
 from .work import CACHE, working
 
 
-def request_button(study: Study, label: str, key: str) -> None:
-    st.button(label, key=key, size="small", on_click=lambda: st.session_state.update({"check-rules": study}))
+def request_button(study: Study, label: str, key: str, **more: Any) -> None:
+    st.button(label, key=key, on_click=lambda: st.session_state.update({"check-rules": study}), **more)
 
 
 def checked(study: Study) -> list[list[Agreement]] | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.analysis.levers import promotion_rates, timing
+from parity_lab.analysis.levers import LEGAL_NOTE, promotion_rates, timing
 from parity_lab.model.interventions import (
     INTERVENTIONS,
     EqualityPolicy,
@@ -125,6 +125,8 @@ def _settings(study: Study, index: int, place: int, key: str, levers_only: bool)
             widgets.lever(*tie(name))
         elif param.kind == "choice":
             widgets.field(*tie(name))
+    if isinstance(item, EqualityPolicy):
+        markup.text(LEGAL_NOTE, "small")
     if isinstance(item, PromotionCorrection) and (before := promotion_rates(study.baseline)):
         markup.text(
             f"Women promoted per 100 men: {before} today, {promotion_rates(study.baseline, item)} with this.",

@@ -44,7 +44,8 @@ def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
     ],
 )
 def test_what_needs_explaining_is_explained(sim, baseline, items, assumptions, words):
-    assert words in " ".join(finding(sim, baseline, items, **assumptions).notes)
+    found = finding(sim, baseline, items, **assumptions)
+    assert words in " ".join([*found.notes, *found.cost_notes])
 
 
 def test_nothing_is_explained_where_nothing_happens(sim):

@@ -32,3 +32,12 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name, exact=True).first.click()
     return started.value.path()
+
+
+def fetch_brief(page):
+    page.get_by_role("button", name="Download", exact=True).click()
+    offer = page.get_by_role("button", name="brief to print")
+    if "Prepare" in offer.inner_text():
+        offer.click()
+        expect(offer).to_contain_text("(HTML)")
+    return download(settle(page), "Brief to print (HTML)")

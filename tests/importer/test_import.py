@@ -91,7 +91,8 @@ def test_others_and_rows_without_a_level_are_reported():
 
 NESTED = (
     "Titel\n;;2020\nLehre, gesamt betrachtet;männlich;137\nLehre, gesamt betrachtet;weiblich;71\n"
-    "  Prof., Emeriti;männlich;36\n  Prof., Emeriti;weiblich;12\n  Mitarbeiter;männlich;101\n  Mitarbeiter;weiblich;59\n"
+    "  Prof., Emeriti;männlich;36\n  Prof., Emeriti;weiblich;12\n"
+    "  Mitarbeiter;männlich;101\n  Mitarbeiter;weiblich;59\n"
     "  Arbeiter;männlich;-\n  Arbeiter;weiblich;-\n______\n© Amt\n"
 )
 YEARS = "Year,Level,Women,Men\n2023,A,1,2\n2024,A,3,4\n"

@@ -97,7 +97,7 @@ def test_two_interventions_of_one_type_are_both_shown_and_kept():
 @pytest.mark.parametrize("chart", CHARTS)
 @pytest.mark.parametrize("baseline", ["tech_company", [(0, 1)], [(5, 0), (1, 0)]], ids=str)
 def test_every_chart_is_valid_and_has_its_numbers(sim, chart, baseline):
-    study = study_of(baseline, [[EqualityPolicy()]], replicates=4, years=3, history_years=0)
+    study = study_of(baseline, [[EqualityPolicy()]], replicates=4, years=3, history_years=0, exit_threshold=3)
     built = CHARTS[chart].build(study, sim.run_all(study), -1)
     assert go.Figure(built.figure.to_dict()).data
     assert "nan" not in built.title + built.numbers().write_csv()
