@@ -33,7 +33,8 @@ class Cache:
         with self._lock:
             return self._find(key)
 
-    def get(self, key: Hashable, compute: Callable[[], T], monitor: Monitor) -> T:
+    def get(self, key: Hashable, compute: Callable[[], T], monitor: Monitor, keep: bool = False) -> T:
+        """The value for `key`, computed if need be. With `keep`, a computed value is never evicted."""
         while (value := self.peek(key)) is None:
             monitor.worked(0)  # any queueing happens here, before others come to rely on this thread
             mine = threading.Event()
@@ -42,28 +43,24 @@ class Cache:
                     continue
                 pending = self._pending.setdefault(key, mine)
             if pending is mine:
-                return self._fill(key, compute)
+                return self._fill(key, compute, keep)
             monitor.waiting()
             while not pending.wait(0.05):
                 monitor.waiting()
         return cast(T, value)
 
-    def pin(self) -> None:
-        """Keep what is here now for good."""
-        with self._lock:
-            self._pinned.update(self._recent)
-            self._recent.clear()
-
     def _find(self, key: Hashable) -> Any:
         value = self._pinned.get(key)
         return self._recent.get(key) if value is None else value
 
-    def _fill(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def _fill(self, key: Hashable, compute: Callable[[], T], keep: bool) -> T:
         try:
             value = compute()
             with self._lock:
                 self.computed += 1
-                if _size(value) <= self._recent.maxsize:
+                if keep:
+                    self._pinned[key] = value
+                elif _size(value) <= self._recent.maxsize:
                     self._recent[key] = value
             return value
         finally:

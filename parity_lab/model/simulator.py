@@ -38,6 +38,8 @@ def _key(study: Study, interventions: Sequence[Intervention], meetings: bool, ke
 class Simulator:
     cache: Cache = field(default_factory=Cache)
     monitor: Monitor = field(default_factory=Monitor)
+    keep: bool = False
+    """Whether what this computes stays in the cache for good."""
 
     def run(
         self,
@@ -68,7 +70,7 @@ class Simulator:
         return sum(self.cache.peek(_key(study, case.interventions, True, False)) is None for case in study.cases)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self.cache.get(key, compute, self.monitor)
+        return self.cache.get(key, compute, self.monitor, self.keep)
 
     def _history(self, batch: Batch) -> History:
         timeless = batch._replace(assumptions=batch.assumptions.model_copy(update={"years": 1}))

@@ -22,7 +22,7 @@ from parity_lab.model.params import NAME_LENGTH
 from . import draft, markup, widgets
 from .draft_editor import replace_table
 from .state import UPLOAD
-from .work import working
+from .work import reading
 
 TEMPLATE = "Level,Women,Men\nStaff,120,140\nManager,24,41\nDirector,5,13\n"
 _SHAPE_NAMES = {
@@ -81,8 +81,7 @@ def upload_panel() -> None:
         return
     if upload.sheets is None:
         try:
-            with working("Reading the file", 1) as sim, st.spinner("Reading the file…"):
-                sim.monitor.worked(0)
+            with reading():
                 sheets = read_sheets(upload.data)
                 upload.usable = usable_sheets(sheets)
         except ImportProblem as error:

@@ -1,5 +1,6 @@
-"""Running the model for a page: one cache for all visitors, and progress for long work."""
+"""Running the model for a page: one cache for all visitors, fair turns, and progress for long work."""
 
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,28 +8,34 @@ from contextlib import contextmanager
 import streamlit as st
 
 from parity_lab.model import limits
-from parity_lab.model.cache import Cache, Monitor
+from parity_lab.model.cache import Cache
 from parity_lab.model.runs import Runs
 from parity_lab.model.simulator import Simulator
 from parity_lab.model.study import Study
 
+from .turns import Job, Turns
+
 CACHE = Cache()
+TURNS = Turns()
+_READER = threading.Lock()
 _QUIET = 0.6  # seconds before progress is worth showing
 _REFRESH = 0.15
 
 
-class _Progress(Monitor):
+class _ShownJob(Job):
     def __init__(self, label: str, expected: int) -> None:
+        super().__init__(TURNS)
         self.slot = st.empty()
         self._label, self._expected, self._done = label, max(expected, 1), 0
         self._next = time.monotonic() + _QUIET
 
     def worked(self, meetings: int) -> None:
         self._done += meetings
+        super().worked(meetings)
         self._report(self._label)
 
-    def waiting(self) -> None:
-        self._report("Waiting for a turn: the server is busy with other visitors")
+    def held_up(self) -> None:
+        self._report("Waiting for a turn: the server is busy")
 
     def _report(self, words: str) -> None:
         # Reading session state lets Streamlit stop this run, by raising, once the visitor has moved on.
@@ -41,11 +48,24 @@ class _Progress(Monitor):
 @contextmanager
 def working(label: str, expected: int) -> Iterator[Simulator]:
     """A simulator that shows its progress towards about `expected` meetings."""
-    progress = _Progress(label, expected)
+    job = _ShownJob(label, expected)
+    with job:
+        yield Simulator(CACHE, job)
+    job.slot.empty()
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Uploads are read one at a time, which bounds the memory that they take."""
+    job = _ShownJob("", 1)
+    while not _READER.acquire(timeout=0.1):
+        job.held_up()
     try:
-        yield Simulator(CACHE, progress)
+        job.slot.empty()
+        with st.spinner("Reading the file…"):
+            yield
     finally:
-        progress.slot.empty()
+        _READER.release()
 
 
 def study_results(study: Study) -> list[Runs]:

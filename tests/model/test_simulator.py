@@ -58,8 +58,7 @@ def test_spread_matches_numpy():
 
 def test_the_cache_is_bounded_in_bytes_and_keeps_what_is_pinned():
     cache, monitor = Cache(3_000_000), Monitor()
-    cache.get("kept", lambda: np.zeros(10), monitor)
-    cache.pin()
+    cache.get("kept", lambda: np.zeros(10), monitor, keep=True)
     for key in range(10):
         cache.get(key, lambda: np.zeros(1_000_000, np.uint8), monitor)
     assert [key for key in ["kept", *range(10)] if cache.peek(key) is not None] == ["kept", 8, 9]
