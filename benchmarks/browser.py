@@ -32,16 +32,19 @@ _WATCH = """(words) => {
 
 def first_charts(browser: Browser, server: Server) -> None:
     for name in PAGES:
-        address, cold, switched = server.url + name * (name != "compare"), [], []
+        address, cold, again, switched = server.url + name * (name != "compare"), [], [], []
         for _ in range(3):
             with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
                 page = context.new_page()
-                start = time.perf_counter()
-                page.goto(address, wait_until="commit")
-                page.wait_for_function(f"document.querySelector('{_CHART}')")
-                cold.append(time.perf_counter() - start)
+                for times in (cold, again):
+                    page.goto("about:blank")
+                    start = time.perf_counter()
+                    page.goto(address, wait_until="commit")
+                    page.wait_for_function(f"document.querySelector('{_CHART}')")
+                    times.append(time.perf_counter() - start)
                 switched.append(_switch(page, name))
         report(f"First chart on {PAGES[name]}: from the menu", statistics.median(switched), "s", most=2)
+        report("  from a link, on a second visit", statistics.median(again), "s", most=2)
         report("  in a new browser with nothing cached", statistics.median(cold), "s", most=2)
 
 

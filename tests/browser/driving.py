@@ -41,3 +41,8 @@ def fetch_brief(page):
         offer.click()
         expect(offer).to_contain_text("(HTML)")
     return download(settle(page), "Brief to print (HTML)")
+
+
+def upload(page, text):
+    file = {"name": "staff.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").set_input_files(file)

@@ -29,7 +29,7 @@ def ran(step):
 
 def words(app):
     """The page's own text, without its tags."""
-    markup = " ".join(item.proto.body for item in app.main.get("html") if "<style" not in item.proto.body)
+    markup = " ".join(item.proto.body for item in app.main.get("html") if "<script" not in item.proto.body)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 

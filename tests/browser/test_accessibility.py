@@ -1,0 +1,77 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from parity_lab.ui.navigation import PAGES
+from tests.browser.driving import settle, study_in
+
+# Faults in Streamlit's own markup, as (rule, part of the element's HTML). docs/accessibility.md lists them.
+STREAMLITS_OWN = []
+
+
+def violations(page):
+    found = Axe().run(page).response["violations"]
+    return [
+        (rule["id"], node["html"][:200], node["any"][0]["message"] if node["any"] else "")
+        for rule in found
+        if rule["impact"] in ("serious", "critical")
+        for node in rule["nodes"]
+        if not any(rule["id"] == own and part in node["html"] for own, part in STREAMLITS_OWN)
+    ]
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 390)])
+def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, scheme, width):
+    page, found = visit(width=width, color_scheme=scheme), {}
+    for name, title in PAGES.items():
+        page.get_by_role("link", name=title, exact=True).click()
+        expect(page.locator(f".st-key-page-{name} .js-plotly-plot .trace").first).to_be_attached()
+        settle(page).wait_for_timeout(600)  # for colours to finish fading in
+        found[name] = violations(page)
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name
+        for chart in page.get_by_test_id("stPlotlyChart").all():
+            assert (
+                len(
+                    chart.evaluate(
+                        "c => c.closest('[aria-label]')?.ariaLabel ?? c.querySelector('[aria-label]').ariaLabel"
+                    )
+                )
+                > 30
+            )
+    assert found == {name: [] for name in PAGES}
+
+
+def test_the_main_job_works_by_keyboard_alone(visit):
+    page = visit()
+
+    def tab_to(target):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail(f"Tab never reached {target}")
+
+    tab_to(page.get_by_role("combobox", name="Institution"))
+    for key in ("ArrowDown", "Enter"):
+        page.keyboard.press(key, delay=150)
+    expect(page.locator(".pl-results-title")).to_contain_text("Balanced company")
+    tab_to(settle(page).get_by_role("button", name="Add", exact=True))
+    page.keyboard.press("Enter")
+    expect(page.locator(".pl-card")).to_have_count(5)
+    tab_to(settle(page).get_by_label("Equality policy", exact=False).and_(page.locator("input")))
+    page.keyboard.press("Space")
+    tab_to(page.get_by_role("slider", name="Share of women"))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".pl-card").last).to_contain_text("Hire 51% women")
+    tab_to(settle(page).locator("summary", has_text="The numbers"))
+    page.keyboard.press("Enter")
+    expect(page.locator(".pl-table")).to_contain_text("New scenario")
+    assert study_in(page.url).scenarios[-1].interventions[0].share == 0.51
+
+
+def test_the_embedded_view_has_the_findings_and_no_menu(visit):
+    page = visit("?embed=true", width=900)
+    expect(page.locator(".pl-card")).to_have_count(4)
+    expect(page.get_by_role("link", name="Plan")).to_have_count(0)
+    expect(page.get_by_role("link", name="Open in Parity Lab")).to_be_visible()
+    assert "embed=true" in page.url

@@ -1,0 +1,133 @@
+"""Every browser test also fails if a page asks another host for anything: see the `visit` fixture."""
+
+import shutil
+import sys
+
+import openpyxl
+import psutil
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from parity_lab.model.interventions import EqualityPolicy, PromotionCorrection
+from tests.browser.driving import address, download, fetch_brief, settle, upload
+from tests.helpers import HOSTILE, study_of
+
+NAMES = {"institution": f"I {HOSTILE}", "level": "<b>L</b> %{y} **x**", "scenario": f"=S {HOSTILE}"}
+STUDY = study_of(
+    {"name": NAMES["institution"], "levels": [{"name": n, "women": 30, "men": 60} for n in ("A", NAMES["level"])]},
+    [[EqualityPolicy(share=0.6), PromotionCorrection(levels=[NAMES["level"]])]],
+    replicates=10,
+    years=3,
+    exit_threshold=9,
+)
+STUDY = STUDY.but(scenarios=[STUDY.scenarios[0].but(name=NAMES["scenario"])])
+
+
+def assert_nothing_was_interpreted(page):
+    assert page.locator('a[href*=":9/"], a[href*="a.test"], .js-plotly-plot a, img[src*=":9/"]').count() == 0
+    bold = page.locator("b, strong, tspan[style*=bold]").all_text_contents()
+    assert not {"b", "x", "L"} & set(bold)
+
+
+def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
+    page = visit(address(STUDY))
+    expect(page.locator(".pl-card h3").last).to_contain_text(NAMES["scenario"])
+    expect(page.locator(".xtick").last).to_have_text(NAMES["level"])
+    expect(page.locator(".legendtext").last).to_have_text(NAMES["scenario"])
+    page.get_by_role("button", name="From year 1").last.click()
+    expect(page.get_by_test_id("stMultiSelect")).to_contain_text(NAMES["level"])
+    assert_nothing_was_interpreted(page)
+    page.keyboard.press("Escape")
+    page.get_by_text("The numbers").click()
+    expect(page.locator(".pl-table")).to_contain_text(NAMES["scenario"])
+    page.get_by_role("combobox", name="Scenario to change").click()
+    expect(page.get_by_role("option")).to_have_text(NAMES["scenario"])
+    assert_nothing_was_interpreted(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("radio", name="Who bears the cost").click()
+    expect(page.locator(".pl-chart-title")).to_contain_text("cost to a woman")
+    settle(page).locator(".js-plotly-plot").scroll_into_view_if_needed()
+    page.locator(".subplot.xy .bars .point path").nth(2).hover(force=True)
+    expect(page.locator(".hoverlayer")).to_contain_text(NAMES["scenario"])
+    assert_nothing_was_interpreted(page)
+
+
+def test_hostile_names_stay_text_on_the_other_pages(visit):
+    for path, name in (("plan", "scenario"), ("plan&question=split", "scenario"), ("institution", "institution")):
+        route, _, query = path.partition("&")
+        page = visit(f"{address(STUDY, route)}&{query}")
+        expect(page.locator(".js-plotly-plot .trace").first).to_be_attached()
+        expect(page.get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
+        assert_nothing_was_interpreted(page)
+    upload(page, f'"{HOSTILE}",Sex\n"{HOSTILE}",<b>x</b>\nB,**b**\n')
+    expect(page.locator(".pl-problem")).to_contain_text("<b>x</b>")
+    assert_nothing_was_interpreted(page)
+
+    page = visit("ladder")
+    page.get_by_text("Rename the two groups").click()
+    page.get_by_label("Group that faces the bias").fill("**b** <b>x</b> www.a.test %{y}")
+    page.keyboard.press("Enter")
+    expect(page.locator(".legendtext").first).to_have_text("**b** <b>x</b> www.a.test %{y}")
+    assert_nothing_was_interpreted(page)
+
+
+def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, tmp_path):
+    study = STUDY.but(scenarios=[*STUDY.scenarios, {"name": "</script><b>x</b>"}])
+    page = visit(address(study))
+    brief = shutil.copy(fetch_brief(page), tmp_path / "brief.html")
+    book = openpyxl.load_workbook(shutil.copy(download(page, "Workbook (Excel)"), tmp_path / "book.xlsx"))
+    assert {c.data_type for row in book["Results"] for c in row if c.value == NAMES["scenario"]} == {"s"}
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(brief.as_uri())
+        expect(page.locator("h1")).to_contain_text(NAMES["institution"])
+        expect(page.locator(".legendtext").last).to_have_text("</script><b>x</b>")
+        assert_nothing_was_interpreted(page)
+
+
+def test_one_visitor_never_sees_anothers_institution(visit, server):
+    owner = visit("institution")
+    upload(owner, "Level,Name,Gender\n" + "Quillwright,Zebedee Row,F\nQuillwright,Zebedee Row,M\n" * 30_000)
+    owner.get_by_role("button", name="Use these totals").click()
+    expect(owner.locator(".ytick").first).to_have_text("Quillwright")
+    owner.get_by_role("button", name="Use as the baseline").click()
+    owner.get_by_role("link", name="Compare scenarios for it").click()
+    expect(owner.locator(".xtick")).to_have_text("Quillwright")
+    assert owner.url.endswith("?unsaved=1")
+
+    for path in ("?unsaved=1", "institution?unsaved=1"):
+        assert "Quillwright" not in visit(path).content()
+    assert "Zebedee" not in owner.content() + server.log.read_text()
+    assert "Quillwright" not in server.log.read_text()
+
+
+def test_the_server_listens_on_localhost_and_talks_to_nobody_else(visit, server):
+    visit()
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {address.ip for socket in sockets for address in (socket.laddr, socket.raddr) if address} == {"127.0.0.1"}
+
+
+BROKEN = """
+import tempfile, parity_lab.cli, parity_lab.analysis.findings as module
+def fail(study, results):
+    raise ValueError(study.baseline.name)
+def spooled(self):
+    print("spooled to disk", flush=True)
+module.findings, tempfile.SpooledTemporaryFile.rollover = fail, spooled
+parity_lab.cli.main()
+"""
+
+
+def test_errors_reach_the_log_without_data_and_uploads_stay_off_the_disk(visit):
+    with harness.serve([sys.executable, "-c", BROKEN]) as broken:
+        page = visit(broken.url + address(STUDY, "institution"))
+        upload(page, "Level,Gender\n" + "A,F\nA,M\n" * 200_000)
+        expect(page.get_by_role("button", name="Use these totals")).to_be_visible()
+        page.get_by_role("link", name="Compare", exact=True).click()
+        expect(page.locator(".pl-problem")).to_contain_text("Something went wrong")
+        assert "ValueError" not in page.content()
+        log = broken.log.read_text()
+    assert "compare.py" in log
+    assert "ValueError" in log
+    assert "a.test" not in log
+    assert "spooled" not in log
