@@ -32,7 +32,9 @@ _WATCH = """(words) => {
 
 def first_charts(browser: Browser, server: Server) -> None:
     for name in PAGES:
-        address, cold, again, switched = server.url + name * (name != "compare"), [], [], []
+        address, switched = server.url + name * (name != "compare"), []
+        cold: list[float] = []
+        again: list[float] = []
         for _ in range(3):
             with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
                 page = context.new_page()

@@ -106,7 +106,7 @@ def percent(share: float, digits: int = 0) -> str:
 def amount(value: float) -> str:
     """Two decimals, with one more for what would round to nothing and none for large values."""
     size = abs(value)
-    return "–" if math.isnan(value) else f"{value:,.{0 if size >= 100 else 3 if 0 < size < 0.005 else 2}f}"
+    return "–" if math.isnan(value) else f"{value:,.{0 if size >= 100 else 3 if 0.0005 <= size < 0.005 else 2}f}"
 
 
 def listing(items: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from parity_lab.ui.diagnosis_view import show_diagnosis
 from parity_lab.ui.draft_editor import draft_editor
 from parity_lab.ui.link_offer import link_offer
 from parity_lab.ui.setup_editor import use_baseline
-from parity_lab.ui.state import visit
+from parity_lab.ui.state import UPLOAD, visit
 from parity_lab.ui.upload import upload_panel
 
 st.title("Your institution", anchor=False)
@@ -24,9 +24,11 @@ st.markdown(
 with st.container():
     upload_panel()
 
-st.header("Or type it", anchor=False)
-with st.container():
-    institution = draft_editor()
+institution = None
+if UPLOAD not in st.session_state:  # while a file is being checked, the table would only hold older numbers
+    st.header("Or type it", anchor=False)
+    with st.container():
+        institution = draft_editor()
 
 if institution:
     if visit().study.baseline == institution:

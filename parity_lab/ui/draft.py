@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
+import polars as pl
 
 from parity_lab.analysis.outcomes import listing
+from parity_lab.importer import numbers
+from parity_lab.importer.problems import ImportProblem
 from parity_lab.model.flows import BIAS_RANGE, bias_from_ratio, promoted_per_100_men
 from parity_lab.model.institution import MAX_LEVELS, Institution, Level
 from parity_lab.model.study_file import StudyError, explained
@@ -17,6 +20,12 @@ BIAS_SOURCES = {"fitted": "Fit it to the headcounts", "typed": "Type it", "count
 BIAS_COLUMNS = {"fitted": (), "typed": (RATIO,), "counted": PROMOTED}
 _NUMBERS = (*COUNTS, *RATES, RATIO, *PROMOTED)
 _PARAMS = Level.params()
+LABELS = {
+    **{name: _PARAMS[name].label for name in COUNTS},
+    **{name: f"{_PARAMS[name].label} (%)" for name in RATES},
+    RATIO: "Women promoted per 100 men",
+    **{name: name.replace("_", " ").capitalize() for name in PROMOTED},
+}
 
 
 class Reading(NamedTuple):
@@ -25,9 +34,19 @@ class Reading(NamedTuple):
 
 
 def frame(rows: Iterable[Row]) -> pd.DataFrame:
-    """Rates are in percent, and take their defaults where a row has none."""
-    filled = [{name: 100 * _PARAMS[name].default for name in RATES} | dict(row) for row in rows]
-    return pd.DataFrame(filled, columns=["name", *_NUMBERS]).astype({"name": "str"} | dict.fromkeys(_NUMBERS, float))
+    """Rates are in percent, and take their defaults where a row has none.
+
+    Numbers are held as text: the grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1.
+    """
+    cells = []
+    for given in rows:
+        row = {name: 100 * _PARAMS[name].default for name in RATES} | dict(given)
+        cells.append([row.get("name"), *(None if row.get(c) is None else _text(row[c]) for c in _NUMBERS)])
+    return pd.DataFrame(cells, columns=["name", *_NUMBERS], dtype="str")
+
+
+def _text(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.10g}"
 
 
 def frame_of(institution: Institution) -> pd.DataFrame:
@@ -46,7 +65,9 @@ def read(table: pd.DataFrame, name: str, bias_source: str) -> Reading:
     if not 0 < len(rows) <= MAX_LEVELS:
         raise StudyError(f"The table needs 1 to {MAX_LEVELS} levels, and has {len(rows)}.")
     levels: list[Level] = []
-    notes: list[str] = []
+    notes = _parse_numbers(rows, (*COUNTS, *RATES, *BIAS_COLUMNS[bias_source]))
+    if 0 < max(row.get("exit_rate", 0) for row in rows) < 1:
+        notes.append("Exit rates are read as percentages, so these are all under 1% a year. Write 12 for 12%.")
     for number, row in enumerate(rows, 1):
         try:
             with explained():
@@ -60,14 +81,30 @@ def read(table: pd.DataFrame, name: str, bias_source: str) -> Reading:
         except StudyError as error:
             raise StudyError(f"Row {number}: {error}") from None
         levels.append(level)
-    if bias_source != "fitted" and (unknown := _names(level for level in levels[1:] if level.promotion_bias is None)):
+    if bias_source != "fitted" and (unknown := [lv.name for lv in levels[1:] if lv.promotion_bias is None]):
         notes.append(f"Promotion bias into {listing(unknown)} is fitted, as the table gives no way to work it out.")
     with explained():
         return Reading(Institution(name=name.strip() or "Our institution", levels=tuple(levels)), notes)
 
 
-def _names(levels: Iterable[Level]) -> Sequence[str]:
-    return [level.name for level in levels]
+def _parse_numbers(rows: list[dict[str, Any]], columns: Sequence[str]) -> list[str]:
+    """Replace the text in these columns by numbers, read as they are in an uploaded file."""
+    notes = []
+    for column in columns:
+        cells = pl.Series(LABELS[column], [row.get(column) for row in rows], pl.String)
+        try:
+            parsed = numbers.parse(cells, percent=column in (*RATES, RATIO))
+        except ImportProblem as error:
+            raise StudyError(str(error)) from None
+        notes += parsed.notes
+        for number, (row, value) in enumerate(zip(rows, parsed.values, strict=True), 1):
+            if column in row:
+                if value is None:
+                    raise StudyError(
+                        f'Row {number}: {cells.name} is "{row[column][:40]}". It needs a number, 0 or more.'
+                    )
+                row[column] = value
+    return notes
 
 
 def _level(row: Row) -> Level:
@@ -84,7 +121,7 @@ def _level(row: Row) -> Level:
 
 
 def _bias(row: Row, below: Level, source: str) -> float | None:
-    if not below.women or not below.men or any(row.get(column, -1) < 0 for column in BIAS_COLUMNS[source]):
+    if not below.women or not below.men or any(column not in row for column in BIAS_COLUMNS[source]):
         return None
     if source == "typed":
         return bias_from_ratio(row[RATIO], below.rung.share)

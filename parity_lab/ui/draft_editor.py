@@ -50,17 +50,12 @@ def _start_from() -> None:
 
 
 def _columns() -> dict[str, Any]:
-    params, number = Level.params(), st.column_config.NumberColumn
-    columns: dict[str, Any] = {"name": st.column_config.TextColumn("Level", max_chars=NAME_LENGTH)}
-    for name in draft.COUNTS:
-        columns[name] = number(params[name].label, min_value=0, max_value=params[name].high, step=1, format="%d")
-    for name in draft.RATES:
-        p = params[name]
-        columns[name] = number(f"{p.label} (%)", help=p.help, min_value=0, max_value=100, default=100 * p.default)
-    into = "Into this level, from the one below."
-    columns[draft.RATIO] = number("Women promoted per 100 men", help=f"{into} 100 means equal rates.", min_value=0)
-    for name in draft.PROMOTED:
-        columns[name] = number(name.replace("_", " ").capitalize(), help=into, min_value=0, step=1, format="%d")
+    params, text = Level.params(), st.column_config.TextColumn
+    columns: dict[str, Any] = {"name": text("Level", max_chars=NAME_LENGTH)}
+    for name, label in draft.LABELS.items():
+        explanation = params[name].help if name in params else "Into this level, from the one below."
+        default = f"{100 * params[name].default:g}" if name in draft.RATES else None
+        columns[name] = text(label, help=explanation, default=default, alignment="right")
     return columns
 
 
@@ -88,7 +83,7 @@ def draft_editor() -> Institution | None:
 
     key = f"draft-table-{current.edition}-{current.bias_source}"
     if key not in st.session_state:
-        current.start = current.latest.reset_index(drop=True)
+        current.start = current.latest.reset_index(drop=True).astype("str")  # an empty column comes back as floats
     current.latest = st.data_editor(
         current.start,
         key=key,

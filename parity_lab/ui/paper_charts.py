@@ -1,5 +1,7 @@
 """The paper's figures, as rows of histograms."""
 
+import textwrap
+
 import numpy as np
 
 from parity_lab.analysis.paper import Panel
@@ -37,7 +39,12 @@ def distribution_chart(panel: Panel) -> Chart:
             ]
             summary.append([label, name, _show(mean), span])
     rows = {**categories(list(panel.rows)), "autorange": "reversed", "showgrid": True}
-    drawn = figure(traces, {"title": panel.axis, "rangemode": "tozero"}, rows, height=130 + 66 * len(panel.rows))
+    drawn = figure(
+        traces,
+        {"title": "<br>".join(textwrap.wrap(panel.axis, 32)), "rangemode": "tozero"},
+        rows,
+        height=130 + 66 * len(panel.rows),
+    )
     start, end = summary[0], summary[-len(panel.series)]
     return Chart(
         f"{panel.axis}. {start[1]}: {start[2]} ({start[0].lower()}), {end[2]} ({end[0].lower()}).",

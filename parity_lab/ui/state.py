@@ -88,7 +88,7 @@ def sync_address() -> None:
         if token is not None and token != current.token:
             if edit(
                 lambda _: links.decode(token),
-                "This link could not be opened, so the study below is not its study.",
+                "This link could not be opened, so another study is shown.",
             ):
                 current.linkable.add(current.study.baseline)
         elif token is None and UNSAVED_PARAM in st.query_params:

@@ -5,9 +5,6 @@ from playwright.sync_api import expect
 from parity_lab.ui.navigation import PAGES
 from tests.browser.driving import settle, study_in
 
-# Faults in Streamlit's own markup, as (rule, part of the element's HTML). docs/accessibility.md lists them.
-STREAMLITS_OWN = []
-
 
 def violations(page):
     found = Axe().run(page).response["violations"]
@@ -16,13 +13,13 @@ def violations(page):
         for rule in found
         if rule["impact"] in ("serious", "critical")
         for node in rule["nodes"]
-        if not any(rule["id"] == own and part in node["html"] for own, part in STREAMLITS_OWN)
     ]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 390)])
 def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, scheme, width):
     page, found = visit(width=width, color_scheme=scheme), {}
+    page.set_viewport_size({"width": width, "height": 5000})  # axe cannot judge contrast off the screen
     for name, title in PAGES.items():
         page.get_by_role("link", name=title, exact=True).click()
         expect(page.locator(f".st-key-page-{name} .js-plotly-plot .trace").first).to_be_attached()

@@ -40,7 +40,9 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     page.keyboard.press("Escape")
     page.get_by_text("The numbers").click()
     expect(page.locator(".pl-table")).to_contain_text(NAMES["scenario"])
-    page.get_by_role("combobox", name="Scenario to change").click()
+    settle(page).get_by_role("combobox", name="Scenario to change").focus()
+    page.wait_for_timeout(500)  # focusing scrolls, and scrolling closes an open list
+    page.keyboard.press("ArrowDown")
     expect(page.get_by_role("option")).to_have_text(NAMES["scenario"])
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")

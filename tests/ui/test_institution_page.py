@@ -31,6 +31,7 @@ def test_promotion_bias_is_fitted_typed_or_counted():
         ([STAFF, {"name": "B", "men": 1}], "Row 2: Women needs a whole number"),
         ([{"women": 1, "men": 1}], "Row 1: the level needs a name"),
         ([STAFF | {"exit_rate": 120}], "Exit rate needs a percentage"),
+        ([STAFF | {"men": "<5"}], 'Row 1: Men is "<5"'),
         ([STAFF, STAFF], "two levels are named"),
         ([STAFF | {"women": 0, "men": 0}], "at least one person"),
     ],
@@ -76,3 +77,8 @@ def test_a_failed_upload_leaves_the_study_as_it_was():
 
 def test_reloading_an_unsaved_study_says_what_happened():
     assert "kept out of links" in words(open_app(unsaved="1"))
+
+
+def test_pasted_numbers_are_read_as_people_write_them():
+    pasted = draft.frame([{"name": "A", "women": "1.900", "men": "1 200", "exit_rate": "7,5 %"}])
+    assert draft.read(pasted, "", "fitted").institution.ladder[0][:3] == (1900, 1200, 0.075)
