@@ -62,7 +62,7 @@ async def lever_crowd(server: Server, visitors: int, first: int, rounds: int = 6
 
 async def crowds(server: Server) -> None:
     report("10 visitors moving levers: 95th percentile", await lever_crowd(server, 10, 1), "s", most=2)
-    for visitors in (15, 20):
+    for visitors in (20, 30):
         report(f"{visitors} visitors", await lever_crowd(server, visitors, 10 * visitors), "s")
 
 
@@ -96,7 +96,12 @@ async def memory(server: Server) -> None:
         async with visitor(server.port) as guest:
             await guest.open(own_study(number).assuming(meetings_per_year=5, seed=number // 50))
         if number % 250 == 0:
-            report(f"Memory after {number:,} different studies", process.memory_info().rss / 2**20, "MB", most=1000)
+            report(
+                f"Memory after {number:,} different studies",
+                sum(p.memory_info().rss for p in (process, *process.children())) / 2**20,
+                "MB",
+                most=1000,
+            )
 
 
 if __name__ == "__main__":

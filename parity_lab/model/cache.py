@@ -21,7 +21,7 @@ class Monitor:
 
 
 class Cache:
-    def __init__(self, max_bytes: int = 256 * 2**20) -> None:
+    def __init__(self, max_bytes: int = 160 * 2**20) -> None:
         self._recent: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=_size)
         self._pinned: dict[Hashable, Any] = {}
         self._pending: dict[Hashable, threading.Event] = {}

@@ -40,6 +40,8 @@ class Simulator:
     monitor: Monitor = field(default_factory=Monitor)
     keep: bool = False
     """Whether what this computes stays in the cache for good."""
+    elsewhere: Callable[[Batch, Schedule, History | None], Runs | None] | None = None
+    """May take a batch off this thread's hands, or decline with None."""
 
     def run(
         self,
@@ -52,14 +54,11 @@ class Simulator:
         """The study's baseline with `interventions`. Pass `meetings=False` if only headcounts are needed."""
         key = _key(study, interventions, meetings, keep_people)
 
-        def compute() -> Runs:
-            return join([
-                run_future(batch, key.schedule, self._history(batch) if key.meetings else None, worked)
-                for batch in batches(key.ladder, key.assumptions, keep_people)
-            ])  # fmt: skip
+        def future(batch: Batch) -> Runs:
+            start = (batch, key.schedule, self._history(batch) if key.meetings else None)
+            return (self.elsewhere(*start) if self.elsewhere else None) or run_future(*start, self.monitor.worked)
 
-        worked = self.monitor.worked
-        return self.remember(key, compute)
+        return self.remember(key, lambda: join([future(b) for b in batches(key.ladder, key.assumptions, keep_people)]))
 
     def run_all(self, study: Study) -> list[Runs]:
         """The baseline, then each scenario."""

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import logging
+import os
 import pkgutil
 import threading
 import traceback
@@ -25,8 +26,9 @@ from . import markup
 from .plan_target import opening_target
 from .story_charts import CULTURES, culture_chart, traits_chart
 from .turns import HEAVY_AFTER, Job
-from .work import CACHE, TURNS
+from .work import CACHE, TURNS, WORKERS
 
+_MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
 WARM = threading.Event()
 
 
@@ -80,7 +82,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     scrub_logs()
     # By default, an upload over 1 MB passes through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    WORKERS.start(min(_MOST_WORKERS, os.cpu_count() or 1))
     warm_home()
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
     threading.Thread(target=warm_other_pages, daemon=True).start()
     yield
+    WORKERS.stop()

@@ -9,14 +9,19 @@ import streamlit as st
 
 from parity_lab.model import limits
 from parity_lab.model.cache import Cache
+from parity_lab.model.engine import Batch, History
+from parity_lab.model.interventions import Schedule
 from parity_lab.model.runs import Runs
 from parity_lab.model.simulator import Simulator
 from parity_lab.model.study import Study
+from parity_lab.model.workers import Workers
 
 from .turns import Job, Turns
 
 CACHE = Cache()
 TURNS = Turns()
+WORKERS = Workers()
+_SHORT = 2_500_000  # the most work in one scenario that goes to a worker: about a second
 _READER = threading.Lock()
 _QUIET = 0.6  # seconds before progress is worth showing
 _REFRESH = 0.15
@@ -37,6 +42,15 @@ class _ShownJob(Job):
     def held_up(self) -> None:
         self._report("Waiting for a turn: the server is busy")
 
+    def hand_over(self, batch: Batch, schedule: Schedule, history: History | None) -> Runs | None:
+        TURNS.leave(self)
+        runs = WORKERS.run(
+            batch, schedule, history, lambda begun: self._report(self._label) if begun else self.held_up()
+        )
+        if runs:
+            self._done += batch.runs * len(batch.ladder) * batch.assumptions.meetings_per_year * len(schedule)
+        return runs
+
     def _report(self, words: str) -> None:
         # Reading session state lets Streamlit stop this run, by raising, once the visitor has moved on.
         st.session_state.get("visit")
@@ -46,11 +60,11 @@ class _ShownJob(Job):
 
 
 @contextmanager
-def working(label: str, expected: int) -> Iterator[Simulator]:
-    """A simulator that shows its progress towards about `expected` meetings."""
+def working(label: str, expected: int, short: bool = False) -> Iterator[Simulator]:
+    """A simulator that shows its progress towards about `expected` meetings. `short` work goes to the workers."""
     job = _ShownJob(label, expected)
     with job:
-        yield Simulator(CACHE, job)
+        yield Simulator(CACHE, job, elsewhere=job.hand_over if short else None)
     job.slot.empty()
 
 
@@ -70,5 +84,6 @@ def reading() -> Iterator[None]:
 
 def study_results(study: Study) -> list[Runs]:
     missing = Simulator(CACHE).missing(study)
-    with working("Simulating", limits.meetings(study, missing, missing == len(study.cases))) as sim:
+    expected = limits.meetings(study, missing, missing == len(study.cases))
+    with working("Simulating", expected, short=limits.work(study, 1, 0) <= _SHORT) as sim:
         return sim.run_all(study)
