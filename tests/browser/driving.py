@@ -1,17 +1,28 @@
 """Steps that the browser tests share."""
 
 import os
+import sys
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import harness
 from parity_lab.model import links
 
 
 def need(found, reason):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def spare_server(prelude=""):
+    """A server for one test. It runs `prelude` first, and warms no cache, which would take longer than the test."""
+    code = (
+        f"{prelude}\nimport parity_lab.cli, parity_lab.ui.server as server\n"
+        "server.warm_home = server.warm_other_pages = lambda: None\nparity_lab.cli.main()"
+    )
+    return harness.serve([sys.executable, "-c", code])
 
 
 def settle(page):

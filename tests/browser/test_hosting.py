@@ -10,7 +10,8 @@ import psutil
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.driving import download, need, settle, upload
+from tests.browser.driving import address, download, need, settle, spare_server, upload
+from tests.ui.driving import QUICK
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 
@@ -38,11 +39,11 @@ def test_a_link_restores_the_study_on_the_other_process(visit, tmp_path):
     need(NGINX, "nginx is not installed (on Debian: apt-get install nginx-light)")
     port = harness.free_port()
     with (
-        harness.serve() as one,
-        harness.serve() as other,
+        spare_server() as one,
+        spare_server() as other,
         harness.running(configured(tmp_path, port, (one, other)), port) as proxy,
     ):
-        page = visit(proxy.url)
+        page = visit(proxy.url + address(QUICK))
         page.get_by_role("slider", name="Share of women").press("ArrowRight")
         expect(page.locator(".pl-card").last).to_contain_text("Hire 51% women")
         before = settle(page).locator(".pl-card").last.inner_text()

@@ -1,15 +1,13 @@
 """Every browser test also fails if a page asks another host for anything: see the `visit` fixture."""
 
 import shutil
-import sys
 
 import openpyxl
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks import harness
 from parity_lab.model.interventions import EqualityPolicy, PromotionCorrection
-from tests.browser.driving import address, download, fetch_brief, settle, upload
+from tests.browser.driving import address, download, fetch_brief, settle, spare_server, upload
 from tests.helpers import HOSTILE, study_of
 
 NAMES = {"institution": f"I {HOSTILE}", "level": "<b>L</b> %{y} **x**", "scenario": f"=S {HOSTILE}"}
@@ -110,18 +108,17 @@ def test_the_server_listens_on_localhost_and_talks_to_nobody_else(visit, server)
 
 
 BROKEN = """
-import tempfile, parity_lab.cli, parity_lab.analysis.findings as module
+import tempfile, parity_lab.analysis.findings as module
 def fail(study, results):
     raise ValueError(study.baseline.name)
 def spooled(self):
     print("spooled to disk", flush=True)
 module.findings, tempfile.SpooledTemporaryFile.rollover = fail, spooled
-parity_lab.cli.main()
 """
 
 
 def test_errors_reach_the_log_without_data_and_uploads_stay_off_the_disk(visit):
-    with harness.serve([sys.executable, "-c", BROKEN]) as broken:
+    with spare_server(BROKEN) as broken:
         page = visit(broken.url + address(STUDY, "institution"))
         upload(page, "Level,Gender\n" + "A,F\nA,M\n" * 200_000)
         expect(page.get_by_role("button", name="Use these totals")).to_be_visible()
