@@ -1,17 +1,21 @@
 """What a visitor waits for in real Chromium, on a warm server."""
 
 import statistics
+import sys
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page
 
 from parity_lab.ui.navigation import PAGES
 
 from . import watched_server
-from .harness import Server, chromium, serve
+from .harness import Server, chromium, free_port, running, serve
 from .report import report
 
 _CHART = ".js-plotly-plot .trace"
+_BARE = "import streamlit; streamlit.plotly_chart({'data': [{'y': [1, 2]}]})"
 # Resolves on the first frame after the card names the new setting and the chart is drawn from new data.
 _WATCH = """(words) => {
   const drawn = () => {
@@ -39,15 +43,33 @@ def first_charts(browser: Browser, server: Server) -> None:
             with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
                 page = context.new_page()
                 for times in (cold, again):
-                    page.goto("about:blank")
-                    start = time.perf_counter()
-                    page.goto(address, wait_until="commit")
-                    page.wait_for_function(f"document.querySelector('{_CHART}')")
-                    times.append(time.perf_counter() - start)
+                    times.append(_load(page, address))
                 switched.append(_switch(page, name))
         report(f"First chart on {PAGES[name]}: from the menu", statistics.median(switched), "s", most=2)
         report("  from a link, on a second visit", statistics.median(again), "s", most=2)
         report("  in a new browser with nothing cached", statistics.median(cold), "s", most=2)
+
+
+def bare_chart(browser: Browser) -> None:
+    """The floor under every page: what Streamlit and Plotly take with none of this app."""
+    with TemporaryDirectory() as folder:
+        (script := Path(folder, "bare.py")).write_text(_BARE)
+        port = free_port()
+        flags = f"--server.port={port} --server.address=127.0.0.1 --server.headless=true --browser.gatherUsageStats=0"
+        with running([sys.executable, "-m", "streamlit", "run", str(script), *flags.split()], port) as server:
+            times = []
+            for _ in range(6):
+                with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+                    times.append(_load(context.new_page(), server.url))
+    report("A bare Streamlit page with one chart, in a new browser", statistics.median(times[1:]), "s")
+
+
+def _load(page: Page, address: str) -> float:
+    page.goto("about:blank")
+    start = time.perf_counter()
+    page.goto(address, wait_until="commit")
+    page.wait_for_function(f"document.querySelector('{_CHART}')")
+    return time.perf_counter() - start
 
 
 def _switch(page: Page, name: str) -> float:
@@ -80,7 +102,8 @@ def lever_moves(browser: Browser, server: Server) -> None:
 
 
 if __name__ == "__main__":
-    with serve(watched_server.LAUNCHER) as running, chromium() as real:
-        watched_server.state(running)
-        lever_moves(real, running)
-        first_charts(real, running)
+    with serve(watched_server.LAUNCHER) as app, chromium() as real:
+        watched_server.state(app)
+        lever_moves(real, app)
+        first_charts(real, app)
+        bare_chart(real)

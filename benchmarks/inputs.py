@@ -23,7 +23,7 @@ from parity_lab.model.study import opening_study
 from parity_lab.model.study_file import StudyError
 
 from .harness import LAUNCHER
-from .report import median_seconds, report, seconds
+from .report import growth, median_seconds, report, seconds
 
 
 def staff(rows: int) -> pl.DataFrame:
@@ -50,9 +50,9 @@ def read(data: bytes) -> None:
 
 
 def uploads() -> None:
-    small, large = (median_seconds(partial(read, staff(n).write_csv().encode()), 3) for n in (100_000, 500_000))
-    report("Import 100,000 rows of CSV", small, "s", most=1)
-    report("  five times the rows", large / small, "×", most=5.5)
+    small, large = (partial(read, staff(n).write_csv().encode()) for n in (100_000, 500_000))
+    report("Import 100,000 rows of CSV", median_seconds(small, 3), "s", most=1)
+    report("  five times the rows", growth(small, large, 2), "×", most=5.5)
     report("Import 100,000 rows of XLSX", median_seconds(partial(read, as_xlsx(staff(100_000))), 3), "s", most=1)
 
 

@@ -9,7 +9,7 @@ from parity_lab.model.simulator import Simulator
 from parity_lab.model.study import Study, opening_study
 from tests import reference
 
-from .report import median_seconds, report, seconds
+from .report import growth, median_seconds, report, seconds
 
 
 def fresh(study: Study) -> float:
@@ -43,8 +43,7 @@ def lever_move() -> None:
 def scaling() -> None:
     study = opening_study().assuming(history_years=0)
     for name, larger in (("runs", study.assuming(replicates=1000)), ("years", study.assuming(years=200))):
-        ratios = [fresh(larger) / statistics.mean(fresh(study) for _ in range(10)) for _ in range(3)]
-        report(f"Time for ten times the {name}", statistics.median(ratios), "×", most=11)
+        report(f"Time for ten times the {name}", growth(partial(fresh, study), partial(fresh, larger), 4), "×", most=11)
 
 
 if __name__ == "__main__":

@@ -22,3 +22,15 @@ def report(name: str, value: float, unit: str, most: float | None = None, least:
     if least is not None:
         verdict = f"at least {least:g}: {'met' if value >= least else 'MISSED'}"
     print(f"{name:<66}{value:>9.{2 if value < 100 else 0}f} {unit:<4}{verdict}", flush=True)
+
+
+def growth(small: Callable[[], object], large: Callable[[], object], each_side: int) -> float:
+    """How many times longer `large` takes. `small` is timed on both sides of it, as the machine's speed drifts."""
+
+    def ratio() -> float:
+        before = [seconds(small) for _ in range(each_side)]
+        middle = seconds(large)
+        after = [seconds(small) for _ in range(each_side)]
+        return middle / statistics.mean(before + after)
+
+    return statistics.median(ratio() for _ in range(7))

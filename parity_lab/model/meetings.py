@@ -20,6 +20,10 @@ from .teams import BIAS, COST, Teams
 _BLOCK = 1 << 17  # seats drawn at a time: small enough for the processor's cache
 _BOTH_BYTES = (0x0101 << np.arange(8)).astype(np.uint16)[:, None]
 
+# Freeing one large array raises glibc's threshold for returning memory to the system. Otherwise each block's arrays
+# are returned and then faulted in again, which takes a sixth of the time.
+np.empty(8 << 20, np.uint8)
+
 
 class Rooms(NamedTuple):
     """A block of meetings before anyone speaks."""
