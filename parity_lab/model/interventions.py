@@ -105,10 +105,12 @@ Schedule = tuple[Measures, ...]
 
 def schedule(interventions: Sequence[Intervention], level_names: Sequence[str], years: int) -> Schedule:
     """The measures of years 1 to `years`. Equal schedules give equal results, so they key the cache."""
-    return tuple(
-        _measures((item for item in interventions if item.active(year)), level_names, year)
-        for year in range(1, years + 1)
-    )
+    changes = {1}.union(*((i.start_year, i.start_year + 1, (i.end_year or years) + 1) for i in interventions))
+    plan: list[Measures] = []
+    for year in range(1, years + 1):
+        active = (item for item in interventions if item.active(year))
+        plan.append(_measures(active, level_names, year) if year in changes else plan[-1])
+    return tuple(plan)
 
 
 def _measures(active: Iterable[Intervention], level_names: Sequence[str], year: int) -> Measures:

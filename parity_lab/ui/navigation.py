@@ -49,7 +49,8 @@ def present(on: bool) -> None:
 
 def run_site() -> None:
     # Streamlit's own menu drops the query string, and with it the study, so the site draws its own.
-    current = st.navigation([page(name) for name in PAGES], position="hidden")
+    pages = {name: page(name) for name in PAGES}
+    current = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{current.title} · Parity Lab", str(_HERE / "assets" / "icon.svg"), "wide")
     sync_address()
     if current.url_path != "institution":
@@ -60,7 +61,7 @@ def run_site() -> None:
     if presenting() and not current.url_path:
         st.html(_HERE / "assets" / "present.css")
     elif not st.context.is_embedded:
-        _menu(current.title)
+        _menu(pages, current.title)
     with st.container(key="notices"):
         _notices()
     with st.container(key=f"page-{current.url_path or 'compare'}"):
@@ -68,13 +69,13 @@ def run_site() -> None:
     markup.show("footer", model_version=MODEL_VERSION)
 
 
-def _menu(title: str) -> None:
+def _menu(pages: dict[str, Any], title: str) -> None:
     params = address_params()
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="menu"):
         st.html(markup.render("brand"), width="content")
         for name, label in PAGES.items():
             with st.container(key=f"menu-{'here' if label == title else name}", width="content"):
-                st.page_link(page(name), query_params=params)
+                st.page_link(pages[name], query_params=params)
 
 
 def _notices() -> None:
