@@ -93,4 +93,4 @@ def lever_map(sim: Simulator, study: Study, outcome: Outcome, across: str, up: s
         return outcome.mean(sim.run(sized, items, meetings=outcome.needs_meetings))
 
     means = np.array([[mean([x.build(a / 100), y.build(b / 100)]) for a in xs] for b in ys])
-    return LeverMap((x.label, y.label), xs, ys, means)
+    return LeverMap((f"{x.label} ({x.unit})", f"{y.label} ({y.unit})"), xs, ys, means)

@@ -15,6 +15,8 @@ class Dial(NamedTuple):
     """Both in percent."""
     build: Callable[[float], Intervention]
     """The intervention at a setting from 0 to 1."""
+    unit: str
+    """What the percentage counts."""
 
 
 def dials(study: Study) -> dict[str, Dial]:
@@ -24,7 +26,9 @@ def dials(study: Study) -> dict[str, Dial]:
     today = math.ceil(round(100 * study.baseline.ladder[0].hire_share, 6))
     silent = 10 * max(study.assumptions.target_tenths.count(0), study.assumptions.ally_tenths.count(0))
     return {
-        "policy": Dial(EqualityPolicy.title, today, 100, lambda x: EqualityPolicy(share=x, route=route)),
-        "objection": Dial(ExtraObjection.title, 0, silent, lambda x: ExtraObjection(targets=x, allies=x)),
-        "correction": Dial(PromotionCorrection.title, 0, 100, lambda x: PromotionCorrection(removed=x)),
+        "policy": Dial(EqualityPolicy.title, today, 100, lambda x: EqualityPolicy(share=x, route=route), "women"),
+        "objection": Dial(
+            ExtraObjection.title, 0, silent, lambda x: ExtraObjection(targets=x, allies=x), "more people"
+        ),
+        "correction": Dial(PromotionCorrection.title, 0, 100, lambda x: PromotionCorrection(removed=x), "bias removed"),
     }

@@ -100,7 +100,8 @@ def heat_map(study: Study, outcome: Outcome, found: LeverMap) -> Chart:
         "z": [values(row) for row in found.means],
         "text": [[outcome.show(value) for value in row] for row in found.means],
         "texttemplate": "%{text}",
-        "colorscale": [[0, "#eef5f0"], [1, "#0b6b5c"]],
+        "colorscale": [[0, "#eef5f0"], [1, "#3fa894"]],
+        "textfont": {"color": "#12171a"},
         "showscale": False,
         "hoverinfo": "skip",
         "xgap": 2,
@@ -116,6 +117,21 @@ def heat_map(study: Study, outcome: Outcome, found: LeverMap) -> Chart:
             [[name, *map(outcome.show, row)] for name, row in zip(up, found.means, strict=True)],
         ),
     )
+
+
+def _end_labels(found: Tornado, scale: int) -> list[Spec]:
+    """The value that gives each end of each bar. An end that is the study itself needs none."""
+    labels = []
+    for row, swing in enumerate(found.swings):
+        low, high = found.span(swing)
+        names = {end.mean: value for value, end in swing.ends.items() if end.mean != found.centre.mean}
+        sides = [(high, "left", "no effect")] if low == high else [(low, "right", ""), (high, "left", "")]
+        labels += [
+            {"x": x * scale, "y": row, "xanchor": side, "text": literal(text), "showarrow": False, "font": {"size": 11}}
+            for x, side, otherwise in sides
+            if math.isfinite(x) and (text := names.get(x, otherwise))
+        ]
+    return labels
 
 
 def tornado_chart(study: Study, name: str, style: Look, outcome: Outcome, found: Tornado) -> Chart:
@@ -138,13 +154,15 @@ def tornado_chart(study: Study, name: str, style: Look, outcome: Outcome, found:
         f"The difference from the baseline is {outcome.show_change(found.centre.mean)}, and runs from "
         f"{outcome.show_change(low)} to {outcome.show_change(high)} as assumptions move.",
         f"{outcome.label(study.baseline)} in year {study.assumptions.years}: {name} minus the baseline, from "
-        f"{found.runs} runs. Each bar moves one assumption across its plausible range. The dotted line is this study.",
+        f"{found.runs} runs. Each bar moves one assumption across its plausible range, to the values named. "
+        "The dotted line is this study.",
         figure(
             [trace],
             {"title": "Difference from the baseline" + ", in points" * (scale == 100), "showgrid": True},
-            {"tickvals": list(range(len(labels))), "ticktext": labels, "autorange": "reversed", "showgrid": True},
+            {"tickvals": list(range(len(labels))), "ticktext": labels, "autorange": "reversed", "showgrid": False},
             height=110 + 40 * len(spans),
             shapes=rules,
+            annotations=_end_labels(found, scale),
         ),
         lambda: records(
             ["Assumption", "Set to", "Difference", "Beyond the noise"],

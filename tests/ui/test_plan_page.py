@@ -1,4 +1,5 @@
 import io
+import json
 
 import openpyxl
 import pytest
@@ -74,3 +75,12 @@ def test_in_the_workbook_names_are_never_formulas_or_links(sim, name):
         assert name in [cell.value for cell in cells]
         assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
     assert [cell.value for cell in book["Results"][2]] == ["Baseline", 0, name, "share", "women", 0.5, 0.5, 0.5]
+
+
+def test_the_tornado_names_the_value_at_each_end_of_a_bar():
+    (chart,) = open_app("plan", QUICK, question="sure").get("plotly_chart")
+    layout = json.loads(chart.proto.spec)["layout"]
+    rows = layout["yaxis"]["ticktext"]
+    labels = {(rows[label["y"]], label["xanchor"]): label["text"] for label in layout["annotations"]}
+    assert (labels["Exit rate", "right"], labels["Exit rate", "left"]) == ("× 0.5", "× 1.5")
+    assert labels["Rule set", "left"] == "no effect"
