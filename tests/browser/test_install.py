@@ -2,13 +2,14 @@
 
 import shutil
 import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import address, need, spare_server
-from tests.ui.driving import QUICK
+from benchmarks import harness
+from tests.browser.driving import need
 
 
 def test_the_wheel_adds_one_name_and_serves_the_themed_app(visit, tmp_path):
@@ -19,9 +20,9 @@ def test_the_wheel_adds_one_name_and_serves_the_themed_app(visit, tmp_path):
         wheel.extractall(tmp_path / "site")
     code = (
         f"import sys; sys.path.insert(0, {str(tmp_path / 'site')!r}); from parity_lab import cli;"
-        "assert cli.__file__.startswith(sys.path[0])"
+        "assert cli.__file__.startswith(sys.path[0]); cli.main()"
     )
-    with spare_server(code) as server:
-        page = visit(server.url + address(QUICK))
+    with harness.serve([sys.executable, "-c", code]) as server:
+        page = visit(server.url)
         expect(page.locator(".pl-card")).to_have_count(4)
         expect(page.locator(".stApp")).to_have_css("background-color", "rgb(250, 249, 246)")
