@@ -125,7 +125,7 @@ def _end_labels(found: Tornado, scale: int) -> list[Spec]:
     for row, swing in enumerate(found.swings):
         low, high = found.span(swing)
         names = {end.mean: value for value, end in swing.ends.items() if end.mean != found.centre.mean}
-        sides = [(high, "left", "no effect")] if low == high else [(low, "right", ""), (high, "left", "")]
+        sides = [(low, "right", ""), (high, "left", "")] if names else [(high, "left", "no effect")]
         labels += [
             {"x": x * scale, "y": row, "xanchor": side, "text": literal(text), "showarrow": False, "font": {"size": 11}}
             for x, side, otherwise in sides
