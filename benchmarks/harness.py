@@ -6,12 +6,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from http.client import HTTPConnection
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 LAUNCHER = (sys.executable, "-m", "parity_lab")
@@ -37,15 +38,23 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def get(port: int, path: str, timeout: float = 10) -> HTTPResponse:
+    """The status and headers at a path."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=timeout)) as connection:
+        connection.request("GET", path)
+        return connection.getresponse()
+
+
 def healthy(port: int) -> bool:
-    connection = HTTPConnection("127.0.0.1", port, timeout=2)
     try:
-        connection.request("GET", "/_stcore/health")
-        return connection.getresponse().status == 200
+        return get(port, "/_stcore/health", timeout=2).status == 200
     except OSError:
         return False
-    finally:
-        connection.close()
+
+
+def megabytes(process: psutil.Process) -> float:
+    """The resident memory of a process and its children."""
+    return sum(p.memory_info().rss for p in (process, *process.children())) / 2**20
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from parity_lab.model import limits, links
 from parity_lab.model.study import opening_study
 from parity_lab.model.study_file import StudyError
 
-from .harness import LAUNCHER
+from .harness import LAUNCHER, megabytes
 from .report import growth, median_seconds, report, seconds
 
 
@@ -83,14 +83,14 @@ def large_study() -> None:
         for runs, jobs in ((4000, 1), (4000, 2), (20_000, 2)):
             study = {"version": 1, "baseline": {"preset": "tech_company"}, "assumptions": {"replicates": runs}}
             path.write_text(json.dumps(study))
-            start, peak = time.perf_counter(), 0
+            start, peak = time.perf_counter(), 0.0
             process = psutil.Popen([*LAUNCHER, "run", str(path), f"--jobs={jobs}"], stdout=subprocess.DEVNULL)
             while process.poll() is None:
                 with suppress(psutil.Error):
-                    peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children())))
+                    peak = max(peak, megabytes(process))
                 time.sleep(0.05)
             times.append(time.perf_counter() - start)
-            report(f"parity-lab run, {runs:,} runs, {jobs} job(s): peak of all processes", peak / 2**20, "MB")
+            report(f"parity-lab run, {runs:,} runs, {jobs} job(s): peak of all processes", peak, "MB")
         report("  speed-up from the second core", times[0] / times[1], "×")
 
 

@@ -12,7 +12,7 @@ from parity_lab.model import limits
 from parity_lab.model.study import Study, opening_study
 
 from . import watched_server
-from .harness import Server, serve
+from .harness import Server, megabytes, serve
 from .report import report
 from .visitor import Visitor, visitor
 
@@ -96,12 +96,7 @@ async def memory(server: Server) -> None:
         async with visitor(server.port) as guest:
             await guest.open(own_study(number).assuming(meetings_per_year=5, seed=number // 50))
         if number % 250 == 0:
-            report(
-                f"Memory after {number:,} different studies",
-                sum(p.memory_info().rss for p in (process, *process.children())) / 2**20,
-                "MB",
-                most=1000,
-            )
+            report(f"Memory after {number:,} different studies", megabytes(process), "MB", most=1000)
 
 
 if __name__ == "__main__":

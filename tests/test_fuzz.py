@@ -1,7 +1,6 @@
 """Whatever comes in, the outcome is a valid result or a message."""
 
 import base64
-import copy
 import json
 import zlib
 from pathlib import Path
@@ -48,7 +47,7 @@ def damaged(draw, originals):
 
 @st.composite
 def altered_studies(draw):
-    node = study = copy.deepcopy(json.loads(SAVED))
+    node = study = json.loads(SAVED)
     while True:
         key = draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not (isinstance(node[key], dict | list) and draw(st.integers(0, 4))):

@@ -27,6 +27,10 @@ class Batch(NamedTuple):
     keep_people: bool = False
     """Whether to return the last year's teams, with each person's cost."""
 
+    @property
+    def yearly_meetings(self) -> int:
+        return len(self.ladder) * self.runs * self.assumptions.meetings_per_year
+
     def stream(self, name: str, year: int = 0) -> Stream:
         return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
 
@@ -111,6 +115,6 @@ def run_future(batch: Batch, schedule: Schedule, history: History | None, worked
             teams = turn_over(teams, team_seats(people, offset), stayed, promoted, assumptions, stream)
             figures |= climate_figures(teams, batch.meet(teams, measures, year, worked), assumptions)
         else:
-            worked(len(ladder) * batch.runs * assumptions.meetings_per_year)  # so that progress reads the same
+            worked(batch.yearly_meetings)  # so that progress reads the same
         years.append(figures)
     return collect(years, replaced, teams if batch.keep_people else None)

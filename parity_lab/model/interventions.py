@@ -105,6 +105,7 @@ Schedule = tuple[Measures, ...]
 
 def schedule(interventions: Sequence[Intervention], level_names: Sequence[str], years: int) -> Schedule:
     """The measures of years 1 to `years`. Equal schedules give equal results, so they key the cache."""
+    # Measures can differ from the year before only as an intervention starts, after its first year, or once it ends.
     changes = {1}.union(*((i.start_year, i.start_year + 1, (i.end_year or years) + 1) for i in interventions))
     plan: list[Measures] = []
     for year in range(1, years + 1):

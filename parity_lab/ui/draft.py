@@ -20,6 +20,7 @@ BIAS_SOURCES = {"fitted": "Fit it to the headcounts", "typed": "Type it", "count
 BIAS_COLUMNS = {"fitted": (), "typed": (RATIO,), "counted": PROMOTED}
 _NUMBERS = (*COUNTS, *RATES, RATIO, *PROMOTED)
 _PARAMS = Level.params()
+DEFAULTS = {name: 100 * _PARAMS[name].default for name in RATES}
 LABELS = {
     **{name: _PARAMS[name].label for name in COUNTS},
     **{name: f"{_PARAMS[name].label} (%)" for name in RATES},
@@ -40,7 +41,7 @@ def frame(rows: Iterable[Row]) -> pd.DataFrame:
     """
     cells = []
     for given in rows:
-        row = {name: 100 * _PARAMS[name].default for name in RATES} | dict(given)
+        row = DEFAULTS | dict(given)
         cells.append([row.get("name"), *(None if row.get(c) is None else _text(row[c]) for c in _NUMBERS)])
     return pd.DataFrame(cells, columns=["name", *_NUMBERS], dtype="str")
 

@@ -54,7 +54,7 @@ def _columns() -> dict[str, Any]:
     columns: dict[str, Any] = {"name": text("Level", max_chars=NAME_LENGTH)}
     for name, label in draft.LABELS.items():
         explanation = params[name].help if name in params else "Into this level, from the one below."
-        default = f"{100 * params[name].default:g}" if name in draft.RATES else None
+        default = f"{draft.DEFAULTS[name]:g}" if name in draft.DEFAULTS else None
         columns[name] = text(label, help=explanation, default=default, alignment="right")
     return columns
 

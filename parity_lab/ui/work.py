@@ -48,7 +48,7 @@ class _ShownJob(Job):
             batch, schedule, history, lambda begun: self._report(self._label) if begun else self.held_up()
         )
         if runs:
-            self._done += batch.runs * len(batch.ladder) * batch.assumptions.meetings_per_year * len(schedule)
+            self._done += batch.yearly_meetings * len(schedule)
         return runs
 
     def _report(self, words: str) -> None:

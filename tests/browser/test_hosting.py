@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections import Counter
-from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
@@ -25,14 +24,6 @@ def configured(folder, port, backends):
     path = folder / "nginx.conf"
     path.write_text(f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ {spools}\n{site} }}")
     return [NGINX, "-e", "stderr", "-c", str(path)]
-
-
-def get(port, path):
-    connection = HTTPConnection("127.0.0.1", port, timeout=10)
-    connection.request("GET", path)
-    response = connection.getresponse()
-    connection.close()
-    return response
 
 
 def test_a_link_restores_the_study_on_the_other_process(visit, tmp_path):
@@ -62,6 +53,6 @@ def test_a_link_restores_the_study_on_the_other_process(visit, tmp_path):
         upload(settle(page), "Level,Women,Men\nA,5,6\n")
         expect(page.get_by_role("button", name="Use these totals")).to_be_visible()
 
-        assert "frame-ancestors 'self'" in get(port, "/").headers["Content-Security-Policy"]
-        assert Counter(get(port, "/_stcore/upload_file/a/b").status for _ in range(15))[429] > 0
+        assert "frame-ancestors 'self'" in harness.get(port, "/").headers["Content-Security-Policy"]
+        assert Counter(harness.get(port, "/_stcore/upload_file/a/b").status for _ in range(15))[429] > 0
         assert "s=" not in (tmp_path / "parity-lab.log").read_text()
