@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from parity_lab.ui.navigation import run_site
-from parity_lab.ui.server import apologise, lifespan
+from ui.navigation import run_site
+from ui.server import apologise, lifespan
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page
 
-from parity_lab.ui.navigation import PAGES
+from ui.navigation import PAGES
 
 from . import watched_server
 from .harness import Server, chromium, free_port, running, serve

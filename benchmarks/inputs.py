@@ -18,9 +18,10 @@ import psutil
 
 from parity_lab.importer import command
 from parity_lab.importer.problems import ImportProblem
-from parity_lab.model import limits, links
-from parity_lab.model.study import opening_study
-from parity_lab.model.study_file import StudyError
+from parity_lab.running import limits
+from parity_lab.study import links
+from parity_lab.study.files import StudyError
+from parity_lab.study.study import opening_study
 
 from .harness import LAUNCHER, megabytes
 from .report import growth, median_seconds, report, seconds

@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import psutil
 
-from parity_lab.model import limits
-from parity_lab.model.study import Study, opening_study
+from parity_lab.running import limits
+from parity_lab.study.study import Study, opening_study
 
 from . import watched_server
 from .harness import Server, megabytes, serve

@@ -4,9 +4,9 @@ import resource
 import statistics
 from functools import partial
 
-from parity_lab.model.presets import paper_team
-from parity_lab.model.simulator import Simulator
-from parity_lab.model.study import Study, opening_study
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.presets import paper_team
+from parity_lab.study.study import Study, opening_study
 from tests import reference
 
 from .report import growth, median_seconds, report, seconds

@@ -6,9 +6,9 @@ from parity_lab.analysis.attribution import lever_map, split
 from parity_lab.analysis.outcomes import Outcome
 from parity_lab.analysis.search import Target, find_plan
 from parity_lab.analysis.sensitivity import tornado
-from parity_lab.model.runs import AT_ALL, AT_SENIOR, COST, RECEIVED
-from parity_lab.model.simulator import Simulator
-from parity_lab.model.study import opening_study
+from parity_lab.engine.runs import AT_ALL, AT_SENIOR, COST, RECEIVED
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.study import opening_study
 
 from .report import report, seconds
 

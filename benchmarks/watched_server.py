@@ -18,7 +18,7 @@ def main() -> None:
 
     def publish() -> None:
         while True:
-            if (server := sys.modules.get("parity_lab.ui.server")) and hasattr(server, "WARM"):
+            if (server := sys.modules.get("ui.server")) and hasattr(server, "WARM"):
                 state = {
                     "warm": server.WARM.is_set(),
                     "computed": server.CACHE.computed,

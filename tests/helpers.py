@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from parity_lab.model.presets import paper_team
-from parity_lab.model.study import Study
+from parity_lab.study.presets import paper_team
+from parity_lab.study.study import Study
 
 HOSTILE = "**b** <b>x</b> [l](http://127.0.0.1:9/a) www.a.test %{y} =1+1"
 

@@ -8,8 +8,8 @@ import pytest
 
 import parity_lab
 from parity_lab import MODEL_VERSION, read_study, run_study
-from parity_lab.model import links
-from parity_lab.model.study_file import write_study
+from parity_lab.study import links
+from parity_lab.study.files import write_study
 from tests.ui.driving import open_app, open_study, words
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -42,7 +42,7 @@ def test_the_numbers_change_only_with_the_models_version():
 
 def test_a_link_from_another_model_version_says_so(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("parity_lab.model.study_file.MODEL_VERSION", "0")
+        patch.setattr("parity_lab.study.files.MODEL_VERSION", "0")
         token = links.encode(read_study(SAVED))
     assert "saved with version 0 of the model" in words(open_app(s=token))
 

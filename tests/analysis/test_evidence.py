@@ -3,15 +3,15 @@ import pytest
 from scipy import stats
 
 from docs import generate
-from parity_lab.analysis.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.analysis.outcomes import Change, Outcome
-from parity_lab.analysis.paper import QUICK_RUNS, Experiments, as_study, permutation_p
+from parity_lab.analysis.paper.claims import FAILS, HOLDS, PARTLY, verdicts
+from parity_lab.analysis.paper.experiments import QUICK_RUNS, Experiments, as_study, permutation_p
 from parity_lab.analysis.robustness import Agreement, agreements
-from parity_lab.model import limits
-from parity_lab.model.interventions import ExtraObjection
-from parity_lab.model.one_meeting import one_meeting
-from parity_lab.model.runs import AT_ALL, RECEIVED
-from parity_lab.model.teams import COST
+from parity_lab.engine.meetings.one_meeting import one_meeting
+from parity_lab.engine.meetings.teams import COST
+from parity_lab.engine.runs import AT_ALL, RECEIVED
+from parity_lab.running import limits
+from parity_lab.study.levers import ExtraObjection
 from tests.helpers import study_of
 
 

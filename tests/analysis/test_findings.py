@@ -3,9 +3,9 @@ import pytest
 
 from parity_lab.analysis.findings import findings
 from parity_lab.analysis.outcomes import Outcome, change
-from parity_lab.model.interventions import EqualityPolicy, ExtraObjection, NoObjection, PromotionCorrection
-from parity_lab.model.runs import AT_SENIOR
-from parity_lab.model.study import opening_study
+from parity_lab.engine.runs import AT_SENIOR
+from parity_lab.study.levers import EqualityPolicy, ExtraObjection, NoObjection, PromotionCorrection
+from parity_lab.study.study import opening_study
 from tests.helpers import study_of
 
 

@@ -9,12 +9,12 @@ from parity_lab.analysis.attribution import lever_map, shapley, split
 from parity_lab.analysis.outcomes import Outcome
 from parity_lab.analysis.search import AFTERWARDS, Target, find_plan, minimal_settings, outlooks
 from parity_lab.analysis.sensitivity import tornado
-from parity_lab.model import engine
-from parity_lab.model.interventions import EqualityPolicy, ExtraObjection
-from parity_lab.model.runs import AT_ALL, AT_SENIOR, RECEIVED
-from parity_lab.model.simulator import Simulator
-from parity_lab.model.study import opening_study
-from parity_lab.model.study_file import StudyError
+from parity_lab.engine import years as engine
+from parity_lab.engine.runs import AT_ALL, AT_SENIOR, RECEIVED
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.files import StudyError
+from parity_lab.study.levers import EqualityPolicy, ExtraObjection
+from parity_lab.study.study import opening_study
 from tests.helpers import study_of
 
 ONE_LEVEL = [(200_000, 800_000, {"exit_rate": 0.1})]

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from parity_lab.model import links
+from parity_lab.study import links
 
 
 def need(found, reason):
@@ -19,7 +19,7 @@ def need(found, reason):
 def spare_server(prelude=""):
     """A server for one test. It runs `prelude` first, and warms no cache, which would take longer than the test."""
     code = (
-        f"{prelude}\nimport parity_lab.cli, parity_lab.ui.server as server\n"
+        f"{prelude}\nimport parity_lab.cli, ui.server as server\n"
         "server.warm_home = server.warm_other_pages = lambda: None\nparity_lab.cli.main()"
     )
     return harness.serve([sys.executable, "-c", code])

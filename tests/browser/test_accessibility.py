@@ -2,8 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from parity_lab.ui.navigation import PAGES
 from tests.browser.driving import settle, study_in
+from ui.navigation import PAGES
 
 
 def violations(page):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from parity_lab.model.study import opening_study
+from parity_lab.study.study import opening_study
 from tests.browser.driving import download, settle, study_in
 
 

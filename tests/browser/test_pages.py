@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from parity_lab.ui.navigation import PAGES
 from tests.browser.driving import address, settle, study_in
 from tests.ui.driving import QUICK
+from ui.navigation import PAGES
 
 
 @pytest.mark.parametrize("name", list(PAGES)[1:])

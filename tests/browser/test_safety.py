@@ -6,7 +6,7 @@ import openpyxl
 import psutil
 from playwright.sync_api import expect
 
-from parity_lab.model.interventions import EqualityPolicy, PromotionCorrection
+from parity_lab.study.levers import EqualityPolicy, PromotionCorrection
 from tests.browser.driving import address, download, fetch_brief, settle, spare_server, upload
 from tests.helpers import HOSTILE, study_of
 

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from parity_lab.model.presets import PRESETS
-from parity_lab.model.study import opening_study
+from parity_lab.study.presets import PRESETS
+from parity_lab.study.study import opening_study
 from tests.browser.driving import address, download, fetch_brief, settle, study_in
 
 FULL = opening_study(PRESETS["uk_civil_service"].institution).assuming(replicates=20, years=8, exit_threshold=40)

@@ -7,8 +7,8 @@ from parity_lab.cli import main
 from parity_lab.importer.headcounts import Count, merged
 from parity_lab.importer.ordering import order
 from parity_lab.importer.problems import ImportProblem
-from parity_lab.ui.upload import TEMPLATE
 from tests.importer.files import counts, imported, ods, xlsx
+from ui.institution.upload import TEMPLATE
 
 CLEAN = [("Staff", 1200, 1400, 0), ("Manager", 24, 41, 0)]
 WIDE = [["Level", "Women", "Men"], ["Staff", 1200, 1400], ["Manager", 24, 41]]

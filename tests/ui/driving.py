@@ -6,8 +6,8 @@ import re
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from parity_lab.model import links
-from parity_lab.model.study import opening_study
+from parity_lab.study import links
+from parity_lab.study.study import opening_study
 
 QUICK = opening_study().assuming(replicates=12, years=6, history_years=2, meetings_per_year=30)
 

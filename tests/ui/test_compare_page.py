@@ -1,14 +1,14 @@
 import plotly.graph_objects as go
 import pytest
 
-from parity_lab.model import links
-from parity_lab.model.interventions import EqualityPolicy
-from parity_lab.model.presets import PRESETS, paper_team
-from parity_lab.model.study import opening_study
-from parity_lab.ui.compare_charts import CHARTS
-from parity_lab.ui.work import CACHE
+from parity_lab.reports.charts.compare import CHARTS
+from parity_lab.study import links
+from parity_lab.study.levers import EqualityPolicy
+from parity_lab.study.presets import PRESETS, paper_team
+from parity_lab.study.study import opening_study
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
+from ui.work import CACHE
 
 
 def names(app):

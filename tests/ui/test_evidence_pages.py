@@ -1,7 +1,7 @@
 import pytest
 
-from parity_lab.analysis.paper import FIGURES
-from parity_lab.model.assumptions import Assumptions
+from parity_lab.analysis.paper.experiments import FIGURES
+from parity_lab.study.assumptions import Assumptions
 from tests.ui.driving import QUICK, click, open_app, ran, words
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from parity_lab.model import links
-from parity_lab.model.flows import promoted_per_100_men
-from parity_lab.model.presets import PRESETS
-from parity_lab.model.study_file import StudyError
-from parity_lab.ui import draft
-from parity_lab.ui.state import UPLOAD
+from parity_lab.study import links
+from parity_lab.study.files import StudyError
+from parity_lab.study.ladder import promoted_per_100_men
+from parity_lab.study.presets import PRESETS
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
+from ui.institution import draft
+from ui.state import UPLOAD
 
 STAFF = {"name": "Staff", "women": 400, "men": 600}
 BOARD = {"name": "Board", "women": 3, "men": 17}

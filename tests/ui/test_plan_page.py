@@ -4,8 +4,8 @@ import json
 import openpyxl
 import pytest
 
-from parity_lab.model.interventions import EqualityPolicy, NoObjection
-from parity_lab.ui.workbook import workbook
+from parity_lab.reports.workbook import workbook
+from parity_lab.study.levers import EqualityPolicy, NoObjection
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 

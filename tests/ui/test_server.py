@@ -2,10 +2,10 @@ import logging
 
 import pytest
 
-from parity_lab.ui import server
-from parity_lab.ui.turns import HEAVY_AFTER, SLICE, Job, Turns
-from parity_lab.ui.work import CACHE
+from parity_lab.running.turns import HEAVY_AFTER, SLICE, Job, Turns
 from tests.ui.driving import open_app
+from ui import server
+from ui.work import CACHE
 
 
 class Clock:

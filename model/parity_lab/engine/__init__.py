@@ -1,0 +1,1 @@
+"""The simulation, year by year, in NumPy."""

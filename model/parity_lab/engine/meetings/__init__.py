@@ -1,0 +1,1 @@
+"""The sample teams and their meetings."""

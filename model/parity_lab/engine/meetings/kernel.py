@@ -1,0 +1,206 @@
+"""The meeting kernel: every lane holds its meetings in step.
+
+Who attends, who may speak and who would object do not depend on learning, so they are drawn for a block
+of meetings at once. Only speaking and learning run meeting by meeting. Arrays are (seat, meeting, lane),
+and a "mask" is a (meeting, lane) integer with one bit for each seat.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.meetings.learning import Lessons, lessons
+from parity_lab.engine.meetings.objection import POOL, Objectors, objectors
+from parity_lab.engine.meetings.teams import BIAS, COST, Teams
+from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
+from parity_lab.study.levers import Measures
+
+_BLOCK = 1 << 17  # seats drawn at a time: small enough for the processor's cache
+_BOTH_BYTES = (0x0101 << np.arange(8)).astype(np.uint16)[:, None]
+
+# Freeing one large array raises glibc's threshold for returning memory to the system. Otherwise each block's arrays
+# are returned and then faulted in again, which takes a sixth of the time.
+np.empty(8 << 20, np.uint8)
+
+
+class Rooms(NamedTuple):
+    """A block of meetings before anyone speaks."""
+
+    person: Array
+    """(meeting, seat, lane): who sits there, as an index into the teams."""
+    present: tuple[Array, Array]
+    """Whether a seat holds a woman, and whether it holds a man. Seats beyond the meeting's size hold neither."""
+    masks: tuple[Array, Array]
+    """The women's seats, and the men's."""
+    dice: Array
+    """A person comments if this is below their bias. It is above 1 for those who may not speak."""
+    as_target: Array
+    """The speakers to whom this person would object as a target."""
+    as_ally: Array
+    target_objects: Array
+    """The speakers to whom any target would object."""
+    ally_objects: Array
+
+
+class Tally(NamedTuple):
+    """Totals by (lane, gender)."""
+
+    mixed_meetings: Array
+    attended: Array
+    comments: Array
+    received: Array
+    target_objections: Array
+    ally_objections: Array
+    confronted: Array
+
+
+def hold_meetings(
+    teams: Teams,
+    assumptions: Assumptions,
+    measures: Measures,
+    stream: Stream,
+    worked: Callable[[int], object],
+    personal_costs: bool = False,
+) -> Tally:
+    """Hold a year's meetings, changing each person's bias in place and, if asked, adding to their cost."""
+    lanes = len(teams.seats)
+    willing = objectors(teams, assumptions, measures, mask_width(assumptions))
+    learning = lessons(assumptions)
+    totals = np.zeros((len(Tally._fields), lanes, 2), np.int64)
+    block = max(1, _BLOCK // (assumptions.meeting_max * lanes))
+    for done in range(0, assumptions.meetings_per_year, block):
+        count = min(block, assumptions.meetings_per_year - done)
+        rooms = draw_rooms(teams, assumptions, willing, count, stream)
+        spoke = speak_and_learn(teams.people[BIAS], rooms, learning)
+        totals += _tally(rooms, spoke, assumptions)
+        if personal_costs:
+            costs = seat_costs(rooms, spoke, assumptions).swapaxes(0, 1)
+            np.add.at(teams.people[COST], rooms.person.ravel(), costs.ravel())
+        worked(count * lanes)
+    return Tally(*totals)
+
+
+def mask_width(assumptions: Assumptions) -> int:
+    return 8 if assumptions.meeting_max <= 8 else 16
+
+
+def draw_rooms(teams: Teams, assumptions: Assumptions, willing: Objectors, count: int, stream: Stream) -> Rooms:
+    seats, lanes = assumptions.meeting_max, len(teams.seats)
+    shape = (seats, count, lanes)
+    number = np.arange(seats, dtype=np.uint8)[:, None, None]
+
+    # Draw each seat from those who are left, then step past everyone drawn before: no repeats.
+    member = _below(stream.bits(shape), TEAM_SIZE - number)
+    for seat in range(seats - 2, -1, -1):
+        member[seat + 1 :] += (member[seat + 1 :] >= member[seat]).view(np.uint8)
+    size = _below(stream.bits(shape[1:]), seats - assumptions.meeting_min + 1) + assumptions.meeting_min
+    taken = number < size
+    woman = (member < teams.seats[:, 0].astype(np.uint8)) & taken
+    man = taken ^ woman
+    women, men = _mask(woman), _mask(man)
+
+    n_women, n_men = np.bitwise_count(women), np.bitwise_count(men)
+    may_speak = woman & ((n_women >= n_men) & (n_men > 0)) | man & ((n_men >= n_women) & (n_women > 0))
+    dice = stream.bits(shape).astype(np.float32)
+    dice += np.float32(0.5)
+    dice *= np.float32(2**-16)
+    dice += (~may_speak).view(np.uint8)
+
+    person = np.empty((count, seats, lanes), np.intp)
+    np.add(member.swapaxes(0, 1), np.arange(0, lanes * TEAM_SIZE, TEAM_SIZE), out=person)
+    start = willing.pool_start.take(person, mode="wrap")
+    start += (stream.bits((count, 1, lanes)) & (POOL - 1)).astype(np.intp)
+    words = willing.words.take(start, mode="wrap").swapaxes(0, 1)
+    own_side = _by_gender((woman, man), women, men)
+    as_target = words.astype(women.dtype, order="C") & _by_gender((woman, man), men, women)
+    as_ally = (words >> mask_width(assumptions)).astype(women.dtype, order="C") & own_side
+    if not assumptions.own_ally:
+        as_ally &= ~_seat_bits(seats)
+    any_target, any_ally = np.bitwise_or.reduce(as_target), np.bitwise_or.reduce(as_ally)
+    return Rooms(person, (woman, man), (women, men), dice, as_target, as_ally, any_target, any_ally)
+
+
+def speak_and_learn(bias: Array, rooms: Rooms, learning: Lessons) -> Array:
+    """Run the meetings in order, changing `bias` in place. Returns the mask of those who commented."""
+    seats = len(rooms.dice)
+    low, high = rooms.ally_objects | ~rooms.target_objects, rooms.ally_objects | rooms.target_objects
+    eights = []  # the learning code covers eight speakers, so a larger meeting takes two steps
+    for first in range(0, seats, 8):
+        women, men = (_byte(low & mask, first) | _byte(high & mask, first) << 8 for mask in rooms.masks)
+        codes = _by_gender(rooms.present, women, men).swapaxes(0, 1)
+        eights.append((slice(first, first + 8), _BOTH_BYTES[: seats - first], codes))
+
+    spoke = np.empty(rooms.person.shape, bool)
+    for meeting, (person, dice) in enumerate(zip(rooms.person, rooms.dice.swapaxes(0, 1), strict=True)):
+        held = bias.take(person, mode="wrap")
+        speaking = np.less(dice, held, out=spoke[meeting]).view(np.uint8)
+        for speakers, weights, codes in eights:
+            said = np.bitwise_or.reduce(speaking[speakers] * weights)
+            held = learning.apply(held, codes[meeting] & said)
+        bias[person.ravel()] = held.ravel()
+    return _mask(spoke.swapaxes(0, 1))
+
+
+def seat_costs(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
+    """What the meeting cost the person in each seat."""
+    women, men = rooms.masks
+    heard = _by_gender(rooms.present, np.bitwise_count(spoke & men), np.bitwise_count(spoke & women))
+    confronted = (_confronted(rooms, spoke, assumptions) & _seat_bits(len(rooms.dice))) != 0
+    costs: Array = heard * np.float32(assumptions.cost_targeted)
+    costs += np.bitwise_count(rooms.as_target & spoke) * np.float32(assumptions.cost_target_objection)
+    costs += np.bitwise_count(rooms.as_ally & spoke) * np.float32(assumptions.cost_ally_objection)
+    costs += confronted * np.float32(assumptions.cost_confronted)
+    return costs
+
+
+def _tally(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
+    masks = np.stack(rooms.masks)
+    attended = np.bitwise_count(masks)
+    comments = np.bitwise_count(spoke & masks[::-1])
+    counts = np.empty((len(Tally._fields), *masks.shape), np.uint8)
+    counts[0] = (masks[0] != 0) & (masks[1] != 0)
+    counts[1:4] = attended, comments, comments * attended
+    for row, willing in ((4, rooms.as_target), (5, rooms.as_ally)):
+        objections = np.bitwise_count(willing & spoke)
+        for gender, present in enumerate(rooms.present):
+            np.add.reduce(objections * present.view(np.uint8), dtype=np.uint8, out=counts[row, gender])
+    counts[6] = np.bitwise_count(_confronted(rooms, spoke, assumptions) & masks)
+    totals: Array = counts.sum(axis=2, dtype=np.uint32).swapaxes(1, 2)
+    return totals
+
+
+def _confronted(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
+    by_targets = rooms.target_objects if assumptions.target_objection_costs_speaker else 0
+    mask: Array = spoke & (rooms.ally_objects | by_targets)
+    return mask
+
+
+def _below(bits: Array, bound: Any) -> Array:
+    """Whole numbers from 0 up to `bound`, from 16 random bits each."""
+    scaled = bits.astype(np.uint32)
+    scaled *= np.asarray(bound, np.uint32)
+    scaled >>= 16
+    return scaled.astype(np.uint8)
+
+
+def _seat_bits(seats: int) -> Array:
+    return (1 << np.arange(seats)).astype(np.uint8 if seats <= 8 else np.uint16)[:, None, None]
+
+
+def _mask(flags: Array) -> Array:
+    mask: Array = np.bitwise_or.reduce(flags.view(np.uint8) * _seat_bits(len(flags)))
+    return mask
+
+
+def _by_gender(present: tuple[Array, Array], for_women: Array, for_men: Array) -> Array:
+    """Give each seat its gender's value, and an empty seat 0. Multiplying is much faster than np.where."""
+    values: Array = present[0].view(np.uint8) * for_women
+    values |= present[1].view(np.uint8) * for_men
+    return values
+
+
+def _byte(mask: Array, first: int) -> Array:
+    byte: Array = (mask >> first).astype(np.uint16) & 0xFF
+    return byte

@@ -1,0 +1,144 @@
+"""The 100-person sample teams, and how their members follow the ladder.
+
+A lane is one level in one run, levels first. In each lane the women sit before the men, so each gender of
+each lane is one unbroken group in the flat arrays.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from parity_lab.engine.careers import split
+from parity_lab.engine.chance import Array, Stream, round_at_random
+from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
+
+RANKS = 1000
+"""A person's place in a trait's table of tenths is kept in thousandths, so that extra objection can
+recruit any share of people."""
+
+BIAS, TARGET_RANK, ALLY_RANK, COST = range(4)
+
+
+@dataclass
+class Teams:
+    seats: Array
+    """(lane, gender): how many of the team's seats each gender holds."""
+    people: Array
+    """(trait, lane × seat), float32."""
+
+    def copy(self) -> "Teams":
+        return Teams(self.seats, self.people.copy())
+
+    def past(self, threshold: float) -> Array:
+        """Whether each person's cost since joining is past the exit threshold."""
+        past: Array = self.people[COST] > threshold
+        return past
+
+    def share_past(self, threshold: float) -> Array:
+        return self.total(self.past(threshold)) / np.maximum(self.seats, 1)
+
+    def total(self, values: Array) -> Array:
+        """The sum of one value a person, for each (lane, gender)."""
+        sizes = self.seats.ravel()
+        sums = np.add.reduceat(np.append(values, 0), _starts(sizes), dtype=np.float64)
+        return np.where(sizes > 0, sums, 0).reshape(-1, 2)
+
+
+def team_seats(headcounts: Array, offset: Array) -> Array:
+    """Seats by (lane, gender), from headcounts by (level, run, gender) and each run's rounding offset."""
+    women = round_at_random(TEAM_SIZE * headcounts[..., 0] / headcounts.sum(axis=-1), offset)
+    return split(np.asarray(TEAM_SIZE), women.ravel())
+
+
+def new_teams(seats: Array, assumptions: Assumptions, stream: Stream) -> Teams:
+    everyone = np.arange(len(seats) * TEAM_SIZE)
+    return Teams(seats, _newcomers(seats.ravel(), everyone, assumptions, stream))
+
+
+def resize(teams: Teams, seats: Array, assumptions: Assumptions, stream: Stream) -> Teams:
+    """Resize each gender by evenly repeating or dropping whole people."""
+    old, new = teams.seats.ravel(), seats.ravel()
+    group, position = _members(new)
+    picked = ((position + stream.uniform(old.shape)[group]) * old[group] / new[group]).astype(np.intp)
+    people = teams.people.take(_starts(old)[group] + picked, axis=1, mode="clip")
+    unmatched = np.flatnonzero(old[group] == 0)
+    people[:, unmatched] = _newcomers(new * (old == 0), unmatched, assumptions, stream)
+    return Teams(seats, people)
+
+
+def turn_over(
+    teams: Teams, seats: Array, stayed: Array, promoted: Array, assumptions: Assumptions, stream: Stream
+) -> Teams:
+    """Next year's teams. `stayed` and `promoted` are shares of each (level, run, gender); the rest are hired."""
+    old, new = teams.seats.ravel(), seats.ravel()
+    leaving = None if assumptions.exit_threshold is None else teams.past(assumptions.exit_threshold)
+    available = old if leaving is None else old - teams.total(leaving).ravel().astype(np.int64)
+    groups_per_level = stayed[0].size
+    available_below = np.append(np.zeros(groups_per_level, np.int64), available[:-groups_per_level])
+
+    luck = stream.uniform(new.shape)
+    staying = round_at_random(new * stayed.ravel(), luck)
+    arriving = np.minimum(round_at_random(new * (stayed + promoted).ravel(), luck), new) - staying
+    arriving *= available_below > 0
+    staying = np.minimum(staying, available)
+    hired = new - staying - arriving
+
+    # Shuffle each group by sorting keys of (gender, past the threshold, random bits, seat).
+    seat_bits = np.arange(TEAM_SIZE, dtype=np.uint32)
+    keys = stream.bits((len(seats), TEAM_SIZE), np.uint32) & 0x3FFFFF80 | seat_bits
+    keys |= (seat_bits >= teams.seats[:, :1]).astype(np.uint32) << 31
+    if leaving is not None:
+        keys |= leaving.reshape(keys.shape).astype(np.uint32) << 30
+    keys.sort(axis=1)
+    shuffled = ((keys & 0x7F) + np.arange(0, keys.size, TEAM_SIZE, dtype=np.uint32)[:, None]).ravel()
+
+    origin = _label_runs(staying, arriving, hired)
+    source = np.zeros(keys.size, np.intp)
+    source[np.flatnonzero(origin == 0)] = np.sort(shuffled.compress(_label_runs(staying, old - staying) == 0))
+    arrivals = np.flatnonzero(origin == 1)
+    below = _members(arriving)[0] - groups_per_level
+    picked = stream.bits((keys.size,))[arrivals] * available[below] >> 16
+    source[arrivals] = shuffled[_starts(old)[below] + picked]
+
+    people = teams.people.take(source, axis=1, mode="wrap")
+    hires = np.flatnonzero(origin == 2)
+    people[:, hires] = _newcomers(hired, hires, assumptions, stream)
+    return Teams(seats, people)
+
+
+def _newcomers(sizes: Array, places: Array, assumptions: Assumptions, stream: Stream) -> Array:
+    """Starting traits for groups of `sizes` people, who will sit at `places`.
+
+    Each group is spread evenly over the tenths from a random offset: exact for a multiple of ten, and
+    unbiased otherwise.
+    """
+    group, position = _members(sizes)
+    ranks = np.floor((position + stream.uniform((3, len(sizes)))[:, group]) * (RANKS / sizes[group]))
+    if assumptions.linked_traits:
+        ranks[1:] = ranks[0]
+    else:
+        for trait in (TARGET_RANK, ALLY_RANK):
+            luck = stream.bits((len(sizes) // 2 * TEAM_SIZE,), np.uint32)[places]
+            order = np.sort(group << 40 | luck.astype(np.int64) << 8 | position) & 0xFF
+            ranks[trait] = ranks[trait, _starts(sizes)[group] + order]
+    people = np.zeros((4, len(group)), np.float32)
+    people[:COST] = ranks
+    people[BIAS] = np.array(assumptions.bias_tenths)[ranks[BIAS].astype(np.intp) * 10 // RANKS]
+    return people
+
+
+def _starts(sizes: Array) -> Array:
+    starts: Array = np.cumsum(sizes) - sizes
+    return starts
+
+
+def _members(sizes: Array) -> tuple[Array, Array]:
+    """Each member's group, and their position in it."""
+    group = np.repeat(np.arange(len(sizes)), sizes)
+    return group, np.arange(len(group)) - _starts(sizes)[group]
+
+
+def _label_runs(*lengths: Array) -> Array:
+    """For each group in turn: so many 0s, then so many 1s, and so on."""
+    labels = np.tile(np.arange(len(lengths), dtype=np.uint8), len(lengths[0]))
+    return np.repeat(labels, np.stack(lengths, axis=1).ravel())

@@ -1,0 +1,1 @@
+"""From headcounts and flows to a baseline."""

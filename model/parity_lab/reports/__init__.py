@@ -1,0 +1,1 @@
+"""Charts, sentences and documents. Only this package uses Plotly."""

@@ -1,0 +1,1 @@
+"""The charts, as Plotly figures with their titles and numbers."""

@@ -1,0 +1,158 @@
+"""The pictures that explain the model's rules."""
+
+import math
+from collections.abc import Sequence
+
+from parity_lab.analysis.outcomes import amount, plural
+from parity_lab.engine.meetings.one_meeting import Attendee
+from parity_lab.engine.runs import MEN, spread
+from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
+from parity_lab.reports.plotting import BANDS, Chart, banded, bars, categories, figure, line
+from parity_lab.reports.tables import records
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.levers import ExtraObjection, Intervention, NoObjection
+from parity_lab.study.presets import paper_team
+from parity_lab.study.study import opening_study
+
+STAGES = ("who is in the room", "who speaks", "who objects", "who pays", "who learns")
+CULTURES: dict[str, Sequence[Intervention]] = {
+    "Nobody": [NoObjection()],
+    "A few, as in studies": [],
+    "10% more": [ExtraObjection(targets=0.1, allies=0.1)],
+    "30% more": [ExtraObjection(targets=0.3, allies=0.3)],
+}
+CULTURE_STUDY = opening_study(paper_team()).assuming(history_years=0)
+
+
+def petrie_chart(women: int) -> Chart:
+    """Everyone makes one remark about the other gender, so each side's remarks are shared out among the other."""
+    men = 100 - women
+    received = {f"Each of {women} women": men / women, f"Each of {men} men": women / men}
+    traces = [
+        bars(name, style, [count], [i], "/" * i, orientation="h", text=[amount(count)], hoverinfo="skip")
+        | {"textposition": "outside", "cliponaxis": False}
+        for i, ((name, count), style) in enumerate(zip(received.items(), GROUP_LOOKS, strict=True))
+    ]
+    across = {"title": "Remarks received", "range": [0, 1.2 * max(4, men / women)]}
+    odds, times = f"{men / women:.3g}", f"{(men / women) ** 2:.3g}"
+    return Chart(
+        "With equal numbers, women and men receive the same."
+        if women == men
+        else f"With {odds} men to each woman, a woman receives {times} times as many remarks as a man.",
+        "100 people, who each make one remark to someone of the other gender.",
+        figure(traces, across, {**categories(list(received)), "autorange": "reversed"}, height=230, showlegend=False),
+        lambda: records(["Who", "Remarks received"], [[name, amount(count)] for name, count in received.items()]),
+    )
+
+
+def _doings(person: Attendee) -> list[str]:
+    """What to say beside a person at each stage."""
+    bias = f"bias {person.bias:.2f}"
+    return [
+        bias,
+        "<b>comments</b>" if person.spoke else "" if person.may_speak else "outnumbered",
+        "<b>objects</b>" if person.objected_as_target else "<b>objects as an ally</b>" * person.objected_as_ally,
+        f"<b>pays {person.cost:.2g}</b>" * (person.cost > 0),
+        bias if person.bias_after == person.bias else f"<b>{person.bias:.2f} → {person.bias_after:.2f}</b>",
+    ]
+
+
+def _narration(room: Sequence[Attendee]) -> list[str]:
+    women = sum(person.woman for person in room)
+    speaker = next(person for person in room if person.spoke)
+    who, side, other = ("woman", "women", "men") if speaker.woman else ("man", "men", "women")
+    targets, allies = sum(p.objected_as_target for p in room), sum(p.objected_as_ally for p in room)
+    objecting = [
+        plural(n, role, roles) for n, role, roles in ((targets, "target", ""), (allies, "ally", "allies")) if n
+    ]
+    paid = {woman: sum(p.cost for p in room if p.woman == woman) for woman in (True, False)}
+    moved = speaker.bias_after - speaker.bias
+    lesson = "falls" if moved < 0 else "rises, where it is not already 0 or 1"
+    return [
+        f"{plural(women, 'woman', 'women')} and {plural(len(room) - women, 'man', 'men')} meet. "
+        "Bias is each one's chance of making a comment.",
+        f"Only those who are not outnumbered may comment. One {who} says something about {other}.",
+        f"{' and '.join(objecting)} {'objects' if targets + allies == 1 else 'object'}."
+        if objecting
+        else "Nobody objects.",
+        f"Hearing it has a cost, as do objecting and being confronted. Women pay {paid[True]:.2g}, "
+        f"men {paid[False]:.2g}.",
+        f"The {side} in the room learn from the reaction: their bias {lesson}.",
+    ]
+
+
+def meeting_chart(room: Sequence[Attendee], stage: int) -> Chart:
+    angles = [2 * math.pi * seat / len(room) for seat in range(len(room))]
+    traces = []
+    for name, style, woman in zip(("Woman", "Man"), GROUP_LOOKS, (True, False), strict=True):
+        seats = [seat for seat, person in enumerate(room) if person.woman == woman]
+        labels = [_doings(room[seat])[stage] for seat in seats]
+        sizes = [40 if "<b>" in label else 28 for label in labels]
+        x, y = ([turn(angles[seat]) for seat in seats] for turn in (math.sin, math.cos))
+        traces.append(
+            line(name, style, x, y, "", mode="markers+text", text=labels, cliponaxis=False, hoverinfo="skip")
+            | {"hovertemplate": None, "textfont": {"size": 14}}
+            | {"textposition": ["top center" if height > 0.1 else "bottom center" for height in y]}
+            | {"marker": {"symbol": style.marker, "size": sizes, "color": style.colour, "opacity": 1}}
+        )
+    table = {"type": "circle", "x0": -0.6, "x1": 0.6, "y0": -0.62, "y1": 0.62, "fillcolor": NEUTRAL.faded(0.15)}
+    hidden = {"visible": False, "range": [-1.55, 1.55]}
+    return Chart(
+        _narration(room)[stage],
+        f"Step {stage + 1} of {len(STAGES)}: {STAGES[stage]}.",
+        figure(traces, hidden, hidden, shapes=[{**table, "line": {"width": 0}}], height=380),
+        lambda: records(
+            ["Person", "Bias", "Comments", "Objects", "Pays", "Bias after"],
+            [
+                [
+                    "Woman" if p.woman else "Man",
+                    amount(p.bias),
+                    *("yes" if did else "no" for did in (p.spoke, p.objected_as_target or p.objected_as_ally)),
+                    amount(p.cost),
+                    amount(p.bias_after),
+                ]
+                for p in room
+            ],
+        ),
+    )
+
+
+def culture_chart(sim: Simulator, chosen: str) -> Chart:
+    given = CULTURE_STUDY.assumptions
+    meetings = [year * given.meetings_per_year for year in range(given.years + 1)]
+    bias = {
+        name: spread(sim.run(CULTURE_STUDY, CULTURES[name]).figures["bias"][:, 0, MEN]) for name in ("Nobody", chosen)
+    }
+    traces = [
+        trace
+        for style, (name, figures) in zip((NEUTRAL, look(3)), bias.items(), strict=False)
+        for trace in banded(name, style, meetings, figures, ".2f")
+    ]
+    start, end = bias[chosen].mean[[0, -1]]
+    silence = "" if chosen == "Nobody" else f" In silence it reaches {bias['Nobody'].mean[-1]:.2f}."
+    return Chart(
+        f"Over {meetings[-1]:,} meetings, men's bias {'rises' if end > start else 'falls'} from {start:.2f} "
+        f"to {end:.2f}.{silence}",
+        f"20 women and 80 men, under the rules in the paper's text. {BANDS}",
+        figure(traces, {"title": "Meetings"}, {"title": "Men's average bias", "range": [0, 0.6]}, height=340),
+        lambda: records(
+            ["Meetings", *bias], [[n, *(amount(f.mean[i]) for f in bias.values())] for i, n in enumerate(meetings)]
+        ),
+    )
+
+
+def traits_chart() -> Chart:
+    traits = {param.label: param.default for param in Assumptions.params().values() if param.kind == "tenths"}
+    traces = [
+        bars(name, look(i), range(10), tenths, look(i).pattern, hovertemplate="%{y:.0%}")
+        for i, (name, tenths) in enumerate(traits.items(), 1)
+    ]
+    biased, targets, allies = (f"{1 - tenths.count(0) / 10:.0%}" for tenths in traits.values())
+    tenth = {**categories([str(n) for n in range(1, 11)]), "title": "Tenth of people"}
+    return Chart(
+        f"At the start, {biased} of people ever comment, {targets} ever object as targets and {allies} as allies.",
+        "Each tenth's chance of doing so, the same for women and men.",
+        figure(traces, tenth, {"title": "Chance", "tickformat": ".0%"}, height=300),
+        lambda: records(["Tenth", *traits], [[i + 1, *(f"{t[i]:.0%}" for t in traits.values())] for i in range(10)]),
+    )

@@ -1,0 +1,137 @@
+"""What all charts share: a title, a text alternative, the numbers as a table, and literal labels."""
+
+import html
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+
+from parity_lab.engine.runs import Spread
+from parity_lab.reports.palette import Look
+
+Spec = dict[str, Any]
+BANDS = "Bands hold the middle 80% of runs: how one institution may vary."
+WHISKERS = BANDS.replace("Bands", "Whiskers")
+
+
+class Chart(NamedTuple):
+    title: str
+    """The computed finding."""
+    about: str
+    """What is drawn."""
+    figure: go.Figure
+    numbers: Callable[[], pl.DataFrame]
+
+
+def literal(text: str) -> str:
+    """Plotly reads tags, entities and %{…} in labels. This makes it show them instead."""
+    return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def values(array: Any) -> list[float | None]:
+    return [None if math.isnan(v) else v for v in np.asarray(array, dtype=float).round(5).tolist()]
+
+
+def categories(names: Sequence[str], width: int = 26) -> Spec:
+    """An axis of names at 0, 1, 2…, so that a level called "2" is not taken for a number."""
+    short = [name if len(name) <= width else name[: width - 1] + "…" for name in names]
+    return {"tickvals": list(range(len(names))), "ticktext": [literal(n) for n in short], "showgrid": False}
+
+
+def figure(traces: Sequence[Spec], x: Spec, y: Spec, panels: Sequence[str] = (), **layout: Any) -> go.Figure:
+    """A figure, in side-by-side panels on shared axes if `panels` names them."""
+    x, y = ({"fixedrange": True, "automargin": True, "zeroline": False, **axis} for axis in (x, y))
+    for axis in (x, y):
+        axis["title"] = {"text": axis.get("title", "")}
+    axes: Spec = {"xaxis": x, "yaxis": y}
+    headings = []
+    for i, name in enumerate(panels):
+        left, right = i / len(panels) + 0.02 * (i > 0), (i + 1) / len(panels) - 0.02 * (i + 1 < len(panels))
+        axes[f"xaxis{i + 1 if i else ''}"] = {**x, "domain": [left, right], **({"matches": "x"} if i else {})}
+        place = {"x": (left + right) / 2, "y": 1, "xref": "paper", "yref": "paper"}
+        anchors = {"xanchor": "center", "yanchor": "bottom", "showarrow": False}
+        headings.append({"text": f"<b>{literal(name)}</b>", **place, **anchors})
+    base = {
+        "height": 400,
+        "margin": {"l": 8, "r": 12, "t": 30, "b": 8},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.08 if panels else 1.02,
+            "yanchor": "bottom",
+            "title": {"text": ""},
+        },
+        "annotations": headings + layout.pop("annotations", []),
+        "hoverlabel": {"namelength": -1},
+        "dragmode": False,
+    }
+    # Validation would take longer than the rest of a rerun. The tests validate every figure instead.
+    return go.Figure({"data": list(traces), "layout": base | axes | layout}, _validate=False)
+
+
+def on_panel(panel: int) -> Spec:
+    return {"xaxis": f"x{panel + 1 if panel else ''}", "showlegend": panel == 0}
+
+
+def line(name: str, look: Look, x: Sequence[float | None], y: Any, form: str, panel: int = 0, **more: Any) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": literal(name),
+        "legendgroup": literal(name),
+        "x": list(x),
+        "y": values(y),
+        "line": {"color": look.colour, "dash": look.dash, "width": 2.5},
+        "marker": {"symbol": look.marker, "size": 9, "maxdisplayed": 6 if len(x) > 15 else 0},
+        "hovertemplate": f"%{{y:{form}}}",
+        **on_panel(panel),
+        **more,
+    }
+
+
+def banded(name: str, look: Look, x: Sequence[float], figures: Spread, form: str, panel: int = 0) -> list[Spec]:
+    """A mean line over its 10–90% band."""
+    known = ~np.isnan(figures.mean)
+    edge = np.asarray(x)[known].tolist()
+    band = {
+        "type": "scatter",
+        "mode": "none",
+        "x": edge + edge[::-1],
+        "y": values(figures.high[known]) + values(figures.low[known])[::-1],
+        "fill": "toself",
+        "fillcolor": look.faded(0.13),
+        "hoverinfo": "skip",
+        "legendgroup": literal(name),
+        **on_panel(panel),
+        "showlegend": False,
+    }
+    ranges = list(zip(values(figures.low), values(figures.high), strict=True))
+    hover = f"%{{y:{form}}} (%{{customdata[0]:{form}}} to %{{customdata[1]:{form}}})"
+    return [band, line(name, look, x, figures.mean, form, panel, customdata=ranges, hovertemplate=hover)]
+
+
+def bars(name: str, look: Look, x: Any, y: Any, pattern: str = "", **more: Any) -> Spec:
+    fill = {
+        "shape": pattern,
+        "fillmode": "overlay",
+        "fgcolor": "white",
+        "fgopacity": 0.55,
+        "size": 7,
+        "solidity": 0.2,
+    }
+    marker = {"color": look.colour, "pattern": fill}
+    return {"type": "bar", "name": literal(name), "x": values(x), "y": values(y), "marker": marker, **more}
+
+
+def whiskers(figures: Spread) -> Spec:
+    above, below = np.maximum(figures.high - figures.mean, 0), np.maximum(figures.mean - figures.low, 0)
+    return {
+        "array": values(above),
+        "arrayminus": values(below),
+        "color": "#80868f",
+        "thickness": 1.5,
+        "width": 3,
+    }

@@ -1,0 +1,1 @@
+"""Running the engine: the cache, the workers and the results table."""

@@ -1,0 +1,1 @@
+"""What a user can say: an institution, levers, assumptions, and the files and links that hold them."""

@@ -1,0 +1,45 @@
+"""Your institution: type it or upload it, see its diagnosis, and make it the baseline."""
+
+import streamlit as st
+
+from parity_lab.study.presets import PRESETS
+from ui import markup, navigation, widgets
+from ui.compare.setup_editor import use_baseline
+from ui.institution.diagnosis import show_diagnosis
+from ui.institution.draft_editor import draft_editor
+from ui.institution.upload import upload_panel
+from ui.link_offer import link_offer
+from ui.state import UPLOAD, visit
+
+st.title("Your institution", anchor=False)
+markup.text("Upload a staff file or type the headcounts, then use them as the baseline on every page.", "lead")
+
+st.header("Upload it", anchor=False)
+st.markdown(
+    "Only the totals for each level are kept. Your file goes to the server that runs this site, and stays in its "
+    "memory only until you use the totals, discard it, open another page or your session ends. Its rows are never "
+    "written to a file, a log or a link. To keep it on your own computer, run `uv run parity-lab` in a copy of "
+    "this project."
+)
+with st.container():
+    upload_panel()
+
+institution = None
+if UPLOAD not in st.session_state:  # while a file is being checked, the table would only hold older numbers
+    st.header("Or type it", anchor=False)
+    with st.container():
+        institution = draft_editor()
+
+if institution:
+    if visit().study.baseline == institution:
+        markup.text(f"{institution.name} is now the baseline on every page.", "answer")
+        navigation.link("compare", "Compare scenarios for it →")
+        link_offer()
+    else:
+        st.button("Use as the baseline", type="primary", on_click=use_baseline, args=(institution,))
+        markup.text("It stays out of the address bar, and is not saved, until you ask for a link.", "small")
+
+    st.header("What the headcounts show", anchor=False)
+    examples = {key: preset.institution.name for key, preset in PRESETS.items() if len(preset.institution.levels) > 1}
+    example = widgets.choose("Beside", examples, index=list(examples).index("corporate_us"), key="example", width=260)
+    show_diagnosis(institution, PRESETS[example].institution)

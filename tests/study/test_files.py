@@ -1,0 +1,123 @@
+import base64
+import json
+import zlib
+
+import pytest
+
+from parity_lab import StudyError, read_study
+from parity_lab.running import limits
+from parity_lab.study import links
+from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.files import write_study
+from parity_lab.study.presets import PRESETS
+from parity_lab.study.study import opening_study
+
+MINIMAL = {"version": 1, "baseline": {"preset": "tech_company"}}
+STAFF = {"name": "Staff", "women": 1, "men": 1}
+
+
+def scenario(*items):
+    return {"scenarios": [{"name": "A", "interventions": list(items)}]}
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_files_and_links_round_trip_with_everything_spelled_out(preset):
+    study = opening_study(PRESETS[preset].institution).under("published")
+    written = json.loads(write_study(study))
+    assert read_study(write_study(study)) == links.decode(links.encode(study)) == study
+    assert list(written["assumptions"]) == list(Assumptions.model_fields)
+    assert None not in [value for level in written["baseline"]["levels"] for value in level.values()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_only_version_and_baseline_are_required(encoding):
+    assert read_study(json.dumps(MINIMAL).encode(encoding)).assumptions == Assumptions()
+
+
+def test_a_rule_set_fills_its_switches_and_keeps_those_set_by_hand():
+    assert Assumptions(rules="published").step_target == 0.1
+    moved = Assumptions(step_silence=0.2).under("revised")
+    assert (moved.step_silence, moved.own_ally) == (0.2, True)
+    assert moved.departures(Assumptions()) == {"rules": "revised", "step_silence": 0.2}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"version": 2, "novel": 1}, ["version is 2", "newer", "Allowed: 1"]),
+        ({"version": "1"}, ['version is "1"', "Allowed: 1"]),
+        ({"colour": 1}, ['unknown field "colour"', "assumptions"]),
+        ({"baseline": {"preset": "bank"}}, ["baseline", "bank", "tech_company"]),
+        ({"baseline": {"preset": "paper", "name": "X"}}, ["either preset"]),
+        ({"baseline": {}}, ["baseline.levels is missing"]),
+        ({"baseline": {"levels": []}}, ["baseline.levels", "at least 1"]),
+        ({"baseline": {"levels": [STAFF, STAFF]}}, ['two levels are named "Staff"']),
+        ({"baseline": {"levels": [{**STAFF, "men": -1}]}}, ["baseline.levels[0].men is -1", "from 0"]),
+        ({"baseline": {"levels": [{**STAFF, "men": 0, "women": 0}]}}, ["levels[0]", "at least one person"]),
+        ({"assumptions": {"years": 500}}, ["assumptions.years is 500", "whole number from 1 to 200"]),
+        ({"assumptions": {"years": True}}, ["assumptions.years is true"]),
+        ({"assumptions": {"step_ally": float("nan")}}, ["assumptions.step_ally is NaN"]),
+        ({"assumptions": {"rules": "x"}}, ["assumptions.rules", "described, published, revised"]),
+        ({"assumptions": {"yeras": 5}}, ['assumptions has an unknown field "yeras"', "years"]),
+        ({"assumptions": {"bias_tenths": [1]}}, ["bias_tenths", "ten numbers"]),
+        ({"assumptions": {"meeting_min": 9}}, ["meeting_min (9)", "meeting_max (8)"]),
+        (scenario({"type": "quota"}), ['interventions[0].type is "quota"', "equality_policy"]),
+        (scenario({"type": "equality_policy", "share": 50}), ["interventions[0].share is 50", "0 to 1"]),
+        (scenario({"type": "no_objection", "share": 1}), ['unknown field "share"', "start_year"]),
+        (scenario({"type": "no_objection", "start_year": 5, "end_year": 2}), ["end_year (2)"]),
+        (
+            scenario({"type": "no_objection"}, {"type": "no_objection", "start_year": 4}),
+            ["overlap in year 4"],
+        ),
+        (scenario({"type": "promotion_correction", "levels": ["CEO"]}), ['no level "CEO"', "Manager"]),
+        (scenario({"type": "promotion_correction", "levels": 3}), ["levels is 3", "level names"]),
+        ({"scenarios": [{"name": "Baseline"}]}, ['"Baseline" is taken']),
+        ({"scenarios": [{"name": "a\nb"}]}, ["scenarios[0].name", "one line"]),
+        ({"scenarios": [{"name": str(i)} for i in range(6)]}, ["scenarios", "at most 5"]),
+    ],
+)
+def test_a_bad_field_is_named_with_what_it_allows(change, words):
+    with pytest.raises(StudyError) as caught:
+        read_study(json.dumps(MINIMAL | change))
+    assert [word for word in words if word not in str(caught.value)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (b"", "not valid JSON"),
+        (b'{"version": 1,\n oops}', "line 2"),
+        (b"\x89PNG\xff", "not a study file"),
+        (b"[" * 50_000, "not a study file"),
+        (b"[]", "an object"),
+        (b'{"version": 1, "version": 1}', "given twice"),
+        (b" " * 200_000, "100 kB"),
+    ],
+    ids=range(7),
+)
+def test_a_broken_file_is_explained(text, words):
+    with pytest.raises(StudyError, match=words):
+        read_study(text)
+
+
+@pytest.mark.parametrize(
+    ("token", "words"),
+    [
+        (links.encode(opening_study())[:-20], "cut short"),
+        ("é!", "damaged"),
+        ("A" * 7000, "6,000 characters"),
+        (base64.urlsafe_b64encode(zlib.compress(b" " * 4_000_000)).decode(), "unpacks to more"),
+    ],
+    ids=range(4),
+)
+def test_a_broken_link_is_explained(token, words):
+    with pytest.raises(StudyError, match=words):
+        links.decode(token)
+
+
+@pytest.mark.parametrize("size", [{"replicates": 5000}, {"replicates": 2000, "meetings_per_year": 1}])
+def test_the_app_refuses_what_the_command_line_accepts(size):
+    study = opening_study().assuming(**size)
+    limits.check(study, limits.COMMAND_LINE)
+    with pytest.raises(StudyError, match=r"too large.*parity-lab run"):
+        limits.check(study, limits.APP)

@@ -1,0 +1,36 @@
+"""HTML from templates. Streamlit's labels and alerts read Markdown, so users' text only ever goes this way."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from parity_lab.analysis.outcomes import where
+from parity_lab.reports.templating import templates
+from parity_lab.version import MODEL_VERSION
+
+_templates = templates(Path(__file__).with_name("templates"))
+_templates.globals.update(where=where)
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(values)
+
+
+def show(template: str, **values: Any) -> None:
+    st.html(render(template, **values))
+
+
+def text(words: str, style: str = "") -> None:
+    """A literal paragraph. Styles: lead, small, note, answer, problem."""
+    st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
+
+
+def table(frame: pl.DataFrame, caption: str, style: str = "") -> None:
+    """A literal table whose first column heads its rows. The caption is for screen readers."""
+    show("table", frame=frame, caption=caption, style=style)
+
+
+def file_stem(what: str) -> str:
+    return f"parity-lab-{what}-model-{MODEL_VERSION}"

@@ -1,0 +1,89 @@
+"""What happens once for each server process: warming the cache, and keeping users' data off the disk."""
+
+import gc
+import importlib
+import logging
+import os
+import pkgutil
+import threading
+import traceback
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import plotly.io
+from starlette.formparsers import MultiPartParser
+
+from parity_lab.analysis.paper.claims import verdicts
+from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiments
+from parity_lab.analysis.robustness import agreements
+from parity_lab.analysis.search import find_plan, outlooks
+from parity_lab.importer.problems import MAX_BYTES
+from parity_lab.reports.charts.story import CULTURES, culture_chart, traits_chart
+from parity_lab.running.simulator import Simulator
+from parity_lab.running.turns import HEAVY_AFTER, Job
+from parity_lab.study.study import opening_study
+from ui import markup
+from ui.plan.target import opening_target
+from ui.work import CACHE, TURNS, WORKERS
+
+_MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
+WARM = threading.Event()
+
+
+def warm_home() -> None:
+    """What the home page opens with, and the code that draws it. The server answers only after this."""
+    agreements(Simulator(CACHE, keep=True), opening_study())
+    for module in pkgutil.walk_packages(importlib.import_module("ui").__path__, "ui."):
+        importlib.import_module(module.name)
+    plotly.io.to_json(traits_chart().figure)
+
+
+def warm_other_pages() -> None:
+    """What the other pages open with, in time that no visitor wants."""
+    study = opening_study()
+    with Job(TURNS, used=HEAVY_AFTER) as job:
+        sim = Simulator(CACHE, job, keep=True)
+        for culture in CULTURES:
+            culture_chart(sim, culture)
+        find_plan(sim, study, opening_target(study))
+        outlooks(sim, study, opening_target(study))
+        for women in SHARES:
+            Experiments(sim, "published", QUICK_RUNS).p_value(women)
+        verdicts(sim, QUICK_RUNS)
+    WARM.set()
+
+
+def scrub_logs() -> None:
+    """Log where an error happened and its type, but not its message, which may quote a visitor's data."""
+    make_record = logging.getLogRecordFactory()
+
+    def scrubbed(*args: Any, **kwargs: Any) -> logging.LogRecord:
+        record = make_record(*args, **kwargs)
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            record.exc_info = None
+            record.exc_text = f"Traceback (most recent call last):\n{frames}{type(error).__name__} (message withheld)"
+        return record
+
+    logging.setLogRecordFactory(scrubbed)
+
+
+def apologise(_error: Exception) -> bool:
+    markup.text(
+        "Something went wrong on our side. Your study is still open: undo the last change, or reload.", "problem"
+    )
+    return True
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    scrub_logs()
+    # By default, an upload over 1 MB passes through a temporary file.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    WORKERS.start(min(_MOST_WORKERS, os.cpu_count() or 1))
+    warm_home()
+    gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
+    threading.Thread(target=warm_other_pages, daemon=True).start()
+    yield
+    WORKERS.stop()

@@ -1,0 +1,75 @@
+"""Widgets made from parameter declarations. Each shows the study's value and reports a new one."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from parity_lab.study.params import Param
+from ui.state import visit
+
+Setter = Callable[[Any], object]
+
+
+def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
+    """Arguments that tie a widget to a value held elsewhere. A refused change snaps back on the next run."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: setter(st.session_state[key])}
+
+
+def choose(label: str, options: Mapping[Any, str], **more: Any) -> Any:
+    """A select box. Its options are shown literally, so they may be users' names."""
+    return st.selectbox(label, list(options), format_func=options.__getitem__, filter_mode=None, **more)
+
+
+def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
+    """A row of buttons of which one is on. Its options are Markdown, so never users' names."""
+    return st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, wrap=True, **more)
+
+
+def lever(param: Param, key: str, value: float, setter: Setter) -> None:
+    st.slider(
+        param.label,
+        round(param.low * 100),
+        round(param.high * 100),
+        format="%d%%",
+        help=param.help,
+        **bound(key, round(value * 100), lambda new: setter(new / 100)),
+    )
+
+
+def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = False) -> None:
+    label = param.label + " (%)" * (param.kind == "share") + " **● changed**" * changed
+    shared: dict[str, Any] = {"help": f"{param.help} Default: {param.show(param.default)}."}
+    match param.kind:
+        case "switch":
+            st.toggle(label, **shared, **bound(key, value, setter))
+        case "choice":
+            switch(label, param.choices, **shared, **bound(key, value, setter))
+        case "tenths":
+            st.text_input(label, **shared, **bound(key, param.show(value), lambda new: _set_tenths(new, setter)))
+        case _:
+            scale = 100 if param.kind == "share" else 1
+            kind: Any = int if param.kind == "whole" else float
+            shown = None if value is None else kind(round(value * scale, 8))
+            st.number_input(
+                label,
+                kind(param.low * scale),
+                kind(param.high * scale),
+                None if param.unset else "min",
+                kind(param.step * scale),
+                "%d" if kind is int else "%g",
+                placeholder=param.unset,
+                **shared,
+                **bound(key, shown, lambda new: setter(new if scale == 1 else round(new / scale, 10))),
+            )
+
+
+def _set_tenths(typed: str, setter: Setter) -> None:
+    try:
+        numbers = [float(part) for part in typed.replace(",", " ").split()]
+    except ValueError:
+        visit().problem = "That change was not made. Type ten numbers from 0 to 1, with commas between them."
+    else:
+        setter(numbers)
