@@ -102,7 +102,7 @@ def lever_moves(browser: Browser, server: Server) -> None:
 
 
 if __name__ == "__main__":
-    with serve(watched_server.LAUNCHER) as app, chromium() as real:
+    with serve(watched_server.LAUNCHER, warm=True) as app, chromium() as real:
         watched_server.state(app)
         lever_moves(real, app)
         first_charts(real, app)

@@ -1,5 +1,6 @@
 """A real server on the loopback address and a real Chromium, for the benchmarks and the browser tests."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -13,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 LAUNCHER = (sys.executable, "-m", "parity_lab")
 _QUIET_CHROMIUM = (
@@ -26,10 +27,11 @@ class Server(NamedTuple):
     port: int
     process: "subprocess.Popen[bytes]"
     log: Path
+    path: str
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}/"
+        return f"http://127.0.0.1:{self.port}/{self.path}"
 
 
 def free_port() -> int:
@@ -45,9 +47,9 @@ def get(port: int, path: str, timeout: float = 10) -> HTTPResponse:
         return connection.getresponse()
 
 
-def healthy(port: int) -> bool:
+def healthy(port: int, path: str) -> bool:
     try:
-        return get(port, "/_stcore/health", timeout=2).status == 200
+        return get(port, f"/{path}_stcore/health", timeout=2).status == 200
     except OSError:
         return False
 
@@ -58,17 +60,22 @@ def megabytes(process: psutil.Process) -> float:
 
 
 @contextmanager
-def running(command: Sequence[str], port: int) -> Iterator[Server]:
-    """Run `command` from an empty folder until the app answers on `port`, and stop it afterwards."""
+def running(command: Sequence[str], port: int, path: str = "", **settings: str) -> Iterator[Server]:
+    """Run `command` from an empty folder until the app answers on `port`, and stop it afterwards.
+
+    The app is expected under `path`, such as "plans/", and `settings` are added to its environment.
+    """
     with TemporaryDirectory() as folder, (log := Path(folder, "server.log")).open("wb") as output:
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output, stdin=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            command, cwd=folder, env=os.environ | settings, stdout=output, stderr=output, stdin=subprocess.DEVNULL
+        )
         try:
             deadline = time.monotonic() + 120
-            while not healthy(port):
+            while not healthy(port, path):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
-                time.sleep(0.2)
-            yield Server(port, process, log)
+                time.sleep(0.1)
+            yield Server(port, process, log, path)
         finally:
             process.terminate()
             try:
@@ -78,9 +85,11 @@ def running(command: Sequence[str], port: int) -> Iterator[Server]:
 
 
 @contextmanager
-def serve(launcher: Sequence[str] = LAUNCHER) -> Iterator[Server]:
-    port = free_port()
-    with running([*launcher, "--headless", "--port", str(port)], port) as server:
+def serve(launcher: Sequence[str] = LAUNCHER, *, warm: bool = False, port: int = 0, path: str = "") -> Iterator[Server]:
+    """The app. Unless `warm`, it starts no workers and computes nothing ahead, and so answers within seconds."""
+    port = port or free_port()
+    settings = {"PARITY_LAB_WARM": str(int(warm)), "STREAMLIT_SERVER_BASE_URL_PATH": path}
+    with running([*launcher, "--headless", "--port", str(port)], port, path, **settings) as server:
         yield server
 
 
@@ -96,3 +105,10 @@ def chromium() -> Iterator[Browser]:
             yield browser
         finally:
             browser.close()
+
+
+def settle(page: Page) -> Page:
+    """Wait until the server has sent the whole page."""
+    expect(page.locator(".pl-footer")).to_be_attached(timeout=60_000)
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached(timeout=60_000)
+    return page

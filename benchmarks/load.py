@@ -101,7 +101,7 @@ async def memory(server: Server) -> None:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (arrivals, crowds, heavy, memory)}
-    with serve(watched_server.LAUNCHER) as running:
+    with serve(watched_server.LAUNCHER, warm=True) as running:
         watched_server.state(running)
         for name in sys.argv[1:] or parts:
             asyncio.run(parts[name](running))

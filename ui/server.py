@@ -54,6 +54,12 @@ def warm_other_pages() -> None:
     WARM.set()
 
 
+def _warm() -> None:
+    WORKERS.start(min(_MOST_WORKERS, os.cpu_count() or 1))
+    warm_home()
+    threading.Thread(target=warm_other_pages, daemon=True).start()
+
+
 def scrub_logs() -> None:
     """Log where an error happened and its type, but not its message, which may quote a visitor's data."""
     make_record = logging.getLogRecordFactory()
@@ -81,9 +87,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     scrub_logs()
     # By default, an upload over 1 MB passes through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
-    WORKERS.start(min(_MOST_WORKERS, os.cpu_count() or 1))
-    warm_home()
+    if os.environ.get("PARITY_LAB_WARM") != "0":
+        _warm()
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
-    threading.Thread(target=warm_other_pages, daemon=True).start()
     yield
     WORKERS.stop()

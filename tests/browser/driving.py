@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
+from benchmarks.harness import settle
 from parity_lab.study import links
 
 
@@ -16,19 +17,9 @@ def need(found, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-def spare_server(prelude=""):
-    """A server for one test. It runs `prelude` first, and warms no cache, which would take longer than the test."""
-    code = (
-        f"{prelude}\nimport parity_lab.cli, ui.server as server\n"
-        "server.warm_home = server.warm_other_pages = lambda: None\nparity_lab.cli.main()"
-    )
-    return harness.serve([sys.executable, "-c", code])
-
-
-def settle(page):
-    expect(page.locator(".pl-footer")).to_be_attached()
-    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
-    return page
+def spare_server(prelude="", **options):
+    """A server for one test, which runs `prelude` first."""
+    return harness.serve([sys.executable, "-c", f"{prelude}\nimport parity_lab.cli\nparity_lab.cli.main()"], **options)
 
 
 def study_in(url):
