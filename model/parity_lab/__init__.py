@@ -1,7 +1,25 @@
 """Parity Lab. The names in `__all__` are the public Python interface; every submodule is internal."""
 
-from parity_lab.running.bulk import run_study
-from parity_lab.study.files import StudyError, read_study
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from parity_lab.version import MODEL_VERSION
 
+if TYPE_CHECKING:
+    from parity_lab.running.bulk import run_study
+    from parity_lab.study.files import StudyError, read_study
+
 __all__ = ["MODEL_VERSION", "StudyError", "read_study", "run_study"]
+
+# Loaded on first use, so that a command or a worker pays only for the libraries that it needs.
+_HOMES = {"StudyError": "study.files", "read_study": "study.files", "run_study": "running.bulk"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
