@@ -20,7 +20,7 @@ from parity_lab.importer import command
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.running import limits
 from parity_lab.study import links
-from parity_lab.study.files import StudyError
+from parity_lab.study.errors import StudyError
 from parity_lab.study.study import opening_study
 
 from .harness import LAUNCHER, megabytes

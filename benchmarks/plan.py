@@ -6,8 +6,9 @@ from parity_lab.analysis.attribution import lever_map, split
 from parity_lab.analysis.outcomes import Outcome
 from parity_lab.analysis.search import Target, find_plan
 from parity_lab.analysis.sensitivity import tornado
-from parity_lab.engine.runs import AT_ALL, AT_SENIOR, COST, RECEIVED
+from parity_lab.engine.metrics import COST, RECEIVED, SHARE
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.study import opening_study
 
 from .report import report, seconds
@@ -31,14 +32,14 @@ if __name__ == "__main__":
         measure(
             f"Search: {target.kind} {target.value:g} at place {target.place}, year {target.year}", 5, find_plan, target
         )
-    for outcome in (Outcome("share", AT_SENIOR), Outcome(RECEIVED, AT_SENIOR), Outcome(COST, AT_SENIOR)):
+    for outcome in (Outcome(SHARE, AT_SENIOR), Outcome(RECEIVED, AT_SENIOR), Outcome(COST, AT_SENIOR)):
         measure(f"Split: {outcome.metric}", 5, split, STUDY.scenarios[-1], outcome)
         measure(
             f"Heat map: {outcome.metric}",
             15,
             lever_map,
             outcome,
-            "policy",
-            "objection" if outcome.needs_meetings else "correction",
+            "equality_policy",
+            "extra_objection" if outcome.needs_meetings else "promotion_correction",
         )
         measure(f"Tornado: {outcome.metric}", 15, tornado, STUDY.scenarios[-1], outcome)

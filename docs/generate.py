@@ -6,6 +6,7 @@ from pathlib import Path
 from parity_lab.analysis.manual import plausible, rule_differences, sections
 from parity_lab.analysis.paper.claims import verdicts
 from parity_lab.analysis.paper.experiments import FULL_RUNS
+from parity_lab.engine.metrics import METRICS
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.presets import PRESETS
@@ -25,7 +26,7 @@ def parameters() -> str:
         rows = (
             [
                 f"`{name}`",
-                f"{p.label}{f' ({p.unit})' * bool(p.unit)}. {p.help}",
+                f"{p.label} ({p.unit}). {p.help}" if p.unit else f"{p.label}. {p.help}",
                 p.default if p.kind == "choice" else p.show(p.default),
                 p.allowed,
                 plausible(p),
@@ -33,10 +34,12 @@ def parameters() -> str:
             ]
             for name, p in section.params.items()
         )
-        parts.append(f"## {section.title}\n\n{table(header, rows)}")
+        parts += filter(None, [f"## {section.title}", section.about, table(header, rows) if section.params else ""])
     header, differences = rule_differences()
     named = [header[0], *(f"`{rules}`: {name}" for rules, name in RULE_NAMES.items())]
     parts.append(f"## Rule sets\n\n`rules` sets these, unless the file gives them.\n\n{table(named, differences)}")
+    metrics = ([f"`{name}`", metric.meaning] for name, metric in METRICS.items() if metric.groups)
+    parts.append(f"## Metrics\n\n{table(['Metric', 'For that year, level and group'], metrics)}")
     presets = ([f"`{key}`", ", ".join(p.institution.level_names), p.source] for key, p in PRESETS.items())
     parts.append(f"## Presets\n\n{table(['Id', 'Levels', 'Source'], presets)}")
     return "\n\n".join(parts) + "\n"

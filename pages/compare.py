@@ -3,6 +3,7 @@
 import streamlit as st
 
 from parity_lab.analysis.findings import findings
+from parity_lab.analysis.notes import notes
 from ui import markup, navigation
 from ui.compare import rule_check
 from ui.compare.chart_picker import chart_picker
@@ -44,7 +45,14 @@ with st.container(key="workbench"):
         with toolbar:
             toolbar_buttons(study, results, agreements)
         found = findings(study, results)
-        markup.show("cards", study=study, findings=found, agreements=agreements, editing=selected() + 1)
+        markup.show(
+            "cards",
+            study=study,
+            findings=found,
+            notes=notes(study, results),
+            agreements=agreements,
+            editing=selected() + 1,
+        )
         with st.container(key="check"):
             if study.scenarios and agreements is None:
                 rule_check.request_button(study, "Does this hold? Check under all three rule sets", "check-cards")

@@ -7,11 +7,11 @@ import streamlit as st
 from parity_lab.analysis.snapshot import bias_for_top_share, snapshot
 from parity_lab.reports.charts.ladder import ladder_table, pyramid, rate
 from parity_lab.study.institution import Level
-from parity_lab.study.levers import PromotionCorrection
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from ui import markup
 from ui.charts import show_chart
 
-BIAS, COUNT = Level.params()["promotion_bias"], Level.params()["women"]
+BIAS, COUNT = Level.params()["promotion_bias"], Level.params()["people"]
 EXAMPLES = {
     "No bias": (50_000, 50_000, 0),
     "“5% bias”": (50_000, 50_000, 10),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from parity_lab.study.files import StudyError
+from parity_lab.study.errors import StudyError
 from ui import markup, widgets
 from ui.compare.chart_picker import from_address
 from ui.plan.effects import map_question, split_question, tornado_question

@@ -2,25 +2,25 @@
 
 import numpy as np
 
+from parity_lab import read_study
 from parity_lab.study.presets import paper_team
-from parity_lab.study.study import Study
 
 HOSTILE = "**b** <b>x</b> [l](http://127.0.0.1:9/a) www.a.test %{y} =1+1"
 
 
 def study_of(baseline=None, scenarios=(), **assumptions):
-    """A study from a preset's id, an institution, or a list of (women, men, other fields)."""
+    """A study from a preset's id, an institution, or a list of (first group, second group, other fields)."""
     if isinstance(baseline, str):
         baseline = {"preset": baseline}
     elif isinstance(baseline, list):
         levels = [
-            {"name": f"L{i}", "women": row[0], "men": row[1], **(row[2] if len(row) > 2 else {})}
+            {"name": f"L{i}", "people": row[:2], **(row[2] if len(row) > 2 else {})}
             for i, row in enumerate(baseline, 1)
         ]
         baseline = {"levels": levels}
-    return Study.model_validate(
+    return read_study(
         {
-            "version": 1,
+            "version": 2,
             "baseline": baseline or paper_team(),
             "assumptions": assumptions,
             "scenarios": [{"name": f"S{i}", "interventions": items} for i, items in enumerate(scenarios, 1)],

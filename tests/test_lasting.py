@@ -1,19 +1,24 @@
-"""What was saved with a release must open in every later one. Never edit the files in fixtures/version-1."""
+"""What was saved with a release must open in every later one. Never edit the files in fixtures/version-*."""
 
+import io
 import json
+import lzma
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 import parity_lab
-from parity_lab import MODEL_VERSION, read_study, run_study
+from parity_lab import read_study, run_study
+from parity_lab.fitting.steady import levels_with
 from parity_lab.study import links
 from parity_lab.study.files import write_study
+from parity_lab.study.presets import preset_of
 from tests.ui.driving import open_app, open_study, words
 
 FIXTURES = Path(__file__).with_name("fixtures")
 SAVED = (FIXTURES / "version-1/study.json").read_bytes()
+KEY = ["scenario", "year", "level", "metric", "group"]
 
 
 def holds(whole, part):
@@ -25,7 +30,21 @@ def holds(whole, part):
 
 
 def test_the_version_1_file_opens_whole():
-    assert holds(json.loads(write_study(read_study(SAVED))), json.loads(SAVED))
+    saved = json.loads(SAVED)
+    for level in saved["baseline"]["levels"]:
+        level |= {"people": [level.pop("women"), level.pop("men")], "exit_rate": [level["exit_rate"]] * 2}
+    assert holds(json.loads(write_study(read_study(SAVED))), saved)
+
+
+def test_the_version_2_file_opens_whole():
+    saved = FIXTURES / "version-2/study.json"
+    assert holds(json.loads(write_study(read_study(saved))), json.loads(saved.read_bytes()))
+
+
+def test_what_version_1_had_fitted_is_still_known_as_fitted():
+    assert levels_with(read_study(SAVED).baseline, "steady") == [1]
+    preset = read_study(FIXTURES / "version-1/preset.json").baseline
+    assert (preset_of(preset), levels_with(preset, "steady")) == ("eu_university", [1, 2])
 
 
 def test_the_version_1_link_opens_the_same_study():
@@ -33,11 +52,14 @@ def test_the_version_1_link_opens_the_same_study():
     assert open_study(open_app(s=token)) == read_study(SAVED)
 
 
-def test_the_numbers_change_only_with_the_models_version():
-    """If this fails on purpose, raise MODEL_VERSION and save its results beside the old ones."""
-    expected = pl.read_csv(FIXTURES / f"model-{MODEL_VERSION}-results.csv")
-    found = run_study(read_study(SAVED)).filter(year=6, level="All")
-    assert found["mean"].to_list() == pytest.approx(expected["mean"].to_list(), rel=1e-5, abs=2e-6)
+@pytest.mark.parametrize("saved", sorted(FIXTURES.glob("version-*/*.json")), ids=lambda p: f"{p.parent.name}/{p.stem}")
+def test_every_row_that_a_release_printed_is_still_printed(saved):
+    """Each study's results lie beside it, as the release of that format printed them."""
+    released = pl.read_csv(io.BytesIO(lzma.decompress(saved.with_suffix(".csv.xz").read_bytes())))
+    found = released.select(KEY).join(run_study(read_study(saved)), KEY, maintain_order="left")
+    assert found.select(KEY).equals(released.select(KEY))
+    for column in ("mean", "low", "high"):
+        assert found[column].to_numpy() == pytest.approx(released[column].to_numpy(), rel=1e-5, abs=2e-6, nan_ok=True)
 
 
 def test_a_link_from_another_model_version_says_so(monkeypatch):

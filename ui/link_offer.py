@@ -3,7 +3,7 @@
 import streamlit as st
 
 from parity_lab.analysis.diagnosis import SMALL_COUNT, levels_with_small_counts, rounded
-from parity_lab.analysis.outcomes import listing
+from parity_lab.study.words import listing
 from ui import markup
 from ui.state import edit, visit
 

@@ -7,9 +7,9 @@ import streamlit as st
 
 from parity_lab.running import limits
 from parity_lab.study import links
-from parity_lab.study.files import StudyError, explained
+from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers import PromotionCorrection
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.presets import preset_of
 from parity_lab.study.study import Study, opening_study
 

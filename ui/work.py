@@ -14,7 +14,7 @@ from parity_lab.running.cache import Cache
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.turns import Job, Turns
 from parity_lab.running.workers import Workers
-from parity_lab.study.levers import Schedule
+from parity_lab.study.conditions import Schedule
 from parity_lab.study.study import Study
 
 CACHE = Cache()

@@ -7,7 +7,8 @@ from parity_lab.version import MODEL_VERSION
 
 if TYPE_CHECKING:
     from parity_lab.running.bulk import run_study
-    from parity_lab.study.files import StudyError, read_study
+    from parity_lab.study.errors import StudyError
+    from parity_lab.study.files import read_study
 
 __all__ = ["MODEL_VERSION", "StudyError", "read_study", "run_study"]
 

@@ -9,9 +9,10 @@ from parity_lab.analysis.paper.experiments import QUICK_RUNS, Experiments, as_st
 from parity_lab.analysis.robustness import Agreement, agreements
 from parity_lab.engine.meetings.one_meeting import one_meeting
 from parity_lab.engine.meetings.teams import COST
-from parity_lab.engine.runs import AT_ALL, RECEIVED
+from parity_lab.engine.metrics import RECEIVED
 from parity_lab.running import limits
-from parity_lab.study.levers import ExtraObjection
+from parity_lab.study.institution import AT_ALL
+from parity_lab.study.levers.extra_objection import ExtraObjection
 from tests.helpers import study_of
 
 
@@ -64,7 +65,7 @@ def test_more_targets_cut_comments_only_under_the_papers_text(sim):
 
 def test_the_range_spans_the_rule_sets():
     changes = {"described": Change(-1, -2, -0.5), "published": Change(2, 1, 3), "revised": Change(0.5, 0.1, 1)}
-    assert Agreement(Outcome(RECEIVED, AT_ALL), "X", changes).span == "−1.00 to +2.00"
+    assert Agreement(Outcome(RECEIVED, AT_ALL), "X", changes).span == "−100 to +200"
 
 
 @pytest.mark.parametrize("number", range(6))

@@ -10,10 +10,12 @@ from parity_lab.analysis.outcomes import Outcome
 from parity_lab.analysis.search import AFTERWARDS, Target, find_plan, minimal_settings, outlooks
 from parity_lab.analysis.sensitivity import tornado
 from parity_lab.engine import years as engine
-from parity_lab.engine.runs import AT_ALL, AT_SENIOR, RECEIVED
+from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.files import StudyError
-from parity_lab.study.levers import EqualityPolicy, ExtraObjection
+from parity_lab.study.errors import StudyError
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.study import opening_study
 from tests.helpers import study_of
 
@@ -35,11 +37,11 @@ def no_meetings(monkeypatch):
 
 def test_the_smallest_hiring_share(no_meetings):
     plan = find_plan(no_meetings, study_of(ONE_LEVEL), Target("share", AT_ALL, 0.4, 10))
-    (answer,) = plan.answers
+    answer = plan.answers[0]
     needed = math.ceil(100 * (0.4 - 0.2 * 0.9**10) / (1 - 0.9**10)) / 100
     assert answer.interventions == (EqualityPolicy(share=needed, route="hiring"),)
     assert (answer.confirmed, answer.share_of_runs) == (True, 1)
-    assert plan.too_weak == ["More objection", "Promotion correction"]
+    assert plan.too_weak == ["Retention"]
 
 
 def test_the_smallest_correction(no_meetings):
@@ -95,21 +97,21 @@ def test_shapley_values_of_the_glove_game():
 
 def test_the_parts_sum_to_the_whole(no_meetings):
     study = opening_study()
-    found = split(no_meetings, study, study.scenarios[2], Outcome("share", AT_SENIOR))
+    found = split(no_meetings, study, study.scenarios[2], Outcome(SHARE, AT_SENIOR))
     assert sum(part.mean for part in found.parts.values()) == pytest.approx(found.whole.mean)
     assert found.parts["More objection"].none
     assert [pair[:2] for pair in found.pairs] == [("Equality policy", "Promotion correction")]
 
 
 def test_the_map(no_meetings):
-    found = lever_map(no_meetings, study_of(ONE_LEVEL), Outcome("share", AT_ALL), "policy", "correction")
+    found = lever_map(no_meetings, study_of(ONE_LEVEL), Outcome(SHARE, AT_ALL), "equality_policy", "retention")
     assert (found.across[0], found.across[-1]) == (20, 100)
     assert found.means[0] == pytest.approx([share_after(x / 100, 20) for x in found.across], abs=0.001)
 
 
 def test_the_tornado_moves_the_exit_rate(sim):
     study = study_of(ONE_LEVEL, [[HIRE_HALF]], years=5, meetings_per_year=5)
-    found = tornado(sim, study, study.scenarios[0], Outcome("share", AT_ALL))
+    found = tornado(sim, study, study.scenarios[0], Outcome(SHARE, AT_ALL))
     assert found.swings[0].label == "Exit rate"
     assert found.span(found.swings[0]) == pytest.approx([0.3 * (1 - 0.95**5), 0.3 * (1 - 0.85**5)], abs=0.001)
 
@@ -118,7 +120,7 @@ def test_the_tornado_finds_that_the_rule_set_can_undo_a_finding(sim):
     study = study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, history_years=0)
     found = tornado(sim, study, study.scenarios[0], Outcome(RECEIVED, AT_ALL))
     assert found.centre.direction == -1
-    assert "Rule set" in found.with_direction(0)
+    assert "Research version" in found.with_direction(0)
 
 
 def test_a_question_too_large_is_refused_before_any_work(no_meetings):

@@ -6,7 +6,8 @@ import openpyxl
 import psutil
 from playwright.sync_api import expect
 
-from parity_lab.study.levers import EqualityPolicy, PromotionCorrection
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from tests.browser.driving import address, download, fetch_brief, settle, spare_server, upload
 from tests.helpers import HOSTILE, study_of
 

@@ -8,16 +8,16 @@ from parity_lab.engine.meetings import kernel as meetings
 from parity_lab.engine.meetings.learning import lessons
 from parity_lab.engine.meetings.objection import chance_by_rank, objectors
 from parity_lab.engine.meetings.teams import BIAS, new_teams
-from parity_lab.engine.runs import COMMENTS, COST
+from parity_lab.engine.metrics import COMMENTS, COST
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.levers import Measures
+from parity_lab.study.conditions import Conditions
 from tests import reference
 from tests.helpers import study_of
 
 
 def drawn(assumptions, count, women=35):
     teams = new_teams(np.array([[women, 100 - women]]), assumptions, Stream(1, "teams"))
-    willing = objectors(teams, assumptions, Measures(), meetings.mask_width(assumptions))
+    willing = objectors(teams, assumptions, Conditions(), meetings.mask_width(assumptions))
     return teams, meetings.draw_rooms(teams, assumptions, willing, count, Stream(1, "rooms"))
 
 
@@ -65,7 +65,7 @@ def test_the_engine_agrees_with_the_reference_in_mean_and_spread(sim, rules, siz
         replicates=1000, meeting_min=sizes[0], meeting_max=sizes[1],
     )  # fmt: skip
     figures = sim.run(study).figures
-    found = np.concatenate([figures[name][1, 0] for name in (COMMENTS, "bias", COST)]).T
+    found = np.concatenate([figures[name][1, 0] for name in (COMMENTS.name, "bias", COST.name)]).T
     error = np.sqrt(expected.var(axis=0) / 200 + found.var(axis=0) / 1000)
     assert (abs(found.mean(axis=0) - expected.mean(axis=0)) < 4 * error).all()
     assert found.std(axis=0) == pytest.approx(expected.std(axis=0), rel=0.25)

@@ -5,18 +5,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parity_lab.engine.runs import AT_ALL, AT_SENIOR, COMMENTS, COST, COST_PARTS, MEN, RECEIVED, WOMEN
+from parity_lab.engine.metrics import COMMENTS, COST, COST_PARTS, RECEIVED
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import Level
-from parity_lab.study.levers import (
-    INTERVENTIONS,
-    EqualityPolicy,
-    ExtraObjection,
-    NoObjection,
-    PromotionCorrection,
-)
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Level
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.no_objection import NoObjection
+from parity_lab.study.levers.open_recruitment import OpenRecruitment
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.retention import Retention
 from parity_lab.study.presets import paper_team
 from parity_lab.study.study import opening_study
 from tests.helpers import same, study_of
@@ -42,7 +43,7 @@ def fields(record, *skip):
 
 
 counts = st.sampled_from([0, 1, 10**7]) | st.integers(0, 500)
-level = st.tuples(counts, counts, st.fixed_dictionaries(fields(Level, "women", "men"))).filter(
+level = st.tuples(counts, counts, st.fixed_dictionaries(fields(Level, "people", "pay"))).filter(
     lambda row: row[0] + row[1]
 )
 assumptions = st.fixed_dictionaries({}, optional=fields(Assumptions, *SMALL)).filter(
@@ -51,10 +52,10 @@ assumptions = st.fixed_dictionaries({}, optional=fields(Assumptions, *SMALL)).fi
 interventions = st.lists(
     st.one_of(
         st.builds(kind, start_year=st.integers(1, 5), **fields(kind, "start_year", "end_year"))
-        for kind in INTERVENTIONS.values()
+        for kind in LEVERS.values()
     ),
     unique_by=type,
-    max_size=4,
+    max_size=6,
 )
 studies = st.builds(
     lambda levels, given, items: study_of(levels, [items], **SMALL, **given),
@@ -66,15 +67,22 @@ studies = st.builds(
 
 @settings(max_examples=150)
 @given(studies)
-def test_all_extremes_run_and_seats_are_conserved(study):
+def test_all_extremes_run_and_people_are_conserved(study):
     results = Simulator().run_all(study)
-    seats = np.array([rung.seats for rung in study.baseline.ladder])
     figures = results[1].figures
-    assert (figures["headcount"][:, :-2].sum(axis=2) == seats[:, None]).all()
+    people, opening, hires, leavers, promoted = (
+        figures[name][1:, :-2] for name in ("headcount", "opening_headcount", "hires", "leavers", "promotions")
+    )
+    promoted_out = np.roll(promoted, -1, axis=1)
+    assert (people == opening + hires + promoted - promoted_out - leavers).all()
+    assert (opening.sum(axis=2) == figures["headcount"][:-1, :-2].sum(axis=2)).all()
+    seats = np.array([[rung.seats_in(year) for rung in study.baseline.ladder] for year in range(1, 5)])[..., None]
+    stayed = (opening - leavers - promoted_out).sum(axis=2)
+    assert (people.sum(axis=2) == np.maximum(seats, stayed)).all()
     assert not any((v < 0).any() or np.isinf(v).any() for v in figures.values())
     assert not (figures["bias"] > 1 + 1e-6).any()
-    assert np.allclose(sum(figures[part] for part in COST_PARTS), figures[COST], rtol=1e-4, equal_nan=True)
-    assert np.isnan(figures[RECEIVED][figures["headcount"] == 0]).all()
+    assert np.allclose(sum(results[1][part] for part in COST_PARTS), results[1][COST], rtol=1e-4, equal_nan=True)
+    assert np.isnan(figures[RECEIVED.name][figures["headcount"] == 0]).all()
     assert results_table(study, results)["mean"].is_nan().sum() == 0
 
 
@@ -82,6 +90,7 @@ def test_all_extremes_run_and_seats_are_conserved(study):
 @given(studies)
 def test_a_null_intervention_changes_nothing(study):
     null = [ExtraObjection(targets=0, allies=0), PromotionCorrection(removed=0), NoObjection(start_year=9)]
+    null += [Retention(cut=0, ramp_years=3), OpenRecruitment(outside=0)]
     assert same(Simulator().run(study), Simulator().run(study, null))
 
 
@@ -100,7 +109,7 @@ def test_the_genders_are_symmetric_in_meetings(women, rules):
     size = {"rules": rules, "years": 1, "history_years": 0, "meetings_per_year": 200, "replicates": 400}
     one = Simulator().run(study_of(paper_team(women), **size)).figures
     mirror = Simulator().run(study_of(paper_team(100 - women), seed=2, **size)).figures
-    for name in (COMMENTS, RECEIVED, COST, "bias"):
+    for name in (COMMENTS.name, RECEIVED.name, COST.name, "bias"):
         difference = one[name][1, 0] - mirror[name][1, 0, ::-1]
         assert (abs(difference.mean(axis=1)) <= 4.5 * difference.std(axis=1) / 20).all(), name
 
@@ -110,7 +119,7 @@ def test_the_genders_are_symmetric_in_meetings(women, rules):
 def test_the_sizes_run_at_both_ends(name, end):
     value = getattr(Assumptions.params()[name], end)
     study = study_of(**{"years": 1, "history_years": 0, "meetings_per_year": 1, "replicates": 1, name: value})
-    assert (Simulator().run(study).figures["share"][:, 0, WOMEN] == 0.2).all()
+    assert (Simulator().run(study).figures["share"][:, 0, FIRST] == 0.2).all()
 
 
 def test_a_policy_at_todays_share_changes_nothing(sim):
@@ -136,14 +145,14 @@ def test_at_once_counts_the_people_it_replaces(sim):
 @pytest.mark.parametrize("rules", ["published", "revised"])
 def test_under_the_authors_code_more_targets_change_only_costs(sim, rules):
     baseline, more = sim.run_all(study_of("tech_company", [[ExtraObjection(allies=0)]], rules=rules, **SMALL))
-    for name in (COMMENTS, "bias", "cost_confronted"):
+    for name in (COMMENTS.name, "bias", "cost_confronted"):
         assert np.array_equal(baseline.figures[name], more.figures[name], equal_nan=True)
-    assert np.nansum(more.figures[COST]) > np.nansum(baseline.figures[COST])
+    assert np.nansum(more[COST]) > np.nansum(baseline[COST])
 
 
 def test_senior_and_all_weight_levels_by_the_people_concerned(sim):
     figures = sim.run(study_of("tech_company", **SMALL)).figures
-    people, bias = figures["headcount"][-1, :5, MEN], figures["bias"][-1, :, MEN]
+    people, bias = figures["headcount"][-1, :5, SECOND], figures["bias"][-1, :, SECOND]
     assert bias[AT_ALL] == pytest.approx(np.average(bias[:5], weights=people, axis=0), rel=1e-5)
     assert bias[AT_SENIOR] == pytest.approx(np.average(bias[2:5], weights=people[2:], axis=0), rel=1e-5)
 

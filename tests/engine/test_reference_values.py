@@ -5,8 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from parity_lab.engine.runs import AT_SENIOR, COMMENTS, COST, MEN, RECEIVED, WOMEN, average
-from parity_lab.study.levers import EqualityPolicy, ExtraObjection, NoObjection, PromotionCorrection
+from parity_lab.engine.metrics import COMMENTS, COST, RECEIVED
+from parity_lab.engine.runs import average
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.institution import AT_SENIOR
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.no_objection import NoObjection
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.presets import paper_team
 from parity_lab.study.study import opening_study
 from tests.helpers import study_of
@@ -31,9 +37,9 @@ def test_meetings(sim, row):
     interventions += [NoObjection()] if row["objections"] == "off" else []
     figures = {name: average(v[1:, 0]) for name, v in sim.run(study, interventions).figures.items()}
     found = {
-        "comments": figures[COMMENTS].mean(axis=0),
-        "received": figures[RECEIVED].mean(axis=0),
-        "cost": figures[COST].sum(axis=0),
+        "comments": figures[COMMENTS.name].mean(axis=0),
+        "received": figures[RECEIVED.name].mean(axis=0),
+        "cost": figures[COST.name].sum(axis=0),
         "bias": figures["bias"][-1],
     }
     for name, (women, men) in found.items():
@@ -53,7 +59,7 @@ def test_meetings(sim, row):
 )
 def test_ladder(sim, interventions, expected):
     runs = sim.run(study_of("tech_company", replicates=2000), interventions, meetings=False)
-    assert 100 * average(runs.figures["share"][20, :5, WOMEN]) == pytest.approx(expected, abs=1.5)
+    assert 100 * average(runs.figures["share"][20, :5, FIRST]) == pytest.approx(expected, abs=1.5)
 
 
 @pytest.mark.parametrize(
@@ -68,5 +74,5 @@ def test_ladder(sim, interventions, expected):
 def test_default_study(sim, case, expected):
     study = opening_study().assuming(replicates=600)
     last = {name: average(v[20]) for name, v in sim.run(study, study.cases[case].interventions).figures.items()}
-    found = [last["share"][AT_SENIOR, WOMEN], *last[RECEIVED][0], *last[RECEIVED][2], last["bias"][2, MEN]]
+    found = [last["share"][AT_SENIOR, FIRST], *last[RECEIVED.name][0], *last[RECEIVED.name][2], last["bias"][2, SECOND]]
     assert found == pytest.approx(expected, rel=0.08, abs=0.015)

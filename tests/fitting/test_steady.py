@@ -1,7 +1,10 @@
 import pytest
 
-from parity_lab.engine.runs import WOMEN, average
-from parity_lab.study.ladder import bias_from_ratio, drifting, promoted_per_100_men
+from parity_lab.analysis.baseline import baseline_notes, promotion_sentence
+from parity_lab.engine.runs import average
+from parity_lab.fitting.steady import if_even, if_steady, levels_with
+from parity_lab.study.groups import FIRST
+from parity_lab.study.ladder import bias_from_chance, drifting, promotion_chance
 from parity_lab.study.presets import PRESETS, paper_team, preset_of
 from tests.helpers import study_of
 
@@ -13,8 +16,8 @@ MOSTLY_WOMEN_DIAMOND = [(900, 100), (4000, 1000, {"outside_hires": 0.8}), (600, 
 )
 def test_a_fitted_baseline_stays_as_it_is(sim, baseline):
     study = study_of(baseline, replicates=400)
-    shares = average(sim.run(study, meetings=False).figures["share"][:, :, WOMEN])
-    assert study.baseline.is_fitted
+    shares = average(sim.run(study, meetings=False).figures["share"][:, :, FIRST])
+    assert levels_with(study.baseline, "steady") == list(range(1, len(study.baseline.levels)))
     assert drifting(study.baseline.ladder) == []
     assert shares[-1] == pytest.approx(shares[0], abs=0.01)
 
@@ -37,13 +40,43 @@ def test_without_promotions_there_is_nothing_to_fit():
     assert study_of([(50, 50), (1, 9, {"outside_hires": 1.0})]).baseline.levels[1].promotion_bias == 0
 
 
-def test_women_promoted_per_100_men():
-    assert promoted_per_100_men(0.1, 0.5) == pytest.approx(100 * 45 / 55)
-    assert bias_from_ratio(promoted_per_100_men(0.2, 0.3), 0.3) == pytest.approx(0.2)
-    assert promoted_per_100_men(0.2, 0) is None
+def test_the_chance_of_promotion_against_the_other_groups():
+    assert promotion_chance(0.1, 0.5) == pytest.approx(45 / 55)
+    assert bias_from_chance(promotion_chance(0.2, 0.3), 0.3) == pytest.approx(0.2)
+    assert promotion_chance(0.2, 0) is None
 
 
 def test_presets_are_recognised_when_spelled_out():
     assert [preset_of(preset.institution) for preset in PRESETS.values()] == list(PRESETS)
     assert preset_of(paper_team(0)) == "paper"
     assert preset_of(study_of([(1, 2)]).baseline) is None
+
+
+@pytest.mark.parametrize(
+    ("levels", "fitted", "adrift"),
+    [
+        ([(500, 500), (0, 50, {"hire_share": 0.3})], "The promotion gap is fitted", "holds L2 steady"),
+        ([(500, 500), (40, 60, {"promotion_bias": 0.1}), (0, 10)], "gap into L3 is fitted", "holds L3 steady"),
+    ],
+)
+def test_what_was_fitted_is_recorded_and_said(levels, fitted, adrift):
+    baseline = study_of(levels).baseline
+    first, second = baseline_notes(baseline)
+    assert fitted in first
+    assert adrift in second
+    assert "not measured" in promotion_sentence(baseline)
+
+
+def test_a_steady_fit_holds_with_growth_and_exit_rates_by_group(sim):
+    rates = {"exit_rate": [0.15, 0.1], "growth": 0.03, "outside_hires": 0.2}
+    study = study_of([(4000, 5000, rates), (600, 1400, rates)], replicates=200)
+    shares = average(sim.run(study, meetings=False).figures["share"][:, :, FIRST])
+    assert shares[-1] == pytest.approx(shares[0], abs=0.005)
+
+
+def test_the_second_reading_has_no_gap_is_still_the_preset_and_can_be_taken_back():
+    steady = PRESETS["corporate_us"].institution
+    even = if_even(steady)
+    assert {level.promotion_bias for level in even.levels} == {0}
+    assert preset_of(even) == "corporate_us"
+    assert if_steady(even) == steady

@@ -11,7 +11,7 @@ from parity_lab.running import bulk
 from parity_lab.running.cache import Cache, Monitor
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table, to_csv
-from parity_lab.study.levers import ExtraObjection
+from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.study import opening_study
 from tests.helpers import study_of
 
@@ -42,7 +42,7 @@ def test_the_table_has_year_0_as_given_and_nobody_as_missing():
     assert table.columns == ["scenario", "year", "level", "metric", "group", "mean", "low", "high"]
     assert table["level"].unique(maintain_order=True).to_list() == ["All (level)", "=1+1", "Senior", "All"]
     assert table.filter(year=0, metric="headcount", group="men")["mean"].to_list() == [40, 1, 1, 41]
-    about_women = table.filter(~pl.col("metric").is_in(["share", "headcount"]), group="women")
+    about_women = table.filter(pl.col("metric").str.contains("comments|bias|cost"), group="women")
     assert about_women["mean"].is_null().all()
     assert ",'=1+1," in to_csv(table)
 

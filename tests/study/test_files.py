@@ -8,7 +8,9 @@ from parity_lab import StudyError, read_study
 from parity_lab.running import limits
 from parity_lab.study import links
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.errors import explained
 from parity_lab.study.files import write_study
+from parity_lab.study.groups import GENDERS
 from parity_lab.study.presets import PRESETS
 from parity_lab.study.study import opening_study
 
@@ -20,13 +22,19 @@ def scenario(*items):
     return {"scenarios": [{"name": "A", "interventions": list(items)}]}
 
 
+def firm(more=None, **level):
+    return {"version": 2, "baseline": {"levels": [{"name": "Staff", "people": [1, 1], **level}], **(more or {})}}
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_files_and_links_round_trip_with_everything_spelled_out(preset):
     study = opening_study(PRESETS[preset].institution).under("published")
     written = json.loads(write_study(study))
     assert read_study(write_study(study)) == links.decode(links.encode(study)) == study
     assert list(written["assumptions"]) == list(Assumptions.model_fields)
-    assert None not in [value for level in written["baseline"]["levels"] for value in level.values()]
+    assert None not in [
+        value for level in written["baseline"]["levels"] for key, value in level.items() if key != "pay"
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -44,7 +52,7 @@ def test_a_rule_set_fills_its_switches_and_keeps_those_set_by_hand():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2, "novel": 1}, ["version is 2", "newer", "Allowed: 1"]),
+        ({"version": 3, "novel": 1}, ["version is 3", "newer", "up to 2"]),
         ({"version": "1"}, ['version is "1"', "Allowed: 1"]),
         ({"colour": 1}, ['unknown field "colour"', "assumptions"]),
         ({"baseline": {"preset": "bank"}}, ["baseline", "bank", "tech_company"]),
@@ -54,6 +62,18 @@ def test_a_rule_set_fills_its_switches_and_keeps_those_set_by_hand():
         ({"baseline": {"levels": [STAFF, STAFF]}}, ['two levels are named "Staff"']),
         ({"baseline": {"levels": [{**STAFF, "men": -1}]}}, ["baseline.levels[0].men is -1", "from 0"]),
         ({"baseline": {"levels": [{**STAFF, "men": 0, "women": 0}]}}, ["levels[0]", "at least one person"]),
+        (firm(people=[3, -1]), ["baseline.levels[0].people is [3, -1]", "a pair, each a whole number from 0"]),
+        (firm(people=5), ["people is 5", "a pair"]),
+        (firm(people=[1.5, 2]), ["people is [1.5, 2]", "whole number"]),
+        (firm(exit_rate=[0.1, 0.2, 0.3]), ["exit_rate is [0.1, 0.2, 0.3]", "or a pair"]),
+        (firm(exit_rate=float("nan")), ["exit_rate is NaN"]),
+        (firm(pay=0), ["pay is 0", "from 1"]),
+        (firm(women=3), ['unknown field "women"', "people"]),
+        (firm({"groups": ["a", "A"]}), ["baseline.groups", "different names"]),
+        (firm({"groups": "women"}), ["baseline.groups", "two names"]),
+        (firm({"senior_from": "CEO"}), ['senior_from is "CEO"']),
+        (firm({"year": 2020, "history": [{"year": 2020, "people": []}]}), ["people for 2020"]),
+        (scenario({"type": "retention"}, {"type": "retention", "levels": ["VP"]}), ["overlap", "other levels"]),
         ({"assumptions": {"years": 500}}, ["assumptions.years is 500", "whole number from 1 to 200"]),
         ({"assumptions": {"years": True}}, ["assumptions.years is true"]),
         ({"assumptions": {"step_ally": float("nan")}}, ["assumptions.step_ally is NaN"]),
@@ -89,11 +109,12 @@ def test_a_bad_field_is_named_with_what_it_allows(change, words):
         (b'{"version": 1,\n oops}', "line 2"),
         (b"\x89PNG\xff", "not a study file"),
         (b"[" * 50_000, "not a study file"),
+        (b'{\n"version": 1,\n"baseline": {"pre', "starting at line 3"),
         (b"[]", "an object"),
         (b'{"version": 1, "version": 1}', "given twice"),
-        (b" " * 200_000, "100 kB"),
+        (b" " * 500_000, "400 kB"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_broken_file_is_explained(text, words):
     with pytest.raises(StudyError, match=words):
@@ -121,3 +142,29 @@ def test_the_app_refuses_what_the_command_line_accepts(size):
     limits.check(study, limits.COMMAND_LINE)
     with pytest.raises(StudyError, match=r"too large.*parity-lab run"):
         limits.check(study, limits.APP)
+
+
+def test_a_study_may_be_a_dict_or_a_path(tmp_path):
+    (path := tmp_path / "study.json").write_text(json.dumps(MINIMAL))
+    assert read_study(path) == read_study(MINIMAL) == read_study(json.dumps(MINIMAL))
+
+
+def test_thirty_levels_with_thirty_years_of_flows_fit_in_a_file():
+    counts = dict.fromkeys(("people", "hires", "leavers", "promotions"), [[123456, 123456]] * 30)
+    levels = [{"name": f"Grade {i}", "people": [900, 900]} for i in range(30)]
+    history = [{"year": year, **counts} for year in range(1997, 2027)]
+    study = read_study({"version": 2, "baseline": {"year": 2026, "levels": levels, "history": history}})
+    assert read_study(write_study(study)) == study
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda lever: lever.but(start_year=5, end_year=2), "“Last year” (2) must not be before “First year” (5)."),
+        (lambda lever: lever.but(share=2.0), "“Women among hires” must be from 0% to 100%."),
+    ],
+)
+def test_on_a_page_an_error_uses_the_pages_labels(change, words):
+    with pytest.raises(StudyError) as caught, explained(GENDERS):
+        change(opening_study().scenarios[0].interventions[0])
+    assert str(caught.value) == words

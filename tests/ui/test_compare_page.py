@@ -1,9 +1,10 @@
 import plotly.graph_objects as go
 import pytest
 
+from parity_lab.fitting.steady import levels_with
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.study import links
-from parity_lab.study.levers import EqualityPolicy
+from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.presets import PRESETS, paper_team
 from parity_lab.study.study import opening_study
 from tests.helpers import study_of
@@ -51,7 +52,7 @@ def test_scenarios_are_added_named_duplicated_and_removed():
 def test_every_preset_opens(preset):
     app = ran(open_app(study=QUICK).selectbox(key="baseline").set_value(preset))
     assert open_study(app).baseline == PRESETS[preset].institution
-    assert ("no evidence of bias" in words(app)) == PRESETS[preset].institution.is_fitted
+    assert ("no evidence of bias" in words(app)) == bool(levels_with(PRESETS[preset].institution, "steady"))
 
 
 def test_the_paper_preset_opens_as_in_figure_7_and_takes_any_share():
@@ -73,7 +74,7 @@ def test_assumptions_are_marked_refused_when_too_large_and_reset():
         app.session_state["assumptions"] = True
         return ran(app.number_input(key=f"assume-{name}").set_value(value))
 
-    assert "Changed: Runs, Change in bias when nobody objects" in words(change("step_silence", 15))
+    assert "Changed: Simulated futures, Change in habit when nobody objects" in words(change("step_silence", 15))
     assert open_study(app).assumptions.step_silence == 0.15
     assert "too large" in words(change("replicates", 100_000))
     assert app.number_input(key="assume-replicates").value == 10

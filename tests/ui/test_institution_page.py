@@ -1,8 +1,8 @@
 import pytest
 
 from parity_lab.study import links
-from parity_lab.study.files import StudyError
-from parity_lab.study.ladder import promoted_per_100_men
+from parity_lab.study.errors import StudyError
+from parity_lab.study.ladder import promotion_chance
 from parity_lab.study.presets import PRESETS
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.institution import draft
@@ -19,15 +19,15 @@ def upload(app, text):
 def test_promotion_bias_is_fitted_typed_or_counted():
     table = draft.frame([STAFF, BOARD | {"per_100_men": 80, "women_promoted": 2, "men_promoted": 6}])
     fitted, typed, counted = (draft.read(table, "", how).institution for how in draft.BIAS_SOURCES)
-    assert fitted.is_fitted
-    assert promoted_per_100_men(typed.levels[1].promotion_bias, 0.4) == pytest.approx(80, abs=0.01)
-    assert promoted_per_100_men(counted.levels[1].promotion_bias, 0.4) == pytest.approx(100 * (2 / 400) / (6 / 600))
+    assert fitted.levels[1].origins.promotion_bias.how == "steady"
+    assert promotion_chance(typed.levels[1].promotion_bias, 0.4) == pytest.approx(0.8, abs=0.0001)
+    assert promotion_chance(counted.levels[1].promotion_bias, 0.4) == pytest.approx((2 / 400) / (6 / 600))
 
 
 @pytest.mark.parametrize(
     ("rows", "problem"),
     [
-        ([], "1 to 15 levels"),
+        ([], "1 to 30 levels"),
         ([STAFF, {"name": "B", "men": 1}], "Row 2: Women needs a whole number"),
         ([{"women": 1, "men": 1}], "Row 1: the level needs a name"),
         ([STAFF | {"exit_rate": 120}], "Exit rate needs a percentage"),
@@ -44,7 +44,7 @@ def test_a_bad_table_names_the_row(rows, problem):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_table_starts_from_any_preset(preset):
     app = click(ran(open_app("institution").selectbox(key="draft-preset").set_value(preset)), "Use as the baseline")
-    assert [rung[:3] for rung in open_study(app).baseline.ladder] == [r[:3] for r in PRESETS[preset].institution.ladder]
+    assert [rung[:2] for rung in open_study(app).baseline.ladder] == [r[:2] for r in PRESETS[preset].institution.ladder]
 
 
 def test_an_upload_becomes_the_baseline_and_stays_out_of_the_address_until_asked():
@@ -57,7 +57,7 @@ def test_an_upload_becomes_the_baseline_and_stays_out_of_the_address_until_asked
     assert open_study(app).assumptions == QUICK.assumptions
 
     click(app, "Round to the nearest 5 and make a link")
-    assert open_study(app).baseline.ladder[1][:2] == (5, 15)
+    assert open_study(app).baseline.ladder[1].people == (5, 15)
     assert links.encode(open_study(app)) in app.query_params["s"]
 
 
@@ -81,4 +81,4 @@ def test_reloading_an_unsaved_study_says_what_happened():
 
 def test_pasted_numbers_are_read_as_people_write_them():
     pasted = draft.frame([{"name": "A", "women": "1.900", "men": "1 200", "exit_rate": "7,5 %"}])
-    assert draft.read(pasted, "", "fitted").institution.ladder[0][:3] == (1900, 1200, 0.075)
+    assert draft.read(pasted, "", "fitted").institution.ladder[0][:2] == ((1900, 1200), (0.075, 0.075))

@@ -5,7 +5,8 @@ import openpyxl
 import pytest
 
 from parity_lab.reports.workbook import workbook
-from parity_lab.study.levers import EqualityPolicy, NoObjection
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.no_objection import NoObjection
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 
@@ -83,4 +84,4 @@ def test_the_tornado_names_the_value_at_each_end_of_a_bar():
     rows = layout["yaxis"]["ticktext"]
     labels = {(rows[label["y"]], label["xanchor"]): label["text"] for label in layout["annotations"]}
     assert (labels["Exit rate", "right"], labels["Exit rate", "left"]) == ("× 0.5", "× 1.5")
-    assert labels["Rule set", "left"] == "no effect"
+    assert labels["Research version", "left"] == "no effect"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from parity_lab.engine.runs import AT_ALL, AT_SENIOR, Runs
+from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.study.institution import Institution, first_senior
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 from parity_lab.study.study import Study
 from ui import markup, widgets
 from ui.charts import show_chart
@@ -15,12 +15,12 @@ from ui.state import edit
 _TRIAL_THRESHOLD = 50
 
 
-def place_names(institution: Institution) -> dict[int, str]:
+def scope_names(institution: Institution) -> dict[int, str]:
     names = institution.level_names
     if len(names) == 1:
         return {AT_ALL: "Whole institution"}
     pooled = {
-        AT_SENIOR: f"Senior levels ({names[first_senior(len(names))]} and up)",
+        AT_SENIOR: f"Senior levels ({names[institution.first_senior]} and up)",
         AT_ALL: "Whole institution",
     }
     return pooled | {i: name + " (level)" * (name in pooled.values()) for i, name in enumerate(names)}
@@ -35,7 +35,7 @@ def from_address(name: str, options: Sequence[str]) -> dict[str, object]:
 
 def chart_picker(study: Study, results: Sequence[Runs], large: bool) -> None:
     labels = {key: kind.label for key, kind in CHARTS.items()}
-    places = {str(place): name for place, name in place_names(study.baseline).items()}
+    places = {str(place): name for place, name in scope_names(study.baseline).items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = widgets.switch("Chart", labels, label_visibility="collapsed", **from_address("chart", list(labels)))
         place = next(iter(places))

@@ -6,26 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.analysis.levers import LEGAL_NOTE, promotion_rates, timing
-from parity_lab.study.levers import (
-    INTERVENTIONS,
-    EqualityPolicy,
-    ExtraObjection,
-    Intervention,
-    NoObjection,
-    PromotionCorrection,
-)
+from parity_lab.study.groups import GENDERS
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study, opening_study
+from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
 from ui import markup, widgets
 from ui.state import edit, visit
-
-_HELP = {
-    EqualityPolicy: "Change the share of women among hires, or across the whole institution at once.",
-    ExtraObjection: "More people speak up when they hear a biased comment.",
-    PromotionCorrection: "Close the gap between women's and men's chances of promotion.",
-    NoObjection: "The paper's control: what happens if every comment goes unchallenged.",
-}
 
 
 def selected() -> int:
@@ -35,7 +22,7 @@ def selected() -> int:
     return current.selected if 0 <= current.selected <= last else last
 
 
-def add_scenario(name: str, interventions: Sequence[Intervention] = ()) -> None:
+def add_scenario(name: str, interventions: Sequence[Lever] = ()) -> None:
     """Add a scenario under the first free form of `name`, and select it."""
     taken = {case.name for case in visit().study.cases}
     stem = name[: NAME_LENGTH - 2].strip()
@@ -55,7 +42,7 @@ def scenario_editor(levers_only: bool = False) -> None:
     if not levers_only:
         _manage(study, index)
     if study.scenarios:
-        for kind in INTERVENTIONS.values():
+        for kind in LEVERS.values():
             _intervention(study, index, kind, levers_only)
 
 
@@ -83,12 +70,11 @@ def _manage(study: Study, index: int) -> None:
     st.text_input("Name", max_chars=NAME_LENGTH, **rename)
 
 
-def _intervention(study: Study, index: int, kind: type[Intervention], levers_only: bool) -> None:
+def _intervention(study: Study, index: int, kind: type[Lever], levers_only: bool) -> None:
     places = [i for i, item in enumerate(study.scenarios[index].interventions) if isinstance(item, kind)]
 
     def toggle(on: bool) -> None:
-        usual = (i for s in opening_study(study.baseline).scenarios for i in s.interventions if isinstance(i, kind))
-        added = [next(usual, kind())] if on else []
+        added = [kind.usual(study.baseline)] if on else []
         _edit_scenario(
             index,
             lambda s: s.but(interventions=[*(i for i in s.interventions if not isinstance(i, kind)), *added]),
@@ -97,7 +83,7 @@ def _intervention(study: Study, index: int, kind: type[Intervention], levers_onl
     with st.container(key=f"lever-{kind.__name__}", gap="xsmall"):
         st.toggle(
             f"**{kind.title}**",
-            help=_HELP[kind],
+            help=GENDERS.fill(kind.summary),
             **widgets.bound(f"on-{kind.__name__}", bool(places), toggle),
         )
         # A study file may hold several of one type, in different years.
@@ -124,17 +110,12 @@ def _settings(study: Study, index: int, place: int, key: str, levers_only: bool)
             widgets.lever(*tie(name))
         elif param.kind == "choice":
             widgets.field(*tie(name))
-    if isinstance(item, EqualityPolicy):
-        markup.text(LEGAL_NOTE, "small")
-    if isinstance(item, PromotionCorrection) and (before := promotion_rates(study.baseline)):
-        markup.text(
-            f"Women promoted per 100 men: {before} today, {promotion_rates(study.baseline, item)} with this.",
-            "small",
-        )
+    if item.caution:
+        markup.text(item.caution, "small")
     if levers_only:
         return
-    choice_of_levels = isinstance(item, PromotionCorrection) and len(study.baseline.levels) > 1
-    with st.popover(timing(item).capitalize(), type="tertiary", size="small", key=f"{key}-timing"):
+    choice_of_levels = "levels" in params and len(study.baseline.levels) > 1
+    with st.popover("When and where", type="tertiary", size="small", key=f"{key}-timing"):
         widgets.field(*tie("start_year"))
         widgets.field(*tie("end_year"))
         if choice_of_levels:

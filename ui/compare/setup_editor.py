@@ -31,7 +31,7 @@ def baseline_picker() -> None:
     tied = widgets.bound("baseline", preset or _OWN, lambda key: use_baseline(institutions[key]))
     widgets.choose("Institution", names, **tied)
     if preset == "paper":
-        tied = widgets.bound("paper-share", baseline.levels[0].women, lambda women: use_baseline(paper_team(women)))
+        tied = widgets.bound("paper-share", baseline.levels[0].people[0], lambda women: use_baseline(paper_team(women)))
         st.slider("Women today", 0, 100, format="%d%%", **tied)
     if preset:
         markup.text(PRESETS[preset].source, "small")
@@ -49,7 +49,7 @@ def assumptions_editor() -> None:
         return
     with panel:
         markup.text("These apply to the baseline and to every scenario alike.", "small")
-        for group, params in groupby(Assumptions.params().items(), lambda item: item[1].group):
+        for group, params in groupby(Assumptions.params().items(), lambda item: item[1].section):
             if group:
                 st.markdown(f"**{group}**")
             for name, param in params:

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from parity_lab.analysis.baseline import baseline_notes, promotion_sentence
 from parity_lab.analysis.diagnosis import glass_ceiling_index, largest_drop, overall_share
-from parity_lab.analysis.levers import baseline_notes, promotion_rates
-from parity_lab.analysis.outcomes import percent
 from parity_lab.reports.palette import NEUTRAL, Look, look
 from parity_lab.reports.plotting import Chart, Spec, bars, categories, figure
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
+from parity_lab.study.words import percent
 from ui import markup
 from ui.charts import show_chart
 
@@ -39,7 +39,7 @@ def _chart(institution: Institution, style: Look) -> Chart:
         figure([trace], across, categories(institution.level_names, 20), height=max(280, 28 * len(shares) + 90)),
         lambda: records(
             ["Level", "Women", "Men", "Share of women"],
-            [[lv.name, f"{lv.women:,}", f"{lv.men:,}", percent(lv.rung.share, 1)] for lv in institution.levels],
+            [[lv.name, *(f"{n:,}" for n in lv.people), percent(lv.rung.share, 1)] for lv in institution.levels],
         ),
     )
 
@@ -55,7 +55,7 @@ def show_diagnosis(own: Institution, example: Institution) -> None:
         ["The steepest step", *drops],
         ["Could that be chance?", *chances],
         ["Glass Ceiling Index", *("No women at the top" if index is None else f"{index:.2f}" for index in indices)],
-        ["Women promoted per 100 men", *(promotion_rates(institution) or "–" for institution in both)],
+        ["Promotion", *(promotion_sentence(institution) or "–" for institution in both)],
     ]
     markup.table(records(["Question", own.name, example.name], rows), "The diagnosis", "prose")
     index = "The index is women's share overall ÷ their share at the top: above 1, they thin out on the way up."

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 import polars as pl
 
-from parity_lab.analysis.outcomes import listing
+from parity_lab.fitting.steady import complete
 from parity_lab.importer import numbers
 from parity_lab.importer.problems import ImportProblem
-from parity_lab.study.files import StudyError, explained
+from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level
-from parity_lab.study.ladder import BIAS_RANGE, bias_from_ratio, promoted_per_100_men
+from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
+from parity_lab.study.words import listing
 
 Row = Mapping[str, Any]
 COUNTS, RATES = ("women", "men"), ("exit_rate", "outside_hires")
@@ -22,7 +23,7 @@ _NUMBERS = (*COUNTS, *RATES, RATIO, *PROMOTED)
 _PARAMS = Level.params()
 DEFAULTS = {name: 100 * _PARAMS[name].default for name in RATES}
 LABELS = {
-    **{name: _PARAMS[name].label for name in COUNTS},
+    **{name: name.capitalize() for name in COUNTS},
     **{name: f"{_PARAMS[name].label} (%)" for name in RATES},
     RATIO: "Women promoted per 100 men",
     **{name: name.replace("_", " ").capitalize() for name in PROMOTED},
@@ -53,9 +54,18 @@ def _text(value: float | str) -> str:
 def frame_of(institution: Institution) -> pd.DataFrame:
     rows = []
     for i, level in enumerate(institution.levels):
-        ratio = promoted_per_100_men(level.rung.promotion_bias, institution.ladder[i - 1].share) if i else None
-        rates = {name: round(100 * getattr(level, name), 6) for name in RATES}
-        rows.append({**dict(level), **rates, RATIO: ratio and round(ratio, 1)})
+        ratio = promotion_chance(level.rung.promotion_bias, institution.ladder[i - 1].share) if i else None
+        rates = dict(
+            zip(RATES, (round(100 * rate, 6) for rate in (level.exit_rate[0], level.outside_hires)), strict=True)
+        )
+        rows.append(
+            {
+                "name": level.name,
+                **dict(zip(COUNTS, level.people, strict=True)),
+                **rates,
+                RATIO: ratio and round(100 * ratio, 1),
+            }
+        )
     return frame(rows)
 
 
@@ -85,7 +95,7 @@ def read(table: pd.DataFrame, name: str, bias_source: str) -> Reading:
     if bias_source != "fitted" and (unknown := [lv.name for lv in levels[1:] if lv.promotion_bias is None]):
         notes.append(f"Promotion bias into {listing(unknown)} is fitted, as the table gives no way to work it out.")
     with explained():
-        return Reading(Institution(name=name.strip() or "Our institution", levels=tuple(levels)), notes)
+        return Reading(complete(Institution(name=name.strip() or "Our institution", levels=tuple(levels))), notes)
 
 
 def _parse_numbers(rows: list[dict[str, Any]], columns: Sequence[str]) -> list[str]:
@@ -113,19 +123,19 @@ def _level(row: Row) -> Level:
         raise StudyError("the level needs a name.")
     for column in COUNTS:
         if column not in row or row[column] % 1:
-            raise StudyError(f"{_PARAMS[column].label} needs a whole number. Write 0 if there are none.")
+            raise StudyError(f"{LABELS[column]} needs a whole number. Write 0 if there are none.")
     for column in RATES:
         if not 0 <= row.get(column, -1) <= 100:
             raise StudyError(f"{_PARAMS[column].label} needs a percentage from 0 to 100.")
     rates = {column: round(row[column] / 100, 8) for column in RATES}
-    return Level(name=row["name"], women=int(row["women"]), men=int(row["men"]), **rates)
+    return Level(name=row["name"], people=(int(row["women"]), int(row["men"])), **rates)
 
 
 def _bias(row: Row, below: Level, source: str) -> float | None:
-    if not below.women or not below.men or any(column not in row for column in BIAS_COLUMNS[source]):
+    if not all(below.people) or any(column not in row for column in BIAS_COLUMNS[source]):
         return None
     if source == "typed":
-        return bias_from_ratio(row[RATIO], below.rung.share)
+        return bias_from_chance(row[RATIO] / 100, below.rung.share)
     if source == "counted" and (promoted := sum(row[column] for column in PROMOTED)):
         return float(1 - row[PROMOTED[0]] / promoted / below.rung.share)
     return None

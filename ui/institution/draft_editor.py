@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from parity_lab.study.files import StudyError
+from parity_lab.fitting.steady import levels_with
+from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.presets import PRESETS, preset_of
@@ -31,7 +32,7 @@ def sheet() -> Sheet:
         baseline = visit().study.baseline
         own = preset_of(baseline) is None
         table = draft.frame_of(baseline)
-        source = "typed" if own and not baseline.is_fitted and len(baseline.levels) > 1 else "fitted"
+        source = "typed" if own and not levels_with(baseline, "steady") and len(baseline.levels) > 1 else "fitted"
         st.session_state["sheet"] = Sheet(table, table, baseline.name if own else "Our institution", source)
     current: Sheet = st.session_state["sheet"]
     return current

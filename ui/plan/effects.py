@@ -5,12 +5,13 @@ import math
 import streamlit as st
 
 from parity_lab.analysis import attribution, sensitivity
-from parity_lab.analysis.dials import dials
-from parity_lab.analysis.outcomes import Outcome, headlines, listing
+from parity_lab.analysis.outcomes import Outcome, headlines
+from parity_lab.analysis.search import searchable
 from parity_lab.reports.charts.plan import heat_map, tornado_chart, waterfall
 from parity_lab.reports.palette import look
 from parity_lab.running import limits
 from parity_lab.study.study import Study
+from parity_lab.study.words import listing
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
 from ui.work import working
@@ -69,7 +70,7 @@ def _headcount_note(study: Study, outcome: Outcome) -> None:
 
 
 def map_question(study: Study) -> None:
-    labels = {key: dial.label for key, dial in dials(study).items()}
+    labels = {key: lever.title for key, (lever, _) in searchable(study).items()}
     with st.container(horizontal=True, gap="medium"):
         across = widgets.choose("Across", labels, key="map-across", width=230)
         others = {key: label for key, label in reversed(labels.items()) if key != across}

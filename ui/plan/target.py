@@ -3,18 +3,17 @@
 import streamlit as st
 
 from parity_lab.analysis import search
-from parity_lab.analysis.levers import LEGAL_NOTE, describe
-from parity_lab.analysis.outcomes import listing, percent
 from parity_lab.analysis.search import Answer, Outlook, Plan, Target
 from parity_lab.reports.charts.plan import paths_chart
 from parity_lab.reports.tables import records
 from parity_lab.running import limits
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import first_senior
+from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.study import MAX_SCENARIOS, Study
+from parity_lab.study.words import listing, percent
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
-from ui.compare.chart_picker import place_names
+from ui.compare.chart_picker import scope_names
 from ui.compare.scenario_editor import add_scenario
 from ui.work import working
 
@@ -23,9 +22,9 @@ _KINDS = {"share": "More women", "ratio": "Fewer comments at women"}
 
 def opening_target(study: Study) -> Target:
     """About ten points more women in senior levels, by the horizon."""
-    senior = study.baseline.ladder[first_senior(len(study.baseline.levels)) :]
-    today = sum(rung.women for rung in senior) / sum(rung.seats for rung in senior)
-    place = next(iter(place_names(study.baseline)))
+    senior = study.baseline.ladder[study.baseline.first_senior :]
+    today = sum(rung.people[0] for rung in senior) / sum(rung.seats for rung in senior)
+    place = next(iter(scope_names(study.baseline)))
     return Target("share", place, min(100, 5 * round(today * 20) + 10) / 100, study.assumptions.years)
 
 
@@ -45,7 +44,7 @@ def target_question(study: Study) -> None:
 
 
 def _ask(study: Study) -> Target:
-    usual, places = opening_target(study), place_names(study.baseline)
+    usual, places = opening_target(study), scope_names(study.baseline)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         kind = widgets.switch("Target", _KINDS, default="share", key="target-kind")
         place = widgets.choose("Where", places, key=f"target-place-{len(places)}", width=270)
@@ -79,7 +78,11 @@ def _show_plan(study: Study, target: Target, plan: Plan) -> None:
     grid = st.grid(3, min_column_width=260)
     for i, answer in enumerate(shown):
         with grid.container(border=True, height="stretch", vertical_alignment="distribute"):
-            markup.show("answer", changes=map(describe, answer.interventions), verdict=_verdict(target, answer, plan))
+            markup.show(
+                "answer",
+                changes=[lever.describe(study.baseline) for lever in answer.interventions],
+                verdict=_verdict(target, answer, plan),
+            )
             if any(scenario.interventions == answer.interventions for scenario in study.scenarios):
                 navigation.link("compare", "Added. See it in Compare →")
             else:
@@ -87,7 +90,7 @@ def _show_plan(study: Study, target: Target, plan: Plan) -> None:
                 st.button("Add to Compare", f"add-{i}", on_click=add_scenario, args=new, disabled=full, size="small")
     if shown:
         room = " Compare is full: remove a scenario there to add another." * full
-        markup.text(f"Each was checked on {search.CONFIRM_RUNS} fresh runs. {LEGAL_NOTE}{room}", "small")
+        markup.text(f"Each was checked on {search.CONFIRM_RUNS} fresh runs. {EqualityPolicy.caution}{room}", "small")
 
 
 def _verdict(target: Target, answer: Answer, plan: Plan) -> str:

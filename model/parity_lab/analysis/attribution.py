@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.dials import dials
 from parity_lab.analysis.outcomes import Change, Outcome, change
+from parity_lab.analysis.search import searchable
 from parity_lab.engine.chance import Array
 from parity_lab.engine.runs import average
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.levers import Intervention
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Scenario, Study
 
 MAP_STEPS, MAP_RUNS = 6, 40
@@ -85,11 +85,14 @@ def map_study(study: Study, outcome: Outcome) -> Study:
 
 def lever_map(sim: Simulator, study: Study, outcome: Outcome, across: str, up: str) -> LeverMap:
     """The outcome in the last year with only these two levers on."""
-    sized, (x, y) = map_study(study, outcome), (dials(study)[key] for key in (across, up))
-    xs, ys = (sorted({round(v) for v in np.linspace(d.lowest, d.highest, MAP_STEPS).tolist()}) for d in (x, y))
+    sized, ((x, x_reach), (y, y_reach)) = map_study(study, outcome), (searchable(study)[key] for key in (across, up))
+    xs, ys = (
+        sorted({round(v) for v in np.linspace(100 * r.low, 100 * r.high, MAP_STEPS).tolist()})
+        for r in (x_reach, y_reach)
+    )
 
-    def mean(items: Sequence[Intervention]) -> float:
+    def mean(items: Sequence[Lever]) -> float:
         return outcome.mean(sim.run(sized, items, meetings=outcome.needs_meetings))
 
-    means = np.array([[mean([x.build(a / 100), y.build(b / 100)]) for a in xs] for b in ys])
-    return LeverMap((f"{x.label} ({x.unit})", f"{y.label} ({y.unit})"), xs, ys, means)
+    means = np.array([[mean([x.sized(a / 100), y.sized(b / 100)]) for a in xs] for b in ys])
+    return LeverMap((x.title, y.title), xs, ys, means)

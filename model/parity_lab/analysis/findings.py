@@ -1,28 +1,18 @@
-"""A scenario's findings for the last year: its headline figures, a plain sentence, and what needs explaining."""
+"""A study's findings for the last year: each scenario's figures and sentence, and the one sentence that leads."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.levers import baseline_notes, caveats, describe, promotion_rates
-from parity_lab.analysis.outcomes import Change, Outcome, change, headlines, listing, percent, plural, where
-from parity_lab.engine.runs import (
-    AT_ALL,
-    AT_SENIOR,
-    COST,
-    LEAVERS,
-    MEN,
-    RECEIVED,
-    WOMEN,
-    Runs,
-    average,
-    leaving_rate,
-    spread,
-)
-from parity_lab.study.levers import EqualityPolicy, ExtraObjection
+from parity_lab.analysis.baseline import promotion_sentence
+from parity_lab.analysis.outcomes import ONE_RUN, Change, Outcome, headlines, posts, usual_scope, where
+from parity_lab.engine.metrics import RECEIVED, SHARE
+from parity_lab.engine.runs import Runs, spread
+from parity_lab.study.groups import BOTH, SECOND
 from parity_lab.study.study import Scenario, Study
+from parity_lab.study.words import MISSING, upper_first
 
 
 class Headline(NamedTuple):
@@ -32,6 +22,16 @@ class Headline(NamedTuple):
     high: float
     change: Change | None
     """None for the baseline itself."""
+    difference: str
+    """The change between the figures as shown, or why there is none to show."""
+
+    @property
+    def shown(self) -> str:
+        return self.outcome.show(self.mean)
+
+    @property
+    def range(self) -> str:
+        return MISSING if math.isnan(self.mean) else f"{self.outcome.show(self.low)} to {self.outcome.show(self.high)}"
 
 
 class Finding(NamedTuple):
@@ -39,140 +39,109 @@ class Finding(NamedTuple):
     changes: list[str]
     sentence: str
     headlines: list[Headline]
-    notes: list[str]
-    cost_notes: Sequence[str] = ()
 
 
-def findings(study: Study, results: Sequence[Runs]) -> list[Finding]:
+def findings(study: Study, results: Sequence[Runs], scope: int | None = None) -> list[Finding]:
     """The baseline's finding, then each scenario's."""
-    baseline = results[0]
-    rates = promotion_rates(study.baseline)
-    today = ["Carry on as today", *([f"{rates} women promoted per 100 men"] if rates else [])]
-    first = Finding(
-        study.cases[0].name,
-        today,
-        _baseline_sentence(study, baseline),
-        _headlines(study, baseline, None),
-        [*baseline_notes(study.baseline), *_leavers(baseline)],
-    )
+    scope = usual_scope(study.baseline) if scope is None else scope
+    outcomes = headlines(study.baseline, scope)
     return [
-        first,
-        *(
-            Finding(
-                scenario.name,
-                [describe(item) for item in scenario.interventions] or ["No lever is switched on"],
-                _sentence(study, runs, baseline),
-                _headlines(study, runs, baseline),
-                [*caveats(study, scenario), *_notes(study, scenario, runs, baseline)],
-                list(_cost_notes(scenario, runs, baseline)),
-            )
-            for scenario, runs in zip(study.scenarios, results[1:], strict=True)
-        ),
+        Finding(
+            case.name,
+            _changes(study, case, i),
+            _sentence(study, runs, results[0], scope) if i else _baseline_sentence(study, runs, scope),
+            [headline(outcome, runs, results[0] if i else None) for outcome in outcomes],
+        )
+        for i, (case, runs) in enumerate(zip(study.cases, results, strict=True))
     ]
 
 
-def _headlines(study: Study, runs: Runs, baseline: Runs | None) -> list[Headline]:
-    outcomes = headlines(study.baseline)
-    figures = spread(np.stack([outcome.of(runs) for outcome in outcomes]))
-    return [
-        Headline(outcome, float(mean), float(low), float(high), outcome.change(runs, baseline) if baseline else None)
-        for outcome, mean, low, high in zip(outcomes, *figures, strict=True)
-    ]
-
-
-def _posts(study: Study) -> str:
-    return "senior posts" if len(study.baseline.levels) > 1 else "posts"
-
-
-def _baseline_sentence(study: Study, runs: Runs) -> str:
-    share = Outcome("share", AT_SENIOR)
-    sentence = (
-        f"Women hold {percent(share.mean(runs, 0))} of {_posts(study)} today, "
-        f"and {percent(share.mean(runs))} in year {study.assumptions.years}."
-    )
-    women, men = (Outcome(RECEIVED, AT_ALL, gender).mean(runs) for gender in (WOMEN, MEN))
-    if not (women > 0 and men > 0):
-        return sentence
-    if max(women / men, men / women) < 1.05:
-        return f"{sentence} A woman and a man receive about as many biased comments."
-    more, fewer = ("woman", "man") if women > men else ("man", "woman")
-    times = max(women / men, men / women)
-    return f"{sentence} A {more} receives {times:,.{int(times < 10)}f} times as many biased comments as a {fewer}."
-
-
-def _sentence(study: Study, runs: Runs, baseline: Runs) -> str:
-    if all(np.array_equal(o.of(runs), o.of(baseline), equal_nan=True) for o in headlines(study.baseline)):
-        return "The results are the same as the baseline's."
-    share = Outcome("share", AT_SENIOR)
-    now, before = share.mean(runs), share.mean(baseline)
-    digits = int(percent(now) == percent(before))
-    if share.change(runs, baseline).direction:
-        shown, against = percent(now, digits), percent(before, digits)
-        first = f"Women hold {shown} of {_posts(study)}, against {against} in the baseline."
+def headline(outcome: Outcome, runs: Runs, baseline: Runs | None) -> Headline:
+    mean, low, high = map(float, spread(outcome.of(runs)))
+    if baseline is None:
+        return Headline(outcome, mean, low, high, None, "")
+    moved, unit = outcome.change(runs, baseline), outcome.metric.unit
+    if math.isnan(moved.mean):
+        difference = ""
+    elif moved.none:
+        difference = "same"
+    elif unit.rounded(mean) == unit.rounded(outcome.mean(baseline)):
+        difference = "about the same"
+    elif moved.direction or moved.untold:
+        difference = outcome.difference(runs, baseline)
     else:
-        first = f"Women's share of {_posts(study)} shows no clear change."
-
-    parts: list[str] = []
-    for place in (AT_ALL, AT_SENIOR) if len(study.baseline.levels) > 1 else (AT_ALL,):
-        outcome = Outcome(RECEIVED, place)
-        moved, before = outcome.change(runs, baseline), outcome.mean(baseline)
-        if math.isnan(moved.mean):
-            continue
-        size = f"{percent(abs(outcome.mean(runs) / before - 1))} " if before > 0 else ""
-        words = {1: f"{size}more", -1: f"{size}fewer", 0: "about as many"}[moved.direction]
-        parts.append(f"{words}{'' if parts else ' biased comments'} {where(study.baseline, place)}")
-    return f"{first} A woman receives {', and '.join(parts)}." if parts else first
+        difference = "no clear change"
+    return Headline(outcome, mean, low, high, moved, difference)
 
 
-def _notes(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> Iterator[str]:
-    if (replaced := runs.replaced.mean()) >= 0.5:
-        seats = sum(rung.seats for rung in study.baseline.ladder)
-        yield f"Acting at once replaces {plural(replaced, 'person', 'people')} of {seats:,}."
-
-    yield from _leavers(runs)
-
-    shares = [item.share for item in scenario.interventions if isinstance(item, EqualityPolicy)]
-    lowered = [
-        name
-        for i, name in enumerate(study.baseline.level_names)
-        if any(share < max(rung.share, rung.hire_share) for share in shares for rung in study.baseline.ladder)
-        and Outcome("share", i).change(runs, baseline).direction < 0
+def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
+    """The one sentence on careers, about the scenario that moves the share most. It needs no meetings."""
+    share, institution = Outcome(SHARE, scope), study.baseline
+    who, what, when = institution.groups.people(), posts(institution, scope), institution.when(study.assumptions.years)
+    baseline = share.show(share.mean(results[0]))
+    moves = [
+        (case, share.mean(runs), share.change(runs, results[0]))
+        for case, runs in zip(study.cases, results, strict=True)
     ]
-    if lowered:
-        yield f"This policy lowers the share of women at {listing(lowered)}."
+    clear = [move for move in moves if (move[2].direction or move[2].untold) and share.show(move[1]) != baseline]
+    if not clear:
+        today = share.show(share.mean(results[0], 0))
+        others = " No scenario clearly changes that." if study.scenarios else ""
+        return f"In this simulation, {who} hold {baseline} of {what} in {when}, against {today} today.{others}"
+    case, mean, moved = max(clear, key=lambda move: abs(move[2].mean))
+    doubt = f" But {ONE_RUN} that from chance." if moved.untold else ""
+    return (
+        f"In this simulation, “{case.name}” takes {who} to {share.show(mean)} of {what} by {when}, "
+        f"against {baseline} with no change.{doubt}"
+    )
 
 
-def _cost_notes(scenario: Scenario, runs: Runs, baseline: Runs) -> Iterator[str]:
-    def rises(outcome: Outcome) -> bool:
-        return outcome.change(runs, baseline).direction > 0
+def _changes(study: Study, case: Scenario, index: int) -> list[str]:
+    if not index:
+        promotion = promotion_sentence(study.baseline)
+        return ["Carry on as today", *([promotion.removesuffix(".")] if promotion else [])]
+    return [lever.describe(study.baseline) for lever in case.interventions] or ["No lever is switched on"]
 
-    def women_catch_up(place: int) -> bool:
-        before, after = (Outcome("share", place).mean(results) for results in (baseline, runs))
-        return before < after and abs(after - 0.5) < abs(before - 0.5) - 0.01
 
-    places = (AT_ALL, AT_SENIOR)
-    if any(rises(Outcome(COST, at, MEN)) and women_catch_up(at) for at in places):
-        pooled = change(_pooled_cost(runs) - _pooled_cost(baseline))
-        yield (
-            "Men's costs rise: as numbers even out, more meetings are mixed and men are outnumbered more often."
-            + " The average over everyone rises too." * (pooled.direction > 0)
+def _baseline_sentence(study: Study, runs: Runs, scope: int) -> str:
+    share, institution, groups = Outcome(SHARE, scope), study.baseline, study.baseline.groups
+    sentence = (
+        f"{upper_first(groups.people())} hold {share.show(share.mean(runs, 0))} of {posts(institution, scope)} today, "
+        f"and in the simulation {share.show(share.mean(runs))} in {institution.when(study.assumptions.years)}."
+    )
+    heard = [Outcome(RECEIVED, scope, group).mean(runs) for group in BOTH]
+    if any(map(math.isnan, heard)):
+        return sentence
+    first, second = map(RECEIVED.unit.show, heard)
+    return (
+        f"{sentence} In 100 meetings {where(institution, scope)}, {groups.one()} then hears {first} biased comments "
+        f"and {groups.one(SECOND)} {second}."
+    )
+
+
+def _sentence(study: Study, runs: Runs, baseline: Runs, scope: int) -> str:
+    institution, groups = study.baseline, study.baseline.groups
+    if all(np.array_equal(o.of(runs), o.of(baseline), equal_nan=True) for o in headlines(institution, scope)):
+        return "The results are the same as the baseline's."
+
+    def against(outcome: Outcome) -> str:
+        found = headline(outcome, runs, baseline)
+        before = outcome.show(outcome.mean(baseline))
+        if found.shown == before:
+            return "as in the baseline"
+        unclear = found.difference == "no clear change"
+        return f"{'not clearly different from' if unclear else 'against'} {before} in the baseline"
+
+    share, heard = Outcome(SHARE, scope), Outcome(RECEIVED, scope)
+    parts = [
+        f"In the simulation, {groups.people()} hold {share.show(share.mean(runs))} of {posts(institution, scope)}, "
+        f"{against(share)}."
+    ]
+    if not math.isnan(heard.change(runs, baseline).mean):
+        parts.append(
+            f"In 100 meetings there, {groups.one()} hears {heard.show(heard.mean(runs))} biased comments, "
+            f"{against(heard)}."
         )
-    objecting = any(isinstance(item, ExtraObjection) for item in scenario.interventions)
-    if objecting and any(
-        rises(Outcome(COST, at, who)) and not rises(Outcome(RECEIVED, at, who)) for at in places for who in (WOMEN, MEN)
-    ):
-        yield "Objecting and being confronted have costs of their own, so costs can rise where comments do not."
-
-
-def _pooled_cost(runs: Runs) -> np.ndarray:
-    pooled: np.ndarray = np.nansum(runs.figures[COST][-1, AT_ALL] * runs.figures["share"][-1, AT_ALL], axis=0)
-    return pooled
-
-
-def _leavers(runs: Runs) -> Iterator[str]:
-    if LEAVERS[1] in runs.figures:
-        women, men = average(leaving_rate(runs, LEAVERS[1], AT_ALL))
-        yield (
-            f"Each year {percent(women, 1)} of women and {percent(men, 1)} of men leave over their costs, "
-            "on an exit threshold that has no data behind it."
-        )
+    if study.assumptions.replicates == 1:
+        parts.append(f"{upper_first(ONE_RUN)} a change from chance.")
+    return " ".join(parts)

@@ -1,38 +1,44 @@
 """The parameter tables of the Method page and the manual, made from the declarations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from parity_lab.study.assumptions import RULE_NAMES, Assumptions
-from parity_lab.study.institution import Level
-from parity_lab.study.levers import INTERVENTIONS, NoObjection
+from parity_lab.study.groups import GENDERS
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.base import CareerLever
 from parity_lab.study.params import Param
+from parity_lab.study.words import lower_first
 
 LIMITS = {
-    "Two genders only": "People of other or undeclared genders are outside the model.",
-    "No intersectionality": "Race, age, disability and class play no part.",
+    "Two groups only": "People in neither group, or who have not said, are outside the model.",
+    "No intersectionality": "Nothing else about a person plays a part.",
     "No networks": "People meet at random within a level. There are no friends, bosses or cliques.",
     "Few measured numbers": "Most are assumed, or borrowed from small studies of other settings.",
-    "No backlash, pay, care work or labour market": "Any share of hires is taken to be achievable.",
+    "No backlash, care work or labour market": "A lever is an outcome, and any size of it is taken to be achievable.",
     "The pace is a guess": "The number of meetings a year sets the speed of all cultural change.",
     "The rules are uncertain": "The paper's text and its code differ, and some findings differ with them.",
-    "Ranges show chance alone": "They do not cover the model being wrong.",
+    "Ranges can be too narrow": "They cover chance and uncertain rates, but not the model being wrong.",
 }
 
 
 class Section(NamedTuple):
     title: str
-    params: dict[str, Param]
+    params: Mapping[str, Param]
+    about: str = ""
 
 
 def sections() -> Iterator[Section]:
-    timing = NoObjection.params()
+    shared = CareerLever.params()
     yield Section("Assumptions", Assumptions.params())
+    yield Section("An institution", Institution.params())
     yield Section("Each level of an institution", Level.params())
-    yield Section("Every intervention", timing)
-    for kind in INTERVENTIONS.values():
-        if own := {name: param for name, param in kind.params().items() if name not in timing}:
-            yield Section(kind.title, own)
+    yield Section("Every lever", shared, "Only levers on careers have levels.")
+    for name, kind in LEVERS.items():
+        own = {field: param for field, param in kind.params().items() if field not in shared}
+        actions = f" Usual actions: {', '.join(map(lower_first, kind.actions))}." if kind.actions else ""
+        yield Section(kind.title, own, f"{GENDERS.fill(kind.summary)}{actions} In a study file, its type is {name}.")
 
 
 def plausible(param: Param) -> str:

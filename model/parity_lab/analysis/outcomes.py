@@ -1,17 +1,18 @@
 """A figure that a reader can ask about, and how it differs from the baseline."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from parity_lab.engine.chance import Array
-from parity_lab.engine.runs import AT_ALL, AT_SENIOR, COST, MEN, RECEIVED, WOMEN, Runs, average
-from parity_lab.study.institution import Institution
+from parity_lab.engine.metrics import COST, PAY_GAP, RECEIVED, SHARE, Metric
+from parity_lab.engine.runs import Runs, average
+from parity_lab.study.groups import BOTH, FIRST
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 
-PERSON = ("a woman", "a man")
+ONE_RUN = "one simulated future cannot tell"
 
 
 class Change(NamedTuple):
@@ -23,12 +24,17 @@ class Change(NamedTuple):
 
     @property
     def direction(self) -> int:
-        """+1 or -1, and 0 where the difference is within the noise."""
+        """+1 or -1, and 0 where chance could explain the difference."""
         return (self.low > 0) - (self.high < 0)
 
     @property
     def none(self) -> bool:
         return self.low == self.high == 0
+
+    @property
+    def untold(self) -> bool:
+        """Whether it rests on one run, which cannot tell a change from chance."""
+        return math.isinf(self.high)
 
 
 def change(differences: Array) -> Change:
@@ -43,12 +49,12 @@ def change(differences: Array) -> Change:
 
 
 class Outcome(NamedTuple):
-    metric: str
-    place: int
-    gender: int = WOMEN
+    metric: Metric
+    scope: int
+    group: int = FIRST
 
     def of(self, runs: Runs, year: int = -1) -> Array:
-        values: Array = runs.figures[self.metric][year, self.place, self.gender]
+        values: Array = runs[self.metric][year, self.scope, self.group]
         return values
 
     def mean(self, runs: Runs, year: int = -1) -> float:
@@ -59,63 +65,61 @@ class Outcome(NamedTuple):
 
     @property
     def needs_meetings(self) -> bool:
-        return self.metric != "share"
+        return self.metric.needs_meetings
 
-    @property
-    def better(self) -> int:
-        """+1 where more counts as a gain for the person concerned, and -1 where less does."""
-        return 1 if self.metric == "share" else -1
+    def subject(self, institution: Institution) -> str:
+        groups = institution.groups
+        return self.metric.label.format(people=groups.people(self.group), one=groups.one(self.group))
 
     def label(self, institution: Institution) -> str:
-        who = PERSON[self.gender]
-        what = {"share": "Share of women", RECEIVED: f"Comments {who} receives", COST: f"Cost to {who}"}
-        return f"{what[self.metric]} {where(institution, self.place)}"
+        return f"{self.subject(institution)} {where(institution, self.scope)}"
 
     def show(self, value: float) -> str:
-        if math.isnan(value):
-            return "–"
-        return percent(value, 1) if self.metric == "share" else amount(value)
+        return self.metric.unit.show(value)
 
     def show_change(self, value: float) -> str:
-        if math.isnan(value):
-            return "–"
-        size = f"{abs(value) * 100:.1f} points" if self.metric == "share" else amount(abs(value))
-        return ("+" if value > 0 else "−" if value < 0 else "") + size
+        return self.metric.unit.show_change(value)
+
+    def difference(self, runs: Runs, baseline: Runs) -> str:
+        """The change from the baseline in the last year, between the two figures as they are shown."""
+        return self.metric.unit.show_difference(self.mean(runs), self.mean(baseline))
 
 
-def headlines(institution: Institution) -> list[Outcome]:
-    """Women in senior levels, then the comments and costs of each gender, overall and in senior levels."""
-    places = (AT_ALL, AT_SENIOR) if len(institution.levels) > 1 else (AT_ALL,)
+def usual_scope(institution: Institution) -> int:
+    return AT_SENIOR if len(institution.levels) > 1 else AT_ALL
+
+
+def headlines(institution: Institution, scope: int | None = None) -> list[Outcome]:
+    """The share at `scope`, any pay gap, then each group's comments and costs, there and overall."""
+    scope = usual_scope(institution) if scope is None else scope
+    scopes = dict.fromkeys([scope, AT_ALL])
     return [
-        Outcome("share", places[-1]),
-        *(Outcome(metric, at, who) for metric in (RECEIVED, COST) for at in places for who in (WOMEN, MEN)),
+        Outcome(SHARE, scope),
+        *([Outcome(PAY_GAP, AT_ALL)] if institution.has_pay else []),
+        *(Outcome(metric, at, group) for metric in (RECEIVED, COST) for at in scopes for group in BOTH),
     ]
 
 
-def where(institution: Institution, place: int) -> str:
-    if place < 0:
-        return "overall" if place == AT_ALL else "in senior levels"
-    name = institution.levels[place].name
+def scope_names(institution: Institution) -> dict[int, str]:
+    """What a reader can focus on, the usual choice first."""
+    names = institution.level_names
+    if len(names) == 1:
+        return {AT_ALL: "Whole institution"}
+    pooled = {AT_SENIOR: f"Senior: {senior_levels(institution)}", AT_ALL: "Whole institution"}
+    return pooled | {i: f"{name} (level)" if name in pooled.values() else name for i, name in enumerate(names)}
+
+
+def senior_levels(institution: Institution) -> str:
+    lowest, *above = institution.level_names[institution.first_senior :]
+    return f"{lowest} and above" if above else lowest
+
+
+def where(institution: Institution, scope: int) -> str:
+    if scope < 0:
+        return "overall" if scope == AT_ALL else "in senior levels"
+    name = institution.levels[scope].name
     return f"at {name}" if "level" in name.lower() else f"at {name} level"
 
 
-def percent(share: float, digits: int = 0) -> str:
-    return "–" if math.isnan(share) else f"{share * 100:.{digits}f}%"
-
-
-def amount(value: float) -> str:
-    """Two decimals, with one more for what would round to nothing and none for large values."""
-    size = abs(value)
-    return "–" if math.isnan(value) else f"{value:,.{0 if size >= 100 else 3 if 0.0005 <= size < 0.005 else 2}f}"
-
-
-def listing(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def plural(count: float, one: str, many: str = "") -> str:
-    return f"{count:,.0f} {one if round(count) == 1 else many or one + 's'}"
-
-
-def lower_first(text: str) -> str:
-    return text[:1].lower() + text[1:]
+def posts(institution: Institution, scope: int) -> str:
+    return {AT_SENIOR: "senior posts", AT_ALL: "all posts"}.get(scope) or f"{institution.levels[scope].name} posts"

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from parity_lab.analysis.outcomes import Change, Outcome, headlines, listing, lower_first
+from parity_lab.analysis.outcomes import Change, Outcome, headlines
 from parity_lab.engine.runs import Runs
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.study import Study
+from parity_lab.study.words import listing, lower_first
 
 _VERBS = {1: "rises", -1: "falls", 0: "shows no clear change"}
 

@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.dials import dials
-from parity_lab.analysis.outcomes import Outcome, change, percent, where
+from parity_lab.analysis.outcomes import Outcome, change, where
 from parity_lab.engine.chance import Array
-from parity_lab.engine.runs import MEN, RECEIVED, Runs
+from parity_lab.engine.metrics import RECEIVED, SHARE
+from parity_lab.engine.runs import Runs
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers import Intervention
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.base import Lever, Reach
 from parity_lab.study.study import Scenario, Study
+from parity_lab.study.words import percent
 
 SEARCH_RUNS, CONFIRM_RUNS = 30, 100
 _ROUNDS = 3  # an answer that fails on fresh numbers is struck out, and the search goes on
@@ -37,19 +40,19 @@ class Target(NamedTuple):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome("share" if self.kind == "share" else RECEIVED, self.place)
+        return Outcome(SHARE if self.kind == "share" else RECEIVED, self.place)
 
     def margins(self, runs: Runs, year: int = -1) -> Array:
         """By how much each run beats the target."""
         women = self.outcome.of(runs, year)
-        men = self.outcome._replace(gender=MEN)
+        men = self.outcome._replace(group=SECOND)
         return (women - self.value if self.kind == "share" else self.value * men.of(runs, year) - women) + 1e-9
 
     def measure(self, runs: Runs, year: int = -1) -> float:
         women = self.outcome.mean(runs, year)
         if self.kind == "share":
             return women
-        men = self.outcome._replace(gender=MEN).mean(runs, year)
+        men = self.outcome._replace(group=SECOND).mean(runs, year)
         return women / men if men else math.inf if women > 0 else math.nan
 
     def met(self, runs: Runs, year: int = -1) -> bool:
@@ -73,7 +76,7 @@ class Target(NamedTuple):
 class Answer(NamedTuple):
     """A setting, and what it gave on fresh random numbers."""
 
-    interventions: tuple[Intervention, ...]
+    interventions: tuple[Lever, ...]
     result: float
     share_of_runs: float
     confirmed: bool
@@ -89,17 +92,23 @@ class Plan(NamedTuple):
     """For `closest`, the first year in which it would meet the target."""
 
 
-def scales(study: Study, target: Target) -> dict[str, list[Intervention | None]]:
+def scales(study: Study, target: Target) -> dict[str, list[Lever | None]]:
     """Each lever's settings, weakest first. The steps are coarser where each trial must hold meetings."""
     slow = _holds_meetings(study, target)
-    steps = {"policy": 2, "objection": 5, "correction": 10} if slow else {"policy": 1, "correction": 1}
-    found: dict[str, list[Intervention | None]] = {}
-    for key, dial in dials(study).items():
-        # A ratio needs some men to compare with.
-        top = min(dial.highest, 94) if key == "policy" and target.kind == "ratio" else dial.highest
-        settings = range(top, max(dial.lowest, 1) - 1, -steps[key])[::-1] if key in steps else ()
-        found[dial.label] = [None, *(dial.build(setting / 100) for setting in settings)]
+    found: dict[str, list[Lever | None]] = {}
+    for lever, reach in searchable(study).values():
+        if slow or not lever.needs_meetings:
+            settings = range(
+                round(100 * min(reach.high, 0.94 if target.kind == "ratio" else 1)),
+                round(100 * reach.low),
+                -2 if slow else -1,
+            )[::-1]
+            found[lever.title] = [None, *(lever.sized(setting / 100) for setting in settings)]
     return found
+
+
+def searchable(study: Study) -> dict[str, tuple[Lever, Reach]]:
+    return {name: (kind.usual(study.baseline), reach) for name, kind in LEVERS.items() if (reach := kind.reach(study))}
 
 
 def _holds_meetings(study: Study, target: Target) -> bool:
@@ -120,7 +129,7 @@ def find_plan(sim: Simulator, study: Study, target: Target) -> Plan:
     tried: dict[Setting, Runs] = {}
     refuted: set[Setting] = set()
 
-    def items(setting: Setting) -> tuple[Intervention, ...]:
+    def items(setting: Setting) -> tuple[Lever, ...]:
         return tuple(filter(None, (scale[at] for scale, at in zip(levers.values(), setting, strict=True))))
 
     def run(on: Study, setting: Setting) -> Runs:
@@ -228,7 +237,7 @@ def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
     longer = outlook_study(study, target)
     horizon = longer.assumptions.years - AFTERWARDS
 
-    def run(items: Sequence[Intervention]) -> Runs:
+    def run(items: Sequence[Lever]) -> Runs:
         return sim.run(longer, items, meetings=target.outcome.needs_meetings)
 
     baseline = run(())

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from parity_lab.analysis.outcomes import Change, Outcome
-from parity_lab.engine.runs import COST
+from parity_lab.engine.metrics import COST
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import COSTS, Assumptions
@@ -44,7 +46,7 @@ def variations(study: Study, outcome: Outcome) -> Iterator[tuple[str, str, Study
         bears = (
             linked
             or name in ("rules", "exit_threshold")
-            or (outcome.metric == COST if param.group == COSTS else outcome.needs_meetings)
+            or (outcome.metric == COST if param.section == COSTS else outcome.needs_meetings)
         )
         values: tuple[Any, ...] = (*param.plausible, *([None] if param.unset else [])) if bears else ()
         for end, value in enumerate(values):
@@ -55,7 +57,7 @@ def variations(study: Study, outcome: Outcome) -> Iterator[tuple[str, str, Study
     for name, param in Level.params().items():
         for factor in param.plausible:
             levels = [
-                level.but(**{name: min(max(getattr(level, name) * factor, param.low), param.high)})
+                level.but(**{name: np.clip(np.multiply(getattr(level, name), factor), param.low, param.high).tolist()})
                 for level in study.baseline.levels
             ]
             if tuple(levels) != study.baseline.levels:

@@ -10,7 +10,8 @@ from parity_lab.commands.console import CommandError, positive, read, say, write
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.running import limits
 from parity_lab.running.bulk import run_study
-from parity_lab.study.files import MAX_FILE_BYTES, StudyError, read_study, version_notice
+from parity_lab.study.errors import StudyError
+from parity_lab.study.files import MAX_FILE_BYTES, read_study, version_notice
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

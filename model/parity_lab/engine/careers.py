@@ -1,63 +1,97 @@
-"""One year on the ladder, in whole people. Arrays are (level, run, gender), women first."""
+"""One year on the ladder, in whole people. Arrays are (level, run, group)."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from parity_lab.engine.chance import Array, Stream, binomial, round_at_random
+from parity_lab.engine.rates import Rates, shifted, tilted
+from parity_lab.study.conditions import Reset, Shift
+from parity_lab.study.groups import FIRST
 from parity_lab.study.ladder import Ladder
-from parity_lab.study.levers import Measures
 
 
 class Moves(NamedTuple):
-    people: Array
-    """The headcounts at the end of the year."""
-    stayed: Array
-    promoted_in: Array
+    opening: Array
+    """The headcounts at the start of the year, after any reset."""
     left: Array
     driven_out: Array
+    stayed: Array
+    promoted_in: Array
+    hired: Array
+
+    @property
+    def people(self) -> Array:
+        """The headcounts at the end of the year."""
+        people: Array = self.stayed + self.promoted_in + self.hired
+        return people
 
 
 def today(ladder: Ladder, runs: int) -> Array:
-    counts = np.array([(rung.women, rung.men) for rung in ladder], dtype=np.int64)
-    return np.repeat(counts[:, None], runs, axis=1)
+    return np.repeat(np.array([rung.people for rung in ladder], dtype=np.int64)[:, None], runs, axis=1)
 
 
-def split(total: Array, women: Array) -> Array:
-    return np.stack([women, total - women], axis=-1)
+def split(total: Array, first: Array) -> Array:
+    pair = np.empty((*first.shape, 2), first.dtype)
+    pair[..., 0], pair[..., 1] = first, total - first
+    return pair
 
 
-def set_share(people: Array, share: float, stream: Stream) -> Array:
-    """Every level at `share` women, as nearly as whole people allow."""
-    seats = people.sum(axis=-1)
-    return split(seats, round_at_random(seats * share, stream.uniform(seats.shape)))
+def reset(people: Array, resets: Sequence[Reset], stream: Stream) -> Array:
+    """The chosen levels at their new share, as nearly as whole people allow."""
+    seats, people = people.sum(axis=-1), people.copy()
+    draws = stream.uniform(seats.shape)
+    for levels, share in resets:
+        people[list(levels)] = split(seats, round_at_random(seats * share, draws))[list(levels)]
+    return people
 
 
-def advance(ladder: Ladder, people: Array, measures: Measures, stream: Stream, past_threshold: Array | None) -> Moves:
-    """People leave, then so does the share `past_threshold` of the rest, and vacancies are filled from the top."""
-    exit_rates = np.array([rung.exit_rate for rung in ladder])[:, None, None]
+def advance(
+    people: Array,
+    seats: Array,
+    rates: Rates,
+    drift: Array | None,
+    shifts: Sequence[Shift],
+    stream: Stream,
+    past_threshold: Array | None,
+) -> Moves:
+    """People leave, then so does the share `past_threshold` of the rest, and `seats` are filled from the top."""
+    levels = range(len(seats))
+    exit_rates = rates.exit_rate.copy()
+    for level in levels:
+        exit_rates[level, :, FIRST] = shifted(exit_rates[level, :, FIRST], "exit_rate", shifts, level)
     left = binomial(people, exit_rates, stream.uniform(people.shape))
-    outside_luck, promotion_luck, hire_luck = stream.uniform((3, *people.shape[:2]))
+    outside_draws, promotion_draws, hire_draws = stream.uniform((3, *people.shape[:2]))
     driven_out = np.zeros_like(people)
     if past_threshold is not None:
-        driven_out = round_at_random(
-            (people - left) * past_threshold.reshape(people.shape), stream.uniform(people.shape)
-        )
+        past = (people - left) * past_threshold.reshape(people.shape)
+        driven_out = round_at_random(past, stream.uniform(people.shape))
     stayed = people - left - driven_out
     promoted = np.zeros_like(people)
 
-    for level in range(len(ladder) - 1, 0, -1):
-        rung, pool = ladder[level], stayed[level - 1]
-        wanted = rung.seats - stayed[level].sum(axis=-1)
-        if rung.outside_hires:
-            wanted -= binomial(wanted, rung.outside_hires, outside_luck[level])
-        bias = rung.promotion_bias * (1 - measures.bias_removed[level])
-        share_below = pool[:, 0] / np.maximum(pool.sum(axis=-1), 1)
-        women = binomial(wanted, np.minimum(1, share_below * (1 - bias)), promotion_luck[level])
-        promoted[level] = np.minimum(split(wanted, women), pool)
+    for level in levels[:0:-1]:
+        pool = stayed[level - 1]
+        wanted = np.maximum(seats[level] - stayed[level].sum(axis=-1), 0)
+        outside = shifted(rates.outside_hires[level], "outside_hires", shifts, level)
+        if outside.any():
+            wanted -= binomial(wanted, outside, outside_draws[level])
+        pool_share = pool[:, FIRST] / np.maximum(pool.sum(axis=-1), 1)
+        bias = shifted(_drifted(rates.promotion_bias[level], pool_share, drift), "promotion_bias", shifts, level)
+        first = binomial(wanted, np.minimum(1, pool_share * (1 - bias)), promotion_draws[level])
+        promoted[level] = np.minimum(split(wanted, first), pool)
         pool -= promoted[level]
 
-    hires = (people - stayed - promoted).sum(axis=-1)
-    usual = np.array([rung.hire_share for rung in ladder])[:, None]
-    hired_women = binomial(hires, usual if measures.hire_share is None else measures.hire_share, hire_luck)
-    return Moves(stayed + promoted + split(hires, hired_women), stayed, promoted, left, driven_out)
+    hires = np.maximum(seats[:, None] - (stayed + promoted).sum(axis=-1), 0)
+    usual = rates.hire_share if drift is None else tilted(rates.hire_share, drift)
+    hire_share = np.array([shifted(usual[level], "hire_share", shifts, level) for level in levels])
+    return Moves(people, left, driven_out, stayed, promoted, split(hires, binomial(hires, hire_share, hire_draws)))
+
+
+def _drifted(bias: Array, pool_share: Array, drift: Array | None) -> Array:
+    """The bias that gives the first group its drifted share of the promotions."""
+    if drift is None:
+        return bias
+    share = tilted(np.minimum(1, pool_share * (1 - bias)), drift)
+    drifted: Array = 1 - share / np.maximum(pool_share, 1e-12)
+    return drifted

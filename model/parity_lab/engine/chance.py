@@ -1,7 +1,7 @@
 """Named random streams, and draws that stay aligned between scenarios.
 
 Every draw uses a fixed amount of its stream, whatever the state of the simulation. That is what lets a
-scenario share its luck with the baseline, run by run. Only the generator's raw bits are used, since those
+scenario share its random numbers with the baseline, run by run. Only the generator's raw bits are used, since those
 are what NumPy keeps stable between its versions.
 """
 
@@ -20,8 +20,8 @@ _TERMS = np.arange(39)[:, None]  # at such counts, more than this has a chance u
 
 
 class Stream:
-    def __init__(self, seed: int, name: str, *place: int) -> None:
-        key = (zlib.crc32(name.encode()), *place)
+    def __init__(self, seed: int, name: str, *position: int) -> None:
+        key = (zlib.crc32(name.encode()), *position)
         self._source = np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key))
 
     def bits(self, shape: tuple[int, ...], dtype: type[np.unsignedinteger[Any]] = np.uint16) -> Array:
@@ -34,23 +34,23 @@ class Stream:
         return (self.bits(shape, np.uint32) + 0.5) / 2**32
 
 
-def round_at_random(value: Array, luck: Array) -> Array:
+def round_at_random(value: Array, draw: Array) -> Array:
     """Round to whole numbers without bias."""
     whole = np.floor(value)
-    rounded: Array = whole.astype(np.int64) + (value - whole > luck)
+    rounded: Array = whole.astype(np.int64) + (value - whole > draw)
     return rounded
 
 
-def binomial(trials: Array, chance: Array | float, luck: Array) -> Array:
-    """The binomial quantile at `luck`, so that the same luck gives like outcomes in like situations.
+def binomial(trials: Array, chance: Array | float, draw: Array) -> Array:
+    """The binomial quantile at `draw`, so that the same draw gives like outcomes in like situations.
 
     Small counts are exact. Large ones use the normal quantile with two Cornish-Fisher corrections.
     """
-    flipped = np.broadcast_to(np.greater(chance, 0.5), luck.shape)
+    flipped = np.broadcast_to(np.greater(chance, 0.5), draw.shape)
     p = np.where(flipped, 1 - chance, chance)
-    luck = np.where(flipped, 1 - luck, luck)
+    draw = np.where(flipped, 1 - draw, draw)
     mean = trials * p
-    z, pq = ndtri(luck), p * (1 - p)
+    z, pq = ndtri(draw), p * (1 - p)
     deviation = np.sqrt(np.maximum(trials * pq, 1))
     skew = (1 - 2 * p) * (z * z - 1) / 6
     tails = z * (14 * pq - 2 - z * z * (1 + 2 * pq)) / (72 * deviation)
@@ -60,7 +60,7 @@ def binomial(trials: Array, chance: Array | float, luck: Array) -> Array:
         n, q = trials[small], p[small]
         ratios = np.maximum(n - _TERMS, 0) * (q / (1 - q)) / (_TERMS + 1)
         masses = np.cumprod(np.vstack([(1 - q) ** n, ratios]), axis=0)
-        count[small] = (np.cumsum(masses, axis=0) < luck[small]).sum(axis=0)
+        count[small] = (np.cumsum(masses, axis=0) < draw[small]).sum(axis=0)
     whole: Array = np.minimum(np.maximum(count, 0), trials).astype(np.int64)
     np.subtract(trials, whole, out=whole, where=flipped)
     return whole

@@ -1,18 +1,22 @@
-"""The yearly loop: interventions take effect, people leave, vacancies are filled, teams meet."""
+"""The yearly loop: levers take effect, people leave, vacancies are filled, teams meet."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
-from parity_lab.engine.careers import advance, set_share, today
+from parity_lab.engine.careers import Moves, advance, reset, today
 from parity_lab.engine.chance import Array, Stream
 from parity_lab.engine.meetings.kernel import Tally, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
-from parity_lab.engine.runs import LEAVERS, Figures, Runs, climate_figures, collect
+from parity_lab.engine.metrics import CareerYear, Figures, MeetingYear, measure
+from parity_lab.engine.rates import own_rates
+from parity_lab.engine.runs import Runs, collect
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.ladder import Ladder, expected_flows
-from parity_lab.study.levers import Measures, Schedule
+from parity_lab.study.conditions import Conditions, Schedule
+from parity_lab.study.groups import FIRST
+from parity_lab.study.ladder import NO_FLOW, Ladder, expected_flows
 from parity_lab.study.study import Study
 
 _LANES = 1000  # levels × runs simulated together
@@ -25,6 +29,7 @@ class Batch(NamedTuple):
     assumptions: Assumptions
     number: int
     runs: int
+    first_senior: int
     keep_people: bool = False
     """Whether to return the last year's teams, with each person's cost."""
 
@@ -35,15 +40,15 @@ class Batch(NamedTuple):
     @property
     def past(self) -> "Batch":
         """The batch without what only the future depends on, so that more studies share one history."""
-        return self._replace(assumptions=self.assumptions.model_copy(update={"years": 1}))
+        return self._replace(assumptions=self.assumptions.model_copy(update={"years": 1}), first_senior=0)
 
     def stream(self, name: str, year: int = 0) -> Stream:
         return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
 
-    def meet(self, teams: Teams, measures: Measures, year: int, worked: Callable[[int], object]) -> Tally:
+    def meet(self, teams: Teams, conditions: Conditions, year: int, worked: Callable[[int], object]) -> Tally:
         stream = self.stream("meetings", year)
         personal_costs = self.keep_people or self.assumptions.exit_threshold is not None
-        return hold_meetings(teams, self.assumptions, measures, stream, worked, personal_costs)
+        return hold_meetings(teams, self.assumptions, conditions, stream, worked, personal_costs)
 
 
 class History(NamedTuple):
@@ -63,65 +68,66 @@ def batches(study: Study, keep_people: bool = False) -> list[Batch]:
     ladder, assumptions = study.baseline.ladder, study.assumptions
     size, total = _LANES // len(ladder), assumptions.replicates
     return [
-        Batch(ladder, assumptions, number, min(size, total - first), keep_people)
+        Batch(ladder, assumptions, number, min(size, total - first), study.baseline.first_senior, keep_people)
         for number, first in enumerate(range(0, total, size))
     ]
 
 
 def run_history(batch: Batch, worked: Callable[[int], object]) -> History:
     """The years up to year 0, with headcounts held and teams turning over at the expected rates."""
-    ladder, assumptions = batch.ladder, batch.assumptions
-    people = today(ladder, batch.runs)
+    assumptions = batch.assumptions
+    people = today(batch.ladder, batch.runs)
     offset = batch.stream("seat rounding").uniform((batch.runs,))
     teams = new_teams(team_seats(people, offset), assumptions, batch.stream("first teams"))
 
     usually_stay, from_below = np.empty((2, *people.shape))
-    for level, (rung, flow) in enumerate(zip(ladder, expected_flows(ladder), strict=True)):
-        usually_stay[level] = max(0, 1 - flow.vacancies / rung.seats)
+    flows = expected_flows(tuple(rung._replace(growth=0.0) for rung in batch.ladder))
+    for level, (rung, flow, above) in enumerate(zip(batch.ladder, flows, [*flows[1:], NO_FLOW], strict=True)):
+        usually_stay[level] = [max(0, 1 - (rate * rung.seats + above.promoted) / rung.seats) for rate in rung.exit_rate]
         from_below[level] = flow.promoted / flow.vacancies if flow.vacancies else 0
 
-    tally = None
+    tally = Tally(*np.full((len(Tally._fields), *teams.seats.shape), np.nan))
     for year in range(1 - assumptions.history_years, 1):
         stayed = usually_stay
         if assumptions.exit_threshold is not None:
             stayed = stayed * (1 - teams.share_past(assumptions.exit_threshold)).reshape(stayed.shape)
         stream = batch.stream("teams", year)
         teams = turn_over(teams, teams.seats, stayed, (1 - stayed) * from_below, assumptions, stream)
-        tally = batch.meet(teams, Measures(), year, worked)
-    return History(teams, offset, climate_figures(teams, tally, assumptions))
+        tally = batch.meet(teams, Conditions(), year, worked)
+    return History(teams, offset, measure(MeetingYear(assumptions, teams, tally)))
 
 
 def run_future(batch: Batch, schedule: Schedule, history: History | None, worked: Callable[[int], object]) -> Runs:
-    """Years 0 to the horizon. Without a history there are no teams, and only the ladder is simulated."""
+    """Years 0 to the horizon. Without a history there are no teams, and only careers are simulated."""
     ladder, assumptions = batch.ladder, batch.assumptions
-    people = today(ladder, batch.runs)
-    replaced = np.zeros(batch.runs)
+    people, rates = today(ladder, batch.runs), own_rates(ladder, batch.runs, batch.stream("own rates"))
+    replaced, drift = np.zeros(batch.runs), np.zeros(batch.runs) if assumptions.drift else None
     teams, offset = (history.teams.copy(), history.offset) if history else (None, np.zeros(0))
-    years = [{"headcount": people, **(history.figures if history else {})}]
+    no_moves = Moves(*np.full((len(Moves._fields), *people.shape), np.nan))
+    years = [measure(CareerYear(assumptions, ladder, people, no_moves)) | (history.figures if history else {})]
     threshold = assumptions.exit_threshold
-    if threshold is not None:
-        years[0] |= dict.fromkeys(LEAVERS, np.full(people.shape, np.nan))
 
-    for year, measures in enumerate(schedule, 1):
-        if measures.reset_share is not None:
-            before, people = people, set_share(people, measures.reset_share, batch.stream("reset", year))
-            replaced += np.abs(people - before)[..., 0].sum(axis=0)
+    for year, conditions in enumerate(schedule, 1):
+        if conditions.resets:
+            before, people = people, reset(people, conditions.resets, batch.stream("reset", year))
+            replaced += np.abs(people - before)[..., FIRST].sum(axis=0)
             if teams:
                 teams = resize(teams, team_seats(people, offset), assumptions, batch.stream("resize", year))
+        if drift is not None:
+            drift += assumptions.drift * ndtri(batch.stream("drift", year).uniform(drift.shape))
 
+        seats = np.array([rung.seats_in(year) for rung in ladder])
         past = teams.share_past(threshold) if teams and threshold is not None else None
-        moves = advance(ladder, people, measures, batch.stream("ladder", year), past)
+        moves = advance(people, seats, rates, drift, conditions.shifts, batch.stream("ladder", year), past)
         people = moves.people
-        figures = {"headcount": people}
-        if threshold is not None:
-            figures.update(zip(LEAVERS, (moves.left, moves.driven_out), strict=True))
+        figures = measure(CareerYear(assumptions, ladder, people, moves))
         if teams:
             present = np.maximum(people, 1)
             stayed, promoted = moves.stayed / present, moves.promoted_in / present
             stream = batch.stream("teams", year)
             teams = turn_over(teams, team_seats(people, offset), stayed, promoted, assumptions, stream)
-            figures |= climate_figures(teams, batch.meet(teams, measures, year, worked), assumptions)
+            figures |= measure(MeetingYear(assumptions, teams, batch.meet(teams, conditions, year, worked)))
         else:
             worked(batch.yearly_meetings)  # so that progress reads the same
         years.append(figures)
-    return collect(years, replaced, teams if batch.keep_people else None)
+    return collect(years, batch.first_senior, replaced, teams if batch.keep_people else None)

@@ -8,13 +8,14 @@ from pathlib import Path
 from plotly.offline import get_plotlyjs
 
 from parity_lab.analysis.findings import findings
-from parity_lab.analysis.levers import LEGAL_NOTE
 from parity_lab.analysis.manual import LIMITS
+from parity_lab.analysis.notes import notes
 from parity_lab.analysis.robustness import Agreement
-from parity_lab.engine.runs import AT_ALL, Runs
+from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import by_level, comments_over_time
 from parity_lab.reports.templating import templates
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.institution import AT_ALL
 from parity_lab.study.presets import PRESETS, preset_of
 from parity_lab.study.study import Study, changed_assumptions
 from parity_lab.version import MODEL_VERSION
@@ -25,10 +26,6 @@ _PRINT_LAYOUT = {"template": {}, "width": 670, "height": 235, "font": {"size": 1
 
 def brief(study: Study, results: Sequence[Runs], agreements: Sequence[Sequence[Agreement]], link: str | None) -> str:
     found = findings(study, results)
-    notes: dict[str, list[str]] = {}
-    for finding in found:
-        for note in (*finding.notes, *finding.cost_notes):
-            notes.setdefault(note, []).append(finding.name)
     charts = [by_level(study, results), comments_over_time(study, results, AT_ALL)]
     figures = [json.loads(chart.figure.to_json(validate=False)) for chart in charts]
     for figure in figures:
@@ -39,12 +36,11 @@ def brief(study: Study, results: Sequence[Runs], agreements: Sequence[Sequence[A
         source=PRESETS[preset].source if preset else "",
         findings=found,
         agreements=[{}, *({item.outcome: item for item in items} for items in agreements)],
-        notes=notes,
+        notes=notes(study, results),
         charts=charts,
         figures=figures,
         changed=[f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()],
         limits=LIMITS,
-        legal_note=LEGAL_NOTE,
         link=link,
         model_version=MODEL_VERSION,
         today=date.today(),

@@ -9,7 +9,7 @@ import polars as pl
 import xlsxwriter
 
 from parity_lab.analysis.findings import findings
-from parity_lab.analysis.levers import LEGAL_NOTE
+from parity_lab.analysis.notes import notes
 from parity_lab.engine.runs import Runs
 from parity_lab.running.table import results_table
 from parity_lab.study.assumptions import Assumptions
@@ -58,12 +58,13 @@ def _sheet(book: Any, name: str, rows: Iterable[Row], widths: Sequence[int]) -> 
 def _summary(study: Study, results: Sequence[Runs], link: str | None) -> Iterator[Row]:
     found = findings(study, results)
     yield Heading([f"{study.baseline.name}, in year {study.assumptions.years}"])
-    yield [f"Parity Lab, model version {MODEL_VERSION}. A model for exploring ideas, not a forecast. {LEGAL_NOTE}"]
+    yield [f"Parity Lab, model version {MODEL_VERSION}. A model for exploring ideas, not a forecast."]
     yield ["Link", link or "None was made."]
     for finding in found:
         yield []
         yield Heading([finding.name, "; ".join(finding.changes)])
-        yield from ([None, words] for words in (finding.sentence, *finding.notes, *finding.cost_notes))
+        yield [None, finding.sentence]
+    yield from ([", ".join(names), note] for note, names in notes(study, results).items())
     yield []
     yield Heading(["Scenario", "Figure", "Mean", "Low (10%)", "High (90%)", "Change from baseline", "Beyond the noise"])
     for finding in found:
@@ -81,4 +82,7 @@ def _assumptions(study: Study) -> Iterator[Row]:
         yield [param.label, shown, param.unit, "yes" * (name in changed), param.evidence, param.source]
     yield []
     yield Heading(["Level", *(param.label for param in Level.params().values())])
-    yield from ([level.name, *(getattr(level, name) for name in Level.params())] for level in study.baseline.levels)
+    yield from (
+        [level.name, *(param.show(getattr(level, name)) for name, param in Level.params().items())]
+        for level in study.baseline.levels
+    )

@@ -13,11 +13,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
-from parity_lab.engine.runs import METRICS, Spread, spread
+from parity_lab.engine.metrics import METRICS
+from parity_lab.engine.runs import Spread, spread
 from parity_lab.engine.years import Batch, batches, run_future, run_history
 from parity_lab.running import limits
 from parity_lab.running.table import listed, tabulate
-from parity_lab.study.levers import Schedule
+from parity_lab.study.conditions import Schedule
 from parity_lab.study.study import Study
 
 _SLAB = 2_000_000  # values summarised at a time

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from parity_lab.study.files import StudyError
+from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
 
@@ -39,7 +39,7 @@ def work(study: Study, futures: int, histories: int = 1) -> int:
 
 def cells(study: Study) -> int:
     """Runs × years × places, which decides how much room one scenario's results take."""
-    return study.assumptions.replicates * (study.assumptions.years + 1) * len(study.baseline.places)
+    return study.assumptions.replicates * (study.assumptions.years + 1) * len(study.baseline.scopes)
 
 
 def check(study: Study, limits: Limits) -> None:

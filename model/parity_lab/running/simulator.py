@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 from parity_lab.engine.runs import Runs, join
 from parity_lab.engine.years import Batch, History, batches, run_future, run_history
 from parity_lab.running.cache import Cache, Monitor
-from parity_lab.study.levers import Intervention, Schedule
+from parity_lab.study.conditions import Schedule
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
 
 T = TypeVar("T")
@@ -21,7 +22,7 @@ class _Key(NamedTuple):
     meetings: bool
 
 
-def _key(study: Study, interventions: Sequence[Intervention], meetings: bool, keep_people: bool) -> _Key:
+def _key(study: Study, interventions: Sequence[Lever], meetings: bool, keep_people: bool) -> _Key:
     meetings = meetings or study.assumptions.exit_threshold is not None  # they then decide who leaves
     return _Key(tuple(batches(study, keep_people)), study.schedule(interventions, meetings), meetings)
 
@@ -38,7 +39,7 @@ class Simulator:
     def run(
         self,
         study: Study,
-        interventions: Sequence[Intervention] = (),
+        interventions: Sequence[Lever] = (),
         *,
         meetings: bool = True,
         keep_people: bool = False,

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, wait
 
 from parity_lab.engine.runs import Runs
 from parity_lab.engine.years import Batch, History, run_future
-from parity_lab.study.levers import Schedule
+from parity_lab.study.conditions import Schedule
 
 
 def _follow_parent() -> None:

@@ -7,8 +7,9 @@ from pydantic import model_validator
 from parity_lab.study.params import PAPER, Declared, Param, Tenths, declare
 
 TEAM_SIZE = 100
+FITTED_DRIFT = 0.08
 
-_TIME, _MEETINGS, COSTS, _RULES = "Time and runs", "People and meetings", "Costs", "Learning rules"
+_TIME, _MEETINGS, COSTS, _RULES = "Time and chance", "People and meetings", "Strain", "Learning rules"
 _CODE = "The paper's text, or its authors' code, by rule set"
 _TWEETS = f"Munger (2017), on racist tweets, as read by {PAPER}"
 
@@ -31,124 +32,134 @@ RULE_NAMES = {"described": "Paper's text", "published": "2019 code", "revised": 
 
 
 def _step(label: str, default: float, plausible: tuple[float, float], **more: Any) -> Any:
-    explanation = "How much each comment changes the bias of everyone present of the speaker's gender."
+    explanation = "How much a comment changes the paper's bias, for everyone present of the speaker's group."
     return declare(Param(
-        "share", label, explanation, default, -0.5, 0.5, unit="of current bias", plausible=plausible,
-        group=_RULES, **more,
+        "share", label, explanation, default, -0.5, 0.5, unit="of the current habit", plausible=plausible,
+        section=_RULES, **more,
     ))  # fmt: skip
 
 
 def _cost(label: str, explanation: str, default: float, **more: Any) -> Any:
     return declare(Param(
-        "number", label, explanation, default, 0, 10, 0.1, "cost units", plausible=(default / 2, default * 2),
-        group=COSTS, **{"source": PAPER, "evidence": "assumed", **more},
+        "number", label, explanation, default, 0, 10, 0.1, "strain points", plausible=(default / 2, default * 2),
+        section=COSTS, **{"source": PAPER, "evidence": "assumed", **more},
     ))  # fmt: skip
 
 
 def _switch(label: str, explanation: str, default: bool) -> Any:
-    return declare(Param("switch", label, explanation, default, group=_RULES, source=_CODE, evidence="assumed"))
+    return declare(Param("switch", label, explanation, default, section=_RULES, source=_CODE, evidence="assumed"))
 
 
 def _trait(label: str, explanation: str, default: Tenths, **more: Any) -> Any:
     halved = tuple(p / 2 for p in default)
     raised = tuple(min(1.0, round(p * 1.5, 3)) for p in default)
     return declare(Param(
-        "tenths", label, f"{explanation} One probability for each tenth of people, the same for both genders.",
-        default, unit="probability", plausible=(halved, raised), group=_MEETINGS, **more,
+        "tenths", label, f"{explanation} One probability for each tenth of people, the same for both groups.",
+        default, unit="probability", plausible=(halved, raised), section=_MEETINGS, **more,
     ))  # fmt: skip
 
 
 class Assumptions(Declared):
     # fmt: off
     rules: str = declare(Param(
-        "choice", "Rule set",
-        "The paper's text and two versions of its authors' code differ in what objecting teaches people.",
+        "choice", "Research version",
+        "The rule set. The paper's text and two versions of its authors' code differ in what objecting teaches people.",
         "described", choices=RULE_NAMES, plausible=tuple(RULE_NAMES), source=_CODE, evidence="assumed",
     ))
     years: int = declare(Param(
         "whole", "Years ahead", "How far to look. Headline figures are for the last year.",
-        20, 1, 200, 1, "years", group=_TIME,
+        20, 1, 200, 1, "years", section=_TIME,
     ))
     history_years: int = declare(Param(
-        "whole", "Years of history",
-        "Years of meetings before today, at today's headcounts, in which people pick up habits.",
-        10, 0, 100, 1, "years", plausible=(5, 20), group=_TIME, evidence="assumed",
+        "whole", "Years of meetings before today",
+        "Years of history, at today's headcounts, in which people pick up habits.",
+        10, 0, 100, 1, "years", plausible=(5, 20), section=_TIME, evidence="assumed",
     ))
     meetings_per_year: int = declare(Param(
         "whole", "Meetings a year",
         "Sets the pace of cultural change against turnover. The paper counts meetings, not years: "
         "at 100 a year, its 1,000 meetings are 10 years.",
-        100, 1, 5000, 10, "per 100 people", plausible=(50, 200), group=_TIME, evidence="assumed",
+        100, 1, 5000, 10, "per 100 people", plausible=(50, 200), section=_TIME, evidence="assumed",
     ))
     replicates: int = declare(Param(
-        "whole", "Runs", "How often the future is simulated. More runs give steadier averages.",
-        100, 1, 100_000, 50, "runs", group=_TIME,
+        "whole", "Simulated futures", "The number of runs. More give steadier averages.",
+        100, 1, 100_000, 50, section=_TIME,
     ))
     seed: int = declare(Param(
         "whole", "Random seed", "The same seed gives the same results.",
-        1, 0, 2**32 - 1, 1, group=_TIME,
+        1, 0, 2**32 - 1, 1, section=_TIME,
+    ))
+    drift: float = declare(Param(
+        "number", "Yearly drift in hiring and promotion",
+        "How far the odds that a hire or a promotion goes to {first} wander each year: the standard deviation of a "
+        "random walk in their logarithm. A baseline fitted to a history opens with 0.08.",
+        0.0, 0, 1, 0.01, section=_TIME, evidence="estimated",
+        source="The Australian Public Service's hires, 2003 to 2017",
     ))
     meeting_min: int = declare(Param(
         "whole", "Smallest meeting", "Every size from the smallest to the largest is equally likely.",
-        2, 2, 16, 1, "people", plausible=(2, 4), group=_MEETINGS, source=PAPER, evidence="assumed",
+        2, 2, 16, 1, "people", plausible=(2, 4), section=_MEETINGS, source=PAPER, evidence="assumed",
     ))
     meeting_max: int = declare(Param(
         "whole", "Largest meeting", "Every size from the smallest to the largest is equally likely.",
-        8, 2, 16, 1, "people", plausible=(5, 12), group=_MEETINGS, source=PAPER, evidence="assumed",
+        8, 2, 16, 1, "people", plausible=(5, 12), section=_MEETINGS, source=PAPER, evidence="assumed",
     ))
     bias_tenths: Tenths = _trait(
-        "Starting bias", "The chance of making a biased comment when one's gender is not outnumbered.",
+        "Starting habit of commenting",
+        "The paper's bias: the chance of making a biased comment when one's group is not outnumbered.",
         (0, 0, 0, 0, 0, 0.2, 0.4, 0.6, 0.8, 1), source=PAPER, evidence="assumed",
     )
     target_tenths: Tenths = _trait(
-        "Objecting as a target", "The chance of objecting to a comment about one's own gender.",
+        "Objecting for oneself", "The chance of objecting as a target, to a comment about one's own group.",
         (1, 0.66, 0.33, 0.33, 0, 0, 0, 0, 0, 0),
         source=f"Swim & Hyers (1999), as rounded by {PAPER}", evidence="measured",
     )
     ally_tenths: Tenths = _trait(
-        "Objecting as an ally", "The chance of objecting to a comment by someone of one's own gender.",
+        "Objecting as an ally", "The chance of objecting to a comment by someone of one's own group.",
         (0.66, 0.33, 0, 0, 0, 0, 0, 0, 0, 0),
         source=f"Swim et al. (2001), on noticing sexism, as read by {PAPER}", evidence="estimated",
     )
     cost_targeted: float = _cost(
-        "Cost of hearing a comment", "Paid by everyone present of the gender that it is aimed at.", 1.0,
+        "Strain of hearing a comment", "The paper's cost, for everyone present of the group that it is aimed at.", 1.0,
     )
     cost_target_objection: float = _cost(
-        "Cost of objecting as a target", "Paid by each target who objects to a comment.", 1.0,
+        "Strain of objecting for oneself", "Paid by each target who objects to a comment.", 1.0,
     )
     cost_ally_objection: float = _cost(
-        "Cost of objecting as an ally", "Paid by each ally who objects to a comment.", 0.8,
+        "Strain of objecting as an ally", "Paid by each ally who objects to a comment.", 0.8,
         source=f"Czopp & Monteith (2003), as read by {PAPER}", evidence="estimated",
     )
     cost_confronted: float = _cost(
-        "Cost of being confronted", "Paid by the speaker, once for each comment that is challenged.", 1.0,
+        "Strain of being confronted", "Paid by the speaker, once for each comment that is challenged.", 1.0,
     )
     exit_threshold: float | None = declare(Param(
-        "number", "Exit threshold",
-        "People leave once the cost they have borne since joining passes this. No data lies behind it: "
-        "try 50, which a woman in a mostly male team reaches in about ten years.",
-        None, 1, 10_000, 5, "cost units", plausible=(30, 100), unset="off", group=COSTS, evidence="assumed",
+        "number", "Strain at which people leave",
+        "The exit threshold: people leave once the strain they have borne since joining passes this. "
+        "No data lies behind it: try 50, which someone who is heavily outnumbered reaches in about ten years.",
+        None, 1, 10_000, 5, "strain points", plausible=(30, 100), unset="off", section=COSTS, evidence="assumed",
         source=f"No data. {PAPER} name it as their next step",
     ))
     step_silence: float = _step(
-        "Change in bias when nobody objects", 0.1, (0.05, 0.15), source=PAPER, evidence="estimated",
+        "Change in habit when nobody objects", 0.1, (0.05, 0.15), source=PAPER, evidence="estimated",
     )
     step_target: float = _step(
-        "Change in bias when only targets object", -0.05, (-0.1, 0.0), source=_TWEETS, evidence="estimated",
+        "Change in habit when only those addressed object", -0.05, (-0.1, 0.0),
+        source=_TWEETS, evidence="estimated",
     )
     step_ally: float = _step(
-        "Change in bias when an ally objects", -0.1, (-0.15, -0.05), source=_TWEETS, evidence="estimated",
+        "Change in habit when an ally objects", -0.1, (-0.15, -0.05), source=_TWEETS, evidence="estimated",
     )
     target_objection_costs_speaker: bool = _switch(
-        "The speaker pays when only targets object", "Otherwise only an ally's objection costs them.", True,
+        "The speaker feels it when only those addressed object",
+        "Otherwise only an ally's objection costs them.", True,
     )
     full_bias_can_fall: bool = _switch(
-        "A bias of 1 can fall", "Otherwise someone who always comments never stops.", True,
+        "Someone who always comments can change", "Whether a bias of 1 can fall.", True,
     )
     zero_bias_seed: float = declare(Param(
-        "number", "Seed of bias in the unbiased",
+        "number", "Seed of the habit in those without it",
         "When bias rises, a bias of 0 becomes this number times the rise. At 0 the unbiased stay so.",
-        0.0, 0, 0.1, 0.001, group=_RULES, source=_CODE, evidence="assumed",
+        0.0, 0, 0.1, 0.001, section=_RULES, source=_CODE, evidence="assumed",
     ))
     own_ally: bool = _switch(
         "The speaker can be their own ally", "A speaker may object to their own comment.", False,

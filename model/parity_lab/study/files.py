@@ -1,68 +1,48 @@
-"""Reading and writing study files, with errors that name the field and what it allows."""
+"""Reading and writing study files."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Mapping
+from os import PathLike
 from typing import Any
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
-
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import Institution, Level
-from parity_lab.study.levers import INTERVENTIONS
-from parity_lab.study.params import Declared, repeated
-from parity_lab.study.study import FORMAT_VERSION, Scenario, Study
+from parity_lab.fitting.steady import complete
+from parity_lab.study.errors import StudyError, explained, shown
+from parity_lab.study.migration import from_version_1, with_origins
+from parity_lab.study.params import repeated
+from parity_lab.study.study import FORMAT_VERSION, Study
 from parity_lab.version import MODEL_VERSION
 
-MAX_FILE_BYTES = 100_000
-
-_RECORDS: dict[str, type[Declared]] = {
-    "baseline": Institution,
-    "levels": Level,
-    "assumptions": Assumptions,
-    "scenarios": Scenario,
-    **INTERVENTIONS,
-}
-_SHAPES = {
-    "model_type": "an object in braces",
-    "model_attributes_type": "an object in braces",
-    "tuple_type": "a list in square brackets",
-    "string_type": "text in quotes",
-}
+MAX_FILE_BYTES = 400_000
+_NUMBERS = re.compile(r"\[\n[-+\de.,\s]*\]")
 
 
-class StudyError(ValueError):
-    """A study that cannot be used. The message is written for the person who gave it."""
+def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
+    """A study from its JSON, the same as a dict, or a file's path. Raises StudyError.
 
-
-def read_study(text: str | bytes) -> Study:
-    """Parse and validate a study file's JSON, or raise StudyError."""
-    if len(text) > MAX_FILE_BYTES:
-        raise StudyError(f"A study file may hold {MAX_FILE_BYTES // 1000} kB, and this one is larger.")
-    try:
-        data = json.loads(
-            text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats
-        )
-    except json.JSONDecodeError as error:
-        raise StudyError(f"This is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}.") from None
-    except StudyError:
-        raise
-    except (ValueError, RecursionError):
-        raise StudyError("This is not a study file: it should be JSON text, saved as UTF-8.") from None
+    Older formats are migrated, and the rates that the baseline leaves out are fitted.
+    """
+    if isinstance(text, PathLike):
+        with open(text, "rb") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+    data = dict(text) if isinstance(text, Mapping) else _parsed(text)
     version = data.get("version") if isinstance(data, dict) else None
     if type(version) is int and version > FORMAT_VERSION:
         raise StudyError(
-            f"version is {_shown(version)}, so a newer Parity Lab saved this study. "
-            f"Allowed: {FORMAT_VERSION}. Update Parity Lab to open it."
+            f"version is {shown(version)}, so a newer Parity Lab saved this study. "
+            f"Allowed: up to {FORMAT_VERSION}. Update Parity Lab to open it."
         )
+    old = type(version) is int and version == 1
     with explained():
-        return Study.model_validate(data)
+        study = Study.model_validate(from_version_1(data) if old else data)
+        baseline = complete(study.baseline)
+        return study.but(baseline=with_origins(baseline) if old and "model_version" in data else baseline)
 
 
 def write_study(study: Study, *, compact: bool = False) -> str:
     """The study as JSON with every value spelled out, so that no later default can alter it."""
-    return study.model_copy(update={"model_version": MODEL_VERSION}).model_dump_json(indent=None if compact else 2)
+    text = study.model_copy(update={"model_version": MODEL_VERSION}).model_dump_json(indent=None if compact else 2)
+    return _NUMBERS.sub(lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text)
 
 
 def version_notice(study: Study) -> str | None:
@@ -74,73 +54,24 @@ def version_notice(study: Study) -> str | None:
     )
 
 
-@contextmanager
-def explained() -> Iterator[None]:
-    """Turn Pydantic's errors into a StudyError."""
+def _parsed(text: str | bytes) -> Any:
+    if len(text) > MAX_FILE_BYTES:
+        raise StudyError(f"A study file may hold {MAX_FILE_BYTES // 1000} kB, and this one is larger.")
     try:
-        yield
-    except ValidationError as error:
-        root = next((kind for kind in _RECORDS.values() if kind.__name__ == error.title), Study)
-        found = error.errors()
-        # A list whose items were refused is also reported as too short, which would mislead.
-        found = [item for item in found if item["type"] != "too_short"] or found
-        lines = list(dict.fromkeys(_explain(item, root) for item in found))
-        more = [f"And {len(lines) - 5} more."] if len(lines) > 5 else []
-        raise StudyError("\n".join(lines[:5] + more)) from None
+        return json.loads(
+            text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats
+        )
+    except json.JSONDecodeError as error:
+        fault = error.msg.removesuffix(" at")
+        raise StudyError(f"This is not valid JSON: {fault} at line {error.lineno}, column {error.colno}.") from None
+    except StudyError:
+        raise
+    except (ValueError, RecursionError):
+        raise StudyError("This is not a study file: it should be JSON text, saved as UTF-8.") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
-        raise StudyError(f"The field {_shown(repeated([key for key, _ in pairs]))} is given twice.")
+        raise StudyError(f"The field {shown(repeated([key for key, _ in pairs]))} is given twice.")
     return fields
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, dict | list | tuple) and len(value) > 0:
-        return "an object" if isinstance(value, dict) else f"a list of {len(value)}"
-    text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
-    return text if len(text) <= 40 else text[:40] + "…"
-
-
-def _explain(error: ErrorDetails, record: type[Declared]) -> str:
-    kind, context = error["type"], error.get("ctx", {})
-    path, param = "", None
-    steps = error["loc"][:-1] if kind == "extra_forbidden" else error["loc"]
-    for step in steps:
-        if isinstance(step, int):
-            path += f"[{step}]"
-        elif step in INTERVENTIONS:
-            record = INTERVENTIONS[step]
-        elif param is None:
-            path += f".{step}"
-            param = record.params().get(step)
-            record = _RECORDS.get(step, record)
-    path = path.removeprefix(".")
-    subject = path or "The study"
-
-    if kind == "extra_forbidden":
-        allowed = ["preset"] * (record is Institution) + list(record.model_fields)
-        return f"{subject} has an unknown field {_shown(error['loc'][-1])}. Allowed: {', '.join(allowed)}."
-    if kind == "value_error":
-        return f"{path}: {context['error']}." if path else f"{context['error']}."
-    if kind.startswith("union_tag"):
-        found = _shown(context["tag"]) if "tag" in context else "missing"
-        return f"{path}.type is {found}. Allowed: {', '.join(INTERVENTIONS)}."
-    found = "missing" if kind == "missing" else _shown(error["input"])
-    if param:
-        expected = param.allowed
-    elif path == "version":
-        expected = str(FORMAT_VERSION)
-    elif kind == "too_long":
-        expected = f"at most {context['max_length']} entries"
-    elif kind == "too_short":
-        expected = f"at least {context['min_length']} entry"
-    elif kind == "missing":
-        expected = {
-            "baseline": 'an object such as {"preset": "tech_company"}',
-            "baseline.levels": "a list of levels, or a preset in its place",
-        }.get(path, _SHAPES["string_type"])
-    else:
-        expected = _SHAPES.get(kind, error["msg"])
-    return f"{subject} is {found}. Allowed: {expected}."

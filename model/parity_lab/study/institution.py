@@ -1,30 +1,42 @@
-"""An institution: a ladder of named levels."""
+"""An institution: two groups of people on a ladder of named levels, and what is known of its past."""
 
-from typing import Self
+from itertools import pairwise
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from parity_lab.study.ladder import BIAS_RANGE, Ladder, Rung, fit
-from parity_lab.study.params import Declared, Name, Param, declare, repeated
+from parity_lab.study.groups import FIRST, GENDERS, Groups
+from parity_lab.study.ladder import BIAS_RANGE, Ladder, Rung
+from parity_lab.study.origins import Origin, Origins
+from parity_lab.study.params import Declared, Name, Param, declare, plain_name, repeated
 
-MAX_LEVELS = 15
+MAX_LEVELS = 30
+MAX_HISTORY = 60
+MOST_PEOPLE = 10**7
 SENIOR, ALL = "Senior", "All"
+AT_SENIOR, AT_ALL = -2, -1
+"""A scope is what a figure covers: one level, by its index, or one of these two that follow the levels."""
 _FACTORS = (0.5, 1.5)  # each level has its own values, so their plausible ranges are multiples
+
+Count = Annotated[int, Field(ge=0, le=MOST_PEOPLE, strict=True)]
+Counts = tuple[tuple[Count, Count], ...]
+"""A pair for each level, entry level first."""
 
 
 class Level(Declared):
     name: Name
     # fmt: off
-    women: int = declare(Param("whole", "Women", "Women at this level today.", ..., 0, 10**7, 1, "people"))
-    men: int = declare(Param("whole", "Men", "Men at this level today.", ..., 0, 10**7, 1, "people"))
-    exit_rate: float = declare(Param(
+    people: tuple[int, int] = declare(Param(
+        "whole", "People", "{First} and {second} at this level today.", ..., 0, MOST_PEOPLE, 1, "people", pair=True,
+    ))
+    exit_rate: tuple[float, float] = declare(Param(
         "share", "Exit rate", "The share of this level who leave the institution each year.",
-        0.12, unit="a year", plausible=_FACTORS, evidence="assumed",
+        0.12, unit="a year", plausible=_FACTORS, pair=True, evidence="assumed",
     ))
     promotion_bias: float | None = declare(Param(
-        "share", "Promotion bias",
-        "The share of the promotions into this level that are due to women and go to men. "
-        "Negative values favour women.",
+        "share", "Promotion gap",
+        "Promotion bias: the share of the promotions into this level that are due to {first} and go to {second}. "
+        "Negative values favour {first}.",
         None, *BIAS_RANGE, unset="fitted", plausible=_FACTORS,
         source="The Mathematics of Gender Bias (2017)", evidence="assumed",
     ))
@@ -34,46 +46,110 @@ class Level(Declared):
         0.0, unit="of vacancies", plausible=_FACTORS, evidence="assumed",
     ))
     hire_share: float | None = declare(Param(
-        "share", "Women among hires",
-        "The share of women among this level's outside hires. At entry level it is fitted when "
-        "promotion bias is.",
+        "share", "{First} among hires",
+        "The share of {first} among this level's outside hires. At entry level it is fitted when "
+        "the promotion gap is.",
         None, unset="today's share", evidence="assumed",
     ))
+    growth: float = declare(Param(
+        "share", "Growth", "The yearly change in this level's seats. It shrinks only by not filling vacancies.",
+        0.0, -0.5, 0.5, unit="a year",
+    ))
+    pay: tuple[float, float] | None = declare(Param(
+        "number", "Pay", "Mean yearly pay at full time, in today's money.",
+        None, 1, 10**12, 1000, unset="not known", pair=True,
+    ))
     # fmt: on
+    origins: Origins = Origins()
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:
-        if not self.women + self.men:
-            raise ValueError("women and men are both 0, and a level needs at least one person")
+        if not sum(self.people):
+            raise ValueError("both groups are 0, and a level needs at least one person")
         return self
 
     @property
+    def share(self) -> float:
+        return self.people[FIRST] / sum(self.people)
+
+    @property
     def rung(self) -> Rung:
-        hire_share = self.women / (self.women + self.men) if self.hire_share is None else self.hire_share
-        return Rung(self.women, self.men, self.exit_rate, self.promotion_bias or 0.0, self.outside_hires, hire_share)
+        """What is still to be fitted reads as no bias, and hires like today's people."""
+        hire_share = self.share if self.hire_share is None else self.hire_share
+        rates = self.exit_rate, self.promotion_bias or 0.0, self.outside_hires, hire_share
+        return Rung(self.people, *rates, self.growth, self.pay, self.origins)
+
+    def rated(self, origin: Origin, **rates: Any) -> Self:
+        """A copy with new rates, which all have this origin."""
+        return self.but(**rates, origins=self.origins.but(**dict.fromkeys(rates, origin)))
+
+
+class PastYear(Declared):
+    """Headcounts at the end of a calendar year and, where they are known, that year's flows."""
+
+    year: int = Field(strict=True, ge=1800, le=2200)
+    people: Counts
+    hires: Counts | None = None
+    leavers: Counts | None = None
+    promotions: Counts | None = None
 
 
 class Institution(Declared):
-    """Validation fits whatever was left out, so every level of an Institution is spelled out in full."""
+    """Validation fits nothing: `fitting.steady.complete` fills in the rates that were left out."""
 
     name: Name = "Our institution"
+    # fmt: off
+    year: int | None = declare(Param(
+        "whole", "Year", "The calendar year of the headcounts.", None, 1800, 2200, 1, unset="not known",
+    ))
+    groups: Groups = GENDERS
+    benchmark: float = declare(Param(
+        "share", "Benchmark",
+        "The share of {first} that counts as parity, such as their share of the workforce or of graduates.", 0.5,
+    ))
+    # fmt: on
+    senior_from: Name | None = None
+    """The lowest level that counts as senior. By default the upper half does."""
     levels: tuple[Level, ...] = Field(min_length=1, max_length=MAX_LEVELS)
+    history: tuple[PastYear, ...] = Field(default=(), max_length=MAX_HISTORY)
+    """Oldest first, up to and including `year`."""
 
-    @field_validator("levels")
+    @field_validator("groups", mode="before")
     @classmethod
-    def _complete(cls, levels: tuple[Level, ...]) -> tuple[Level, ...]:
-        if twice := repeated([level.name for level in levels]):
+    def _two_names(cls, names: Any) -> Any:
+        if not isinstance(names, list | tuple) or len(names) != 2 or not all(isinstance(n, str) for n in names):
+            raise ValueError('must be a list of two names, such as ["women", "men"]')
+        groups = Groups(*map(plain_name, names))
+        if groups.first.casefold() == groups.second.casefold():
+            raise ValueError("the two groups need different names")
+        return groups
+
+    @model_validator(mode="after")
+    def _levels_agree(self) -> Self:
+        if twice := repeated(self.level_names):
             raise ValueError(f'two levels are named "{twice}", and each needs its own name')
-        unknown = [level.promotion_bias is None for level in levels]
-        unknown[0] = any(unknown[1:]) and levels[0].hire_share is None
-        ladder = fit(tuple(level.rung for level in levels), unknown)
-        return tuple(
-            level.model_copy(update={"promotion_bias": rung.promotion_bias, "hire_share": rung.hire_share})
-            for level, rung in zip(levels, ladder, strict=True)
-        )
+        if self.senior_from not in (None, *self.level_names):
+            raise ValueError(f'senior_from is "{self.senior_from}", and there is no such level')
+        unpaid = [level.name for level in self.levels if level.pay is None]
+        if 0 < len(unpaid) < len(self.levels):
+            raise ValueError(f'"{unpaid[0]}" has no pay, and the pay gap needs it for every level or for none')
+        return self
+
+    @model_validator(mode="after")
+    def _history_agrees(self) -> Self:
+        for past in self.history:
+            for name, counts in past:
+                if isinstance(counts, tuple) and len(counts) != len(self.levels):
+                    raise ValueError(f"the history's {name} for {past.year} need a pair for each of the levels")
+        years = [past.year for past in self.history]
+        if any(a >= b for a, b in pairwise(years)) or (years and (self.year is None or years[-1] > self.year)):
+            raise ValueError("the history's years must rise, and end no later than the institution's year")
+        return self
 
     @property
     def ladder(self) -> Ladder:
+        if any(None in (level.promotion_bias, level.hire_share) for level in self.levels):
+            raise RuntimeError("The institution has rates left to fit.")
         return tuple(level.rung for level in self.levels)
 
     @property
@@ -81,7 +157,15 @@ class Institution(Declared):
         return [level.name for level in self.levels]
 
     @property
-    def places(self) -> list[str]:
+    def has_pay(self) -> bool:
+        return self.levels[0].pay is not None
+
+    @property
+    def first_senior(self) -> int:
+        return len(self.levels) // 2 if self.senior_from is None else self.level_names.index(self.senior_from)
+
+    @property
+    def scopes(self) -> list[str]:
         """The names that results use: each level, then Senior, then All."""
         names = self.level_names
         for i, name in enumerate(names):
@@ -91,15 +175,13 @@ class Institution(Declared):
                 names[i] = name
         return [*names, SENIOR, ALL]
 
-    def refitted(self) -> "Institution":
-        """The same headcounts and turnover, with the bias that would keep today's picture unchanged."""
-        return self.but(levels=[level.but(promotion_bias=None, hire_share=None) for level in self.levels])
+    def levels_in(self, scope: int) -> range:
+        return pooled_levels(scope, len(self.levels), self.first_senior)
 
-    @property
-    def is_fitted(self) -> bool:
-        return len(self.levels) > 1 and self == self.refitted()
+    def when(self, year: int) -> str:
+        """A simulated year's name: "2036" where the calendar is known, and otherwise "year 10"."""
+        return f"year {year}" if self.year is None else str(self.year + year)
 
 
-def first_senior(levels: int) -> int:
-    """The index of the lowest level in the upper half."""
-    return levels // 2
+def pooled_levels(scope: int, levels: int, first_senior: int) -> range:
+    return range(scope, scope + 1) if scope >= 0 else range(first_senior if scope == AT_SENIOR else 0, levels)

@@ -3,7 +3,8 @@
 import base64
 import zlib
 
-from parity_lab.study.files import MAX_FILE_BYTES, StudyError, read_study, write_study
+from parity_lab.study.errors import StudyError
+from parity_lab.study.files import MAX_FILE_BYTES, read_study, write_study
 from parity_lab.study.study import Study
 
 MAX_TOKEN = 6000  # leaves room within the 8 kB request line that proxies commonly allow

@@ -2,10 +2,14 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import PydanticCustomError
+
+from parity_lab.study.groups import GENDERS, Groups
 
 Kind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
 Evidence = Literal["measured", "estimated", "assumed", "your choice"]
@@ -20,6 +24,7 @@ class Param:
     kind: Kind
     label: str
     help: str
+    """This and the label may name the groups, as `Groups.fill` reads them."""
     default: Any = ...
     low: float = 0
     high: float = 1
@@ -30,7 +35,9 @@ class Param:
     """The values that sensitivity analysis tries."""
     unset: str = ""
     """What null means, where it is allowed."""
-    group: str = ""
+    pair: bool = False
+    """Whether each group has its own value. Except for counts, one number may stand for both."""
+    section: str = ""
     source: str = OURS
     evidence: Evidence = "your choice"
 
@@ -47,6 +54,8 @@ class Param:
             "tenths": f"a list of ten numbers {span}",
             "levels": '"all", or a list of level names',
         }[self.kind]
+        if self.pair:
+            words = f"a pair, each {words}" if self.kind == "whole" else f"{words}, or a pair of them"
         return f"{words}, or null for {self.unset}" if self.unset else words
 
     def show(self, value: Any) -> str:
@@ -55,6 +64,8 @@ class Param:
             return "required"
         if value is None:
             return self.unset
+        if self.pair and isinstance(value, tuple):
+            return " / ".join(map(self.show, value if self.kind == "whole" else dict.fromkeys(value)))
         match self.kind:
             case "share":
                 return f"{round(value * 100, 2):g}%"
@@ -80,19 +91,40 @@ def declare(param: Param) -> Any:
         rules = {"strict": True, "pattern": f"^({'|'.join(param.choices)})$"}
     elif param.kind == "tenths":
         rules = {"min_length": 10, "max_length": 10}
-    info = Field(param.default, title=param.label, description=param.help, **rules)
+    if param.pair:
+        info = Field(param.default, validate_default=True)
+        info.metadata.append(_pair_validator(param, rules))
+    else:
+        info = Field(param.default, **rules)
     info.metadata.append(param)
     return info
 
 
-def _plain_name(text: str) -> str:
+def _pair_validator(param: Param, rules: dict[str, Any]) -> BeforeValidator:
+    number: Any = int if param.kind == "whole" else float
+    each: TypeAdapter[Any] = TypeAdapter(Annotated[number, Field(**rules)])
+
+    def validate(value: Any) -> Any:
+        if value is None and param.unset:
+            return None
+        values = value if isinstance(value, list | tuple) else [value] if number is int else [value, value]
+        try:
+            first, second = map(each.validate_python, values)
+        except (ValidationError, ValueError):
+            raise PydanticCustomError("pair", "not a valid pair") from None
+        return first, second
+
+    return BeforeValidator(validate)
+
+
+def plain_name(text: str) -> str:
     text = text.strip()
     if not 0 < len(text) <= NAME_LENGTH or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
         raise ValueError(f"must be one line of text, 1 to {NAME_LENGTH} characters long")
     return text
 
 
-Name = Annotated[str, Field(strict=True), AfterValidator(_plain_name)]
+Name = Annotated[str, Field(strict=True), AfterValidator(plain_name)]
 Tenths = tuple[Annotated[float, Field(ge=0, le=1, strict=True)], ...]
 
 
@@ -102,14 +134,23 @@ class Declared(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @classmethod
-    def params(cls) -> dict[str, Param]:
-        return {
-            name: item for name, info in cls.model_fields.items() for item in info.metadata if isinstance(item, Param)
-        }
+    def params(cls, groups: Groups = GENDERS) -> Mapping[str, Param]:
+        """The declared fields, worded for these groups."""
+        return _params(cls, groups)
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with some fields changed."""
         return self.model_validate({**dict(self), **changes})
+
+
+@lru_cache(maxsize=64)
+def _params(record: type[Declared], groups: Groups) -> Mapping[str, Param]:
+    return {
+        name: replace(item, label=groups.fill(item.label), help=groups.fill(item.help))
+        for name, info in record.model_fields.items()
+        for item in info.metadata
+        if isinstance(item, Param)
+    }
 
 
 def repeated(names: list[str]) -> str | None:

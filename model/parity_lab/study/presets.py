@@ -3,51 +3,66 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from parity_lab.fitting.steady import complete, if_even
+from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level
+from parity_lab.study.origins import Origin, Origins
+from parity_lab.study.params import PAPER
+
+_OUR_TURNOVER = Origins(exit_rate=Origin(how="assumed"), outside_hires=Origin(how="assumed"))
 
 
 class Preset(NamedTuple):
     institution: Institution
-    source: str
+    published: str
+    ours: str
+
+    @property
+    def source(self) -> str:
+        return f"Published: {self.published}. Ours: {self.ours}."
 
 
 def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Institution:
     names = ("Staff", "Manager", "Director", "VP", "Executive")
     levels = (
-        Level(name=level, women=women, men=men, exit_rate=0.12, promotion_bias=bias if i else 0.0)
-        for i, (level, (women, men)) in enumerate(zip(names, counts, strict=True))
+        Level(name=level, people=people, promotion_bias=bias if i else 0.0)
+        for i, (level, people) in enumerate(zip(names, counts, strict=True))
     )
-    return Institution(name=name, levels=tuple(levels))
+    return complete(Institution(name=name, levels=tuple(levels)))
 
 
 def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution:
     levels = (
-        Level(name=level, women=women, men=men, exit_rate=exits, outside_hires=outside)
+        Level(name=level, people=(women, men), exit_rate=(exits, exits), outside_hires=outside, origins=_OUR_TURNOVER)
         for level, women, men, exits, outside in rows
     )
-    return Institution(name=name, levels=tuple(levels))
+    return complete(Institution(name=name, levels=tuple(levels)))
 
 
 def paper_team(women: int = 20) -> Institution:
     """The paper's institution: 100 people, one level and no turnover."""
-    return Institution(
-        name="The paper's 100 people", levels=(Level(name="Team", women=women, men=100 - women, exit_rate=0),)
-    )
+    team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0))
+    return complete(Institution(name="The paper's 100 people", levels=(team,)))
 
 
-_POST = "Headcounts and bias from The Mathematics of Gender Bias (2017). The 12% exit rate is our assumption."
-_ILLUSTRATIVE = "as reported in the press. Level sizes and turnover are illustrative."
+_POST = (
+    "the headcounts and promotion gap of a made-up company in The Mathematics of Gender Bias (2017)",
+    "the levels' names and the 12% exit rate",
+)
+_PRESS = "as reported in the press"
+_TURNOVER = "exit rates and outside hires, which are illustrative, and the promotion gap, which is fitted"
+_SIZES = f"the levels' sizes, {_TURNOVER}"
 
 DEFAULT_PRESET = "tech_company"
 PRESETS = {
     "tech_company": Preset(
-        _from_post("Tech company", [(30000, 70000), (2400, 7600), (192, 808), (15, 85), (1, 9)], 0.2), _POST
+        _from_post("Tech company", [(30000, 70000), (2400, 7600), (192, 808), (15, 85), (1, 9)], 0.2), *_POST
     ),
     "balanced_company": Preset(
         _from_post("Balanced company", [(50000, 50000), (4500, 5500), (405, 595), (36, 64), (3, 7)], 0.1),
-        _POST,
+        *_POST,
     ),
-    "paper": Preset(paper_team(), "One level and no turnover, from Momennejad, Sinclair & Cikara (2019)."),
+    "paper": Preset(paper_team(), f"one level and no turnover, from {PAPER}", "100 meetings to a year"),
     "corporate_us": Preset(
         _fitted(
             "US corporation",
@@ -58,7 +73,8 @@ PRESETS = {
             ("SVP", 70, 180, 0.12, 0.3),
             ("C-suite", 13, 37, 0.15, 0.3),
         ),
-        f"Shares from McKinsey & LeanIn.Org, Women in the Workplace 2022, {_ILLUSTRATIVE}",
+        f"the shares, from McKinsey & LeanIn.Org, Women in the Workplace 2022, {_PRESS}",
+        _SIZES,
     ),
     "eu_university": Preset(
         _fitted(
@@ -67,11 +83,13 @@ PRESETS = {
             ("Mid-career (grade B)", 360, 540, 0.06, 0.3),
             ("Professor (grade A)", 130, 370, 0.06, 0.3),
         ),
-        f"Shares from the European Commission's She Figures 2021, {_ILLUSTRATIVE}",
+        f"the shares, from the European Commission's She Figures 2021, {_PRESS}",
+        _SIZES,
     ),
     "us_law_firm": Preset(
         _fitted("US law firm", ("Associate", 503, 497, 0.18, 0.0), ("Partner", 139, 361, 0.07, 0.3)),
-        f"Shares from NALP's figures for 2023, {_ILLUSTRATIVE}",
+        f"the shares, from NALP's figures for 2023, {_PRESS}",
+        _SIZES,
     ),
     "uk_civil_service": Preset(
         _fitted(
@@ -82,14 +100,26 @@ PRESETS = {
             ("Grades 6 and 7", 33930, 35510, 0.07, 0.25),
             ("Senior Civil Service", 3410, 3810, 0.12, 0.2),
         ),
-        "Headcounts from Civil Service Statistics 2022, table 1. Turnover is illustrative.",
+        "the headcounts, from Civil Service Statistics 2022, table 1",
+        _TURNOVER,
     ),
 }
 
 
 def preset_of(institution: Institution) -> str | None:
-    """The id of the preset that `institution` is, or None for somebody's own."""
-    women = institution.levels[0].women
-    if women <= 100 and institution == paper_team(women):
-        return "paper"
-    return next((key for key, preset in PRESETS.items() if preset.institution == institution), None)
+    """The id of the preset that `institution` is, in either reading, or None for somebody's own.
+
+    Its year, benchmark and senior levels are the reader's to choose.
+    """
+    women = institution.levels[0].people[FIRST]
+    for key, preset in PRESETS.items():
+        if preset.institution.name == institution.name:
+            known = paper_team(women) if key == "paper" and women <= 100 else preset.institution
+            numbers = _numbers(institution)
+            return key if numbers == _numbers(known) or numbers == _numbers(if_even(known)) else None
+    return None
+
+
+def _numbers(institution: Institution) -> object:
+    levels = [level.model_dump(exclude={"origins"}) for level in institution.levels]
+    return institution.groups, levels, institution.history

@@ -1,45 +1,53 @@
 """A study: a baseline, the assumptions, and up to five scenarios."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations
-from typing import Annotated, Any, Self
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.assumptions import FITTED_DRIFT, Assumptions
+from parity_lab.study.conditions import Schedule, combined
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers import (
-    EqualityPolicy,
-    ExtraObjection,
-    Intervention,
-    PromotionCorrection,
-    Schedule,
-    schedule,
-)
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.params import Declared, Name, repeated
 from parity_lab.study.presets import DEFAULT_PRESET, PRESETS, preset_of
 from parity_lab.version import MODEL_VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_SCENARIOS = 5
+MAX_LEVERS = 12
 BASELINE = "Baseline"
+
+if TYPE_CHECKING:
+    AnyLever = Lever
+else:
+    AnyLever = Annotated[reduce(or_, LEVERS.values()), Field(discriminator="type")]
 
 
 class Scenario(Declared):
     name: Name
-    interventions: tuple[Annotated[Intervention, Field(discriminator="type")], ...] = Field(default=(), max_length=12)
+    interventions: tuple[AnyLever, ...] = Field(default=(), max_length=MAX_LEVERS)
 
     @model_validator(mode="after")
     def _no_overlap(self) -> Self:
         for one, other in combinations(self.interventions, 2):
             year = max(one.start_year, other.start_year)
-            if one.type == other.type and one.active(year) and other.active(year):
-                raise ValueError(f"two {one.type} interventions overlap in year {year}: give one an end_year")
+            apart = one.named_levels and other.named_levels and set(one.named_levels).isdisjoint(other.named_levels)
+            if one.type == other.type and one.active(year) and other.active(year) and not apart:
+                way_out = "an end_year, or other levels" if "levels" in one.params() else "an end_year"
+                raise ValueError(f"two {one.type} interventions overlap in year {year}: give one {way_out}")
         return self
 
 
 class Study(Declared):
-    version: int = Field(strict=True, ge=1, le=FORMAT_VERSION)
+    version: int = Field(strict=True, ge=FORMAT_VERSION, le=FORMAT_VERSION)
     model_version: Name = MODEL_VERSION
     """The version of the model that this study was saved with."""
     baseline: Institution
@@ -51,11 +59,13 @@ class Study(Declared):
     def _spell_out_preset(cls, value: Any) -> Any:
         if not isinstance(value, dict) or "preset" not in value:
             return value
-        if others := sorted(set(value) - {"preset"}):
+        given = dict(value)
+        preset = given.pop("preset")
+        if others := sorted(set(given) - {"year", "benchmark", "senior_from"}):
             raise ValueError(f"give either preset, or name and levels; found preset with {others[0]}")
-        if not isinstance(value["preset"], str) or value["preset"] not in PRESETS:
-            raise ValueError(f"preset {value['preset']!r:.40} is unknown. Allowed: {', '.join(PRESETS)}")
-        return PRESETS[value["preset"]].institution
+        if not isinstance(preset, str) or preset not in PRESETS:
+            raise ValueError(f"preset {preset!r:.40} is unknown. Allowed: {', '.join(PRESETS)}")
+        return dict(PRESETS[preset].institution) | given
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
@@ -63,9 +73,8 @@ class Study(Declared):
             raise ValueError(f'scenarios: the name "{twice}" is taken, and each needs its own')
         known = self.baseline.level_names
         for i, scenario in enumerate(self.scenarios):
-            for j, item in enumerate(scenario.interventions):
-                chosen = item.levels if isinstance(item, PromotionCorrection) else "all"
-                if chosen != "all" and (unknown := [name for name in chosen if name not in known]):
+            for j, lever in enumerate(scenario.interventions):
+                if unknown := [name for name in lever.named_levels if name not in known]:
                     raise ValueError(
                         f'scenarios[{i}].interventions[{j}].levels: there is no level "{unknown[0]}". '
                         f"Allowed: {', '.join(known)}"
@@ -74,13 +83,23 @@ class Study(Declared):
 
     @property
     def cases(self) -> tuple[Scenario, ...]:
-        """The baseline, as a scenario with no interventions, and then the scenarios."""
+        """The baseline, as a scenario with no levers, and then the scenarios."""
         return (Scenario(name=BASELINE), *self.scenarios)
 
-    def schedule(self, levers: Sequence[Intervention], meetings: bool = True) -> Schedule:
+    @property
+    def varies_by_run(self) -> bool:
+        """Whether each run has rates of its own, as well as its own chance events."""
+        drawn = (origin.share is not None for level in self.baseline.levels for _, origin in level.origins)
+        return self.assumptions.drift > 0 or any(drawn)
+
+    def schedule(self, levers: Sequence[Lever], meetings: bool = True) -> Schedule:
         """What is in force in each year. Without `meetings`, only what bears on careers."""
-        plan = schedule(levers, self.baseline.level_names, self.assumptions.years)
-        return plan if meetings else tuple(y._replace(extra_targets=0, extra_allies=0, silence=False) for y in plan)
+        placed = [(lever, lever.at(self.baseline)) for lever in levers]
+        years = (
+            combined(lever.effect(year, levels) for lever, levels in placed if lever.active(year))
+            for year in range(1, self.assumptions.years + 1)
+        )
+        return tuple(now if meetings else now.on_careers for now in years)
 
     def assuming(self, **changes: Any) -> Self:
         return self.but(assumptions={**dict(self.assumptions), **changes})
@@ -89,23 +108,27 @@ class Study(Declared):
         return self.but(assumptions=self.assumptions.under(rules))
 
 
+def usual_assumptions(baseline: Institution) -> Assumptions:
+    """What an institution opens with."""
+    if preset_of(baseline) == "paper":
+        return Assumptions(years=10)
+    return Assumptions(years=10, drift=FITTED_DRIFT) if len(baseline.history) > 1 else Assumptions()
+
+
 def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:
     """The comparison that an institution opens with."""
-    paper = preset_of(baseline) == "paper"
-    policy, objection = EqualityPolicy(route="at_once" if paper else "hiring"), ExtraObjection()
+    policy, objection = EqualityPolicy.usual(baseline), ExtraObjection.usual(baseline)
     scenarios = [
         Scenario(name="Equality policy", interventions=(policy,)),
         Scenario(name="Policy + objection", interventions=(policy, objection)),
     ]
-    if not paper:
-        scenarios.append(Scenario(name="All three", interventions=(policy, objection, PromotionCorrection())))
+    if len(baseline.levels) > 1:
+        correction = PromotionCorrection.usual(baseline)
+        scenarios.append(Scenario(name="All three", interventions=(policy, objection, correction)))
     return Study(
-        version=FORMAT_VERSION,
-        baseline=baseline,
-        assumptions=Assumptions(years=10) if paper else Assumptions(),
-        scenarios=tuple(scenarios),
+        version=FORMAT_VERSION, baseline=baseline, assumptions=usual_assumptions(baseline), scenarios=tuple(scenarios)
     )
 
 
 def changed_assumptions(study: Study) -> dict[str, Any]:
-    return study.assumptions.departures(opening_study(study.baseline).assumptions)
+    return study.assumptions.departures(usual_assumptions(study.baseline))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from parity_lab.analysis.outcomes import change
 from parity_lab.analysis.paper.experiments import SHARES, THOUSANDS, Experiments
 from parity_lab.engine.chance import Array
-from parity_lab.engine.runs import MEN, WOMEN
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import RULE_NAMES
+from parity_lab.study.groups import FIRST, SECOND
 
 HOLDS, PARTLY, FAILS = "Holds", "Partly", "Does not hold"
 TRIALS = 18  # thousands of meetings in one run of every condition
@@ -50,7 +50,7 @@ def _ends(series: Sequence[Array], form: str) -> str:
 
 
 def _gap(values: Array) -> Array:
-    gap: Array = values[WOMEN] - values[MEN]
+    gap: Array = values[FIRST] - values[SECOND]
     return gap
 
 
@@ -58,19 +58,19 @@ def _comments(lab: Experiments) -> Verdict:
     found = [lab.at(women).comments for women in SHARES]
     equal = abs(_gap(found[-1]).mean()) < _EQUAL * found[-1].mean()
     numbers = f"Women / men: {_pair(found[0])} at 10% women, {_pair(found[-1])} at 50%."
-    return Verdict(_word([all(_falling([comments[WOMEN] for comments in found])), equal]), numbers)
+    return Verdict(_word([all(_falling([comments[FIRST] for comments in found])), equal]), numbers)
 
 
 def _bias(lab: Experiments) -> Verdict:
     trial = lab.at(20)
     start = trial.runs.figures["bias"][0, 0]
-    grows = _above(trial.bias[MEN], start[MEN])
-    word = _word([grows, grows and _above(trial.bias[MEN], trial.bias[WOMEN])])
+    grows = _above(trial.bias[SECOND], start[SECOND])
+    word = _word([grows, grows and _above(trial.bias[SECOND], trial.bias[FIRST])])
     return Verdict(word, f"Women / men: from {_pair(start)} to {_pair(trial.bias)}.")
 
 
 def _womens_cost(lab: Experiments) -> Verdict:
-    costs = [lab.at(women).cost[WOMEN] for women in SHARES]
+    costs = [lab.at(women).cost[FIRST] for women in SHARES]
     return Verdict(_word(_falling(costs)), f"{_ends(costs, '.3f')}.")
 
 
@@ -82,7 +82,7 @@ def _institution_cost(lab: Experiments) -> Verdict:
 
 
 def _womens_cost_in_silence(lab: Experiments) -> Verdict:
-    silent, heard = (lab.at(20, objections).cost[WOMEN] for objections in (False, True))
+    silent, heard = (lab.at(20, objections).cost[FIRST] for objections in (False, True))
     return Verdict(_word([_above(silent, heard)]), f"{silent.mean():.3f} without objections, {heard.mean():.3f} with.")
 
 

@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from parity_lab.engine import metrics
 from parity_lab.engine.chance import Array, Stream
 from parity_lab.engine.meetings.teams import BIAS
 from parity_lab.engine.meetings.teams import COST as PERSONAL_COST
-from parity_lab.engine.runs import COMMENTS, COST, Runs
+from parity_lab.engine.metrics import COMMENTS, COST, HEADCOUNT, MIXED_MEETINGS, Metric
+from parity_lab.engine.runs import Runs
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
-from parity_lab.study.levers import EqualityPolicy, ExtraObjection, Intervention, NoObjection
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.no_objection import NoObjection
 from parity_lab.study.presets import paper_team
 from parity_lab.study.study import Scenario, Study, opening_study
 
@@ -35,19 +40,19 @@ class Trial(NamedTuple):
     runs: Runs
     thousands: int = 1
 
-    def _yearly(self, metric: str) -> Array:
-        yearly: Array = self.runs.figures[metric][1 : self.thousands + 1, 0]
+    def _yearly(self, metric: Metric) -> Array:
+        yearly: Array = self.runs[metric][1 : self.thousands + 1, 0]
         return yearly
 
     @property
     def mixed(self) -> Array:
-        mixed: Array = self._yearly("mixed_meetings")[:, 0].sum(axis=0)
+        mixed: Array = self._yearly(MIXED_MEETINGS)[:, 0].sum(axis=0)
         return mixed
 
     @property
     def comments(self) -> Array:
         """Per mixed meeting, which is the paper's "per meeting"."""
-        comments: Array = (self._yearly(COMMENTS) * self._yearly("mixed_meetings")).sum(axis=0) / self.mixed
+        comments: Array = (self._yearly(COMMENTS) * self._yearly(MIXED_MEETINGS)).sum(axis=0) / self.mixed
         return comments
 
     @property
@@ -64,11 +69,11 @@ class Trial(NamedTuple):
     @property
     def total_cost(self) -> Array:
         """(run,): the cost to all 100 people over all meetings."""
-        return np.asarray((self._yearly(COST) * self._yearly("headcount")).sum(axis=(0, 1)))
+        return np.asarray((self._yearly(COST) * self._yearly(HEADCOUNT)).sum(axis=(0, 1)))
 
     @property
     def bias(self) -> Array:
-        return np.asarray(self._yearly("bias")[-1])
+        return np.asarray(self._yearly(metrics.BIAS)[-1])
 
     def people(self, trait: int) -> Sequence[Array]:
         """Each woman's value and each man's, as (person, run)."""
@@ -205,7 +210,7 @@ FIGURES = {
 
 def as_study(figure: str, rules: str) -> Study | None:
     """Figure 6 or 7 in Compare's terms, where 1,000 meetings are ten years."""
-    shown: dict[str, tuple[int, dict[str, Sequence[Intervention]]]] = {
+    shown: dict[str, tuple[int, dict[str, Sequence[Lever]]]] = {
         "Figure 6": (50, {"Equality policy": (_POLICY,)}),
         "Figure 7": (10, dict(_AFTER_POLICY)),
     }

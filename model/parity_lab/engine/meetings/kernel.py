@@ -15,7 +15,7 @@ from parity_lab.engine.meetings.learning import Lessons, lessons
 from parity_lab.engine.meetings.objection import POOL, Objectors, objectors
 from parity_lab.engine.meetings.teams import BIAS, COST, Teams
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
-from parity_lab.study.levers import Measures
+from parity_lab.study.conditions import Conditions
 
 _BLOCK = 1 << 17  # seats drawn at a time: small enough for the processor's cache
 _BOTH_BYTES = (0x0101 << np.arange(8)).astype(np.uint16)[:, None]
@@ -31,9 +31,9 @@ class Rooms(NamedTuple):
     person: Array
     """(meeting, seat, lane): who sits there, as an index into the teams."""
     present: tuple[Array, Array]
-    """Whether a seat holds a woman, and whether it holds a man. Seats beyond the meeting's size hold neither."""
+    """Whether a seat holds one of the first group, and one of the second. A seat that is not taken holds neither."""
     masks: tuple[Array, Array]
-    """The women's seats, and the men's."""
+    """Each group's seats."""
     dice: Array
     """A person comments if this is below their bias. It is above 1 for those who may not speak."""
     as_target: Array
@@ -45,7 +45,7 @@ class Rooms(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Totals by (lane, gender)."""
+    """Totals by (lane, group)."""
 
     mixed_meetings: Array
     attended: Array
@@ -59,14 +59,14 @@ class Tally(NamedTuple):
 def hold_meetings(
     teams: Teams,
     assumptions: Assumptions,
-    measures: Measures,
+    conditions: Conditions,
     stream: Stream,
     worked: Callable[[int], object],
     personal_costs: bool = False,
 ) -> Tally:
     """Hold a year's meetings, changing each person's bias in place and, if asked, adding to their cost."""
     lanes = len(teams.seats)
-    willing = objectors(teams, assumptions, measures, mask_width(assumptions))
+    willing = objectors(teams, assumptions, conditions, mask_width(assumptions))
     learning = lessons(assumptions)
     totals = np.zeros((len(Tally._fields), lanes, 2), np.int64)
     block = max(1, _BLOCK // (assumptions.meeting_max * lanes))
@@ -97,12 +97,14 @@ def draw_rooms(teams: Teams, assumptions: Assumptions, willing: Objectors, count
         member[seat + 1 :] += (member[seat + 1 :] >= member[seat]).view(np.uint8)
     size = _below(stream.bits(shape[1:]), seats - assumptions.meeting_min + 1) + assumptions.meeting_min
     taken = number < size
-    woman = (member < teams.seats[:, 0].astype(np.uint8)) & taken
-    man = taken ^ woman
-    women, men = _mask(woman), _mask(man)
+    is_first = (member < teams.seats[:, 0].astype(np.uint8)) & taken
+    is_second = taken ^ is_first
+    first, second = _mask(is_first), _mask(is_second)
 
-    n_women, n_men = np.bitwise_count(women), np.bitwise_count(men)
-    may_speak = woman & ((n_women >= n_men) & (n_men > 0)) | man & ((n_men >= n_women) & (n_women > 0))
+    n_first, n_second = np.bitwise_count(first), np.bitwise_count(second)
+    may_speak = is_first & ((n_first >= n_second) & (n_second > 0)) | is_second & (
+        (n_second >= n_first) & (n_first > 0)
+    )
     dice = stream.bits(shape).astype(np.float32)
     dice += np.float32(0.5)
     dice *= np.float32(2**-16)
@@ -113,13 +115,13 @@ def draw_rooms(teams: Teams, assumptions: Assumptions, willing: Objectors, count
     start = willing.pool_start.take(person, mode="wrap")
     start += (stream.bits((count, 1, lanes)) & (POOL - 1)).astype(np.intp)
     words = willing.words.take(start, mode="wrap").swapaxes(0, 1)
-    own_side = _by_gender((woman, man), women, men)
-    as_target = words.astype(women.dtype, order="C") & _by_gender((woman, man), men, women)
-    as_ally = (words >> mask_width(assumptions)).astype(women.dtype, order="C") & own_side
+    own_side = _by_group((is_first, is_second), first, second)
+    as_target = words.astype(first.dtype, order="C") & _by_group((is_first, is_second), second, first)
+    as_ally = (words >> mask_width(assumptions)).astype(first.dtype, order="C") & own_side
     if not assumptions.own_ally:
         as_ally &= ~_seat_bits(seats)
     any_target, any_ally = np.bitwise_or.reduce(as_target), np.bitwise_or.reduce(as_ally)
-    return Rooms(person, (woman, man), (women, men), dice, as_target, as_ally, any_target, any_ally)
+    return Rooms(person, (is_first, is_second), (first, second), dice, as_target, as_ally, any_target, any_ally)
 
 
 def speak_and_learn(bias: Array, rooms: Rooms, learning: Lessons) -> Array:
@@ -127,10 +129,10 @@ def speak_and_learn(bias: Array, rooms: Rooms, learning: Lessons) -> Array:
     seats = len(rooms.dice)
     low, high = rooms.ally_objects | ~rooms.target_objects, rooms.ally_objects | rooms.target_objects
     eights = []  # the learning code covers eight speakers, so a larger meeting takes two steps
-    for first in range(0, seats, 8):
-        women, men = (_byte(low & mask, first) | _byte(high & mask, first) << 8 for mask in rooms.masks)
-        codes = _by_gender(rooms.present, women, men).swapaxes(0, 1)
-        eights.append((slice(first, first + 8), _BOTH_BYTES[: seats - first], codes))
+    for start in range(0, seats, 8):
+        first, second = (_byte(low & mask, start) | _byte(high & mask, start) << 8 for mask in rooms.masks)
+        codes = _by_group(rooms.present, first, second).swapaxes(0, 1)
+        eights.append((slice(start, start + 8), _BOTH_BYTES[: seats - start], codes))
 
     spoke = np.empty(rooms.person.shape, bool)
     for meeting, (person, dice) in enumerate(zip(rooms.person, rooms.dice.swapaxes(0, 1), strict=True)):
@@ -145,8 +147,8 @@ def speak_and_learn(bias: Array, rooms: Rooms, learning: Lessons) -> Array:
 
 def seat_costs(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
     """What the meeting cost the person in each seat."""
-    women, men = rooms.masks
-    heard = _by_gender(rooms.present, np.bitwise_count(spoke & men), np.bitwise_count(spoke & women))
+    first, second = rooms.masks
+    heard = _by_group(rooms.present, np.bitwise_count(spoke & second), np.bitwise_count(spoke & first))
     confronted = (_confronted(rooms, spoke, assumptions) & _seat_bits(len(rooms.dice))) != 0
     costs: Array = heard * np.float32(assumptions.cost_targeted)
     costs += np.bitwise_count(rooms.as_target & spoke) * np.float32(assumptions.cost_target_objection)
@@ -164,8 +166,8 @@ def _tally(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
     counts[1:4] = attended, comments, comments * attended
     for row, willing in ((4, rooms.as_target), (5, rooms.as_ally)):
         objections = np.bitwise_count(willing & spoke)
-        for gender, present in enumerate(rooms.present):
-            np.add.reduce(objections * present.view(np.uint8), dtype=np.uint8, out=counts[row, gender])
+        for group, present in enumerate(rooms.present):
+            np.add.reduce(objections * present.view(np.uint8), dtype=np.uint8, out=counts[row, group])
     counts[6] = np.bitwise_count(_confronted(rooms, spoke, assumptions) & masks)
     totals: Array = counts.sum(axis=2, dtype=np.uint32).swapaxes(1, 2)
     return totals
@@ -194,13 +196,13 @@ def _mask(flags: Array) -> Array:
     return mask
 
 
-def _by_gender(present: tuple[Array, Array], for_women: Array, for_men: Array) -> Array:
-    """Give each seat its gender's value, and an empty seat 0. Multiplying is much faster than np.where."""
-    values: Array = present[0].view(np.uint8) * for_women
-    values |= present[1].view(np.uint8) * for_men
+def _by_group(present: tuple[Array, Array], for_first: Array, for_second: Array) -> Array:
+    """Give each seat its group's value, and an empty seat 0. Multiplying is much faster than np.where."""
+    values: Array = present[0].view(np.uint8) * for_first
+    values |= present[1].view(np.uint8) * for_second
     return values
 
 
-def _byte(mask: Array, first: int) -> Array:
-    byte: Array = (mask >> first).astype(np.uint16) & 0xFF
+def _byte(mask: Array, start: int) -> Array:
+    byte: Array = (mask >> start).astype(np.uint16) & 0xFF
     return byte

@@ -13,7 +13,7 @@ import numpy as np
 from parity_lab.engine.chance import Array, Stream
 from parity_lab.engine.meetings.teams import ALLY_RANK, RANKS, TARGET_RANK, Teams
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
-from parity_lab.study.levers import Measures
+from parity_lab.study.conditions import Conditions
 
 POOL = 1 << 13
 _STRIDE = POOL + TEAM_SIZE  # a pool is followed by its own beginning, so that no index needs wrapping
@@ -34,13 +34,13 @@ def chance_by_rank(tenths: tuple[float, ...], extra: float) -> Array:
     return chances
 
 
-def objectors(teams: Teams, assumptions: Assumptions, measures: Measures, width: int) -> Objectors:
-    heard = not measures.silence
+def objectors(teams: Teams, assumptions: Assumptions, conditions: Conditions, width: int) -> Objectors:
+    heard = 1 - conditions.silence
     targets, target_kind = np.unique(
-        chance_by_rank(assumptions.target_tenths, measures.extra_targets) * heard, return_inverse=True
+        chance_by_rank(assumptions.target_tenths, conditions.extra_targets) * heard, return_inverse=True
     )
     allies, ally_kind = np.unique(
-        chance_by_rank(assumptions.ally_tenths, measures.extra_allies) * heard, return_inverse=True
+        chance_by_rank(assumptions.ally_tenths, conditions.extra_allies) * heard, return_inverse=True
     )
     ranks = teams.people[TARGET_RANK : ALLY_RANK + 1].astype(np.intp).reshape(2, -1, TEAM_SIZE)
     start = (target_kind * len(allies) * _STRIDE).take(ranks[0], mode="wrap")

@@ -10,7 +10,7 @@ from parity_lab.engine.meetings.learning import lessons
 from parity_lab.engine.meetings.objection import objectors
 from parity_lab.engine.meetings.teams import BIAS, new_teams
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
-from parity_lab.study.levers import Measures
+from parity_lab.study.conditions import Conditions
 
 
 class Attendee(NamedTuple):
@@ -28,7 +28,7 @@ def one_meeting(women: int, number: int) -> list[Attendee]:
     """A meeting of four or more with exactly one comment, which is challenged if `number` is even."""
     given, stream = Assumptions(), Stream(number, "one meeting")
     teams = new_teams(np.array([[women, TEAM_SIZE - women]]), given, stream)
-    willing = objectors(teams, given, Measures(), mask_width(given))
+    willing = objectors(teams, given, Conditions(), mask_width(given))
     while True:
         rooms = draw_rooms(teams, given, willing, 1, stream)
         before, after = teams.people[BIAS], teams.people[BIAS].copy()

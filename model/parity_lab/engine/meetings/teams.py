@@ -1,7 +1,7 @@
 """The 100-person sample teams, and how their members follow the ladder.
 
-A lane is one level in one run, levels first. In each lane the women sit before the men, so each gender of
-each lane is one unbroken group in the flat arrays.
+A lane is one level in one run, levels first. In each lane the first group sits before the second, so each group of
+each lane is unbroken in the flat arrays.
 """
 
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ BIAS, TARGET_RANK, ALLY_RANK, COST = range(4)
 @dataclass
 class Teams:
     seats: Array
-    """(lane, gender): how many of the team's seats each gender holds."""
+    """(lane, group): how many of the team's seats each group holds."""
     people: Array
     """(trait, lane × seat), float32."""
 
@@ -38,16 +38,16 @@ class Teams:
         return self.total(self.past(threshold)) / np.maximum(self.seats, 1)
 
     def total(self, values: Array) -> Array:
-        """The sum of one value a person, for each (lane, gender)."""
+        """The sum of one value a person, for each (lane, group)."""
         sizes = self.seats.ravel()
         sums = np.add.reduceat(np.append(values, 0), _starts(sizes), dtype=np.float64)
         return np.where(sizes > 0, sums, 0).reshape(-1, 2)
 
 
 def team_seats(headcounts: Array, offset: Array) -> Array:
-    """Seats by (lane, gender), from headcounts by (level, run, gender) and each run's rounding offset."""
-    women = round_at_random(TEAM_SIZE * headcounts[..., 0] / headcounts.sum(axis=-1), offset)
-    return split(np.asarray(TEAM_SIZE), women.ravel())
+    """Seats by (lane, group), from headcounts by (level, run, group) and each run's rounding offset."""
+    first = round_at_random(TEAM_SIZE * headcounts[..., 0] / headcounts.sum(axis=-1), offset)
+    return split(np.asarray(TEAM_SIZE), first.ravel())
 
 
 def new_teams(seats: Array, assumptions: Assumptions, stream: Stream) -> Teams:
@@ -56,7 +56,7 @@ def new_teams(seats: Array, assumptions: Assumptions, stream: Stream) -> Teams:
 
 
 def resize(teams: Teams, seats: Array, assumptions: Assumptions, stream: Stream) -> Teams:
-    """Resize each gender by evenly repeating or dropping whole people."""
+    """Resize each group by evenly repeating or dropping whole people."""
     old, new = teams.seats.ravel(), seats.ravel()
     group, position = _members(new)
     picked = ((position + stream.uniform(old.shape)[group]) * old[group] / new[group]).astype(np.intp)
@@ -69,21 +69,21 @@ def resize(teams: Teams, seats: Array, assumptions: Assumptions, stream: Stream)
 def turn_over(
     teams: Teams, seats: Array, stayed: Array, promoted: Array, assumptions: Assumptions, stream: Stream
 ) -> Teams:
-    """Next year's teams. `stayed` and `promoted` are shares of each (level, run, gender); the rest are hired."""
+    """Next year's teams. `stayed` and `promoted` are shares of each (level, run, group); the rest are hired."""
     old, new = teams.seats.ravel(), seats.ravel()
     leaving = None if assumptions.exit_threshold is None else teams.past(assumptions.exit_threshold)
     available = old if leaving is None else old - teams.total(leaving).ravel().astype(np.int64)
     groups_per_level = stayed[0].size
     available_below = np.append(np.zeros(groups_per_level, np.int64), available[:-groups_per_level])
 
-    luck = stream.uniform(new.shape)
-    staying = round_at_random(new * stayed.ravel(), luck)
-    arriving = np.minimum(round_at_random(new * (stayed + promoted).ravel(), luck), new) - staying
+    draw = stream.uniform(new.shape)
+    staying = round_at_random(new * stayed.ravel(), draw)
+    arriving = np.minimum(round_at_random(new * (stayed + promoted).ravel(), draw), new) - staying
     arriving *= available_below > 0
     staying = np.minimum(staying, available)
     hired = new - staying - arriving
 
-    # Shuffle each group by sorting keys of (gender, past the threshold, random bits, seat).
+    # Shuffle each group by sorting keys of (group, past the threshold, random bits, seat).
     seat_bits = np.arange(TEAM_SIZE, dtype=np.uint32)
     keys = stream.bits((len(seats), TEAM_SIZE), np.uint32) & 0x3FFFFF80 | seat_bits
     keys |= (seat_bits >= teams.seats[:, :1]).astype(np.uint32) << 31
@@ -106,8 +106,8 @@ def turn_over(
     return Teams(seats, people)
 
 
-def _newcomers(sizes: Array, places: Array, assumptions: Assumptions, stream: Stream) -> Array:
-    """Starting traits for groups of `sizes` people, who will sit at `places`.
+def _newcomers(sizes: Array, sitting: Array, assumptions: Assumptions, stream: Stream) -> Array:
+    """Starting traits for groups of `sizes` people, who will sit at `sitting`.
 
     Each group is spread evenly over the tenths from a random offset: exact for a multiple of ten, and
     unbiased otherwise.
@@ -118,8 +118,8 @@ def _newcomers(sizes: Array, places: Array, assumptions: Assumptions, stream: St
         ranks[1:] = ranks[0]
     else:
         for trait in (TARGET_RANK, ALLY_RANK):
-            luck = stream.bits((len(sizes) // 2 * TEAM_SIZE,), np.uint32)[places]
-            order = np.sort(group << 40 | luck.astype(np.int64) << 8 | position) & 0xFF
+            draw = stream.bits((len(sizes) // 2 * TEAM_SIZE,), np.uint32)[sitting]
+            order = np.sort(group << 40 | draw.astype(np.int64) << 8 | position) & 0xFF
             ranks[trait] = ranks[trait, _starts(sizes)[group] + order]
     people = np.zeros((4, len(group)), np.float32)
     people[:COST] = ranks

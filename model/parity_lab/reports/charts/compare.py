@@ -7,20 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from parity_lab.analysis.outcomes import amount, listing, percent, where
-from parity_lab.engine.runs import (
-    COST,
-    COST_PARTS,
-    LEAVERS,
-    MEN,
-    RECEIVED,
-    WOMEN,
-    Runs,
-    Spread,
-    average,
-    leaving_rate,
-    spread,
-)
+from parity_lab.analysis.outcomes import where
+from parity_lab.engine.metrics import COST, COST_PARTS, LEAVERS_BY_CAUSE, RECEIVED
+from parity_lab.engine.runs import Runs, Spread, average, leaving_rate, spread
 from parity_lab.reports.palette import NEUTRAL, look
 from parity_lab.reports.plotting import (
     BANDS,
@@ -35,7 +24,10 @@ from parity_lab.reports.plotting import (
     whiskers,
 )
 from parity_lab.reports.tables import records
+from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.study import Study
+from parity_lab.study.units import AMOUNT
+from parity_lab.study.words import listing, percent
 
 GENDERS = ("Women", "Men")
 _SHARE_AXIS = {"title": "Share of women", "tickformat": ".0%", "rangemode": "tozero"}
@@ -68,7 +60,7 @@ def _range_title(study: Study, subject: str, last: Sequence[float], show: Show) 
 def by_level(study: Study, results: Sequence[Runs], _place: int = 0) -> Chart:
     names, years = study.baseline.level_names, study.assumptions.years
     today = [rung.share for rung in study.baseline.ladder]
-    last = [spread(runs.figures["share"][-1, : len(names), WOMEN]) for runs in results]
+    last = [spread(runs.figures["share"][-1, : len(names), FIRST]) for runs in results]
     cases = [case.name for case in study.cases]
     x = range(len(names))
     # Bars, since scenarios often agree on headcounts exactly and lines would hide each other.
@@ -103,14 +95,14 @@ def _over_time(
     study: Study, results: Sequence[Runs], place: int, metric: str, subject: str, about: str, axis: str
 ) -> Chart:
     is_share = metric == "share"
-    genders, show, form = ([WOMEN], _share, ".1%") if is_share else ([WOMEN, MEN], amount, ".2f")
+    genders, show, form = ([FIRST], _share, ".1%") if is_share else ([FIRST, SECOND], AMOUNT.show, ".2f")
     years = range(study.assumptions.years + 1)
     series = [
         (i, case.name, gender, spread(runs.figures[metric][:, place, gender]))
         for gender in genders
         for i, (case, runs) in enumerate(zip(study.cases, results, strict=True))
     ]
-    told = MEN if metric == "bias" else WOMEN
+    told = SECOND if metric == "bias" else FIRST
     last = [float(figures.mean[-1]) for _, _, gender, figures in series if gender == told]
     lines: dict[bytes, list[str]] = {}
     for case, runs in zip(study.cases, results, strict=True):
@@ -124,7 +116,7 @@ def _over_time(
         hovermode="x unified",
     )
     return Chart(
-        _range_title(study, subject.format(where(study.baseline, place)), last, percent if is_share else amount),
+        _range_title(study, subject.format(where(study.baseline, place)), last, percent if is_share else AMOUNT.show),
         " ".join([about, BANDS, *hidden]),
         drawn,
         lambda: records(
@@ -141,7 +133,7 @@ def share_over_time(study: Study, results: Sequence[Runs], place: int) -> Chart:
 def comments_over_time(study: Study, results: Sequence[Runs], place: int) -> Chart:
     subject = "the number of comments per meeting that a woman receives {}"
     about = "Biased comments about their gender that a person hears in each meeting they attend."
-    return _over_time(study, results, place, RECEIVED, subject, about, "Comments per meeting")
+    return _over_time(study, results, place, RECEIVED.name, subject, about, "Comments per meeting")
 
 
 def bias_over_time(study: Study, results: Sequence[Runs], place: int) -> Chart:
@@ -158,7 +150,7 @@ def stacked_parts(
     for step, ((part, means), pattern) in enumerate(zip(parts.items(), ("", "/", "."), strict=False)):
         traces.append(bars(part, NEUTRAL, [np.nan], [0], pattern, orientation="h", legendgroup=part))
         for i, name in enumerate(cases):
-            for gender in (WOMEN, MEN):
+            for gender in (FIRST, SECOND):
                 total = Spread(*(column[[gender]] for column in totals[i]))
                 more = {
                     **on_panel(gender),
@@ -175,7 +167,7 @@ def stacked_parts(
         [
             [name, GENDERS[g], *(show(means[i][g]) for means in parts.values()), _cell(totals[i], g, show)]
             for i, name in enumerate(cases)
-            for g in (WOMEN, MEN)
+            for g in (FIRST, SECOND)
         ],
     )
 
@@ -183,28 +175,30 @@ def stacked_parts(
 def costs(study: Study, results: Sequence[Runs], place: int) -> Chart:
     labels = ("Hearing comments", "Objecting", "Being confronted")
     parts = {
-        label: [average(runs.figures[metric][-1, place]) for runs in results]
+        label: [average(runs[metric][-1, place]) for runs in results]
         for label, metric in zip(labels, COST_PARTS, strict=True)
     }
-    totals = [spread(runs.figures[COST][-1, place]) for runs in results]
+    totals = [spread(runs[COST][-1, place]) for runs in results]
     subject = f"the cost to a woman {where(study.baseline, place)}"
     return Chart(
-        _range_title(study, subject, [float(total.mean[WOMEN]) for total in totals], amount),
+        _range_title(study, subject, [float(total.mean[FIRST]) for total in totals], AMOUNT.show),
         f"Each person's cost for the year, in the model's own units, which are not money. {WHISKERS}",
-        *stacked_parts(study, parts, totals, "Cost units", amount),
+        *stacked_parts(study, parts, totals, "Cost units", AMOUNT.show),
     )
 
 
 def leavers(study: Study, results: Sequence[Runs], place: int) -> Chart:
-    rates = [[100 * leaving_rate(runs, cause, place) for cause in LEAVERS] for runs in results]
+    rates = [[100 * leaving_rate(runs, cause, place) for cause in LEAVERS_BY_CAUSE] for runs in results]
     labels = ("Ordinary exits", "Past the threshold")
-    parts = {label: [average(rate[i]) for rate in rates] for i, label in enumerate(labels)}
+    parts = {label: [rate[i] for rate in rates] for i, label in enumerate(labels)}
     women, men = parts[labels[1]][0]
     return Chart(
         f"In the baseline, {_share(women / 100)} of women and {_share(men / 100)} of men "
         f"{where(study.baseline, place)} leave each year over their costs.",
         f"Leavers by cause, over all {study.assumptions.years} years. No data lies behind the threshold. {WHISKERS}",
-        *stacked_parts(study, parts, [spread(a + b) for a, b in rates], "Leavers a year, per 100", amount),
+        *stacked_parts(
+            study, parts, [spread((a + b)[:, None]) for a, b in rates], "Leavers a year, per 100", AMOUNT.show
+        ),
     )
 
 

@@ -9,14 +9,14 @@ from parity_lab.analysis.snapshot import Step
 from parity_lab.reports.palette import GROUP_LOOKS
 from parity_lab.reports.plotting import Chart, bars, categories, figure, literal, on_panel
 from parity_lab.reports.tables import records
-from parity_lab.study.ladder import promoted_per_100_men
+from parity_lab.study.ladder import promotion_chance
 
 Groups = tuple[str, str]
 
 
 def rate(bias: float, share_below: float) -> str:
-    found = promoted_per_100_men(bias, share_below)
-    return "–" if found is None else f"{found:.0f}"
+    found = promotion_chance(bias, share_below)
+    return "–" if found is None else f"{100 * found:.0f}"
 
 
 def ladder_table(steps: Sequence[Step], biases: Sequence[float], groups: Groups) -> pl.DataFrame:

@@ -7,19 +7,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from parity_lab.analysis.attribution import LeverMap, Split
-from parity_lab.analysis.outcomes import Outcome, lower_first
+from parity_lab.analysis.outcomes import Outcome
 from parity_lab.analysis.search import Outlook, Target
 from parity_lab.analysis.sensitivity import Tornado
 from parity_lab.reports.palette import NEUTRAL, Look, look
 from parity_lab.reports.plotting import Chart, Spec, bars, categories, figure, line, literal, values
 from parity_lab.reports.tables import records
 from parity_lab.study.study import Study
+from parity_lab.study.words import lower_first
 
 _RULE = {"type": "line", "line": {"color": NEUTRAL.colour, "width": 2}}
 
 
 def _scale(outcome: Outcome) -> Spec:
-    return {"tickformat": ".0%"} if outcome.metric == "share" else {}
+    return {"tickformat": ".0%"} if outcome.metric.unit.suffix == "%" else {}
 
 
 def paths_chart(study: Study, target: Target, outlooks: Sequence[Outlook]) -> Chart:
@@ -134,7 +135,7 @@ def _end_labels(found: Tornado, scale: int) -> list[Spec]:
 
 
 def tornado_chart(study: Study, name: str, style: Look, outcome: Outcome, found: Tornado) -> Chart:
-    scale = 100 if outcome.metric == "share" else 1
+    scale = 100 if outcome.metric.unit.suffix == "%" else 1
     spans = np.array([found.span(swing) for swing in found.swings]).reshape(-1, 2) * scale
     tried = [
         "<br>".join(f"{literal(value)}: {outcome.show_change(end.mean)}" for value, end in swing.ends.items())

@@ -3,20 +3,24 @@
 import math
 from collections.abc import Sequence
 
-from parity_lab.analysis.outcomes import amount, plural
 from parity_lab.engine.meetings.one_meeting import Attendee
-from parity_lab.engine.runs import MEN, spread
+from parity_lab.engine.runs import spread
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Chart, banded, bars, categories, figure, line
 from parity_lab.reports.tables import records
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.levers import ExtraObjection, Intervention, NoObjection
+from parity_lab.study.groups import SECOND
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.no_objection import NoObjection
 from parity_lab.study.presets import paper_team
 from parity_lab.study.study import opening_study
+from parity_lab.study.units import AMOUNT
+from parity_lab.study.words import plural
 
 STAGES = ("who is in the room", "who speaks", "who objects", "who pays", "who learns")
-CULTURES: dict[str, Sequence[Intervention]] = {
+CULTURES: dict[str, Sequence[Lever]] = {
     "Nobody": [NoObjection()],
     "A few, as in studies": [],
     "10% more": [ExtraObjection(targets=0.1, allies=0.1)],
@@ -30,7 +34,7 @@ def petrie_chart(women: int) -> Chart:
     men = 100 - women
     received = {f"Each of {women} women": men / women, f"Each of {men} men": women / men}
     traces = [
-        bars(name, style, [count], [i], "/" * i, orientation="h", text=[amount(count)], hoverinfo="skip")
+        bars(name, style, [count], [i], "/" * i, orientation="h", text=[AMOUNT.show(count)], hoverinfo="skip")
         | {"textposition": "outside", "cliponaxis": False}
         for i, ((name, count), style) in enumerate(zip(received.items(), GROUP_LOOKS, strict=True))
     ]
@@ -42,7 +46,7 @@ def petrie_chart(women: int) -> Chart:
         else f"With {odds} men to each woman, a woman receives {times} times as many remarks as a man.",
         "100 people, who each make one remark to someone of the other gender.",
         figure(traces, across, {**categories(list(received)), "autorange": "reversed"}, height=230, showlegend=False),
-        lambda: records(["Who", "Remarks received"], [[name, amount(count)] for name, count in received.items()]),
+        lambda: records(["Who", "Remarks received"], [[name, AMOUNT.show(count)] for name, count in received.items()]),
     )
 
 
@@ -107,10 +111,10 @@ def meeting_chart(room: Sequence[Attendee], stage: int) -> Chart:
             [
                 [
                     "Woman" if p.woman else "Man",
-                    amount(p.bias),
+                    AMOUNT.show(p.bias),
                     *("yes" if did else "no" for did in (p.spoke, p.objected_as_target or p.objected_as_ally)),
-                    amount(p.cost),
-                    amount(p.bias_after),
+                    AMOUNT.show(p.cost),
+                    AMOUNT.show(p.bias_after),
                 ]
                 for p in room
             ],
@@ -122,7 +126,8 @@ def culture_chart(sim: Simulator, chosen: str) -> Chart:
     given = CULTURE_STUDY.assumptions
     meetings = [year * given.meetings_per_year for year in range(given.years + 1)]
     bias = {
-        name: spread(sim.run(CULTURE_STUDY, CULTURES[name]).figures["bias"][:, 0, MEN]) for name in ("Nobody", chosen)
+        name: spread(sim.run(CULTURE_STUDY, CULTURES[name]).figures["bias"][:, 0, SECOND])
+        for name in ("Nobody", chosen)
     }
     traces = [
         trace
@@ -137,7 +142,7 @@ def culture_chart(sim: Simulator, chosen: str) -> Chart:
         f"20 women and 80 men, under the rules in the paper's text. {BANDS}",
         figure(traces, {"title": "Meetings"}, {"title": "Men's average bias", "range": [0, 0.6]}, height=340),
         lambda: records(
-            ["Meetings", *bias], [[n, *(amount(f.mean[i]) for f in bias.values())] for i, n in enumerate(meetings)]
+            ["Meetings", *bias], [[n, *(AMOUNT.show(f.mean[i]) for f in bias.values())] for i, n in enumerate(meetings)]
         ),
     )
 

@@ -1,0 +1,56 @@
+"""What a reader should know about where a baseline's rates come from."""
+
+from parity_lab.fitting.steady import levels_with
+from parity_lab.study.groups import SECOND
+from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import drifting, promotion_chance
+from parity_lab.study.origins import HOW
+from parity_lab.study.words import listing, percent, upper_first
+
+
+def promotion_chances(institution: Institution) -> dict[int, float]:
+    """By the level promoted into: the first group's chance of promotion ÷ the second's."""
+    ladder = institution.ladder
+    found = {i: promotion_chance(ladder[i].promotion_bias, ladder[i - 1].pool_share) for i in range(1, len(ladder))}
+    return {i: chance for i, chance in found.items() if chance is not None}
+
+
+def promotion_sentence(institution: Institution) -> str | None:
+    """The range of `promotion_chances`, with how it was got."""
+    if not (chances := promotion_chances(institution)):
+        return None
+    groups = institution.groups
+    ends = dict.fromkeys(percent(end(chances.values())) for end in (min, max))
+    hows = {institution.levels[i].origins.promotion_bias.how for i in chances}
+    basis = listing([words for how, words in HOW.items() if how in hows])
+    unmeasured = "" if "measured" in hows else ", not measured here"
+    return (
+        f"For {groups.one()}, the chance of promotion is {' to '.join(ends)} of that for {groups.one(SECOND)} "
+        f"({basis}{unmeasured})."
+    )
+
+
+def baseline_notes(institution: Institution) -> list[str]:
+    notes = []
+    names = institution.level_names
+
+    def into(levels: list[int]) -> str:
+        return "" if len(levels) == len(names) - 1 else f" into {listing([names[i] for i in levels])}"
+
+    if steady := levels_with(institution, "steady"):
+        notes.append(
+            f"The promotion gap{into(steady)} is fitted: it is the gap that would keep today's picture unchanged. "
+            "One snapshot is no evidence of bias, since past hiring can explain it too."
+        )
+        held = [0, *steady] if institution.levels[0].origins.hire_share.how == "steady" else steady
+        if adrift := [names[i] for i in drifting(institution.ladder) if i in held]:
+            notes.append(f"No gap within bounds holds {listing(adrift)} steady, so the baseline will drift there.")
+    if trend := levels_with(institution, "trend"):
+        notes.append(f"The promotion gap{into(trend)} is fitted to the trend in headcounts. It does not measure bias.")
+    if even := levels_with(institution, "even"):
+        notes.append(f"This baseline assumes that promotion{into(even)} is already even. That was not measured.")
+    if not institution.groups.are_genders:
+        notes.append(
+            upper_first("how people behave in meetings comes from research on sexism, and may not carry over.")
+        )
+    return notes

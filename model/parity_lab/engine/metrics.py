@@ -1,0 +1,198 @@
+"""Everything that a run reports. A new metric is one `Metric` here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from parity_lab.engine.careers import Moves
+from parity_lab.engine.chance import Array
+from parity_lab.engine.meetings.kernel import Tally
+from parity_lab.engine.meetings.teams import BIAS as BIAS_TRAIT
+from parity_lab.engine.meetings.teams import Teams
+from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.groups import BOTH, FIRST, SECOND
+from parity_lab.study.ladder import Ladder
+from parity_lab.study.units import AMOUNT, PEOPLE, PER_HUNDRED, PERCENT, POINTS, Unit
+
+Figures = dict[str, Array]
+
+
+class CareerYear(NamedTuple):
+    """One year on the ladder. In year 0 the moves are NaN."""
+
+    assumptions: Assumptions
+    ladder: Ladder
+    people: Array
+    moves: Moves
+
+
+class MeetingYear(NamedTuple):
+    """One year of the teams. Before any meetings the tally is NaN."""
+
+    assumptions: Assumptions
+    teams: Teams
+    tally: Tally
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    name: str
+    label: str
+    """With {people} or {one} for the group concerned."""
+    meaning: str
+    unit: Unit
+    weighting: Literal["sum", "people", "derived"]
+    """How Senior and All pool their levels: added up, weighted by the group's people, or derived after pooling."""
+    measure: Callable[..., Array | None]
+    """Takes a CareerYear, a MeetingYear or, if derived, the pooled figures. None leaves it out of this study."""
+    needs_meetings: bool = False
+    better: int = -1
+    """+1 where more counts as a gain for the group concerned, and -1 where less does."""
+    groups: tuple[int, ...] = BOTH
+    """The groups that the results table lists it for."""
+
+    def __post_init__(self) -> None:
+        METRICS[self.name] = self
+
+    def __reduce__(self) -> tuple[Callable[[str], "Metric"], tuple[str]]:
+        return _named, (self.name,)
+
+
+METRICS: dict[str, Metric] = {}
+"""By name, in the order of the results table."""
+
+
+def _named(name: str) -> Metric:
+    return METRICS[name]
+
+
+def ratio(top: Array, bottom: Array) -> Array:
+    """`top` ÷ `bottom`, and NaN where there is nothing to divide by."""
+    result: Array = top / np.where(bottom > 0, bottom, np.nan)
+    return result
+
+
+def _costs(year: MeetingYear) -> tuple[Array, Array, Array]:
+    tally, given = year.tally, year.assumptions
+    objecting = (
+        tally.target_objections * given.cost_target_objection + tally.ally_objections * given.cost_ally_objection
+    )
+    return tally.received * given.cost_targeted, objecting, tally.confronted * given.cost_confronted
+
+
+def _cost(name: str, label: str, meaning: str, parts: slice) -> Metric:
+    def per_person(year: MeetingYear) -> Array:
+        return ratio(np.asarray(sum(_costs(year)[parts])), year.teams.seats)
+
+    return Metric(name, label, meaning, POINTS, "people", per_person, needs_meetings=True)
+
+
+def _by_cause(name: str, label: str, meaning: str, count: Callable[[Moves], Array]) -> Metric:
+    def measure(year: CareerYear) -> Array | None:
+        return None if year.assumptions.exit_threshold is None else count(year.moves)
+
+    return Metric(name, label, f"{meaning} Only with `exit_threshold` set.", PEOPLE, "sum", measure)
+
+
+def _pay(name: str, paid_as: list[int]) -> Metric:
+    """Mean pay, with each group paid what the group `paid_as` it gets at the same level."""
+
+    def measure(year: CareerYear) -> Array | None:
+        if year.ladder[0].pay is None:
+            return None
+        return np.where(year.people > 0, np.array([rung.pay for rung in year.ladder])[:, None, paid_as], np.nan)
+
+    return Metric(name, "Pay of {people}", "", AMOUNT, "people", measure, better=1, groups=())
+
+
+def _gap(name: str, label: str, meaning: str, part: Callable[[Array, Array], Array]) -> Metric:
+    def derive(figures: Figures) -> Array | None:
+        if PAY.name not in figures:
+            return None
+        pay, equal = figures[PAY.name], figures[_EQUAL_PAY.name]
+        whole = 1 - pay[:, :, FIRST] / pay[:, :, SECOND]
+        within = np.where(np.isnan(whole), np.nan, 1 - pay[:, :, FIRST] / equal[:, :, FIRST])
+        return np.stack([part(whole, within), np.full_like(whole, np.nan)], axis=2)
+
+    return Metric(name, label, f"{meaning} Only with pay.", PERCENT, "derived", derive, groups=(FIRST,))
+
+
+# fmt: off
+SHARE = Metric(
+    "share", "Share of {people}", "The group's share of the level, from 0 to 1.", PERCENT, "derived",
+    lambda figures: figures["headcount"] / figures["headcount"].sum(axis=2, keepdims=True), better=1,
+)
+HEADCOUNT = Metric(
+    "headcount", "Number of {people}", "Its people at the end of the year.", PEOPLE, "sum",
+    lambda year: year.people, better=1,
+)
+COMMENTS = Metric(
+    "comments_per_mixed_meeting", "Comments aimed at {people}, per mixed meeting",
+    "Comments aimed at it, per meeting with both groups: the paper's measure.", AMOUNT, "people",
+    lambda year: ratio(year.tally.comments, year.tally.mixed_meetings), needs_meetings=True,
+)
+RECEIVED = Metric(
+    "comments_received_per_meeting", "Biased comments that {one} hears in 100 meetings",
+    "Comments that a person hears, per meeting attended.", PER_HUNDRED, "people",
+    lambda year: ratio(year.tally.received, year.tally.attended), needs_meetings=True,
+)
+BIAS = Metric(
+    "bias", "Chance that {one} makes a biased comment", "Its mean bias at the end of the year.", PERCENT, "people",
+    lambda year: ratio(year.teams.total(year.teams.people[BIAS_TRAIT]), year.teams.seats), needs_meetings=True,
+)
+COST = _cost("cost_per_person", "Yearly strain on {one}", "The sum of the next three, which are not money.", slice(3))
+COST_PARTS = (
+    _cost("cost_targeted", "Hearing comments", "A person's cost of hearing comments.", slice(0, 1)),
+    _cost("cost_objecting", "Objecting", "A person's cost of objecting.", slice(1, 2)),
+    _cost("cost_confronted", "Being confronted", "A person's cost of being confronted.", slice(2, 3)),
+)
+LEAVERS_BY_CAUSE = (
+    _by_cause("leavers_ordinary", "Ordinary exits", "People who left at the exit rate.", lambda moves: moves.left),
+    _by_cause("leavers_threshold", "Worn down", "People who left over their costs.", lambda moves: moves.driven_out),
+)
+HIRES = Metric(
+    "hires", "Hires of {people}", "People hired from outside.", PEOPLE, "sum", lambda year: year.moves.hired, better=1,
+)
+PROMOTIONS = Metric(
+    "promotions", "Promotions of {people}", "People promoted into the level.", PEOPLE, "sum",
+    lambda year: year.moves.promoted_in, better=1,
+)
+LEAVERS = Metric(
+    "leavers", "Leavers among {people}", "People who left, but for those whom an `at_once` policy replaced.",
+    PEOPLE, "sum", lambda year: year.moves.left + year.moves.driven_out,
+)
+OPENING = Metric(
+    "opening_headcount", "Number of {people} at the start of the year",
+    "Its people at the start of the year, after any `at_once` policy. A leaving rate is leavers ÷ this, each summed "
+    "over the years.", PEOPLE, "sum", lambda year: year.moves.opening, better=1,
+)
+PAY_GAP = _gap("pay_gap", "Pay gap", "1 − the first group's mean pay ÷ the second's.", lambda whole, _: whole)
+PAY_GAP_PARTS = (
+    _gap(
+        "pay_gap_between_levels", "From who is at which level", "The pay gap less the next part.",
+        lambda whole, within: whole - within,
+    ),
+    _gap(
+        "pay_gap_within_levels", "From pay within levels",
+        "1 − the first group's mean pay ÷ what it would be at the second's pay in each level.",
+        lambda _, within: within,
+    ),
+)
+PAY, _EQUAL_PAY = _pay("pay", [FIRST, SECOND]), _pay("equal_pay", [SECOND, SECOND])
+MIXED_MEETINGS = Metric(
+    "mixed_meetings", "Mixed meetings", "", AMOUNT, "people", lambda year: year.tally.mixed_meetings,
+    needs_meetings=True, groups=(),
+)
+# fmt: on
+
+
+def measure(year: CareerYear | MeetingYear) -> Figures:
+    meetings = isinstance(year, MeetingYear)
+    found = (
+        (name, metric.measure(year))
+        for name, metric in METRICS.items()
+        if metric.weighting != "derived" and metric.needs_meetings == meetings
+    )
+    return {name: v.astype(np.float32) if meetings else v for name, v in found if v is not None}

@@ -1,0 +1,63 @@
+"""The ladder's rates in each run: its own draw of what was measured, its drift, and the levers' shifts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import betaincinv
+
+from parity_lab.engine.chance import Array, Stream
+from parity_lab.study.conditions import Rate, Shift
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.ladder import Ladder
+from parity_lab.study.origins import ADDED_EVENTS, Origin
+
+
+class Rates(NamedTuple):
+    """Arrays are (level, run), and exit rates (level, run, group)."""
+
+    exit_rate: Array
+    promotion_bias: Array
+    outside_hires: Array
+    hire_share: Array
+
+
+def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
+    """A rate that rests on a count of events is uncertain, so each run draws the share behind it from a Beta."""
+    rates = Rates(
+        *(np.repeat(np.array([getattr(r, name) for r in ladder], float)[:, None], runs, 1) for name in Rates._fields)
+    )
+    for level, (rung, draws) in enumerate(zip(ladder, stream.uniform((len(ladder), 3, runs)), strict=True)):
+        if factors := _factors(rung.origins.exit_rate, draws[0]):
+            for group in (FIRST, SECOND):
+                rates.exit_rate[level, :, group] = np.minimum(1, rung.exit_rate[group] * factors[group])
+        if factors := _factors(rung.origins.promotion_bias, draws[1]):
+            rates.promotion_bias[level] = 1 - (1 - rung.promotion_bias) * factors[FIRST]
+        if factors := _factors(rung.origins.hire_share, draws[2]):
+            rates.hire_share[level] = np.minimum(1, rung.hire_share * factors[FIRST])
+    return rates
+
+
+def _factors(origin: Origin, draws: Array) -> tuple[Array, Array] | None:
+    """Each group's drawn share of the events ÷ its fitted share."""
+    if not origin.share or origin.share == 1:
+        return None
+    events = origin.events + ADDED_EVENTS
+    drawn = betaincinv(origin.share * events, (1 - origin.share) * events, draws)
+    return drawn / origin.share, (1 - drawn) / (1 - origin.share)
+
+
+def tilted(share: Array, drift: Array) -> Array:
+    """The share with `drift` added to its log-odds."""
+    raised = share * np.exp(drift)
+    result: Array = raised / (1 - share + raised)
+    return result
+
+
+def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> Array:
+    """One level's values of a rate, once the levers have acted."""
+    for shift in shifts:
+        if shift.rate == rate and level in shift.levels:
+            goal = np.minimum(np.maximum(values, shift.low), shift.high)
+            values = np.where(goal == values, values, values * (1 - shift.strength) + goal * shift.strength)
+    return values

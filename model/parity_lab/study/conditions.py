@@ -1,0 +1,54 @@
+"""What levers add up to in one year. The engine sees only this, never the levers."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Rate = Literal["exit_rate", "promotion_bias", "outside_hires", "hire_share"]
+"""The exit rate and the share of hires are the first group's."""
+
+
+class Shift(NamedTuple):
+    """Moves a rate at some levels `strength` of the way into the range from `low` to `high`."""
+
+    rate: Rate
+    levels: tuple[int, ...]
+    strength: float
+    low: float = -math.inf
+    high: float = math.inf
+
+
+class Reset(NamedTuple):
+    """Replaces people, so that these levels start the year at this share."""
+
+    levels: tuple[int, ...]
+    share: float
+
+
+class Conditions(NamedTuple):
+    shifts: tuple[Shift, ...] = ()
+    resets: tuple[Reset, ...] = ()
+    extra_targets: float = 0.0
+    extra_allies: float = 0.0
+    silence: float = 0.0
+    """The share of objections that are withheld."""
+
+    @property
+    def on_careers(self) -> "Conditions":
+        return Conditions(self.shifts, self.resets)
+
+
+Schedule = tuple[Conditions, ...]
+"""Years 1 onwards. Equal schedules give equal results, so they key the cache."""
+
+
+def combined(effects: Iterable[Conditions]) -> Conditions:
+    """The same in whatever order they come."""
+    shifts, resets, targets, allies, silence = zip(Conditions(), *effects, strict=True)
+    return Conditions(
+        tuple(sorted(shift for some in shifts for shift in some if shift.strength)),
+        tuple(sorted(reset for some in resets for reset in some)),
+        math.fsum(targets),
+        math.fsum(allies),
+        max(silence),
+    )

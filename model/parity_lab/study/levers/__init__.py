@@ -1,0 +1,24 @@
+"""The levers, which a study file calls interventions. Each is one class in one module here, and is found by itself."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterator
+from typing import Any
+
+from parity_lab.study.levers.base import Lever
+
+
+def _kinds(parent: Any) -> Iterator[type[Lever]]:
+    for kind in parent.__subclasses__():
+        if not kind.model_fields["type"].is_required():
+            yield kind
+        yield from _kinds(kind)
+
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")
+
+LEVERS: dict[str, type[Lever]] = {
+    kind.model_fields["type"].default: kind for kind in sorted(_kinds(Lever), key=lambda kind: kind.rank)
+}
+"""By their `type` in a study file, in the order in which pages list them."""

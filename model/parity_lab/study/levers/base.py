@@ -1,0 +1,142 @@
+"""What every lever has."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from parity_lab.study.conditions import Conditions
+from parity_lab.study.groups import Groups
+from parity_lab.study.institution import MAX_LEVELS, Institution
+from parity_lab.study.ladder import Flow, Rung, expected_flows
+from parity_lab.study.params import Declared, Name, Param, declare
+from parity_lab.study.words import listing
+
+if TYPE_CHECKING:
+    from parity_lab.study.study import Study
+
+LAST_YEAR = 200
+
+
+class Reach(NamedTuple):
+    """The sizes that a search tries."""
+
+    low: float
+    """At or below this, the lever gains nothing."""
+    moderate: float
+    """The ceiling that a plan opens with."""
+    high: float
+
+
+class Lever(Declared):
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    """One sentence. It may name the groups, as `Groups.fill` reads them."""
+    actions: ClassVar[tuple[str, ...]] = ()
+    """What organisations usually do to this end. The model does not know how well any of them works."""
+    sized_by: ClassVar[tuple[str, ...]] = ()
+    """The fields that its one slider and a search move together."""
+    needs_meetings: ClassVar[bool] = True
+    rank: ClassVar[int] = 100
+    caution: ClassVar[str] = ""
+
+    type: str
+    # fmt: off
+    start_year: int = declare(Param(
+        "whole", "First year", "The first year in which it acts.", 1, 1, LAST_YEAR, 1, "year",
+    ))
+    end_year: int | None = declare(Param(
+        "whole", "Last year", "The last year in which it acts.", None, 1, LAST_YEAR, 1, "year", unset="no end",
+    ))
+    ramp_years: int = declare(Param(
+        "whole", "Years to full strength", "It goes from the usual value to its own in this many equal steps.",
+        1, 1, LAST_YEAR, 1, "years",
+    ))
+    # fmt: on
+
+    @abstractmethod
+    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+        """What it does at these levels in a year in which it is active."""
+
+    @abstractmethod
+    def wording(self, groups: Groups) -> str:
+        """What it does, as a short instruction."""
+
+    @classmethod
+    def reach(cls, study: "Study") -> Reach | None:
+        """None for a lever that no plan should use."""
+        return None
+
+    @classmethod
+    def usual(cls, baseline: Institution) -> Self:
+        """The lever as the app adds it."""
+        return cls.model_validate({})
+
+    def caveats(self, study: "Study", others: Sequence["Lever"]) -> Iterator[str]:
+        """Why it does nothing here, or less than a reader would expect."""
+        return iter(())
+
+    def hint(self, baseline: Institution) -> str:
+        """What helps to choose its size for this institution."""
+        return ""
+
+    @model_validator(mode="after")
+    def _ends_after_start(self) -> Self:
+        if self.end_year is not None and self.end_year < self.start_year:
+            raise ValueError(f"end_year ({self.end_year}) must not be before start_year ({self.start_year})")
+        return self
+
+    def active(self, year: int) -> bool:
+        return self.start_year <= year and (self.end_year is None or year <= self.end_year)
+
+    def strength(self, year: int) -> float:
+        return min(1.0, (year - self.start_year + 1) / self.ramp_years)
+
+    def sized(self, size: float) -> Self:
+        return self.but(**dict.fromkeys(self.sized_by, size))
+
+    @property
+    def named_levels(self) -> tuple[str, ...]:
+        """The levels that it is limited to, or none."""
+        return ()
+
+    def at(self, baseline: Institution) -> tuple[int, ...]:
+        """The levels at which it acts."""
+        return tuple(i for i, name in enumerate(baseline.level_names) if name in (self.named_levels or [name]))
+
+    def limits(self, baseline: Institution) -> list[str]:
+        """Where and when it acts, unless that is everywhere and always."""
+        parts = [f"at {listing(self.named_levels)}"] if self.named_levels else []
+        first = baseline.when(self.start_year)
+        if self.end_year is not None:
+            last = baseline.when(self.end_year)
+            parts.append(f"in {first}" if first == last else f"from {first} to {last}")
+        elif self.start_year > 1:
+            parts.append(f"from {first}")
+        return [*parts, f"phased in over {self.ramp_years} years"] if self.ramp_years > 1 else parts
+
+    def describe(self, baseline: Institution) -> str:
+        return ", ".join([self.wording(baseline.groups), *self.limits(baseline)])
+
+
+class CareerLever(Lever):
+    """A lever on who joins, leaves or moves up, which can be limited to some levels."""
+
+    needs_meetings = False
+
+    levels: Literal["all"] | Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_LEVELS)] = declare(
+        Param(
+            "levels", "Levels", "The levels at which it acts. A promotion counts at the level that it leads to.", "all"
+        )
+    )
+
+    @property
+    def named_levels(self) -> tuple[str, ...]:
+        return () if self.levels == "all" else self.levels
+
+    def flows(self, baseline: Institution, first: int = 0) -> list[tuple[Rung, Flow]]:
+        """Each of its levels from `first` up, with what that level expects in a year."""
+        ladder = baseline.ladder
+        expected = expected_flows(ladder)
+        return [(ladder[i], expected[i]) for i in self.at(baseline) if i >= first]

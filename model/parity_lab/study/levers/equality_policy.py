@@ -1,0 +1,76 @@
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal, Self
+
+from parity_lab.study.conditions import Conditions, Reset, Shift
+from parity_lab.study.groups import Groups
+from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import CareerLever, Lever, Reach
+from parity_lab.study.params import PAPER, Param, declare
+from parity_lab.study.words import exact_percent
+
+if TYPE_CHECKING:
+    from parity_lab.study.study import Study
+
+
+class EqualityPolicy(CareerLever):
+    title = "Equality policy"
+    summary = "Set the share of {first} among the people hired from outside."
+    actions = ("Search more widely", "Ask for mixed shortlists")
+    caution = "Quotas are unlawful in some jurisdictions, and this is not legal advice."
+    sized_by = ("share",)
+    rank = 1
+
+    type: Literal["equality_policy"] = "equality_policy"
+    # fmt: off
+    share: float = declare(Param(
+        "share", "{First} among hires", "The share of {first} among everyone hired from outside.", 0.5, source=PAPER,
+    ))
+    route: str = declare(Param(
+        "choice", "How",
+        "By hiring changes only who is hired. At once also replaces people, so that each level has this "
+        "share in the first year: the paper's thought experiment. At once is never phased in.",
+        "at_once", choices={"hiring": "By hiring", "at_once": "At once"}, source=PAPER,
+    ))
+    # fmt: on
+
+    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+        at_once = self.route == "at_once"
+        hires = Shift("hire_share", levels, 1.0 if at_once else self.strength(year), self.share, self.share)
+        return Conditions((hires,), (Reset(levels, self.share),) if at_once and year == self.start_year else ())
+
+    def wording(self, groups: Groups) -> str:
+        share = f"{exact_percent(self.share)} {groups.people()}"
+        if self.route == "hiring":
+            return f"Hire {share}"
+        return f"Set {'the share' if self.named_levels else 'every level'} to {share} at once"
+
+    def limits(self, baseline: Institution) -> list[str]:
+        return Lever.limits(self if self.route == "hiring" else self.but(ramp_years=1), baseline)
+
+    @classmethod
+    def usual(cls, baseline: Institution) -> Self:
+        """By hiring, unless nobody is ever hired."""
+        hiring = cls(route="hiring", share=baseline.benchmark)
+        return hiring if hiring._usual_shares(baseline) else hiring.but(route="at_once")
+
+    @classmethod
+    def reach(cls, study: "Study") -> Reach | None:
+        today = min(cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels])
+        return Reach(today, min(1.0, max(study.baseline.benchmark, round(today + 0.1, 2))), 1.0)
+
+    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+        shares = self._usual_shares(study.baseline)
+        more_hires = study.assumptions.exit_threshold is not None or any(
+            shift.rate == "outside_hires" for year in study.schedule(others) for shift in year.shifts
+        )
+        if self.route != "hiring" or more_hires:
+            return
+        if not shares:
+            where = "these levels" if self.named_levels else "this institution"
+            yield f"There is nobody to hire into {where}, so a hiring policy cannot act."
+        elif set(shares) == {self.share} and not study.varies_by_run:
+            first = study.baseline.groups.people()
+            yield f"Hires are already {exact_percent(self.share)} {first}, so the policy changes nothing."
+
+    def _usual_shares(self, baseline: Institution) -> list[float]:
+        return [rung.hire_share for rung, flow in self.flows(baseline) if flow.hired > 1e-9]

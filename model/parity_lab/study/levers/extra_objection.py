@@ -1,0 +1,66 @@
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from parity_lab.study.conditions import Conditions
+from parity_lab.study.groups import Groups
+from parity_lab.study.levers.base import Lever, Reach
+from parity_lab.study.params import PAPER, Param, declare
+from parity_lab.study.words import exact_percent
+
+if TYPE_CHECKING:
+    from parity_lab.study.study import Study
+
+
+class ExtraObjection(Lever):
+    title = "More objection"
+    summary = "More people object to a biased comment: both its targets, and allies from the speaker's own group."
+    actions = ("Train bystanders", "Have chairs respond to comments", "Protect those who speak up")
+    sized_by = ("targets", "allies")
+    rank = 2
+
+    type: Literal["extra_objection"] = "extra_objection"
+    # fmt: off
+    targets: float = declare(Param(
+        "share", "More who object for themselves",
+        "Targets: this share of people, who used to stay silent, now always object to comments about their own group.",
+        0.1, unit="of each group", source=PAPER,
+    ))
+    allies: float = declare(Param(
+        "share", "More who object as allies",
+        "This share of people, who used to stay silent, now always object when their own group comments.",
+        0.1, unit="of each group", source=PAPER,
+    ))
+    # fmt: on
+
+    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+        strength = self.strength(year)
+        return Conditions(extra_targets=self.targets * strength, extra_allies=self.allies * strength)
+
+    def wording(self, groups: Groups) -> str:
+        targets, allies = exact_percent(self.targets), exact_percent(self.allies)
+        if targets == allies:
+            return f"{targets} more people object, for themselves and as allies"
+        return f"{targets} more people object for themselves, and {allies} more as allies"
+
+    @classmethod
+    def reach(cls, study: "Study") -> Reach | None:
+        silent = max(study.assumptions.target_tenths.count(0), study.assumptions.ally_tenths.count(0)) / 10
+        return Reach(0, min(0.2, silent), silent) if silent else None
+
+    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+        given = study.assumptions
+        if any(self.active(year) and now.silence == 1 for year, now in enumerate(study.schedule(others), 1)):
+            yield "While nobody objects, more objection has no effect."
+        if not self.targets and not self.allies:
+            yield "More objection is set to 0%, so it changes nothing."
+        if self.targets and given.step_target == given.step_silence:
+            effect = (
+                "strain, not comments" if given.exit_threshold is None else "only strain, and through it who leaves"
+            )
+            yield f"In this version of the research, objecting for oneself teaches nobody: more of it changes {effect}."
+        for role, extra, tenths in (
+            ("for themselves", self.targets, given.target_tenths),
+            ("as allies", self.allies, given.ally_tenths),
+        ):
+            if extra > (silent := tenths.count(0) / 10):
+                yield f"Only {exact_percent(silent)} of people never object {role}, so no more than that can join in."

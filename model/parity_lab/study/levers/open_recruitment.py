@@ -1,0 +1,53 @@
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from parity_lab.study.conditions import Conditions, Shift
+from parity_lab.study.groups import Groups
+from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import CareerLever, Lever, Reach
+from parity_lab.study.params import Param, declare
+from parity_lab.study.words import exact_percent, percent
+
+if TYPE_CHECKING:
+    from parity_lab.study.study import Study
+
+
+class OpenRecruitment(CareerLever):
+    title = "Open recruitment"
+    summary = "Fill more posts above entry level from outside. It helps where hires are more mixed than promotions."
+    actions = ("Advertise senior posts outside", "Search more widely")
+    sized_by = ("outside",)
+    rank = 5
+
+    type: Literal["open_recruitment"] = "open_recruitment"
+    # fmt: off
+    outside: float = declare(Param(
+        "share", "Posts filled from outside",
+        "At least this share of the vacancies above entry level is filled from outside.", 0.5,
+    ))
+    # fmt: on
+
+    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+        return Conditions((Shift("outside_hires", levels, self.strength(year), low=self.outside),))
+
+    def wording(self, groups: Groups) -> str:
+        return f"Fill at least {exact_percent(self.outside)} of posts from outside"
+
+    @classmethod
+    def reach(cls, study: "Study") -> Reach | None:
+        today = min(cls()._today(study.baseline), default=1.0)
+        return Reach(today, min(1.0, round(today + 0.2, 2)), 1.0) if today < 1 else None
+
+    def hint(self, baseline: Institution) -> str:
+        shares = dict.fromkeys(map(percent, sorted(self._today(baseline))))
+        ends = dict.fromkeys([*shares][:1] + [*shares][-1:])
+        return f"In this baseline, {' to '.join(ends)} are." if ends else ""
+
+    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+        if not (today := self._today(study.baseline)):
+            yield "Entry level is always filled from outside, so open recruitment cannot act."
+        elif min(today) >= self.outside:
+            yield "That many posts are already filled from outside, so open recruitment changes nothing."
+
+    def _today(self, baseline: Institution) -> list[float]:
+        return [rung.outside_hires for rung, _ in self.flows(baseline, 1)]

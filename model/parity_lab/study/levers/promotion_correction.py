@@ -1,0 +1,69 @@
+import math
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal, Self
+
+from parity_lab.study.conditions import Conditions, Shift
+from parity_lab.study.groups import Groups
+from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import CareerLever, Lever, Reach
+from parity_lab.study.params import Param, declare
+from parity_lab.study.words import exact_percent
+
+if TYPE_CHECKING:
+    from parity_lab.study.study import Study
+
+
+class PromotionCorrection(CareerLever):
+    title = "Promotion correction"
+    summary = "Close the gap between the chances of promotion of {first} and {second}."
+    actions = ("Use structured criteria", "Publish promotion rates")
+    sized_by = ("removed",)
+    rank = 3
+
+    type: Literal["promotion_correction"] = "promotion_correction"
+    # fmt: off
+    removed: float = declare(Param(
+        "share", "Promotion gap closed", "At 100%, {first} and {second} are promoted at the same rate.", 1.0,
+    ))
+    against_only: bool = declare(Param(
+        "switch", "Only where it is against {first}", "Leave alone a level where the gap favours {first}.", False,
+    ))
+    # fmt: on
+
+    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+        low = -math.inf if self.against_only else 0.0
+        return Conditions((Shift("promotion_bias", levels, self.removed * self.strength(year), low, 0.0),))
+
+    def wording(self, groups: Groups) -> str:
+        return (
+            "Close the promotion gap"
+            if self.removed == 1
+            else f"Close {exact_percent(self.removed)} of the promotion gap"
+        )
+
+    @classmethod
+    def usual(cls, baseline: Institution) -> Self:
+        return cls(against_only=True)
+
+    @classmethod
+    def reach(cls, study: "Study") -> Reach | None:
+        return Reach(0, 1.0, 1.0) if any(bias > 0 for bias in cls()._biases(study)) else None
+
+    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+        biases, first = self._biases(study), study.baseline.groups.people()
+        if len(study.baseline.levels) == 1:
+            yield "With one level nobody is promoted, so promotion correction cannot act."
+        elif not biases:
+            yield "Nobody is promoted into these levels, so promotion correction cannot act."
+        elif not self.removed:
+            yield "Promotion correction is set to 0%, so it changes nothing."
+        elif min(biases) < 0 and not self.against_only:
+            yield f"Some promotions here favour {first}, and the correction removes that too."
+        elif max(biases) <= 0 and study.varies_by_run:
+            yield f"Promotions here show no gap against {first}, so the correction acts only where one opens by chance."
+        elif max(biases) <= 0:
+            yield f"There is no promotion gap against {first} here to correct."
+
+    def _biases(self, study: "Study") -> list[float]:
+        more_exits = study.assumptions.exit_threshold is not None
+        return [rung.promotion_bias for rung, flow in self.flows(study.baseline, 1) if flow.promoted or more_exits]

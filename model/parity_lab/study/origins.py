@@ -1,0 +1,38 @@
+"""How each of a level's rates was got, so that a fitted figure never passes for a measured one."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from parity_lab.study.params import Declared
+
+How = Literal["given", "measured", "trend", "steady", "even", "assumed"]
+HOW: dict[How, str] = {
+    "given": "as given",
+    "measured": "measured",
+    "trend": "fitted to the trend",
+    "steady": "fitted to keep today's picture",
+    "even": "assumed to be even",
+    "assumed": "assumed",
+}
+ADDED_EVENTS = 10
+"""Events at a neutral share that a fit adds to each count, to pull small numbers towards no difference."""
+
+
+class Origin(Declared):
+    how: How = "given"
+    events: float = Field(default=0, ge=0, le=1e10)
+    """How many hires, leavers or promotions it rests on, without the added ones."""
+    share: float | None = Field(default=None, ge=0, le=1)
+    """The first group's share of those events, with the added ones. Where it is set, each run draws its own."""
+
+    @property
+    def words(self) -> str:
+        return HOW[self.how]
+
+
+class Origins(Declared):
+    exit_rate: Origin = Origin()
+    promotion_bias: Origin = Origin()
+    outside_hires: Origin = Origin()
+    hire_share: Origin = Origin()

@@ -1,0 +1,38 @@
+"""How a figure is shown. Differences are taken between figures as shown, so that they add up for a reader."""
+
+import math
+from typing import NamedTuple
+
+from parity_lab.study.words import MISSING, number
+
+
+class Unit(NamedTuple):
+    digits: int
+    scale: int = 1
+    suffix: str = ""
+    step: str = ""
+    """What a difference counts, where that is not the figure's own unit."""
+
+    def rounded(self, value: float) -> float:
+        """The value that a reader sees, on the reader's scale."""
+        return round(value * self.scale, self.digits)
+
+    def show(self, value: float) -> str:
+        return MISSING if math.isnan(value) else number(self.rounded(value), self.digits) + self.suffix
+
+    def show_change(self, change: float) -> str:
+        return MISSING if math.isnan(change) else number(self.rounded(change), self.digits, signed=True) + self.step
+
+    def show_difference(self, after: float, before: float) -> str:
+        return self.show_change((self.rounded(after) - self.rounded(before)) / self.scale)
+
+    def hover(self, axis: str) -> str:
+        """The same format for a chart, which draws values on the reader's scale."""
+        return f"%{{{axis}:,.{self.digits}f}}{self.suffix}"
+
+
+PERCENT = Unit(1, 100, "%", " points")
+PER_HUNDRED = Unit(0, 100)
+AMOUNT = Unit(2)
+POINTS = Unit(1)
+PEOPLE = Unit(0)

@@ -1,0 +1,41 @@
+"""Numbers and lists as a sentence needs them."""
+
+import math
+from collections.abc import Sequence
+
+MISSING = "–"
+
+
+def percent(share: float, digits: int = 0) -> str:
+    return MISSING if math.isnan(share) else number(share * 100, digits) + "%"
+
+
+def exact_percent(share: float) -> str:
+    """A share that somebody set, with a decimal only where it has one."""
+    return f"{round(share * 100, 1):g}%"
+
+
+def number(value: float, digits: int = 0, signed: bool = False) -> str:
+    """With a true minus sign, and no sign on what rounds to nothing."""
+    if math.isnan(value):
+        return MISSING
+    size = f"{abs(value):,.{digits}f}"
+    if not round(value, digits):
+        return size
+    return ("−" if value < 0 else "+" if signed else "") + size
+
+
+def listing(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def plural(count: float, one: str, many: str = "") -> str:
+    return f"{count:,.0f} {one if round(count) == 1 else many or one + 's'}"
+
+
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
