@@ -3,11 +3,11 @@
 import streamlit as st
 
 from ui.navigation import run_site
-from ui.server import apologise, lifespan
+from ui.server import MIDDLEWARE, apologise, lifespan
 
 
 def main() -> None:
     run_site()
 
 
-app = st.App(main, lifespan=lifespan, on_script_error=apologise)
+app = st.App(main, lifespan=lifespan, middleware=MIDDLEWARE, on_script_error=apologise)

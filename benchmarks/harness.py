@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 LAUNCHER = (sys.executable, "-m", "parity_lab")
 _QUIET_CHROMIUM = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-gpu --disable-software-rasterizer --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
 
@@ -88,8 +88,8 @@ def running(command: Sequence[str], port: int, path: str = "", **settings: str) 
 def serve(launcher: Sequence[str] = LAUNCHER, *, warm: bool = False, port: int = 0, path: str = "") -> Iterator[Server]:
     """The app. Unless `warm`, it starts no workers and computes nothing ahead, and so answers within seconds."""
     port = port or free_port()
-    settings = {"PARITY_LAB_WARM": str(int(warm)), "STREAMLIT_SERVER_BASE_URL_PATH": path}
-    with running([*launcher, "--headless", "--port", str(port)], port, path, **settings) as server:
+    command = [*launcher, "--headless", "--port", str(port), "--base-path", path]
+    with running(command, port, path, PARITY_LAB_WARM=str(int(warm))) as server:
         yield server
 
 
@@ -98,9 +98,9 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET_CHROMIUM.split())
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[*_QUIET_CHROMIUM.split(), *flags])
         try:
             yield browser
         finally:

@@ -10,6 +10,7 @@ from parity_lab.study.files import version_notice
 from parity_lab.study.study import Study
 from parity_lab.version import MODEL_VERSION
 from ui import markup
+from ui.hosting.address import anchored
 from ui.state import STUDY_PARAM, UPLOAD, address_params, sync_address, visit
 
 _HERE = Path(__file__).parent
@@ -33,7 +34,7 @@ def page(name: str) -> Any:
 def link(name: str, label: str, study: Study | None = None, **params: str) -> None:
     """A link to a page that carries the open study, or opens `study`."""
     carried = {STUDY_PARAM: links.encode(study)} if study else address_params()
-    st.page_link(page(name), label=label, query_params=carried | params)
+    st.page_link(anchored(page(name)), label=label, query_params=carried | params)
 
 
 def presenting() -> bool:
@@ -75,7 +76,7 @@ def _menu(pages: dict[str, Any], title: str) -> None:
         st.html(markup.render("brand"), width="content")
         for name, label in PAGES.items():
             with st.container(key=f"menu-{'here' if label == title else name}", width="content"):
-                st.page_link(pages[name], query_params=params)
+                st.page_link(anchored(pages[name]), query_params=params)
 
 
 def _notices() -> None:

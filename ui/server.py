@@ -13,6 +13,7 @@ from typing import Any
 
 import plotly.io
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 
 from parity_lab.analysis.paper.claims import verdicts
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiments
@@ -24,11 +25,13 @@ from parity_lab.running.simulator import Simulator
 from parity_lab.running.turns import HEAVY_AFTER, Job
 from parity_lab.study.study import opening_study
 from ui import markup
+from ui.hosting import front_page, start, static_files, tab
 from ui.plan.target import opening_target
 from ui.work import CACHE, TURNS, WORKERS
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
 WARM = threading.Event()
+MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_files.compressed_files, tab.tab_line)]
 
 
 def warm_home() -> None:
@@ -57,6 +60,8 @@ def warm_other_pages() -> None:
 def _warm() -> None:
     WORKERS.start(min(_MOST_WORKERS, os.cpu_count() or 1))
     warm_home()
+    for name in (*front_page.scripts("index"), *front_page.EARLY):
+        static_files.packed(name)
     threading.Thread(target=warm_other_pages, daemon=True).start()
 
 
@@ -85,10 +90,12 @@ def apologise(_error: Exception) -> bool:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     scrub_logs()
+    start.forbid_lookups()
     # By default, an upload over 1 MB passes through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
     if os.environ.get("PARITY_LAB_WARM") != "0":
         _warm()
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
+    start.announce()
     yield
     WORKERS.stop()

@@ -1,7 +1,6 @@
 """Saving, opening, presenting and downloading a study."""
 
 from collections.abc import Callable, Sequence
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -14,6 +13,7 @@ from parity_lab.study.files import read_study, write_study
 from parity_lab.study.study import Study
 from ui import markup, navigation
 from ui.compare import rule_check
+from ui.hosting.address import site_address
 from ui.state import STUDY_PARAM, address_params, edit, visit
 
 Agreements = Sequence[Sequence[Agreement]] | None
@@ -21,7 +21,7 @@ Agreements = Sequence[Sequence[Agreement]] | None
 
 def toolbar_buttons(study: Study, results: Sequence[Runs], agreements: Agreements) -> None:
     params = address_params()
-    link = f"{st.context.url or ''}?{urlencode(params)}" if STUDY_PARAM in params else None
+    link = site_address(**params) if STUDY_PARAM in params else None
     if st.context.is_embedded:
         if link:
             st.link_button("Open in Parity Lab", link, size="small")

@@ -18,7 +18,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def browser():
     need(harness.find_chromium(), "Chromium is not on PATH (on Debian: apt-get install chromium)")
-    with harness.chromium() as browser:
+    with harness.chromium("--process-per-site") as browser:
         yield browser
 
 
@@ -29,23 +29,35 @@ def server(browser):
         assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Opens an address as a new visitor. No page may ask any other host for anything."""
-    contexts, outside = [], []
+@pytest.fixture(scope="session")
+def window(browser, server):
+    """A tab that stays open keeps Chromium's process, and the 7 MB of script that it has compiled, for the next."""
+    with browser.new_context() as context:
+        context.new_page().goto(f"{server.url}_stcore/health")
+        yield context
 
-    def visit(address="", width=1440, **options):
+
+@pytest.fixture
+def visit(window, server):
+    """Opens an address in a new tab, which is a new visitor. No page may ask any other host for anything."""
+    pages, outside = [], []
+
+    def visit(address="", width=1440, height=1000, color_scheme="light", permissions=(), script=None):
         url = address if "://" in address else server.url + address
-        home = "/".join(url.split("/")[:3]) + "/"
-        context = browser.new_context(viewport={"width": width, "height": 1000}, **options)
-        contexts.append(context)
-        allowed = (home, "data:", "blob:")
-        context.on("request", lambda request: request.url.startswith(allowed) or outside.append(request.url))
-        page = context.new_page()
+        allowed = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:")
+        pages.append(page := window.new_page())
+        page.on("request", lambda request: request.url.startswith(allowed) or outside.append(request.url))
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme=color_scheme)
+        if permissions:
+            window.grant_permissions(permissions)
+        if script:
+            page.add_init_script(script)
         page.goto(url)
         return settle(page)
 
     yield visit
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
+    window.clear_permissions()
     assert outside == []

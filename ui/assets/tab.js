@@ -1,0 +1,84 @@
+// Keeps the visitor's work in this tab's sessionStorage, and hands it to whichever process the tab connects to.
+// It shares Streamlit's socket: Streamlit's messages are binary, and these are text. ui/hosting/tab.py is the other end.
+(() => {
+  const STREAM = "_stcore/stream";
+  const PATIENCE = 10000; // milliseconds for which a click waits for the restored page
+  const embedded = new URLSearchParams(location.search).has("embed"); // the frames on a page share one storage
+  let latest = null; // where storage is refused, this still outlasts a dropped connection
+  let connected = false;
+
+  function stored(site, work) {
+    try {
+      sessionStorage.setItem(`parity-lab ${site}`, work);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  function recalled(site) {
+    try {
+      return sessionStorage.getItem(`parity-lab ${site}`) ?? "";
+    } catch {
+      return "";
+    }
+  }
+
+  window.WebSocket = class extends WebSocket {
+    #site = this.url.replace(/^ws/, "http").slice(0, -STREAM.length);
+    #stores = true;
+    #asked = false;
+    #held = null;
+
+    constructor(...details) {
+      super(...details);
+      if (!this.url.endsWith(STREAM)) return;
+      this.addEventListener("open", () => this.#greet());
+      this.addEventListener("message", (event) => {
+        if (typeof event.data !== "string") return;
+        event.stopImmediatePropagation();
+        this.#hear(JSON.parse(event.data));
+      });
+    }
+
+    #greet() {
+      latest ??= embedded ? "" : recalled(this.#site);
+      this.#stores = embedded || stored(this.#site, latest);
+      this.#report();
+      if (connected) this.#hold();
+      connected = true;
+    }
+
+    #report() {
+      super.send(JSON.stringify({ site: this.#site, work: latest, stores: this.#stores }));
+    }
+
+    #hear({ work, drawn }) {
+      if (drawn) return this.#release();
+      latest = work;
+      if (embedded || this.#stores === stored(this.#site, work)) return;
+      this.#stores = !this.#stores;
+      this.#report();
+    }
+
+    // A new session ignores a widget that it has not drawn yet, so the visitor's clicks wait until it has.
+    #hold() {
+      this.#held = [];
+      document.documentElement.dataset.restoring = "";
+      setTimeout(() => this.#release(), PATIENCE);
+    }
+
+    #release() {
+      if (!this.#held) return;
+      for (const message of this.#held) super.send(message);
+      this.#held = null;
+      delete document.documentElement.dataset.restoring;
+    }
+
+    send(message) {
+      if (this.#held && this.#asked) this.#held.push(message);
+      else super.send(message);
+      this.#asked = true; // the first message asks for the page
+    }
+  };
+})();

@@ -1,0 +1,82 @@
+"""A line to the visitor's browser tab, in text messages on Streamlit's socket. ui/assets/tab.js is the other end.
+
+The tab speaks before Streamlit does, so a session knows the visitor's work before it draws anything.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from secrets import token_hex
+
+import streamlit as st
+from pydantic import BaseModel, Field, ValidationError
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_WORK = 2_000_000  # characters; browsers store about five million
+_HEADER = "x-parity-tab"
+
+
+class _Report(BaseModel):
+    site: str = Field(pattern=r"^https?://[^\s\"<>]+/$", max_length=500)
+    work: str = Field(max_length=MAX_WORK)
+    stores: bool
+
+
+@dataclass
+class Tab:
+    """One connection. Until a browser reports, nothing is known of it and nothing is sent to it."""
+
+    site: str = ""
+    """The site's address as the browser knows it, whatever proxies stand between."""
+    work: str = ""
+    """What the tab holds."""
+    stores: bool = False
+    """Whether that would outlast a reload."""
+    post: Callable[[str], object] = lambda _: None
+
+    def keep(self, work: str) -> None:
+        if self.site and work != self.work:
+            self.work = work
+            self.post(json.dumps({"work": work}))
+
+    def drawn(self) -> None:
+        """Let the tab send the clicks that it has held back since it reconnected."""
+        if self.site:
+            self.post(json.dumps({"drawn": True}))
+
+
+_OPEN: dict[str, Tab] = {}
+
+
+def current() -> Tab:
+    return _OPEN.get(st.context.headers.get(_HEADER, "")) or Tab()
+
+
+def tab_line(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "websocket":
+            return await app(scope, receive, send)
+        loop = asyncio.get_running_loop()
+
+        async def say(text: str) -> None:
+            with suppress(OSError, RuntimeError):  # the tab has gone
+                await send({"type": "websocket.send", "text": text})
+
+        async def streamlit_only() -> Message:
+            while (text := (message := await receive()).get("text")) is not None:
+                with suppress(ValidationError):
+                    report = _Report.model_validate_json(text)
+                    tab.site, tab.work, tab.stores = report.site, report.work, report.stores
+            return message
+
+        name = token_hex()
+        _OPEN[name] = tab = Tab(post=lambda text: asyncio.run_coroutine_threadsafe(say(text), loop))
+        headers = [header for header in scope["headers"] if header[0] != _HEADER.encode()]
+        try:
+            await app({**scope, "headers": [*headers, (_HEADER.encode(), name.encode())]}, streamlit_only, send)
+        finally:
+            del _OPEN[name]
+
+    return serve
