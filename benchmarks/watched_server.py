@@ -22,7 +22,7 @@ def main() -> None:
                 state = {
                     "warm": server.WARM.is_set(),
                     "computed": server.CACHE.computed,
-                    "seconds": server.TURNS.seconds + server.WORKERS.seconds,
+                    "seconds": server.SCHEDULER.seconds,
                 }
                 Path("next.json").write_text(json.dumps(state))
                 Path("next.json").replace("state.json")

@@ -1,6 +1,10 @@
 """Small builders that many tests share."""
 
+import time
+from contextlib import suppress
+
 import numpy as np
+import psutil
 
 from parity_lab import read_study
 from parity_lab.study.presets import paper_team
@@ -34,3 +38,21 @@ def same(one, other, years=slice(None)):
         np.array_equal(values[years], other.figures[name][years], equal_nan=True)
         for name, values in one.figures.items()
     )
+
+
+def until(condition, seconds=60):
+    """The condition's value, once it is true."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return value
+
+
+def workers_of(process):
+    found = []
+    for child in process.children():
+        with suppress(psutil.Error):
+            if "running.worker" in " ".join(child.cmdline()):
+                found.append(child)
+    return found

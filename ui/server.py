@@ -21,13 +21,14 @@ from parity_lab.analysis.robustness import agreements
 from parity_lab.analysis.search import find_plan, outlooks
 from parity_lab.importer.problems import MAX_BYTES
 from parity_lab.reports.charts.story import CULTURES, culture_chart, traits_chart
+from parity_lab.running.job import Job
+from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.turns import HEAVY_AFTER, Job
 from parity_lab.study.study import opening_study
 from ui import markup
 from ui.hosting import front_page, start, static_files, tab
 from ui.plan.target import opening_target
-from ui.work import CACHE, TURNS, WORKERS
+from ui.work import CACHE, SCHEDULER
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
 WARM = threading.Event()
@@ -36,7 +37,7 @@ MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_file
 
 def warm_home() -> None:
     """What the home page opens with, and the code that draws it. The server answers only after this."""
-    agreements(Simulator(CACHE, keep=True), opening_study())
+    agreements(Simulator(CACHE, Job(SCHEDULER), pin=True), opening_study())
     for module in pkgutil.walk_packages(importlib.import_module("ui").__path__, "ui."):
         importlib.import_module(module.name)
     plotly.io.to_json(traits_chart().figure)
@@ -45,8 +46,8 @@ def warm_home() -> None:
 def warm_other_pages() -> None:
     """What the other pages open with, in time that no visitor wants."""
     study = opening_study()
-    with Job(TURNS, used=HEAVY_AFTER) as job:
-        sim = Simulator(CACHE, job, keep=True)
+    with Job(SCHEDULER, used=HEAVY_AFTER) as job:
+        sim = Simulator(CACHE, job, pin=True)
         for culture in CULTURES:
             culture_chart(sim, culture)
         find_plan(sim, study, opening_target(study))
@@ -58,7 +59,7 @@ def warm_other_pages() -> None:
 
 
 def _warm() -> None:
-    WORKERS.start(min(_MOST_WORKERS, os.cpu_count() or 1))
+    SCHEDULER.start(min(_MOST_WORKERS, os.cpu_count() or 1), niceness=5)  # drawing goes before meetings
     warm_home()
     for name in (*front_page.scripts("index"), *front_page.EARLY):
         static_files.packed(name)
@@ -98,4 +99,4 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
     start.announce()
     yield
-    WORKERS.stop()
+    SCHEDULER.stop()

@@ -1,4 +1,4 @@
-"""Running the model for a page: one cache for all visitors, fair turns, and progress for long work."""
+"""Running the model for a page: one cache and one scheduler for all visitors, and progress for long work."""
 
 import threading
 import time
@@ -8,19 +8,15 @@ from contextlib import contextmanager
 import streamlit as st
 
 from parity_lab.engine.runs import Runs
-from parity_lab.engine.years import Batch, History
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
+from parity_lab.running.job import Job
+from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.turns import Job, Turns
-from parity_lab.running.workers import Workers
-from parity_lab.study.conditions import Schedule
 from parity_lab.study.study import Study
 
 CACHE = Cache()
-TURNS = Turns()
-WORKERS = Workers()
-_SHORT = 2_500_000  # the most work in one scenario that goes to a worker: about a second
+SCHEDULER = Scheduler()
 _READER = threading.Lock()
 _QUIET = 0.6  # seconds before progress is worth showing
 _REFRESH = 0.15
@@ -28,27 +24,17 @@ _REFRESH = 0.15
 
 class _ShownJob(Job):
     def __init__(self, label: str, expected: int) -> None:
-        super().__init__(TURNS)
+        super().__init__(SCHEDULER, self._advance)
         self.slot = st.empty()
         self._label, self._expected, self._done = label, max(expected, 1), 0
         self._next = time.monotonic() + _QUIET
 
-    def worked(self, meetings: int) -> None:
-        self._done += meetings
-        super().worked(meetings)
-        self._report(self._label)
-
     def held_up(self) -> None:
         self._report("Waiting for a turn: the server is busy")
 
-    def hand_over(self, batch: Batch, schedule: Schedule, history: History | None) -> Runs | None:
-        TURNS.leave(self)
-        runs = WORKERS.run(
-            batch, schedule, history, lambda begun: self._report(self._label) if begun else self.held_up()
-        )
-        if runs:
-            self._done += batch.yearly_meetings * len(schedule)
-        return runs
+    def _advance(self, meetings: int) -> None:
+        self._done += meetings
+        self._report(self._label)
 
     def _report(self, words: str) -> None:
         # Reading session state lets Streamlit stop this run, by raising, once the visitor has moved on.
@@ -59,11 +45,10 @@ class _ShownJob(Job):
 
 
 @contextmanager
-def working(label: str, expected: int, short: bool = False) -> Iterator[Simulator]:
-    """A simulator that shows its progress towards about `expected` meetings. `short` work goes to the workers."""
-    job = _ShownJob(label, expected)
-    with job:
-        yield Simulator(CACHE, job, elsewhere=job.hand_over if short else None)
+def working(label: str, expected: int) -> Iterator[Simulator]:
+    """A simulator that shows its progress towards about `expected` meetings, and stops when the visitor moves on."""
+    with _ShownJob(label, expected) as job:
+        yield Simulator(CACHE, job)
     job.slot.empty()
 
 
@@ -81,8 +66,8 @@ def reading() -> Iterator[None]:
         _READER.release()
 
 
-def study_results(study: Study) -> list[Runs]:
-    missing = Simulator(CACHE).missing(study)
-    expected = limits.meetings(study, missing, missing == len(study.cases))
-    with working("Simulating", expected, short=limits.work(study, 1, 0) <= _SHORT) as sim:
-        return sim.run_all(study)
+def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
+    """The runs of each case. Without `meetings`, careers alone, which take milliseconds."""
+    missing = Simulator(CACHE).missing(study, meetings=meetings)
+    with working("Simulating", limits.meetings(study, missing, meetings and missing == len(study.cases))) as sim:
+        return sim.run_all(study, meetings=meetings)

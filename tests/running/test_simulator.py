@@ -7,13 +7,14 @@ import pytest
 
 from parity_lab import run_study
 from parity_lab.engine.runs import spread
-from parity_lab.running import bulk
-from parity_lab.running.cache import Cache, Monitor
+from parity_lab.running import limits, spill
+from parity_lab.running.cache import Cache
+from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table, to_csv
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.study import opening_study
-from tests.helpers import study_of
+from tests.helpers import same, study_of
 
 STUDY = opening_study().assuming(years=3, history_years=1, meetings_per_year=10, replicates=450)
 
@@ -30,10 +31,12 @@ def test_history_is_computed_once_and_a_lever_recomputes_one_scenario():
 
 
 def test_the_command_line_gives_the_apps_results_on_any_number_of_cores(sim, monkeypatch):
-    monkeypatch.setattr(bulk, "_SLAB", 1)
+    monkeypatch.setattr(spill, "_SLAB", 1)
     expected = results_table(STUDY, sim.run_all(STUDY))
-    assert run_study(STUDY, jobs=1).equals(expected)
-    assert run_study(STUDY, jobs=2).equals(expected)
+    for jobs in (1, 2):
+        held = []
+        assert run_study(STUDY, jobs=jobs, progress=held.append).equals(expected)
+        assert sum(held) == limits.meetings(STUDY, len(STUDY.cases))
 
 
 def test_the_table_has_year_0_as_given_and_nobody_as_missing():
@@ -54,29 +57,50 @@ def test_spread_matches_numpy():
     assert np.allclose([found.low, found.high], np.nanpercentile(values, [10, 90], axis=-1))
 
 
+def test_trials_that_are_not_kept_push_nothing_out_of_the_cache():
+    sim, study = Simulator(Cache(1_000_000)), STUDY.assuming(replicates=5)
+    kept = sim.run_all(study, meetings=False)
+    trials = [(study.assuming(seed=seed), ()) for seed in range(30)]
+    found = list(sim.run_many(trials, meetings=False, keep=False))
+    assert all(same(runs, Simulator().run(*trial, meetings=False)) for runs, trial in zip(found, trials, strict=True))
+    assert all(a is b for a, b in zip(kept, sim.run_all(study, meetings=False), strict=True))
+    assert (sim.missing(study, meetings=False), sim.missing(study)) == (0, 4)
+
+
+def test_a_result_of_several_batches_is_kept_once():
+    size = Simulator().run(STUDY, meetings=False).nbytes
+    sim = Simulator(Cache(int(3.6 * size)))
+    for seed in range(2):
+        sim.run(STUDY.assuming(seed=seed), meetings=False)
+    computed = sim.cache.computed
+    sim.run(STUDY.assuming(seed=0), meetings=False)
+    assert sim.cache.computed == computed
+
+
 def test_the_cache_is_bounded_in_bytes_and_keeps_what_is_pinned():
-    cache, monitor = Cache(3_000_000), Monitor()
-    cache.get("kept", lambda: np.zeros(10), monitor, keep=True)
+    cache = Cache(3_000_000)
+    cache.put("kept", np.zeros(10), pin=True)
     for key in range(10):
-        cache.get(key, lambda: np.zeros(1_000_000, np.uint8), monitor)
-    assert [key for key in ["kept", *range(10)] if cache.peek(key) is not None] == ["kept", 8, 9]
+        cache.put(key, {"nested": [np.zeros(1_000_000, np.uint8)]})
+    assert [key for key in ["kept", *range(10)] if cache.get(key) is not None] == ["kept", 8, 9]
 
 
-def test_a_waiting_thread_takes_over_when_the_first_gives_up():
+@pytest.mark.parametrize(("gives_up", "expected"), [(True, "second"), (False, "first")])
+def test_a_thread_waits_for_another_and_takes_over_only_if_that_gives_up(gives_up, expected):
     cache, started, waiting = Cache(), threading.Event(), threading.Event()
 
-    class Waiter(Monitor):
-        def waiting(self):
+    class Waiter(Job):
+        def held_up(self):
             waiting.set()
 
-    def abandoned():
+    def first():
         started.set()
         assert waiting.wait(10)
-        raise InterruptedError
+        if gives_up:
+            raise InterruptedError
+        return "first"
 
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(cache.get, "key", abandoned, Monitor())
+        pool.submit(Simulator(cache).remember, "key", first)
         assert started.wait(10)
-        assert cache.get("key", lambda: "second", Waiter()) == "second"
-        with pytest.raises(InterruptedError):
-            first.result()
+        assert Simulator(cache, Waiter()).remember("key", lambda: "second") == expected

@@ -1,21 +1,67 @@
 import psutil
+import pytest
 
-from parity_lab.engine.years import batches, run_future, run_history
-from parity_lab.running.workers import Workers
-from tests.helpers import same, study_of
+from parity_lab.running.job import Job
+from parity_lab.running.scheduler import Scheduler
+from parity_lab.running.simulator import Simulator
+from tests.helpers import same, study_of, until, workers_of
+
+pytestmark = pytest.mark.xdist_group("workers")
+STUDY = study_of("tech_company", years=3, history_years=1, replicates=20)
 
 
-def test_a_worker_gives_the_same_result_and_a_lost_one_leaves_the_work_to_the_caller():
-    study = study_of("tech_company", years=3, replicates=5)
-    (batch,) = batches(study)
-    job = (batch, study.schedule([]), run_history(batch, int), int)
-    workers, others = Workers(), set(psutil.Process().children())
-    assert workers.run(*job) is None
-    workers.start(1)
-    try:
-        assert same(workers.run(*job), run_future(*job))
-        (worker,) = (p for p in set(psutil.Process().children()) - others if "spawn_main" in " ".join(p.cmdline()))
-        worker.kill()
-        assert workers.run(*job) is None
-    finally:
-        workers.stop()
+@pytest.fixture(scope="module")
+def scheduler():
+    scheduler = Scheduler()
+    scheduler.start(1)
+    until(lambda: workers_of(psutil.Process()))
+    yield scheduler
+    scheduler.stop()
+    assert not workers_of(psutil.Process())
+
+
+@pytest.fixture
+def turns_taken(scheduler, monkeypatch):
+    """Empty for as long as the worker does all the work."""
+    taken, take_turn = [], scheduler.take_turn
+    monkeypatch.setattr(scheduler, "take_turn", lambda *args: taken.append(args) or take_turn(*args))
+    return taken
+
+
+def test_a_worker_gives_the_same_results_in_order(scheduler, sim, turns_taken):
+    trials = [(STUDY.assuming(seed=seed), ()) for seed in range(5)]
+    found = Simulator(job=Job(scheduler)).run_many(trials)
+    assert all(same(runs, sim.run(*trial)) for runs, trial in zip(found, trials, strict=True))
+    assert not turns_taken
+
+
+def test_a_result_is_kept_though_its_visitor_has_moved_on(scheduler):
+    def moved_on(_meetings):
+        raise InterruptedError
+
+    cached = Simulator()
+    cached.run(STUDY.assuming(years=1))
+    (worker,) = workers_of(psutil.Process())
+    worker.suspend()
+    with pytest.raises(InterruptedError), Job(scheduler, moved_on) as job:
+        Simulator(cached.cache, job).run(STUDY)
+    worker.resume()
+    until(lambda: not cached.missing(STUDY))
+
+
+def test_a_worker_that_dies_at_work_is_logged_and_replaced_and_nothing_is_lost(scheduler, sim, turns_taken, caplog):
+    (worker,) = workers_of(psutil.Process())
+    worker.suspend()
+    job = Job(scheduler, lambda _meetings: turns_taken or not worker.is_running() or worker.kill())
+    assert same(Simulator(job=job).run(STUDY), sim.run(STUDY))
+    assert turns_taken
+    assert "ended with status -9, and is being replaced" in caplog.text
+    turns_taken.clear()
+    assert same(Simulator(job=Job(scheduler)).run(STUDY), sim.run(STUDY))
+    assert not turns_taken
+
+
+def test_an_idle_worker_that_dies_is_replaced_before_anyone_needs_it(scheduler):
+    (worker,) = workers_of(psutil.Process())
+    worker.kill()
+    until(lambda: set(workers_of(psutil.Process())) - {worker})

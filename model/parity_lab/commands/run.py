@@ -9,7 +9,7 @@ from tqdm import tqdm
 from parity_lab.commands.console import CommandError, positive, read, say, write
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.running import limits
-from parity_lab.running.bulk import run_study
+from parity_lab.running.whole_study import run_study
 from parity_lab.study.errors import StudyError
 from parity_lab.study.files import MAX_FILE_BYTES, read_study, version_notice
 

@@ -1,1 +1,1 @@
-"""Running the engine: the cache, the workers and the results table."""
+"""Running the engine. Every run goes through a `Simulator`, which asks the `Cache` and then the `Scheduler`."""

@@ -1,5 +1,7 @@
 """How much work a study is, and how much of it the app and the command line accept."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from parity_lab.study.errors import StudyError
@@ -17,6 +19,7 @@ APP = Limits(100_000_000, 200_000, f"{_SMALLER}, or run it on the command line: 
 COMMAND_LINE = Limits(100_000_000_000, 20_000_000, f"{_SMALLER}.")
 
 _TURNOVER = 25  # a team's yearly turnover takes about as long as this many meetings
+_CAREERS = 8  # and a level's year of careers, with no team, as long as this many
 _FEWEST_RUNS = 10
 _FEWEST_LANES = 100  # fewer teams than this take no less time
 
@@ -28,11 +31,18 @@ def meetings(study: Study, futures: int, histories: int = 1) -> int:
     return given.replicates * len(study.baseline.levels) * given.meetings_per_year * years
 
 
-def work(study: Study, futures: int, histories: int = 1) -> int:
-    """Like `meetings`, but in proportion to the time taken, where the count would understate it."""
+def holds_meetings(study: Study, needs_meetings: bool) -> bool:
+    """With the exit threshold on, meetings decide who leaves, so careers cannot do without them."""
+    return needs_meetings or study.assumptions.exit_threshold is not None
+
+
+def work(study: Study, futures: int, histories: int = 1, needs_meetings: bool = True) -> int:
+    """Like `meetings`, but in proportion to the time taken, where the count would misstate it."""
     given = study.assumptions
-    years = futures * given.years + histories * given.history_years
     lanes = max(_FEWEST_LANES, given.replicates * len(study.baseline.levels))
+    if not holds_meetings(study, needs_meetings):
+        return lanes * _CAREERS * futures * given.years
+    years = futures * given.years + histories * given.history_years
     size = 2 if given.meeting_max > 8 else 1
     return lanes * max(_TURNOVER, given.meetings_per_year * size) * years
 
@@ -44,9 +54,10 @@ def cells(study: Study) -> int:
 
 def check(study: Study, limits: Limits) -> None:
     if (needed := work(study, len(study.cases))) > limits.work:
+        amount, limit = _told_apart(needed, limits.work)
         raise StudyError(
-            f"This study is too large: it amounts to {needed / 1e6:,.0f} million simulated meetings, and the "
-            f"limit here is {limits.work / 1e6:,.0f} million. {limits.way_out}"
+            f"This study is too large: it amounts to {amount} simulated meetings, and the limit here is {limit}. "
+            f"{limits.way_out}"
         )
     if (needed := cells(study)) > limits.cells:
         raise StudyError(
@@ -57,15 +68,46 @@ def check(study: Study, limits: Limits) -> None:
 
 def affordable(study: Study, futures: int, histories: int, needs_meetings: bool = True) -> Study:
     """The study with as many of its runs as let an analysis of so many versions of it fit the app's limit."""
-    priced = study
-    if not needs_meetings and study.assumptions.exit_threshold is None:
-        priced = study.assuming(meetings_per_year=1, history_years=0)
-    runs = study.assumptions.replicates
-    while work(priced.assuming(replicates=runs), futures, histories) > APP.work:
-        if runs <= _FEWEST_RUNS:
-            raise StudyError(
-                f"This question would take more than {APP.work / 1e6:,.0f} million simulated meetings, which is the "
-                "limit here. Use fewer years or meetings a year."
-            )
-        runs = max(_FEWEST_RUNS, runs * 3 // 4)
-    return study.assuming(replicates=runs)
+    return sized_to_fit(study, lambda sized: work(sized, futures, histories, needs_meetings))
+
+
+def sized_to_fit(study: Study, price: Callable[[Study], int]) -> Study:
+    """The same for a question of several steps. `price` adds up the `work` of them all, at their worst."""
+    while price(study) > APP.work:
+        if (runs := study.assumptions.replicates) <= _FEWEST_RUNS:
+            raise _too_large_a_question()
+        study = study.assuming(replicates=max(_FEWEST_RUNS, runs * 3 // 4))
+    return study
+
+
+@dataclass
+class Budget:
+    """The work that one question has left. It counts cached runs too, so that the answer is the same either way."""
+
+    left: int = APP.work
+
+    def affords(self, study: Study, futures: int = 1, histories: int = 0, needs_meetings: bool = True) -> bool:
+        return work(study, futures, histories, needs_meetings) <= self.left
+
+    def spend(self, study: Study, futures: int = 1, histories: int = 0, needs_meetings: bool = True) -> None:
+        if not self.affords(study, futures, histories, needs_meetings):
+            raise _too_large_a_question()
+        self.left -= work(study, futures, histories, needs_meetings)
+
+
+def _too_large_a_question() -> StudyError:
+    return StudyError(
+        f"This question would take more than the {_millions(APP.work)} simulated meetings that are allowed here. "
+        "Use fewer years or meetings a year."
+    )
+
+
+def _millions(amount: int) -> str:
+    return f"{amount / 1e6:,.0f} million"
+
+
+def _told_apart(amount: int, limit: int) -> tuple[str, str]:
+    """Both in millions, or in full where that would make them look the same."""
+    if _millions(amount) == _millions(limit):
+        return f"{amount:,}", f"{limit:,}"
+    return _millions(amount), _millions(limit)

@@ -1,12 +1,18 @@
-"""The one way to run the model with a cache: history once, and each scenario on its own."""
+"""The one way to run the model: each batch's history once, then each scenario's future on its own."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from functools import partial
+from itertools import islice, tee
+from typing import Any, NamedTuple, TypeVar
 
 from parity_lab.engine.runs import Runs, join
 from parity_lab.engine.years import Batch, History, batches, run_future, run_history
-from parity_lab.running.cache import Cache, Monitor
+from parity_lab.running import limits
+from parity_lab.running.cache import Cache
+from parity_lab.running.job import Job
+from parity_lab.running.scheduler import Order, Task
 from parity_lab.study.conditions import Schedule
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
@@ -14,7 +20,7 @@ from parity_lab.study.study import Study
 T = TypeVar("T")
 
 
-class _Key(NamedTuple):
+class Key(NamedTuple):
     """All that decides a result. It holds no names, so renaming recomputes nothing."""
 
     batches: tuple[Batch, ...]
@@ -22,47 +28,148 @@ class _Key(NamedTuple):
     meetings: bool
 
 
-def _key(study: Study, interventions: Sequence[Lever], meetings: bool, keep_people: bool) -> _Key:
-    meetings = meetings or study.assumptions.exit_threshold is not None  # they then decide who leaves
-    return _Key(tuple(batches(study, keep_people)), study.schedule(interventions, meetings), meetings)
+class Part(NamedTuple):
+    """One batch of one scenario."""
+
+    study: Study
+    key: Key
+    keep: bool
+
+
+class _Started(NamedTuple):
+    """A task whose result is at hand, is on order, or is to be computed here when it is needed."""
+
+    task: Task | None = None
+    keep: bool = True
+    found: Any = None
+    order: Order | None = None
+
+
+def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True, keep_people: bool = False) -> Key:
+    meetings = limits.holds_meetings(study, meetings)
+    return Key(tuple(batches(study, keep_people)), study.schedule(levers, meetings), meetings)
 
 
 @dataclass
 class Simulator:
     cache: Cache = field(default_factory=Cache)
-    monitor: Monitor = field(default_factory=Monitor)
-    keep: bool = False
-    """Whether what this computes stays in the cache for good."""
-    elsewhere: Callable[[Batch, Schedule, History | None], Runs | None] | None = None
-    """May take a batch off this thread's hands, or decline with None."""
+    job: Job = field(default_factory=Job)
+    pin: bool = False
+    """Whether what this keeps stays in the cache for good."""
 
     def run(
         self,
         study: Study,
-        interventions: Sequence[Lever] = (),
+        levers: Sequence[Lever] = (),
         *,
         meetings: bool = True,
         keep_people: bool = False,
+        keep: bool = True,
     ) -> Runs:
-        """The study's baseline with `interventions`. Pass `meetings=False` if only headcounts are needed."""
-        key = _key(study, interventions, meetings, keep_people)
+        """The study's baseline with `levers`.
 
-        def future(batch: Batch) -> Runs:
-            start = (batch, key.schedule, self._history(batch) if key.meetings else None)
-            return (self.elsewhere(*start) if self.elsewhere else None) or run_future(*start, self.monitor.worked)
+        Pass `meetings=False` if only careers are needed, and `keep=False` for a trial that nobody will ask for again,
+        so that it pushes nothing out of the cache.
+        """
+        (runs,) = self.run_many([(study, levers)], meetings=meetings, keep_people=keep_people, keep=keep)
+        return runs
 
-        return self.remember(key, lambda: join([future(b) for b in key.batches]))
-
-    def run_all(self, study: Study) -> list[Runs]:
+    def run_all(self, study: Study, *, meetings: bool = True, keep: bool = True) -> list[Runs]:
         """The baseline, then each scenario."""
-        return [self.run(study, case.interventions) for case in study.cases]
+        return list(self.run_many([(study, case.interventions) for case in study.cases], meetings=meetings, keep=keep))
 
-    def missing(self, study: Study) -> int:
+    def run_many(
+        self,
+        trials: Iterable[tuple[Study, Sequence[Lever]]],
+        *,
+        meetings: bool = True,
+        keep_people: bool = False,
+        keep: bool = True,
+    ) -> Iterator[Runs]:
+        """Like `run` for each pair, in order, on all workers at once. It computes only a few results ahead."""
+        wanted = [(study, key_of(study, levers, meetings, keep_people)) for study, levers in trials]
+        found = [self.cache.get(key) for _, key in wanted]
+        parts = self.run_parts(
+            Part(study, key._replace(batches=(batch,)), keep)
+            for (study, key), runs in zip(wanted, found, strict=True)
+            if runs is None
+            for batch in key.batches
+        )
+        for (_, key), runs in zip(wanted, found, strict=True):
+            yield self._joined(key, list(islice(parts, len(key.batches))), keep) if runs is None else runs
+
+    def run_parts(self, parts: Iterable[Part]) -> Iterator[Runs]:
+        """Each part's runs, in order."""
+        parts, ahead = tee(parts)
+        histories = self._results(self._start_history(part) for part in ahead)
+        return self._results(self._start_future(part, history) for part, history in zip(parts, histories, strict=True))
+
+    def missing(self, study: Study, *, meetings: bool = True) -> int:
         """How many of the study's cases are not in the cache."""
-        return sum(self.cache.peek(_key(study, case.interventions, True, False)) is None for case in study.cases)
+        return sum(self.cache.get(key_of(study, case.interventions, meetings)) is None for case in study.cases)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self.cache.get(key, compute, self.monitor, self.keep)
+        """The cached value for `key`, computed if need be, and never by two threads at once."""
+        found: T | None = self.cache.get(key)
+        return self._compute_once(key, compute, True) if found is None else found
 
-    def _history(self, batch: Batch) -> History:
-        return self.remember(batch.past, lambda: run_history(batch, self.monitor.worked))
+    def _compute_once(self, key: Hashable, compute: Callable[[], T], keep: bool) -> T:
+        with self.cache.claim(key, self.job.step_aside):
+            value: T | None = self.cache.get(key)
+            if value is None:
+                self._store(key, keep, value := compute())
+            return value
+
+    def _store(self, key: Hashable, keep: bool, value: object) -> None:
+        self.cache.put(key, value, keep=keep, pin=self.pin)
+
+    def _joined(self, key: Key, parts: list[Runs], keep: bool) -> Runs:
+        runs = join(parts)
+        if keep and len(parts) > 1:
+            for batch in key.batches:
+                self.cache.discard(key._replace(batches=(batch,)))
+            self._store(key, keep, runs)
+        return runs
+
+    def _start_history(self, part: Part) -> _Started:
+        if not part.key.meetings:
+            return _Started()
+        (batch,), given = part.key.batches, part.study.assumptions
+        work = limits.work(part.study, 0, 1) * batch.runs / given.replicates
+        held = batch.yearly_meetings * given.history_years
+        return self._start(Task(batch.past, partial(run_history, batch), True, held, work), keep=True)
+
+    def _start_future(self, part: Part, history: History | None) -> _Started:
+        (batch,), schedule, meetings = part.key
+        work = limits.work(part.study, 1, 0) * batch.runs / part.study.assumptions.replicates
+        call = partial(run_future, batch, schedule, history)
+        return self._start(Task(part.key, call, meetings, batch.yearly_meetings * len(schedule), work), part.keep)
+
+    def _start(self, task: Task, keep: bool) -> _Started:
+        if (found := self.cache.get(task.key)) is not None:
+            return _Started(found=found)
+        return _Started(task, keep, order=self.job.order(task, partial(self._store, task.key, keep)))
+
+    def _results(self, started: Iterable[_Started]) -> Iterator[Any]:
+        """Each task's result, with enough of the later ones started to keep the workers busy."""
+        window: deque[_Started] = deque()
+        try:
+            for item in started:
+                window.append(item)
+                while window and (window[0].order is None or len(window) > 2 * self.job.scheduler.workers):
+                    yield self._result(window.popleft())
+            while window:
+                yield self._result(window.popleft())
+        finally:
+            for item in window:
+                if item.order:
+                    self.job.withdraw(item.order)
+
+    def _result(self, started: _Started) -> Any:
+        task, keep, found, order = started
+        if order:
+            found = self.job.collect(order)
+        if found is not None or task is None:
+            return found
+        with self.job.turns(task) as worked:  # any queueing comes first, before others rely on this thread
+            return self._compute_once(task.key, partial(task.call, worked), keep)

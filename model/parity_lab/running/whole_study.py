@@ -1,0 +1,57 @@
+"""A study of any size as a table, in bounded memory and with the same result on any number of cores."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import polars as pl
+
+from parity_lab.engine.years import batches
+from parity_lab.running import limits
+from parity_lab.running.cache import Cache
+from parity_lab.running.job import Job
+from parity_lab.running.scheduler import Scheduler
+from parity_lab.running.simulator import Part, Simulator, key_of
+from parity_lab.running.spill import Stored, spill
+from parity_lab.running.table import listed, tabulate
+from parity_lab.study.study import Study
+
+Progress = Callable[[int], object]
+
+_WORTH_WORKERS = 10_000_000  # less work in one batch is done before workers have repaid their start
+_HISTORY_BYTES = 4 * 2**20  # for each worker: a history is needed only until its batch's scenarios have begun
+
+
+def run_study(study: Study, *, jobs: int = 1, progress: Progress | None = None) -> pl.DataFrame:
+    """The study's results table. `progress` is told how many more meetings have been held."""
+    with own_simulator(study, jobs, progress) as sim:
+        return summary_table(sim, study)
+
+
+@contextmanager
+def own_simulator(study: Study, jobs: int, progress: Progress | None) -> Iterator[Simulator]:
+    """A simulator for this study alone, with up to `jobs` workers that end with the block."""
+    if jobs < 1:
+        raise ValueError(f"jobs is {jobs}. Allowed: a whole number above 0.")
+    limits.check(study, limits.COMMAND_LINE)
+    scheduler, parts = Scheduler(longest=math.inf), len(batches(study))
+    workers = min(jobs, parts * len(study.cases))
+    try:
+        if workers > 1 and (parts > 1 or limits.work(study, len(study.cases)) > _WORTH_WORKERS):
+            scheduler.start(workers)
+        with Job(scheduler, progress) as job:
+            yield Simulator(Cache(_HISTORY_BYTES * (scheduler.workers + 1)), job)
+    finally:
+        scheduler.stop()
+
+
+def summary_table(sim: Simulator, study: Study, keep: bool = False) -> pl.DataFrame:
+    keys = [key_of(study, case.interventions) for case in study.cases]
+    parts = (Part(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys)
+    cases: list[dict[str, list[Stored]]] = [defaultdict(list) for _ in keys]
+    with spill() as disk:
+        for number, runs in enumerate(sim.run_parts(parts)):
+            for metric in listed(runs.figures):
+                cases[number % len(cases)][metric].append(disk.store(runs.figures[metric]))
+        return tabulate(study, [{metric: disk.summarise(case[metric]) for metric in case} for case in cases])
