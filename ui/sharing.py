@@ -7,8 +7,9 @@ import streamlit as st
 from parity_lab.analysis.robustness import Agreement
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.brief import brief
+from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.workbook import workbook
-from parity_lab.running.table import results_table, to_csv
+from parity_lab.running.table import results_table
 from parity_lab.study.files import read_study, write_study
 from parity_lab.study.study import Study
 from ui import markup, navigation

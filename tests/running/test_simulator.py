@@ -6,14 +6,16 @@ import polars as pl
 import pytest
 
 from parity_lab import run_study
+from parity_lab.analysis.robustness import agreements, is_ready
 from parity_lab.engine.runs import spread
+from parity_lab.reports.csv_text import to_csv
 from parity_lab.running import limits, spill
 from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import results_table, to_csv
+from parity_lab.running.table import results_table
 from parity_lab.study.levers.extra_objection import ExtraObjection
-from parity_lab.study.study import opening_study
+from parity_lab.study.study import MAX_SCENARIOS, opening_study
 from tests.helpers import same, study_of
 
 STUDY = opening_study().assuming(years=3, history_years=1, meetings_per_year=10, replicates=450)
@@ -104,3 +106,31 @@ def test_a_thread_waits_for_another_and_takes_over_only_if_that_gives_up(gives_u
         pool.submit(Simulator(cache).remember, "key", first)
         assert started.wait(10)
         assert Simulator(cache, Waiter()).remember("key", lambda: "second") == expected
+
+
+def test_careers_come_from_the_whole_result_when_that_is_cached():
+    sim, study = Simulator(), STUDY.assuming(replicates=5)
+    sim.run_all(study)
+    computed = sim.cache.computed
+    assert all(map(same, sim.run_all(study, meetings=False), Simulator().run_all(study, meetings=False)))
+    assert (sim.cache.computed, sim.missing(study, meetings=False)) == (computed, 0)
+
+
+def test_the_rule_check_of_a_large_study_evicts_neither_itself_nor_the_study():
+    study = opening_study().assuming(history_years=0, meetings_per_year=1, replicates=140)
+    sim = Simulator(Cache(int(5.5 * Simulator().run(study).nbytes)))
+    sim.run_all(study)
+    assert not is_ready(sim, study)
+    checked, computed = agreements(sim, study), sim.cache.computed
+    assert is_ready(sim, study)
+    sim.run_all(study)
+    assert (agreements(sim, study), sim.cache.computed) == (checked, computed)
+
+
+def test_the_cache_has_room_for_the_largest_study_that_the_app_accepts():
+    study = opening_study().assuming(history_years=0, meetings_per_year=1, replicates=2)
+    one_case = Simulator().run(study).nbytes * limits.APP.cells // limits.cells(study)
+    cache = Cache()
+    for case in range(MAX_SCENARIOS + 1):
+        cache.put(case, np.broadcast_to(np.uint8(0), one_case))
+    assert cache.get(0) is not None

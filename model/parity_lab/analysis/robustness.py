@@ -1,14 +1,16 @@
 """Whether a finding points the same way under all three rule sets."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from parity_lab.analysis.outcomes import Change, Outcome, headlines
 from parity_lab.engine.runs import Runs
-from parity_lab.running.simulator import Simulator
+from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.assumptions import RULE_NAMES
-from parity_lab.study.study import Study
+from parity_lab.study.study import Scenario, Study
 from parity_lab.study.words import listing, lower_first
 
 _VERBS = {1: "rises", -1: "falls", 0: "shows no clear change"}
@@ -39,12 +41,13 @@ class Agreement(NamedTuple):
 
 
 def is_ready(sim: Simulator, study: Study) -> bool:
-    return not any(sim.missing(study.under(rules)) for rules in RULE_NAMES)
+    others = [study.under(rules) for rules in RULE_NAMES if rules != study.assumptions.rules]
+    return all(sim.cache.get(_key(other, case)) is not None for other in others for case in other.cases)
 
 
 def agreements(sim: Simulator, study: Study) -> list[list[Agreement]]:
     """For each scenario, each headline finding under the three rule sets."""
-    results: dict[str, Sequence[Runs]] = {rules: sim.run_all(study.under(rules)) for rules in RULE_NAMES}
+    results: dict[str, Sequence[Runs]] = {rules: _last_years(sim, study.under(rules)) for rules in RULE_NAMES}
     checks = []
     for case in range(1, len(study.cases)):
         found = [
@@ -53,3 +56,20 @@ def agreements(sim: Simulator, study: Study) -> list[list[Agreement]]:
         ]
         checks.append([item for item in found if not any(math.isnan(c.mean) for c in item.changes.values())])
     return checks
+
+
+def _key(study: Study, case: Scenario) -> Hashable:
+    return "last year", key_of(study, case.interventions)
+
+
+def _last_years(sim: Simulator, study: Study) -> list[Runs]:
+    """Each case's headline figures in the last year. Three whole sets of a large study would not fit in the cache."""
+    names = {outcome.metric.name for outcome in headlines(study.baseline)}
+    found = {case: sim.cache.get(_key(study, case)) for case in study.cases}
+    missing = [case for case in found if found[case] is None]
+    small = limits.cells(study) <= limits.APP.cells // 10
+    results = sim.run_many([(study, case.interventions) for case in missing], keep=small)
+    for case, runs in zip(missing, results, strict=True):
+        figures = {name: runs.figures[name][-1:].copy() for name in names}
+        found[case] = sim.remember(_key(study, case), partial(Runs, figures, runs.replaced))
+    return list(found.values())

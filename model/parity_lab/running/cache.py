@@ -7,11 +7,12 @@ from typing import Any
 
 from cachetools import LRUCache
 
+_MAX_BYTES = 224 * 2**20  # room for six cases of the largest study that the app accepts
 _OVERHEAD = 50_000  # generous, for an entry's key and Python objects
 
 
 class Cache:
-    def __init__(self, max_bytes: int = 160 * 2**20) -> None:
+    def __init__(self, max_bytes: int = _MAX_BYTES) -> None:
         self._recent: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=_size)
         self._pinned: dict[Hashable, Any] = {}
         self._claims: dict[Hashable, threading.Event] = {}

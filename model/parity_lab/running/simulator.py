@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice, tee
 from typing import Any, NamedTuple, TypeVar
 
+from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs, join
 from parity_lab.engine.years import Batch, History, batches, run_future, run_history
 from parity_lab.running import limits
@@ -87,8 +88,9 @@ class Simulator:
         keep: bool = True,
     ) -> Iterator[Runs]:
         """Like `run` for each pair, in order, on all workers at once. It computes only a few results ahead."""
+        trials = list(trials)
         wanted = [(study, key_of(study, levers, meetings, keep_people)) for study, levers in trials]
-        found = [self.cache.get(key) for _, key in wanted]
+        found = [self._cached(key, *trial) for (_, key), trial in zip(wanted, trials, strict=True)]
         parts = self.run_parts(
             Part(study, key._replace(batches=(batch,)), keep)
             for (study, key), runs in zip(wanted, found, strict=True)
@@ -106,12 +108,21 @@ class Simulator:
 
     def missing(self, study: Study, *, meetings: bool = True) -> int:
         """How many of the study's cases are not in the cache."""
-        return sum(self.cache.get(key_of(study, case.interventions, meetings)) is None for case in study.cases)
+        cases = [case.interventions for case in study.cases]
+        return sum(self._cached(key_of(study, levers, meetings), study, levers) is None for levers in cases)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The cached value for `key`, computed if need be, and never by two threads at once."""
         found: T | None = self.cache.get(key)
         return self._compute_once(key, compute, True) if found is None else found
+
+    def _cached(self, key: Key, study: Study, levers: Sequence[Lever]) -> Runs | None:
+        """Careers are the same with meetings as without, so they need no room beside the whole result."""
+        if not key.meetings and (whole := self.cache.get(key_of(study, levers))) is not None:
+            careers = {name: values for name, values in whole.figures.items() if not METRICS[name].needs_meetings}
+            return Runs(careers, whole.replaced)
+        found: Runs | None = self.cache.get(key)
+        return found
 
     def _compute_once(self, key: Hashable, compute: Callable[[], T], keep: bool) -> T:
         with self.cache.claim(key, self.job.step_aside):

@@ -10,8 +10,6 @@ from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.study.groups import BOTH
 from parity_lab.study.study import Study
 
-_FORMULA_START = r"^([=+\-@])"
-
 
 def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
     """`scenario,year,level,metric,group,mean,low,high`, from the runs of each of the study's cases."""
@@ -42,9 +40,3 @@ def tabulate(study: Study, summaries: Sequence[Mapping[str, Spread]]) -> pl.Data
     ])  # fmt: skip
     wanted = np.array([[group in METRICS[name].groups for group in BOTH] for name in summaries[0]])
     return table.filter(wanted[indices[-2], indices[-1]])
-
-
-def to_csv(table: pl.DataFrame) -> str:
-    """CSV in which text that a spreadsheet would take for a formula is led by an apostrophe."""
-    safe = table.with_columns(pl.col(pl.String).str.replace(_FORMULA_START, "'$1"))
-    return safe.write_csv(float_scientific=False)
