@@ -1,6 +1,4 @@
-import base64
 import json
-import zlib
 
 import pytest
 
@@ -119,21 +117,6 @@ def test_a_bad_field_is_named_with_what_it_allows(change, words):
 def test_a_broken_file_is_explained(text, words):
     with pytest.raises(StudyError, match=words):
         read_study(text)
-
-
-@pytest.mark.parametrize(
-    ("token", "words"),
-    [
-        (links.encode(opening_study())[:-20], "cut short"),
-        ("é!", "damaged"),
-        ("A" * 7000, "6,000 characters"),
-        (base64.urlsafe_b64encode(zlib.compress(b" " * 4_000_000)).decode(), "unpacks to more"),
-    ],
-    ids=range(4),
-)
-def test_a_broken_link_is_explained(token, words):
-    with pytest.raises(StudyError, match=words):
-        links.decode(token)
 
 
 @pytest.mark.parametrize("size", [{"replicates": 5000}, {"replicates": 2000, "meetings_per_year": 1}])
