@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING, Any
 from parity_lab.version import MODEL_VERSION
 
 if TYPE_CHECKING:
+    from parity_lab.fitting.table import fit
     from parity_lab.running.whole_study import run_study
     from parity_lab.study.errors import StudyError
     from parity_lab.study.files import read_study
 
-__all__ = ["MODEL_VERSION", "StudyError", "read_study", "run_study"]
+__all__ = ["MODEL_VERSION", "StudyError", "fit", "read_study", "run_study"]
 
 # Loaded on first use, so that a command or a worker pays only for the libraries that it needs.
-_HOMES = {"StudyError": "study.errors", "read_study": "study.files", "run_study": "running.whole_study"}
+_HOMES = {
+    "StudyError": "study.errors",
+    "fit": "fitting.table",
+    "read_study": "study.files",
+    "run_study": "running.whole_study",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -11,6 +11,7 @@ from parity_lab.version import MODEL_VERSION
 COMMANDS = {
     "run": ("run", "print a study's results as CSV, or save them as a file"),
     "import": ("import_", "print a staff file's headcounts by level"),
+    "fit": ("fit", "print a study that is fitted to a history"),
 }
 """Each command's module in `commands`, and its line in the help."""
 

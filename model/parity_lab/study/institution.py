@@ -1,7 +1,7 @@
 """An institution: two groups of people on a ladder of named levels, and what is known of its past."""
 
 from itertools import pairwise
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -87,11 +87,24 @@ class Level(Declared):
 class PastYear(Declared):
     """Headcounts at the end of a calendar year and, where they are known, that year's flows."""
 
-    year: int = Field(strict=True, ge=1800, le=2200)
+    year: int | None = Field(strict=True, ge=1800, le=2200)
+    """None only for a history of one undated year."""
     people: Counts
     hires: Counts | None = None
     leavers: Counts | None = None
     promotions: Counts | None = None
+
+
+class PayToday(Declared):
+    """Worked out from each person's pay at full time. A gap is 1 − the first group's pay ÷ the second's."""
+
+    mean_gap: float = Field(le=1)
+    median_gap: float = Field(le=1)
+    quartiles: tuple[tuple[Count, Count], ...] | None = Field(default=None, min_length=4, max_length=4)
+    """Each group's people in each quarter of the staff, lowest paid first."""
+
+
+Alteration = Literal["merged", "rounded", "withheld", "pay"]
 
 
 class Institution(Declared):
@@ -113,6 +126,9 @@ class Institution(Declared):
     levels: tuple[Level, ...] = Field(min_length=1, max_length=MAX_LEVELS)
     history: tuple[PastYear, ...] = Field(default=(), max_length=MAX_HISTORY)
     """Oldest first, up to and including `year`."""
+    pay_today: PayToday | None = None
+    altered: tuple[Alteration, ...] = Field(default=(), max_length=4)
+    """What was done to its figures so that nobody can be picked out."""
 
     @field_validator("groups", mode="before")
     @classmethod
@@ -141,7 +157,9 @@ class Institution(Declared):
             for name, counts in past:
                 if isinstance(counts, tuple) and len(counts) != len(self.levels):
                     raise ValueError(f"the history's {name} for {past.year} need a pair for each of the levels")
-        years = [past.year for past in self.history]
+        years = [past.year for past in self.history if past.year is not None]
+        if len(years) < len(self.history) > 1:
+            raise ValueError("a history of several years needs each one's year")
         if any(a >= b for a, b in pairwise(years)) or (years and (self.year is None or years[-1] > self.year)):
             raise ValueError("the history's years must rise, and end no later than the institution's year")
         return self

@@ -1,11 +1,14 @@
 """The ready-made institutions."""
 
+import json
 from collections.abc import Sequence
+from importlib.resources import files
 from typing import NamedTuple
 
+from parity_lab.fitting.history import fitted_to
 from parity_lab.fitting.steady import complete, if_even
 from parity_lab.study.groups import FIRST
-from parity_lab.study.institution import Institution, Level
+from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.origins import Origin, Origins
 from parity_lab.study.params import PAPER
 
@@ -45,6 +48,16 @@ def paper_team(women: int = 20) -> Institution:
     return complete(Institution(name="The paper's 100 people", levels=(team,)))
 
 
+def _public_service() -> Preset:
+    data = json.loads(files("parity_lab.study").joinpath("aps_history.json").read_bytes())
+    history = [PastYear(**past) for past in data["history"]]
+    return Preset(
+        fitted_to(history, data["levels"], name="Australian Public Service", senior_from="SES 1"),
+        f"headcounts, hires and leavers for 2003 to 2017, from the {data['source']}",
+        "the merging of trainees to APS 4, and the rates, which are fitted to those figures",
+    )
+
+
 _POST = (
     "the headcounts and promotion gap of a made-up company in The Mathematics of Gender Bias (2017)",
     "the levels' names and the 12% exit rate",
@@ -54,6 +67,7 @@ _TURNOVER = "exit rates and outside hires, which are illustrative, and the promo
 _SIZES = f"the levels' sizes, {_TURNOVER}"
 
 DEFAULT_PRESET = "tech_company"
+HISTORY_PRESET = "australian_public_service"
 PRESETS = {
     "tech_company": Preset(
         _from_post("Tech company", [(30000, 70000), (2400, 7600), (192, 808), (15, 85), (1, 9)], 0.2), *_POST
@@ -103,6 +117,7 @@ PRESETS = {
         "the headcounts, from Civil Service Statistics 2022, table 1",
         _TURNOVER,
     ),
+    HISTORY_PRESET: _public_service(),
 }
 
 

@@ -112,7 +112,7 @@ def usual_assumptions(baseline: Institution) -> Assumptions:
     """What an institution opens with."""
     if preset_of(baseline) == "paper":
         return Assumptions(years=10)
-    return Assumptions(years=10, drift=FITTED_DRIFT) if len(baseline.history) > 1 else Assumptions()
+    return Assumptions(years=10, drift=FITTED_DRIFT) if baseline.history else Assumptions()
 
 
 def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:

@@ -1,0 +1,86 @@
+"""What a baseline rests on: what is measured, what is fitted or assumed, and what would improve it most."""
+
+from parity_lab.fitting.flows import recent_flows
+from parity_lab.fitting.history import observed_growth
+from parity_lab.study.institution import Institution
+from parity_lab.study.origins import HOW, How, Origin
+from parity_lab.study.words import listing, percent, plural, upper_first
+
+RATES = {
+    "exit_rate": "exit rates",
+    "hire_share": "who is hired",
+    "outside_hires": "how many posts are filled from outside",
+    "promotion_bias": "the promotion gap",
+}
+EVENTS = {"exit_rate": "leaver", "hire_share": "hire", "outside_hires": "post", "promotion_bias": "promotion"}
+
+
+def origin_words(rate: str, origin: Origin) -> str:
+    """How one level's rate was got, such as "measured, from 41 leavers"."""
+    return f"measured, from {plural(origin.events, EVENTS[rate])}" if origin.how == "measured" else origin.words
+
+
+def basis(institution: Institution) -> dict[str, str]:
+    """Under a heading for each way of getting a rate, the rates that were got in that way."""
+    found: dict[How, list[str]] = {how: [] for how in sorted(HOW, key=lambda how: how != "measured")}
+    flows = recent_flows(institution.history)
+    for rate, label in RATES.items():
+        levels = institution.levels[rate in ("outside_hires", "promotion_bias") :]
+        for how, items in found.items():
+            origins = {lv.name: origin for lv in levels if (origin := getattr(lv.origins, rate)).how == how}
+            if not origins:
+                continue
+            words = label + _where(list(origins), [level.name for level in levels])
+            if how == "measured" and rate != "outside_hires":
+                derived = flows and f"{EVENTS[rate]}s" in flows.worked_out
+                count = plural(sum(origin.events for origin in origins.values()), EVENTS[rate])
+                words += f" ({count}{', worked out from the other figures' if derived else ''})"
+            items.append(words)
+    if not any(level.growth for level in institution.levels):
+        found["assumed"].append("no growth")
+    period = f" in {flows.period}" if flows and flows.years[0] else ""
+    return {
+        upper_first(HOW[how]) + (period if how == "measured" else ""): "; ".join(items)
+        for how, items in found.items()
+        if items
+    }
+
+
+def _where(some: list[str], every: list[str]) -> str:
+    others = [name for name in every if name not in some]
+    if not others:
+        return ""
+    if min(len(some), len(others)) > 3:
+        return f" at {len(some)} levels"
+    return f" at {listing(some)}" if len(some) <= len(others) else f" except at {listing(others)}"
+
+
+def most_helpful(institution: Institution) -> str:
+    """The one further figure to ask for: the cheapest that improves the answer."""
+    flows, years = recent_flows(institution.history), len(institution.history)
+    missing = [kind for kind in ("hires", "leavers") if flows is None or getattr(flows, kind) is None]
+    if years < 2 and (flows is None or flows.promotions is None):
+        why = "they show which way each level is moving" if missing else "promotions follow from them"
+        wanted = f"{'an earlier year' if missing else 'the year before'}'s headcounts, since {why}"
+    elif missing:
+        wanted = f"last year's {listing(missing)} by level, since they show where the gap comes from"
+    elif flows and flows.promotions is None:
+        wanted = "last year's promotions by level, since the years are too far apart to work them out"
+    elif flows and len(flows.years) < 3:
+        wanted = "another year's figures, since three years steady the rates and give a track record"
+    elif not institution.has_pay:
+        wanted = "mean pay by level and group, which adds the pay gap"
+    else:
+        wanted = "next year's figures, to check this baseline against"
+    return f"What would help most: {wanted}."
+
+
+def growth_sentence(institution: Institution) -> str | None:
+    """The observed growth, where there is any and the baseline has none."""
+    growth = observed_growth(institution)
+    if growth is None or not any(growth[1]) or any(level.growth for level in institution.levels):
+        return None
+    whole, by_level = growth
+    change = f"{'grew' if whole > 0 else 'shrank'} by {percent(abs(whole), 1)} a year" if whole else "did not change"
+    span = f" (levels: {percent(min(by_level), 1)} to {percent(max(by_level), 1)})" if len(set(by_level)) > 1 else ""
+    return f"Of late the headcount {change}{span}. The baseline keeps today's size."

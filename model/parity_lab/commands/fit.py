@@ -1,0 +1,30 @@
+"""`parity-lab fit`: a study fitted to a history."""
+
+import argparse
+from pathlib import Path
+
+from parity_lab.analysis.baseline import baseline_notes
+from parity_lab.analysis.basis import basis, growth_sentence, most_helpful
+from parity_lab.commands.console import CommandError, positive, say, write
+from parity_lab.fitting.table import bare_study, fit_table, read
+from parity_lab.study.errors import StudyError
+from parity_lab.study.files import write_study
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "history", type=Path, metavar="HISTORY.csv",
+        help="year, level, gender and headcount, and any of hires, leavers, promotions and pay",
+    )  # fmt: skip
+    parser.add_argument("--through", type=positive, metavar="YEAR", help="the last year to use (default: the latest)")
+
+
+def run(options: argparse.Namespace) -> None:
+    try:
+        imported = read(options.history)
+        institution, notes = fit_table(imported.table, imported.pay_gap, through=options.through)
+    except StudyError as error:
+        raise CommandError(str(error)) from None
+    say(*imported.notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()), *notes)
+    say(*baseline_notes(institution), *filter(None, [growth_sentence(institution), most_helpful(institution)]))
+    write(write_study(bare_study(institution)) + "\n")

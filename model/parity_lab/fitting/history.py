@@ -1,0 +1,83 @@
+"""Fitting an institution to its own history, with whatever that holds: flows, several years or one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from parity_lab.fitting.flows import recent_flows
+from parity_lab.fitting.measured import measured
+from parity_lab.fitting.steady import complete, if_even, levels_with
+from parity_lab.fitting.trend import follow_trend, trend_start
+from parity_lab.study.institution import Institution, Level, PastYear
+from parity_lab.study.origins import Origin
+
+_GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
+
+
+def fitted_to(history: Sequence[PastYear], names: Sequence[str], **fields: Any) -> Institution:
+    """An institution as it stands in the history's last year. `fields` are its other fields."""
+    today = history[-1]
+    levels = [Level(name=name, people=people) for name, people in zip(names, today.people, strict=True)]
+    institution = Institution(year=today.year, levels=tuple(levels), history=_worth_keeping(history), **fields)
+    return refit(institution)
+
+
+def refit(institution: Institution) -> Institution:
+    """Fit the rates again to the stored history. Rates that somebody gave, growth and pay stay as they are."""
+    levels = [_unfitted(level) for level in institution.levels]
+    if flows := recent_flows(institution.history):
+        levels = measured(levels, flows)
+    levels = [new.rated(Origin(), **_given(old)) for new, old in zip(levels, institution.levels, strict=True)]
+    unfitted = institution.but(levels=levels)
+    if len(institution.history) > 1:
+        return follow_trend(unfitted)
+    return if_even(complete(unfitted)) if levels_with(institution, "even") else complete(unfitted)
+
+
+def with_year(institution: Institution, latest: PastYear) -> Institution:
+    """The institution moved on to a new year's figures, which replace any from that year on, and fitted again."""
+    today = PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))
+    known = {today.year: today} | {past.year: past for past in institution.history}
+    history = [*(known[year] for year in sorted(filter(None, known)) if year < (latest.year or 0)), latest]
+    levels = [level.but(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
+    return refit(institution.but(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None))
+
+
+def observed_growth(institution: Institution) -> tuple[float, list[float]] | None:
+    """The recent yearly growth of the whole, and of each level. Small levels get that of the whole."""
+    if len(institution.history) > 1:
+        start, span = trend_start(institution.history)
+        before, after = (np.sum(past.people, axis=1) for past in (start, institution.history[-1]))
+    elif (flows := recent_flows(institution.history)) and flows.hires is not None and flows.leavers is not None:
+        before, after, span = flows.opening.sum(axis=1), flows.closing.sum(axis=1), 1
+    else:
+        return None
+
+    def yearly(then: float, now: float) -> float:
+        return round(float(np.clip((now / max(then, 1)) ** (1 / span) - 1, -0.5, 0.5)), 3) + 0.0
+
+    whole = yearly(before.sum(), after.sum())
+    return whole, [yearly(*pair) if min(pair) >= _GROWS_ALONE else whole for pair in zip(before, after, strict=True)]
+
+
+def with_growth(institution: Institution, growth: Sequence[float]) -> Institution:
+    """Rates that were solved for a trend or a steady picture depend on growth, so they are solved again."""
+    levels = [level.but(growth=rate) for level, rate in zip(institution.levels, growth, strict=True)]
+    return refit(institution.but(levels=levels))
+
+
+def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
+    """One year's headcounts alone are no history."""
+    return tuple(history) if len(history) > 1 or recent_flows(history) else ()
+
+
+def _given(level: Level) -> dict[str, Any]:
+    rates = {name: getattr(level, name) for name, origin in level.origins if origin.how == "given"}
+    return {name: value for name, value in rates.items() if value is not None and name in level.model_fields_set}
+
+
+def _unfitted(level: Level) -> Level:
+    """Without what a fit found. Turnover stays, as an assumption, until flows say otherwise."""
+    turnover = level.rated(Origin(how="assumed"), exit_rate=level.exit_rate, outside_hires=level.outside_hires)
+    return turnover.but(promotion_bias=None, hire_share=None)

@@ -1,0 +1,116 @@
+"""From the importer's history table to a fitted institution."""
+
+import warnings
+from os import PathLike
+from typing import NamedTuple
+
+import polars as pl
+
+from parity_lab.fitting.flows import KINDS
+from parity_lab.fitting.history import fitted_to
+from parity_lab.fitting.remarks import fit_remarks
+from parity_lab.importer.history import Imported, PayGap, read_history
+from parity_lab.importer.problems import MAX_BYTES, ImportProblem
+from parity_lab.privacy.pay import with_safe_pay
+from parity_lab.study.errors import StudyError, explained
+from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Counts, Institution, PastYear, PayToday
+from parity_lab.study.study import FORMAT_VERSION, Study, usual_assumptions
+
+History = str | PathLike[str] | bytes | pl.DataFrame
+
+
+class Fitted(NamedTuple):
+    institution: Institution
+    notes: list[str]
+
+
+def fit(history: History, *, through: int | None = None) -> Study:
+    """A study with no scenarios, fitted to a history: a file's path, its bytes, or a DataFrame. Raises StudyError.
+
+    `through` is the last year to use. What the reader had to leave out or assume is raised as warnings.
+    """
+    imported = read(history)
+    for note in imported.notes:
+        warnings.warn(note, stacklevel=2)
+    return bare_study(fit_table(imported.table, imported.pay_gap, through=through).institution)
+
+
+def read(history: History) -> Imported:
+    """A DataFrame passes through the same reader as a file, and so through the same checks."""
+    if isinstance(history, str | PathLike):
+        with open(history, "rb") as file:
+            history = file.read(MAX_BYTES + 1)
+    elif not isinstance(history, bytes):
+        table = pl.DataFrame(history)
+        history = table.select(column for column in table if not column.is_null().all()).write_csv().encode()
+    try:
+        return read_history(history)
+    except ImportProblem as problem:
+        raise StudyError(str(problem)) from None
+
+
+def bare_study(institution: Institution) -> Study:
+    return Study(version=FORMAT_VERSION, baseline=institution, assumptions=usual_assumptions(institution))
+
+
+def fit_table(
+    table: pl.DataFrame, pay_gap: PayGap | None = None, *, name: str = "Our institution", through: int | None = None
+) -> Fitted:
+    """`table` is a complete grid, sorted by year, level (entry first) and group. Raises StudyError."""
+    years, notes = _years(table, through)
+    today = years[-1]
+    names = today["level"].unique(maintain_order=True).to_list()
+    if len(names) > MAX_LEVELS:
+        raise StudyError(f"There are {len(names)} levels, and a study may have {MAX_LEVELS}. Merge some of them.")
+    with explained():
+        history = [_past_year(rows) for rows in years]
+        if empty := [level for level, people in zip(names, history[-1].people, strict=True) if not sum(people)]:
+            when = f" in {history[-1].year}" if history[-1].year else ""
+            raise StudyError(f'Nobody is at "{empty[0]}"{when}. Merge it with another level, or leave it out.')
+        institution = fitted_to(history, names, name=name, groups=today["gender"].head(2).to_list())
+        if pay_gap and history[-1].year == table["year"][-1]:
+            gaps = {"mean_gap": round(pay_gap.mean, 3), "median_gap": round(pay_gap.median, 3)}
+            institution = institution.but(pay_today=PayToday(**gaps, quartiles=pay_gap.quartiles))
+        institution = _with_pay(institution, today, notes)
+    return Fitted(institution, [*notes, *fit_remarks(institution)])
+
+
+def _years(table: pl.DataFrame, through: int | None) -> tuple[list[pl.DataFrame], list[str]]:
+    years, notes = table.partition_by("year", maintain_order=True), []
+    if through is not None:
+        first = table["year"][0]
+        if first is None:
+            raise StudyError(f"The history has no years, so it cannot be fitted through {through}.")
+        if through < first:
+            raise StudyError(f"The history starts in {first}, so it cannot be fitted through {through}.")
+        years = [rows for rows in years if rows["year"][0] <= through]
+        if (last := years[-1]["year"][0]) != through:
+            notes.append(f"The history has no figures for {through}, so it is fitted through {last}.")
+    if len(years) > MAX_HISTORY:
+        notes.append(f"Only the last {MAX_HISTORY} years are kept.")
+    return years[-MAX_HISTORY:], notes
+
+
+def _past_year(rows: pl.DataFrame) -> PastYear:
+    def pairs(column: str) -> Counts:
+        return tuple(zip(rows[column][::2], rows[column][1::2], strict=True))
+
+    flows = {kind: pairs(kind) for kind in KINDS if kind in rows.columns and not rows[kind].has_nulls()}
+    return PastYear(year=rows["year"][0], people=pairs("headcount"), **flows)
+
+
+def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -> Institution:
+    """Pay is made safe as it comes in, so that nothing made from the institution can give a person's away."""
+    if "pay" not in today.columns or today["pay"].is_null().all():
+        return with_safe_pay(institution)
+    known = (today["pay"] >= 1).fill_null(False).to_numpy().reshape(-1, 2)
+    paid = today["headcount"].to_numpy().reshape(-1, 2) * known
+    pay = today["pay"].fill_null(1).clip(1).to_numpy().reshape(-1, 2).round(2)
+    for level, counts in zip(institution.levels, paid.tolist(), strict=True):
+        if not any(counts):
+            notes.append(f'There is no pay for "{level.name}", so the pay gap is not projected.')
+            return with_safe_pay(institution)
+        if tuple(counts) != level.people:
+            notes.append(f'At "{level.name}" only one group\'s pay is known, and it is taken for both.')
+    levels = [level.but(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
+    return with_safe_pay(institution.but(levels=levels), paid.tolist())

@@ -1,0 +1,88 @@
+"""How the method would have done: fit to an earlier year, project, and compare with what happened."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import SHARE, ratio
+from parity_lab.engine.runs import Spread, spread
+from parity_lab.engine.years import Batch, run_future
+from parity_lab.fitting.flows import RECENT_YEARS
+from parity_lab.fitting.history import fitted_to
+from parity_lab.study.assumptions import FITTED_DRIFT, Assumptions
+from parity_lab.study.conditions import Conditions
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import Institution, PastYear
+
+YEARS_AHEAD = 5
+_MOST_TRIALS = 7
+_LANES = 4000  # levels × runs in a trial
+
+
+class Trial(NamedTuple):
+    """The first group's share at each level."""
+
+    start: int
+    end: int
+    before: Array
+    projected: Spread
+    happened: Array
+
+
+class TrackRecord(NamedTuple):
+    trials: tuple[Trial, ...]
+    """All look equally far ahead. The last ends in the history's last year."""
+
+    @property
+    def error(self) -> float:
+        return float(np.mean([np.abs(trial.projected.mean - trial.happened) for trial in self.trials]))
+
+    @property
+    def error_of_no_change(self) -> float:
+        return float(np.mean([np.abs(trial.before - trial.happened) for trial in self.trials]))
+
+    @property
+    def inside(self) -> Array:
+        """By trial and level: whether the 10–90% band held the truth."""
+        return np.array([(t.projected.low <= t.happened) & (t.happened <= t.projected.high) for t in self.trials])
+
+
+def track_record(institution: Institution) -> TrackRecord | None:
+    """None for a history of under three years. It tries the method, so rates that somebody gave play no part."""
+    return _track_record(institution.history)
+
+
+def projection(institution: Institution, years: int) -> Spread:
+    """The first group's share at each level after so many years, with a fitted baseline's drift."""
+    ladder = institution.ladder
+    batch = Batch(ladder, Assumptions(years=years, drift=FITTED_DRIFT), 0, min(500, _LANES // len(ladder)), 0)
+    runs = run_future(batch, (Conditions(),) * years, None, lambda _: None)
+    return spread(runs[SHARE][-1, : len(ladder), FIRST])
+
+
+def shares(past: PastYear) -> Array:
+    """The first group's share at each level, and NaN where there is nobody."""
+    people = np.array(past.people)
+    return ratio(people[:, FIRST], people.sum(axis=1))
+
+
+@lru_cache(maxsize=16)
+def _track_record(history: tuple[PastYear, ...]) -> TrackRecord | None:
+    staffed = {past.year: past for past in history if past.year and all(map(sum, past.people))}
+    if len(history) < 3 or not staffed:
+        return None
+    first, last = history[0].year or 0, max(staffed)
+    starts = [year for year in staffed if first < year < last]
+    # A start needs some years behind it to fit to, as far as the history can spare them.
+    starts = [year for year in starts if year - first >= min(RECENT_YEARS, (last - first) // 2)] or starts[-1:]
+    if not starts:
+        return None
+    ahead = min((last - year for year in starts), key=lambda years: abs(years - YEARS_AHEAD))
+    trials = []
+    for start in [year for year in starts if year + ahead in staffed][-_MOST_TRIALS:]:
+        then = history[: history.index(staffed[start]) + 1]
+        projected = projection(fitted_to(then, [str(i) for i in range(len(then[-1].people))]), ahead)
+        trials.append(Trial(start, start + ahead, shares(then[-1]), projected, shares(staffed[start + ahead])))
+    return TrackRecord(tuple(trials))

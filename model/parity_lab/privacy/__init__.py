@@ -1,0 +1,1 @@
+"""Keeping people from being picked out of what is shared."""
