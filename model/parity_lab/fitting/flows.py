@@ -46,21 +46,21 @@ class Flows(NamedTuple):
         return left
 
 
-def recent_flows(history: Sequence[PastYear]) -> Flows | None:
+def recent_flows(history: Sequence[PastYear], years: int = RECENT_YEARS) -> Flows | None:
     """The last three years in which every flow is known or follows. Failing that, the last three with any."""
     people = {past.year: past.people for past in history}
-    years = [(past, past.year is not None and past.year - 1 in people) for past in history if _given(past)]
-    whole = [past for past, has_opening in years if len(_given(past)) + has_opening >= len(KINDS)]
+    known = [(past, past.year is not None and past.year - 1 in people) for past in history if _given(past)]
+    whole = [past for past, has_opening in known if len(_given(past)) + has_opening >= len(KINDS)]
     if whole and (history[-1].year or 0) - (whole[-1].year or 0) < RECENT_YEARS:
-        chosen = whole[-RECENT_YEARS:]
+        chosen = whole[-years:]
     else:
-        chosen = [past for past, _ in years if _given(past) == _given(years[-1][0])][-RECENT_YEARS:]
+        chosen = [past for past, _ in known if _given(past) == _given(known[-1][0])][-years:]
     parts = []
     for kinds in dict.fromkeys(map(_given, chosen)):
         alike = [past for past in chosen if _given(past) == kinds]
-        known = [people.get(past.year - 1) if past.year else None for past in alike]
-        part = _summed([_one_year(past, opening) for past, opening in zip(alike, known, strict=True)])
-        parts.append(_balanced(part) if all(known) else part)
+        openings = [people.get(past.year - 1) if past.year else None for past in alike]
+        part = _summed([_one_year(past, opening) for past, opening in zip(alike, openings, strict=True)])
+        parts.append(_balanced(part) if all(openings) else part)
     return _summed(parts)._replace(years=tuple(past.year for past in chosen)) if parts else None
 
 
