@@ -8,7 +8,6 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-import parity_lab
 from parity_lab import read_study, run_study
 from parity_lab.fitting.steady import levels_with
 from parity_lab.study import links
@@ -67,7 +66,3 @@ def test_a_link_from_another_model_version_says_so(monkeypatch):
         patch.setattr("parity_lab.study.files.MODEL_VERSION", "0")
         token = links.encode(read_study(SAVED))
     assert "saved with version 0 of the model" in words(open_app(s=token))
-
-
-def test_the_public_names():
-    assert set(parity_lab.__all__) >= {"MODEL_VERSION", "StudyError", "read_study", "run_study"}

@@ -7,18 +7,34 @@ from parity_lab.version import MODEL_VERSION
 
 if TYPE_CHECKING:
     from parity_lab.fitting.table import fit
+    from parity_lab.reports.outputs import chart_study, write_results
+    from parity_lab.running.grid import sweep
     from parity_lab.running.whole_study import run_study
     from parity_lab.study.errors import StudyError
-    from parity_lab.study.files import read_study
+    from parity_lab.study.files import read_study, write_study
 
-__all__ = ["MODEL_VERSION", "StudyError", "fit", "read_study", "run_study"]
+__all__ = [
+    "MODEL_VERSION",
+    "StudyError",
+    "chart_study",
+    "fit",
+    "read_study",
+    "run_study",
+    "sweep",
+    "write_results",
+    "write_study",
+]
 
 # Loaded on first use, so that a command or a worker pays only for the libraries that it needs.
 _HOMES = {
     "StudyError": "study.errors",
+    "chart_study": "reports.outputs",
     "fit": "fitting.table",
     "read_study": "study.files",
     "run_study": "running.whole_study",
+    "sweep": "running.grid",
+    "write_results": "reports.outputs",
+    "write_study": "study.files",
 }
 
 

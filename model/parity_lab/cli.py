@@ -1,13 +1,18 @@
 """The `parity-lab` command. Only the chosen command's module is loaded, and only once Ctrl-C is handled."""
 
 import argparse
+import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from parity_lab.commands.console import CommandError, say
 from parity_lab.version import MODEL_VERSION
 
+_INTERRUPTED = 130
 COMMANDS = {
     "run": ("run", "print a study's results as CSV, or save them as a file"),
     "import": ("import_", "print a staff file's headcounts by level"),
@@ -19,20 +24,35 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else argv
     try:
-        options = _parser(arguments).parse_args(arguments)
+        with _ending_at_ctrl_c():
+            parser = _parser(arguments)
+        options = parser.parse_args(arguments)
         options.action(options)
     except BrokenPipeError:
         pass  # the reader, such as `head`, has all that it wants
     except CommandError as error:
         say(f"parity-lab: {error}")
-        return error.status
+        return 2
     except OSError as error:
         reason = error.strerror or str(error)
         say(f"parity-lab: {error.filename}: {reason}" if error.filename else f"parity-lab: {reason}")
         return 2
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     return 0
+
+
+@contextmanager
+def _ending_at_ctrl_c() -> Iterator[None]:
+    """While libraries load. They would swallow a KeyboardInterrupt, or turn it into an error of their own."""
+    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if ours := usual and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    try:
+        yield
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:

@@ -5,14 +5,11 @@ import io
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 
 class CommandError(Exception):
-    """Ends the command with this message and exit status."""
-
-    def __init__(self, message: str, status: int = 2) -> None:
-        super().__init__(message)
-        self.status = status
+    """Ends the command with this message, and exit status 2."""
 
 
 def positive(text: str) -> int:
@@ -31,22 +28,25 @@ def say(*lines: str) -> None:
     """Write to standard error. Results matter more than remarks, so a closed or full one is passed over."""
     if sys.stderr is not None:
         with suppress(OSError):
-            for line in lines:
-                print(line, file=sys.stderr, flush=True)
+            _send(sys.stderr, "".join(f"{line}\n" for line in lines).encode(sys.stderr.encoding, "backslashreplace"))
 
 
 def write(text: str) -> None:
     """Write all of `text` to standard output as UTF-8, or fail."""
     if sys.stdout is None:
-        raise CommandError("standard output is closed, so there is nowhere to print the results")
-    # Past Python's buffer, which would try a failed write again at exit. A raw write may take only a part.
-    stream = sys.stdout.buffer
-    raw = stream.raw if isinstance(stream, io.BufferedWriter) else stream
-    rest = memoryview(text.encode())
+        raise CommandError("standard output is closed, so there is nowhere to print the results.")
     try:
-        while rest:
-            rest = rest[raw.write(rest) or 0 :]
+        _send(sys.stdout, text.encode())
     except BrokenPipeError:
         raise
     except OSError as error:
         raise CommandError(f"standard output: {error.strerror}. The output is incomplete.") from None
+
+
+def _send(stream: TextIO, data: bytes) -> None:
+    """Past Python's buffer, which would try a failed write again at exit. A raw write may take only a part."""
+    stream.flush()
+    raw = stream.buffer.raw if isinstance(stream.buffer, io.BufferedWriter) else stream.buffer
+    rest = memoryview(data)
+    while rest:
+        rest = rest[raw.write(rest) or 0 :]

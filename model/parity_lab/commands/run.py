@@ -1,32 +1,57 @@
-"""`parity-lab run`: a study's results."""
+"""`parity-lab run`: a study's results, on standard output or in a file. Remarks go to standard error."""
 
 import argparse
 import os
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
-from parity_lab.commands.console import CommandError, positive, read, say, write
+from parity_lab.analysis.notes import caveats
+from parity_lab.commands.console import CommandError, positive, say, write
 from parity_lab.reports.csv_text import to_csv
+from parity_lab.reports.outputs import CHOICES, output_for, write_results
 from parity_lab.running import limits
 from parity_lab.running.whole_study import run_study
 from parity_lab.study.errors import StudyError
-from parity_lab.study.files import MAX_FILE_BYTES, read_study, version_notice
+from parity_lab.study.files import read_study, version_notice
+from parity_lab.study.study import Study
+from parity_lab.version import MODEL_VERSION
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("study", type=Path, metavar="STUDY.json")
     parser.add_argument("--jobs", type=positive, default=os.cpu_count() or 1, help="cores to use (default: all)")
+    parser.add_argument("--output", type=Path, metavar="FILE", help=f"save this file, by its suffix: {CHOICES}")
 
 
 def run(options: argparse.Namespace) -> None:
     try:
-        study = read_study(read(options.study, MAX_FILE_BYTES))
-        if notice := version_notice(study):
-            say(notice)
-        total = limits.meetings(study, len(study.cases))
-        with tqdm(total=total, unit=" meetings", unit_scale=True, leave=False, disable=None) as bar:
-            table = run_study(study, jobs=options.jobs, progress=bar.update)
+        _run(read_study(options.study), options)
     except StudyError as error:
         raise CommandError(str(error)) from None
+
+
+def _run(study: Study, options: argparse.Namespace) -> None:
+    path = options.output
+    if path and path.exists() and path.samefile(options.study):
+        raise CommandError(f"{path} is the study itself. Give --output another name.")
+    total = limits.meetings(study, len(study.cases)) * (output_for(path).rule_sets if path else 1)
+    say(*_remarks(study))
+    at_terminal = sys.stderr is not None and sys.stderr.isatty()
+    with tqdm(total=total, unit=" meetings", unit_scale=True, leave=False, disable=not at_terminal) as bar:
+        if path:
+            write_results(study, path, jobs=options.jobs, progress=bar.update)
+            return
+        table = run_study(study, jobs=options.jobs, progress=bar.update)
     write(to_csv(table))
+
+
+def _remarks(study: Study) -> Iterator[str]:
+    yield f"Parity Lab, model version {MODEL_VERSION}."
+    if notice := version_notice(study):
+        yield notice
+    for scenario in study.scenarios:
+        for caveat in dict.fromkeys(caveats(study, scenario)):
+            yield f'"{scenario.name}": {caveat}'

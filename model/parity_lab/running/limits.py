@@ -1,4 +1,4 @@
-"""How much work a study is, and how much of it the app and the command line accept."""
+"""How much work a study is, and how much of it is accepted where."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ class Limits(NamedTuple):
 _SMALLER = "Use fewer runs, years or meetings a year"
 APP = Limits(100_000_000, 200_000, f"{_SMALLER}, or run it on the command line: parity-lab run STUDY.json")
 COMMAND_LINE = Limits(100_000_000_000, 20_000_000, f"{_SMALLER}.")
+REPORTS = Limits(COMMAND_LINE.work, APP.cells, "Use fewer runs or years, or ask for the table alone.")
+_PER_RUN_CELLS = 2_000_000  # over all cases: some 50 million rows, or 5 GB
 
 _TURNOVER = 25  # a team's yearly turnover takes about as long as this many meetings
 _CAREERS = 8  # and a level's year of careers, with no team, as long as this many
@@ -53,6 +55,10 @@ def cells(study: Study) -> int:
 
 
 def check(study: Study, limits: Limits) -> None:
+    if not isinstance(study, Study):
+        raise TypeError(
+            f"This needs a study, and was given a {type(study).__name__}. Pass it through read_study first."
+        )
     if (needed := work(study, len(study.cases))) > limits.work:
         amount, limit = _told_apart(needed, limits.work)
         raise StudyError(
@@ -64,6 +70,13 @@ def check(study: Study, limits: Limits) -> None:
             f"This study is too large: runs × (years + 1) × (levels + 2) is {needed:,}, and the limit here "
             f"is {limits.cells:,}. {limits.way_out}"
         )
+
+
+def check_for_table(study: Study, per_run: bool) -> None:
+    check(study, COMMAND_LINE)
+    if per_run:
+        way_out = "Use fewer runs, years or scenarios, or leave out per_run."
+        check(study, Limits(COMMAND_LINE.work, _PER_RUN_CELLS // len(study.cases), way_out))
 
 
 def affordable(study: Study, futures: int, histories: int, needs_meetings: bool = True) -> Study:

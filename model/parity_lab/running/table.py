@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
+from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.study.groups import BOTH
@@ -16,27 +17,46 @@ def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
     return tabulate(study, [{name: spread(runs.figures[name]) for name in listed(runs.figures)} for runs in results])
 
 
+def per_run_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
+    """The same rows, each once for every run: `scenario,year,level,metric,group,run,value`."""
+    metrics, count = listed(results[0].figures), study.assumptions.replicates
+    labels, wanted = _rows(study, metrics)
+    values = _by_row([[runs.figures[name] for name in metrics] for runs in results])[wanted]
+    return labels[np.arange(labels.height, dtype=np.uint32).repeat(count)].with_columns(
+        pl.Series("run", np.tile(np.arange(count), labels.height)),
+        pl.Series("value", values.ravel(), nan_to_null=True),
+    )
+
+
 def listed(figures: Mapping[str, object]) -> list[str]:
     return [name for name in METRICS if name in figures and METRICS[name].groups]
 
 
 def tabulate(study: Study, summaries: Sequence[Mapping[str, Spread]]) -> pl.DataFrame:
-    # (scenario, metric, statistic, year, scope, group) to (statistic, scenario, year, scope, metric, group)
-    values = np.array([list(summary.values()) for summary in summaries]).transpose(2, 0, 3, 4, 1, 5)
+    labels, wanted = _rows(study, list(summaries[0]))
+    values = _by_row([[np.stack(figure, axis=-1) for figure in summary.values()] for summary in summaries])[wanted]
+    return labels.with_columns(
+        pl.Series(name, column.round(6), nan_to_null=True)
+        for name, column in zip(Spread._fields, values.T, strict=True)
+    )
+
+
+def _rows(study: Study, metrics: Sequence[str]) -> tuple[pl.DataFrame, Array]:
+    """The rows' labels, and which of all combinations they are: some metrics are not given for both groups."""
     labels: dict[str, Sequence[object]] = {
         "scenario": [case.name for case in study.cases],
         "year": list(range(study.assumptions.years + 1)),
         "level": study.baseline.scopes,
-        "metric": list(summaries[0]),
+        "metric": metrics,
         "group": list(study.baseline.groups),
     }
-    indices = np.indices(values.shape[1:], dtype=np.uint32).reshape(len(labels), -1)
-    table = pl.DataFrame([
-        *(pl.Series(name, names).gather(at) for (name, names), at in zip(labels.items(), indices, strict=True)),
-        *(
-            pl.Series(name, column.ravel().round(6), nan_to_null=True)
-            for name, column in zip(Spread._fields, values, strict=True)
-        ),
-    ])  # fmt: skip
-    wanted = np.array([[group in METRICS[name].groups for group in BOTH] for name in summaries[0]])
-    return table.filter(wanted[indices[-2], indices[-1]])
+    indices = np.indices([len(names) for names in labels.values()], dtype=np.uint32).reshape(len(labels), -1)
+    wanted = np.array([[group in METRICS[name].groups for group in BOTH] for name in metrics])[indices[-2], indices[-1]]
+    columns = zip(labels.items(), indices[:, wanted], strict=True)
+    return pl.DataFrame([pl.Series(name, names).gather(at) for (name, names), at in columns]), wanted
+
+
+def _by_row(figures: Sequence[Sequence[Array]]) -> Array:
+    """From each scenario's metrics as (year, scope, group, value), to (combination of labels, value)."""
+    values = np.array([np.stack(metrics, axis=2, dtype=np.float64) for metrics in figures])
+    return values.reshape(-1, values.shape[-1])

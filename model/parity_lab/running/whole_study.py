@@ -1,4 +1,4 @@
-"""A study of any size as a table, in bounded memory and with the same result on any number of cores."""
+"""Running one study outside the app, with the same result on any number of cores."""
 
 import math
 from collections import defaultdict
@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import polars as pl
 
+from parity_lab.engine.runs import join
 from parity_lab.engine.years import batches
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
@@ -14,7 +15,7 @@ from parity_lab.running.job import Job
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Part, Simulator, key_of
 from parity_lab.running.spill import Stored, spill
-from parity_lab.running.table import listed, tabulate
+from parity_lab.running.table import listed, per_run_table, tabulate
 from parity_lab.study.study import Study
 
 Progress = Callable[[int], object]
@@ -23,32 +24,39 @@ _WORTH_WORKERS = 10_000_000  # less work in one batch is done before workers hav
 _HISTORY_BYTES = 4 * 2**20  # for each worker: a history is needed only until its batch's scenarios have begun
 
 
-def run_study(study: Study, *, jobs: int = 1, progress: Progress | None = None) -> pl.DataFrame:
-    """The study's results table. `progress` is told how many more meetings have been held."""
-    with own_simulator(study, jobs, progress) as sim:
-        return summary_table(sim, study)
+def run_study(study: Study, *, jobs: int = 1, progress: Progress | None = None, per_run: bool = False) -> pl.DataFrame:
+    """The study's results table, on up to `jobs` cores. `progress` is told how many more meetings have been held.
+
+    With `per_run`, the columns `run` and `value` take the place of `mean`, `low` and `high`.
+    """
+    limits.check_for_table(study, per_run)
+    with own_job(study, jobs, progress) as job:
+        return table(Simulator(Cache(_HISTORY_BYTES * (job.scheduler.workers + 1)), job), study, per_run, keep=False)
 
 
 @contextmanager
-def own_simulator(study: Study, jobs: int, progress: Progress | None) -> Iterator[Simulator]:
-    """A simulator for this study alone, with up to `jobs` workers that end with the block."""
+def own_job(study: Study, jobs: int, progress: Progress | None) -> Iterator[Job]:
+    """A job with a scheduler to itself, and up to `jobs` workers that end with the block."""
     if jobs < 1:
         raise ValueError(f"jobs is {jobs}. Allowed: a whole number above 0.")
-    limits.check(study, limits.COMMAND_LINE)
     scheduler, parts = Scheduler(longest=math.inf), len(batches(study))
     workers = min(jobs, parts * len(study.cases))
     try:
         if workers > 1 and (parts > 1 or limits.work(study, len(study.cases)) > _WORTH_WORKERS):
             scheduler.start(workers)
         with Job(scheduler, progress) as job:
-            yield Simulator(Cache(_HISTORY_BYTES * (scheduler.workers + 1)), job)
+            yield job
     finally:
         scheduler.stop()
 
 
-def summary_table(sim: Simulator, study: Study, keep: bool = False) -> pl.DataFrame:
+def table(sim: Simulator, study: Study, per_run: bool, keep: bool) -> pl.DataFrame:
+    """The summary holds only a few batches in memory, however many runs there are."""
     keys = [key_of(study, case.interventions) for case in study.cases]
-    parts = (Part(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys)
+    parts = [Part(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys]
+    if per_run:
+        found = list(sim.run_parts(parts))
+        return per_run_table(study, [join(found[case :: len(keys)]) for case in range(len(keys))])
     cases: list[dict[str, list[Stored]]] = [defaultdict(list) for _ in keys]
     with spill() as disk:
         for number, runs in enumerate(sim.run_parts(parts)):

@@ -7,6 +7,7 @@ from os import PathLike
 from typing import Any
 
 from parity_lab.fitting.steady import complete
+from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
 from parity_lab.study.migration import from_version_1, with_origins
 from parity_lab.study.params import repeated
@@ -39,10 +40,13 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
         return study.but(baseline=with_origins(baseline) if old and "model_version" in data else baseline)
 
 
-def write_study(study: Study, *, compact: bool = False) -> str:
-    """The study as JSON with every value spelled out, so that no later default can alter it."""
+def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:
+    """The study as JSON with every value spelled out, so that no later default can alter it. Saved to any `path`."""
     text = study.model_copy(update={"model_version": MODEL_VERSION}).model_dump_json(indent=None if compact else 2)
-    return _NUMBERS.sub(lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text)
+    text = _NUMBERS.sub(lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text)
+    if path is not None:
+        save(path, text)
+    return text
 
 
 def version_notice(study: Study) -> str | None:
@@ -57,6 +61,8 @@ def version_notice(study: Study) -> str | None:
 def _parsed(text: str | bytes) -> Any:
     if len(text) > MAX_FILE_BYTES:
         raise StudyError(f"A study file may hold {MAX_FILE_BYTES // 1000} kB, and this one is larger.")
+    if isinstance(text, str) and text.endswith(".json"):
+        raise StudyError("This is a file's name, not its text. To read the file, give it as a pathlib.Path.")
     try:
         return json.loads(
             text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats

@@ -1,0 +1,95 @@
+"""What the site shows and offers to download, for a notebook or the command line."""
+
+import errno
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+
+from parity_lab.analysis.robustness import agreements
+from parity_lab.reports.brief import brief
+from parity_lab.reports.csv_text import to_csv
+from parity_lab.reports.standalone import figures, figures_page
+from parity_lab.reports.workbook import workbook
+from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator
+from parity_lab.running.whole_study import Progress, own_job, run_study
+from parity_lab.saving import save
+from parity_lab.study.assumptions import RULE_NAMES
+from parity_lab.study.errors import StudyError
+from parity_lab.study.study import Study
+
+
+class Output(NamedTuple):
+    what: str
+    make: Callable[[Simulator, Study], str | bytes] | None
+    """None for the table, which needs no runs in memory and so takes a study of any size."""
+    rule_sets: int = 1
+    """How many times over it runs the study."""
+
+
+def _charts_json(sim: Simulator, study: Study) -> str:
+    drawn = figures(study, sim.run_all(study))
+    return json.dumps({name: json.loads(figure.to_json()) for name, figure in drawn.items()})
+
+
+OUTPUTS = {
+    ".csv": Output("the table", None),
+    ".html": Output(
+        "the brief", lambda sim, study: brief(study, sim.run_all(study), agreements(sim, study), None), len(RULE_NAMES)
+    ),
+    ".xlsx": Output("the workbook", lambda sim, study: workbook(study, sim.run_all(study), None)),
+    ".charts.html": Output("the charts", lambda sim, study: figures_page(study, figures(study, sim.run_all(study)))),
+    ".json": Output("the charts as Plotly JSON", _charts_json),
+}
+CHOICES = ", ".join(f"{suffix} ({output.what})" for suffix, output in OUTPUTS.items())
+
+
+def output_for(path: str | os.PathLike[str]) -> Output:
+    name = Path(path).name
+    if not (fitting := [suffix for suffix in OUTPUTS if name.lower().endswith(suffix)]):
+        raise StudyError(f'The name "{name}" does not end in a known suffix. Allowed: {CHOICES}.')
+    return OUTPUTS[max(fitting, key=len)]
+
+
+def write_results(
+    study: Study, path: str | os.PathLike[str], *, jobs: int = 1, progress: Progress | None = None
+) -> None:
+    """Run the study and save what the path's suffix asks for. `jobs` and `progress` are as in `run_study`."""
+    output = output_for(path)
+    if not (folder := Path(path).parent).is_dir():  # found out now, and not after a long run
+        raise FileNotFoundError(errno.ENOENT, "No such folder", str(folder))
+    if output.make is None:
+        save(path, to_csv(run_study(study, jobs=jobs, progress=progress)))
+    else:
+        with _simulator(study, jobs, progress) as sim:
+            save(path, output.make(sim, study))
+
+
+def chart_study(
+    study: Study, *, level: str | None = None, jobs: int = 1, progress: Progress | None = None
+) -> dict[str, go.Figure]:
+    """Run the study and draw Compare's charts, by name. `level` is a name from the table's `level` column."""
+    limits.check(study, limits.REPORTS)
+    scope = None if level is None else _scope(study, level)
+    with _simulator(study, jobs, progress) as sim:
+        return figures(study, sim.run_all(study), scope)
+
+
+@contextmanager
+def _simulator(study: Study, jobs: int, progress: Progress | None) -> Iterator[Simulator]:
+    limits.check(study, limits.REPORTS)
+    with own_job(study, jobs, progress) as job:
+        yield Simulator(job=job)
+
+
+def _scope(study: Study, level: str) -> int:
+    names = study.baseline.scopes
+    if level not in names:
+        raise StudyError(f'There is no level "{level}". Allowed: {", ".join(names)}.')
+    index = names.index(level)
+    return index if index < len(study.baseline.levels) else index - len(names)

@@ -1,0 +1,69 @@
+"""Running a study at every point of a grid of values."""
+
+import json
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator
+from parity_lab.running.whole_study import run_study, table
+from parity_lab.study.errors import StudyError
+from parity_lab.study.paths import changed, check_paths
+from parity_lab.study.study import Study
+
+
+def sweep(
+    study: Study, grid: Mapping[str, Iterable[Any]], *, executor: Executor | None = None, per_run: bool = False
+) -> pl.DataFrame:
+    """`run_study` for every combination of the grid's values, as one table with a column for each path.
+
+    A path leads into the study as `write_study` gives it, such as "scenarios.0.interventions.0.share". Every point is
+    checked before any is run. With an `executor`, each point is one of its tasks.
+    """
+    limits.check(study, limits.COMMAND_LINE)
+    check_paths(study, grid)
+    axes = {path: _values(path, values) for path, values in grid.items()}
+    points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    studies = [_study_at(study, point, per_run) for point in points]
+    if executor is None:
+        sim = Simulator()  # points share their histories, and the scenarios that the grid leaves alone
+        tables = [table(sim, each, per_run, keep=True) for each in studies]
+    else:
+        tables = list(executor.map(partial(run_study, per_run=per_run), studies))
+    rows = np.arange(len(points)).repeat([each.height for each in tables])
+    columns = [_column(path, [point[path] for point in points]).gather(rows) for path in axes]
+    return pl.DataFrame([*columns, *pl.concat(tables)])
+
+
+def _values(path: str, values: Iterable[Any]) -> list[Any]:
+    """As JSON would hold them, so that NumPy's numbers and arrays serve too."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable) or not (listed := list(values)):
+        raise StudyError(f'The path "{path}" needs a list of at least one value.')
+    try:
+        return [json.loads(json.dumps(value, default=lambda array: array.tolist())) for value in listed]
+    except AttributeError:
+        raise StudyError(f'The path "{path}" has a value that a study file cannot hold.') from None
+
+
+def _study_at(study: Study, point: Mapping[str, Any], per_run: bool) -> Study:
+    try:
+        limits.check_for_table(found := changed(study, point), per_run)
+    except StudyError as error:
+        raise StudyError(f"At the point {json.dumps(point, ensure_ascii=False)}:\n{error}") from None
+    return found
+
+
+def _column(path: str, values: list[Any]) -> pl.Series:
+    """Lists, objects and values of mixed kinds are given as JSON."""
+    kinds = {type(value) for value in values if value is not None}
+    if kinds == {int, float}:
+        return pl.Series(path, values, pl.Float64)
+    if len(kinds) > 1 or kinds & {list, dict}:
+        return pl.Series(path, [json.dumps(value, ensure_ascii=False) for value in values])
+    return pl.Series(path, values)
