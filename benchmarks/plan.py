@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from parity_lab.analysis.attribution import lever_map, split
 from parity_lab.analysis.outcomes import Outcome
-from parity_lab.analysis.search import Target, find_plan
-from parity_lab.analysis.sensitivity import tornado
+from parity_lab.analysis.plan.attribution import lever_map, split
+from parity_lab.analysis.plan.search import Target, find_plan
+from parity_lab.analysis.plan.sensitivity import tornado
 from parity_lab.engine.metrics import COST, RECEIVED, SHARE
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, AT_SENIOR

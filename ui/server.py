@@ -17,8 +17,8 @@ from starlette.middleware import Middleware
 
 from parity_lab.analysis.paper.claims import verdicts
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiments
+from parity_lab.analysis.plan.search import find_plan, outlooks
 from parity_lab.analysis.robustness import agreements
-from parity_lab.analysis.search import find_plan, outlooks
 from parity_lab.importer.problems import MAX_BYTES
 from parity_lab.reports.charts.story import CULTURES, culture_chart, traits_chart
 from parity_lab.running.job import Job

@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from parity_lab.analysis.attribution import lever_map, shapley, split
 from parity_lab.analysis.outcomes import Outcome
-from parity_lab.analysis.search import AFTERWARDS, Target, find_plan, minimal_settings, outlooks
-from parity_lab.analysis.sensitivity import tornado
+from parity_lab.analysis.plan.attribution import lever_map, shapley, split
+from parity_lab.analysis.plan.search import AFTERWARDS, Target, find_plan, minimal_settings, outlooks
+from parity_lab.analysis.plan.sensitivity import tornado
 from parity_lab.engine import years as engine
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.running.simulator import Simulator

@@ -4,9 +4,9 @@ import math
 
 import streamlit as st
 
-from parity_lab.analysis import attribution, sensitivity
 from parity_lab.analysis.outcomes import Outcome, headlines
-from parity_lab.analysis.search import searchable
+from parity_lab.analysis.plan import attribution, sensitivity
+from parity_lab.analysis.plan.search import searchable
 from parity_lab.reports.charts.plan import heat_map, tornado_chart, waterfall
 from parity_lab.reports.palette import look
 from parity_lab.running import limits

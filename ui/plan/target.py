@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from parity_lab.analysis import search
-from parity_lab.analysis.search import Answer, Outlook, Plan, Target
+from parity_lab.analysis.plan import search
+from parity_lab.analysis.plan.search import Answer, Outlook, Plan, Target
 from parity_lab.reports.charts.plan import paths_chart
 from parity_lab.reports.tables import records
 from parity_lab.running import limits

@@ -1,34 +1,28 @@
 """A study: a baseline, the assumptions, and up to five scenarios."""
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import combinations
-from operator import or_
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from parity_lab.study.assumptions import FITTED_DRIFT, Assumptions
 from parity_lab.study.conditions import Schedule, combined
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers import MAX_LEVERS, AnyLever
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.params import Declared, Name, repeated
+from parity_lab.study.plan import Plan
 from parity_lab.study.presets import DEFAULT_PRESET, PRESETS, preset_of
+from parity_lab.study.target import Target
 from parity_lab.version import MODEL_VERSION
 
 FORMAT_VERSION = 2
 MAX_SCENARIOS = 5
-MAX_LEVERS = 12
 BASELINE = "Baseline"
-
-if TYPE_CHECKING:
-    AnyLever = Lever
-else:
-    AnyLever = Annotated[reduce(or_, LEVERS.values()), Field(discriminator="type")]
 
 
 class Scenario(Declared):
@@ -53,6 +47,9 @@ class Study(Declared):
     baseline: Institution
     assumptions: Assumptions = Assumptions()
     scenarios: tuple[Scenario, ...] = Field(default=(), max_length=MAX_SCENARIOS)
+    target: Target | None = None
+    plan: Plan | None = None
+    """The plan that was adopted."""
 
     @field_validator("baseline", mode="before")
     @classmethod
@@ -79,6 +76,13 @@ class Study(Declared):
                         f'scenarios[{i}].interventions[{j}].levels: there is no level "{unknown[0]}". '
                         f"Allowed: {', '.join(known)}"
                     )
+        return self
+
+    @model_validator(mode="after")
+    def _aims_fit(self) -> Self:
+        for name, aim in (("target", self.target), ("plan", self.plan)):
+            if aim and (fault := aim.misfit(self.baseline)):
+                raise ValueError(f"the {name} does not fit the baseline: {fault}")
         return self
 
     @property

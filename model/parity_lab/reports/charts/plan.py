@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parity_lab.analysis.attribution import LeverMap, Split
 from parity_lab.analysis.outcomes import Outcome
-from parity_lab.analysis.search import Outlook, Target
-from parity_lab.analysis.sensitivity import Tornado
+from parity_lab.analysis.plan.attribution import LeverMap, Split
+from parity_lab.analysis.plan.search import Outlook, Target
+from parity_lab.analysis.plan.sensitivity import Tornado
 from parity_lab.reports.palette import NEUTRAL, Look, look
 from parity_lab.reports.plotting import Chart, Spec, bars, categories, figure, line, literal, values
 from parity_lab.reports.tables import records

@@ -3,9 +3,15 @@
 import importlib
 import pkgutil
 from collections.abc import Iterator
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field
 
 from parity_lab.study.levers.base import Lever
+
+MAX_LEVERS = 12
 
 
 def _kinds(parent: Any) -> Iterator[type[Lever]]:
@@ -22,3 +28,8 @@ LEVERS: dict[str, type[Lever]] = {
     kind.model_fields["type"].default: kind for kind in sorted(_kinds(Lever), key=lambda kind: kind.rank)
 }
 """By their `type` in a study file, in the order in which pages list them."""
+
+if TYPE_CHECKING:
+    AnyLever = Lever
+else:
+    AnyLever = Annotated[reduce(or_, LEVERS.values()), Field(discriminator="type")]

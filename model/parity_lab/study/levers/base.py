@@ -73,6 +73,15 @@ class Lever(Declared):
         """The lever as the app adds it."""
         return cls.model_validate({})
 
+    @classmethod
+    def forms(cls, baseline: Institution) -> list[Self]:
+        """The forms in which a plan may use it, the usual one first."""
+        return [cls.usual(baseline)]
+
+    def sets_back(self, rung: Rung) -> bool:
+        """Whether it asks less of this level than the level does already. A plan leaves such a level alone."""
+        return False
+
     def caveats(self, study: "Study", others: Sequence["Lever"]) -> Iterator[str]:
         """Why it does nothing here, or less than a reader would expect."""
         return iter(())

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from parity_lab.study.conditions import Conditions, Reset, Shift
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import Rung
 from parity_lab.study.levers.base import CareerLever, Lever, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent
@@ -55,8 +56,17 @@ class EqualityPolicy(CareerLever):
 
     @classmethod
     def reach(cls, study: "Study") -> Reach | None:
-        today = min(cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels])
-        return Reach(today, min(1.0, max(study.baseline.benchmark, round(today + 0.1, 2))), 1.0)
+        """Moderate is the benchmark, but at least 10 points above the lowest level and at most 20 above the highest."""
+        today = cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels]
+        moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + 0.2, 1.0)
+        return Reach(min(today), round(moderate * 20) / 20, 1.0) if min(today) < 1 else None
+
+    @classmethod
+    def forms(cls, baseline: Institution) -> list[Self]:
+        return [cls(route=route) for route in cls.params()["route"].choices]
+
+    def sets_back(self, rung: Rung) -> bool:
+        return self.share < (rung.hire_share if self.route == "hiring" else rung.share)
 
     def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
         shares = self._usual_shares(study.baseline)

@@ -36,7 +36,7 @@ class OpenRecruitment(CareerLever):
     @classmethod
     def reach(cls, study: "Study") -> Reach | None:
         today = min(cls()._today(study.baseline), default=1.0)
-        return Reach(today, min(1.0, round(today + 0.2, 2)), 1.0) if today < 1 else None
+        return Reach(today, min(1.0, round((today + 0.2) * 20) / 20), 1.0) if today < 1 else None
 
     def hint(self, baseline: Institution) -> str:
         shares = dict.fromkeys(map(percent, sorted(self._today(baseline))))

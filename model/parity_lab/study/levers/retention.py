@@ -30,7 +30,9 @@ class Retention(CareerLever):
 
     @classmethod
     def reach(cls, study: "Study") -> Reach | None:
-        return Reach(0, 0.25, 1.0) if any(rung.exit_rate[FIRST] for rung in study.baseline.ladder) else None
+        """Moderate is the cut that levels the two groups' exit rates, but from 15% to 30%."""
+        moderate = min(max(0.15, round(cls().levelling_cut(study.baseline) * 20) / 20), 0.3)
+        return Reach(0, moderate, 1.0) if any(rung.exit_rate[FIRST] for rung in study.baseline.ladder) else None
 
     def levelling_cut(self, baseline: Institution) -> float:
         """The cut at which the first group loses as many people as it would at the other's exit rates."""

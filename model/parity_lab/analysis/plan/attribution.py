@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.analysis.outcomes import Change, Outcome, change
-from parity_lab.analysis.search import searchable
+from parity_lab.analysis.plan.search import searchable
 from parity_lab.engine.chance import Array
 from parity_lab.engine.runs import average
 from parity_lab.running import limits

@@ -1,0 +1,1 @@
+"""From a target to a plan, and the questions that follow it."""

@@ -1,0 +1,152 @@
+"""A target as every page reads it: its words, its figure, and the one test of success."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.analysis.outcomes import Outcome, posts, where
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, Metric, ratio
+from parity_lab.engine.runs import Runs, Spread, average, spread
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.institution import Institution
+from parity_lab.study.target import Target
+from parity_lab.study.units import Unit
+
+CHANCES = (0.5, 2 / 3, 0.75, 0.9, 0.95)
+_ROUNDING = 1e-7
+
+
+class Measure(NamedTuple):
+    metric: Metric
+    unit: Unit
+    step: float
+    """The steps in which a committee would name a target."""
+    words: str
+    relative: bool = False
+    """Whether it is the first group's figure ÷ the second's."""
+
+
+MEASURES = {
+    "share": Measure(SHARE, SHARE.unit, 0.01, "{people} in at least {value} of {posts}"),
+    "pay_gap": Measure(PAY_GAP, PAY_GAP.unit, 0.005, "a pay gap of at most {value}"),
+    "comments": Measure(
+        RECEIVED, RECEIVED.unit, 0.01, "{one} {where} hearing at most {value} biased comments in 100 meetings"
+    ),
+    "ratio": Measure(
+        RECEIVED,
+        Unit(1, suffix=" times"),
+        0.1,
+        "{one} {where} hearing at most {value} as many biased comments as {other}",
+        relative=True,
+    ),
+}
+
+
+class Goal(NamedTuple):
+    target: Target
+    institution: Institution
+
+    @property
+    def measure(self) -> Measure:
+        return MEASURES[self.target.measure]
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.measure.metric, self.target.scope(self.institution))
+
+    @property
+    def when(self) -> str:
+        return self.institution.when(self.target.year)
+
+    @property
+    def value(self) -> str:
+        """The target's value, with no more decimals than it was given."""
+        unit = self.measure.unit
+        return f"{round(self.target.value * unit.scale, 4):g}{unit.suffix}".replace("-", "−")
+
+    @property
+    def words(self) -> str:
+        """For the middle of a sentence: "women in at least 40% of senior posts by 2036"."""
+        groups, scope = self.institution.groups, self.outcome.scope
+        what = self.measure.words.format(
+            people=groups.people(),
+            one=groups.one(),
+            other=groups.one(SECOND),
+            value=self.value,
+            posts=posts(self.institution, scope),
+            where=where(self.institution, scope),
+        )
+        return f"{what} by {self.when}"
+
+    @property
+    def label(self) -> str:
+        label = self.outcome.label(self.institution)
+        return f"{label}, against {self.institution.groups.one(SECOND)}" if self.measure.relative else label
+
+    def show(self, value: float | None) -> str:
+        return self.measure.unit.show(math.nan if value is None else value)
+
+    def values(self, runs: Runs) -> Array:
+        """The measure, as (year, run)."""
+        first, second = self._groups(runs)
+        if not self.measure.relative:
+            return first
+        return np.where((second == 0) & (first >= 0), np.where(first > 0, np.inf, 0), ratio(first, second))
+
+    def path(self, runs: Runs) -> Spread:
+        """The average in each year, and the band of the middle 80% of runs."""
+        values = self.values(runs)
+        band = spread(np.where(np.isinf(values), np.nan, values))
+        return band._replace(mean=ratio(*map(average, self._groups(runs)))) if self.measure.relative else band
+
+    def margins(self, runs: Runs) -> Array:
+        """By how much each run beats the target, as (year, run). A run with no figure misses it."""
+        margins = (self.values(runs) - self.target.value) * self.measure.metric.better + _ROUNDING
+        return np.where(np.isnan(margins), -np.inf, margins)
+
+    def chances(self, runs: Runs) -> Array:
+        """For each year, the share of runs that are at the target."""
+        return np.asarray((self.margins(runs) >= 0).mean(axis=-1))
+
+    def chance(self, runs: Runs) -> float | None:
+        """The chance of reaching the target in its year. None if the runs end before that."""
+        chances = self.chances(runs)
+        return float(chances[self.target.year]) if self.target.year < len(chances) else None
+
+    def enough(self, chance: float) -> bool:
+        """The one test of success."""
+        return chance >= self.target.chance - _ROUNDING
+
+    def first_year(self, runs: Runs, after: int = -1) -> int | None:
+        return next((year for year, c in enumerate(self.chances(runs)) if year > after and self.enough(c)), None)
+
+    def slack(self, runs: Runs) -> float:
+        """By how much the target is beaten with the chance asked for. Negative where it is missed."""
+        margins = np.sort(self.margins(runs)[self.target.year])
+        return float(margins[-math.ceil(len(margins) * (self.target.chance - _ROUNDING))])
+
+    def value_with(self, slack: float, step: float | None = None) -> float:
+        """The hardest target, in whole steps, that a scenario with this slack reaches."""
+        better, step = self.measure.metric.better, step or self.measure.step
+        return round(math.floor((self.target.value * better + slack) / step) * step * better, 6) + 0.0
+
+    def _groups(self, runs: Runs) -> tuple[Array, Array]:
+        figures = runs[self.measure.metric][:, self.outcome.scope]
+        return figures[:, FIRST].astype(float), figures[:, SECOND].astype(float)
+
+
+def odds(chance: float) -> str:
+    """A chance that was asked for: "3 times in 4"."""
+    part = Fraction(chance).limit_denominator(100)
+    if part == 1:
+        return "every time"
+    return f"{part.numerator} {'time' if part.numerator == 1 else 'times'} in {part.denominator}"
+
+
+def times(chance: float) -> str:
+    """A chance that was found: "78 times in 100". It is rounded down, so that a miss never reads as enough."""
+    count = math.floor(chance * 100 + _ROUNDING)
+    return f"{count} {'time' if count == 1 else 'times'} in 100"
