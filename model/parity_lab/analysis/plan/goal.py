@@ -102,35 +102,35 @@ class Goal(NamedTuple):
         band = spread(np.where(np.isinf(values), np.nan, values))
         return band._replace(mean=ratio(*map(average, self._groups(runs)))) if self.measure.relative else band
 
-    def margins(self, runs: Runs) -> Array:
-        """By how much each run beats the target, as (year, run). A run with no figure misses it."""
-        margins = (self.values(runs) - self.target.value) * self.measure.metric.better + _ROUNDING
-        return np.where(np.isnan(margins), -np.inf, margins)
-
-    def chances(self, runs: Runs) -> Array:
-        """For each year, the share of runs that are at the target."""
-        return np.asarray((self.margins(runs) >= 0).mean(axis=-1))
-
     def chance(self, runs: Runs) -> float | None:
         """The chance of reaching the target in its year. None if the runs end before that."""
-        chances = self.chances(runs)
+        chances = self.chances(self.values(runs))
         return float(chances[self.target.year]) if self.target.year < len(chances) else None
 
     def enough(self, chance: float) -> bool:
         """The one test of success."""
         return chance >= self.target.chance - _ROUNDING
 
-    def first_year(self, runs: Runs, after: int = -1) -> int | None:
-        return next((year for year, c in enumerate(self.chances(runs)) if year > after and self.enough(c)), None)
+    def margins(self, values: Array) -> Array:
+        """By how much each value beats the target. A run with no figure misses it."""
+        margins = (values - self.target.value) * self.measure.metric.better + _ROUNDING
+        return np.where(np.isnan(margins), -np.inf, margins)
 
-    def slack(self, runs: Runs) -> float:
-        """By how much the target is beaten with the chance asked for. Negative where it is missed."""
-        margins = np.sort(self.margins(runs)[self.target.year])
+    def chances(self, values: Array) -> Array:
+        """For each year, the share of runs that are at the target."""
+        return np.asarray((self.margins(values) >= 0).mean(axis=-1))
+
+    def first_year(self, values: Array, after: int = -1) -> int | None:
+        return next((year for year, c in enumerate(self.chances(values)) if year > after and self.enough(c)), None)
+
+    def slack(self, values: Array) -> float:
+        """By how much the target is beaten in its year, with the chance asked for. Negative where it is missed."""
+        margins = np.sort(self.margins(values[self.target.year]))
         return float(margins[-math.ceil(len(margins) * (self.target.chance - _ROUNDING))])
 
-    def value_with(self, slack: float, step: float | None = None) -> float:
+    def value_with(self, slack: float) -> float:
         """The hardest target, in whole steps, that a scenario with this slack reaches."""
-        better, step = self.measure.metric.better, step or self.measure.step
+        better, step = self.measure.metric.better, self.measure.step
         return round(math.floor((self.target.value * better + slack) / step) * step * better, 6) + 0.0
 
     def _groups(self, runs: Runs) -> tuple[Array, Array]:
