@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui.navigation import run_site
+from ui.frame import run_site
 from ui.server import MIDDLEWARE, apologise, lifespan
 
 

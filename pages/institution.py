@@ -2,14 +2,14 @@
 
 import streamlit as st
 
+from parity_lab.study.editing import dated
 from parity_lab.study.presets import PRESETS
 from ui import markup, navigation, widgets
-from ui.compare.setup_editor import use_baseline
 from ui.institution.diagnosis import show_diagnosis
 from ui.institution.draft_editor import draft_editor
 from ui.institution.upload import upload_panel
 from ui.link_offer import link_offer
-from ui.state import UPLOAD, visit
+from ui.state import UPLOAD, use_baseline, visit
 
 st.title("Your institution", anchor=False)
 markup.text("Upload a staff file or type the headcounts, then use them as the baseline on every page.", "lead")
@@ -31,7 +31,7 @@ if UPLOAD not in st.session_state:  # while a file is being checked, the table w
         institution = draft_editor()
 
 if institution:
-    if visit().study.baseline == institution:
+    if visit().study.baseline == dated(institution):
         markup.text(f"{institution.name} is now the baseline on every page.", "answer")
         navigation.link("compare", "Compare scenarios for it →")
         link_offer()

@@ -19,6 +19,7 @@ from parity_lab.reports.tables import records
 from parity_lab.study.assumptions import RULE_NAMES
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
+from ui.state import open_study
 from ui.work import working
 
 st.title("The paper, re-run", anchor=False)
@@ -47,8 +48,10 @@ if p_values:
     )
     shown = [f"{p:.2f}" if p >= 0.01 else f"{'≤ ' * (p == 1 / (RESAMPLES + 1))}{p:.4f}" for p in p_values]
     markup.table(records(["Women", *(f"{n}%" for n in SHARES)], [["p", *shown]]), "Permutation test", "numeric")
-if study := as_study(name, rules):
-    navigation.link("compare", f"Open {name} as a study in Compare →", study, chart="comments")
+if (study := as_study(name, rules)) and st.button(f"Open {name} as a study in Compare"):
+    open_study(study, chart="comments")
+    navigation.go("compare")
+    st.rerun()
 
 st.header("Why there are three rule sets", anchor=False)
 st.markdown(

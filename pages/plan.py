@@ -3,8 +3,7 @@
 import streamlit as st
 
 from parity_lab.study.errors import StudyError
-from ui import markup, widgets
-from ui.compare.chart_picker import from_address
+from ui import markup, view, widgets
 from ui.plan.effects import map_question, split_question, tornado_question
 from ui.plan.target import target_question
 from ui.state import visit
@@ -20,7 +19,7 @@ study = visit().study
 st.title("Plan", anchor=False)
 markup.text(f"Questions about {study.baseline.name} and the scenarios that are open in Compare.", "lead")
 labels = {key: label for key, (label, _) in QUESTIONS.items()}
-asked = widgets.switch("Question", labels, label_visibility="collapsed", **from_address("question", list(labels)))
+asked = widgets.switch("Question", labels, label_visibility="collapsed", **view.choice("question", list(labels)))
 
 label, answer = QUESTIONS[asked]
 with st.container(key=f"question-{asked}"):

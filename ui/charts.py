@@ -1,22 +1,36 @@
 """Showing a chart with its title, its numbers and a way to save it."""
 
+import json
+
+import plotly.graph_objects as go
 import streamlit as st
 
-from parity_lab.reports.plotting import Chart, literal
+from parity_lab.reports.images import file_stem, image_layout
+from parity_lab.reports.plotting import Chart
+from parity_lab.study.institution import Institution
 from ui import markup
 
 
-def show_chart(chart: Chart, key: str, large: bool = False) -> None:
-    if large:
-        font = {"font": {"size": 20}}
-        chart.figure.update_layout(height=380, legend=font, **font)
-        for update in (chart.figure.update_xaxes, chart.figure.update_yaxes):
-            update(tickfont={"size": 20}, title=font)
+def draw(figure: go.Figure, key: str, alt: str) -> None:
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False, "scrollZoom": False}, alt=alt)
+
+
+def saver(chart: Chart, name: str, institution: Institution | None, whole: bool = False) -> None:
+    """Buttons that save the chart above them or, with `whole`, one that is not drawn as such."""
+    markup.show(
+        "chart_saver",
+        layout=json.dumps(image_layout(chart, institution)),
+        figure=chart.figure.to_json(validate=False) if whole else "",
+        filename=file_stem(institution.name if institution else "", name),
+    )
+
+
+def show_chart(chart: Chart, key: str, institution: Institution | None = None) -> None:
+    """Give the `institution` that the chart is about, so that a saved image names it."""
     with st.container(key=f"chart-{key}", gap="xsmall"):
         markup.show("chart_title", chart=chart)
-        config = {"displayModeBar": False, "scrollZoom": False}
-        st.plotly_chart(chart.figure, key=key, config=config, alt=f"{chart.title} {chart.about}")
-        markup.show("chart_saver", title=literal(chart.title), filename=markup.file_stem("chart"))
+        draw(chart.figure, key, f"{chart.title} {chart.about}")
+        saver(chart, key, institution)
         numbers = st.expander("The numbers", key=f"numbers-{key}", on_change="rerun")
         if numbers.open:
             with numbers:

@@ -6,12 +6,9 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from parity_lab.analysis.outcomes import where
 from parity_lab.reports.templating import templates
-from parity_lab.version import MODEL_VERSION
 
 _templates = templates(Path(__file__).with_name("templates"))
-_templates.globals.update(where=where)
 
 
 def render(template: str, **values: Any) -> str:
@@ -23,14 +20,10 @@ def show(template: str, **values: Any) -> None:
 
 
 def text(words: str, style: str = "") -> None:
-    """A literal paragraph. Styles: lead, small, note, answer, problem."""
+    """A literal paragraph. Styles: done, lead, small, note, answer, problem."""
     st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
 
 
 def table(frame: pl.DataFrame, caption: str, style: str = "") -> None:
     """A literal table whose first column heads its rows. The caption is for screen readers."""
     show("table", frame=frame, caption=caption, style=style)
-
-
-def file_stem(what: str) -> str:
-    return f"parity-lab-{what}-model-{MODEL_VERSION}"

@@ -1,62 +1,95 @@
-"""Saving, opening, presenting and downloading a study."""
+"""The Share menu: the link, an embed, the downloads, and saving or opening the study."""
 
-from collections.abc import Callable, Sequence
+import html
+from collections.abc import Callable
 
 import streamlit as st
 
-from parity_lab.analysis.robustness import Agreement
-from parity_lab.engine.runs import Runs
+from parity_lab.analysis.robustness import agreements
 from parity_lab.reports.brief import brief
+from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.csv_text import to_csv
+from parity_lab.reports.images import file_stem
 from parity_lab.reports.workbook import workbook
+from parity_lab.running.job import Job
+from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.files import read_study, write_study
 from parity_lab.study.study import Study
-from ui import markup, navigation
-from ui.compare import rule_check
+from ui import markup, view
+from ui.address import STUDY_PARAM, carried
+from ui.charts import saver
+from ui.compare.views import chosen_chart
 from ui.hosting.address import site_address
-from ui.state import STUDY_PARAM, address_params, edit, visit
-
-Agreements = Sequence[Sequence[Agreement]] | None
-
-
-def toolbar_buttons(study: Study, results: Sequence[Runs], agreements: Agreements) -> None:
-    params = address_params()
-    link = site_address(**params) if STUDY_PARAM in params else None
-    if st.context.is_embedded:
-        if link:
-            st.link_button("Open in Parity Lab", link, size="small")
-    elif navigation.presenting():
-        st.button("Stop presenting", on_click=navigation.present, args=(False,), size="small")
-    else:
-        _downloads(study, results, agreements, link)
-        _study_menu(study)
-        st.button("Present", on_click=navigation.present, args=(True,), size="small")
+from ui.link_offer import link_offer
+from ui.state import edit, visit
+from ui.work import CACHE, SCHEDULER, study_results
 
 
-def _offer(label: str, what: str, extension: str, make: Callable[[], str | bytes]) -> None:
-    """The file is made only when it is asked for."""
-    st.download_button(label, make, f"{markup.file_stem(what)}.{extension}", on_click="ignore", width="stretch")
+def site_link(page: str = "compare", **looking: str) -> str | None:
+    """The address of the open study as it is being looked at, if it has one."""
+    params = carried()
+    return site_address("" if page == "compare" else page, **params | looking) if STUDY_PARAM in params else None
 
 
-def _downloads(study: Study, results: Sequence[Runs], agreements: Agreements, link: str | None) -> None:
-    with st.popover("Download", size="small"):
-        if agreements is None:
-            rule_check.request_button(study, "Prepare a brief to print", "check-brief", width="stretch")
-        else:
-            _offer("Brief to print (HTML)", "brief", "html", lambda: brief(study, results, agreements, link))
-        _offer("Workbook (Excel)", "workbook", "xlsx", lambda: workbook(study, results, link))
-        _offer("Results (CSV)", "results", "csv", lambda: to_csv(results_table(study, results)).encode("utf-8-sig"))
-
-
-def _study_menu(study: Study) -> None:
-    with st.popover("Save or open", size="small"):
-        if not visit().private:
-            markup.text("The address bar holds this whole study. Copy it to share or keep it.")
-        _offer("Save the study (JSON)", "study", "json", lambda: write_study(study))
+def share_menu(page: str) -> None:
+    menu = st.popover("Share", type="primary", size="small", key="share", on_change="rerun")
+    if not menu.open:
+        return
+    study = visit().study
+    with menu, st.container(key="sharing", gap="xsmall"):
+        _links(study, page)
+        _downloads(study, site_link())
+        if page == "compare":
+            name = chosen_chart(study)
+            results = study_results(study, meetings=CHARTS[name].needs_meetings)
+            saver(CHARTS[name].build(study, results, view.focus(study)), name, study.baseline, whole=True)
+        _offer("Save the study (JSON)", study, "study.json", lambda _: write_study(study))
         st.file_uploader("Open a saved study", "json", key="study-file", on_change=_open, max_upload_size=1)
+
+
+def _links(study: Study, page: str) -> None:
+    if visit().private:
+        link_offer()
+    elif not (link := site_link(page)):
+        markup.text("This study is too large for a link. Save it as a file, and send that.", "note")
+    else:
+        markup.show("copy", what="The link", label="Copy the link", text=link)
+        source = html.escape(site_link(view="chart", embed="true") or "")
+        title = html.escape(f"Parity Lab: {study.baseline.name}")
+        embed = f'<iframe src="{source}" title="{title}" width="100%" height="560" style="border: 0"></iframe>'
+        markup.show("copy", what="HTML that embeds the chart", label="Copy a chart embed", text=embed)
+
+
+def _downloads(study: Study, link: str | None) -> None:
+    _offer(
+        "Brief to print (HTML)",
+        study,
+        "brief.html",
+        lambda sim: brief(study, sim.run_all(study), agreements(sim, study), link),
+    )
+    _offer("Workbook (Excel)", study, "workbook.xlsx", lambda sim: workbook(study, sim.run_all(study), link))
+    _offer(
+        "Results (CSV)",
+        study,
+        "results.csv",
+        lambda sim: to_csv(results_table(study, sim.run_all(study))).encode("utf-8-sig"),
+    )
+
+
+def _offer(label: str, study: Study, name: str, make: Callable[[Simulator], str | bytes]) -> None:
+    """The file is made only when it is asked for."""
+
+    def made() -> str | bytes:
+        with Job(SCHEDULER) as job:
+            return make(Simulator(CACHE, job))
+
+    what, suffix = name.split(".")
+    filename = f"{file_stem(study.baseline.name, what)}.{suffix}"
+    st.download_button(label, made, filename, key=f"download-{what}", on_click="ignore", width="stretch")
 
 
 def _open() -> None:
     if upload := st.session_state["study-file"]:
-        edit(lambda _: read_study(upload.getvalue()), "That file could not be opened, so your study is unchanged.")
+        refusal = "That file could not be opened, so your study is unchanged."
+        edit(lambda _: read_study(upload.getvalue()), "Opened a saved study", refusal, looking={"level": None})

@@ -1,46 +1,64 @@
-"""The study that is open, kept outside widget state and mirrored in the address bar."""
+"""The study that is open, kept outside widget state. Every change to it passes through here, and can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import streamlit as st
 
 from parity_lab.running import limits
-from parity_lab.study import links
+from parity_lab.study.editing import Edit, dated, home_study, matching_level, with_baseline, with_scenario
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.presets import preset_of
-from parity_lab.study.study import Study, opening_study
+from parity_lab.study.study import Study
+from ui import view
 
-STUDY_PARAM = "s"
-UNSAVED_PARAM = "unsaved"
 UPLOAD = "upload"
 """Where session state holds an uploaded file while its owner checks it."""
+_MOST_STEPS = 50
+
+
+class Step(NamedTuple):
+    """A change, and how to take it back."""
+
+    done: str
+    study: Study
+    view: Mapping[str, str | None]
 
 
 @dataclass
 class Visit:
     """One visitor's state."""
 
-    study: Study = field(default_factory=opening_study)
+    study: Study = field(default_factory=home_study)
+    steps: list[Step] = field(default_factory=list)
     token: str | None = None
     """The token last read from or written to the address bar."""
     edited: bool = False
     """Whether a widget changed the study just now, in which case the address bar is out of date."""
     problem: str | None = None
-    selected: int = -1
-    """The scenario whose levers are shown."""
+    also: Sequence[str] = ()
+    """What the last change altered besides what was asked for."""
     linkable: set[Institution] = field(default_factory=set)
     """Own institutions that came in a link, or for which the visitor asked for one."""
     own: Institution | None = None
     """The last own institution, which stays on offer beside the presets."""
     unsaved: Study | None = None
     """The last study that was kept out of the address bar, so that Back cannot lose it."""
+    set_aside: dict[tuple[str, str], Lever] = field(default_factory=dict)
+    """Levers that were taken out, by scenario and type, so that they come back as they were."""
 
     @property
     def private(self) -> bool:
-        return preset_of(self.study.baseline) is None and self.study.baseline not in self.linkable
+        baseline = self.study.baseline
+        return preset_of(baseline) is None and _figures(baseline) not in map(_figures, self.linkable)
+
+
+def _figures(institution: Institution) -> Institution:
+    """What a link would give away. Which levels are senior, and the benchmark, are a reader's choices."""
+    return institution.model_copy(update={"senior_from": None, "benchmark": 0.5})
 
 
 def visit() -> Visit:
@@ -49,73 +67,63 @@ def visit() -> Visit:
     return current
 
 
-def edit(change: Callable[[Study], Study], refusal: str = "That change was not made.") -> bool:
-    """Replace the study, or keep it and say why."""
-    current = visit()
+def edit(
+    change: Callable[[Study], Study | Edit],
+    done: str = "Changed the study",
+    refusal: str = "That change was not made.",
+    *,
+    looking: Mapping[str, str | None] | None = None,
+) -> bool:
+    """Replace the study and, with `looking`, choices of the view. Or keep both, and say why."""
+    current, looking = visit(), dict(looking or {})
     try:
-        with explained():
-            study = change(current.study)
+        with explained(current.study.baseline.groups):
+            changed = change(current.study)
+        study, also = changed if isinstance(changed, Edit) else Edit(changed)
         limits.check(study, limits.APP)
     except StudyError as error:
         current.problem = f"{refusal} {error}"
         return False
-    current.study, current.edited = study, True
-    if preset_of(study.baseline) is None:
-        current.own = study.baseline
+    if study != current.study:
+        if "level" not in looking and study.baseline.level_names != current.study.baseline.level_names:
+            looking["level"] = _followed_focus(current.study, study.baseline)
+        step = Step(done, current.study, {name: st.query_params.get(name) for name in looking})
+        current.steps, current.also = [*current.steps[1 - _MOST_STEPS :], step], also
+    _show(study, looking)
     return True
 
 
-def with_baseline(study: Study, baseline: Institution) -> Study:
-    """The study on another institution. What the visitor has changed is kept; the rest follows the preset."""
-    was, fresh = opening_study(study.baseline), opening_study(baseline)
-
-    def fitting(item: object) -> object:
-        if isinstance(item, PromotionCorrection) and item.levels != "all":
-            return item.but(levels=[name for name in item.levels if name in baseline.level_names] or "all")
-        return item
-
-    kept = [s.but(interventions=[fitting(item) for item in s.interventions]) for s in study.scenarios]
-    untouched = study.scenarios == was.scenarios
-    moved = fresh.but(assumptions=study.assumptions, scenarios=fresh.scenarios if untouched else kept)
-    if untouched and study.assumptions.years == was.assumptions.years:
-        return moved.assuming(years=fresh.assumptions.years)
-    return moved
-
-
-def sync_address() -> None:
-    """Open the study in the address bar if it is news, then make the address bar hold the open study."""
-    current, token = visit(), st.query_params.get(STUDY_PARAM)
-    if not current.edited:
-        if token is not None and token != current.token:
-            if edit(
-                lambda _: links.decode(token),
-                "This link could not be opened, so another study is shown.",
-            ):
-                current.linkable.add(current.study.baseline)
-        elif token is None and UNSAVED_PARAM in st.query_params:
-            if current.unsaved:
-                current.study = current.unsaved
-            else:
-                current.problem = (
-                    "This address was for a study that was kept out of links, so an example is shown. "
-                    "Open your saved study file, or enter your institution again."
-                )
-    current.edited = False
-
-    params = address_params()
-    current.token = params.get(STUDY_PARAM)
-    if current.token is None:
-        current.unsaved = current.study
-    others = {k: v for k, v in st.query_params.items() if k not in (STUDY_PARAM, UNSAVED_PARAM)}
-    if st.query_params.to_dict() != others | params:
-        st.query_params.from_dict(others | params)
-
-
-def address_params() -> dict[str, str]:
-    """The query parameters that carry the open study to another page."""
+def undo() -> None:
     current = visit()
-    try:
-        return {UNSAVED_PARAM: "1"} if current.private else {STUDY_PARAM: links.encode(current.study)}
-    except StudyError as error:
-        current.problem = current.problem or str(error)
-        return {UNSAVED_PARAM: "1"}
+    if current.steps:
+        step = current.steps.pop()
+        current.also = ()
+        _show(step.study, step.view)
+
+
+def use_baseline(baseline: Institution, done: str = "Changed the institution") -> None:
+    edit(lambda study: with_baseline(study, dated(baseline)), done)
+
+
+def add_scenario(name: str, levers: Sequence[Lever] = ()) -> None:
+    edit(lambda study: with_scenario(study, name, levers), "Added a scenario")
+
+
+def open_study(study: Study, done: str = "Opened another study", **looking: str | None) -> None:
+    also = ["This replaced the study that was open. Undo brings it back."]
+    edit(lambda _: Edit(study, also), done, looking={"level": None, **looking})
+
+
+def _show(study: Study, looking: Mapping[str, str | None]) -> None:
+    current = visit()
+    current.study, current.edited = study, True
+    if preset_of(study.baseline) is None:
+        current.own = study.baseline
+    for name, value in looking.items():
+        view.put(name, value)
+
+
+def _followed_focus(study: Study, baseline: Institution) -> str | None:
+    """A level in focus is known by its number, which means another level on another ladder."""
+    scope = view.focus(study)
+    return st.query_params.get("level") if scope < 0 else str(matching_level(scope, study.baseline, baseline))

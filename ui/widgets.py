@@ -1,14 +1,17 @@
 """Widgets made from parameter declarations. Each shows the study's value and reports a new one."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
+from parity_lab.study.groups import Groups
 from parity_lab.study.params import Param
 from ui.state import visit
 
 Setter = Callable[[Any], object]
+_PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w)-(?=\w))+")
 
 
 def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
@@ -28,19 +31,37 @@ def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
     return st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, wrap=True, **more)
 
 
-def lever(param: Param, key: str, value: float, setter: Setter) -> None:
-    st.slider(
+def plain(groups: Groups) -> Groups:
+    """Names that are safe in a label, which Streamlit reads as Markdown."""
+    stand_ins = ("first group's staff", "second group's staff")
+    return Groups(*(name if _PLAIN.fullmatch(name) else other for name, other in zip(groups, stand_ins, strict=True)))
+
+
+def slider(label: str, param: Param, key: str, share: float, setter: Setter) -> None:
+    """In whole percent, unless the study holds a finer value."""
+    shown = round(share * 100, 1)
+    kind: Any = int if shown == round(shown) else float
+    tied = bound(f"{key}-{kind.__name__}", kind(shown), lambda new: setter(round(new / 100, 6)))
+    step, form = (1, "%d%%") if kind is int else (0.1, "%.1f%%")
+    st.slider(label, kind(param.low * 100), kind(param.high * 100), step=step, format=form, **tied)
+
+
+def year(param: Param, key: str, value: int | None, setter: Setter, today: int) -> None:
+    """A year that the study counts from 0, as a calendar year."""
+    st.number_input(
         param.label,
-        round(param.low * 100),
-        round(param.high * 100),
-        format="%d%%",
+        today + int(param.low),
+        today + int(param.high),
+        None if param.unset else "min",
+        placeholder=param.unset,
         help=param.help,
-        **bound(key, round(value * 100), lambda new: setter(new / 100)),
+        **bound(key, value and today + value, lambda new: setter(new and new - today)),
     )
 
 
 def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = False) -> None:
-    label = param.label + " (%)" * (param.kind == "share") + " **● changed**" * changed
+    label = f"{param.label} (%)" if param.kind == "share" else param.label
+    label = f"{label} **● changed**" if changed else label
     shared: dict[str, Any] = {"help": f"{param.help} Default: {param.show(param.default)}."}
     match param.kind:
         case "switch":

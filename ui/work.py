@@ -12,7 +12,7 @@ from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
 from parity_lab.running.scheduler import Scheduler
-from parity_lab.running.simulator import Simulator
+from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.study import Study
 
 CACHE = Cache()
@@ -71,3 +71,13 @@ def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
     missing = Simulator(CACHE).missing(study, meetings=meetings)
     with working("Simulating", limits.meetings(study, missing, meetings and missing == len(study.cases))) as sim:
         return sim.run_all(study, meetings=meetings)
+
+
+def results_at_hand(study: Study) -> list[Runs]:
+    """Each case's whole results if they are cached, and otherwise its careers alone."""
+    found = [CACHE.get(key_of(study, case.interventions)) for case in study.cases]
+    with working("Simulating", limits.meetings(study, found.count(None), 0)) as sim:
+        return [
+            runs or sim.run(study, case.interventions, meetings=False)
+            for case, runs in zip(study.cases, found, strict=True)
+        ]

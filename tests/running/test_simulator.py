@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from parity_lab import run_study
-from parity_lab.analysis.robustness import agreements, is_ready
+from parity_lab.analysis.robustness import agreements
 from parity_lab.engine.runs import spread
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.running import limits, spill
@@ -120,9 +120,9 @@ def test_the_rule_check_of_a_large_study_evicts_neither_itself_nor_the_study():
     study = opening_study().assuming(history_years=0, meetings_per_year=1, replicates=140)
     sim = Simulator(Cache(int(5.5 * Simulator().run(study).nbytes)))
     sim.run_all(study)
-    assert not is_ready(sim, study)
+    before = sim.cache.computed
     checked, computed = agreements(sim, study), sim.cache.computed
-    assert is_ready(sim, study)
+    assert computed > before
     sim.run_all(study)
     assert (agreements(sim, study), sim.cache.computed) == (checked, computed)
 

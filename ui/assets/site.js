@@ -1,19 +1,28 @@
-// Saves the chart above a "PNG" or "SVG" button. Plotly's own toolbar offers one format, and no keyboard access.
+// The two things that only the browser can do: copy to the clipboard, and save a chart as an image.
 if (!window.parityLab) {
   window.parityLab = true;
-  document.addEventListener("click", (event) => {
-    const button = event.target.closest("button[data-format]");
-    const chart = button?.closest('[class*="st-key-chart-"]').querySelector(".js-plotly-plot");
-    if (!chart) return;
-    const { format, title, filename } = button.dataset;
-    const page = getComputedStyle(document.querySelector(".stApp"));
-    const layout = {
-      ...chart.layout,
-      paper_bgcolor: page.backgroundColor,
-      title: { text: title, x: 0.01, y: 0.98, yanchor: "top", yref: "container", font: { size: 15, color: page.color } },
-      margin: { ...chart.layout.margin, t: 110 },
-    };
-    const size = { width: 1100, height: chart.clientHeight + 110, scale: format === "png" ? 2 : 1 };
-    window.Plotly.downloadImage({ data: chart.data, layout }, { format, filename, ...size });
+
+  const copy = (button) => {
+    button.previousElementSibling.select();
+    const label = (button.dataset.label ??= button.textContent);
+    // Unlike navigator.clipboard, this also works on a site that is served without TLS.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    setTimeout(() => (button.textContent = label), 2000);
+  };
+
+  // Plotly's own toolbar offers one format, and no keyboard access.
+  const save = (button) => {
+    const { layout, figure, filename } = button.parentElement.dataset;
+    const read = (text) => JSON.parse(decodeURIComponent(text));
+    const chart = figure ? read(figure) : button.closest('[class*="st-key-chart-"]').querySelector(".js-plotly-plot");
+    const image = { data: chart.data, layout: { ...chart.layout, ...read(layout) } };
+    const { format } = button.dataset;
+    const { width, height } = image.layout;
+    window.Plotly.downloadImage(image, { format, filename, width, height, scale: format === "png" ? 2 : 1 });
+  };
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.matches("button[data-copy]")) copy(target);
+    if (target.matches("button[data-format]")) save(target);
   });
 }

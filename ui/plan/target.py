@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from parity_lab.analysis.outcomes import scope_names
 from parity_lab.analysis.plan import search
 from parity_lab.analysis.plan.search import Answer, Outlook, Plan, Target
 from parity_lab.reports.charts.plan import paths_chart
@@ -13,8 +14,7 @@ from parity_lab.study.study import MAX_SCENARIOS, Study
 from parity_lab.study.words import listing, percent
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
-from ui.compare.chart_picker import scope_names
-from ui.compare.scenario_editor import add_scenario
+from ui.state import add_scenario
 from ui.work import working
 
 _KINDS = {"share": "More women", "ratio": "Fewer comments at women"}

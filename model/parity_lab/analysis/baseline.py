@@ -1,10 +1,11 @@
 """What a reader should know about where a baseline's rates come from."""
 
-from parity_lab.fitting.steady import levels_with
+from parity_lab.fitting.steady import if_even, if_steady, levels_with
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import drifting, promotion_chance
 from parity_lab.study.origins import HOW
+from parity_lab.study.presets import PRESETS, preset_of
 from parity_lab.study.words import listing, percent, upper_first
 
 
@@ -28,6 +29,18 @@ def promotion_sentence(institution: Institution) -> str | None:
         f"For {groups.one()}, the chance of promotion is {' to '.join(ends)} of that for {groups.one(SECOND)} "
         f"({basis}{unmeasured})."
     )
+
+
+def source(institution: Institution) -> str:
+    preset = preset_of(institution)
+    return PRESETS[preset].source if preset else "The figures are those that this study's author supplied."
+
+
+def other_reading(institution: Institution) -> tuple[str, Institution] | None:
+    """One year's headcounts have two readings. This is the one that the baseline does not take."""
+    if any(institution.ladder[i].promotion_bias for i in levels_with(institution, "steady")):
+        return "If promotion is already even", if_even(institution)
+    return ("If today's picture holds", if_steady(institution)) if levels_with(institution, "even") else None
 
 
 def baseline_notes(institution: Institution) -> list[str]:

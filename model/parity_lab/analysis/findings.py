@@ -1,7 +1,7 @@
 """A study's findings for the last year: each scenario's figures and sentence, and the one sentence that leads."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -79,21 +79,44 @@ def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
     share, institution = Outcome(SHARE, scope), study.baseline
     who, what, when = institution.groups.people(), posts(institution, scope), institution.when(study.assumptions.years)
     baseline = share.show(share.mean(results[0]))
-    moves = [
-        (case, share.mean(runs), share.change(runs, results[0]))
-        for case, runs in zip(study.cases, results, strict=True)
-    ]
-    clear = [move for move in moves if (move[2].direction or move[2].untold) and share.show(move[1]) != baseline]
-    if not clear:
+    if not (case := _strongest(share, results)):
         today = share.show(share.mean(results[0], 0))
-        others = " No scenario clearly changes that." if study.scenarios else ""
-        return f"In this simulation, {who} hold {baseline} of {what} in {when}, against {today} today.{others}"
-    case, mean, moved = max(clear, key=lambda move: abs(move[2].mean))
-    doubt = f" But {ONE_RUN} that from chance." if moved.untold else ""
+        return f"In this simulation, {who} hold {baseline} of {what} in {when}, against {today} today.{_nothing(study)}"
     return (
-        f"In this simulation, “{case.name}” takes {who} to {share.show(mean)} of {what} by {when}, "
-        f"against {baseline} with no change.{doubt}"
+        f"In this simulation, “{study.cases[case].name}” takes {who} to {share.show(share.mean(results[case]))} of "
+        f"{what} by {when}, against {baseline} with no change.{_doubt(study)}"
     )
+
+
+def contrast(study: Study, results: Sequence[Runs], outcome: Outcome, clause: Callable[[str], str]) -> str:
+    """The like sentence on any other outcome. `clause` says it of one figure."""
+    when, baseline = study.baseline.when(study.assumptions.years), outcome.mean(results[0])
+    if math.isnan(baseline):
+        return f"In this simulation, there is no such figure with no change: in {when} a group has nobody there."
+    opening = f"In this simulation, by {when} {clause(outcome.show(baseline))} with no change"
+    if not (case := _strongest(outcome, results)):
+        return f"{opening}.{_nothing(study)}"
+    return f"{opening}, and {outcome.show(outcome.mean(results[case]))} with “{study.cases[case].name}”.{_doubt(study)}"
+
+
+def _strongest(outcome: Outcome, results: Sequence[Runs]) -> int:
+    """The case that clearly and visibly differs most from the baseline, or 0."""
+    found = [headline(outcome, runs, results[0]) for runs in results]
+    sizes = [
+        abs(one.mean - found[0].mean)
+        if one.change and (one.change.direction or one.change.untold) and one.shown != found[0].shown
+        else 0
+        for one in found
+    ]
+    return sizes.index(max(sizes))
+
+
+def _nothing(study: Study) -> str:
+    return " No scenario clearly changes that." if study.scenarios else ""
+
+
+def _doubt(study: Study) -> str:
+    return f" But {ONE_RUN} that from chance." if study.assumptions.replicates == 1 else ""
 
 
 def _changes(study: Study, case: Scenario, index: int) -> list[str]:

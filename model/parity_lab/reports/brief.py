@@ -10,23 +10,23 @@ from plotly.offline import get_plotlyjs
 from parity_lab.analysis.findings import findings
 from parity_lab.analysis.manual import LIMITS
 from parity_lab.analysis.notes import notes
+from parity_lab.analysis.outcomes import usual_scope
 from parity_lab.analysis.robustness import Agreement
 from parity_lab.engine.runs import Runs
-from parity_lab.reports.charts.compare import by_level, comments_over_time
+from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.templating import templates
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import AT_ALL
 from parity_lab.study.presets import PRESETS, preset_of
 from parity_lab.study.study import Study, changed_assumptions
 from parity_lab.version import MODEL_VERSION
 
 _TEMPLATES = templates(Path(__file__).with_name("templates"))
-_PRINT_LAYOUT = {"template": {}, "width": 670, "height": 235, "font": {"size": 10, "family": "sans-serif"}}
+_PRINT_LAYOUT = {"template": {}, "width": 670, "font": {"size": 10, "family": "sans-serif"}}
 
 
 def brief(study: Study, results: Sequence[Runs], agreements: Sequence[Sequence[Agreement]], link: str | None) -> str:
     found = findings(study, results)
-    charts = [by_level(study, results), comments_over_time(study, results, AT_ALL)]
+    charts = [CHARTS[name].build(study, results, usual_scope(study.baseline)) for name in ("levels", "meetings")]
     figures = [json.loads(chart.figure.to_json(validate=False)) for chart in charts]
     for figure in figures:
         figure["layout"] |= _PRINT_LAYOUT

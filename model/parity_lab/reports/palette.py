@@ -24,6 +24,10 @@ _LOOKS = (
     Look("#c8481c", "longdash", "triangle-down", "▼", "x"),
     Look("#3a9ad0", "longdashdot", "star", "★", "-"),
 )
+INK = "#2b3438"
+"""For marks that are not data. The site turns it into the text's colour."""
+PART_COLOURS = ("#1f6fb2", "#e0a030", "#c76b98")
+"""The parts of a stacked bar."""
 NEUTRAL = _LOOKS[0]
 GROUP_LOOKS = (_LOOKS[2]._replace(dash="solid"), _LOOKS[1])
 """Women and men, on the pages that show no scenarios."""

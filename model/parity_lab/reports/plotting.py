@@ -2,6 +2,7 @@
 
 import html
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -13,8 +14,7 @@ from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import Look
 
 Spec = dict[str, Any]
-BANDS = "Bands hold the middle 80% of runs: how one institution may vary."
-WHISKERS = BANDS.replace("Bands", "Whiskers")
+BANDS = "Bands hold 8 in 10 simulated futures."
 
 
 class Chart(NamedTuple):
@@ -31,14 +31,27 @@ def literal(text: str) -> str:
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
+def wrapped(text: str, width: int) -> str:
+    """Literal text in lines of at most `width` letters."""
+    return "<br>".join(map(literal, textwrap.wrap(text, width)))
+
+
+def shortened(name: str, width: int) -> str:
+    """Cut in the middle, since names that share a beginning differ at the end."""
+    return name if len(name) <= width else f"{name[: width - 1 - width // 3]}…{name[-(width // 3) :]}"
+
+
 def values(array: Any) -> list[float | None]:
     return [None if math.isnan(v) else v for v in np.asarray(array, dtype=float).round(5).tolist()]
 
 
 def categories(names: Sequence[str], width: int = 26) -> Spec:
     """An axis of names at 0, 1, 2…, so that a level called "2" is not taken for a number."""
-    short = [name if len(name) <= width else name[: width - 1] + "…" for name in names]
-    return {"tickvals": list(range(len(names))), "ticktext": [literal(n) for n in short], "showgrid": False}
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(shortened(name, width)) for name in names],
+        "showgrid": False,
+    }
 
 
 def figure(traces: Sequence[Spec], x: Spec, y: Spec, panels: Sequence[str] = (), **layout: Any) -> go.Figure:
@@ -124,14 +137,3 @@ def bars(name: str, look: Look, x: Any, y: Any, pattern: str = "", **more: Any) 
     }
     marker = {"color": look.colour, "pattern": fill}
     return {"type": "bar", "name": literal(name), "x": values(x), "y": values(y), "marker": marker, **more}
-
-
-def whiskers(figures: Spread) -> Spec:
-    above, below = np.maximum(figures.high - figures.mean, 0), np.maximum(figures.mean - figures.low, 0)
-    return {
-        "array": values(above),
-        "arrayminus": values(below),
-        "color": "#80868f",
-        "thickness": 1.5,
-        "width": 3,
-    }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from parity_lab.reports.palette import look
+from parity_lab.reports.palette import INK, look
 
 
 def templates(folder: Path) -> Environment:
@@ -17,5 +17,5 @@ def templates(folder: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(look=look, isnan=math.isnan)
+    environment.globals.update(look=look, ink=INK, isnan=math.isnan)
     return environment

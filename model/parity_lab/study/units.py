@@ -1,6 +1,7 @@
 """How a figure is shown. Differences are taken between figures as shown, so that they add up for a reader."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from parity_lab.study.words import MISSING, number
@@ -25,6 +26,13 @@ class Unit(NamedTuple):
 
     def show_difference(self, after: float, before: float) -> str:
         return self.show_change((self.rounded(after) - self.rounded(before)) / self.scale)
+
+    def show_parts(self, parts: Sequence[float]) -> list[str]:
+        """Parts that add up to their total as shown. The largest takes up the rounding."""
+        shown = [self.rounded(part) for part in parts]
+        largest = max(range(len(parts)), key=lambda i: abs(parts[i]))
+        shown[largest] += self.rounded(sum(parts)) - sum(shown)
+        return [self.show(part / self.scale) for part in shown]
 
     def hover(self, axis: str) -> str:
         """The same format for a chart, which draws values on the reader's scale."""

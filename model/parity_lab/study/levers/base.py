@@ -37,6 +37,8 @@ class Lever(Declared):
     """What organisations usually do to this end. The model does not know how well any of them works."""
     sized_by: ClassVar[tuple[str, ...]] = ()
     """The fields that its one slider and a search move together."""
+    size_label: ClassVar[str] = ""
+    """What that slider counts, if not what its first field's label says."""
     needs_meetings: ClassVar[bool] = True
     rank: ClassVar[int] = 100
     caution: ClassVar[str] = ""
@@ -104,6 +106,11 @@ class Lever(Declared):
 
     def sized(self, size: float) -> Self:
         return self.but(**dict.fromkeys(self.sized_by, size))
+
+    @property
+    def is_drastic(self) -> bool:
+        """Whether it replaces people."""
+        return bool(self.effect(self.start_year, ()).resets)
 
     @property
     def named_levels(self) -> tuple[str, ...]:

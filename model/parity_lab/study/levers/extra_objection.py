@@ -16,6 +16,7 @@ class ExtraObjection(Lever):
     summary = "More people object to a biased comment: both its targets, and allies from the speaker's own group."
     actions = ("Train bystanders", "Have chairs respond to comments", "Protect those who speak up")
     sized_by = ("targets", "allies")
+    size_label = "Silent people who speak up"
     rank = 2
 
     type: Literal["extra_objection"] = "extra_objection"

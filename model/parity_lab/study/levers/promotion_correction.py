@@ -23,7 +23,7 @@ class PromotionCorrection(CareerLever):
     type: Literal["promotion_correction"] = "promotion_correction"
     # fmt: off
     removed: float = declare(Param(
-        "share", "Promotion gap closed", "At 100%, {first} and {second} are promoted at the same rate.", 1.0,
+        "share", "Gap closed", "At 100%, {first} and {second} are promoted at the same rate.", 1.0,
     ))
     against_only: bool = declare(Param(
         "switch", "Only where it is against {first}", "Leave alone a level where the gap favours {first}.", False,

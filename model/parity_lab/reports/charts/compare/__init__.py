@@ -1,0 +1,50 @@
+"""The charts that compare a study's scenarios: one panel for each, on shared axes."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from parity_lab.engine.runs import Runs
+from parity_lab.reports.charts.compare import bars, meetings, over_time
+from parity_lab.reports.charts.compare.panels import Comparison
+from parity_lab.reports.plotting import Chart
+from parity_lab.study.study import Study
+
+
+def _always(_study: Study) -> bool:
+    return True
+
+
+def _leaving_differs(study: Study) -> bool:
+    shifts = (shift for case in study.scenarios for now in study.schedule(case.interventions) for shift in now.shifts)
+    return (
+        study.assumptions.exit_threshold is not None
+        or any(len(set(level.exit_rate)) > 1 for level in study.baseline.levels)
+        or any(shift.rate == "exit_rate" for shift in shifts)
+    )
+
+
+class Kind(NamedTuple):
+    view: str
+    """Charts of one view share a tab."""
+    label: str
+    compare: Callable[[Study, Sequence[Runs], int], Comparison]
+    needs_meetings: bool = False
+    possible: Callable[[Study], bool] = _always
+    worthwhile: Callable[[Study], bool] = _always
+
+    def build(self, study: Study, results: Sequence[Runs], scope: int) -> Chart:
+        """All panels as one figure."""
+        return self.compare(study, results, scope).chart()
+
+
+CHARTS = {
+    "levels": Kind("Careers", "Careers", bars.careers),
+    "share": Kind("Over time", "Share of posts", over_time.share),
+    "comments": Kind("Over time", "Comments heard", over_time.comments, needs_meetings=True),
+    "bias": Kind("Over time", "Habit of commenting", over_time.bias, needs_meetings=True),
+    "meetings": Kind("Meetings", "Meetings", meetings.comments_heard, needs_meetings=True),
+    "costs": Kind("Who bears it", "Who bears it", bars.strain, needs_meetings=True),
+    "pay": Kind("Pay", "Pay", bars.pay_gap, possible=lambda study: study.baseline.has_pay),
+    "leavers": Kind("Leavers", "Leavers", bars.leavers, worthwhile=_leaving_differs),
+}
+"""By their name in an address."""

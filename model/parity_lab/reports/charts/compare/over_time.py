@@ -1,0 +1,115 @@
+"""Year by year: a line with its band for each scenario, led in by the institution's history."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from parity_lab.analysis.findings import contrast, lead
+from parity_lab.analysis.outcomes import Outcome, posts, where
+from parity_lab.engine.metrics import BIAS, RECEIVED, SHARE, Metric
+from parity_lab.engine.runs import Runs, Spread, spread
+from parity_lab.reports.charts.compare.meetings import comments_title
+from parity_lab.reports.charts.compare.panels import Comparison, Key, round_up, rule, with_range
+from parity_lab.reports.palette import INK, NEUTRAL, look
+from parity_lab.reports.plotting import BANDS, Spec, banded, literal, values
+from parity_lab.reports.tables import records
+from parity_lab.study.groups import BOTH, FIRST, SECOND
+from parity_lab.study.institution import Institution
+from parity_lab.study.study import Study
+from parity_lab.study.words import exact_percent
+
+
+def _lines(
+    study: Study, results: Sequence[Runs], scope: int, metric: Metric, groups: Sequence[int], title: str, about: str
+) -> Comparison:
+    unit, cases, names = metric.unit, [case.name for case in study.cases], study.baseline.groups
+    years = [(study.baseline.year or 0) + year for year in range(study.assumptions.years + 1)]
+    series = [[spread(runs[metric][:, scope, group]) for group in groups] for runs in results]
+
+    def line(case: int, i: int) -> list[Spec]:
+        figures = series[case][i]
+        band, mean = banded(cases[case], look(case), years, Spread(*(column * unit.scale for column in figures)), "")
+        who = f"{literal(names.heading(groups[i]))}, " if len(groups) > 1 else ""
+        hover = [f"{who}{study.baseline.when(year)}: {with_range(figures, year, unit)}" for year in range(len(years))]
+        style = {"color": look(case).colour, "width": 2.5, "dash": "dash" if i else "solid"}
+        shown = {"mode": "lines", "line": style, "hovertext": hover, "hoverinfo": "text"}
+        return [band | {"fillcolor": look(case).faded(0.2)}, {k: mean[k] for k in ("type", "x", "y")} | shown]
+
+    top = float(np.nan_to_num([figures.high for case in series for figures in case]).max()) * unit.scale
+    styles: list[Key] = [Key(names.heading(g), "dash" if i else "line", NEUTRAL.colour) for i, g in enumerate(groups)]
+    return Comparison(
+        title,
+        f"{about} {BANDS}",
+        cases,
+        [[trace for i in range(len(groups)) for trace in line(case, i)] for case in range(len(cases))],
+        _year_axis(years[0], years[-1]),
+        {"range": [0, round_up(top)], "ticksuffix": unit.suffix, "nticks": 5},
+        styles if len(groups) > 1 else [],
+        lambda: records(
+            ["Year", *(f"{name}: {names[group]}" for name in cases for group in groups)],
+            [[year, *(with_range(f, i, unit) for case in series for f in case)] for i, year in enumerate(years)],
+        ),
+    )
+
+
+def _year_axis(first: int, last: int, *between: int) -> Spec:
+    margin = 0.07 * (last - first)  # for the end labels
+    ticks = sorted({first, *between, last})
+    return {"tickvals": ticks, "tickformat": "d", "range": [first - margin, last + margin], "showgrid": False}
+
+
+def past_shares(institution: Institution, scope: int) -> dict[int, float]:
+    """By calendar year."""
+    people = {
+        past.year: np.array(past.people)[list(institution.levels_in(scope))].sum(axis=0) for past in institution.history
+    }
+    return {year: float(pair[FIRST] / pair.sum()) for year, pair in people.items() if year and pair.sum()}
+
+
+def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+    institution = study.baseline
+    about = f"The share of {institution.groups.people()} in {posts(institution, scope)}."
+    plain = _lines(study, results, scope, SHARE, [FIRST], lead(study, results, scope), about)
+    past, parity = past_shares(institution, scope), 100 * institution.benchmark
+    now = institution.year or 0
+    first, last = min([now, *past]), now + study.assumptions.years
+    drawn = [parity, *(100 * value for value in past.values()), *(y for panel in plain.panels for y in panel[0]["y"])]
+    low, high = max(0, 10 * math.floor(min(drawn) / 10 - 0.1)), min(100, 10 * math.ceil(max(drawn) / 10 + 0.1))
+
+    today = 100 * Outcome(SHARE, scope).mean(results[0], 0)
+    marks = [
+        rule([first, last], [parity, parity], NEUTRAL.colour, "dot"),
+        rule([now, now], [today - (high - low) / 25, today + (high - low) / 25], INK, "solid"),
+    ]
+    key = [Key("Today", "tick", INK), Key(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)]
+    if len(past) > 1:
+        hover = [f"{year}: {SHARE.unit.show(value)}" for year, value in past.items()]
+        marks.append(
+            rule(list(past), [], INK, "solid")
+            | {"y": values([100 * v for v in past.values()]), "hovertext": hover, "hoverinfo": "text"}
+        )
+        key.insert(0, Key("What happened", "line", INK))
+    unchanged = rule(plain.panels[0][1]["x"], plain.panels[0][1]["y"], NEUTRAL.colour, "solid")
+    if study.scenarios:
+        key.append(Key("With no change", "line", NEUTRAL.colour))
+    roomy = min(now - first, last - now) > (last - first) / 5
+    return plain._replace(
+        panels=[[*([unchanged] if case else []), *panel, *marks] for case, panel in enumerate(plain.panels)],
+        x=_year_axis(first, last, *([now] if roomy else [])),
+        y=plain.y | {"range": [low, high]},
+        key=key,
+    )
+
+
+def comments(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+    about = "The biased comments that one person hears in 100 meetings."
+    return _lines(study, results, scope, RECEIVED, BOTH, comments_title(study, results, scope), about)
+
+
+def bias(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+    who = f"{study.baseline.groups.one(SECOND)} {where(study.baseline, scope)}"
+    title = contrast(
+        study, results, Outcome(BIAS, scope, SECOND), lambda x: f"the chance that {who} makes a biased comment is {x}"
+    )
+    return _lines(study, results, scope, BIAS, BOTH, title, "A person's chance of commenting when not outnumbered.")

@@ -1,0 +1,98 @@
+"""A chart in panels, which a page draws one by one and a document side by side."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import plotly.graph_objects as go
+import polars as pl
+
+from parity_lab.engine.runs import Spread
+from parity_lab.reports.plotting import Chart, Spec, figure, literal, on_panel, wrapped
+from parity_lab.study.units import Unit
+from parity_lab.study.words import MISSING
+
+HEIGHT = 216
+_LETTERS_ACROSS = 110  # of a whole figure, for wrapping the panels' names
+
+
+class Key(NamedTuple):
+    """An entry of the legend."""
+
+    label: str
+    shape: Literal["fill", "tick", "dash", "dot", "line", "ring", "diamond"]
+    colour: str
+
+
+class Comparison(NamedTuple):
+    title: str
+    about: str
+    names: Sequence[str]
+    panels: Sequence[Sequence[Spec]]
+    x: Spec
+    y: Spec
+    key: Sequence[Key]
+    numbers: Callable[[], pl.DataFrame]
+    height: int = HEIGHT
+
+    def panel(self, case: int) -> go.Figure:
+        margin = {"l": 2, "r": 2, "t": 4, "b": 2}
+        return figure(
+            self.panels[case], self.x, self.y, height=self.height, margin=margin, showlegend=False, barmode="overlay"
+        )
+
+    def chart(self) -> Chart:
+        traces = [
+            {**trace, **on_panel(case), "showlegend": False}
+            for case, panel in enumerate(self.panels)
+            for trace in panel
+        ]
+        drawn = figure([*traces, *map(_legend_entry, self.key)], self.x, self.y, self.names, barmode="overlay")
+        headings = [wrapped(name, _LETTERS_ACROSS // len(self.names)) for name in self.names]
+        for annotation, heading in zip(drawn.layout.annotations, headings, strict=True):
+            annotation.text = f"<b>{heading}</b>"
+        top = 16 + 18 * (1 + max(heading.count("<br>") for heading in headings))
+        legend = {"y": 0, "yref": "container", "yanchor": "bottom"}
+        drawn.update_layout(height=self.height + top + 70, margin={"t": top, "b": 60}, legend=legend)
+        return Chart(self.title, self.about, drawn, self.numbers)
+
+
+def _legend_entry(key: Key) -> Spec:
+    entry: Spec = {"type": "scatter", "x": [None], "y": [None], "name": literal(key.label), "showlegend": True}
+    if key.shape in ("dash", "dot", "line"):
+        return entry | {"mode": "lines", "line": {"color": key.colour, "dash": key.shape.replace("line", "solid")}}
+    symbol = {"fill": "square", "tick": "line-ns-open", "ring": "circle-open", "diamond": "diamond"}[key.shape]
+    return entry | {"mode": "markers", "marker": {"symbol": symbol, "size": 11, "color": key.colour}}
+
+
+def rule(x: Sequence[float], y: Sequence[float], colour: str, dash: str) -> Spec:
+    """A line of reference."""
+    line = {"color": colour, "dash": dash, "width": 1.5}
+    return {"type": "scatter", "mode": "lines", "x": list(x), "y": list(y), "line": line, "hoverinfo": "skip"}
+
+
+def labels(x: Sequence[float], y: Sequence[float], texts: Sequence[str], position: str, size: int = 13) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": list(x),
+        "y": list(y),
+        "text": list(texts),
+        "textposition": position,
+        "textfont": {"size": size},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+
+
+def round_up(value: float) -> float:
+    """The end of an axis, in steps coarse enough that it seldom moves with a lever."""
+    if not value > 0:
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10) if step * power >= value)
+
+
+def with_range(figures: Spread, at: int | tuple[int, ...], unit: Unit) -> str:
+    mean, low, high = (float(column[at]) for column in figures)
+    return MISSING if math.isnan(mean) else f"{unit.show(mean)} ({unit.show(low)} to {unit.show(high)})"

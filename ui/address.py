@@ -1,0 +1,82 @@
+"""The address bar mirrors the open study, unless that is somebody's own and they have not asked for a link."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from parity_lab.study import links
+from parity_lab.study.errors import StudyError
+from parity_lab.study.study import Study
+from ui import view
+from ui.state import edit, visit
+
+STUDY_PARAM = "s"
+UNSAVED_PARAM = "unsaved"
+
+
+def sync_address() -> None:
+    """Open the study in the address bar if it is news, then make the address bar hold the open study."""
+    current, token = visit(), st.query_params.get(STUDY_PARAM)
+    if not current.edited:
+        if token is not None and token != current.token:
+            _open_link(token)
+        elif token is None and UNSAVED_PARAM in st.query_params:
+            _return_to_unsaved()
+    current.edited = False
+
+    params = study_params()
+    current.token = params.get(STUDY_PARAM)
+    if current.token is None:
+        current.unsaved = current.study
+    others = {k: v for k, v in st.query_params.items() if k not in (STUDY_PARAM, UNSAVED_PARAM)}
+    if st.query_params.to_dict() != others | params:
+        st.query_params.from_dict(others | params)
+
+
+def study_params() -> dict[str, str]:
+    """The query parameter that carries the open study."""
+    current = visit()
+    try:
+        return {UNSAVED_PARAM: "1"} if current.private else {STUDY_PARAM: _token(current.study)}
+    except StudyError:  # too long: the Share menu says so, and offers the file
+        return {UNSAVED_PARAM: "1"}
+
+
+def carried() -> dict[str, str]:
+    """The query parameters that carry the open study, and the view of it, to another page."""
+    return study_params() | view.choices()
+
+
+_token = lru_cache(maxsize=64)(links.encode)
+
+
+def _follow(study: Study, done: str) -> None:
+    """The address has its own view. A visitor's first address replaces nothing."""
+    current = visit()
+    arriving = current.token is None and current.unsaved is None
+    if edit(lambda _: study, done, _NOT_OPENED, looking={"level": st.query_params.get("level")}) and arriving:
+        current.steps.clear()
+
+
+_NOT_OPENED = "This link could not be opened, so another study is shown."
+
+
+def _open_link(token: str) -> None:
+    try:
+        study = links.decode(token)
+    except StudyError as error:
+        visit().problem = f"{_NOT_OPENED} {error}"
+    else:
+        visit().linkable.add(study.baseline)
+        _follow(study, "Opened the study in the address")
+
+
+def _return_to_unsaved() -> None:
+    current = visit()
+    if current.unsaved:
+        _follow(current.unsaved, "Returned to your own study")
+    else:
+        current.problem = (
+            "This address was for a study that was kept out of links, so an example is shown. "
+            "Open your saved study file, or enter your institution again."
+        )

@@ -1,0 +1,111 @@
+"""The row in front: the institution, the level in focus and the year, with the assumptions behind one button."""
+
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import streamlit as st
+
+from parity_lab.analysis.outcomes import scope_names
+from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.institution import AT_SENIOR, Institution
+from parity_lab.study.presets import PRESETS, preset_of
+from parity_lab.study.study import Study, changed_assumptions, usual_assumptions
+from parity_lab.study.words import lower_first
+from ui import markup, view, widgets
+from ui.compare.scenarios import add_button
+from ui.state import edit, use_baseline, visit
+
+_OWN, _SENIOR_FROM = "own", "senior-from-"
+_YEARS_ON_OFFER = 50
+
+
+def controls(study: Study, full: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
+        _institution(study.baseline)
+        if len(study.baseline.levels) > 1:
+            _focus(study)
+        _year(study)
+        if full:
+            _assumptions(study)
+            add_button(study)
+
+
+def _institution(baseline: Institution) -> None:
+    institutions = {key: preset.institution for key, preset in PRESETS.items()}
+    names = {key: institution.name for key, institution in institutions.items()}
+    if own := visit().own:
+        institutions[_OWN], names[_OWN] = own, f"{own.name} (your own)"
+    tied = widgets.bound("baseline", preset_of(baseline) or _OWN, lambda key: use_baseline(institutions[key]))
+    widgets.choose("Institution", names, label_visibility="collapsed", width=250, **tied)
+
+
+def _focus(study: Study) -> None:
+    """One list holds both choices: where to look, and which levels are senior."""
+    baseline, scope = study.baseline, view.focus(study)
+    lowest = sorted({baseline.first_senior, *range(1, len(baseline.levels) - 1)})
+    senior = {
+        f"{_SENIOR_FROM}{i}": baseline.model_copy(update={"senior_from": baseline.levels[i].name}) for i in lowest
+    }
+    names = {key: scope_names(institution)[AT_SENIOR] for key, institution in senior.items()}
+    names |= {str(at): name for at, name in scope_names(baseline).items() if at != AT_SENIOR}
+
+    def look(key: str) -> None:
+        if key not in senior or senior[key].first_senior == baseline.first_senior:
+            view.put("level", None if key in senior else key)
+        else:
+            edit(
+                lambda study: study.but(baseline=senior[key]),
+                "Changed which levels are senior",
+                looking={"level": None},
+            )
+
+    chosen = f"{_SENIOR_FROM}{baseline.first_senior}" if scope == AT_SENIOR else str(scope)
+    widgets.choose(
+        "Level in focus", names, label_visibility="collapsed", width=270, **widgets.bound("focus", chosen, look)
+    )
+
+
+def _year(study: Study) -> None:
+    years = study.assumptions.years
+    names = {n: f"in {study.baseline.when(n)}" for n in sorted({years, *range(1, _YEARS_ON_OFFER + 1)})}
+    tied = widgets.bound("year", years, lambda n: edit(lambda study: study.assuming(years=n), "Changed the year"))
+    widgets.choose("Year", names, label_visibility="collapsed", width=125, **tied)
+
+
+def _assumptions(study: Study) -> None:
+    groups = widgets.plain(study.baseline.groups)
+    params = Assumptions.params(groups)
+    changed = [name for name in changed_assumptions(study) if name != "years"]
+    panel = st.popover("Assumptions", key="assumptions", on_change="rerun")
+    if changed:
+        labels = ", ".join(lower_first(params[name].label) for name in changed)
+        st.html(markup.render("text", words=f"● Changed: {labels}", style="small"), width="content")
+    if not panel.open:
+        return
+    with panel:
+        markup.text("These apply to the baseline and to every scenario alike.", "small")
+        st.button("Reset assumptions", size="small", on_click=_reset, disabled=not changed)
+        benchmark = Institution.params(groups)["benchmark"]
+        widgets.field(benchmark, "benchmark", study.baseline.benchmark, _set_benchmark)
+        for section, some in groupby(params.items(), lambda item: item[1].section):
+            if section:
+                st.markdown(f"**{section}**")
+            for name, param in some:
+                value = getattr(study.assumptions, name)
+                widgets.field(param, f"assume-{name}", value, partial(_assume, name, param.label), name in changed)
+
+
+def _assume(name: str, label: str, value: Any) -> None:
+    edit(lambda study: study.under(value) if name == "rules" else study.assuming(**{name: value}), f"Changed “{label}”")
+
+
+def _set_benchmark(share: float) -> None:
+    edit(lambda study: study.but(baseline=study.baseline.but(benchmark=share)), "Changed the benchmark")
+
+
+def _reset() -> None:
+    def usual(study: Study) -> Study:
+        return study.but(assumptions=usual_assumptions(study.baseline).but(years=study.assumptions.years))
+
+    edit(usual, "Reset the assumptions")

@@ -1,0 +1,66 @@
+"""What is one click away: every figure with its range, the notes, and the check under the other rule sets."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from parity_lab.analysis import robustness
+from parity_lab.analysis.baseline import source
+from parity_lab.analysis.findings import findings
+from parity_lab.analysis.notes import notes
+from parity_lab.engine.runs import Runs
+from parity_lab.reports.charts.compare.panels import Comparison
+from parity_lab.reports.tables import records
+from parity_lab.study.study import Study
+from parity_lab.study.words import plural
+from ui import markup, navigation, view
+from ui.work import working
+
+
+def details(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+    parts = {"All figures, with their ranges": _figures, "Notes and sources": _notes}
+    if study.scenarios:
+        parts["Does it hold in other versions of the research?"] = _check
+    for label, show in parts.items():
+        panel = st.expander(label, key=f"details{show.__name__}", on_change="rerun")
+        if panel.open:
+            with panel:
+                show(study, results, comparison)
+
+
+def _figures(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+    found = findings(study, results, view.focus(study))
+    markup.text(
+        f"Each figure is the average of {plural(study.assumptions.replicates, 'simulated future')}. Its range holds "
+        "8 in 10 of them. “No clear change” means that chance could explain the difference.",
+        "small",
+    )
+    rows = [
+        [
+            row[0].outcome.label(study.baseline),
+            *(", ".join(filter(None, [f"{h.shown} ({h.range})", h.difference])) for h in row),
+        ]
+        for row in zip(*(finding.headlines for finding in found), strict=True)
+    ]
+    when = f"In {study.baseline.when(study.assumptions.years)}"
+    markup.table(records([when, *(finding.name for finding in found)], rows), "Every headline figure", "prose")
+    markup.text(comparison.about, "small")
+    markup.table(comparison.numbers(), comparison.about, "numeric tall")
+
+
+def _notes(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+    markup.text(source(study.baseline))
+    for note, names in notes(study, results).items():
+        markup.text(f"{', '.join(names)}: {note}" if names else note)
+    navigation.link("method", "What the model leaves out →")
+
+
+def _check(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+    markup.text(
+        "The paper behind the meetings and two versions of its authors' code differ in what objecting teaches people. "
+        "Each finding is simulated under all three.",
+        "small",
+    )
+    with working("Checking other versions of the research", robustness.size(study)) as sim:
+        found = robustness.agreements(sim, study, view.focus(study))
+    markup.show("agreement", checks=zip(study.scenarios, found, strict=True))

@@ -1,0 +1,67 @@
+"""Naming, copying and removing a scenario."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import streamlit as st
+
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
+from ui import widgets
+from ui.state import add_scenario, edit, visit
+
+
+class Column(NamedTuple):
+    """A scenario's column, as it was drawn. Once scenarios have come or gone, its widgets no longer act."""
+
+    position: int
+    of: int
+
+    def key(self, name: str) -> str:
+        return f"{name}-{self.position}-of-{self.of}"
+
+    @property
+    def scenario(self) -> Scenario:
+        return visit().study.scenarios[self.position]
+
+    @property
+    def is_current(self) -> bool:
+        return len(visit().study.scenarios) == self.of
+
+    def edit(self, change: Callable[[Scenario], Scenario | None], done: str) -> None:
+        def changed(study: Study) -> Study:
+            scenarios = [change(s) if i == self.position else s for i, s in enumerate(study.scenarios)]
+            return study.but(scenarios=[scenario for scenario in scenarios if scenario])
+
+        if self.is_current:
+            edit(changed, done)
+
+
+def add_button(study: Study) -> None:
+    full = len(study.scenarios) == MAX_SCENARIOS
+    key = f"add-scenario-{len(study.scenarios)}"
+    st.button("Add a scenario", key, on_click=add_scenario, args=("New scenario",), disabled=full)
+
+
+def scenario_menu(column: Column) -> None:
+    menu = st.popover("Edit", type="tertiary", size="small", key=column.key("scenario-menu"), on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
+        tied = widgets.bound(column.key("name"), column.scenario.name, lambda _: _rename(column))
+        st.text_input("Name", max_chars=NAME_LENGTH, **tied)
+        with st.container(horizontal=True, gap="xsmall"):
+            full = column.of == MAX_SCENARIOS
+            st.button("Duplicate", column.key("duplicate"), on_click=_duplicate, args=(column,), disabled=full)
+            removal = (lambda _: None, f"Removed “{column.scenario.name}”")
+            st.button("Remove", column.key("remove"), on_click=column.edit, args=removal)
+
+
+def _rename(column: Column) -> None:
+    column.edit(lambda scenario: scenario.but(name=st.session_state[column.key("name")]), "Renamed a scenario")
+
+
+def _duplicate(column: Column) -> None:
+    _rename(column)  # a name that was being typed arrives with the click, in either order
+    if column.is_current:
+        add_scenario(f"{column.scenario.name} copy", column.scenario.interventions)

@@ -1,0 +1,88 @@
+"""The frame around every page: the menu, Undo, Share and notices."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from parity_lab.study.files import version_notice
+from parity_lab.version import MODEL_VERSION
+from ui import markup, navigation, view
+from ui.address import carried, sync_address
+from ui.navigation import LEARN, PAGES
+from ui.sharing import share_menu, site_link
+from ui.state import UPLOAD, undo, visit
+
+_ASSETS = Path(__file__).with_name("assets")
+_SCRIPT = f'<script class="pl-script">{(_ASSETS / "site.js").read_text("utf-8")}</script>'
+_STYLE = f"<style>{''.join(path.read_text('utf-8') for path in sorted(_ASSETS.glob('*.css')))}</style>"
+
+
+def run_site() -> None:
+    # Streamlit's own menu drops the query string, and with it the study, so the site draws its own.
+    pages = {name: navigation.page(name) for name in PAGES}
+    current = st.navigation(list(pages.values()), position="hidden")
+    here = current.url_path or "compare"
+    st.set_page_config(f"{current.title} · Parity Lab", str(_ASSETS / "icon.svg"), "wide")
+    sync_address()
+    if (going := st.session_state.pop(navigation.GOING, here)) != here:
+        st.switch_page(pages[going], query_params=carried())
+    if here != "institution":
+        st.session_state.pop(UPLOAD, None)
+    st.html(_STYLE)
+    st.html(_SCRIPT, unsafe_allow_javascript=True)
+    mode = view.mode() if here == "compare" else "page"
+    with st.container(key=f"site-{mode}", gap="xsmall"):
+        if mode != "chart":
+            _top(here, mode)
+        with st.container(key="notices", gap="xsmall"):
+            _notices()
+        with st.container(key=f"page-{here}"):
+            current.run()
+        markup.show("footer", model_version=MODEL_VERSION)
+
+
+def _top(here: str, mode: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="menu"):
+        st.html(markup.render("brand"), width="content")
+        if mode == "page" and not st.context.is_embedded:
+            entries = {name: title for name, title in PAGES.items() if name not in LEARN} | {LEARN[0]: "Learn"}
+            _entries("menu", entries, LEARN[0] if here in LEARN else here)
+        with st.container(
+            horizontal=True, vertical_alignment="center", horizontal_alignment="right", gap="xsmall", key="tools"
+        ):
+            _tools(here, mode)
+    if here in LEARN and not st.context.is_embedded:
+        _entries("learn", {name: PAGES[name] for name in LEARN}, here)
+
+
+def _entries(menu: str, entries: dict[str, str], here: str) -> None:
+    with st.container(horizontal=True, gap="xxsmall", key=f"entries-{menu}", width="content"):
+        for name, title in entries.items():
+            with st.container(key=f"{menu}-{'here' if name == here else name}", width="content"):
+                navigation.link(name, title)
+
+
+def _tools(here: str, mode: str) -> None:
+    steps = visit().steps
+    st.html(markup.render("text", words=steps[-1].done if steps else "", style="done"), width="content")
+    st.button("Undo", key="undo", on_click=undo, disabled=not steps, size="small")
+    if st.context.is_embedded:
+        if link := site_link():
+            st.link_button("Open in Parity Lab", link, size="small")
+    elif mode == "present":
+        st.button("Stop presenting", on_click=view.put, args=("view", None), size="small")
+    elif here not in LEARN:
+        if here == "compare":
+            st.button("Present", key="present", on_click=view.put, args=("view", "present"), size="small")
+        share_menu(here)
+
+
+def _notices() -> None:
+    current = visit()
+    if current.problem:
+        markup.text(current.problem, "problem")
+    if current.also:
+        markup.text(" ".join(current.also), "note")
+    current.problem, current.also = None, ()
+    if notice := version_notice(current.study):
+        markup.text(notice, "note")

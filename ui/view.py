@@ -1,0 +1,47 @@
+"""What the visitor is looking at: the chart, the level and so on. It lives in the address, and links carry it."""
+
+from collections.abc import Collection
+from typing import Any
+
+import streamlit as st
+
+from parity_lab.analysis.outcomes import usual_scope
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.study import Study
+
+_NOT_CARRIED = ("s", "unsaved", "view")
+
+
+def get(name: str, options: Collection[str]) -> str:
+    """The choice in the address. The first option is the default."""
+    asked = st.query_params.get(name, "")
+    return asked if asked in options else next(iter(options))
+
+
+def put(name: str, value: str | None) -> None:
+    if value is None:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != value:
+        st.query_params[name] = value
+
+
+def choice(name: str, options: Collection[str]) -> dict[str, Any]:
+    """Arguments that keep a widget's choice in the address."""
+    if st.session_state.get(name) != (value := get(name, options)):
+        st.session_state[name] = value
+    return {"key": name, "on_change": lambda: put(name, st.session_state[name])}
+
+
+def choices() -> dict[str, str]:
+    return {name: value for name, value in st.query_params.items() if name not in _NOT_CARRIED}
+
+
+def focus(study: Study) -> int:
+    """The scope that every page's sentences, figures and charts are about."""
+    scopes = (usual_scope(study.baseline), AT_SENIOR, AT_ALL, *range(len(study.baseline.levels)))
+    return int(get("level", [str(scope) for scope in scopes])) if len(study.baseline.levels) > 1 else AT_ALL
+
+
+def mode() -> str:
+    """ "page", "present" for a projector, or "chart" for the chart alone."""
+    return get("view", ("page", "present", "chart"))
