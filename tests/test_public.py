@@ -117,7 +117,7 @@ def test_the_charts_show_the_tables_figures_for_the_level_asked_for():
     for level in ("Staff", "Senior", "All"):
         figure = chart_study(STUDY, level=level)["share"]
         shares = run_study(STUDY).filter(scenario=HOSTILE, level=level, metric="share", group="women")["mean"]
-        assert any(trace.y == pytest.approx(shares.to_list(), abs=1e-5) for trace in figure.data)
+        assert any(trace.y == pytest.approx((100 * shares).to_list(), abs=1e-3) for trace in figure.data)
         assert "simulation" in figure.layout.title.subtitle.text
         assert "<b>x" not in json.dumps(figure.to_dict())
     with pytest.raises(StudyError, match="Allowed: Staff, Lead, Senior, All"):
