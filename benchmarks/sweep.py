@@ -15,7 +15,7 @@ from parity_lab.study.study import opening_study
 
 from .report import report
 
-GRID = {"assumptions.seed": [1, 2, 3, 4], "scenarios.0.interventions.0.share": [0.4, 0.5]}
+GRID: dict[str, list[float]] = {"assumptions.seed": [1, 2, 3, 4], "scenarios.0.interventions.0.share": [0.4, 0.5]}
 
 
 def timed(name: str, executor: Executor | None) -> pl.DataFrame:
@@ -31,13 +31,8 @@ if __name__ == "__main__":
     tables = [timed("in turn", None)]
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         tables.append(timed("on two processes", pool))
-    # Without a dashboard, Dask still serves a few routes, by default on every interface.
-    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
-    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        dask.LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs=scheduler, **local) as cluster,
-        dask.Client(cluster) as client,
-    ):
+    cluster = dask.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with cluster, dask.Client(cluster) as client:
         tables.append(timed("on Dask with two workers", client.get_executor()))
     report("Rows", tables[0].height, "")
     report("Tables that differ from the first", sum(not table.equals(tables[0]) for table in tables), "", most=0)
