@@ -2,7 +2,7 @@ import psutil
 import pytest
 
 from parity_lab.running.job import Job
-from parity_lab.running.scheduler import Scheduler
+from parity_lab.running.scheduler import Scheduler, Task
 from parity_lab.running.simulator import Simulator
 from tests.helpers import same, study_of, until, workers_of
 
@@ -65,3 +65,8 @@ def test_an_idle_worker_that_dies_is_replaced_before_anyone_needs_it(scheduler):
     (worker,) = workers_of(psutil.Process())
     worker.kill()
     until(lambda: set(workers_of(psutil.Process())) - {worker})
+
+
+def test_a_task_that_cannot_be_sent_comes_back_undone(scheduler):
+    with Job(scheduler) as job:
+        assert job.collect(job.order(Task("unpicklable", lambda _worked: 1, True, 0, 1), print)) is None

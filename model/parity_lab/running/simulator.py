@@ -70,7 +70,7 @@ class Simulator:
         """The study's baseline with `levers`.
 
         Pass `meetings=False` if only careers are needed, and `keep=False` for a trial that nobody will ask for again,
-        so that it pushes nothing out of the cache.
+        so that it pushes nothing out of the cache. Its history is kept all the same, since trials share it.
         """
         (runs,) = self.run_many([(study, levers)], meetings=meetings, keep_people=keep_people, keep=keep)
         return runs

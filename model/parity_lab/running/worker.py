@@ -9,6 +9,7 @@ import logging
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -63,7 +64,7 @@ class Worker:
             pickle.dump(call, process.stdin)
             process.stdin.flush()
             return pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except Exception:  # whatever cut the exchange short, the pipes are now out of step
             process.kill()
             process.wait()
             return None
@@ -97,6 +98,7 @@ def _listen(calls: "queue.SimpleQueue[Call]") -> None:
 
 def serve(niceness: int) -> None:
     """The life of the process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # where there are no process groups
     if hasattr(os, "nice"):
         os.nice(niceness)
     calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
