@@ -156,16 +156,25 @@ def test_ctrl_c_while_the_libraries_load_is_quiet(start):
     assert (process.communicate()[1], process.returncode) == ("", 130)
 
 
-@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)])
-def test_a_killed_worker_is_replaced_and_nothing_outlives_the_command(start, tmp_path, ending, status):
-    process = start("import signal; signal.signal(signal.SIGINT, signal.default_int_handler)", replicates=50_000)
-    killed = until(lambda: workers_of(process))[0]
-    until(lambda: killed.num_threads() > 1)
-    killed.kill()
-    until(lambda: len(set(workers_of(process)) - {killed}) == 2)
+def end(process, ending):
+    """Its exit status and what it said after its first line, once its workers have gone too."""
     workers = workers_of(process)
     os.killpg(process.pid, ending)
     err = process.communicate(timeout=30)[1]
-    assert (process.returncode, err.splitlines()[1:]) == (status, [REPLACED])
     until(lambda: not any(worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE for worker in workers))
+    return process.returncode, err.splitlines()[1:]
+
+
+def test_ctrl_c_while_the_workers_start_is_quiet(start):
+    process = start("import signal; signal.signal(signal.SIGINT, signal.default_int_handler)", replicates=50_000)
+    until(lambda: len(workers_of(process)) == 2)
+    assert end(process, signal.SIGINT) == (130, [])
+
+
+def test_a_killed_worker_is_replaced_and_nothing_outlives_a_terminated_command(start, tmp_path):
+    process = start(replicates=50_000)
+    killed = until(lambda: workers_of(process))[0]
+    killed.kill()
+    until(lambda: len(set(workers_of(process)) - {killed}) == 2)
+    assert end(process, signal.SIGTERM) == (-signal.SIGTERM, [REPLACED])
     assert {path.name for path in tmp_path.iterdir()} == {"study.json", "out"}

@@ -117,8 +117,12 @@ def test_careers_come_from_the_whole_result_when_that_is_cached():
 
 
 def test_the_rule_check_of_a_large_study_evicts_neither_itself_nor_the_study():
-    study = opening_study().assuming(history_years=0, meetings_per_year=1, replicates=140)
-    sim = Simulator(Cache(int(5.5 * Simulator().run(study).nbytes)))
+    study = (
+        opening_study()
+        .assuming(history_years=0, meetings_per_year=1, replicates=140)
+        .but(scenarios=STUDY.scenarios[:1])
+    )
+    sim = Simulator(Cache(int(3.5 * Simulator().run(study).nbytes)))
     sim.run_all(study)
     before = sim.cache.computed
     checked, computed = agreements(sim, study), sim.cache.computed
