@@ -1,34 +1,79 @@
-"""An own institution stays out of the address bar until its owner asks for a link."""
+"""Somebody's own figures leave the site only in the form that they have seen and chosen."""
 
+from functools import lru_cache
+
+import polars as pl
 import streamlit as st
 
-from parity_lab.analysis.diagnosis import SMALL_COUNT, levels_with_small_counts, rounded
-from parity_lab.study.words import listing
-from ui import markup
-from ui.state import edit, visit
+from parity_lab.analysis.baseline import altered_notice, pooled_pay_note
+from parity_lab.privacy.pay import SMALL_COUNT
+from parity_lab.privacy.sharing import shareable
+from parity_lab.reports.tables import records
+from parity_lab.study.institution import Institution
+from parity_lab.study.study import Study
+from parity_lab.study.words import listing, plural
+from ui import markup, widgets
+from ui.state import visit
+
+_EXACT = "exact-counts-of"
+_FORMS = {False: "Protect small counts", True: "Exact counts"}
+_shareable = lru_cache(maxsize=16)(shareable)
 
 
-def link_offer() -> None:
+def shared_study() -> Study:
+    """What links and downloads hold. Exact counts are chosen for one institution, and never carry over to another."""
     current = visit()
-    if not current.private:
-        return
-    small = levels_with_small_counts(current.study.baseline)
-    with st.container(border=True, gap="xsmall"):
-        markup.text(
-            "Not saved yet. Your institution stays out of the address bar until you ask for a link, so a reload "
-            "would lose it. Anyone with the link can read the totals for each level."
-        )
-        if small:
-            markup.text(
-                f"There are counts under {SMALL_COUNT} at {listing(small)}, which could identify people.", "note"
-            )
-        with st.container(horizontal=True, gap="xsmall"):
-            if small:
-                st.button(f"Round to the nearest {SMALL_COUNT} and make a link", on_click=_allow, args=(True,))
-            st.button("Make a link with the exact counts" if small else "Make a link", on_click=_allow, args=(False,))
+    exact = not current.private or st.session_state.get(_EXACT) == current.study.baseline
+    return _shareable(current.study, exact_counts=exact)
 
 
-def _allow(round_first: bool) -> None:
-    if edit(lambda study: study.but(baseline=rounded(study.baseline)) if round_first else study):
-        visit().linkable.add(visit().study.baseline)
-        st.toast("The address bar now holds the link.")
+def link_offer() -> Study | None:
+    """Show what would be shared of a private study. Returns that study, once its owner has asked for a link."""
+    study = visit().study
+    exact = _shareable(study, exact_counts=True)
+    if _shareable(study, exact_counts=False) != exact:
+        markup.text(f"Some of your counts are under {SMALL_COUNT}, and could point to a person.")
+        tied = widgets.bound("share-form", st.session_state.get(_EXACT) == study.baseline, _choose)
+        widgets.switch("In the link and the downloads", _FORMS, **tied)
+    shared = shared_study()
+    markup.table(_headcounts(shared.baseline), "The headcounts that will be shared", "numeric tall")
+    markup.text(_contents(shared, study), "small")
+    if st.session_state.get("link-asked-for") == shared.baseline:
+        return shared
+    st.button("Make a link", type="primary", key="make-link", on_click=_allow, args=(shared,), width="stretch")
+    return None
+
+
+def _choose(exact: bool) -> None:
+    st.session_state[_EXACT] = visit().study.baseline if exact else None
+
+
+def _allow(shared: Study) -> None:
+    """The address bar may hold the study only if that is just what was to be shared."""
+    st.session_state["link-asked-for"] = shared.baseline
+    if shared == visit().study:
+        visit().linkable.add(shared.baseline)
+
+
+def _headcounts(institution: Institution) -> pl.DataFrame:
+    rows = [[level.name, *(f"{count:,}" for count in level.people)] for level in institution.levels]
+    return records(["What will be shared", *map(institution.groups.heading, (0, 1))], rows[::-1])
+
+
+def _contents(shared: Study, own: Study) -> str:
+    baseline = shared.baseline
+    held = {
+        "these headcounts": True,
+        "each level's rates": True,
+        f"{plural(len(baseline.history), 'year')} of history": baseline.history,
+        "mean pay": baseline.has_pay,
+        "today's pay gap": baseline.pay_today,
+        "the plan": shared.plan,
+    }
+    sentences = [
+        f"Anyone with the link or a file can read {listing([what for what, there in held.items() if there])}.",
+        altered_notice(baseline),
+        pooled_pay_note(baseline),
+        "Your own baseline stays as it is." if shared != own else None,
+    ]
+    return " ".join(filter(None, sentences))

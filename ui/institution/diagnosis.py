@@ -1,62 +1,92 @@
-"""The diagnosis of an institution, beside an example."""
+"""What an institution's own figures say: where it loses people, where it is heading, and what that rests on."""
 
 import streamlit as st
 
-from parity_lab.analysis.baseline import baseline_notes, promotion_sentence
-from parity_lab.analysis.diagnosis import glass_ceiling_index, largest_drop, overall_share
-from parity_lab.reports.palette import NEUTRAL, Look, look
-from parity_lab.reports.plotting import Chart, Spec, bars, categories, figure
-from parity_lab.reports.tables import records
+from parity_lab.analysis.baseline import pooled_pay_note
+from parity_lab.analysis.diagnosis import pay_sentence, shares_sentence
+from parity_lab.analysis.verdict import aimed_level, aimed_scenarios, verdict
+from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, flows_chart, pay_chart, shares_chart
+from parity_lab.reports.charts.history import track_chart, trend_chart
+from parity_lab.study.editing import Edit, dated, with_baseline
 from parity_lab.study.institution import Institution
-from parity_lab.study.words import percent
-from ui import markup
+from parity_lab.study.presets import PRESETS
+from parity_lab.study.study import Study
+from ui import markup, navigation, widgets
 from ui.charts import show_chart
+from ui.institution.diagnosis_basis import show_basis, show_readings
+from ui.state import edit
 
 
-def _drop_words(institution: Institution) -> tuple[str, str]:
-    """Where the share drops most, and whether that could be chance."""
-    if (drop := largest_drop(institution.ladder)) is None:
-        return "The share of women does not drop at any step.", "–"
-    below, above = institution.levels[drop.into - 1 : drop.into + 1]
-    odds = "less than 0.1%" if drop.p < 0.001 else f"up to {percent(drop.p, int(drop.p < 0.1))}"
-    return (
-        f"The share drops most from {below.name} ({percent(below.rung.share)}) to {above.name} "
-        f"({percent(above.rung.share)}).",
-        f"{'Unlikely' if drop.p < 0.05 else 'Yes, it could'}. At these headcounts, chance alone gives such a drop "
-        f"{odds} of the time.",
-    )
+def show_diagnosis(institution: Institution) -> None:
+    with st.container(key="diagnosis"):
+        markup.show("heading", words=f"Where do we lose {institution.groups.people()}?")
+        flows = flows_chart(institution)
+        if flows:
+            show_chart(flows, "flows")
+        else:
+            show_chart(shares_chart(institution), "shares")
+        _verdict(institution, with_headline=flows is None)
+        trend = trend_chart(institution)
+        others = {
+            "trend": trend,
+            "track": track_chart(institution),
+            "shares": shares_chart(institution) if flows and not trend else None,
+        }
+        if charts := {key: chart for key, chart in others.items() if chart}:
+            st.header("The trend, and the model's track record" if others["track"] else "The trend" if trend else "Today", anchor=False)
+            for column, (key, chart) in zip(st.columns(len(charts), gap="large"), charts.items(), strict=True):
+                with column:
+                    show_chart(chart, key)
+        _pay(institution)
+        show_readings(institution)
+        show_basis(institution)
+        _beside_another(institution)
 
 
-def _chart(institution: Institution, style: Look) -> Chart:
-    shares = [rung.share for rung in institution.ladder]
-    labels: Spec = {"text": [percent(share) for share in shares], "textposition": "outside", "cliponaxis": False}
-    trace = bars("Women", style, shares, range(len(shares)), orientation="h", hoverinfo="skip", **labels)
-    across = {"title": "Share of women", "tickformat": ".0%", "range": [0, 1.1]}
-    return Chart(
-        f"{institution.name}: women are {percent(overall_share(institution.ladder))} overall and "
-        f"{percent(shares[-1])} at the top.",
-        "Women at each level today.",
-        figure([trace], across, categories(institution.level_names, 20), height=max(280, 28 * len(shares) + 90)),
-        lambda: records(
-            ["Level", "Women", "Men", "Share of women"],
-            [[lv.name, *(f"{n:,}" for n in lv.people), percent(lv.rung.share, 1)] for lv in institution.levels],
-        ),
-    )
+def _verdict(institution: Institution, with_headline: bool) -> None:
+    answer = verdict(institution)
+    if with_headline:
+        markup.text(" ".join([answer.headline, *answer.rest]), "answer")
+    else:
+        markup.show("verdict", verdict=answer)
+    if aimed_scenarios(institution):
+        label = "Compare ways to close these gaps" if answer.leaks else "Compare ways to close that drop"
+        st.button(label, type="primary", key="aim", on_click=_aim, args=(institution,))
 
 
-def show_diagnosis(own: Institution, example: Institution) -> None:
-    both = (own, example)
-    for column, institution, style, key in zip(st.columns(2), both, (look(3), NEUTRAL), ("own", "peer"), strict=True):
-        with column:
-            show_chart(_chart(institution, style), key)
-    drops, chances = zip(*map(_drop_words, both), strict=True)
-    indices = [glass_ceiling_index(institution.ladder) for institution in both]
-    rows = [
-        ["The steepest step", *drops],
-        ["Could that be chance?", *chances],
-        ["Glass Ceiling Index", *("No women at the top" if index is None else f"{index:.2f}" for index in indices)],
-        ["Promotion", *(promotion_sentence(institution) or "–" for institution in both)],
-    ]
-    markup.table(records(["Question", own.name, example.name], rows), "The diagnosis", "prose")
-    index = "The index is women's share overall ÷ their share at the top: above 1, they thin out on the way up."
-    markup.text(" ".join([index, *baseline_notes(own)]), "small")
+def _aim(institution: Institution) -> None:
+    def aimed(study: Study) -> Edit:
+        moved, also = with_baseline(study.but(scenarios=()), dated(institution))
+        replaced = "These scenarios are aimed at the diagnosis. Undo brings back the ones that you had."
+        return Edit(moved.but(scenarios=aimed_scenarios(institution)), [replaced, *also])
+
+    if edit(aimed, "Aimed the scenarios at the diagnosis", level=str(aimed_level(institution))):
+        navigation.go("compare")
+
+
+def _pay(institution: Institution) -> None:
+    if not (sentence := pay_sentence(institution)):
+        return
+    st.header("Pay today", anchor=False)
+    if chart := pay_chart(institution):
+        show_chart(chart, "pay")
+    else:
+        markup.text(sentence, "answer")
+        more = "" if institution.pay_today else "The median and the quartiles need a file with a row for each person. "
+        markup.text(more + NOT_STATUTORY, "small")
+    if note := pooled_pay_note(institution):
+        markup.text(note, "small")
+
+
+def _beside_another(institution: Institution) -> None:
+    panel = st.expander("Beside another institution", key="beside", on_change="rerun")
+    if not panel.open:
+        return
+    examples = {key: preset.institution.name for key, preset in PRESETS.items() if len(preset.institution.levels) > 1}
+    with panel:
+        key = widgets.choose("Example", examples, index=list(examples).index("corporate_us"), key="peer", width=260)
+        both = {"own-shares": institution, "peer-shares": PRESETS[key].institution}
+        for column, (name, shown) in zip(st.columns(2, gap="large"), both.items(), strict=True):
+            with column:
+                show_chart(shares_chart(shown)._replace(title=f"{shown.name}: {shares_sentence(shown)}"), name)
+        markup.text(PRESETS[key].source, "small")

@@ -1,12 +1,20 @@
 """What a reader should know about where a baseline's rates come from."""
 
+from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.steady import if_even, if_steady, levels_with
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import drifting, promotion_chance
 from parity_lab.study.origins import HOW
 from parity_lab.study.presets import PRESETS, preset_of
-from parity_lab.study.words import listing, percent, upper_first
+from parity_lab.study.words import listing, percent
+
+_ALTERATIONS = {
+    "merged": "small levels are merged, and a lever for one of them acts on the whole",
+    "rounded": "a headcount of 2 stands for any from 1 to 4",
+    "withheld": "tables that hold counts under five are left out, and rates from them rest on rounded counts",
+    "plan": "the adopted plan is left out",
+}
 
 
 def promotion_chances(institution: Institution) -> dict[int, float]:
@@ -24,10 +32,33 @@ def promotion_sentence(institution: Institution) -> str | None:
     ends = dict.fromkeys(percent(end(chances.values())) for end in (min, max))
     hows = {institution.levels[i].origins.promotion_bias.how for i in chances}
     basis = listing([words for how, words in HOW.items() if how in hows])
-    unmeasured = "" if "measured" in hows else ", not measured here"
+    if "measured" not in hows:
+        basis += ", not measured here"
+    elif (flows := recent_flows(institution.history)) and "promotions" in flows.worked_out:
+        basis += ", with promotions worked out from headcounts, hires and leavers"
     return (
         f"For {groups.one()}, the chance of promotion is {' to '.join(ends)} of that for {groups.one(SECOND)} "
-        f"({basis}{unmeasured})."
+        f"({basis})."
+    )
+
+
+def altered_notice(institution: Institution) -> str | None:
+    """For wherever a study appears whose counts were changed for sharing."""
+    done = [words for kind, words in _ALTERATIONS.items() if kind in institution.altered]
+    if not done:
+        return None
+    return (
+        f"These figures were altered so that nobody can be picked out: {'; '.join(done)}. "
+        "Results can differ from those on the exact figures."
+    )
+
+
+def pooled_pay_note(institution: Institution) -> str | None:
+    if "pay" not in institution.altered:
+        return None
+    return (
+        "So that nobody's pay can be worked out, that of fewer than five people is averaged with neighbouring "
+        "levels or left out. The pay gap within those levels is therefore not exact."
     )
 
 
@@ -44,7 +75,7 @@ def other_reading(institution: Institution) -> tuple[str, Institution] | None:
 
 
 def baseline_notes(institution: Institution) -> list[str]:
-    notes = []
+    notes = list(filter(None, [altered_notice(institution), pooled_pay_note(institution)]))
     names = institution.level_names
 
     def into(levels: list[int]) -> str:
@@ -63,7 +94,5 @@ def baseline_notes(institution: Institution) -> list[str]:
     if even := levels_with(institution, "even"):
         notes.append(f"This baseline assumes that promotion{into(even)} is already even. That was not measured.")
     if not institution.groups.are_genders:
-        notes.append(
-            upper_first("how people behave in meetings comes from research on sexism, and may not carry over.")
-        )
+        notes.append("How people behave in meetings comes from research on sexism, and may not carry over.")
     return notes

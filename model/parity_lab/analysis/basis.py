@@ -59,7 +59,9 @@ def most_helpful(institution: Institution) -> str:
     """The one further figure to ask for: the cheapest that improves the answer."""
     flows, years = recent_flows(institution.history), len(institution.history)
     missing = [kind for kind in ("hires", "leavers") if flows is None or getattr(flows, kind) is None]
-    if years < 2 and (flows is None or flows.promotions is None):
+    if {"withheld", "rounded"} & set(institution.altered):
+        wanted = "the exact figures, which were kept out of this shared copy"
+    elif years < 2 and (flows is None or flows.promotions is None):
         why = "they show which way each level is moving" if missing else "promotions follow from them"
         wanted = f"{'an earlier year' if missing else 'the year before'}'s headcounts, since {why}"
     elif missing:

@@ -1,15 +1,15 @@
-"""What today's headcounts show, before any simulation."""
+"""What today's headcounts and pay show, before any simulation."""
 
 from typing import NamedTuple
 
+import numpy as np
 from scipy.stats import hypergeom
 
-from parity_lab.fitting.steady import complete
-from parity_lab.study.groups import FIRST
+from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import Ladder
-
-SMALL_COUNT = 5
+from parity_lab.study.units import PERCENT
+from parity_lab.study.words import percent, upper_first
 
 
 class Drop(NamedTuple):
@@ -21,7 +21,7 @@ class Drop(NamedTuple):
 
 
 def largest_drop(ladder: Ladder) -> Drop | None:
-    """The step at which women's share falls most, by Fisher's exact test.
+    """The step at which the first group's share falls most, by Fisher's exact test.
 
     The step is picked because it is the worst, so p is multiplied by the number of steps (Bonferroni).
     """
@@ -40,27 +40,55 @@ def overall_share(ladder: Ladder) -> float:
 
 
 def glass_ceiling_index(ladder: Ladder) -> float | None:
-    """Women's share overall ÷ their share at the top. None with no women at the top."""
+    """The first group's share overall ÷ its share at the top. None with none of it at the top."""
     return overall_share(ladder) / ladder[-1].share if ladder[-1].share else None
 
 
-def levels_with_small_counts(institution: Institution) -> list[str]:
-    return [level.name for level in institution.levels if any(0 < n < SMALL_COUNT for n in level.people)]
+def shares_sentence(institution: Institution) -> str:
+    overall = f"{upper_first(institution.groups.people())} are {PERCENT.show(overall_share(institution.ladder))}"
+    top = f" and {PERCENT.show(institution.levels[-1].share)} at the top" if len(institution.levels) > 1 else ""
+    return f"{overall} of everyone{top}."
 
 
-def rounded(institution: Institution) -> Institution:
-    """Counts to the nearest five. Values derived from the exact counts would give them away, so those go too."""
-    levels = []
-    for level in institution.levels:
-        women, men = (SMALL_COUNT * round(n / SMALL_COUNT) for n in level.people)
-        if not women + men:
-            women, men = (SMALL_COUNT, 0) if level.share > 0.5 else (0, SMALL_COUNT)
-        own_share = abs(level.rung.hire_share - level.rung.share) > 1e-9
-        hire_share = round(level.rung.hire_share, 1) if own_share else None
-        bias: float | None = min(0.95, round(level.rung.promotion_bias * 20) / 20)
-        if level.origins.promotion_bias.how == "steady":
-            bias = None
-        if level.origins.hire_share.how == "steady":
-            hire_share = None
-        levels.append(level.but(people=(women, men), promotion_bias=bias, hire_share=hire_share))
-    return complete(institution.but(levels=levels))
+def drop_sentences(institution: Institution) -> tuple[str, str]:
+    """Where the share drops most, and whether that could be chance."""
+    first = institution.groups.people()
+    if (drop := largest_drop(institution.ladder)) is None:
+        return f"The share of {first} does not drop at any step.", ""
+    below, above = institution.levels[drop.into - 1 : drop.into + 1]
+    odds = "less than 0.1%" if drop.p < 0.001 else f"up to {percent(drop.p, 1 if drop.p < 0.1 else 0)}"
+    return (
+        f"The share of {first} drops most from {below.name} ({PERCENT.show(below.share)}) to {above.name} "
+        f"({PERCENT.show(above.share)}).",
+        f"{'That is unlikely to be' if drop.p < 0.05 else 'That could be'} chance, which gives such a drop {odds} of "
+        "the time at these headcounts.",
+    )
+
+
+def ceiling_sentence(institution: Institution) -> str:
+    if len(institution.levels) == 1 or (index := glass_ceiling_index(institution.ladder)) is None:
+        return ""
+    return f"The Glass Ceiling Index, their share overall ÷ their share at the top, is {index:.2f}."
+
+
+def mean_pay_gap(institution: Institution) -> float | None:
+    """From each person's pay where that was known, and otherwise from each level's."""
+    if institution.pay_today:
+        return institution.pay_today.mean_gap
+    people = np.array([level.people for level in institution.levels])
+    if not institution.has_pay or not people.sum(axis=0).all():
+        return None
+    first, second = np.average(np.array([level.pay for level in institution.levels]), axis=0, weights=people)
+    return float(1 - first / second)
+
+
+def pay_sentence(institution: Institution) -> str | None:
+    if (mean := mean_pay_gap(institution)) is None:
+        return None
+
+    def gap(size: float) -> str:
+        return f"{PERCENT.show(abs(size))} {'more' if PERCENT.rounded(size) < 0 else 'less'}"
+
+    groups, today = institution.groups, institution.pay_today
+    median = f", and {gap(today.median_gap)} at the median" if today else ""
+    return f"{upper_first(groups.people())} are paid {gap(mean)} than {groups.people(SECOND)} on average{median}."

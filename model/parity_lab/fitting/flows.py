@@ -103,8 +103,10 @@ def _likely_opening(year: Flows) -> Array:
         total = (opening + year.leavers - year.hires).sum(axis=0)
         opening = opening * total / np.maximum(opening.sum(axis=0), 1)
     else:
-        return np.maximum(opening + year.leavers - year.hires - _net(year.promotions), 0)
-    return np.maximum(opening, year.leavers)
+        exact: Array = np.maximum(opening + year.leavers - year.hires - _net(year.promotions), 0)
+        return exact
+    likely: Array = np.maximum(opening, year.leavers)
+    return likely
 
 
 def _summed(parts: Sequence[Flows]) -> Flows:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from parity_lab.fitting.flows import recent_flows
+from parity_lab.fitting.flows import Flows, recent_flows
 from parity_lab.fitting.measured import measured
 from parity_lab.fitting.steady import complete, if_even, levels_with
 from parity_lab.fitting.trend import follow_trend, trend_start
@@ -23,13 +23,16 @@ def fitted_to(history: Sequence[PastYear], names: Sequence[str], **fields: Any) 
     return refit(institution)
 
 
-def refit(institution: Institution) -> Institution:
-    """Fit the rates again to the stored history. Rates that somebody gave, growth and pay stay as they are."""
+def refit(institution: Institution, flows: Flows | None = None) -> Institution:
+    """Fit the rates again to the stored history, or to `flows` in place of its own.
+
+    Growth, pay and rates that somebody gave stay as they are. So do measured rates whose flows are no longer held.
+    """
     levels = [_unfitted(level) for level in institution.levels]
-    if flows := recent_flows(institution.history):
+    if flows := flows or recent_flows(institution.history):
         levels = measured(levels, flows)
-    levels = [new.rated(Origin(), **_given(old)) for new, old in zip(levels, institution.levels, strict=True)]
-    unfitted = institution.but(levels=levels)
+    kept = ("given",) if flows else ("given", "measured")
+    unfitted = institution.but(levels=[_keeping(kept, *pair) for pair in zip(institution.levels, levels, strict=True)])
     if len(institution.history) > 1:
         return follow_trend(unfitted)
     return if_even(complete(unfitted)) if levels_with(institution, "even") else complete(unfitted)
@@ -72,9 +75,11 @@ def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
     return tuple(history) if len(history) > 1 or recent_flows(history) else ()
 
 
-def _given(level: Level) -> dict[str, Any]:
-    rates = {name: getattr(level, name) for name, origin in level.origins if origin.how == "given"}
-    return {name: value for name, value in rates.items() if value is not None and name in level.model_fields_set}
+def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
+    for name, origin in old.origins:
+        if origin.how in kept and name in old.model_fields_set and getattr(old, name) is not None:
+            new = new.rated(origin, **{name: getattr(old, name)})
+    return new
 
 
 def _unfitted(level: Level) -> Level:

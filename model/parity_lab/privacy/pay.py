@@ -6,7 +6,7 @@ import numpy as np
 
 from parity_lab.engine.chance import Array
 from parity_lab.study.groups import BOTH
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import Alteration, Institution
 
 SMALL_COUNT = 5
 """Fewer people than this could be picked out."""
@@ -17,7 +17,7 @@ def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None
     """Pay as `pooled_pay` gives it. `paid` counts those whose pay is known: by default, everyone."""
     people = np.array(paid or [level.people for level in institution.levels])
     if institution.pay_today and min(np.sum([level.people for level in institution.levels], axis=0)) < SMALL_COUNT:
-        institution = _marked(institution.but(pay_today=None))
+        institution = marked(institution.but(pay_today=None), "pay")
     if not institution.has_pay:
         return institution
     pay = np.array([level.pay for level in institution.levels])
@@ -26,7 +26,7 @@ def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None
         return institution
     pairs = [None] * len(pay) if safe is None else np.maximum(safe.round(2), 1).tolist()
     changed = institution.but(levels=[lv.but(pay=pair) for lv, pair in zip(institution.levels, pairs, strict=True)])
-    return _marked(changed) if ((people > 0) & (people < SMALL_COUNT)).any() else changed
+    return marked(changed, "pay") if ((people > 0) & (people < SMALL_COUNT)).any() else changed
 
 
 def pooled_pay(pay: Array, people: Array) -> Array | None:
@@ -69,5 +69,5 @@ def _filled(values: Array) -> Array:
     return filled
 
 
-def _marked(institution: Institution) -> Institution:
-    return institution.but(altered=tuple(dict.fromkeys([*institution.altered, "pay"])))
+def marked(institution: Institution, *done: Alteration) -> Institution:
+    return institution.but(altered=tuple(dict.fromkeys([*institution.altered, *done])))

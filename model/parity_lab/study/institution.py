@@ -104,7 +104,7 @@ class PayToday(Declared):
     """Each group's people in each quarter of the staff, lowest paid first."""
 
 
-Alteration = Literal["merged", "rounded", "withheld", "pay"]
+Alteration = Literal["merged", "rounded", "withheld", "plan", "pay"]
 
 
 class Institution(Declared):
@@ -127,7 +127,7 @@ class Institution(Declared):
     history: tuple[PastYear, ...] = Field(default=(), max_length=MAX_HISTORY)
     """Oldest first, up to and including `year`."""
     pay_today: PayToday | None = None
-    altered: tuple[Alteration, ...] = Field(default=(), max_length=4)
+    altered: tuple[Alteration, ...] = Field(default=(), max_length=5)
     """What was done to its figures so that nobody can be picked out."""
 
     @field_validator("groups", mode="before")

@@ -1,0 +1,155 @@
+"""The answer to "where do we lose them?", as plain sentences, and the scenarios that are aimed at it."""
+
+from typing import NamedTuple
+
+from parity_lab.analysis.diagnosis import drop_sentences, largest_drop
+from parity_lab.analysis.leaks import Reading, Step, leaks, steps
+from parity_lab.fitting.flows import KINDS, recent_flows
+from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.open_recruitment import OpenRecruitment
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.retention import Retention
+from parity_lab.study.study import Scenario
+from parity_lab.study.units import PERCENT
+from parity_lab.study.words import listing, number, plural, upper_first
+
+MOST_LEAKS = 5
+CAUSES = {"hires": "hiring", "promotions": "promotion", "leavers": "leaving"}
+_SCENARIOS = {"hires": "Even hiring", "promotions": "Even promotion", "leavers": "Even retention"}
+
+
+class Leak(NamedTuple):
+    step: Step
+    title: str
+    """Such as "Promotion into Director"."""
+    counts: str
+    size: str
+
+
+class Verdict(NamedTuple):
+    headline: str
+    leaks: list[Leak]
+    """Largest first. Only flows can show any."""
+    rest: list[str]
+    """What the figures say, or cannot say, about everything else."""
+
+
+def verdict(institution: Institution) -> Verdict:
+    if not (found := steps(institution)):
+        drop, chance = drop_sentences(institution)
+        why = "Headcounts alone cannot tell whether it comes from hiring, promotion or leaving."
+        return Verdict(drop, [], [chance, why] if chance else [])
+    ranked, first = leaks(found), institution.groups.people()
+    if ranked:
+        headline = f"{upper_first(first)} lose most ground in {_title(ranked[0], institution)}."
+    elif all(step.reading == "few" for step in found):
+        headline = f"There are too few moves to tell where {first} lose ground."
+    else:
+        causes = list(dict.fromkeys(CAUSES[step.kind] for step in found))
+        where = " or ".join(filter(None, [", ".join(causes[:-1]), causes[-1]]))
+        headline = f"These figures show no step at which {first} clearly lose ground in {where}."
+    listed = [_leak(step, institution) for step in ranked[:MOST_LEAKS]]
+    return Verdict(headline, listed, _rest(found, ranked[MOST_LEAKS:], institution))
+
+
+def aimed_scenarios(institution: Institution) -> tuple[Scenario, ...]:
+    """One for each cause among the leaks, and one for all. With headcounts alone, three ways at the steepest drop."""
+    if found := steps(institution):
+        aims: dict[str, list[Lever]] = {}
+        for step in leaks(found)[:MOST_LEAKS]:
+            aims.setdefault(_SCENARIOS[step.kind], []).append(_lever(step, institution))
+    else:
+        aims = _at_steepest_drop(institution)
+    if len(aims) > 1:
+        aims["All together"] = [lever for levers in aims.values() for lever in levers]
+    return tuple(Scenario(name=name, interventions=tuple(levers)) for name, levers in aims.items())
+
+
+def aimed_level(institution: Institution) -> int | None:
+    """The level at which the largest leak, or else the steepest drop, shows."""
+    if found := steps(institution):
+        return next((step.level for step in leaks(found)), None)
+    return drop.into if (drop := largest_drop(institution.ladder)) else None
+
+
+def _lever(step: Step, institution: Institution) -> Lever:
+    levels = (institution.level_names[step.level],)
+    if step.kind == "hires":
+        return EqualityPolicy(route="hiring", share=round(step.even, 2), levels=levels)
+    if step.kind == "promotions":
+        return PromotionCorrection(against_only=True, levels=levels)
+    retention = Retention(levels=levels)
+    return retention.sized(round(retention.levelling_cut(institution), 2) or retention.cut)
+
+
+def _at_steepest_drop(institution: Institution) -> dict[str, list[Lever]]:
+    if (drop := largest_drop(institution.ladder)) is None:
+        return {}
+    below, level = institution.levels[drop.into - 1 : drop.into + 1]
+    levels = (level.name,)
+    hiring: list[Lever] = [EqualityPolicy(route="hiring", share=round(below.share, 2), levels=levels)]
+    return {
+        _SCENARIOS["promotions"]: [PromotionCorrection(against_only=True, levels=levels)],
+        _SCENARIOS["hires"]: hiring if level.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
+        "Retention": [Retention(levels=levels)],
+    }
+
+
+def _title(step: Step, institution: Institution) -> str:
+    name = institution.level_names[step.level]
+    return f"exits from {name}" if step.kind == "leavers" else f"{CAUSES[step.kind]} into {name}"
+
+
+def _leak(step: Step, institution: Institution) -> Leak:
+    groups, names, even = institution.groups, institution.level_names, PERCENT.show(step.even)
+    if step.kind == "leavers":
+        against = f"{even} of those who worked there"
+    else:
+        against = f"{even} of those in {names[step.level - 1]}" if step.level else f"a benchmark of {even}"
+    noun = step.kind.removesuffix("s")
+    counts = (
+        f"{upper_first(groups.people())} had {step.counts[0]:,} of {plural(step.total, noun)}"
+        if step.kind == "promotions"
+        else f"{upper_first(groups.people())} were {step.counts[0]:,} of {plural(step.total, noun)}"
+    )
+    people = number(step.lost, 0 if step.lost >= 9.5 else 1).removesuffix(".0")
+    flows = recent_flows(institution.history)
+    yearly = " a year" if flows and flows.years[0] else ""
+    size = f"{people} {'more' if step.kind == 'leavers' else 'fewer'}{yearly} than if it were even"
+    return Leak(
+        step,
+        upper_first(_title(step, institution)),
+        f"{counts} ({PERCENT.show(step.share)}), against {against}.",
+        f"That is {size}: {PERCENT.show(step.points)} of the level's posts.",
+    )
+
+
+def _rest(found: list[Step], smaller: list[Step], institution: Institution) -> list[str]:
+    names = institution.level_names
+
+    def where(chosen: list[Step]) -> str:
+        parts = []
+        for kind in KINDS:
+            levels = [step.level for step in chosen if step.kind == kind]
+            if len(levels) > 1 and len(levels) == sum(step.kind == kind for step in found):
+                parts.append(f"{CAUSES[kind]} at every level")
+            elif len(levels) > 2 and levels[-1] - levels[0] == len(levels) - 1:
+                parts.append(f"{CAUSES[kind]} from {names[levels[0]]} to {names[levels[-1]]}")
+            elif levels:
+                parts.append(f"{CAUSES[kind]} at {listing([names[i] for i in levels])}")
+        return "; ".join(parts)
+
+    def reading(wanted: Reading) -> str:
+        return where([step for step in found if step.reading == wanted])
+
+    possible = KINDS if len(names) > 1 else ("hires", "leavers")
+    lines = {
+        "Smaller losses": where([step for step in found if step in smaller]),
+        f"In favour of {institution.groups.people()}": reading("for"),
+        "No clear difference": reading("even"),
+        "Too few to tell": reading("few"),
+        "Not in these figures": listing([CAUSES[k] for k in possible if all(step.kind != k for step in found)]),
+    }
+    return [f"{heading}: {words}." for heading, words in lines.items() if words]
