@@ -3,12 +3,10 @@
 import streamlit as st
 
 from parity_lab.study.editing import dated
-from parity_lab.study.presets import PRESETS
-from ui import markup, navigation, widgets
+from ui import markup, navigation
 from ui.institution.diagnosis import show_diagnosis
 from ui.institution.draft_editor import draft_editor
 from ui.institution.upload import upload_panel
-from ui.link_offer import link_offer
 from ui.state import UPLOAD, use_baseline, visit
 
 st.title("Your institution", anchor=False)
@@ -34,12 +32,8 @@ if institution:
     if visit().study.baseline == dated(institution):
         markup.text(f"{institution.name} is now the baseline on every page.", "answer")
         navigation.link("compare", "Compare scenarios for it →")
-        link_offer()
     else:
         st.button("Use as the baseline", type="primary", on_click=use_baseline, args=(institution,))
         markup.text("It stays out of the address bar, and is not saved, until you ask for a link.", "small")
 
-    st.header("What the headcounts show", anchor=False)
-    examples = {key: preset.institution.name for key, preset in PRESETS.items() if len(preset.institution.levels) > 1}
-    example = widgets.choose("Beside", examples, index=list(examples).index("corporate_us"), key="example", width=260)
-    show_diagnosis(institution, PRESETS[example].institution)
+    show_diagnosis(dated(institution))

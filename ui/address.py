@@ -67,7 +67,7 @@ def _open_link(token: str) -> None:
     except StudyError as error:
         visit().problem = f"{_NOT_OPENED} {error}"
     else:
-        visit().linkable.add(study.baseline)
+        visit().allow_link(study)
         _follow(study, "Opened the study in the address")
 
 

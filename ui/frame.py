@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from parity_lab.analysis.baseline import altered_notice
 from parity_lab.study.files import version_notice
 from parity_lab.version import MODEL_VERSION
 from ui import markup, navigation, view
@@ -84,5 +85,5 @@ def _notices() -> None:
     if current.also:
         markup.text(" ".join(current.also), "note")
     current.problem, current.also = None, ()
-    if notice := version_notice(current.study):
+    for notice in filter(None, [altered_notice(current.study.baseline), version_notice(current.study)]):
         markup.text(notice, "note")

@@ -6,13 +6,14 @@ import polars as pl
 import streamlit as st
 
 from parity_lab.analysis.baseline import altered_notice, pooled_pay_note
+from parity_lab.privacy.merging import block_of, safe_blocks
 from parity_lab.privacy.pay import SMALL_COUNT
 from parity_lab.privacy.sharing import shareable
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, plural
-from ui import markup, widgets
+from ui import markup, view, widgets
 from ui.state import visit
 
 _EXACT = "exact-counts-of"
@@ -20,15 +21,22 @@ _FORMS = {False: "Protect small counts", True: "Exact counts"}
 _shareable = lru_cache(maxsize=16)(shareable)
 
 
-def shared_study() -> Study:
+def shared_study(exact_counts: bool = False) -> Study:
     """What links and downloads hold. Exact counts are chosen for one institution, and never carry over to another."""
     current = visit()
-    exact = not current.private or st.session_state.get(_EXACT) == current.study.baseline
+    exact = exact_counts or not current.private or st.session_state.get(_EXACT) == current.study.baseline
     return _shareable(current.study, exact_counts=exact)
 
 
-def link_offer() -> Study | None:
-    """Show what would be shared of a private study. Returns that study, once its owner has asked for a link."""
+def shared_focus() -> int:
+    """The scope in focus, on the ladder that is shared."""
+    study = visit().study
+    scope, merged = view.focus(study), shared_study().baseline.level_names != study.baseline.level_names
+    return block_of(scope, safe_blocks(study.baseline)) if merged and scope >= 0 else scope
+
+
+def link_offer() -> bool:
+    """Show what would be shared of a private study. True once its owner has asked for a link to that."""
     study = visit().study
     exact = _shareable(study, exact_counts=True)
     if _shareable(study, exact_counts=False) != exact:
@@ -39,9 +47,9 @@ def link_offer() -> Study | None:
     markup.table(_headcounts(shared.baseline), "The headcounts that will be shared", "numeric tall")
     markup.text(_contents(shared, study), "small")
     if st.session_state.get("link-asked-for") == shared.baseline:
-        return shared
+        return True
     st.button("Make a link", type="primary", key="make-link", on_click=_allow, args=(shared,), width="stretch")
-    return None
+    return False
 
 
 def _choose(exact: bool) -> None:
@@ -52,7 +60,7 @@ def _allow(shared: Study) -> None:
     """The address bar may hold the study only if that is just what was to be shared."""
     st.session_state["link-asked-for"] = shared.baseline
     if shared == visit().study:
-        visit().linkable.add(shared.baseline)
+        visit().allow_link(shared)
 
 
 def _headcounts(institution: Institution) -> pl.DataFrame:

@@ -14,6 +14,8 @@ from parity_lab.reports.workbook import workbook
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
+from parity_lab.study import links
+from parity_lab.study.errors import StudyError
 from parity_lab.study.files import read_study, write_study
 from parity_lab.study.study import Study
 from ui import markup, view
@@ -21,7 +23,7 @@ from ui.address import STUDY_PARAM, carried
 from ui.charts import saver
 from ui.compare.views import chosen_chart
 from ui.hosting.address import site_address
-from ui.link_offer import link_offer
+from ui.link_offer import link_offer, shared_focus, shared_study
 from ui.state import edit, visit
 from ui.work import CACHE, SCHEDULER, study_results
 
@@ -33,32 +35,40 @@ def site_link(page: str = "compare", **looking: str) -> str | None:
 
 
 def share_menu(page: str) -> None:
+    """Everything here is made from `shared_study`, so that no download tells more than its owner chose to."""
     menu = st.popover("Share", type="primary", size="small", key="share", on_change="rerun")
     if not menu.open:
         return
-    study = visit().study
     with menu, st.container(key="sharing", gap="xsmall"):
-        _links(study, page)
-        _downloads(study, site_link())
+        study, whole = shared_study(), shared_study(exact_counts=True)
+        link = _links(study, page) if not visit().private or link_offer() else None
+        _downloads(study, link)
         if page == "compare":
             name = chosen_chart(study)
             results = study_results(study, meetings=CHARTS[name].needs_meetings)
-            saver(CHARTS[name].build(study, results, view.focus(study)), name, study.baseline, whole=True)
+            saver(CHARTS[name].build(study, results, shared_focus()), name, study.baseline, whole=True)
         _offer("Save the study (JSON)", study, "study.json", lambda _: write_study(study))
+        if whole != study:
+            _offer("Save my own copy, with exact counts", whole, "own-study.json", lambda _: write_study(whole))
         st.file_uploader("Open a saved study", "json", key="study-file", on_change=_open, max_upload_size=1)
 
 
-def _links(study: Study, page: str) -> None:
-    if visit().private:
-        link_offer()
-    elif not (link := site_link(page)):
+def _links(study: Study, page: str) -> str | None:
+    """Offer the link and an embed. Returns the link to Compare."""
+    try:
+        params = view.choices() | {STUDY_PARAM: links.encode(study)}
+    except StudyError:
         markup.text("This study is too large for a link. Save it as a file, and send that.", "note")
-    else:
-        markup.show("copy", what="The link", label="Copy the link", text=link)
-        source = html.escape(site_link(view="chart", embed="true") or "")
-        title = html.escape(f"Parity Lab: {study.baseline.name}")
-        embed = f'<iframe src="{source}" title="{title}" width="100%" height="560" style="border: 0"></iframe>'
-        markup.show("copy", what="HTML that embeds the chart", label="Copy a chart embed", text=embed)
+        return None
+    if "level" in params:
+        params["level"] = str(shared_focus())
+    link = site_address("" if page == "compare" else page, **params)
+    markup.show("copy", what="The link", label="Copy the link", text=link)
+    source = html.escape(site_address(**params | {"view": "chart", "embed": "true"}))
+    title = html.escape(f"Parity Lab: {study.baseline.name}")
+    embed = f'<iframe src="{source}" title="{title}" width="100%" height="560" style="border: 0"></iframe>'
+    markup.show("copy", what="HTML that embeds the chart", label="Copy a chart embed", text=embed)
+    return site_address(**params)
 
 
 def _downloads(study: Study, link: str | None) -> None:

@@ -1,6 +1,6 @@
 """The study that is open, kept outside widget state. Every change to it passes through here, and can be undone."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,8 +41,8 @@ class Visit:
     problem: str | None = None
     also: Sequence[str] = ()
     """What the last change altered besides what was asked for."""
-    linkable: set[Institution] = field(default_factory=set)
-    """Own institutions that came in a link, or for which the visitor asked for one."""
+    linkable: set[Hashable] = field(default_factory=set)
+    """The figures of own institutions that came in a link, or for which the visitor asked for one."""
     own: Institution | None = None
     """The last own institution, which stays on offer beside the presets."""
     unsaved: Study | None = None
@@ -52,13 +52,16 @@ class Visit:
 
     @property
     def private(self) -> bool:
-        baseline = self.study.baseline
-        return preset_of(baseline) is None and _figures(baseline) not in map(_figures, self.linkable)
+        return preset_of(self.study.baseline) is None and _figures(self.study) not in self.linkable
+
+    def allow_link(self, study: Study) -> None:
+        self.linkable.add(_figures(study))
 
 
-def _figures(institution: Institution) -> Institution:
+def _figures(study: Study) -> Hashable:
     """What a link would give away. Which levels are senior, and the benchmark, are a reader's choices."""
-    return institution.model_copy(update={"senior_from": None, "benchmark": 0.5})
+    actuals = study.plan.actuals if study.plan else ()
+    return study.baseline.model_copy(update={"senior_from": None, "benchmark": 0.5}), actuals
 
 
 def visit() -> Visit:

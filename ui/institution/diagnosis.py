@@ -22,9 +22,9 @@ def show_diagnosis(institution: Institution) -> None:
         markup.show("heading", words=f"Where do we lose {institution.groups.people()}?")
         flows = flows_chart(institution)
         if flows:
-            show_chart(flows, "flows")
+            show_chart(flows, "flows", institution)
         else:
-            show_chart(shares_chart(institution), "shares")
+            show_chart(shares_chart(institution), "shares", institution)
         _verdict(institution, with_headline=flows is None)
         trend = trend_chart(institution)
         others = {
@@ -33,10 +33,13 @@ def show_diagnosis(institution: Institution) -> None:
             "shares": shares_chart(institution) if flows and not trend else None,
         }
         if charts := {key: chart for key, chart in others.items() if chart}:
-            st.header("The trend, and the model's track record" if others["track"] else "The trend" if trend else "Today", anchor=False)
+            st.header(
+                "The trend, and the model's track record" if others["track"] else "The trend" if trend else "Today",
+                anchor=False,
+            )
             for column, (key, chart) in zip(st.columns(len(charts), gap="large"), charts.items(), strict=True):
                 with column:
-                    show_chart(chart, key)
+                    show_chart(chart, key, institution)
         _pay(institution)
         show_readings(institution)
         show_basis(institution)
@@ -60,7 +63,7 @@ def _aim(institution: Institution) -> None:
         replaced = "These scenarios are aimed at the diagnosis. Undo brings back the ones that you had."
         return Edit(moved.but(scenarios=aimed_scenarios(institution)), [replaced, *also])
 
-    if edit(aimed, "Aimed the scenarios at the diagnosis", level=str(aimed_level(institution))):
+    if edit(aimed, "Aimed the scenarios at the diagnosis", looking={"level": str(aimed_level(institution))}):
         navigation.go("compare")
 
 
@@ -69,7 +72,7 @@ def _pay(institution: Institution) -> None:
         return
     st.header("Pay today", anchor=False)
     if chart := pay_chart(institution):
-        show_chart(chart, "pay")
+        show_chart(chart, "pay", institution)
     else:
         markup.text(sentence, "answer")
         more = "" if institution.pay_today else "The median and the quartiles need a file with a row for each person. "
@@ -88,5 +91,5 @@ def _beside_another(institution: Institution) -> None:
         both = {"own-shares": institution, "peer-shares": PRESETS[key].institution}
         for column, (name, shown) in zip(st.columns(2, gap="large"), both.items(), strict=True):
             with column:
-                show_chart(shares_chart(shown)._replace(title=f"{shown.name}: {shares_sentence(shown)}"), name)
+                show_chart(shares_chart(shown)._replace(title=f"{shown.name}: {shares_sentence(shown)}"), name, shown)
         markup.text(PRESETS[key].source, "small")

@@ -22,14 +22,14 @@ from ui.work import study_results
 
 def show_readings(institution: Institution) -> None:
     """Only where one year's headcounts leave the promotion gap open."""
-    now = next((how for how in ("even", "steady") if levels_with(institution, how)), None)  # type: ignore[arg-type]
+    now = next((how for how in ("even", "steady") if levels_with(institution, how)), None)
     if now is None:
         return
     both = {"steady": if_steady(institution), "even": if_even(institution)}
     study = with_baseline(visit().study.but(scenarios=()), dated(institution)).study
     results = [study_results(study.but(baseline=dated(reading)), meetings=False)[0] for reading in both.values()]
     st.header("If nothing changes", anchor=False)
-    show_chart(readings_chart(study.baseline, results), "readings")
+    show_chart(readings_chart(study.baseline, results), "readings", institution)
     tied = widgets.bound("own-reading", now, lambda how: use_baseline(both[how], "Changed the reading"))
     widgets.switch("The baseline on every page", READINGS, **tied)
 

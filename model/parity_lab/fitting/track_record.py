@@ -54,10 +54,10 @@ def track_record(institution: Institution) -> TrackRecord | None:
     return _track_record(institution.history)
 
 
-def projection(institution: Institution, years: int) -> Spread:
-    """The first group's share at each level after so many years, with a fitted baseline's drift."""
+def projection(institution: Institution, years: int, drift: float = FITTED_DRIFT) -> Spread:
+    """The first group's share at each level after so many years."""
     ladder = institution.ladder
-    batch = Batch(ladder, Assumptions(years=years, drift=FITTED_DRIFT), 0, min(500, _LANES // len(ladder)), 0)
+    batch = Batch(ladder, Assumptions(years=years, drift=drift), 0, min(500, _LANES // len(ladder)), 0)
     runs = run_future(batch, (Conditions(),) * years, None, lambda _: None)
     return spread(runs[SHARE][-1, : len(ladder), FIRST])
 

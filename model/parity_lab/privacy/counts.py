@@ -60,7 +60,10 @@ def _masked(level: Level) -> Level:
     if not small(people).any():
         return level
     # A share of hires is often today's share, written out.
-    rates = {"hire_share": round(level.rung.hire_share, 1), "promotion_bias": min(0.9, round(level.rung.promotion_bias, 1))}
+    rates = {
+        "hire_share": round(level.rung.hire_share, 1),
+        "promotion_bias": min(0.9, round(level.rung.promotion_bias, 1)),
+    }
     return level.but(people=np.where(small(people), STAND_IN, people).tolist(), **rates)
 
 

@@ -27,7 +27,7 @@ def safe_blocks(institution: Institution) -> list[range]:
     blocks = [range(i, i + 1) for i in range(len(people))]
     while len(blocks) > 2:
         sums = np.array([people[block].sum(axis=0) for block in blocks])
-        exposed = small(sums).any(axis=1)
+        exposed = np.array([small(pair).any() for pair in sums])
         if not exposed.any():
             break
         at = int(np.flatnonzero(exposed)[-1])
@@ -61,7 +61,9 @@ def merged_year(past: PastYear, blocks: Blocks) -> PastYear:
 
     # A promotion within a block is no longer one.
     promotions = past.promotions and [past.promotions[block.start] for block in blocks]
-    return past.but(people=summed(past.people), hires=summed(past.hires), leavers=summed(past.leavers), promotions=promotions)
+    return past.but(
+        people=summed(past.people), hires=summed(past.hires), leavers=summed(past.leavers), promotions=promotions
+    )
 
 
 def _merged_level(institution: Institution, block: range) -> Level:

@@ -10,9 +10,9 @@ from parity_lab.analysis.verdict import verdict
 from parity_lab.engine.metrics import SHARE
 from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.fitting.flows import recent_flows
-from parity_lab.reports.charts.history import dots, ladder_height, projected, share_axis
-from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
-from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, values, whiskers
+from parity_lab.reports.charts.history import dots, ladder_height, projected, share_axis, whiskers
+from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, values
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, Groups
 from parity_lab.study.institution import Institution
@@ -102,21 +102,43 @@ def flows_chart(institution: Institution) -> Chart | None:
         traces.append(_even_marks([step for step in own if step.total], panel))
     ranks = [
         {"text": f"<b>{rank}</b>", "x": leak.step.even, "y": leak.step.level, "showarrow": False, "yshift": 15}
-        | {"xref": on_panel(kinds.index(leak.step.kind))["xaxis"], "bgcolor": _LOSS, "font": {"color": "white", "size": 11}}
+        | {
+            "xref": on_panel(kinds.index(leak.step.kind))["xaxis"],
+            "bgcolor": _LOSS,
+            "font": {"color": "white", "size": 11},
+        }
         for rank, leak in enumerate(answer.leaks, 1)
     ]
     losses = [
         {"type": "rect", "x0": step.share, "x1": step.even, "y0": step.level - 0.35, "y1": step.level + 0.35}
-        | {"xref": on_panel(kinds.index(step.kind))["xaxis"], "fillcolor": _LOSS, "line": {"width": 0}, "layer": "between"}
+        | {
+            "xref": on_panel(kinds.index(step.kind))["xaxis"],
+            "fillcolor": _LOSS,
+            "line": {"width": 0},
+            "layer": "between",
+        }
         for step in found
         if step.reading == "against"
     ]
     derived = "".join(f" {kind.capitalize()} are worked out from the other figures." for kind in flows.worked_out)
     layout = {"height": max(240, 38 * len(names) + 100), "annotations": ranks, "shapes": losses, **_STACKED}
-    columns = ["Level", "Flow", groups.heading(0), groups.heading(1), f"Share of {groups.people()}", "If even", "Verdict"]
+    columns = [
+        "Level",
+        "Flow",
+        groups.heading(0),
+        groups.heading(1),
+        f"Share of {groups.people()}",
+        "If even",
+        "Verdict",
+    ]
     rows = [
-        [names[s.level], FLOW_NAMES[s.kind], *(f"{n:,}" for n in s.counts), *map(PERCENT.show, (s.share, s.even))]
-        + [_READ_AS[s.reading]]
+        [
+            names[s.level],
+            FLOW_NAMES[s.kind],
+            *(f"{n:,}" for n in s.counts),
+            *map(PERCENT.show, (s.share, s.even)),
+            _READ_AS[s.reading],
+        ]
         for s in sorted(found, key=lambda step: -step.level)
     ]
     return Chart(
@@ -129,7 +151,7 @@ def flows_chart(institution: Institution) -> Chart | None:
 
 
 def _even_marks(found: Sequence[Step], panel: int) -> Spec:
-    marks = dots("If even", NEUTRAL, np.array([step.even for step in found]), "line-ns-open", **on_panel(panel))
+    marks = dots("If even", NEUTRAL._replace(colour=INK), np.array([step.even for step in found]), "line-ns-open", **on_panel(panel))
     return marks | {"y": [step.level for step in found], "marker": marks["marker"] | {"size": 22}, "cliponaxis": False}
 
 

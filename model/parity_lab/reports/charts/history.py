@@ -8,7 +8,7 @@ from parity_lab.engine.chance import Array
 from parity_lab.engine.runs import Spread
 from parity_lab.fitting.track_record import shares, track_record
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, Look, look
-from parity_lab.reports.plotting import Chart, Spec, categories, figure, line, literal, values, whiskers
+from parity_lab.reports.plotting import Chart, Spec, categories, figure, line, literal, values
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
 from parity_lab.study.units import PERCENT
@@ -37,6 +37,11 @@ def dots(name: str, style: Look, shares: Array, symbol: str, **more: object) -> 
         "hovertemplate": "%{x:.1%}",
         **more,
     }
+
+
+def whiskers(band: Spread) -> Spec:
+    above, below = np.maximum(band.high - band.mean, 0), np.maximum(band.mean - band.low, 0)
+    return {"array": values(above), "arrayminus": values(below), "color": NEUTRAL.colour, "thickness": 1.5, "width": 3}
 
 
 def trend_chart(institution: Institution) -> Chart | None:
@@ -73,9 +78,7 @@ def track_chart(institution: Institution) -> Chart | None:
         dots(labels[2], look(3), trial.happened, "diamond"),
     ]
     columns = zip(names, trial.before, map(Spread, *trial.projected), trial.happened, strict=True)
-    rows = [
-        [name, PERCENT.show(before), projected(band), PERCENT.show(after)] for name, before, band, after in columns
-    ]
+    rows = [[name, PERCENT.show(before), projected(band), PERCENT.show(after)] for name, before, band, after in columns]
     return Chart(
         track_finding(record),
         track_details(record),
