@@ -5,7 +5,8 @@ import streamlit as st
 from parity_lab.analysis.baseline import pooled_pay_note
 from parity_lab.analysis.diagnosis import pay_sentence, shares_sentence
 from parity_lab.analysis.verdict import aimed_level, aimed_scenarios, verdict
-from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, flows_chart, pay_chart, shares_chart
+from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, pay_chart, shares_chart
+from parity_lab.reports.charts.flows import flows_chart
 from parity_lab.reports.charts.history import track_chart, trend_chart
 from parity_lab.study.editing import Edit, dated, with_baseline
 from parity_lab.study.institution import Institution
@@ -53,7 +54,7 @@ def _verdict(institution: Institution, with_headline: bool) -> None:
     else:
         markup.show("verdict", verdict=answer)
     if aimed_scenarios(institution):
-        label = "Compare ways to close these gaps" if answer.leaks else "Compare ways to close that drop"
+        label = "Compare ways to close these gaps" if answer.leaks else "Compare ways to close the steepest drop"
         st.button(label, type="primary", key="aim", on_click=_aim, args=(institution,))
 
 

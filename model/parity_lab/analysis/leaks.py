@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.stats import binom, false_discovery_control, hypergeom
+from scipy.stats import binom, false_discovery_control, hypergeom, norm
 
 from parity_lab.engine.chance import Array
 from parity_lab.fitting.flows import KINDS, Flows, recent_flows
@@ -21,10 +21,10 @@ _ENOUGH = 25  # expected in the smaller group, before finding no difference mean
 
 
 class Step(NamedTuple):
-    """One flow at one level, summed over the period."""
+    """One flow at one level, or at several together, summed over the period."""
 
     kind: str
-    level: int
+    levels: tuple[int, ...]
     counts: tuple[int, int]
     even: float
     """The first group's share if nothing held it back: of the level below for those who come in (the benchmark at
@@ -36,6 +36,14 @@ class Step(NamedTuple):
     reading: Reading = "few"
 
     @property
+    def level(self) -> int:
+        return self.levels[0]
+
+    @property
+    def pooled(self) -> bool:
+        return len(self.levels) > 1
+
+    @property
     def total(self) -> int:
         return sum(self.counts)
 
@@ -45,7 +53,7 @@ class Step(NamedTuple):
 
 
 def steps(institution: Institution) -> list[Step]:
-    """Every flow that the history tells, by kind and then from the entry level up."""
+    """Every flow that the history tells, by kind: at each level from entry up, and then at all of them together."""
     if (flows := recent_flows(institution.history)) is None:
         return []
     tested = list(_tested(institution, flows))
@@ -55,14 +63,20 @@ def steps(institution: Institution) -> list[Step]:
 
 
 def leaks(found: list[Step]) -> list[Step]:
-    """The clear differences against the first group, largest first."""
-    return sorted((step for step in found if step.reading == "against"), key=lambda step: -step.points)
+    """The clear differences against the first group, largest first. Levels count together only where none does alone."""
+    against = [step for step in found if step.reading == "against"]
+    alone = [step for step in against if not step.pooled]
+    together = [
+        step for step in against if not any(one.kind == step.kind and one.level in step.levels for one in alone)
+    ]
+    return sorted(alone + together, key=lambda step: -step.points)
 
 
 def _tested(institution: Institution, flows: Flows) -> Iterator[tuple[Step, float]]:
     for kind in KINDS:
         if (table := getattr(flows, kind)) is None:
             continue
+        inside = []
         for i, level in list(enumerate(institution.levels))[kind == "promotions" :]:
             counts, among = table[i].round().astype(int), (flows.opening if kind == "leavers" else flows.pool)[i]
             if i or kind == "leavers":
@@ -71,8 +85,23 @@ def _tested(institution: Institution, flows: Flows) -> Iterator[tuple[Step, floa
                 even = institution.benchmark
             short = float(even * counts.sum() - counts[FIRST]) / len(flows.years)
             lost = -short if kind == "leavers" else short
-            step = Step(kind, i, tuple(counts.tolist()), even, lost, lost / sum(level.people))
+            step = Step(kind, (i,), tuple(counts.tolist()), even, lost, lost / sum(level.people))
             yield step, _chance(counts, even, None if kind == "hires" else among.round().astype(int))
+            if i or kind == "leavers":  # hiring at entry is set against the benchmark, so it stands apart
+                inside.append(step)
+        if len(inside) > 1:
+            yield _together(inside, institution)
+
+
+def _together(parts: list[Step], institution: Institution) -> tuple[Step, float]:
+    """A small organisation has too few moves at any one level. Each level still has its own even share."""
+    first, second = np.sum([step.counts for step in parts], axis=0).tolist()
+    expected = sum(step.even * step.total for step in parts)
+    variance = sum(step.even * (1 - step.even) * step.total for step in parts)
+    levels, lost = tuple(step.level for step in parts), sum(step.lost for step in parts)
+    seats = sum(sum(institution.levels[i].people) for i in levels)
+    step = Step(parts[0].kind, levels, (first, second), expected / max(first + second, 1), lost, lost / seats)
+    return step, float(2 * norm.sf(max(abs(first - expected) - 0.5, 0) / variance**0.5)) if variance else 1.0
 
 
 def _chance(counts: Array, even: float, among: Array | None) -> float:

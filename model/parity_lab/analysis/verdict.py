@@ -5,7 +5,8 @@ from typing import NamedTuple
 from parity_lab.analysis.diagnosis import drop_sentences, largest_drop
 from parity_lab.analysis.leaks import Reading, Step, leaks, steps
 from parity_lab.fitting.flows import KINDS, recent_flows
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import AT_SENIOR, Institution
+from parity_lab.study.levers import MAX_LEVERS
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.open_recruitment import OpenRecruitment
@@ -15,7 +16,7 @@ from parity_lab.study.study import Scenario
 from parity_lab.study.units import PERCENT
 from parity_lab.study.words import listing, number, plural, upper_first
 
-MOST_LEAKS = 5
+MOST_LISTED = 3
 CAUSES = {"hires": "hiring", "promotions": "promotion", "leavers": "leaving"}
 _SCENARIOS = {"hires": "Even hiring", "promotions": "Even promotion", "leavers": "Even retention"}
 
@@ -50,15 +51,17 @@ def verdict(institution: Institution) -> Verdict:
         causes = list(dict.fromkeys(CAUSES[step.kind] for step in found))
         where = " or ".join(filter(None, [", ".join(causes[:-1]), causes[-1]]))
         headline = f"These figures show no step at which {first} clearly lose ground in {where}."
-    listed = [_leak(step, institution) for step in ranked[:MOST_LEAKS]]
-    return Verdict(headline, listed, _rest(found, ranked[MOST_LEAKS:], institution))
+    listed = [_leak(step, institution) for step in ranked[:MOST_LISTED]]
+    rest = _rest([step for step in found if not step.pooled], ranked, institution)
+    drop = [] if ranked or not largest_drop(institution.ladder) else [" ".join(drop_sentences(institution))]
+    return Verdict(headline, listed, rest + drop)
 
 
 def aimed_scenarios(institution: Institution) -> tuple[Scenario, ...]:
-    """One for each cause among the leaks, and one for all. With headcounts alone, three ways at the steepest drop."""
-    if found := steps(institution):
+    """One for each cause among the leaks, and one for all. With no clear leak, three ways at the steepest drop."""
+    if found := leaks(steps(institution)):
         aims: dict[str, list[Lever]] = {}
-        for step in leaks(found)[:MOST_LEAKS]:
+        for step in found[:MAX_LEVERS]:
             aims.setdefault(_SCENARIOS[step.kind], []).append(_lever(step, institution))
     else:
         aims = _at_steepest_drop(institution)
@@ -68,14 +71,14 @@ def aimed_scenarios(institution: Institution) -> tuple[Scenario, ...]:
 
 
 def aimed_level(institution: Institution) -> int | None:
-    """The level at which the largest leak, or else the steepest drop, shows."""
-    if found := steps(institution):
-        return next((step.level for step in leaks(found)), None)
+    """The scope at which the largest leak, or else the steepest drop, shows."""
+    if found := leaks(steps(institution)):
+        return AT_SENIOR if found[0].pooled else found[0].level
     return drop.into if (drop := largest_drop(institution.ladder)) else None
 
 
 def _lever(step: Step, institution: Institution) -> Lever:
-    levels = (institution.level_names[step.level],)
+    levels = tuple(institution.level_names[i] for i in step.levels)
     if step.kind == "hires":
         return EqualityPolicy(route="hiring", share=round(step.even, 2), levels=levels)
     if step.kind == "promotions":
@@ -98,22 +101,23 @@ def _at_steepest_drop(institution: Institution) -> dict[str, list[Lever]]:
 
 
 def _title(step: Step, institution: Institution) -> str:
+    if step.pooled:
+        return "hiring above entry level" if step.kind == "hires" else f"{CAUSES[step.kind]}, over all levels"
     name = institution.level_names[step.level]
     return f"exits from {name}" if step.kind == "leavers" else f"{CAUSES[step.kind]} into {name}"
 
 
 def _leak(step: Step, institution: Institution) -> Leak:
     groups, names, even = institution.groups, institution.level_names, PERCENT.show(step.even)
-    if step.kind == "leavers":
+    if step.pooled:
+        against = f"{even} if it were even at each level"
+    elif step.kind == "leavers":
         against = f"{even} of those who worked there"
     else:
         against = f"{even} of those in {names[step.level - 1]}" if step.level else f"a benchmark of {even}"
     noun = step.kind.removesuffix("s")
-    counts = (
-        f"{upper_first(groups.people())} had {step.counts[0]:,} of {plural(step.total, noun)}"
-        if step.kind == "promotions"
-        else f"{upper_first(groups.people())} were {step.counts[0]:,} of {plural(step.total, noun)}"
-    )
+    verb = "had" if step.kind == "promotions" else "were"
+    counts = f"{upper_first(groups.people())} {verb} {step.counts[0]:,} of {plural(step.total, noun)}"
     people = number(step.lost, 0 if step.lost >= 9.5 else 1).removesuffix(".0")
     flows = recent_flows(institution.history)
     yearly = " a year" if flows and flows.years[0] else ""
@@ -122,11 +126,11 @@ def _leak(step: Step, institution: Institution) -> Leak:
         step,
         upper_first(_title(step, institution)),
         f"{counts} ({PERCENT.show(step.share)}), against {against}.",
-        f"That is {size}: {PERCENT.show(step.points)} of the level's posts.",
+        f"That is {size}, or {PERCENT.show(step.points)} of the posts there.",
     )
 
 
-def _rest(found: list[Step], smaller: list[Step], institution: Institution) -> list[str]:
+def _rest(found: list[Step], ranked: list[Step], institution: Institution) -> list[str]:
     names = institution.level_names
 
     def where(chosen: list[Step]) -> str:
@@ -142,11 +146,12 @@ def _rest(found: list[Step], smaller: list[Step], institution: Institution) -> l
         return "; ".join(parts)
 
     def reading(wanted: Reading) -> str:
-        return where([step for step in found if step.reading == wanted])
+        named = {(step.kind, level) for step in ranked for level in step.levels}
+        return where([step for step in found if step.reading == wanted and (step.kind, step.level) not in named])
 
     possible = KINDS if len(names) > 1 else ("hires", "leavers")
     lines = {
-        "Smaller losses": where([step for step in found if step in smaller]),
+        "Smaller losses": "; ".join(_title(step, institution) for step in ranked[MOST_LISTED:]),
         f"In favour of {institution.groups.people()}": reading("for"),
         "No clear difference": reading("even"),
         "Too few to tell": reading("few"),

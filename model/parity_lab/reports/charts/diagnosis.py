@@ -1,34 +1,34 @@
-"""An institution today: its shares, its flows, its pay, and the two readings of one year's headcounts."""
+"""An institution today: its shares, its pay, and the two readings of one year's headcounts."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from parity_lab.analysis.diagnosis import ceiling_sentence, pay_sentence, shares_sentence
-from parity_lab.analysis.leaks import Step, steps
-from parity_lab.analysis.verdict import verdict
 from parity_lab.engine.metrics import SHARE
 from parity_lab.engine.runs import Runs, Spread, spread
-from parity_lab.fitting.flows import recent_flows
 from parity_lab.reports.charts.history import dots, ladder_height, projected, share_axis, whiskers
-from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, Look, look
 from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, values
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.units import PERCENT
 
-FLOW_NAMES = {"hires": "In from outside", "promotions": "Up from below", "leavers": "Out"}
 READINGS = {"steady": "If today's picture holds", "even": "If promotion is already even"}
 NOT_STATUTORY = "This is not a statutory return, which has its own rules on whose pay counts and how."
-_READ_AS = {"against": "Loses ground", "for": "Gains ground", "even": "No clear difference", "few": "Too few to tell"}
 _QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
-_LOSS = "#c8481c"
-_STACKED: Spec = {"barmode": "stack", "bargap": 0.3, "uniformtext": {"minsize": 11, "mode": "hide"}}
-_WHOLE: Spec = {"range": [0, 1], "showticklabels": False, "showgrid": False}
+_LEGEND: Spec = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "title": {"text": ""}, "traceorder": "normal"}
+STACKED: Spec = {"legend": _LEGEND, "barmode": "stack", "bargap": 0.3, "uniformtext": {"minsize": 11, "mode": "hide"}}
+WHOLE: Spec = {"range": [0, 1], "showticklabels": False, "showgrid": False}
 
 
-def _split_bars(
+def _tint(style: Look, strength: float) -> str:
+    """Mixed with white and opaque, so that dark counts can be read on it in either theme."""
+    return "#" + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(style.colour[1:])).hex()
+
+
+def split_bars(
     groups: Groups, pairs: Sequence[Sequence[int]], rows: Sequence[int], faint: Sequence[bool] = (), panel: int = 0
 ) -> list[Spec]:
     """Each pair as one full bar in the groups' colours, with its counts at the two ends."""
@@ -43,8 +43,9 @@ def _split_bars(
             "legendrank": group,
             "x": values(parts[:, group]),
             "y": list(rows),
-            "marker": {"color": [style.faded(0.18 if pale else 0.5) for pale in faint or [False] * len(rows)]},
+            "marker": {"color": [_tint(style, 0.2 if pale else 0.5) for pale in faint or [False] * len(rows)]},
             "text": [f"{count:,}" for count in counts[:, group]],
+            "textfont": {"color": "#1d2528"},
             "textposition": "inside",
             "insidetextanchor": "start" if group == FIRST else "end",
             "textangle": 0,
@@ -65,13 +66,15 @@ def _counts_chart(
     title: str, about: str, heading: str, groups: Groups, rows: Sequence[tuple[str, Sequence[int]]]
 ) -> Chart:
     columns, *cells = _count_table(heading, groups, rows)
-    traces = _split_bars(groups, [pair for _, pair in rows], range(len(rows)))
+    traces = split_bars(groups, [pair for _, pair in rows], range(len(rows)))
     shares = [
         {"text": row[-1], "x": 1, "y": i, "xanchor": "left", "xshift": 4, "showarrow": False}
         for i, row in enumerate(cells[::-1])
     ]
-    layout = {"height": max(220, 32 * len(rows) + 110), "margin": {"l": 8, "r": 56, "t": 30, "b": 8}, **_STACKED}
-    drawn = figure(traces, _WHOLE, categories([name for name, _ in rows], 20), annotations=shares, **layout)
+    corner = {"x": 1, "y": 1, "yref": "paper", "xanchor": "right", "yanchor": "bottom", "xshift": 50}
+    shares.append({"text": literal(f"Share of {groups.people()}"), "showarrow": False, **corner})
+    layout = {"height": max(220, 32 * len(rows) + 110), "margin": {"l": 8, "r": 56, "t": 30, "b": 8}, **STACKED}
+    drawn = figure(traces, WHOLE, categories([name for name, _ in rows], 20), annotations=shares, **layout)
     return Chart(title, about, drawn, lambda: records(columns, cells))
 
 
@@ -87,72 +90,6 @@ def pay_chart(institution: Institution) -> Chart | None:
     about = f"Pay at full time. The bars are the four pay quartiles. {NOT_STATUTORY}"
     rows = list(zip(_QUARTERS, quartiles, strict=True))
     return _counts_chart(pay_sentence(institution) or "", about, "Quartile", institution.groups, rows)
-
-
-def flows_chart(institution: Institution) -> Chart | None:
-    """None where only headcounts are known."""
-    if not (found := steps(institution)) or not (flows := recent_flows(institution.history)):
-        return None
-    groups, names, answer = institution.groups, institution.level_names, verdict(institution)
-    kinds, traces = list(dict.fromkeys(step.kind for step in found)), []
-    for panel, kind in enumerate(kinds):
-        own = [step for step in found if step.kind == kind]
-        faint = [step.reading == "few" for step in own]
-        traces += _split_bars(groups, [step.counts for step in own], [step.level for step in own], faint, panel)
-        traces.append(_even_marks([step for step in own if step.total], panel))
-    ranks = [
-        {"text": f"<b>{rank}</b>", "x": leak.step.even, "y": leak.step.level, "showarrow": False, "yshift": 15}
-        | {
-            "xref": on_panel(kinds.index(leak.step.kind))["xaxis"],
-            "bgcolor": _LOSS,
-            "font": {"color": "white", "size": 11},
-        }
-        for rank, leak in enumerate(answer.leaks, 1)
-    ]
-    losses = [
-        {"type": "rect", "x0": step.share, "x1": step.even, "y0": step.level - 0.35, "y1": step.level + 0.35}
-        | {
-            "xref": on_panel(kinds.index(step.kind))["xaxis"],
-            "fillcolor": _LOSS,
-            "line": {"width": 0},
-            "layer": "between",
-        }
-        for step in found
-        if step.reading == "against"
-    ]
-    derived = "".join(f" {kind.capitalize()} are worked out from the other figures." for kind in flows.worked_out)
-    layout = {"height": max(240, 38 * len(names) + 100), "annotations": ranks, "shapes": losses, **_STACKED}
-    columns = [
-        "Level",
-        "Flow",
-        groups.heading(0),
-        groups.heading(1),
-        f"Share of {groups.people()}",
-        "If even",
-        "Verdict",
-    ]
-    rows = [
-        [
-            names[s.level],
-            FLOW_NAMES[s.kind],
-            *(f"{n:,}" for n in s.counts),
-            *map(PERCENT.show, (s.share, s.even)),
-            _READ_AS[s.reading],
-        ]
-        for s in sorted(found, key=lambda step: -step.level)
-    ]
-    return Chart(
-        answer.headline,
-        f"Who moved in {flows.period}. The colours would meet at the mark if moves were even. Red is a clear loss, "
-        f"and pale is too few to tell.{derived}",
-        figure(traces, _WHOLE, categories(names, 16), [FLOW_NAMES[kind] for kind in kinds], **layout),
-        lambda: records(columns, rows),
-    )
-
-
-def _even_marks(found: Sequence[Step], panel: int) -> Spec:
-    marks = dots("If even", NEUTRAL._replace(colour=INK), np.array([step.even for step in found]), "line-ns-open", **on_panel(panel))
-    return marks | {"y": [step.level for step in found], "marker": marks["marker"] | {"size": 22}, "cliponaxis": False}
 
 
 def readings_chart(institution: Institution, results: Sequence[Runs]) -> Chart:
