@@ -63,7 +63,7 @@ def steps(institution: Institution) -> list[Step]:
 
 
 def leaks(found: list[Step]) -> list[Step]:
-    """The clear differences against the first group, largest first. Levels count together only where none does alone."""
+    """The clear differences against the first group, largest first. Levels count together if none does alone."""
     against = [step for step in found if step.reading == "against"]
     alone = [step for step in against if not step.pooled]
     together = [

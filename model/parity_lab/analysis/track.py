@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from parity_lab.fitting.track_record import TrackRecord
+from parity_lab.fitting.track_record import TrackRecord, track_record
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.units import PERCENT
@@ -37,5 +37,7 @@ def track_details(record: TrackRecord) -> str:
     )
 
 
-def track_sentence(record: TrackRecord) -> str:
-    return f"{track_finding(record)} {track_details(record)}"
+def track_sentence(institution: Institution) -> str | None:
+    """None where the history is too short."""
+    record = track_record(institution)
+    return record and f"{track_finding(record)} {track_details(record)}"

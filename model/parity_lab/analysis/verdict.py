@@ -53,8 +53,8 @@ def verdict(institution: Institution) -> Verdict:
         headline = f"These figures show no step at which {first} clearly lose ground in {where}."
     listed = [_leak(step, institution) for step in ranked[:MOST_LISTED]]
     rest = _rest([step for step in found if not step.pooled], ranked, institution)
-    drop = [] if ranked or not largest_drop(institution.ladder) else [" ".join(drop_sentences(institution))]
-    return Verdict(headline, listed, rest + drop)
+    steepest = [] if ranked or not largest_drop(institution.ladder) else [" ".join(drop_sentences(institution))]
+    return Verdict(headline, listed, rest + steepest)
 
 
 def aimed_scenarios(institution: Institution) -> tuple[Scenario, ...]:
