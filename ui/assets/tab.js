@@ -6,6 +6,7 @@
   const embedded = new URLSearchParams(location.search).has("embed"); // the frames on a page share one storage
   let latest = null; // where storage is refused, this still outlasts a dropped connection
   let connected = false;
+  let unanswered = null; // a click may go into a socket that has died unnoticed
 
   function stored(site, work) {
     try {
@@ -29,13 +30,14 @@
     #stores = true;
     #asked = false;
     #held = null;
+    #lost = unanswered;
 
     constructor(...details) {
       super(...details);
       if (!this.url.endsWith(STREAM)) return;
       this.addEventListener("open", () => this.#greet());
       this.addEventListener("message", (event) => {
-        if (typeof event.data !== "string") return;
+        if (typeof event.data !== "string") return void (unanswered = null);
         event.stopImmediatePropagation();
         this.#hear(JSON.parse(event.data));
       });
@@ -53,8 +55,10 @@
       super.send(JSON.stringify({ site: this.#site, work: latest, stores: this.#stores }));
     }
 
-    #hear({ work, drawn }) {
-      if (drawn) return this.#release();
+    #hear({ work, restored, drawn }) {
+      if (restored && this.#lost) this.#held?.unshift(this.#lost); // a session that survived may have heard it
+      if (drawn) this.#release();
+      if (work === undefined) return;
       latest = work;
       if (embedded || this.#stores === stored(this.#site, work)) return;
       this.#stores = !this.#stores;
@@ -70,14 +74,16 @@
 
     #release() {
       if (!this.#held) return;
-      for (const message of this.#held) super.send(message);
+      const held = this.#held;
       this.#held = null;
+      for (const message of held) this.send(message);
       delete document.documentElement.dataset.restoring;
     }
 
     send(message) {
-      if (this.#held && this.#asked) this.#held.push(message);
-      else super.send(message);
+      if (this.#held && this.#asked) return void this.#held.push(message);
+      super.send(message);
+      if (this.#asked) unanswered = message;
       this.#asked = true; // the first message asks for the page
     }
   };

@@ -37,14 +37,21 @@ class Tab:
     post: Callable[[str], object] = lambda _: None
 
     def keep(self, work: str) -> None:
-        if self.site and work != self.work:
+        if work != self.work:
             self.work = work
-            self.post(json.dumps({"work": work}))
+            self._tell(work=work)
+
+    def restored(self) -> None:
+        """This session began from the tab's copy, and so has not heard a click that the last one left unanswered."""
+        self._tell(restored=True)
 
     def drawn(self) -> None:
         """Let the tab send the clicks that it has held back since it reconnected."""
+        self._tell(drawn=True)
+
+    def _tell(self, **news: object) -> None:
         if self.site:
-            self.post(json.dumps({"drawn": True}))
+            self.post(json.dumps(news))
 
 
 _OPEN: dict[str, Tab] = {}
