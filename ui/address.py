@@ -5,6 +5,7 @@ from functools import lru_cache
 import streamlit as st
 
 from parity_lab.study import links
+from parity_lab.study.editing import home_study
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 from ui import view
@@ -14,14 +15,20 @@ STUDY_PARAM = "s"
 UNSAVED_PARAM = "unsaved"
 
 
-def sync_address() -> None:
-    """Open the study in the address bar if it is news, then make the address bar hold the open study."""
+def sync_address(restored: bool) -> None:
+    """Open the study in the address bar if it is news, then make the address bar hold the open study.
+
+    A link that cannot be opened stays there, to be mended, until the visitor changes the study.
+    """
     current, token = visit(), st.query_params.get(STUDY_PARAM)
     if not current.edited:
         if token is not None and token != current.token:
-            _open_link(token)
+            if not _open_link(token):
+                return
         elif token is None and UNSAVED_PARAM in st.query_params:
             _return_to_unsaved()
+        elif token is None and restored:
+            _follow(home_study(), "Opened the example")
     current.edited = False
 
     params = study_params()
@@ -44,31 +51,33 @@ def study_params() -> dict[str, str]:
 
 def carried() -> dict[str, str]:
     """The query parameters that carry the open study, and the view of it, to another page."""
-    return study_params() | view.choices()
+    return view.choices() | study_params()  # the token comes last, as it can bear a full stop after it
 
 
 _token = lru_cache(maxsize=64)(links.encode)
 
 
-def _follow(study: Study, done: str) -> None:
+def _follow(study: Study, done: str) -> bool:
     """The address has its own view. A visitor's first address replaces nothing."""
     current = visit()
     arriving = current.token is None and current.unsaved is None
-    if edit(lambda _: study, done, _NOT_OPENED, looking={"level": st.query_params.get("level")}) and arriving:
+    opened = edit(lambda _: study, done, _NOT_OPENED, looking={"level": st.query_params.get("level")})
+    if opened and arriving:
         current.steps.clear()
+    return opened
 
 
 _NOT_OPENED = "This link could not be opened, so another study is shown."
 
 
-def _open_link(token: str) -> None:
+def _open_link(token: str) -> bool:
     try:
         study = links.decode(token)
     except StudyError as error:
         visit().problem = f"{_NOT_OPENED} {error}"
-    else:
-        visit().allow_link(study)
-        _follow(study, "Opened the study in the address")
+        return False
+    visit().allow_link(study)
+    return _follow(study, "Opened the study in the address")
 
 
 def _return_to_unsaved() -> None:

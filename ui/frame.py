@@ -7,8 +7,8 @@ import streamlit as st
 from parity_lab.analysis.baseline import altered_notice
 from parity_lab.study.files import version_notice
 from parity_lab.version import MODEL_VERSION
-from ui import markup, navigation, view
-from ui.address import carried, sync_address
+from ui import keeping, markup, navigation, view
+from ui.address import UNSAVED_PARAM, carried, sync_address
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link
 from ui.state import UPLOAD, undo, visit
@@ -24,7 +24,7 @@ def run_site() -> None:
     current = st.navigation(list(pages.values()), position="hidden")
     here = current.url_path or "compare"
     st.set_page_config(f"{current.title} · Parity Lab", str(_ASSETS / "icon.svg"), "wide")
-    sync_address()
+    sync_address(keeping.restore())
     if (going := st.session_state.pop(navigation.GOING, here)) != here:
         st.switch_page(pages[going], query_params=carried())
     if here != "institution":
@@ -32,11 +32,11 @@ def run_site() -> None:
     st.html(_STYLE)
     st.html(_SCRIPT, unsafe_allow_javascript=True)
     mode = view.mode() if here == "compare" else "page"
-    with st.container(key=f"site-{mode}", gap="xsmall"):
+    with st.container(key=f"site-{mode}", gap="xsmall"), keeping.drawing():
         if mode != "chart":
             _top(here, mode)
         with st.container(key="notices", gap="xsmall"):
-            _notices()
+            _notices(here)
         with st.container(key=f"page-{here}"):
             current.run()
         markup.show("footer", model_version=MODEL_VERSION)
@@ -78,12 +78,14 @@ def _tools(here: str, mode: str) -> None:
         share_menu(here)
 
 
-def _notices() -> None:
+def _notices(here: str) -> None:
     current = visit()
     if current.problem:
         markup.text(current.problem, "problem")
     if current.also:
         markup.text(" ".join(current.also), "note")
     current.problem, current.also = None, ()
+    if here == "institution" or UNSAVED_PARAM in st.query_params:
+        keeping.warn_if_not_kept()
     for notice in filter(None, [altered_notice(current.study.baseline), version_notice(current.study)]):
         markup.text(notice, "note")

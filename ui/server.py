@@ -1,10 +1,8 @@
 """What happens once for each server process: warming the cache, and keeping users' data off the disk."""
 
 import gc
-import importlib
 import logging
 import os
-import pkgutil
 import threading
 import traceback
 from collections.abc import AsyncIterator
@@ -25,7 +23,7 @@ from parity_lab.running.job import Job
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import opening_study
-from ui import markup
+from ui import keeping, markup
 from ui.hosting import front_page, start, static_files, tab
 from ui.plan.target import opening_target
 from ui.work import CACHE, SCHEDULER
@@ -38,8 +36,7 @@ MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_file
 def warm_home() -> None:
     """What the home page opens with, and the code that draws it. The server answers only after this."""
     agreements(Simulator(CACHE, Job(SCHEDULER), pin=True), opening_study())
-    for module in pkgutil.walk_packages(importlib.import_module("ui").__path__, "ui."):
-        importlib.import_module(module.name)
+    keeping.import_all_pages()
     plotly.io.to_json(traits_chart().figure)
 
 

@@ -1,7 +1,8 @@
 """The study that is open, kept outside widget state. Every change to it passes through here, and can be undone."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import NamedTuple
 
 import streamlit as st
@@ -10,6 +11,7 @@ from parity_lab.running import limits
 from parity_lab.study.editing import Edit, dated, home_study, matching_level, with_baseline, with_scenario
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution
+from parity_lab.study.levers import AnyLever
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.presets import preset_of
 from parity_lab.study.study import Study
@@ -30,7 +32,7 @@ class Step(NamedTuple):
 
 @dataclass
 class Visit:
-    """One visitor's state."""
+    """One visitor's state. Their tab keeps a copy, so every field must be something that pydantic can put in JSON."""
 
     study: Study = field(default_factory=home_study)
     steps: list[Step] = field(default_factory=list)
@@ -41,13 +43,13 @@ class Visit:
     problem: str | None = None
     also: Sequence[str] = ()
     """What the last change altered besides what was asked for."""
-    linkable: set[Hashable] = field(default_factory=set)
-    """The figures of own institutions that came in a link, or for which the visitor asked for one."""
+    linkable: set[str] = field(default_factory=set)
+    """Digests of own institutions that came in a link, or for which the visitor asked for one."""
     own: Institution | None = None
     """The last own institution, which stays on offer beside the presets."""
     unsaved: Study | None = None
     """The last study that was kept out of the address bar, so that Back cannot lose it."""
-    set_aside: dict[tuple[str, str], Lever] = field(default_factory=dict)
+    set_aside: dict[str, dict[str, AnyLever]] = field(default_factory=dict)
     """Levers that were taken out, by scenario and type, so that they come back as they were."""
 
     @property
@@ -58,10 +60,11 @@ class Visit:
         self.linkable.add(_figures(study))
 
 
-def _figures(study: Study) -> Hashable:
+def _figures(study: Study) -> str:
     """What a link would give away. Which levels are senior, and the benchmark, are a reader's choices."""
     actuals = study.plan.actuals if study.plan else ()
-    return study.baseline.model_copy(update={"senior_from": None, "benchmark": 0.5}), actuals
+    baseline = study.baseline.model_copy(update={"senior_from": None, "benchmark": 0.5})
+    return sha256("".join(part.model_dump_json() for part in (baseline, *actuals)).encode()).hexdigest()
 
 
 def visit() -> Visit:

@@ -10,6 +10,10 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from benchmarks.harness import settle
 from parity_lab.study import links
+from parity_lab.study.files import write_study
+from tests.ui.driving import QUICK
+
+OWN = QUICK.but(baseline=QUICK.baseline.but(name="Quillwright", levels=QUICK.baseline.levels[:3]))
 
 
 def need(found, reason):
@@ -48,3 +52,14 @@ def fetch_brief(page):
 def upload(page, text):
     file = {"name": "staff.csv", "mimeType": "text/csv", "buffer": text.encode()}
     page.locator("input[type=file]").set_input_files(file)
+
+
+def open_file(page, study):
+    """Open a study that is somebody's own, through the Share menu."""
+    page.get_by_role("button", name="Share").click()
+    file = {"name": "study.json", "mimeType": "application/json", "buffer": write_study(study).encode()}
+    page.locator(".st-key-study-file input[type=file]").set_input_files(file)
+    expect(page.get_by_text("Opened a saved study")).to_be_attached()
+    settle(page).keyboard.press("Escape")
+    expect(page.locator(".st-key-sharing")).to_have_count(0)
+    return settle(page)

@@ -1,58 +1,75 @@
-"""deploy/nginx.conf, for real, in front of two app processes. Only its ports and log paths are changed."""
+"""deploy/nginx.conf, for real, in front of two app processes under a sub-path. Only ports, paths and a wait change."""
 
 import os
 import shutil
 from collections import Counter
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.driving import address, download, need, settle, spare_server, upload
+from parity_lab import read_study
+from tests.browser.driving import OWN, address, download, need, open_file, settle
 from tests.ui.driving import QUICK
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+PATH = "equality-plan/"
 
 
 def configured(folder, port, backends):
     site = (Path(__file__).parents[2] / "deploy/nginx.conf").read_text()
+    for usual, backend in zip((" 8501 ", " 8502 ", ":8501", ":8502"), [*backends, *backends], strict=True):
+        site = site.replace(usual, usual.replace(usual.strip(" :"), str(backend.port)))
     site = site.replace("listen 80;", f"listen 127.0.0.1:{port};").replace("/var/log/nginx", str(folder))
-    for usual, backend in zip((8501, 8502), backends, strict=True):
-        site = site.replace(f":{usual} ", f":{backend.port} ")
+    site = site.replace("fail_timeout=10s", "fail_timeout=1s")
     spools = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     path = folder / "nginx.conf"
     path.write_text(f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ {spools}\n{site} }}")
     return [NGINX, "-e", "stderr", "-c", str(path)]
 
 
-def test_a_link_restores_the_study_on_the_other_process(visit, tmp_path):
+def upload_status(port, megabytes):
+    """nginx judges the announced size, so nothing needs to be sent."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
+        size = {"Content-Length": str(megabytes * 2**20)}
+        connection.request("PUT", f"/{PATH}_stcore/upload_file/a/b", b"x", size)
+        return connection.getresponse().status
+
+
+def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(visit, tmp_path):
     need(NGINX, "nginx is not installed (on Debian: apt-get install nginx-light)")
-    port = harness.free_port()
-    with (
-        spare_server() as one,
-        spare_server() as other,
-        harness.running(configured(tmp_path, port, (one, other)), port) as proxy,
-    ):
+    with ExitStack() as stack:
+        port, backends = harness.free_port(), [stack.enter_context(harness.serve(path=PATH)) for _ in range(2)]
+        proxy = stack.enter_context(harness.running(configured(tmp_path, port, backends), port, PATH))
         page = visit(proxy.url + address(QUICK))
-        page.get_by_role("slider", name="Share of women").press("ArrowRight")
-        expect(page.locator(".pl-card").last).to_contain_text("Hire 51% women")
-        before = settle(page).locator(".pl-card").last.inner_text()
+        for name, path in (("Compare", ""), ("Plan", "plan")):
+            link = page.get_by_role("link", name=name, exact=True)
+            expect(link).to_have_attribute("href", f"/{PATH}{address(QUICK, path)}")
+        page.get_by_role("button", name="Share").click()
+        expect(page.get_by_label("The link", exact=True)).to_have_value(proxy.url + address(QUICK))
+        page.keyboard.press("Escape")
+        expect(page.locator(".st-key-sharing")).to_have_count(0)
+        open_file(settle(page), OWN)
 
-        (serving,) = [s for s in (one, other) if any(c.raddr for c in psutil.Process(s.process.pid).net_connections())]
+        (serving,) = [s for s in backends if any(c.raddr for c in psutil.Process(s.process.pid).net_connections())]
         serving.process.kill()
-        serving.process.wait()
-        page.reload()
-        assert settle(page).locator(".pl-card").last.inner_text() == before
+        page.wait_for_selector("html[data-restoring]", state="attached")
+        page.get_by_role("button", name="Add a scenario").click()
+        expect(page.locator(".pl-head")).to_have_count(5)
 
-        # The security headers must not break charts, downloads or uploads.
-        expect(page.locator(".js-plotly-plot .trace").first).to_be_attached()
-        assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")
-        page.get_by_role("link", name="Your institution").click()
-        expect(page.get_by_text("Download a template")).to_be_visible()
-        upload(settle(page), "Level,Women,Men\nA,5,6\n")
-        expect(page.get_by_role("button", name="Use these totals")).to_be_visible()
+        stack.enter_context(harness.serve(port=serving.port, path=PATH))
+        settle(page).get_by_role("button", name="Share").click()
+        saved = read_study(download(page, "Save the study (JSON)"))
+        assert saved.but(scenarios=saved.scenarios[:-1]) == OWN
+        assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")  # the security headers allow it
+        page.keyboard.press("Escape")
+        expect(page.locator(".st-key-sharing")).to_have_count(0)
+        expect(open_file(settle(page), OWN).locator(".pl-head")).to_have_count(4)
 
-        assert "frame-ancestors 'self'" in harness.get(port, "/").headers["Content-Security-Policy"]
-        assert Counter(harness.get(port, "/_stcore/upload_file/a/b").status for _ in range(15))[429] > 0
+        assert "frame-ancestors 'self'" in harness.get(port, f"/{PATH}").headers["Content-Security-Policy"]
+        assert [upload_status(port, megabytes) for megabytes in (100, 102)] == [403, 413]  # 403: from the app
+        assert Counter(harness.get(port, f"/{PATH}_stcore/upload_file/a/b").status for _ in range(15))[429] > 0
         assert "s=" not in (tmp_path / "parity-lab.log").read_text()

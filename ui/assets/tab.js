@@ -10,6 +10,7 @@
 
   function stored(site, work) {
     try {
+      sessionStorage.removeItem(`parity-lab ${site}`); // if storage is full, an older copy must not come back
       sessionStorage.setItem(`parity-lab ${site}`, work);
       return true;
     } catch {
@@ -57,7 +58,7 @@
 
     #hear({ work, restored, drawn }) {
       if (restored && this.#lost) this.#held?.unshift(this.#lost); // a session that survived may have heard it
-      if (drawn) this.#release();
+      if (drawn) this.#releaseOnceShown();
       if (work === undefined) return;
       latest = work;
       if (embedded || this.#stores === stored(this.#site, work)) return;
@@ -70,6 +71,11 @@
       this.#held = [];
       document.documentElement.dataset.restoring = "";
       setTimeout(() => this.#release(), PATIENCE);
+    }
+
+    #releaseOnceShown() {
+      const shown = () => document.querySelector(".stApp")?.dataset.testScriptState !== "running";
+      if (this.#held) setTimeout(() => (shown() ? this.#release() : this.#releaseOnceShown()), 50);
     }
 
     #release() {

@@ -95,7 +95,7 @@ def _change(column: Column, position: int, kind: str, fields: dict[str, Any] | N
         if [lever.type for lever in present[position : position + 1]] != [kind]:
             return scenario
         if fields is None:
-            visit().set_aside[scenario.name, kind] = present.pop(position)
+            visit().set_aside.setdefault(scenario.name, {})[kind] = present.pop(position)
         else:
             present[position] = present[position].but(**fields)
         return scenario.but(interventions=present)
@@ -105,7 +105,7 @@ def _change(column: Column, position: int, kind: str, fields: dict[str, Any] | N
 
 def _add(column: Column, kind: str) -> None:
     def added(scenario: Scenario) -> Scenario:
-        baseline, earlier = visit().study.baseline, visit().set_aside.get((scenario.name, kind))
+        baseline, earlier = visit().study.baseline, visit().set_aside.get(scenario.name, {}).get(kind)
         fits = earlier and set(earlier.named_levels) <= set(baseline.level_names)
         return scenario.but(interventions=[*scenario.interventions, earlier if fits else LEVERS[kind].usual(baseline)])
 

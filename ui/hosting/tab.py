@@ -32,7 +32,7 @@ class Tab:
     """The site's address as the browser knows it, whatever proxies stand between."""
     work: str = ""
     """What the tab holds."""
-    stores: bool = False
+    stores: bool = True
     """Whether that would outlast a reload."""
     post: Callable[[str], object] = lambda _: None
 
@@ -79,7 +79,7 @@ def tab_line(app: ASGIApp) -> ASGIApp:
             return message
 
         name = token_hex()
-        _OPEN[name] = tab = Tab(post=lambda text: asyncio.run_coroutine_threadsafe(say(text), loop))
+        _OPEN[name] = tab = Tab(stores=False, post=lambda text: asyncio.run_coroutine_threadsafe(say(text), loop))
         headers = [header for header in scope["headers"] if header[0] != _HEADER.encode()]
         try:
             await app({**scope, "headers": [*headers, (_HEADER.encode(), name.encode())]}, streamlit_only, send)

@@ -1,0 +1,53 @@
+import base64
+import zlib
+
+import pytest
+
+from parity_lab.study import links
+from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
+from ui.hosting import tab
+
+TOKEN = links.encode(QUICK)
+
+
+@pytest.fixture
+def browser(monkeypatch):
+    held = tab.Tab()
+    monkeypatch.setattr(tab, "current", lambda: held)
+    return held
+
+
+def test_a_new_session_has_all_that_the_last_one_had(browser):
+    app = click(open_app(study=QUICK), "Add a scenario")
+    before = app.session_state["visit"]
+    before.set_aside["All three"] = {"equality_policy": QUICK.scenarios[0].interventions[0].but(end_year=4)}
+    ran(app)
+    assert open_app(s=before.token).session_state["visit"] == before
+
+
+@pytest.mark.parametrize("work", [b"", b"[1]", b"{}", b'{"visit": {"study": 3}}', b"[" * 100_000], ids=range(5))
+def test_a_copy_that_cannot_be_read_is_reported_and_the_link_still_opens(browser, work):
+    browser.work = base64.b64encode(zlib.compress(work)).decode()
+    app = open_app(study=QUICK)
+    assert "could not be read" in words(app)
+    assert open_study(app) == QUICK
+
+
+def test_a_copy_is_held_to_the_apps_limits(browser):
+    study = QUICK.assuming(replicates=5000).model_dump_json()
+    browser.work = base64.b64encode(zlib.compress(f'{{"visit": {{"study": {study}}}}}'.encode())).decode()
+    assert "could not be read" in words(open_app(study=QUICK))
+
+
+def test_a_link_that_mail_broke_opens_and_is_mended():
+    app = open_app(s=f"{TOKEN[:30]} {TOKEN[30:]}).")
+    assert (open_study(app), app.query_params["s"]) == (QUICK, TOKEN)
+
+
+def test_a_damaged_link_stays_in_the_address_until_the_study_is_changed():
+    app = ran(open_app(s=TOKEN[:-9]))
+    assert app.query_params["s"] == TOKEN[:-9]
+    assert "damaged" in words(app)
+    app = click(app, "Add a scenario")
+    assert links.decode(app.query_params["s"]) == open_study(app)
+    assert "damaged" not in words(app)
