@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from parity_lab.analysis.manual import plausible, rule_differences, sections
-from parity_lab.analysis.paper.claims import verdicts
+from parity_lab.analysis.paper.claims import Claim, Verdict, verdicts
 from parity_lab.analysis.paper.experiments import FULL_RUNS
 from parity_lab.engine.metrics import METRICS
 from parity_lab.running.simulator import Simulator
@@ -45,10 +45,10 @@ def parameters() -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def replication() -> str:
+def replication(judged: Sequence[tuple[Claim, list[Verdict]]] = ()) -> str:
     rows = (
         [f"**{claim.figure}: {claim.claim}** {claim.criterion}", *(f"**{v.word}.** {v.numbers}" for v in found)]
-        for claim, found in verdicts(Simulator(), FULL_RUNS)
+        for claim, found in judged or verdicts(Simulator(), FULL_RUNS)
     )
     return f"""# Replication
 

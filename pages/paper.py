@@ -4,23 +4,24 @@ import streamlit as st
 
 from parity_lab.analysis.manual import rule_differences
 from parity_lab.analysis.paper import claims
-from parity_lab.analysis.paper.experiments import (
-    FIGURES,
-    FULL_RUNS,
-    MEETINGS,
-    QUICK_RUNS,
-    RESAMPLES,
-    SHARES,
-    Experiments,
-    as_study,
-)
-from parity_lab.reports.charts.paper import distribution_chart
+from parity_lab.analysis.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, RESAMPLES, Experiments, as_study
+from parity_lab.analysis.paper.figures import FIGURES
+from parity_lab.reports.charts.paper import distribution_chart, permutation_table
 from parity_lab.reports.tables import records
 from parity_lab.study.assumptions import RULE_NAMES
-from ui import markup, navigation, widgets
+from parity_lab.study.study import Study
+from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
 from ui.state import open_study
 from ui.work import working
+
+RUNS = {str(QUICK_RUNS): f"{QUICK_RUNS}", str(FULL_RUNS): f"{FULL_RUNS:,}, as in the paper"}
+
+
+def open_in_compare(study: Study, name: str) -> None:
+    if open_study(study, f"Opened {name}", chart="comments"):
+        navigation.go("compare")
+
 
 st.title("The paper, re-run", anchor=False)
 st.markdown(
@@ -28,30 +29,30 @@ st.markdown(
     "Sinclair and Mina Cikara (2019). Here are its experiments, simulated afresh, with 100 people and 1,000 meetings."
 )
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    rules = widgets.switch("Rule set", RULE_NAMES, default="published", key="paper-rules")
-    full = st.toggle(f"The paper's full {FULL_RUNS:,} runs, in place of {QUICK_RUNS}", key="paper-full")
-name = widgets.switch("Figure", {name: name for name in FIGURES}, default="Figure 2", key="paper-figure")
-runs, figure = FULL_RUNS if full else QUICK_RUNS, FIGURES[name]
+with st.container(horizontal=True, gap="medium"):
+    rules = widgets.switch("Rule set", RULE_NAMES, **view.choice("rules", ["published", *RULE_NAMES]))
+    runs = int(widgets.switch("Runs", RUNS, **view.choice("runs", RUNS)))
+names = {key: figure.name for key, figure in FIGURES.items()}
+figure = FIGURES[widgets.switch("Figure", names, **view.choice("figure", names))]
 
 st.header(figure.question, anchor=False)
 with working("Simulating", figure.trials * MEETINGS * runs) as sim:
     lab = Experiments(sim, rules, runs)
     panels = figure.panels(lab)
-    p_values = [lab.p_value(women) for women in SHARES if name == "Figure 2"]
-for i, panel in enumerate(panels):
-    show_chart(distribution_chart(panel), f"paper-{i}")
-if p_values:
-    markup.text(
-        f"Could the gap between women and men be chance? A permutation test swaps their labels within each run "
-        f"{RESAMPLES:,} times. A small p means that chance is a poor explanation."
-    )
-    shown = [f"{p:.2f}" if p >= 0.01 else f"{'≤ ' * (p == 1 / (RESAMPLES + 1))}{p:.4f}" for p in p_values]
-    markup.table(records(["Women", *(f"{n}%" for n in SHARES)], [["p", *shown]]), "Permutation test", "numeric")
-if (study := as_study(name, rules)) and st.button(f"Open {name} as a study in Compare"):
-    open_study(study, chart="comments")
-    navigation.go("compare")
-    st.rerun()
+    p_values = permutation_table(lab) if figure is FIGURES["2"] else None
+for i, (answer, panel) in enumerate(panels):
+    show_chart(distribution_chart(answer, panel), f"{figure.name}-{i + 1}")
+if p_values is not None:
+    with st.expander("Could the gap between women and men be chance?"):
+        markup.text(
+            f"A permutation test swaps their labels within each run {RESAMPLES:,} times. A small p means that chance "
+            "is a poor explanation."
+        )
+        markup.table(p_values, "Permutation test", "numeric")
+if study := as_study(figure.name, rules):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(f"Open {figure.name} as a study in Compare", on_click=open_in_compare, args=(study, figure.name))
+        markup.text("It takes the place of the study that is open. Undo brings yours back.", "small")
 
 st.header("Why there are three rule sets", anchor=False)
 st.markdown(
@@ -60,7 +61,8 @@ st.markdown(
     "mainly in what an objection teaches. None is known to be the truth about people. This page opens on the 2019 "
     "code, which matches the authors' Figure 2. Compare opens on the text, in which every lever acts."
 )
-markup.table(records(*rule_differences()), "How the rule sets differ")
+with st.expander("How they differ"):
+    markup.table(records(*rule_differences()), "How the rule sets differ")
 
 st.header("Which claims survive?", anchor=False)
 markup.text(
@@ -71,4 +73,4 @@ markup.text(
 )
 with working("Checking the claims", len(RULE_NAMES) * claims.TRIALS * MEETINGS * runs) as sim:
     found = claims.verdicts(sim, runs)
-markup.show("claims", verdicts=found, rule_names=RULE_NAMES.values())
+markup.show("claims", verdicts=found, rule_names=list(RULE_NAMES.values()))

@@ -5,8 +5,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.analysis.snapshot import snapshot
 from parity_lab.engine.meetings.one_meeting import one_meeting
-from parity_lab.reports.charts.ladder import pyramid, rate
+from parity_lab.reports.charts.ladder import chance_sentence, pyramid
 from parity_lab.reports.charts.story import CULTURES, STAGES, culture_chart, meeting_chart, petrie_chart
+from parity_lab.study.groups import GENDERS
 from ui import markup, navigation
 from ui.charts import show_chart
 from ui.work import working
@@ -29,7 +30,7 @@ control, picture = step(
     "remarks, and these land on *r* times fewer people. So each woman receives *r* × *r* times as many. "
     "This is the Petrie multiplier, after the computer scientist Karen Petrie.",
 )
-women = control.slider("Women among 100 people", 5, 50, 20, 5, key="story-women")
+women = control.slider("Women among 100 people", 5, 50, 20, 5, key="story-women", persist_state="session")
 with picture:
     show_chart(petrie_chart(women), "petrie")
 
@@ -55,7 +56,7 @@ control, picture = step(
     "A comment that goes unchallenged makes the speaker's side a little more likely to comment next time. An "
     "objection makes them a little less likely. Over many meetings, these small steps add up.",
 )
-culture = control.radio("Who objects?", list(CULTURES), 1, key="story-culture")
+culture = control.radio("Who objects?", list(CULTURES), 1, key="story-culture", persist_state="session")
 with picture:
     with working("Simulating", 100_000) as sim:
         chart = culture_chart(sim, culture)
@@ -66,10 +67,16 @@ control, picture = step(
     "Start with equal numbers, and let a few of the promotions due to women go to men instead. Each level is "
     "drawn from the one below, so the loss is repeated at every rung.",
 )
-bias = control.slider("Women's promotions that go to men", 0, 40, 10, format="%d%%", key="story-bias") / 100
-control.markdown(f"At the first rung, that is **{rate(bias, 0.5)} women promoted per 100 men**.")
+bias = (
+    control.slider(
+        "Women's promotions that go to men", 0, 40, 10, format="%d%%", key="story-bias", persist_state="session"
+    )
+    / 100
+)
+ladder = snapshot(50_000, 50_000, 0.1, [bias] * 4)
+control.markdown(chance_sentence(ladder[1], GENDERS))
 with picture:
-    show_chart(pyramid({"Women": snapshot(50_000, 50_000, 0.1, [bias] * 4)}, ("Women", "Men")), "compound")
+    show_chart(pyramid({"Women": ladder}, GENDERS), "compound")
 
 st.divider()
 st.header("Now put them together", anchor=False)

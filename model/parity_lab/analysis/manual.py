@@ -21,6 +21,25 @@ LIMITS = {
     "The rules are uncertain": "The paper's text and its code differ, and some findings differ with them.",
     "Ranges can be too narrow": "They cover chance and uncertain rates, but not the model being wrong.",
 }
+FITS = [
+    [
+        "Hires and leavers, with headcounts",
+        "Each level's exit rates, hires and promotion gap, from the last three years. Promotions that are not given "
+        "follow from the rest.",
+        "The rates are measured. They say who moved, and not why.",
+    ],
+    [
+        "Headcounts for two or more years",
+        "The promotion gap that carries each level's recent trend on.",
+        "It projects the trend. The gap is no measurement of bias.",
+    ],
+    [
+        "One year's headcounts",
+        "Two readings: “if today's picture holds”, and “if promotion is already even”.",
+        "They are no bounds, and no evidence of bias: past hiring can explain the same picture.",
+    ],
+]
+"""What a user has, what is fitted to it, and what that can say."""
 
 
 class Section(NamedTuple):
@@ -39,6 +58,17 @@ def sections() -> Iterator[Section]:
         own = {field: param for field, param in kind.params().items() if field not in shared}
         actions = f" Usual actions: {', '.join(map(lower_first, kind.actions))}." if kind.actions else ""
         yield Section(kind.title, own, f"{GENDERS.fill(kind.summary)}{actions} In a study file, its type is {name}.")
+
+
+def lever_rows() -> list[list[str]]:
+    return [[kind.title, GENDERS.fill(kind.summary), "; ".join(kind.actions)] for kind in LEVERS.values()]
+
+
+def parameter_rows(section: Section) -> list[list[str]]:
+    def default(param: Param) -> str:
+        return param.show(None) if param.default is None else f"{param.show(param.default)} {param.unit}".strip()
+
+    return [[p.label, p.help, default(p), plausible(p), p.evidence, p.source] for p in section.params.values()]
 
 
 def plausible(param: Param) -> str:

@@ -5,6 +5,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from parity_lab.study.ladder import promotion_chance
+
+EXAMPLES = {
+    "No bias": (50_000, 50_000, 0.0),
+    "“5% bias”": (50_000, 50_000, 0.1),
+    "“10% bias”": (50_000, 50_000, 0.2),
+    "“10% bias”, 30% women": (30_000, 70_000, 0.2),
+}
+"""The post's tables: each group at entry, and the bias. All have five levels and promote a tenth."""
+
 
 class Step(NamedTuple):
     """One level, in exact fractions, since the post's rounding turns on values such as 40.5."""
@@ -12,27 +22,54 @@ class Step(NamedTuple):
     size: Fraction
     share: Fraction
     rate: Fraction
+    people: tuple[int, int]
+    """Each group, in whole people."""
+    chance: float | None = None
+    """The first group's chance of promotion into this level ÷ the second's."""
+    ran_out: bool = False
+    """Whether the bias asked for more of one group than the level below has."""
 
     @property
     def row(self) -> tuple[int, int, int, int, int]:
         """The post's columns: women, men, promotions, % women and % men."""
-        women = _half_up(self.size * self.share)
         percents = _half_up(100 * self.share), _half_up(100 * (1 - self.share))
-        return women, _half_up(self.size) - women, _half_up(self.size * self.rate), *percents
+        return *self.people, _half_up(self.size * self.rate), *percents
 
 
-def snapshot(women: int, men: int, rate: float, biases: Sequence[float]) -> list[Step]:
+def snapshot(first: int, second: int, rate: float, biases: Sequence[float]) -> list[Step]:
     """The entry level, and one more level for each bias."""
-    steps = [Step(Fraction(women + men), Fraction(women, women + men), _exact(rate))]
+    steps = [Step(Fraction(first + second), Fraction(first, first + second), _exact(rate), (first, second))]
     for bias in biases:
-        size, share, up = steps[-1]
-        steps.append(Step(size * up, min(Fraction(1), share * (1 - _exact(bias))), up))
+        steps.append(_promoted(steps[-1], _exact(bias)))
     return steps
 
 
-def bias_for_top_share(entry_share: float, top_share: float, levels: int) -> float:
-    """The one bias that, at every promotion, turns `entry_share` into `top_share`."""
-    return 1 - math.pow(top_share / entry_share, 1 / (levels - 1))
+def _promoted(below: Step, bias: Fraction) -> Step:
+    """Nobody is promoted who does not exist: where a group runs out, the other takes the posts that are left."""
+    size, wanted = below.size * below.rate, min(Fraction(1), below.share * (1 - bias))
+    share = min(max(wanted, 1 - (1 - below.share) / below.rate), below.share / below.rate)
+    whole = _half_up(size)
+    first = min(max(_half_up(size * share), whole - below.people[1]), below.people[0])
+    chance = promotion_chance(float(1 - share / below.share), float(below.share)) if 0 < share < 1 else None
+    return Step(size, share, below.rate, (first, whole - first), chance, share != wanted)
+
+
+def bias_for_top_share(first: int, second: int, rate: float, levels: int, top: float) -> float | None:
+    """The one bias that, at every promotion, gives the share `top` at the top. None where too few people exist."""
+    bias = 1 - math.pow(top * (first + second) / first, 1 / (levels - 1))
+
+    def excess(tried: float) -> float:
+        return float(snapshot(first, second, rate, [tried] * (levels - 1))[-1].share) - top
+
+    if abs(excess(bias)) < 1e-6:
+        return bias
+    # A group ran out on the way, so only a stronger bias can get there. Beyond these, all of a group are promoted.
+    strongest = 1.0 if bias > 0 else 1 - 1 / rate
+    if excess(bias) * excess(strongest) > 0:
+        return None
+    from scipy.optimize import brentq  # slow to import, and seldom needed
+
+    return float(brentq(excess, bias, strongest))
 
 
 def _exact(value: float) -> Fraction:

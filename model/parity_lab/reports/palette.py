@@ -1,4 +1,4 @@
-"""One look for each scenario: a colour, and a line, marker and pattern so that nothing rests on colour alone."""
+"""One look for each scenario: a colour, and a line and marker so that nothing rests on colour alone."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ class Look(NamedTuple):
     dash: str
     marker: str
     glyph: str
-    pattern: str
 
     def faded(self, opacity: float) -> str:
         red, green, blue = bytes.fromhex(self.colour[1:])
@@ -17,12 +16,12 @@ class Look(NamedTuple):
 
 # After Okabe and Ito's colour-blind-safe set, adjusted to stand out on both the light and the dark theme.
 _LOOKS = (
-    Look("#80868f", "dot", "circle", "●", ""),
-    Look("#cc8400", "dash", "square", "■", "/"),
-    Look("#7d66d9", "dashdot", "diamond", "◆", "."),
-    Look("#00957a", "solid", "triangle-up", "▲", "\\"),
-    Look("#c8481c", "longdash", "triangle-down", "▼", "x"),
-    Look("#3a9ad0", "longdashdot", "star", "★", "-"),
+    Look("#80868f", "dot", "circle", "●"),
+    Look("#cc8400", "dash", "square", "■"),
+    Look("#7d66d9", "dashdot", "diamond", "◆"),
+    Look("#00957a", "solid", "triangle-up", "▲"),
+    Look("#c8481c", "longdash", "triangle-down", "▼"),
+    Look("#3a9ad0", "longdashdot", "star", "★"),
 )
 INK = "#2b3438"
 """For marks that are not data. The site turns it into the text's colour."""

@@ -126,14 +126,6 @@ def banded(name: str, look: Look, x: Sequence[float], figures: Spread, form: str
     return [band, line(name, look, x, figures.mean, form, panel, customdata=ranges, hovertemplate=hover)]
 
 
-def bars(name: str, look: Look, x: Any, y: Any, pattern: str = "", **more: Any) -> Spec:
-    fill = {
-        "shape": pattern,
-        "fillmode": "overlay",
-        "fgcolor": "white",
-        "fgopacity": 0.55,
-        "size": 7,
-        "solidity": 0.2,
-    }
-    marker = {"color": look.colour, "pattern": fill}
+def bars(name: str, look: Look, x: Any, y: Any, **more: Any) -> Spec:
+    marker = {"color": look.colour}
     return {"type": "bar", "name": literal(name), "x": values(x), "y": values(y), "marker": marker, **more}

@@ -1,11 +1,19 @@
-"""HTML templates, which escape whatever they are given."""
+"""HTML templates, which escape whatever they are given and isolate right-to-left text."""
 
 import math
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 
+from parity_lab.reports.bidi import isolated
 from parity_lab.reports.palette import INK, look
+
+
+@pass_context
+def _finished(context: Context, value: object) -> object:
+    """A template that is given `user_names` isolates those whole."""
+    return isolated(value, context.get("user_names", ())) if type(value) is str else value
 
 
 def templates(folder: Path) -> Environment:
@@ -16,6 +24,7 @@ def templates(folder: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        finalize=_finished,
     )
     environment.globals.update(look=look, ink=INK, isnan=math.isnan)
     return environment

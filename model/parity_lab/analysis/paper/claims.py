@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from parity_lab.analysis.outcomes import change
+from parity_lab.analysis.paper.answers import EQUAL
 from parity_lab.analysis.paper.experiments import SHARES, THOUSANDS, Experiments
 from parity_lab.engine.chance import Array
 from parity_lab.running.simulator import Simulator
@@ -13,7 +14,6 @@ from parity_lab.study.groups import FIRST, SECOND
 
 HOLDS, PARTLY, FAILS = "Holds", "Partly", "Does not hold"
 TRIALS = 18  # thousands of meetings in one run of every condition
-_EQUAL = 0.05
 
 
 class Verdict(NamedTuple):
@@ -56,7 +56,7 @@ def _gap(values: Array) -> Array:
 
 def _comments(lab: Experiments) -> Verdict:
     found = [lab.at(women).comments for women in SHARES]
-    equal = abs(_gap(found[-1]).mean()) < _EQUAL * found[-1].mean()
+    equal = abs(_gap(found[-1]).mean()) < EQUAL * found[-1].mean()
     numbers = f"Women / men: {_pair(found[0])} at 10% women, {_pair(found[-1])} at 50%."
     return Verdict(_word([all(_falling([comments[FIRST] for comments in found])), equal]), numbers)
 
@@ -112,7 +112,7 @@ def _gap_with_objection(lab: Experiments) -> Verdict:
     alone, both = lab.after_policy().comments, lab.after_policy("Policy + objection").comments
     side = 1 if _gap(alone).mean() > 0 else -1
     narrows = _above(side * _gap(alone), side * _gap(both))
-    closed = abs(_gap(both).mean()) < _EQUAL * both.mean()
+    closed = abs(_gap(both).mean()) < EQUAL * both.mean()
     numbers = f"Women / men: {_pair(alone)} with the policy, {_pair(both)} with more objection too."
     return Verdict(_word([narrows, narrows and closed]), numbers)
 

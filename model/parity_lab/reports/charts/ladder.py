@@ -5,28 +5,62 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from parity_lab.analysis.snapshot import Step
+from parity_lab.analysis.snapshot import Step, bias_for_top_share, snapshot
 from parity_lab.reports.palette import GROUP_LOOKS
 from parity_lab.reports.plotting import Chart, bars, categories, figure, literal, on_panel
 from parity_lab.reports.tables import records
-from parity_lab.study.ladder import promotion_chance
-
-Groups = tuple[str, str]
-
-
-def rate(bias: float, share_below: float) -> str:
-    found = promotion_chance(bias, share_below)
-    return "–" if found is None else f"{100 * found:.0f}"
+from parity_lab.study.groups import FIRST, SECOND, Groups
+from parity_lab.study.words import MISSING, percent, upper_first
 
 
-def ladder_table(steps: Sequence[Step], biases: Sequence[float], groups: Groups) -> pl.DataFrame:
-    rates = ["–", *(rate(bias, float(below.share)) for bias, below in zip(biases, steps, strict=False))]
-    columns = ["Level", *groups, "Promotions", *(f"% {group}" for group in groups)]
+def chance_sentence(step: Step, groups: Groups) -> str:
+    """About the first promotion, which leads to `step`."""
+    if step.chance is None:
+        return f"At the first rung, only {groups.people(FIRST if step.share else SECOND)} are promoted."
+    return (
+        f"At the first rung, the chance of promotion for {groups.one()} is {percent(step.chance)} of that for "
+        f"{groups.one(SECOND)}."
+    )
+
+
+def ladder_notes(steps: Sequence[Step]) -> list[str]:
+    notes = []
+    if any(step.ran_out for step in steps):
+        notes.append(
+            "This bias asks for more of one group than there are. All of them are promoted, and the other group "
+            "takes the posts that are left."
+        )
+    if steps[-1].size < 1:
+        notes.append("The top has less than one person. Its shares still hold, but try a higher promotion rate.")
+    return notes
+
+
+def reverse_answer(first: int, second: int, rate: float, levels: int, top: float, groups: Groups) -> str:
+    """What bias would give the share `top` at the top."""
+    journey = f"from {snapshot(first, second, rate, [])[0].row[3]}% to {percent(top)} over {levels} levels"
+    bias = bias_for_top_share(first, second, rate, levels, top)
+    if bias is None:
+        return f"No bias can go {journey}: with {percent(rate)} promoted, one group runs out of people first."
+    favour = f", which favours {groups.people()}" if round(bias, 3) < 0 else ""
+    return (
+        f"Going {journey} takes a promotion bias of {percent(bias, 1)} at every rung{favour}. "
+        f"{chance_sentence(snapshot(first, second, rate, [bias])[1], groups)} "
+        "Past hiring can produce the same picture, so this is no evidence of bias."
+    )
+
+
+def ladder_table(steps: Sequence[Step], groups: Groups) -> pl.DataFrame:
+    chance = f"Chance of promotion into it, {groups.people()} against {groups.people(SECOND)}"
     return records(
-        [*columns, f"{groups[0]} promoted in, per 100 {groups[1].lower()}"],
+        ["Level", *groups, "Promotions", *(f"% {name}" for name in groups), chance],
         [
-            [i + 1, *(f"{count:,}" for count in step.row[:3]), *(f"{share}%" for share in step.row[3:]), rates[i]]
-            for i, step in enumerate(steps)
+            [
+                f"Level {i}",
+                *(f"{count:,}" for count in step.row[:3]),
+                *(f"{share}%" for share in step.row[3:]),
+                MISSING if step.chance is None else percent(step.chance),
+            ]
+            for i, step in enumerate(steps, 1)
         ],
     )
 
@@ -40,12 +74,11 @@ def pyramid(ladders: Mapping[str, Sequence[Step]], groups: Groups) -> Chart:
         for side, (group, look) in enumerate(zip(groups, GROUP_LOOKS, strict=True)):
             traces.append(
                 bars(
-                    group,
+                    groups.heading(side) if groups.are_genders else group,
                     look,
                     [width - first if side else first for width, first in zip(widths, firsts, strict=True)],
                     range(len(steps)),
-                    "/" * side,
-                    base=[first * side - width / 2 for width, first in zip(widths, firsts, strict=True)],
+                    base=[(first if side else 0) - width / 2 for width, first in zip(widths, firsts, strict=True)],
                     orientation="h",
                     hovertext=[f"{literal(group)}: {step.row[side]:,} ({step.row[3 + side]}%)" for step in steps],
                     hoverinfo="text",
@@ -73,11 +106,15 @@ def pyramid(ladders: Mapping[str, Sequence[Step]], groups: Groups) -> Chart:
     first, *others = ladders.values()
     corrected = f", or {others[0][-1].row[3]}% with the correction" if others else ""
     return Chart(
-        f"{groups[0]} are {first[0].row[3]}% of the entry level and {first[-1].row[3]}% of the top{corrected}.",
-        f"Each bar is a level, labelled with its share of {groups[0].lower()}. Widths are on a log scale.",
+        f"{upper_first(groups.people())} are {first[0].row[3]}% of the entry level "
+        f"and {first[-1].row[3]}% of the top{corrected}.",
+        f"Each bar is a level, labelled with its share of {groups.people()}. Widths are on a log scale.",
         figure(traces, across, levels, panels, barmode="overlay", bargap=0.12, height=max(340, 38 * len(steps) + 110)),
         lambda: records(
             ["Level", *ladders],
-            [[i + 1, *(f"{float(one[i].share):.1%}" for one in ladders.values())] for i in range(len(first))],
+            [
+                [f"Level {i + 1}", *(percent(float(one[i].share), 1) for one in ladders.values())]
+                for i in range(len(first))
+            ],
         ),
     )

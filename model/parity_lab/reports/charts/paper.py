@@ -3,8 +3,10 @@
 import textwrap
 
 import numpy as np
+import polars as pl
 
-from parity_lab.analysis.paper.experiments import Panel
+from parity_lab.analysis.paper.experiments import RESAMPLES, SHARES, Experiments
+from parity_lab.analysis.paper.panels import Panel, shown
 from parity_lab.reports.palette import GROUP_LOOKS
 from parity_lab.reports.plotting import Chart, Spec, categories, figure, line, values
 from parity_lab.reports.tables import records
@@ -12,31 +14,37 @@ from parity_lab.reports.tables import records
 _BINS = 70
 
 
-def _show(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.{2 if value >= 0.2 else 3}f}"
+def _p_value(p: float) -> str:
+    if p == 1 / (RESAMPLES + 1):
+        return f"≤ {p:.4f}"
+    return f"{p:.2f}" if p >= 0.01 else f"{p:.4f}"
 
 
-def distribution_chart(panel: Panel) -> Chart:
+def permutation_table(lab: Experiments) -> pl.DataFrame:
+    return records(["Women", "p"], [[f"{women}%", _p_value(lab.p_value(women))] for women in SHARES])
+
+
+def distribution_chart(answer: str, panel: Panel) -> Chart:
     top = max(float(sample.max()) for row in panel.rows.values() for sample in row)
     edges = np.linspace(0, top, _BINS + 1)
     traces, summary = [], []
-    for place, (label, row) in enumerate(panel.rows.items()):
+    for at, (label, row) in enumerate(panel.rows.items()):
         for name, look, sample in zip(panel.series, GROUP_LOOKS, row, strict=False):
             counts = np.histogram(sample, edges)[0]
             first, last = np.flatnonzero(counts)[[0, -1]]
             heights = np.concatenate([[0], np.repeat(counts[first : last + 1], 2), [0]]) / counts.max()
             outline = np.repeat(edges[first : last + 2], 2)
             mean, (low, high) = float(sample.mean()), np.percentile(sample, [10, 90])
-            span = f"{_show(low)} to {_show(high)}"
+            span = f"{shown(low)} to {shown(high)}"
             shape: Spec = {"mode": "lines", "fill": "toself", "fillcolor": look.faded(0.3), "hoverinfo": "skip"}
             edge = {"color": look.colour, "width": 1.2, "dash": "solid" if look.dash == "solid" else "dot"}
             traces += [
-                line(name, look, values(outline), place - 0.72 * heights, "", showlegend=False, line=edge, **shape)
+                line(name, look, values(outline), at - 0.72 * heights, "", showlegend=False, line=edge, **shape)
                 | {"hovertemplate": None},
-                line(name, look, [mean], [place + 0.08], "", mode="markers", showlegend=place == 0)
-                | {"hovertemplate": f"{name}, {label}<br>Mean {_show(mean)}<br>Middle 80%: {span}<extra></extra>"},
+                line(name, look, [mean], [at + 0.08], "", mode="markers", showlegend=at == 0)
+                | {"hovertemplate": f"{name}, {label}<br>Mean {shown(mean)}<br>Middle 80%: {span}<extra></extra>"},
             ]
-            summary.append([label, name, _show(mean), span])
+            summary.append([label, name, shown(mean), span])
     rows = {**categories(list(panel.rows)), "autorange": "reversed", "showgrid": True}
     drawn = figure(
         traces,
@@ -44,10 +52,9 @@ def distribution_chart(panel: Panel) -> Chart:
         rows,
         height=130 + 66 * len(panel.rows),
     )
-    start, end = summary[0], summary[-len(panel.series)]
     return Chart(
-        f"{panel.axis}. {start[1]}: {start[2]} ({start[0].lower()}), {end[2]} ({end[0].lower()}).",
-        f"Each shape is the distribution over {panel.over}, scaled to its own peak. Markers are means.",
+        answer,
+        f"Simulated. Each shape is the distribution over {panel.over}, scaled to its own peak. Markers are means.",
         drawn,
         lambda: records(["Condition", "Group", "Mean", f"Middle 80% of {panel.over}"], summary),
     )

@@ -34,7 +34,7 @@ def petrie_chart(women: int) -> Chart:
     men = 100 - women
     received = {f"Each of {women} women": men / women, f"Each of {men} men": women / men}
     traces = [
-        bars(name, style, [count], [i], "/" * i, orientation="h", text=[AMOUNT.show(count)], hoverinfo="skip")
+        bars(name, style, [count], [i], orientation="h", text=[AMOUNT.show(count)], hoverinfo="skip")
         | {"textposition": "outside", "cliponaxis": False}
         for i, ((name, count), style) in enumerate(zip(received.items(), GROUP_LOOKS, strict=True))
     ]
@@ -53,11 +53,12 @@ def petrie_chart(women: int) -> Chart:
 def _doings(person: Attendee) -> list[str]:
     """What to say beside a person at each stage."""
     bias = f"bias {person.bias:.2f}"
+    as_ally = "<b>objects as an ally</b>" if person.objected_as_ally else ""
     return [
         bias,
         "<b>comments</b>" if person.spoke else "" if person.may_speak else "outnumbered",
-        "<b>objects</b>" if person.objected_as_target else "<b>objects as an ally</b>" * person.objected_as_ally,
-        f"<b>pays {person.cost:.2g}</b>" * (person.cost > 0),
+        "<b>objects</b>" if person.objected_as_target else as_ally,
+        f"<b>pays {person.cost:.2g}</b>" if person.cost else "",
         bias if person.bias_after == person.bias else f"<b>{person.bias:.2f} → {person.bias_after:.2f}</b>",
     ]
 
@@ -150,7 +151,7 @@ def culture_chart(sim: Simulator, chosen: str) -> Chart:
 def traits_chart() -> Chart:
     traits = {param.label: param.default for param in Assumptions.params().values() if param.kind == "tenths"}
     traces = [
-        bars(name, look(i), range(10), tenths, look(i).pattern, hovertemplate="%{y:.0%}")
+        bars(name, look(i), range(10), tenths, hovertemplate="%{y:.0%}")
         for i, (name, tenths) in enumerate(traits.items(), 1)
     ]
     biased, targets, allies = (f"{1 - tenths.count(0) / 10:.0%}" for tenths in traits.values())
