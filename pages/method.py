@@ -3,8 +3,11 @@
 import streamlit as st
 
 from parity_lab.analysis.manual import LIMITS
+from parity_lab.reports.charts.history import track_chart
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from ui import markup, navigation
+from ui.charts import show_chart
 from ui.learn import method_details
 
 given = Assumptions()
@@ -33,6 +36,18 @@ limits.header("What it leaves out", anchor=False)
 limits.markdown("\n".join(f"- **{heading}.** {words}" for heading, words in LIMITS.items()))
 with limits:
     navigation.link("paper", "See which of the paper's claims survive →")
+
+st.header("Its track record", anchor=False)
+example = PRESETS[HISTORY_PRESET]
+markup.text(
+    f"We fit the model to the {example.institution.name}'s figures up to an earlier year, project, and compare with "
+    "what happened. This tests the careers only: the meetings have no such record."
+)
+if record := track_chart(example.institution):
+    show_chart(record, "track-record", example.institution)
+markup.text(
+    f"{example.source} The size of the yearly drift, which widens the bands, comes from this same history.", "small"
+)
 
 st.header("In detail", anchor=False)
 method_details.show()

@@ -5,8 +5,10 @@ from streamlit.util import calc_hash
 
 from parity_lab.analysis.paper.figures import FIGURES
 from parity_lab.analysis.references import REFERENCES
+from parity_lab.analysis.track import track_sentence
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.levers import LEVERS
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from tests.helpers import study_of
 from tests.ui.driving import click, open_app, open_study, ran, words
 
@@ -84,6 +86,7 @@ def test_the_ladder_keeps_its_input():
 
 def test_the_method_lists_every_assumption_and_lever_and_cites_every_source():
     text = words(open_app("method"))
+    assert track_sentence(PRESETS[HISTORY_PRESET].institution) in text
     assert [kind.title for kind in LEVERS.values() if not all(action in text for action in kind.actions)] == []
     for year in set(re.findall(r"\((\d{4})\)", " ".join(p.source for p in Assumptions.params().values()))):
         assert any(work.year == int(year) and work.title in text for work in REFERENCES)
