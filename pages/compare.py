@@ -19,7 +19,7 @@ full = view.mode() == "page" and not st.context.is_embedded
 if view.mode() == "chart":
     kind = CHARTS[chosen_chart(study)]
     chart = kind.build(study, study_results(study, meetings=kind.needs_meetings), view.focus(study))
-    markup.show("finding", words=chart.title)
+    markup.show("finding", words=chart.title, held=False)
     draw(chart.figure, "alone", f"{chart.title} {chart.about}")
     markup.text(f"{chart.about} {credit(study.baseline)}", "small")
 else:

@@ -82,7 +82,10 @@ def test_a_rule_set_fills_its_switches_and_keeps_those_set_by_hand():
         (scenario({"type": "quota"}), ['interventions[0].type is "quota"', "equality_policy"]),
         (scenario({"type": "equality_policy", "share": 50}), ["interventions[0].share is 50", "0 to 1"]),
         (scenario({"type": "no_objection", "share": 1}), ['unknown field "share"', "start_year"]),
-        (scenario({"type": "no_objection", "start_year": 5, "end_year": 2}), ["end_year (2)"]),
+        (
+            scenario({"type": "no_objection", "start_year": 5, "end_year": 2}),
+            ["interventions[0]: end_year must not be before"],
+        ),
         (
             scenario({"type": "no_objection"}, {"type": "no_objection", "start_year": 4}),
             ["overlap in year 4"],
@@ -143,7 +146,7 @@ def test_thirty_levels_with_thirty_years_of_flows_fit_in_a_file():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda lever: lever.but(start_year=5, end_year=2), "“Last year” (2) must not be before “First year” (5)."),
+        (lambda lever: lever.but(start_year=5, end_year=2), "“Last year” must not be before “First year”."),
         (lambda lever: lever.but(share=2.0), "“Women among hires” must be from 0% to 100%."),
     ],
 )

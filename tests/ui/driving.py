@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from parity_lab.study import links
+from parity_lab.study.levers import LEVERS
 from parity_lab.study.study import opening_study
 
 QUICK = opening_study().assuming(replicates=12, years=6, history_years=2, meetings_per_year=30)
@@ -29,7 +30,9 @@ def ran(step):
 
 def words(app):
     """The page's own text, without its tags."""
-    markup = " ".join(item.proto.body for item in app.main.get("html") if "<script" not in item.proto.body)
+    markup = " ".join(
+        item.proto.body for item in app.main.get("html") if not item.proto.body.startswith(("<script", "<style"))
+    )
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
@@ -37,5 +40,18 @@ def click(app, label):
     return ran(next(button for button in app.button if button.label == label).click())
 
 
+def inside(app, menu):
+    """Open a popover or an expander. AppTest forgets that it is open, so call this again before each step in it."""
+    app.session_state[menu] = True
+    ran(app)
+    app.session_state[menu] = True
+    return app
+
+
 def open_study(app):
     return app.session_state["visit"].study
+
+
+def add_lever(app, scenario, title):
+    menu = app.menu_button(key=f"add-lever-{scenario}-of-{len(open_study(app).scenarios)}")
+    return ran(menu.click(next(name for name, kind in LEVERS.items() if kind.title == title)))

@@ -1,84 +1,130 @@
-import plotly.graph_objects as go
+import re
+
 import pytest
 
-from parity_lab.fitting.steady import levels_with
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.study import links
+from parity_lab.study.editing import dated, home_study
 from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.presets import PRESETS, paper_team
 from parity_lab.study.study import opening_study
 from tests.helpers import study_of
-from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
+from tests.ui.driving import QUICK, add_lever, click, inside, open_app, open_study, ran, words
 from ui.work import CACHE
+
+TINY = {"replicates": 4, "years": 3, "history_years": 0, "meetings_per_year": 10}
 
 
 def names(app):
     return [scenario.name for scenario in open_study(app).scenarios]
 
 
-def test_it_opens_on_a_finished_comparison():
+def test_it_opens_on_a_finished_comparison_with_few_numbers_and_no_jargon():
     app = open_app()
-    assert names(app) == ["Equality policy", "Policy + objection", "All three"]
-    assert words(app).count("Women in senior levels") >= 4
-    assert words(app).count("not a forecast") == 1
-    assert len(app.get("plotly_chart")) == 1
+    assert open_study(app) == home_study()
+    assert "“All three” takes women to 37.7% of senior posts" in words(app)
+    assert (len(app.get("plotly_chart")), len(app.slider)) == (4, 6)
+    shown = " ".join([words(app), *(f"{w.label} {w.value}" for w in (*app.slider, *app.selectbox))])
+    assert len(re.findall(r"\d[\d,.]*", shown)) <= 80
+    assert not re.findall(r"(?i)\b(costs?|targets|route|rule sets?|runs|noise|shapley)\b", shown)
 
 
-def test_a_lever_recomputes_one_scenario_and_updates_the_address():
+def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():
     app = open_app(study=QUICK)
     computed = CACHE.computed
-    ran(app.slider(key="EqualityPolicy-0-share").set_value(63))
-    assert CACHE.computed == computed + 1
-    assert "Hire 63% women" in words(app)
+    ran(app.slider[0].set_value(63))
+    assert CACHE.computed == computed + 2  # its careers, and then its meetings
+    assert [s.interventions[0].share for s in open_study(app).scenarios] == [0.63, 0.5, 0.5]
     assert links.encode(open_study(app)) in app.query_params["s"]
+    assert open_study(click(app, "Undo")) == QUICK
+    assert app.slider[0].value == 50
+    assert app.button(key="undo").disabled
 
 
-def test_scenarios_are_added_named_duplicated_and_removed():
-    app = click(click(open_app(study=QUICK), "Duplicate"), "Add")
-    assert names(app)[3:] == ["All three copy", "New scenario"]
-    assert next(button for button in app.button if button.label == "Add").disabled
-    ran(app.text_input(key="name").set_value("All three"))
-    assert '"All three" is taken' in words(app)
-    ran(app.text_input(key="name").set_value("Mine"))
-    ran(app.toggle(key="on-EqualityPolicy").set_value(True))
-    assert open_study(app).scenarios[-1].name == "Mine"
-    assert open_study(app).scenarios[-1].interventions == (EqualityPolicy(route="hiring"),)
-    for _ in range(5):
-        click(app, "Remove")
-    assert names(app) == []
+def test_one_level_drives_the_sentence_the_figures_and_the_charts():
+    app = ran(open_app(study=QUICK).selectbox(key="focus").set_value("1"))
+    share = re.search(r"takes women to ([\d.]+%) of Manager posts", words(app))[1]
+    assert re.search(rf"All three {share} \+[\d.]+ points women in Manager posts", words(app))
+    assert share in app.get("plotly_chart")[3].proto.spec
+    assert all("level=1" in link.proto.query_string for link in app.get("page_link"))
+
+
+def test_the_senior_levels_are_named_and_chosen():
+    app = open_app(study=QUICK)
+    assert "Senior: Director and above" in app.selectbox(key="focus").options
+    assert open_study(ran(app.selectbox(key="focus").set_value("senior-from-3"))).baseline.first_senior == 3
+    assert "14.5% today" in words(app)  # 16 of 110
+
+
+def test_scenarios_are_named_duplicated_added_and_removed():
+    app = open_app(study=QUICK)
+    ran(inside(app, "scenario-menu-2-of-3").text_input[0].set_value("Equality policy"))
+    assert '"Equality policy" is taken' in words(app)
+    inside(app, "scenario-menu-2-of-3").text_input[0].set_value("Typed")
+    click(click(app, "Duplicate"), "Add a scenario")
+    assert names(app)[2:] == ["Typed", "Typed copy", "New scenario"]
+    assert app.button(key="add-scenario-5").disabled
+    assert open_study(add_lever(app, 4, "Equality policy")).scenarios[4].interventions == (
+        EqualityPolicy(route="hiring"),
+    )
+    click(inside(app, "scenario-menu-0-of-5"), "Remove")
+    assert "Removed “Equality policy”" in words(app)
+    assert names(click(app, "Undo"))[0] == "Equality policy"
+
+
+def test_a_lever_that_is_taken_out_comes_back_as_it_was():
+    study = study_of("tech_company", [[EqualityPolicy(share=0.4, start_year=2, end_year=3)]], **TINY)
+    app = click(inside(open_app(study=study), "settings-equality_policy-0-0-of-1"), "Take this lever out")
+    assert open_study(app).scenarios[0].interventions == ()
+    assert open_study(add_lever(app, 0, "Equality policy")) == study
+
+
+def test_a_levers_years_are_calendar_years_and_its_errors_use_the_pages_labels():
+    study = study_of(PRESETS["tech_company"].institution.but(year=2030), [[EqualityPolicy(end_year=2)]], **TINY)
+    app, key = open_app(study=study), "equality_policy-0-0-of-1"
+    ran(inside(app, f"settings-{key}").number_input(key=f"{key}-set-start_year").set_value(2032))
+    assert "at once, in 2032" in words(app)
+    ran(inside(app, f"settings-{key}").number_input(key=f"{key}-set-start_year").set_value(2033))
+    assert "“Last year” must not be before “First year”" in words(app)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_every_preset_opens(preset):
-    app = ran(open_app(study=QUICK).selectbox(key="baseline").set_value(preset))
-    assert open_study(app).baseline == PRESETS[preset].institution
-    assert ("no evidence of bias" in words(app)) == bool(levels_with(PRESETS[preset].institution, "steady"))
+def test_every_preset_opens_and_a_fitted_one_shows_its_second_reading(preset):
+    app = ran(open_app(study=study_of("us_law_firm", **TINY)).selectbox(key="baseline").set_value(preset))
+    assert open_study(app).baseline == dated(PRESETS[preset].institution)
+    fitted = preset in ("corporate_us", "eu_university", "us_law_firm", "uk_civil_service")
+    assert ("If promotion is already even" in words(app)) == fitted
+    assert ("no evidence of bias" in words(inside(app, "details_notes"))) == fitted
+    assert "Published:" in words(app)
+
+
+def test_the_second_reading_becomes_the_baseline_with_the_figure_that_it_promised():
+    app = open_app(study=study_of("us_law_firm", **TINY))
+    promised = re.search(r"already even, the share would be ([\d.]+%)", words(app))[1]
+    assert f"Baseline {promised}" in words(click(app, "Make that the baseline"))
+    assert "s" in app.query_params
 
 
 def test_the_paper_preset_opens_as_in_figure_7_and_takes_any_share():
     app = ran(open_app().selectbox(key="baseline").set_value("paper"))
     assert open_study(app) == opening_study(paper_team())
-    assert "replaces 30 people" in words(app)
-    ran(app.toggle(key="on-PromotionCorrection").set_value(True))
-    assert "With one level nobody is promoted" in words(app)
-    for share in (0, 100):
-        assert "nobody here" in words(ran(app.slider(key="paper-share").set_value(share)))
+    assert words(app).count("replaces 30 people") == 1
+    assert "With one level nobody is promoted" in words(add_lever(app, 0, "Promotion correction"))
+    assert "nobody here" in words(ran(app.slider(key="paper-share").set_value(0)))
 
 
 def test_assumptions_are_marked_refused_when_too_large_and_reset():
     app = open_app(study=opening_study().assuming(replicates=10))
 
     def change(name, value):
-        app.session_state["assumptions"] = True
-        ran(app)
-        app.session_state["assumptions"] = True
-        return ran(app.number_input(key=f"assume-{name}").set_value(value))
+        return ran(inside(app, "assumptions").number_input(key=f"assume-{name}").set_value(value))
 
-    assert "Changed: Simulated futures, Change in habit when nobody objects" in words(change("step_silence", 15))
+    assert "Changed: simulated futures, change in habit when nobody objects" in words(change("step_silence", 15))
     assert open_study(app).assumptions.step_silence == 0.15
     assert "too large" in words(change("replicates", 100_000))
     assert app.number_input(key="assume-replicates").value == 10
-    assert open_study(click(app, "Reset assumptions")) == opening_study()
+    assert open_study(click(inside(app, "assumptions"), "Reset assumptions")) == opening_study()
 
 
 def test_a_bad_link_is_explained_and_the_open_study_is_kept():
@@ -88,18 +134,36 @@ def test_a_bad_link_is_explained_and_the_open_study_is_kept():
     assert open_study(app) == QUICK
 
 
-def test_two_interventions_of_one_type_are_both_shown_and_kept():
-    phases = [EqualityPolicy(share=0.4, end_year=2), EqualityPolicy(share=0.6, start_year=3)]
-    app = open_app(study=study_of(scenarios=[phases], replicates=3))
-    ran(app.slider(key="EqualityPolicy-1-share").set_value(70))
-    assert [item.share for item in open_study(app).scenarios[0].interventions] == [0.4, 0.7]
+def test_two_levers_of_one_type_are_both_shown_and_kept():
+    phases = [EqualityPolicy(share=0.375, end_year=2), EqualityPolicy(share=0.6, start_year=3)]
+    app = open_app(study=study_of(scenarios=[phases], **TINY))
+    assert [slider.value for slider in app.slider[1:]] == [37.5, 60]
+    ran(app.slider[2].set_value(70))
+    assert [lever.share for lever in open_study(app).scenarios[0].interventions] == [0.375, 0.7]
+
+
+def test_a_disputed_finding_is_marked_without_being_asked():
+    app = open_app(study=study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, replicates=30))
+    assert words(app).count("†") == 2
+    assert "falls under the paper's text, but shows no clear change" in words(inside(app, "details_check"))
+
+
+def test_a_target_is_drawn_with_each_scenarios_chance():
+    app = open_app(study=QUICK.but(target={"level": "Senior", "value": 0.1, "year": 6}))
+    assert words(app).count("✓ Reaches the target 100 times in 100") == 4
+    assert all("diamond" in chart.proto.spec for chart in app.get("plotly_chart"))
 
 
 @pytest.mark.parametrize("chart", CHARTS)
-@pytest.mark.parametrize("baseline", ["tech_company", [(0, 1)], [(5, 0), (1, 0)]], ids=str)
-def test_every_chart_is_valid_and_has_its_numbers(sim, chart, baseline):
-    study = study_of(baseline, [[EqualityPolicy()]], replicates=4, years=3, history_years=0, exit_threshold=3)
-    built = CHARTS[chart].build(study, sim.run_all(study), -1)
-    assert go.Figure(built.figure.to_dict()).data
-    assert "nan" not in built.title + built.numbers().write_csv()
-    assert built.title in words(open_app(study=study, chart=chart, level="-1"))
+def test_with_other_groups_no_view_says_women_or_men(chart):
+    levels = [{"name": name, "people": [40, 60], "pay": pay} for name, pay in (("A", [3, 4]), ("B", 6))]
+    baseline = {"groups": ["Non-white", "White British"], "levels": levels}
+    study = opening_study(study_of(baseline).baseline).assuming(**TINY)
+    app = open_app(study=study, chart=chart)
+    if chart == "levels":
+        for menu in ("assumptions", "settings-promotion_correction-0-2-of-3", "details_figures", "details_notes"):
+            app.session_state[menu] = True
+        assert "research on sexism" in words(ran(app))
+    shown = str([item.proto for item in app.main if hasattr(item, "proto") and "<s" not in str(item.proto)[:20]])
+    assert "Non-white" in shown
+    assert not re.findall(r"(?i)\b(?:wo)?m[ae]n\b|\bgender", shown)

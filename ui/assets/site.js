@@ -1,4 +1,4 @@
-// The two things that only the browser can do: copy to the clipboard, and save a chart as an image.
+// What only the browser can do: copy to the clipboard, and save a chart as an image.
 if (!window.parityLab) {
   window.parityLab = true;
 
@@ -22,6 +22,8 @@ if (!window.parityLab) {
   };
 
   document.addEventListener("click", ({ target }) => {
+    // Menus are drawn outside the app's element, which is the one that knows the theme.
+    document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
     if (target.matches("button[data-copy]")) copy(target);
     if (target.matches("button[data-format]")) save(target);
   });

@@ -1,4 +1,4 @@
-"""The finding, the choice of chart and the columns, filled in as results arrive."""
+"""The finding, the choice of chart and the columns. Careers are drawn at once, and the meetings follow."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from parity_lab.analysis import robustness
 from parity_lab.analysis.notes import warnings
 from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.plan.goal import Goal, odds
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import CHARTS
@@ -16,87 +17,105 @@ from parity_lab.study.study import Study
 from parity_lab.study.words import listing
 from ui import markup, view
 from ui.compare import columns
+from ui.compare.scenarios import add_button
 from ui.compare.views import chosen_chart, view_picker
 from ui.work import results_at_hand, study_results, working
+
+_LAST = "compare-last"
+"""Where session state holds what was drawn last: the comparison, and what each panel showed."""
+
+
+class _Slot:
+    """A place that is written to again as results arrive. Unlike st.empty, it is never blank in between."""
+
+    def __init__(self, container: DeltaGenerator) -> None:
+        self._place, self._shown = container, ""
+
+    def show(self, html: str) -> None:
+        if html != self._shown:
+            self._place, self._shown = self._place.html(html), html
+
+    @property
+    def place(self) -> DeltaGenerator:
+        return self._place
 
 
 class Board:
     def __init__(self, study: Study, full: bool) -> None:
-        self.study, self.scope, self.chart = study, view.focus(study), chosen_chart(study)
-        self.kind = CHARTS[self.chart]
-        self._finding = st.container(key="finding")
+        self._study, self._scope, self._chart, self._full = study, view.focus(study), chosen_chart(study), full
+        self._finding = _Slot(st.container(key="finding"))
+        if study.target:
+            words = Goal(study.target, study.baseline).words
+            markup.text(f"Your target: {words}, at least {odds(study.target.chance)}.", "goal")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="views"):
             view_picker(study)
-            self._key = st.container(key="key")
+            self._key = _Slot(st.container(key="key"))
         self._columns = columns.lay_out(study)
-        self._slots = [columns.results_slots(column, case) for case, column in enumerate(self._columns)]
-        self._remarks = st.container(key="remarks")
+        self._heads = [_Slot(column.head) for column in self._columns]
+        self._panels = [_Slot(column.chart) for column in self._columns]
+        if full:
+            add_button(study)
+        self._remarks = _Slot(st.container(key="remarks"))
         self._progress = st.container(key="progress")
-        self._full = full
 
     def fill(self) -> tuple[list[Runs], Comparison]:
-        study = self.study
         with self._progress:
-            early = results_at_hand(study)
-        complete = all(RECEIVED in runs for runs in early)
-        heads = [slots.head.empty() for slots in self._slots]
-        disputed = self._disputed(early, compute=False) if complete else {}
-
-        def show_heads(results: Sequence[Runs]) -> None:
-            for case, slot in enumerate(heads):
-                slot.html(columns.head(study, case, self.scope, results, disputed.get(case, ())))
-
-        show_heads(early)
-        comparison = None if self.kind.needs_meetings and not complete else self._draw(early)
-        waiting = [] if comparison else self._wait()
+            results = results_at_hand(self._study)
+        complete = all(RECEIVED in runs for runs in results)
+        self._show_figures(results, self._disputed(results, compute=False))
+        comparison = self._draw(results) if complete or not CHARTS[self._chart].needs_meetings else None
+        if comparison is None:
+            self._wait()
         for case, column in enumerate(self._columns):
-            columns.controls(column, study, case, self.scope, self._full)
-        remarks = self._remarks.empty()
-        remarks.html(self._warnings(early, bool(disputed)))
-
-        with self._progress:
-            results = early if complete else study_results(study)
+            columns.controls(column.whole, self._study, case, self._scope, self._full)
         if not complete:
-            show_heads(results)
-        comparison = comparison or self._draw(results, waiting)
-        with self._progress:
-            checked = self._disputed(results, compute=True)
-        if checked != disputed:
-            disputed = checked
-            show_heads(results)
-            remarks.html(self._warnings(results, bool(disputed)))
+            with self._progress:
+                results = study_results(self._study)
+            self._show_figures(results, self._disputed(results, compute=False))
+        comparison = comparison or self._draw(results)
+        if disputed := self._disputed(results, compute=True):
+            self._show_figures(results, disputed)
         return results, comparison
 
-    def _draw(self, results: Sequence[Runs], waiting: Sequence[DeltaGenerator] = ()) -> Comparison:
-        comparison = self.kind.compare(self.study, results, self.scope)
-        finding, key, *panels = waiting or (self._finding, self._key, *(slots.chart for slots in self._slots))
-        finding.html(markup.render("finding", words=comparison.title))
-        key.html(markup.render("chart_key", chart=comparison))
-        for case, slot in enumerate(panels):
-            with slot:
+    def _show_figures(self, results: Sequence[Runs], disputed: dict[int, list[Outcome]]) -> None:
+        study = self._study
+        for case, head in enumerate(self._heads):
+            head.show(columns.head(study, case, self._scope, results, disputed.get(case, ())))
+        concerned: dict[str, list[str]] = {}
+        for scenario, runs in zip(study.scenarios, results[1:], strict=True):
+            for warning in warnings(study, scenario, runs, results[0]):
+                concerned.setdefault(warning, []).append(scenario.name)
+        named = {warning: listing(names) for warning, names in concerned.items()}
+        self._remarks.show(markup.render("remarks", warnings=named, disputed=bool(disputed)))
+
+    def _subjects(self) -> list[object]:
+        study = self._study
+        return [(self._chart, self._scope, study.baseline, study.assumptions, case) for case in study.cases]
+
+    def _draw(self, results: Sequence[Runs]) -> Comparison:
+        comparison = CHARTS[self._chart].compare(self._study, results, self._scope)
+        self._finding.show(markup.render("finding", words=comparison.title, held=False))
+        self._key.show(markup.render("chart_key", about=comparison.about, keys=comparison.key))
+        for case, panel in enumerate(self._panels):
+            with panel.place:
                 columns.panel(comparison, case)
+        st.session_state[_LAST] = comparison.title, self._subjects()
         return comparison
 
-    def _wait(self) -> list[DeltaGenerator]:
-        """Hold the places of what the meetings decide, so that nothing jumps and nothing stale is shown."""
-        slots = [place.empty() for place in (self._finding, self._key, *(slots.chart for slots in self._slots))]
-        slots[0].html(markup.render("finding", words="Simulating the meetings…"))
-        for slot in slots[2:]:
-            with slot:
-                columns.waiting_panel()
-        return slots
+    def _wait(self) -> None:
+        """Hold the places of what the meetings decide. A panel that is still true stays as it is."""
+        title, shown = st.session_state.get(_LAST, (".", []))
+        self._finding.show(markup.render("finding", words=title, held=True))
+        subjects = self._subjects()
+        for case, panel in enumerate(self._panels):
+            if shown[case : case + 1] != subjects[case : case + 1]:
+                panel.show(columns.WAITING)
+        if shown[:1] != subjects[:1]:
+            self._key.show(markup.render("chart_key", about="", keys=()))
+        st.session_state[_LAST] = title, [old if old in subjects else None for old in shown]
 
     def _disputed(self, results: Sequence[Runs], compute: bool) -> dict[int, list[Outcome]]:
         """The headline figures whose direction the versions of the research dispute, by case."""
-        shown = [Outcome(SHARE, self.scope), Outcome(RECEIVED, self.scope)]
-        with self._progress, working("Checking other versions of the research", robustness.size(self.study)) as sim:
-            return robustness.disputes(sim, self.study, results, shown, compute)
-
-    def _warnings(self, results: Sequence[Runs], disputed: bool) -> str:
-        found: dict[str, list[str]] = {}
-        for case, runs in zip(self.study.scenarios, results[1:], strict=True):
-            for warning in warnings(self.study, case, runs, results[0]):
-                found.setdefault(warning, []).append(case.name)
-        return markup.render(
-            "remarks", warnings={text: listing(names) for text, names in found.items()}, disputed=disputed
-        )
+        shown = [Outcome(SHARE, self._scope), Outcome(RECEIVED, self._scope)]
+        with self._progress, working("Checking other versions of the research", robustness.size(self._study)) as sim:
+            return robustness.disputes(sim, self._study, results, shown, compute)

@@ -1,4 +1,4 @@
-"""A column for each scenario. Careers are drawn at once, and the meetings follow into the same places."""
+"""A column for each scenario: its name, two figures, its chart and its levers."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.analysis.findings import headline
 from parity_lab.analysis.outcomes import Outcome, posts
+from parity_lab.analysis.plan.goal import Goal, times
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare.panels import HEIGHT, Comparison
@@ -19,24 +20,23 @@ from ui.compare.levers import levers
 from ui.compare.scenarios import Column, scenario_menu
 
 _LONG_NAME = 100  # letters across all columns, beyond which names take two lines
+WAITING = f'<div class="pl-waiting" style="height: {HEIGHT}px">Simulating the meetings…</div>'
 
 
-class Slots(NamedTuple):
-    """Where one column's results go."""
-
+class Places(NamedTuple):
+    whole: DeltaGenerator
     head: DeltaGenerator
     chart: DeltaGenerator
 
 
-def lay_out(study: Study) -> list[DeltaGenerator]:
-    count = len(study.cases)
-    with st.container(key=f"columns-of-{count}", gap="xsmall"):
-        return [st.container(key=f"column-{case}", gap="xxsmall") for case in range(count)]
-
-
-def results_slots(column: DeltaGenerator, case: int) -> Slots:
-    results = column.container(key=f"results-{case}", gap=None)
-    return Slots(results.container(gap=None), results.container(gap=None, key=f"panel-{case}"))
+def lay_out(study: Study) -> list[Places]:
+    places = []
+    with st.container(key=f"columns-of-{len(study.cases)}", gap="xsmall"):
+        for case in range(len(study.cases)):
+            whole = st.container(key=f"column-{case}", gap="xxsmall")
+            results = whole.container(key=f"results-{case}", gap=None)
+            places.append(Places(whole, results.container(gap=None), results.container(gap=None)))
+    return places
 
 
 def controls(column: DeltaGenerator, study: Study, case: int, scope: int, full: bool) -> None:
@@ -44,10 +44,10 @@ def controls(column: DeltaGenerator, study: Study, case: int, scope: int, full: 
         if not case:
             about_baseline(study, scope, full)
             return
-        place = Column(case - 1, len(study.scenarios))
+        scenario = Column(case - 1, len(study.scenarios))
         if full:
-            scenario_menu(place)
-        levers(place, study.baseline, full)
+            scenario_menu(scenario)
+        levers(scenario, study.baseline, full)
 
 
 def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed: Sequence[Outcome] = ()) -> str:
@@ -68,13 +68,29 @@ def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed:
         for ready in [outcome.metric in runs and outcome.metric in baseline]
     ]
     long = max(len(one.name) for one in study.cases) * len(study.cases) > _LONG_NAME
-    return markup.render("column_head", name=study.cases[case].name, case=case, figures=figures, long=long)
+    return markup.render(
+        "column_head",
+        name=study.cases[case].name,
+        case=case,
+        figures=figures,
+        long=long,
+        now=institution.now,
+        target=_target(study, runs),
+    )
+
+
+def _target(study: Study, runs: Runs) -> dict[str, object] | None:
+    """This scenario's chance of reaching the study's target."""
+    if not study.target:
+        return None
+    goal = Goal(study.target, study.baseline)
+    if goal.outcome.metric not in runs:
+        return {"enough": False, "words": "Target: being simulated"}
+    if (chance := goal.chance(runs)) is None:
+        return {"enough": False, "words": f"The target is for {goal.when}"}
+    return {"enough": goal.enough(chance), "words": f"Reaches the target {times(chance)}"}
 
 
 def panel(comparison: Comparison, case: int) -> None:
     alt = f"{comparison.names[case]}. {comparison.about} The figures are under “All figures”."
     draw(comparison.panel(case), f"chart-{case}", alt)
-
-
-def waiting_panel() -> None:
-    st.html(f'<div class="pl-waiting" style="height: {HEIGHT}px" role="status">Simulating the meetings…</div>')

@@ -13,7 +13,6 @@ from parity_lab.study.presets import PRESETS, preset_of
 from parity_lab.study.study import Study, changed_assumptions, usual_assumptions
 from parity_lab.study.words import lower_first
 from ui import markup, view, widgets
-from ui.compare.scenarios import add_button
 from ui.state import edit, use_baseline, visit
 
 _OWN, _SENIOR_FROM = "own", "senior-from-"
@@ -28,7 +27,6 @@ def controls(study: Study, full: bool) -> None:
         _year(study)
         if full:
             _assumptions(study)
-            add_button(study)
 
 
 def _institution(baseline: Institution) -> None:

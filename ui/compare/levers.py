@@ -50,7 +50,8 @@ def _sliders(lever: Lever, baseline: Institution, key: str, change: Callable[...
     for name, size in list(sizes.items())[: 1 if together else None]:
         counts = (together and lever.size_label) or params[name].label
         setter = partial(_set, change, *(sizes if together else [name]))
-        widgets.slider(f"**{lever.title}**: {lower_first(counts)}", params[name], f"{key}-{name}", size, setter)
+        counts = lower_first(counts) if baseline.groups.are_genders else counts  # other names keep their capitals
+        widgets.slider(f"**{lever.title}**: {counts}", params[name], f"{key}-{name}", size, setter)
     if not sizes:
         st.markdown(f"**{lever.title}**")
     if lever.limits(baseline) or lever.is_drastic:
@@ -66,15 +67,16 @@ def _settings(lever: Lever, baseline: Institution, key: str, change: Callable[..
     with panel:
         actions = f" Usual actions: {', '.join(map(lower_first, lever.actions))}." if lever.actions else ""
         markup.text(f"{baseline.groups.fill(lever.summary)}{actions} {lever.caution}", "small")
-        for name, param in lever.params(widgets.plain(baseline.groups)).items():
-            tie = param, f"{key}-set-{name}", getattr(lever, name), partial(_set, change, name)
-            if param.kind == "levels":
-                _levels(baseline, *tie)
-            elif name in _CALENDAR:
-                widgets.year(*tie, baseline.year or 0)
-            elif lever.sized_by != (name,):
-                widgets.field(*tie)
-        st.button("Take this lever out", f"out-{key}", on_click=change, args=(None,))
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-{key}"):
+            for name, param in lever.params(widgets.plain(baseline.groups)).items():
+                tie = param, f"{key}-set-{name}", getattr(lever, name), partial(_set, change, name)
+                if param.kind == "levels":
+                    _levels(baseline, *tie)
+                elif name in _CALENDAR:
+                    widgets.year(*tie, baseline.year or 0)
+                elif lever.sized_by != (name,):
+                    widgets.field(*tie)
+            st.button("Take this lever out", f"out-{key}", on_click=change, args=(None,))
 
 
 def _levels(baseline: Institution, param: Param, key: str, value: Any, setter: widgets.Setter) -> None:

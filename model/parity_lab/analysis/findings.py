@@ -80,8 +80,8 @@ def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
     who, what, when = institution.groups.people(), posts(institution, scope), institution.when(study.assumptions.years)
     baseline = share.show(share.mean(results[0]))
     if not (case := _strongest(share, results)):
-        today = share.show(share.mean(results[0], 0))
-        return f"In this simulation, {who} hold {baseline} of {what} in {when}, against {today} today.{_nothing(study)}"
+        today = f"{share.show(share.mean(results[0], 0))} {institution.now}"
+        return f"In this simulation, {who} hold {baseline} of {what} in {when}, against {today}.{_nothing(study)}"
     return (
         f"In this simulation, “{study.cases[case].name}” takes {who} to {share.show(share.mean(results[case]))} of "
         f"{what} by {when}, against {baseline} with no change.{_doubt(study)}"
@@ -129,7 +129,8 @@ def _changes(study: Study, case: Scenario, index: int) -> list[str]:
 def _baseline_sentence(study: Study, runs: Runs, scope: int) -> str:
     share, institution, groups = Outcome(SHARE, scope), study.baseline, study.baseline.groups
     sentence = (
-        f"{upper_first(groups.people())} hold {share.show(share.mean(runs, 0))} of {posts(institution, scope)} today, "
+        f"{upper_first(groups.people())} hold {share.show(share.mean(runs, 0))} of {posts(institution, scope)} "
+        f"{institution.now}, "
         f"and in the simulation {share.show(share.mean(runs))} in {institution.when(study.assumptions.years)}."
     )
     heard = [Outcome(RECEIVED, scope, group).mean(runs) for group in BOTH]

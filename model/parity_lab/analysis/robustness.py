@@ -71,7 +71,8 @@ def disputes(
     baseline, found = study.cases[0], {}
     for case, scenario in enumerate(study.scenarios, 1):
         known = all(sim.cache.get(_key(other, one)) is not None for other in others for one in (baseline, scenario))
-        if known or (affordable and _doubtful(scenario, results[case], results[0], outcomes)):
+        ready = all(o.metric in runs for o in outcomes for runs in (results[0], results[case]))
+        if ready and (known or (affordable and _doubtful(scenario, results[case], results[0], outcomes))):
             pairs = [(results[0], results[case]), *(_last_years(sim, o, (baseline, scenario)) for o in others)]
             found[case] = [o for o in outcomes if len({o.change(runs, base).direction for base, runs in pairs}) > 1]
     return {case: disputed for case, disputed in found.items() if disputed}

@@ -25,6 +25,7 @@ _LOOKS = (
 )
 INK = "#2b3438"
 """For marks that are not data. The site turns it into the text's colour."""
+TARGET_COLOUR = "#d6336c"
 PART_COLOURS = ("#1f6fb2", "#e0a030", "#c76b98")
 """The parts of a stacked bar."""
 NEUTRAL = _LOOKS[0]

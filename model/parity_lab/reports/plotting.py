@@ -58,7 +58,8 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, panels: Sequence[str] = (),
     """A figure, in side-by-side panels on shared axes if `panels` names them."""
     x, y = ({"fixedrange": True, "automargin": True, "zeroline": False, **axis} for axis in (x, y))
     for axis in (x, y):
-        axis["title"] = {"text": axis.get("title", "")}
+        if "title" in axis:
+            axis["title"] = {"text": axis["title"]}
     axes: Spec = {"xaxis": x, "yaxis": y}
     headings = []
     for i, name in enumerate(panels):

@@ -1,5 +1,6 @@
 """An institution: two groups of people on a ladder of named levels, and what is known of its past."""
 
+from datetime import date
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
@@ -195,6 +196,11 @@ class Institution(Declared):
 
     def levels_in(self, scope: int) -> range:
         return pooled_levels(scope, len(self.levels), self.first_senior)
+
+    @property
+    def now(self) -> str:
+        """Year 0 in a sentence: "today", unless the headcounts are from an earlier year."""
+        return "today" if self.year is None or self.year >= date.today().year else f"in {self.year}"
 
     def when(self, year: int) -> str:
         """A simulated year's name: "2036" where the calendar is known, and otherwise "year 10"."""

@@ -95,7 +95,7 @@ class Lever(Declared):
     @model_validator(mode="after")
     def _ends_after_start(self) -> Self:
         if self.end_year is not None and self.end_year < self.start_year:
-            raise ValueError(f"end_year ({self.end_year}) must not be before start_year ({self.start_year})")
+            raise ValueError("end_year must not be before start_year")
         return self
 
     def active(self, year: int) -> bool:

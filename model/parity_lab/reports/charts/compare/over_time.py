@@ -10,14 +10,24 @@ from parity_lab.analysis.outcomes import Outcome, posts, where
 from parity_lab.engine.metrics import BIAS, RECEIVED, SHARE, Metric
 from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.reports.charts.compare.meetings import comments_title
-from parity_lab.reports.charts.compare.panels import Comparison, Key, round_up, rule, with_range
+from parity_lab.reports.charts.compare.panels import (
+    Comparison,
+    Key,
+    benchmark_key,
+    goal_on,
+    round_up,
+    rule,
+    target_key,
+    target_mark,
+    today_key,
+    with_range,
+)
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Spec, banded, literal, values
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
-from parity_lab.study.words import exact_percent
 
 
 def _lines(
@@ -36,16 +46,19 @@ def _lines(
         shown = {"mode": "lines", "line": style, "hovertext": hover, "hoverinfo": "text"}
         return [band | {"fillcolor": look(case).faded(0.2)}, {k: mean[k] for k in ("type", "x", "y")} | shown]
 
+    goal = goal_on(study, metric)
+    goal = goal if goal and goal.outcome.scope == scope else None
+    marks = [target_mark(years[goal.target.year], goal.target.value * unit.scale)] if goal else []
     top = float(np.nan_to_num([figures.high for case in series for figures in case]).max()) * unit.scale
     styles: list[Key] = [Key(names.heading(g), "dash" if i else "line", NEUTRAL.colour) for i, g in enumerate(groups)]
     return Comparison(
         title,
         f"{about} {BANDS}",
         cases,
-        [[trace for i in range(len(groups)) for trace in line(case, i)] for case in range(len(cases))],
+        [[*(trace for i in range(len(groups)) for trace in line(case, i)), *marks] for case in range(len(cases))],
         _year_axis(years[0], years[-1]),
-        {"range": [0, round_up(top)], "ticksuffix": unit.suffix, "nticks": 5},
-        styles if len(groups) > 1 else [],
+        {"range": [0, round_up(max([top, *(mark["y"][0] for mark in marks)]))], "ticksuffix": unit.suffix, "nticks": 5},
+        [*(styles if len(groups) > 1 else []), *([target_key(goal)] if goal else [])],
         lambda: records(
             ["Year", *(f"{name}: {names[group]}" for name in cases for group in groups)],
             [[year, *(with_range(f, i, unit) for case in series for f in case)] for i, year in enumerate(years)],
@@ -74,7 +87,11 @@ def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     past, parity = past_shares(institution, scope), 100 * institution.benchmark
     now = institution.year or 0
     first, last = min([now, *past]), now + study.assumptions.years
-    drawn = [parity, *(100 * value for value in past.values()), *(y for panel in plain.panels for y in panel[0]["y"])]
+    drawn = [
+        parity,
+        *(100 * value for value in past.values()),
+        *(y for panel in plain.panels for trace in panel for y in trace["y"]),
+    ]
     low, high = max(0, 10 * math.floor(min(drawn) / 10 - 0.1)), min(100, 10 * math.ceil(max(drawn) / 10 + 0.1))
 
     today = 100 * Outcome(SHARE, scope).mean(results[0], 0)
@@ -82,7 +99,7 @@ def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
         rule([first, last], [parity, parity], NEUTRAL.colour, "dot"),
         rule([now, now], [today - (high - low) / 25, today + (high - low) / 25], INK, "solid"),
     ]
-    key = [Key("Today", "tick", INK), Key(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)]
+    key = [today_key(institution), benchmark_key(institution)]
     if len(past) > 1:
         hover = [f"{year}: {SHARE.unit.show(value)}" for year, value in past.items()]
         marks.append(
@@ -98,7 +115,7 @@ def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
         panels=[[*([unchanged] if case else []), *panel, *marks] for case, panel in enumerate(plain.panels)],
         x=_year_axis(first, last, *([now] if roomy else [])),
         y=plain.y | {"range": [low, high]},
-        key=key,
+        key=[*key, *plain.key],
     )
 
 

@@ -7,10 +7,15 @@ from typing import Literal, NamedTuple
 import plotly.graph_objects as go
 import polars as pl
 
+from parity_lab.analysis.plan.goal import Goal
+from parity_lab.engine.metrics import Metric
 from parity_lab.engine.runs import Spread
+from parity_lab.reports.palette import INK, NEUTRAL, TARGET_COLOUR
 from parity_lab.reports.plotting import Chart, Spec, figure, literal, on_panel, wrapped
+from parity_lab.study.institution import Institution
+from parity_lab.study.study import Study
 from parity_lab.study.units import Unit
-from parity_lab.study.words import MISSING
+from parity_lab.study.words import MISSING, exact_percent, upper_first
 
 HEIGHT = 216
 _LETTERS_ACROSS = 110  # of a whole figure, for wrapping the panels' names
@@ -80,6 +85,38 @@ def labels(x: Sequence[float], y: Sequence[float], texts: Sequence[str], positio
         "text": list(texts),
         "textposition": position,
         "textfont": {"size": size},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+
+
+def today_key(institution: Institution) -> Key:
+    return Key(upper_first(institution.now), "tick", INK)
+
+
+def benchmark_key(institution: Institution) -> Key:
+    return Key(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)
+
+
+def goal_on(study: Study, metric: Metric) -> Goal | None:
+    """The study's target, if it is a value of this metric within the years shown."""
+    goal = study.target and Goal(study.target, study.baseline)
+    fits = goal and goal.outcome.metric is metric and not goal.measure.relative
+    return goal if goal and fits and goal.target.year <= study.assumptions.years else None
+
+
+def target_key(goal: Goal) -> Key:
+    return Key(f"Target, {goal.value}", "diamond", TARGET_COLOUR)
+
+
+def target_mark(x: float, y: float) -> Spec:
+    marker = {"symbol": "diamond", "size": 11, "color": TARGET_COLOUR, "line": {"color": "white", "width": 1}}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [x],
+        "y": [y],
+        "marker": marker,
         "cliponaxis": False,
         "hoverinfo": "skip",
     }

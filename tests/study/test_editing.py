@@ -1,0 +1,37 @@
+from parity_lab.study.editing import with_baseline
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from parity_lab.study.study import opening_study
+from tests.helpers import study_of
+
+TECH, PAPER, LAW = (PRESETS[key].institution for key in ("tech_company", "paper", "us_law_firm"))
+
+
+def test_a_lever_on_one_level_stays_on_one_level_and_says_which():
+    study, (said,) = with_baseline(study_of("tech_company", [[PromotionCorrection(levels=["Executive"])]]), LAW)
+    assert study.scenarios[0].interventions[0].levels == ("Partner",)
+    assert "at Executive” is now “close the promotion gap, at Partner”" in said
+
+
+def test_levers_that_would_meet_on_a_shorter_ladder_are_not_both_kept_unsaid():
+    levers = [PromotionCorrection(levels=[name]) for name in ("VP", "Executive")]
+    study, said = with_baseline(study_of("tech_company", [levers]), LAW)
+    assert len(study.scenarios[0].interventions) == 1
+    assert "is left out" in said[-1]
+
+
+def test_a_visit_to_the_papers_team_leaves_nothing_behind():
+    there = with_baseline(opening_study(), PAPER).study
+    assert with_baseline(there, TECH).study == opening_study()
+    renamed = there.but(scenarios=[there.scenarios[0].but(name="Mine")])
+    back, said = with_baseline(renamed, TECH)
+    assert (back.assumptions.years, back.scenarios[0].interventions[0].route) == (20, "hiring")
+    assert len(said) == 2
+
+
+def test_what_was_set_by_hand_is_kept_and_drift_comes_with_a_history():
+    study = opening_study().assuming(years=7, seed=5)
+    moved, (said,) = with_baseline(study, PRESETS[HISTORY_PRESET].institution)
+    assert moved.assumptions == study.assumptions.but(drift=0.08)
+    assert "drift" in said
+    assert with_baseline(moved, TECH).study == study
