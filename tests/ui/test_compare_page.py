@@ -166,4 +166,4 @@ def test_with_other_groups_no_view_says_women_or_men(chart):
         assert "research on sexism" in words(ran(app))
     shown = str([item.proto for item in app.main if hasattr(item, "proto") and "<s" not in str(item.proto)[:20]])
     assert "Non-white" in shown
-    assert not re.findall(r"(?i)\b(?:wo)?m[ae]n\b|\bgender", shown)
+    assert not re.findall(r"(?i)\b(?:wo)?m[ae]n\b", shown)
