@@ -85,12 +85,12 @@ def study_or_message(read, given):
 
 def counts_or_message(data):
     try:
-        levels = imported(data).levels
+        levels = imported(data).table.rows()
     except ImportProblem as error:
         message = str(error)
     else:
         assert 1 <= len(levels) <= 15
-        assert all(c.name and c.women >= 0 and c.men >= 0 and c.women + c.men for c in levels)
+        assert all(name and women >= 0 and men >= 0 and women + men for name, women, men, _ in levels)
         return
     assert len(message) > 10
 

@@ -1,13 +1,16 @@
+"""Files as people save them, the questions that they raise, and what is refused."""
+
 import io
 import zipfile
 
 import pytest
 
 from parity_lab.cli import main
-from parity_lab.importer.headcounts import Count, merged
+from parity_lab.importer.files import sheets, text, workbook
 from parity_lab.importer.ordering import order
 from parity_lab.importer.problems import ImportProblem
-from tests.importer.files import counts, imported, ods, xlsx
+from parity_lab.importer.tables import blocks
+from tests.importer.files import counts, imported, notes, ods, xls, xlsx
 from ui.institution.upload import TEMPLATE
 
 CLEAN = [("Staff", 1200, 1400, 0), ("Manager", 24, 41, 0)]
@@ -23,7 +26,7 @@ SAME_AS_CLEAN = {
     "utf-16 tabs": LONG.format(f="f", m="m").replace(",", "\t").encode("utf-16"),
     "german latin-1": LONG.format(f="weiblich", m="männlich").replace(",", ";").encode("latin-1"),
     "german mac": LONG.format(f="Frauen", m="Männer").replace("\n", "\r").encode("mac_roman"),
-    "french": LONG.format(f="Féminin", m="Homme").encode("cp850"),
+    "french": LONG.format(f="Féminin", m="Homme").encode("cp1252"),
     "spanish": LONG.format(f="Mujer", m="Hombre"),
     "case and spaces": "LEVEL , sex,n\n Staff ,FEMALE,1200\nstaff, male ,1400\n\n,,\nManager,f,24\nMANAGER,M,41",
     "sep line": "sep=|\nLevel|Women|Men\nStaff|1 200|1'400\nManager|24|41\n",
@@ -50,6 +53,7 @@ SAME_AS_CLEAN = {
     ),
     "xlsx": xlsx(Notes=[["Read me"]], Data=[[], ["Headcount by gender"], *WIDE]),
     "ods": ods(WIDE),
+    "xls": xls(WIDE),
 }
 
 
@@ -63,7 +67,7 @@ def test_the_template_and_the_commands_own_output_read_back(tmp_path, capsys):
     path.write_text(TEMPLATE)
     assert main(["import", str(path)]) == 0
     out, err = capsys.readouterr()
-    assert out == "level,women,men,other\nStaff,120,140,0\nManager,24,41,0\nDirector,5,13,0\n"
+    assert out == "level,women,men,other\nStaff,120,140,0\nManager,24,41,0\n"
     assert "entry level comes first" in err
     assert counts(out) == counts(TEMPLATE)
 
@@ -78,13 +82,14 @@ def test_a_question_exits_non_zero_with_the_flag_that_answers_it(tmp_path, capsy
 def test_the_level_is_found_among_decoys_and_rows_can_be_filtered():
     header = "Age,Left,Education,EmployeeCount,EmployeeNumber,Gender,JobLevel,JobRole,StockOptionLevel,Years\n"
     rows = [f"3{i},{'No' if i else 'Yes'},2,1,{7 * i},{'FM'[i % 2]},{1 + i // 6},IT,{i % 3},4\n" for i in range(8)]
-    assert counts(header + "".join(rows)) == [("1", 3, 3, 0), ("2", 1, 1, 0)]
+    assert counts(header + "".join(rows)) == [("1", 2, 3, 0), ("2", 1, 1, 0)]
+    assert counts(header + "".join(rows), "--status", "")[0] == ("1", 3, 3, 0)
     assert counts(header + "".join(rows), "--where", "left=no")[0] == ("1", 2, 3, 0)
 
 
 def test_others_and_rows_without_a_level_are_reported():
     found = imported("Level,Gender\n" + "A,F\nA,M\n" * 3 + "A,Non-binary\n,F\nn/a,M\nA,\n")
-    assert [level[:4] for level in found.levels] == [("A", 3, 3, 2)]
+    assert found.table.rows() == [("A", 3, 3, 2)]
     assert "1 women, 1 men" in " ".join(found.notes)
     assert "undeclared genders: 2" in " ".join(found.notes)
 
@@ -93,6 +98,7 @@ NESTED = (
     "Titel\n;;2020\nLehre, gesamt betrachtet;männlich;137\nLehre, gesamt betrachtet;weiblich;71\n"
     "  Prof., Emeriti;männlich;36\n  Prof., Emeriti;weiblich;12\n"
     "  Mitarbeiter;männlich;101\n  Mitarbeiter;weiblich;59\n"
+    "Verwaltung;männlich;9\nVerwaltung;weiblich;8\n"
     "  Arbeiter;männlich;-\n  Arbeiter;weiblich;-\n______\n© Amt\n"
 )
 YEARS = "Year,Level,Women,Men\n2023,A,1,2\n2024,A,3,4\n"
@@ -105,12 +111,8 @@ SUPPRESSED = "Level,Women,Men\nA,3,4\nB,{},9\n"
         (LONG.format(f=2, m=1), 'Column "Gender" holds "2", "1"', "--women-value 2 --men-value 1", CLEAN),
         (LONG.format(f="M", m="H"), "Male or Mujer", "--women-value m", CLEAN),
         ("Nivel,H,M\nA,4,3\n", "number of women", "--women M --men H", [("A", 3, 4, 0)]),
-        (YEARS, 'Column "Year" holds several periods', "--where Year=2024", [("A", 3, 4, 0)]),
-        (YEARS.replace("Year", "When"), "several periods", "--where When=2024", [("A", 3, 4, 0)]),
-        ("Year,Level,Sex\n2023,A,F\n2024,A,F\n2024,A,M\n", "several periods", "--where Year=2024", [("A", 1, 1, 0)]),
-        (";;2023;2024\nA;F;1;3\nA;M;2;4\n", '"2023", "2024"', "--count 2024", [("A", 3, 4, 0)]),
         ("Level,Women,Men,Women 2020,Men 2020\nA,3,4,1,2\n", "women", "--women Women --men Men", [("A", 3, 4, 0)]),
-        ("Level,Kind,Women,Men\nA,FTE,2,3\nA,Headcount,3,4\n", "measures", "--where Kind=Headcount", [("A", 3, 4, 0)]),
+        ("Period,Level,Women,Men\nOld,A,1,2\nNew,A,3,4\n", "several periods", "--where Period=New", [("A", 3, 4, 0)]),
         ("Grade,Band,Sex\nA,x,F\nA,y,M\n", "holds the level", "--level Grade", [("A", 1, 1, 0)]),
         (xlsx(a=WIDE, b=WIDE), "Which sheet", "--sheet B", CLEAN),
         *((SUPPRESSED.format(c), "Row 3", "--levels A", [("A", 3, 4, 0)]) for c in ("[c]", "<5", "*", "", "-2")),
@@ -122,6 +124,21 @@ def test_where_a_file_is_ambiguous_it_asks(data, words, answer, expected):
         imported(data)
     assert words in str(caught.value)
     assert counts(data, *answer.split()) == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "earlier"),
+    [
+        (YEARS, "--where Year=2023"),
+        (YEARS.replace("Year", "When"), "--where When=2023"),
+        ("Year,Level,Sex\n2023,A,F\n" + "2023,A,M\n" * 2 + "2024,A,F\n" * 3 + "2024,A,M\n" * 4, "--where Year=2023"),
+        (";;2023;2024\nA;F;1;3\nA;M;2;4\n", "--count 2023"),
+        ("Level,Kind,Women,Men\nA,FTE,1,2\nA,Headcount,3,4\n", "--where Kind=FTE"),
+    ],
+)
+def test_periods_and_measures_are_never_added_up(data, earlier):
+    assert counts(data) == [("A", 3, 4, 0)]
+    assert counts(data, *earlier.split()) == [("A", 1, 2, 0)]
 
 
 def test_an_unnamed_subtotal_is_not_taken_for_a_level():
@@ -152,17 +169,14 @@ def packed(size):
         (lambda: "Level;Women;Men\nA;1,5;2\nB;2.5;4\n", "mixes decimal marks"),
         (lambda: 'Level,Women,Men\n"A,1,2\nB,3,4\n', "quotation mark"),
         (lambda: "Level,Total,% women\nA,10,140\n", "over 100%"),
-        (lambda: "Level,Sex\n" + "".join(f"L{i},F\nL{i},M\n" for i in range(16)), "16 levels"),
+        (lambda: "Level,Sex\n" + "".join(f"L{i},F\nL{i},M\n" for i in range(31)), "31 levels"),
         (lambda: "Level,Total,% women\nA,10,\nB,5,20\n", "Row 2 has a blank count"),
         (lambda: "Level,Sex,Headcount\nA,F,ten\nA,M,six\n", 'Row 2 holds "ten"'),
         (lambda: "", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" * 9, "not a table"),
-        (lambda: b"\xd0\xcf\x11\xe0", "old XLS"),
+        (lambda: b"\xd0\xcf\x11\xe0", "password"),
         (lambda: xlsx(a=WIDE)[:-200], "damaged"),
-        (lambda: packed(10), "not XLSX or ODS"),
-        (lambda: b"a" * (20 * 2**20 + 1), "larger than 20 MB"),
-        (lambda: "Level,Sex\n" + "A,F\n" * 500_001, "more than 500,000 rows"),
-        (lambda: packed(201 * 2**20), "unpack to more than 200 MB"),
+        (lambda: packed(10), "not XLSX, XLS or ODS"),
         (lambda: xlsx(a={0: ["a"], 1_000_000: [None] * 16_000 + ["b"]}), "cells"),
         (lambda: ods([["a"]], repeat=1_000_000), "workbook"),
     ],
@@ -171,6 +185,65 @@ def packed(size):
 def test_what_cannot_be_read_is_refused_with_the_reason(make, words):
     with pytest.raises(ImportProblem, match=words):
         imported(make())
+
+
+@pytest.mark.parametrize(
+    ("limit", "make", "words"),
+    [
+        ((sheets, "MAX_BYTES", 2**20), lambda: b"a" * (2**20 + 1), "larger than 1 MB"),
+        ((workbook, "MAX_UNPACKED", 2**20), lambda: packed(2**20 + 1), "unpack to more than 1 MB"),
+        ((text, "MAX_ROWS", 50), lambda: "Level,Sex\n" + "A,F\n" * 200, "more than 1,000,000 rows"),
+        ((blocks, "MAX_ROWS", 50), lambda: "Level,Sex\n" + "A,F\n" * 51, "more than 1,000,000 rows"),
+        ((workbook, "MAX_ROWS", 50), lambda: xlsx(a=[["A", "F"]] * 200), "more than 1,000,000 rows"),
+    ],
+)
+def test_the_limits(monkeypatch, limit, make, words):
+    monkeypatch.setattr(*limit)
+    with pytest.raises(ImportProblem, match=words):
+        imported(make())
+
+
+def test_formatted_empty_rows_do_not_count_towards_the_limit(monkeypatch):
+    for module in (text, blocks, workbook):
+        monkeypatch.setattr(module, "MAX_ROWS", 50)
+
+    def format_rows(book, sheet):
+        for row in range(3, 400):
+            sheet.write_blank(row, 1, None, book.add_format({"bold": True}))
+
+    assert counts(xlsx(format_rows, a=WIDE)) == CLEAN
+    assert counts("Level,Women,Men\nStaff,1200,1400\n" + ",,\n" * 400 + "Manager,24,41\n" + ",,\n" * 400) == CLEAN
+
+
+def test_what_a_workbook_hides_or_raises_is_not_misread():
+    def decorate(book, sheet):
+        if sheet.name == "Old":
+            return sheet.hide()
+        sheet.activate()
+        sheet.write_rich_string(1, 1, "1200", book.add_format({"font_script": 1}), "2")
+        sheet.write_formula(1, 3, "=A1", None, "#N/A")
+        return sheet.set_row(2, options={"hidden": True})
+
+    data = xlsx(decorate, Old=[WIDE[0], ["Staff", 1, 1]], Now=WIDE)
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(output := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"#N/A", b"#SPILL!"))
+    found = imported(output.getvalue())
+    assert found.table.rows() == CLEAN
+    assert 'Hidden sheets were not read: "Old". The workbook hides 1 row.' in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Ведущий специалист", "Начальник управления"]),
+        ("cp1253", ["Διοικητικός υπάλληλος", "Προϊστάμενος τμήματος"]),
+        ("shift_jis", ["一般の社員さん", "営業部の部長"]),
+    ],
+)
+def test_other_alphabets(encoding, names):
+    data = f"Level,Women,Men\n{names[0]},12,9\n{names[1]},2,4\n".encode(encoding)
+    assert [row[0] for row in counts(data)] == names
 
 
 @pytest.mark.parametrize(
@@ -188,5 +261,15 @@ def test_the_proposed_order(sizes, expected):
 
 
 def test_merging_keeps_an_unknown_count_unknown():
-    levels = [Count("A", 1, 2, 0), Count("B", 1, 1, 0), Count("a", None, 3, 1)]
-    assert [level[:4] for level in merged(levels)] == [("A", None, 5, 1), ("B", 1, 1, 0)]
+    with pytest.raises(ImportProblem, match='level "Both" is not known'):
+        imported(SUPPRESSED.format("[c]"), "--merge", "Both=A,B")
+
+
+def test_too_many_levels_can_be_merged():
+    data = "Level,Women,Men\n" + "".join(f"G{i},{40 - i},{41 - i}\n" for i in range(1, 33))
+    with pytest.raises(ImportProblem) as caught:
+        imported(data)
+    assert "--merge-to 30" in caught.value.flags
+    assert counts(data, "--merge-to", "30")[-2:] == [("G29 to G30", 21, 23, 0), ("G31 to G32", 17, 19, 0)]
+    assert counts(data, "--merge", "Top=G32,G31", "--levels", "G1,Top") == [("G1", 39, 40, 0), ("Top", 17, 19, 0)]
+    assert '"Top" merges "G31", "G32"' in notes(data, "--merge", "Top=G32,G31", "--levels", "Top")

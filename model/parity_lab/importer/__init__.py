@@ -1,1 +1,1 @@
-"""From a staff file to headcounts by level. Nothing here stores or logs a row."""
+"""From a staff file to a history. `reading.py` is the place to start: it runs the steps in order."""

@@ -1,49 +1,55 @@
-"""A history: headcounts and flows by year, level and group, as the fit takes it."""
+"""Reading a history for the fit, where there is nobody to answer questions."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
-import polars as pl
+from parity_lab.importer import levels
+from parity_lab.importer.choices import Choices
+from parity_lab.importer.files.sheets import read_sheets
+from parity_lab.importer.pay import PayGap
+from parity_lab.importer.problems import ImportProblem, Question
+from parity_lab.importer.reading import Imported, finish, sum_up
+from parity_lab.importer.tables.stack import one_table
+from parity_lab.importer.tables.table import Table
+from parity_lab.importer.tally import Tally
 
-from parity_lab.importer import numbers, words
-from parity_lab.importer.files import read_sheets
-from parity_lab.importer.problems import ImportProblem
-from parity_lab.importer.table import find_table
-
-
-class PayGap(NamedTuple):
-    """Today's pay at full time, from each person's own. A gap is 1 − the first group's pay / the second's."""
-
-    mean: float
-    median: float
-    quartiles: tuple[tuple[int, int], ...]
-    """The people of each group in each quarter of the staff, lowest paid first."""
-
-
-class Imported(NamedTuple):
-    table: pl.DataFrame
-    notes: list[str]
-    pay_gap: PayGap | None = None
+__all__ = ["Imported", "PayGap", "read_history"]
 
 
 def read_history(data: bytes) -> Imported:
-    table = find_table(next(iter(read_sheets(data).values())))
-    cells = table.cells.rename(words.key)
-    columns = [cells[table.column(name).lower()] for name in ("year", "level", "gender", "headcount")]
-    columns += [cells[name] for name in ("hires", "leavers", "promotions", "pay") if name in cells.columns]
-    for i, column in enumerate(columns):
-        if column.name not in ("level", "gender"):
-            values = numbers.parse(column).values.alias(column.name)
-            bad = values.is_null() & (column.is_not_null() | (column.name == "headcount"))
-            if (bad := bad | ((values % 1 != 0) & (column.name != "pay"))).any():
-                at = bad.arg_true()[0]
-                raise ImportProblem(f'Row {table.row_numbers[at]} holds "{column[at]}" as {column.name}.')
-            columns[i] = values if column.name == "pay" else values.cast(pl.Int64)
-    found = pl.DataFrame(columns)
-    groups = found["gender"].unique(maintain_order=True).to_list()
-    if set((meanings := words.value_genders(groups)).values()) == {"women", "men"}:
-        found, groups = found.with_columns(pl.col("gender").replace(meanings)), ["women", "men"]
-    levels = found["level"].unique(maintain_order=True)
-    full = found["year"].n_unique() * len(levels) * 2
-    if len(groups) != 2 or found.height != full or found.select("year", "level", "gender").is_duplicated().any():
-        raise ImportProblem("A history needs one row for each year, level and each of two groups.")
-    return Imported(found.sort("year", pl.col("level").cast(pl.Enum(levels)), pl.col("gender") != groups[0]), [])
+    """The table has year, level, gender and headcount, and hires, leavers, promotions and pay where they are known.
+
+    It has a row for every year, level and group: the entry level first, and the followed group first.
+    """
+    choices = Choices(history=True)
+    try:
+        table = one_table(read_sheets(data), choices)
+        tally = _with_any_two_groups(table, choices)
+        proposal = levels.propose(tally, history=True)
+        if tally.listed and {"year", "level", "gender"} <= {name.lower() for name in table.cells.columns}:
+            proposal = _in_its_own_order(proposal, tally)
+        return finish(tally, proposal, choices)
+    except ImportProblem as error:
+        flags = error.flags and f"parity-lab import FILE --history {error.flags}, and fit what that prints"
+        raise ImportProblem(str(error), flags) from None
+
+
+def _with_any_two_groups(table: Table, choices: Choices) -> Tally:
+    try:
+        return sum_up(table, choices)
+    except Question as question:
+        names = question.options
+        if question.topic != "groups" or len(names) != 2 or any(len(name) < 2 or name.isdigit() for name in names):
+            raise
+        tally = sum_up(table, replace(choices, groups={name: [name] for name in names}))
+        return replace(tally, notes=[*tally.notes, f'The share of "{names[0]}" is followed, as it comes first.'])
+
+
+def _in_its_own_order(proposal: levels.Proposal, tally: Tally) -> levels.Proposal:
+    """A history lists its levels entry first, so its order stands unless both their names and their sizes deny it."""
+    listed = tally.counts["level"].unique(maintain_order=True).to_list()
+    own = sorted(proposal.levels, key=lambda level: listed.index(level.name))
+    tapers = proposal.levels[0].size > proposal.levels[-1].size and proposal.levels[0].size >= own[0].size
+    alphabetical = len(own) > 2 and [level.name for level in own] == sorted(level.name for level in own)
+    if (tapers or alphabetical) and not proposal.by_size:
+        return proposal
+    return proposal._replace(levels=own, basis="the file's order")

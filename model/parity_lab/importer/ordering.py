@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from parity_lab.importer import words
+from parity_lab.importer.cells import words
 
 # Lowest first. A name takes the rank of the last line that it matches.
 _TITLES = (
@@ -25,41 +26,83 @@ _MODIFIERS = {"assistant": -0.4, "junior": -0.4, "associate": -0.2, "deputy": -0
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 
 
-def order(sizes: Mapping[str, float], listed: bool) -> tuple[list[str], str]:
-    """The levels in order, and what that order rests on. `listed` says that the file's own order may mean something."""
-    names = list(sizes)
-    numbers = [_number(name) for name in names]
-    if None not in numbers and len({found[0] for found in numbers if found}) == 1:
-        names.sort(key=lambda name: _number(name) or ("", 0))
-        if len(names) > 2 and _rising([sizes[name] for name in names]):
-            return names[::-1], "their numbers, taking the lowest for the top since it is the smallest"
-        return names, "their numbers"
+class Order(NamedTuple):
+    names: list[str]
+    basis: str
+    by_size: bool = False
+    settled: bool = True
 
-    ranks = [_rank(name) for name in names]
+
+def order(sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | None = None, pay_is: str = "") -> Order:
+    """`listed` says that the file's own order may mean something, and `pay` is any figure that rises with the level."""
+    names = list(sizes)
+    paid = sorted(names, key=lambda name: pay[name]) if pay and set(names) <= set(pay) else []
+    if pay and paid and pay[paid[-1]] < 1.1 * pay[paid[0]]:
+        paid = []
+    if numbered := _by_number(names):
+        if paid and paid.index(numbered[0]) > paid.index(numbered[-1]):
+            return Order(numbered[::-1], f"their numbers and {pay_is}")
+        if not paid and len(names) > 2 and _top_first([sizes[name] for name in numbered]):
+            return Order(numbered[::-1], "their numbers, taking the lowest for the top since it is the smallest", True)
+        return Order(numbered, "their numbers")
+    if paid:
+        return Order(paid, pay_is)
+
+    ranks = [title_rank(name) for name in names]
     known = [rank for rank in ranks if rank is not None]
     counts = list(sizes.values())
-    listed = listed and (len(names) < 3 or names != sorted(names, key=str.casefold) or _number_like(names))
-    agreed = len(known) > 1 and (_rising(known) or _rising(known[::-1]))
-    if listed and agreed:
-        return names if known[0] < known[-1] else names[::-1], "their titles and the file's order"
+    lettered = _are_lettered(names)
+    if lettered and not listed:
+        names.sort(key=words.key)
+        counts = [sizes[name] for name in names]
+    listed = lettered or (listed and (len(names) < 3 or names != sorted(names, key=str.casefold)))
+    if listed and len(known) > 1 and (_rising(known) or _rising(known[::-1])):
+        return Order(names if known[0] < known[-1] else names[::-1], "their titles and the file's order")
     tapering = len(names) > 2 and (_rising(counts) or _rising(counts[::-1]))
     if len(known) == len(names) and not (listed and tapering):
-        return sorted(names, key=lambda name: (_rank(name), -sizes[name])), "their titles"
+        return Order(sorted(names, key=lambda name: (title_rank(name), -sizes[name])), "their titles")
     if listed:
-        top_first = _rising(counts) or (counts[0] == min(counts) and counts[-1] >= 4 * counts[0])
-        return (names[::-1], "the file's order, reversed") if top_first else (names, "the file's order")
-    return sorted(names, key=lambda name: -sizes[name]), "their size, largest first"
+        basis = "their letters" if lettered else "the file's order"
+        return Order(names[::-1], f"{basis}, reversed", True) if _top_first(counts) else Order(names, basis)
+
+    names.sort(key=lambda name: -sizes[name])
+    known = [rank for name in names if (rank := title_rank(name)) is not None]
+    clear = all(sizes[upper] < 0.9 * sizes[lower] for lower, upper in pairwise(names))
+    return Order(names, "their size, largest first", True, clear and known == sorted(known))
+
+
+def are_titles(values: Sequence[str]) -> bool:
+    """Whether these are mostly job titles of different ranks."""
+    ranks = [rank for value in values[:60] if (rank := title_rank(value)) is not None]
+    return len(set(ranks)) > 1 and 2 * len(ranks) > len(values[:60])
+
+
+def are_coded(values: Sequence[str]) -> bool:
+    """Whether these are mostly codes, such as L3, Band B or SEO."""
+    coded = [v for v in values[:60] if _number(v) or _are_lettered([v]) or (v.isupper() and len(v) < 6)]
+    return 2 * len(coded) > len(values[:60])
 
 
 def _rising(values: Sequence[float]) -> bool:
     return all(a < b for a, b in pairwise(values))
 
 
-def _number_like(names: Sequence[str]) -> bool:
-    """Names such as Band A and Band B are in order when they are alphabetical."""
-    return len({tuple(words.tokens(name)[:-1]) for name in names}) == 1 and all(
-        len("".join(words.tokens(name)[-1:])) == 1 for name in names
+def _top_first(sizes: Sequence[float]) -> bool:
+    return _rising(sizes) or (sizes[0] == min(sizes) and sizes[-1] >= 4 * sizes[0] and sizes[-1] > sizes[1])
+
+
+def _are_lettered(names: Sequence[str]) -> bool:
+    """Names such as Band A and Band B."""
+    found = [words.tokens(name) for name in names]
+    return len({tuple(tokens[:-1]) for tokens in found}) == 1 and all(
+        tokens and len(tokens[-1]) == 1 for tokens in found
     )
+
+
+def _by_number(names: Sequence[str]) -> list[str]:
+    found = {name: number for name in names if (number := _number(name))}
+    alike = len(found) == len(names) and len({before for before, _ in found.values()}) == 1
+    return sorted(names, key=lambda name: (found[name], words.key(name))) if alike else []
 
 
 def _number(name: str) -> tuple[str, int] | None:
@@ -71,7 +114,7 @@ def _number(name: str) -> tuple[str, int] | None:
     return None
 
 
-def _rank(name: str) -> float | None:
+def title_rank(name: str) -> float | None:
     found = words.tokens(name)
     text = " ".join(found)
     if "officer" in text and "chief" not in text:

@@ -1,50 +1,58 @@
 """Numbers as people write them. Anything else, such as a suppressed cell, becomes null and never 0."""
 
-from typing import NamedTuple
+from typing import Literal
 
 import polars as pl
 
+from parity_lab.importer.cells.words import FOOTNOTE_MARK
 from parity_lab.importer.problems import ImportProblem
 
-NUMBER = r"^['-]?[0-9][0-9.,'’\s]*%?$|^[.,][0-9]+%?$|^[0-9][0-9.,]*[eE][+-]?[0-9]+$"
+Kind = Literal["count", "fraction", "money"]
+
+_MARK = rf"(?:{FOOTNOTE_MARK}|\s*\*+|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?)+"
+_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?|zł)"
+_DIGITS = r"(?:['-]?\d[\d.,'’\s]*|[.,]\d+)(?:[eE][+-]?\d+)?"
+NUMBER = rf"^(?:\p{{Sc}}\s*|{_CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{_CURRENCY})?(?:{_MARK})?$"
 DASH = r"^[-–—]$"
-SUPPRESSED = r"^(\[.{1,4}\]|[<>≤≥~]\s*=?\s*[0-9]+|\*+|\.+|…|[xXcCsS/:#]|(?i:#?n/?a|suppressed|redacted))$"
+SUPPRESSED = (
+    r"^(\[.{1,4}\]|[<>≤≥~]\s*=?\s*[0-9]+|\*+|\.+|…|[xXcCsS/:#]|(?i:#?n/?a|n\.[ap]\.|null|nan|suppressed|redacted))$"
+)
 _GROUPED = r"^[1-9][0-9]{{0,2}}({mark}[0-9]{{2,3}})*{mark}[0-9]{{3}}({point}[0-9]+)?$"
 _PLAIN = r"^[0-9]*({point}[0-9]+)?([eE][+-]?[0-9]+)?$"
 
 
-class Parsed(NamedTuple):
-    values: pl.Series
-    notes: list[str]
-
-
 def mostly_numbers(cells: pl.Series) -> bool:
-    """Whether a column could hold counts, allowing for suppressed cells and a few lines of footer."""
+    """Whether a column could hold counts, allowing for suppressed cells and a few lines of text."""
     given = cells.drop_nulls()
     numbers = int(given.str.contains(NUMBER).sum())
     return numbers > 0 and 2 * (numbers + int(given.str.contains(f"{DASH}|{SUPPRESSED}").sum())) > len(given)
 
 
-def parse(cells: pl.Series, percent: bool = False) -> Parsed:
+def parse(cells: pl.Series, notes: list[str], kind: Kind = "count") -> pl.Series:
     """Read a column with a decimal point or a decimal comma, whichever explains more of its cells."""
-    bare = cells.str.normalize("NFKC").str.replace_all(r"['’\s%]" if percent else r"['’\s]", "")
+    if not cells.str.contains(r"[^0-9]|^[0-9]{13}").any():
+        return cells.cast(pl.Float64, strict=False)
+    bare = cells.str.replace(rf"([\d%]){_MARK}$", "$1").str.normalize("NFKC")
+    if kind == "money":
+        bare = bare.str.replace_all(_CURRENCY, "").str.replace(r"(\d)\s*[kK]$", "${1}e3")
+    bare = bare.str.replace_all(r"['’\s%]" if kind == "fraction" else r"['’\s]", "")
     point, comma = _read(bare, ",", "."), _read(bare, ".", ",")
-    notes = []
     one, other = (cells.filter(a.is_not_null() & b.is_null()) for a, b in ((point, comma), (comma, point)))
     if len(one) and len(other):
         raise ImportProblem(f'Column "{cells.name}" mixes decimal marks, as in {one[0]} and {other[0]}. Use one kind.')
     if point.null_count() != comma.null_count():
         values = min(point, comma, key=pl.Series.null_count)
     else:
-        # Either mark fits, as in 1.234. People come whole, and percentages stay under 100.
-        pick = pl.min_horizontal if percent else pl.max_horizontal
+        # Either mark fits, as in 1.234. People come whole, and fractions stay small.
+        pick = pl.min_horizontal if kind == "fraction" else pl.max_horizontal
         values = pl.select(pick(point, comma)).to_series()
-        if not percent and len(dotted := cells.filter((point != comma) & cells.str.contains(".", literal=True))):
+        dotted = cells.filter((point != comma) & cells.str.contains(".", literal=True))
+        if kind != "fraction" and len(dotted):
             notes.append(f'In "{cells.name}", the dot in numbers such as {dotted[0]} was read as marking thousands.')
-    if not percent and (dashes := cells.str.contains(DASH).fill_null(False)).any():
+    if kind == "count" and (dashes := cells.str.contains(DASH).fill_null(False)).any():
         values = values.set(dashes, 0)
         notes.append(f'In "{cells.name}", a dash was read as nobody.')
-    return Parsed(values, notes)
+    return values.alias(cells.name)
 
 
 def _read(cells: pl.Series, mark: str, point: str) -> pl.Series:

@@ -1,0 +1,129 @@
+"""Dates and periods as people write them."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import polars as pl
+
+from parity_lab.importer.cells import words
+from parity_lab.importer.cells.labels import distinct
+
+_MONTHS = (
+    "jan|ene|gen",
+    "feb|f[eé]v",
+    "mar|mär|mrz|mrt|maa",
+    "apr|avr|abr",
+    "ma[yig]|mei",
+    "jun|juin|giu",
+    "jul|juil|lug",
+    "aug|ao[uû]|ago",
+    "se[pt]",
+    "o[ck]t|ott|out",
+    "nov",
+    "d[eé][cz]|dic",
+)
+_MONTH = re.compile(r"(?<![^\W\d])(?:" + "|".join(f"({names})" for names in _MONTHS) + ")")
+_TIME = r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$"
+_YEAR = r"(?:19[5-9]\d|20\d\d)"
+PERIOD = re.compile(
+    rf"(?<![^\W_])(?:(?:FY|Q[1-4])[ -]?|(?:\d\d?[./-]){{1,2}}"
+    rf"|(?:\d\d?\.? )?(?:{'|'.join(_MONTHS)})\w{{0,6}}\.?[ -](?:\d\d?, )?)?"
+    rf"{_YEAR}(?:[-/–](?:{_YEAR}|\d\d(?:[-/]\d\d)?)|[ -]?Q[1-4])?(?!\d)|\bFY ?\d\d\b",
+    re.IGNORECASE,
+)
+"""A year, a financial year, a quarter, a month or a day, within a longer text."""
+
+
+class Readings(NamedTuple):
+    """A column's dates with the day taken first, and with the month. They differ for a cell such as 03/04/2024."""
+
+    day_first: pl.Series
+    month_first: pl.Series
+
+
+def read_date(text: str, day_first: bool, bare: bool = True) -> date | None:
+    """`bare` allows a lone number: a year, 20240331, or a spreadsheet's count of days."""
+    found = [int(number) for number in re.findall(r"[0-9]+", text[:40])]
+    named = _MONTH.search(text.lower())
+    try:
+        if named and named.lastindex and len(found) in (1, 2):
+            *day, year = found[::-1] if found[0] > 31 else found
+            return date(_full_year(year), named.lastindex, day[0] if day else 1)
+        if re.fullmatch(r"[0-9]+([.,][0-9]+)?", text) and not re.fullmatch(r"[0-9]{2}\.[0-9]{4}", text):
+            return _from_number(found[0]) if bare else None
+        if not re.fullmatch(r"[0-9]+([-/.年月] ?[0-9]+){1,2}[.日]?", text):
+            return None
+        if len(found) == 2:
+            return date(max(found), min(found), 1) if max(found) > 1899 else None
+        if found[0] > 31:
+            return date(_full_year(found[0]), found[1], found[2])
+        day_number, month = found[:2] if day_first or "." in text else found[1::-1]
+        return date(_full_year(found[2]), month, day_number)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _full_year(year: int) -> int:
+    if year >= 100:
+        return year
+    return 2000 + year if 2000 + year <= date.today().year + 15 else 1900 + year
+
+
+def _from_number(number: int) -> date | None:
+    if 1900 <= number <= 2200:
+        return date(number, 1, 1)
+    if number > 19_000_000:
+        return date(number // 10_000, number // 100 % 100, number % 100)
+    return date(1899, 12, 30) + timedelta(number) if number > 10_000 else None
+
+
+def read_dates(cells: pl.Series) -> Readings:
+    days = cells.str.replace(_TIME, "")
+    texts = days.drop_nulls().unique()
+    day_first = [read_date(text, True) for text in texts]
+    either_way = texts.str.contains(r"^[0-9]{1,2}[-/] ?[0-9]")
+    month_first = [read_date(t, False) if e else d for t, e, d in zip(texts, either_way, day_first, strict=True)]
+    return Readings(*(_spread(days, texts, dates) for dates in (day_first, month_first)))
+
+
+def _spread(cells: pl.Series, texts: Sequence[str] | pl.Series, dates: Sequence[date | None]) -> pl.Series:
+    known = pl.Series(dates, dtype=pl.Date)
+    return cells.replace_strict(pl.Series(texts, dtype=pl.String), known, default=None, return_dtype=pl.Date)
+
+
+def holds_dates(cells: pl.Series, bare: bool) -> bool:
+    given = [text for text in distinct(cells.str.replace(_TIME, ""))[:20] if not means_no_date(text)]
+    dates = sum(bool(read_date(text, True, bare) or read_date(text, False, bare)) for text in given)
+    return dates > 0 and 2 * dates >= len(given)
+
+
+def means_no_date(text: str) -> bool:
+    return words.is_not_given(text) or not text.strip("0-/.: ") or text.startswith(("1899-12-3", "1900-01-0"))
+
+
+def is_period(text: str) -> bool:
+    return bool(PERIOD.fullmatch(re.sub(_TIME + r"|[.,]0+$", "", text)))
+
+
+def read_periods(cells: pl.Series) -> pl.Series:
+    """The day on which each period ends, or null. A financial year such as 2023/24 counts as its second year."""
+    texts = distinct(cells)
+    short = [re.sub(_TIME, "", re.sub(r"^(\d)[,. ](\d{3})$", r"\1\2", text)) for text in texts]
+    spans = [re.search(rf"({_YEAR})[-/–](?:19|20)?(\d\d)$", text) for text in short]
+    if any(spans) and all((int(span[1]) + 1) % 100 == int(span[2]) for span in spans if span):
+        short = [str(int(span[1]) + 1) if span else text for span, text in zip(spans, short, strict=True)]
+    readings = ([_period_end(text, day_first) for text in short] for day_first in (True, False))
+    return _spread(cells, texts, min(readings, key=lambda ends: ends.count(None)))
+
+
+def _period_end(text: str, day_first: bool) -> date | None:
+    if day := read_date(text, day_first, bare=len(text) in (5, 8) and text.isdigit()):
+        return day
+    if short := re.fullmatch(r"FY ?(\d\d)", text, re.IGNORECASE):
+        return date(2000 + int(short[1]), 12, 31)
+    if not (year := re.search(rf"(?<!\d){_YEAR}(?!\d)", text)) or len(re.findall(r"\d+", text)) > 2:
+        return None
+    quarter = re.search("Q([1-4])", text, re.IGNORECASE)
+    return date(int(year[0]), 3 * int(quarter[1]), 30) if quarter else date(int(year[0]), 12, 31)

@@ -1,0 +1,62 @@
+"""Whether a table has a row for each person, or counts people."""
+
+import polars as pl
+
+from parity_lab.importer import pay
+from parity_lab.importer.cells import numbers, words
+from parity_lab.importer.choices import Choices, which_column
+from parity_lab.importer.counts.unpivot import figure_columns, names_a_headcount, says_what_it_counts
+from parity_lab.importer.groups import group_columns
+from parity_lab.importer.level_column import names_the_level
+from parity_lab.importer.periods import period_columns
+from parity_lab.importer.roster.columns import names_an_identifier
+from parity_lab.importer.tables.table import Table
+
+_OF_COUNTS = {"count", "women", "men", "total", "percent", "hires", "leavers", "promotions"}
+_OF_PEOPLE = {"id", "status", "hire-date", "exit-date"}
+
+
+def counts_people(table: Table, choices: Choices) -> bool:
+    given = {role for role, name in choices.columns.items() if name}
+    if choices.columns.get("count") == "" or given & (_OF_COUNTS | _OF_PEOPLE):
+        return bool(given & _OF_COUNTS)
+    sample = table.sample
+    groups = table.find(choices.columns["gender"]) if "gender" in given else group_columns(sample, choices.groups)
+    figures = [name for name in figure_columns(table, choices, groups) if not words.NOT_A_COUNT.occur_in(name)]
+    if not groups:
+        gendered = {words.gender_in(name) for name in figures} & {"women", "men"}
+        return bool(figures) and (bool(gendered) or not sample.drop(figures).is_duplicated().any())
+    figures = [name for name in figures if not (words.PAY | words.FTE).occur_in(name) or names_a_headcount(name)] or [
+        name for name in figures if words.FTE.occur_in(name) and (sample[name].str.contains(r"^([2-9]|\d\d)").any())
+    ]
+    if not figures or any(names_an_identifier(name) and not names_a_headcount(name) for name in sample.columns):
+        return False
+    named = [name for name in figures if says_what_it_counts(name)]
+    if any(names_a_headcount(name) and (sample[name] == "1").all() for name in named) and sample.height > 6:
+        return False
+
+    labels = sample.drop(n for n in sample.columns if n in figures or (pay.names_pay(n) and n not in groups))
+    if any(_names_each_row(cells) for cells in labels if cells.name not in groups):
+        return False
+    if not labels.is_duplicated().any():
+        keys = [*groups, *period_columns(labels), *filter(names_the_level, labels.columns)]
+        if named or labels.width <= 2 or not labels.select(list(dict.fromkeys(keys))).is_duplicated().any():
+            return True
+        raise which_column("count", figures)
+    # Rows with the same labels are people, unless a column plainly counts them.
+    if not (counting := list(filter(names_a_headcount, named))):
+        return False
+    cells = sample[counting[0]]
+    if cells.n_unique() < 0.8 * len(cells) or labels.n_unique() > len(cells) / 2:
+        return True
+    if names_an_identifier(cells.name) or _runs_like_numbering(table.cells[cells.name].head(100)):
+        return False
+    raise which_column("count", counting, f'"{cells.name}" could count people, or be each person\'s number.')
+
+
+def _names_each_row(cells: pl.Series) -> bool:
+    return len(cells) > 8 and cells.n_unique() > 0.9 * len(cells) and not numbers.mostly_numbers(cells)
+
+
+def _runs_like_numbering(cells: pl.Series) -> bool:
+    return cells.cast(pl.Int64, strict=False).drop_nulls().is_sorted()

@@ -1,0 +1,70 @@
+"""Whether a figure is the sum of others, allowing for rounding and for suppressed cells."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+Figures = Sequence[float | None]
+"""One value's figure in each of several cells, such as a level's women and men. None is suppressed."""
+
+_MOST_SUPPRESSED = 10
+
+
+class Match(NamedTuple):
+    exact: bool
+    """As closely as the rounding allows."""
+    near: bool
+    """Within 3%."""
+
+
+def rounding(figures: Iterable[float | None]) -> int:
+    """The step to which all of these seem to be rounded."""
+    known = [figure for figure in figures if figure]
+    return next((step for step in (1000, 100, 10, 5) if len(known) > 3 and all(f % step == 0 for f in known)), 0)
+
+
+def match(total: Figures, parts: Sequence[Figures], step: int) -> Match:
+    exact = near = any(figure for figure in total)
+    for whole, *own in zip(total, *parts, strict=True):
+        if whole is not None:
+            over = whole - sum(figure or 0 for figure in own)
+            miss = max(-over, over - _MOST_SUPPRESSED * own.count(None))
+            exact &= miss <= step * (len(own) + 1) / 2 + 1e-6 * whole
+            near &= miss <= 0.03 * whole
+    return Match(exact, near)
+
+
+def total_among(figures: Mapping[str, Figures]) -> str | None:
+    """The value that is the sum of all the others."""
+    if len(figures) < 3:
+        return None
+    largest = max(figures, key=lambda value: size(figures[value]))
+    parts = [own for value, own in figures.items() if value != largest]
+    found = match(figures[largest], parts, rounding(f for own in figures.values() for f in own))
+    return largest if found.exact and found.near and sum(size(own) > 0 for own in parts) > 1 else None
+
+
+def subtotals(figures: Mapping[str, Figures]) -> list[str]:
+    """The values that are the sums of those just before or just after them."""
+    step = rounding(f for own in figures.values() for f in own)
+    left, found = [value for value in figures if size(figures[value])], []
+    for value in sorted(left, key=lambda value: size(figures[value])):
+        at = left.index(value)
+        for neighbours in (left[at + 1 :], left[:at][::-1]):
+            parts: list[Figures] = []
+            for other in neighbours:
+                parts.append(figures[other])
+                if len(parts) > 1 and value in left and all(match(figures[value], parts, step)):
+                    found.append(value)
+                    left.remove(value)
+                if sum(map(size, parts)) >= size(figures[value]):
+                    break
+    return found
+
+
+def size(figures: Figures) -> float:
+    return sum(figure or 0 for figure in figures)
+
+
+def could_be_chance(total: Figures) -> bool:
+    """Small or round numbers add up by chance too often to prove anything."""
+    return size(total) < 50 or all((figure or 0) % 5 == 0 for figure in total)

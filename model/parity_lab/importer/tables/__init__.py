@@ -1,0 +1,1 @@
+"""From sheets to one table with a name for each column."""

@@ -1,0 +1,84 @@
+"""A table of text with named columns, which remembers where its rows came from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from parity_lab.importer.cells import words
+from parity_lab.importer.cells.labels import distinct, labels
+from parity_lab.importer.problems import ImportProblem, quoted
+
+SAMPLE = 2000
+
+
+@dataclass(frozen=True)
+class Table:
+    cells: pl.DataFrame
+    origins: pl.DataFrame
+    """For each row, its `row` in the file, from 1, and its `sheet` if there are several."""
+    header_row: int = 0
+    headings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The header cells above each column, top first. A column with none has an empty tuple."""
+    title: str = ""
+    """The text above and below the table."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def sample(self) -> pl.DataFrame:
+        """Rows from all through the table, enough to tell what its columns are."""
+        return self.cells.sample(SAMPLE, seed=0) if self.cells.height > SAMPLE else self.cells
+
+    def find(self, name: str) -> list[str]:
+        """The columns that someone means by `name`, whatever its case and spacing, or by their lowest heading."""
+        if not name or name in self.cells.columns:
+            return [name] if name else []
+        for form in (words.key, words.tokens):
+            if form(name) and (found := [column for column in self.cells.columns if form(column) == form(name)]):
+                return found
+        return [column for column, parts in self.headings.items() if parts and words.key(parts[-1]) == words.key(name)]
+
+    def column(self, name: str) -> str:
+        if len(found := self.find(name)) != 1:
+            raise ImportProblem(f'There is no column "{name}". The columns are {quoted(self.cells.columns, 40)}.')
+        return found[0]
+
+    def place(self, at: int) -> str:
+        return str(self.origins[at].select(PLACE).item())
+
+    def keep(self, rows: pl.Series) -> "Table":
+        return replace(self, cells=self.cells.filter(rows), origins=self.origins.filter(rows))
+
+    def adding(self, columns: Iterable[pl.Series]) -> "Table":
+        cells = self.cells
+        for column in columns:
+            cells = cells.with_columns(column.alias(unused_name(column.name, cells.columns)))
+        return replace(self, cells=cells)
+
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def matching(self, where: Mapping[str, Sequence[str]]) -> pl.Series:
+        """Which rows have one of the wanted values in each of these columns."""
+        kept = pl.repeat(True, self.cells.height, eager=True)
+        for name, wanted in where.items():
+            cells = labels(self.cells[self.column(name)]).fill_null("")
+            values = {words.key(value): value for value in distinct(cells)}
+            if missing := [value for value in wanted if words.key(value) not in values]:
+                held = quoted(filter(None, values.values()), 20)
+                raise ImportProblem(f'No row has "{missing[0]}" in column "{cells.name}". It holds {held}.')
+            kept &= cells.is_in([values[words.key(value)] for value in wanted])
+        if where and not kept.any():
+            raise ImportProblem("No row passes all the filters.")
+        return kept
+
+
+PLACE = pl.concat_str(pl.lit("Row "), "row", (pl.lit(' of "') + pl.col("sheet") + '"').fill_null(""))
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    taken, number, new = set(taken), 1, name
+    while new in taken:
+        number += 1
+        new = f"{name} ({number})"
+    return new

@@ -1,0 +1,200 @@
+"""Files with a row for each person. Unless a test says otherwise, the answer is RIGHT."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from parity_lab.importer.problems import ImportProblem, Question
+from tests.importer.files import RIGHT, counts, history, imported, notes, xlsx
+
+PEOPLE = [(level, sex) for level, women, men, _ in RIGHT for sex in "F" * women + "M" * men]
+GONE = [("Analyst", "F"), ("Analyst", "F"), ("Analyst", "M"), ("Manager", "F")]
+NEXT_YEAR = date.today() + timedelta(365)
+
+
+def roster(header, staff, others=None, who=GONE):
+    """A pattern for the staff's rows, and one for more rows. They may use {i}, {level}, {sex} and {day}."""
+    rows = [(staff, i, person) for i, person in enumerate(PEOPLE)]
+    rows += [(others, len(PEOPLE) + i, person) for i, person in enumerate(who) if others]
+    lines = [row.format(i=i, level=level, sex=sex, day=1 + i % 28) for row, i, (level, sex) in rows]
+    return "\n".join([header, *lines, ""])
+
+
+def marked(header, staff, leavers):
+    return roster(f"Level,Sex,{header}", "{level},{sex}," + staff, "{level},{sex}," + leavers)
+
+
+LEAVERS = {
+    "status": marked("Employment Status", "Active", "Resigned"),
+    "status in German": marked("Beschäftigungsstatus", "aktiv", "ausgetreten"),
+    "status in Spanish": marked("Situación", "Activo", "Baja"),
+    "status denied": marked("Statut", "Actif", "Non actif"),
+    "status by any name": marked("Stan", "Current", "Former employee"),
+    "left?": marked("Has left", "FALSE", "TRUE"),
+    "active?": marked("Is active", "1", "0"),
+    "beside a decoy": marked("Marital status,Termd", "Separated,0", "Single,1"),
+    "day first": marked("Start date,Leaving date", "{day}/03/2015,", "{day}/03/2015,05/06/2024"),
+    "month first": marked("DateofHire,DateofTermination", "3/{day}/15,N/A", "3/{day}/15,6/5/24"),
+    "dots": marked("Eintrittsdatum,Austrittsdatum", "{day}.03.2015,31.12.9999", "01.03.2015,05.06.2024"),
+    "month names": marked("Date d'embauche,Date de sortie", "{day} févr. 2015,", "1 août 2015,5 juin 2024"),
+    "with the time": marked(
+        "Hired,Last working day", "2015-03-{day:02} 00:00:00,", "2015-03-01T09:00:00Z,2024-06-05T17:00:00Z"
+    ),
+    "serial numbers": marked("Hire date,Exit date", "420{day:02},", "42001,45448"),
+    "years alone": marked("Year joined,Year left", "2015,", "2015,2024"),
+    "dates settle a status": marked("Status,Exit date", "A,", "T,2024-06-05"),
+    "a status settles planned ends": marked("Status,End date", f"Active,{NEXT_YEAR}", "Leaver,2024-06-05"),
+    "dates in a workbook": xlsx(
+        a=[["Level", "Sex", "Exit date"], *PEOPLE, *([*person, date(2024, 6, 5)] for person in GONE)]
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LEAVERS)
+def test_people_who_have_left_are_leavers_and_not_staff(name):
+    found = history(LEAVERS[name])
+    assert found["headcount"].to_list() == [12, 9, 5, 7, 2, 4]
+    assert found["leavers"].to_list() == [2, 1, 1, 0, 0, 0]
+
+
+TWICE = "\n".join(f"{100 + i},Director,F,Extra" for i in range(3))
+ROSTERS = {
+    "planned ends": marked("Contract end", "", "")
+    .replace("Analyst,F,\n", f"Analyst,F,{NEXT_YEAR}\n")
+    .rsplit("\n", 5)[0],
+    "future starters": marked("Start date", "2015-03-{day:02}", str(NEXT_YEAR)),
+    "on leave": roster("Level,Sex,Status", "{level},{sex},Active").replace("M,Active", "M,On leave"),
+    "hours as a status": roster("Level,Sex,Status", "{level},{sex},Full-time").replace("M,Full", "M,Part"),
+    "birth dates": roster("Level,Sex,Born", "{level},{sex},19{day:02}-01-15"),
+    "a second post, listed first": roster(f"Pers.-Nr.,Level,Sex,Post\n{TWICE}", "1{i:02},{level},{sex},Main"),
+    "an identifier by any name": roster("Numer,Level,Sex,Post", "1{i:02},{level},{sex},Main") + TWICE,
+    "numbers that are no counts": roster("Level,Sex,Nombre", "{level},{sex},7{i:02}3"),
+    "numbers by the name of a count": roster("Level,Sex,No", "{level},{sex},{day}{i}"),
+    "a decoy": roster("Niveau d'études,Poste,Sexe", "Bac,{level},{sex}").replace("Bac,Analyst,M", "Master,Analyst,M"),
+    "a level once a block": "Level,Name,Sex\n"
+    + "".join(f"{level if PEOPLE[i - 1][0] != level else ''},P{i},{sex}\n" for i, (level, sex) in enumerate(PEOPLE)),
+    "a total below": roster("Name,Level,Sex,Salary", "P {i},{level},{sex},50000") + "Total,,,1950000",
+}
+
+
+@pytest.mark.parametrize("name", ROSTERS)
+def test_each_person_counts_once(name):
+    assert counts(ROSTERS[name]) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("data", "topic", "answer"),
+    [
+        (marked("Status", "Töissä", "Lähtenyt"), "left", "--left-value Lähtenyt"),
+        (marked("Tila", "Aktiivinen", "Lähtenyt"), "left", "--left-value Lähtenyt"),
+        (marked("Loppu", "", "2024-06-05"), "column", "--exit-date Loppu"),
+        (marked("Contract end date", "2025-06-30", "2024-06-05"), "as_of", "--as-of 2024-12-31"),
+        (marked("Exit date", "05/12/2024", "03/04/2024"), "day_first", "--dates day-first --as-of 2024-06-30"),
+        (roster("Name,Level,Sex", "Person {i},{level},{sex}") + "Person 0,Analyst,F", "column", "--id Name"),
+    ],
+)
+def test_what_a_roster_does_not_settle_is_a_question(data, topic, answer):
+    with pytest.raises(Question) as caught:
+        history(data)
+    assert caught.value.topic == topic
+    assert counts(data, *answer.split()) == RIGHT
+
+
+def test_day_and_month_are_asked_about_only_where_they_matter():
+    assert counts(marked("Exit date", "", "03/04/2024")) == RIGHT
+
+
+def test_an_unreadable_date_names_its_row():
+    with pytest.raises(ImportProblem, match='Row 45 holds "soon"'):
+        imported(marked("Exit date", "", "2024-06-05") + "Analyst,F,soon")
+
+
+def test_a_dated_roster_gives_one_years_flows_and_invents_no_past():
+    data = marked("Hired,Left", "2015-03-{day:02},", "2015-03-01,2024-06-05")
+    data += "Manager,M,2024-02-01,\nAnalyst,F,2024-01-01,2024-03-01\nDirector,F,2010-01-01,2022-01-01"
+    found = history(data)
+    assert found.columns == ["year", "level", "gender", "headcount", "hires", "leavers"]
+    assert found.select("year", "headcount", "hires", "leavers").rows() == [
+        (2024, *row) for row in [(12, 1, 3), (9, 0, 1), (5, 0, 1), (8, 1, 0), (2, 0, 0), (4, 0, 0)]
+    ]
+
+
+BEFORE = "ID,Level,Sex\n1,Analyst,F\n2,Analyst,F\n3,Analyst,M\n4,Manager,M\n5,Manager,F\n6,Director,M\n7,Analyst,M\n"
+AFTER = (
+    "ID,Level,Sex\n01,Manager,F\n02,Analyst,F\n04,Director,M\n05,Manager,F\n06,Director,M\n07,Analyst,M\n08,Manager,M\n"
+)
+
+
+def with_column(name, value, data):
+    header, *rows = data.splitlines()
+    return [f"{header},{name}", *(f"{row},{value}" for row in rows)]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"2023.csv": BEFORE, "2024.csv": AFTER},
+        xlsx(
+            **{
+                name: [row.split(",") for row in rows.splitlines()]
+                for name, rows in (("FY24", AFTER), ("FY23", BEFORE))
+            }
+        ),
+        "\n".join(with_column("Vuosi", 2023, BEFORE) + with_column("", 2024, AFTER.replace("\n0", "\n"))[1:]),
+        "\n".join(
+            with_column("Snapshot", "31/03/2023", BEFORE)
+            + with_column("", "31/03/2024", AFTER.replace("\n0", "\n"))[1:]
+        ),
+        f"2023\n{BEFORE}\n2024\n{AFTER}",
+    ],
+    ids=["files", "sheets", "a year column", "a date column", "blocks"],
+)
+def test_flows_are_found_by_following_identifiers(data):
+    found = history(data)
+    assert found.filter(year=2023).select("headcount", "hires").rows() == [(n, None) for n in (2, 2, 1, 1, 0, 1)]
+    assert found.filter(year=2024).select("headcount", "hires", "leavers", "promotions").rows() == [
+        *[(1, 0, 0, 0), (1, 0, 1, 0)],
+        *[(2, 0, 0, 1), (1, 1, 0, 0)],
+        *[(0, 0, 0, 0), (2, 0, 0, 1)],
+    ]
+
+
+def test_a_move_within_a_merged_level_is_no_promotion():
+    found = history({"2023.csv": BEFORE, "2024.csv": AFTER}, "--merge", "Senior=Manager,Director")
+    assert found.filter(year=2024)["promotions"].to_list() == [0, 0, 1, 0]
+
+
+@pytest.mark.parametrize("header", ["Jahresgehalt", "Palkka", "Grade points"])
+def test_pay_orders_the_levels_better_than_size(header):
+    data = roster(f"Rank,Sex,{header}", "{level},{sex},{level}{day:02}")
+    for level, name, pay in (("Analyst", "Oak", "950"), ("Manager", "Elm", "600"), ("Director", "Fir", "300")):
+        data = data.replace(f"\n{level}", f"\n{name}").replace(level, pay)
+    assert [row[0] for row in counts(data, "--level", "Rank")] == ["Fir", "Elm", "Oak"]
+
+
+def test_levels_of_like_size_with_nothing_to_order_them_are_a_question():
+    with pytest.raises(Question, match="in which order"):
+        imported("Level,Sex\n" + "Oak,F\nOak,M\nElm,F\nElm,M\n" * 5)
+
+
+PAID = (
+    "Level,Sex,Salary,FTE\n"
+    + 'A,F,"£{}",0.5\nA,F,"£20,000",1\nA,M,"£20,000",1\nA,M,£20k,1\nA,F,,1\n'
+    + ('B,F,"£50,000",1\nB,M,"£60,000",1\nB,M,"£60,000",1\nB,M,"£90,000",1\n')
+)
+
+
+@pytest.mark.parametrize("part_timer", ["10,000", "20,000"])
+def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
+    found = imported(PAID.format(part_timer), "--history")
+    assert found.table["pay"].to_list() == [None, 20000, 50000, 70000]  # two of three would be given away
+    assert found.pay_gap == (pytest.approx(1 - 30 / 50), pytest.approx(1 - 20 / 60), ((1, 1), (1, 1), (1, 1), (0, 2)))
+
+
+def test_any_column_can_define_the_groups():
+    data = roster("Level,Sex,Origin", "{level},F,{sex}{day}").replace(",M1\n", ",Not stated\n")
+    minority = ",".join(sorted({row.split(",")[2] for row in data.splitlines() if ",F,F" in row}))
+    assert counts(data, "--group", f"Minority={minority}")[:1] == RIGHT[:1]
+    assert 'Column women counts "Minority", and column men counts "Others"' in notes(
+        data, "--group", f"Minority={minority}"
+    )
