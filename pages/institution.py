@@ -1,39 +1,37 @@
-"""Your institution: type it or upload it, see its diagnosis, and make it the baseline."""
+"""Your institution: from a staff file or a typed table to its diagnosis. It is the baseline on every page."""
 
 import streamlit as st
 
-from parity_lab.study.editing import dated
-from ui import markup, navigation
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS, preset_of
+from ui import markup
+from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis
-from ui.institution.draft_editor import draft_editor
-from ui.institution.upload import upload_panel
-from ui.state import UPLOAD, use_baseline, visit
+from ui.institution.editor import tables
+from ui.institution.upload import TEMPLATE, upload_panel, uploader
+from ui.state import visit
 
 st.title("Your institution", anchor=False)
-markup.text("Upload a staff file or type the headcounts, then use them as the baseline on every page.", "lead")
+markup.text("Upload your HR export to see where the gap opens: in hiring, in promotion or in leaving.", "lead")
 
-st.header("Upload it", anchor=False)
-st.markdown(
-    "Only the totals for each level are kept. Your file goes to the server that runs this site, and stays in its "
-    "memory only until you use the totals, discard it, open another page or your session ends. Its rows are never "
-    "written to a file, a log or a link. To keep it on your own computer, run `uv run parity-lab` in a copy of "
-    "this project."
-)
+with st.container(gap="xxsmall"):
+    uploader()
 with st.container():
-    upload_panel()
+    waiting = upload_panel()
 
-institution = None
-if UPLOAD not in st.session_state:  # while a file is being checked, the table would only hold older numbers
-    st.header("Or type it", anchor=False)
-    with st.container():
-        institution = draft_editor()
+if not waiting:  # the rest would describe another institution than the file's
+    with st.expander("Type or edit the figures", key="figures"):
+        details()
+        tables()
+        st.download_button(
+            "Download a template to fill in", TEMPLATE, "parity-lab-template.csv", on_click="ignore", size="small"
+        )
 
-if institution:
-    if visit().study.baseline == dated(institution):
-        markup.text(f"{institution.name} is now the baseline on every page.", "answer")
-        navigation.link("compare", "Compare scenarios for it →")
-    else:
-        st.button("Use as the baseline", type="primary", on_click=use_baseline, args=(institution,))
-        markup.text("It stays out of the address bar, and is not saved, until you ask for a link.", "small")
-
-    show_diagnosis(dated(institution))
+    institution = visit().study.baseline
+    if preset := preset_of(institution):
+        with st.container(horizontal=True, vertical_alignment="center", key="example"):
+            markup.text(
+                f"This is an example, not your organisation: {institution.name}. {PRESETS[preset].source}", "note"
+            )
+            if preset != HISTORY_PRESET:
+                st.button("See an example with a history", on_click=open_example, args=(HISTORY_PRESET,))
+    show_diagnosis(institution)

@@ -42,7 +42,8 @@ FLAGS = {
     "run": "--jobs --output",
     "fit": "--through",
     "import": "--sheet --header-row --level --gender --count --women --men --total --percent --women-value "
-    "--men-value --where --levels",
+    "--men-value --where --levels --history --year --id --status --hire-date --exit-date --pay --fte --hires "
+    "--leavers --promotions --group --left-value --dates --as-of --unit --level-total --merge --merge-to",
 }
 
 

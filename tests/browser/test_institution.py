@@ -1,24 +1,53 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import settle, study_in
+from tests.browser.driving import settle, upload
+from tests.helpers import HOSTILE
 
 
-def test_a_paste_from_a_spreadsheet_survives_a_page_switch_and_becomes_a_link_on_request(visit):
+def dated_roster():
+    """Women leave the middle level three times as often as men."""
+    rows = ["Staff no,Name,Grade,Sex,Joined,Left,Salary"]
+    cells = [("Officer", 400, 400, 40, 40), ("Manager", 120, 180, 45, 20), ("Director", 20, 60, 2, 6)]
+    for rank, (level, *counts) in enumerate(cells, 1):
+        for kind, count in enumerate(counts):
+            for i in range(count):
+                joined = f"{1 + i % 12:02}/0{1 + i % 9}/{2025 if i % 10 == 0 and kind < 2 else 2015}"
+                left = f"0{1 + i % 9}/11/2025" if kind > 1 else ""
+                rows.append(
+                    f"{len(rows)},Zebedee {len(rows)},{level},{'FM'[kind % 2]},{joined},{left},{30000 * rank + i}"
+                )
+    return "\n".join(rows)
+
+
+def test_from_a_dated_roster_to_compare(visit):
+    page = visit("institution")
+    upload(page, dated_roster())
+    page.get_by_text("3 April (day first)").click()
+    settle(page).get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("staff.csv: 1,180 people at 3 levels")).to_be_visible()
+    expect(page.locator(".st-key-diagnosis")).to_contain_text("Manager")
+    assert "Zebedee" not in page.content()
+
+    settle(page).locator(".st-key-aim button").click()
+    expect(page.locator(".st-key-page-compare")).to_contain_text("Retention")
+    expect(page.locator(".st-key-page-compare")).to_contain_text("Manager")
+    assert "s=" not in page.url.replace("levels=", "")
+
+
+def test_a_paste_replaces_the_example_and_names_stay_text(visit):
     page = visit("institution", permissions=["clipboard-read", "clipboard-write"])
-    rows = "\n".join(f"Band {n}\t1,{n}00\t300\t15%\t50" for n in range(1, 8))
-    page.evaluate("rows => navigator.clipboard.writeText(rows)", rows)
-    expect(page.locator(".js-plotly-plot .trace").first).to_be_attached()
+    page.get_by_text("Type or edit the figures").click()
+    page.evaluate(
+        "rows => navigator.clipboard.writeText(rows)", "Director\t5\t13\nStaff\t1,200\t1,400\nTotal\t1205\t1413"
+    )
+    expect(settle(page).locator(".js-plotly-plot .trace").first).to_be_attached()
     page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52})
     expect(page.locator("td[aria-selected=true]")).to_have_count(1)
     page.keyboard.press("Control+V")
-    expect(page.locator(".ytick").get_by_text("Band 7")).to_be_attached()
+    expect(page.get_by_text("the table was turned over")).to_be_visible()
+    expect(page.locator("td[role=gridcell]")).to_contain_text(["Staff", "1200", "1400", "Director", "5", "13"])
+    expect(page.get_by_text("This is an example")).to_have_count(0)
 
-    settle(page).get_by_role("link", name="The ladder").click()
-    expect(page.locator(".st-key-page-ladder")).to_be_attached()
-    settle(page).get_by_role("link", name="Your institution").click()
-    page.get_by_role("button", name="Use as the baseline").click()
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
-    assert "s=" not in page.url
-    page.get_by_role("button", name="Make a link").click()
-    page.wait_for_url("**/institution?s=*")
-    assert study_in(page.url).baseline.ladder[6][:3] == (1700, 300, 0.15)
+    upload(settle(page), f'"{HOSTILE}",Sex\n"{HOSTILE}",<b>x</b>\nB,**b**\n')
+    expect(page.locator(".st-key-file .pl-answer")).to_contain_text('"<b>x</b>", "**b**"')
+    expect(page.locator(".st-key-file :is(a, b, strong, img)")).to_have_count(0)

@@ -1,84 +1,112 @@
-import pytest
+import gc
+import weakref
 
-from parity_lab.study import links
-from parity_lab.study.errors import StudyError
-from parity_lab.study.ladder import promotion_chance
-from parity_lab.study.presets import PRESETS
+from parity_lab.importer.arrangement import moved
+from parity_lab.study.editing import dated
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from tests.helpers import study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
-from ui.institution import draft
+from ui.institution import held_file
 from ui.state import UPLOAD
 
-STAFF = {"name": "Staff", "women": 400, "men": 600}
-BOARD = {"name": "Board", "women": 3, "men": 17}
+COUNTS = "Level,Women,Men\nStaff,400,600\nBoard,3,17\n"
 
 
-def upload(app, text):
-    return ran(app.file_uploader[0].set_value(("staff.csv", text.encode(), "text/csv")))
+def upload(app, text, name="staff.csv"):
+    return ran(app.file_uploader[0].set_value([(name, text.encode(), "text/csv")]))
 
 
-def test_promotion_bias_is_fitted_typed_or_counted():
-    table = draft.frame([STAFF, BOARD | {"per_100_men": 80, "women_promoted": 2, "men_promoted": 6}])
-    fitted, typed, counted = (draft.read(table, "", how).institution for how in draft.BIAS_SOURCES)
-    assert fitted.levels[1].origins.promotion_bias.how == "steady"
-    assert promotion_chance(typed.levels[1].promotion_bias, 0.4) == pytest.approx(0.8, abs=0.0001)
-    assert promotion_chance(counted.levels[1].promotion_bias, 0.4) == pytest.approx((2 / 400) / (6 / 600))
+def people(app):
+    return [(level.name, *level.people) for level in open_study(app).baseline.levels]
 
 
-@pytest.mark.parametrize(
-    ("rows", "problem"),
-    [
-        ([], "1 to 30 levels"),
-        ([STAFF, {"name": "B", "men": 1}], "Row 2: Women needs a whole number"),
-        ([{"women": 1, "men": 1}], "Row 1: the level needs a name"),
-        ([STAFF | {"exit_rate": 120}], "Exit rate needs a percentage"),
-        ([STAFF | {"men": "<5"}], 'Row 1: Men is "<5"'),
-        ([STAFF, STAFF], "two levels are named"),
-        ([STAFF | {"women": 0, "men": 0}], "at least one person"),
-    ],
-)
-def test_a_bad_table_names_the_row(rows, problem):
-    with pytest.raises(StudyError, match=problem):
-        draft.read(draft.frame(rows), "", "fitted")
+def pick(app, kind, label, value):
+    return ran(next(widget for widget in getattr(app, kind) if widget.label == label).set_value(value))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_table_starts_from_any_preset(preset):
-    app = click(ran(open_app("institution").selectbox(key="draft-preset").set_value(preset)), "Use as the baseline")
-    assert [rung[:2] for rung in open_study(app).baseline.ladder] == [r[:2] for r in PRESETS[preset].institution.ladder]
-
-
-def test_an_upload_becomes_the_baseline_and_stays_out_of_the_address_until_asked():
-    app = upload(open_app("institution", QUICK), "Level,Women,Men\nStaff,400,600\nBoard,3,17\n")
-    click(click(app, "Use these totals"), "Use as the baseline")
-    assert UPLOAD not in app.session_state
-    assert "drops most from Staff (40%) to Board (15%)" in words(app)
-    assert "counts under 5 at Board" in words(app)
+def test_an_upload_becomes_the_baseline_at_once_and_stays_out_of_the_address():
+    app = open_app("institution", QUICK)
+    assert "This is an example" in words(app)
+    upload(app, COUNTS)
+    assert people(app) == [("Staff", 400, 600), ("Board", 3, 17)]
+    assert "staff.csv: 1,020 people at 2 levels" in words(app)
+    assert "This is an example" not in words(app)
     assert "s" not in app.query_params
     assert open_study(app).assumptions == QUICK.assumptions
 
-    click(app, "Round to the nearest 5 and make a link")
-    assert open_study(app).baseline.ladder[1].people == (5, 15)
-    assert links.encode(open_study(app)) in app.query_params["s"]
-
-
-def test_an_ambiguous_upload_is_asked_about_and_can_be_answered():
-    app = upload(open_app("institution"), "Level,Sex\nA,1\nA,2\nA,2\n")
-    assert 'Column "Sex" holds "1", "2"' in words(app)
-    for number, meaning in ((1, "men"), (2, "women")):
-        ran(next(box for box in app.selectbox if box.label.endswith(f"value {number}")).set_value(meaning))
-    assert "women are 67% overall" in words(click(app, "Use these totals"))
-
-
-def test_a_failed_upload_leaves_the_study_as_it_was():
-    app = upload(open_app("institution", QUICK), "\0\1\2 nonsense")
+    upload(app, "\0\1\2 nonsense", "wrong.csv")
     assert "Your study is unchanged" in words(app)
-    assert open_study(app) == QUICK
+    upload(app, "Item,Colour\nPen,Red\nInk,Blue\n", "wrong.csv")
+    assert "staff.csv: 1,020 people" in words(click(app, "Go back to the earlier file"))
+    assert people(app) == [("Staff", 400, 600), ("Board", 3, 17)]
+
+    assert "staff.csv" not in words(click(app, "Remove the file"))
+    assert UPLOAD not in app.session_state or app.session_state[UPLOAD] is None
+
+
+def test_questions_are_answered_one_by_one():
+    app = upload(open_app("institution", QUICK), "Level,Sex,N\nA,1,20\nA,2,40\nB,1,9\nB,2,[c]\n")
+    assert 'Column "Sex" holds "1", "2"' in words(app)
+    assert open_study(app).baseline == QUICK.baseline
+    click(
+        pick(pick(app, "multiselect", "The group to follow", ["2"]), "multiselect", "Compared with", ["1"]), "Continue"
+    )
+    assert 'Row 5 holds "[c]"' in words(app)
+    click(pick(app, "number_input", "People", 3), "Continue")
+    assert people(app) == [("A", 40, 20), ("B", 3, 9)]
+
+
+def test_a_later_file_for_another_year_joins_the_first():
+    app = upload(upload(open_app("institution", QUICK), COUNTS, "2024.csv"), COUNTS.replace("3,", "2,"), "2022.csv")
+    assert [past.year for past in open_study(app).baseline.history] == [2022, 2024]
+
+
+def test_merged_and_moved_levels_outlast_a_filter():
+    text = "Level,Site,Women,Men\n" + "".join(
+        f"L{i},{site},{n - i},{n}\n" for i in (1, 2, 3) for site, n in (("a", 20), ("b", 9))
+    )
+    app = upload(open_app("institution", QUICK), text)
+    held = app.session_state[UPLOAD]
+    places = [held_file.Place("L1", "Low"), held_file.Place("L2", "Low"), held_file.Place("L3", "L3")]
+    held.arrange(moved(places, 2, 0))
+    held.choose(where={"Site": ["a"]})
+    app.session_state["file-settings"] = True
+    assert people(ran(app)) == [("L3", 17, 20), ("Low", 37, 40)]
+    for part in ("groups", "rows", "columns"):
+        app.session_state["file-settings"] = True
+        app.session_state["file-part-4"] = part
+        ran(app)
+
+
+def test_the_table_shows_the_open_study_and_a_new_start_clears_old_notes():
+    own = study_of({"name": "Ours", "levels": [{"name": "Only", "people": [30, 60]}]})
+    app = open_app("institution", own)
+    assert app.dataframe[0].value.to_numpy().tolist() == [["Only", "30", "60"]]
+    upload(app, COUNTS + "Total,403,617\n")
+    assert "Left out as totals" in words(app)
+    pick(app, "selectbox", "Start again from", HISTORY_PRESET)
+    assert open_study(app).baseline == dated(PRESETS[HISTORY_PRESET].institution)
+    assert "Left out as totals" not in words(app)
+    for table in ("flows", "earlier", "rates"):
+        app.session_state["institution-table"] = table
+        assert len(ran(app).dataframe[0].value) == 8
 
 
 def test_reloading_an_unsaved_study_says_what_happened():
     assert "kept out of links" in words(open_app(unsaved="1"))
 
 
-def test_pasted_numbers_are_read_as_people_write_them():
-    pasted = draft.frame([{"name": "A", "women": "1.900", "men": "1 200", "exit_rate": "7,5 %"}])
-    assert draft.read(pasted, "", "fitted").institution.ladder[0][:2] == ((1900, 1200), (0.075, 0.075))
+def test_rows_are_dropped_on_the_timer_with_nobody_there(monkeypatch):
+    app = upload(open_app("institution", QUICK), COUNTS)
+    held = app.session_state[UPLOAD]
+    kept = [weakref.ref(part) for part in (held.rows, held.rows.table, held.rows.sheets[0].cells)]
+    gc.disable()  # they must not wait for a collection
+    try:
+        monkeypatch.setattr(held_file, "KEPT_SECONDS", 0.01)
+        held.wind_timer()
+        held._timer.join()
+        assert [reference() for reference in kept] == [None] * 3
+    finally:
+        gc.enable()
+    assert "rows have been dropped" in words(ran(app))
+    assert people(app) == [("Staff", 400, 600), ("Board", 3, 17)]

@@ -1,206 +1,152 @@
-"""Uploading a staff file: the proposal, its corrections, and forgetting the rows afterwards."""
+"""Uploading staff files. A file that leaves nothing open becomes the baseline at once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
-import pandas as pd
-import polars as pl
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from parity_lab.importer import rows
-from parity_lab.importer.files import read_sheets
-from parity_lab.importer.headcounts import Count, Headcounts, count, merged, others_note, usable_sheets
-from parity_lab.importer.layout import ROLES, SHAPES, Layout, propose
-from parity_lab.importer.problems import MAX_BYTES, MAX_ROWS, ImportProblem
-from parity_lab.importer.table import Table, find_table
-from parity_lab.importer.words import Gender
-from parity_lab.reports.tables import records
-from parity_lab.study.institution import MAX_LEVELS
-from parity_lab.study.params import NAME_LENGTH
-from ui import markup, widgets
-from ui.institution import draft
-from ui.institution.draft_editor import replace_table
-from ui.state import UPLOAD
+from parity_lab.importer.files.sheets import read_files
+from parity_lab.importer.problems import MAX_BYTES, ImportProblem, Question, counted
+from parity_lab.importer.tables.stack import one_table
+from parity_lab.importer.typed.rates import with_given_rates
+from parity_lab.study.institution import Institution
+from parity_lab.study.words import listing
+from ui import markup
+from ui.institution import questions, settings
+from ui.institution.held_file import KEPT_SECONDS, HeldFile, Rows
+from ui.state import UPLOAD, use_baseline, visit
 from ui.work import reading
 
-TEMPLATE = "Level,Women,Men\nStaff,120,140\nManager,24,41\nDirector,5,13\n"
-_SHAPE_NAMES = {
-    "people": "A row per person",
-    "long": "Level, gender, count",
-    "wide": "Level, women, men",
-    "percent": "Level, total, % women",
-}
-_MEANINGS = {"women": "Women", "men": "Men", "other": "Other or undeclared", "total": "A total"}
+TEMPLATE = (
+    "Year,Level,Gender,Headcount,Hires,Leavers\n"
+    "2024,Staff,Women,118,,\n2024,Staff,Men,141,,\n2024,Manager,Women,23,,\n2024,Manager,Men,41,,\n"
+    "2025,Staff,Women,120,20,16\n2025,Staff,Men,140,18,16\n2025,Manager,Women,24,2,3\n2025,Manager,Men,41,2,5\n"
+)
+_UPLOADS = "uploads"
 
 
-@dataclass
-class Upload:
-    """Lives in one visitor's session, until its totals are used or they leave the page."""
-
-    data: bytes
-    sheets: dict[str, pl.DataFrame] | None = None
-    usable: Sequence[str] = ()
-
-
-def _key(*parts: object) -> str:
-    """A widget's key, new for each upload and for each choice that the widget depends on."""
-    return f"upload-{st.session_state.get('uploads', 0)}-{hash(parts)}"
+def uploader() -> None:
+    key = f"upload-{st.session_state.get(_UPLOADS, 0)}"
+    st.file_uploader(
+        "A staff list or a table of counts. For a history, give several years, or a file a year.",
+        ["csv", "tsv", "txt", "xlsx", "xls", "ods"],
+        accept_multiple_files=True,
+        key=key,
+        on_change=_receive,
+        args=(key,),
+        max_upload_size=MAX_BYTES >> 20,
+    )
+    markup.text(
+        f"Only totals are kept. The rows stay in this site's memory for {KEPT_SECONDS // 60} minutes after your last "
+        "change to them, and never reach a disk, a log or a link.",
+        "small",
+    )
 
 
 def _receive(key: str) -> None:
-    if (file := st.session_state[key]) is None:
+    if not (files := st.session_state[key]):
         return
-    st.session_state[UPLOAD] = Upload(file.getvalue())
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    # Streamlit would keep its own copy until the session ends.
-    if (context := get_script_run_ctx()) and (remove := getattr(context.uploaded_file_mgr, "remove_file", None)):
-        remove(context.session_id, file.file_id)
+    received: dict[str, bytes] = {}
+    for number, file in enumerate(files, 1):
+        received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
+    earlier: HeldFile | None = st.session_state.get(UPLOAD)
+    st.session_state[UPLOAD] = HeldFile(list(received), Rows(received), earlier and (earlier.earlier or earlier))
+    st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
+    # Streamlit would keep its own copy until the session ends. If this call ever goes, uploads must fail loudly.
+    context = get_script_run_ctx()
+    assert context
+    for file in files:
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
 
-def _discard() -> None:
+def discard() -> None:
     st.session_state.pop(UPLOAD, None)
 
 
-def _accept(levels: Sequence[Count], notes: list[str]) -> None:
-    replace_table(draft.frame(level._asdict() for level in levels))
-    st.session_state["import-notes"] = notes
-    _discard()
+def _go_back(held: HeldFile) -> None:
+    st.session_state[UPLOAD] = held.earlier
 
 
-def upload_panel() -> None:
-    key = _key("file")
-    label = f"A staff list or a table of counts, of up to {MAX_ROWS:,} rows"
-    kinds = ["csv", "tsv", "txt", "xlsx", "ods"]
-    st.file_uploader(label, kinds, key=key, on_change=_receive, args=(key,), max_upload_size=MAX_BYTES >> 20)
-    st.download_button("Download a template", TEMPLATE, "parity-lab-template.csv", on_click="ignore", size="small")
-    upload: Upload | None = st.session_state.get(UPLOAD)
-    if upload is None:
-        if notes := st.session_state.get("import-notes"):
-            markup.text("\n".join(["The totals are in the table below, and the file is gone.", *notes]), "note")
+def upload_panel() -> bool:
+    """Show how far the file has been read. Returns whether it is waiting for an answer."""
+    held: HeldFile | None = st.session_state.get(UPLOAD)
+    if held is None:
+        return False
+    rows = held.rows
+    if rows and held.stale:
+        with reading():
+            _read(held, rows)
+        st.rerun()  # the frame around the page shows the study too
+    key = f"file-{st.session_state.get(_UPLOADS, 0)}-{held.changes}"
+    with st.container(border=True, gap="xsmall", key="file"):
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            markup.text(_summary(held), "lead")
+            if rows:
+                back = held.earlier is not None
+                label = "Go back to the earlier file" if back else "Remove the file"
+                st.button(label, on_click=_go_back, args=(held,), size="small")
+        if rows is None:
+            markup.text("The file's rows have been dropped. To read it another way, upload it again.", "small")
+        elif rows.problem:
+            markup.text(str(rows.problem), "answer" if isinstance(rows.problem, Question) else "problem")
+            if isinstance(rows.problem, Question):
+                questions.ask(rows.problem, held, rows, key)
+        if held.institution:
+            if not _is_open(held.institution):
+                st.button("Use this file's figures again", on_click=_use, args=(held,))
+            markup.text("\n".join(held.notes), "notes")
+        if rows:
+            settings.settings(held, rows, key)
+    return bool(rows and rows.problem)
+
+
+def _read(held: HeldFile, rows: Rows) -> None:
+    is_new = bool(rows.received)
+    try:
+        if is_new:
+            rows.sheets, rows.received = read_files(rows.received), {}
+            _add_to_earlier(held, rows)
+        held.read(rows)
+    except ImportProblem as error:
+        rows.problem = ImportProblem(str(error))
+    if is_new and rows.table is None and not isinstance(rows.problem, Question):  # there is nothing to work on
+        visit().problem = f"{rows.problem} Your study is unchanged."
+        _go_back(held)
+    elif held.institution:
+        held.earlier = None
+        _use(held)
+
+
+def _add_to_earlier(held: HeldFile, rows: Rows) -> None:
+    """Another year's file joins those before it, with the answers that were given about them."""
+    earlier = held.earlier
+    if not (earlier and earlier.rows and earlier.institution) or set(held.names) & set(earlier.names):
         return
-    if upload.sheets is None:
-        try:
-            with reading():
-                sheets = read_sheets(upload.data)
-                upload.usable = usable_sheets(sheets)
-        except ImportProblem as error:
-            _discard()
-            markup.text(f"{error} Your study is unchanged.", "problem")
-            return
-        upload.sheets, upload.data = sheets, b""
-    with st.container(border=True):
-        st.subheader("Check what was read", anchor=False)
-        try:
-            _preview(_read(upload.sheets, upload.usable))
-        except ImportProblem as error:
-            markup.text(str(error), "problem")
-        st.button("Discard the file", on_click=_discard, size="small")
+    sheets = [*earlier.rows.sheets, *rows.sheets]
+    try:
+        table = one_table(sheets, earlier.choices)
+    except ImportProblem:
+        return
+    if table.origins["sheet"].n_unique() > 1:
+        rows.sheets, held.names = sheets, [*earlier.names, *held.names]
+        held.choices, held.places = replace(earlier.choices, as_of=None), earlier.places
 
 
-def _pick(label: str, options: Sequence[str], proposed: str | None, key: str, **more: Any) -> Any:
-    index = options.index(proposed) if proposed in options else None
-    return st.selectbox(label, options, index, key=key, width=250, **more)
+def _use(held: HeldFile) -> None:
+    if held.institution:
+        institution, notes = with_given_rates(held.institution, visit().study.baseline)
+        use_baseline(institution, "Read a file")
+        held.notes = list(dict.fromkeys([*held.notes, *notes]))
 
 
-def _read(sheets: dict[str, pl.DataFrame], usable: Sequence[str]) -> Headcounts:
-    sheet = next(iter(usable or sheets))
-    first = st.container(horizontal=True)
-    with first:
-        if len(sheets) > 1:
-            sheet = _pick("Sheet", list(sheets), sheet, _key("sheet"))
-        proposed = find_table(sheets[sheet]).header_row
-        header = st.number_input(
-            "Header row (0: none)", 0, 1000, min(proposed, 1000), key=_key("header", sheet), width=170
-        )
-    table, at = find_table(sheets[sheet], header), (sheet, header)
-    with st.expander("The first rows"):
-        top = [[cell or "" for cell in row] for row in table.cells.head(5).rows()]
-        markup.table(records(table.cells.columns, top), "The file's first rows")
-
-    proposal = propose(table)
-    with first:
-        shapes = list(SHAPES)
-        shape = widgets.choose(
-            "Shape", _SHAPE_NAMES, index=shapes.index(proposal.shape), key=_key("shape", at), width=250
-        )
-    with st.container(horizontal=True):
-        picked = {
-            role: _pick(f"Column of {ROLES[role]}", table.cells.columns, proposal.columns.get(role), _key(role, at))
-            for role in SHAPES[shape]
-        }
-    layout = Layout(shape, {role: name for role, name in picked.items() if name}, proposal.candidates)
-    where = _filters(table, at)
-    layout.check()
-    return count(table, layout, where, _genders(table, layout, where, at) if "gender" in picked else {})
+def _is_open(read: Institution) -> bool:
+    return [level.people for level in read.levels] == [level.people for level in visit().study.baseline.levels]
 
 
-def _filters(table: Table, at: object) -> dict[str, list[str]]:
-    where: dict[str, list[str]] = {}
-    while True:
-        with st.container(horizontal=True):
-            label, rest = "And by" if where else "Filter by", [c for c in table.cells.columns if c not in where]
-            name = _pick(label, rest, None, _key("filter", at, *where), placeholder="A year, a company…")
-            if name is None:
-                return where
-            values = list(dict.fromkeys(rows.values_of(table.cells[name]).values()))
-            values += [""] * table.cells[name].has_nulls()
-            kept = st.multiselect("Keep", values, format_func=lambda v: v or "(blank)", key=_key("keep", at, name))
-        if not kept:
-            return where
-        where[name] = kept
-
-
-def _genders(table: Table, layout: Layout, where: dict[str, list[str]], at: object) -> dict[str, Gender]:
-    cells = rows.filtered(rows.without_furniture(table, layout, []), where).cells[layout.columns["gender"]]
-    proposed, chosen = rows.gender_meanings(cells), {}
-    with st.container(horizontal=True):
-        for i, (value, meaning) in enumerate(proposed.items(), 1):
-            with st.container(width=250, gap="xxsmall"):
-                markup.text(f"“{value}” means")
-                chosen[value] = widgets.choose(
-                    f"Meaning of gender value {i}",
-                    _MEANINGS,
-                    index=list(_MEANINGS).index(meaning) if meaning else None,
-                    key=_key("meaning", at, cells.name, value),
-                    label_visibility="collapsed",
-                )
-    return {value: meaning for value, meaning in chosen.items() if meaning}
-
-
-def _preview(found: Headcounts) -> None:
-    markup.text(
-        f"Levels are in order by {found.ordered_by}; the entry level should be first. Change a number to reorder, "
-        "untick a level to drop it, or give several the same name to merge them.",
-        "small",
-    )
-    many = len(found.levels) > MAX_LEVELS
-    proposed = pd.DataFrame(
-        [(not (many or c.doubt), i, c.name[:NAME_LENGTH], *c[1:4]) for i, c in enumerate(found.levels, 1)],
-        columns=["Use", "Order", "Level", "Women", "Men", "Other"],
-    ).astype({"Order": float})
-    edited = st.data_editor(
-        proposed,
-        key=_key("levels", *found.levels),
-        hide_index=True,
-        disabled=["Women", "Men", "Other"],
-        placeholder="not known",
-        column_config={
-            "Order": st.column_config.NumberColumn(required=True),
-            "Level": st.column_config.TextColumn(required=True, max_chars=NAME_LENGTH),
-        },
-        alt="The levels found in the file",
-    )
-    used = edited[edited["Use"]].sort_values("Order", kind="stable")
-    levels = merged(found.levels[i]._replace(name=name) for i, name in used["Level"].items())
-    dropped = [level for i, level in enumerate(found.levels) if i not in used.index]
-    notes = [*found.notes[1:], *others_note(levels)]
-    notes += [f"{c.gap}, so you will need to type that number for {c.name}." for c in levels if None in c[1:3]]
-    notes += [f"Levels that you left out: {len(dropped)}."] * bool(dropped)
-    if notes:
-        markup.text("\n".join(notes), "note")
-    fits = 0 < len(levels) <= MAX_LEVELS
-    if not fits:
-        markup.text(f"Tick 1 to {MAX_LEVELS} levels to go on.", "problem")
-    st.button("Use these totals", type="primary", disabled=not fits, on_click=_accept, args=(levels, notes))
+def _summary(held: HeldFile) -> str:
+    names = listing(held.names) if len(held.names) < 4 else f"{len(held.names)} files"
+    if (read := held.institution) is None:
+        return names
+    people = counted(sum(sum(level.people) for level in read.levels), "person", "people")
+    years = f", {read.history[0].year} to {read.year}" if len(read.history) > 1 else ""
+    return f"{names}: {people} at {counted(len(read.levels), 'level', 'levels')}{years}"

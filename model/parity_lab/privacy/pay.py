@@ -1,13 +1,15 @@
 """Mean pay that tells nobody's own, whatever is subtracted from what."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from parity_lab.engine.chance import Array
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Alteration, Institution
 
+Array = NDArray[Any]  # not the engine's, which would load SciPy for every import of a file
 SMALL_COUNT = 5
 """Fewer people than this could be picked out."""
 _SAME = 0.011  # pay is kept to two decimals

@@ -1,0 +1,58 @@
+"""A typed table: a row for each level, with its name first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from parity_lab.importer.cells import numbers
+from parity_lab.importer.problems import ImportProblem
+from parity_lab.study.institution import Institution
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.presets import preset_of
+
+Rows = list[list[str | None]]
+"""Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
+
+OWN_NAME = "Our institution"
+_EDITED = " (edited)"
+
+
+class Typed(NamedTuple):
+    institution: Institution
+    notes: list[str]
+
+
+def column(rows: Rows, at: int, label: str, notes: list[str], kind: numbers.Kind = "count") -> list[float | None]:
+    """A column's numbers, read as they are in a file, with None for a blank."""
+    cells = pl.Series(label, [row[at] for row in rows], pl.String).str.strip_chars().replace("", None)
+    values = numbers.parse(cells, notes, kind)
+    for number, (cell, value) in enumerate(zip(cells, values, strict=True), 1):
+        if cell and (value is None or (kind == "count" and value % 1)):
+            needed = "a whole number" if kind == "count" else "a number"
+            raise ImportProblem(f'Row {number}: {label} is "{cell[:40]}". It needs {needed}, 0 or more.')
+    return values.to_list()
+
+
+def pairs(rows: Rows, at: int, labels: Sequence[str], notes: list[str]) -> list[tuple[int, int]] | None:
+    """Two columns of people, or None if both are blank."""
+    first, second = (column(rows, at + i, labels[i], notes) for i in range(2))
+    if all(value is None for value in first + second):
+        return None
+    for number, pair in enumerate(zip(first, second, strict=True), 1):
+        if None in pair:
+            raise ImportProblem(
+                f"Row {number}: {labels[pair.index(None)]} needs a whole number. Write 0 if there are none."
+            )
+    return [(int(a or 0), int(b or 0)) for a, b in zip(first, second, strict=True)]
+
+
+def made_own(institution: Institution) -> Institution:
+    """An example that is edited must not pass for the published one, nor for the user's own."""
+    if preset_of(institution) is None:
+        return institution
+    return institution.but(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
+
+
+def is_example(institution: Institution) -> bool:
+    return preset_of(institution) is not None or institution.name.endswith(_EDITED)

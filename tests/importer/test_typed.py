@@ -1,0 +1,134 @@
+"""Typed and pasted tables."""
+
+import pytest
+
+from parity_lab.fitting.table import fit_table
+from parity_lab.importer.problems import ImportProblem, Question
+from parity_lab.importer.typed import headcounts, past, rates
+from parity_lab.importer.typed.headcounts import pasted_rows, with_headcounts
+from parity_lab.study.editing import dated
+from parity_lab.study.errors import StudyError
+from parity_lab.study.ladder import promotion_chance
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS, preset_of
+from tests.importer.files import history
+
+EXAMPLE = PRESETS["tech_company"].institution
+STAFF, BOARD = ["Staff", "400", "600"], ["Board", "3", "17"]
+OWN = dated(with_headcounts(EXAMPLE, [STAFF, BOARD], anew=True).institution)
+
+
+def people(typed):
+    return [(level.name, *level.people) for level in typed.institution.levels]
+
+
+def with_rate(institution, row, label, text):
+    rows = rates.rows_of(institution)
+    rows[row][rates.labels(institution).index(label)] = text
+    return rates.with_rates(institution, rows).institution
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [STAFF, BOARD, ["Total", "403", "617"]],
+        [STAFF, BOARD, [None, "403", "617"]],
+        [STAFF, BOARD, ["Hele huset", "403", "617"]],
+        [BOARD, STAFF],
+        [["Grade", "Male", "Female"], ["Staff", "600", "400"], ["Board", "17", "3"], [None, None, None]],
+    ],
+)
+def test_a_paste_passes_the_checks_of_a_file(rows):
+    assert people(with_headcounts(EXAMPLE, rows, anew=True)) == [("Staff", 400, 600), ("Board", 3, 17)]
+
+
+def test_a_short_paste_is_the_whole_table_and_takes_nothing_from_the_example():
+    before = headcounts.rows_of(EXAMPLE)
+    assert pasted_rows(before, [STAFF, BOARD, *before[2:]], [0, 1]) == [STAFF, BOARD]
+    assert pasted_rows(before, [STAFF, *before[1:]], [0]) is None
+    assert OWN.name == "Our institution"
+    assert OWN.levels[1].origins.promotion_bias.how == "steady"
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubt"),
+    [([["Oak", "3", "7"], ["Elm", "90", "80"]], "top level"), ([["Oak", "57", "43"], ["Elm", "30", "70"]], "100")],
+)
+def test_a_doubt_is_a_question_that_the_user_can_overrule(rows, doubt):
+    with pytest.raises(Question, match=doubt):
+        with_headcounts(EXAMPLE, rows, anew=True)
+    confirmed = with_headcounts(EXAMPLE, rows, anew=True, confirmed=True).institution
+    assert headcounts.rows_of(with_headcounts(confirmed, rows).institution) == rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "problem"),
+    [
+        ([], "a row for each level"),
+        ([STAFF, ["B", None, "1"]], "Row 2: Women needs a whole number"),
+        ([[None, "1", "1"]], "Row 1: the level needs a name"),
+        ([["A", "1", "<5"]], 'Row 1: Men is "<5"'),
+        ([["A", "1", "2.5"]], 'Row 1: Men is "2.5"'),
+        ([STAFF, STAFF], "Two levels are named"),
+        ([STAFF, ["staff", "1", "2"]], "Two levels are named"),
+        ([["A", "0", "0"]], "at least one person"),
+        ([["A", "1", "99999999"]], "Row 1: “People” must be"),
+        ([[f"L{i}", "7", str(90 - i)] for i in range(31)], "1 to 30 levels"),
+    ],
+)
+def test_a_bad_table_names_the_row(rows, problem):
+    with pytest.raises((ImportProblem, StudyError), match=problem):
+        with_headcounts(OWN, rows)
+
+
+def test_numbers_are_read_as_people_write_them():
+    assert people(with_headcounts(OWN, [["A", "1.900", "1 200"]])) == [("A", 1900, 1200)]
+    assert with_rate(OWN, 0, "Exit rate, women (%)", "7,5 %").levels[0].exit_rate == (0.075, 0.12)
+    assert with_rate(OWN, 0, "Growth (%)", "−2").levels[0].growth == -0.02
+    with pytest.raises(ImportProblem, match=r"Row 1: Exit rate, men .* needs a percentage"):
+        with_rate(OWN, 0, "Exit rate, men (%)", "120")
+
+
+def test_the_promotion_gap_is_fitted_typed_or_counted():
+    typed = with_rate(OWN, 1, "Chance of promotion (%)", "80")
+    assert promotion_chance(typed.levels[1].promotion_bias, 0.4) == pytest.approx(0.8)
+    assert rates.rows_of(typed)[1][3] == "80"
+    assert with_rate(typed, 1, "Chance of promotion (%)", None) == OWN
+
+    rows = past.flow_rows(OWN)
+    rows[1][3:5] = ["2", "6"]
+    counted = past.with_flows(OWN, rows).institution.levels[1]
+    assert counted.origins.promotion_bias.how == "measured"
+    assert counted.promotion_bias == pytest.approx(1 - (2 + 10 * 0.4) / 18 / 0.4, abs=1e-4)
+
+
+def test_typed_rates_outlast_new_headcounts_a_new_name_and_an_upload():
+    typed = with_rate(with_rate(OWN, 1, "Women among hires (%)", "35"), 1, "Exit rate, women (%)", "20")
+    edited = with_headcounts(typed, [STAFF, ["Board", "5", "15"]]).institution
+    renamed = with_headcounts(typed, [STAFF, ["Council", "3", "17"]]).institution
+    read = fit_table(history("Level,Women,Men\nStaff,300,500\nBoard,6,14")).institution
+    uploaded, notes = rates.with_given_rates(read, typed)
+    for institution in (edited, renamed, uploaded):
+        assert (institution.levels[1].hire_share, institution.levels[1].exit_rate) == (0.35, (0.2, 0.12))
+    assert notes == ["The rates that you typed for Board were kept."]
+
+
+def test_an_upload_takes_no_rates_from_an_example():
+    text = "Level,Women,Men\n" + "".join(
+        f"{name},{50 - i},{70 - 9 * i}\n" for i, name in enumerate(EXAMPLE.level_names)
+    )
+    read = fit_table(history(text)).institution
+    assert rates.with_given_rates(read, EXAMPLE).institution == read
+
+
+def test_an_earlier_year_gives_a_trend_and_can_be_taken_out():
+    year = OWN.year - 3
+    earlier = past.with_earlier(OWN, [["Staff", "350", "650"], ["Board", "2", "18"]], year).institution
+    assert [(own.year, own.people[0]) for own in earlier.history] == [(year, (350, 650)), (OWN.year, (400, 600))]
+    assert earlier.levels[1].origins.promotion_bias.how == "trend"
+    assert past.with_earlier(earlier, past.earlier_rows(OWN, year), year).institution == OWN
+
+
+def test_an_edited_example_says_so_and_is_no_longer_the_published_one():
+    service = PRESETS[HISTORY_PRESET].institution
+    edited = with_rate(service, 0, "Exit rate, women (%)", "9")
+    assert (preset_of(edited), edited.name, edited.history) == (None, f"{service.name} (edited)", service.history)

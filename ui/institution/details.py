@@ -1,0 +1,71 @@
+"""An institution's name, year and groups, and starting again from an example."""
+
+from functools import partial
+
+import streamlit as st
+
+from parity_lab.importer.typed.rows import OWN_NAME, made_own
+from parity_lab.study.institution import Institution
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.presets import PRESETS
+from ui import widgets
+from ui.institution.editor import forget_drafts, start_empty
+from ui.institution.upload import discard
+from ui.state import edit, use_baseline, visit
+
+_EMPTY = "empty"
+
+
+def open_example(preset: str) -> None:
+    discard()
+    forget_drafts()
+    use_baseline(PRESETS[preset].institution, "Opened an example")
+
+
+def _start_again() -> None:
+    if (start := st.session_state["start-again"]) == _EMPTY:
+        discard()
+        st.session_state["institution-table"] = "headcounts"
+        start_empty()
+    elif start:
+        open_example(start)
+    st.session_state["start-again"] = None
+
+
+def _rename(name: str) -> None:
+    edit(lambda study: study.but(baseline=study.baseline.but(name=name.strip() or OWN_NAME)), "Renamed the institution")
+
+
+def _rename_group(group: int, name: str) -> None:
+    names = [name if i == group else old for i, old in enumerate(visit().study.baseline.groups)]
+    edit(lambda study: study.but(baseline=made_own(study.baseline).but(groups=names)), "Renamed a group")
+
+
+def _in_year(institution: Institution, year: int) -> Institution:
+    return institution.but(year=year, history=[past.but(year=past.year and year) for past in institution.history])
+
+
+def details() -> None:
+    institution = visit().study.baseline
+    with st.container(horizontal=True):
+        st.text_input("Name", max_chars=NAME_LENGTH, width=260, **widgets.bound("own-name", institution.name, _rename))
+        if institution.year:
+            tied = widgets.bound(
+                "own-year",
+                institution.year,
+                lambda year: edit(lambda study: study.but(baseline=_in_year(study.baseline, year)), "Changed the year"),
+            )
+            st.number_input("Year", 1801, 2200, width=130, disabled=len(institution.history) > 1, **tied)
+        for group, label in enumerate(("Group to follow", "Compared with")):
+            tied = widgets.bound(f"own-group-{group}", institution.groups[group], partial(_rename_group, group))
+            st.text_input(label, max_chars=NAME_LENGTH, width=170, **tied)
+        starts = {_EMPTY: "An empty table"} | {key: preset.institution.name for key, preset in PRESETS.items()}
+        widgets.choose(
+            "Start again from",
+            starts,
+            index=None,
+            placeholder="Choose",
+            width=240,
+            key="start-again",
+            on_change=_start_again,
+        )
