@@ -1,6 +1,7 @@
 """Made-up organisations with known rates, simulated without the engine."""
 
 import numpy as np
+import polars as pl
 from scipy.special import expit, logit
 
 from parity_lab.fitting.history import fitted_to
@@ -47,3 +48,18 @@ def only(history, *kinds):
 
 def organisation(seed=0, scale=10, years=3, **rates):
     return fitted_to(simulated(seed, scale, years, **rates), NAMES)
+
+
+def table_of(history, names=NAMES, groups=("women", "men"), pay=None):
+    """A history as the table that the importer gives. `pay` is a pair for each level."""
+    rows = [
+        {"year": past.year, "level": name, "gender": group, "headcount": past.people[i][g]}
+        | {kind: counts and counts[i][g] for kind, counts in past if kind in ("hires", "leavers", "promotions")}
+        | {"pay": pay and pay[i][g]}
+        for past in history
+        for i, name in enumerate(names)
+        for g, group in enumerate(groups)
+    ]
+    numbers = dict.fromkeys(["year", "hires", "leavers", "promotions"], pl.Int64) | {"pay": pl.Float64}
+    table = pl.DataFrame(rows, schema_overrides=numbers)
+    return table.select(c for c in table if c.name == "year" or not c.is_null().all())

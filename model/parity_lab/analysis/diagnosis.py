@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from scipy.stats import hypergeom
 
+from parity_lab.privacy.pay import gap_from_levels
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import Ladder
@@ -73,13 +73,7 @@ def ceiling_sentence(institution: Institution) -> str:
 
 def mean_pay_gap(institution: Institution) -> float | None:
     """From each person's pay where that was known, and otherwise from each level's."""
-    if institution.pay_today:
-        return institution.pay_today.mean_gap
-    people = np.array([level.people for level in institution.levels])
-    if not institution.has_pay or not people.sum(axis=0).all():
-        return None
-    first, second = np.average(np.array([level.pay for level in institution.levels]), axis=0, weights=people)
-    return float(1 - first / second)
+    return institution.pay_today.mean_gap if institution.pay_today else gap_from_levels(institution)
 
 
 def pay_sentence(institution: Institution) -> str | None:

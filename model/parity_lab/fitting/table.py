@@ -11,7 +11,7 @@ from parity_lab.fitting.history import fitted_to
 from parity_lab.fitting.remarks import fit_remarks
 from parity_lab.importer.history import Imported, PayGap, read_history
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem
-from parity_lab.privacy.pay import with_safe_pay
+from parity_lab.privacy.pay import SMALL_COUNT, gap_from_levels, with_safe_pay
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Counts, Institution, PastYear, PayToday
 from parity_lab.study.study import FORMAT_VERSION, Study, usual_assumptions
@@ -107,10 +107,16 @@ def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -
     paid = today["headcount"].to_numpy().reshape(-1, 2) * known
     pay = today["pay"].fill_null(1).clip(1).to_numpy().reshape(-1, 2).round(2)
     for level, counts in zip(institution.levels, paid.tolist(), strict=True):
-        if not any(counts):
+        if not any(counts) and sum(level.people) >= SMALL_COUNT:
             notes.append(f'There is no pay for "{level.name}", so the pay gap is not projected.')
             return with_safe_pay(institution)
-        if tuple(counts) != level.people:
+        if not any(counts):
+            notes.append(f'There is no pay for "{level.name}", so it is taken from the levels next to it.')
+        elif tuple(counts) != level.people:
             notes.append(f'At "{level.name}" only one group\'s pay is known, and it is taken for both.')
     levels = [level.but(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
-    return with_safe_pay(institution.but(levels=levels), paid.tolist())
+    safe = with_safe_pay(institution.but(levels=levels), paid.tolist())
+    if safe.pay_today and paid.sum() < today["headcount"].sum() and (gap := gap_from_levels(safe)) is not None:
+        # The exact gap may count somebody whom no level's mean does, and the difference would be their pay.
+        return safe.but(pay_today=safe.pay_today.but(mean_gap=round(gap, 3)))
+    return safe

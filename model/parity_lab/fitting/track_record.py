@@ -51,7 +51,7 @@ class TrackRecord(NamedTuple):
 
 def track_record(institution: Institution) -> TrackRecord | None:
     """None for a history of under three years. It tries the method, so rates that somebody gave play no part."""
-    return _track_record(institution.history)
+    return of_history(institution.history)
 
 
 def projection(institution: Institution, years: int, drift: float = FITTED_DRIFT) -> Spread:
@@ -69,7 +69,7 @@ def shares(past: PastYear) -> Array:
 
 
 @lru_cache(maxsize=16)
-def _track_record(history: tuple[PastYear, ...]) -> TrackRecord | None:
+def of_history(history: tuple[PastYear, ...]) -> TrackRecord | None:
     staffed = {past.year: past for past in history if past.year and all(map(sum, past.people))}
     if len(history) < 3 or not staffed:
         return None

@@ -8,6 +8,7 @@ from parity_lab.fitting.history import refit
 from parity_lab.privacy.merging import Blocks, merged, small
 from parity_lab.privacy.pay import SMALL_COUNT, marked
 from parity_lab.study.institution import Alteration, Institution, Level, PastYear
+from parity_lab.study.origins import ADDED_EVENTS, Origin
 
 STAND_IN = 2
 """Shown for a small count that merging could not cure. Unlike rounding, it never turns somebody into nobody."""
@@ -29,11 +30,14 @@ def without_small_counts(institution: Institution, blocks: Blocks) -> Institutio
         pay = pay.but(quartiles=None)  # their sums would also give a masked count away
     if masked:
         done.append("rounded")
-    if history != institution.history or pay != institution.pay_today:
+    levels = list(institution.levels)
+    if not flows and "withheld" not in institution.altered:
+        levels = [_without_thin_rates(level) for level in levels]
+    if history != institution.history or levels != list(institution.levels) or pay != institution.pay_today:
         done.append("withheld")
     if not done:
         return institution
-    levels = [_masked(level) for level in institution.levels]
+    levels = [_masked(level) for level in levels]
     safe = marked(institution.but(levels=levels, history=history, pay_today=pay), *done)
     # A rate and its count of events give the counts behind them away, so they may rest only on what is safe.
     return refit(safe, _blurred(flows) if flows and history != institution.history else None)
@@ -65,6 +69,22 @@ def _masked(level: Level) -> Level:
         "promotion_bias": min(0.9, round(level.rung.promotion_bias, 1)),
     }
     return level.but(people=np.where(small(people), STAND_IN, people).tolist(), **rates)
+
+
+def _without_thin_rates(level: Level) -> Level:
+    """A measured rate whose flows are no longer held cannot be fitted again, and may still rest on a small count."""
+    coarse = {
+        "exit_rate": round(level.rung.leavers / level.rung.seats, 2),
+        "hire_share": round(level.rung.hire_share, 1),
+        "outside_hires": round(level.outside_hires, 1),
+        "promotion_bias": 0.0,
+    }
+    for name, origin in level.origins:
+        share = level.outside_hires if origin.share is None else origin.share
+        fewest = min(share, 1 - share) * (origin.events + ADDED_EVENTS) - ADDED_EVENTS
+        if origin.how == "measured" and origin.events and fewest < SMALL_COUNT:
+            level = level.rated(Origin(how="assumed"), **{name: coarse[name]})
+    return level
 
 
 def _blurred(flows: Flows) -> Flows:

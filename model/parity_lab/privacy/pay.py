@@ -31,6 +31,15 @@ def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None
     return marked(changed, "pay") if ((people > 0) & (people < SMALL_COUNT)).any() else changed
 
 
+def gap_from_levels(institution: Institution) -> float | None:
+    """The mean pay gap that each level's pay and headcounts give."""
+    people = np.array([level.people for level in institution.levels])
+    if not institution.has_pay or not people.sum(axis=0).all():
+        return None
+    first, second = np.average(np.array([level.pay for level in institution.levels]), axis=0, weights=people)
+    return float(1 - first / second)
+
+
 def pooled_pay(pay: Array, people: Array) -> Array | None:
     """Pay by (level, group) that depends only on sums over at least five people. None if there is no such sum.
 

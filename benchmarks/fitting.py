@@ -1,0 +1,34 @@
+"""The speed of a fit, of a track record, and of careers alone."""
+
+from parity_lab.fitting import track_record
+from parity_lab.fitting.table import fit
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from parity_lab.study.study import opening_study
+from tests.fitting.organisations import table_of
+
+from .report import median_seconds, report
+
+
+def fitting() -> None:
+    institution = PRESETS[HISTORY_PRESET].institution
+    data = table_of(institution.history, institution.level_names).write_csv().encode()
+    report("A fit to 15 years of 8 levels, from the file's bytes", median_seconds(lambda: fit(data)), "s", most=0.1)
+
+    def afresh() -> None:
+        track_record.of_history.cache_clear()
+        track_record.track_record(institution)
+
+    report("Its track record, from 7 starts", median_seconds(afresh), "s", most=1)
+
+
+def careers() -> None:
+    study = opening_study()
+    levers = study.scenarios[-1].interventions
+    taken = median_seconds(lambda: Simulator().run(study, levers, meetings=False), 21)
+    report("Careers alone, for one scenario of the default study", taken * 1000, "ms", most=30)
+
+
+if __name__ == "__main__":
+    fitting()
+    careers()

@@ -1,0 +1,89 @@
+import json
+
+import plotly.graph_objects as go
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parity_lab import StudyError, fit, read_study
+from parity_lab.analysis.basis import basis, growth_sentence, most_helpful
+from parity_lab.analysis.verdict import aimed_scenarios
+from parity_lab.cli import main
+from parity_lab.fitting.flows import KINDS
+from parity_lab.fitting.table import bare_study, fit_table
+from parity_lab.importer.history import PayGap
+from parity_lab.privacy.sharing import shareable
+from parity_lab.reports.charts.diagnosis import shares_chart
+from parity_lab.reports.charts.flows import flows_chart
+from parity_lab.reports.charts.history import track_chart, trend_chart
+from parity_lab.study.files import write_study
+from parity_lab.study.institution import PastYear
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from tests.fitting.organisations import simulated, table_of
+
+APS = PRESETS[HISTORY_PRESET].institution
+TABLE = table_of(APS.history, APS.level_names)
+
+
+def test_the_command_and_the_library_give_the_same_study(tmp_path, capfd):
+    TABLE.write_csv(path := tmp_path / "history.csv")
+    assert main(["fit", str(path), "--through", "2012"]) == 0
+    printed, notes = capfd.readouterr()
+    study = read_study(printed)
+    assert (study.baseline.year, study.assumptions.drift, json.loads(printed)["scenarios"]) == (2012, 0.08, [])
+    assert "Measured in 2010 to 2012" in notes
+    assert "people at Up to APS 4" in notes
+    for source in (path, str(path), path.read_bytes(), TABLE):
+        assert fit(source, through=2012) == study
+    assert fit(TABLE).baseline.ladder == APS.ladder
+
+
+def test_what_cannot_be_fitted_is_named(tmp_path, capfd):
+    with pytest.raises(StudyError, match="starts in 2003, so it cannot be fitted through 1999"):
+        fit(TABLE, through=1999)
+    with pytest.raises(StudyError, match='Nobody is at "B" in 2020'):
+        fit_table(table_of([PastYear(year=2020, people=[(5, 5), (0, 0)])], ["A", "B"]))
+    assert "no figures for 2030, so it is fitted through 2017" in fit_table(TABLE, through=2030).notes[0]
+    (path := tmp_path / "empty.csv").write_text("year,level\n")
+    assert main(["fit", str(path)]) == 2
+    assert capfd.readouterr().out == ""
+
+
+def test_pay_comes_from_the_last_year_and_other_groups_keep_their_names():
+    pay, gap = [(40, 41), (60, None), (90, 95)], PayGap(0.1, 0.05, ((9, 9),) * 4)
+    fitted, notes = fit_table(table_of(simulated(0, 10, 1), groups=("Part time", "Full time"), pay=pay), gap)
+    assert [level.pay for level in fitted.levels] == [(40, 41), (60, 60), (90, 95)]
+    assert "only one group's pay is known" in notes[0]
+    assert (fitted.groups.first, fitted.pay_today.median_gap, fitted.altered) == ("Part time", 0.05, ())
+
+
+@st.composite
+def histories(draw):
+    """Any figures at all, whether or not they add up."""
+    levels = draw(st.integers(1, 4))
+    count = st.sampled_from([0, 0, 1, 2, 4, 7, 30, 2000])
+    counts = st.lists(st.tuples(count, count), min_size=levels, max_size=levels)
+    years = sorted(draw(st.sets(st.integers(2015, 2021), max_size=4))) or [None]
+    kinds = draw(st.sets(st.sampled_from(KINDS)))
+    history = [PastYear(year=y, people=draw(counts), **{k: draw(counts | st.none()) for k in kinds}) for y in years]
+    history[-1] = history[-1].but(people=[pair if sum(pair) else (0, 1) for pair in history[-1].people])
+    pay = draw(st.none() | st.lists(st.tuples(*[st.none() | st.floats(1, 1e6)] * 2), min_size=levels, max_size=levels))
+    return table_of(history, [f"L{i}" for i in range(levels)], ("Blue", "Green"), pay)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(histories())
+def test_any_history_is_fitted_diagnosed_saved_and_shared(table):
+    institution = fit_table(table).institution
+    study = bare_study(institution).but(scenarios=aimed_scenarios(institution))
+    said = [*basis(institution).values(), most_helpful(institution), growth_sentence(institution) or ""]
+    for chart in filter(None, (draw(institution) for draw in (shares_chart, flows_chart, trend_chart, track_chart))):
+        said += [chart.title, chart.about, chart.numbers().write_csv(), go.Figure.to_json(chart.figure, validate=False)]
+    assert not any(word in " ".join(said).lower() for word in ("women", "nan", "none%", "in none"))
+    for version in (study, shared := shareable(study)):
+        assert read_study(write_study(version)) == version
+    small = {n for level in shared.baseline.levels for n in level.people if 0 < n < 5}
+    assert small == ({2} if "rounded" in shared.baseline.altered else set())
+    assert not any(
+        0 < n < 5 for past in shared.baseline.history for _, c in past if type(c) is tuple for p in c for n in p
+    )
