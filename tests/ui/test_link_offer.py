@@ -32,7 +32,8 @@ def downloads(monkeypatch):
 
 def own(rows):
     app = open_app(study=study_of(**QUICK))
-    app.session_state["visit"] = Visit(study_of(rows, **QUICK))
+    study = study_of(rows, **QUICK)
+    app.session_state["visit"] = Visit(study, own=study.baseline)
     app.query_params.clear()
     app.query_params["level"] = "2"
     return ran(app)

@@ -1,6 +1,6 @@
 """From the importer's history table to a fitted institution."""
 
-import warnings
+import logging
 from os import PathLike
 from typing import NamedTuple
 
@@ -27,12 +27,13 @@ class Fitted(NamedTuple):
 def fit(history: History, *, through: int | None = None) -> Study:
     """A study with no scenarios, fitted to a history: a file's path, its bytes, or a DataFrame. Raises StudyError.
 
-    `through` is the last year to use. What the reader had to leave out or assume is raised as warnings.
+    `through` is the last year to use. Notes on what was read, left out or assumed go to the "parity_lab" logger.
     """
     imported = read(history)
-    for note in imported.notes:
-        warnings.warn(note, stacklevel=2)
-    return bare_study(fit_table(imported.table, imported.pay_gap, through=through).institution)
+    institution, notes = fit_table(imported.table, imported.pay_gap, through=through)
+    for note in (*imported.notes, *notes):
+        logging.getLogger("parity_lab").warning(note)
+    return bare_study(institution)
 
 
 def read(history: History) -> Imported:
@@ -46,7 +47,7 @@ def read(history: History) -> Imported:
     try:
         return read_history(history)
     except ImportProblem as problem:
-        raise StudyError(str(problem)) from None
+        raise StudyError(f"{problem}\nSay so with {problem.flags}." if problem.flags else str(problem)) from None
 
 
 def bare_study(institution: Institution) -> Study:

@@ -1,0 +1,41 @@
+from parity_lab.fitting.steady import if_even
+from parity_lab.study.editing import dated
+from parity_lab.study.institution import PayToday
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from tests.fitting.organisations import organisation
+from tests.helpers import HOSTILE, study_of
+from tests.ui.driving import click, inside, open_app, open_study, ran, words
+
+QUICK = {"replicates": 10, "years": 3, "history_years": 0, "meetings_per_year": 5}
+
+
+def test_a_history_gives_a_verdict_growth_on_offer_and_scenarios_aimed_at_it():
+    app = open_app("institution", study_of(PRESETS[HISTORY_PRESET].institution, **QUICK))
+    assert "Women lose most ground in promotion into APS 5" in words(app)
+    assert "missed a level's share by 1.6 points" in words(app)
+    assert "(measured, from 9,203 leavers)" in words(inside(app, "rates"))
+    ran(app.toggle(key="own-growth").set_value(True))
+    assert open_study(app).baseline.levels[0].growth == -0.016
+    click(app, "Compare ways to close these gaps")
+    assert [case.name for case in open_study(app).scenarios] == ["Even promotion", "Even hiring", "All together"]
+    assert "aimed at the diagnosis" in words(app)
+
+
+def test_one_year_has_two_readings_and_nothing_measured():
+    study = study_of([(100, 100), (30, 60), (5, 20)], **QUICK)
+    app = open_app("institution", study)
+    assert "Two readings" in words(app)
+    assert "Measured" not in words(app)
+    ran(app.segmented_control(key="own-reading").set_value("even"))
+    assert open_study(app).baseline == dated(if_even(study.baseline))
+
+
+def test_other_groups_and_odd_names_stay_text():
+    fitted = organisation(scale=100)
+    pay = PayToday(mean_gap=0.1, median_gap=0.05, quartiles=[(9, 9)] * 4)
+    levels = [level.but(name=f"{i} {HOSTILE}") for i, level in enumerate(fitted.levels)]
+    app = open_app("institution", study_of(fitted.but(groups=["<b>A</b>", "B"], levels=levels, pay_today=pay), **QUICK))
+    assert "not a statutory return" in words(app)
+    assert "women" not in words(app).lower()
+    shown = [item.proto.body for item in app.get("html")] + [item.proto.spec for item in app.get("plotly_chart")]
+    assert not any(tag in body for body in shown for tag in ("<b>A", "<b>x", "\\u003cb\\u003eA", "\\u003cb\\u003ex"))
