@@ -57,9 +57,9 @@ def _choose(exact: bool) -> None:
 
 
 def _allow(shared: Study) -> None:
-    """The address bar may hold the study only if that is just what was to be shared."""
+    """The address bar may hold the study only if it has nothing to protect."""
     st.session_state["link-asked-for"] = shared.baseline
-    if shared == visit().study:
+    if _shareable(visit().study, exact_counts=False) == visit().study:
         visit().allow_link(shared)
 
 

@@ -41,7 +41,7 @@ def own(rows):
 
 def link(app):
     page = " ".join(item.proto.body for item in app.get("html"))
-    return html.unescape(re.search(r'aria-label="The link" value="([^"]*)"', page)[1])
+    return html.unescape(re.search(r'aria-label="The link">([^<]*)<', page)[1])
 
 
 def linked(app):
