@@ -1,45 +1,79 @@
-"""The Plan page's questions on the default study, with only that study cached."""
+"""The Plan page's questions, with the site's workers and only Compare's results cached."""
 
+import time
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
+from parity_lab import read_study
 from parity_lab.analysis.outcomes import Outcome
-from parity_lab.analysis.plan.attribution import lever_map, split
-from parity_lab.analysis.plan.search import Target, find_plan
+from parity_lab.analysis.plan.attribution import split
+from parity_lab.analysis.plan.lever_map import lever_map
+from parity_lab.analysis.plan.opening import opening_target, suggested
+from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.sensitivity import tornado
 from parity_lab.engine.metrics import COST, RECEIVED, SHARE
+from parity_lab.running.job import Job
+from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.institution import AT_ALL, AT_SENIOR
-from parity_lab.study.study import opening_study
+from parity_lab.study.institution import AT_SENIOR
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from parity_lab.study.study import Study, opening_study
+from parity_lab.study.target import Target
 
 from .report import report, seconds
 
-STUDY = opening_study()
+STUDY, HISTORY = opening_study(), opening_study(PRESETS[HISTORY_PRESET].institution)
+FIRM = read_study(Path(__file__).parents[1] / "tests/fixtures/firm.json")
+SCHEDULER = Scheduler()
 
 
-def measure(name: str, most: float, question: Callable[..., object], *arguments: object) -> None:
-    sim = Simulator()
-    sim.run_all(STUDY)
-    report(name, seconds(lambda: question(sim, STUDY, *arguments)), "s", most)
+def after_compare(study: Study) -> Simulator:
+    sim = Simulator(job=Job(SCHEDULER))
+    sim.run_all(study)
+    return sim
+
+
+def search(name: str, study: Study, ask: Callable[[Simulator, Study], Target]) -> None:
+    """The time includes suggesting the target, where it is suggested."""
+    sim, shown = after_compare(study), dict[str, float]()
+    start = time.perf_counter()
+    target = ask(sim, study)
+    answer = find_plan(sim, study, target, lambda plan: shown.setdefault(plan.name, time.perf_counter() - start))
+    whole = time.perf_counter() - start
+    if not answer.goal.outcome.needs_meetings:
+        report(f"Plan: {name}", whole, "s", 2)
+        return
+    first, *ways = [*shown.values(), whole]
+    report(f"Plan: {name}, first answer", first, "s", 5)
+    report(f"Plan: {name}, first way" if answer.ways else f"Plan: {name}, closest", ways[0], "s")
+    report(f"Plan: {name}, all of it", whole, "s")
+
+
+def given(target: Target) -> Callable[[Simulator, Study], Target]:
+    return lambda _sim, _study: target
+
+
+def follow_up(name: str, most: float, question: Callable[..., object], *arguments: object) -> None:
+    report(name, seconds(partial(question, after_compare(STUDY), STUDY, *arguments)), "s", most)
 
 
 if __name__ == "__main__":
-    for target in (
-        Target("share", 2, 0.4, 10),
-        Target("share", AT_SENIOR, 0.3, 20),
-        Target("ratio", AT_ALL, 2, 10),
-        Target("ratio", AT_SENIOR, 2, 20),
-    ):
-        measure(
-            f"Search: {target.kind} {target.value:g} at place {target.place}, year {target.year}", 5, find_plan, target
-        )
-    for outcome in (Outcome(SHARE, AT_SENIOR), Outcome(RECEIVED, AT_SENIOR), Outcome(COST, AT_SENIOR)):
-        measure(f"Split: {outcome.metric}", 5, split, STUDY.scenarios[-1], outcome)
-        measure(
-            f"Heat map: {outcome.metric}",
-            15,
-            lever_map,
-            outcome,
-            "equality_policy",
-            "extra_objection" if outcome.needs_meetings else "promotion_correction",
-        )
-        measure(f"Tornado: {outcome.metric}", 15, tornado, STUDY.scenarios[-1], outcome)
+    SCHEDULER.start(2)
+    try:
+        search("the default study as it opens", STUDY, opening_target)
+        search("the example history as it opens", HISTORY, opening_target)
+        search("a pay gap", FIRM, partial(suggested, target=Target(measure="pay_gap", value=0, year=10)))
+        for value, year in ((0.4, 20), (0.3, 1), (0.6, 20)):
+            search(f"{value:.0%} senior by year {year}", STUDY, given(Target(level="Senior", value=value, year=year)))
+        comments = Target(level="Senior", measure="comments", value=0, year=20)
+        search("comments", STUDY, partial(suggested, target=comments))
+        search("a ratio of 2", STUDY, given(Target(measure="ratio", value=2, year=10)))
+        search("a ratio out of reach", STUDY, given(comments.but(measure="ratio", value=0.2)))
+        for outcome in (Outcome(metric, AT_SENIOR) for metric in (SHARE, RECEIVED, COST)):
+            up = "extra_objection" if outcome.needs_meetings else "promotion_correction"
+            follow_up(f"Split: {outcome.metric.name}", 5, split, STUDY.scenarios[-1], outcome)
+            follow_up(f"Heat map: {outcome.metric.name}", 15, lever_map, outcome, "equality_policy", up)
+            follow_up(f"Tornado: {outcome.metric.name}", 15, tornado, STUDY.scenarios[-1], outcome)
+    finally:
+        SCHEDULER.stop()

@@ -1,30 +1,42 @@
-"""Plan: the questions that a meeting asks of the open study, one at a time."""
+"""Plan: from a target to a plan, and on to whether it is being met. Lesser questions follow it."""
 
 import streamlit as st
 
 from parity_lab.study.errors import StudyError
 from ui import markup, view, widgets
-from ui.plan.effects import map_question, split_question, tornado_question
-from ui.plan.target import target_question
+from ui.plan.effects import map_question, outlook_question, split_question, tornado_question
+from ui.plan.options import target_question
+from ui.plan.tracking import track_question
 from ui.state import visit
 
-QUESTIONS = {
-    "target": ("What would it take?", target_question),
+FOLLOW_UPS = {
     "split": ("Which lever does the work?", split_question),
     "map": ("Two levers together", map_question),
     "sure": ("How sure is this?", tornado_question),
+    "when": ("When do your scenarios get there?", outlook_question),
 }
 study = visit().study
+main = {"track": ("Are we on track?", track_question)} if study.plan else {}
+main["target"] = ("What would it take?", target_question)
+questions = main | FOLLOW_UPS
+asked = view.get("question", questions)
+title, answer = questions[asked]
 
-st.title("Plan", anchor=False)
-markup.text(f"Questions about {study.baseline.name} and the scenarios that are open in Compare.", "lead")
-labels = {key: label for key, (label, _) in QUESTIONS.items()}
-asked = widgets.switch("Question", labels, label_visibility="collapsed", **view.choice("question", list(labels)))
+with st.container(horizontal=True, vertical_alignment="center", key="plan-title"):
+    markup.show("plan_title", title=title, institution=study.baseline.name)
+    if asked in FOLLOW_UPS:
+        st.button("← Back to the plan", on_click=view.put, args=("question", None), size="small")
+    elif study.plan:
+        labels = {"track": "The adopted plan", "target": "Make a plan"}
+        widgets.switch("Show", labels, label_visibility="collapsed", **view.choice("question", labels))
 
-label, answer = QUESTIONS[asked]
 with st.container(key=f"question-{asked}"):
-    st.header(label, anchor=False)
     try:
         answer(study)
     except StudyError as error:
         markup.text(str(error), "problem")
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="follow-ups"):
+    markup.text("More about the scenarios in Compare:", "lead")
+    for key, (label, _) in FOLLOW_UPS.items():
+        st.button(label, f"ask-{key}", on_click=view.put, args=("question", key), size="small", disabled=key == asked)

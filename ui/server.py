@@ -15,17 +15,18 @@ from starlette.middleware import Middleware
 
 from parity_lab.analysis.paper.claims import verdicts
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiments
-from parity_lab.analysis.plan.search import find_plan, outlooks
+from parity_lab.analysis.plan.opening import opening_target
+from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.robustness import agreements
 from parity_lab.importer.problems import MAX_BYTES
 from parity_lab.reports.charts.story import CULTURES, culture_chart, traits_chart
 from parity_lab.running.job import Job
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.editing import home_study
 from parity_lab.study.study import opening_study
 from ui import keeping, markup
 from ui.hosting import front_page, start, static_files, tab
-from ui.plan.target import opening_target
 from ui.work import CACHE, SCHEDULER
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
@@ -42,13 +43,12 @@ def warm_home() -> None:
 
 def warm_other_pages() -> None:
     """What the other pages open with, in time that no visitor wants."""
-    study = opening_study()
+    study = home_study()
     with Job(SCHEDULER, used=HEAVY_AFTER) as job:
         sim = Simulator(CACHE, job, pin=True)
         for culture in CULTURES:
             culture_chart(sim, culture)
-        find_plan(sim, study, opening_target(study))
-        outlooks(sim, study, opening_target(study))
+        find_plan(sim, study, opening_target(sim, study))
         for women in SHARES:
             Experiments(sim, "published", QUICK_RUNS).p_value(women)
         verdicts(sim, QUICK_RUNS)

@@ -62,9 +62,8 @@ class Visit:
 
 def _figures(study: Study) -> str:
     """What a link would give away. Which levels are senior, and the benchmark, are a reader's choices."""
-    actuals = study.plan.actuals if study.plan else ()
     baseline = study.baseline.model_copy(update={"senior_from": None, "benchmark": 0.5})
-    return sha256("".join(part.model_dump_json() for part in (baseline, *actuals)).encode()).hexdigest()
+    return sha256(baseline.model_dump_json().encode()).hexdigest()
 
 
 def visit() -> Visit:

@@ -87,7 +87,6 @@ def planned(level):
         name="Plan", target=target, interventions=[{"type": "retention", "levels": ["L4"]}], year=2024,
         levels=study.baseline.level_names, senior_from="L3", course=course, no_change=course, people=grid,
         shares=dict.fromkeys(["hires", "promotions", "leavers"], [(50, 50)] * 4),
-        actuals=[PastYear(year=2025, people=LADDER, leavers=[(9, 9), (5, 5), (1, 5), (0, 0)])],
     )  # fmt: skip
     return study.but(target=target, plan=plan)
 
@@ -96,7 +95,6 @@ def test_a_plan_follows_unless_its_milestones_would_be_for_other_people():
     plan = shareable(planned("Senior")).plan
     assert (plan.people[-1], plan.course.promotions[-1], plan.shares.hires[-1]) == ((7, 7), (6, 6), (50, 50))
     assert plan.interventions[0].levels == ("L3 and L4",)
-    assert plan.actuals == (PastYear(year=2025, people=[(100, 100), (30, 40), (10, 16)]),)
     without = shareable(planned("L4"))
     assert without.plan is None
     assert "plan is left out" in altered_notice(without.baseline)

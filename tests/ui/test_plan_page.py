@@ -1,87 +1,118 @@
-import io
 import json
 
-import openpyxl
 import pytest
 
-from parity_lab.reports.workbook import workbook
+from parity_lab.analysis.plan import tracking
+from parity_lab.analysis.plan.goal import Goal, times
+from parity_lab.engine.metrics import HIRES
+from parity_lab.study import links
+from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.no_objection import NoObjection
-from tests.helpers import study_of
+from parity_lab.study.target import Target
+from tests.analysis.plan.cases import only
+from tests.helpers import HOSTILE, study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 
-QUESTIONS = ["target", "split", "map", "sure"]
 TINY = {"replicates": 1, "years": 2, "history_years": 0, "meetings_per_year": 3}
+DATED = QUICK.but(baseline=QUICK.baseline.but(year=2026))
+STAFF = {"year": 2026, "levels": [{"name": HOSTILE, "people": [200_000, 800_000], "exit_rate": 0.1}]}
+CLOSED_FORM = study_of(STAFF, **TINY | {"replicates": 20}).but(target=only(0.4, 10, {"equality_policy": 0.6}))
 
 
-def test_an_answer_is_added_to_compare_in_one_click():
-    app = open_app("plan")
-    assert "no lever in it can be eased" in words(app)
-    added = open_study(click(app, "Add to Compare")).scenarios[-1]
-    assert f"Hire {added.interventions[0].share:.0%} women" in words(app)
+def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
+    app = open_app("plan", DATED)
+    page = words(app)
+    assert all(kind.title in page for kind in LEVERS.values() if kind.reach(DATED))
+    study = open_study(click(app, "Add to Compare"))
+    goal, added = Goal(study.target, study.baseline), study.scenarios[-1]
+    baseline, runs = (sim.run(study, levers) for levers in ((), added.interventions))
+    assert f"the target of {goal.words} is within reach" in page
+    assert f"at least 3 times in 4, against {times(goal.chance(baseline))} with no change" in page
+    card = " ".join(lever.describe(study.baseline) for lever in added.interventions)
+    average = goal.outcome.show(goal.outcome.mean(runs))
+    assert f"{card} Reaches the target {times(goal.chance(runs))}. On average {average} in 2032." in page
+    assert f"Staff {runs[HIRES][1, 0, 0].mean():,.0f} {baseline[HIRES][1, 0, 0].mean():,.0f}" in page
+    assert added.name.startswith(f"Plan for {goal.value} of senior posts by 2032")
+    assert (
+        links.decode(app.query_params["s"][0] if isinstance(app.query_params["s"], list) else app.query_params["s"])
+        == study
+    )
 
 
-def test_an_unreachable_target_and_a_ratio_target():
-    app = open_app("plan", QUICK)
-    assert "No setting of the levers" in words(ran(app.number_input(key="target-share").set_value(90)))
-    assert "times a man's comments" in words(ran(app.segmented_control(key="target-kind").set_value("ratio")))
+def test_limits_and_costs_shape_the_answer():
+    app = open_app("plan", CLOSED_FORM)
+    assert "Hire 51% women Reaches the target 100 times in 100. On average 40.2% in 2036." in words(app)
+    assert HOSTILE in words(app)
+    assert "the levers cost 12,000,000." in words(
+        ran(app.number_input(key="cost-equality_policy").set_value(1_200_000))
+    )
+    ran(app.slider(key="ceiling-equality_policy").set_value(45.0))
+    assert "reaches a target of 36% by then. The earliest year found for 40% is 2042" in words(app)
+    assert "by 2042 is within reach" in words(click(app, "Aim for 2042"))
+    click(app, "Add to Compare")
+    assert (open_study(app).assumptions.years, "It now looks at 2042, in place of 2028" in words(app)) == (16, True)
+    assert "No lever is allowed" in words(ran(app.checkbox(key="allow-equality_policy").uncheck()))
 
 
-@pytest.mark.parametrize("question", QUESTIONS)
+def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_up():
+    app = open_app("plan", study_of(years=3, replicates=20, history_years=1).but(target=Target(value=0.1, year=3)))
+    assert "needs no plan" in words(app)
+    ran(app.selectbox(key="target-measure").set_value("comments"))
+    target = open_study(app).target
+    asked = f"hearing at most {target.value * 100:g} biased comments in 100 meetings by year 3"
+    assert f"{asked} is within reach" in words(app)
+    assert f"{asked}, at least 3 times in 4." in words(click(app, "When do your scenarios get there?"))
+    assert f"{asked} is within reach" in words(click(app, "← Back to the plan"))
+
+
+def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
+    app = click(open_app("plan", CLOSED_FORM), "Adopt this plan")
+    assert "The adopted plan aims for women in at least 40% of all posts by 2036." in words(app)
+    assert "headcounts for" in words(click(app, "Add these figures"))
+    counts = {"people": [[210_000, 790_000]], "hires": [[30_000, 70_000]], "leavers": [[20_000, 80_000]]}
+    later = tracking.with_figures(open_study(app), 2027, counts).study
+    app = open_app("plan", later)
+    assert "Behind the plan: 21.0% in 2027 is below the plan's band of 23.1% to 23.1%." in words(app)
+    assert "Hiring fell short by 21,000" in words(app)
+    happened = json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-1]
+    assert (happened["name"], happened["x"], happened["y"]) == ("What happened", [2027], [21])
+    assert "40% of all posts by 2036 is within reach" in words(click(app, "Plan again from 2027"))
+    assert open_study(app).plan == later.plan
+
+
+@pytest.mark.parametrize("question", ["target", "split", "map", "sure", "when"])
 @pytest.mark.parametrize(
     "study",
     [
-        QUICK,
         study_of([(0, 1, {"exit_rate": 0})], [[NoObjection()]], **TINY),
         study_of([(9, 0), (1, 0)], [[EqualityPolicy(share=1, start_year=50)]], exit_threshold=1, **TINY),
     ],
-    ids=["usual", "one man", "only women"],
+    ids=["one man", "only women"],
 )
 def test_every_question_is_answered_for_any_institution(question, study):
-    app = open_app("plan", study, question=question)
-    assert len(app.get("plotly_chart")) == 1
+    app = open_app("plan", study, question=question, outcome="1")
     if question == "target":
-        ran(app.segmented_control(key="target-kind").set_value("ratio"))
-    else:
-        ran(next(box for box in app.selectbox if box.label == "Outcome").set_value(1))
-    assert "nan" not in words(app).split()
+        ran(app.selectbox(key="target-measure").set_value("ratio"))
+    assert not {"nan", "inf", "wrong"} & set(words(app).split())
+
+
+def test_the_follow_ups_give_compares_figures(sim):
+    outcome = Goal(Target(level="Senior", value=0, year=1), QUICK.baseline).outcome
+    baseline, *_, last = sim.run_all(QUICK, meetings=False)
+    difference = outcome.difference(last, baseline)
+    assert f"of {difference} in all" in words(open_app("plan", QUICK, question="split"))
+    (chart,) = open_app("plan", QUICK, question="map").get("plotly_chart")
+    assert json.loads(chart.proto.spec)["data"][0]["text"][0][0] == outcome.show(outcome.mean(baseline))
+
+    app = open_app("plan", QUICK, question="sure")
+    assert f"The difference from the baseline is {difference}," in words(app)
+    layout = json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]
+    rows = layout["yaxis"]["ticktext"]
+    labels = {(rows[label["y"]], label["xanchor"]): label["text"] for label in layout["annotations"]}
+    assert (labels["Exit rate", "right"], labels["Exit rate", "left"]) == ("× 0.5", "× 1.5")
+    assert labels["Research version", "left"] == "no clear effect"
 
 
 def test_without_a_scenario_it_says_what_is_needed():
     assert "needs a scenario" in words(open_app("plan", study_of(**TINY), question="split"))
-
-
-def test_leavers_appear_once_the_threshold_is_on():
-    app = click(open_app(study=QUICK, chart="leavers"), "Try a threshold of 50")
-    assert "leave each year over their costs" in words(app)
-    assert "Changed:" in words(app)
-
-
-def test_the_presentation_view_keeps_only_the_levers():
-    app = click(open_app(study=QUICK), "Present")
-    assert "present" in app.query_params["view"]
-    assert [box.label for box in app.selectbox] == ["Scenario to change"]
-    assert len(app.slider) == 4
-    assert "not legal advice" in words(app)
-
-
-@pytest.mark.parametrize("name", ["=1+1", "{=1+1}", "http://127.0.0.1/", "@SUM(1)"])
-def test_in_the_workbook_names_are_never_formulas_or_links(sim, name):
-    study = study_of([(5, 5, {"name": name})], [[NoObjection()]], **TINY)
-    study = study.but(scenarios=[study.scenarios[0].but(name=name)])
-    book = openpyxl.load_workbook(io.BytesIO(workbook(study, sim.run_all(study), None)))
-    assert book.sheetnames == ["Summary", "Results", "Assumptions"]
-    for sheet in book:
-        cells = [cell for row in sheet.iter_rows() for cell in row]
-        assert name in [cell.value for cell in cells]
-        assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
-    assert [cell.value for cell in book["Results"][2]] == ["Baseline", 0, name, "share", "women", 0.5, 0.5, 0.5]
-
-
-def test_the_tornado_names_the_value_at_each_end_of_a_bar():
-    (chart,) = open_app("plan", QUICK, question="sure").get("plotly_chart")
-    layout = json.loads(chart.proto.spec)["layout"]
-    rows = layout["yaxis"]["ticktext"]
-    labels = {(rows[label["y"]], label["xanchor"]): label["text"] for label in layout["annotations"]}
-    assert (labels["Exit rate", "right"], labels["Exit rate", "left"]) == ("× 0.5", "× 1.5")
-    assert labels["Research version", "left"] == "no effect"

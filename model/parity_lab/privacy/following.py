@@ -7,8 +7,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from parity_lab.engine.chance import Array
-from parity_lab.privacy.counts import safe_years
-from parity_lab.privacy.merging import Blocks, block_of, merged_year
+from parity_lab.privacy.merging import Blocks, block_of
 from parity_lab.study.institution import Institution, pooled_levels
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.plan import Course, Grid, Plan
@@ -61,7 +60,6 @@ class Merger:
             no_change=self._course(plan.no_change),
             people=self._summed(plan.people),
             shares=shares,
-            actuals=safe_years(tuple(merged_year(past, self._blocks) for past in plan.actuals)),
         )
 
     def _name(self, level: str) -> str:

@@ -36,8 +36,6 @@ def _without_small_counts(study: Study) -> Study:
     plan = merger.plan(study.plan) if study.plan and not newly_masked else None
     if study.plan and not plan:
         shared = marked(shared, "plan")
-    elif study.plan and plan and shared.level_names == own.level_names and plan != study.plan:
-        shared = marked(shared, "withheld")
     return study.but(
         baseline=shared,
         scenarios=[case.but(interventions=merger.levers(case.interventions)) for case in study.scenarios],

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
+from parity_lab.study.following import moved_plan, moved_target
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH
@@ -55,7 +56,13 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
     if old.benchmark != baseline.benchmark:
         also.append(f"The benchmark is now {exact_percent(baseline.benchmark)}.")
     assumptions = _moved_assumptions(study.assumptions, old, baseline, also)
-    return Edit(study.but(baseline=baseline, assumptions=assumptions, scenarios=scenarios), also)
+    target, plan = study.target, study.plan and moved_plan(study.plan, old, baseline, also)
+    if target:
+        scope = target.scope(old)
+        level = baseline.scopes[scope if scope < 0 else matching_level(scope, old, baseline)]
+        target = moved_target(target, old, baseline, level, also)
+    moved = study.but(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
+    return Edit(moved, also)
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Institution, PastYear
+from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.levers import MAX_LEVERS, AnyLever
 from parity_lab.study.params import Declared, Name
 from parity_lab.study.target import Target
@@ -53,8 +53,6 @@ class Plan(Declared):
     people: Grid
     """The first group's headcount at the end of each year."""
     shares: Shares
-    actuals: tuple[PastYear, ...] = Field(default=(), max_length=MAX_HISTORY)
-    """What has happened since, as it was entered on the Plan page."""
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -65,9 +63,6 @@ class Plan(Declared):
             raise ValueError(f"each of its tables needs {years} years for each of its levels")
         if any(len(path) != years + 1 for course in courses for path in (course.mean, course.low, course.high)):
             raise ValueError(f"its milestones need a figure for each year from 0 to {years}")
-        counts = [counts for past in self.actuals for _, counts in past if isinstance(counts, tuple)]
-        if any(len(pairs) != len(self.levels) for pairs in counts):
-            raise ValueError("its actuals need a pair for each of its levels")
         if self.senior_from not in self.levels:
             raise ValueError(f'senior_from is "{self.senior_from}", and there is no such level')
         return self

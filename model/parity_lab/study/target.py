@@ -27,8 +27,8 @@ class Allowance(Declared):
     ceiling: float | None = declare(Param(
         "number", "Up to", "The largest size that a plan may give it.", None, 0, 10**6, unset="a moderate one",
     ))
-    cost: float | None = declare(Param(
-        "number", "Yearly cost", "What it costs in each year of a plan that uses it, in your own currency.",
+    cost: int | None = declare(Param(
+        "whole", "Yearly cost", "What it costs in each year of a plan that uses it, in your own currency.",
         None, 0, _MOST_MONEY, 1000, unset="not entered",
     ))
     # fmt: on
@@ -64,8 +64,8 @@ class Target(Declared):
         "switch", "Allow replacing people at once", "The paper's thought experiment, which no employer can follow.",
         False,
     ))
-    leaver_cost: float | None = declare(Param(
-        "number", "Cost of replacing a leaver", "In your own currency.", None, 0, _MOST_MONEY, 1000,
+    leaver_cost: int | None = declare(Param(
+        "whole", "Cost of replacing a leaver", "In your own currency.", None, 0, _MOST_MONEY, 1000,
         unset="not entered",
     ))
     # fmt: on

@@ -1,32 +1,75 @@
-"""Which lever does the work: Shapley values, and an outcome over two levers."""
+"""Which lever does the work: a scenario's effect, split by Shapley values."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from parity_lab.analysis.outcomes import Change, Outcome, change
-from parity_lab.analysis.plan.search import searchable
 from parity_lab.engine.chance import Array
-from parity_lab.engine.runs import average
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Scenario, Study
+from parity_lab.study.words import lower_first
 
-MAP_STEPS, MAP_RUNS = 6, 40
-_NOTABLE = 0.1  # of the whole effect
+_NOTABLE = 0.1  # of the largest part
 
 
 class Split(NamedTuple):
+    outcome: Outcome
     baseline: float
+    scenario: float
+    """This and the baseline are Compare's figures."""
     parts: dict[str, Change]
-    """By lever. Their means add up to the whole."""
-    whole: Change
+    """By a lever's title."""
     pairs: list[tuple[str, str, Change]]
     """Pairs whose joint effect clearly differs from the sum of their own."""
+    runs: int
+
+    @property
+    def whole(self) -> float:
+        """The difference between the two figures as they are shown."""
+        unit = self.outcome.metric.unit
+        return (unit.rounded(self.scenario) - unit.rounded(self.baseline)) / unit.scale
+
+    @property
+    def shown(self) -> dict[str, float]:
+        """The parts, rounded so that they add up to the whole. The largest takes up what is over."""
+        unit = self.outcome.metric.unit
+        parts = {title: unit.rounded(part.mean) / unit.scale for title, part in self.parts.items()}
+        largest = max(parts, key=lambda title: abs(self.parts[title].mean))
+        parts[largest] += self.whole - sum(parts.values())
+        return {title: round(part, 9) for title, part in parts.items()}
+
+    def headline(self) -> str:
+        show, parts = self.outcome.show_change, self.shown
+        if not any(self.parts[title].direction and part for title, part in parts.items()):
+            untold = any(part.untold for part in self.parts.values())
+            return "One simulated future cannot tell." if untold else "No lever clearly moves this figure."
+        up, down = max(parts, key=parts.__getitem__), min(parts, key=parts.__getitem__)
+        if parts[up] > 0 > parts[down]:
+            return (
+                f"The levers pull in opposite directions: {lower_first(up)} {show(parts[up])} and "
+                f"{lower_first(down)} {show(parts[down])}, with {show(self.whole)} in all."
+            )
+        most = up if parts[up] > 0 else down
+        if len(parts) == 1:
+            return f"{most} is the only lever, and gives {show(self.whole)}."
+        return f"{most} does the most: {show(parts[most])}, of {show(self.whole)} in all."
+
+    def together(self) -> Iterator[str]:
+        parts = self.shown
+        for one, other, extra in self.pairs:
+            both, size = f"{one} and {lower_first(other)}", self.outcome.show_change(abs(extra.mean)).removeprefix("+")
+            if parts[one] * parts[other] <= 0:
+                side = "higher" if extra.mean > 0 else "lower"
+                yield f"{both} interact: together they leave the figure {size} {side} than their own effects add up to."
+            elif extra.mean * parts[one] > 0:
+                yield f"{both} reinforce each other: together they do more than apart, by {size}."
+            else:
+                yield f"{both} overlap: together they do less than the sum of each alone, by {size}."
 
 
 def shapley(players: Sequence[str], worth: Callable[[frozenset[str]], Array], group: Sequence[str]) -> Array:
@@ -42,57 +85,49 @@ def shapley(players: Sequence[str], worth: Callable[[frozenset[str]], Array], gr
 
 
 def levers_of(scenario: Scenario) -> list[str]:
-    return list(dict.fromkeys(item.title for item in scenario.interventions))
+    return list(dict.fromkeys(lever.title for lever in scenario.interventions))
 
 
-def split_study(study: Study, scenario: Scenario, outcome: Outcome) -> Study:
-    return limits.affordable(study, 2 ** len(levers_of(scenario)), 1, outcome.needs_meetings)
+def sized_beside(study: Study, outcome: Outcome, futures: int, own: int) -> Study:
+    """The study with as many of its runs as fit the limit, leaving room for `own` futures on all of them."""
+
+    def price(sized: Study) -> int:
+        beside = 0 if sized == study else limits.work(study, own, 1, outcome.needs_meetings)
+        return limits.work(sized, futures, 1, outcome.needs_meetings) + beside
+
+    return limits.sized_to_fit(study, price)
 
 
 def split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
-    sized, levers = split_study(study, scenario, outcome), levers_of(scenario)
-    worth = {}
-    for chosen in (frozenset(some) for n in range(len(levers) + 1) for some in combinations(levers, n)):
-        items = [item for item in scenario.interventions if item.title in chosen]
-        worth[chosen] = outcome.of(sim.run(sized, items, meetings=outcome.needs_meetings)).astype(float)
+    question = ("split", study.baseline, study.assumptions, scenario.interventions, outcome)
+    return sim.remember(question, lambda: _split(sim, study, scenario, outcome))
+
+
+def _split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
+    levers, meetings = levers_of(scenario), outcome.needs_meetings
+    sized = sized_beside(study, outcome, 2 ** len(levers), own=2)
+    ends = [outcome.mean(sim.run(study, some, meetings=meetings)) for some in ((), scenario.interventions)]
+    choices = [frozenset(some) for n in range(len(levers) + 1) for some in combinations(levers, n)]
+    trials = [(sized, [lever for lever in scenario.interventions if lever.title in chosen]) for chosen in choices]
+    values = np.array([outcome.of(runs) for runs in sim.run_many(trials, meetings=meetings, keep=False)], float)
     # Only runs with a figure under every mix of levers count, or the parts would not add up.
-    missing = np.isnan(list(worth.values())).any(axis=0)
-    worth = {chosen: np.where(missing, np.nan, values) for chosen, values in worth.items()}
+    worth = dict(zip(choices, np.where(np.isnan(values).any(axis=0), np.nan, values), strict=True))
 
-    whole = change(worth[frozenset(levers)] - worth[frozenset()])
+    parts = {lever: change(shapley(levers, worth.__getitem__, [lever])) for lever in levers}
+    if sized != study:
+        parts = {lever: part if part.direction else part._replace(mean=0.0) for lever, part in parts.items()}
+    parts = _adding_up(parts, ends[1] - ends[0])
+    least = max(_NOTABLE * max(abs(part.mean) for part in parts.values()), 1e-9)
     pairs = [(*pair, change(shapley(levers, worth.__getitem__, pair))) for pair in combinations(levers, 2)]
-    return Split(
-        float(average(worth[frozenset()])),
-        {lever: change(shapley(levers, worth.__getitem__, [lever])) for lever in levers},
-        whole,
-        [pair for pair in pairs if pair[2].direction and abs(pair[2].mean) > max(_NOTABLE * abs(whole.mean), 1e-9)],
-    )
+    notable = [(one, other, extra) for one, other, extra in pairs if extra.direction and abs(extra.mean) > least]
+    visible = [(one, other, extra) for one, other, extra in notable if outcome.metric.unit.rounded(extra.mean)]
+    return Split(outcome, ends[0], ends[1], parts, visible, sized.assumptions.replicates)
 
 
-class LeverMap(NamedTuple):
-    labels: tuple[str, str]
-    across: list[int]
-    up: list[int]
-    """Settings in percent."""
-    means: Array
-    """(up, across)."""
-
-
-def map_study(study: Study, outcome: Outcome) -> Study:
-    fewer = study.assuming(replicates=min(study.assumptions.replicates, MAP_RUNS))
-    return limits.affordable(fewer, MAP_STEPS**2, 1, outcome.needs_meetings)
-
-
-def lever_map(sim: Simulator, study: Study, outcome: Outcome, across: str, up: str) -> LeverMap:
-    """The outcome in the last year with only these two levers on."""
-    sized, ((x, x_reach), (y, y_reach)) = map_study(study, outcome), (searchable(study)[key] for key in (across, up))
-    xs, ys = (
-        sorted({round(v) for v in np.linspace(100 * r.low, 100 * r.high, MAP_STEPS).tolist()})
-        for r in (x_reach, y_reach)
-    )
-
-    def mean(items: Sequence[Lever]) -> float:
-        return outcome.mean(sim.run(sized, items, meetings=outcome.needs_meetings))
-
-    means = np.array([[mean([x.sized(a / 100), y.sized(b / 100)]) for a in xs] for b in ys])
-    return LeverMap((x.title, y.title), xs, ys, means)
+def _adding_up(parts: dict[str, Change], whole: float) -> dict[str, Change]:
+    """Where the parts rest on fewer runs than the whole, they share the difference by their size."""
+    over, size = whole - sum(part.mean for part in parts.values()), sum(abs(part.mean) for part in parts.values())
+    shifts = {title: over * (abs(part.mean) / size if size else 1 / len(parts)) for title, part in parts.items()}
+    if abs(over) < 1e-6:
+        return parts
+    return {title: Change(*(figure + shifts[title] for figure in part)) for title, part in parts.items()}

@@ -25,21 +25,27 @@ class Measure(NamedTuple):
     step: float
     """The steps in which a committee would name a target."""
     words: str
+    short: str
     relative: bool = False
     """Whether it is the first group's figure ÷ the second's."""
 
 
 MEASURES = {
-    "share": Measure(SHARE, SHARE.unit, 0.01, "{people} in at least {value} of {posts}"),
-    "pay_gap": Measure(PAY_GAP, PAY_GAP.unit, 0.005, "a pay gap of at most {value}"),
+    "share": Measure(SHARE, SHARE.unit, 0.01, "{people} in at least {value} of {posts}", "{value} of {posts}"),
+    "pay_gap": Measure(PAY_GAP, PAY_GAP.unit, 0.005, "a pay gap of at most {value}", "a pay gap of {value}"),
     "comments": Measure(
-        RECEIVED, RECEIVED.unit, 0.01, "{one} {where} hearing at most {value} biased comments in 100 meetings"
+        RECEIVED,
+        RECEIVED.unit,
+        0.01,
+        "{one} {where} hearing at most {value} biased comments in 100 meetings",
+        "{value} comments in 100 meetings",
     ),
     "ratio": Measure(
         RECEIVED,
         Unit(1, suffix=" times"),
         0.1,
         "{one} {where} hearing at most {value} as many biased comments as {other}",
+        "{value} the comments",
         relative=True,
     ),
 }
@@ -70,8 +76,16 @@ class Goal(NamedTuple):
     @property
     def words(self) -> str:
         """For the middle of a sentence: "women in at least 40% of senior posts by 2036"."""
+        return self._filled(self.measure.words)
+
+    @property
+    def short(self) -> str:
+        """For a name: "40% of senior posts by 2036"."""
+        return self._filled(self.measure.short)
+
+    def _filled(self, words: str) -> str:
         groups, scope = self.institution.groups, self.outcome.scope
-        what = self.measure.words.format(
+        what = words.format(
             people=groups.people(),
             one=groups.one(),
             other=groups.one(SECOND),
@@ -85,6 +99,9 @@ class Goal(NamedTuple):
     def label(self) -> str:
         label = self.outcome.label(self.institution)
         return f"{label}, against {self.institution.groups.one(SECOND)}" if self.measure.relative else label
+
+    def at(self, value: float) -> "Goal":
+        return self._replace(target=self.target.but(value=value))
 
     def show(self, value: float | None) -> str:
         return self.measure.unit.show(math.nan if value is None else value)
@@ -115,6 +132,11 @@ class Goal(NamedTuple):
         """By how much each value beats the target. A run with no figure misses it."""
         margins = (values - self.target.value) * self.measure.metric.better + _ROUNDING
         return np.where(np.isnan(margins), -np.inf, margins)
+
+    def gains(self, values: Array, others: Array) -> Array:
+        """By how much each value is better than its like among the others. NaN where either has no figure."""
+        known = np.isfinite(values) & np.isfinite(others)
+        return np.asarray((np.where(known, values, np.nan) - others) * self.measure.metric.better)
 
     def chances(self, values: Array) -> Array:
         """For each year, the share of runs that are at the target."""

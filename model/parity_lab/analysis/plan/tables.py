@@ -52,7 +52,7 @@ class Step(NamedTuple):
 class Costs(NamedTuple):
     """Only what the user entered, over the plan's years."""
 
-    levers: dict[str, float]
+    levers: dict[str, int]
     unpriced: list[str]
     """The titles of the levers that have no cost."""
     fewer_leavers: float
@@ -114,9 +114,9 @@ def costs(plan: Plan, prices: Target | None) -> Costs | None:
     """At the study's `prices` or, without those, the ones that the plan was adopted with. None if none applies."""
     prices = prices or plan.target
     yearly = {lever.title: prices.allowance(lever.type).cost for lever in plan.interventions}
-    priced = {title: round(cost * plan.target.year) for title, cost in yearly.items() if cost is not None}
+    priced = {title: cost * plan.target.year for title, cost in yearly.items() if cost is not None}
     if not priced and prices.leaver_cost is None:
         return None
     fewer = plan.no_change.leavers - plan.course.leavers
     saved = None if prices.leaver_cost is None else round(fewer * prices.leaver_cost)
-    return Costs(dict(priced), [title for title in yearly if title not in priced], fewer, saved)
+    return Costs(priced, [title for title in yearly if title not in priced], fewer, saved)

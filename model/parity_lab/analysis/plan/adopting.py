@@ -1,0 +1,60 @@
+"""Taking a plan into the study, so that Compare shows it in the year and by the test that it was made for."""
+
+from parity_lab.analysis.plan.tables import goal_of
+from parity_lab.study.editing import Edit, with_scenario
+from parity_lab.study.following import moved_target
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import MAX_SCENARIOS, Study
+from parity_lab.study.target import Target
+from parity_lab.study.words import lower_first
+
+
+def scenario_name(plan: Plan, study: Study) -> str:
+    goal = goal_of(plan, study.baseline)
+    if not goal.enough(plan.course.chance):
+        return f"Closest to {goal.short}"
+    full = f"Plan for {goal.short} ({lower_first(plan.name)})"
+    return full if len(full) <= NAME_LENGTH - 2 else f"Plan for {goal.short}"
+
+
+def in_compare(plan: Plan, study: Study) -> str | None:
+    """The name of the scenario that has the plan's levers, if there is one."""
+    return next((case.name for case in study.scenarios if set(case.interventions) == set(plan.interventions)), None)
+
+
+def with_plan_compared(study: Study, plan: Plan, target: Target) -> Edit:
+    """`target` is the plan's own, with the user's costs."""
+    if not in_compare(plan, study):
+        study = with_scenario(study, scenario_name(plan, study), plan.interventions)
+    also = [f"Compare has it as “{in_compare(plan, study)}”."]
+    if study.assumptions.years != target.year:
+        when = study.baseline.when
+        also.append(f"It now looks at {when(target.year)}, in place of {when(study.assumptions.years)}.")
+    return Edit(study.but(target=target).assuming(years=target.year), also)
+
+
+def with_plan_adopted(study: Study, plan: Plan, target: Target) -> Edit:
+    also = ["The plan and its milestones are now part of the study. Save the study, under Share, to track it later."]
+    if study.plan:
+        also.append("It replaces the plan that was adopted before, which Undo brings back.")
+    study = study.but(plan=plan.but(target=target), target=target)
+    if len(study.scenarios) == MAX_SCENARIOS and not in_compare(plan, study):
+        return Edit(study, [*also, "Compare is full, so it was not added there."])
+    study, more = with_plan_compared(study, plan, target)
+    return Edit(study, [*also, *more])
+
+
+def with_target_of_plan(study: Study) -> Edit:
+    """To plan again: the adopted plan's target, in the same calendar year, unless the study has one of its own."""
+    if study.target or not study.plan:
+        return Edit(study)
+    also: list[str] = []
+    target, frame = study.plan.target, study.plan.frame(study.baseline)
+    return Edit(study.but(target=moved_target(target, frame, study.baseline, target.level, also)), also)
+
+
+def with_calendar(study: Study, year: int) -> Study:
+    """For a plan that was adopted without calendar years."""
+    baseline = study.baseline if study.baseline.year else study.baseline.but(year=year)
+    return study.but(baseline=baseline, plan=study.plan.but(year=year) if study.plan else None)

@@ -1,0 +1,72 @@
+"""Moving among mixes of levers. More of a lever is never taken to be better: every mix that is named has been run."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+from parity_lab.analysis.plan.trials import OFF, Mix, Setting, Trials
+
+_IDLE = 0.02  # a lever that adds less than this part of a mix's gain is not worth asking for
+_GUESSES = 3  # interpolations, before a search falls back on halving
+
+
+def used(mix: Mix) -> list[int]:
+    return [i for i, setting in enumerate(mix) if setting.step]
+
+
+def changed(mix: Mix, lever: int, setting: Setting) -> Mix:
+    return (*mix[:lever], setting, *mix[lever + 1 :])
+
+
+def subsets(mix: Mix) -> Iterator[Mix]:
+    """Every choice of its levers, the fewest first."""
+    for count in range(1, len(used(mix)) + 1):
+        for chosen in combinations(used(mix), count):
+            yield tuple(setting if i in chosen else OFF for i, setting in enumerate(mix))
+
+
+def pruned(trials: Trials, mix: Mix) -> Mix:
+    """Without the levers that do harm or next to nothing, unless that loses the target."""
+    while len(used(mix)) > 1:
+        gain = trials.average(mix) - trials.average(trials.nothing)
+        least = trials.average(mix) - (_IDLE * abs(gain) if math.isfinite(gain) else 0)
+        fewer = trials.attempt(changed(mix, lever, OFF) for lever in used(mix))
+        as_good = [m for m in fewer if trials.average(m) >= least and (trials.passes(m) or not trials.passes(mix))]
+        if not as_good:
+            break
+        mix = max(as_good, key=trials.average)
+    return mix
+
+
+def neighbours(trials: Trials, mix: Mix) -> Iterator[Mix]:
+    """The mix with one lever in another form, or at half its ceiling."""
+    for lever, room in enumerate(trials.rooms):
+        top, forms = len(room.sizes), range(len(room.forms))
+        yield from (changed(mix, lever, Setting(form, top)) for form in forms)
+        halved = [mix[lever].form] if mix[lever].step else forms
+        yield from (changed(mix, lever, Setting(form, (top + 1) // 2)) for form in halved)
+
+
+def turned_down(trials: Trials, mix: Mix) -> Mix:
+    """All its levers eased in proportion, for as long as the target is still reached."""
+    top = max(step for _, step in mix)
+    return _eased(trials, top, lambda n: tuple(Setting(form, -(-step * n // top)) if n else OFF for form, step in mix))
+
+
+def easing_one(trials: Trials, mix: Mix, lever: int) -> Mix:
+    form, top = mix[lever]
+    return _eased(trials, top, lambda n: changed(mix, lever, Setting(form, n) if n else OFF))
+
+
+def _eased(trials: Trials, top: int, at: Callable[[int], Mix]) -> Mix:
+    """A step that reaches the target while the one below does not, given that `top` reaches it."""
+    if trials.passes(at(0)):
+        return at(0)
+    low, high, guesses = 0, top, 0
+    while high - low > 1:
+        short, spare = -trials.slack(at(low)), trials.slack(at(high))
+        part = short / (short + spare) if guesses < _GUESSES and math.isfinite(short) else 0.5
+        step = min(max(low + math.ceil(part * (high - low)), low + 1), high - 1)
+        low, high = (low, step) if trials.passes(at(step)) else (step, high)
+        guesses += 1
+    return at(high)

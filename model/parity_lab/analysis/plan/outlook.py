@@ -1,0 +1,74 @@
+"""When each of the study's scenarios reaches the target, and what is left once its levers stop."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from parity_lab.analysis.outcomes import change
+from parity_lab.analysis.plan.goal import Goal
+from parity_lab.engine.chance import Array
+from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.levers.base import LAST_YEAR, Lever
+from parity_lab.study.study import Scenario, Study
+from parity_lab.study.target import Target
+from parity_lab.study.words import percent
+
+AFTERWARDS = 20  # years
+
+
+class Outlook(NamedTuple):
+    name: str
+    chances: Array
+    """Of being at the target, in each year."""
+    first_year: int | None
+    ends: int | None = None
+    """The year after which no lever acts."""
+    kept: float | None = None
+    """The share of the gain over no change that is left `AFTERWARDS` years on."""
+    still_met: bool = False
+
+    def when(self, goal: Goal) -> str:
+        if self.first_year is None:
+            return f"Not by {goal.institution.when(len(self.chances) - 1)}"
+        return f"In {goal.institution.when(self.first_year)}" if self.first_year else "Already"
+
+    def lasting(self, goal: Goal) -> str:
+        if self.ends is None:
+            return "–"
+        ends = goal.institution.when(self.ends)
+        if self.kept is None:
+            return f"It shows no clear gain by {ends}."
+        left = f"{percent(max(0, self.kept))} of the gain is left" if self.kept <= 1 else "the gain is larger still"
+        met = "met" if self.still_met else "not met"
+        return f"If it stops after {ends}, {left} {AFTERWARDS} years later, and the target is {met}."
+
+
+def outlook_study(study: Study, target: Target) -> Study:
+    return study.assuming(years=min(LAST_YEAR, target.year + AFTERWARDS))
+
+
+def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
+    """On the study's own runs. To see what lasts, every lever stops in the target's year at the latest."""
+    goal, longer = Goal(target, study.baseline), outlook_study(study, target)
+    meetings = goal.outcome.needs_meetings
+    limits.Budget().spend(longer, 2 * len(study.cases) - 1, 1, meetings)
+
+    def values(levers: Sequence[Lever]) -> Array:
+        return goal.values(sim.run(longer, levers, meetings=meetings, keep=False))
+
+    def outlook(case: Scenario, unaided: Array) -> Outlook:
+        own = values(case.interventions) if case.interventions else unaided
+        found = Outlook(case.name, goal.chances(own), goal.first_year(own))
+        started = [lever for lever in case.interventions if lever.start_year <= target.year]
+        if not (ending := [lever.but(end_year=min(lever.end_year or LAST_YEAR, target.year)) for lever in started]):
+            return found
+        ends, after = max(lever.end_year or 0 for lever in ending), values(ending)
+        then, later = (change(goal.gains(after[year], unaided[year])) for year in (ends, ends + AFTERWARDS))
+        kept = later.mean / then.mean if then.direction > 0 else None
+        return found._replace(ends=ends, kept=kept, still_met=goal.enough(goal.chances(after)[ends + AFTERWARDS]))
+
+    def every_case() -> list[Outlook]:
+        unaided = values(())
+        return [outlook(case, unaided) for case in study.cases]
+
+    return sim.remember(("outlooks", longer, target), every_case)

@@ -1,0 +1,139 @@
+"""Are we on track? The institution's figures since a plan was adopted, against what the plan stored."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.analysis.outcomes import where
+from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.tables import goal_of
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import ratio
+from parity_lab.fitting.flows import KINDS, recent_flows
+from parity_lab.fitting.history import with_year
+from parity_lab.study.editing import Edit, with_baseline
+from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, PastYear
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import Study
+
+NAMES = {"people": "headcounts", "hires": "hiring", "promotions": "promotion", "leavers": "retention"}
+_DID = {"hires": "were hired", "promotions": "were promoted", "leavers": "left"}
+_SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
+
+
+class Flow(NamedTuple):
+    """One flow where the target lies, over the years for which it is known."""
+
+    kind: str
+    first: int
+    everyone: int
+    expected: int
+    """The first group's people, had they been the plan's share of `everyone`."""
+
+    @property
+    def short(self) -> int:
+        """How many of the first group this flow cost, against the plan."""
+        gap = self.first - self.expected if self.kind == "leavers" else self.expected - self.first
+        return gap if gap > _SHARE_ROUNDING * self.everyone else 0
+
+
+class Progress(NamedTuple):
+    year: int
+    """The latest one with figures, counted from the plan's start."""
+    actual: dict[int, float]
+    """The target's measure by year. Headcounts say nothing of the meetings, so for those it is empty."""
+    flows: list[Flow]
+    scope: int
+    """Where the flows are counted."""
+
+
+def progress(plan: Plan, baseline: Institution) -> Progress | None:
+    """None until the institution has figures for one of the plan's years."""
+    if plan.year is None or baseline.year is None:
+        return None
+    today = PastYear(year=baseline.year, people=tuple(level.people for level in baseline.levels))
+    known = {baseline.year: today} | {past.year: past for past in baseline.history if past.year}
+    since = {year - plan.year: known[year] for year in sorted(known) if 0 < year - plan.year <= plan.target.year}
+    if not since:
+        return None
+    goal = goal_of(plan, baseline)
+    measured = {year: _measure(goal, np.array(past.people, float)) for year, past in since.items()}
+    scope = AT_SENIOR if plan.target.measure == "pay_gap" else goal.outcome.scope
+    flows = list(_flows(plan, baseline, list(since), goal.institution.levels_in(scope)))
+    return Progress(max(since), {year: v for year, v in measured.items() if not np.isnan(v)}, flows, scope)
+
+
+def _measure(goal: Goal, people: Array) -> float:
+    if goal.outcome.needs_meetings:
+        return np.nan
+    if goal.target.measure == "pay_gap":
+        pay = ratio((people * [level.pay for level in goal.institution.levels]).sum(axis=0), people.sum(axis=0))
+        return float(1 - pay[FIRST] / pay[SECOND])
+    counted = people[goal.institution.levels_in(goal.outcome.scope)]
+    return float(ratio(counted[:, FIRST].sum(), counted.sum()))
+
+
+def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: range) -> Iterator[Flow]:
+    totals: dict[str, Array] = {}
+    for year in years:
+        calendar = (plan.year or 0) + year
+        flows = recent_flows([past for past in baseline.history if (past.year or 0) <= calendar], years=1)
+        for kind in KINDS if flows and flows.years[-1] == calendar else ():
+            # Promotions within the target's levels change nothing there.
+            at = levels[:1] if kind == "promotions" else levels
+            if (counts := getattr(flows, kind)) is not None:
+                first, everyone = counts[at, FIRST], counts[at].sum(axis=1)
+                shares = np.array(getattr(plan.shares, kind))[at, year - 1] / 100
+                expected = np.where((shares > 0) | (kind == "leavers"), shares * everyone, first)
+                totals[kind] = totals.get(kind, 0) + np.sum([first, everyone, expected], axis=1)
+    return (Flow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total[1])
+
+
+def standing(plan: Plan, baseline: Institution, now: Progress) -> str:
+    goal, course = goal_of(plan, baseline), plan.course
+    when, low, high = goal.institution.when(now.year), course.low[now.year], course.high[now.year]
+    if now.year not in now.actual or low is None or high is None:
+        return f"The headcounts for {when} cannot show whether this target is on track."
+    unit, actual = goal.measure.unit, now.actual[now.year]
+    side = (unit.rounded(actual) > unit.rounded(high)) - (unit.rounded(actual) < unit.rounded(low))
+    verdict = {1: "Ahead of the plan", 0: "On track", -1: "Behind the plan"}[side * goal.measure.metric.better]
+    place = {1: "above", 0: "within", -1: "below"}[side]
+    band = f"the plan's band of {goal.show(low)} to {goal.show(high)}"
+    return f"{verdict}: {goal.show(actual)} in {when} is {place} {band}."
+
+
+def cause(plan: Plan, baseline: Institution, now: Progress) -> str:
+    if not now.flows:
+        return "To see which flow fell short, add the year's hires and leavers as well."
+    frame = plan.frame(baseline)
+    place = "" if now.scope == AT_ALL else f" {where(frame, now.scope)}"
+    short = sorted((flow for flow in now.flows if flow.short), key=lambda flow: -flow.short)
+    if not short:
+        return f"No flow that is known fell short of the plan's share for {frame.groups.people()}{place}."
+    sentences = (
+        f"{NAMES[flow.kind].capitalize()} fell short by {flow.short:,}: of the {flow.everyone:,} who "
+        f"{_DID[flow.kind]}{place}, {frame.groups.people()} made up {flow.first:,}, where the plan's share is "
+        f"{flow.expected:,}."
+        for flow in short
+    )
+    return " ".join(sentences)
+
+
+def with_figures(study: Study, year: int, counts: Mapping[str, Sequence[Sequence[int | None]]]) -> Edit:
+    """The study moved on to a new year. `counts` has, for each of NAMES, a pair for each level. None is a blank."""
+    given = {}
+    for kind, pairs in counts.items():
+        if kind == "promotions" and any(n is not None for pair in pairs[1:] for n in pair):
+            pairs = [(0, 0), *pairs[1:]]
+        blank = [level for level, pair in zip(study.baseline.level_names, pairs, strict=True) if None in pair]
+        if not blank:
+            given[kind] = pairs
+        elif kind == "people" or any(n is not None for pair in pairs for n in pair):
+            what = NAMES[kind] if kind == "people" else kind
+            raise StudyError(f"The {what} for “{blank[0]}” are missing. Type 0 where there were none.")
+    moved, also = with_baseline(study, with_year(study.baseline, PastYear.model_validate({"year": year, **given})))
+    said = f"The institution now stands at {year}, and its rates are fitted again. The plan's milestones are unchanged."
+    return Edit(moved, [said, *also])

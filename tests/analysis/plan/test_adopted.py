@@ -1,0 +1,155 @@
+"""An adopted plan: how it is kept, priced and tracked."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from parity_lab import read_study
+from parity_lab.analysis.plan import tables, tracking, words
+from parity_lab.analysis.plan.adopting import with_plan_adopted, with_plan_compared, with_target_of_plan
+from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.opening import opening_target
+from parity_lab.analysis.plan.search import find_plan
+from parity_lab.study import links
+from parity_lab.study.editing import with_baseline, with_scenario
+from parity_lab.study.errors import StudyError
+from parity_lab.study.files import write_study
+from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from parity_lab.study.study import opening_study
+from tests.analysis.plan.cases import only
+from tests.helpers import study_of
+
+FIRM = read_study(Path(__file__).parents[2] / "fixtures/firm.json")
+
+
+def adopt(sim, study, target):
+    return with_plan_adopted(study, find_plan(sim, study, target).ways[0], target).study
+
+
+@pytest.fixture(scope="module")
+def adopted(sim):
+    """1,000 leave each year, 200 of them women, and the plan is to hire 46% women."""
+    study = study_of({"year": 2026, "levels": [{"name": "Staff", "people": [2000, 8000], "exit_rate": 0.1}]})
+    return adopt(sim, study, only(0.3, 5, {"equality_policy": 1}))
+
+
+def a_year_later(study, hired, left=200, year=2027):
+    women = study.baseline.levels[0].people[0] + hired - left
+    counts = {"people": [[women, 10_000 - women]], "hires": [[hired, 1000 - hired]], "leavers": [[left, 1000 - left]]}
+    return tracking.with_figures(study, year, counts).study
+
+
+def said(study):
+    now = tracking.progress(study.plan, study.baseline)
+    return tracking.standing(study.plan, study.baseline, now), tracking.cause(study.plan, study.baseline, now)
+
+
+def test_adopting_carries_the_year_the_target_and_a_telling_name(adopted):
+    assert (adopted.assumptions.years, adopted.target) == (5, adopted.plan.target)
+    assert adopted.scenarios[-1].name == "Plan for 30% of all posts by 2031 (equality policy alone)"
+    assert adopted.scenarios[-1].interventions == adopted.plan.interventions
+    assert with_plan_compared(adopted, adopted.plan, adopted.target).study == adopted
+
+
+def test_a_full_compare_does_not_stop_an_adoption(adopted):
+    full = adopted.but(plan=None, scenarios=[])
+    for name in "abcde":
+        full = with_scenario(full, name)
+    study, also = with_plan_adopted(full, adopted.plan, adopted.target)
+    assert (study.plan, study.scenarios, also[-1]) == (
+        adopted.plan,
+        full.scenarios,
+        "Compare is full, so it was not added there.",
+    )
+
+
+def test_the_example_historys_plan_fits_a_link_and_stands_beside_last_year(sim):
+    study = opening_study(PRESETS[HISTORY_PRESET].institution)
+    study = adopt(sim, study, opening_target(sim, study))
+    assert links.decode(links.encode(study)) == read_study(write_study(study)) == study
+    before, last = study.baseline.history[-2:]
+    top = next(tables.people_rows(study.plan, study.baseline))
+    assert (top.year, top.level) == (1, "SES 3")
+    assert (top.flows[0].last_year, top.flows[2].last_year) == (
+        last.hires[-1][0],
+        before.people[-1][0] - last.leavers[-1][0],
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (lambda data: data["plan"]["people"][0].pop(), "needs 5 years"),
+        (lambda data: data["plan"]["course"]["low"].pop(), "each year from 0 to 5"),
+        (lambda data: data["plan"].update(levels=["Other"], senior_from="Other"), "other levels"),
+        (lambda data: data["target"].update(level="Board"), 'no level "Board"'),
+        (lambda data: data["target"].update(measure="pay_gap"), "needs each level's pay"),
+        (lambda data: data["target"].update(value=30), "at most 1"),
+    ],
+)
+def test_a_spoilt_file_is_refused_with_its_cause(adopted, spoil, complaint):
+    spoil(data := json.loads(write_study(adopted)))
+    with pytest.raises(StudyError, match=complaint):
+        read_study(data)
+
+
+def test_only_the_money_that_was_entered_is_added_up(sim):
+    target = only(0.34, 10, {"equality_policy": 0.5, "retention": 0.2}, level="Senior")
+    plan = next(way for way in find_plan(sim, FIRM, target).ways if len(way.interventions) == 2)
+    assert tables.costs(plan, target) is None
+    fewer = plan.no_change.leavers - plan.course.leavers
+    costs = tables.costs(plan, target.allowing("retention", cost=500_000).but(leaver_cost=1000))
+    assert fewer > 0
+    assert words.money(costs, 10) == (
+        f"Over 10 years, the levers cost 5,000,000. Against no change, having {fewer} people fewer to replace saves "
+        f"{fewer * 1000:,}. Net cost: {5_000_000 - fewer * 1000:,}. No cost is entered for equality policy."
+    )
+
+
+def test_new_headcounts_are_set_against_the_stored_band(adopted):
+    assert tracking.progress(adopted.plan, adopted.baseline) is None
+    planned = round(1000 * adopted.plan.interventions[0].share)
+    standing, cause = said(later := a_year_later(adopted, planned))
+    assert later.plan == adopted.plan
+    assert standing.startswith(f"On track: {(1800 + planned) / 100:.1f}% in 2027 is within the plan's band")
+    assert cause == "No flow that is known fell short of the plan's share for women."
+    assert said(a_year_later(adopted, 700))[0].startswith("Ahead of the plan: 25.0% in 2027 is above")
+
+
+def test_the_flow_that_fell_short_is_named(adopted):
+    planned = round(1000 * adopted.plan.interventions[0].share)
+    standing, cause = said(a_year_later(adopted, 250))
+    assert standing.startswith("Behind the plan: 20.5% in 2027 is below")
+    assert cause == (
+        f"Hiring fell short by {planned - 250}: of the 1,000 who were hired, women made up 250, "
+        f"where the plan's share is {planned}."
+    )
+    assert said(a_year_later(adopted, planned, left=400))[1].startswith(
+        "Retention fell short by 200: of the 1,000 who left"
+    )
+    bare = tracking.with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[None, None]]}).study
+    assert "add the year's hires and leavers" in said(bare)[1]
+    with pytest.raises(StudyError, match="hires for “Staff” are missing"):
+        tracking.with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[5, None]]})
+
+
+def test_planning_again_keeps_the_calendar_year_and_asks_for_more(sim, adopted):
+    later = with_target_of_plan(a_year_later(adopted, 250).but(target=None)).study
+    assert Goal(later.target, later.baseline).words == "women in at least 30% of all posts by 2031"
+    again = find_plan(sim, later, later.target).ways[0]
+    assert (again.year, again.course.mean[0]) == (2027, 0.205)
+    assert again.interventions[0].share > adopted.plan.interventions[0].share
+
+
+def test_on_another_ladder_the_plan_goes_and_the_target_follows_and_both_are_said(adopted):
+    at_level = adopted.but(target=adopted.target.but(level="Staff"))
+    study, also = with_baseline(at_level, PRESETS["us_law_firm"].institution.but(year=2028))
+    assert (study.plan, study.target.level, study.target.year) == (None, "Associate", 3)
+    assert also[-2:] == [
+        "The adopted plan was taken away: it was made for other levels. Undo brings it back.",
+        "The target is now for “Associate”, in place of “Staff”.",
+    ]
+    study, also = with_baseline(adopted, adopted.baseline.but(year=2031))
+    assert (study.plan, study.target) == (adopted.plan, None)
+    assert "its year, 2031, is not" in also[-1]

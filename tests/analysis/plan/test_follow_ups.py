@@ -1,0 +1,154 @@
+"""The split, the map, the assumptions and the outlook: closed forms, Compare's figures, and true sentences."""
+
+import math
+import random
+import re
+
+import numpy as np
+import pytest
+
+from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.plan.attribution import shapley, split
+from parity_lab.analysis.plan.lever_map import lever_map
+from parity_lab.analysis.plan.opening import suggested
+from parity_lab.analysis.plan.outlook import AFTERWARDS, outlooks
+from parity_lab.analysis.plan.search import find_plan
+from parity_lab.analysis.plan.sensitivity import tornado
+from parity_lab.engine.metrics import RECEIVED, SHARE
+from parity_lab.running import limits, simulator
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.study import opening_study
+from parity_lab.study.target import Target
+from tests.analysis.plan.cases import HIRE_HALF, ONE_LEVEL, share_after
+from tests.helpers import study_of
+
+SMALL = {"years": 3, "history_years": 1, "meetings_per_year": 10}
+
+
+def figures(sentence):
+    return [float(n.replace("−", "-")) for n in re.findall(r"[+−]?\d+(?:\.\d+)?", sentence)]
+
+
+def test_when_a_scenario_gets_there_and_how_much_lasts(no_meetings):
+    baseline, policy = outlooks(no_meetings, study_of(ONE_LEVEL, [[HIRE_HALF]]), Target(value=0.4, year=20))
+    assert baseline.first_year is None
+    assert policy.first_year == math.ceil(math.log(1 / 3) / math.log(0.9))
+    assert (policy.ends, policy.still_met) == (20, False)
+    assert policy.kept == pytest.approx(0.9**AFTERWARDS, abs=0.002)
+
+
+def test_shapley_values_of_the_glove_game():
+    def worth(hands):
+        return np.array([float("left" in hands and bool(hands & {"right", "spare"}))])
+
+    players = ["left", "right", "spare"]
+    assert [shapley(players, worth, [p])[0] for p in players] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
+    assert shapley(players, worth, ["left", "right"]) > 0 > shapley(players, worth, ["right", "spare"])
+
+
+def test_the_parts_sum_to_the_whole(no_meetings):
+    study = opening_study()
+    found = split(no_meetings, study, study.scenarios[2], Outcome(SHARE, AT_SENIOR))
+    assert sum(part.mean for part in found.parts.values()) == pytest.approx(found.scenario - found.baseline)
+    assert found.parts["More objection"].none
+    assert [sentence.partition(":")[0] for sentence in found.together()] == [
+        "Equality policy and promotion correction reinforce each other"
+    ]
+
+
+def test_the_splits_sentences_hold_over_random_studies(sim):
+    kinds = set()
+    for seed in range(24):
+        draw = random.Random(seed)
+        rates = [{"promotion_bias": draw.uniform(-0.3, 0.4), "hire_share": draw.random()} for _ in range(2)]
+        baseline = [(draw.randint(50, 900), draw.randint(50, 900), own) for own in rates]
+        chosen = draw.sample([kind for kind in LEVERS.values() if not kind.needs_meetings], draw.randint(1, 3))
+        levers = [kind.usual(study_of(baseline).baseline).sized(draw.random()) for kind in chosen]
+        study, outcome = study_of(baseline, [levers], years=3, replicates=20, seed=seed), Outcome(SHARE, 1)
+        found = split(sim, study, study.scenarios[0], outcome)
+        parts = {title: figures(outcome.show_change(part))[0] for title, part in found.shown.items()}
+        (whole,) = figures(outcome.difference(*sim.run_all(study, meetings=False)[::-1]))
+        assert sum(parts.values()) == pytest.approx(whole)
+        headline = found.headline()
+        if "opposite" in headline:
+            assert figures(headline) == [max(parts.values()), min(parts.values()), whole]
+            assert max(parts.values()) > 0 > min(parts.values())
+        elif "does the most" in headline:
+            most, total = figures(headline)
+            assert (most, total) == (parts[headline.partition(" does")[0]], whole)
+            assert max(map(abs, parts.values())) == abs(most) <= abs(total)
+            assert most * total > 0
+        elif "only lever" in headline:
+            assert figures(headline) == [whole] == [*parts.values()]
+        else:
+            assert not any(found.parts[title].direction and part for title, part in parts.items())
+        for (one, other, extra), sentence in zip(found.pairs, found.together(), strict=True):
+            alike = parts[one] * parts[other] > 0
+            assert ("reinforce" in sentence, "overlap" in sentence) == (
+                alike and extra.mean * parts[one] > 0,
+                alike and extra.mean * parts[one] < 0,
+            )
+        kinds.update(re.findall("opposite|does the most|only lever", headline))
+    assert len(kinds) == 3
+
+
+def test_the_map(no_meetings):
+    found = lever_map(no_meetings, study_of(ONE_LEVEL), Outcome(SHARE, AT_ALL), "equality_policy", "retention")
+    assert found.across == ["Off", "40%", "60%", "80%", "100%"]
+    assert found.means[0] == pytest.approx([share_after(x, 20) for x in (0.2, 0.4, 0.6, 0.8, 1)], abs=0.001)
+
+
+def test_the_tornado_moves_the_exit_rate_and_draws_no_bar_for_chance(sim):
+    study = study_of(ONE_LEVEL, [[HIRE_HALF]], years=5, meetings_per_year=5)
+    found = tornado(sim, study, study.scenarios[0], Outcome(SHARE, AT_ALL))
+    assert [swing.label for swing in found.moving] == ["Exit rate"]
+    assert found.span(found.swings[0]) == pytest.approx([0.3 * (1 - 0.95**5), 0.3 * (1 - 0.85**5)], abs=0.001)
+
+
+def test_the_tornado_stands_on_compares_figure_and_finds_what_undoes_it(sim):
+    study, outcome = (
+        study_of(None, [[ExtraObjection(targets=0.5, allies=0)]], years=3, history_years=0),
+        Outcome(RECEIVED, AT_ALL),
+    )
+    found = tornado(sim, study, study.scenarios[0], outcome)
+    assert outcome.show_change(found.centre.mean) == outcome.difference(*sim.run_all(study)[::-1])
+    assert (found.runs, found.centre.direction) == (30, -1)
+    assert "Research version" in found.with_direction(0)
+    assert "“Research version”" in found.verdict()
+
+
+COMMENTS = Outcome(RECEIVED, AT_ALL)
+HOPELESS = Target(measure="ratio", value=0.01, year=3)
+QUESTIONS = {
+    "within reach": lambda sim, study: find_plan(sim, study, suggested(sim, study, HOPELESS.but(measure="comments"))),
+    "out of reach": lambda sim, study: find_plan(sim, study, HOPELESS),
+    "split": lambda sim, study: split(sim, study, study.scenarios[-1], COMMENTS),
+    "map": lambda sim, study: lever_map(sim, study, COMMENTS, "equality_policy", "retention"),
+    "sure": lambda sim, study: tornado(sim, study, study.scenarios[-1], Outcome(SHARE, AT_ALL)),
+}
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_no_question_passes_the_work_limit(monkeypatch, question):
+    """Every future and history that is computed is counted, under a limit that is scaled down to bind."""
+    study, counted = opening_study(study_of("us_law_firm").baseline).assuming(replicates=400, **SMALL), []
+    limit = limits.work(study, len(study.cases)) * 3 // 2
+    monkeypatch.setattr(limits, "APP", limits.APP._replace(work=limit))
+
+    def counting(name, work):
+        real = getattr(simulator, name)
+
+        def run(batch, *rest):
+            counted.append(work(study.but(assumptions=batch.assumptions), *rest))
+            return real(batch, *rest)
+
+        monkeypatch.setattr(simulator, name, run)
+
+    counting("run_history", lambda sized, _: limits.work(sized, 0, 1))
+    counting("run_future", lambda sized, _, history, __: limits.work(sized, 1, 0, history is not None))
+    found = QUESTIONS[question](Simulator(), study)
+    assert limit / 3 < sum(counted) <= limit
+    assert found.cut_short if "reach" in question else found.runs < 400

@@ -1,0 +1,125 @@
+"""The question as a committee asks it: a target, a year, how sure to be, and how far each lever may go."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from parity_lab.analysis.outcomes import scope_names
+from parity_lab.analysis.plan import words
+from parity_lab.analysis.plan.goal import CHANCES, Goal, odds
+from parity_lab.analysis.plan.opening import opening_target, suggested
+from parity_lab.analysis.plan.room import Room, rooms, size_param
+from parity_lab.running import limits
+from parity_lab.study.institution import Institution
+from parity_lab.study.study import Study
+from parity_lab.study.target import MEASURES, Allowance, Target
+from parity_lab.study.words import upper_first
+from ui import markup, view, widgets
+from ui.state import edit
+from ui.work import working
+
+_UNVALUED = "target-to-suggest"
+_YEARS_ON_OFFER = 50
+_VALUES = {
+    "share": ("At least (%)", 0.0, 100.0),
+    "pay_gap": ("At most (%)", -100.0, 100.0),
+    "comments": ("At most, in 100 meetings", 0.0, 10_000.0),
+    "ratio": ("At most, times as many", 0.0, 100.0),
+}
+
+
+def open_target(study: Study) -> Target:
+    """The study's target or, until it has one, a suggestion."""
+    if unvalued := st.session_state.pop(_UNVALUED, None):
+        with working("Looking for a target within reach", limits.meetings(study, 2)) as sim:
+            set_target(suggested(sim, study, unvalued))
+        st.rerun()
+    if study.target:
+        return study.target
+    with working("Looking for a target within reach", limits.meetings(study, 2)) as sim:
+        return opening_target(sim, study, view.focus(study))
+
+
+def set_target(target: Target, done: str = "Changed the target", **changes: Any) -> None:
+    edit(lambda study: study.but(target=target.but(**changes)), done)
+
+
+def suggest(target: Target, **changes: Any) -> None:
+    """A suggestion takes simulating, so the page makes it and not a widget's callback."""
+    st.session_state[_UNVALUED] = target.but(**changes, value=0)
+
+
+def ask(study: Study, target: Target) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="target"):
+        _aim(study.baseline, target)
+    found = rooms(study, target)
+    with st.expander("Levers, limits and costs"):
+        _limits(study.baseline, target, found)
+    markup.text(words.allowed(found), "small")
+
+
+def _aim(baseline: Institution, target: Target) -> None:
+    def tied(field: str, shown: Any, stored: Callable[[Any], Any] = lambda new: new) -> dict[str, Any]:
+        return widgets.bound(f"target-{field}", shown, lambda new: set_target(target, **{field: stored(new)}))
+
+    goal = Goal(target, baseline)
+    measures = {
+        key: baseline.groups.fill(name) for key, name in MEASURES.items() if key != "pay_gap" or baseline.has_pay
+    }
+    other = widgets.bound("target-measure", target.measure, lambda new: suggest(target, measure=new))
+    widgets.choose("Target", measures, width=300, **other)
+    if target.measure != "pay_gap" and len(baseline.levels) > 1:
+        where = tied("level", goal.outcome.scope, baseline.scopes.__getitem__)
+        widgets.choose("Where", scope_names(baseline), width=260, **where)
+    (label, low, high), scale = _VALUES[target.measure], goal.measure.unit.scale
+    value = tied("value", float(round(target.value * scale, 6)), lambda new: round(new / scale, 8))
+    st.number_input(label, low, high, step=goal.measure.step * scale, format="%g", width=170, **value)
+    years = {year: baseline.when(year) for year in sorted({target.year, *range(1, _YEARS_ON_OFFER + 1)})}
+    widgets.choose("By", years, width=115, **tied("year", target.year))
+    chances = {chance: upper_first(odds(chance)) for chance in sorted({target.chance, *CHANCES})}
+    about = "A plan counts if it reaches the target in at least this many of the simulated futures."
+    widgets.choose("How sure", chances, width=170, help=about, **tied("chance", target.chance))
+
+
+def _limits(baseline: Institution, target: Target, found: list[Room]) -> None:
+    grid = st.grid(3, min_column_width=250)
+    for room in found:
+        with grid.container(border=True, gap="xsmall", height="stretch"):
+            _lever(baseline, target, room)
+    with grid.container(border=True, gap="xsmall", height="stretch"):
+        params = Target.params()
+        for name in ("at_once", "leaver_cost"):
+            change = partial(_set_field, target, name)
+            widgets.field(params[name], f"target-{name}", getattr(target, name), change)
+
+
+def _set_field(target: Target, name: str, value: Any) -> None:
+    set_target(target, "Changed the plan's limits or costs", **{name: value})
+
+
+def _lever(baseline: Institution, target: Target, room: Room) -> None:
+    def allow(name: str, value: Any) -> None:
+        _set_field(target, "levers", target.allowing(room.name, **{name: value}).levers)
+
+    groups, kind = widgets.plain(baseline.groups), room.kind
+    allowed = widgets.bound(f"allow-{room.name}", room.allowed, partial(allow, "allowed"))
+    st.checkbox(f"**{kind.title}**", help=groups.fill(kind.summary), disabled=not room.bears, **allowed)
+    if not room.bears:
+        markup.text("It acts on the meetings, so it cannot move this target.", "small")
+    if not (room.bears and room.allowed):
+        return
+    if param := size_param(kind):
+        scale, form = (100, "%g%%") if param.kind == "share" else (1, "%g")
+        label = f"{kind.size_label or kind.params(groups)[kind.sized_by[0]].label}, up to"
+        low, high, step, ceiling = (
+            float(round(size * scale, 6))
+            for size in (min(param.low, room.ceiling), room.reach.high, param.step, room.ceiling)
+        )
+        tied = widgets.bound(f"ceiling-{room.name}", ceiling, lambda new: allow("ceiling", round(new / scale, 8)))
+        st.slider(label, low, high, step=step, format=form, **tied)
+    if hint := kind.usual(baseline).hint(baseline):
+        markup.text(hint, "small")
+    cost = target.allowance(room.name).cost
+    widgets.field(Allowance.params()["cost"], f"cost-{room.name}", cost, partial(allow, "cost"))
