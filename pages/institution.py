@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS, preset_of
+from parity_lab.importer.typed.rows import example_of
+from parity_lab.study.presets import HISTORY_PRESET
 from ui import markup
 from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis
@@ -27,11 +28,11 @@ if not waiting:  # the rest would describe another institution than the file's
         )
 
     institution = visit().study.baseline
-    if preset := preset_of(institution):
+    if example := example_of(institution):
         with st.container(horizontal=True, vertical_alignment="center", key="example"):
             markup.text(
-                f"This is an example, not your organisation: {institution.name}. {PRESETS[preset].source}", "note"
+                f"This is an example, not your organisation: {example.institution.name}. {example.source}", "note"
             )
-            if preset != HISTORY_PRESET:
+            if not example.institution.history:
                 st.button("See an example with a history", on_click=open_example, args=(HISTORY_PRESET,))
     show_diagnosis(institution)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from parity_lab.importer.problems import Question
+from parity_lab.importer.problems import ImportProblem, Question
 from tests.importer.files import RIGHT, counts, history, imported, notes, xlsx
 
 
@@ -56,6 +56,13 @@ LAYOUTS = {
     "footnote marks": "Level,Women²,Men\nAnalyst¹,12*,9 (1)\nManager,5[a],7³ ⁴\nDirector,2 p,4†\n* Provisional\n",
     "percentages and a total": "Level,Women,Men,Staff\nAnalyst,57,43,21\nManager,42,58,12\nDirector,33,67,6",
     "a decoy": table("Security level,Position,Women,Men", "Basic,{level},{w1},{m1}\nHigh,{level},1,1"),
+    "a total under merged cells": table("Level,Shift,F,M", "{level},Day,{w1},{m1}\n,Night,1,1", ",Total,19,20"),
+    "a total for each block": table("Level,Shift,F,M", "{level},Day,{w1},{m1}\n,Night,1,1\n{level} total,,{w},{m}"),
+    "a blank gender that is a total": table("Level,Gender,N", "{level},,{all}\n,F,{w}\n,M,{m}"),
+    "a total in capitals": WIDE + "SUMA,19,20",
+    "titles in two cells": f"Year,2023\n{EARLIER}\nYear,2024\n{WIDE}",
+    "a row of units": table("Year,Level,Women,Men\n,,-,-", "2024,{level},{w},{m}", "Total,,19,20"),
+    "grade numbers": "Level,Grade,F,M\nDirector,3,2,4\nAnalyst,1,12,9\nManager,2,5,7",
     "a file a year": {"staff 2023.csv": EARLIER, "staff_2024.csv": WIDE},
     "a sheet a gender": xlsx(
         Women=[["Level", "Count"], *(row[:2] for row in RIGHT)], Men=[["Level", "Count"], *(row[::2] for row in RIGHT)]
@@ -94,6 +101,8 @@ TOTALS = "--level-total Analyst=21 --level-total Manager=12 --level-total Direct
         ),
         (table("Level,Sex,Töissä,Tulleet", "{level},F,{w},1\n{level},M,{m},1"), "column", "--count Töissä"),
         (table("Poziom,Kobiety,Mężczyźni", "{level},{w},{m}"), "column", "--women Kobiety --men Mężczyźni"),
+        (f"Then\n{EARLIER}Now\n{WIDE}", "filter", "--where Block=Now"),
+        (table("Level,Status,F,M", "{level},Active,{w},{m}\n{level},Inactive,1,1"), "filter", "--where Status=Active"),
         (WIDE + "Employees,19,20", "levels", "--levels Analyst,Manager,Director"),
     ],
 )
@@ -129,6 +138,11 @@ def test_totals_allow_for_rounding_and_suppression_and_a_mismatch_is_reported():
     assert "differs from the groups' sum by +5" in notes("Level,Women,Men,Total\nA,12,9,26\nB,2,4,6")
     hidden = "Level,Women,Men\nA,241,183\nB,102,144\nC,[c],8\nKonzern,346,335"
     assert 'Left out as totals: "Konzern"' in notes(hidden, "--levels", "A,B")
+
+
+def test_blocks_with_other_columns_are_not_read_under_the_first_header():
+    with pytest.raises(ImportProblem, match="Row 7 starts another table"):
+        imported(table("Men\nLevel,2022,2023", "{level},1,{m}") + table("Women\nLevel,2023,2024", "{level},1,{w}"))
 
 
 def test_levels_that_add_up_by_chance_are_kept():

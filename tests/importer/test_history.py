@@ -33,7 +33,7 @@ def test_the_table_is_sorted_and_typed_however_it_was_saved():
         (2021, "Elm", "women", 40, 4, 3),
     ]
     shuffled = sorted(ROWS, key=lambda row: ("Women" in row, -int(row[:4])))
-    saved = "\n".join(["Our staff", "", HEADER.title(), *shuffled, "", "Source: HR"]).replace(",", ";")
+    saved = "\n".join(["Our staff", "", HEADER.title(), *shuffled, "Total,,,1,2,3", "", "Source: HR"]).replace(",", ";")
     assert read_history(saved.encode("utf-16")).table.equals(table)
     assert read(to_csv(table)).table.equals(table)
 

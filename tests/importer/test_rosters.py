@@ -62,6 +62,7 @@ ROSTERS = {
     "planned ends": marked("Contract end", "", "")
     .replace("Analyst,F,\n", f"Analyst,F,{NEXT_YEAR}\n")
     .rsplit("\n", 5)[0],
+    "planned ends for all": roster("Level,Sex,Befristet bis", "{level},{sex},2090-06-15").replace("M,2090", "M,2091"),
     "future starters": marked("Start date", "2015-03-{day:02}", str(NEXT_YEAR)),
     "on leave": roster("Level,Sex,Status", "{level},{sex},Active").replace("M,Active", "M,On leave"),
     "hours as a status": roster("Level,Sex,Status", "{level},{sex},Full-time").replace("M,Full", "M,Part"),
@@ -87,6 +88,7 @@ def test_each_person_counts_once(name):
     [
         (marked("Status", "Töissä", "Lähtenyt"), "left", "--left-value Lähtenyt"),
         (marked("Tila", "Aktiivinen", "Lähtenyt"), "left", "--left-value Lähtenyt"),
+        (marked("In dienst", "Ja", "Nee"), "left", "--left-value Nee"),
         (marked("Loppu", "", "2024-06-05"), "column", "--exit-date Loppu"),
         (marked("Contract end date", "2025-06-30", "2024-06-05"), "as_of", "--as-of 2024-12-31"),
         (marked("Exit date", "05/12/2024", "03/04/2024"), "day_first", "--dates day-first --as-of 2024-06-30"),

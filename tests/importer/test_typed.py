@@ -46,6 +46,7 @@ def test_a_short_paste_is_the_whole_table_and_takes_nothing_from_the_example():
     assert pasted_rows(before, [STAFF, BOARD, *before[2:]], [0, 1]) == [STAFF, BOARD]
     assert pasted_rows(before, [STAFF, *before[1:]], [0]) is None
     assert OWN.name == "Our institution"
+    assert OWN.levels[0].origins.exit_rate.how == "assumed"
     assert OWN.levels[1].origins.promotion_bias.how == "steady"
 
 
@@ -82,17 +83,17 @@ def test_a_bad_table_names_the_row(rows, problem):
 
 def test_numbers_are_read_as_people_write_them():
     assert people(with_headcounts(OWN, [["A", "1.900", "1 200"]])) == [("A", 1900, 1200)]
-    assert with_rate(OWN, 0, "Exit rate, women (%)", "7,5 %").levels[0].exit_rate == (0.075, 0.12)
+    assert with_rate(OWN, 0, "Women leaving (%)", "7,5 %").levels[0].exit_rate == (0.075, 0.12)
     assert with_rate(OWN, 0, "Growth (%)", "−2").levels[0].growth == -0.02
-    with pytest.raises(ImportProblem, match=r"Row 1: Exit rate, men .* needs a percentage"):
-        with_rate(OWN, 0, "Exit rate, men (%)", "120")
+    with pytest.raises(ImportProblem, match=r"Row 1: Men leaving .* needs a percentage"):
+        with_rate(OWN, 0, "Men leaving (%)", "120")
 
 
 def test_the_promotion_gap_is_fitted_typed_or_counted():
-    typed = with_rate(OWN, 1, "Chance of promotion (%)", "80")
+    typed = with_rate(OWN, 1, "Promotion (%)", "80")
     assert promotion_chance(typed.levels[1].promotion_bias, 0.4) == pytest.approx(0.8)
     assert rates.rows_of(typed)[1][3] == "80"
-    assert with_rate(typed, 1, "Chance of promotion (%)", None) == OWN
+    assert with_rate(typed, 1, "Promotion (%)", None) == OWN
 
     rows = past.flow_rows(OWN)
     rows[1][3:5] = ["2", "6"]
@@ -102,7 +103,7 @@ def test_the_promotion_gap_is_fitted_typed_or_counted():
 
 
 def test_typed_rates_outlast_new_headcounts_a_new_name_and_an_upload():
-    typed = with_rate(with_rate(OWN, 1, "Women among hires (%)", "35"), 1, "Exit rate, women (%)", "20")
+    typed = with_rate(with_rate(OWN, 1, "Women hired (%)", "35"), 1, "Women leaving (%)", "20")
     edited = with_headcounts(typed, [STAFF, ["Board", "5", "15"]]).institution
     renamed = with_headcounts(typed, [STAFF, ["Council", "3", "17"]]).institution
     read = fit_table(history("Level,Women,Men\nStaff,300,500\nBoard,6,14")).institution
@@ -120,6 +121,15 @@ def test_an_upload_takes_no_rates_from_an_example():
     assert rates.with_given_rates(read, EXAMPLE).institution == read
 
 
+def test_a_renamed_example_is_still_one_and_passes_on_only_what_the_user_set():
+    ours = with_rate(EXAMPLE.but(name="Acme"), 0, "Women leaving (%)", "20")
+    rows = headcounts.rows_of(ours)
+    rows[1][1] = "3000"
+    typed = with_headcounts(ours, rows).institution
+    assert (typed.name, typed.levels[0].exit_rate[0]) == ("Acme", 0.2)
+    assert {level.origins.promotion_bias.how for level in typed.levels[1:]} == {"steady"}
+
+
 def test_an_earlier_year_gives_a_trend_and_can_be_taken_out():
     year = OWN.year - 3
     earlier = past.with_earlier(OWN, [["Staff", "350", "650"], ["Board", "2", "18"]], year).institution
@@ -130,5 +140,5 @@ def test_an_earlier_year_gives_a_trend_and_can_be_taken_out():
 
 def test_an_edited_example_says_so_and_is_no_longer_the_published_one():
     service = PRESETS[HISTORY_PRESET].institution
-    edited = with_rate(service, 0, "Exit rate, women (%)", "9")
+    edited = with_rate(service, 0, "Women leaving (%)", "9")
     assert (preset_of(edited), edited.name, edited.history) == (None, f"{service.name} (edited)", service.history)

@@ -2,6 +2,7 @@ import gc
 import weakref
 
 from parity_lab.importer.arrangement import moved
+from parity_lab.importer.files.sheets import read_sheets
 from parity_lab.study.editing import dated
 from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from tests.helpers import study_of
@@ -94,6 +95,13 @@ def test_the_table_shows_the_open_study_and_a_new_start_clears_old_notes():
 
 def test_reloading_an_unsaved_study_says_what_happened():
     assert "kept out of links" in words(open_app(unsaved="1"))
+
+
+def test_the_file_left_longest_makes_room_for_a_new_one(monkeypatch):
+    monkeypatch.setattr(held_file, "MOST_CELLS", 20)
+    files = [held_file.HeldFile([], held_file.Rows({}, read_sheets(COUNTS.encode()))) for _ in range(3)]
+    files[-1].read(files[-1].rows)
+    assert [held.rows is None for held in files] == [True, False, False]
 
 
 def test_rows_are_dropped_on_the_timer_with_nobody_there(monkeypatch):

@@ -14,7 +14,7 @@ from parity_lab.study.editing import dated, with_baseline
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
-from ui import markup, widgets
+from ui import keeping, markup, widgets
 from ui.state import edit, visit
 
 DRAFTS = "institution-drafts"
@@ -60,8 +60,8 @@ KINDS = {
     "rates": Kind(
         "Rates and pay",
         "Figures in brackets are measured, fitted or assumed: type over one to set it, and clear yours to go back. "
-        "The chance of promotion is that of {first} against that of {second}, so 100 is even. Pay is the yearly mean "
-        "at full time.",
+        "Leaving is the yearly exit rate. Promotion is the chance of {first} against that of {second}, so 100 is even. "
+        "Outside hires are a share of vacancies, and {first} hired a share of those. Pay is yearly, at full time.",
         rates.labels,
         rates.rows_of,
         rates.with_rates,
@@ -89,6 +89,10 @@ class Draft:
 
     def restart(self, rows: Rows) -> None:
         self.start, self.latest, self.edits, self.edition = rows, rows, {}, self.edition + 1
+
+
+keeping.also(DRAFTS, dict[str, Draft])
+keeping.also(EARLIER_YEAR, int)
 
 
 def _draft(kind: str) -> Draft:

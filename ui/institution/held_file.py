@@ -1,6 +1,7 @@
 """An uploaded file while its owner checks it. Its rows are dropped on a timer, whether or not anyone comes back."""
 
 import threading
+import time
 import weakref
 from dataclasses import dataclass, field, replace
 
@@ -19,6 +20,8 @@ from parity_lab.study.params import NAME_LENGTH
 
 KEPT_SECONDS = 600
 """How long the rows outlive the upload, or the last change to how it is read."""
+MOST_CELLS = 25_000_000
+"""Of all visitors' files together, about 500 MB. Beyond it, the files that have been left longest go early."""
 
 
 @dataclass
@@ -33,7 +36,7 @@ class Rows:
     problem: ImportProblem | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class HeldFile:
     names: list[str]
     rows: Rows | None
@@ -58,6 +61,8 @@ class HeldFile:
         self._timer.daemon = True
         self._timer.start()
         weakref.finalize(self, self._timer.cancel)
+        with _LOCK:
+            _HELD[self] = time.monotonic()
 
     def choose(self, **answers: object) -> None:
         self.choices = replace(self.choices, **answers)  # type: ignore[arg-type]
@@ -73,6 +78,7 @@ class HeldFile:
     def read(self, rows: Rows) -> None:
         """Go as far as the file and the answers allow."""
         rows.table = rows.tally = rows.proposal = rows.problem = self.institution = None
+        _make_room(self)
         try:
             rows.table = one_table(rows.sheets, self.choices)
             rows.tally = reading.sum_up(rows.table, self.choices)
@@ -92,6 +98,22 @@ class HeldFile:
         if too_long or any(place.level in names for place in self.places):
             return arrangement.choosing(self.choices, arrangement.arranged(proposal, self.places))
         return self.choices
+
+
+_HELD: "weakref.WeakKeyDictionary[HeldFile, float]" = weakref.WeakKeyDictionary()
+_LOCK = threading.Lock()
+
+
+def _make_room(wanted: HeldFile) -> None:
+    with _LOCK:
+        latest_first = sorted(_HELD, key=lambda held: (held is not wanted, -_HELD[held]))
+    room = MOST_CELLS
+    for held in latest_first:
+        cells = sum(sheet.cells.height * sheet.cells.width for sheet in rows.sheets) if (rows := held.rows) else 0
+        if cells > room and held is not wanted:
+            held.rows = None
+        else:
+            room -= cells
 
 
 def _drop_rows(reference: "weakref.ref[HeldFile]") -> None:

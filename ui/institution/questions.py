@@ -60,9 +60,10 @@ def groups(held: HeldFile, rows: Rows, key: str, in_column: str | None) -> Answe
     values = columns if column == _HEADINGS else values_in(rows, column)
     gendered = column == _HEADINGS or words.GENDER.occur_in(column) or any(map(words.is_woman_or_man, values))
     told: dict[str, list[str]] = {}
-    earlier = [(name, own) for name, own in held.choices.groups.items() if set(own) <= set(values)]
     for i, label in enumerate(("The group to follow", "Compared with")):
-        name, default = earlier[i] if len(earlier) == 2 else (GENDERS[i] if gendered else "", [])
+        name, default = GENDERS[i] if gendered else "", list[str]()
+        if rows.tally and rows.tally.columns.get("gender") == column:
+            name, default = rows.tally.groups[i], [value for value in values if rows.tally.sides.get(value) == i]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = st.multiselect(label, values, list(default), key=f"{key}-{column}-{i}", width=420)
             name = st.text_input(

@@ -43,10 +43,9 @@ def _placed(column: str, ladder: Ladder) -> pl.Expr:
 
 def check_known(counts: pl.DataFrame) -> None:
     if (unknown := counts.filter(pl.col("headcount").is_null(), pl.col("side") != OTHER)).height:
-        message = (
-            f'{unknown["gap"][0]}, so level "{unknown["level"][0]}" is not known. A suppressed or blank cell is not '
-            "taken for 0: put in a number, or leave the level out."
-        )
+        gap = unknown["gap"][0]
+        why = "" if gap.endswith("negative") else " A suppressed or blank cell is not taken for 0."
+        message = f'{gap}, so level "{unknown["level"][0]}" is not known.{why} Put in a number, or leave the level out.'
         in_latest_year = unknown["year"][0] == counts["year"].max()
         raise Question("counts", message, PICK) if in_latest_year else ImportProblem(message, PICK)
 

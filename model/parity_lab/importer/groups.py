@@ -60,7 +60,7 @@ def read_groups(cells: pl.Series, told: Mapping[str, Sequence[str]], totals: Col
     sides = _meanings(values)
     if not are_genders:
         sides = {v: side if side == TOTAL else OTHER if words.is_not_given(v) else None for v, side in sides.items()}
-    sides |= {value: TOTAL for value in totals if sides[value] is None} | given
+    sides |= {value: TOTAL for value in totals if sides[value] not in (FIRST, SECOND)} | given
     unclear = [value for value, side in sides.items() if side is None]
     if len(names) == 1:
         names += (unclear[0] if len(unclear) == 1 else "Others",)

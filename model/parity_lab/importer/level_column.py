@@ -27,7 +27,7 @@ def level_column(columns: Sequence[pl.Series]) -> str:
     # "Level of English" and "Management level 2024" only mention a level.
     mentions = [cells for cells in columns if words.LEVEL.occur_in(cells.name) and cells.n_unique() > 1]
     if titled and not any(are_coded(distinct(cells)) for cells in mentions if cells.name not in titled):
-        return _only([name for name in titled if words.LEVEL.occur_in(name)] or titled, columns)
+        return _only(titled, columns)
     jobs = [cells.name for cells in text if words.JOB.occur_in(cells.name)]
     varied = [cells.name for cells in text if cells.n_unique() > 1] or [cells.name for cells in text]
     return _only(list(dict.fromkeys([*(cells.name for cells in mentions), *(jobs or varied)])), columns)
@@ -35,8 +35,10 @@ def level_column(columns: Sequence[pl.Series]) -> str:
 
 def _could_be_levels(cells: pl.Series) -> bool:
     names_people = cells.count() > 30 and cells.n_unique() > 0.9 * len(cells) and not are_titles(distinct(cells)[:30])
-    return bool(cells.count()) and not (
-        names_people or numbers.mostly_numbers(cells) or dates.holds_dates(cells, False)
+    return (
+        bool(cells.count())
+        and not words.STATUS.make_up(cells.name)
+        and not (names_people or numbers.mostly_numbers(cells) or dates.holds_dates(cells, False))
     )
 
 

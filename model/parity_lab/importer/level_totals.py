@@ -1,6 +1,7 @@
 """Rows among the levels that are totals of other rows."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from parity_lab.importer import sums
@@ -40,11 +41,12 @@ def find_totals(found: Sequence[Count], listed: bool, notes: list[str]) -> Total
         return Totals([c for c in found if words.is_plainly_total(c.name)], [], [])
     adding_up = sums.subtotals({c.name: c.people for c in found[:_MOST_RECONCILED]})
     largest = max(c.size for c in found)
+    repeated = [a.people for a, b in pairwise(found) if a.people == b.people]  # as a level and its own subtotal are
     named = [
         c
         for c in found
         if words.is_plainly_total(c.name)
-        or (words.is_total(c.name) and (c.name in adding_up or c.size == largest))
+        or (words.is_total(c.name) and (c.name in adding_up or c.size == largest or c.people in repeated))
         or (not c.name and c.name in adding_up)
     ]
     rest = [c for c in found if c not in named]
@@ -67,11 +69,13 @@ def _unnamed(rest: list[Count], adding_up: list[str], step: int, notes: list[str
     for level in rest[:_MOST_RECONCILED]:
         parts = [c for c in rest if c != level and c.name not in adding_up and c.size]
         whole = sums.match(level.people, [c.people for c in parts], step)
-        of_all, last = whole.near and len(parts) > 1, level == rest[-1]
-        like_a_level = title_rank(level.name) is not None or are_coded([level.name])
+        coded = are_coded([level.name]) and are_coded([c.name for c in parts])
+        like_a_level = title_rank(level.name) is not None or coded
+        last = level == rest[-1]
+        of_all = len(parts) > 1 and (whole.near or (whole.exact and last and not like_a_level))
         chance = sums.could_be_chance(level.people)
-        placed_like_a_total = of_all and (last or not like_a_level) and not are_coded([level.name])
-        if of_all and whole.exact and not like_a_level and (not chance or (last and len(parts) > 2)):
+        placed_like_a_total = of_all and (last or not like_a_level) and not coded
+        if of_all and all(whole) and not like_a_level and (not chance or (last and len(parts) > 2)):
             totals.append(level)
         elif (
             words.is_total(level.name)

@@ -37,16 +37,15 @@ def order(sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | N
     """`listed` says that the file's own order may mean something, and `pay` is any figure that rises with the level."""
     names = list(sizes)
     paid = sorted(names, key=lambda name: pay[name]) if pay and set(names) <= set(pay) else []
-    if pay and paid and pay[paid[-1]] < 1.1 * pay[paid[0]]:
+    if pay and paid and pay[paid[-1]] <= 1.05 * pay[paid[0]]:  # too alike to tell anything
         paid = []
     if numbered := _by_number(names):
-        if paid and paid.index(numbered[0]) > paid.index(numbered[-1]):
-            return Order(numbered[::-1], f"their numbers and {pay_is}")
-        if not paid and len(names) > 2 and _top_first([sizes[name] for name in numbered]):
-            return Order(numbered[::-1], "their numbers, taking the lowest for the top since it is the smallest", True)
-        return Order(numbered, "their numbers")
+        return _numbered(numbered, [sizes[name] for name in numbered], paid, pay_is)
     if paid:
-        return Order(paid, pay_is)
+        titles = [rank for name in paid if (rank := title_rank(name)) is not None]
+        return Order(
+            paid[::-1] if len(titles) > 2 and _rising(titles[::-1]) else paid, pay_is
+        )  # grade 1 can be the top
 
     ranks = [title_rank(name) for name in names]
     known = [rank for rank in ranks if rank is not None]
@@ -69,6 +68,16 @@ def order(sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | N
     known = [rank for name in names if (rank := title_rank(name)) is not None]
     clear = all(sizes[upper] < 0.9 * sizes[lower] for lower, upper in pairwise(names))
     return Order(names, "their size, largest first", True, clear and known == sorted(known))
+
+
+def _numbered(names: list[str], sizes: Sequence[float], paid: Sequence[str], pay_is: str) -> Order:
+    """Numbers count upwards, unless pay says otherwise or the ladder would stand on a point."""
+    if paid and paid.index(names[0]) > paid.index(names[-1]):
+        return Order(names[::-1], f"their numbers and {pay_is}")
+    if not paid and len(names) > 2 and _top_first(sizes) and sizes[-1] >= 4 * sizes[0]:
+        basis = "their numbers, taking the lowest for the top since it is the smallest"
+        return Order(names[::-1], basis, by_size=True, settled=sizes[-1] >= 10 * sizes[0])
+    return Order(names, "their numbers")
 
 
 def are_titles(values: Sequence[str]) -> bool:

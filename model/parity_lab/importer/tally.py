@@ -32,6 +32,8 @@ class Tally:
     """From following identifiers: how many `people` of a `side` went `from` one level `to` another in a `year`."""
     salaries: pl.DataFrame | None = None
     """The `level`, `side` and `pay` of everyone employed today."""
+    sides: Mapping[str, int] = field(default_factory=dict)
+    """The side that each value of the groups' column was put on."""
 
 
 def in_schema(counts: pl.DataFrame) -> pl.DataFrame:

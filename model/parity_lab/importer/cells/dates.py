@@ -25,6 +25,8 @@ _MONTHS = (
     "d[eé][cz]|dic",
 )
 _MONTH = re.compile(r"(?<![^\W\d])(?:" + "|".join(f"({names})" for names in _MONTHS) + ")")
+_DIGITS = re.compile(r"[0-9]+")
+_NUMERIC = re.compile(r"[0-9]+([-/.年月] ?[0-9]+){1,2}[.日]?")
 _TIME = r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$"
 _YEAR = r"(?:19[5-9]\d|20\d\d)"
 PERIOD = re.compile(
@@ -45,22 +47,21 @@ class Readings(NamedTuple):
 
 def read_date(text: str, day_first: bool, bare: bool = True) -> date | None:
     """`bare` allows a lone number: a year, 20240331, or a spreadsheet's count of days."""
-    found = [int(number) for number in re.findall(r"[0-9]+", text[:40])]
-    named = _MONTH.search(text.lower())
+    found = list(map(int, _DIGITS.findall(text[:40])))
     try:
+        if len(found) == 3 and _NUMERIC.fullmatch(text):
+            if found[0] > 31:
+                return date(_full_year(found[0]), found[1], found[2])
+            day_number, month = found[:2] if day_first or "." in text else found[1::-1]
+            return date(_full_year(found[2]), month, day_number)
+        named = _MONTH.search(text.lower())
         if named and named.lastindex and len(found) in (1, 2):
             *day, year = found[::-1] if found[0] > 31 else found
             return date(_full_year(year), named.lastindex, day[0] if day else 1)
         if re.fullmatch(r"[0-9]+([.,][0-9]+)?", text) and not re.fullmatch(r"[0-9]{2}\.[0-9]{4}", text):
             return _from_number(found[0]) if bare else None
-        if not re.fullmatch(r"[0-9]+([-/.年月] ?[0-9]+){1,2}[.日]?", text):
-            return None
-        if len(found) == 2:
-            return date(max(found), min(found), 1) if max(found) > 1899 else None
-        if found[0] > 31:
-            return date(_full_year(found[0]), found[1], found[2])
-        day_number, month = found[:2] if day_first or "." in text else found[1::-1]
-        return date(_full_year(found[2]), month, day_number)
+        is_month = len(found) == 2 and max(found) > 1899 and _NUMERIC.fullmatch(text)
+        return date(max(found), min(found), 1) if is_month else None
     except (ValueError, OverflowError):
         return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from unicodedata import normalize
 
 import polars as pl
 
@@ -23,8 +24,8 @@ def labels(cells: pl.Series) -> pl.Series:
     usual: dict[str, str] = {}
     changed = {}
     for spelling in spellings.sort("len", descending=True, maintain_order=True)["value"]:
-        plain = " ".join(re.sub(words.FOOTNOTE_MARK, "", spelling).split()) or spelling
-        if (label := usual.setdefault(words.key(spelling), plain)) != spelling:
+        plain = " ".join(re.sub(words.FOOTNOTE_MARK + "|\0", "", normalize("NFC", spelling)).split()) or spelling
+        if (label := usual.setdefault(words.key(plain), plain)) != spelling:
             changed[spelling] = label
     return cells.replace(changed) if changed else cells
 

@@ -9,7 +9,7 @@ from parity_lab.importer.problems import ImportProblem
 
 Kind = Literal["count", "fraction", "money"]
 
-_MARK = rf"(?:{FOOTNOTE_MARK}|\s*\*+|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?)+"
+_MARK = rf"(?:{FOOTNOTE_MARK}|\s*\*+|\^\d|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?)+"
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?|zł)"
 _DIGITS = r"(?:['-]?\d[\d.,'’\s]*|[.,]\d+)(?:[eE][+-]?\d+)?"
 NUMBER = rf"^(?:\p{{Sc}}\s*|{_CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{_CURRENCY})?(?:{_MARK})?$"

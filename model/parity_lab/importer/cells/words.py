@@ -78,8 +78,8 @@ HIRE = Words(
     "hire* hiring join* start* recruit* entrant* eintritt* *einstell* zugang* embauche* entree* alta altas ingreso*"
 )
 LEAVE = Words(
-    "left leaver* leaving exit* terminat* term termd resign* retire* dismiss* departure* departed separat* attrition "
-    "former austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese*"
+    "left leaver* leaving exit* terminat* term termd resign* quit retire* dismiss* departure* departed separat* "
+    "attrition former austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese*"
 )
 END = Words("end ended until expiry last *ende bis fin")
 PROMOTE = Words("promot* beforder* ascenso* promocion*")
@@ -105,7 +105,8 @@ _NOT_GIVEN = re.compile(
 )
 _TOTAL_OF = LEVEL | GENDER | COUNT | Words("grand grades sexes genders general responsibility sub")
 _REMARK = re.compile(
-    r"(sources?|notes?|quelle|stand|fuente|nota|exported|generated|printed|created|report|page|end of)\b|[©*_#¹²³]",
+    r"(sources?|notes?|quelle|stand|fuente|nota|exported|generated|printed|created|report|page|end of)\b"
+    r"|[©*_#¹²³]|[(\[]?\w[)\]] \w+ \w",
     re.I,
 )
 

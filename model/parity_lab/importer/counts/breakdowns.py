@@ -7,12 +7,14 @@ import polars as pl
 from parity_lab.importer import sums
 from parity_lab.importer.cells import words
 from parity_lab.importer.cells.labels import MAX_LABELS, distinct, flagged
+from parity_lab.importer.cells.words import Words
 from parity_lab.importer.choices import which_rows
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.study.words import listing
 
 KEY = ["year", "level", "kind", "measure"]
 _MOST_COMPARED = 5000
+_NO_SUBJECT = words.STATUS | Words("block line item type measure metric indicat* variable movement kennzahl concepto")
 
 
 def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dict[str, sums.Figures]:
@@ -82,7 +84,7 @@ def _totals(lines: pl.DataFrame, column: str, others: Collection[str], of_headin
         names = (
             _named_totals(distinct(own[column])) if of_headings else list(filter(words.is_total, distinct(own[column])))
         )
-        if not names and (total := sums.total_among(figures := figures_by(own, column, [*KEY, *others]))):
+        if not names and (total := sums.total_among(figures := figures_by(own, column, [*KEY, *others]))) is not None:
             names = [total] if len(figures[total]) > 2 or not sums.could_be_chance(figures[total]) else []
         found[own.filter(flagged(own[column], names.__contains__))["at"]] = True
     return found
@@ -104,7 +106,7 @@ def _check_parts(lines: pl.DataFrame, column: str, name: str) -> None:
     summed = lines.group_by(*KEY, column).agg(pl.col("value").sum())
     figures = sorted(figures_by(summed, column, KEY).values(), key=sums.size)
     largest, second = figures[-1], figures[-2]
-    if len(values) > 2 and sums.size(figures[1]) < 0.35 * sums.size(largest):
+    if _NO_SUBJECT.make_up(name) or (len(values) > 2 and sums.size(figures[1]) < 0.35 * sums.size(largest)):
         raise which_rows(name, values, "may hold a headcount beside other figures, such as joiners and leavers")
     if len(largest) > 3 and all(
         0.75 * (a or 0) <= (b or 0) <= 1.1 * (a or 0) for a, b in zip(largest, second, strict=True)

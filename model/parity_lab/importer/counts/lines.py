@@ -38,6 +38,7 @@ def read_lines(table: Table, choices: Choices, notes: list[str]) -> Lines:
     long = _without_empty_rows(long, level, notes)
     ends = periods.period_ends(long.labels, dated, filtered)
     kept = periods.one_a_year(ends, notes)
+    within_years = ends.filter(~kept).count() > 0
     long, ends = long.keep(kept), ends.filter(kept)
 
     spare = [cells for cells in long.labels.cells if cells.name not in (level, long.group, *dated)]
@@ -50,7 +51,7 @@ def read_lines(table: Table, choices: Choices, notes: list[str]) -> Lines:
         place=long.labels.origins.select(PLACE).to_series(),
         **{f"by {i}": cells.fill_null("") for i, cells in enumerate(spare)},
     )
-    if not kept.all() and frame["measure"].is_in(["hires", "leavers", "promotions"]).any() and choices.history:
+    if within_years and frame["measure"].is_in(["hires", "leavers", "promotions"]).any() and choices.history:
         raise ImportProblem(
             f'Column "{ends.name}" has flows for parts of a year. Add them up for each whole year first.'
         )
@@ -97,15 +98,17 @@ def _level_column(long: Long, choices: Choices, taken: Collection[str]) -> str:
         return name
     headings = [h for h in distinct(long.labels.cells[long.heading]) if not (measure_of(h) or words.PART.occur_in(h))]
     varied = len(headings) > 1 and not all(map(names_a_headcount, headings))
-    nothing_else = long.labels.cells.width == len(taken) + 1 and any(headings)
-    hidden = [] if varied or nothing_else else [long.heading]
+    if varied and long.labels.cells.width == len(taken) + 1:
+        return long.heading
+    hidden = [] if varied else [long.heading]
     return level_column([cells for cells in long.labels.sample if cells.name not in (*taken, *hidden)])
 
 
 def _without_empty_rows(long: Long, level: str, notes: list[str]) -> Long:
     """A level with no figure at all is a heading, or a remark."""
     rows = long.figures.with_columns(level=long.labels.cells[level])
-    empty = rows.select(pl.col("cell").is_null().all().over("level")).to_series()
+    of_units = pl.col("level").is_null() & ~pl.col("cell").str.contains(r"[\d\[*]").fill_null(False)
+    empty = rows.select(pl.col("cell").is_null().all().over("level") | of_units).to_series()
     if names := distinct(rows["level"].filter(empty)):
         notes.append(f"Left out, as they have no counts: {quoted(names)}.")
     if empty.all():

@@ -23,7 +23,9 @@ def measure_of(label: str) -> str | None:
             if Words("leavers").occur_in(label)
             else None
         )
+    if Words("opening start begin* anfang* debut inici*").occur_in(label):
+        return "other"
     if _HEADCOUNT.occur_in(label):
-        return "other" if Words("opening start* begin* anfangs*").occur_in(label) else "headcount"
+        return "headcount"
     kinds = {"hires": words.HIRE, "leavers": words.LEAVE, "fte": words.FTE}
     return next((measure for measure, said in kinds.items() if said.occur_in(label)), None)

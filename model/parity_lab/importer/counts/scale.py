@@ -25,22 +25,24 @@ def stated_unit(table: Table) -> int | None:
     return 1000 if any(_THOUSANDS.search(text) and not words.PAY.occur_in(text) for text in texts) else None
 
 
-def with_shares_marked(lines: pl.DataFrame, breakdowns: list[str], choices: Choices) -> pl.DataFrame:
+def with_shares_marked(lines: pl.DataFrame, breakdowns: list[str], title: str, choices: Choices) -> pl.DataFrame:
     """Groups that add up to 100, or to 1, in every row are percentages, whatever they are called."""
     if choices.unit:
         return lines
     counted = (MEASURE == "headcount") & (SIDE != TOTAL)
     people = lines.filter(counted)
     rows = people.group_by(*_LEVEL, *breakdowns).agg(VALUE.sum())["value"]
-    if len(rows) > 1 and (_all_near(rows, 100) or (_all_near(rows, 1) and (people["value"] % 1 != 0).any())):
+    hundreds = ((rows - 100).abs() <= 1.1).sum()
+    if len(rows) > 1 and (
+        hundreds >= max(min(3, len(rows)), 0.75 * len(rows))
+        or (_all_near(rows, 1) and (people["value"] % 1 != 0).any())
+    ):
         return lines.with_columns(measure=pl.when(counted).then(pl.lit("percent")).otherwise(MEASURE))
     levels = people.filter(~pl.col("level").is_in([name for name in people["level"].unique() if words.is_total(name)]))
     columns = levels.filter(SIDE != OTHER).group_by("year", "side", *breakdowns).agg(VALUE.sum())["value"]
-    if len(columns) > 1 and levels["level"].n_unique() > 1 and _all_near(columns, 100):
-        message = (
-            "Each group's figures add up to 100, so they may be percentages of the group, which do not give "
-            "headcounts. Are they numbers of people?"
-        )
+    of_everyone = words.PERCENT.occur_in(title) and _all_near(levels.group_by("year").agg(VALUE.sum())["value"], 100)
+    if len(columns) > 1 and levels["level"].n_unique() > 1 and (of_everyone or _all_near(columns, 100)):
+        message = "The figures add up to 100, as percentages do, and those give no headcounts. Are they people?"
         raise Question("unit", message, "--unit 1 if they are; otherwise use a file with headcounts", ["1"])
     return lines
 

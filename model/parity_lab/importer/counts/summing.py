@@ -26,7 +26,7 @@ def tally_counts(table: Table, choices: Choices) -> Tally:
     sided = lines.filter(SIDE < OTHER)["measure"]
     if are_fte := "headcount" not in sided and "fte" in sided:
         lines = lines.filter(MEASURE != "headcount").with_columns(MEASURE.replace("fte", "headcount"))
-    lines = scale.with_shares_marked(lines.filter(MEASURE != "fte"), list(read.breakdowns), choices)
+    lines = scale.with_shares_marked(lines.filter(MEASURE != "fte"), list(read.breakdowns), table.title, choices)
     has_counts = not lines.filter(MEASURE == "headcount", SIDE < OTHER).is_empty()
     if has_counts:
         lines = lines.filter(MEASURE != "percent")
@@ -39,7 +39,7 @@ def tally_counts(table: Table, choices: Choices) -> Tally:
     lines = breakdowns.without_overlap(lines, read.breakdowns, read.heading, read.filtered, notes)
     lines = _against_totals(lines, notes) if has_counts else scale.from_shares(lines, choices, notes)
     lines = scale.as_people(lines, choices.unit or scale.stated_unit(table), are_fte, notes)
-    pay = latest(lines.filter(MEASURE == "pay").drop_nulls("value")).group_by("level").agg(VALUE.mean())
+    ranks, ranked_by = _ranks(lines, read.breakdowns)
 
     unsplit = lines.filter((SIDE == TOTAL).all().over("level"))["level"]
     if names := [name for name in distinct(unsplit) if not words.is_total(name)]:
@@ -47,7 +47,7 @@ def tally_counts(table: Table, choices: Choices) -> Tally:
     counts = _summed(lines.filter(SIDE != TOTAL), choices.history)
     columns = {role: name for role, name in read.columns.items() if name in table.cells.columns}
     notes.insert(0, f"Figures read: {quoted(distinct(lines['column']), 12)}.")
-    return Tally(counts, groups.names, columns, notes, True, dict(pay.rows()), "their pay")
+    return Tally(counts, groups.names, columns, notes, True, ranks, ranked_by, sides=groups.sides)
 
 
 def _groups(read: Lines, choices: Choices) -> Groups:
@@ -55,13 +55,28 @@ def _groups(read: Lines, choices: Choices) -> Groups:
     counts = read.frame.filter(measure="headcount")
     figures = breakdowns.figures_by(counts, "kind", ["year", "level", *read.breakdowns])
     figures = {value: own for value, own in figures.items() if not words.is_plainly_total(value)}
-    totals = [total] if (total := sums.total_among(figures)) else []
+    totals = [] if (total := sums.total_among(figures)) is None else [total]
     if len(figures) > 2 and not totals and not choices.groups:
         largest = max(figures, key=lambda value: sums.size(figures[value]))
+        slack = 1.5 * sums.rounding(counts["value"].head(5000))
         cells = zip(figures.pop(largest), *figures.values(), strict=True)
-        if all(whole is None or sums.size(parts) <= whole <= 1.25 * sums.size(parts) + 10 for whole, *parts in cells):
-            totals = [largest]
+        if all(
+            whole is None or sums.size(parts) - slack <= whole <= 1.25 * sums.size(parts) + 10
+            for whole, *parts in cells
+        ):
+            totals = [] if words.gender_in(largest) or not largest else [largest]
     return read_groups(read.frame["kind"].alias(read.columns["gender"]), choices.groups, totals)
+
+
+def _ranks(lines: pl.DataFrame, names: dict[str, str]) -> tuple[dict[str, float], str]:
+    """Each level's pay or, failing that, its number in a column of grades."""
+    if (pay := latest(lines.filter(MEASURE == "pay").drop_nulls("value"))).height:
+        return dict(pay.group_by("level").agg(VALUE.mean()).rows()), "their pay"
+    for column, name in names.items():
+        grades = lines.select("level", pl.col(column).cast(pl.Float64, strict=False)).drop_nulls().unique()
+        if words.LEVEL.occur_in(name) and grades.height and grades["level"].is_unique().all():
+            return dict(grades.rows()), f'column "{name}"'
+    return {}, ""
 
 
 def _check_one_count(lines: pl.DataFrame) -> None:

@@ -54,6 +54,11 @@ def with_merged_cells_filled(table: Table) -> Table:
         column = cells[name]
         if column.has_nulls() and column[0] and not (column == column.shift()).any():
             continues = pl.any_horizontal(pl.col(labels[i + 1 :]).is_not_null())
+            below = cells[labels[i + 1]]
+            if (
+                words.is_total(below[-1] or "") and (below == below[-1]).sum() == 1
+            ):  # of the table, not of its last block
+                continues &= pl.int_range(pl.len()) < pl.len() - 1
             cells = cells.with_columns(pl.when(continues).then(pl.col(name).forward_fill()).otherwise(name))
     if cells.equals(table.cells) or cells.select(labels).is_duplicated().any():
         return table
@@ -87,6 +92,7 @@ def unpivot(table: Table, choices: Choices, group: str | None) -> Long:
     else:
         used = _for_groups_in_rows(table, read, told, group, choices)
     used = {n: t for n, t in used.items() if choices.columns.get(measure_of(t.rest) or "") != ""}
+    used = {name: used[name] for name in table.cells.columns if name in used}
     if spare := [name for name in figures if name not in used]:
         table = table.noting(f"Columns not used: {quoted(spare)}.")
 

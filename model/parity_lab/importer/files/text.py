@@ -1,5 +1,6 @@
 """Delimited text, with whatever separator it was saved."""
 
+import codecs
 import csv
 import io
 import re
@@ -18,6 +19,7 @@ from parity_lab.importer.problems import (
     too_many_rows,
 )
 
+_PIECE = 2**22  # bytes measured at a time
 _SEPARATORS = "\t;|,"  # in order of preference, since commas also occur in numbers and prose
 
 
@@ -26,27 +28,43 @@ def read_text(data: bytes) -> pl.DataFrame:
     encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
     if encoding is None:
         raise ImportProblem("This is not a table of text. Save it as CSV, TSV, XLSX, XLS or ODS.")
-    text = data.decode(encoding, "replace").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if declared := re.match(r'"?sep=([^\n"\w])"?\n', text, re.ASCII):
+    # Back to bytes at once: one character beyond Latin-1 would double the size of every copy of a str.
+    text = data.decode(encoding, "replace").encode(errors="replace").removeprefix(codecs.BOM_UTF8)
+    text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if declared := re.match(rb'"?sep=([^\n"\w\x80-\xff])"?\n', text):
         text = text[declared.end() - 1 :]
-    separator = declared[1] if declared and declared[1].isascii() else _separator(text)
-    text = text.rstrip(f"\x1a\n {separator}") + "\n"  # a spreadsheet saves its formatted empty rows too
-    if text.count("\n") > MAX_CELLS / 4:
-        raise too_many_rows()
-
-    whole, s = pl.Series([text]), f"\\x{ord(separator):02x}"
-    if '"' in text:
-        if not whole.str.contains(rf'\A(?:(?:"(?:[^"]|"")*"|[^"{s}\n]*)[{s}\n])*\z').item():
-            return _read_leniently(whole.str.replace_all(rf'" +([{s}\n])', '"$1').item(), separator)
-        whole = whole.str.replace_all('"[^"]+"', "x")
-    lines = whole.str.split("\n").item()
-    if lines.str.contains(f'[^ "{s}]').sum() > MAX_ROWS + HEAD_ROOM:
-        raise too_many_rows()
-    width = _checked_width(lines.str.count_matches(separator, literal=True).max() + 1, len(lines))
-    del whole, lines
+    separator = declared[1].decode() if declared else _separator(text[:100_000].decode(errors="ignore"))
+    text = text.rstrip(f"\x1a\n {separator}".encode())  # a spreadsheet saves its formatted empty rows too
+    if (width := _width(text, separator)) is None:
+        return _read_leniently(re.sub(rf'" +(?=[{re.escape(separator)}\n]|$)', '"', text.decode()), separator)
     # Polars takes the number of columns from the first line, so it is given a header as wide as the widest.
-    header = separator.join(map(str, range(width)))
-    return pl.read_csv(f"{header}\n".encode() + text.encode(errors="replace"), separator=separator, infer_schema=False)
+    text = b"\n".join([separator.join(map(str, range(width))).encode(), text, b""])
+    return pl.read_csv(text, separator=separator, infer_schema=False)
+
+
+def _width(text: bytes, separator: str) -> int | None:
+    """The most cells in a row, within the limits. None if the quotation marks are not as Polars needs them."""
+    s = f"\\x{ord(separator):02x}"
+    regular = rf'\A(?:(?:"(?:[^"]|"")*"|[^"{s}\n]*)(?:[{s}\n]|\z))*\z'
+    width = rows = filled = start = 0
+    while start <= len(text):
+        end = _end_of_line(text, start + _PIECE)
+        if text.count(b'"', start, end) % 2:  # a cell with a line break in it straddles the end
+            end = len(text)
+        piece, start = pl.Series([text[start:end].decode()]), end + 1
+        if not piece.str.contains(regular).item():
+            return None
+        lines = piece.str.replace_all('"[^"]+"', "x").str.split("\n").item()
+        rows, filled = rows + len(lines), filled + lines.str.contains(f'[^ "{s}]').sum()
+        if filled > MAX_ROWS + HEAD_ROOM:
+            raise too_many_rows()
+        width = _checked_width(max(width, lines.str.count_matches(separator, literal=True).max() + 1), rows)
+    return width
+
+
+def _end_of_line(text: bytes, at: int) -> int:
+    end = text.find(b"\n", at)
+    return len(text) if end < 0 else end
 
 
 def _checked_width(width: int, rows: int) -> int:
@@ -57,7 +75,7 @@ def _checked_width(width: int, rows: int) -> int:
 
 def _separator(text: str) -> str:
     """The separator that splits the most lines into one same number of cells."""
-    lines = re.sub(r'"[^"\n]*"', "", text[:100_000]).split("\n")[:300]
+    lines = re.sub(r'"[^"\n]*"', "", text).split("\n")[:300]
 
     def evenness(separator: str) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)

@@ -1,6 +1,7 @@
 """Which columns of a roster hold what."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 
 import polars as pl
 
@@ -126,7 +127,13 @@ def _period(table: Table, spare: Sequence[pl.Series], identifier: str | None) ->
                     "year", [name], f'"{name}" has several periods, but few people are in more than one.'
                 )
             return False
-        return values <= max(2, cells.height / 5) and (name in named or (values < 4 and not _BIRTH.occur_in(name)))
+        if name in named:
+            return values <= max(2, cells.height / 5)
+        sizes, ends = cells[name].unique_counts(), dates.read_periods(cells[name].unique())
+        alike = values < cells.height / 10 and min(sizes) > 0.7 * max(sizes) and not _BIRTH.occur_in(name)
+        if alike and (ends.dt.year() <= date.today().year).all():
+            raise which_column("year", [name], f'"{name}" may hold several periods, which must not be added up.')
+        return False
 
     return max(filter(is_snapshot, found), key=lambda name: periods.holds_periods(cells[name].head(500)), default=None)
 
@@ -146,7 +153,7 @@ def _unnamed_identifier(cells: pl.DataFrame, spare: Sequence[pl.Series], found: 
         coded = name in cells.columns[: 1 + len(period)] and column.str.contains(r"^\S*\d\S*$").all()
         if coded or (once_each == cells.height and not numbers.mostly_numbers(column)):
             return name
-        if once_each < cells.height and (_NAME.occur_in(name) or cells.height - once_each > 2):
+        if once_each < cells.height and ((_NAME | words.IDENTIFIER).occur_in(name) or cells.height - once_each > 2):
             why = f'Some rows have the same "{name}", and may be the same person.'
             raise which_column("id", [name], why)
     return None

@@ -92,7 +92,7 @@ def _ask_which_comes_first(given: dict[str, pl.Series], read: dict[str, dates.Re
 def _marked_as_left(
     table: Table, columns: dict[str, str], events: pl.DataFrame, choices: Choices, notes: list[str]
 ) -> pl.Series | None:
-    name = status.find_status(table, set(columns.values()) - {columns.get("status")}, choices)
+    name = status.find_status(table, columns, choices)
     if name is None:
         return None
     try:

@@ -55,7 +55,7 @@ def tally_people(table: Table, choices: Choices) -> Tally:
     counts = in_schema(people.group_by(CELL, maintain_order=True).agg(*figures, headcount=pl.col("employed").sum()))
     moves = _moves(staff, notes) if "id" in columns and staff["year"].n_unique() > 1 else None
     salaries = latest(staff).select("level", "side", "pay") if "pay" in columns else None
-    return Tally(counts, groups.names, columns, notes, False, ranks, ranked_by, moves, salaries)
+    return Tally(counts, groups.names, columns, notes, False, ranks, ranked_by, moves, salaries, groups.sides)
 
 
 def _without_total_rows(table: Table, columns: dict[str, str]) -> Table:
@@ -99,12 +99,7 @@ def _ranks(table: Table, columns: dict[str, str], people: pl.DataFrame) -> tuple
         figure, grade = pl.col("figure"), words.LEVEL.occur_in(cells.name)
         within = (figure - figure.mean().over("level")).var() < 0.3 * figure.var()
         if figures.select(within & ((figure.median() > _MOST_GRADES) | grade)).item():
-            levels = figures.group_by("level").agg(figure.median(), size=pl.len())
-            if levels.select(
-                (figure.median() <= _MOST_GRADES) & (pl.corr("figure", "size") > 0)
-            ).item():  # grade 1 is the top
-                levels = levels.with_columns(figure.max() + 1 - figure)
-            return dict(levels.select("level", "figure").rows()), f'column "{cells.name}"'
+            return dict(figures.group_by("level").agg(figure.median()).rows()), f'column "{cells.name}"'
     return {}, ""
 
 

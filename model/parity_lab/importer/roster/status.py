@@ -7,24 +7,40 @@ from parity_lab.importer.cells.labels import distinct, labels
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.problems import ImportProblem, Question, quoted
-from parity_lab.importer.tables.table import Table
+from parity_lab.importer.tables.table import SAMPLE, Table
 
 _MOST_STATUSES = 25
 _FILLER = words.STAFF | words.STATUS | Words("flag indicator still currently company job work assignment hr")
-_STAYING = words.ACTIVE | words.PART | Words("leave absence maternity parental probation fixed")
+_MARRIED = Words("marital married single")
+_STAYING = words.ACTIVE | words.PART | Words("working leave absence maternity parental probation fixed")
 
 
-def find_status(table: Table, taken: set[str], choices: Choices) -> str | None:
+def find_status(table: Table, columns: dict[str, str], choices: Choices) -> str | None:
     """A column that the user has filtered on has been dealt with."""
     if (given := choices.columns.get("status")) is not None:
         return table.column(given) if given else None
-    seen = taken | {name for wanted in choices.where for name in table.find(wanted)}
+    seen = set(columns.values()) | {name for wanted in choices.where for name in table.find(wanted)}
     found = {
         cells.name: strength
         for cells in table.sample
         if cells.name not in seen and cells.n_unique() <= _MOST_STATUSES and (strength := _evidence(cells, choices))
     }
-    return max(found, key=lambda name: found[name], default=None)
+    if found or "exit-date" in columns:
+        return max(found, key=lambda name: found[name], default=None)
+    # In a short extract every column is there for a reason, and in any language a status is mostly one value.
+    rows = table.cells.filter(~table.cells[columns["id"]].is_duplicated()) if "id" in columns else table.cells
+    spare = [cells for cells in rows.head(SAMPLE) if cells.name not in seen and cells.n_unique() < len(cells) / 2]
+    return next((cells.name for cells in spare if len(spare) <= 2 and _is_lopsided(cells)), None)
+
+
+def _is_lopsided(cells: pl.Series) -> bool:
+    values = distinct(cells)
+    if not 1 < len(values) <= 4 or len(cells) < 20 or any(len(value) > 30 or value[0].isdigit() for value in values):
+        return False
+    explained = any(
+        map((words.PART | words.LEVEL | words.JOB | words.GENDER | _MARRIED).occur_in, [cells.name, *values])
+    )
+    return max(cells.unique_counts()) >= 0.7 * len(cells) and (not explained or words.STATUS.occur_in(cells.name))
 
 
 def _evidence(cells: pl.Series, choices: Choices) -> int:
@@ -42,6 +58,10 @@ def _evidence(cells: pl.Series, choices: Choices) -> int:
     if left and (named or active):
         return 3 if named else 2
     varied = cells.n_unique() > 1 and any(_is_unclear(value) for value in values)
+    if any(words.LEAVE.make_up(value, _FILLER) for value in values) and not _MARRIED.occur_in(
+        " ".join([cells.name, *values])
+    ):
+        return 1
     a_reason = words.LEAVE.occur_in(cells.name) and cells.n_unique() > 1
     return int((varied and (named or any(words.ACTIVE.make_up(value) for value in values))) or a_reason)
 

@@ -31,7 +31,7 @@ def find_table(sheet: pl.DataFrame, header_row: int | None = None) -> Table:
 
     head = [sheet.row(number - 1) for number in spanned] if main else [(None,) * sheet.width]
     above = [[cell for cell in row if cell] for number, row in top.items() if number < spanned[0]]
-    body, footer = _without_footer(sheet[rows - 1], head)
+    body, footer = _without_footer(sheet.slice(spanned[-1]).filter(filled.slice(spanned[-1])), head)
     text = "\n".join(" ".join(cells) for cells in [*above, *footer])
     origins = pl.DataFrame(rows.head(body.height)).with_columns(sheet=pl.lit(None, pl.String))
     table = Table(body, origins, main, title=text)
@@ -71,24 +71,30 @@ def _repeats_header(body: pl.DataFrame, head: Sequence[header.Row]) -> pl.Series
     return repeats
 
 
-def _is_title(body: pl.DataFrame) -> pl.Series:
-    """A row with one cell, which is neither a figure nor a value that its column has in fuller rows."""
-    lone = _cells_in_row(body) == 1
-    if not lone.any():
-        return lone
-    title = pl.repeat(False, body.height, eager=True)
-    for i, cells in enumerate(body):
+def _titles(body: pl.DataFrame, repeats: pl.Series, width: int) -> tuple[pl.Series, pl.Series]:
+    """Which rows are titles, and their text.
+
+    A title is a short row just above a header, or a lone cell that is neither a figure nor a value of its column.
+    """
+    cells_in_row = _cells_in_row(body)
+    lone, title = cells_in_row == 1, (cells_in_row == 2) & (width > 2) & repeats.shift(-1, fill_value=False)
+    for i, cells in enumerate(body if lone.any() else ()):
         own = lone & cells.is_not_null()
         if own.any() and not (i and numbers.mostly_numbers(cells)):
             title |= own & ~cells.is_in(cells.filter(~lone).drop_nulls().implode()).fill_null(False)
-    return title
+    title &= ~repeats
+    text = pl.repeat(None, body.height, dtype=pl.String, eager=True).alias("Block")
+    if title.any():
+        text[title.arg_true()] = (
+            body.filter(title).select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
+        )
+    return title, text
 
 
 def _with_blocks(table: Table, head: Sequence[header.Row], first_title: str | None) -> Table:
     body = table.cells
     repeats = _repeats_header(body, head)
-    is_title = _is_title(body) & ~repeats
-    block = body.select(pl.when(is_title).then(pl.coalesce(pl.all()))).to_series().alias("Block")
+    is_title, block = _titles(body, repeats, sum(map(bool, head[-1])))
     corners = body[:, 0].filter(repeats).drop_nulls()
     if (
         len(head) == 1 and head[0][0] and (corners != head[0][0]).any()
@@ -133,8 +139,17 @@ def _in_header_order(body: pl.DataFrame, head: header.Row, repeats: pl.Series) -
 
 
 def _checked(table: Table) -> Table:
-    """A number that spills past the header means that a separator inside a cell has shifted its row."""
+    """Refuse a header among the data, and a number that a stray separator has pushed past the last column."""
     *others, last = table.headings
+    first = table.cells[:, 0]
+    if (
+        len(again := (first == first.name).arg_true())
+        and len(again) < len(first) / 3
+        and words.LEVEL.occur_in(first.name)
+    ):
+        raise ImportProblem(
+            f"{table.place(again[0])} starts another table, with other columns. Give all blocks the same."
+        )
     if not table.headings[last] and len(others) > 1 and all(table.headings[name] for name in others):
         spilled = table.cells[last].str.contains(r"^\d").arg_true()
         if len(spilled):

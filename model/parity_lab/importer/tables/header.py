@@ -25,6 +25,8 @@ def main_header_row(rows: Rows) -> int:
 
     named = []
     for number, cells in wide.items():
+        if len(cells) == 2 and words.GENDER.make_up(cells[0]) and words.is_woman_or_man(cells[1]):
+            continue  # a filter, or a block's title
         if _names_genders(cells):
             named.append(number)
         elif any(map(words.is_woman_or_man, cells)):

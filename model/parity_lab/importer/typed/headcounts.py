@@ -11,11 +11,11 @@ from parity_lab.importer.cells import words
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.problems import ImportProblem, Question
 from parity_lab.importer.tables.table import Table
-from parity_lab.importer.typed.rows import OWN_NAME, Rows, Typed, is_example, made_own, pairs
+from parity_lab.importer.typed.rows import Rows, Typed, example_of, given_rates, made_own, own_name, pairs, with_given
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level
-from parity_lab.study.presets import preset_of
+from parity_lab.study.origins import Origin
 
 UPSIDE_DOWN = "upside down"
 """The subject of the question that turning the table over answers."""
@@ -42,13 +42,17 @@ def with_headcounts(base: Institution, rows: Rows, *, anew: bool = False, confir
     notes: list[str] = []
     people = _checked(_people(base, rows, notes), base, anew, confirmed, notes)
     with explained(base.groups):
-        if (anew and is_example(base)) or preset_of(base):
-            name = OWN_NAME if anew else made_own(base).name
-            fresh = tuple(_level(name, pair, None, i) for i, (name, pair) in enumerate(people.items(), 1))
-            return Typed(
-                refit(Institution(name=name, year=None if anew else base.year, groups=base.groups, levels=fresh)), notes
-            )
-        return Typed(refit(_moved(base, people, anew, notes)), notes)
+        if not example_of(base):
+            moved = _moved(base, people, anew, notes)
+            return Typed(refit(moved.but(name=own_name(base)) if anew else moved), notes)
+        # An example's history, pay and published rates say nothing about other people.
+        given = given_rates(base)
+        fresh = [
+            with_given(_level(name, pair, None, i), given.get(name, {}))
+            for i, (name, pair) in enumerate(people.items(), 1)
+        ]
+        title, year = (own_name(base), None) if anew else (made_own(base).name, base.year)
+        return Typed(refit(Institution(name=title, year=year, groups=base.groups, levels=tuple(fresh))), notes)
 
 
 def _people(base: Institution, rows: Rows, notes: list[str]) -> People:
@@ -145,6 +149,9 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
 def _level(name: str, people: tuple[int, int], old: Level | None, number: int) -> Level:
     try:
         with explained(GENDERS):
-            return old.but(name=name, people=people) if old else Level(name=name, people=people)
+            if old:
+                return old.but(name=name, people=people)
+            new = Level(name=name, people=people)
+            return new.rated(Origin(how="assumed"), exit_rate=new.exit_rate, outside_hires=new.outside_hires)
     except StudyError as error:
         raise StudyError(f"Row {number}: {error}") from None

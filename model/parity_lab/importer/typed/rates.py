@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 from parity_lab.fitting.history import refit
 from parity_lab.importer.problems import ImportProblem
-from parity_lab.importer.typed.rows import Rows, Typed, column, is_example, made_own
+from parity_lab.importer.typed.rows import Rows, Typed, column, example_of, given_rates, made_own, own_name, with_given
 from parity_lab.study.errors import explained
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
-from parity_lab.study.origins import Origin, Origins
+from parity_lab.study.origins import Origin
 from parity_lab.study.words import listing
 
 
@@ -22,11 +22,11 @@ class Column(NamedTuple):
 
 
 COLUMNS = (
-    Column("exit_rate", "Exit rate, {first} (%)", FIRST),
-    Column("exit_rate", "Exit rate, {second} (%)", SECOND),
-    Column("promotion_bias", "Chance of promotion (%)", above_entry=True),
+    Column("exit_rate", "{First} leaving (%)", FIRST),
+    Column("exit_rate", "{Second} leaving (%)", SECOND),
+    Column("promotion_bias", "Promotion (%)", above_entry=True),
     Column("outside_hires", "Outside hires (%)", above_entry=True),
-    Column("hire_share", "{First} among hires (%)"),
+    Column("hire_share", "{First} hired (%)"),
     Column("growth", "Growth (%)"),
     Column("pay", "Pay, {first}", FIRST),
     Column("pay", "Pay, {second}", SECOND),
@@ -128,28 +128,20 @@ def _pay(rows: Rows, names: list[str], notes: list[str]) -> list[tuple[float, fl
 
 
 def with_given_rates(new: Institution, old: Institution) -> Typed:
-    """A new file's figures, with the name and the rates that the user had set for levels of the same name."""
-    if is_example(old) and made_own(old) != old:
+    """A new file's figures, with the name, and the rates for levels of the same name, that the user had set."""
+    new = new.but(name=own_name(old))
+    if old.groups != new.groups:
         return Typed(new, [])
-    before, levels, kept = {level.name: level for level in old.levels}, [], []
-    for level in new.levels:
-        if (same := before.get(level.name)) and old.groups == new.groups:
-            given = {field: getattr(same, field) for field in Origins.model_fields if _is_given(same, field)}
-            level = level.rated(Origin(), **given).but(growth=same.growth)
-            kept += [level.name] if given or same.growth else []
-        levels.append(level)
-    if is_example(old) and not kept:
-        return Typed(new, [])
-    if (
-        not new.has_pay
-        and old.has_pay
-        and not old.pay_today
-        and old.level_names == new.level_names
-        and old.groups == new.groups
-    ):
-        levels = [level.but(pay=before[level.name].pay) for level in levels]
-    senior = old.senior_from if old.senior_from in new.level_names else None
-    same_groups = {"benchmark": old.benchmark} if old.groups == new.groups else {}
-    name = new.name if is_example(old) else old.name
-    institution = refit(new.but(name=name, levels=levels, senior_from=senior, **same_groups))
-    return Typed(institution, [f"The rates that you typed for {listing(kept)} were kept."] if kept else [])
+    given = given_rates(old)
+    levels = [with_given(level, given.get(level.name, {})) for level in new.levels]
+    if not example_of(old):
+        new = new.but(
+            benchmark=old.benchmark, senior_from=old.senior_from if old.senior_from in new.level_names else None
+        )
+        typed_pay = old.has_pay and not old.pay_today
+        if typed_pay and not new.has_pay and old.level_names == new.level_names:
+            levels = [level.but(pay=before.pay) for level, before in zip(levels, old.levels, strict=True)]
+    kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
+    notes = [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
+    notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []
+    return Typed(refit(new.but(levels=levels)), notes)

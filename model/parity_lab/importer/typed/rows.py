@@ -1,15 +1,16 @@
 """A typed table: a row for each level, with its name first."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from parity_lab.importer.cells import numbers
 from parity_lab.importer.problems import ImportProblem
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.origins import Origin
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.presets import preset_of
+from parity_lab.study.presets import PRESETS, Preset, preset_of
 
 Rows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
@@ -47,12 +48,43 @@ def pairs(rows: Rows, at: int, labels: Sequence[str], notes: list[str]) -> list[
     return [(int(a or 0), int(b or 0)) for a, b in zip(first, second, strict=True)]
 
 
+def example_of(institution: Institution) -> Preset | None:
+    """The example whose headcounts these still are, whatever it has been renamed or given since."""
+    own = [(level.name, level.people) for level in institution.levels]
+    alike = (p for p in PRESETS.values() if own == [(level.name, level.people) for level in p.institution.levels])
+    return PRESETS[key] if (key := preset_of(institution)) else next(alike, None)
+
+
 def made_own(institution: Institution) -> Institution:
-    """An example that is edited must not pass for the published one, nor for the user's own."""
+    """An example that is edited must not pass for the published one."""
     if preset_of(institution) is None:
         return institution
     return institution.but(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
 
 
-def is_example(institution: Institution) -> bool:
-    return preset_of(institution) is not None or institution.name.endswith(_EDITED)
+def own_name(institution: Institution) -> str:
+    """The name for new figures: the user's, if they have given one."""
+    return OWN_NAME if preset_of(institution) or institution.name.endswith(_EDITED) else institution.name
+
+
+def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:
+    """By level, the rates and the growth that the user has set. Those that came with an example are not theirs."""
+    example = example_of(institution)
+    found = {}
+    for i, level in enumerate(institution.levels):
+        fields = [name for name, origin in level.origins if origin.how == "given"] + (
+            ["growth"] if level.growth else []
+        )
+        theirs = [
+            name
+            for name in fields
+            if not example or getattr(level, name) != getattr(example.institution.levels[i], name)
+        ]
+        if theirs:
+            found[level.name] = {name: getattr(level, name) for name in theirs}
+    return found
+
+
+def with_given(level: Level, given: Mapping[str, Any]) -> Level:
+    rates = {name: value for name, value in given.items() if name != "growth"}
+    return level.rated(Origin(), **rates).but(growth=given.get("growth", level.growth))
