@@ -5,7 +5,7 @@ from functools import lru_cache
 import polars as pl
 import streamlit as st
 
-from parity_lab.analysis.baseline import altered_notice, pooled_pay_note
+from parity_lab.analysis.baseline import altered_notice
 from parity_lab.privacy.merging import block_of, safe_blocks
 from parity_lab.privacy.pay import SMALL_COUNT
 from parity_lab.privacy.sharing import shareable
@@ -81,7 +81,7 @@ def _contents(shared: Study, own: Study) -> str:
     sentences = [
         f"Anyone with the link or a file can read {listing([what for what, there in held.items() if there])}.",
         altered_notice(baseline),
-        pooled_pay_note(baseline),
+        "The pay of small groups is pooled." if "pay" in baseline.altered else None,
         "Your own baseline stays as it is." if shared != own else None,
     ]
     return " ".join(filter(None, sentences))

@@ -39,7 +39,7 @@ def show_basis(institution: Institution) -> None:
     markup.show("basis", basis=basis(institution))
     for remark in fit_remarks(institution):
         markup.text(remark, "small")
-    markup.text(most_helpful(institution), "note")
+    markup.text(f"{most_helpful(institution)} Add figures at the top of this page.", "note")
     _growth(institution)
     rates = st.expander("The rates, level by level", key="rates", on_change="rerun")
     if rates.open:

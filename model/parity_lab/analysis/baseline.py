@@ -9,10 +9,11 @@ from parity_lab.study.origins import HOW
 from parity_lab.study.presets import PRESETS, preset_of
 from parity_lab.study.words import listing, percent
 
+_SIZEABLE = 20
 _ALTERATIONS = {
-    "merged": "small levels are merged, and a lever for one of them acts on the whole",
+    "merged": "small levels are merged",
     "rounded": "a headcount of 2 stands for any from 1 to 4",
-    "withheld": "tables that hold counts under five are left out, and rates from them rest on rounded counts",
+    "withheld": "other small counts are left out, and rates rest on rounded ones",
     "plan": "the adopted plan is left out",
 }
 
@@ -28,7 +29,15 @@ def promotion_sentence(institution: Institution) -> str | None:
     """The range of `promotion_chances`, with how it was got."""
     if not (chances := promotion_chances(institution)):
         return None
-    groups = institution.groups
+    groups, levels = institution.groups, institution.levels
+    # One or two people can swing a small level's fitted figure to either extreme.
+    sizeable = {
+        i: chance
+        for i, chance in chances.items()
+        if sum(levels[i].people) >= _SIZEABLE or levels[i].origins.promotion_bias.how not in ("steady", "trend")
+    }
+    where = f", into levels of {_SIZEABLE} people or more" if 0 < len(sizeable) < len(chances) else ""
+    chances = sizeable or chances
     ends = dict.fromkeys(percent(end(chances.values())) for end in (min, max))
     hows = {institution.levels[i].origins.promotion_bias.how for i in chances}
     basis = listing([words for how, words in HOW.items() if how in hows])
@@ -37,7 +46,7 @@ def promotion_sentence(institution: Institution) -> str | None:
     elif (flows := recent_flows(institution.history)) and "promotions" in flows.worked_out:
         basis += ", with promotions worked out from headcounts, hires and leavers"
     return (
-        f"For {groups.one()}, the chance of promotion is {' to '.join(ends)} of that for {groups.one(SECOND)} "
+        f"For {groups.one()}, the chance of promotion is {' to '.join(ends)} of that for {groups.one(SECOND)}{where} "
         f"({basis})."
     )
 
@@ -49,7 +58,7 @@ def altered_notice(institution: Institution) -> str | None:
         return None
     return (
         f"These figures were altered so that nobody can be picked out: {'; '.join(done)}. "
-        "Results can differ from those on the exact figures."
+        "Results differ from those on the exact figures."
     )
 
 
@@ -57,8 +66,8 @@ def pooled_pay_note(institution: Institution) -> str | None:
     if "pay" not in institution.altered:
         return None
     return (
-        "So that nobody's pay can be worked out, that of fewer than five people is averaged with neighbouring "
-        "levels or left out. The pay gap within those levels is therefore not exact."
+        "So that nobody's pay can be worked out, that of fewer than five people is pooled with neighbouring levels' "
+        "or left out. The pay gap within those levels is not exact."
     )
 
 

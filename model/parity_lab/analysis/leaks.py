@@ -1,6 +1,7 @@
 """Where the first group is lost: each level's hires, promotions and leavers against what would be even."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ class Step(NamedTuple):
         return self.counts[FIRST] / self.total if self.total else float("nan")
 
 
+@lru_cache(maxsize=16)  # a page asks several times
 def steps(institution: Institution) -> list[Step]:
     """Every flow that the history tells, by kind: at each level from entry up, and then at all of them together."""
     if (flows := recent_flows(institution.history)) is None:

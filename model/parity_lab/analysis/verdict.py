@@ -140,7 +140,7 @@ def _rest(found: list[Step], ranked: list[Step], institution: Institution) -> li
             if len(levels) > 1 and len(levels) == sum(step.kind == kind for step in found):
                 parts.append(f"{CAUSES[kind]} at every level")
             elif len(levels) > 2 and levels[-1] - levels[0] == len(levels) - 1:
-                parts.append(f"{CAUSES[kind]} from {names[levels[0]]} to {names[levels[-1]]}")
+                parts.append(f"{CAUSES[kind]} at {names[levels[0]]} up to {names[levels[-1]]}")
             elif levels:
                 parts.append(f"{CAUSES[kind]} at {listing([names[i] for i in levels])}")
         return "; ".join(parts)

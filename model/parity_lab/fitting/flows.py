@@ -7,6 +7,7 @@ import numpy as np
 
 from parity_lab.engine.chance import Array
 from parity_lab.study.institution import PastYear
+from parity_lab.study.words import listing
 
 RECENT_YEARS = 3
 KINDS = ("hires", "promotions", "leavers")
@@ -29,7 +30,10 @@ class Flows(NamedTuple):
     def period(self) -> str:
         """For the end of a sentence, after "in"."""
         first, last = self.years[0], self.years[-1]
-        return "the file's period" if first is None else str(first) if first == last else f"{first} to {last}"
+        if first is None or last is None:
+            return "the file's period"
+        unbroken = last - first + 1 == len(self.years) > 2
+        return f"{first} to {last}" if unbroken else listing([str(year) for year in self.years])
 
     @property
     def pool(self) -> Array:

@@ -176,6 +176,12 @@ class Institution(Declared):
         return [level.name for level in self.levels]
 
     @property
+    def fitted_to_history(self) -> bool:
+        """A shared copy may have the rates without the history."""
+        origins = (origin.how for level in self.levels for _, origin in level.origins)
+        return bool(self.history) or any(how in ("measured", "trend") for how in origins)
+
+    @property
     def has_pay(self) -> bool:
         return self.levels[0].pay is not None
 

@@ -124,7 +124,7 @@ PRESETS = {
 def preset_of(institution: Institution) -> str | None:
     """The id of the preset that `institution` is, in either reading, or None for somebody's own.
 
-    Its year, benchmark and senior levels are the reader's to choose.
+    Its year, benchmark and senior levels are the reader's to choose, and with a history so is its growth.
     """
     women = institution.levels[0].people[FIRST]
     for key, preset in PRESETS.items():
@@ -136,5 +136,6 @@ def preset_of(institution: Institution) -> str | None:
 
 
 def _numbers(institution: Institution) -> object:
-    levels = [level.model_dump(exclude={"origins"}) for level in institution.levels]
+    free = {"origins", "growth"} if institution.history else {"origins"}
+    levels = [level.model_dump(exclude=free) for level in institution.levels]
     return institution.groups, levels, institution.history

@@ -116,7 +116,7 @@ def usual_assumptions(baseline: Institution) -> Assumptions:
     """What an institution opens with."""
     if preset_of(baseline) == "paper":
         return Assumptions(years=10)
-    return Assumptions(years=10, drift=FITTED_DRIFT) if baseline.history else Assumptions()
+    return Assumptions(years=10, drift=FITTED_DRIFT) if baseline.fitted_to_history else Assumptions()
 
 
 def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:

@@ -12,7 +12,7 @@ from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, Look, look
 from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, values
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, Groups
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.units import PERCENT
 
 READINGS = {"steady": "If today's picture holds", "even": "If promotion is already even"}
@@ -101,12 +101,12 @@ def readings_chart(institution: Institution, results: Sequence[Runs]) -> Chart:
     for label, end, style, shift in zip(READINGS.values(), ends, (GROUP_LOOKS[0], look(3)), (0.16, -0.16), strict=True):
         rows = (np.arange(len(names)) + shift).tolist()
         traces.append(dots(label, style, end.mean, style.marker, error_x=whiskers(end), y=rows))
-    steady, even = (PERCENT.show(float(end.mean[-1])) for end in ends)
+    steady, even = (PERCENT.show(float(runs[SHARE][-1, AT_SENIOR, FIRST].mean())) for runs in results)
     cells = zip(names, map(PERCENT.show, today), *(map(projected, map(Spread, *end)) for end in ends), strict=True)
     table = [list(row) for row in cells][::-1]
     return Chart(
-        f"Two readings for {when}: {steady} {institution.groups.people()} at the top if today's picture holds, and "
-        f"{even} if promotion is already even.",
+        f"Two readings for {when}: {steady} {institution.groups.people()} in senior posts if today's picture holds, "
+        f"and {even} if promotion is already even.",
         "One year cannot tell a gap that persists from one inherited from past hiring. Both are simulated, and they "
         "are no bounds: the truth has often fallen outside both.",
         figure(traces, share_axis(institution), categories(names, 20), height=ladder_height(institution)),
