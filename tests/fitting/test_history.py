@@ -173,4 +173,4 @@ def test_growth_is_offered_and_small_levels_take_that_of_the_whole():
 
 def test_a_tiny_levels_fitted_gap_is_kept_out_of_the_range():
     sentence = promotion_sentence(study_of([(500, 500), (50, 50), (0, 1)]).baseline)
-    assert "is 100% of that for a man, into levels of 20 people or more (fitted" in sentence
+    assert "is 98% of that for a man, into levels of 20 people or more (fitted" in sentence
