@@ -19,8 +19,8 @@ RUNS = {str(QUICK_RUNS): f"{QUICK_RUNS}", str(FULL_RUNS): f"{FULL_RUNS:,}, as in
 
 
 def open_in_compare(study: Study, name: str) -> None:
-    if open_study(study, f"Opened {name}", chart="comments"):
-        navigation.go("compare")
+    open_study(study, f"Opened {name}", chart="comments")
+    navigation.go("compare")
 
 
 st.title("The paper, re-run", anchor=False)

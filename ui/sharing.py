@@ -2,15 +2,15 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from parity_lab.analysis.robustness import agreements
-from parity_lab.reports.brief import brief
+from parity_lab.analysis.plan.opening import opening_target
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.images import file_stem
-from parity_lab.reports.workbook import workbook
+from parity_lab.reports.outputs import OUTPUTS, Maker
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
@@ -42,7 +42,7 @@ def share_menu(page: str) -> None:
     with menu, st.container(key="sharing", gap="xsmall"):
         study, whole = shared_study(), shared_study(exact_counts=True)
         link = _links(study, page) if not visit().private or link_offer() else None
-        _downloads(study, link)
+        _downloads(study, link, page)
         if page == "compare":
             name = chosen_chart(study)
             results = study_results(study, meetings=CHARTS[name].needs_meetings)
@@ -71,14 +71,18 @@ def _links(study: Study, page: str) -> str | None:
     return site_address(**params)
 
 
-def _downloads(study: Study, link: str | None) -> None:
-    _offer(
-        "Brief to print (HTML)",
-        study,
-        "brief.html",
-        lambda sim: brief(study, sim.run_all(study), agreements(sim, study), link),
-    )
-    _offer("Workbook (Excel)", study, "workbook.xlsx", lambda sim: workbook(study, sim.run_all(study), link))
+def _downloads(study: Study, link: str | None, page: str) -> None:
+    scope = shared_focus()
+
+    def document(make: Maker, sim: Simulator) -> str | bytes:
+        """From Plan, it also answers the target that the page suggested."""
+        suggested = page == "plan" and not study.target and not study.plan
+        return make(sim, study.but(target=opening_target(sim, study, scope)) if suggested else study, scope, link)
+
+    for suffix, output in OUTPUTS.items():
+        if output.button and output.make:
+            name = output.what.removeprefix("the ") + suffix
+            _offer(output.button, study, name, partial(document, output.make))
     _offer(
         "Results (CSV)",
         study,

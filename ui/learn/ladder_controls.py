@@ -46,15 +46,14 @@ def label(groups: Groups, side: int, words: str) -> dict[str, Any]:
     return {"label": f"{safe} {words}", "label_visibility": "visible" if safe == groups[side] else "collapsed"}
 
 
-def percent_slider(name: str, low: int, high: int, **labelled: Any) -> float:
-    percent: int = st.slider(min_value=low, max_value=high, format="%d%%", **labelled, **_bound(name))
+def percent_slider(name: str, low: int, high: int, otherwise: int | None = None, **labelled: Any) -> float:
+    percent: int = st.slider(min_value=low, max_value=high, format="%d%%", **labelled, **_bound(name, otherwise))
     return percent / 100
 
 
 def _bias_slider(title: str, name: str, **more: Any) -> float:
     """A level's slider follows the main one until it is moved itself."""
-    ends = round(_BIAS.low * 100), round(_BIAS.high * 100)
-    return st.slider(title, *ends, format="%d%%", **_bound(name, _kept()["bias"]), **more) / 100
+    return percent_slider(name, round(_BIAS.low * 100), round(_BIAS.high * 100), _kept()["bias"], label=title, **more)
 
 
 def examples() -> None:

@@ -1,49 +1,42 @@
-"""The brief: one HTML file that needs no network and prints on two pages."""
+"""The brief: one HTML file that needs no network. It prints on two pages, and a third for a plan."""
 
 import json
-from collections.abc import Sequence
-from datetime import date
 from pathlib import Path
 
 from plotly.offline import get_plotlyjs
 
 from parity_lab.analysis.findings import findings
-from parity_lab.analysis.manual import LIMITS
-from parity_lab.analysis.notes import notes
-from parity_lab.analysis.outcomes import usual_scope
-from parity_lab.analysis.robustness import Agreement
-from parity_lab.engine.runs import Runs
-from parity_lab.reports.charts.compare import CHARTS
+from parity_lab.analysis.robustness import agreements
+from parity_lab.reports.charts.printed import printed
+from parity_lab.reports.documents.contents import CREDIT, SIMULATION, contents
+from parity_lab.reports.documents.grounds import LIMIT_POINTS
+from parity_lab.reports.documents.plan_tables import milestone_table
 from parity_lab.reports.templating import templates
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.presets import PRESETS, preset_of
-from parity_lab.study.study import Study, changed_assumptions
-from parity_lab.version import MODEL_VERSION
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.study import Study
 
-_TEMPLATES = templates(Path(__file__).with_name("templates"))
-_PRINT_LAYOUT = {"template": {}, "width": 670, "font": {"size": 10, "family": "sans-serif"}}
+_FOLDER = Path(__file__).with_name("templates")
+_TEMPLATES = templates(_FOLDER)
 
 
-def brief(study: Study, results: Sequence[Runs], agreements: Sequence[Sequence[Agreement]], link: str | None) -> str:
-    found = findings(study, results)
-    charts = [CHARTS[name].build(study, results, usual_scope(study.baseline)) for name in ("levels", "meetings")]
-    figures = [json.loads(chart.figure.to_json(validate=False)) for chart in charts]
-    for figure in figures:
-        figure["layout"] |= _PRINT_LAYOUT
-    params, preset = Assumptions.params(), preset_of(study.baseline)
+def brief(sim: Simulator, study: Study, scope: int | None = None, link: str | None = None) -> str:
+    said = contents(sim, study, scope)
+    checked = agreements(sim, study, said.scope) if study.scenarios else []
+    pictures = {
+        part.topic: printed(part.picture, said.names) for part in (*said.findings, *said.planned) if part.picture
+    }
     return _TEMPLATES.get_template("brief.html").render(
+        said=said,
         study=study,
-        source=PRESETS[preset].source if preset else "",
-        findings=found,
-        agreements=[{}, *({item.outcome: item for item in items} for items in agreements)],
-        notes=notes(study, results),
-        charts=charts,
-        figures=figures,
-        changed=[f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()],
-        limits=LIMITS,
+        user_names=said.names,
+        findings=findings(study, said.results, said.scope),
+        agreements=[{}, *({item.outcome: item for item in items} for items in checked)],
+        milestones=milestone_table(said.plan, study.baseline) if said.plan else None,
+        figures={topic: json.loads(figure.to_json(validate=False)) for topic, figure in pictures.items()},
+        limits=LIMIT_POINTS,
+        simulation=SIMULATION,
+        credit=CREDIT,
         link=link,
-        model_version=MODEL_VERSION,
-        today=date.today(),
-        css=(Path(__file__).with_name("templates") / "brief.css").read_text("utf-8"),
+        css=(_FOLDER / "brief.css").read_text("utf-8"),
         plotly=get_plotlyjs(),
     )

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from parity_lab.analysis.robustness import agreements
 from parity_lab.reports.brief import brief
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.standalone import figures, figures_page
@@ -23,27 +22,41 @@ from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
+Maker = Callable[[Simulator, Study, int | None, str | None], str | bytes]
+"""It is also given the scope in focus and the study's link, if there are any."""
+
 
 class Output(NamedTuple):
     what: str
-    make: Callable[[Simulator, Study], str | bytes] | None
+    make: Maker | None
     """None for the table, which needs no runs in memory and so takes a study of any size."""
     rule_sets: int = 1
     """How many times over it runs the study."""
+    button: str = ""
+    """Its label in the site's Share menu, if it is a document that is offered there."""
 
 
-def _charts_json(sim: Simulator, study: Study) -> str:
-    drawn = figures(study, sim.run_all(study))
+def _slides(sim: Simulator, study: Study, scope: int | None, link: str | None) -> bytes:
+    from parity_lab.reports.slides.deck import slides  # python-pptx is slow to load, and few visits need it
+
+    return slides(sim, study, scope, link)
+
+
+def _charts_page(sim: Simulator, study: Study, scope: int | None, _: str | None) -> str:
+    return figures_page(study, figures(study, sim.run_all(study), scope))
+
+
+def _charts_json(sim: Simulator, study: Study, scope: int | None, _: str | None) -> str:
+    drawn = figures(study, sim.run_all(study), scope)
     return json.dumps({name: json.loads(figure.to_json()) for name, figure in drawn.items()})
 
 
 OUTPUTS = {
     ".csv": Output("the table", None),
-    ".html": Output(
-        "the brief", lambda sim, study: brief(study, sim.run_all(study), agreements(sim, study), None), len(RULE_NAMES)
-    ),
-    ".xlsx": Output("the workbook", lambda sim, study: workbook(study, sim.run_all(study), None)),
-    ".charts.html": Output("the charts", lambda sim, study: figures_page(study, figures(study, sim.run_all(study)))),
+    ".pptx": Output("the slides", _slides, button="Slides (PowerPoint)"),
+    ".html": Output("the brief", brief, len(RULE_NAMES), "Brief to print (HTML)"),
+    ".xlsx": Output("the workbook", workbook, button="Workbook (Excel)"),
+    ".charts.html": Output("the charts", _charts_page),
     ".json": Output("the charts as Plotly JSON", _charts_json),
 }
 CHOICES = ", ".join(f"{suffix} ({output.what})" for suffix, output in OUTPUTS.items())
@@ -67,7 +80,7 @@ def write_results(
         save(path, to_csv(run_study(study, jobs=jobs, progress=progress)))
     else:
         with _simulator(study, jobs, progress) as sim:
-            save(path, output.make(sim, study))
+            save(path, output.make(sim, study, None, None))
 
 
 def chart_study(

@@ -23,6 +23,8 @@ _LOOKS = (
     Look("#c8481c", "longdash", "triangle-down", "▼"),
     Look("#3a9ad0", "longdashdot", "star", "★"),
 )
+ACCENT = "#0b6b5c"
+"""The site's own green, for a document's headings."""
 INK = "#2b3438"
 """For marks that are not data. The site turns it into the text's colour."""
 TARGET_COLOUR = "#d6336c"

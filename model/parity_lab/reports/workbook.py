@@ -1,88 +1,94 @@
-"""The Excel workbook: a summary, the results and the assumptions."""
+"""The Excel workbook: a summary, the diagnosis, the plan, the results and the assumptions."""
 
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import polars as pl
-import xlsxwriter
 
 from parity_lab.analysis.findings import findings
-from parity_lab.analysis.notes import notes
-from parity_lab.engine.runs import Runs
+from parity_lab.engine.metrics import METRICS
+from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
+from parity_lab.reports.documents.grounds import LIMIT_POINTS, assumption_table, rate_table
+from parity_lab.reports.documents.office import new_workbook
+from parity_lab.reports.documents.outlook import all_figures
+from parity_lab.reports.documents.parts import Point, points
+from parity_lab.reports.documents.plan_tables import milestone_table, people_table
+from parity_lab.reports.documents.today import flows, headcounts
+from parity_lab.reports.sheet import Sheet
+from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import Level
-from parity_lab.study.study import Study, changed_assumptions
-from parity_lab.version import MODEL_VERSION
+from parity_lab.study.study import Study
+from parity_lab.study.units import PEOPLE
 
 _MOST_ROWS = 50_000  # about two seconds of writing
 
 
-class Heading(tuple[str, ...]):
-    """A row in bold."""
-
-
-Row = Sequence[Any]
-
-
-def workbook(study: Study, results: Sequence[Runs], link: str | None) -> bytes:
-    output, table = io.BytesIO(), results_table(study, results)
+def workbook(sim: Simulator, study: Study, scope: int | None = None, link: str | None = None) -> bytes:
+    said, output = contents(sim, study, scope), io.BytesIO()
+    table = results_table(study, said.results)
     every = math.ceil(table.height / _MOST_ROWS)
-    table = table.filter((pl.col("year") % every == 0) | (pl.col("year") == study.assumptions.years))
-    thinned = [[], [f"Results lists one year in {every}, as the study is long. The CSV has them all."]] * (every > 1)
-    with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
-        _sheet(book, "Summary", [*_summary(study, results, link), *thinned], [28, 44, 12, 12, 12, 20, 18])
-        sheet = _sheet(book, "Results", [Heading(table.columns), *table.rows()], [28, 7, 24, 32, 9, 12, 12, 12])
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, table.height, table.width - 1)
-        _sheet(book, "Assumptions", _assumptions(study), [44, 34, 16, 16, 16, 20, 20])
+    with new_workbook(output) as book:
+
+        def sheet(name: str, *widths: int) -> Sheet:
+            return Sheet(book, name, widths, said.names)
+
+        _summary(sheet("Summary", 34, 62, 11, 11, 11, 14, 18), said, link, every)
+        _diagnosis(sheet("Diagnosis", 44, 16, 16, 18, 14, 24), said)
+        if said.planned:
+            _plan(sheet("Plan", 12, 26, *[12] * 9), said)
+        kept = table.filter((pl.col("year") % every == 0) | (pl.col("year") == study.assumptions.years))
+        _results(sheet("Results", 28, 8, 24, 32, 16, 12, 12, 12, 16), kept, study)
+        _assumptions(sheet("Assumptions", 44, 36, 16, 30, 14, 52), said)
     return output.getvalue()
 
 
-def _sheet(book: Any, name: str, rows: Iterable[Row], widths: Sequence[int]) -> Any:
-    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
-    for column, width in enumerate(widths):
-        sheet.set_column(column, column, width)
-    for i, row in enumerate(rows):
-        for j, value in enumerate(row):
-            # The general write() would turn some text into formulas and links.
-            if isinstance(value, str):
-                sheet.write_string(i, j, value, bold if isinstance(row, Heading) else None)
-            elif value is not None and not math.isnan(value):
-                sheet.write_number(i, j, round(value, 6))
-    return sheet
+def _summary(sheet: Sheet, said: Contents, link: str | None, every: int) -> None:
+    found = findings(said.study, said.results, said.scope)
+    sheet.title(said.study.baseline.name)
+    sheet.say([Point("", said.lead), *points(f"{SIMULATION} {said.stamp}.", *said.privacy)])
+    sheet.part(said.outlook)
+    if said.options:
+        sheet.heading(said.options.topic)
+        sheet.say([Point(f"{'; '.join(f.changes)}. {f.sentence}", f.name) for f in found])
+    sheet.table(all_figures(said.study, found, said.disputes))
+    if said.options:
+        sheet.say(said.options.points)
+    if every > 1:
+        sheet.say(points(f"Results lists one year in {every}, as the study is long. The CSV has them all."))
+    sheet.link(link)
 
 
-def _summary(study: Study, results: Sequence[Runs], link: str | None) -> Iterator[Row]:
-    found = findings(study, results)
-    yield Heading([f"{study.baseline.name}, in year {study.assumptions.years}"])
-    yield [f"Parity Lab, model version {MODEL_VERSION}. A model for exploring ideas, not a forecast."]
-    yield ["Link", link or "None was made."]
-    for finding in found:
-        yield []
-        yield Heading([finding.name, "; ".join(finding.changes)])
-        yield [None, finding.sentence]
-    yield from ([", ".join(names), note] for note, names in notes(study, results).items())
-    yield []
-    yield Heading(["Scenario", "Figure", "Mean", "Low (10%)", "High (90%)", "Change from baseline", "Beyond the noise"])
-    for finding in found:
-        for item in finding.headlines:
-            change = [item.change.mean, "yes" if item.change.direction else "no"] if item.change else []
-            yield [finding.name, item.outcome.label(study.baseline), item.mean, item.low, item.high, *change]
+def _diagnosis(sheet: Sheet, said: Contents) -> None:
+    sheet.part(said.today)
+    sheet.table(headcounts(said.study.baseline))
+    if said.losses:
+        sheet.part(said.losses)
+    if moved := flows(said.study.baseline):
+        sheet.table(moved)
 
 
-def _assumptions(study: Study) -> Iterator[Row]:
-    changed = changed_assumptions(study)
-    yield Heading(["Assumption", "Value", "Unit", "Changed", "Basis", "Source"])
-    for name, param in Assumptions.params().items():
-        value = getattr(study.assumptions, name)
-        shown = value if type(value) in (int, float) else param.show(value)
-        yield [param.label, shown, param.unit, "yes" * (name in changed), param.evidence, param.source]
-    yield []
-    yield Heading(["Level", *(param.label for param in Level.params().values())])
-    yield from (
-        [level.name, *(param.show(getattr(level, name)) for name, param in Level.params().items())]
-        for level in study.baseline.levels
-    )
+def _plan(sheet: Sheet, said: Contents) -> None:
+    sheet.part(said.planned[0])
+    if said.plan:
+        sheet.table(milestone_table(said.plan, said.study.baseline))
+        sheet.table(people_table(said.plan, said.study.baseline))
+        sheet.say(said.planned[1].points[:1])
+
+
+def _results(sheet: Sheet, table: pl.DataFrame, study: Study) -> None:
+    """The CSV's columns and figures, and then the calendar year where it is known."""
+    if study.baseline.year is not None:
+        table = table.with_columns(calendar_year=pl.col("year") + study.baseline.year)
+    formats = {
+        name: "0.0%" if metric.unit.suffix == "%" else "#,##0.0" if metric.unit == PEOPLE else "0.000"
+        for name, metric in METRICS.items()
+    }
+    sheet.data(table, [formats[name] for name in table["metric"]])
+
+
+def _assumptions(sheet: Sheet, said: Contents) -> None:
+    sheet.part(said.grounds)
+    sheet.table(rate_table(said.study.baseline))
+    sheet.table(assumption_table(said.study))
+    sheet.heading("What it leaves out")
+    sheet.say([*LIMIT_POINTS, Point(CREDIT)])

@@ -18,7 +18,7 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.units import PERCENT
 
 FLOW_NAMES = {"hires": "In from outside", "promotions": "Up from below", "leavers": "Out"}
-_READ_AS = {"against": "Loses ground", "for": "Gains ground", "even": "No clear difference", "few": "Too few to tell"}
+READ_AS = {"against": "Loses ground", "for": "Gains ground", "even": "No clear difference", "few": "Too few to tell"}
 _LOSS = "#c8481c"
 _BADGE: Spec = {"yshift": 15, "bgcolor": _LOSS, "font": {"color": "white", "size": 11}}
 
@@ -70,6 +70,6 @@ def _numbers(found: Sequence[Step], institution: Institution) -> pl.DataFrame:
     groups, rows = institution.groups, []
     for step in sorted(found, key=lambda step: -step.level):
         figures = [*(f"{count:,}" for count in step.counts), PERCENT.show(step.share), PERCENT.show(step.even)]
-        rows.append([institution.level_names[step.level], FLOW_NAMES[step.kind], *figures, _READ_AS[step.reading]])
+        rows.append([institution.level_names[step.level], FLOW_NAMES[step.kind], *figures, READ_AS[step.reading]])
     headings = [*map(groups.heading, BOTH), f"Share of {groups.people()}", "If even"]
     return records(["Level", "Flow", *headings, "Verdict"], rows)

@@ -1,0 +1,111 @@
+"""A document's picture as a Plotly figure of half a page's width."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from parity_lab.reports.bidi import isolated
+from parity_lab.reports.documents.parts import Bars, Figure, Lines, Picture, Series
+from parity_lab.reports.palette import INK, NEUTRAL
+from parity_lab.reports.plotting import Spec, figure, literal, shortened
+
+_WIDTH = 325
+_SIDES = {1: "top right", 0: "middle right", -1: "bottom right"}
+_GRID = "#e3e6e4"
+
+
+def printed(picture: Picture, user_names: Sequence[str]) -> go.Figure:
+    labels = [literal(isolated(shortened(label, 28), user_names)) for label in picture.labels]
+    traces, x, y, height = _bars(picture, labels) if isinstance(picture, Bars) else _lines(picture, labels)
+    legend = len(picture.series) > 1
+    return figure(
+        traces,
+        x,
+        y,
+        template={},
+        width=_WIDTH,
+        height=height + (20 if legend else 0),
+        margin={"l": 4, "r": 4 if isinstance(picture, Bars) else 42, "t": 4, "b": 4},
+        font={"size": 10, "family": "Helvetica, Arial, sans-serif", "color": INK},
+        showlegend=legend,
+        legend={
+            "orientation": "h",
+            "x": 0,
+            "xref": "container",
+            "y": 0,
+            "yref": "container",
+            "yanchor": "bottom",
+            "traceorder": "normal",
+            "font": {"size": 9},
+        },
+        bargap=0.25,
+    )
+
+
+def _numbers(series: Series, picture: Picture) -> list[float | None]:
+    return [Figure(value, picture.unit).number for value in series.values]
+
+
+def _bars(picture: Bars, labels: list[str]) -> tuple[list[Spec], Spec, Spec, int]:
+    rows = list(range(len(labels)))
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": literal(series.name),
+            "x": _numbers(series, picture),
+            "y": rows,
+            "text": [str(Figure(value, picture.unit)) for value in series.values],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "constraintext": "none",
+            "marker": {"color": list(picture.colours) or series.colour},
+        }
+        for series in picture.series
+    ]
+    known = [0, *(value for series in picture.series for value in _numbers(series, picture) if value)]
+    room = 0.3 * (max(known) - min(known) or 1)
+    across = {"visible": False, "range": [min(known) - (room if min(known) < 0 else 0), max(known) + room]}
+    names = {"tickvals": rows, "ticktext": labels, "showgrid": False, "autorange": "reversed", "ticklabelstandoff": 4}
+    count = len(rows) * len(traces)
+    return traces, across, names, 14 + count * (20 if count < 7 else 15 if count < 16 else 12)
+
+
+def _lines(picture: Lines, labels: list[str]) -> tuple[list[Spec], Spec, Spec, int]:
+    years = list(range(len(labels)))
+    edge = {"type": "scatter", "mode": "lines", "x": years, "line": {"width": 0}, "showlegend": False}
+    low, high = picture.band
+    shade = {"fill": "tonexty", "fillcolor": NEUTRAL._replace(colour=high.colour).faded(0.16)}
+    traces = [edge | {"y": _numbers(low, picture)}, edge | {"y": _numbers(high, picture)} | shade]
+    for series in picture.series:
+        end = "" if series.dashed or series.counted else str(Figure(series.values[-1], picture.unit))
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines+markers" if series.counted else "lines+text",
+                "name": literal(series.name),
+                "x": years,
+                "y": _numbers(series, picture),
+                "text": [*[""] * (len(years) - 1), f" <b>{end}</b>"],
+                "textposition": _SIDES[picture.nudge(series)],
+                "cliponaxis": False,
+                "textfont": {"color": series.colour},
+                "marker": {"size": 4},
+                "line": {
+                    "color": series.colour,
+                    "width": 1 if series.dashed else 2,
+                    "dash": "dash" if series.dashed else "solid",
+                },
+            }
+        )
+    ticks = years[:: picture.label_every(5)]
+    across = {
+        "tickvals": ticks,
+        "ticktext": [labels[i] for i in ticks],
+        "showgrid": False,
+        "tickangle": 0,
+        "range": [-0.3, years[-1] + 0.1],
+    }
+    bottom, top, step = picture.scale
+    form = f".{picture.scale_digits}{'%' if picture.unit.suffix == '%' else 'f'}"
+    return traces, across, {"range": [bottom, top], "dtick": step, "tickformat": form, "gridcolor": _GRID}, 170

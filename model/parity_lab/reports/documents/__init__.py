@@ -1,0 +1,1 @@
+"""What the slides, the brief and the workbook say. Each of them only lays it out."""

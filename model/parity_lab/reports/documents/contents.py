@@ -1,0 +1,86 @@
+"""A study as a document: the parts that it has something to say in."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from parity_lab.analysis.baseline import altered_notice, pooled_pay_note
+from parity_lab.analysis.findings import lead
+from parity_lab.analysis.outcomes import usual_scope
+from parity_lab.analysis.robustness import disputes
+from parity_lab.engine.runs import Runs
+from parity_lab.reports.documents.grounds import assumptions_and_limits
+from parity_lab.reports.documents.outlook import Disputes, if_nothing_changes, main_outcomes, the_options
+from parity_lab.reports.documents.parts import Part
+from parity_lab.reports.documents.plan import planning
+from parity_lab.reports.documents.today import where_we_are, where_we_lose
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import Study
+from parity_lab.version import MODEL_VERSION
+
+SIMULATION = "Figures for the future are a simulation, not a measurement or a forecast."
+CREDIT = (
+    "Built on Momennejad, Sinclair & Cikara (2019), Computational Justice, and The Mathematics of Gender Bias (2017)."
+)
+
+
+class Contents(NamedTuple):
+    study: Study
+    results: Sequence[Runs]
+    scope: int
+    disputes: Disputes
+    lead: str
+    privacy: list[str]
+    """What was altered so that nobody can be picked out."""
+    today: Part
+    losses: Part | None
+    outlook: Part
+    options: Part | None
+    plan: Plan | None
+    planned: list[Part]
+    grounds: Part
+
+    @property
+    def findings(self) -> list[Part]:
+        return [part for part in (self.today, self.losses, self.outlook, self.options) if part]
+
+    @property
+    def stamp(self) -> str:
+        return f"Parity Lab, model version {MODEL_VERSION} · {date.today()}"
+
+    @property
+    def names(self) -> list[str]:
+        """Everything that a user named."""
+        institution, plan = self.study.baseline, self.plan
+        scenarios = [scenario.name for scenario in self.study.scenarios]
+        return [
+            institution.name,
+            *institution.groups,
+            *institution.level_names,
+            *scenarios,
+            *([plan.name] if plan else []),
+        ]
+
+
+def contents(sim: Simulator, study: Study, scope: int | None) -> Contents:
+    institution, results = study.baseline, sim.run_all(study)
+    scope = usual_scope(institution) if scope is None else scope
+    privacy = [notice for notice in (altered_notice(institution), pooled_pay_note(institution)) if notice]
+    disputed = disputes(sim, study, results, main_outcomes(institution, scope), compute=True)
+    plan, planned = planning(sim, study)
+    return Contents(
+        study,
+        results,
+        scope,
+        disputed,
+        planned[0].headline if plan else lead(study, results, scope),
+        privacy,
+        where_we_are(institution, scope),
+        where_we_lose(institution),
+        if_nothing_changes(study, results[0], scope),
+        the_options(study, results, scope, disputed),
+        plan,
+        planned,
+        assumptions_and_limits(study, results, plan, privacy),
+    )

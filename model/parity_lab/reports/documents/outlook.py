@@ -1,0 +1,146 @@
+"""If nothing changes, and the options."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from parity_lab.analysis.findings import Finding, Headline, findings, lead
+from parity_lab.analysis.outcomes import ONE_RUN, Outcome
+from parity_lab.analysis.track import track_sentence
+from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
+from parity_lab.engine.runs import Runs, spread
+from parity_lab.reports.documents.parts import Bars, Cell, Figure, Lines, Part, Point, Series, Table, points
+from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import AT_ALL, Institution
+from parity_lab.study.study import Study
+from parity_lab.study.words import exact_percent, plural, upper_first
+
+Disputes = Mapping[int, Collection[Outcome]]
+BAND = "Band: the middle 80% of simulated futures."
+DISPUTED = "† The three versions of the research behind the meetings disagree on the direction of this change."
+
+
+def year_labels(institution: Institution, years: range) -> list[str]:
+    return [upper_first(institution.when(year)) for year in years]
+
+
+def band(low: Sequence[float | None], high: Sequence[float | None], colour: str) -> tuple[Series, Series]:
+    return Series("Low end of the middle 80%", low, colour), Series("High end of the middle 80%", high, colour)
+
+
+def if_nothing_changes(study: Study, baseline: Runs, scope: int) -> Part:
+    institution, share = study.baseline, Outcome(SHARE, scope)
+    (finding,) = findings(study.but(scenarios=()), [baseline], scope)
+    careers, _, meetings = finding.sentence.partition(" In 100 meetings")
+    end, gap = finding.headlines[0], Outcome(PAY_GAP, AT_ALL)
+    said = points(
+        f"The middle 80% of {plural(study.assumptions.replicates, 'simulated future')} end at {end.range}."
+        if study.assumptions.replicates > 1
+        else "This is one simulated future, so chance could give another.",
+        f"In 100 meetings{meetings}" if meetings else None,
+        f"The pay gap goes from {gap.show(gap.mean(baseline, 0))} to {gap.show(gap.mean(baseline))}."
+        if institution.has_pay
+        else None,
+    )
+    if record := track_sentence(institution):
+        said.append(Point(record, "Track record"))
+    past = _past_shares(institution, scope)
+    years = range(min(past, default=0), study.assumptions.years + 1)
+    before: list[float | None] = [None] * -years[0]
+    mean, low, high = (before + values.tolist() for values in spread(baseline[SHARE][:, scope, FIRST]))
+    colour = GROUP_LOOKS[FIRST].colour
+    series = [
+        *([Series("Counted", [past.get(year) for year in years], INK, counted=True)] if years[0] else []),
+        Series("Simulated", mean, colour),
+        Series(
+            f"Benchmark, {exact_percent(institution.benchmark)}",
+            [institution.benchmark] * len(years),
+            NEUTRAL.colour,
+            dashed=True,
+        ),
+    ]
+    picture = Lines(
+        f"{share.label(institution)}. {BAND}",
+        SHARE.unit,
+        year_labels(institution, years),
+        series,
+        band(low, high, colour),
+    )
+    return Part("If nothing changes", careers, said, picture)
+
+
+def _past_shares(institution: Institution, scope: int) -> dict[int, float]:
+    """By year, counted from today."""
+    if institution.year is None:
+        return {}
+    levels = list(institution.levels_in(scope))
+    totals = {past.year: np.array(past.people)[levels].sum(axis=0) for past in institution.history}
+    return {year - institution.year: float(ratio(n[FIRST], n.sum())) for year, n in totals.items() if year}
+
+
+def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Disputes) -> Part | None:
+    if not study.scenarios:
+        return None
+    institution, found, share = study.baseline, findings(study, results, scope), Outcome(SHARE, scope)
+    when = institution.when(study.assumptions.years)
+    shown = main_outcomes(institution, scope)
+    rows = [
+        [
+            f"{finding.name}\n{'; '.join(finding.changes if case else finding.changes[:1])}",
+            *(_figure(_headline(finding, outcome), disputes.get(case, ())) for outcome in shown),
+        ]
+        for case, finding in enumerate(found)
+    ]
+    return Part(
+        "The options",
+        lead(study, results, scope),
+        points(DISPUTED if disputes else None),
+        Bars(
+            f"{share.label(institution)} in {when}, simulated",
+            SHARE.unit,
+            [finding.name for finding in found],
+            [Series(share.subject(institution), [_headline(f, share).mean for f in found], NEUTRAL.colour)],
+            [look(case).colour for case in range(len(found))],
+        ),
+        Table(
+            f"In {when}, with each change from the baseline", ["Scenario", *(o.label(institution) for o in shown)], rows
+        ),
+    )
+
+
+def main_outcomes(institution: Institution, scope: int) -> list[Outcome]:
+    pay = [Outcome(PAY_GAP, AT_ALL)] if institution.has_pay else []
+    return [Outcome(SHARE, scope), Outcome(RECEIVED, scope), *pay]
+
+
+def _headline(finding: Finding, outcome: Outcome) -> Headline:
+    return next(item for item in finding.headlines if item.outcome == outcome)
+
+
+def _reading(item: Headline) -> str:
+    if not item.change or not item.difference.startswith(("+", "−")):
+        return item.difference
+    return ONE_RUN if item.change.untold else "a clear change"
+
+
+def _mark(item: Headline, disputed: Collection[Outcome]) -> str:
+    return " †" if item.outcome in disputed else ""
+
+
+def _figure(item: Headline, disputed: Collection[Outcome]) -> str:
+    return f"{item.shown}{_mark(item, disputed)}\n{item.difference}".strip()
+
+
+def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> Table:
+    """Every headline figure of every scenario, as numbers."""
+    rows: list[list[Cell]] = []
+    for case, finding in enumerate(found):
+        for item, base in zip(finding.headlines, found[0].headlines, strict=True):
+            unit = item.outcome.metric.unit
+            moved = Figure((unit.rounded(item.mean) - unit.rounded(base.mean)) / unit.scale, unit)
+            change: list[Cell] = [moved, _reading(item) + _mark(item, disputes.get(case, ()))] if case else ["", ""]
+            figures = (Figure(value, unit) for value in (item.mean, item.low, item.high))
+            rows.append([finding.name, item.outcome.label(study.baseline), *figures, *change])
+    header = ["Scenario", "Figure", "Average", "Low (10%)", "High (90%)", "Change from baseline", "Read as"]
+    return Table(f"The figures for {study.baseline.when(study.assumptions.years)}, simulated", header, rows)

@@ -1,0 +1,104 @@
+"""The plan: the one that was adopted, as it was stored, or else a proposal for the study's target."""
+
+from collections.abc import Sequence
+
+from parity_lab.analysis.basis import most_helpful
+from parity_lab.analysis.plan import tracking, words
+from parity_lab.analysis.plan.adopting import in_compare
+from parity_lab.analysis.plan.goal import odds, times
+from parity_lab.analysis.plan.search import find_plan
+from parity_lab.analysis.plan.tables import costs, goal_of, steps
+from parity_lab.reports.documents.outlook import BAND, band, year_labels
+from parity_lab.reports.documents.parts import Lines, Part, Point, Series, points
+from parity_lab.reports.documents.plan_tables import in_people
+from parity_lab.reports.palette import INK, NEUTRAL, look
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.errors import StudyError
+from parity_lab.study.institution import Institution
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import Study
+from parity_lab.study.words import listing, lower_first
+
+_TOPIC = "The plan"
+_PLANNED = look(3).colour
+
+
+def planning(sim: Simulator, study: Study) -> tuple[Plan | None, list[Part]]:
+    """The plan that is shown, and the parts about it. There are none without a plan or a target."""
+    if study.plan:
+        return study.plan, [_adopted(study.plan, study), in_people(study.plan, study.baseline)]
+    if not study.target:
+        return None, []
+    try:
+        answer = find_plan(sim, study, study.target)
+    except StudyError as error:
+        return None, [Part(_TOPIC, "No plan could be searched for.", points(str(error)))]
+    caveat = words.caveat(answer, study.assumptions.replicates)
+    if not answer.options:
+        return None, [Part(_TOPIC, words.verdict(answer), points(caveat))]
+    plan = next((way for way in answer.options if in_compare(way, study)), answer.options[0])
+    others = listing([lower_first(way.name) for way in answer.options if way is not plan])
+    more = points(f"Other ways to the target: {others}." if others else None, caveat)
+    headline = _outcome(plan, study.baseline, "this proposal") if answer.ways else words.verdict(answer)
+    part = Part(
+        "A proposed plan, not yet adopted", headline, _content(plan, study) + more, _chart(plan, study.baseline)
+    )
+    return plan, [part, in_people(plan, study.baseline)]
+
+
+def _adopted(plan: Plan, study: Study) -> Part:
+    baseline, said = study.baseline, _content(plan, study)
+    headline = _outcome(plan, baseline, "the adopted plan")
+    if now := tracking.progress(plan, baseline):
+        said = [*points(tracking.cause(plan, baseline, now), words.adopted(plan, baseline)), *said[1:]]
+        headline = tracking.standing(plan, baseline, now)
+    return Part(_TOPIC, headline, said, _chart(plan, baseline, now))
+
+
+def _outcome(plan: Plan, baseline: Institution, name: str) -> str:
+    target = goal_of(plan, baseline).words
+    return f"The target is {target}. In the simulation, {name} gets there {times(plan.course.chance)}."
+
+
+def _content(plan: Plan, study: Study) -> list[Point]:
+    """Its result, then each lever with its usual actions, then any money."""
+    result = (
+        f"{words.result(goal_of(plan, study.baseline), plan.course)} The test is {odds(plan.target.chance)}, and "
+        f"with no change it is reached {times(plan.no_change.chance)}."
+    )
+    levers = [Point(_usually(step.actions), step.instruction) for step in steps(plan, study.baseline)]
+    money = costs(plan, study.target)
+    priced = [Point(words.money(money, plan.target.year), "At the prices entered")] if money else []
+    return [Point(result, plan.name), *levers, *priced]
+
+
+def _chart(plan: Plan, baseline: Institution, now: tracking.Progress | None = None) -> Lines:
+    goal, course, years = goal_of(plan, baseline), plan.course, range(plan.target.year + 1)
+    series = [
+        Series("The plan", course.mean, _PLANNED),
+        Series("No change", plan.no_change.mean, NEUTRAL.colour),
+        Series(f"Target, {goal.value}", [plan.target.value] * len(years), INK, dashed=True),
+    ]
+    if now and now.actual:
+        series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
+    about = f"Milestones: {lower_first(goal.label)}. {BAND}"
+    edges = band(course.low, course.high, _PLANNED)
+    return Lines(about, goal.measure.unit, year_labels(goal.institution, years), series, edges)
+
+
+def no_plan_yet(study: Study) -> Part:
+    kinds = dict.fromkeys(type(lever) for scenario in study.scenarios for lever in scenario.interventions)
+    said = [
+        Point(f"{study.baseline.groups.fill(kind.summary)} {_usually(kind.actions)}".strip(), kind.title)
+        for kind in kinds
+    ]
+    how = "Parity Lab's Plan page turns a target and a year into people to hire, to promote and to keep."
+    return Part(
+        _TOPIC,
+        "No target or plan has been chosen yet.",
+        [*said, Point(how, "Next"), Point(most_helpful(study.baseline))],
+    )
+
+
+def _usually(actions: Sequence[str]) -> str:
+    return f"Usual actions: {listing([lower_first(action) for action in actions])}." if actions else ""

@@ -1,0 +1,61 @@
+"""A plan's milestones and its people, as tables."""
+
+from parity_lab.analysis.plan.tables import FLOWS, goal_of, milestones, people_rows
+from parity_lab.reports.documents.parts import Cell, Figure, Part, Table, points
+from parity_lab.study.institution import Institution
+from parity_lab.study.plan import Plan
+from parity_lab.study.units import PEOPLE, POINTS
+from parity_lab.study.words import lower_first, upper_first
+
+
+def milestone_table(plan: Plan, baseline: Institution) -> Table:
+    goal = goal_of(plan, baseline)
+    rows: list[list[Cell]] = [
+        [upper_first(goal.institution.when(year)), *(Figure(value, goal.measure.unit) for value in figures)]
+        for year, *figures in milestones(plan)
+    ]
+    return Table(
+        f"Milestones: {lower_first(goal.label)}", ["Year", "Plan", "Low (10%)", "High (90%)", "No change"], rows
+    )
+
+
+def _people(count: float | None) -> Figure:
+    return Figure(count, POINTS if isinstance(count, float) and count < 10 else PEOPLE)
+
+
+def people_table(plan: Plan, baseline: Institution, only_year: int | None = None) -> Table:
+    """Each flow under the plan, with no change and, where any is known, in the year before it."""
+    frame, rows = plan.frame(baseline), list(people_rows(plan, baseline))
+    past = "last year" if plan.year is None else f"in {plan.year}"
+    known = [any(row.flows[i].last_year is not None for row in rows) for i in range(len(FLOWS))]
+    header = ["Level"]
+    for flow, has_past in zip(FLOWS, known, strict=True):
+        header += [f"{flow}:\nplan", f"{flow}:\nno change", *([f"{flow}:\nactual {past}"] if has_past else [])]
+    cells: list[list[Cell]] = [
+        [
+            *([] if only_year else [upper_first(frame.when(row.year))]),
+            row.level,
+            *(
+                _people(n)
+                for flow, has_past in zip(row.flows, known, strict=True)
+                for n in flow[: 3 if has_past else 2]
+            ),
+        ]
+        for row in rows
+        if only_year in (None, row.year)
+    ]
+    when = f"in {frame.when(only_year)}" if only_year else "each year"
+    caption = f"{upper_first(baseline.groups.people())} to hire, to promote and to keep {when}"
+    return Table(caption, header if only_year else ["Year", *header], cells)
+
+
+def in_people(plan: Plan, baseline: Institution) -> Part:
+    """The plan's next year."""
+    passed = baseline.year - plan.year if baseline.year and plan.year else 0
+    table = people_table(plan, baseline, only_year=min(max(passed, 0) + 1, plan.target.year))
+    said = points(
+        "Plan and no change are averages of the simulation. To keep is to have still in the institution at the "
+        "year's end.",
+        "The workbook has every year.",
+    )
+    return Part("The plan, in people", f"{table.caption}.", said, table=table._replace(caption=""))

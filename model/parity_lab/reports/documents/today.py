@@ -1,0 +1,138 @@
+"""Where we are, and where we lose people."""
+
+from itertools import pairwise
+
+from parity_lab.analysis.baseline import promotion_sentence
+from parity_lab.analysis.diagnosis import pay_sentence, shares_sentence
+from parity_lab.analysis.leaks import Step, steps
+from parity_lab.analysis.outcomes import posts, senior_levels
+from parity_lab.analysis.track import trend_sentence
+from parity_lab.analysis.verdict import CAUSES, verdict
+from parity_lab.fitting.flows import recent_flows
+from parity_lab.reports.charts.diagnosis import NOT_STATUTORY
+from parity_lab.reports.charts.flows import READ_AS
+from parity_lab.reports.documents.parts import Bars, Cell, Figure, Part, Point, Series, Table, points
+from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
+from parity_lab.study.groups import BOTH, FIRST
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
+from parity_lab.study.units import PEOPLE, PERCENT, POINTS
+from parity_lab.study.words import exact_percent, upper_first
+
+_FOLLOWED, _LOSS = GROUP_LOOKS[FIRST].colour, look(4).colour
+_MOST_STEPS = 5
+
+
+def where_we_are(institution: Institution, scope: int) -> Part:
+    groups, levels = institution.groups, institution.levels[::-1]
+    today = "today" if institution.year is None else f"in {institution.year}"
+    scopes, pay = dict.fromkeys([scope, AT_ALL]), pay_sentence(institution)
+    return Part(
+        "Where we are",
+        shares_sentence(institution),
+        points(
+            *(_holding(institution, at) for at in scopes),
+            f"“Senior” means {senior_levels(institution)}." if AT_SENIOR in scopes else None,
+            trend_sentence(institution) if len(institution.history) > 1 else None,
+            pay and f"{pay} {NOT_STATUTORY}",
+            f"The benchmark for parity is {exact_percent(institution.benchmark)}.",
+        ),
+        Bars(
+            f"Share of {groups.people()} at each level {today}",
+            PERCENT,
+            [level.name for level in levels],
+            [Series(f"Share of {groups.people()}", [level.share for level in levels], _FOLLOWED)],
+        ),
+    )
+
+
+def headcounts(institution: Institution) -> Table:
+    groups = institution.groups
+    return Table(
+        "People at each level",
+        ["Level", *map(groups.heading, BOTH), f"Share of {groups.people()}"],
+        [
+            [level.name, *(Figure(count, PEOPLE) for count in level.people), Figure(level.share, PERCENT)]
+            for level in institution.levels[::-1]
+        ],
+    )
+
+
+def _holding(institution: Institution, scope: int) -> str:
+    people = [institution.levels[i].people for i in institution.levels_in(scope)]
+    first, everyone = sum(pair[FIRST] for pair in people), sum(map(sum, people))
+    return (
+        f"{upper_first(institution.groups.people())} hold {PERCENT.show(first / everyone)} of "
+        f"{posts(institution, scope)}: {first:,} of {everyone:,}."
+    )
+
+
+def where_we_lose(institution: Institution) -> Part | None:
+    """None for one level with no known flows, which has no step to lose anyone at."""
+    found = steps(institution)
+    if not found and len(institution.levels) == 1:
+        return None
+    answer = verdict(institution)
+    said = [Point(f"{leak.counts} {leak.size}", leak.title) for leak in answer.leaks] + points(*answer.rest)
+    if not found:
+        return Part(
+            "Where we lose people", answer.headline, said + points(promotion_sentence(institution)), _drops(institution)
+        )
+    furthest = sorted((step for step in found if step.total and not step.pooled), key=lambda step: -step.points)[
+        :_MOST_STEPS
+    ]
+    shown = [leak.step for leak in answer.leaks[:_MOST_STEPS]] or furthest
+    return Part("Where we lose people", answer.headline, said, _against_even(institution, shown) if shown else None)
+
+
+def _drops(institution: Institution) -> Bars:
+    pairs = list(pairwise(institution.levels))[::-1]
+    moves = [PERCENT.rounded(above.share) - PERCENT.rounded(below.share) for below, above in pairs]
+    return Bars(
+        f"Change in the share of {institution.groups.people()} from the level below, in points",
+        POINTS,
+        [above.name for _, above in pairs],
+        [Series("Change, in points", moves, _LOSS)],
+        [_LOSS if move == min(moves) < 0 else NEUTRAL.colour for move in moves],
+    )
+
+
+def _step_name(step: Step, institution: Institution) -> str:
+    pooled = "above entry level" if step.kind == "hires" else "all levels"
+    return f"{upper_first(CAUSES[step.kind])}: {pooled if step.pooled else institution.level_names[step.level]}"
+
+
+def _period(institution: Institution) -> str:
+    flows = recent_flows(institution.history)
+    if flows is None:
+        return ""
+    derived = "".join(f"; {kind} are worked out from the other figures" for kind in flows.worked_out)
+    return f" in {flows.period}{derived}"
+
+
+def _against_even(institution: Institution, shown: list[Step]) -> Bars:
+    which = "Clear losses" if shown[0].reading == "against" else "The weakest steps, of which none is a clear loss"
+    return Bars(
+        f"{which}: the share of {institution.groups.people()} among those who moved{_period(institution)}",
+        PERCENT,
+        [_step_name(step, institution) for step in shown],
+        [
+            Series("What happened", [step.share for step in shown], _FOLLOWED),
+            Series("If it were even", [step.even for step in shown], NEUTRAL.colour),
+        ],
+    )
+
+
+def flows(institution: Institution) -> Table | None:
+    groups = institution.groups
+    rows: list[list[Cell]] = [
+        [
+            _step_name(step, institution),
+            *(Figure(count, PEOPLE) for count in step.counts),
+            Figure(step.share, PERCENT),
+            Figure(step.even, PERCENT),
+            READ_AS[step.reading],
+        ]
+        for step in steps(institution)
+    ]
+    header = ["Step", *map(groups.heading, BOTH), f"Share of {groups.people()}", "If even", "Verdict"]
+    return Table(f"Who moved{_period(institution)}", header, rows) if rows else None

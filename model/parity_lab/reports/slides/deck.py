@@ -1,0 +1,155 @@
+"""The slides: a title, and one for each part of the document."""
+
+import io
+import math
+from functools import partial
+from typing import Any
+
+from pptx import Presentation
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.util import Inches
+
+from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
+from parity_lab.reports.documents.grounds import LIMIT_POINTS
+from parity_lab.reports.documents.office import office_text
+from parity_lab.reports.documents.parts import Part, Table
+from parity_lab.reports.documents.plan import no_plan_yet
+from parity_lab.reports.palette import ACCENT, INK
+from parity_lab.reports.slides import text
+from parity_lab.reports.slides.charts import LONGEST_LABEL, add_chart
+from parity_lab.reports.slides.text import WHITE, Box
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.study import Study
+
+_SLIDE = Box(0, 0, 13.333, 7.5)
+_LEFT, _WIDTH = 0.6, 12.13
+_TOPIC, _TITLE = Box(_LEFT, 0.4, _WIDTH, 0.3), Box(_LEFT, 0.7, _WIDTH, 1.0)
+_BODY, _FOOT = Box(_LEFT, 1.85, _WIDTH, 5.0), Box(_LEFT, 7.0, _WIDTH, 0.3)
+_TITLE_ONLY = 5  # among the layouts of python-pptx's template
+_MOST_ROWS = 15
+
+
+def slides(sim: Simulator, study: Study, scope: int | None = None, link: str | None = None) -> bytes:
+    said = contents(sim, study, scope)
+    deck = _Deck(said)
+    deck.cover(link)
+    for part in [*said.findings, *(said.planned or [no_plan_yet(study)])]:
+        if part.table and not part.picture:
+            deck.table(part, part.table)
+        else:
+            deck.picture(part)
+    deck.grounds(said.grounds)
+    output = io.BytesIO()
+    deck.file.save(output)
+    return output.getvalue()
+
+
+def _blank_file() -> Any:
+    """Widescreen, with the one layout that is used."""
+    file: Any = Presentation()
+    stretch = Inches(_SLIDE.width) / file.slide_width
+    file.slide_width, file.slide_height = _SLIDE.lengths[2:]
+    layouts = list(file.slide_layouts)
+    for layout in layouts:
+        if layout is not layouts[_TITLE_ONLY]:
+            file.slide_layouts.remove(layout)
+    for shape in file.slide_master.placeholders:
+        shape.left, shape.width = round(shape.left * stretch), round(shape.width * stretch)
+    theme = file.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
+    theme.blob = theme.blob.replace(b'"Calibri"', b'"Arial"')  # which has the same widths wherever it is opened
+    return file
+
+
+class _Deck:
+    def __init__(self, said: Contents) -> None:
+        self.said, self.file = said, _blank_file()
+        self.safe = partial(office_text, names=said.names)
+        about = self.file.core_properties
+        about.title, about.author, about.last_modified_by = self.safe(said.study.baseline.name), "Parity Lab", ""
+        about.comments = SIMULATION
+
+    def _slide(self, title: str, box: Box, largest: int, colour: str) -> Any:
+        slide = self.file.slides.add_slide(self.file.slide_layouts[0])
+        shape = slide.shapes.title
+        shape.left, shape.top, shape.width, shape.height = box.lengths
+        frame = shape.text_frame
+        frame.text, frame.vertical_anchor = self.safe(title), MSO_ANCHOR.TOP
+        frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
+        size = next((s for s in range(largest, 12, -1) if text.height_of(title, box.width, s, 0.56) <= box.height), 12)
+        frame.paragraphs[0].alignment = PP_ALIGN.LEFT
+        text.style(frame.paragraphs[0].runs[0].font, size, colour, bold=True)
+        return slide
+
+    def cover(self, link: str | None) -> None:
+        said = self.said
+        slide = self._slide(said.study.baseline.name, Box(0.9, 1.5, 11.5, 1.5), 46, WHITE)
+        slide.shapes.title.text_frame.vertical_anchor = MSO_ANCHOR.BOTTOM
+        slide.background.fill.solid()
+        slide.background.fill.fore_color.rgb = text.rgb(ACCENT)
+        size = 24 if len(said.lead) < 220 else 18
+        text.label(slide, Box(0.9, 3.25, 11.0, 1.8), self.safe(said.lead), size, WHITE)
+        text.label(slide, Box(0.9, 5.5, 11.5, 1.1), " ".join([SIMULATION, *said.privacy]), 14, WHITE)
+        text.label(slide, Box(0.9, 6.7, 11.5, 0.3), said.stamp, 12, WHITE)
+        self._notes(slide, [CREDIT, *([f"This study in Parity Lab: {link}"] if link else [])])
+
+    def _start(self, part: Part, title: Box = _TITLE) -> Any:
+        slide = self._slide(part.headline, title, 24, INK)
+        text.label(slide, _TOPIC, part.topic, 14, ACCENT, bold=True)
+        altered = ["Figures altered for privacy"] if self.said.privacy else []
+        foot = [str(len(self.file.slides)), self.said.study.baseline.name, "A Parity Lab simulation, not a forecast"]
+        text.label(slide, _FOOT, self.safe("  ·  ".join(foot + altered)), 10)
+        in_full = [name for name in part.picture.labels if len(name) > LONGEST_LABEL] if part.picture else []
+        rows = [": ".join(str(row[0]).split("\n")) for row in part.table.rows] if part.table else []
+        self._notes(
+            slide, [*map(str, part.points), *rows, *([f"Names in full: {'; '.join(in_full)}."] if in_full else [])]
+        )
+        return slide
+
+    def _notes(self, slide: Any, lines: list[str]) -> None:
+        slide.notes_slide.notes_text_frame.text = self.safe("\n".join(lines))
+
+    def _points(self, slide: Any, box: Box, part: Part, largest: int = 17) -> None:
+        if part.points:
+            text.paragraphs(slide, box, [(self.safe(p.words), self.safe(p.heading)) for p in part.points], largest)
+
+    def _table(self, slide: Any, box: Box, table: Table, first: float) -> None:
+        others = len(table.header) - 1
+        rows = [[self.safe(str(cell)) for cell in row] for row in table.rows]
+        widths = [first, *[(box.width - first) / others] * others]
+        text.table(slide, box, [self.safe(name) for name in table.header], rows, widths)
+
+    def picture(self, part: Part) -> None:
+        """A chart, with the part's table or its points beside it."""
+        slide, width = self._start(part), 4.1 if part.table else 7.2
+        beside = _BODY._replace(left=_LEFT + width + 0.4, width=_WIDTH - width - 0.4) if part.picture else _BODY
+        if part.picture:
+            about = self.safe(part.picture.about)
+            above = text.height_of(about, width, 13) + 0.03
+            text.label(slide, _BODY._replace(width=width, height=above), about, 13, bold=True)
+            add_chart(slide, Box(_LEFT, _BODY.top + above, width, _BODY.height - above), part.picture, self.safe)
+        if not part.table:
+            self._points(slide, beside, part)
+            return
+        self._table(slide, beside._replace(height=4.6), part.table, beside.width - 1.6 * (len(part.table.header) - 1))
+        remarks = " ".join([f"{part.table.caption}.", *(point.words for point in part.points)])
+        text.label(slide, beside._replace(top=6.55, height=0.35), remarks, 10)
+
+    def table(self, part: Part, table: Table) -> None:
+        """On as many slides as its rows need."""
+        each = math.ceil(len(table.rows) / math.ceil(len(table.rows) / _MOST_ROWS))
+        for start in range(0, len(table.rows), each):
+            slide, rows = self._start(part, _TITLE._replace(height=0.75)), table.rows[start : start + each]
+            self._table(
+                slide, Box(_LEFT, 1.5, _WIDTH, 5.0), table._replace(rows=rows), 2.4 if len(table.header) > 7 else 3.6
+            )
+            text.label(slide, Box(_LEFT, 6.6, _WIDTH, 0.35), " ".join(map(str, part.points)), 12)
+
+    def grounds(self, part: Part) -> None:
+        slide = self._start(part)
+        columns = {"What it rests on": Box(_LEFT, 1.85, 7.2, 5.05), "What it leaves out": Box(8.2, 1.85, 4.53, 5.05)}
+        for heading, box in columns.items():
+            text.label(slide, box._replace(top=1.45, height=0.3), heading, 15, ACCENT, bold=True)
+        rests, leaves = columns.values()
+        self._points(slide, rests, part, largest=14)
+        text.paragraphs(slide, leaves, LIMIT_POINTS, 14)
