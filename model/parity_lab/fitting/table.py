@@ -94,7 +94,8 @@ def _years(table: pl.DataFrame, through: int | None) -> tuple[list[pl.DataFrame]
 
 def _past_year(rows: pl.DataFrame) -> PastYear:
     def pairs(column: str) -> Counts:
-        return tuple(zip(rows[column][::2], rows[column][1::2], strict=True))
+        counts = rows[column].to_list()
+        return tuple(zip(counts[::2], counts[1::2], strict=True))
 
     flows = {kind: pairs(kind) for kind in KINDS if kind in rows.columns and not rows[kind].has_nulls()}
     return PastYear(year=rows["year"][0], people=pairs("headcount"), **flows)

@@ -43,7 +43,7 @@ def without_small_counts(institution: Institution, blocks: Blocks) -> Institutio
     return refit(safe, _blurred(flows) if flows and history != institution.history else None)
 
 
-def safe_years(years: tuple[PastYear, ...]) -> tuple[PastYear, ...]:
+def _safe_years(years: tuple[PastYear, ...]) -> tuple[PastYear, ...]:
     """Without the years that have a small headcount, and without any flows if one is small, given or worked out."""
     each = (recent_flows(years[max(0, i - 1) : i + 1], 1) for i in range(len(years)))
     tables = [getattr(flows, kind) for flows in (*each, recent_flows(years)) if flows for kind in KINDS]
@@ -55,7 +55,7 @@ def safe_years(years: tuple[PastYear, ...]) -> tuple[PastYear, ...]:
 
 
 def _safe_history(history: tuple[PastYear, ...], masked: bool) -> tuple[PastYear, ...]:
-    safe = safe_years(history)
+    safe = _safe_years(history)
     return () if masked or (safe != history and len(safe) < 2) else safe
 
 
