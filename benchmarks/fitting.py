@@ -1,7 +1,9 @@
 """The speed of a fit, of a track record, and of careers alone."""
 
+import logging
+
 from parity_lab.fitting import track_record
-from parity_lab.fitting.table import fit
+from parity_lab.fitting.table import fit, fit_table
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from parity_lab.study.study import opening_study
@@ -12,8 +14,11 @@ from .report import median_seconds, report
 
 def fitting() -> None:
     institution = PRESETS[HISTORY_PRESET].institution
-    data = table_of(institution.history, institution.level_names).write_csv().encode()
-    report("A fit to 15 years of 8 levels, from the file's bytes", median_seconds(lambda: fit(data)), "s", most=0.1)
+    table = table_of(institution.history, institution.level_names)
+    data = table.write_csv().encode()
+    logging.disable()
+    report("A fit to 15 years of 8 levels", median_seconds(lambda: fit_table(table)), "s", most=0.1)
+    report("  with the reading of its file", median_seconds(lambda: fit(data)), "s", most=0.1)
 
     def afresh() -> None:
         track_record.of_history.cache_clear()
