@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from parity_lab.analysis.baseline import altered_notice
 from parity_lab.analysis.plan.opening import opening_target
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.csv_text import to_csv
@@ -99,7 +100,8 @@ def _offer(label: str, study: Study, name: str, make: Callable[[Simulator], str 
             return make(Simulator(CACHE, job))
 
     what, suffix = name.split(".")
-    filename = f"{file_stem(study.baseline.name, what)}.{suffix}"
+    marked = f"{what}-altered" if altered_notice(study.baseline) else what  # a CSV has nowhere else to say so
+    filename = f"{file_stem(study.baseline.name, marked)}.{suffix}"
     st.download_button(label, made, filename, key=f"download-{what}", on_click="ignore", width="stretch")
 
 

@@ -1,5 +1,7 @@
 import html
+import io
 import re
+import zipfile
 
 import pytest
 import streamlit as st
@@ -39,6 +41,13 @@ def own(rows):
     return ran(app)
 
 
+def text_of(file):
+    if isinstance(file, bytes) and file.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(file))
+        return " ".join(archive.read(name).decode() for name in archive.namelist() if name.endswith(".xml"))
+    return file if isinstance(file, str) else file.decode()
+
+
 def link(app):
     page = " ".join(item.proto.body for item in app.get("html"))
     return html.unescape(re.search(r'aria-label="The link">([^<]*)<', page)[1])
@@ -56,7 +65,12 @@ def test_the_link_and_every_download_hold_what_the_owner_chose(downloads):
     assert (shared.baseline.level_names, "level=1" in link(app)) == (["L1", "L2 and L3"], True)
     assert (open_study(app), "s" in app.query_params) == (before, False)
     assert read_study(downloads["download-study"]()) == shared
-    assert b"L2 and L3" in downloads["download-results"]()
+    files = {name: text_of(make()) for name, make in downloads.items() if name != "download-own-study"}
+    assert len(files) >= 5
+    for name, text in files.items():
+        assert "L2 and L3" in text, name
+        assert not re.search("987,?654", text), name
+        assert "altered" in text or name == "download-results", name
     assert read_study(downloads["download-own-study"]()).baseline.levels[2].pay != (987654, 987654)
     assert "altered so that nobody can be picked out" in words(open_app("method", shared))
 

@@ -73,7 +73,10 @@ def pooled_pay_note(institution: Institution) -> str | None:
 
 def source(institution: Institution) -> str:
     preset = preset_of(institution)
-    return PRESETS[preset].source if preset else "The figures are those that this study's author supplied."
+    if preset:
+        return PRESETS[preset].source
+    altered = ", altered so that nobody can be picked out" if altered_notice(institution) else ""
+    return f"The figures are those that this study's author supplied{altered}."
 
 
 def other_reading(institution: Institution) -> tuple[str, Institution] | None:
