@@ -1,9 +1,14 @@
-"""What a visitor waits for in real Chromium, on a warm server."""
+"""What a visitor waits for in real Chromium, on a warm server.
 
-import statistics
+Each part takes about a minute. Name some to run only those: lever, first_visit, first_visit_online, pages.
+"""
+
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page
@@ -11,99 +16,104 @@ from playwright.sync_api import Browser, Page
 from ui.navigation import PAGES
 
 from . import watched_server
-from .harness import Server, chromium, free_port, running, serve
+from .harness import Server, chromium, free_port, running, serve, settle
 from .report import report
 
-_CHART = ".js-plotly-plot .trace"
+_CHART = "document.querySelector('.js-plotly-plot .trace')"
 _BARE = "import streamlit; streamlit.plotly_chart({'data': [{'y': [1, 2]}]})"
-# Resolves on the first frame after the card names the new setting and the chart is drawn from new data.
-_WATCH = """(words) => {
+_BROADBAND = {"offline": False, "latency": 20, "downloadThroughput": 50e6 / 8, "uploadThroughput": 10e6 / 8}
+# From the next key press to the first frame after the last column's chart is drawn from new data.
+_WATCH = """() => {
   const drawn = () => {
-    const chart = document.querySelector(".js-plotly-plot");
-    return chart?.querySelector(".trace") && JSON.stringify(chart.data.at(-1).y);
+    const chart = document.querySelector(".st-key-column-3 .js-plotly-plot");
+    return chart?.querySelector(".trace") && JSON.stringify(chart.data);
   };
   const before = drawn();
   window.redrawn = new Promise((resolve) => document.addEventListener("keydown", () => {
     const start = performance.now();
-    const check = () => {
-      const done = document.querySelector(".pl-editing")?.textContent.includes(words) && drawn() && drawn() !== before;
-      requestAnimationFrame(done ? () => resolve((performance.now() - start) / 1000) : check);
-    };
+    const finish = () => resolve((performance.now() - start) / 1000);
+    const check = () => requestAnimationFrame(drawn() && drawn() !== before ? finish : check);
     check();
   }, {once: true, capture: true}));
 }"""
 
 
-def first_charts(browser: Browser, server: Server) -> None:
-    for name in PAGES:
-        address, switched = server.url + name * (name != "compare"), []
-        cold: list[float] = []
-        again: list[float] = []
-        for _ in range(3):
-            with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-                page = context.new_page()
-                for times in (cold, again):
-                    times.append(_load(page, address))
-                switched.append(_switch(page, name))
-        report(f"First chart on {PAGES[name]}: from the menu", statistics.median(switched), "s", most=2)
-        report("  from a link, on a second visit", statistics.median(again), "s", most=2)
-        report("  in a new browser with nothing cached", statistics.median(cold), "s", most=2)
+@contextmanager
+def _new_browser(browser: Browser) -> Iterator[Page]:
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        page = context.new_page()
+        page.wait_for_timeout(1000)  # Chromium is busy for a moment with each new window
+        yield page
 
 
-def bare_chart(browser: Browser) -> None:
-    """The floor under every page: what Streamlit and Plotly take with none of this app."""
+def _load(page: Page, address: str) -> float:
+    """Seconds to the first chart."""
+    page.goto(address, wait_until="commit")
+    return float(page.wait_for_function(f"{_CHART} && performance.now()").json_value()) / 1000
+
+
+def lever(browser: Browser, server: Server) -> None:
+    """A move to a cached value is the same page with the model's time taken out."""
+    with _new_browser(browser) as page:
+        _load(page, server.url)
+
+        def move(key: str) -> float:
+            settle(page).wait_for_timeout(500)
+            page.evaluate(_WATCH)
+            page.get_by_role("slider", name="women among hires").last.press(key)
+            return float(page.evaluate("window.redrawn"))
+
+        rounds = [[move(key) for key in ("ArrowRight", "ArrowLeft", "ArrowRight")] for _ in range(9)]
+    new, known = median(times[0] for times in rounds), median(t for times in rounds for t in times[1:])
+    report("Lever to redrawn careers chart, uncached", new, "s")
+    report("  with the model's time taken out", known, "s")
+    report("  ratio", new / known, "×", most=1.3)
+
+
+def first_visit(browser: Browser, server: Server, online: bool = False) -> None:
+    """Against the floor under every page: what Streamlit and Plotly take with none of this app."""
+
+    def arrive(address: str) -> float:
+        with _new_browser(browser) as page:
+            if online:
+                tools = page.context.new_cdp_session(page)
+                tools.send("Network.enable")
+                tools.send("Network.emulateNetworkConditions", _BROADBAND)
+            return _load(page, address)
+
     with TemporaryDirectory() as folder:
         (script := Path(folder, "bare.py")).write_text(_BARE)
         port = free_port()
         flags = f"--server.port={port} --server.address=127.0.0.1 --server.headless=true --browser.gatherUsageStats=0"
-        with running([sys.executable, "-m", "streamlit", "run", str(script), *flags.split()], port) as server:
-            times = []
-            for _ in range(6):
-                with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-                    times.append(_load(context.new_page(), server.url))
-    report("A bare Streamlit page with one chart, in a new browser", statistics.median(times[1:]), "s")
+        with running([sys.executable, "-m", "streamlit", "run", str(script), *flags.split()], port) as floor:
+            _, *rounds = [(arrive(server.url), arrive(floor.url)) for _ in range(6)]
+    ours, bare = map(median, zip(*rounds, strict=True))
+    report(f"First chart on a first visit, {'at 50 Mbit/s' if online else 'on loopback'}", ours, "s")
+    report("  a bare Streamlit page with one chart", bare, "s")
+    report("  ratio", ours / bare, "×", most=1.25)
 
 
-def _load(page: Page, address: str) -> float:
-    page.goto("about:blank")
-    start = time.perf_counter()
-    page.goto(address, wait_until="commit")
-    page.wait_for_function(f"document.querySelector('{_CHART}')")
-    return time.perf_counter() - start
+def first_visit_online(browser: Browser, server: Server) -> None:
+    first_visit(browser, server, online=True)
 
 
-def _switch(page: Page, name: str) -> float:
-    for target in ("ladder" if name == "method" else "method", name):
-        page.wait_for_timeout(700)
-        link = page.get_by_role("link", name=PAGES[target], exact=True)
-        start = time.perf_counter()
-        link.click()
-        page.wait_for_function(f"document.querySelector('.st-key-page-{target} {_CHART}')")
-    return time.perf_counter() - start
-
-
-def lever_moves(browser: Browser, server: Server) -> None:
-    page = browser.new_page(viewport={"width": 1440, "height": 900})
-    page.goto(server.url)
-    page.wait_for_selector(_CHART, state="attached")
-
-    def move(key: str, percent: int) -> tuple[float, float]:
-        page.wait_for_timeout(500)
-        before = watched_server.state(server)["seconds"]
-        page.evaluate(_WATCH, f"Hire {percent}% women")
-        page.get_by_role("slider", name="Share of women").press(key)
-        return page.evaluate("window.redrawn"), watched_server.state(server)["seconds"] - before
-
-    new = [move("ArrowRight", percent) for percent in range(51, 62)]
-    known = [move("ArrowLeft", percent) for percent in range(60, 50, -1)]
-    report("Lever to redrawn cards and chart, uncached", statistics.median(total for total, _ in new), "s", most=1)
-    report("  with the model's time taken out", statistics.median(total - model for total, model in new), "s")
-    report("Lever to redrawn cards and chart, cached", statistics.median(total for total, _ in known), "s", most=0.5)
+def pages(browser: Browser, server: Server) -> None:
+    with _new_browser(browser) as page:
+        _load(page, server.url)
+        for name, title in PAGES.items():
+            times = [_load(page, server.url + name.removeprefix("compare")) for _ in range(3)]
+            report(f"First chart on {title}: from a link, on a second visit", median(times), "s", most=2)
+        for name, label in (("plan", "Plan"), ("story", "Learn"), ("compare", "Compare")):
+            settle(page).wait_for_timeout(700)
+            start = time.perf_counter()
+            page.get_by_role("link", name=label, exact=True).click()
+            page.wait_for_function(f"document.querySelector('.st-key-page-{name} .js-plotly-plot .trace')")
+            report(f"First chart on {label}: from the menu", time.perf_counter() - start, "s", most=2)
 
 
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (lever, first_visit, first_visit_online, pages)}
     with serve(watched_server.LAUNCHER, warm=True) as app, chromium() as real:
         watched_server.state(app)
-        lever_moves(real, app)
-        first_charts(real, app)
-        bare_chart(real)
+        for chosen in sys.argv[1:] or parts:
+            parts[chosen](real, app)

@@ -1,9 +1,11 @@
 """A visitor without a browser: it speaks Streamlit's WebSocket protocol to a server on the loopback address."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -16,46 +18,58 @@ from parity_lab.study.study import Study
 _PATIENCE = 120
 
 
+class Redraw(NamedTuple):
+    """Seconds until the server has sent the last scenario's new chart, and until it has sent the whole page."""
+
+    first: float
+    last: float
+
+
 class Visitor:
+    """Looks at Compare with three scenarios, and moves the last one's hiring lever."""
+
     def __init__(self, socket: ClientConnection) -> None:
-        self._socket, self._query, self._lever = socket, "", ""
+        self._socket, self._query, self._lever, self._chart = socket, "", "", ""
         self.saw_waiting = False
 
-    async def open(self, study: Study | None = None) -> float:
+    async def open(self, study: Study | None = None) -> Redraw:
         self._query = f"s={links.encode(study)}" if study else ""
-        return await self._rerun(None)
+        return await self._rerun(BackMsg())
 
-    async def move_lever(self, percent: int) -> float:
-        return await self._rerun(percent)
+    async def move_lever(self, percent: int) -> Redraw:
+        request = BackMsg()
+        request.rerun_script.widget_states.widgets.add(id=self._lever).double_array_value.data.append(percent)
+        return await self._rerun(request)
 
-    async def _rerun(self, percent: int | None) -> float:
-        """Seconds until the server has sent the whole page."""
-        request, cards = BackMsg(), False
+    async def _rerun(self, request: BackMsg) -> Redraw:
         request.rerun_script.query_string = self._query
-        if percent is not None:
-            request.rerun_script.widget_states.widgets.add(id=self._lever).double_array_value.data.append(percent)
-        start = time.perf_counter()
+        start, first, head = time.perf_counter(), None, ""
         await self._socket.send(request.SerializeToString())
         async with asyncio.timeout(_PATIENCE):
-            while True:
-                message = ForwardMsg.FromString(await self._socket.recv(decode=False))
+            while not (message := await self._next()).HasField("script_finished"):
                 element = message.delta.new_element
-                cards |= 'class="pl-cards' in element.html.body and (
-                    not percent or f"{percent}% women" in element.html.body
-                )
                 self.saw_waiting |= element.progress.text.startswith("Waiting")
-                if element.slider.id.endswith("EqualityPolicy-0-share"):
+                if element.plotly_chart.id.endswith("chart-3") and element.plotly_chart.spec != self._chart:
+                    self._chart, first = element.plotly_chart.spec, first or time.perf_counter() - start
+                if 'class="pl-head' in element.html.body:
+                    head = element.html.body
+                if "equality_policy" in element.slider.id:
                     self._lever = element.slider.id
                 if message.HasField("page_info_changed"):
                     self._query = message.page_info_changed.query_string
-                if message.HasField("script_finished"):
-                    if not cards:
-                        raise RuntimeError("The page came without the expected cards.")
-                    return time.perf_counter() - start
+        if first is None or not head or "pl-pending" in head:
+            raise RuntimeError("The page came without a new chart, or without its figures.")
+        return Redraw(first, time.perf_counter() - start)
+
+    async def _next(self) -> ForwardMsg:
+        while isinstance(data := await self._socket.recv(), str):  # the copy that a tab would store
+            pass
+        return ForwardMsg.FromString(data)
 
 
 @asynccontextmanager
 async def visitor(port: int) -> AsyncIterator[Visitor]:
     address = f"ws://127.0.0.1:{port}/_stcore/stream"
     async with connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None) as socket:
+        await socket.send(json.dumps({"site": f"http://127.0.0.1:{port}/", "work": "", "stores": True}))
         yield Visitor(socket)

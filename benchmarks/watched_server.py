@@ -34,7 +34,7 @@ def main() -> None:
 
 def state(server: Server) -> Any:
     """The server's counters, once it is warm."""
-    for _ in range(400):
+    for _ in range(2000):
         time.sleep(0.25)
         if (found := json.loads(server.log.with_name("state.json").read_text()))["warm"]:
             return found
