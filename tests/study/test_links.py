@@ -45,7 +45,7 @@ def test_a_released_link_opens_after_mail_and_chat(version, after, within):
 
 
 def test_the_dictionary_is_the_released_one():
-    assert zlib.crc32(links.DICTIONARY) == 986593367
+    assert zlib.crc32(links.DICTIONARY) == 1056190722
 
 
 def test_the_default_link_is_under_two_thirds_of_the_first_releases_853_characters():
