@@ -1,6 +1,7 @@
 """A study: a baseline, the assumptions, and up to five scenarios."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, Self
 
@@ -98,12 +99,7 @@ class Study(Declared):
 
     def schedule(self, levers: Sequence[Lever], meetings: bool = True) -> Schedule:
         """What is in force in each year. Without `meetings`, only what bears on careers."""
-        placed = [(lever, lever.at(self.baseline)) for lever in levers]
-        years = (
-            combined(lever.effect(year, levels) for lever, levels in placed if lever.active(year))
-            for year in range(1, self.assumptions.years + 1)
-        )
-        return tuple(now if meetings else now.on_careers for now in years)
+        return _schedule(tuple((lever, lever.at(self.baseline)) for lever in levers), self.assumptions.years, meetings)
 
     def assuming(self, **changes: Any) -> Self:
         return self.but(assumptions={**dict(self.assumptions), **changes})
@@ -117,6 +113,15 @@ def usual_assumptions(baseline: Institution) -> Assumptions:
     if preset_of(baseline) == "paper":
         return Assumptions(years=10)
     return Assumptions(years=10, drift=FITTED_DRIFT) if baseline.fitted_to_history else Assumptions()
+
+
+@lru_cache(maxsize=256)  # a page asks dozens of times, as schedules key the results
+def _schedule(placed: tuple[tuple[Lever, tuple[int, ...]], ...], years: int, meetings: bool) -> Schedule:
+    yearly = (
+        combined(lever.effect(year, levels) for lever, levels in placed if lever.active(year))
+        for year in range(1, years + 1)
+    )
+    return tuple(now if meetings else now.on_careers for now in yearly)
 
 
 def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:
