@@ -13,12 +13,14 @@ from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, plural
-from ui import markup, view, widgets
+from ui import keeping, markup, view, widgets
 from ui.state import visit
 
 _EXACT = "exact-counts-of"
 _FORMS = {False: "Protect small counts", True: "Exact counts"}
 _shareable = lru_cache(maxsize=16)(shareable)
+keeping.also(_EXACT, Institution | None)
+keeping.also("link-asked-for", Institution)
 
 
 def shared_study(exact_counts: bool = False) -> Study:

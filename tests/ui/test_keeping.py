@@ -6,6 +6,7 @@ import pytest
 from parity_lab.study import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.hosting import tab
+from ui.institution.editor import DRAFTS
 
 TOKEN = links.encode(QUICK)
 
@@ -51,3 +52,17 @@ def test_a_damaged_link_stays_in_the_address_until_the_study_is_changed():
     app = click(app, "Add a scenario")
     assert links.decode(app.query_params["s"]) == open_study(app)
     assert "damaged" not in words(app)
+
+
+def test_a_half_typed_table_comes_back_in_a_new_grid(browser):
+    app = open_app("institution", QUICK)
+    draft = app.session_state[DRAFTS]["headcounts"]
+    draft.latest = [["Quillwright", "12", None]]
+    ran(app)
+    again = open_app("institution", QUICK).session_state[DRAFTS]["headcounts"]
+    assert (again.start, again.edition) == (draft.latest, draft.edition + 1)
+
+
+def test_the_ladder_comes_back_as_it_was_set(browser):
+    ran(open_app("ladder").slider("ladder-levels").set_value(7))
+    assert open_app("ladder").slider("ladder-levels").value == 7

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
+from pydantic import AfterValidator
 
 from parity_lab.importer.problems import ImportProblem, Question
 from parity_lab.importer.typed import headcounts, past, rates
@@ -91,7 +92,13 @@ class Draft:
         self.start, self.latest, self.edits, self.edition = rows, rows, {}, self.edition + 1
 
 
-keeping.also(DRAFTS, dict[str, Draft])
+def _in_a_new_grid(draft: Draft) -> Draft:
+    """After a reconnection the browser still holds the old grid's edits, and would apply them twice."""
+    draft.restart(draft.latest)
+    return draft
+
+
+keeping.also(DRAFTS, dict[str, Annotated[Draft, AfterValidator(_in_a_new_grid)]])
 keeping.also(EARLIER_YEAR, int)
 
 

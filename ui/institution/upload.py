@@ -11,7 +11,7 @@ from parity_lab.importer.tables.stack import one_table
 from parity_lab.importer.typed.rates import with_given_rates
 from parity_lab.study.institution import Institution
 from parity_lab.study.words import listing
-from ui import markup
+from ui import keeping, markup
 from ui.institution import questions, settings
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, Rows
 from ui.state import UPLOAD, use_baseline, visit
@@ -23,6 +23,7 @@ TEMPLATE = (
     "2025,Staff,Women,120,20,16\n2025,Staff,Men,140,18,16\n2025,Manager,Women,24,2,3\n2025,Manager,Men,41,2,5\n"
 )
 _UPLOADS = "uploads"
+keeping.also(_UPLOADS, int)
 
 
 def uploader() -> None:

@@ -8,11 +8,12 @@ import streamlit as st
 from parity_lab.analysis.snapshot import EXAMPLES
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MOST_PEOPLE, Level
-from ui import markup, widgets
+from ui import keeping, markup, widgets
 
 _BIAS = Level.params()["promotion_bias"]
 _PEOPLE_RANGE: dict[str, Any] = {"min_value": 1, "max_value": MOST_PEOPLE, "step": 1000}
 _NAMES = Groups("Women", "Men")
+keeping.also("ladder", dict[str, bool | int | str])
 
 
 class Settings(NamedTuple):
