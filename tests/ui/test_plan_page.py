@@ -5,7 +5,6 @@ import pytest
 from parity_lab.analysis.plan import tracking
 from parity_lab.analysis.plan.goal import Goal, times
 from parity_lab.engine.metrics import HIRES
-from parity_lab.study import links
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.no_objection import NoObjection
@@ -34,10 +33,6 @@ def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
     assert f"{card} Reaches the target {times(goal.chance(runs))}. On average {average} in 2032." in page
     assert f"Staff {runs[HIRES][1, 0, 0].mean():,.0f} {baseline[HIRES][1, 0, 0].mean():,.0f}" in page
     assert added.name.startswith(f"Plan for {goal.value} of senior posts by 2032")
-    assert (
-        links.decode(app.query_params["s"][0] if isinstance(app.query_params["s"], list) else app.query_params["s"])
-        == study
-    )
 
 
 def test_limits_and_costs_shape_the_answer():
@@ -52,7 +47,7 @@ def test_limits_and_costs_shape_the_answer():
     assert "by 2042 is within reach" in words(click(app, "Aim for 2042"))
     click(app, "Add to Compare")
     assert (open_study(app).assumptions.years, "It now looks at 2042, in place of 2028" in words(app)) == (16, True)
-    assert "No lever is allowed" in words(ran(app.checkbox(key="allow-equality_policy").uncheck()))
+    assert "no allowed lever bears on it" in words(ran(app.checkbox(key="allow-equality_policy").uncheck()))
 
 
 def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_up():
@@ -81,20 +76,28 @@ def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
     assert open_study(app).plan == later.plan
 
 
-@pytest.mark.parametrize("question", ["target", "split", "map", "sure", "when"])
 @pytest.mark.parametrize(
-    "study",
+    ("study", "verdict"),
     [
-        study_of([(0, 1, {"exit_rate": 0})], [[NoObjection()]], **TINY),
-        study_of([(9, 0), (1, 0)], [[EqualityPolicy(share=1, start_year=50)]], exit_threshold=1, **TINY),
+        (study_of([(0, 1, {"exit_rate": 0})], [[NoObjection()]], **TINY), "is missed"),
+        (study_of([(9, 0), (1, 0)], [[EqualityPolicy(share=1, start_year=50)]], **TINY), "needs no plan"),
     ],
     ids=["one man", "only women"],
 )
-def test_every_question_is_answered_for_any_institution(question, study):
-    app = open_app("plan", study, question=question, outcome="1")
-    if question == "target":
-        ran(app.selectbox(key="target-measure").set_value("ratio"))
-    assert not {"nan", "inf", "wrong"} & set(words(app).split())
+def test_every_question_is_answered_for_any_institution(study, verdict):
+    app = open_app("plan", study.assuming(exit_threshold=1).but(target=Target(value=0.5, year=2)))
+    assert verdict in words(app)
+    for question in ("split", "map", "sure", "when"):
+        ran(app.button(key=f"ask-{question}").click())
+        assert len(app.get("plotly_chart")) == 1
+        assert not {"nan", "inf"} & set(words(app).split())
+
+
+def test_a_stopped_search_shows_no_answer_until_it_goes_on():
+    app = open_app("plan", CLOSED_FORM)
+    app.session_state["search-stopped"] = True
+    assert "within reach" not in words(ran(app))
+    assert "within reach" in words(click(app, "Go on searching"))
 
 
 def test_the_follow_ups_give_compares_figures(sim):

@@ -24,9 +24,9 @@ _UNVALUED = "target-to-suggest"
 _YEARS_ON_OFFER = 50
 _VALUES = {
     "share": ("At least (%)", 0.0, 100.0),
-    "pay_gap": ("At most (%)", -100.0, 100.0),
-    "comments": ("At most, in 100 meetings", 0.0, 10_000.0),
-    "ratio": ("At most, times as many", 0.0, 100.0),
+    "pay_gap": ("At most (%)", -10_000.0, 100.0),
+    "comments": ("At most, in 100 meetings", 0.0, 1e6),
+    "ratio": ("At most, times as many", 0.0, 10_000.0),
 }
 
 
@@ -53,14 +53,14 @@ def suggest(target: Target, **changes: Any) -> None:
 
 def ask(study: Study, target: Target) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="target"):
-        _aim(study.baseline, target)
+        _aim(study.baseline, target, view.focus(study))
     found = rooms(study, target)
     with st.expander("Levers, limits and costs"):
         _limits(study.baseline, target, found)
     markup.text(words.allowed(found), "small")
 
 
-def _aim(baseline: Institution, target: Target) -> None:
+def _aim(baseline: Institution, target: Target, focus: int) -> None:
     def tied(field: str, shown: Any, stored: Callable[[Any], Any] = lambda new: new) -> dict[str, Any]:
         return widgets.bound(f"target-{field}", shown, lambda new: set_target(target, **{field: stored(new)}))
 
@@ -68,7 +68,8 @@ def _aim(baseline: Institution, target: Target) -> None:
     measures = {
         key: baseline.groups.fill(name) for key, name in MEASURES.items() if key != "pay_gap" or baseline.has_pay
     }
-    other = widgets.bound("target-measure", target.measure, lambda new: suggest(target, measure=new))
+    level = baseline.scopes[focus] if target.measure == "pay_gap" else target.level
+    other = widgets.bound("target-measure", target.measure, lambda new: suggest(target, measure=new, level=level))
     widgets.choose("Target", measures, width=300, **other)
     if target.measure != "pay_gap" and len(baseline.levels) > 1:
         where = tied("level", goal.outcome.scope, baseline.scopes.__getitem__)

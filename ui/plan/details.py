@@ -5,11 +5,18 @@ from collections.abc import Mapping
 import streamlit as st
 
 from parity_lab.analysis.plan import tables, words
+from parity_lab.analysis.plan.goal import Goal
 from parity_lab.reports.charts.plan import milestones_chart
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from ui import markup
 from ui.charts import show_chart
+
+
+def on_compare(goal: Goal) -> dict[str, str]:
+    """The view in which Compare shows the target's figure."""
+    level = {"level": str(goal.outcome.scope)}
+    return level | {"chart": "pay"} if goal.target.measure == "pay_gap" else level
 
 
 def details(study: Study, plan: Plan, actual: Mapping[int, float] | None = None) -> None:

@@ -15,9 +15,11 @@ from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 from ui import markup, navigation, view, widgets
 from ui.plan.asking import ask, open_target, set_target, suggest
-from ui.plan.details import details
+from ui.plan.details import details, on_compare
 from ui.state import edit
 from ui.work import working
+
+_STOPPED = "search-stopped"
 
 
 def target_question(study: Study) -> None:
@@ -25,15 +27,22 @@ def target_question(study: Study) -> None:
         target = open_target(study)
     ask(study, target)
     with st.container(key="plan-answer"):
+        if st.session_state.pop(_STOPPED, False):
+            markup.text("The search was stopped. Fewer levers, or a nearer year, make it quicker.", "note")
+            st.button("Go on searching", size="small")
+            return
         answer = _search(study, target)
-    if not answer.options:
-        return
-    with st.container(key="ways"):
-        grid = st.grid(3, min_column_width=260)
-        for number, plan in enumerate(answer.options):
-            with grid.container(border=True, height="stretch", vertical_alignment="distribute", gap="xsmall"):
-                _card(study, target, plan)
-                _buttons(study, target, plan, number, adoptable=bool(answer.ways))
+    if answer.options:
+        with st.container(key="plan-options"):
+            _options(study, target, answer)
+
+
+def _options(study: Study, target: Target, answer: Answer) -> None:
+    grid = st.grid(3, min_column_width=260)
+    for number, plan in enumerate(answer.options):
+        with grid.container(border=True, height="stretch", vertical_alignment="distribute", gap="xsmall"):
+            _card(study, target, plan)
+            _buttons(study, target, plan, number, adoptable=bool(answer.ways))
     names = {str(number): plan.name for number, plan in enumerate(answer.options)}
     if len(names) > 1:
         widgets.switch("Show in full", names, **view.choice("way", names))
@@ -41,15 +50,22 @@ def target_question(study: Study) -> None:
 
 
 def _search(study: Study, target: Target) -> Answer:
-    goal, verdict = Goal(target, study.baseline), st.empty()
+    """Where meetings make it slow, the best so far is shown, with a button that stops it."""
+    goal, verdict, stopper = Goal(target, study.baseline), st.empty(), st.empty()
+    shown: list[Plan] = []
 
     def early(plan: Plan) -> None:
+        if not limits.holds_meetings(study, goal.outcome.needs_meetings):
+            return
         with verdict:
             markup.text(words.so_far(goal, plan), "note")
+        if not shown:
+            stopper.button("Stop searching", "stop-search", on_click=_stop, size="small")
+        shown.append(plan)
 
-    slow = limits.holds_meetings(study, goal.outcome.needs_meetings)
     with working("Trying mixes of levers", limits.meetings(study.assuming(years=target.year), USUAL_TRIALS)) as sim:
-        answer = find_plan(sim, study, target, early) if slow else find_plan(sim, study, target)
+        answer = find_plan(sim, study, target, early)
+    stopper.empty()
     with verdict:
         markup.text(words.verdict(answer), "answer")
     if not answer.ways:
@@ -57,6 +73,10 @@ def _search(study: Study, target: Target) -> Answer:
     if caveat := words.caveat(answer, study.assumptions.replicates):
         markup.text(caveat, "small")
     return answer
+
+
+def _stop() -> None:
+    st.session_state[_STOPPED] = True
 
 
 def _ways_out(goal: Goal, answer: Answer) -> None:
@@ -84,18 +104,17 @@ def _card(study: Study, target: Target, plan: Plan) -> None:
 
 
 def _buttons(study: Study, target: Target, plan: Plan, number: int, adoptable: bool) -> None:
-    goal = Goal(target, study.baseline)
-    level = str(goal.outcome.scope)
+    shown = on_compare(Goal(target, study.baseline))
 
     def take(change: Callable[[Study, Plan, Target], Edit], done: str, looking: dict[str, str | None]) -> None:
-        edit(lambda study: change(study, plan, target), done, looking={"level": level, **looking})
+        edit(lambda study: change(study, plan, target), done, looking={**shown, **looking})
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if adoptable:
             adopt = (with_plan_adopted, "Adopted a plan", {"question": None, "way": None})
             st.button("Adopt this plan", f"adopt-{number}", on_click=take, args=adopt, type="primary", size="small")
         if in_compare(plan, study) and (study.target, study.assumptions.years) == (target, target.year):
-            navigation.link("compare", "See it in Compare →", level=level)
+            navigation.link("compare", "See it in Compare →", **shown)
         else:
             add = (with_plan_compared, "Added a plan to Compare", {"question": "target"} if study.plan else {})
             st.button("Add to Compare", f"add-{number}", on_click=take, args=add, size="small")

@@ -14,7 +14,7 @@ from parity_lab.study.institution import MOST_PEOPLE
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from ui import markup, navigation
-from ui.plan.details import details
+from ui.plan.details import details, on_compare
 from ui.state import edit
 
 _COLUMNS = {"people": "in post", "hires": "hired", "leavers": "who left", "promotions": "promoted"}
@@ -31,7 +31,7 @@ def track_question(study: Study) -> None:
         if baseline.year and plan.year and baseline.year > plan.year:
             st.button(f"Plan again from {baseline.year}", on_click=_plan_again, type="primary", size="small")
         st.button("Drop this plan", on_click=_drop, size="small")
-        navigation.link("compare", "See Compare →", level=str(goal_of(plan, baseline).outcome.scope))
+        navigation.link("compare", "See Compare →", **on_compare(goal_of(plan, baseline)))
     with st.expander("Add a new year's headcounts"):
         _new_year(study, plan)
     details(study, plan, now.actual if now else None)

@@ -52,7 +52,7 @@ class Target(Declared):
     value: float = declare(Param(
         "number", "Value",
         "A share or pay gap as a fraction, comments heard per meeting, or times the comments that {second} hear.",
-        ..., -1, 100,
+        ..., -100, 10_000,
     ))
     year: int = declare(Param(
         "whole", "By", "The year in which the target is to hold, counted from today.", ..., 1, LAST_TARGET_YEAR, 1,

@@ -129,7 +129,16 @@ def test_the_flow_that_fell_short_is_named(adopted):
         "Retention fell short by 200: of the 1,000 who left"
     )
     bare = tracking.with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[None, None]]}).study
-    assert "add the year's hires and leavers" in said(bare)[1]
+    assert said(bare)[1] == (
+        f"The number of women is furthest behind at Staff level: 2,000, "
+        f"where the plan has {adopted.plan.people[0][0]:,}. "
+        "To see which flow fell short, add the year's hires and leavers."
+    )
+    freeze = {"people": [[1860, 7240]], "hires": [[60, 40]], "leavers": [[200, 800]]}
+    assert (
+        "less hiring than planned: women took 60 of 100 posts"
+        in said(tracking.with_figures(adopted, 2027, freeze).study)[1]
+    )
     with pytest.raises(StudyError, match="hires for “Staff” are missing"):
         tracking.with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[5, None]]})
 

@@ -22,7 +22,7 @@ from parity_lab.study.target import Target
 from tests.analysis.plan.cases import ONE_LEVEL, TWO_LEVELS, only, share_after
 from tests.helpers import study_of
 
-FIRM = read_study(Path(__file__).parents[2] / "fixtures/firm.json")
+FIRM = read_study(Path(__file__).parents[2] / "fixtures/firm.json").assuming(replicates=40, meetings_per_year=5)
 HIRING = {"equality_policy": 1.0}
 
 

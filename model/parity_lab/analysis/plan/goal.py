@@ -150,9 +150,11 @@ class Goal(NamedTuple):
         margins = np.sort(self.margins(values[self.target.year]))
         return float(margins[-math.ceil(len(margins) * (self.target.chance - _ROUNDING))])
 
-    def value_with(self, slack: float) -> float:
-        """The hardest target, in whole steps, that a scenario with this slack reaches."""
-        better, step = self.measure.metric.better, self.measure.step
+    def value_with(self, slack: float) -> float | None:
+        """The hardest target, in whole steps, that a scenario with this slack reaches. None if it reaches none."""
+        better, step, allowed = self.measure.metric.better, self.measure.step, Target.params()["value"]
+        if not allowed.low <= self.target.value + slack * better <= allowed.high:
+            return None
         return round(math.floor((self.target.value * better + slack) / step) * step * better, 6) + 0.0
 
     def _groups(self, runs: Runs) -> tuple[Array, Array]:

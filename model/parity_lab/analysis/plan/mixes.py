@@ -18,6 +18,10 @@ def changed(mix: Mix, lever: int, setting: Setting) -> Mix:
     return (*mix[:lever], setting, *mix[lever + 1 :])
 
 
+def with_one_less(mix: Mix) -> Iterator[Mix]:
+    return (changed(mix, lever, OFF) for lever in used(mix))
+
+
 def subsets(mix: Mix) -> Iterator[Mix]:
     """Every choice of its levers, the fewest first."""
     for count in range(1, len(used(mix)) + 1):
@@ -30,7 +34,7 @@ def pruned(trials: Trials, mix: Mix) -> Mix:
     while len(used(mix)) > 1:
         gain = trials.average(mix) - trials.average(trials.nothing)
         least = trials.average(mix) - (_IDLE * abs(gain) if math.isfinite(gain) else 0)
-        fewer = trials.attempt(changed(mix, lever, OFF) for lever in used(mix))
+        fewer = trials.attempt(with_one_less(mix))
         as_good = [m for m in fewer if trials.average(m) >= least and (trials.passes(m) or not trials.passes(mix))]
         if not as_good:
             break

@@ -8,6 +8,7 @@ from parity_lab.analysis.outcomes import usual_scope
 from parity_lab.analysis.plan import mixes
 from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.trials import Trials
+from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL
 from parity_lab.study.ladder import expected_flows
@@ -26,7 +27,7 @@ def opening_target(sim: Simulator, study: Study, scope: int | None = None) -> Ta
         value=baseline.benchmark,
         year=min(study.assumptions.years, LAST_TARGET_YEAR),
     )
-    if target.measure == "share" and scope in (None, usual):
+    if scope in (None, usual) and not limits.holds_meetings(study, target.measure == "comments"):
         target = _where_parity_is_missed(sim, study, target)
     return suggested(sim, study, target)
 
@@ -38,14 +39,14 @@ def suggested(sim: Simulator, study: Study, target: Target) -> Target:
     trials = Trials(sim, study, target)
     goal, best = trials.goal, trials.everything
     if not trials.slow or trials.slack(best) <= trials.slack(trials.nothing):
-        best = max(best, mixes.pruned(trials, best), key=trials.slack)
+        best = max([best, *trials.attempt(mixes.with_one_less(best))], key=trials.slack)
     better, step = goal.measure.metric.better, goal.measure.step
 
     def steps(value: float) -> int:
         return round(value * better / step)
 
-    slacks = trials.slack(trials.nothing), trials.slack(best)
-    if not (reached := [steps(goal.value_with(slack)) for slack in slacks if math.isfinite(slack)]):
+    values = (goal.value_with(trials.slack(mix)) for mix in (trials.nothing, best))
+    if not (reached := [steps(value) for value in values if value is not None]):
         return target
     anyway, most = reached[0], max(reached)
     parity = steps({"share": study.baseline.benchmark, "ratio": 1}.get(target.measure, 0))

@@ -8,6 +8,7 @@ from parity_lab.analysis.plan.goal import Goal
 from parity_lab.engine.chance import Array
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.study import Scenario, Study
 from parity_lab.study.target import Target
@@ -51,7 +52,8 @@ def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
     """On the study's own runs. To see what lasts, every lever stops in the target's year at the latest."""
     goal, longer = Goal(target, study.baseline), outlook_study(study, target)
     meetings = goal.outcome.needs_meetings
-    limits.Budget().spend(longer, 2 * len(study.cases) - 1, 1, meetings)
+    suggesting = 0 if study.target else 2 + len(LEVERS)  # the most trials that its target can have taken
+    limits.Budget().spend(longer, 2 * len(study.cases) - 1 + suggesting, 1, meetings)
 
     def values(levers: Sequence[Lever]) -> Array:
         return goal.values(sim.run(longer, levers, meetings=meetings, keep=False))

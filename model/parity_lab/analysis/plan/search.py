@@ -1,6 +1,5 @@
 """What would it take to reach a target by a given year?"""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -150,8 +149,9 @@ def _shortfall(trials: Trials, best: Mix) -> Shortfall:
             looked_to = horizon
             if year := goal.first_year(trial.values, after=goal.target.year):
                 earliest, fastest = year, mix
-    value = goal.value_with(slack) if math.isfinite(slack) else None
-    return Shortfall(closest, value, len(trials.mixes) - 1, earliest, trials.levers(fastest), looked_to)
+    return Shortfall(
+        closest, goal.value_with(slack), len(trials.mixes) - 1, earliest, trials.levers(fastest), looked_to
+    )
 
 
 def _horizon(study: Study) -> int:

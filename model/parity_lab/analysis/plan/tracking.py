@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.outcomes import where
+from parity_lab.analysis.outcomes import posts, where
 from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.tables import goal_of
 from parity_lab.engine.chance import Array
@@ -20,8 +20,9 @@ from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 
 NAMES = {"people": "headcounts", "hires": "hiring", "promotions": "promotion", "leavers": "retention"}
-_DID = {"hires": "were hired", "promotions": "were promoted", "leavers": "left"}
+_DID = {"hires": ("were hired", "for"), "promotions": ("were promoted", "to"), "leavers": ("left", "from")}
 _SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
+_SLOW = 0.75  # of the planned number
 
 
 class Flow(NamedTuple):
@@ -32,6 +33,8 @@ class Flow(NamedTuple):
     everyone: int
     expected: int
     """The first group's people, had they been the plan's share of `everyone`."""
+    planned: int
+    """The number that the plan counted on. For leavers it is the same as `expected`."""
 
     @property
     def short(self) -> int:
@@ -48,6 +51,8 @@ class Progress(NamedTuple):
     flows: list[Flow]
     scope: int
     """Where the flows are counted."""
+    people: list[int]
+    """The first group's headcount at each level, in the latest year."""
 
 
 def progress(plan: Plan, baseline: Institution) -> Progress | None:
@@ -63,7 +68,8 @@ def progress(plan: Plan, baseline: Institution) -> Progress | None:
     measured = {year: _measure(goal, np.array(past.people, float)) for year, past in since.items()}
     scope = AT_SENIOR if plan.target.measure == "pay_gap" else goal.outcome.scope
     flows = list(_flows(plan, baseline, list(since), goal.institution.levels_in(scope)))
-    return Progress(max(since), {year: v for year, v in measured.items() if not np.isnan(v)}, flows, scope)
+    actual = {year: value for year, value in measured.items() if not np.isnan(value)}
+    return Progress(max(since), actual, flows, scope, [pair[FIRST] for pair in since[max(since)].people])
 
 
 def _measure(goal: Goal, people: Array) -> float:
@@ -88,8 +94,9 @@ def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: rang
                 first, everyone = counts[at, FIRST], counts[at].sum(axis=1)
                 shares = np.array(getattr(plan.shares, kind))[at, year - 1] / 100
                 expected = np.where((shares > 0) | (kind == "leavers"), shares * everyone, first)
-                totals[kind] = totals.get(kind, 0) + np.sum([first, everyone, expected], axis=1)
-    return (Flow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total[1])
+                planned = expected if kind == "leavers" else np.array(getattr(plan.course, kind))[at, year - 1]
+                totals[kind] = totals.get(kind, 0) + np.sum([first, everyone, expected, planned], axis=1)
+    return (Flow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total.any())
 
 
 def standing(plan: Plan, baseline: Institution, now: Progress) -> str:
@@ -106,20 +113,39 @@ def standing(plan: Plan, baseline: Institution, now: Progress) -> str:
 
 
 def cause(plan: Plan, baseline: Institution, now: Progress) -> str:
-    if not now.flows:
-        return "To see which flow fell short, add the year's hires and leavers as well."
     frame = plan.frame(baseline)
-    place = "" if now.scope == AT_ALL else f" {where(frame, now.scope)}"
-    short = sorted((flow for flow in now.flows if flow.short), key=lambda flow: -flow.short)
-    if not short:
-        return f"No flow that is known fell short of the plan's share for {frame.groups.people()}{place}."
-    sentences = (
+    if not now.flows:
+        return f"{_furthest_behind(plan, frame, now)}To see which flow fell short, add the year's hires and leavers."
+    people, place = frame.groups.people(), "" if now.scope == AT_ALL else f" {where(frame, now.scope)}"
+
+    def did(kind: str) -> str:
+        verb, preposition = _DID[kind]
+        return verb if now.scope == AT_ALL else f"{verb} {preposition} {posts(frame, now.scope)}"
+
+    sentences = [
         f"{NAMES[flow.kind].capitalize()} fell short by {flow.short:,}: of the {flow.everyone:,} who "
-        f"{_DID[flow.kind]}{place}, {frame.groups.people()} made up {flow.first:,}, where the plan's share is "
-        f"{flow.expected:,}."
-        for flow in short
+        f"{did(flow.kind)}, {people} made up {flow.first:,}, where the plan's share is {flow.expected:,}."
+        for flow in sorted(now.flows, key=lambda flow: -flow.short)
+        if flow.short
+    ] or [f"No flow that is known fell short of the plan's share for {people}{place}."]
+    sentences += [
+        f"There was less {NAMES[flow.kind]} than planned: {people} took {flow.first:,} of {flow.everyone:,} posts, "
+        f"where the plan counted on {flow.planned:,}."
+        for flow in now.flows
+        if not flow.short and flow.first < _SLOW * flow.planned and flow.kind != "leavers"
+    ]
+    return "\n".join(sentences)
+
+
+def _furthest_behind(plan: Plan, frame: Institution, now: Progress) -> str:
+    planned = {level: round(plan.people[level][now.year - 1]) for level in frame.levels_in(now.scope)}
+    level = max(planned, key=lambda level: planned[level] - now.people[level])
+    if planned[level] <= now.people[level]:
+        return ""
+    return (
+        f"The number of {frame.groups.people()} is furthest behind {where(frame, level)}: {now.people[level]:,}, "
+        f"where the plan has {planned[level]:,}. "
     )
-    return " ".join(sentences)
 
 
 def with_figures(study: Study, year: int, counts: Mapping[str, Sequence[Sequence[int | None]]]) -> Edit:

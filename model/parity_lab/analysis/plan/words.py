@@ -55,17 +55,16 @@ def adopted(plan: Plan, baseline: Institution) -> str:
 
 def verdict(answer: Answer) -> str:
     goal, unaided = answer.goal, times(answer.no_change.chance)
+    subject = f"In this simulation, the target of {goal.words}"
     if answer.ways:
-        how = f"{_WAYS[len(answer.ways)]} there {_sure(goal)}, against {unaided} with no change."
-        return f"In this simulation, the target of {goal.words} is within reach. {how}"
+        how = f"{_WAYS[len(answer.ways)]} there {_sure(goal)}, against {unaided} with no change"
+        return f"{subject} is within reach. {how}."
     if not answer.shortfall:
-        return f"In this simulation, the target of {goal.words} needs no plan: with no change it is reached {unaided}."
-    missed = f"In this simulation, no mix that was tried reaches the target of {goal.words}, {_sure(goal)}."
+        return f"{subject} needs no plan: with no change it is reached {unaided}."
+    why = f"no mix that was tried gets there {_sure(goal)}"
     if not answer.shortfall.tried:
-        missed = (
-            f"No lever is allowed that bears on the target of {goal.words}. With no change it is reached {unaided}."
-        )
-    return " ".join([missed, *_what_is_left(goal, answer.shortfall)])
+        why = f"no allowed lever bears on it, and with no change it is reached {unaided}"
+    return " ".join([f"{subject} is missed: {why}.", *_what_is_left(goal, answer.shortfall)])
 
 
 def _sure(goal: Goal) -> str:

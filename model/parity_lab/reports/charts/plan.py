@@ -26,7 +26,7 @@ def milestones_chart(plan: Plan, baseline: Institution, actual: Mapping[int, flo
     traces = [
         *banded("Plan", PLAN_LOOK, years, Spread(mean, low, high), form),
         line("No change", NEUTRAL, years, unaided, form),
-        _marks("Target", {years[-1]: plan.target.value * unit.scale}, form, INK, "circle-open-dot", goal.value),
+        _marks(f"Target: {goal.value}", {years[-1]: plan.target.value * unit.scale}, form, INK, "circle-open-dot"),
     ]
     if actual:
         happened = {start + year: value * unit.scale for year, value in actual.items()}
@@ -85,15 +85,13 @@ def _year_axis(goal: Goal, years: int) -> Spec:
     return {"title": title, "showgrid": False, "tickformat": "d", **({"dtick": 1} if years < 7 else {})}
 
 
-def _marks(name: str, points: Mapping[int, float], form: str, colour: str, symbol: str, text: str = "") -> Spec:
+def _marks(name: str, points: Mapping[int, float], form: str, colour: str, symbol: str) -> Spec:
     return {
         "type": "scatter",
-        "mode": "markers+text",
-        "name": name,
+        "mode": "markers",
+        "name": literal(name),
         "x": list(points),
         "y": list(points.values()),
-        "text": literal(text),
-        "textposition": "bottom center",
         "cliponaxis": False,
         "marker": {"color": colour, "symbol": symbol, "size": 13, "line": {"width": 2, "color": colour}},
         "hovertemplate": f"%{{y:{form}}}",
