@@ -41,12 +41,8 @@ def download(page, name):
 
 
 def fetch_brief(page):
-    page.get_by_role("button", name="Download", exact=True).click()
-    offer = page.get_by_role("button", name="brief to print")
-    if "Prepare" in offer.inner_text():
-        offer.click()
-        expect(offer).to_contain_text("(HTML)")
-    return download(settle(page), "Brief to print (HTML)")
+    press(page, "Share")
+    return download(page, "Brief to print (HTML)")
 
 
 def upload(page, text):
@@ -63,3 +59,12 @@ def open_file(page, study):
     settle(page).keyboard.press("Escape")
     expect(page.locator(".st-key-sharing")).to_have_count(0)
     return settle(page)
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).first.click()
+
+
+def column(page, case):
+    """Compare's column for the baseline (0) or a scenario."""
+    return page.locator(f".st-key-column-{case}")

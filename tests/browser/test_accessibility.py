@@ -2,7 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driving import settle, study_in
+from tests.browser.driving import address, column, settle, study_in
+from tests.ui.driving import QUICK
 from ui.navigation import PAGES
 
 
@@ -18,9 +19,9 @@ def violations(page):
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 390)])
 def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, scheme, width):
-    page, found = visit(width=width, color_scheme=scheme), {}
+    page, found = visit(address(QUICK), width=width, color_scheme=scheme), {}
     page.set_viewport_size({"width": width, "height": 5000})  # axe cannot judge contrast off the screen
-    for name, title in PAGES.items():
+    for name, title in (PAGES | {"story": "Learn"}).items():
         page.get_by_role("link", name=title, exact=True).click()
         expect(page.locator(f".st-key-page-{name} .js-plotly-plot .trace").first).to_be_attached()
         settle(page).wait_for_timeout(600)  # for colours to finish fading in
@@ -39,11 +40,11 @@ def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, s
 
 
 def test_the_main_job_works_by_keyboard_alone(visit):
-    page = visit()
+    page = visit(address(QUICK))
 
-    def tab_to(target):
+    def tab_to(target, key="Tab"):
         for _ in range(80):
-            page.keyboard.press("Tab")
+            page.keyboard.press(key)
             if target.evaluate("element => element === document.activeElement"):
                 return
         pytest.fail(f"Tab never reached {target}")
@@ -51,24 +52,27 @@ def test_the_main_job_works_by_keyboard_alone(visit):
     tab_to(page.get_by_role("combobox", name="Institution"))
     for key in ("ArrowDown", "Enter"):
         page.keyboard.press(key, delay=150)
-    expect(page.locator(".pl-results-title")).to_contain_text("Balanced company")
-    tab_to(settle(page).get_by_role("button", name="Add", exact=True))
+    expect(page.locator(".pl-head").first).to_contain_text("40.0% today")
+    tab_to(settle(page).get_by_role("button", name="Add a scenario"))
     page.keyboard.press("Enter")
-    expect(page.locator(".pl-card")).to_have_count(5)
-    tab_to(settle(page).get_by_label("Equality policy", exact=False).and_(page.locator("input")))
-    page.keyboard.press("Space")
-    tab_to(page.get_by_role("slider", name="Share of women"))
+    expect(page.locator(".pl-head")).to_have_count(5)
+    tab_to(column(settle(page), 4).get_by_role("button", name="Add a lever"), "Shift+Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("menuitem", name="Equality policy")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(slider := column(page, 4).get_by_role("slider")).to_be_attached()
+    tab_to(slider, "Shift+Tab")
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".pl-card").last).to_contain_text("Hire 51% women")
-    tab_to(settle(page).locator("summary", has_text="The numbers"))
+    expect(page.locator(".pl-done")).to_have_text("Changed equality policy")
+    tab_to(settle(page).locator("summary", has_text="All figures"))
     page.keyboard.press("Enter")
-    expect(page.locator(".pl-table")).to_contain_text("New scenario")
+    expect(page.locator(".pl-table").first).to_contain_text("New scenario")
     assert study_in(page.url).scenarios[-1].interventions[0].share == 0.51
 
 
 def test_the_embedded_view_has_the_findings_and_no_menu(visit):
-    page = visit("?embed=true", width=900)
-    expect(page.locator(".pl-card")).to_have_count(4)
+    page = visit(f"{address(QUICK)}&embed=true", width=900)
+    expect(page.locator(".pl-head")).to_have_count(4)
     expect(page.get_by_role("link", name="Plan")).to_have_count(0)
     expect(page.get_by_role("link", name="Open in Parity Lab")).to_be_visible()
     assert "embed=true" in page.url

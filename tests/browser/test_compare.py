@@ -1,58 +1,113 @@
+import pytest
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from parity_lab.study.study import opening_study
-from tests.browser.driving import download, settle, study_in
+from parity_lab.study.editing import home_study
+from tests.browser.driving import address, column, download, press, settle, study_in
+from tests.ui.driving import QUICK
+
+POLICY = "Equality policy: women among hires"
+WHOLE = {"ratio": 0.99}
 
 
-def last_card(page):
-    return page.locator(".pl-card").last
+@pytest.mark.parametrize(("path", "width", "height"), [("", 1440, 900), ("?view=present", 1280, 720)])
+def test_the_first_screen_has_every_scenarios_chart_and_levers(visit, path, width, height):
+    page = visit(path, width, height)
+    for kind, count in ((".js-plotly-plot:has(.bars)", 4), ('[data-testid="stSlider"]', 6)):
+        expect(page.locator(kind)).to_have_count(count)
+        for item in page.locator(kind).all():
+            expect(item).to_be_in_viewport(**WHOLE)
+    assert study_in(page.url) == home_study()
 
 
-def test_a_moved_lever_survives_reload_a_pasted_link_and_back(visit):
-    page = visit()
-    expect(page.locator(".js-plotly-plot .bars")).not_to_have_count(0)
-    assert study_in(page.url) == opening_study()
-    before = last_card(page).inner_text()
+def test_a_phone_opens_on_a_whole_chart_and_keeps_it_in_view_beside_its_levers(visit):
+    page = visit("", 390, 844)
+    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(**WHOLE)
+    column(page, 3).get_by_role("slider").last.evaluate("slider => slider.scrollIntoView({block: 'center'})")
+    expect(column(page, 3).locator(".js-plotly-plot")).to_be_in_viewport(**WHOLE)
 
-    page.get_by_role("slider", name="Share of women").press("ArrowRight")
-    expect(last_card(page)).to_contain_text("Hire 51% women")
-    after = last_card(settle(page)).inner_text()
-    assert after.replace("51%", "50%") != before
-    assert last_card(visit(page.url)).inner_text() == after
+
+def test_a_moved_lever_shifts_nothing_and_survives_reload_and_back(visit):
+    page = visit(address(QUICK) + "&chart=meetings")
+    expect(page.locator(".js-plotly-plot .trace").last).to_be_attached()
+    slider, head = column(page, 3).get_by_role("slider", name=POLICY), column(page, 3).locator(".pl-head")
+    before = head.inner_text()
+    slider.evaluate("""slider => {
+        window.tops = new Set();
+        const watch = () => (tops.add(Math.round(slider.getBoundingClientRect().top)), requestAnimationFrame(watch));
+        watch();
+    }""")
+    slider.press("End")
+    expect(head).not_to_have_text(before, use_inner_text=True)
+    after = settle(page).locator(".pl-head").last.inner_text()
+    assert page.evaluate("tops.size") == 1
 
     page.reload()
-    expect(last_card(settle(page))).to_contain_text("Hire 51% women")
+    expect(settle(page).locator(".pl-head").last).to_have_text(after, use_inner_text=True)
     page.go_back()
-    expect(last_card(page)).to_contain_text("Hire 50% women")
-    expect(page.get_by_role("slider", name="Share of women")).to_have_value("50")
+    expect(slider).to_have_value("50")
     page.go_forward()
-    expect(last_card(page)).to_contain_text("Hire 51% women")
+    expect(slider).to_have_value("100")
 
 
-def test_a_study_saves_and_opens_and_a_bad_file_leaves_it_alone(visit):
-    page = visit()
-    page.get_by_role("button", name="Remove", exact=True).click()
-    expect(page.locator(".pl-card")).to_have_count(3)
-    page.get_by_role("button", name="Save or open").click()
-    saved = download(page, "Save the study (JSON)").read_bytes()
-    assert read_study(saved) == study_in(page.url)
-
-    other = visit()
-    other.get_by_role("button", name="Save or open").click()
-    chooser = other.locator("input[type=file]")
-    chooser.set_input_files({"name": "a.json", "mimeType": "application/json", "buffer": saved})
-    expect(other.locator(".pl-card")).to_have_count(3)
-    chooser.set_input_files({"name": "b.json", "mimeType": "application/json", "buffer": b'{"version": 7}'})
-    expect(other.locator(".pl-problem")).to_contain_text("version is 7")
-    assert study_in(other.url) == read_study(saved)
+def test_a_double_click_removes_one_scenario_and_a_typed_name_is_duplicated(visit):
+    page = visit(address(QUICK))
+    press(column(page, 1), "Edit")
+    page.get_by_role("button", name="Remove").dblclick(delay=60)
+    expect(page.locator(".pl-head")).to_have_count(3)
+    press(column(settle(page), 1), "Edit")
+    page.get_by_label("Name").fill("Typed")
+    press(page, "Duplicate")
+    expect(page.locator(".pl-head h2")).to_have_text(["Baseline", "Typed", "All three", "Typed copy"])
+    for _ in range(3):
+        before = settle(page).url
+        press(page, "Undo")
+        expect(page).not_to_have_url(before)
+    assert study_in(settle(page).url) == QUICK
 
 
-def test_results_download_as_csv(visit):
-    page = visit()
-    page.get_by_role("button", name="Download", exact=True).click()
-    lines = download(page, "Results (CSV)").read_text("utf-8-sig").splitlines()
-    assert lines[:2] == [
+def test_the_share_menu_copies_saves_and_opens(visit):
+    page = visit(address(QUICK) + "&chart=share&level=1", permissions=["clipboard-read", "clipboard-write"])
+    press(page, "Share")
+    press(page, "Copy the link")
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert (study_in(link), "chart=share" in link, "level=1" in link) == (QUICK, True, True)
+    press(page, "Copy a chart embed")
+    embed = page.evaluate("navigator.clipboard.readText()").split('"')[1].replace("&amp;", "&")
+
+    assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")
+    with page.expect_download() as image:
+        press(page, "SVG")
+    assert image.value.suggested_filename == "parity-lab-tech-company-share-model-1.svg"
+    assert all(words in image.value.path().read_text() for words in ("Manager posts", "Tech company", "A simulation"))
+    assert download(page, "Results (CSV)").read_text("utf-8-sig").splitlines()[:2] == [
         "scenario,year,level,metric,group,mean,low,high",
         "Baseline,0,Staff,share,women,0.3,0.3,0.3",
     ]
+    assert read_study(download(page, "Save the study (JSON)")) == QUICK
+
+    chooser, two = page.locator("input[type=file]"), QUICK.but(scenarios=QUICK.scenarios[:1])
+    chooser.set_input_files(
+        {"name": "a.json", "mimeType": "application/json", "buffer": two.model_dump_json().encode()}
+    )
+    expect(page.locator(".pl-head")).to_have_count(2)
+    chooser.set_input_files({"name": "b.json", "mimeType": "application/json", "buffer": b'{"version": 7}'})
+    expect(page.locator(".pl-problem")).to_contain_text("version is 7")
+    assert study_in(page.url) == two
+
+    page.goto(embed)
+    expect(page.locator(".pl-finding")).to_contain_text("Manager posts")
+    expect(settle(page).locator(".js-plotly-plot")).to_have_count(1)
+    expect(page.get_by_role("slider").or_(page.get_by_role("link"))).to_have_count(0)
+
+
+def test_the_link_restores_the_presentation(visit):
+    page = visit(address(QUICK), 1920, 1080)
+    press(page, "Present")
+    expect(page.get_by_role("button", name="Stop presenting")).to_be_visible()
+    settle(page).get_by_role("radio", name="Who bears it").click()
+    expect(page.locator(".pl-finding")).to_contain_text("strain")
+    page.reload()
+    expect(settle(page).locator(".pl-finding")).to_contain_text("strain")
+    expect(page.get_by_role("link", name="Plan")).to_have_count(0)
+    assert page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)") >= 20

@@ -12,8 +12,13 @@ from tests.browser.driving import address, download, fetch_brief, settle, spare_
 from tests.helpers import HOSTILE, study_of
 
 NAMES = {"institution": f"I {HOSTILE}", "level": "<b>L</b> %{y} **x**", "scenario": f"=S {HOSTILE}"}
+GROUP = "<b>x</b> **b** www.a.test"
 STUDY = study_of(
-    {"name": NAMES["institution"], "levels": [{"name": n, "women": 30, "men": 60} for n in ("A", NAMES["level"])]},
+    {
+        "name": NAMES["institution"],
+        "groups": [GROUP, "Others"],
+        "levels": [{"name": n, "people": [30, 60]} for n in ("A", NAMES["level"])],
+    },
     [[EqualityPolicy(share=0.6), PromotionCorrection(levels=[NAMES["level"]])]],
     replicates=10,
     years=3,
@@ -30,46 +35,34 @@ def assert_nothing_was_interpreted(page):
 
 def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     page = visit(address(STUDY))
-    expect(page.locator(".pl-card h3").last).to_contain_text(NAMES["scenario"])
-    expect(page.locator(".xtick").last).to_have_text(NAMES["level"])
-    expect(page.locator(".legendtext").last).to_have_text(NAMES["scenario"])
-    page.get_by_role("button", name="From year 1").last.click()
+    expect(page.locator(".pl-head h2").last).to_have_text(NAMES["scenario"])
+    expect(page.locator(".textpoint", has_text=NAMES["level"])).to_have_count(2)
+    expect(page.locator(".pl-label").first).to_contain_text(GROUP)
+    page.locator(".bars .point path").last.hover(force=True)
+    expect(page.locator(".hoverlayer").last).to_contain_text(NAMES["level"])
+    page.get_by_role("button", name="More").last.click()
     expect(page.get_by_test_id("stMultiSelect")).to_contain_text(NAMES["level"])
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
-    page.get_by_text("The numbers").click()
-    expect(page.locator(".pl-table")).to_contain_text(NAMES["scenario"])
-    settle(page).get_by_role("combobox", name="Scenario to change").focus()
-    page.wait_for_timeout(500)  # focusing scrolls, and scrolling closes an open list
-    page.keyboard.press("ArrowDown")
-    expect(page.get_by_role("option")).to_have_text(NAMES["scenario"])
+    settle(page).get_by_role("combobox", name="Institution").press("ArrowDown")
+    expect(page.get_by_role("option").last).to_contain_text(NAMES["institution"])
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
-    page.get_by_role("radio", name="Who bears the cost").click()
-    expect(page.locator(".pl-chart-title")).to_contain_text("cost to a woman")
-    settle(page).locator(".js-plotly-plot").scroll_into_view_if_needed()
-    page.locator(".subplot.xy .bars .point path").nth(2).hover(force=True)
-    expect(page.locator(".hoverlayer")).to_contain_text(NAMES["scenario"])
+    page.get_by_role("radio", name="Meetings").click()
+    expect(page.locator(".xtick").first).to_contain_text("<b>x</b>")
+    settle(page).get_by_text("All figures").click()
+    expect(page.locator(".pl-table").first).to_contain_text(NAMES["scenario"])
     assert_nothing_was_interpreted(page)
 
 
-def test_hostile_names_stay_text_on_the_other_pages(visit):
-    for path, name in (("plan", "scenario"), ("plan&question=split", "scenario"), ("institution", "institution")):
+def test_hostile_names_stay_text_on_the_other_pages(visit, server):
+    page = visit("story")
+    for path, name in (("plan", "level"), ("plan&question=split", "scenario"), ("institution", "institution")):
         route, _, query = path.partition("&")
-        page = visit(f"{address(STUDY, route)}&{query}")
-        expect(page.locator(".js-plotly-plot .trace").first).to_be_attached()
+        page.goto(f"{server.url}{address(STUDY, route)}&level=1&{query}")
+        expect(settle(page).locator(".js-plotly-plot .trace").first).to_be_attached()
         expect(page.get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
         assert_nothing_was_interpreted(page)
-    upload(page, f'"{HOSTILE}",Sex\n"{HOSTILE}",<b>x</b>\nB,**b**\n')
-    expect(page.locator(".pl-problem")).to_contain_text("<b>x</b>")
-    assert_nothing_was_interpreted(page)
-
-    page = visit("ladder")
-    page.get_by_text("Rename the two groups").click()
-    page.get_by_label("Group that faces the bias").fill("**b** <b>x</b> www.a.test %{y}")
-    page.keyboard.press("Enter")
-    expect(page.locator(".legendtext").first).to_have_text("**b** <b>x</b> www.a.test %{y}")
-    assert_nothing_was_interpreted(page)
 
 
 def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, tmp_path):
@@ -89,11 +82,9 @@ def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, t
 def test_one_visitor_never_sees_anothers_institution(visit, server):
     owner = visit("institution")
     upload(owner, "Level,Name,Gender\n" + "Quillwright,Zebedee Row,F\nQuillwright,Zebedee Row,M\n" * 30_000)
-    owner.get_by_role("button", name="Use these totals").click()
-    expect(owner.locator(".ytick").first).to_have_text("Quillwright")
-    owner.get_by_role("button", name="Use as the baseline").click()
-    owner.get_by_role("link", name="Compare scenarios for it").click()
-    expect(owner.locator(".xtick")).to_have_text("Quillwright")
+    expect(owner.get_by_text("60,000 people")).to_be_visible()
+    settle(owner).get_by_role("link", name="Compare", exact=True).click()
+    expect(owner.locator(".st-key-column-0 .js-plotly-plot")).to_contain_text("Quillwright")
     assert owner.url.endswith("?unsaved=1")
 
     for path in ("?unsaved=1", "institution?unsaved=1"):
@@ -110,11 +101,11 @@ def test_the_server_listens_on_localhost_and_talks_to_nobody_else(visit, server)
 
 BROKEN = """
 import tempfile, parity_lab.analysis.findings as module
-def fail(study, results):
+def fail(study, *_):
     raise ValueError(study.baseline.name)
 def spooled(self):
     print("spooled to disk", flush=True)
-module.findings, tempfile.SpooledTemporaryFile.rollover = fail, spooled
+module.lead, tempfile.SpooledTemporaryFile.rollover = fail, spooled
 """
 
 
@@ -122,7 +113,7 @@ def test_errors_reach_the_log_without_data_and_uploads_stay_off_the_disk(visit):
     with spare_server(BROKEN) as broken:
         page = visit(broken.url + address(STUDY, "institution"))
         upload(page, "Level,Gender\n" + "A,F\nA,M\n" * 200_000)
-        expect(page.get_by_role("button", name="Use these totals")).to_be_visible()
+        expect(page.get_by_text("400,000 people")).to_be_visible()
         page.get_by_role("link", name="Compare", exact=True).click()
         expect(page.locator(".pl-problem")).to_contain_text("Something went wrong")
         assert "ValueError" not in page.content()

@@ -7,7 +7,7 @@ from pypdf import PdfReader
 
 from parity_lab.study.presets import PRESETS
 from parity_lab.study.study import opening_study
-from tests.browser.driving import address, download, fetch_brief, settle, study_in
+from tests.browser.driving import address, fetch_brief, study_in
 
 FULL = opening_study(PRESETS["uk_civil_service"].institution).assuming(replicates=20, years=8, exit_threshold=40)
 FULL = FULL.but(scenarios=[*FULL.scenarios, *(FULL.scenarios[2].but(name=f"Another way, no. {n}") for n in (1, 2))])
@@ -26,24 +26,3 @@ def test_the_brief_opens_offline_and_prints_on_two_pages(visit, browser, tmp_pat
             assert len(pages) <= 2
         text = page.inner_text("main")
     assert all(words in text for words in ("not legal advice", "model version 1", "All three", "✓", "Two genders only"))
-
-
-def test_charts_and_the_workbook_download(visit):
-    page = visit()
-    expect(page.locator(".js-plotly-plot .bars").first).to_be_attached()
-    assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")
-    assert "the share of women at Executive level" in download(page, "SVG").read_text()
-    page.get_by_role("button", name="Download", exact=True).click()
-    assert download(page, "Workbook (Excel)").read_bytes().startswith(b"PK")
-
-
-def test_the_link_restores_the_presentation(visit):
-    page = visit()
-    page.get_by_role("button", name="Present").click()
-    expect(page.get_by_role("button", name="Stop presenting")).to_be_visible()
-    page.get_by_role("radio", name="Bias").click()
-    expect(page.locator(".pl-chart-title")).to_contain_text("average bias")
-    again = visit(settle(page).url, width=1920)
-    expect(again.locator(".pl-chart-title")).to_contain_text("average bias")
-    expect(again.get_by_role("link", name="Plan")).to_have_count(0)
-    assert again.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)") >= 20

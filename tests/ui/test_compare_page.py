@@ -91,7 +91,7 @@ def test_a_levers_years_are_calendar_years_and_its_errors_use_the_pages_labels()
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_opens_and_a_fitted_one_shows_its_second_reading(preset):
-    app = ran(open_app(study=study_of("us_law_firm", **TINY)).selectbox(key="baseline").set_value(preset))
+    app = ran(open_app(study=study_of([(5, 5)], **TINY)).selectbox(key="baseline").set_value(preset))
     assert open_study(app).baseline == dated(PRESETS[preset].institution)
     fitted = preset in ("corporate_us", "eu_university", "us_law_firm", "uk_civil_service")
     assert ("If promotion is already even" in words(app)) == fitted

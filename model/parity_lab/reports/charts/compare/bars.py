@@ -27,7 +27,7 @@ from parity_lab.reports.palette import INK, NEUTRAL, PART_COLOURS, look
 from parity_lab.reports.plotting import Spec, literal
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, SECOND
-from parity_lab.study.institution import AT_ALL
+from parity_lab.study.institution import AT_ALL, SENIOR
 from parity_lab.study.study import Study
 from parity_lab.study.units import PERCENT, Unit
 from parity_lab.study.words import upper_first
@@ -40,7 +40,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     goal = goal if goal and goal.target.year == study.assumptions.years else None
     if goal and goal.outcome.scope not in scopes:
         scopes.append(goal.outcome.scope)  # a row of its own, to carry the mark
-    names = [scope_names(institution).get(at, institution.level_names[0]) for at in scopes]
+    names = [institution.level_names[at] if at >= 0 else scope_names(institution).get(at, SENIOR) for at in scopes]
     today, parity = average(results[0][SHARE][0, scopes, FIRST]).tolist(), institution.benchmark
     last = [spread(runs[SHARE][-1, scopes, FIRST]) for runs in results]
     highest = max(parity, *today, *(float(figures.mean.max()) for figures in last), goal.target.value if goal else 0)
