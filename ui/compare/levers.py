@@ -51,7 +51,7 @@ def _sliders(lever: Lever, baseline: Institution, key: str, change: Callable[...
         counts = (together and lever.size_label) or params[name].label
         setter = partial(_set, change, *(sizes if together else [name]))
         counts = lower_first(counts) if baseline.groups.are_genders else counts  # other names keep their capitals
-        widgets.slider(f"**{lever.title}**: {counts}", params[name], f"{key}-{name}", size, setter)
+        widgets.slider(f"{lever.title}: {counts}", params[name], f"{key}-{name}", size, setter)
     if not sizes:
         st.markdown(f"**{lever.title}**")
     if lever.limits(baseline) or lever.is_drastic:
