@@ -16,7 +16,7 @@ from scipy.special import ndtri
 Array = NDArray[Any]
 
 _EXACT_BELOW = 10  # expected count below which a binomial is inverted exactly
-_TERMS = np.arange(39)[:, None]  # at such counts, more than this has a chance under 1e-12
+_TERMS = np.arange(39.0)[:, None]
 
 
 class Stream:
@@ -46,21 +46,33 @@ def binomial(trials: Array, chance: Array | float, draw: Array) -> Array:
 
     Small counts are exact. Large ones use the normal quantile with two Cornish-Fisher corrections.
     """
-    flipped = np.broadcast_to(np.greater(chance, 0.5), draw.shape)
-    p = np.where(flipped, 1 - chance, chance)
-    draw = np.where(flipped, 1 - draw, draw)
+    p = np.empty(draw.shape)
+    p[...] = chance
+    if (flipped := p > 0.5).any():
+        others = binomial(trials, np.where(flipped, 1 - p, p), np.where(flipped, 1 - draw, draw))
+        return np.where(flipped, trials - others, others)
     mean = trials * p
-    z, pq = ndtri(draw), p * (1 - p)
-    deviation = np.sqrt(np.maximum(trials * pq, 1))
-    skew = (1 - 2 * p) * (z * z - 1) / 6
-    tails = z * (14 * pq - 2 - z * z * (1 + 2 * pq)) / (72 * deviation)
-    count = np.rint(mean + deviation * z + skew + tails) * (mean > 0)
-    small = (mean > 0) & (mean < _EXACT_BELOW)
+    small = mean < _EXACT_BELOW
+    count = np.zeros(draw.shape) if small.all() else _large(trials, p, mean, draw)
     if small.any():
-        n, q = trials[small], p[small]
-        ratios = np.maximum(n - _TERMS, 0) * (q / (1 - q)) / (_TERMS + 1)
-        masses = np.cumprod(np.vstack([(1 - q) ** n, ratios]), axis=0)
-        count[small] = (np.cumsum(masses, axis=0) < draw[small]).sum(axis=0)
-    whole: Array = np.minimum(np.maximum(count, 0), trials).astype(np.int64)
-    np.subtract(trials, whole, out=whole, where=flipped)
+        count[small] = _small(trials[small], p[small], mean[small], draw[small])
+    whole: Array = np.minimum(count, trials).astype(np.int64)
     return whole
+
+
+def _large(trials: Array, p: Array, mean: Array, draw: Array) -> Array:
+    z, pq = ndtri(draw), p * (1 - p)
+    deviation, squared = np.sqrt(np.maximum(trials * pq, 1)), z * z
+    skew = (1 - 2 * p) * (squared - 1) / 6
+    tails = z * (14 * pq - 2 - squared * (1 + 2 * pq)) / (72 * deviation)
+    count: Array = np.maximum(np.rint(mean + deviation * z + skew + tails), 0)
+    return count
+
+
+def _small(trials: Array, p: Array, mean: Array, draw: Array) -> Array:
+    # A count beyond these terms is less likely than the least likely draw.
+    terms = _TERMS[: min(int(trials.max()), math.ceil(14 + 2.5 * mean.max()))]
+    masses = np.empty((len(terms) + 1, len(p)))
+    masses[0], masses[1:] = (1 - p) ** trials, np.maximum(trials - terms, 0) * (p / (1 - p)) / (terms + 1)
+    count: Array = (masses.cumprod(axis=0).cumsum(axis=0) < draw).sum(axis=0)
+    return count

@@ -59,5 +59,7 @@ def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> A
     for shift in shifts:
         if shift.rate == rate and level in shift.levels:
             goal = np.minimum(np.maximum(values, shift.low), shift.high)
-            values = np.where(goal == values, values, values * (1 - shift.strength) + goal * shift.strength)
+            if shift.strength < 1:
+                goal = np.where(goal == values, values, values * (1 - shift.strength) + goal * shift.strength)
+            values = goal
     return values
