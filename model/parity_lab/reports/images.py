@@ -2,7 +2,7 @@
 
 import re
 
-from parity_lab.analysis.baseline import source
+from parity_lab.analysis.baseline import altered_notice, source
 from parity_lab.reports.palette import INK
 from parity_lab.reports.plotting import Chart, Spec, wrapped
 from parity_lab.study.institution import Institution
@@ -12,16 +12,19 @@ WIDTH = 1200
 _TITLE_LINE, _NOTE_LINE = 26, 18  # pixels
 
 
-def credit(institution: Institution | None) -> str:
-    simulation = f"A simulation by Parity Lab, model version {MODEL_VERSION}: not a measurement or a forecast."
-    return f"{institution.name}. {simulation} {source(institution)}" if institution else simulation
+def credit(institution: Institution | None, simulated: bool = True) -> str:
+    made = f"A simulation by Parity Lab, model version {MODEL_VERSION}: not a measurement or a forecast."
+    made = made if simulated else "Drawn by Parity Lab."
+    if institution is None:
+        return made
+    return " ".join(filter(None, [f"{institution.name}.", made, source(institution), altered_notice(institution)]))
 
 
 def image_layout(chart: Chart, institution: Institution | None) -> Spec:
     """What to lay over the chart's own layout to save it as an image, on white."""
     layout = chart.figure.layout
     title = wrapped(chart.title, 105)
-    note = f"{wrapped(chart.about, 165)}<br>{wrapped(credit(institution), 165)}"
+    note = f"{wrapped(chart.about, 165)}<br>{wrapped(credit(institution, chart.simulated), 165)}"
     above = 30 + _TITLE_LINE * (title.count("<br>") + 1) + _NOTE_LINE * (note.count("<br>") + 2)
     return {
         "template": {"layout": {"xaxis": {"gridcolor": "#e6e6e6"}, "yaxis": {"gridcolor": "#e6e6e6"}}},

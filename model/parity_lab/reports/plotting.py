@@ -24,6 +24,8 @@ class Chart(NamedTuple):
     """What is drawn."""
     figure: go.Figure
     numbers: Callable[[], pl.DataFrame]
+    simulated: bool = True
+    """False where it shows only the institution's own figures."""
 
 
 def literal(text: str) -> str:

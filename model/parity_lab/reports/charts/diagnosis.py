@@ -75,7 +75,7 @@ def _counts_chart(
     shares.append({"text": literal(f"Share of {groups.people()}"), "showarrow": False, **corner})
     layout = {"height": max(220, 32 * len(rows) + 110), "margin": {"l": 8, "r": 56, "t": 30, "b": 8}, **STACKED}
     drawn = figure(traces, WHOLE, categories([name for name, _ in rows], 20), annotations=shares, **layout)
-    return Chart(title, about, drawn, lambda: records(columns, cells))
+    return Chart(title, about, drawn, lambda: records(columns, cells), simulated=False)
 
 
 def shares_chart(institution: Institution) -> Chart:

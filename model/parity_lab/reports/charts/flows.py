@@ -48,6 +48,7 @@ def flows_chart(institution: Institution) -> Chart | None:
         f"and pale is too few to tell.{derived}",
         figure(traces, WHOLE, categories(names, 16), [FLOW_NAMES[kind] for kind in kinds], **layout),
         lambda: _numbers(found, institution),
+        simulated=False,
     )
 
 

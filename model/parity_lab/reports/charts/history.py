@@ -63,6 +63,7 @@ def trend_chart(institution: Institution) -> Chart | None:
         "Their share at each level, as counted at the end of each year.",
         figure(traces, across, share_axis(institution), height=ladder_height(institution), legend=legend),
         lambda: records(["Year", *names], [[y, *map(PERCENT.show, row)] for y, row in zip(years, table, strict=True)]),
+        simulated=False,
     )
 
 
