@@ -31,14 +31,22 @@ def subsets(mix: Mix) -> Iterator[Mix]:
 
 def pruned(trials: Trials, mix: Mix) -> Mix:
     """Without the levers that do harm or next to nothing, unless that loses the target."""
+    passed = trials.passes(mix)
+
+    def good(other: Mix, least: float) -> bool:
+        return bool(used(other)) and trials.average(other) >= least and (trials.passes(other) or not passed)
+
     while len(used(mix)) > 1:
         gain = trials.average(mix) - trials.average(trials.nothing)
         least = trials.average(mix) - (_IDLE * abs(gain) if math.isfinite(gain) else 0)
         fewer = trials.attempt(with_one_less(mix))
-        as_good = [m for m in fewer if trials.average(m) >= least and (trials.passes(m) or not trials.passes(mix))]
+        as_good = [other for other in fewer if good(other, least)]
         if not as_good:
             break
-        mix = max(as_good, key=trials.average)
+        # Dropping all the idle levers together saves a round for each.
+        bare = tuple(OFF if any(not other[i].step for other in as_good) else own for i, own in enumerate(mix))
+        mix = bare if trials.attempt([bare]) and good(bare, least) else max(as_good, key=trials.average)
+        passed = trials.passes(mix)
     return mix
 
 

@@ -20,7 +20,7 @@ WAYS = 3
 USUAL_TRIALS = 24
 LOOK_AHEAD = 50
 _DIFFERENT = 0.25  # of a lever's range: how much less of some lever one way must ask than another
-_PATIENCE = 800  # simulated years, after which a look ahead tries no further mixes
+_PATIENCE = 650  # simulated years, after which a look ahead tries no further mixes
 _MOST_FOR_EVERY_CHOICE = 5  # levers
 _NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
@@ -67,6 +67,8 @@ def _search(trials: Trials, early: Callable[[Plan], object]) -> Answer:
     if trials.passes(trials.nothing):
         return answer
     early(trials.plan(trials.everything, "Every lever at its limit"))
+    if trials.slow and trials.passes(trials.everything):
+        early(trials.plan(mixes.turned_down(trials, trials.everything), "A little of every lever"))
     best = _strongest(trials)
     if not trials.passes(best):
         return answer._replace(shortfall=_shortfall(trials, best), cut_short=trials.cut_short)
