@@ -15,7 +15,7 @@ import streamlit as st
 from pydantic import TypeAdapter
 
 from parity_lab.running import limits
-from ui import markup
+from ui import markup, view
 from ui.hosting import tab
 from ui.state import Visit, visit
 
@@ -45,6 +45,7 @@ def restore() -> bool:
     except (ValueError, TypeError, LookupError, RecursionError, zlib.error):
         visit().problem = "The work kept in this tab could not be read. If you saved the study, open its file."
         return False
+    st.session_state[view.RESEND] = 2  # this run resets a slider whose move is waiting, and the next puts it back
     browser.restored()
     return True
 
@@ -66,6 +67,7 @@ def drawing() -> Iterator[None]:
         _redraw_on_reconnection()
         yield
         keep()
+        st.session_state[view.RESEND] = max(st.session_state.get(view.RESEND, 0) - 1, 0)
     finally:
         browser.drawn()
 

@@ -24,7 +24,6 @@ from parity_lab.running.job import Job
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.editing import home_study
-from parity_lab.study.study import opening_study
 from ui import keeping, markup
 from ui.hosting import front_page, start, static_files, tab
 from ui.work import CACHE, SCHEDULER
@@ -36,7 +35,7 @@ MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_file
 
 def warm_home() -> None:
     """What the home page opens with, and the code that draws it. The server answers only after this."""
-    agreements(Simulator(CACHE, Job(SCHEDULER), pin=True), opening_study())
+    agreements(Simulator(CACHE, Job(SCHEDULER), pin=True), home_study())
     keeping.import_all_pages()
     plotly.io.to_json(traits_chart().figure)
 
@@ -58,7 +57,7 @@ def warm_other_pages() -> None:
 def _warm() -> None:
     SCHEDULER.start(min(_MOST_WORKERS, os.cpu_count() or 1), niceness=5)  # drawing goes before meetings
     warm_home()
-    for name in (*front_page.scripts("index"), *front_page.EARLY):
+    for name in front_page.EARLY:
         static_files.packed(name)
     threading.Thread(target=warm_other_pages, daemon=True).start()
 

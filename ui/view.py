@@ -9,6 +9,8 @@ from parity_lab.analysis.outcomes import usual_scope
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.study import Study
 
+RESEND = "resend-values"
+"""In session state: for how many more runs the browser's widgets may differ from what it last reported."""
 _NOT_CARRIED = ("s", "unsaved", "view")
 
 
@@ -25,10 +27,15 @@ def put(name: str, value: str | None) -> None:
         st.query_params[name] = value
 
 
+def show(key: str, value: Any) -> None:
+    """Give a widget its value. One that has it is left alone, as the visitor may be moving it again."""
+    if key not in st.session_state or st.session_state[key] != value or st.session_state.get(RESEND):
+        st.session_state[key] = value
+
+
 def choice(name: str, options: Collection[str]) -> dict[str, Any]:
     """Arguments that keep a widget's choice in the address."""
-    if st.session_state.get(name) != (value := get(name, options)):
-        st.session_state[name] = value
+    show(name, get(name, options))
     return {"key": name, "on_change": lambda: put(name, st.session_state[name])}
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from parity_lab.study.groups import Groups
 from parity_lab.study.params import Param
+from ui import view
 from ui.state import visit
 
 Setter = Callable[[Any], object]
@@ -16,8 +17,7 @@ _PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w)-(?=\w))+")
 
 def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
     """Arguments that tie a widget to a value held elsewhere. A refused change snaps back on the next run."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    view.show(key, value)
     return {"key": key, "on_change": lambda: setter(st.session_state[key])}
 
 

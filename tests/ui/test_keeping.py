@@ -7,6 +7,8 @@ from parity_lab.study import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.hosting import tab
 from ui.institution.editor import DRAFTS
+from ui.institution.held_file import HeldFile, Rows
+from ui.state import UPLOAD
 
 TOKEN = links.encode(QUICK)
 
@@ -66,3 +68,11 @@ def test_a_half_typed_table_comes_back_in_a_new_grid(browser):
 def test_the_ladder_comes_back_as_it_was_set(browser):
     ran(open_app("ladder").slider("ladder-levels").set_value(7))
     assert open_app("ladder").slider("ladder-levels").value == 7
+
+
+def test_of_an_upload_only_the_name_is_kept_and_the_page_says_so(browser):
+    app = open_app("institution", QUICK)
+    app.session_state[UPLOAD] = HeldFile(["staff.csv"], Rows({"staff.csv": b"Name,Level,Gender\nZebedee,A,?\n"}))
+    ran(app)
+    assert b"Zebedee" not in zlib.decompress(base64.b64decode(browser.work))
+    assert "staff.csv The file's rows have been dropped" in words(open_app("institution", QUICK))

@@ -1,6 +1,7 @@
 """The HTML that a browser, a search engine or a chat's preview gets: Streamlit's, with this site's name on it."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from starlette.requests import Request
@@ -19,13 +20,17 @@ _STREAMLIT = (ROOT / "index.html").read_text("utf-8")
 _SCRIPT = (_ASSETS / "tab.js").read_text("utf-8")
 
 
-def scripts(*parts: str) -> list[str]:
-    """The files that hold these parts of Streamlit's front end."""
-    return [name for name, path in FILES.items() if path.suffix == ".js" and path.name.split(".")[0] in parts]
+@cache
+def _needed(script: str) -> list[str]:
+    """A script, and all that it imports at once."""
+    imported = re.findall(r'(?:from|import)"\./([\w.-]+\.js)"', FILES[script].read_text("utf-8"))
+    return list(dict.fromkeys([script, *(other for name in imported for other in _needed(f"static/js/{name}"))]))
 
 
-# Streamlit asks for these only once the server has sent an element that needs them.
-EARLY = scripts("PlotlyChart", "withFullScreenWrapper", "resolveDefaultExport")
+# The first page's elements. Streamlit would ask for their scripts only once the server has sent them.
+_ELEMENTS = ("PlotlyChart", "Html", "PageLink", "Selectbox", "Button", "ButtonGroup", "MenuButton", "Slider")
+_SCRIPTS = {path.name.split(".")[0]: name for name, path in FILES.items() if path.suffix == ".js"}
+EARLY = list(dict.fromkeys(script for element in _ELEMENTS for script in _needed(_SCRIPTS[element])))
 
 
 def html(page: str, site: str) -> str:

@@ -1,8 +1,10 @@
 """Uploading staff files. A file that leaves nothing open becomes the baseline at once."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import streamlit as st
+from pydantic import AfterValidator, PlainSerializer
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from parity_lab.importer.files.sheets import read_files
@@ -24,6 +26,15 @@ TEMPLATE = (
 )
 _UPLOADS = "uploads"
 keeping.also(_UPLOADS, int)
+# Of a file, the tab keeps only the name, so that the page can say that its rows are gone.
+keeping.also(
+    UPLOAD,
+    Annotated[
+        list[str] | None,
+        PlainSerializer(lambda held: held and held.names),
+        AfterValidator(lambda names: HeldFile(names, None) if names else None),
+    ],
+)
 
 
 def uploader() -> None:
