@@ -14,6 +14,7 @@ from parity_lab.analysis.paper.panels import Panel
 from parity_lab.reports.charts.paper import distribution_chart
 from parity_lab.study.assumptions import RULE_NAMES
 
+pytestmark = pytest.mark.xdist_group("paper")
 ENDS, LENGTHS = ("10% women", "50% women"), ("1,000 meetings", "5,000 meetings")
 # The rows of its table that each headline quotes, whole: so both women and men, and both with and without.
 QUOTED = {"3": ("At the start", "20% women"), "6": LENGTHS, "s3": LENGTHS, "s2": ("20% women",)}

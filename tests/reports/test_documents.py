@@ -26,6 +26,7 @@ from tests.helpers import study_of
 from tests.reports import reading
 from tests.reports.reading import cells_of, charts_of, open_book, open_slides, series_of, slide_on, slide_text
 
+pytestmark = pytest.mark.xdist_group("documents")
 TINY = {"replicates": 8, "years": 3, "history_years": 0, "meetings_per_year": 3}
 EVERY_LEVER = [[{"type": name}] for name in list(LEVERS)[:5]]
 ARABIC = "المدير 3"
@@ -112,6 +113,7 @@ def test_other_groups_are_never_women_or_men_and_fitted_and_altered_figures_say_
     assert altered_notice(study.baseline) in text
     assert "Fitted to keep today's picture" in text
     assert "Measured" not in text
+    assert "If promotion is already even, the share ends at" in text
 
 
 @each_document

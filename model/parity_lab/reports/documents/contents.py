@@ -78,9 +78,9 @@ def contents(sim: Simulator, study: Study, scope: int | None) -> Contents:
         privacy,
         where_we_are(institution, scope),
         where_we_lose(institution),
-        if_nothing_changes(study, results[0], scope),
+        if_nothing_changes(sim, study, results[0], scope),
         the_options(study, results, scope, disputed),
         plan,
         planned,
-        assumptions_and_limits(study, results, plan, privacy),
+        assumptions_and_limits(study, results, privacy),
     )

@@ -12,7 +12,6 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.params import Param
-from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study, changed_assumptions
 from parity_lab.study.units import PEOPLE, PERCENT, Unit
 from parity_lab.study.words import upper_first
@@ -20,13 +19,10 @@ from parity_lab.study.words import upper_first
 LIMIT_POINTS = [Point(words, heading) for heading, words in LIMITS.items()]
 
 
-def assumptions_and_limits(
-    study: Study, results: Sequence[Runs], plan: Plan | None, said_before: Sequence[str]
-) -> Part:
+def assumptions_and_limits(study: Study, results: Sequence[Runs], said_before: Sequence[str]) -> Part:
     params = Assumptions.params(study.baseline.groups)
     changed = [f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()]
-    cautions = [lever.caution for lever in plan.interventions if lever.caution] if plan else []
-    found: dict[str, list[str]] = {caution: [] for caution in cautions} | notes(study, results)
+    found = notes(study, results)
     said = [
         Point(source(study.baseline), "Source"),
         *(Point(f"{upper_first(rates)}.", how) for how, rates in basis(study.baseline).items()),

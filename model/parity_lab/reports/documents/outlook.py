@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
+from parity_lab.analysis.baseline import other_reading
 from parity_lab.analysis.findings import Finding, Headline, findings, lead
 from parity_lab.analysis.outcomes import ONE_RUN, Outcome
 from parity_lab.analysis.track import track_sentence
@@ -11,10 +12,11 @@ from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.reports.documents.parts import Bars, Cell, Figure, Lines, Part, Point, Series, Table, points
 from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.study import Study
-from parity_lab.study.words import exact_percent, plural, upper_first
+from parity_lab.study.words import exact_percent, upper_first
 
 Disputes = Mapping[int, Collection[Outcome]]
 BAND = "Band: the middle 80% of simulated futures."
@@ -29,15 +31,14 @@ def band(low: Sequence[float | None], high: Sequence[float | None], colour: str)
     return Series("Low end of the middle 80%", low, colour), Series("High end of the middle 80%", high, colour)
 
 
-def if_nothing_changes(study: Study, baseline: Runs, scope: int) -> Part:
+def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Part:
     institution, share = study.baseline, Outcome(SHARE, scope)
     (finding,) = findings(study.but(scenarios=()), [baseline], scope)
     careers, _, meetings = finding.sentence.partition(" In 100 meetings")
     end, gap = finding.headlines[0], Outcome(PAY_GAP, AT_ALL)
     said = points(
-        f"The middle 80% of {plural(study.assumptions.replicates, 'simulated future')} end at {end.range}."
-        if study.assumptions.replicates > 1
-        else "This is one simulated future, so chance could give another.",
+        _range(end, study.assumptions.replicates),
+        _other_reading(sim, study, share),
         f"In 100 meetings{meetings}" if meetings else None,
         f"The pay gap goes from {gap.show(gap.mean(baseline, 0))} to {gap.show(gap.mean(baseline))}."
         if institution.has_pay
@@ -68,6 +69,20 @@ def if_nothing_changes(study: Study, baseline: Runs, scope: int) -> Part:
         band(low, high, colour),
     )
     return Part("If nothing changes", careers, said, picture)
+
+
+def _range(end: Headline, runs: int) -> str | None:
+    if runs == 1:
+        return "This is one simulated future, so chance could give another."
+    return f"The middle 80% of {runs:,} simulated futures end at {end.range}." if end.low < end.high else None
+
+
+def _other_reading(sim: Simulator, study: Study, share: Outcome) -> str | None:
+    if not (reading := other_reading(study.baseline)):
+        return None
+    name, institution = reading
+    end = share.show(share.mean(sim.run(study.but(baseline=institution), (), meetings=False)))
+    return f"One year's headcounts have a second reading. {name}, the share ends at {end}."
 
 
 def _past_shares(institution: Institution, scope: int) -> dict[int, float]:

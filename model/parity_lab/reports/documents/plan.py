@@ -16,6 +16,7 @@ from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
+from parity_lab.study.presets import preset_of
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, lower_first
 
@@ -66,7 +67,10 @@ def _content(plan: Plan, study: Study) -> list[Point]:
         f"{words.result(goal_of(plan, study.baseline), plan.course)} The test is {odds(plan.target.chance)}, and "
         f"with no change it is reached {times(plan.no_change.chance)}."
     )
-    levers = [Point(_usually(step.actions), step.instruction) for step in steps(plan, study.baseline)]
+    levers = [
+        Point(f"{_usually(step.actions)} {step.caution}".strip(), step.instruction)
+        for step in steps(plan, study.baseline)
+    ]
     money = costs(plan, study.target)
     priced = [Point(words.money(money, plan.target.year), "At the prices entered")] if money else []
     return [Point(result, plan.name), *levers, *priced]
@@ -93,11 +97,9 @@ def no_plan_yet(study: Study) -> Part:
         for kind in kinds
     ]
     how = "Parity Lab's Plan page turns a target and a year into people to hire, to promote and to keep."
-    return Part(
-        _TOPIC,
-        "No target or plan has been chosen yet.",
-        [*said, Point(how, "Next"), Point(most_helpful(study.baseline))],
-    )
+    helpful = None if preset_of(study.baseline) else most_helpful(study.baseline)
+    levers = " These are the levers behind the options." if kinds else ""
+    return Part(_TOPIC, f"No plan has been chosen yet.{levers}", [*said, Point(how, "Next"), *points(helpful)])
 
 
 def _usually(actions: Sequence[str]) -> str:

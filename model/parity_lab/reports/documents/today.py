@@ -23,8 +23,6 @@ _MOST_STEPS = 5
 
 
 def where_we_are(institution: Institution, scope: int) -> Part:
-    groups, levels = institution.groups, institution.levels[::-1]
-    today = "today" if institution.year is None else f"in {institution.year}"
     scopes, pay = dict.fromkeys([scope, AT_ALL]), pay_sentence(institution)
     return Part(
         "Where we are",
@@ -36,12 +34,25 @@ def where_we_are(institution: Institution, scope: int) -> Part:
             pay and f"{pay} {NOT_STATUTORY}",
             f"The benchmark for parity is {exact_percent(institution.benchmark)}.",
         ),
-        Bars(
-            f"Share of {groups.people()} at each level {today}",
-            PERCENT,
-            [level.name for level in levels],
-            [Series(f"Share of {groups.people()}", [level.share for level in levels], _FOLLOWED)],
-        ),
+        _shares(institution),
+    )
+
+
+def _shares(institution: Institution) -> Bars:
+    bars = [(level.name, level.share, _FOLLOWED) for level in institution.levels[::-1]]
+    if len(bars) == 1:  # one bar alone has no scale
+        bars.append(("Benchmark", institution.benchmark, NEUTRAL.colour))
+    names, shares, colours = zip(*bars, strict=True)
+    what, when = (
+        f"Share of {institution.groups.people()}",
+        "today" if institution.year is None else f"in {institution.year}",
+    )
+    return Bars(
+        f"{what} at each level {when}",
+        PERCENT,
+        names,
+        [Series(what, shares, _FOLLOWED)],
+        colours if len(set(colours)) > 1 else (),
     )
 
 

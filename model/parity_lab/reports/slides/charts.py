@@ -22,7 +22,7 @@ from parity_lab.reports.slides.text import SOFT, Box, rgb, style
 _SIDES = {1: XL_LABEL_POSITION.ABOVE, 0: XL_LABEL_POSITION.RIGHT, -1: XL_LABEL_POSITION.BELOW}
 _ROOM_FOR_LABELS = (
     '<c:layout {}><c:manualLayout><c:layoutTarget val="inner"/><c:xMode val="edge"/><c:yMode val="edge"/>'
-    '<c:x val="0.08"/><c:y val="0.04"/><c:w val="0.83"/><c:h val="0.78"/></c:manualLayout></c:layout>'
+    '<c:x val="0.08"/><c:y val="0.04"/><c:w val="0.83"/><c:h val="0.76"/></c:manualLayout></c:layout>'
 )
 _GRID = "#dfe3e1"
 LONGEST_LABEL = 34  # characters, where there is room for only one line
@@ -104,9 +104,7 @@ def _bars(chart: Any, picture: Bars, box: Box) -> None:
 
 
 def _lay_out(chart: Any, picture: Lines) -> None:
-    """What python-pptx has no call for: level years, room at the lines' ends, and a legend without the band."""
-    style(chart.category_axis.tick_labels.font, 12, SOFT)
-    chart.category_axis._element.txPr[0].set("rot", "600")  # 0.01°: at 0, LibreOffice breaks years in two
+    """What python-pptx has no call for: room at the lines' ends, and a legend without the band."""
     area = chart._chartSpace.plotArea
     area.remove_all("c:layout")
     area.insert(0, parse_xml(_ROOM_FOR_LABELS.format(nsdecls("c"))))

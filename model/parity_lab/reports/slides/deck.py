@@ -94,7 +94,7 @@ class _Deck:
         self._notes(slide, [CREDIT, *([f"This study in Parity Lab: {link}"] if link else [])])
 
     def _start(self, part: Part, title: Box = _TITLE) -> Any:
-        slide = self._slide(part.headline, title, 24, INK)
+        slide = self._slide(part.headline, title, 22, INK)
         text.label(slide, _TOPIC, part.topic, 14, ACCENT, bold=True)
         altered = ["Figures altered for privacy"] if self.said.privacy else []
         foot = [str(len(self.file.slides)), self.said.study.baseline.name, "A Parity Lab simulation, not a forecast"]
@@ -131,7 +131,9 @@ class _Deck:
         if not part.table:
             self._points(slide, beside, part)
             return
-        self._table(slide, beside._replace(height=4.6), part.table, beside.width - 1.6 * (len(part.table.header) - 1))
+        self._table(
+            slide, beside._replace(height=4.6), part.table, beside.width - (3.8 if len(part.table.header) < 4 else 4.7)
+        )
         remarks = " ".join([f"{part.table.caption}.", *(point.words for point in part.points)])
         text.label(slide, beside._replace(top=6.55, height=0.35), remarks, 10)
 
