@@ -3,7 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from parity_lab.study.presets import HISTORY_PRESET, PRESETS
-from tests.browser.driving import settle, study_in
+from tests.browser.driving import download, press, settle, study_in
+from tests.reports.reading import open_slides, series_of, slide_on, slide_text
 
 
 def test_from_the_example_history_to_a_plan_that_compare_confirms(visit):
@@ -31,3 +32,13 @@ def test_from_the_example_history_to_a_plan_that_compare_confirms(visit):
     expect(column.locator(".pl-figure b").first).to_have_text(average)
     expect(column.locator(".pl-target")).to_have_text(f"✓ {chance}")
     assert study_in(page.url).scenarios[-1].interventions == plan.interventions
+
+    heads = settle(page).locator(".pl-head").all()
+    shown = [head.locator(".pl-figure b").first.inner_text() for head in heads]
+    press(page, "Share")
+    slides = open_slides(download(page, "Slides (PowerPoint)").read_bytes())
+    (options,) = series_of(slide_on(slides, "The options")).values()
+    assert [f"{share:.1%}" for share in options.values()] == shown
+    planned = slide_on(slides, "The plan")
+    assert f"{chance}. On average {average} in 2025" in slide_text(planned)
+    assert f"{series_of(planned)['The plan']['2025']:.1%}" == average

@@ -75,7 +75,7 @@ def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, t
         page = context.new_page()
         page.goto(brief.as_uri())
         expect(page.locator("h1")).to_contain_text(NAMES["institution"])
-        expect(page.locator(".legendtext").last).to_have_text("</script><b>x</b>")
+        expect(page.locator(".ytick").last).to_have_text("</script><b>x</b>")
         assert_nothing_was_interpreted(page)
 
 

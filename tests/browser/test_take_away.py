@@ -19,10 +19,10 @@ def test_the_brief_opens_offline_and_prints_on_two_pages(visit, browser, tmp_pat
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.goto(path.as_uri())
-        expect(page.locator(".js-plotly-plot")).to_have_count(2)
+        expect(page.locator(".js-plotly-plot")).to_have_count(4)
         assert study_in(page.get_by_role("link").get_attribute("href")) == study
         for paper in ("A4", "Letter"):
             pages = PdfReader(io.BytesIO(page.pdf(format=paper, path=tmp_path / f"{paper}.pdf"))).pages
             assert len(pages) <= 2
         text = page.inner_text("main")
-    assert all(words in text for words in ("not legal advice", "model version 1", "All three", "✓", "Two genders only"))
+    assert all(words in text for words in ("not legal advice", "model version 1", "All three", "✓", "Two groups only"))

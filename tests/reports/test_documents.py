@@ -1,6 +1,7 @@
 """The slides, the brief and the workbook."""
 
 import re
+from functools import cache
 
 import plotly.graph_objects as go
 import pytest
@@ -33,6 +34,7 @@ ARABIC = "المدير 3"
 each_document = pytest.mark.parametrize("suffix", [".pptx", ".html", ".xlsx"])
 
 
+@cache
 def made(sim, suffix, study, scope=None):
     return OUTPUTS[suffix].make(sim, study, scope, None)
 
@@ -83,14 +85,14 @@ def test_the_slides_charts_are_native_and_hold_the_figures_as_shown(sim, planned
 
 
 def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, planned):
-    book = open_book(made(sim, ".xlsx", planned))
+    book = open_book(made(sim, ".xlsx", planned, 4))
     assert book.sheetnames == ["Summary", "Diagnosis", "Plan", "Results", "Assumptions"]
     first = book["Results"][2]
     assert [cell.value for cell in (*first[:5], first[8])] == ["Baseline", 0, "Up to APS 4", "share", "women", 2017]
     assert (first[5].value, first[5].number_format) == (pytest.approx(planned.baseline.levels[0].share), "0.0%")
-    senior = next(row for row in book["Summary"].iter_rows() if row[1].value == "Share of women in senior levels")
-    shown = findings(planned, sim.run_all(planned))[0].headlines[0].shown
-    assert (f"{senior[2].value:.1%}", senior[2].number_format) == (shown, "0.0%")
+    share = next(row for row in book["Summary"].iter_rows() if row[1].value == "Share of women at EL 2 level")
+    shown = findings(planned, sim.run_all(planned), 4)[0].headlines[0].shown
+    assert (f"{share[2].value:.1%}", share[2].number_format) == (shown, "0.0%")
     assert sum(row[1] == "SES 3" for row in book["Plan"].values) == planned.plan.target.year
 
 

@@ -11,7 +11,7 @@ from parity_lab.reports.documents.office import office_text
 from parity_lab.reports.documents.parts import Figure, Part, Point, Table, number_format
 from parity_lab.reports.palette import ACCENT
 
-_LINE = 13  # points
+_LINE, _TALLEST = 13, 409  # points
 _HEADER = {"bold": True, "font_color": "white", "bg_color": ACCENT}
 _CELL = {"bottom": 1, "bottom_color": "#dfe3e1", "valign": "top"}
 
@@ -37,7 +37,7 @@ class Sheet:
         self._sheet.merge_range(self._row, 0, self._row, len(self._widths) - 1, "", form)
         self._sheet.write_string(self._row, 0, self._safe(text), form)
         lines = _lines(text, sum(self._widths) * 11 // size)
-        self._sheet.set_row(self._row, lines * _LINE * size / 10 + 3)
+        self._sheet.set_row(self._row, min(lines * _LINE * size / 10 + 3, _TALLEST))
         self._row += 1
 
     def title(self, text: str) -> None:
@@ -60,9 +60,7 @@ class Sheet:
         """As text, since a study's link can be longer than Excel allows one to be."""
         self._row += 1
         self._sheet.write_string(self._row, 0, "Link", self._format(bold=True))
-        self._sheet.write_string(
-            self._row, 1, address or "None was made.", self._format(align="fill" if address else "left")
-        )
+        self._sheet.write_string(self._row, 1, address or "None was made.")
 
     def table(self, table: Table) -> None:
         self._row += 1

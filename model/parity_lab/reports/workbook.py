@@ -35,7 +35,8 @@ def workbook(sim: Simulator, study: Study, scope: int | None = None, link: str |
         _summary(sheet("Summary", 34, 62, 11, 11, 11, 14, 18), said, link, every)
         _diagnosis(sheet("Diagnosis", 44, 16, 16, 18, 14, 24), said)
         if said.planned:
-            _plan(sheet("Plan", 12, 26, *[12] * 9), said)
+            longest = max(map(len, study.baseline.level_names))
+            _plan(sheet("Plan", 12, max(longest + 2, 16), *[12] * 9), said)
         kept = table.filter((pl.col("year") % every == 0) | (pl.col("year") == study.assumptions.years))
         _results(sheet("Results", 28, 8, 24, 32, 16, 12, 12, 12, 16), kept, study)
         _assumptions(sheet("Assumptions", 44, 36, 16, 30, 14, 52), said)

@@ -1,5 +1,6 @@
 """If nothing changes, and the options."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
@@ -19,6 +20,7 @@ from parity_lab.study.study import Study
 from parity_lab.study.words import exact_percent, upper_first
 
 Disputes = Mapping[int, Collection[Outcome]]
+_LONG_NAME = 40
 BAND = "Band: the middle 80% of simulated futures."
 DISPUTED = "† The three versions of the research behind the meetings disagree on the direction of this change."
 
@@ -114,7 +116,7 @@ def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Dis
         Bars(
             f"{share.label(institution)} in {when}, simulated",
             SHARE.unit,
-            [finding.name for finding in found],
+            _short_names([finding.name for finding in found]),
             [Series(share.subject(institution), [_headline(f, share).mean for f in found], NEUTRAL.colour)],
             [look(case).colour for case in range(len(found))],
         ),
@@ -122,6 +124,12 @@ def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Dis
             f"In {when}, with each change from the baseline", ["Scenario", *(o.label(institution) for o in shown)], rows
         ),
     )
+
+
+def _short_names(names: list[str]) -> list[str]:
+    """Without a long name's closing remark in brackets, as long as the names still differ."""
+    short = [re.sub(r" \([^()]*\)$", "", name) if len(name) > _LONG_NAME else name for name in names]
+    return short if len(set(short)) == len(names) else names
 
 
 def main_outcomes(institution: Institution, scope: int) -> list[Outcome]:
