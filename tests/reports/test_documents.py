@@ -1,7 +1,6 @@
 """The slides, the brief and the workbook."""
 
 import re
-from functools import cache
 
 import plotly.graph_objects as go
 import pytest
@@ -34,7 +33,6 @@ ARABIC = "المدير 3"
 each_document = pytest.mark.parametrize("suffix", [".pptx", ".html", ".xlsx"])
 
 
-@cache
 def made(sim, suffix, study, scope=None):
     return OUTPUTS[suffix].make(sim, study, scope, None)
 

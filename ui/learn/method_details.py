@@ -89,7 +89,7 @@ def _references() -> None:
 This is **version {MODEL_VERSION}** of the model. The number changes whenever the same study would give different
 results. To cite a result, give its link, the sources below, and:
 
-> Parity Lab, {release}model version {MODEL_VERSION}. Software under the MIT licence.
+*Parity Lab*, {release}model version {MODEL_VERSION}. Software under the MIT licence.
 """)
     markup.show("references", references=REFERENCES)
 

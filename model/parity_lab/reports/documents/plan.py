@@ -38,7 +38,7 @@ def planning(sim: Simulator, study: Study) -> tuple[Plan | None, list[Part]]:
     if not answer.options:
         return None, [Part(_TOPIC, words.verdict(answer), points(caveat))]
     plan = next((way for way in answer.options if in_compare(way, study)), answer.options[0])
-    others = listing([lower_first(way.name) for way in answer.options if way is not plan])
+    others = "; ".join(lower_first(way.name) for way in answer.options if way is not plan)
     more = points(f"Other ways to the target: {others}." if others else None, caveat)
     headline = _outcome(plan, study.baseline, "this proposal") if answer.ways else words.verdict(answer)
     part = Part(
