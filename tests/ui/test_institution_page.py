@@ -1,6 +1,8 @@
 import gc
 import weakref
 
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+
 from parity_lab.importer.arrangement import moved
 from parity_lab.importer.files.sheets import read_sheets
 from parity_lab.study.editing import dated
@@ -105,7 +107,15 @@ def test_the_file_left_longest_makes_room_for_a_new_one(monkeypatch):
 
 
 def test_rows_are_dropped_on_the_timer_with_nobody_there(monkeypatch):
+    remove, left = MemoryUploadedFileManager.remove_file, []
+
+    def watched(manager, session, file):
+        remove(manager, session, file)
+        left.append(manager.get_files(session, [file]))
+
+    monkeypatch.setattr(MemoryUploadedFileManager, "remove_file", watched)
     app = upload(open_app("institution", QUICK), COUNTS)
+    assert left == [[]]  # Streamlit's own copy goes at once
     held = app.session_state[UPLOAD]
     kept = [weakref.ref(part) for part in (held.rows, held.rows.table, held.rows.sheets[0].cells)]
     gc.disable()  # they must not wait for a collection

@@ -9,7 +9,7 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.presets import PRESETS
 from ui import widgets
-from ui.institution.editor import forget_drafts, start_empty
+from ui.institution.drafts import forget_drafts, start_empty
 from ui.institution.upload import discard
 from ui.state import edit, use_baseline, visit
 

@@ -1,174 +1,13 @@
 """The tables that edit the open study's institution."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
-
 import pandas as pd
 import streamlit as st
-from pydantic import AfterValidator
 
-from parity_lab.importer.problems import ImportProblem, Question
-from parity_lab.importer.typed import headcounts, past, rates
-from parity_lab.importer.typed.rows import Rows, Typed
-from parity_lab.study.editing import dated, with_baseline
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
+from parity_lab.importer.typed import headcounts
 from parity_lab.study.params import NAME_LENGTH
-from ui import keeping, markup, widgets
-from ui.state import edit, visit
-
-DRAFTS = "institution-drafts"
-EARLIER_YEAR = "institution-earlier-year"
-
-
-class Kind(NamedTuple):
-    title: str
-    advice: str
-    labels: Callable[[Institution], list[str]]
-    rows_of: Callable[[Institution], Rows]
-    read: Callable[[Institution, Rows], Typed]
-
-
-def _earlier_year() -> int:
-    today = visit().study.baseline.year or 2000
-    year: int = st.session_state.get(EARLIER_YEAR, today - 3)
-    return min(year, today - 1)
-
-
-KINDS = {
-    "headcounts": Kind(
-        "Headcounts",
-        "Entry level first. Paste from a spreadsheet into the first cell, or type, add and delete rows.",
-        headcounts.labels,
-        headcounts.rows_of,
-        headcounts.with_headcounts,
-    ),
-    "flows": Kind(
-        "Joiners and leavers",
-        "In the twelve months up to the headcounts. Any pair of columns helps.",
-        past.flow_labels,
-        past.flow_rows,
-        past.with_flows,
-    ),
-    "earlier": Kind(
-        "An earlier year",
-        "Headcounts at the same levels in an earlier year show the trend.",
-        headcounts.labels,
-        lambda institution: past.earlier_rows(institution, _earlier_year()),
-        lambda institution, rows: past.with_earlier(institution, rows, _earlier_year()),
-    ),
-    "rates": Kind(
-        "Rates and pay",
-        "Figures in brackets are measured, fitted or assumed: type over one to set it, and clear yours to go back. "
-        "Leaving is the yearly exit rate. Promotion is the chance of {first} against that of {second}, so 100 is even. "
-        "Outside hires are a share of vacancies, and {first} hired a share of those. Pay is yearly, at full time.",
-        rates.labels,
-        rates.rows_of,
-        rates.with_rates,
-    ),
-}
-
-
-@dataclass
-class Draft:
-    """One table as typed. It outlives the grid, which Streamlit forgets on a page switch."""
-
-    saved: Rows
-    """The institution's own rows. When they change from elsewhere, the draft starts again."""
-    start: Rows
-    """What the grid was given. Its edits are relative to this, and giving it other rows would reset its cursor."""
-    latest: Rows
-    edition: int = 0
-    edits: dict[str, Any] = field(default_factory=dict)
-    anew: bool = False
-    """Whether these rows replace the table, as a paste does, and do not edit it."""
-    problem: str = ""
-    question: str | None = None
-    """The subject of the problem, if it is a doubt that the user can overrule."""
-    notes: list[str] = field(default_factory=list)
-
-    def restart(self, rows: Rows) -> None:
-        self.start, self.latest, self.edits, self.edition = rows, rows, {}, self.edition + 1
-
-
-def _in_a_new_grid(draft: Draft) -> Draft:
-    """After a reconnection the browser still holds the old grid's edits, and would apply them twice."""
-    draft.restart(draft.latest)
-    return draft
-
-
-keeping.also(DRAFTS, dict[str, Annotated[Draft, AfterValidator(_in_a_new_grid)]])
-keeping.also(EARLIER_YEAR, int)
-
-
-def _draft(kind: str) -> Draft:
-    drafts: dict[str, Draft] = st.session_state.setdefault(DRAFTS, {})
-    rows = KINDS[kind].rows_of(visit().study.baseline)
-    if kind not in drafts or drafts[kind].saved != rows:
-        drafts[kind] = Draft(rows, rows, rows, drafts[kind].edition + 1 if kind in drafts else 0)
-    return drafts[kind]
-
-
-def forget_drafts() -> None:
-    for draft in st.session_state.get(DRAFTS, {}).values():
-        draft.saved = []
-
-
-def start_empty() -> None:
-    draft = _draft("headcounts")
-    draft.restart([[None] * 3 for _ in range(3)])
-    draft.anew, draft.problem, draft.question, draft.notes = True, "", None, []
-
-
-def _edited(kind: str, key: str) -> None:
-    draft, edits = _draft(kind), st.session_state[key]
-    before, width = draft.latest, len(KINDS[kind].labels(visit().study.baseline))
-    cells = [dict(zip(map(str, range(width)), row, strict=True)) for row in draft.start]
-    written = {str(at): dict(own) for at, own in edits["edited_rows"].items()}
-    written |= {str(len(cells) + i): dict(own) for i, own in enumerate(edits["added_rows"])}
-    cells += [{} for _ in edits["added_rows"]]
-    kept = [at for at in range(len(cells)) if at not in edits["deleted_rows"]]
-    draft.latest = [[(cells[at] | written.get(str(at), {})).get(str(i)) or None for i in range(width)] for at in kept]
-    touched = [i for i, at in enumerate(kept) if written.get(str(at)) != draft.edits.get(str(at))]
-    draft.edits = written
-    pasted = (
-        headcounts.pasted_rows(before, draft.latest, touched)
-        if kind == "headcounts" and len(kept) >= len(before)
-        else None
-    )
-    if pasted:
-        draft.restart(pasted)
-        draft.anew = True
-    _apply(kind, tidy=bool(pasted))
-
-
-def _apply(kind: str, tidy: bool = True, confirmed: bool = False) -> None:
-    draft, base = _draft(kind), visit().study.baseline
-    draft.problem, draft.question, draft.notes = "", None, []
-    try:
-        if kind == "headcounts":
-            institution, draft.notes = headcounts.with_headcounts(
-                base, draft.latest, anew=draft.anew, confirmed=confirmed
-            )
-        else:
-            institution, draft.notes = KINDS[kind].read(base, draft.latest)
-    except (ImportProblem, StudyError) as error:
-        draft.problem, draft.question = str(error), error.subject if isinstance(error, Question) else None
-        return
-    if edit(lambda study: with_baseline(study, dated(institution)), "Edited the table"):
-        draft.saved, draft.anew = KINDS[kind].rows_of(visit().study.baseline), False
-        cleared = kind == "rates" and any(not cell for own in draft.edits.values() for cell in own.values())
-        if tidy or cleared:
-            draft.restart(draft.saved)
-        elif kind != "headcounts":  # a grid with fixed rows takes new figures without losing its cursor
-            draft.start = draft.latest = draft.saved
-
-
-def _turn_over() -> None:
-    draft = _draft("headcounts")
-    draft.restart(draft.latest[::-1])
-    _apply("headcounts", confirmed=True)
+from ui import markup, widgets
+from ui.institution.drafts import EARLIER_YEAR, KINDS, apply, draft_of, earlier_year, edited, turn_over
+from ui.state import visit
 
 
 def tables() -> None:
@@ -180,12 +19,12 @@ def tables() -> None:
         )
         if name == "earlier":
             tied = widgets.bound(
-                "earlier-year", _earlier_year(), lambda year: st.session_state.update({EARLIER_YEAR: year})
+                "earlier-year", earlier_year(), lambda year: st.session_state.update({EARLIER_YEAR: year})
             )
             st.number_input(
                 "Earlier year", 1800, (institution.year or 2000) - 1, width=150, label_visibility="collapsed", **tied
             )
-    kind, draft = KINDS[name], _draft(name)
+    kind, draft = KINDS[name], draft_of(name)
     markup.text(institution.groups.fill(kind.advice), "small")
 
     if (key := f"table-{name}-{draft.edition}") not in st.session_state:
@@ -195,7 +34,7 @@ def tables() -> None:
     st.data_editor(
         pd.DataFrame(draft.start, columns=list(columns), dtype="str"),
         key=key,
-        on_change=_edited,
+        on_change=edited,
         args=(name, key),
         num_rows="dynamic" if name == "headcounts" else "fixed",
         disabled=[] if name == "headcounts" else ["0"],
@@ -214,7 +53,7 @@ def tables() -> None:
     if draft.question is not None:
         with st.container(horizontal=True):
             if draft.question == headcounts.UPSIDE_DOWN:
-                st.button("Turn it over", type="primary", on_click=_turn_over)
-            st.button("It is right as it is", on_click=_apply, args=(name,), kwargs={"confirmed": True})
+                st.button("Turn it over", type="primary", on_click=turn_over)
+            st.button("It is right as it is", on_click=apply, args=(name,), kwargs={"confirmed": True})
     if draft.notes:
         markup.text("\n".join(draft.notes), "note")

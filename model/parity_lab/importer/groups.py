@@ -37,7 +37,11 @@ def group_columns(sample: pl.DataFrame, told: Mapping[str, Sequence[str]] | None
         known = [value for value in distinct(cells)[:30] if words.is_woman_or_man(value)]
         return bool(known) and 2 * int(cells.is_in(known).sum()) >= cells.count()
 
-    named = [c.name for c in sample if words.GENDER.occur_in(c.name) and c.str.len_chars().lt(30).sum() > len(c) / 2]
+    named = [
+        c.name
+        for c in sample
+        if words.GENDER.occur_in(c.name) and sum(0 < len(v or "") < 30 for v in c.to_list()) > len(c) / 2
+    ]
     by_values = [cells.name for cells in few if gendered(cells)]
     found = [name for name in named if name in by_values] or named or by_values or holding
     return [name for name in found if words.GENDER.make_up(name)] or found

@@ -60,7 +60,7 @@ def propose(tally: Tally, history: bool) -> Proposal:
     ordered = order(sizes, tally.listed, tally.ranks, tally.ranked_by)
     doubt = "" if ordered.settled else "The file does not show in which order the levels come."
     if doubtful:
-        doubt = f"{quoted(doubtful)} may be a total of other levels."
+        doubt = f"{quoted(doubtful, 3)} may be a total of other levels."
     return Proposal(
         [levels[name] for name in ordered.names], totals, ordered.basis, ordered.by_size, doubtful, doubt, notes
     )
@@ -92,8 +92,8 @@ def choose(proposal: Proposal, choices: Choices, notes: list[str]) -> Ladder:
     if choices.levels is None:
         ladder = {name: parts for name, parts in offered.items() if known[parts[0]] not in proposal.totals}
         if proposal.doubt:
-            message = f"{proposal.doubt} Choose the levels, entry level first, from {quoted(ladder, 40)}."
-            raise Question("levels", message, PICK, ladder)
+            message = f"{proposal.doubt} Choose the levels, entry level first."
+            raise Question("levels", message, f"{PICK}, from {quoted(ladder, 40)}", ladder)
         if len(ladder) > 1:
             notes.append(f"Levels were put in order by {proposal.basis}. Check that the entry level comes first.")
     else:
@@ -109,9 +109,9 @@ def choose(proposal: Proposal, choices: Choices, notes: list[str]) -> Ladder:
     if len(ladder) > MAX_LEVELS:
         raise Question(
             "levels",
-            f"There are {len(ladder):,} levels, and the model takes {MAX_LEVELS}. Merge some, or choose from "
-            f"{quoted(ladder, 40)}.",
-            f"--merge-to {MAX_LEVELS} to merge the smallest neighbours, --merge NAME=A,B, or {PICK}",
+            f"There are {len(ladder):,} levels, and the model takes {MAX_LEVELS}. Merge some, or leave some out.",
+            f"--merge-to {MAX_LEVELS} to merge the smallest neighbours, --merge NAME=A,B, or {PICK}, "
+            f"from {quoted(ladder, 40)}",
             ladder,
         )
     notes += [f'"{name}" merges {quoted(parts)}.' for name, parts in ladder.items() if len(parts) > 1]

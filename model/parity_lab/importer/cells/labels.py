@@ -1,6 +1,7 @@
 """Columns of labels, in which one value may be spelt in several ways."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from unicodedata import normalize
 
@@ -10,20 +11,21 @@ from parity_lab.importer.cells import words
 from parity_lab.importer.problems import ImportProblem
 
 MAX_LABELS = 2000
+_FEW = 500  # below this many cells, a call to Polars takes longer than the work itself
 
 
 def distinct(cells: pl.Series) -> list[str]:
-    return cells.drop_nulls().unique(maintain_order=True).to_list()
+    values = cells.unique(maintain_order=True) if len(cells) > _FEW else cells
+    return [value for value in dict.fromkeys(values.to_list()) if value is not None]
 
 
 def labels(cells: pl.Series) -> pl.Series:
     """The column with each value in its commonest spelling."""
-    spellings = cells.drop_nulls().rename("value").to_frame().group_by("value", maintain_order=True).len()
-    if spellings.height > MAX_LABELS:
-        raise ImportProblem(f'Column "{cells.name}" has {spellings.height:,} different values, too many for this use.')
+    if (different := cells.drop_nulls().n_unique()) > MAX_LABELS:
+        raise ImportProblem(f'Column "{cells.name}" has {different:,} different values, too many for this use.')
     usual: dict[str, str] = {}
     changed = {}
-    for spelling in spellings.sort("len", descending=True, maintain_order=True)["value"]:
+    for spelling, _ in Counter(cells.drop_nulls().to_list()).most_common():
         plain = " ".join(re.sub(words.FOOTNOTE_MARK + "|\0", "", normalize("NFC", spelling)).split()) or spelling
         if (label := usual.setdefault(words.key(plain), plain)) != spelling:
             changed[spelling] = label

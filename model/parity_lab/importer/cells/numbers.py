@@ -1,5 +1,6 @@
 """Numbers as people write them. Anything else, such as a suppressed cell, becomes null and never 0."""
 
+import re
 from typing import Literal
 
 import polars as pl
@@ -9,32 +10,34 @@ from parity_lab.importer.problems import ImportProblem
 
 Kind = Literal["count", "fraction", "money"]
 
-_MARK = rf"(?:{FOOTNOTE_MARK}|\s*\*+|\^\d|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?)+"
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?|zł)"
-_DIGITS = r"(?:['-]?\d[\d.,'’\s]*|[.,]\d+)(?:[eE][+-]?\d+)?"
-NUMBER = rf"^(?:\p{{Sc}}\s*|{_CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{_CURRENCY})?(?:{_MARK})?$"
+_MARK = rf"(?:{FOOTNOTE_MARK}|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?){{1,4}}"
+_CURRENCY = r"(?:[A-Z]{0,2}[$£¥₠-₿]|[A-Z]{3}|kr\.?|zł)"
+_DIGITS = r"(?:['-]?[0-9][0-9.,'’\s]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
+_NUMBER = re.compile(rf"^(?:[$£¥₠-₿]\s*|{_CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{_CURRENCY})?(?:{_MARK})?$")
 DASH = r"^[-–—]$"
 SUPPRESSED = (
     r"^(\[.{1,4}\]|[<>≤≥~]\s*=?\s*[0-9]+|\*+|\.+|…|[xXcCsS/:#]|(?i:#?n/?a|n\.[ap]\.|null|nan|suppressed|redacted))$"
 )
+_NO_NUMBER = re.compile(f"{DASH}|{SUPPRESSED}")
+_JUDGED = 2000
 _GROUPED = r"^[1-9][0-9]{{0,2}}({mark}[0-9]{{2,3}})*{mark}[0-9]{{3}}({point}[0-9]+)?$"
 _PLAIN = r"^[0-9]*({point}[0-9]+)?([eE][+-]?[0-9]+)?$"
 
 
 def mostly_numbers(cells: pl.Series) -> bool:
     """Whether a column could hold counts, allowing for suppressed cells and a few lines of text."""
-    given = cells.drop_nulls()
-    numbers = int(given.str.contains(NUMBER).sum())
-    return numbers > 0 and 2 * (numbers + int(given.str.contains(f"{DASH}|{SUPPRESSED}").sum())) > len(given)
+    given = [cell for cell in cells.head(_JUDGED).to_list() if cell is not None]
+    numbers = sum(1 for cell in given if cell.isdigit() or (len(cell) < 40 and _NUMBER.match(cell)))
+    return numbers > 0 and 2 * (numbers + sum(1 for cell in given if _NO_NUMBER.match(cell))) > len(given)
 
 
 def parse(cells: pl.Series, notes: list[str], kind: Kind = "count") -> pl.Series:
     """Read a column with a decimal point or a decimal comma, whichever explains more of its cells."""
     if not cells.str.contains(r"[^0-9]|^[0-9]{13}").any():
         return cells.cast(pl.Float64, strict=False)
-    bare = cells.str.replace(rf"([\d%]){_MARK}$", "$1").str.normalize("NFKC")
+    bare = cells.str.replace(rf"([0-9%]){_MARK}$", "$1").str.normalize("NFKC")
     if kind == "money":
-        bare = bare.str.replace_all(_CURRENCY, "").str.replace(r"(\d)\s*[kK]$", "${1}e3")
+        bare = bare.str.replace_all(_CURRENCY, "").str.replace(r"([0-9])\s*[kK]$", "${1}e3")
     bare = bare.str.replace_all(r"['’\s%]" if kind == "fraction" else r"['’\s]", "")
     point, comma = _read(bare, ",", "."), _read(bare, ".", ",")
     one, other = (cells.filter(a.is_not_null() & b.is_null()) for a, b in ((point, comma), (comma, point)))

@@ -46,15 +46,18 @@ def _width(text: bytes, separator: str) -> int | None:
     """The most cells in a row, within the limits. None if the quotation marks are not as Polars needs them."""
     s = f"\\x{ord(separator):02x}"
     regular = rf'\A(?:(?:"(?:[^"]|"")*"|[^"{s}\n]*)(?:[{s}\n]|\z))*\z'
+    has_quotes = b'"' in text
     width = rows = filled = start = 0
     while start <= len(text):
         end = _end_of_line(text, start + _PIECE)
         if text.count(b'"', start, end) % 2:  # a cell with a line break in it straddles the end
             end = len(text)
         piece, start = pl.Series([text[start:end].decode()]), end + 1
-        if not piece.str.contains(regular).item():
-            return None
-        lines = piece.str.replace_all('"[^"]+"', "x").str.split("\n").item()
+        if has_quotes:
+            if not piece.str.contains(regular).item():
+                return None
+            piece = piece.str.replace_all('"[^"]+"', "x")
+        lines = piece.str.split("\n").item()
         rows, filled = rows + len(lines), filled + lines.str.contains(f'[^ "{s}]').sum()
         if filled > MAX_ROWS + HEAD_ROOM:
             raise too_many_rows()

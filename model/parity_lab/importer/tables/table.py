@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import polars as pl
 
@@ -24,7 +25,7 @@ class Table:
     """The text above and below the table."""
     notes: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def sample(self) -> pl.DataFrame:
         """Rows from all through the table, enough to tell what its columns are."""
         return self.cells.sample(SAMPLE, seed=0) if self.cells.height > SAMPLE else self.cells
