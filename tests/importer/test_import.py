@@ -233,6 +233,24 @@ def test_what_a_workbook_hides_or_raises_is_not_misread():
     assert 'Hidden sheets were not read: "Old". The workbook hides 1 row.' in " ".join(found.notes)
 
 
+def test_an_ods_files_hidden_rows_and_raised_marks():
+    style = '<style:style style:name="T1" style:family="text"><style:text-properties style:text-position="super 58%"/>'
+    plain = ods([WIDE[0], ["Staff", "1200MARK", 1400], WIDE[2]])
+    with zipfile.ZipFile(io.BytesIO(plain)) as old, zipfile.ZipFile(output := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            xml = old.read(name).decode().replace("MARK", '<text:span text:style-name="T1">1</text:span>')
+            xml = xml.replace("<office:body>", f"{style}</style:style><office:body>")
+            new.writestr(name, xml.replace("<table:table-row ", '<table:table-row table:visibility="collapse" ', 1))
+    found = imported(output.getvalue())
+    assert found.table.rows() == CLEAN
+    assert "hides 1 row" in " ".join(found.notes)
+
+
+def test_a_workbooks_rows_keep_their_numbers():
+    with pytest.raises(ImportProblem, match="Row 6 holds"):
+        imported(xlsx(a={3: [None, *WIDE[0]], 4: [None, *WIDE[1]], 5: [None, "Manager", "[c]", 41]}))
+
+
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [

@@ -6,7 +6,7 @@ import pytest
 from parity_lab.study import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.hosting import tab
-from ui.institution.editor import DRAFTS
+from ui.institution.drafts import DRAFTS
 from ui.institution.held_file import HeldFile, Rows
 from ui.state import UPLOAD
 

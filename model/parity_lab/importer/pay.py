@@ -81,7 +81,8 @@ def pay_gap(salaries: pl.DataFrame) -> PayGap | None:
     # Where people on the same pay straddle a boundary, each group is divided in proportion.
     steps = paid.group_by("pay").agg(everyone=pl.len(), first=(pl.col("side") == FIRST).sum()).sort("pay")
     bounds = np.round(np.linspace(0, paid.height, 5))
-    below = np.interp(bounds, *(np.append(0, steps[name].cum_sum()) for name in ("everyone", "first")))
+    everyone, of_first = (np.append(0, steps[name].cum_sum()) for name in ("everyone", "first"))
+    below = np.interp(bounds, everyone, of_first)
     firsts, sizes = np.diff(np.floor(below + 0.5)), np.diff(bounds)
     return PayGap(
         float(1 - first.mean() / second.mean()),
