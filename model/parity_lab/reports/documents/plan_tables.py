@@ -53,9 +53,9 @@ def in_people(plan: Plan, baseline: Institution) -> Part:
     """The plan's next year."""
     passed = baseline.year - plan.year if baseline.year and plan.year else 0
     table = people_table(plan, baseline, only_year=min(max(passed, 0) + 1, plan.target.year))
+    actual = " An actual figure that was not given is worked out from the others." if baseline.history else ""
     said = points(
-        "Plan and no change are averages of the simulation. To keep is to have still in the institution at the "
-        "year's end.",
+        f"Plan and no change are simulated averages. To keep is to have still on the staff at the year's end.{actual}",
         "The workbook has every year.",
     )
     return Part("The plan, in people", f"{table.caption}.", said, table=table._replace(caption=""))

@@ -145,7 +145,7 @@ class _Deck:
             self._table(
                 slide, Box(_LEFT, 1.5, _WIDTH, 5.0), table._replace(rows=rows), 2.4 if len(table.header) > 7 else 3.6
             )
-            text.label(slide, Box(_LEFT, 6.6, _WIDTH, 0.35), " ".join(map(str, part.points)), 12)
+            text.label(slide, Box(_LEFT, 6.58, _WIDTH, 0.35), " ".join(map(str, part.points)), 11)
 
     def grounds(self, part: Part) -> None:
         slide = self._start(part)
