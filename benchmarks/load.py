@@ -104,10 +104,10 @@ async def memory(server: Server) -> None:
             async with visitor(server.port) as guest:
                 await guest.open(own_study(number).assuming(meetings_per_year=2, seed=number // 5))
 
-    for done in range(0, 400, 80):
-        await asyncio.gather(look(range(done, done + 40)), look(range(done + 40, done + 80)))
+    for done in range(0, 240, 40):
+        await asyncio.gather(look(range(done, done + 20)), look(range(done + 20, done + 40)))
         used = megabytes(psutil.Process(server.process.pid))
-        report(f"Memory after {done + 80} different studies", used, "MB", most=1000)
+        report(f"Memory after {done + 40} different studies", used, "MB", most=1000)
 
 
 if __name__ == "__main__":

@@ -64,7 +64,8 @@ class Visitor:
     async def _next(self) -> ForwardMsg:
         while isinstance(data := await self._socket.recv(), str):  # the copy that a tab would store
             pass
-        return ForwardMsg.FromString(data)
+        message: ForwardMsg = ForwardMsg.FromString(data)
+        return message
 
 
 @asynccontextmanager
