@@ -145,6 +145,12 @@ def test_blocks_with_other_columns_are_not_read_under_the_first_header():
         imported(table("Men\nLevel,2022,2023", "{level},1,{m}") + table("Women\nLevel,2023,2024", "{level},1,{w}"))
 
 
+def test_full_time_equivalents_are_rounded_without_a_question():
+    wide, long = "Level,Women FTE,Men FTE\nA,30.5,40.2", "Level,Sex,FTE\nA,F,30.5\nA,M,40.2"
+    for data, flags in ((wide, ()), (wide, ("--women", "Women FTE", "--men", "Men FTE")), (long, ("--count", "FTE"))):
+        assert counts(data, *flags) == [("A", 31, 40, 0)]
+
+
 def test_levels_that_add_up_by_chance_are_kept():
     assert len(counts("Level,Women,Men\nStaff,100,100\nManager,60,60\nDirector,40,40")) == 3
 

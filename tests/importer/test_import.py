@@ -83,6 +83,7 @@ def test_the_level_is_found_among_decoys_and_rows_can_be_filtered():
     header = "Age,Left,Education,EmployeeCount,EmployeeNumber,Gender,JobLevel,JobRole,StockOptionLevel,Years\n"
     rows = [f"3{i},{'No' if i else 'Yes'},2,1,{7 * i},{'FM'[i % 2]},{1 + i // 6},IT,{i % 3},4\n" for i in range(8)]
     assert counts(header + "".join(rows)) == [("1", 2, 3, 0), ("2", 1, 1, 0)]
+    assert counts(header + "".join(rows), "--count", "EmployeeCount")[0] == ("1", 2, 3, 0)
     assert counts(header + "".join(rows), "--status", "")[0] == ("1", 3, 3, 0)
     assert counts(header + "".join(rows), "--where", "left=no")[0] == ("1", 2, 3, 0)
 

@@ -18,6 +18,8 @@ _OF_PEOPLE = {"id", "status", "hire-date", "exit-date"}
 
 def counts_people(table: Table, choices: Choices) -> bool:
     given = {role for role, name in choices.columns.items() if name}
+    if any(_is_always_one(table.cells[name]) for name in table.find(choices.columns.get("count", ""))):
+        return False
     if choices.columns.get("count") == "" or given & (_OF_COUNTS | _OF_PEOPLE):
         return bool(given & _OF_COUNTS)
     sample = table.sample
@@ -48,11 +50,10 @@ def _possible_counts(sample: pl.DataFrame, figures: list[str]) -> list[str]:
 
 def _lists_people(sample: pl.DataFrame, labels: pl.DataFrame) -> bool:
     """By an identifier, a name in each row, or a count that is always 1."""
-    counting = [cells for cells in sample if names_a_headcount(cells.name)]
     return (
         any(names_an_identifier(name) and not names_a_headcount(name) for name in sample.columns)
         or any(map(_names_each_row, labels))
-        or (sample.height > 6 and any(cells.eq_missing("1").all() for cells in counting))
+        or any(_is_always_one(cells) for cells in sample if names_a_headcount(cells.name))
     )
 
 
@@ -66,6 +67,10 @@ def _counts_repeated_rows(table: Table, counting: list[str], different_labels: i
     if names_an_identifier(cells.name) or _runs_like_numbering(table.cells[cells.name].head(100)):
         return False
     raise which_column("count", counting, f'"{cells.name}" could count people, or be each person\'s number.')
+
+
+def _is_always_one(cells: pl.Series) -> bool:
+    return len(cells) > 6 and cells.eq_missing("1").all()
 
 
 def _names_each_row(cells: pl.Series) -> bool:

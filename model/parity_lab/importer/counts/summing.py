@@ -24,7 +24,7 @@ def tally_counts(table: Table, choices: Choices) -> Tally:
         notes += others_note(groups)
     lines = read.frame.with_columns(side=groups.of(read.frame["kind"]))
     sided = lines.filter(SIDE < OTHER)["measure"]
-    if are_fte := "headcount" not in sided and "fte" in sided:
+    if "headcount" not in sided and "fte" in sided:
         lines = lines.filter(MEASURE != "headcount").with_columns(MEASURE.replace("fte", "headcount"))
     lines = scale.with_shares_marked(lines.filter(MEASURE != "fte"), list(read.breakdowns), table.title, choices)
     has_counts = not lines.filter(MEASURE == "headcount", SIDE < OTHER).is_empty()
@@ -38,6 +38,9 @@ def tally_counts(table: Table, choices: Choices) -> Tally:
         _check_one_count(lines)
     lines = breakdowns.without_overlap(lines, read.breakdowns, read.heading, read.filtered, notes)
     lines = _against_totals(lines, notes) if has_counts else scale.from_shares(lines, choices, notes)
+    are_fte = any(
+        words.FTE.occur_in(label) for name in ("column", *read.breakdowns) for label in distinct(lines[name])[:60]
+    )
     lines = scale.as_people(lines, choices.unit or scale.stated_unit(table), are_fte, notes)
     ranks, ranked_by = _ranks(lines, read.breakdowns)
 
