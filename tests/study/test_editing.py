@@ -35,3 +35,9 @@ def test_what_was_set_by_hand_is_kept_and_drift_comes_with_a_history():
     assert moved.assumptions == study.assumptions.but(drift=0.08)
     assert "drift" in said
     assert with_baseline(moved, TECH).study == study
+
+
+def test_a_lever_names_many_or_numbered_levels_briefly():
+    baseline = study_of({"levels": [{"name": str(i), "people": [5, 5]} for i in range(1, 9)]}).baseline
+    assert PromotionCorrection(levels=list("234568")).limits(baseline) == ["at levels 2 to 6 and 8"]
+    assert PromotionCorrection(levels=["3"]).limits(baseline) == ["at level 3"]

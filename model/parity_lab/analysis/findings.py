@@ -49,7 +49,7 @@ def findings(study: Study, results: Sequence[Runs], scope: int | None = None) ->
         Finding(
             case.name,
             _changes(study, case, i),
-            _sentence(study, runs, results[0], scope) if i else _baseline_sentence(study, runs, scope),
+            _sentence(study, runs, results[0], scope) if i else " ".join(baseline_sentences(study, runs, scope)),
             [headline(outcome, runs, results[0] if i else None) for outcome in outcomes],
         )
         for i, (case, runs) in enumerate(zip(study.cases, results, strict=True))
@@ -126,21 +126,23 @@ def _changes(study: Study, case: Scenario, index: int) -> list[str]:
     return [lever.describe(study.baseline) for lever in case.interventions] or ["No lever is switched on"]
 
 
-def _baseline_sentence(study: Study, runs: Runs, scope: int) -> str:
+def baseline_sentences(study: Study, runs: Runs, scope: int) -> list[str]:
+    """One on careers and, if both groups are there, one on meetings."""
     share, institution, groups = Outcome(SHARE, scope), study.baseline, study.baseline.groups
-    sentence = (
+    careers = (
         f"{upper_first(groups.people())} hold {share.show(share.mean(runs, 0))} of {posts(institution, scope)} "
-        f"{institution.now}, "
-        f"and in the simulation {share.show(share.mean(runs))} in {institution.when(study.assumptions.years)}."
+        f"{institution.now}, and in the simulation {share.show(share.mean(runs))} in "
+        f"{institution.when(study.assumptions.years)}."
     )
     heard = [Outcome(RECEIVED, scope, group).mean(runs) for group in BOTH]
     if any(map(math.isnan, heard)):
-        return sentence
+        return [careers]
     first, second = map(RECEIVED.unit.show, heard)
-    return (
-        f"{sentence} In 100 meetings {where(institution, scope)}, {groups.one()} then hears {first} biased comments "
-        f"and {groups.one(SECOND)} {second}."
-    )
+    return [
+        careers,
+        f"In 100 meetings {where(institution, scope)}, {groups.one()} then hears {first} biased comments "
+        f"and {groups.one(SECOND)} {second}.",
+    ]
 
 
 def _sentence(study: Study, runs: Runs, baseline: Runs, scope: int) -> str:

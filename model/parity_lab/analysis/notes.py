@@ -13,7 +13,7 @@ from parity_lab.study.groups import BOTH, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.ladder import MOST_SEATS
 from parity_lab.study.study import Scenario, Study
-from parity_lab.study.words import listing, percent, plural
+from parity_lab.study.words import percent, plural
 
 _POOLED = (AT_ALL, AT_SENIOR)
 
@@ -51,19 +51,19 @@ def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> li
     if (replaced := runs.replaced.mean()) >= 0.5:
         found.append(f"Acting at once replaces {plural(replaced, 'person', 'people')}.")
     if lowered := _lowered(study, scenario, runs, baseline):
-        found.append(f"This lowers the share of {institution.groups.people()} at {listing(lowered)}.")
+        found.append(f"This lowers the share of {institution.groups.people()} at {institution.name_levels(lowered)}.")
     return list(dict.fromkeys(found))
 
 
-def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[str]:
+def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:
     """The levels that lose, where the scenario sets a share below one of today's."""
     shares = [s.high for now in study.schedule(scenario.interventions) for s in now.shifts if s.rate == "hire_share"]
     if not shares or min(shares) >= max(max(rung.share, rung.hire_share) for rung in study.baseline.ladder):
         return []
-    outcomes = {name: Outcome(SHARE, i) for i, name in enumerate(study.baseline.level_names)}
+    outcomes = [Outcome(SHARE, level) for level in range(len(study.baseline.levels))]
     return [
-        name
-        for name, share in outcomes.items()
+        share.scope
+        for share in outcomes
         if share.change(runs, baseline).direction < 0
         and share.show(share.mean(runs)) != share.show(share.mean(baseline))
     ]

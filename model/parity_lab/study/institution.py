@@ -1,7 +1,8 @@
 """An institution: two groups of people on a ladder of named levels, and what is known of its past."""
 
+from collections.abc import Iterable
 from datetime import date
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -10,6 +11,7 @@ from parity_lab.study.groups import FIRST, GENDERS, Groups
 from parity_lab.study.ladder import BIAS_RANGE, Ladder, Rung
 from parity_lab.study.origins import Origin, Origins
 from parity_lab.study.params import Declared, Name, Param, declare, plain_name, repeated
+from parity_lab.study.words import listing
 
 MAX_LEVELS = 30
 MAX_HISTORY = 60
@@ -199,6 +201,16 @@ class Institution(Declared):
                     name += " (level)"
                 names[i] = name
         return [*names, SENIOR, ALL]
+
+    def name_levels(self, levels: Iterable[int]) -> str:
+        """For a sentence. Four or more in a row are given by their ends, and bare numbers are called levels."""
+        names, parts = self.level_names, []
+        for _, neighbours in groupby(enumerate(sorted(levels)), lambda item: item[1] - item[0]):
+            row = [names[level] for _, level in neighbours]
+            parts += [f"{row[0]} to {row[-1]}"] if len(row) > 3 else row
+        if not all(name.isdecimal() for name in names):
+            return listing(parts)
+        return f"level {parts[0]}" if listing(parts) in names else f"levels {listing(parts)}"
 
     def levels_in(self, scope: int) -> range:
         return pooled_levels(scope, len(self.levels), self.first_senior)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from parity_lab.analysis.baseline import other_reading
-from parity_lab.analysis.findings import Finding, Headline, findings, lead
+from parity_lab.analysis.findings import Finding, Headline, baseline_sentences, findings, headline, lead
 from parity_lab.analysis.outcomes import ONE_RUN, Outcome
 from parity_lab.analysis.track import track_sentence
 from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
@@ -35,13 +35,12 @@ def band(low: Sequence[float | None], high: Sequence[float | None], colour: str)
 
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Part:
     institution, share = study.baseline, Outcome(SHARE, scope)
-    (finding,) = findings(study.but(scenarios=()), [baseline], scope)
-    careers, _, meetings = finding.sentence.partition(" In 100 meetings")
-    end, gap = finding.headlines[0], Outcome(PAY_GAP, AT_ALL)
+    careers, *meetings = baseline_sentences(study, baseline, scope)
+    end, gap = headline(share, baseline, None), Outcome(PAY_GAP, AT_ALL)
     said = points(
         _range(end, study.assumptions.replicates),
         _other_reading(sim, study, share),
-        f"In 100 meetings{meetings}" if meetings else None,
+        *meetings,
         f"The pay gap goes from {gap.show(gap.mean(baseline, 0))} to {gap.show(gap.mean(baseline))}."
         if institution.has_pay
         else None,

@@ -11,7 +11,6 @@ from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.ladder import Flow, Rung, expected_flows
 from parity_lab.study.params import Declared, Name, Param, declare
-from parity_lab.study.words import listing
 
 if TYPE_CHECKING:
     from parity_lab.study.study import Study
@@ -123,7 +122,7 @@ class Lever(Declared):
 
     def limits(self, baseline: Institution) -> list[str]:
         """Where and when it acts, unless that is everywhere and always."""
-        parts = [f"at {listing(self.named_levels)}"] if self.named_levels else []
+        parts = [f"at {baseline.name_levels(self.at(baseline))}"] if self.named_levels else []
         first = baseline.when(self.start_year)
         if self.end_year is not None:
             last = baseline.when(self.end_year)
