@@ -1,7 +1,6 @@
 """Columns of labels, in which one value may be spelt in several ways."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from unicodedata import normalize
 
@@ -21,11 +20,12 @@ def distinct(cells: pl.Series) -> list[str]:
 
 def labels(cells: pl.Series) -> pl.Series:
     """The column with each value in its commonest spelling."""
-    if (different := cells.drop_nulls().n_unique()) > MAX_LABELS:
-        raise ImportProblem(f'Column "{cells.name}" has {different:,} different values, too many for this use.')
+    if len(spellings := distinct(cells)) > MAX_LABELS:
+        raise ImportProblem(f'Column "{cells.name}" has {len(spellings):,} different values, too many for this use.')
+    uses = dict(zip(spellings, cells.drop_nulls().unique_counts(), strict=True))
     usual: dict[str, str] = {}
     changed = {}
-    for spelling, _ in Counter(cells.drop_nulls().to_list()).most_common():
+    for spelling in sorted(spellings, key=lambda spelling: -uses[spelling]):
         plain = " ".join(re.sub(words.FOOTNOTE_MARK + "|\0", "", normalize("NFC", spelling)).split()) or spelling
         if (label := usual.setdefault(words.key(plain), plain)) != spelling:
             changed[spelling] = label

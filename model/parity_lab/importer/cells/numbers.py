@@ -19,21 +19,21 @@ SUPPRESSED = (
     r"^(\[.{1,4}\]|[<>≤≥~]\s*=?\s*[0-9]+|\*+|\.+|…|[xXcCsS/:#]|(?i:#?n/?a|n\.[ap]\.|null|nan|suppressed|redacted))$"
 )
 _NO_NUMBER = re.compile(f"{DASH}|{SUPPRESSED}")
-_JUDGED = 2000
+_JUDGED = 200
 _GROUPED = r"^[1-9][0-9]{{0,2}}({mark}[0-9]{{2,3}})*{mark}[0-9]{{3}}({point}[0-9]+)?$"
 _PLAIN = r"^[0-9]*({point}[0-9]+)?([eE][+-]?[0-9]+)?$"
 
 
 def mostly_numbers(cells: pl.Series) -> bool:
     """Whether a column could hold counts, allowing for suppressed cells and a few lines of text."""
-    given = [cell for cell in cells.head(_JUDGED).to_list() if cell is not None]
+    given = cells.drop_nulls().head(_JUDGED).to_list()
     numbers = sum(1 for cell in given if cell.isdigit() or (len(cell) < 40 and _NUMBER.match(cell)))
     return numbers > 0 and 2 * (numbers + sum(1 for cell in given if _NO_NUMBER.match(cell))) > len(given)
 
 
 def parse(cells: pl.Series, notes: list[str], kind: Kind = "count") -> pl.Series:
     """Read a column with a decimal point or a decimal comma, whichever explains more of its cells."""
-    if not cells.str.contains(r"[^0-9]|^[0-9]{13}").any():
+    if not cells.str.contains(r"[^0-9.]|[0-9]{13}|[.][0-9]{3}|[.][0-9]*[.]|[.]$").any():  # as a program writes them
         return cells.cast(pl.Float64, strict=False)
     bare = cells.str.replace(rf"([0-9%]){_MARK}$", "$1").str.normalize("NFKC")
     if kind == "money":
