@@ -3,7 +3,7 @@
 (() => {
   const STREAM = "_stcore/stream";
   const PATIENCE = 10000; // milliseconds for which a click waits for the restored page
-  const embedded = new URLSearchParams(location.search).has("embed"); // the frames on a page share one storage
+  const embedded = new URLSearchParams(location.search).get("embed") === "true"; // a page's frames share storage
   let latest = null; // where storage is refused, this still outlasts a dropped connection
   let connected = false;
   let unanswered = null; // a click may go into a socket that has died unnoticed
