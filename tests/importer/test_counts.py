@@ -169,3 +169,26 @@ def test_any_columns_or_values_can_be_the_groups():
     for data in (wide, long):
         assert counts(data, "--group", "Minority=Asian,Black", "--group", "White") == RIGHT
         assert history(data, "--group", "Minority=Asian,Black")["gender"].to_list()[:2] == ["Minority", "White"]
+
+
+DIVIDED = ",Kvinnor,,Män,\nLevel,Fast,Visstid,Fast,Visstid\nAnalyst,11,1,8,1\nManager,4,1,6,1\nDirector,1,1,3,1\n"
+
+
+@pytest.mark.parametrize("data", [DIVIDED, "Nivå,Kvinnor,Män\nAnalyst,12,9\nManager,5,7\nDirector,2,4\n"])
+@pytest.mark.parametrize("answer", ["--women Kvinnor --men Män", "--women-value Kvinnor --men-value Män"])
+def test_an_answer_about_unknown_headings_takes_all_their_columns(data, answer):
+    with pytest.raises(ImportProblem, match='"Kvinnor",'):
+        imported(data)
+    assert counts(data, *answer.split()) == RIGHT
+
+
+def test_figures_that_one_line_dwarfs_are_not_added_unasked():
+    lines = (("Sterkte", 20), ("Instroom", 8), ("Uitstroom", 7))
+    data = "Level,Sex,Post,N\n" + "".join(f"A,{sex},{line},{n}\n" for sex in "FM" for line, n in lines)
+    with pytest.raises(ImportProblem, match="headcount beside other figures"):
+        imported(data)
+    assert counts(data, "--where", "Post=Sterkte") == [("A", 20, 20, 0)]
+
+
+def test_a_share_in_brackets_leaves_the_count():
+    assert counts("Level,Women,Men\nA,12 (57.1%),9 (42.9%)\n") == [("A", 12, 9, 0)]

@@ -30,6 +30,10 @@ LEAVERS = {
     "status in Spanish": marked("Situación", "Activo", "Baja"),
     "status denied": marked("Statut", "Actif", "Non actif"),
     "status by any name": marked("Stan", "Current", "Former employee"),
+    "status with a reason": marked("Status", "Fixed term", "Terminated - end of contract"),
+    "status of the position": marked("Position Status", "Leave", "Terminated"),
+    "active, or blank": marked("Active Status", "Yes", ""),
+    "words for no date": marked("Exit date", "Still employed", "2024-06-05"),
     "left?": marked("Has left", "FALSE", "TRUE"),
     "active?": marked("Is active", "1", "0"),
     "beside a decoy": marked("Marital status,Termd", "Separated,0", "Single,1"),
@@ -66,6 +70,21 @@ ROSTERS = {
     "future starters": marked("Start date", "2015-03-{day:02}", str(NEXT_YEAR)),
     "on leave": roster("Level,Sex,Status", "{level},{sex},Active").replace("M,Active", "M,On leave"),
     "hours as a status": roster("Level,Sex,Status", "{level},{sex},Full-time").replace("M,Full", "M,Part"),
+    "kinds of contract as a status": marked("Status", "Exempt", "").rsplit("\n", 5)[0].replace("M,Ex", "M,Non-ex"),
+    "mostly one value, but no status": roster("Level,Sex,Overtime,Hours", "{level},{sex},No,FT").replace(
+        "Director,M,No,FT", "Director,M,Yes,PT"
+    ),
+    "a system's empty date": roster("Level,Sex,Exit date", "{level},{sex},1900-01-01"),
+    "other past dates": roster("Level,Sex,Leave end date,Last review", "{level},{sex},,").replace(
+        "F,,", "F,2024-06-05,2024-06-05"
+    ),
+    "hired again": roster("Level,Sex,Hired,Left", "{level},{sex},2020-03-15,").replace("F,2020-03-15,", "F,2020,2016"),
+    "a date of rehire": roster("Level,Sex,Hired,Left,Rehire date", "{level},{sex},2001-03-15,,").replace(
+        "F,2001-03-15,,", "F,2001-03-15,2015-05-20,2018-05-20"
+    ),
+    "a state that is a place": roster("Level,Sex,State", "{level},{sex},MA").replace("Manager,M,MA", "Manager,M,CT"),
+    "an ID by any name": roster("Payroll ID,Level,Sex,Post", "1{i:02},{level},{sex},Main") + TWICE,
+    "a coded decoy": roster("Education level,Position,Sex", "BA,{level},{sex}").replace("BA,Analyst,M", "MA,Analyst,M"),
     "birth dates": roster("Level,Sex,Born", "{level},{sex},19{day:02}-01-15"),
     "a second post, listed first": roster(f"Pers.-Nr.,Level,Sex,Post\n{TWICE}", "1{i:02},{level},{sex},Main"),
     "an identifier by any name": roster("Numer,Level,Sex,Post", "1{i:02},{level},{sex},Main") + TWICE,
@@ -89,6 +108,18 @@ def test_each_person_counts_once(name):
         (marked("Status", "Töissä", "Lähtenyt"), "left", "--left-value Lähtenyt"),
         (marked("Tila", "Aktiivinen", "Lähtenyt"), "left", "--left-value Lähtenyt"),
         (marked("In dienst", "Ja", "Nee"), "left", "--left-value Nee"),
+        (
+            marked("Site,Afd,Pand,Standing", "A,{day},B,On books", "A,1,C,Moved on"),
+            "column",
+            "--status Standing --left-value Moved_on",
+        ),
+        (roster("Level,Sex,Stato", "{level},{sex},Ok", "{level},{sex},Via", PEOPLE), "left", "--left-value Via"),
+        (marked("Weg", "", "x"), "left", "--left-value x"),
+        (marked("Uit", "0", "1"), "left", "--left-value 1"),
+        (marked("Status", "Active", "Contract ended"), "left", "--left-value Contract_ended"),
+        (marked("Estado", "Baja por maternidad", "Baja"), "left", "--left-value Baja"),
+        (marked("From,To", "2015-03-{day:02},present", "2015-03-01,2024-06-05"), "column", "--exit-date To"),
+        (roster("Level,Sex,Badge", "{level},{sex},5{i:02}") + "Analyst,F,500", "column", "--id Badge"),
         (marked("Loppu", "", "2024-06-05"), "column", "--exit-date Loppu"),
         (marked("Contract end date", "2025-06-30", "2024-06-05"), "as_of", "--as-of 2024-12-31"),
         (marked("Exit date", "05/12/2024", "03/04/2024"), "day_first", "--dates day-first --as-of 2024-06-30"),
@@ -99,7 +130,12 @@ def test_what_a_roster_does_not_settle_is_a_question(data, topic, answer):
     with pytest.raises(Question) as caught:
         history(data)
     assert caught.value.topic == topic
-    assert counts(data, *answer.split()) == RIGHT
+    assert counts(data, *(word.replace("_", " ") for word in answer.split())) == RIGHT
+
+
+def test_a_filter_for_leavers_counts_them():
+    data = marked("Status,Exit date", "Active,", "Left,2024-06-05")
+    assert counts(data, "--where", "Status=Left") == [("Analyst", 2, 1, 0), ("Manager", 1, 0, 0)]
 
 
 def test_day_and_month_are_asked_about_only_where_they_matter():
@@ -135,7 +171,7 @@ def with_column(name, value, data):
 @pytest.mark.parametrize(
     "data",
     [
-        {"2023.csv": BEFORE, "2024.csv": AFTER},
+        {"hr2023.csv": BEFORE.replace("\n1,", "\n0,"), "hr_20241231.csv": AFTER.replace("\n01,", "\n00,")},
         xlsx(
             **{
                 name: [row.split(",") for row in rows.splitlines()]
@@ -166,7 +202,7 @@ def test_a_move_within_a_merged_level_is_no_promotion():
     assert found.filter(year=2024)["promotions"].to_list() == [0, 0, 1, 0]
 
 
-@pytest.mark.parametrize("header", ["Jahresgehalt", "Palkka", "Grade points"])
+@pytest.mark.parametrize("header", ["Jahresgehalt", "Palkka", "Grade no"])
 def test_pay_orders_the_levels_better_than_size(header):
     data = roster(f"Rank,Sex,{header}", "{level},{sex},{level}{day:02}")
     for level, name, pay in (("Analyst", "Oak", "950"), ("Manager", "Elm", "600"), ("Director", "Fir", "300")):
@@ -191,6 +227,23 @@ def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
     found = imported(PAID.format(part_timer), "--history")
     assert found.table["pay"].to_list() == [None, 20000, 50000, 70000]  # two of three would be given away
     assert found.pay_gap == (pytest.approx(1 - 30 / 50), pytest.approx(1 - 20 / 60), ((1, 1), (1, 1), (1, 1), (0, 2)))
+
+
+@pytest.mark.parametrize(
+    ("header", "lower", "upper", "expected"),
+    [
+        ("Pay,Paid per", "25,Hour", "80000,Year", [52000, 80000]),
+        ("Salary,Basis", "1000,Weekly", "80000,Annual", [52000, 80000]),
+        ("Salary,Pay frequency", "52000,Weekly", "80000,Monthly", [52000, 80000]),
+        ("Gehalt", "450", "4000", [450, 4000]),
+        ("Pay rate", "25", "80000", [52000, 80000]),
+        ("Total Base Pay Annualized", "52000", "80000", [52000, 80000]),
+        ("Salary,Currency", "4000000,INR", "80000,USD", None),
+    ],
+)
+def test_pay_is_brought_to_one_unit_or_left_out(header, lower, upper, expected):
+    found = history(f"Level,Sex,{header}\n" + f"A,F,{lower}\nA,M,{lower}\nB,F,{upper}\nB,M,{upper}\n" * 2)
+    assert found.to_dict(as_series=False).get("pay") == (expected and sorted(expected * 2))
 
 
 def test_any_column_can_define_the_groups():

@@ -26,10 +26,12 @@ def level_column(columns: Sequence[pl.Series]) -> str:
 
     # "Level of English" and "Management level 2024" only mention a level.
     mentions = [cells for cells in columns if words.LEVEL.occur_in(cells.name) and cells.n_unique() > 1]
+    mentions = [cells for cells in mentions if not words.ASIDE.occur_in(cells.name)]
     if titled and not any(are_coded(distinct(cells)) for cells in mentions if cells.name not in titled):
         return _only(titled, columns)
     jobs = [cells.name for cells in text if words.JOB.occur_in(cells.name)]
     varied = [cells.name for cells in text if cells.n_unique() > 1] or [cells.name for cells in text]
+    varied = [name for name in varied if not words.ASIDE.occur_in(name)] or varied
     return _only(list(dict.fromkeys([*(cells.name for cells in mentions), *(jobs or varied)])), columns)
 
 

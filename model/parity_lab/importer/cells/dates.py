@@ -25,6 +25,7 @@ _MONTHS = (
     "d[eé][cz]|dic",
 )
 _MONTH = re.compile(r"(?<![^\W\d])(?:" + "|".join(f"({names})" for names in _MONTHS) + ")")
+_STILL = words.Words("still currently")
 _DIGITS = re.compile(r"[0-9]+")
 _NUMERIC = re.compile(r"[0-9]+([-/.年月] ?[0-9]+){1,2}[.日]?")
 _TIME = r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$"
@@ -101,7 +102,9 @@ def holds_dates(cells: pl.Series, bare: bool) -> bool:
 
 
 def means_no_date(text: str) -> bool:
-    return words.is_not_given(text) or not text.strip("0-/.: ") or text.startswith(("1899-12-3", "1900-01-0"))
+    """A blank, a system's stand-in for one, or words such as "present" and "still employed"."""
+    stand_in = not text.strip("0-/.: ") or text.startswith(("1899-12-3", "1900-01-0"))
+    return stand_in or words.is_not_given(text) or words.ACTIVE.make_up(text, _STILL)
 
 
 def is_period(text: str) -> bool:

@@ -10,7 +10,8 @@ from parity_lab.importer.problems import ImportProblem
 
 Kind = Literal["count", "fraction", "money"]
 
-_MARK = rf"(?:{FOOTNOTE_MARK}|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?){{1,4}}"
+_SHARE = r"\s*\([0-9.,]{1,5} ?%\)"
+_MARK = rf"(?:{FOOTNOTE_MARK}|{_SHARE}|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?){{1,4}}"
 _CURRENCY = r"(?:[A-Z]{0,2}[$£¥₠-₿]|[A-Z]{3}|kr\.?|zł)"
 _DIGITS = r"(?:['-]?[0-9][0-9.,'’\s]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _NUMBER = re.compile(rf"^(?:[$£¥₠-₿]\s*|{_CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{_CURRENCY})?(?:{_MARK})?$")

@@ -56,7 +56,10 @@ OTHER = Words(
     "autre autres otro otros otra sonstige andere unbekannt"
 )
 GENDER = Words("gender sex geschlecht sexe genre sexo genero")
-LEVEL = Words("level* joblevel grade band rank seniority tier *stufe *ebene rang niveau echelon nivel grado rango")
+LEVEL = Words(
+    "level* joblevel grade band rank seniority tier *stufe *ebene tarifgruppe entgeltgruppe rang *niveau echelon "
+    "nivel grado rango"
+)
 JOB = Words("category position role title job categorie poste categoria puesto cargo funktion")
 LEVEL_FILLER = STAFF | JOB | Words("pay salary career management responsibility current name code no number")
 
@@ -73,13 +76,21 @@ PART = Words(
     "time *zeit temps tiempo jornada contra* vertrag* permanent temporary site location office region country "
     "department dept division unit team age ethnic* race standort abteilung bereich service departamento"
 )
+ASIDE = PART | Words(
+    "educat* degree skill* satisfaction engagement performance rating review* training stock security clearance "
+    "visa permit probation absence marital married single disab* veteran citizen* national* hispanic union overtime "
+    "travel remote shift exempt flsa currency entity city note* comment*"
+)
+"""What a column can be about that says nothing of a person's level, or of whether they have left."""
 
 HIRE = Words(
-    "hire* hiring join* start* recruit* entrant* eintritt* *einstell* zugang* embauche* entree* alta altas ingreso*"
+    "hire* hiring join* start* recruit* entrant* intake "
+    "eintritt* *einstell* zugang* embauche* entree* alta altas ingreso*"
 )
 LEAVE = Words(
     "left leaver* leaving exit* terminat* term termd resign* quit retire* dismiss* departure* departed separat* "
-    "attrition former austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese*"
+    "attrition ceas* deceased redundan* former "
+    "austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese*"
 )
 END = Words("end ended until expiry last *ende bis fin")
 PROMOTE = Words("promot* beforder* ascenso* promocion*")

@@ -14,7 +14,9 @@ from parity_lab.study.words import listing
 
 KEY = ["year", "level", "kind", "measure"]
 _MOST_COMPARED = 5000
-_NO_SUBJECT = words.STATUS | Words("block line item type measure metric indicat* variable movement kennzahl concepto")
+_NO_SUBJECT = words.STATUS | Words(
+    "block line item type kind measure metric indicat* variable movement kennzahl concepto"
+)
 
 
 def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dict[str, sums.Figures]:
@@ -106,7 +108,8 @@ def _check_parts(lines: pl.DataFrame, column: str, name: str) -> None:
     summed = lines.group_by(*KEY, column).agg(pl.col("value").sum())
     figures = sorted(figures_by(summed, column, KEY).values(), key=sums.size)
     largest, second = figures[-1], figures[-2]
-    if _NO_SUBJECT.make_up(name) or (len(values) > 2 and sums.size(figures[1]) < 0.35 * sums.size(largest)):
+    dwarfed = sums.size(figures[1]) < 0.35 * sums.size(largest) or sums.size(second) < 0.5 * sums.size(largest)
+    if _NO_SUBJECT.make_up(name) or (len(values) > 2 and dwarfed):
         raise which_rows(name, values, "may hold a headcount beside other figures, such as joiners and leavers")
     if len(largest) > 3 and all(
         0.75 * (a or 0) <= (b or 0) <= 1.1 * (a or 0) for a, b in zip(largest, second, strict=True)

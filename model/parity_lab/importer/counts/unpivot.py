@@ -85,10 +85,10 @@ def unpivot(table: Table, choices: Choices, group: str | None) -> Long:
     figures = figure_columns(table, choices, [group] if group else [])
     read = {name: _heading(table, name) for name in figures}
     told = _told(table, choices)
-    if group is None and not {"women", "men"} & set(choices.columns) and (named := _as_groups(read, choices)):
+    if group is None and not {"women", "men"} & set(choices.columns) and (named := _as_groups(table, read, choices)):
         used = named
     elif group is None:
-        used = _by_gender(read, told, choices)
+        used = _by_gender(table, read, told)
     else:
         used = _for_groups_in_rows(table, read, told, group, choices)
     used = {n: t for n, t in used.items() if choices.columns.get(measure_of(t.rest) or "") != ""}
@@ -121,6 +121,10 @@ def _heading(table: Table, name: str) -> Title:
     return title
 
 
+def _heading_without(table: Table, column: str, part: str) -> Title:
+    return read_title(*(other for other in table.headings.get(column, ()) if words.key(other) != words.key(part)))
+
+
 def _told(table: Table, choices: Choices) -> dict[str, Title]:
     """What the user's choice of columns says about them."""
     meanings = {
@@ -135,21 +139,24 @@ def _told(table: Table, choices: Choices) -> dict[str, Title]:
         if name := choices.columns.get(role):
             found = table.find(name) or [table.column(name)]
             for column in found:
-                above = read_title(*table.headings[column][:-1]) if len(found) > 1 else Title(None, None, rest)
+                above = _heading_without(table, column, name) if len(found) > 1 else Title(None, None, rest)
                 told[column] = Title(gender, _heading(table, column).period, above.rest)
     return told
 
 
-def _as_groups(read: dict[str, Title], choices: Choices) -> dict[str, Title]:
+def _as_groups(table: Table, read: dict[str, Title], choices: Choices) -> dict[str, Title]:
     """If the user's groups are made of columns: each column as a value of the groups, by its name less any year."""
     wanted = {words.key(value) for values in choices.groups.values() for value in values}
     for values in ({name: title.rest for name, title in read.items()}, {name: name for name in read}):
         if wanted and wanted <= set(map(words.key, values.values())):
             return {name: Title(values[name], title.period, "") for name, title in read.items()}
-    return {}
+    under = {name: value for values in choices.groups.values() for value in values for name in table.find(value)}
+    if wanted != set(map(words.key, under.values())):
+        return {}
+    return {name: _heading_without(table, name, value)._replace(gender=value) for name, value in under.items()}
 
 
-def _by_gender(read: dict[str, Title], told: dict[str, Title], choices: Choices) -> dict[str, Title]:
+def _by_gender(table: Table, read: dict[str, Title], told: dict[str, Title]) -> dict[str, Title]:
     used = {}
     for name, title in read.items():
         if words.NOT_A_COUNT.occur_in(title.rest) and not pay.names_pay(title.rest):
@@ -174,9 +181,14 @@ def _by_gender(read: dict[str, Title], told: dict[str, Title], choices: Choices)
     if not any(is_share for _, is_share in found):
         for gender in ("women", "men"):
             if (gender, False) not in found:
-                raise which_column(gender, [name for name in read if name not in told])
+                raise which_column(gender, _choosable(table, [name for name in read if name not in told]))
     dated = any(title.period for title in sided.values())
     return {name: title for name, title in used.items() if bool(title.period) == dated}
+
+
+def _choosable(table: Table, names: Sequence[str]) -> list[str]:
+    """Under a header of several rows, a heading stands for all its columns, so that an answer loses none."""
+    return list(dict.fromkeys(part for name in names for part in table.headings.get(name) or [name]))
 
 
 def _for_groups_in_rows(

@@ -44,7 +44,7 @@ def find_columns(table: Table, choices: Choices) -> dict[str, str]:
     settle("pay", lambda spare: pay.best_named(cells.name for cells in spare if numbers.mostly_numbers(cells)))
     settle("fte", lambda spare: next((c.name for c in spare if _holds_fte(c)), None))
     settle("hire-date", lambda spare: _date_named(spare, words.HIRE | Words("entry begin*")))
-    settle("exit-date", lambda spare: _date_named(spare, words.LEAVE | Words("leave")) or _date_named(spare, words.END))
+    settle("exit-date", _exit_date)
     settle("id", lambda spare: _named_identifier(table.cells, [cells.name for cells in spare], found["gender"]))
     settle("year", lambda spare: _period(table, spare, found.get("id")))
     settle("id", lambda spare: _unnamed_identifier(table.cells, spare, found))
@@ -53,7 +53,12 @@ def find_columns(table: Table, choices: Choices) -> dict[str, str]:
 
 def identifiers(cells: pl.Series) -> pl.Series:
     """A spreadsheet drops the zeros in front of a number, and may do so in one year's file only."""
-    return cells.str.to_lowercase().str.strip_chars_start("0").replace(["", "n/a", "-"], None)
+    return cells.str.to_lowercase().str.replace(r"^0+(.)", "$1").replace(["n/a", "-"], None)
+
+
+def rehire_date(table: Table, columns: dict[str, str]) -> str | None:
+    spare = [cells for cells in table.sample if cells.name not in columns.values()]
+    return _date_named(spare, Words("rehire* re reemploy* wiedereintritt*"), words.HIRE)
 
 
 def other_dates(table: Table, columns: dict[str, str]) -> list[str]:
@@ -63,6 +68,7 @@ def other_dates(table: Table, columns: dict[str, str]) -> list[str]:
         for cells in table.sample
         if cells.name not in columns.values()
         and not (_BIRTH | words.PROMOTE | words.HIRE).occur_in(cells.name)
+        and not _is_aside(cells.name)
         and dates.holds_dates(cells, bare=False)
         and (
             cells.has_nulls()
@@ -70,6 +76,10 @@ def other_dates(table: Table, columns: dict[str, str]) -> list[str]:
             or cells.str.contains("9999").any()
         )
     ]
+
+
+def _is_aside(header: str) -> bool:
+    return (words.ASIDE | Words("leave")).occur_in(header) and not (words.PART | words.LEAVE).occur_in(header)
 
 
 def _one(role: str, names: Sequence[str], spare: Sequence[pl.Series]) -> str:
@@ -82,13 +92,19 @@ def _holds_fte(cells: pl.Series) -> bool:
     return words.FTE.occur_in(cells.name) and not words.PAY.occur_in(cells.name) and numbers.mostly_numbers(cells)
 
 
-def _date_named(spare: Sequence[pl.Series], event: Words) -> str | None:
-    for cells in spare:
-        if event.make_up(cells.name, _ABOUT_DATE | words.END):
+def _date_named(spare: Sequence[pl.Series], event: Words, filler: Words = words.END) -> str | None:
+    """The most plainly named: "Hire date" before "Original hire date"."""
+    for cells in sorted(spare, key=lambda cells: len(words.tokens(cells.name))):
+        if event.make_up(cells.name, _ABOUT_DATE | filler):
             bare = _DATE.occur_in(cells.name) or bool(cells.str.contains(r"^[0-9]{5,8}$").any())
             if dates.holds_dates(cells, bare):
                 return cells.name
     return None
+
+
+def _exit_date(spare: list[pl.Series]) -> str | None:
+    """A "Leave date" is one, but a "Leave end date" is the end of an absence."""
+    return _date_named(spare, words.LEAVE) or _date_named(spare, Words("leave"), _DATE) or _date_named(spare, words.END)
 
 
 def _named_identifier(cells: pl.DataFrame, spare: Sequence[str], group: str) -> str | None:
@@ -143,7 +159,9 @@ def _unnamed_identifier(cells: pl.DataFrame, spare: Sequence[pl.Series], found: 
     period = [found["year"]] if "year" in found else []
     for column in spare:
         name = column.name
-        if column.has_nulls() or (words.NOT_A_COUNT | words.PAY).occur_in(name) or dates.holds_dates(column, False):
+        called_id = "id" in words.tokens(name) and not (words.JOB | Words("assignment manager")).occur_in(name)
+        describes = (words.NOT_A_COUNT | words.PAY).occur_in(name) and not called_id
+        if column.has_nulls() or describes or dates.holds_dates(column, False):
             continue
         if column.n_unique() < 0.2 * len(column) or cells.height < 8:
             continue
@@ -151,9 +169,16 @@ def _unnamed_identifier(cells: pl.DataFrame, spare: Sequence[pl.Series], found: 
         if once_each < 0.6 * cells.height or not _keeps_its_group(cells, name, found["gender"], 1):
             continue
         coded = name in cells.columns[: 1 + len(period)] and column.str.contains(r"^\S*\d\S*$").all()
-        if coded or (once_each == cells.height and not numbers.mostly_numbers(column)):
+        if coded or called_id or (once_each == cells.height and not numbers.mostly_numbers(column)):
             return name
-        if once_each < cells.height and ((_NAME | words.IDENTIFIER).occur_in(name) or cells.height - once_each > 2):
+        likely = (_NAME | words.IDENTIFIER).occur_in(name) or cells.height - once_each > 2 or _is_numbering(cells[name])
+        if once_each < cells.height and likely:
             why = f'Some rows have the same "{name}", and may be the same person.'
             raise which_column("id", [name], why)
     return None
+
+
+def _is_numbering(cells: pl.Series) -> bool:
+    """Whole numbers that follow each other with hardly a gap."""
+    steps = cells.cast(pl.Int64, strict=False).unique().sort().diff()
+    return (steps == 1).sum() > 0.8 * len(cells)

@@ -10,7 +10,7 @@ from parity_lab.importer.cells.words import Words
 from parity_lab.importer.choices import Choices, which_column
 from parity_lab.importer.problems import ImportProblem, Question, counted
 from parity_lab.importer.roster import status
-from parity_lab.importer.roster.columns import other_dates
+from parity_lab.importer.roster.columns import other_dates, rehire_date
 from parity_lab.importer.tables.table import Table
 
 _EVENTS = {"hire-date": "joined", "exit-date": "exited"}
@@ -23,7 +23,7 @@ def employment(
     table: Table, columns: dict[str, str], ends: pl.Series, choices: Choices, notes: list[str]
 ) -> pl.DataFrame:
     """For each row: `as_of`, `employed`, and `hires` and `leavers` if known. Adds the status to `columns`."""
-    events = _dates(table, columns, choices)
+    events = _latest_spell(_dates(table, columns, choices), notes)
     marked = _marked_as_left(table, columns, events, choices, notes)
     if marked is None and "exit-date" not in columns and "exit-date" not in choices.columns:
         _ask_about_other_dates(table, columns)
@@ -44,6 +44,9 @@ def employment(
     else:  # a status is as of the export, so only an earlier date that the user gives can overrule it
         gone = pl.lit(marked) & ~ends_later if choices.as_of else pl.lit(marked)
     rows = rows.with_columns(gone=gone, to_come=(pl.col("joined") > day).fill_null(False))
+    if choices.where and rows["gone"].all():
+        notes.append("Everyone that the filter kept has left. They were counted, as they were asked for.")
+        rows = rows.with_columns(gone=False)
     dated_exits = rows.filter("gone")["exited"].count() > 0
     flows = {"hires": in_last_year("joined")} if "hire-date" in columns else {}
     if rows["gone"].any():
@@ -56,10 +59,14 @@ def employment(
 def _dates(table: Table, columns: dict[str, str], choices: Choices) -> pl.DataFrame:
     """The dates of joining and leaving. One cell such as 25/03/2024 shows how all are written."""
     given = {event: table.cells[columns[role]] for role, event in _EVENTS.items() if role in columns}
+    if again := rehire_date(table, columns):
+        given["rejoined"] = table.cells[again]
     read = {event: dates.read_dates(cells) for event, cells in given.items()}
     blank = pl.repeat(None, table.cells.height, dtype=pl.Date, eager=True)
     day_first, month_first = (
-        pl.DataFrame({event: read[event][way] if event in read else blank for event in _EVENTS.values()})
+        pl.DataFrame(
+            {event: read[event][way] if event in read else blank for event in ("joined", "exited", "rejoined")}
+        )
         for way in (0, 1)
     )
     unread = [sum(frame.null_count().row(0)) for frame in (day_first, month_first)]
@@ -71,7 +78,7 @@ def _dates(table: Table, columns: dict[str, str], choices: Choices) -> pl.DataFr
             _ask_which_comes_first(given, read, choices)
     for event, cells in given.items():
         unreadable = flagged(cells.set(events[event].is_not_null(), None), lambda text: not dates.means_no_date(text))
-        if unreadable.any() and (event == "exited" or choices.history):
+        if unreadable.any() and (event != "joined" or choices.history):
             at = unreadable.arg_true()[0]
             raise ImportProblem(
                 f'{table.place(at)} holds "{cells[at][:40]}" in column "{cells.name}", which is not a date, or is '
@@ -80,10 +87,21 @@ def _dates(table: Table, columns: dict[str, str], choices: Choices) -> pl.DataFr
     return events.select(pl.when(pl.all() > date(1901, 1, 1)).then(pl.all()))
 
 
+def _latest_spell(events: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
+    """Someone who came back may keep the date on which they once left."""
+    events = events.select("exited", joined=pl.max_horizontal("joined", "rejoined"))
+    returned = (events["exited"] < events["joined"]).fill_null(False)
+    if returned.any():
+        notes.append(f"A date of leaving before the date of joining was read as an earlier spell: {returned.sum():,}.")
+    return events.with_columns(events["exited"].set(returned, None))
+
+
 def _ask_which_comes_first(given: dict[str, pl.Series], read: dict[str, dates.Readings], choices: Choices) -> None:
     day = choices.as_of or date.today()
     for event, (one, other) in read.items():
         matters = one != other if choices.history else (one <= day) != (other <= day)
+        if event != "exited" and "exited" in read:
+            matters |= (one > read["exited"].day_first) != (other > read["exited"].month_first)
         if len(examples := given[event].filter(matters)):
             message = f'In dates such as {examples[0]}, in column "{examples.name}", is the day or the month first?'
             raise Question("day_first", message, "--dates day-first or --dates month-first")

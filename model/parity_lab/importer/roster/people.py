@@ -77,7 +77,8 @@ def _levels(cells: pl.Series, notes: list[str]) -> pl.Series:
 
 
 def _pay(table: Table, columns: dict[str, str], level: pl.Series, notes: list[str]) -> pl.Series:
-    amounts = pay.yearly(table.cells[columns["pay"]], notes)
+    spare = [cells for cells in table.cells if cells.name not in columns.values()]
+    amounts = pay.comparable(table.cells[columns["pay"]], spare, notes)
     if unknown := amounts.null_count():
         notes.append(f'Pay figures leave out {counted(unknown, "row", "rows")} with no amount in "{columns["pay"]}".')
     if "fte" not in columns:
@@ -90,13 +91,15 @@ def _ranks(table: Table, columns: dict[str, str], people: pl.DataFrame) -> tuple
     if "pay" in columns:
         return dict(people.drop_nulls("pay").group_by("level").agg(pl.col("pay").median()).rows()), "their pay"
     for cells in table.sample:
-        if cells.name in columns.values() or not numbers.mostly_numbers(cells) or words.IDENTIFIER.occur_in(cells.name):
+        grade = words.LEVEL.occur_in(cells.name)
+        numbering = words.IDENTIFIER.occur_in(cells.name) and not grade
+        if cells.name in columns.values() or numbering or not numbers.mostly_numbers(cells):
             continue
         try:
             figures = people.select("level", figure=numbers.parse(table.cells[cells.name], [], "money")).drop_nulls()
         except ImportProblem:
             continue
-        figure, grade = pl.col("figure"), words.LEVEL.occur_in(cells.name)
+        figure = pl.col("figure")
         within = (figure - figure.mean().over("level")).var() < 0.3 * figure.var()
         if figures.select(within & ((figure.median() > _MOST_GRADES) | grade)).item():
             return dict(figures.group_by("level").agg(figure.median()).rows()), f'column "{cells.name}"'

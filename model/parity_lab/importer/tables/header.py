@@ -27,7 +27,7 @@ def main_header_row(rows: Rows) -> int:
     for number, cells in wide.items():
         if len(cells) == 2 and words.GENDER.make_up(cells[0]) and words.is_woman_or_man(cells[1]):
             continue  # a filter, or a block's title
-        if _names_genders(cells):
+        if _names_genders(cells) or _has_a_gender_over_figures(rows, number):
             named.append(number)
         elif any(map(words.is_woman_or_man, cells)):
             if named:
@@ -80,6 +80,14 @@ def _names_genders(cells: Sequence[str]) -> bool:
         or {"h", "m"} <= {cell.lower() for cell in sided}
         or any(map(words.PERCENT.occur_in, sided))
         or any(map(words.GENDER.occur_in, cells))
+    )
+
+
+def _has_a_gender_over_figures(rows: Rows, number: int) -> bool:
+    """As in "Kvinnor, Män", where only one of the two words is known."""
+    gendered = [i for i, cell in enumerate(rows[number]) if i and cell and words.is_woman_or_man(cell)]
+    return any(
+        (rows[below][i] or "").isdecimal() for below in (number + 1, number + 2) if below in rows for i in gendered
     )
 
 

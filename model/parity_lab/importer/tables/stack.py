@@ -1,5 +1,6 @@
 """Choosing the sheet to read, or stacking the sheets and files that each hold a year or a gender."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from parity_lab.importer.tables.blocks import find_table
 from parity_lab.importer.tables.table import Table
 
 _MAX_SHEETS = 200
+_RUN_ON_YEAR = re.compile(r"(?:(?<=[a-z])|_|\b(?=\d{8}))(20\d\d)(?:[01]\d[0-3]\d)?(?=[._a-z ]|$)")
+"""As in staff2024.csv and export_20240331.csv."""
 
 
 def one_table(sheets: Sequence[Sheet], choices: Choices) -> Table:
@@ -90,7 +93,7 @@ def _labels(tables: dict[str, Table]) -> dict[str, str] | None:
     own = [{v for name in period_columns(t.sample) for v in t.cells[name].unique()} for t in tables.values()]
     if all(own) and len(set().union(*own)) == sum(map(len, own)):
         return {}
-    names = {name: titles.read_title(*name.split(": ")) for name in tables}
+    names = {name: titles.read_title(*_RUN_ON_YEAR.sub(r" \1 ", name).split(": ")) for name in tables}
     headed = {name: titles.read_title(table.title) for name, table in tables.items()}
     for read in (names, headed):
         labels = {name: f"{title.gender or ''} {title.period or ''}".strip() for name, title in read.items()}

@@ -31,13 +31,13 @@ class Table:
         return self.cells.sample(SAMPLE, seed=0) if self.cells.height > SAMPLE else self.cells
 
     def find(self, name: str) -> list[str]:
-        """The columns that someone means by `name`, whatever its case and spacing, or by their lowest heading."""
+        """The columns that someone means by `name`, whatever its case and spacing, or by a heading above."""
         if not name or name in self.cells.columns:
             return [name] if name else []
         for form in (words.key, words.tokens):
             if form(name) and (found := [column for column in self.cells.columns if form(column) == form(name)]):
                 return found
-        return [column for column, parts in self.headings.items() if parts and words.key(parts[-1]) == words.key(name)]
+        return [column for column, parts in self.headings.items() if words.key(name) in map(words.key, parts)]
 
     def column(self, name: str) -> str:
         if len(found := self.find(name)) != 1:
