@@ -1,3 +1,4 @@
+import contextlib
 import errno
 import io
 import json
@@ -178,3 +179,9 @@ def test_a_killed_worker_is_replaced_and_nothing_outlives_a_terminated_command(s
     until(lambda: len(set(workers_of(process)) - {killed}) == 2)
     assert end(process, signal.SIGTERM) == (-signal.SIGTERM, [REPLACED])
     assert {path.name for path in tmp_path.iterdir()} == {"study.json", "out"}
+
+
+def test_remarks_can_be_caught_in_memory():
+    with contextlib.redirect_stderr(io.StringIO()) as caught:
+        assert main(["run", "nowhere.json"]) == 2
+    assert "nowhere.json" in caught.getvalue()

@@ -23,12 +23,22 @@ def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
 
 def choose(label: str, options: Mapping[Any, str], **more: Any) -> Any:
     """A select box. Its options are shown literally, so they may be users' names."""
+    _resend_if_renamed(options, more.get("key"))
     return st.selectbox(label, list(options), format_func=options.__getitem__, filter_mode=None, **more)
 
 
 def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
     """A row of buttons of which one is on. Its options are Markdown, so never users' names."""
+    _resend_if_renamed(options, more.get("key"))
     return st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, wrap=True, **more)
+
+
+def _resend_if_renamed(options: Mapping[Any, str], key: str | None) -> None:
+    """The browser knows a choice by its name, and would send back one that is no longer on offer."""
+    names = tuple(options.values())
+    if key in st.session_state and st.session_state.get(f"{key}-names") != names:
+        st.session_state[key] = st.session_state[key]
+    st.session_state[f"{key}-names"] = names
 
 
 def plain(groups: Groups) -> Groups:

@@ -56,10 +56,10 @@ def test_the_main_job_works_by_keyboard_alone(visit):
     tab_to(settle(page).get_by_role("button", name="Add a scenario"))
     page.keyboard.press("Enter")
     expect(page.locator(".pl-head")).to_have_count(5)
+    expect(page.locator(".pl-problem")).to_have_count(0)  # the years were renamed, and must not come back as an edit
     tab_to(column(settle(page), 4).get_by_role("button", name="Add a lever"), "Shift+Tab")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("menuitem", name="Equality policy")).to_be_visible()
-    page.keyboard.press("Enter")
+    page.get_by_role("menuitem", name="Equality policy").press("Enter")
     expect(slider := column(page, 4).get_by_role("slider")).to_be_attached()
     tab_to(slider, "Shift+Tab")
     page.keyboard.press("ArrowRight")

@@ -34,13 +34,14 @@ def test_a_moved_lever_shifts_nothing_and_survives_reload_and_back(visit):
     before = head.inner_text()
     slider.evaluate("""slider => {
         window.tops = new Set();
-        const watch = () => (tops.add(Math.round(slider.getBoundingClientRect().top)), requestAnimationFrame(watch));
+        const box = slider.closest(".stElementContainer");
+        const watch = () => (tops.add(Math.round(box.getBoundingClientRect().top)), requestAnimationFrame(watch));
         watch();
     }""")
     slider.press("End")
     expect(head).not_to_have_text(before, use_inner_text=True)
     after = settle(page).locator(".pl-head").last.inner_text()
-    assert page.evaluate("tops.size") == 1
+    assert len(page.evaluate("[...tops]")) == 1
 
     page.reload()
     expect(settle(page).locator(".pl-head").last).to_have_text(after, use_inner_text=True)
@@ -98,7 +99,7 @@ def test_the_share_menu_copies_saves_and_opens(visit):
     page.goto(embed)
     expect(page.locator(".pl-finding")).to_contain_text("Manager posts")
     expect(settle(page).locator(".js-plotly-plot")).to_have_count(1)
-    expect(page.get_by_role("slider").or_(page.get_by_role("link"))).to_have_count(0)
+    expect(page.get_by_test_id("stMain").locator("a, input, button")).to_have_count(0)
 
 
 def test_the_link_restores_the_presentation(visit):

@@ -35,7 +35,7 @@ def lay_out(study: Study) -> list[Places]:
         for case in range(len(study.cases)):
             whole = st.container(key=f"column-{case}", gap="xxsmall")
             results = whole.container(key=f"results-{case}", gap=None)
-            places.append(Places(whole, results.container(gap=None), results.container(gap=None)))
+            places.append(Places(whole, results.container(gap=None), results.container(gap=None, key=f"panel-{case}")))
     return places
 
 

@@ -5,7 +5,7 @@ import time
 import weakref
 from dataclasses import dataclass, field, replace
 
-from parity_lab.fitting.table import fit_table
+from parity_lab.fitting.table import fit_table, with_level_words
 from parity_lab.importer import arrangement, levels, reading
 from parity_lab.importer.arrangement import Place
 from parity_lab.importer.choices import Choices
@@ -84,7 +84,7 @@ class HeldFile:
             rows.tally = reading.sum_up(rows.table, self.choices)
             rows.proposal = levels.propose(rows.tally, history=True)
             imported = reading.finish(rows.tally, rows.proposal, self._with_levels(rows.proposal))
-            self.institution = fit_table(imported.table, imported.pay_gap).institution
+            self.institution = fit_table(with_level_words(imported.table), imported.pay_gap).institution
             self.notes = imported.notes
         except Question as asked:  # a copy, since a traceback would keep the rows alive
             rows.problem = Question(asked.topic, str(asked), "", asked.options, asked.subject)

@@ -26,9 +26,12 @@ def read(path: Path, limit: int) -> bytes:
 
 def say(*lines: str) -> None:
     """Write to standard error. Results matter more than remarks, so a closed or full one is passed over."""
-    if sys.stderr is not None:
+    text = "".join(f"{line}\n" for line in lines)
+    if isinstance(sys.stderr, io.StringIO):
+        sys.stderr.write(text)
+    elif sys.stderr is not None:
         with suppress(OSError):
-            _send(sys.stderr, "".join(f"{line}\n" for line in lines).encode(sys.stderr.encoding, "backslashreplace"))
+            _send(sys.stderr, text.encode(sys.stderr.encoding, "backslashreplace"))
 
 
 def write(text: str) -> None:

@@ -76,6 +76,12 @@ def fit_table(
     return Fitted(institution, [*notes, *fit_remarks(institution)])
 
 
+def with_level_words(table: pl.DataFrame) -> pl.DataFrame:
+    """Levels that are bare numbers would read as counts in a sentence or beside a bar."""
+    numbered = table["level"].str.contains(r"^\d{1,9}$").all()
+    return table.with_columns(level="Level " + pl.col("level")) if numbered else table
+
+
 def _years(table: pl.DataFrame, through: int | None) -> tuple[list[pl.DataFrame], list[str]]:
     years, notes = table.partition_by("year", maintain_order=True), []
     if through is not None:

@@ -74,9 +74,12 @@ def matching_level(level: int, old: Institution, new: Institution) -> int:
 
 
 def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, also: list[str]) -> Assumptions:
-    was, params = usual_assumptions(old), Assumptions.params(new.groups)
+    was = usual_assumptions(old)
     follow = {n: v for n, v in usual_assumptions(new) if getattr(given, n) == getattr(was, n) != v}
-    also += [f"“{params[name].label}” is now {params[name].show(value)}." for name, value in follow.items()]
+    if "years" in follow:
+        also.append(f"Results now look {follow['years']} years ahead.")
+    if "drift" in follow:
+        also.append(f"Ranges {'now' if follow['drift'] else 'no longer'} allow for drift in hiring and promotion.")
     return given.but(**follow)
 
 

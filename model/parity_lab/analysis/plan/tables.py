@@ -88,7 +88,8 @@ def last_year(plan: Plan, baseline: Institution) -> tuple[list[int] | None, ...]
     flows = recent_flows(past, years=1)
     if not flows or flows.years[-1] not in (plan.year, None):
         return None, None, None
-    kept = None if flows.leavers is None else np.maximum(flows.opening - flows.leavers, 0)
+    # With leavers alone, who was there when the year began cannot be told from who joined.
+    kept = None if flows.leavers is None or flows.hires is None else np.maximum(flows.opening - flows.leavers, 0)
     known = (flows.hires, flows.promotions, kept)
     return tuple(None if counts is None else [round(n) for n in counts[:, FIRST].tolist()] for counts in known)
 
