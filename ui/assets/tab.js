@@ -90,7 +90,8 @@
       if (this.#held && this.#asked) return void this.#held.push(message);
       super.send(message);
       if (this.#asked) unanswered = message;
-      this.#asked = true; // the first message asks for the page
+      else dispatchEvent(new Event("page-asked")); // as the first message does
+      this.#asked = true;
     }
   };
 })();

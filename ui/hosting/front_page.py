@@ -35,7 +35,7 @@ EARLY = list(dict.fromkeys(script for element in _ELEMENTS for script in _needed
 
 def html(page: str, site: str) -> str:
     name = PAGES.get(page) if page != "compare" else None
-    head = markup.render("head", page=name, site=site, early=EARLY, script=_SCRIPT)
+    head = markup.render("head", page=name, site=site, early=EARLY, plotly=_SCRIPTS["PlotlyChart"], script=_SCRIPT)
     body = markup.render("noscript")
     text = re.sub(r'<link rel="(shortcut icon|service-desc)"[^>]*>', "", _STREAMLIT)
     text = re.sub(r"<title>.*</title>", lambda _: head, text)
