@@ -21,7 +21,8 @@ from .report import report
 
 _CHART = "document.querySelector('.js-plotly-plot .trace')"
 _BARE = "import streamlit; streamlit.plotly_chart({'data': [{'y': [1, 2]}]})"
-_BROADBAND = {"offline": False, "latency": 20, "downloadThroughput": 50e6 / 8, "uploadThroughput": 10e6 / 8}
+# No latency, as only the size of the scripts is in question.
+_BROADBAND = {"offline": False, "latency": 0, "downloadThroughput": 50e6 / 8, "uploadThroughput": 10e6 / 8}
 # From the next key press to the first frame after the last column's chart is drawn from new data.
 _WATCH = """() => {
   const drawn = () => {
@@ -49,7 +50,7 @@ def _new_browser(browser: Browser) -> Iterator[Page]:
 def _load(page: Page, address: str) -> float:
     """Seconds to the first chart."""
     page.goto(address, wait_until="commit")
-    return float(page.wait_for_function(f"{_CHART} && performance.now()").json_value()) / 1000
+    return float(page.wait_for_function(f"{_CHART} && performance.now()", timeout=120_000).json_value()) / 1000
 
 
 def lever(browser: Browser, server: Server) -> None:
