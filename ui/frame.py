@@ -15,7 +15,9 @@ from ui.state import UPLOAD, undo, visit
 
 _ASSETS = Path(__file__).with_name("assets")
 _SCRIPT = f'<script class="pl-script">{(_ASSETS / "site.js").read_text("utf-8")}</script>'
-_STYLE = f"<style>{''.join(path.read_text('utf-8') for path in sorted(_ASSETS.glob('*.css')))}</style>"
+_SHEETS = {path.stem: path.read_text("utf-8") for path in sorted(_ASSETS.glob("*.css"))}
+_PRESENTING = _SHEETS.pop("present")
+_STYLE = "".join(_SHEETS.values())
 
 
 def run_site() -> None:
@@ -29,9 +31,9 @@ def run_site() -> None:
         st.switch_page(pages[going], query_params=carried())
     if here != "institution":
         st.session_state.pop(UPLOAD, None)
-    st.html(_STYLE)
-    st.html(_SCRIPT, unsafe_allow_javascript=True)
     mode = view.mode() if here == "compare" else "page"
+    st.html(f"<style>{_STYLE}{_PRESENTING if mode == 'present' else ''}</style>")
+    st.html(_SCRIPT, unsafe_allow_javascript=True)
     with st.container(key=f"site-{mode}", gap="xsmall"), keeping.drawing():
         if mode != "chart":
             _top(here, mode)

@@ -1,6 +1,7 @@
 import json
 
 import plotly.graph_objects as go
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from parity_lab.analysis.basis import basis, growth_sentence, most_helpful
 from parity_lab.analysis.verdict import aimed_scenarios
 from parity_lab.cli import main
 from parity_lab.fitting.flows import KINDS
-from parity_lab.fitting.table import bare_study, fit_table
+from parity_lab.fitting.table import bare_study, fit_table, with_level_words
 from parity_lab.importer.history import PayGap
 from parity_lab.privacy.sharing import shareable
 from parity_lab.reports.charts.diagnosis import shares_chart
@@ -87,3 +88,8 @@ def test_any_history_is_fitted_diagnosed_saved_and_shared(table):
     assert not any(
         0 < n < 5 for past in shared.baseline.history for _, c in past if type(c) is tuple for p in c for n in p
     )
+
+
+def test_levels_that_are_bare_numbers_get_a_word():
+    assert with_level_words(pl.DataFrame({"level": ["1", "2"]}))["level"].to_list() == ["Level 1", "Level 2"]
+    assert with_level_words(pl.DataFrame({"level": ["1", "Chief"]}))["level"].to_list() == ["1", "Chief"]
