@@ -57,11 +57,13 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
 
 def test_hostile_names_stay_text_on_the_other_pages(visit, server):
     page = visit("story")
-    for path, name in (("plan", "level"), ("plan&question=split", "scenario"), ("institution", "institution")):
+    for path, name in (("plan", "level"), ("plan&question=split", "level"), ("institution", "institution")):
         route, _, query = path.partition("&")
         page.goto(f"{server.url}{address(STUDY, route)}&level=1&{query}")
         expect(settle(page).locator(".js-plotly-plot .trace").first).to_be_attached()
         expect(page.get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
+        if query:
+            expect(page.get_by_role("combobox", name="Scenario")).to_have_value(NAMES["scenario"])
         assert_nothing_was_interpreted(page)
 
 
