@@ -154,3 +154,9 @@ def test_on_a_page_an_error_uses_the_pages_labels(change, words):
     with pytest.raises(StudyError) as caught, explained(GENDERS):
         change(opening_study().scenarios[0].interventions[0])
     assert str(caught.value) == words
+
+
+@pytest.mark.parametrize(("given", "drift"), [({}, 0.08), ({"years": 3}, 0.08), ({"drift": 0}, 0)])
+def test_a_baseline_with_a_history_drifts_unless_the_file_says_otherwise(given, drift):
+    study = read_study({"version": 2, "baseline": {"preset": "australian_public_service"}, "assumptions": given})
+    assert study.assumptions.drift == drift

@@ -11,7 +11,7 @@ from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
 from parity_lab.study.migration import from_version_1, with_origins
 from parity_lab.study.params import repeated
-from parity_lab.study.study import FORMAT_VERSION, Study
+from parity_lab.study.study import FORMAT_VERSION, Study, usual_assumptions
 from parity_lab.version import MODEL_VERSION
 
 MAX_FILE_BYTES = 400_000
@@ -37,6 +37,8 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
     with explained():
         study = Study.model_validate(from_version_1(data) if old else data)
         baseline = complete(study.baseline)
+        if "drift" not in study.assumptions.model_fields_set:
+            study = study.assuming(drift=usual_assumptions(baseline).drift)
         return study.but(baseline=with_origins(baseline) if old and "model_version" in data else baseline)
 
 
