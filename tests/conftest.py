@@ -1,3 +1,8 @@
+import os
+
+# Two test processes share the cores, and more threads would only spin. Polars reads this when it is imported.
+os.environ.setdefault("POLARS_MAX_THREADS", "1")
+
 import pytest
 from hypothesis import HealthCheck, settings
 

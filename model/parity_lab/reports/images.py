@@ -23,7 +23,7 @@ def credit(institution: Institution | None, simulated: bool = True) -> str:
 def image_layout(chart: Chart, institution: Institution | None) -> Spec:
     """What to lay over the chart's own layout to save it as an image, on white."""
     layout = chart.figure.layout
-    title = wrapped(chart.title, 105)
+    title = wrapped(chart.title, 112)
     note = f"{wrapped(chart.about, 165)}<br>{wrapped(credit(institution, chart.simulated), 165)}"
     above = 30 + _TITLE_LINE * (title.count("<br>") + 1) + _NOTE_LINE * (note.count("<br>") + 2)
     return {
