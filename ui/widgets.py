@@ -36,7 +36,7 @@ def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
 def _resend_if_renamed(options: Mapping[Any, str], key: str | None) -> None:
     """The browser knows a choice by its name, and would send back one that is no longer on offer."""
     names = tuple(options.values())
-    if key in st.session_state and st.session_state.get(f"{key}-names") != names:
+    if key and key in st.session_state and st.session_state.get(f"{key}-names") != names:
         st.session_state[key] = st.session_state[key]
     st.session_state[f"{key}-names"] = names
 

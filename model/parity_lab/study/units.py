@@ -34,10 +34,6 @@ class Unit(NamedTuple):
         shown[largest] += self.rounded(sum(parts)) - sum(shown)
         return [self.show(part / self.scale) for part in shown]
 
-    def hover(self, axis: str) -> str:
-        """The same format for a chart, which draws values on the reader's scale."""
-        return f"%{{{axis}:,.{self.digits}f}}{self.suffix}"
-
 
 PERCENT = Unit(1, 100, "%", " points")
 PER_HUNDRED = Unit(0, 100)
