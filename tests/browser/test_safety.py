@@ -57,7 +57,7 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
 
 def test_hostile_names_stay_text_on_the_other_pages(visit, server):
     page = visit("story")
-    for path, name in (("plan", "level"), ("plan&question=split", "level"), ("institution", "institution")):
+    for path, name in (("plan", "institution"), ("plan&question=split", "level"), ("institution", "level")):
         route, _, query = path.partition("&")
         page.goto(f"{server.url}{address(STUDY, route)}&level=1&{query}")
         expect(settle(page).locator(".js-plotly-plot .trace").first).to_be_attached()

@@ -125,7 +125,7 @@ def test_the_fastest_growth_and_shrinkage_run_for_the_longest_time(sim):
 def test_drift_and_uncertain_rates_widen_the_band_and_levers_act_after_them(sim):
     sure = study_of([(10**5, 10**5)], years=5)
     origins = {"hire_share": {"how": "measured", "events": 90, "share": 0.5}}
-    unsure = study_of([(10**5, 10**5, {"hire_share": 0.5, "origins": origins})], years=5)
+    unsure = study_of([(10**5, 10**5, {"hire_share": 0.5, "origins": origins})], years=5, drift=0)
 
     def deviation(study, *levers):
         hires = sim.run(study, levers, meetings=False)[HIRES][-1, 0]
