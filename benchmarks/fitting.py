@@ -3,10 +3,11 @@
 import logging
 
 from parity_lab.fitting import track_record
-from parity_lab.fitting.table import fit, fit_table
+from parity_lab.fitting.table import fit_table
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.history_file import fit
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
-from parity_lab.study.study import opening_study
 from tests.fitting.organisations import table_of
 
 from .report import median_seconds, report

@@ -19,10 +19,10 @@ import psutil
 from parity_lab.commands import import_
 from parity_lab.importer.files.sheets import read_sheets
 from parity_lab.importer.problems import ImportProblem
+from parity_lab.loading import links
+from parity_lab.loading.defaults import opening_study
 from parity_lab.running import limits
-from parity_lab.study import links
 from parity_lab.study.errors import StudyError
-from parity_lab.study.study import opening_study
 
 from .harness import LAUNCHER, megabytes
 from .report import growth, median_seconds, report, seconds

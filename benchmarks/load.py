@@ -11,8 +11,8 @@ import sys
 import numpy as np
 import psutil
 
+from parity_lab.editing.edits import home_study
 from parity_lab.running import limits
-from parity_lab.study.editing import home_study
 from parity_lab.study.study import Study
 
 from . import watched_server

@@ -4,9 +4,10 @@ import resource
 import statistics
 from functools import partial
 
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import paper_team
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.presets import paper_team
-from parity_lab.study.study import Study, opening_study
+from parity_lab.study.study import Study
 from tests import reference
 
 from .report import growth, median_seconds, report, seconds

@@ -6,19 +6,20 @@ from functools import partial
 from pathlib import Path
 
 from parity_lab import read_study
-from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.attribution import split
 from parity_lab.analysis.plan.lever_map import lever_map
-from parity_lab.analysis.plan.opening import opening_target, suggested
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.sensitivity import tornado
+from parity_lab.analysis.plan.suggested_target import opening_target, suggested
 from parity_lab.engine.metrics import COST, RECEIVED, SHARE
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.running.job import Job
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_SENIOR
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
-from parity_lab.study.study import Study, opening_study
+from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 
 from .report import report, seconds

@@ -5,10 +5,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from parity_lab.loading.defaults import opening_study
 from parity_lab.running.job import Job
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.study import Study, opening_study
+from parity_lab.study.study import Study
 
 from .report import median_seconds, report
 

@@ -11,7 +11,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 import polars as pl
 
 from parity_lab import sweep
-from parity_lab.study.study import opening_study
+from parity_lab.loading.defaults import opening_study
 
 from .report import report
 

@@ -12,7 +12,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-from parity_lab.study import links
+from parity_lab.loading import links
 from parity_lab.study.study import Study
 
 _PATIENCE = 120

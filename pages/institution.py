@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from parity_lab.importer.typed.rows import example_of
-from parity_lab.study.presets import HISTORY_PRESET
+from parity_lab.editing.typed.rows import example_of
+from parity_lab.loading.presets import HISTORY_PRESET
 from ui import markup
 from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from parity_lab.analysis.snapshot import snapshot
+from parity_lab.analysis.paper.post_ladder import snapshot
 from parity_lab.reports.charts.ladder import chance_sentence, ladder_notes, ladder_table, pyramid, reverse_answer
 from parity_lab.study.groups import FIRST
 from ui import markup

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from parity_lab.analysis.manual import LIMITS
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.charts.history import track_chart
+from parity_lab.reports.manual import LIMITS
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from ui import markup, navigation
 from ui.charts import show_chart
 from ui.learn import method_details

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.analysis.snapshot import snapshot
+from parity_lab.analysis.paper.post_ladder import snapshot
 from parity_lab.engine.meetings.one_meeting import one_meeting
 from parity_lab.reports.charts.ladder import chance_sentence, pyramid
 from parity_lab.reports.charts.story import CULTURES, STAGES, culture_chart, meeting_chart, petrie_chart

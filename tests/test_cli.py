@@ -93,7 +93,7 @@ def test_a_failed_save_leaves_the_older_file(run, tmp_path, monkeypatch):
 
 
 def test_a_failed_temporary_write_names_the_folder_and_the_cause(run, monkeypatch):
-    monkeypatch.setattr("parity_lab.running.spill.TemporaryFile", lambda **_: open("/dev/full", "r+b"))  # noqa: SIM115
+    monkeypatch.setattr("parity_lab.running.run_store.TemporaryFile", lambda **_: open("/dev/full", "r+b"))  # noqa: SIM115
     code, out, err = run(STUDY)
     assert (code, out) == (2, "")
     assert f"{tempfile.gettempdir()}: No space left on device" in err

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from parity_lab import StudyError, read_study
 from parity_lab.importer.problems import ImportProblem
-from parity_lab.study import links
-from parity_lab.study.files import write_study
+from parity_lab.loading import links
+from parity_lab.loading.files import write_study
 from tests.importer.files import imported, ods, xlsx
 
 SAVED = (Path(__file__).with_name("fixtures") / "version-1/study.json").read_bytes()

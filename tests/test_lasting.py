@@ -10,9 +10,9 @@ import pytest
 
 from parity_lab import read_study, run_study
 from parity_lab.fitting.steady import levels_with
-from parity_lab.study import links
-from parity_lab.study.files import write_study
-from parity_lab.study.presets import preset_of
+from parity_lab.loading import links
+from parity_lab.loading.files import write_study
+from parity_lab.loading.presets import preset_of
 from tests.ui.driving import open_app, open_study, words
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -63,6 +63,6 @@ def test_every_row_that_a_release_printed_is_still_printed(saved):
 
 def test_a_link_from_another_model_version_says_so(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("parity_lab.study.files.MODEL_VERSION", "0")
+        patch.setattr("parity_lab.loading.files.MODEL_VERSION", "0")
         token = links.encode(read_study(SAVED))
     assert "saved with version 0 of the model" in words(open_app(s=token))

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import streamlit as st
 
-from parity_lab.study import links
-from parity_lab.study.editing import home_study
+from parity_lab.editing.edits import home_study
+from parity_lab.loading import links
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 from ui import view

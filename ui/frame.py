@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from parity_lab.analysis.baseline import altered_notice
-from parity_lab.study.files import version_notice
+from parity_lab.loading.files import version_notice
+from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.version import MODEL_VERSION
 from ui import keeping, markup, navigation, view
 from ui.address import UNSAVED_PARAM, carried, sync_address

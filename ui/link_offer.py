@@ -5,12 +5,12 @@ from functools import lru_cache
 import polars as pl
 import streamlit as st
 
-from parity_lab.analysis.baseline import altered_notice
 from parity_lab.privacy.merging import block_of, safe_blocks
-from parity_lab.privacy.pay import SMALL_COUNT
 from parity_lab.privacy.sharing import shareable
+from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
+from parity_lab.study.small_counts import SMALL_COUNT
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, plural
 from ui import keeping, markup, view, widgets

@@ -13,17 +13,17 @@ import plotly.io
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
+from parity_lab.analysis.comparison.rule_check import agreements
 from parity_lab.analysis.paper.claims import verdicts
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiments
-from parity_lab.analysis.plan.opening import opening_target
 from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.robustness import agreements
+from parity_lab.analysis.plan.suggested_target import opening_target
+from parity_lab.editing.edits import home_study
 from parity_lab.importer.problems import MAX_BYTES
 from parity_lab.reports.charts.story import CULTURES, culture_chart, traits_chart
 from parity_lab.running.job import Job
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.editing import home_study
 from ui import keeping, markup
 from ui.hosting import front_page, start, static_files, tab
 from ui.work import CACHE, SCHEDULER

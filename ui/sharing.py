@@ -6,18 +6,18 @@ from functools import partial
 
 import streamlit as st
 
-from parity_lab.analysis.baseline import altered_notice
-from parity_lab.analysis.plan.opening import opening_target
+from parity_lab.analysis.plan.suggested_target import opening_target
+from parity_lab.loading import links
+from parity_lab.loading.files import read_study, write_study
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.images import file_stem
 from parity_lab.reports.outputs import OUTPUTS, Maker
+from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
-from parity_lab.study import links
 from parity_lab.study.errors import StudyError
-from parity_lab.study.files import read_study, write_study
 from parity_lab.study.study import Study
 from ui import markup, view
 from ui.address import STUDY_PARAM, carried

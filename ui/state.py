@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from parity_lab.editing.edits import Edit, dated, home_study, matching_level, with_baseline, with_scenario
+from parity_lab.loading.presets import preset_of
 from parity_lab.running import limits
-from parity_lab.study.editing import Edit, dated, home_study, matching_level, with_baseline, with_scenario
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import AnyLever
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.presets import preset_of
 from parity_lab.study.study import Study
 from ui import view
 

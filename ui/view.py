@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.analysis.outcomes import usual_scope
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.scopes import usual_scope
 from parity_lab.study.study import Study
 
 RESEND = "resend-values"

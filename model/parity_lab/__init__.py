@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from parity_lab.version import MODEL_VERSION
 
 if TYPE_CHECKING:
-    from parity_lab.fitting.table import fit
+    from parity_lab.loading.files import read_study, write_study
+    from parity_lab.loading.history_file import fit
     from parity_lab.reports.outputs import chart_study, write_results
     from parity_lab.running.grid import sweep
     from parity_lab.running.whole_study import run_study
     from parity_lab.study.errors import StudyError
-    from parity_lab.study.files import read_study, write_study
 
 __all__ = [
     "MODEL_VERSION",
@@ -29,12 +29,12 @@ __all__ = [
 _HOMES = {
     "StudyError": "study.errors",
     "chart_study": "reports.outputs",
-    "fit": "fitting.table",
-    "read_study": "study.files",
+    "fit": "loading.history_file",
+    "read_study": "loading.files",
     "run_study": "running.whole_study",
     "sweep": "running.grid",
     "write_results": "reports.outputs",
-    "write_study": "study.files",
+    "write_study": "loading.files",
 }
 
 

@@ -1,7 +1,8 @@
 import pytest
 from scipy.stats import fisher_exact
 
-from parity_lab.analysis.diagnosis import drop_sentences, glass_ceiling_index, largest_drop, mean_pay_gap, pay_sentence
+from parity_lab.analysis.diagnosis.headcounts import glass_ceiling_index, largest_drop, mean_pay_gap
+from parity_lab.reports.sentences.headcounts import drop_sentences, pay_sentence
 from parity_lab.study.institution import PayToday
 from tests.helpers import study_of
 

@@ -3,10 +3,10 @@ import pytest
 from scipy import stats
 
 from docs import generate
-from parity_lab.analysis.outcomes import Change, Outcome
+from parity_lab.analysis.comparison.differences import Change, Outcome
+from parity_lab.analysis.comparison.rule_check import Agreement, agreements
 from parity_lab.analysis.paper.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, Experiments, as_study, permutation_p
-from parity_lab.analysis.robustness import Agreement, agreements
 from parity_lab.engine.meetings.one_meeting import one_meeting
 from parity_lab.engine.meetings.teams import COST
 from parity_lab.engine.metrics import RECEIVED

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from parity_lab.analysis.findings import findings, lead
-from parity_lab.analysis.notes import notes
-from parity_lab.analysis.outcomes import Outcome, change
+from parity_lab.analysis.comparison.differences import Outcome, change
 from parity_lab.engine.metrics import SHARE
+from parity_lab.loading.defaults import opening_study
+from parity_lab.reports.sentences.caveats import notes
+from parity_lab.reports.sentences.findings import findings, lead
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
@@ -12,7 +13,6 @@ from parity_lab.study.levers.no_objection import NoObjection
 from parity_lab.study.levers.open_recruitment import OpenRecruitment
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.levers.retention import Retention
-from parity_lab.study.study import opening_study
 from parity_lab.study.units import AMOUNT, PERCENT
 from tests.helpers import study_of
 

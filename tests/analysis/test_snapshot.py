@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parity_lab.analysis.snapshot import bias_for_top_share, snapshot
+from parity_lab.analysis.paper.post_ladder import bias_for_top_share, snapshot
 
 # The four tables of The Mathematics of Gender Bias (2017): women, men, promotions, % women, % men.
 # fmt: off

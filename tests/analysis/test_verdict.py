@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from parity_lab.analysis.leaks import leaks, steps
-from parity_lab.analysis.verdict import aimed_level, aimed_scenarios, verdict
+from parity_lab.analysis.diagnosis.leaks import leaks, steps
+from parity_lab.analysis.diagnosis.suggested_scenarios import aimed_level, aimed_scenarios
 from parity_lab.fitting.history import fitted_to
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.study.institution import AT_SENIOR, PastYear
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from tests.fitting.organisations import EVEN, organisation
 from tests.helpers import study_of
 

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from benchmarks.harness import settle
-from parity_lab.study import links
-from parity_lab.study.files import write_study
+from parity_lab.loading import links
+from parity_lab.loading.files import write_study
 from tests.ui.driving import QUICK
 
 OWN = QUICK.but(baseline=QUICK.baseline.but(name="Quillwright", levels=QUICK.baseline.levels[:3]))

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from parity_lab.study.editing import home_study
+from parity_lab.editing.edits import home_study
 from tests.browser.driving import address, column, download, press, settle, study_in
 from tests.ui.driving import QUICK
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from tests.browser.driving import download, press, settle, study_in
 from tests.reports.reading import open_slides, series_of, slide_on, slide_text
 

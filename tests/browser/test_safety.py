@@ -102,7 +102,7 @@ def test_the_server_listens_on_localhost_and_talks_to_nobody_else(visit, server)
 
 
 BROKEN = """
-import tempfile, parity_lab.analysis.findings as module
+import tempfile, parity_lab.reports.sentences.findings as module
 def fail(study, *_):
     raise ValueError(study.baseline.name)
 def spooled(self):

@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity_lab.engine.metrics import COMMENTS, COST, COST_PARTS, RECEIVED
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import paper_team
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.assumptions import Assumptions
@@ -18,8 +20,6 @@ from parity_lab.study.levers.no_objection import NoObjection
 from parity_lab.study.levers.open_recruitment import OpenRecruitment
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.levers.retention import Retention
-from parity_lab.study.presets import paper_team
-from parity_lab.study.study import opening_study
 from tests.helpers import same, study_of
 
 SMALL = {"years": 4, "history_years": 2, "meetings_per_year": 12, "replicates": 5}

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from parity_lab.analysis.baseline import baseline_notes, promotion_sentence
-from parity_lab.analysis.basis import basis, most_helpful
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.history import fitted_to, observed_growth, refit, with_growth, with_year
 from parity_lab.fitting.remarks import fit_remarks
 from parity_lab.fitting.steady import if_even
 from parity_lab.fitting.track_record import projection, shares, track_record
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.reports.sentences.baseline import baseline_notes, promotion_sentence
+from parity_lab.reports.sentences.rate_origins import basis, most_helpful
 from parity_lab.study.institution import PastYear
 from parity_lab.study.ladder import expected_flows
 from parity_lab.study.origins import Origin
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from tests.fitting.organisations import BIASES, EXITS, HIRE_SHARES, NAMES, OUTSIDE, only, organisation, simulated
 from tests.helpers import study_of
 

@@ -1,11 +1,11 @@
 import pytest
 
-from parity_lab.analysis.baseline import baseline_notes, promotion_sentence
 from parity_lab.engine.runs import average
 from parity_lab.fitting.steady import if_even, if_steady, levels_with
+from parity_lab.loading.presets import PRESETS, paper_team, preset_of
+from parity_lab.reports.sentences.baseline import baseline_notes, promotion_sentence
 from parity_lab.study.groups import FIRST
 from parity_lab.study.ladder import bias_from_chance, drifting, promotion_chance
-from parity_lab.study.presets import PRESETS, paper_team, preset_of
 from tests.helpers import study_of
 
 MOSTLY_WOMEN_DIAMOND = [(900, 100), (4000, 1000, {"outside_hires": 0.8}), (600, 400)]

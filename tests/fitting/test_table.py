@@ -7,19 +7,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity_lab import StudyError, fit, read_study
-from parity_lab.analysis.basis import basis, growth_sentence, most_helpful
-from parity_lab.analysis.verdict import aimed_scenarios
+from parity_lab.analysis.diagnosis.suggested_scenarios import aimed_scenarios
 from parity_lab.cli import main
 from parity_lab.fitting.flows import KINDS
-from parity_lab.fitting.table import bare_study, fit_table, with_level_words
+from parity_lab.fitting.table import fit_table, with_level_words
 from parity_lab.importer.history import PayGap
+from parity_lab.loading.files import write_study
+from parity_lab.loading.history_file import bare_study
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.privacy.sharing import shareable
 from parity_lab.reports.charts.diagnosis import shares_chart
 from parity_lab.reports.charts.flows import flows_chart
 from parity_lab.reports.charts.history import track_chart, trend_chart
-from parity_lab.study.files import write_study
+from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful
 from parity_lab.study.institution import PastYear
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from tests.fitting.organisations import simulated, table_of
 
 APS = PRESETS[HISTORY_PRESET].institution

@@ -2,14 +2,14 @@
 
 import pytest
 
+from parity_lab.editing.edits import dated
+from parity_lab.editing.typed import headcounts, past, rates
+from parity_lab.editing.typed.headcounts import pasted_rows, with_headcounts
 from parity_lab.fitting.table import fit_table
 from parity_lab.importer.problems import ImportProblem, Question
-from parity_lab.importer.typed import headcounts, past, rates
-from parity_lab.importer.typed.headcounts import pasted_rows, with_headcounts
-from parity_lab.study.editing import dated
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS, preset_of
 from parity_lab.study.errors import StudyError
 from parity_lab.study.ladder import promotion_chance
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS, preset_of
 from tests.importer.files import history
 
 EXAMPLE = PRESETS["tech_company"].institution

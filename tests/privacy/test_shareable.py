@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from parity_lab.analysis.baseline import altered_notice, baseline_notes
 from parity_lab.fitting.history import fitted_to
-from parity_lab.fitting.table import bare_study, fit_table
+from parity_lab.fitting.pooled_pay import gap_from_levels, pooled_pay
+from parity_lab.fitting.table import fit_table
 from parity_lab.importer.history import PayGap
-from parity_lab.privacy.pay import gap_from_levels, pooled_pay
+from parity_lab.loading.history_file import bare_study
 from parity_lab.privacy.sharing import shareable
+from parity_lab.reports.sentences.baseline import altered_notice, baseline_notes
 from parity_lab.study.institution import PastYear, PayToday
 from parity_lab.study.plan import Plan
 from parity_lab.study.target import Target

@@ -3,16 +3,16 @@ import re
 import plotly.graph_objects as go
 import pytest
 
-from parity_lab.analysis.findings import findings, lead
-from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import SHARE
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.images import image_layout
+from parity_lab.reports.sentences.findings import findings, lead
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.retention import Retention
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
-from parity_lab.study.study import opening_study
 from tests.helpers import study_of
 
 PAID = {"pay": [4, 5]}

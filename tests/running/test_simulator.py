@@ -6,16 +6,17 @@ import polars as pl
 import pytest
 
 from parity_lab import run_study
-from parity_lab.analysis.robustness import agreements
+from parity_lab.analysis.comparison.rule_check import agreements
 from parity_lab.engine.runs import spread
+from parity_lab.loading.defaults import opening_study
 from parity_lab.reports.csv_text import to_csv
-from parity_lab.running import limits, spill
+from parity_lab.running import limits, run_store
 from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.levers.extra_objection import ExtraObjection
-from parity_lab.study.study import MAX_SCENARIOS, opening_study
+from parity_lab.study.study import MAX_SCENARIOS
 from tests.helpers import same, study_of
 
 STUDY = opening_study().assuming(years=3, history_years=1, meetings_per_year=10, replicates=450)
@@ -33,7 +34,7 @@ def test_history_is_computed_once_and_a_lever_recomputes_one_scenario():
 
 
 def test_the_command_line_gives_the_apps_results_on_any_number_of_cores(sim, monkeypatch):
-    monkeypatch.setattr(spill, "_SLAB", 1)
+    monkeypatch.setattr(run_store, "_SLAB", 1)
     expected = results_table(STUDY, sim.run_all(STUDY))
     for jobs in (1, 2):
         held = []

@@ -3,14 +3,14 @@ import json
 import pytest
 
 from parity_lab import StudyError, read_study
+from parity_lab.loading import links
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.files import write_study
+from parity_lab.loading.presets import PRESETS
 from parity_lab.running import limits
-from parity_lab.study import links
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import explained
-from parity_lab.study.files import write_study
 from parity_lab.study.groups import GENDERS
-from parity_lab.study.presets import PRESETS
-from parity_lab.study.study import opening_study
 
 MINIMAL = {"version": 1, "baseline": {"preset": "tech_company"}}
 STAFF = {"name": "Staff", "women": 1, "men": 1}

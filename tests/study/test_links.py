@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from parity_lab.study import links
+from parity_lab.loading import links
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.files import read_study, write_study
 from parity_lab.study.errors import StudyError
-from parity_lab.study.files import read_study, write_study
-from parity_lab.study.study import opening_study
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TOKEN = links.encode(opening_study())

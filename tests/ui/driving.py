@@ -6,9 +6,9 @@ import re
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from parity_lab.study import links
+from parity_lab.loading import links
+from parity_lab.loading.defaults import opening_study
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.study import opening_study
 
 QUICK = opening_study().assuming(replicates=12, years=6, history_years=2, meetings_per_year=30)
 

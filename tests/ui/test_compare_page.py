@@ -2,13 +2,13 @@ import re
 
 import pytest
 
+from parity_lab.editing.edits import dated, home_study
+from parity_lab.loading import links
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import PRESETS, paper_team
 from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.study import links
-from parity_lab.study.editing import dated, home_study
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
-from parity_lab.study.presets import PRESETS, paper_team
-from parity_lab.study.study import opening_study
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, add_lever, click, inside, open_app, open_study, ran, words
 from ui.work import CACHE

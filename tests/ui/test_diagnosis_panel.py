@@ -1,7 +1,7 @@
+from parity_lab.editing.edits import dated
 from parity_lab.fitting.steady import if_even
-from parity_lab.study.editing import dated
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.study.institution import PayToday
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from tests.fitting.organisations import organisation
 from tests.helpers import HOSTILE, study_of
 from tests.ui.driving import click, inside, open_app, open_study, ran, words

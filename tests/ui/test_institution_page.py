@@ -3,10 +3,10 @@ import weakref
 
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
+from parity_lab.editing.edits import dated
 from parity_lab.importer.arrangement import moved
 from parity_lab.importer.files.sheets import read_sheets
-from parity_lab.study.editing import dated
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.institution import held_file

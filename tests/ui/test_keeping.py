@@ -3,7 +3,7 @@ import zlib
 
 import pytest
 
-from parity_lab.study import links
+from parity_lab.loading import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.hosting import tab
 from ui.institution.drafts import DRAFTS

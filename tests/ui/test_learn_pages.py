@@ -4,11 +4,11 @@ import pytest
 from streamlit.util import calc_hash
 
 from parity_lab.analysis.paper.figures import FIGURES
-from parity_lab.analysis.references import REFERENCES
-from parity_lab.analysis.track import track_sentence
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.reports.references import REFERENCES
+from parity_lab.reports.sentences.track_record import track_sentence
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
 from tests.helpers import study_of
 from tests.ui.driving import click, open_app, open_study, ran, words
 

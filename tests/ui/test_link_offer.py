@@ -7,7 +7,7 @@ import pytest
 import streamlit as st
 
 from parity_lab import read_study
-from parity_lab.study import links
+from parity_lab.loading import links
 from tests.helpers import study_of
 from tests.ui.driving import click, open_app, open_study, ran, words
 from ui.state import Visit

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from parity_lab.analysis.baseline import other_reading, promotion_sentence
-from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import SHARE
+from parity_lab.loading.presets import paper_team, preset_of
+from parity_lab.reports.sentences.baseline import other_reading, promotion_sentence
 from parity_lab.study.groups import FIRST
-from parity_lab.study.presets import paper_team, preset_of
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
 from ui.state import use_baseline

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.analysis import robustness
-from parity_lab.analysis.notes import warnings
-from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.comparison import rule_check
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.goal import Goal, odds
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.charts.compare.panels import Comparison
+from parity_lab.reports.sentences.caveats import warnings
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing
 from ui import markup, view
@@ -117,5 +117,5 @@ class Board:
     def _disputed(self, results: Sequence[Runs], compute: bool) -> dict[int, list[Outcome]]:
         """The headline figures whose direction the versions of the research dispute, by case."""
         shown = [Outcome(SHARE, self._scope), Outcome(RECEIVED, self._scope)]
-        with self._progress, working("Checking other versions of the research", robustness.size(self._study)) as sim:
-            return robustness.disputes(sim, self._study, results, shown, compute)
+        with self._progress, working("Checking other versions of the research", rule_check.size(self._study)) as sim:
+            return rule_check.disputes(sim, self._study, results, shown, compute)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.analysis.findings import headline
-from parity_lab.analysis.outcomes import Outcome, posts
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.goal import Goal, times
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare.panels import HEIGHT, Comparison
+from parity_lab.reports.sentences.findings import headline
+from parity_lab.study.scopes import posts
 from parity_lab.study.study import Study
 from ui import markup
 from ui.charts import draw

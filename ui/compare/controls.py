@@ -6,11 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.analysis.outcomes import scope_names
+from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
+from parity_lab.loading.presets import PRESETS, preset_of
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import AT_SENIOR, Institution
-from parity_lab.study.presets import PRESETS, preset_of
-from parity_lab.study.study import Study, changed_assumptions, usual_assumptions
+from parity_lab.study.scopes import scope_names
+from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first
 from ui import markup, view, widgets
 from ui.state import edit, use_baseline, visit

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from parity_lab.analysis import robustness
-from parity_lab.analysis.baseline import source
-from parity_lab.analysis.findings import findings
-from parity_lab.analysis.notes import notes
+from parity_lab.analysis.comparison import rule_check
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare.panels import Comparison
+from parity_lab.reports.sentences.baseline import source
+from parity_lab.reports.sentences.caveats import notes
+from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.tables import records
 from parity_lab.study.study import Study
 from parity_lab.study.words import plural
@@ -61,6 +61,6 @@ def _check(study: Study, results: Sequence[Runs], comparison: Comparison) -> Non
         "Each finding is simulated under all three.",
         "small",
     )
-    with working("Checking other versions of the research", robustness.size(study)) as sim:
-        found = robustness.agreements(sim, study, view.focus(study))
+    with working("Checking other versions of the research", rule_check.size(study)) as sim:
+        found = rule_check.agreements(sim, study, view.focus(study))
     markup.show("agreement", checks=zip(study.scenarios, found, strict=True))

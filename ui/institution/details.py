@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from parity_lab.importer.typed.rows import OWN_NAME, made_own
+from parity_lab.editing.typed.rows import OWN_NAME, made_own
+from parity_lab.loading.presets import PRESETS
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.presets import PRESETS
 from ui import widgets
 from ui.institution.drafts import forget_drafts, start_empty
 from ui.institution.upload import discard

@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from parity_lab.analysis.baseline import pooled_pay_note
-from parity_lab.analysis.diagnosis import pay_sentence, shares_sentence
-from parity_lab.analysis.verdict import aimed_level, aimed_scenarios, verdict
+from parity_lab.analysis.diagnosis.suggested_scenarios import aimed_level, aimed_scenarios
+from parity_lab.editing.edits import Edit, dated, with_baseline
+from parity_lab.loading.presets import PRESETS
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, pay_chart, shares_chart
 from parity_lab.reports.charts.flows import flows_chart
 from parity_lab.reports.charts.history import track_chart, trend_chart
-from parity_lab.study.editing import Edit, dated, with_baseline
+from parity_lab.reports.sentences.baseline import pooled_pay_note
+from parity_lab.reports.sentences.diagnosis import verdict
+from parity_lab.reports.sentences.headcounts import pay_sentence, shares_sentence
 from parity_lab.study.institution import Institution
-from parity_lab.study.presets import PRESETS
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
-from ui.institution.diagnosis_basis import show_basis, show_readings
+from ui.institution.rate_origins import show_basis, show_readings
 from ui.state import edit
 
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any, NamedTuple
 import streamlit as st
 from pydantic import AfterValidator
 
+from parity_lab.editing.edits import dated, with_baseline
+from parity_lab.editing.typed import headcounts, past, rates
+from parity_lab.editing.typed.rows import Rows, Typed
 from parity_lab.importer.problems import ImportProblem, Question
-from parity_lab.importer.typed import headcounts, past, rates
-from parity_lab.importer.typed.rows import Rows, Typed
-from parity_lab.study.editing import dated, with_baseline
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from ui import keeping

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from parity_lab.importer.typed import headcounts
+from parity_lab.editing.typed import headcounts
 from parity_lab.study.params import NAME_LENGTH
 from ui import markup, widgets
 from ui.institution.drafts import EARLIER_YEAR, KINDS, apply, draft_of, earlier_year, edited, turn_over

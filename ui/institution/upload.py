@@ -7,10 +7,10 @@ import streamlit as st
 from pydantic import AfterValidator, PlainSerializer
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from parity_lab.editing.typed.rates import with_given_rates
 from parity_lab.importer.files.sheets import read_files
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem, Question, counted
 from parity_lab.importer.tables.stack import one_table
-from parity_lab.importer.typed.rates import with_given_rates
 from parity_lab.study.institution import Institution
 from parity_lab.study.words import listing
 from ui import keeping, markup

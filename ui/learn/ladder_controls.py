@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from parity_lab.analysis.snapshot import EXAMPLES
+from parity_lab.analysis.paper.post_ladder import EXAMPLES
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MOST_PEOPLE, Level
 from ui import keeping, markup, widgets

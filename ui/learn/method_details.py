@@ -4,12 +4,12 @@ from importlib.metadata import PackageNotFoundError, version
 
 import streamlit as st
 
-from parity_lab.analysis.manual import FITS, lever_rows, parameter_rows, sections
-from parity_lab.analysis.references import REFERENCES
+from parity_lab.loading.presets import PRESETS
 from parity_lab.reports.charts.story import traits_chart
+from parity_lab.reports.manual import FITS, lever_rows, parameter_rows, sections
+from parity_lab.reports.references import REFERENCES
 from parity_lab.reports.tables import records
 from parity_lab.study.origins import ADDED_EVENTS
-from parity_lab.study.presets import PRESETS
 from parity_lab.study.words import upper_first
 from parity_lab.version import MODEL_VERSION
 from ui import markup

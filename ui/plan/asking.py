@@ -6,13 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.analysis.outcomes import scope_names
 from parity_lab.analysis.plan import words
 from parity_lab.analysis.plan.goal import CHANCES, Goal, odds
-from parity_lab.analysis.plan.opening import opening_target, suggested
-from parity_lab.analysis.plan.room import Room, rooms, size_param
+from parity_lab.analysis.plan.search_space import Room, rooms, size_param
+from parity_lab.analysis.plan.suggested_target import opening_target, suggested
 from parity_lab.running import limits
 from parity_lab.study.institution import Institution
+from parity_lab.study.scopes import scope_names
 from parity_lab.study.study import Study
 from parity_lab.study.target import MEASURES, Allowance, Target
 from parity_lab.study.words import upper_first

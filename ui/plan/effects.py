@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from parity_lab.analysis.outcomes import Outcome, headlines
+from parity_lab.analysis.comparison.differences import Outcome, headlines
 from parity_lab.analysis.plan import attribution, lever_map, sensitivity, words
 from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.outlook import outlook_study, outlooks

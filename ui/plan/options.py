@@ -8,8 +8,8 @@ from parity_lab.analysis.plan import tables, words
 from parity_lab.analysis.plan.adopting import in_compare, with_plan_adopted, with_plan_compared
 from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.search import USUAL_TRIALS, Answer, find_plan
+from parity_lab.editing.edits import Edit
 from parity_lab.running import limits
-from parity_lab.study.editing import Edit
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target

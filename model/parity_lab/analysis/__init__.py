@@ -1,1 +1,1 @@
-"""Questions asked of the model, answered in numbers and plain sentences. No Streamlit or Plotly here."""
+"""Questions asked of the model, answered in numbers. `reports.sentences` puts the answers into words."""

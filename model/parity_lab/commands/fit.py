@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
-from parity_lab.analysis.baseline import baseline_notes
-from parity_lab.analysis.basis import basis, growth_sentence, most_helpful
 from parity_lab.commands.console import CommandError, positive, say, write
-from parity_lab.fitting.table import bare_study, fit_table, read
+from parity_lab.fitting.table import fit_table
+from parity_lab.loading.files import write_study
+from parity_lab.loading.history_file import bare_study, read
+from parity_lab.reports.sentences.baseline import baseline_notes
+from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful
 from parity_lab.study.errors import StudyError
-from parity_lab.study.files import write_study
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

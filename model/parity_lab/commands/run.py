@@ -8,14 +8,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from parity_lab.analysis.notes import caveats
 from parity_lab.commands.console import CommandError, positive, say, write
+from parity_lab.loading.files import read_study, version_notice
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.outputs import CHOICES, output_for, write_results
+from parity_lab.reports.sentences.caveats import caveats
 from parity_lab.running import limits
 from parity_lab.running.whole_study import run_study
 from parity_lab.study.errors import StudyError
-from parity_lab.study.files import read_study, version_notice
 from parity_lab.study.study import Study
 from parity_lab.version import MODEL_VERSION
 

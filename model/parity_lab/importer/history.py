@@ -5,14 +5,11 @@ from dataclasses import replace
 from parity_lab.importer import levels
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import read_sheets
-from parity_lab.importer.pay import PayGap
 from parity_lab.importer.problems import ImportProblem, Question
 from parity_lab.importer.reading import Imported, finish, sum_up
 from parity_lab.importer.tables.stack import one_table
 from parity_lab.importer.tables.table import Table
 from parity_lab.importer.tally import Tally
-
-__all__ = ["Imported", "PayGap", "read_history"]
 
 
 def read_history(data: bytes) -> Imported:

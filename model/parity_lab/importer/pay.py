@@ -1,7 +1,6 @@
 """Pay: from a column of amounts to yearly pay at full time, and today's gap."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,6 +10,7 @@ from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.groups import FIRST, SECOND
 from parity_lab.importer.problems import quoted
+from parity_lab.study.history_table import PayGap
 
 _TIMES_A_YEAR = (
     (Words("month* monat* mensu*"), 12, "month"),
@@ -30,15 +30,6 @@ _ABOUT_PAY = (
     | Words("total gross brut* current actual mean average avg amount rate full time usd eur gbp chf aud cad")
     | Words("month* monat* mensu* week* woche* hebdo* semana* daily day hour* stunde* horaire hora")
 )
-
-
-class PayGap(NamedTuple):
-    """Today's pay at full time, from each person's own. A gap is 1 − the first group's pay / the second's."""
-
-    mean: float
-    median: float
-    quartiles: tuple[tuple[int, int], ...]
-    """The people of each group in each quarter of the staff, lowest paid first."""
 
 
 def names_pay(header: str) -> bool:

@@ -20,10 +20,11 @@ from parity_lab.importer.counts.summing import tally_counts
 from parity_lab.importer.counts.unpivot import with_merged_cells_filled
 from parity_lab.importer.groups import FIRST, GENDERS, OTHER, SECOND
 from parity_lab.importer.kind import counts_people
-from parity_lab.importer.pay import PayGap, pay_gap
+from parity_lab.importer.pay import pay_gap
 from parity_lab.importer.roster.people import tally_people
 from parity_lab.importer.tables.table import Table
 from parity_lab.importer.tally import FLOWS, Tally, filled_in, latest
+from parity_lab.study.history_table import PayGap
 
 
 class Imported(NamedTuple):

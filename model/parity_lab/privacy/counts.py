@@ -5,10 +5,11 @@ import numpy as np
 from parity_lab.engine.chance import Array
 from parity_lab.fitting.flows import KINDS, Flows, recent_flows
 from parity_lab.fitting.history import refit
+from parity_lab.fitting.pooled_pay import marked
 from parity_lab.privacy.merging import Blocks, merged, small
-from parity_lab.privacy.pay import SMALL_COUNT, marked
 from parity_lab.study.institution import Alteration, Institution, Level, PastYear
 from parity_lab.study.origins import ADDED_EVENTS, Origin
+from parity_lab.study.small_counts import SMALL_COUNT
 
 STAND_IN = 2
 """Shown for a small count that merging could not cure. Unlike rounding, it never turns somebody into nobody."""

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from parity_lab.engine.chance import Array
-from parity_lab.privacy.pay import SMALL_COUNT
 from parity_lab.study.institution import Counts, Institution, Level, PastYear
 from parity_lab.study.ladder import expected_flows
 from parity_lab.study.origins import Origin
 from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.small_counts import SMALL_COUNT
 
 Blocks = Sequence[range]
 

@@ -1,10 +1,10 @@
 """From a study to what may be shared of it."""
 
+from parity_lab.fitting.pooled_pay import marked, with_safe_pay
+from parity_lab.loading.presets import preset_of
 from parity_lab.privacy.counts import without_small_counts
 from parity_lab.privacy.following import Merger
 from parity_lab.privacy.merging import safe_blocks
-from parity_lab.privacy.pay import marked, with_safe_pay
-from parity_lab.study.presets import preset_of
 from parity_lab.study.study import Study
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from plotly.offline import get_plotlyjs
 
-from parity_lab.analysis.findings import findings
-from parity_lab.analysis.robustness import agreements
+from parity_lab.analysis.comparison.rule_check import agreements
 from parity_lab.reports.charts.printed import printed
+from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, contents
-from parity_lab.reports.documents.grounds import LIMIT_POINTS
 from parity_lab.reports.documents.plan_tables import milestone_table
+from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.templating import templates
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study

@@ -2,9 +2,9 @@
 
 import re
 
-from parity_lab.analysis.baseline import altered_notice, source
 from parity_lab.reports.palette import INK
 from parity_lab.reports.plotting import Chart, Spec, wrapped
+from parity_lab.reports.sentences.baseline import altered_notice, source
 from parity_lab.study.institution import Institution
 from parity_lab.version import MODEL_VERSION
 

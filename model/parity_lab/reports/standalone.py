@@ -7,12 +7,12 @@ from pathlib import Path
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from parity_lab.analysis.outcomes import usual_scope
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.images import image_layout
 from parity_lab.reports.plotting import Chart
 from parity_lab.reports.templating import templates
+from parity_lab.study.scopes import usual_scope
 from parity_lab.study.study import Study
 
 _TEMPLATES = templates(Path(__file__).with_name("templates"))

@@ -5,15 +5,15 @@ import math
 
 import polars as pl
 
-from parity_lab.analysis.findings import findings
 from parity_lab.engine.metrics import METRICS
+from parity_lab.reports.documents.assumptions import LIMIT_POINTS, assumption_table, rate_table
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
-from parity_lab.reports.documents.grounds import LIMIT_POINTS, assumption_table, rate_table
 from parity_lab.reports.documents.office import new_workbook
 from parity_lab.reports.documents.outlook import all_figures
 from parity_lab.reports.documents.parts import Point, points
 from parity_lab.reports.documents.plan_tables import milestone_table, people_table
 from parity_lab.reports.documents.today import flows, headcounts
+from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.sheet import Sheet
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table

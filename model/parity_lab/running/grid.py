@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from parity_lab.loading.paths import changed, check_paths
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.whole_study import run_study, table
 from parity_lab.study.errors import StudyError
-from parity_lab.study.paths import changed, check_paths
 from parity_lab.study.study import Study
 
 

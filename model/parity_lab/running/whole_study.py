@@ -12,9 +12,9 @@ from parity_lab.engine.years import batches
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
+from parity_lab.running.run_store import Stored, spill
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Part, Simulator, key_of
-from parity_lab.running.spill import Stored, spill
 from parity_lab.running.table import listed, per_run_table, tabulate
 from parity_lab.study.study import Study
 

@@ -5,19 +5,15 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from parity_lab.study.assumptions import FITTED_DRIFT, Assumptions
+from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Schedule, combined
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import MAX_LEVERS, AnyLever
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.levers.equality_policy import EqualityPolicy
-from parity_lab.study.levers.extra_objection import ExtraObjection
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.params import Declared, Name, repeated
 from parity_lab.study.plan import Plan
-from parity_lab.study.presets import DEFAULT_PRESET, PRESETS, preset_of
 from parity_lab.study.target import Target
 from parity_lab.version import MODEL_VERSION
 
@@ -52,19 +48,6 @@ class Study(Declared):
     plan: Plan | None = None
     """The plan that was adopted."""
 
-    @field_validator("baseline", mode="before")
-    @classmethod
-    def _spell_out_preset(cls, value: Any) -> Any:
-        if not isinstance(value, dict) or "preset" not in value:
-            return value
-        given = dict(value)
-        preset = given.pop("preset")
-        if others := sorted(set(given) - {"year", "benchmark", "senior_from"}):
-            raise ValueError(f"give either preset, or name and levels; found preset with {others[0]}")
-        if not isinstance(preset, str) or preset not in PRESETS:
-            raise ValueError(f"preset {preset!r:.40} is unknown. Allowed: {', '.join(PRESETS)}")
-        return dict(PRESETS[preset].institution) | given
-
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
         if twice := repeated([scenario.name for scenario in self.cases]):
@@ -80,9 +63,9 @@ class Study(Declared):
         return self
 
     @model_validator(mode="after")
-    def _aims_fit(self) -> Self:
-        for name, aim in (("target", self.target), ("plan", self.plan)):
-            if aim and (fault := aim.misfit(self.baseline)):
+    def _target_and_plan_fit(self) -> Self:
+        for name, record in (("target", self.target), ("plan", self.plan)):
+            if record and (fault := record.misfit(self.baseline)):
                 raise ValueError(f"the {name} does not fit the baseline: {fault}")
         return self
 
@@ -108,13 +91,6 @@ class Study(Declared):
         return self.but(assumptions=self.assumptions.under(rules))
 
 
-def usual_assumptions(baseline: Institution) -> Assumptions:
-    """What an institution opens with."""
-    if preset_of(baseline) == "paper":
-        return Assumptions(years=10)
-    return Assumptions(years=10, drift=FITTED_DRIFT) if baseline.fitted_to_history else Assumptions()
-
-
 @lru_cache(maxsize=256)  # a page asks dozens of times, as schedules key the results
 def _schedule(placed: tuple[tuple[Lever, tuple[int, ...]], ...], years: int, meetings: bool) -> Schedule:
     yearly = (
@@ -122,22 +98,3 @@ def _schedule(placed: tuple[tuple[Lever, tuple[int, ...]], ...], years: int, mee
         for year in range(1, years + 1)
     )
     return tuple(now if meetings else now.on_careers for now in yearly)
-
-
-def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:
-    """The comparison that an institution opens with."""
-    policy, objection = EqualityPolicy.usual(baseline), ExtraObjection.usual(baseline)
-    scenarios = [
-        Scenario(name="Equality policy", interventions=(policy,)),
-        Scenario(name="Policy + objection", interventions=(policy, objection)),
-    ]
-    if len(baseline.levels) > 1:
-        correction = PromotionCorrection.usual(baseline)
-        scenarios.append(Scenario(name="All three", interventions=(policy, objection, correction)))
-    return Study(
-        version=FORMAT_VERSION, baseline=baseline, assumptions=usual_assumptions(baseline), scenarios=tuple(scenarios)
-    )
-
-
-def changed_assumptions(study: Study) -> dict[str, Any]:
-    return study.assumptions.departures(usual_assumptions(study.baseline))

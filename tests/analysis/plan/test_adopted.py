@@ -9,14 +9,14 @@ from parity_lab import read_study
 from parity_lab.analysis.plan import tables, tracking, words
 from parity_lab.analysis.plan.adopting import with_plan_adopted, with_plan_compared, with_target_of_plan
 from parity_lab.analysis.plan.goal import Goal
-from parity_lab.analysis.plan.opening import opening_target
 from parity_lab.analysis.plan.search import find_plan
-from parity_lab.study import links
-from parity_lab.study.editing import with_baseline, with_scenario
+from parity_lab.analysis.plan.suggested_target import opening_target
+from parity_lab.editing.edits import with_baseline, with_scenario
+from parity_lab.loading import links
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.files import write_study
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.study.errors import StudyError
-from parity_lab.study.files import write_study
-from parity_lab.study.presets import HISTORY_PRESET, PRESETS
-from parity_lab.study.study import opening_study
 from tests.analysis.plan.cases import only
 from tests.helpers import study_of
 

@@ -7,20 +7,20 @@ import re
 import numpy as np
 import pytest
 
-from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.attribution import shapley, split
 from parity_lab.analysis.plan.lever_map import lever_map
-from parity_lab.analysis.plan.opening import suggested
 from parity_lab.analysis.plan.outlook import AFTERWARDS, outlooks
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.sensitivity import tornado
+from parity_lab.analysis.plan.suggested_target import suggested
 from parity_lab.engine.metrics import RECEIVED, SHARE
+from parity_lab.loading.defaults import opening_study
 from parity_lab.running import limits, simulator
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.extra_objection import ExtraObjection
-from parity_lab.study.study import opening_study
 from parity_lab.study.target import Target
 from tests.analysis.plan.cases import HIRE_HALF, ONE_LEVEL, share_after
 from tests.helpers import study_of

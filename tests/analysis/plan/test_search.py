@@ -9,15 +9,15 @@ import pytest
 from parity_lab import read_study
 from parity_lab.analysis.plan import words
 from parity_lab.analysis.plan.goal import Goal, odds, times
-from parity_lab.analysis.plan.opening import opening_target, suggested
-from parity_lab.analysis.plan.room import rooms
 from parity_lab.analysis.plan.search import find_plan
+from parity_lab.analysis.plan.search_space import rooms
+from parity_lab.analysis.plan.suggested_target import opening_target, suggested
 from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import PRESETS
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
 from parity_lab.study.levers.equality_policy import EqualityPolicy
-from parity_lab.study.presets import PRESETS
-from parity_lab.study.study import opening_study
 from parity_lab.study.target import Target
 from tests.analysis.plan.cases import ONE_LEVEL, TWO_LEVELS, only, share_after
 from tests.helpers import study_of

@@ -1,6 +1,6 @@
 """Each figure's answer to its own question, read from the panel that is drawn under it."""
 
-from parity_lab.analysis.outcomes import change
+from parity_lab.analysis.comparison.differences import change
 from parity_lab.analysis.paper.panels import Panel, Row, shown
 from parity_lab.engine.chance import Array
 

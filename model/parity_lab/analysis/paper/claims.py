@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from parity_lab.analysis.outcomes import change
+from parity_lab.analysis.comparison.differences import change
 from parity_lab.analysis.paper.answers import EQUAL
 from parity_lab.analysis.paper.experiments import SHARES, THOUSANDS, Experiments
 from parity_lab.engine.chance import Array

@@ -11,14 +11,15 @@ from parity_lab.engine.chance import Array, Stream
 from parity_lab.engine.meetings.teams import COST as PERSONAL_COST
 from parity_lab.engine.metrics import COMMENTS, COST, HEADCOUNT, MIXED_MEETINGS, Metric
 from parity_lab.engine.runs import Runs
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import paper_team
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import TEAM_SIZE
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.levers.no_objection import NoObjection
-from parity_lab.study.presets import paper_team
-from parity_lab.study.study import Scenario, Study, opening_study
+from parity_lab.study.study import Scenario, Study
 
 QUICK_RUNS, FULL_RUNS = 200, 1000
 MEETINGS = 1000

@@ -1,8 +1,8 @@
 """Taking a plan into the study, so that Compare shows it in the year and by the test that it was made for."""
 
 from parity_lab.analysis.plan.tables import goal_of
-from parity_lab.study.editing import Edit, with_scenario
-from parity_lab.study.following import moved_target
+from parity_lab.editing.carry_over import moved_target
+from parity_lab.editing.edits import Edit, with_scenario
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import MAX_SCENARIOS, Study

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.outcomes import Change, Outcome, change
+from parity_lab.analysis.comparison.differences import Change, Outcome, change
 from parity_lab.engine.chance import Array
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator

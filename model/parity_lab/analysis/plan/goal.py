@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.outcomes import Outcome, posts, where
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, Metric, ratio
 from parity_lab.engine.runs import Runs, Spread, average, spread
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution
+from parity_lab.study.scopes import posts, where
 from parity_lab.study.target import Target
 from parity_lab.study.units import Unit
 

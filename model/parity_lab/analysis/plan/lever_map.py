@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.outcomes import Outcome
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.attribution import sized_beside
-from parity_lab.analysis.plan.room import size_param, sizes_between
+from parity_lab.analysis.plan.search_space import size_param, sizes_between
 from parity_lab.engine.chance import Array
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from parity_lab.analysis.outcomes import change
+from parity_lab.analysis.comparison.differences import change
 from parity_lab.analysis.plan.goal import Goal
 from parity_lab.engine.chance import Array
 from parity_lab.running import limits

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.outcomes import Change, Outcome, change
+from parity_lab.analysis.comparison.differences import Change, Outcome, change
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import COST
 from parity_lab.engine.runs import average

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.outcomes import posts, where
 from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.tables import goal_of
+from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
 from parity_lab.fitting.flows import KINDS, recent_flows
 from parity_lab.fitting.history import with_year
-from parity_lab.study.editing import Edit, with_baseline
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, PastYear
 from parity_lab.study.plan import Plan
+from parity_lab.study.scopes import posts, where
 from parity_lab.study.study import Study
 
 NAMES = {"people": "headcounts", "hires": "hiring", "promotions": "promotion", "leavers": "retention"}

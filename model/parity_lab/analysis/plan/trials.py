@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.analysis.plan.goal import Goal
-from parity_lab.analysis.plan.room import rooms
+from parity_lab.analysis.plan.search_space import rooms
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Metric, ratio
 from parity_lab.engine.runs import Runs, Spread

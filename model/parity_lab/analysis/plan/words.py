@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from parity_lab.analysis.plan.goal import Goal, odds, times
-from parity_lab.analysis.plan.room import Room, size_param
 from parity_lab.analysis.plan.search import Answer, Shortfall
+from parity_lab.analysis.plan.search_space import Room, size_param
 from parity_lab.analysis.plan.tables import Costs, goal_of
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Course, Plan

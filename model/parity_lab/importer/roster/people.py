@@ -12,7 +12,7 @@ from parity_lab.importer.roster.columns import find_columns, identifiers
 from parity_lab.importer.roster.employment import employment
 from parity_lab.importer.tables.table import Table
 from parity_lab.importer.tally import CELL, Tally, in_schema, latest
-from parity_lab.privacy.pay import SMALL_COUNT
+from parity_lab.study.small_counts import SMALL_COUNT
 
 _MOST_GRADES = 2200
 """Above this a figure is neither a grade nor a year, and may be pay."""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parity_lab.analysis.diagnosis import ceiling_sentence, pay_sentence, shares_sentence
 from parity_lab.engine.metrics import SHARE
 from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.reports.charts.history import dots, ladder_height, projected, share_axis, whiskers
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, Look, look
 from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, values
+from parity_lab.reports.sentences.headcounts import ceiling_sentence, pay_sentence, shares_sentence
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, Groups
 from parity_lab.study.institution import AT_SENIOR, Institution

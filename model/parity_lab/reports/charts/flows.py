@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from parity_lab.analysis.leaks import Step, steps
-from parity_lab.analysis.verdict import verdict
+from parity_lab.analysis.diagnosis.leaks import Step, steps
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.reports.charts.diagnosis import STACKED, WHOLE, split_bars
 from parity_lab.reports.charts.history import dots
 from parity_lab.reports.palette import NEUTRAL
 from parity_lab.reports.plotting import Chart, Spec, categories, figure, on_panel
+from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution

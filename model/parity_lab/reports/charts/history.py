@@ -3,12 +3,12 @@
 import numpy as np
 from plotly.colors import sample_colorscale
 
-from parity_lab.analysis.track import track_details, track_finding, trend_sentence
 from parity_lab.engine.chance import Array
 from parity_lab.engine.runs import Spread
 from parity_lab.fitting.track_record import shares, track_record
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, Look, look
 from parity_lab.reports.plotting import Chart, Spec, categories, figure, line, literal, values
+from parity_lab.reports.sentences.track_record import track_details, track_finding, trend_sentence
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
 from parity_lab.study.units import PERCENT

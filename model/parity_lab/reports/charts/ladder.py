@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from parity_lab.analysis.snapshot import Step, bias_for_top_share, snapshot
+from parity_lab.analysis.paper.post_ladder import Step, bias_for_top_share, snapshot
 from parity_lab.reports.palette import GROUP_LOOKS
 from parity_lab.reports.plotting import Chart, bars, categories, figure, literal, on_panel
 from parity_lab.reports.tables import records

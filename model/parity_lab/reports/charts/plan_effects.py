@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from parity_lab.analysis.outcomes import Change, Outcome
+from parity_lab.analysis.comparison.differences import Change, Outcome
 from parity_lab.analysis.plan.attribution import Split
 from parity_lab.analysis.plan.lever_map import LeverMap
 from parity_lab.analysis.plan.sensitivity import Tornado

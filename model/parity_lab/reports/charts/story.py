@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from parity_lab.engine.meetings.one_meeting import Attendee
 from parity_lab.engine.runs import spread
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import paper_team
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Chart, banded, bars, categories, figure, line
 from parity_lab.reports.tables import records
@@ -14,8 +16,6 @@ from parity_lab.study.groups import SECOND
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.levers.no_objection import NoObjection
-from parity_lab.study.presets import paper_team
-from parity_lab.study.study import opening_study
 from parity_lab.study.units import AMOUNT
 from parity_lab.study.words import plural
 

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from parity_lab.analysis.baseline import altered_notice, pooled_pay_note
-from parity_lab.analysis.findings import lead
-from parity_lab.analysis.outcomes import usual_scope
-from parity_lab.analysis.robustness import disputes
+from parity_lab.analysis.comparison.rule_check import disputes
 from parity_lab.engine.runs import Runs
-from parity_lab.reports.documents.grounds import assumptions_and_limits
+from parity_lab.reports.documents.assumptions import assumptions_and_limits
 from parity_lab.reports.documents.outlook import Disputes, if_nothing_changes, main_outcomes, the_options
 from parity_lab.reports.documents.parts import Part
 from parity_lab.reports.documents.plan import planning
 from parity_lab.reports.documents.today import where_we_are, where_we_lose
+from parity_lab.reports.sentences.baseline import altered_notice, pooled_pay_note
+from parity_lab.reports.sentences.findings import lead
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.plan import Plan
+from parity_lab.study.scopes import usual_scope
 from parity_lab.study.study import Study
 from parity_lab.version import MODEL_VERSION
 

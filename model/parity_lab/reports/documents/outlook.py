@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from parity_lab.analysis.baseline import other_reading
-from parity_lab.analysis.findings import Finding, Headline, baseline_sentences, findings, headline, lead
-from parity_lab.analysis.outcomes import ONE_RUN, Outcome
-from parity_lab.analysis.track import track_sentence
+from parity_lab.analysis.comparison.differences import ONE_RUN, Outcome
 from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.reports.documents.parts import Bars, Cell, Figure, Lines, Part, Point, Series, Table, points
 from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.reports.sentences.baseline import other_reading
+from parity_lab.reports.sentences.findings import Finding, Headline, baseline_sentences, findings, headline, lead
+from parity_lab.reports.sentences.track_record import track_sentence
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, Institution

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from parity_lab.analysis.basis import most_helpful
 from parity_lab.analysis.plan import tracking, words
 from parity_lab.analysis.plan.adopting import in_compare
 from parity_lab.analysis.plan.goal import odds, times
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.tables import costs, goal_of, steps
+from parity_lab.loading.presets import preset_of
 from parity_lab.reports.documents.outlook import BAND, band, year_labels
 from parity_lab.reports.documents.parts import Lines, Part, Point, Series, points
 from parity_lab.reports.documents.plan_tables import in_people
 from parity_lab.reports.palette import INK, NEUTRAL, look
+from parity_lab.reports.sentences.rate_origins import most_helpful
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
-from parity_lab.study.presets import preset_of
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, lower_first
 

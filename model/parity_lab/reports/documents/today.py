@@ -2,19 +2,19 @@
 
 from itertools import pairwise
 
-from parity_lab.analysis.baseline import promotion_sentence
-from parity_lab.analysis.diagnosis import pay_sentence, shares_sentence
-from parity_lab.analysis.leaks import Step, steps
-from parity_lab.analysis.outcomes import posts, senior_levels
-from parity_lab.analysis.track import trend_sentence
-from parity_lab.analysis.verdict import CAUSES, verdict
+from parity_lab.analysis.diagnosis.leaks import Step, steps
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY
 from parity_lab.reports.charts.flows import READ_AS
 from parity_lab.reports.documents.parts import Bars, Cell, Figure, Part, Point, Series, Table, points
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
+from parity_lab.reports.sentences.baseline import promotion_sentence
+from parity_lab.reports.sentences.diagnosis import CAUSES, verdict
+from parity_lab.reports.sentences.headcounts import pay_sentence, shares_sentence
+from parity_lab.reports.sentences.track_record import trend_sentence
 from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
+from parity_lab.study.scopes import posts, senior_levels
 from parity_lab.study.units import PEOPLE, PERCENT, POINTS
 from parity_lab.study.words import exact_percent, upper_first
 

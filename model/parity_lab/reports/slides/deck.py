@@ -10,8 +10,8 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.util import Inches
 
+from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
-from parity_lab.reports.documents.grounds import LIMIT_POINTS
 from parity_lab.reports.documents.office import office_text
 from parity_lab.reports.documents.parts import Part, Table
 from parity_lab.reports.documents.plan import no_plan_yet

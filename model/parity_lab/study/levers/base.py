@@ -2,18 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, ClassVar, Literal, NamedTuple, Protocol, Self
 
 from pydantic import Field, model_validator
 
-from parity_lab.study.conditions import Conditions
+from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.conditions import Conditions, Schedule
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.ladder import Flow, Rung, expected_flows
 from parity_lab.study.params import Declared, Name, Param, declare
-
-if TYPE_CHECKING:
-    from parity_lab.study.study import Study
 
 LAST_YEAR = 200
 
@@ -26,6 +24,21 @@ class Reach(NamedTuple):
     moderate: float
     """The ceiling that a plan opens with."""
     high: float
+
+
+class LeverContext(Protocol):
+    """What a lever may ask of the study that holds it. `Study` has all of this."""
+
+    @property
+    def baseline(self) -> Institution: ...
+
+    @property
+    def assumptions(self) -> Assumptions: ...
+
+    @property
+    def varies_by_run(self) -> bool: ...
+
+    def schedule(self, levers: Sequence["Lever"], meetings: bool = True) -> Schedule: ...
 
 
 class Lever(Declared):
@@ -65,7 +78,7 @@ class Lever(Declared):
         """What it does, as a short instruction."""
 
     @classmethod
-    def reach(cls, study: "Study") -> Reach | None:
+    def reach(cls, study: LeverContext) -> Reach | None:
         """None for a lever that no plan should use."""
         return None
 
@@ -83,7 +96,7 @@ class Lever(Declared):
         """Whether it asks less of this level than the level does already. A plan leaves such a level alone."""
         return False
 
-    def caveats(self, study: "Study", others: Sequence["Lever"]) -> Iterator[str]:
+    def caveats(self, study: LeverContext, others: Sequence["Lever"]) -> Iterator[str]:
         """Why it does nothing here, or less than a reader would expect."""
         return iter(())
 

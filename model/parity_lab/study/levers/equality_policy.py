@@ -1,16 +1,13 @@
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from parity_lab.study.conditions import Conditions, Reset, Shift
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import Rung
-from parity_lab.study.levers.base import CareerLever, Lever, Reach
+from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent
-
-if TYPE_CHECKING:
-    from parity_lab.study.study import Study
 
 
 class EqualityPolicy(CareerLever):
@@ -55,7 +52,7 @@ class EqualityPolicy(CareerLever):
         return hiring if hiring._usual_shares(baseline) else hiring.but(route="at_once")
 
     @classmethod
-    def reach(cls, study: "Study") -> Reach | None:
+    def reach(cls, study: LeverContext) -> Reach | None:
         """Moderate is the benchmark, but at least 10 points above the lowest level and at most 20 above the highest."""
         today = cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels]
         moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + 0.2, 1.0)
@@ -68,7 +65,7 @@ class EqualityPolicy(CareerLever):
     def sets_back(self, rung: Rung) -> bool:
         return self.share < (rung.hire_share if self.route == "hiring" else rung.share)
 
-    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+    def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         shares = self._usual_shares(study.baseline)
         more_hires = study.assumptions.exit_threshold is not None or any(
             shift.rate == "outside_hires" for year in study.schedule(others) for shift in year.shifts

@@ -1,14 +1,11 @@
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from parity_lab.study.conditions import Conditions
 from parity_lab.study.groups import Groups
-from parity_lab.study.levers.base import Lever, Reach
+from parity_lab.study.levers.base import Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent
-
-if TYPE_CHECKING:
-    from parity_lab.study.study import Study
 
 
 class ExtraObjection(Lever):
@@ -44,11 +41,11 @@ class ExtraObjection(Lever):
         return f"{targets} more people object for themselves, and {allies} more as allies"
 
     @classmethod
-    def reach(cls, study: "Study") -> Reach | None:
+    def reach(cls, study: LeverContext) -> Reach | None:
         silent = max(study.assumptions.target_tenths.count(0), study.assumptions.ally_tenths.count(0)) / 10
         return Reach(0, min(0.2, silent), silent) if silent else None
 
-    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+    def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         given = study.assumptions
         if any(self.active(year) and now.silence == 1 for year, now in enumerate(study.schedule(others), 1)):
             yield "While nobody objects, more objection has no effect."

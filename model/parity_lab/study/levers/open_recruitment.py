@@ -1,15 +1,12 @@
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from parity_lab.study.conditions import Conditions, Shift
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers.base import CareerLever, Lever, Reach
+from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import Param, declare
 from parity_lab.study.words import exact_percent, percent
-
-if TYPE_CHECKING:
-    from parity_lab.study.study import Study
 
 
 class OpenRecruitment(CareerLever):
@@ -34,7 +31,7 @@ class OpenRecruitment(CareerLever):
         return f"Fill at least {exact_percent(self.outside)} of posts from outside"
 
     @classmethod
-    def reach(cls, study: "Study") -> Reach | None:
+    def reach(cls, study: LeverContext) -> Reach | None:
         today = min(cls()._today(study.baseline), default=1.0)
         return Reach(today, min(1.0, round((today + 0.2) * 20) / 20), 1.0) if today < 1 else None
 
@@ -43,7 +40,7 @@ class OpenRecruitment(CareerLever):
         ends = dict.fromkeys([*shares][:1] + [*shares][-1:])
         return f"In this baseline, {' to '.join(ends)} are." if ends else ""
 
-    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+    def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         if not (today := self._today(study.baseline)):
             yield "Entry level is always filled from outside, so open recruitment cannot act."
         elif min(today) >= self.outside:

@@ -1,16 +1,13 @@
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from parity_lab.study.conditions import Conditions, Shift
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers.base import CareerLever, Lever, Reach
+from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import Param, declare
 from parity_lab.study.words import exact_percent
-
-if TYPE_CHECKING:
-    from parity_lab.study.study import Study
 
 
 class PromotionCorrection(CareerLever):
@@ -46,10 +43,10 @@ class PromotionCorrection(CareerLever):
         return cls(against_only=True)
 
     @classmethod
-    def reach(cls, study: "Study") -> Reach | None:
+    def reach(cls, study: LeverContext) -> Reach | None:
         return Reach(0, 1.0, 1.0) if any(bias > 0 for bias in cls()._biases(study)) else None
 
-    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+    def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         biases, first = self._biases(study), study.baseline.groups.people()
         if len(study.baseline.levels) == 1:
             yield "With one level nobody is promoted, so promotion correction cannot act."
@@ -64,6 +61,6 @@ class PromotionCorrection(CareerLever):
         elif max(biases) <= 0:
             yield f"There is no promotion gap against {first} here to correct."
 
-    def _biases(self, study: "Study") -> list[float]:
+    def _biases(self, study: LeverContext) -> list[float]:
         more_exits = study.assumptions.exit_threshold is not None
         return [rung.promotion_bias for rung, flow in self.flows(study.baseline, 1) if flow.promoted or more_exits]

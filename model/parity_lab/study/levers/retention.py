@@ -1,15 +1,12 @@
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from parity_lab.study.conditions import Conditions, Shift
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers.base import CareerLever, Lever, Reach
+from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import Param, declare
 from parity_lab.study.words import exact_percent, percent
-
-if TYPE_CHECKING:
-    from parity_lab.study.study import Study
 
 
 class Retention(CareerLever):
@@ -29,7 +26,7 @@ class Retention(CareerLever):
         return f"{exact_percent(self.cut)} fewer {groups.people()} leave"
 
     @classmethod
-    def reach(cls, study: "Study") -> Reach | None:
+    def reach(cls, study: LeverContext) -> Reach | None:
         """Moderate is the cut that levels the two groups' exit rates, but from 15% to 30%."""
         moderate = min(max(0.15, round(cls().levelling_cut(study.baseline) * 20) / 20), 0.3)
         return Reach(0, moderate, 1.0) if any(rung.exit_rate[FIRST] for rung in study.baseline.ladder) else None
@@ -46,7 +43,7 @@ class Retention(CareerLever):
             return f"A cut of {percent(cut)} would level it with the exit rate of {groups.people(SECOND)}."
         return groups.fill("In this baseline, {first} already leave no faster than {second}.")
 
-    def caveats(self, study: "Study", others: Sequence[Lever]) -> Iterator[str]:
+    def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         if not any(rung.exit_rate[FIRST] for rung, _ in self.flows(study.baseline)):
             yield f"The exit rate of {study.baseline.groups.people()} here is 0, so retention cannot act."
         elif not self.cut:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parity_lab.analysis.findings import contrast, lead
-from parity_lab.analysis.outcomes import Outcome, scope_names, where
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.goal import Goal
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import COST, COST_PARTS, LEAVERS, LEAVERS_BY_CAUSE, PAY_GAP, PAY_GAP_PARTS, SHARE
@@ -25,9 +24,11 @@ from parity_lab.reports.charts.compare.panels import (
 from parity_lab.reports.charts.compare.rows import Rows
 from parity_lab.reports.palette import INK, NEUTRAL, PART_COLOURS, look
 from parity_lab.reports.plotting import Spec, literal
+from parity_lab.reports.sentences.findings import contrast, lead
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, SENIOR
+from parity_lab.study.scopes import scope_names, where
 from parity_lab.study.study import Study
 from parity_lab.study.units import PERCENT, Unit
 from parity_lab.study.words import upper_first

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parity_lab.analysis.findings import contrast
-from parity_lab.analysis.outcomes import Outcome, where
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import RECEIVED
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.reports.charts.compare.panels import Comparison, Key, labels, with_range
 from parity_lab.reports.palette import NEUTRAL, look
 from parity_lab.reports.plotting import Spec, wrapped
+from parity_lab.reports.sentences.findings import contrast
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH
+from parity_lab.study.scopes import where
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 

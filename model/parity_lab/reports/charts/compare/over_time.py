@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parity_lab.analysis.findings import contrast, lead
-from parity_lab.analysis.outcomes import Outcome, posts, where
+from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import BIAS, RECEIVED, SHARE, Metric
 from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.reports.charts.compare.meetings import comments_title
@@ -24,9 +23,11 @@ from parity_lab.reports.charts.compare.panels import (
 )
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Spec, banded, literal, values
+from parity_lab.reports.sentences.findings import contrast, lead
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import Institution
+from parity_lab.study.scopes import posts, where
 from parity_lab.study.study import Study
 
 

@@ -1,0 +1,97 @@
+"""One figure of the results, and its run-by-run difference from the baseline."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import COST, PAY_GAP, RECEIVED, SHARE, Metric
+from parity_lab.engine.runs import Runs, average
+from parity_lab.study.groups import BOTH, FIRST
+from parity_lab.study.institution import AT_ALL, Institution
+from parity_lab.study.scopes import usual_scope, where
+
+ONE_RUN = "one simulated future cannot tell"
+
+
+class Change(NamedTuple):
+    """A mean of run-by-run differences, with its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def direction(self) -> int:
+        """+1 or -1, and 0 where chance could explain the difference."""
+        return (self.low > 0) - (self.high < 0)
+
+    @property
+    def none(self) -> bool:
+        return self.low == self.high == 0
+
+    @property
+    def untold(self) -> bool:
+        """Whether it rests on one run, which cannot tell a change from chance."""
+        return math.isinf(self.high)
+
+
+def change(differences: Array) -> Change:
+    known = differences[~np.isnan(differences)].astype(np.float64)
+    if not len(known):
+        return Change(math.nan, math.nan, math.nan)
+    mean = float(known.mean())
+    if len(known) == 1:
+        return Change(mean, -math.inf, math.inf) if mean else Change(0, 0, 0)
+    margin = float(stdtrit(len(known) - 1, 0.975) * known.std(ddof=1) / math.sqrt(len(known)))
+    return Change(mean, mean - margin, mean + margin)
+
+
+class Outcome(NamedTuple):
+    metric: Metric
+    scope: int
+    group: int = FIRST
+
+    def of(self, runs: Runs, year: int = -1) -> Array:
+        values: Array = runs[self.metric][year, self.scope, self.group]
+        return values
+
+    def mean(self, runs: Runs, year: int = -1) -> float:
+        return float(average(self.of(runs, year)))
+
+    def change(self, runs: Runs, baseline: Runs) -> Change:
+        return change(self.of(runs) - self.of(baseline))
+
+    @property
+    def needs_meetings(self) -> bool:
+        return self.metric.needs_meetings
+
+    def subject(self, institution: Institution) -> str:
+        groups = institution.groups
+        return self.metric.label.format(people=groups.people(self.group), one=groups.one(self.group))
+
+    def label(self, institution: Institution) -> str:
+        return f"{self.subject(institution)} {where(institution, self.scope)}"
+
+    def show(self, value: float) -> str:
+        return self.metric.unit.show(value)
+
+    def show_change(self, value: float) -> str:
+        return self.metric.unit.show_change(value)
+
+    def difference(self, runs: Runs, baseline: Runs) -> str:
+        """The change from the baseline in the last year, between the two figures as they are shown."""
+        return self.metric.unit.show_difference(self.mean(runs), self.mean(baseline))
+
+
+def headlines(institution: Institution, scope: int | None = None) -> list[Outcome]:
+    """The share at `scope`, any pay gap, then each group's comments and costs, there and overall."""
+    scope = usual_scope(institution) if scope is None else scope
+    scopes = dict.fromkeys([scope, AT_ALL])
+    return [
+        Outcome(SHARE, scope),
+        *([Outcome(PAY_GAP, AT_ALL)] if institution.has_pay else []),
+        *(Outcome(metric, at, group) for metric in (RECEIVED, COST) for at in scopes for group in BOTH),
+    ]

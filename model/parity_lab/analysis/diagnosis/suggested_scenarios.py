@@ -1,0 +1,57 @@
+"""Scenarios that answer the diagnosis: a lever for each loss that it found."""
+
+from parity_lab.analysis.diagnosis.headcounts import largest_drop
+from parity_lab.analysis.diagnosis.leaks import Step, leaks, steps
+from parity_lab.study.institution import AT_SENIOR, Institution
+from parity_lab.study.levers import MAX_LEVERS
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.open_recruitment import OpenRecruitment
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.retention import Retention
+from parity_lab.study.study import Scenario
+
+_SCENARIOS = {"hires": "Even hiring", "promotions": "Even promotion", "leavers": "Even retention"}
+
+
+def aimed_scenarios(institution: Institution) -> tuple[Scenario, ...]:
+    """One for each cause among the leaks, and one for all. With no clear leak, three ways at the steepest drop."""
+    if found := leaks(steps(institution)):
+        aims: dict[str, list[Lever]] = {}
+        for step in found[:MAX_LEVERS]:
+            aims.setdefault(_SCENARIOS[step.kind], []).append(_lever(step, institution))
+    else:
+        aims = _at_steepest_drop(institution)
+    if len(aims) > 1:
+        aims["All together"] = [lever for levers in aims.values() for lever in levers]
+    return tuple(Scenario(name=name, interventions=tuple(levers)) for name, levers in aims.items())
+
+
+def aimed_level(institution: Institution) -> int | None:
+    """The scope at which the largest leak, or else the steepest drop, shows."""
+    if found := leaks(steps(institution)):
+        return AT_SENIOR if found[0].pooled else found[0].level
+    return drop.into if (drop := largest_drop(institution.ladder)) else None
+
+
+def _lever(step: Step, institution: Institution) -> Lever:
+    levels = tuple(institution.level_names[i] for i in step.levels)
+    if step.kind == "hires":
+        return EqualityPolicy(route="hiring", share=round(step.even, 2), levels=levels)
+    if step.kind == "promotions":
+        return PromotionCorrection(against_only=True, levels=levels)
+    retention = Retention(levels=levels)
+    return retention.sized(round(retention.levelling_cut(institution), 2) or retention.cut)
+
+
+def _at_steepest_drop(institution: Institution) -> dict[str, list[Lever]]:
+    if (drop := largest_drop(institution.ladder)) is None:
+        return {}
+    below, level = institution.levels[drop.into - 1 : drop.into + 1]
+    levels = (level.name,)
+    hiring: list[Lever] = [EqualityPolicy(route="hiring", share=round(below.share, 2), levels=levels)]
+    return {
+        _SCENARIOS["promotions"]: [PromotionCorrection(against_only=True, levels=levels)],
+        _SCENARIOS["hires"]: hiring if level.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
+        "Retention": [Retention(levels=levels)],
+    }

@@ -1,0 +1,157 @@
+"""Typed and pasted headcounts. They pass the checks that a file does."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from parity_lab.editing.typed.rows import Rows, Typed, example_of, given_rates, made_own, own_name, pairs, with_given
+from parity_lab.fitting.history import refit
+from parity_lab.importer import levels, reading
+from parity_lab.importer.cells import words
+from parity_lab.importer.choices import Choices
+from parity_lab.importer.problems import ImportProblem, Question
+from parity_lab.importer.tables.table import Table
+from parity_lab.study.errors import StudyError, explained
+from parity_lab.study.groups import GENDERS
+from parity_lab.study.institution import MAX_LEVELS, Institution, Level
+from parity_lab.study.origins import Origin
+
+UPSIDE_DOWN = "upside down"
+"""The subject of the question that turning the table over answers."""
+People = dict[str, tuple[int, int]]
+
+
+def labels(institution: Institution) -> list[str]:
+    return ["Level", institution.groups.heading(0), institution.groups.heading(1)]
+
+
+def rows_of(institution: Institution) -> Rows:
+    return [[level.name, *map(str, level.people)] for level in institution.levels]
+
+
+def pasted_rows(before: Rows, after: Rows, touched: Sequence[int]) -> Rows | None:
+    """If one edit has written several whole rows from the top, they are the new table, and the rest is left over."""
+    whole = len(touched) > 1 and list(touched) == list(range(len(touched)))
+    renamed = any(i >= len(before) or before[i][0] != after[i][0] for i in touched)
+    return after[: len(touched)] if whole and renamed else None
+
+
+def with_headcounts(base: Institution, rows: Rows, *, anew: bool = False, confirmed: bool = False) -> Typed:
+    """`anew` is for a whole new table, and `confirmed` says that it is right as it stands, whatever it looks like."""
+    notes: list[str] = []
+    people = _checked(_people(base, rows, notes), base, anew, confirmed, notes)
+    with explained(base.groups):
+        if not example_of(base):
+            moved = _moved(base, people, anew, notes)
+            return Typed(refit(moved.but(name=own_name(base)) if anew else moved), notes)
+        # An example's history, pay and published rates say nothing about other people.
+        given = given_rates(base)
+        fresh = [
+            with_given(_level(name, pair, None, i), given.get(name, {}))
+            for i, (name, pair) in enumerate(people.items(), 1)
+        ]
+        title, year = (own_name(base), None) if anew else (made_own(base).name, base.year)
+        return Typed(refit(Institution(name=title, year=year, groups=base.groups, levels=tuple(fresh))), notes)
+
+
+def _people(base: Institution, rows: Rows, notes: list[str]) -> People:
+    rows = [
+        [(cell or "").strip() or None for cell in row] for row in rows if any(cell and cell.strip() for cell in row)
+    ]
+    if len(rows) > 1 and all(cell and cell[0].isalpha() for cell in rows[0][1:]):
+        header, *rows = rows
+        if words.key(base.groups.second) in (words.key(header[1] or ""), words.gender_in(header[1] or "")):
+            rows = [[name, second, first] for name, first, second in rows]
+    if not rows:
+        raise ImportProblem("Type or paste a row for each level, entry level first.")
+    counts = pairs(rows, 1, labels(base)[1:], notes)
+    if counts is None:
+        raise ImportProblem(f"Row 1: {labels(base)[1]} needs a whole number. Write 0 if there are none.")
+    names = [row[0] or "" for row in rows]
+    keys = [words.key(name) for name in names]
+    if twice := [name for i, name in enumerate(names) if name and keys[i] in keys[:i]]:
+        raise ImportProblem(f'Two levels are named "{twice[0]}", and each needs its own name.')
+    total = tuple(sum(side) / 2 for side in zip(*counts, strict=True))  # if one row is the sum of the others
+    for number, (name, pair) in enumerate(zip(names, counts, strict=True), 1):
+        if not name and (len(names) < 3 or pair != total):
+            raise ImportProblem(f"Row {number}: the level needs a name.")
+        if not any(pair):
+            raise ImportProblem(f"Row {number}: a level needs at least one person.")
+    return dict(zip(names, counts, strict=True))
+
+
+def _checked(people: People, base: Institution, anew: bool, confirmed: bool, notes: list[str]) -> People:
+    """Without totals, and the right way up. What was already settled for the open institution is not asked again."""
+    same_levels = list(people) == base.level_names
+    were_hundreds = all(abs(sum(level.people) - 100) <= 1 for level in base.levels)
+    choices = Choices(
+        columns={"level": "Level", "women": "A", "men": "B"}, unit=1 if confirmed or were_hundreds else None
+    )
+    cells = pl.DataFrame(
+        [(name or None, *map(str, pair)) for name, pair in people.items()],
+        dict.fromkeys(("Level", "A", "B"), pl.String),
+        orient="row",
+    )
+    origins = pl.DataFrame({"row": range(1, cells.height + 1)}).with_columns(sheet=pl.lit(None, pl.String))
+    try:
+        tally = reading.sum_up(Table(cells, origins, headings={name: (name,) for name in cells.columns}), choices)
+    except Question as question:
+        raise Question(
+            question.topic, "These figures add up to 100, as percentages do. The table needs numbers of people.", ""
+        ) from None
+    if same_levels:
+        return people
+    proposal = levels.propose(replace(tally, ranks={}), history=False)
+    if proposal.doubt and not confirmed:
+        raise Question("levels", f"{proposal.doubt} If so, delete that row.", "")
+    notes += proposal.notes
+    proposed = [words.key(level.name) for level in proposal.levels]
+    kept = {name: pair for name, pair in people.items() if words.key(name) in proposed}
+    if len(kept) > MAX_LEVELS:
+        raise ImportProblem(f"The table needs 1 to {MAX_LEVELS} levels, and has {len(kept)}.")
+    known = [name for name in base.level_names if name in kept]
+    as_before = not anew and len(known) > 1 and known == [name for name in kept if name in known]
+    if len(kept) < 2 or proposed != [words.key(name) for name in reversed(kept)] or confirmed or as_before:
+        return kept
+    if not anew or proposal.by_size:
+        raise Question(
+            "levels", "The top level seems to come first, and the entry level should.", "", subject=UPSIDE_DOWN
+        )
+    notes.append("The top level came first, so the table was turned over.")
+    return dict(reversed(kept.items()))
+
+
+def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> Institution:
+    """A level keeps its rates under its name, or in its place if it was only renamed."""
+    old = {level.name: level for level in base.levels}
+    if len(people) == len(old) and not anew:
+        old |= {
+            name: level
+            for name, level in zip(people, base.levels, strict=True)
+            if name not in old and level.name not in people
+        }
+    new = [_level(name, pair, old.get(name), number) for number, (name, pair) in enumerate(people.items(), 1)]
+    if base.has_pay and any(level.pay is None for level in new):
+        new = [level.but(pay=None) for level in new]
+        notes.append("Pay was left out, as the new level has none. Undo brings it back.")
+    same_ladder = [old.get(name) for name in people] == list(base.levels)
+    history = list(base.history) if same_ladder else []
+    if history and history[-1].year in (None, base.year):
+        history[-1] = history[-1].but(people=list(people.values()))
+    if base.history and not same_ladder:
+        notes.append("Earlier years and flows were left out, as they are for other levels. Undo brings them back.")
+    senior = next((name for name in people if name in old and old[name].name == base.senior_from), None)
+    same_people = list(people.values()) == [level.people for level in base.levels]
+    return base.but(levels=new, history=history, senior_from=senior, pay_today=base.pay_today if same_people else None)
+
+
+def _level(name: str, people: tuple[int, int], old: Level | None, number: int) -> Level:
+    try:
+        with explained(GENDERS):
+            if old:
+                return old.but(name=name, people=people)
+            new = Level(name=name, people=people)
+            return new.rated(Origin(how="assumed"), exit_rate=new.exit_rate, outside_hires=new.outside_hires)
+    except StudyError as error:
+        raise StudyError(f"Row {number}: {error}") from None

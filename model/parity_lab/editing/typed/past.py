@@ -1,0 +1,71 @@
+"""Typed figures from the past: last year's joiners and leavers, and an earlier year's headcounts."""
+
+from parity_lab.editing.typed.rows import Rows, Typed, made_own, pairs
+from parity_lab.fitting.history import refit
+from parity_lab.importer.problems import ImportProblem
+from parity_lab.study.errors import explained
+from parity_lab.study.groups import BOTH
+from parity_lab.study.institution import Counts, Institution, PastYear
+
+_FLOWS = {"hires": "hired", "promotions": "promoted in", "leavers": "who left"}
+
+
+def flow_labels(institution: Institution) -> list[str]:
+    return ["Level", *(f"{institution.groups.heading(group)} {done}" for done in _FLOWS.values() for group in BOTH)]
+
+
+def flow_rows(institution: Institution) -> Rows:
+    today = _years(institution)[-1]
+    return _rows(institution, [getattr(today, flow) for flow in _FLOWS])
+
+
+def with_flows(base: Institution, rows: Rows) -> Typed:
+    notes: list[str] = []
+    rows, labels = [list(row) for row in rows], flow_labels(base)
+    promoted = any(cell for row in rows[1:] for cell in row[3:5])
+    rows[0][3:5] = ["0", "0"] if promoted else [None, None]  # nobody is promoted into the entry level
+    flows = {flow: pairs(rows, 1 + 2 * i, labels[1 + 2 * i :], notes) for i, flow in enumerate(_FLOWS)}
+    for number, (level, left) in enumerate(zip(base.levels, flows["leavers"] or (), strict=False), 1):
+        hired = sum(flows["hires"][number - 1]) if flows["hires"] else 0
+        if max(left) > sum(level.people) + hired + 2:
+            raise ImportProblem(f'Row {number} has more leavers than staff: {max(left):,} left "{level.name}".')
+    *earlier, today = _years(base)
+    with explained(base.groups):
+        return _with_years(base, [*earlier, today.but(**flows)], notes)
+
+
+def earlier_rows(institution: Institution, year: int) -> Rows:
+    return _rows(institution, [next((past.people for past in institution.history if past.year == year), None)])
+
+
+def with_earlier(base: Institution, rows: Rows, year: int) -> Typed:
+    notes: list[str] = []
+    people = pairs(rows, 1, [base.groups.heading(group) for group in BOTH], notes)
+    *earlier, today = _years(base)
+    known = {past.year or 0: past for past in earlier}
+    with explained(base.groups):
+        if people is None:
+            known.pop(year, None)
+        else:
+            known[year] = known[year].but(people=people) if year in known else PastYear(year=year, people=tuple(people))
+        return _with_years(base, [*(known[year] for year in sorted(known)), today.but(year=base.year)], notes)
+
+
+def _years(institution: Institution) -> list[PastYear]:
+    """The history, ending with today."""
+    history = list(institution.history)
+    if history and history[-1].year in (None, institution.year):
+        return history
+    return [*history, PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))]
+
+
+def _with_years(base: Institution, years: list[PastYear], notes: list[str]) -> Typed:
+    informative = len(years) > 1 or any(getattr(years[0], flow) for flow in _FLOWS)
+    return Typed(refit(made_own(base).but(history=years if informative else ())), notes)
+
+
+def _rows(institution: Institution, columns: list[Counts | None]) -> Rows:
+    return [
+        [name, *(str(counts[i][group]) if counts else None for counts in columns for group in BOTH)]
+        for i, name in enumerate(institution.level_names)
+    ]

@@ -1,0 +1,90 @@
+"""A typed table: a row for each level, with its name first."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from parity_lab.importer.cells import numbers
+from parity_lab.importer.problems import ImportProblem
+from parity_lab.loading.presets import PRESETS, Preset, preset_of
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.origins import Origin
+from parity_lab.study.params import NAME_LENGTH
+
+Rows = list[list[str | None]]
+"""Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
+
+OWN_NAME = "Our institution"
+_EDITED = " (edited)"
+
+
+class Typed(NamedTuple):
+    institution: Institution
+    notes: list[str]
+
+
+def column(rows: Rows, at: int, label: str, notes: list[str], kind: numbers.Kind = "count") -> list[float | None]:
+    """A column's numbers, read as they are in a file, with None for a blank."""
+    cells = pl.Series(label, [row[at] for row in rows], pl.String).str.strip_chars().replace("", None)
+    values = numbers.parse(cells, notes, kind)
+    for number, (cell, value) in enumerate(zip(cells, values, strict=True), 1):
+        if cell and (value is None or (kind == "count" and value % 1)):
+            needed = "a whole number" if kind == "count" else "a number"
+            raise ImportProblem(f'Row {number}: {label} is "{cell[:40]}". It needs {needed}, 0 or more.')
+    return values.to_list()
+
+
+def pairs(rows: Rows, at: int, labels: Sequence[str], notes: list[str]) -> list[tuple[int, int]] | None:
+    """Two columns of people, or None if both are blank."""
+    first, second = (column(rows, at + i, labels[i], notes) for i in range(2))
+    if all(value is None for value in first + second):
+        return None
+    for number, pair in enumerate(zip(first, second, strict=True), 1):
+        if None in pair:
+            raise ImportProblem(
+                f"Row {number}: {labels[pair.index(None)]} needs a whole number. Write 0 if there are none."
+            )
+    return [(int(a or 0), int(b or 0)) for a, b in zip(first, second, strict=True)]
+
+
+def example_of(institution: Institution) -> Preset | None:
+    """The example whose headcounts these still are, whatever it has been renamed or given since."""
+    own = [(level.name, level.people) for level in institution.levels]
+    alike = (p for p in PRESETS.values() if own == [(level.name, level.people) for level in p.institution.levels])
+    return PRESETS[key] if (key := preset_of(institution)) else next(alike, None)
+
+
+def made_own(institution: Institution) -> Institution:
+    """An example that is edited must not pass for the published one."""
+    if preset_of(institution) is None:
+        return institution
+    return institution.but(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
+
+
+def own_name(institution: Institution) -> str:
+    """The name for new figures: the user's, if they have given one."""
+    return OWN_NAME if preset_of(institution) or institution.name.endswith(_EDITED) else institution.name
+
+
+def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:
+    """By level, the rates and the growth that the user has set. Those that came with an example are not theirs."""
+    example = example_of(institution)
+    found = {}
+    for i, level in enumerate(institution.levels):
+        fields = [name for name, origin in level.origins if origin.how == "given"] + (
+            ["growth"] if level.growth else []
+        )
+        theirs = [
+            name
+            for name in fields
+            if not example or getattr(level, name) != getattr(example.institution.levels[i], name)
+        ]
+        if theirs:
+            found[level.name] = {name: getattr(level, name) for name in theirs}
+    return found
+
+
+def with_given(level: Level, given: Mapping[str, Any]) -> Level:
+    rates = {name: value for name, value in given.items() if name != "growth"}
+    return level.rated(Origin(), **rates).but(growth=given.get("growth", level.growth))

@@ -1,0 +1,101 @@
+"""Reading and writing study files."""
+
+import json
+import re
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+from parity_lab.fitting.steady import complete
+from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.loading.migration import from_version_1, with_origins
+from parity_lab.loading.presets import PRESETS
+from parity_lab.saving import save
+from parity_lab.study.errors import StudyError, explained, shown
+from parity_lab.study.params import repeated
+from parity_lab.study.study import FORMAT_VERSION, Study
+from parity_lab.version import MODEL_VERSION
+
+MAX_FILE_BYTES = 400_000
+_NUMBERS = re.compile(r"\[\n[-+\de.,\s]*\]")
+
+
+def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
+    """A study from its JSON, the same as a dict, or a file's path. Raises StudyError.
+
+    Older formats are migrated, and the rates that the baseline leaves out are fitted.
+    """
+    if isinstance(text, PathLike):
+        with open(text, "rb") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+    data = dict(text) if isinstance(text, Mapping) else _parsed(text)
+    version = data.get("version") if isinstance(data, dict) else None
+    if type(version) is int and version > FORMAT_VERSION:
+        raise StudyError(
+            f"version is {shown(version)}, so a newer Parity Lab saved this study. "
+            f"Allowed: up to {FORMAT_VERSION}. Update Parity Lab to open it."
+        )
+    old = type(version) is int and version == 1
+    with explained():
+        study = Study.model_validate(_with_preset_spelled_out(from_version_1(data) if old else data))
+        baseline = complete(study.baseline)
+        if "drift" not in study.assumptions.model_fields_set:
+            study = study.assuming(drift=usual_assumptions(baseline).drift)
+        return study.but(baseline=with_origins(baseline) if old and "model_version" in data else baseline)
+
+
+def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:
+    """The study as JSON with every value spelled out, so that no later default can alter it. Saved to any `path`."""
+    text = study.model_copy(update={"model_version": MODEL_VERSION}).model_dump_json(indent=None if compact else 2)
+    text = _NUMBERS.sub(lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text)
+    if path is not None:
+        save(path, text)
+    return text
+
+
+def version_notice(study: Study) -> str | None:
+    if study.model_version == MODEL_VERSION:
+        return None
+    return (
+        f"This study was saved with version {study.model_version} of the model. It is shown with "
+        f"version {MODEL_VERSION}, whose numbers differ."
+    )
+
+
+def _with_preset_spelled_out(data: Any) -> Any:
+    """Return the study's data, with a baseline that names a preset replaced by that preset's fields."""
+    baseline = data.get("baseline") if isinstance(data, dict) else None
+    if not isinstance(baseline, dict) or "preset" not in baseline:
+        return data
+    given = dict(baseline)
+    preset = given.pop("preset")
+    if others := sorted(set(given) - {"year", "benchmark", "senior_from"}):
+        raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
+    if not isinstance(preset, str) or preset not in PRESETS:
+        raise StudyError(f"baseline: preset {preset!r:.40} is unknown. Allowed: {', '.join(PRESETS)}.")
+    return {**data, "baseline": dict(PRESETS[preset].institution) | given}
+
+
+def _parsed(text: str | bytes) -> Any:
+    if len(text) > MAX_FILE_BYTES:
+        raise StudyError(f"A study file may hold {MAX_FILE_BYTES // 1000} kB, and this one is larger.")
+    if isinstance(text, str) and text.endswith(".json"):
+        raise StudyError("This is a file's name, not its text. To read the file, give it as a pathlib.Path.")
+    try:
+        return json.loads(
+            text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats
+        )
+    except json.JSONDecodeError as error:
+        fault = error.msg.removesuffix(" at")
+        raise StudyError(f"This is not valid JSON: {fault} at line {error.lineno}, column {error.colno}.") from None
+    except StudyError:
+        raise
+    except (ValueError, RecursionError):
+        raise StudyError("This is not a study file: it should be JSON text, saved as UTF-8.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise StudyError(f"The field {shown(repeated([key for key, _ in pairs]))} is given twice.")
+    return fields

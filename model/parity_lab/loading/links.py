@@ -1,0 +1,82 @@
+"""A whole study as one URL-safe token: its JSON with every value spelled out, deflated, in base64url.
+
+Deflate may quote from link_dictionary.txt, which holds what most studies say. That file is not a source of defaults:
+a value or field that it lacks only makes a link longer. It must never change, or links in the world would not open.
+"""
+
+import base64
+import json
+import re
+import zlib
+from itertools import accumulate, pairwise
+from operator import index
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from parity_lab.loading.files import MAX_FILE_BYTES, read_study, write_study
+from parity_lab.study.errors import StudyError
+from parity_lab.study.study import Study
+
+MAX_TOKEN = 6000  # leaves room within the 8 kB request line that proxies commonly allow
+DICTIONARY = Path(__file__).with_name("link_dictionary.txt").read_bytes().strip()
+_TABLES = ("people", "hires", "leavers", "promotions")
+_FOREIGN = re.compile(r"[^A-Za-z0-9_-]")
+_DAMAGED = "The link is damaged or was cut short. Copy all of it, or ask for the study file."
+
+
+def encode(study: Study) -> str:
+    deflater = zlib.compressobj(9, zdict=DICTIONARY)
+    packed = deflater.compress(_folded(study).encode()) + deflater.flush()
+    token = base64.urlsafe_b64encode(packed).decode().rstrip("=")
+    if token.endswith(("-", "_")):
+        token += "A"  # or a chat would take the last character for punctuation
+    if len(token) > MAX_TOKEN:
+        raise StudyError("This study is too large for a link. Save it as a file, and share that.")
+    return token
+
+
+def decode(token: str) -> Study:
+    """The study in a token, whatever mail has put into it or after it: the stream marks its end and has a checksum."""
+    token = _FOREIGN.sub("", unquote(token))
+    if len(token) > MAX_TOKEN + 100:  # allows for words stuck to its end
+        raise StudyError(f"A link may hold {MAX_TOKEN:,} characters, and this is longer. Use a study file.")
+    inflater = zlib.decompressobj(zdict=DICTIONARY)  # the first release's tokens name no dictionary, and use none
+    try:
+        text = inflater.decompress(base64.urlsafe_b64decode(token + "A" * (-len(token) % 4)), MAX_FILE_BYTES + 1)
+    except zlib.error:
+        raise StudyError(_DAMAGED) from None
+    if len(text) > MAX_FILE_BYTES:
+        raise StudyError(
+            f"The link unpacks to more than {MAX_FILE_BYTES // 1000} kB, which no study needs. Ask for a new link."
+        )
+    if not inflater.eof:
+        raise StudyError(_DAMAGED)
+    return read_study(_unfolded(text) if text.startswith(b"[") else text)
+
+
+def _folded(study: Study) -> str:
+    """The study and, apart, its history's counts: for each table, level and group, the changes from year to year."""
+    data = json.loads(write_study(study, compact=True))
+    changes = {}
+    for name in _TABLES:
+        years = [year for year in data["baseline"]["history"] if year[name]]
+        series = zip(*([count for row in year[name] for count in row] for year in years), strict=True)
+        changes[name] = [now - before for counts in series for before, now in pairwise((0, *counts))]
+        for year in years:
+            year[name] = True
+    return json.dumps([data, changes], separators=(",", ":"), ensure_ascii=False)
+
+
+def _unfolded(text: bytes) -> dict[str, Any]:
+    try:
+        data, changes = json.loads(text)
+        for name, steps in changes.items():
+            years = [year for year in data["baseline"]["history"] if year[name]]
+            span = len(years) or 1
+            series = [list(accumulate(map(index, steps[at : at + span]))) for at in range(0, len(steps), span)]
+            for year, counts in zip(years, zip(*series, strict=True), strict=True):
+                year[name] = [list(counts[at : at + 2]) for at in range(0, len(counts), 2)]
+        return dict(data)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise StudyError(_DAMAGED) from None

@@ -1,0 +1,141 @@
+"""The ready-made institutions."""
+
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+from parity_lab.fitting.history import fitted_to
+from parity_lab.fitting.steady import complete, if_even
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import Institution, Level, PastYear
+from parity_lab.study.origins import Origin, Origins
+from parity_lab.study.params import PAPER
+
+_OUR_TURNOVER = Origins(exit_rate=Origin(how="assumed"), outside_hires=Origin(how="assumed"))
+
+
+class Preset(NamedTuple):
+    institution: Institution
+    published: str
+    ours: str
+
+    @property
+    def source(self) -> str:
+        return f"Published: {self.published}. Ours: {self.ours}."
+
+
+def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Institution:
+    names = ("Staff", "Manager", "Director", "VP", "Executive")
+    levels = (
+        Level(name=level, people=people, promotion_bias=bias if i else 0.0)
+        for i, (level, people) in enumerate(zip(names, counts, strict=True))
+    )
+    return complete(Institution(name=name, levels=tuple(levels)))
+
+
+def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution:
+    levels = (
+        Level(name=level, people=(women, men), exit_rate=(exits, exits), outside_hires=outside, origins=_OUR_TURNOVER)
+        for level, women, men, exits, outside in rows
+    )
+    return complete(Institution(name=name, levels=tuple(levels)))
+
+
+def paper_team(women: int = 20) -> Institution:
+    """The paper's institution: 100 people, one level and no turnover."""
+    team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0))
+    return complete(Institution(name="The paper's 100 people", levels=(team,)))
+
+
+def _public_service() -> Preset:
+    data = json.loads(files("parity_lab.loading").joinpath("aps_history.json").read_bytes())
+    history = [PastYear(**past) for past in data["history"]]
+    return Preset(
+        fitted_to(history, data["levels"], name="Australian Public Service", senior_from="SES 1"),
+        f"headcounts, hires and leavers for 2003 to 2017, from the {data['source']}",
+        "the merging of trainees to APS 4, and the rates, which are fitted to those figures",
+    )
+
+
+_POST = (
+    "the headcounts and promotion gap of a made-up company in The Mathematics of Gender Bias (2017)",
+    "the levels' names and the 12% exit rate",
+)
+_PRESS = "as reported in the press"
+_TURNOVER = "exit rates and outside hires, which are illustrative, and the promotion gap, which is fitted"
+_SIZES = f"the levels' sizes, {_TURNOVER}"
+
+DEFAULT_PRESET = "tech_company"
+HISTORY_PRESET = "australian_public_service"
+PRESETS = {
+    "tech_company": Preset(
+        _from_post("Tech company", [(30000, 70000), (2400, 7600), (192, 808), (15, 85), (1, 9)], 0.2), *_POST
+    ),
+    "balanced_company": Preset(
+        _from_post("Balanced company", [(50000, 50000), (4500, 5500), (405, 595), (36, 64), (3, 7)], 0.1),
+        *_POST,
+    ),
+    "paper": Preset(paper_team(), f"one level and no turnover, from {PAPER}", "100 meetings to a year"),
+    "corporate_us": Preset(
+        _fitted(
+            "US corporation",
+            ("Entry level", 14400, 15600, 0.15, 0.0),
+            ("Manager", 3200, 4800, 0.12, 0.3),
+            ("Director", 900, 1600, 0.12, 0.3),
+            ("VP", 256, 544, 0.12, 0.3),
+            ("SVP", 70, 180, 0.12, 0.3),
+            ("C-suite", 13, 37, 0.15, 0.3),
+        ),
+        f"the shares, from McKinsey & LeanIn.Org, Women in the Workplace 2022, {_PRESS}",
+        _SIZES,
+    ),
+    "eu_university": Preset(
+        _fitted(
+            "EU university",
+            ("Early career (grade C)", 705, 795, 0.12, 0.0),
+            ("Mid-career (grade B)", 360, 540, 0.06, 0.3),
+            ("Professor (grade A)", 130, 370, 0.06, 0.3),
+        ),
+        f"the shares, from the European Commission's She Figures 2021, {_PRESS}",
+        _SIZES,
+    ),
+    "us_law_firm": Preset(
+        _fitted("US law firm", ("Associate", 503, 497, 0.18, 0.0), ("Partner", 139, 361, 0.07, 0.3)),
+        f"the shares, from NALP's figures for 2023, {_PRESS}",
+        _SIZES,
+    ),
+    "uk_civil_service": Preset(
+        _fitted(
+            "UK Civil Service",
+            ("Administrative", 77540, 59620, 0.1, 0.0),
+            ("Executive Officer", 74880, 56390, 0.08, 0.55),
+            ("Higher and Senior Officer", 72860, 68660, 0.07, 0.4),
+            ("Grades 6 and 7", 33930, 35510, 0.07, 0.25),
+            ("Senior Civil Service", 3410, 3810, 0.12, 0.2),
+        ),
+        "the headcounts, from Civil Service Statistics 2022, table 1",
+        _TURNOVER,
+    ),
+    HISTORY_PRESET: _public_service(),
+}
+
+
+def preset_of(institution: Institution) -> str | None:
+    """The id of the preset that `institution` is, in either reading, or None for somebody's own.
+
+    Its year, benchmark and senior levels are the reader's to choose, and with a history so is its growth.
+    """
+    women = institution.levels[0].people[FIRST]
+    for key, preset in PRESETS.items():
+        if preset.institution.name == institution.name:
+            known = paper_team(women) if key == "paper" and women <= 100 else preset.institution
+            numbers = _numbers(institution)
+            return key if numbers == _numbers(known) or numbers == _numbers(if_even(known)) else None
+    return None
+
+
+def _numbers(institution: Institution) -> object:
+    free = {"origins", "growth"} if institution.history else {"origins"}
+    levels = [level.model_dump(exclude=free) for level in institution.levels]
+    return institution.groups, levels, institution.history

@@ -1,0 +1,77 @@
+"""The part of a document that states its assumptions and limits."""
+
+from collections.abc import Sequence
+
+from parity_lab.engine.runs import Runs
+from parity_lab.loading.defaults import changed_assumptions
+from parity_lab.reports.documents.parts import Cell, Figure, Part, Point, Table
+from parity_lab.reports.manual import LIMITS
+from parity_lab.reports.sentences.baseline import source
+from parity_lab.reports.sentences.caveats import notes
+from parity_lab.reports.sentences.rate_origins import basis, origin_words
+from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.groups import BOTH
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.params import Param
+from parity_lab.study.study import Study
+from parity_lab.study.units import PEOPLE, PERCENT, Unit
+from parity_lab.study.words import upper_first
+
+LIMIT_POINTS = [Point(words, heading) for heading, words in LIMITS.items()]
+
+
+def assumptions_and_limits(study: Study, results: Sequence[Runs], said_before: Sequence[str]) -> Part:
+    params = Assumptions.params(study.baseline.groups)
+    changed = [f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()]
+    found = notes(study, results)
+    said = [
+        Point(source(study.baseline), "Source"),
+        *(Point(f"{upper_first(rates)}.", how) for how, rates in basis(study.baseline).items()),
+        Point(f"{'; '.join(changed) or 'None'}.", "Changed assumptions"),
+        *(Point(note, ", ".join(names)) for note, names in found.items() if note not in said_before),
+    ]
+    return Part("Assumptions and limits", "This is a simulation for comparing options, not a forecast.", said)
+
+
+def assumption_table(study: Study) -> Table:
+    changed = changed_assumptions(study)
+    rows: list[list[Cell]] = [
+        [
+            p.label,
+            _value(p, getattr(study.assumptions, name)),
+            p.unit,
+            "yes" if name in changed else "",
+            p.evidence,
+            p.source,
+        ]
+        for name, p in Assumptions.params(study.baseline.groups).items()
+    ]
+    return Table("Assumptions", ["Assumption", "Value", "Unit", "Changed", "Basis", "Source"], rows)
+
+
+def _value(param: Param, value: object) -> Cell:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return param.show(value)
+    scale, suffix = (100, "%") if param.kind == "share" else (1, "")
+    decimals = f"{value * scale:.8f}".rstrip("0").partition(".")[2]
+    return Figure(value, Unit(len(decimals), scale, suffix))
+
+
+def rate_table(institution: Institution) -> Table:
+    """Each level's rates, one to a row, with how each was got."""
+    groups = institution.groups
+    rows: list[list[Cell]] = []
+    for level in institution.levels[::-1]:
+        entry = level is institution.levels[0]
+        origins = dict(level.origins)
+        for name, param in Level.params(groups).items():
+            value = getattr(level, name)
+            if name == "people" or value is None or (entry and name in ("promotion_bias", "outside_hires")):
+                continue
+            how = origin_words(name, origins[name]) if name in origins else "as given" if value else "assumed"
+            each = (
+                {f"{param.label}, {groups.people(g)}": value[g] for g in BOTH} if param.pair else {param.label: value}
+            )
+            unit = PERCENT if param.kind == "share" else PEOPLE
+            rows += [[level.name, label, Figure(figure, unit), how] for label, figure in each.items()]
+    return Table("Each level's rates", ["Level", "Rate", "Value", "How it was got"], rows)

@@ -1,0 +1,104 @@
+"""What needs explaining about a study's results. Each note is said once, with the scenarios that it concerns."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from parity_lab.analysis.comparison.differences import Outcome, change
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import COST, LEAVERS_BY_CAUSE, RECEIVED, SHARE
+from parity_lab.engine.runs import Runs, leaving_rate
+from parity_lab.reports.sentences.baseline import baseline_notes
+from parity_lab.study.groups import BOTH, SECOND
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.ladder import MOST_SEATS
+from parity_lab.study.study import Scenario, Study
+from parity_lab.study.words import percent, plural
+
+_POOLED = (AT_ALL, AT_SENIOR)
+
+
+def notes(study: Study, results: Sequence[Runs]) -> dict[str, list[str]]:
+    """Each note, with the names of its scenarios. A note on the whole study has none."""
+    found: dict[str, list[str]] = {note: [] for note in study_notes(study)}
+    for case, runs in zip(study.cases, results, strict=True):
+        for note in (*warnings(study, case, runs, results[0]), *_on_costs(study, case, runs, results[0])):
+            found.setdefault(note, []).append(case.name)
+    return found
+
+
+def study_notes(study: Study) -> Iterator[str]:
+    yield from baseline_notes(study.baseline)
+    if any(rung.seats_in(study.assumptions.years) == MOST_SEATS for rung in study.baseline.ladder):
+        yield "Growth is stopped at a billion people in a level."
+    levers = (lever for case in study.scenarios for lever in case.interventions)
+    yield from dict.fromkeys(lever.caution for lever in levers if lever.caution)
+
+
+def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
+    """Why a lever does nothing here, or less than a reader would expect."""
+    for lever in scenario.interventions:
+        if lever.start_year > study.assumptions.years:
+            start = study.baseline.when(lever.start_year)
+            yield f"{lever.title} starts in {start}, after the last year shown, so it never acts."
+        else:
+            yield from lever.caveats(study, [other for other in scenario.interventions if other is not lever])
+
+
+def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[str]:
+    """What whoever moves this scenario's levers should see at once. It needs no meetings."""
+    found, institution = list(caveats(study, scenario)), study.baseline
+    if (replaced := runs.replaced.mean()) >= 0.5:
+        found.append(f"Acting at once replaces {plural(replaced, 'person', 'people')}.")
+    if lowered := _lowered(study, scenario, runs, baseline):
+        found.append(f"This lowers the share of {institution.groups.people()} at {institution.name_levels(lowered)}.")
+    return list(dict.fromkeys(found))
+
+
+def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:
+    """The levels that lose, where the scenario sets a share below one of today's."""
+    shares = [s.high for now in study.schedule(scenario.interventions) for s in now.shifts if s.rate == "hire_share"]
+    if not shares or min(shares) >= max(max(rung.share, rung.hire_share) for rung in study.baseline.ladder):
+        return []
+    outcomes = [Outcome(SHARE, level) for level in range(len(study.baseline.levels))]
+    return [
+        share.scope
+        for share in outcomes
+        if share.change(runs, baseline).direction < 0
+        and share.show(share.mean(runs)) != share.show(share.mean(baseline))
+    ]
+
+
+def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> Iterator[str]:
+    groups = study.baseline.groups
+
+    def rises(outcome: Outcome) -> bool:
+        return outcome.change(runs, baseline).direction > 0
+
+    def evens_out(scope: int) -> bool:
+        before, after = (Outcome(SHARE, scope).mean(results) for results in (baseline, runs))
+        return before < after and abs(after - 0.5) < abs(before - 0.5) - 0.01
+
+    if (worn_down := LEAVERS_BY_CAUSE[1]) in runs:
+        first, second = (percent(rate, 1) for rate in leaving_rate(runs, worn_down, AT_ALL))
+        yield (
+            f"Each year {first} of {groups.people()} and {second} of {groups.people(SECOND)} leave because of the "
+            "strain, on a threshold that has no data behind it."
+        )
+    if any(rises(Outcome(COST, at, SECOND)) and evens_out(at) for at in _POOLED):
+        yield groups.fill(
+            "The strain on {second} rises: as numbers even out, more meetings are mixed and {second} are outnumbered "
+            "more often."
+        )
+        if change(_pooled_cost(runs) - _pooled_cost(baseline)).direction > 0:
+            yield "The average strain over everyone rises too."
+    objecting = any(now.extra_targets or now.extra_allies for now in study.schedule(scenario.interventions))
+    if objecting and any(
+        rises(Outcome(COST, at, group)) and not rises(Outcome(RECEIVED, at, group)) for at in _POOLED for group in BOTH
+    ):
+        yield "Objecting and being confronted are a strain too, so strain can rise where comments do not."
+
+
+def _pooled_cost(runs: Runs) -> Array:
+    pooled: Array = np.nansum(runs[COST][-1, AT_ALL] * runs[SHARE][-1, AT_ALL], axis=0)
+    return pooled

@@ -1,0 +1,46 @@
+"""Sentences on today's headcounts and pay."""
+
+from parity_lab.analysis.diagnosis.headcounts import glass_ceiling_index, largest_drop, mean_pay_gap, overall_share
+from parity_lab.study.groups import SECOND
+from parity_lab.study.institution import Institution
+from parity_lab.study.units import PERCENT
+from parity_lab.study.words import percent, upper_first
+
+
+def shares_sentence(institution: Institution) -> str:
+    overall = f"{upper_first(institution.groups.people())} are {PERCENT.show(overall_share(institution.ladder))}"
+    top = f" and {PERCENT.show(institution.levels[-1].share)} at the top" if len(institution.levels) > 1 else ""
+    return f"{overall} of everyone{top}."
+
+
+def drop_sentences(institution: Institution) -> tuple[str, str]:
+    """Where the share drops most, and whether that could be chance."""
+    first = institution.groups.people()
+    if (drop := largest_drop(institution.ladder)) is None:
+        return f"The share of {first} does not drop at any step.", ""
+    below, above = institution.levels[drop.into - 1 : drop.into + 1]
+    odds = "less than 0.1%" if drop.p < 0.001 else f"up to {percent(drop.p, 1 if drop.p < 0.1 else 0)}"
+    return (
+        f"The share of {first} drops most from {below.name} ({PERCENT.show(below.share)}) to {above.name} "
+        f"({PERCENT.show(above.share)}).",
+        f"{'That is unlikely to be' if drop.p < 0.05 else 'That could be'} chance, which gives such a drop {odds} of "
+        "the time at these headcounts.",
+    )
+
+
+def ceiling_sentence(institution: Institution) -> str:
+    if len(institution.levels) == 1 or (index := glass_ceiling_index(institution.ladder)) is None:
+        return ""
+    return f"The Glass Ceiling Index, their share overall ÷ their share at the top, is {index:.2f}."
+
+
+def pay_sentence(institution: Institution) -> str | None:
+    if (mean := mean_pay_gap(institution)) is None:
+        return None
+
+    def gap(size: float) -> str:
+        return f"{PERCENT.show(abs(size))} {'more' if PERCENT.rounded(size) < 0 else 'less'}"
+
+    groups, today = institution.groups, institution.pay_today
+    median = f", and {gap(today.median_gap)} at the median" if today else ""
+    return f"{upper_first(groups.people())} are paid {gap(mean)} than {groups.people(SECOND)} on average{median}."

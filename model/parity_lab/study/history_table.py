@@ -1,0 +1,17 @@
+"""The history table, which the importer makes and the fit reads.
+
+It is a Polars DataFrame with a row for every year, level and group, sorted so: the entry level first, and the
+followed group first. Its columns are `year`, `level`, `gender` and `headcount`, and those of `hires`, `leavers`,
+`promotions` and `pay` that are known. What only each person's pay can tell travels beside it, as a `PayGap`.
+"""
+
+from typing import NamedTuple
+
+
+class PayGap(NamedTuple):
+    """Today's pay at full time, from each person's own. A gap is 1 − the first group's pay / the second's."""
+
+    mean: float
+    median: float
+    quartiles: tuple[tuple[int, int], ...]
+    """The people of each group in each quarter of the staff, lowest paid first."""
