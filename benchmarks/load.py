@@ -25,8 +25,8 @@ def own_study(number: int) -> Study:
     """The default study with a last scenario that no other number shares."""
     study = home_study()
     policy, objection, correction = (last := study.scenarios[-1]).interventions
-    items = [policy, objection.but(allies=0.1 + number / 10_000), correction]
-    return study.but(scenarios=[*study.scenarios[:-1], last.but(interventions=items)])
+    items = [policy, objection.replace(allies=0.1 + number / 10_000), correction]
+    return study.replace(scenarios=[*study.scenarios[:-1], last.replace(interventions=items)])
 
 
 async def arrivals(server: Server) -> None:

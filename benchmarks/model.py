@@ -37,7 +37,7 @@ def lever_move() -> None:
     sim.run_all(study)
     policy, *others = study.scenarios[-1].interventions
     shares = iter(range(51, 100))
-    moved = median_seconds(lambda: sim.run(study, [policy.but(share=next(shares) / 100), *others]), 11)
+    moved = median_seconds(lambda: sim.run(study, [policy.replace(share=next(shares) / 100), *others]), 11)
     report("One lever move on the default study", moved, "s", most=0.5)
 
 

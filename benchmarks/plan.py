@@ -70,7 +70,7 @@ if __name__ == "__main__":
         comments = Target(level="Senior", measure="comments", value=0, year=20)
         search("comments", STUDY, partial(suggested, target=comments))
         search("a ratio of 2", STUDY, given(Target(measure="ratio", value=2, year=10)))
-        search("a ratio out of reach", STUDY, given(comments.but(measure="ratio", value=0.2)))
+        search("a ratio out of reach", STUDY, given(comments.replace(measure="ratio", value=0.2)))
         for outcome in (Outcome(metric, AT_SENIOR) for metric in (SHARE, RECEIVED, COST)):
             up = "extra_objection" if outcome.needs_meetings else "promotion_correction"
             follow_up(f"Split: {outcome.metric.name}", 5, split, STUDY.scenarios[-1], outcome)

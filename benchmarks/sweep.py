@@ -21,7 +21,7 @@ GRID: dict[str, list[float]] = {"assumptions.seed": [1, 2, 3, 4], "scenarios.0.i
 def timed(name: str, executor: Executor | None) -> pl.DataFrame:
     study = opening_study()
     start = time.perf_counter()
-    table = sweep(study.but(scenarios=study.scenarios[:1]), GRID, executor=executor)
+    table = sweep(study.replace(scenarios=study.scenarios[:1]), GRID, executor=executor)
     report(f"A sweep of 8 points, {name}", time.perf_counter() - start, "s")
     return table
 

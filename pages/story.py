@@ -65,7 +65,7 @@ with picture:
 control, picture = step(
     "4. A small bias compounds",
     "Start with equal numbers, and let a few of the promotions due to women go to men instead. Each level is "
-    "drawn from the one below, so the loss is repeated at every rung.",
+    "drawn from the one below, so the loss is repeated at every promotion.",
 )
 bias = (
     control.slider(

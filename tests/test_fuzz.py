@@ -78,7 +78,7 @@ def study_or_message(read, given):
     except StudyError as error:
         message = str(error)
     else:
-        assert read_study(write_study(study)).but(model_version="x") == study.but(model_version="x")
+        assert read_study(write_study(study)).replace(model_version="x") == study.replace(model_version="x")
         return
     assert 10 < len(message.encode()) < 5000
 

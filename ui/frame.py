@@ -84,9 +84,9 @@ def _notices(here: str) -> None:
     current = visit()
     if current.problem:
         markup.text(current.problem, "problem")
-    if current.also:
-        markup.text(" ".join(current.also), "note")
-    current.problem, current.also = None, ()
+    if current.side_effects:
+        markup.text(" ".join(current.side_effects), "note")
+    current.problem, current.side_effects = None, ()
     if here == "institution" or UNSAVED_PARAM in st.query_params:
         keeping.warn_if_not_kept()
     for notice in filter(None, [altered_notice(current.study.baseline), version_notice(current.study)]):

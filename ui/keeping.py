@@ -24,7 +24,7 @@ _MOST_BYTES = 5_000_000
 _KINDS: dict[str, TypeAdapter[Any]] = {"visit": TypeAdapter(Visit)}
 
 
-def also(key: str, kind: Any) -> None:
+def keep_entry(key: str, kind: Any) -> None:
     """Keep this entry of session state too. Call it at the top level of a module under ui/."""
     _KINDS[key] = TypeAdapter(kind)
 
@@ -52,7 +52,7 @@ def restore() -> bool:
 
 def keep() -> None:
     current = visit()
-    lasting = replace(current, steps=current.steps[-_STEPS:], edited=False, problem=None, also=())
+    lasting = replace(current, steps=current.steps[-_STEPS:], edited=False, problem=None, side_effects=())
     entries = {key: st.session_state[key] for key in tuple(_KINDS) if key in st.session_state} | {"visit": lasting}
     text = b",".join(b'"%s":%s' % (key.encode(), _KINDS[key].dump_json(value)) for key, value in entries.items())
     tab.current().keep(base64.b64encode(zlib.compress(b"{%s}" % text, 1)).decode())

@@ -19,8 +19,8 @@ from ui.state import visit
 _EXACT = "exact-counts-of"
 _FORMS = {False: "Protect small counts", True: "Exact counts"}
 _shareable = lru_cache(maxsize=16)(shareable)
-keeping.also(_EXACT, Institution | None)
-keeping.also("link-asked-for", Institution)
+keeping.keep_entry(_EXACT, Institution | None)
+keeping.keep_entry("link-asked-for", Institution)
 
 
 def shared_study(exact_counts: bool = False) -> Study:

@@ -78,7 +78,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
     def document(make: Maker, sim: Simulator) -> str | bytes:
         """From Plan, it also answers the target that the page suggested."""
         suggested = page == "plan" and not study.target and not study.plan
-        return make(sim, study.but(target=opening_target(sim, study, scope)) if suggested else study, scope, link)
+        return make(sim, study.replace(target=opening_target(sim, study, scope)) if suggested else study, scope, link)
 
     for suffix, output in OUTPUTS.items():
         if output.button and output.make:

@@ -22,7 +22,7 @@ UPLOAD = "upload"
 _MOST_STEPS = 50
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     """A change, and how to take it back."""
 
     done: str
@@ -35,13 +35,13 @@ class Visit:
     """One visitor's state. Their tab keeps a copy, so every field must be something that pydantic can put in JSON."""
 
     study: Study = field(default_factory=home_study)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[UndoStep] = field(default_factory=list)
     token: str | None = None
     """The token last read from or written to the address bar."""
     edited: bool = False
     """Whether a widget changed the study just now, in which case the address bar is out of date."""
     problem: str | None = None
-    also: Sequence[str] = ()
+    side_effects: Sequence[str] = ()
     """What the last change altered besides what was asked for."""
     linkable: set[str] = field(default_factory=set)
     """Digests of own institutions that came in a link, or for which the visitor asked for one."""
@@ -84,7 +84,7 @@ def edit(
     try:
         with explained(current.study.baseline.groups):
             changed = change(current.study)
-        study, also = changed if isinstance(changed, Edit) else Edit(changed)
+        study, side_effects = changed if isinstance(changed, Edit) else Edit(changed)
         limits.check(study, limits.APP)
     except StudyError as error:
         current.problem = f"{refusal} {error}"
@@ -92,8 +92,8 @@ def edit(
     if study != current.study:
         if "level" not in looking and study.baseline.level_names != current.study.baseline.level_names:
             looking["level"] = _followed_focus(current.study, study.baseline)
-        step = Step(done, current.study, {name: st.query_params.get(name) for name in looking})
-        current.steps, current.also = [*current.steps[1 - _MOST_STEPS :], step], also
+        step = UndoStep(done, current.study, {name: st.query_params.get(name) for name in looking})
+        current.steps, current.side_effects = [*current.steps[1 - _MOST_STEPS :], step], side_effects
     _show(study, looking)
     return True
 
@@ -102,7 +102,7 @@ def undo() -> None:
     current = visit()
     if current.steps:
         step = current.steps.pop()
-        current.also = ()
+        current.side_effects = ()
         _show(step.study, step.view)
 
 
@@ -115,8 +115,8 @@ def add_scenario(name: str, levers: Sequence[Lever] = ()) -> None:
 
 
 def open_study(study: Study, done: str = "Opened another study", **looking: str | None) -> None:
-    also = ["This replaced the study that was open. Undo brings it back."]
-    edit(lambda _: Edit(study, also), done, looking={"level": None, **looking})
+    side_effects = ["This replaced the study that was open. Undo brings it back."]
+    edit(lambda _: Edit(study, side_effects), done, looking={"level": None, **looking})
 
 
 def _show(study: Study, looking: Mapping[str, str | None]) -> None:

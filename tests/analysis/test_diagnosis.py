@@ -26,5 +26,5 @@ def test_the_pay_gap_is_worded_in_its_direction():
     institution = study_of([(30, 10, {"pay": 100}), (10, 30, {"pay": 200})]).baseline
     assert mean_pay_gap(institution) == pytest.approx(1 - 125 / 175)
     assert pay_sentence(institution) == "Women are paid 28.6% less than men on average."
-    measured = institution.but(pay_today=PayToday(mean_gap=-0.047, median_gap=0.02))
+    measured = institution.replace(pay_today=PayToday(mean_gap=-0.047, median_gap=0.02))
     assert pay_sentence(measured) == "Women are paid 4.7% more than men on average, and 2.0% less at the median."

@@ -13,7 +13,7 @@ from parity_lab.loading import links
 from parity_lab.loading.files import write_study
 from tests.ui.driving import QUICK
 
-OWN = QUICK.but(baseline=QUICK.baseline.but(name="Quillwright", levels=QUICK.baseline.levels[:3]))
+OWN = QUICK.replace(baseline=QUICK.baseline.replace(name="Quillwright", levels=QUICK.baseline.levels[:3]))
 
 
 def need(found, reason):

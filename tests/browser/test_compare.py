@@ -82,7 +82,7 @@ def test_the_share_menu_copies_saves_and_opens(visit):
     ]
     assert read_study(download(page, "Save the study (JSON)")) == QUICK
 
-    chooser, two = page.locator("input[type=file]"), QUICK.but(scenarios=QUICK.scenarios[:1])
+    chooser, two = page.locator("input[type=file]"), QUICK.replace(scenarios=QUICK.scenarios[:1])
     chooser.set_input_files(
         {"name": "a.json", "mimeType": "application/json", "buffer": two.model_dump_json().encode()}
     )

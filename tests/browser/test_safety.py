@@ -24,7 +24,7 @@ STUDY = study_of(
     years=3,
     exit_threshold=9,
 )
-STUDY = STUDY.but(scenarios=[STUDY.scenarios[0].but(name=NAMES["scenario"])])
+STUDY = STUDY.replace(scenarios=[STUDY.scenarios[0].replace(name=NAMES["scenario"])])
 
 
 def assert_nothing_was_interpreted(page):
@@ -68,7 +68,7 @@ def test_hostile_names_stay_text_on_the_other_pages(visit, server):
 
 
 def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, tmp_path):
-    study = STUDY.but(scenarios=[*STUDY.scenarios, {"name": "</script><b>x</b>"}])
+    study = STUDY.replace(scenarios=[*STUDY.scenarios, {"name": "</script><b>x</b>"}])
     page = visit(address(study))
     brief = shutil.copy(fetch_brief(page), tmp_path / "brief.html")
     book = openpyxl.load_workbook(shutil.copy(download(page, "Workbook (Excel)"), tmp_path / "book.xlsx"))

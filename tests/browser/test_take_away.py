@@ -10,7 +10,9 @@ from parity_lab.loading.presets import PRESETS
 from tests.browser.driving import address, fetch_brief, study_in
 
 FULL = opening_study(PRESETS["uk_civil_service"].institution).assuming(replicates=20, years=8, exit_threshold=40)
-FULL = FULL.but(scenarios=[*FULL.scenarios, *(FULL.scenarios[2].but(name=f"Another way, no. {n}") for n in (1, 2))])
+FULL = FULL.replace(
+    scenarios=[*FULL.scenarios, *(FULL.scenarios[2].replace(name=f"Another way, no. {n}") for n in (1, 2))]
+)
 
 
 @pytest.mark.parametrize("study", [opening_study(), FULL], ids=["default", "five scenarios"])

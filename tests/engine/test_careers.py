@@ -52,8 +52,8 @@ def test_the_pay_gap_splits_and_levers_move_the_part_between_levels(sim):
 
 
 def test_the_table_names_the_groups_and_gives_the_gap_under_the_first(sim):
-    baseline = FIRM.baseline.but(groups=["Disabled", "Not disabled"])
-    study = FIRM.but(baseline=baseline, scenarios=[]).assuming(years=1, history_years=0, replicates=2)
+    baseline = FIRM.baseline.replace(groups=["Disabled", "Not disabled"])
+    study = FIRM.replace(baseline=baseline, scenarios=[]).assuming(years=1, history_years=0, replicates=2)
     table = results_table(study, sim.run_all(study))
     assert set(table["group"]) == {"Disabled", "Not disabled"}
     assert set(table.filter(table["metric"].str.contains("pay"))["group"]) == {"Disabled"}
@@ -93,7 +93,7 @@ def test_at_once_is_not_ramped_and_keeps_to_its_levels(sim):
 
 def test_two_of_a_type_at_different_levels_are_one_at_both(sim):
     apart = [Retention(levels=["Staff"]), Retention(levels=["Manager", "Director"])]
-    study = FIRM.but(scenarios=[{"name": "Both", "interventions": apart}])
+    study = FIRM.replace(scenarios=[{"name": "Both", "interventions": apart}])
     assert same(sim.run(study, apart, meetings=False), sim.run(study, [Retention()], meetings=False))
 
 
@@ -112,7 +112,7 @@ def test_the_levelling_cut_equals_the_exit_rates():
 
 
 def test_the_reader_chooses_which_levels_are_senior(sim):
-    runs = sim.run(FIRM.but(baseline=FIRM.baseline.but(senior_from="Director")), meetings=False)
+    runs = sim.run(FIRM.replace(baseline=FIRM.baseline.replace(senior_from="Director")), meetings=False)
     assert np.array_equal(runs[SHARE][:, AT_SENIOR], runs[SHARE][:, 2])
 
 

@@ -76,7 +76,7 @@ def test_all_extremes_run_and_people_are_conserved(study):
     promoted_out = np.roll(promoted, -1, axis=1)
     assert (people == opening + hires + promoted - promoted_out - leavers).all()
     assert (opening.sum(axis=2) == figures["headcount"][:-1, :-2].sum(axis=2)).all()
-    seats = np.array([[rung.seats_in(year) for rung in study.baseline.ladder] for year in range(1, 5)])[..., None]
+    seats = np.array([[level.seats_in(year) for level in study.baseline.ladder] for year in range(1, 5)])[..., None]
     stayed = (opening - leavers - promoted_out).sum(axis=2)
     assert (people.sum(axis=2) == np.maximum(seats, stayed)).all()
     assert not any((v < 0).any() or np.isinf(v).any() for v in figures.values())

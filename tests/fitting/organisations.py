@@ -43,7 +43,7 @@ def simulated(seed, scale, years, drift=0.0, people=PEOPLE, exits=EXITS, shares=
 
 
 def only(history, *kinds):
-    return [past.but(**{k: None for k in ("hires", "leavers", "promotions") if k not in kinds}) for past in history]
+    return [past.replace(**{k: None for k in ("hires", "leavers", "promotions") if k not in kinds}) for past in history]
 
 
 def organisation(seed=0, scale=10, years=3, **rates):

@@ -46,7 +46,7 @@ def test_the_track_record_on_the_public_service():
     assert record.error_of_no_change == pytest.approx(0.03, abs=5e-5)
     assert record.error == pytest.approx(0.0154, abs=0.001)
     assert record.inside.mean() >= 0.65
-    assert track_record(APS.but(history=only(APS.history))).error <= 0.024
+    assert track_record(APS.replace(history=only(APS.history))).error <= 0.024
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_missing_year_is_not_taken_for_one_years_change():
 def test_figures_that_do_not_add_up_say_by_how_many():
     *earlier, last = simulated(0, 10, 2)
     hires = np.array(last.hires) + np.array([(7, 0), (0, 0), (0, 1)])
-    (remark,) = fit_remarks(fitted_to([*earlier, last.but(hires=hires.tolist())], NAMES))
+    (remark,) = fit_remarks(fitted_to([*earlier, last.replace(hires=hires.tolist())], NAMES))
     assert "by 7 people at Staff and 1 person at Director" in remark
 
 
@@ -147,7 +147,7 @@ def test_a_level_without_leavers_or_without_a_group_does_not_freeze():
     fitted = fitted_to([PastYear(year=year, **flows) for year in (2020, 2021)], ["A", "B"])
     assert fitted.levels[1].exit_rate == pytest.approx((0.5 / 6, 0.5 / 6), abs=1e-5)
     assert hows(fitted.levels[1]) == ["assumed"] * 4
-    none = [past.but(hires=[(0, 0)] * 2, leavers=[(0, 0)] * 2) for past in fitted.history]
+    none = [past.replace(hires=[(0, 0)] * 2, leavers=[(0, 0)] * 2) for past in fitted.history]
     still = fitted_to(none, ["A", "B"])
     assert not rates(still, "exit_rate").any()
     assert "Nobody left" in fit_remarks(still)[0]
@@ -158,9 +158,9 @@ def test_refitting_changes_nothing_and_keeps_what_was_given():
     assert refit(APS) == APS
     assert with_year(fitted_to(history[:-1], NAMES), history[-1]).ladder == fitted_to(history, NAMES).ladder
     fitted = organisation()
-    typed = fitted.but(levels=[fitted.levels[0].rated(Origin(), exit_rate=0.3), *fitted.levels[1:]])
+    typed = fitted.replace(levels=[fitted.levels[0].rated(Origin(), exit_rate=0.3), *fitted.levels[1:]])
     assert with_year(typed, history[-1]).levels[0].exit_rate == (0.3, 0.3)
-    assert refit(fitted.but(history=())).ladder == fitted.ladder
+    assert refit(fitted.replace(history=())).ladder == fitted.ladder
 
 
 def test_growth_is_offered_and_small_levels_take_that_of_the_whole():

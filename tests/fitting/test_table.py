@@ -7,11 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity_lab import StudyError, fit, read_study
-from parity_lab.analysis.diagnosis.suggested_scenarios import aimed_scenarios
+from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_scenarios
 from parity_lab.cli import main
 from parity_lab.fitting.flows import KINDS
 from parity_lab.fitting.table import fit_table, with_level_words
-from parity_lab.importer.history import PayGap
 from parity_lab.loading.files import write_study
 from parity_lab.loading.history_file import bare_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
@@ -20,6 +19,7 @@ from parity_lab.reports.charts.diagnosis import shares_chart
 from parity_lab.reports.charts.flows import flows_chart
 from parity_lab.reports.charts.history import track_chart, trend_chart
 from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful
+from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
 from tests.fitting.organisations import simulated, table_of
 
@@ -68,7 +68,7 @@ def histories(draw):
     years = sorted(draw(st.sets(st.integers(2015, 2021), max_size=4))) or [None]
     kinds = draw(st.sets(st.sampled_from(KINDS)))
     history = [PastYear(year=y, people=draw(counts), **{k: draw(counts | st.none()) for k in kinds}) for y in years]
-    history[-1] = history[-1].but(people=[pair if sum(pair) else (0, 1) for pair in history[-1].people])
+    history[-1] = history[-1].replace(people=[pair if sum(pair) else (0, 1) for pair in history[-1].people])
     pay = draw(st.none() | st.lists(st.tuples(*[st.none() | st.floats(1, 1e6)] * 2), min_size=levels, max_size=levels))
     return table_of(history, [f"L{i}" for i in range(levels)], ("Blue", "Green"), pay)
 
@@ -77,7 +77,7 @@ def histories(draw):
 @given(histories())
 def test_any_history_is_fitted_diagnosed_saved_and_shared(table):
     institution = fit_table(table).institution
-    study = bare_study(institution).but(scenarios=aimed_scenarios(institution))
+    study = bare_study(institution).replace(scenarios=suggested_scenarios(institution))
     said = [*basis(institution).values(), most_helpful(institution), growth_sentence(institution) or ""]
     for chart in filter(None, (draw(institution) for draw in (shares_chart, flows_chart, trend_chart, track_chart))):
         said += [chart.title, chart.about, chart.numbers().write_csv(), go.Figure.to_json(chart.figure, validate=False)]

@@ -4,10 +4,10 @@ import pytest
 from parity_lab.fitting.history import fitted_to
 from parity_lab.fitting.pooled_pay import gap_from_levels, pooled_pay
 from parity_lab.fitting.table import fit_table
-from parity_lab.importer.history import PayGap
 from parity_lab.loading.history_file import bare_study
 from parity_lab.privacy.sharing import shareable
 from parity_lab.reports.sentences.baseline import altered_notice, baseline_notes
+from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear, PayToday
 from parity_lab.study.plan import Plan
 from parity_lab.study.target import Target
@@ -53,7 +53,7 @@ def test_small_flows_show_neither_in_the_history_nor_in_the_rates(years, history
     def shared(n):
         flows = {"hires": [(30, 30), (n, 10)], "leavers": [(20, 20), (10 + n, 20)]}
         fitted = fitted_to([PastYear(year=year, people=[(200, 200), (60, 90)], **flows) for year in years], ["A", "B"])
-        return shareable(bare_study(fitted if history_kept else fitted.but(history=()))).baseline
+        return shareable(bare_study(fitted if history_kept else fitted.replace(history=()))).baseline
 
     one, other = shared(1), shared(2)
     assert one.altered == ("withheld",)
@@ -68,13 +68,13 @@ def test_small_flows_show_neither_in_the_history_nor_in_the_rates(years, history
 def test_small_quartiles_are_withheld():
     today = PayToday(mean_gap=0.1, median_gap=0.1, quartiles=[(20, 5), (15, 10), (13, 12), (2, 23)])
     study = study_of([(50, 50)])
-    shared = shareable(study.but(baseline=study.baseline.but(pay_today=today))).baseline
-    assert (shared.pay_today, shared.altered) == (today.but(quartiles=None), ("withheld",))
+    shared = shareable(study.replace(baseline=study.baseline.replace(pay_today=today))).baseline
+    assert (shared.pay_today, shared.altered) == (today.replace(quartiles=None), ("withheld",))
 
 
 def test_levers_and_the_target_follow_merged_levels():
     cuts = [{"type": "retention", "cut": cut, "levels": levels} for cut, levels in ((0.1, ["L4"]), (0.2, ["L2", "L3"]))]
-    shared = shareable(study_of(LADDER, [cuts]).but(target=Target(level="L4", value=0.5, year=2)))
+    shared = shareable(study_of(LADDER, [cuts]).replace(target=Target(level="L4", value=0.5, year=2)))
     assert [lever.levels for lever in shared.scenarios[0].interventions] == [("L3 and L4",), ("L2",)]
     assert shared.target.level == "L3 and L4"
 
@@ -89,7 +89,7 @@ def planned(level):
         levels=study.baseline.level_names, senior_from="L3", course=course, no_change=course, people=grid,
         shares=dict.fromkeys(["hires", "promotions", "leavers"], [(50, 50)] * 4),
     )  # fmt: skip
-    return study.but(target=target, plan=plan)
+    return study.replace(target=target, plan=plan)
 
 
 def test_a_plan_follows_unless_its_milestones_would_be_for_other_people():

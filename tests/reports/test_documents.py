@@ -14,7 +14,7 @@ from parity_lab.analysis.plan.tracking import with_figures
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.bidi import OFFICE_MARKS, isolated
-from parity_lab.reports.charts.printed import printed
+from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.contents import contents
 from parity_lab.reports.outputs import OUTPUTS
 from parity_lab.reports.sentences.baseline import altered_notice
@@ -95,7 +95,7 @@ def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, pl
 
 
 def test_a_target_without_a_plan_gets_a_proposal_and_a_plan_with_new_figures_its_standing(sim, planned):
-    assert "A proposed plan, not yet adopted" in text_of(sim, ".pptx", planned.but(plan=None))
+    assert "A proposed plan, not yet adopted" in text_of(sim, ".pptx", planned.replace(plan=None))
     fewer = [(level.people[0] // 2, level.people[1]) for level in planned.baseline.levels]
     later = with_figures(planned, 2018, {"people": fewer}).study
     slide = slide_on(open_slides(made(sim, ".pptx", later)), "The plan")
@@ -107,7 +107,7 @@ def test_other_groups_are_never_women_or_men_and_fitted_and_altered_figures_say_
     levels = [{"name": f"L{i}", "people": [60 - 20 * i, 90], "pay": 30_000 + 9000 * i} for i in range(3)]
     baseline = {"groups": ["Non-white", "White British"], "levels": levels, "altered": ["rounded"]}
     study = study_of(baseline, EVERY_LEVER, **TINY)
-    text = text_of(sim, suffix, study.but(target=opening_target(sim, study)))
+    text = text_of(sim, suffix, study.replace(target=opening_target(sim, study)))
     assert re.findall(r"(?i)\b(?:wo)?m[ae]n\b|gender(?! Bias)", text) == []
     assert "Non-white staff" in text
     assert altered_notice(study.baseline) in text
@@ -128,7 +128,7 @@ def test_the_barest_studies_make_sense(sim, suffix, baseline):
 @pytest.mark.parametrize("name", ["=1+1", "{=1+1}", "http://127.0.0.1/", "@SUM(1)", "<r><t>x</t></r>", "a\uffff"])
 def test_names_are_never_formulas_links_or_markup(sim, name):
     study = study_of([(5, 5, {"name": name}), (1, 5)], [[]], **TINY)
-    study = study.but(scenarios=[study.scenarios[0].but(name=name)])
+    study = study.replace(scenarios=[study.scenarios[0].replace(name=name)])
     charts = [chart for slide in open_slides(made(sim, ".pptx", study)) for chart in charts_of(slide)]
     for data in (made(sim, ".xlsx", study), *(charts[i].part.chart_workbook.xlsx_part.blob for i in (0, -1))):
         cells = cells_of(open_book(data))

@@ -27,9 +27,9 @@ def test_history_is_computed_once_and_a_lever_recomputes_one_scenario():
     sim.run_all(study)
     assert sim.cache.computed == 1 + 4
     first, *others = study.scenarios
-    sim.run_all(study.but(scenarios=[first.but(name="Renamed"), *others]))
+    sim.run_all(study.replace(scenarios=[first.replace(name="Renamed"), *others]))
     assert sim.cache.computed == 5
-    sim.run_all(study.but(scenarios=[first.but(interventions=[ExtraObjection()]), *others]))
+    sim.run_all(study.replace(scenarios=[first.replace(interventions=[ExtraObjection()]), *others]))
     assert sim.cache.computed == 6
 
 
@@ -121,7 +121,7 @@ def test_the_rule_check_of_a_large_study_evicts_neither_itself_nor_the_study():
     study = (
         opening_study()
         .assuming(history_years=0, meetings_per_year=1, replicates=140)
-        .but(scenarios=STUDY.scenarios[:1])
+        .replace(scenarios=STUDY.scenarios[:1])
     )
     sim = Simulator(Cache(int(3.5 * Simulator().run(study).nbytes)))
     sim.run_all(study)

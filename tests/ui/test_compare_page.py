@@ -81,7 +81,7 @@ def test_a_lever_that_is_taken_out_comes_back_as_it_was():
 
 
 def test_a_levers_years_are_calendar_years_and_its_errors_use_the_pages_labels():
-    study = study_of(PRESETS["tech_company"].institution.but(year=2030), [[EqualityPolicy(end_year=2)]], **TINY)
+    study = study_of(PRESETS["tech_company"].institution.replace(year=2030), [[EqualityPolicy(end_year=2)]], **TINY)
     app, key = open_app(study=study), "equality_policy-0-0-of-1"
     ran(inside(app, f"settings-{key}").number_input(key=f"{key}-set-start_year").set_value(2032))
     assert "at once, in 2032" in words(app)
@@ -149,7 +149,7 @@ def test_a_disputed_finding_is_marked_without_being_asked():
 
 
 def test_a_target_is_drawn_with_each_scenarios_chance():
-    app = open_app(study=QUICK.but(target={"level": "Senior", "value": 0.1, "year": 6}))
+    app = open_app(study=QUICK.replace(target={"level": "Senior", "value": 0.1, "year": 6}))
     assert words(app).count("✓ Reaches the target 100 times in 100") == 4
     assert all("diamond" in chart.proto.spec for chart in app.get("plotly_chart"))
 

@@ -34,8 +34,10 @@ def test_one_year_has_two_readings_and_nothing_measured():
 def test_other_groups_and_odd_names_stay_text():
     fitted = organisation(scale=100)
     pay = PayToday(mean_gap=0.1, median_gap=0.05, quartiles=[(9, 9)] * 4)
-    levels = [level.but(name=f"{i} {HOSTILE}") for i, level in enumerate(fitted.levels)]
-    app = open_app("institution", study_of(fitted.but(groups=["<b>A</b>", "B"], levels=levels, pay_today=pay), **QUICK))
+    levels = [level.replace(name=f"{i} {HOSTILE}") for i, level in enumerate(fitted.levels)]
+    app = open_app(
+        "institution", study_of(fitted.replace(groups=["<b>A</b>", "B"], levels=levels, pay_today=pay), **QUICK)
+    )
     assert "not a statutory return" in words(app)
     assert "women" not in words(app).lower()
     shown = [item.proto.body for item in app.get("html")] + [item.proto.spec for item in app.get("plotly_chart")]

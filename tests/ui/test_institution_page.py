@@ -101,7 +101,7 @@ def test_reloading_an_unsaved_study_says_what_happened():
 
 def test_the_file_left_longest_makes_room_for_a_new_one(monkeypatch):
     monkeypatch.setattr(held_file, "MOST_CELLS", 20)
-    files = [held_file.HeldFile([], held_file.Rows({}, read_sheets(COUNTS.encode()))) for _ in range(3)]
+    files = [held_file.HeldFile([], held_file.HeldRows({}, read_sheets(COUNTS.encode()))) for _ in range(3)]
     files[-1].read(files[-1].rows)
     assert [held.rows is None for held in files] == [True, False, False]
 

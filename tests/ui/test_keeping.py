@@ -7,7 +7,7 @@ from parity_lab.loading import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.hosting import tab
 from ui.institution.drafts import DRAFTS
-from ui.institution.held_file import HeldFile, Rows
+from ui.institution.held_file import HeldFile, HeldRows
 from ui.state import UPLOAD
 
 TOKEN = links.encode(QUICK)
@@ -23,7 +23,7 @@ def browser(monkeypatch):
 def test_a_new_session_has_all_that_the_last_one_had(browser):
     app = click(open_app(study=QUICK), "Add a scenario")
     before = app.session_state["visit"]
-    before.set_aside["All three"] = {"equality_policy": QUICK.scenarios[0].interventions[0].but(end_year=4)}
+    before.set_aside["All three"] = {"equality_policy": QUICK.scenarios[0].interventions[0].replace(end_year=4)}
     ran(app)
     assert open_app(s=before.token).session_state["visit"] == before
 
@@ -72,7 +72,7 @@ def test_the_ladder_comes_back_as_it_was_set(browser):
 
 def test_of_an_upload_only_the_name_is_kept_and_the_page_says_so(browser):
     app = open_app("institution", QUICK)
-    app.session_state[UPLOAD] = HeldFile(["staff.csv"], Rows({"staff.csv": b"Name,Level,Gender\nZebedee,A,?\n"}))
+    app.session_state[UPLOAD] = HeldFile(["staff.csv"], HeldRows({"staff.csv": b"Name,Level,Gender\nZebedee,A,?\n"}))
     ran(app)
     assert b"Zebedee" not in zlib.decompress(base64.b64decode(browser.work))
     assert "staff.csv The file's rows have been dropped" in words(open_app("institution", QUICK))

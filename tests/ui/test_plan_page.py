@@ -14,9 +14,9 @@ from tests.helpers import HOSTILE, study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 
 TINY = {"replicates": 1, "years": 2, "history_years": 0, "meetings_per_year": 3}
-DATED = QUICK.but(baseline=QUICK.baseline.but(year=2026))
+DATED = QUICK.replace(baseline=QUICK.baseline.replace(year=2026))
 STAFF = {"year": 2026, "levels": [{"name": HOSTILE, "people": [200_000, 800_000], "exit_rate": 0.1}]}
-CLOSED_FORM = study_of(STAFF, **TINY | {"replicates": 20}).but(target=only(0.4, 10, {"equality_policy": 0.6}))
+CLOSED_FORM = study_of(STAFF, **TINY | {"replicates": 20}).replace(target=only(0.4, 10, {"equality_policy": 0.6}))
 
 
 def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
@@ -51,7 +51,7 @@ def test_limits_and_costs_shape_the_answer():
 
 
 def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_up():
-    app = open_app("plan", study_of(years=3, replicates=20, history_years=1).but(target=Target(value=0.1, year=3)))
+    app = open_app("plan", study_of(years=3, replicates=20, history_years=1).replace(target=Target(value=0.1, year=3)))
     assert "needs no plan" in words(app)
     ran(app.selectbox(key="target-measure").set_value("comments"))
     target = open_study(app).target
@@ -85,7 +85,7 @@ def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
     ids=["one man", "only women"],
 )
 def test_every_question_is_answered_for_any_institution(study, verdict):
-    app = open_app("plan", study.assuming(exit_threshold=1).but(target=Target(value=0.5, year=2)))
+    app = open_app("plan", study.assuming(exit_threshold=1).replace(target=Target(value=0.5, year=2)))
     assert verdict in words(app)
     for question in ("split", "map", "sure", "when"):
         ran(app.button(key=f"ask-{question}").click())

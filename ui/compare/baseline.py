@@ -19,7 +19,7 @@ def about_baseline(study: Study, scope: int, full: bool) -> None:
     if reading := other_reading(baseline):
         words, other = reading
         share = Outcome(SHARE, scope)
-        (runs,) = study_results(study.but(baseline=other, scenarios=[]), meetings=False)
+        (runs,) = study_results(study.replace(baseline=other, scenarios=[]), meetings=False)
         markup.text(f"{words}, the share would be {share.show(share.mean(runs))}.", "small")
         st.button(
             "Make that the baseline",

@@ -18,7 +18,7 @@ from ui import markup
 from ui.charts import draw
 from ui.compare.baseline import about_baseline
 from ui.compare.levers import levers
-from ui.compare.scenarios import Column, scenario_menu
+from ui.compare.scenarios import ScenarioColumn, scenario_menu
 
 _LONG_NAME = 100  # letters across all columns, beyond which names take two lines
 WAITING = f'<div class="pl-waiting" style="height: {HEIGHT}px">Simulating the meetings…</div>'
@@ -45,7 +45,7 @@ def controls(column: DeltaGenerator, study: Study, case: int, scope: int, full: 
         if not case:
             about_baseline(study, scope, full)
             return
-        scenario = Column(case - 1, len(study.scenarios))
+        scenario = ScenarioColumn(case - 1, len(study.scenarios))
         if full:
             scenario_menu(scenario)
         levers(scenario, study.baseline, full)

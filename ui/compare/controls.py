@@ -54,7 +54,7 @@ def _focus(study: Study) -> None:
             view.put("level", None if key in senior else key)
         else:
             edit(
-                lambda study: study.but(baseline=senior[key]),
+                lambda study: study.replace(baseline=senior[key]),
                 "Changed which levels are senior",
                 looking={"level": None},
             )
@@ -100,11 +100,11 @@ def _assume(name: str, label: str, value: Any) -> None:
 
 
 def _set_benchmark(share: float) -> None:
-    edit(lambda study: study.but(baseline=study.baseline.but(benchmark=share)), "Changed the benchmark")
+    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed the benchmark")
 
 
 def _reset() -> None:
     def usual(study: Study) -> Study:
-        return study.but(assumptions=usual_assumptions(study.baseline).but(years=study.assumptions.years))
+        return study.replace(assumptions=usual_assumptions(study.baseline).replace(years=study.assumptions.years))
 
     edit(usual, "Reset the assumptions")

@@ -13,13 +13,13 @@ from parity_lab.study.params import Param
 from parity_lab.study.study import Scenario
 from parity_lab.study.words import lower_first
 from ui import markup, widgets
-from ui.compare.scenarios import Column
+from ui.compare.scenarios import ScenarioColumn
 from ui.state import visit
 
 _CALENDAR = ("start_year", "end_year")
 
 
-def levers(column: Column, baseline: Institution, full: bool) -> None:
+def levers(column: ScenarioColumn, baseline: Institution, full: bool) -> None:
     present = column.scenario.interventions
     for i, lever in enumerate(present):
         # A study file may hold several of one type, for different years or levels.
@@ -89,7 +89,7 @@ def _set(change: Callable[..., None], *names_and_value: Any) -> None:
     change(dict.fromkeys(names, value))
 
 
-def _change(column: Column, position: int, kind: str, fields: dict[str, Any] | None) -> None:
+def _change(column: ScenarioColumn, position: int, kind: str, fields: dict[str, Any] | None) -> None:
     """Set some of a lever's fields or, with None, take it out."""
 
     def changed(scenario: Scenario) -> Scenario:
@@ -99,16 +99,18 @@ def _change(column: Column, position: int, kind: str, fields: dict[str, Any] | N
         if fields is None:
             visit().set_aside.setdefault(scenario.name, {})[kind] = present.pop(position)
         else:
-            present[position] = present[position].but(**fields)
-        return scenario.but(interventions=present)
+            present[position] = present[position].replace(**fields)
+        return scenario.replace(interventions=present)
 
     column.edit(changed, f"{'Took out' if fields is None else 'Changed'} {lower_first(LEVERS[kind].title)}")
 
 
-def _add(column: Column, kind: str) -> None:
+def _add(column: ScenarioColumn, kind: str) -> None:
     def added(scenario: Scenario) -> Scenario:
         baseline, earlier = visit().study.baseline, visit().set_aside.get(scenario.name, {}).get(kind)
         fits = earlier and set(earlier.named_levels) <= set(baseline.level_names)
-        return scenario.but(interventions=[*scenario.interventions, earlier if fits else LEVERS[kind].usual(baseline)])
+        return scenario.replace(
+            interventions=[*scenario.interventions, earlier if fits else LEVERS[kind].usual(baseline)]
+        )
 
     column.edit(added, f"Added {lower_first(LEVERS[kind].title)}")

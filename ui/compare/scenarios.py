@@ -11,7 +11,7 @@ from ui import widgets
 from ui.state import add_scenario, edit, visit
 
 
-class Column(NamedTuple):
+class ScenarioColumn(NamedTuple):
     """A scenario's column, as it was drawn. Once scenarios have come or gone, its widgets no longer act."""
 
     position: int
@@ -31,7 +31,7 @@ class Column(NamedTuple):
     def edit(self, change: Callable[[Scenario], Scenario | None], done: str) -> None:
         def changed(study: Study) -> Study:
             scenarios = [change(s) if i == self.position else s for i, s in enumerate(study.scenarios)]
-            return study.but(scenarios=[scenario for scenario in scenarios if scenario])
+            return study.replace(scenarios=[scenario for scenario in scenarios if scenario])
 
         if self.is_current:
             edit(changed, done)
@@ -43,7 +43,7 @@ def add_button(study: Study) -> None:
     st.button("Add a scenario", key, on_click=add_scenario, args=("New scenario",), disabled=full)
 
 
-def scenario_menu(column: Column) -> None:
+def scenario_menu(column: ScenarioColumn) -> None:
     menu = st.popover("Edit", type="tertiary", size="small", key=column.key("scenario-menu"), on_change="rerun")
     if not menu.open:
         return
@@ -57,11 +57,11 @@ def scenario_menu(column: Column) -> None:
             st.button("Remove", column.key("remove"), on_click=column.edit, args=removal)
 
 
-def _rename(column: Column) -> None:
-    column.edit(lambda scenario: scenario.but(name=st.session_state[column.key("name")]), "Renamed a scenario")
+def _rename(column: ScenarioColumn) -> None:
+    column.edit(lambda scenario: scenario.replace(name=st.session_state[column.key("name")]), "Renamed a scenario")
 
 
-def _duplicate(column: Column) -> None:
+def _duplicate(column: ScenarioColumn) -> None:
     _rename(column)  # a name that was being typed arrives with the click, in either order
     if column.is_current:
         add_scenario(f"{column.scenario.name} copy", column.scenario.interventions)

@@ -33,16 +33,21 @@ def _start_again() -> None:
 
 
 def _rename(name: str) -> None:
-    edit(lambda study: study.but(baseline=study.baseline.but(name=name.strip() or OWN_NAME)), "Renamed the institution")
+    edit(
+        lambda study: study.replace(baseline=study.baseline.replace(name=name.strip() or OWN_NAME)),
+        "Renamed the institution",
+    )
 
 
 def _rename_group(group: int, name: str) -> None:
     names = [name if i == group else old for i, old in enumerate(visit().study.baseline.groups)]
-    edit(lambda study: study.but(baseline=made_own(study.baseline).but(groups=names)), "Renamed a group")
+    edit(lambda study: study.replace(baseline=made_own(study.baseline).replace(groups=names)), "Renamed a group")
 
 
 def _in_year(institution: Institution, year: int) -> Institution:
-    return institution.but(year=year, history=[past.but(year=past.year and year) for past in institution.history])
+    return institution.replace(
+        year=year, history=[past.replace(year=past.year and year) for past in institution.history]
+    )
 
 
 def details() -> None:
@@ -53,7 +58,9 @@ def details() -> None:
             tied = widgets.bound(
                 "own-year",
                 institution.year,
-                lambda year: edit(lambda study: study.but(baseline=_in_year(study.baseline, year)), "Changed the year"),
+                lambda year: edit(
+                    lambda study: study.replace(baseline=_in_year(study.baseline, year)), "Changed the year"
+                ),
             )
             st.number_input("Year", 1801, 2200, width=130, disabled=len(institution.history) > 1, **tied)
         for group, label in enumerate(("Group to follow", "Compared with")):

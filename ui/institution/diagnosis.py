@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from parity_lab.analysis.diagnosis.suggested_scenarios import aimed_level, aimed_scenarios
+from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_level, suggested_scenarios
 from parity_lab.editing.edits import Edit, dated, with_baseline
 from parity_lab.loading.presets import PRESETS
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, pay_chart, shares_chart
@@ -54,18 +54,18 @@ def _verdict(institution: Institution, with_headline: bool) -> None:
         markup.text(" ".join([answer.headline, *answer.rest]), "answer")
     else:
         markup.show("verdict", verdict=answer)
-    if aimed_scenarios(institution):
+    if suggested_scenarios(institution):
         label = "Compare ways to close these gaps" if answer.leaks else "Compare ways to close the steepest drop"
         st.button(label, type="primary", key="aim", on_click=_aim, args=(institution,))
 
 
 def _aim(institution: Institution) -> None:
     def aimed(study: Study) -> Edit:
-        moved, also = with_baseline(study.but(scenarios=()), dated(institution))
+        moved, side_effects = with_baseline(study.replace(scenarios=()), dated(institution))
         replaced = "These scenarios are aimed at the diagnosis. Undo brings back the ones that you had."
-        return Edit(moved.but(scenarios=aimed_scenarios(institution)), [replaced, *also])
+        return Edit(moved.replace(scenarios=suggested_scenarios(institution)), [replaced, *side_effects])
 
-    if edit(aimed, "Aimed the scenarios at the diagnosis", looking={"level": str(aimed_level(institution))}):
+    if edit(aimed, "Aimed the scenarios at the diagnosis", looking={"level": str(suggested_level(institution))}):
         navigation.go("compare")
 
 

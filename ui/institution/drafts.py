@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 
 from parity_lab.editing.edits import dated, with_baseline
 from parity_lab.editing.typed import headcounts, past, rates
-from parity_lab.editing.typed.rows import Rows, Typed
+from parity_lab.editing.typed.rows import Typed, TypedRows
 from parity_lab.importer.problems import ImportProblem, Question
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
@@ -20,12 +20,12 @@ DRAFTS = "institution-drafts"
 EARLIER_YEAR = "institution-earlier-year"
 
 
-class Kind(NamedTuple):
+class TableKind(NamedTuple):
     title: str
     advice: str
     labels: Callable[[Institution], list[str]]
-    rows_of: Callable[[Institution], Rows]
-    read: Callable[[Institution, Rows], Typed]
+    rows_of: Callable[[Institution], TypedRows]
+    read: Callable[[Institution, TypedRows], Typed]
 
 
 def earlier_year() -> int:
@@ -35,28 +35,28 @@ def earlier_year() -> int:
 
 
 KINDS = {
-    "headcounts": Kind(
+    "headcounts": TableKind(
         "Headcounts",
         "Entry level first. Paste from a spreadsheet into the first cell, or type, add and delete rows.",
         headcounts.labels,
         headcounts.rows_of,
         headcounts.with_headcounts,
     ),
-    "flows": Kind(
+    "flows": TableKind(
         "Joiners and leavers",
         "In the twelve months up to the headcounts. Any pair of columns helps.",
         past.flow_labels,
         past.flow_rows,
         past.with_flows,
     ),
-    "earlier": Kind(
+    "earlier": TableKind(
         "An earlier year",
         "Headcounts at the same levels in an earlier year show the trend.",
         headcounts.labels,
         lambda institution: past.earlier_rows(institution, earlier_year()),
         lambda institution, rows: past.with_earlier(institution, rows, earlier_year()),
     ),
-    "rates": Kind(
+    "rates": TableKind(
         "Rates and pay",
         "Figures in brackets are measured, fitted or assumed: type over one to set it, and clear yours to go back. "
         "Leaving is the yearly exit rate. Promotion is the chance of {first} against that of {second}, so 100 is even. "
@@ -72,11 +72,11 @@ KINDS = {
 class Draft:
     """One table as typed. It outlives the grid, which Streamlit forgets on a page switch."""
 
-    saved: Rows
+    saved: TypedRows
     """The institution's own rows. When they change from elsewhere, the draft starts again."""
-    start: Rows
+    start: TypedRows
     """What the grid was given. Its edits are relative to this, and giving it other rows would reset its cursor."""
-    latest: Rows
+    latest: TypedRows
     edition: int = 0
     edits: dict[str, Any] = field(default_factory=dict)
     anew: bool = False
@@ -86,7 +86,7 @@ class Draft:
     """The subject of the problem, if it is a doubt that the user can overrule."""
     notes: list[str] = field(default_factory=list)
 
-    def restart(self, rows: Rows) -> None:
+    def restart(self, rows: TypedRows) -> None:
         self.start, self.latest, self.edits, self.edition = rows, rows, {}, self.edition + 1
 
 
@@ -96,8 +96,8 @@ def _in_a_new_grid(draft: Draft) -> Draft:
     return draft
 
 
-keeping.also(DRAFTS, dict[str, Annotated[Draft, AfterValidator(_in_a_new_grid)]])
-keeping.also(EARLIER_YEAR, int)
+keeping.keep_entry(DRAFTS, dict[str, Annotated[Draft, AfterValidator(_in_a_new_grid)]])
+keeping.keep_entry(EARLIER_YEAR, int)
 
 
 def draft_of(kind: str) -> Draft:

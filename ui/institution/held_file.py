@@ -25,7 +25,7 @@ MOST_CELLS = 25_000_000
 
 
 @dataclass
-class Rows:
+class HeldRows:
     """Everything that holds or names a person, and each step that has been reached."""
 
     received: dict[str, bytes]
@@ -39,7 +39,7 @@ class Rows:
 @dataclass(eq=False)
 class HeldFile:
     names: list[str]
-    rows: Rows | None
+    rows: HeldRows | None
     earlier: "HeldFile | None" = None
     """The file before this one, until this one has been read."""
     choices: Choices = field(default_factory=lambda: Choices(history=True))
@@ -75,7 +75,7 @@ class HeldFile:
         self.stale, self.changes = True, self.changes + 1
         self.wind_timer()
 
-    def read(self, rows: Rows) -> None:
+    def read(self, rows: HeldRows) -> None:
         """Go as far as the file and the answers allow."""
         rows.table = rows.tally = rows.proposal = rows.problem = self.institution = None
         _make_room(self)

@@ -9,10 +9,10 @@ from parity_lab.study.institution import MAX_LEVELS
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.words import upper_first
 from ui import markup
-from ui.institution.held_file import HeldFile, Rows
+from ui.institution.held_file import HeldFile, HeldRows
 
 
-def levels_editor(held: HeldFile, rows: Rows, key: str, asking: bool = False) -> None:
+def levels_editor(held: HeldFile, rows: HeldRows, key: str, asking: bool = False) -> None:
     assert rows.proposal
     assert rows.tally
     places = arrangement.arranged(rows.proposal, held.places)

@@ -14,7 +14,7 @@ from parity_lab.importer.tally import latest
 from parity_lab.study.institution import MOST_PEOPLE
 from parity_lab.study.params import NAME_LENGTH
 from ui import markup, widgets
-from ui.institution.held_file import HeldFile, Rows
+from ui.institution.held_file import HeldFile, HeldRows
 from ui.institution.levels_editor import levels_editor
 
 Answers = dict[str, Any]
@@ -30,7 +30,7 @@ def answer(held: HeldFile, answers: Answers | None, key: str, label: str = "Cont
         st.rerun()
 
 
-def ask(question: Question, held: HeldFile, rows: Rows, key: str) -> None:
+def ask(question: Question, held: HeldFile, rows: HeldRows, key: str) -> None:
     key = f"{key}-question"
     if question.topic == "levels":
         levels_editor(held, rows, key, asking=True)
@@ -43,13 +43,13 @@ def ask(question: Question, held: HeldFile, rows: Rows, key: str) -> None:
         answer(held, _CONTROLS[question.topic](question, held, rows, key), key)
 
 
-def values_in(rows: Rows, column: str) -> list[str]:
+def values_in(rows: HeldRows, column: str) -> list[str]:
     assert rows.table
     cells = rows.table.cells[column]
     return distinct(labels(cells)) if cells.n_unique() <= MAX_LABELS else []
 
 
-def groups(held: HeldFile, rows: Rows, key: str, in_column: str | None) -> Answers | None:
+def groups(held: HeldFile, rows: HeldRows, key: str, in_column: str | None) -> Answers | None:
     assert rows.table
     columns = rows.table.cells.columns
     places = {name: name for name in columns} | {_HEADINGS: "The columns' headings"}
@@ -81,12 +81,12 @@ def groups(held: HeldFile, rows: Rows, key: str, in_column: str | None) -> Answe
     )
 
 
-def _sheet(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers | None:
+def _sheet(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     sheet = st.selectbox("Sheet", question.options, None, key=key, width=420)
     return None if sheet is None else {"sheet": sheet}
 
 
-def _column(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers | None:
+def _column(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     assert rows.table
     options = {name: name for name in [*question.options, *rows.table.cells.columns]}
     if question.subject in _OPTIONAL:
@@ -97,17 +97,17 @@ def _column(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers
     return None if column is None else {"columns": {**held.choices.columns, question.subject: column}}
 
 
-def _filter(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers | None:
+def _filter(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     kept = st.multiselect("Count", question.options, key=key, width=600)
     return {"where": {**held.choices.where, question.subject: kept}} if kept else None
 
 
-def _left(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers:
+def _left(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers:
     left = st.multiselect("Has left", question.options, key=key, placeholder="None of them", width=600)
     return {"left": left, "columns": {**held.choices.columns, "status": question.subject if left else ""}}
 
 
-def _day_first(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers | None:
+def _day_first(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     meanings = {"3 April (day first)": True, "March 4 (month first)": False}
     meaning = st.radio("03/04 means", list(meanings), None, key=key, horizontal=True)
     return None if meaning is None else {"day_first": meanings[meaning]}
@@ -118,7 +118,7 @@ def export_date(held: HeldFile, key: str) -> Answers | None:
     return None if day is None else {"as_of": day}
 
 
-def _unit(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers | None:
+def _unit(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     unit = st.radio("The figures are", question.options, None, _UNITS.__getitem__, key=key, horizontal=True)
     return None if unit is None else {"unit": int(unit)}
 
@@ -129,7 +129,7 @@ def _people(title: str, key: str) -> int | None:
         return st.number_input("People", 0, MOST_PEOPLE, None, key=key, label_visibility="collapsed")
 
 
-def _totals(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers | None:
+def _totals(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     with st.container(horizontal=True):
         totals = {level: _people(level, f"{key}-{i}") for i, level in enumerate(question.options[:60])}
     if st.checkbox("They are numbers of people, not percentages", key=f"{key}-people"):
@@ -137,7 +137,7 @@ def _totals(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers
     return None if None in totals.values() else {"totals": totals}
 
 
-def _counts(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers | None:
+def _counts(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     assert rows.tally
     today = latest(rows.tally.counts)
     hidden = today.filter(today["headcount"].is_null(), today["side"] != OTHER).select("level", "side").head(60)
@@ -150,7 +150,7 @@ def _counts(question: Question, held: HeldFile, rows: Rows, key: str) -> Answers
     return {"counts": {**held.choices.counts, **given}} if given else None
 
 
-_CONTROLS: dict[str, Callable[[Question, HeldFile, Rows, str], Answers | None]] = {
+_CONTROLS: dict[str, Callable[[Question, HeldFile, HeldRows, str], Answers | None]] = {
     "sheet": _sheet,
     "column": _column,
     "filter": _filter,

@@ -26,8 +26,8 @@ def show_readings(institution: Institution) -> None:
     if now is None:
         return
     both = {"steady": if_steady(institution), "even": if_even(institution)}
-    study = with_baseline(visit().study.but(scenarios=()), dated(institution)).study
-    results = [study_results(study.but(baseline=dated(reading)), meetings=False)[0] for reading in both.values()]
+    study = with_baseline(visit().study.replace(scenarios=()), dated(institution)).study
+    results = [study_results(study.replace(baseline=dated(reading)), meetings=False)[0] for reading in both.values()]
     st.header("If nothing changes", anchor=False)
     show_chart(readings_chart(study.baseline, results), "readings", institution)
     tied = widgets.bound("own-reading", now, lambda how: use_baseline(both[how], "Changed the reading"))
@@ -66,7 +66,7 @@ def _rates(institution: Institution) -> pl.DataFrame:
     for i, level in enumerate(institution.levels):
         shown = {
             "exit_rate": " / ".join(map(PERCENT.show, level.exit_rate)),
-            "hire_share": PERCENT.show(level.rung.hire_share),
+            "hire_share": PERCENT.show(level.numbers.hire_share),
             "outside_hires": PERCENT.show(level.outside_hires) if i else None,
             "promotion_bias": percent(chances[i]) if i in chances else None,
         }

@@ -11,7 +11,7 @@ from parity_lab.reports.tables import records
 from parity_lab.study.words import upper_first
 from ui import markup, widgets
 from ui.institution import questions
-from ui.institution.held_file import HeldFile, Rows
+from ui.institution.held_file import HeldFile, HeldRows
 from ui.institution.levels_editor import levels_editor
 
 _OF_PEOPLE = ("level", "year", "id", "status", "hire-date", "exit-date", "pay", "fte")
@@ -19,7 +19,7 @@ _OF_COUNTS = ("level", "year", "count", "hires", "leavers", "promotions", "pay")
 _AUTOMATIC = "\0automatic"
 
 
-def settings(held: HeldFile, rows: Rows, key: str) -> None:
+def settings(held: HeldFile, rows: HeldRows, key: str) -> None:
     panel = st.expander("Change how it is read", key="file-settings", on_change="rerun")
     if not panel.open:
         return
@@ -47,7 +47,7 @@ def settings(held: HeldFile, rows: Rows, key: str) -> None:
             _sheet_and_columns(held, rows, key)
 
 
-def _who_is_counted(held: HeldFile, rows: Rows, key: str) -> None:
+def _who_is_counted(held: HeldFile, rows: HeldRows, key: str) -> None:
     assert rows.table
     where = dict(held.choices.where)
 
@@ -80,7 +80,7 @@ def _who_is_counted(held: HeldFile, rows: Rows, key: str) -> None:
             st.rerun()
 
 
-def _sheet_and_columns(held: HeldFile, rows: Rows, key: str) -> None:
+def _sheet_and_columns(held: HeldFile, rows: HeldRows, key: str) -> None:
     choices, table = held.choices, rows.table
 
     def set_role(role: str, name: str) -> None:

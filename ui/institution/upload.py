@@ -15,7 +15,7 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.words import listing
 from ui import keeping, markup
 from ui.institution import questions, settings
-from ui.institution.held_file import KEPT_SECONDS, HeldFile, Rows
+from ui.institution.held_file import KEPT_SECONDS, HeldFile, HeldRows
 from ui.state import UPLOAD, use_baseline, visit
 from ui.work import reading
 
@@ -25,9 +25,9 @@ TEMPLATE = (
     "2025,Staff,Women,120,20,16\n2025,Staff,Men,140,18,16\n2025,Manager,Women,24,2,3\n2025,Manager,Men,41,2,5\n"
 )
 _UPLOADS = "uploads"
-keeping.also(_UPLOADS, int)
+keeping.keep_entry(_UPLOADS, int)
 # Of a file, the tab keeps only the name, so that the page can say that its rows are gone.
-keeping.also(
+keeping.keep_entry(
     UPLOAD,
     Annotated[
         list[str] | None,
@@ -62,7 +62,7 @@ def _receive(key: str) -> None:
     for number, file in enumerate(files, 1):
         received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
     earlier: HeldFile | None = st.session_state.get(UPLOAD)
-    st.session_state[UPLOAD] = HeldFile(list(received), Rows(received), earlier and (earlier.earlier or earlier))
+    st.session_state[UPLOAD] = HeldFile(list(received), HeldRows(received), earlier and (earlier.earlier or earlier))
     st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
     # Streamlit would keep its own copy until the session ends. If this call ever goes, uploads must fail loudly.
     context = get_script_run_ctx()
@@ -112,7 +112,7 @@ def upload_panel() -> bool:
     return bool(rows and rows.problem)
 
 
-def _read(held: HeldFile, rows: Rows) -> None:
+def _read(held: HeldFile, rows: HeldRows) -> None:
     is_new = bool(rows.received)
     try:
         if is_new:
@@ -129,7 +129,7 @@ def _read(held: HeldFile, rows: Rows) -> None:
         _use(held)
 
 
-def _add_to_earlier(held: HeldFile, rows: Rows) -> None:
+def _add_to_earlier(held: HeldFile, rows: HeldRows) -> None:
     """Another year's file joins those before it, with the answers that were given about them."""
     earlier = held.earlier
     if not (earlier and earlier.rows and earlier.institution) or set(held.names) & set(earlier.names):

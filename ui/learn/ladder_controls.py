@@ -13,7 +13,7 @@ from ui import keeping, markup, widgets
 _BIAS = Level.params()["promotion_bias"]
 _PEOPLE_RANGE: dict[str, Any] = {"min_value": 1, "max_value": MOST_PEOPLE, "step": 1000}
 _NAMES = Groups("Women", "Men")
-keeping.also("ladder", dict[str, bool | int | str])
+keeping.keep_entry("ladder", dict[str, bool | int | str])
 
 
 class Settings(NamedTuple):

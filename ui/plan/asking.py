@@ -43,12 +43,12 @@ def open_target(study: Study) -> Target:
 
 
 def set_target(target: Target, done: str = "Changed the target", **changes: Any) -> None:
-    edit(lambda study: study.but(target=target.but(**changes)), done)
+    edit(lambda study: study.replace(target=target.replace(**changes)), done)
 
 
 def suggest(target: Target, **changes: Any) -> None:
     """A suggestion takes simulating, so the page makes it and not a widget's callback."""
-    st.session_state[_UNVALUED] = target.but(**changes, value=0)
+    st.session_state[_UNVALUED] = target.replace(**changes, value=0)
 
 
 def ask(study: Study, target: Target) -> None:

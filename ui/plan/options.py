@@ -88,7 +88,7 @@ def _ways_out(goal: Goal, answer: Answer) -> None:
             nearer = goal.at(short.value)
             st.button(f"Aim for {nearer.value}", on_click=set_target, args=(nearer.target,), size="small")
         if short and short.earliest:
-            later = target.but(year=short.earliest)
+            later = target.replace(year=short.earliest)
             st.button(f"Aim for {goal.institution.when(later.year)}", on_click=set_target, args=(later,), size="small")
 
 

@@ -42,7 +42,7 @@ def _plan_again() -> None:
 
 
 def _drop() -> None:
-    edit(lambda study: study.but(plan=None), "Dropped the adopted plan", looking={"question": None})
+    edit(lambda study: study.replace(plan=None), "Dropped the adopted plan", looking={"question": None})
 
 
 def _date(year: int) -> None:

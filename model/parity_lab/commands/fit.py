@@ -6,7 +6,7 @@ from pathlib import Path
 from parity_lab.commands.console import CommandError, positive, say, write
 from parity_lab.fitting.table import fit_table
 from parity_lab.loading.files import write_study
-from parity_lab.loading.history_file import bare_study, read
+from parity_lab.loading.history_file import bare_study, read_history_file
 from parity_lab.reports.sentences.baseline import baseline_notes
 from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful
 from parity_lab.study.errors import StudyError
@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     try:
-        imported = read(options.history)
+        imported = read_history_file(options.history)
         institution, notes = fit_table(imported.table, imported.pay_gap, through=options.through)
     except StudyError as error:
         raise CommandError(str(error)) from None

@@ -21,7 +21,7 @@ from parity_lab.study.words import exact_percent, lower_first
 
 class Edit(NamedTuple):
     study: Study
-    also: Sequence[str] = ()
+    side_effects: Sequence[str] = ()
     """A sentence for each thing that changed besides what was asked for."""
 
 
@@ -29,7 +29,7 @@ def dated(institution: Institution) -> Institution:
     """Headcounts without a year are taken as this year's. The paper's team has no calendar."""
     if institution.year is not None or preset_of(institution) == "paper":
         return institution
-    return institution.but(year=date.today().year)
+    return institution.replace(year=date.today().year)
 
 
 def home_study() -> Study:
@@ -43,27 +43,27 @@ def with_scenario(study: Study, name: str, levers: Sequence[Lever] = ()) -> Stud
         raise StudyError(f"Compare holds {MAX_SCENARIOS} scenarios, and is full. Remove one there first.")
     taken, stem = {case.name for case in study.cases}, name[: NAME_LENGTH - 2].strip()
     free = next(n for n in (stem if i == 1 else f"{stem} {i}" for i in count(1)) if n not in taken)
-    return study.but(scenarios=[*study.scenarios, Scenario(name=free, interventions=tuple(levers))])
+    return study.replace(scenarios=[*study.scenarios, Scenario(name=free, interventions=tuple(levers))])
 
 
 def with_baseline(study: Study, baseline: Institution) -> Edit:
     """The study on another institution. What was set by hand is kept, and what came with the old one goes with it."""
-    also: list[str] = []
+    side_effects: list[str] = []
     old = study.baseline
     if study.scenarios == opening_study(old).scenarios:
         scenarios = opening_study(baseline).scenarios
     else:
-        scenarios = tuple(_moved_scenario(scenario, old, baseline, also) for scenario in study.scenarios)
+        scenarios = tuple(_moved_scenario(scenario, old, baseline, side_effects) for scenario in study.scenarios)
     if old.benchmark != baseline.benchmark:
-        also.append(f"The benchmark is now {exact_percent(baseline.benchmark)}.")
-    assumptions = _moved_assumptions(study.assumptions, old, baseline, also)
-    target, plan = study.target, study.plan and moved_plan(study.plan, old, baseline, also)
+        side_effects.append(f"The benchmark is now {exact_percent(baseline.benchmark)}.")
+    assumptions = _moved_assumptions(study.assumptions, old, baseline, side_effects)
+    target, plan = study.target, study.plan and moved_plan(study.plan, old, baseline, side_effects)
     if target:
         scope = target.scope(old)
         level = baseline.scopes[scope if scope < 0 else matching_level(scope, old, baseline)]
-        target = moved_target(target, old, baseline, level, also)
-    moved = study.but(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
-    return Edit(moved, also)
+        target = moved_target(target, old, baseline, level, side_effects)
+    moved = study.replace(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
+    return Edit(moved, side_effects)
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:
@@ -74,27 +74,31 @@ def matching_level(level: int, old: Institution, new: Institution) -> int:
     return round(level / max(1, len(old.levels) - 1) * (len(new.levels) - 1))
 
 
-def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, also: list[str]) -> Assumptions:
+def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, side_effects: list[str]) -> Assumptions:
     was = usual_assumptions(old)
     follow = {n: v for n, v in usual_assumptions(new) if getattr(given, n) == getattr(was, n) != v}
     if "years" in follow:
-        also.append(f"Results now look {follow['years']} years ahead.")
+        side_effects.append(f"Results now look {follow['years']} years ahead.")
     if "drift" in follow:
-        also.append(f"Ranges {'now' if follow['drift'] else 'no longer'} allow for drift in hiring and promotion.")
-    return given.but(**follow)
+        side_effects.append(
+            f"Ranges {'now' if follow['drift'] else 'no longer'} allow for drift in hiring and promotion."
+        )
+    return given.replace(**follow)
 
 
-def _moved_scenario(scenario: Scenario, old: Institution, new: Institution, also: list[str]) -> Scenario:
+def _moved_scenario(scenario: Scenario, old: Institution, new: Institution, side_effects: list[str]) -> Scenario:
     moved = Scenario(name=scenario.name)
     for lever in scenario.interventions:
         after, before = _moved_lever(lever, old, new), lower_first(lever.describe(old))
         try:
-            moved = moved.but(interventions=[*moved.interventions, after])
+            moved = moved.replace(interventions=[*moved.interventions, after])
         except ValidationError:
-            also.append(f"In “{scenario.name}”, “{before}” is left out, as another lever now covers its levels.")
+            side_effects.append(
+                f"In “{scenario.name}”, “{before}” is left out, as another lever now covers its levels."
+            )
         else:
             if after != lever:
-                also.append(f"In “{scenario.name}”, “{before}” is now “{lower_first(after.describe(new))}”.")
+                side_effects.append(f"In “{scenario.name}”, “{before}” is now “{lower_first(after.describe(new))}”.")
     return moved
 
 
@@ -105,4 +109,4 @@ def _moved_lever(lever: Lever, old: Institution, new: Institution) -> Lever:
         changes["levels"] = list(dict.fromkeys(new.levels[matching_level(i, old, new)].name for i in lever.at(old)))
         if set(changes["levels"]) == set(lever.named_levels):
             del changes["levels"]
-    return lever.but(**changes)
+    return lever.replace(**changes)

@@ -29,7 +29,7 @@ class Moves(NamedTuple):
 
 
 def today(ladder: Ladder, runs: int) -> Array:
-    return np.repeat(np.array([rung.people for rung in ladder], dtype=np.int64)[:, None], runs, axis=1)
+    return np.repeat(np.array([level.people for level in ladder], dtype=np.int64)[:, None], runs, axis=1)
 
 
 def split(total: Array, first: Array) -> Array:

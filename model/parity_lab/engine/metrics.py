@@ -8,7 +8,7 @@ import numpy as np
 
 from parity_lab.engine.careers import Moves
 from parity_lab.engine.chance import Array
-from parity_lab.engine.meetings.kernel import Tally
+from parity_lab.engine.meetings.kernel import MeetingCounts
 from parity_lab.engine.meetings.teams import BIAS as BIAS_TRAIT
 from parity_lab.engine.meetings.teams import Teams
 from parity_lab.study.assumptions import Assumptions
@@ -33,7 +33,7 @@ class MeetingYear(NamedTuple):
 
     assumptions: Assumptions
     teams: Teams
-    tally: Tally
+    tally: MeetingCounts
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,7 @@ def _pay(name: str, paid_as: list[int]) -> Metric:
     def measure(year: CareerYear) -> Array | None:
         if year.ladder[0].pay is None:
             return None
-        return np.where(year.people > 0, np.array([rung.pay for rung in year.ladder])[:, None, paid_as], np.nan)
+        return np.where(year.people > 0, np.array([level.pay for level in year.ladder])[:, None, paid_as], np.nan)
 
     return Metric(name, "Pay of {people}", "", AMOUNT, "people", measure, better=1, groups=())
 

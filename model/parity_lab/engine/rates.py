@@ -27,14 +27,14 @@ def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
     rates = Rates(
         *(np.repeat(np.array([getattr(r, name) for r in ladder], float)[:, None], runs, 1) for name in Rates._fields)
     )
-    for level, (rung, draws) in enumerate(zip(ladder, stream.uniform((len(ladder), 3, runs)), strict=True)):
-        if factors := _factors(rung.origins.exit_rate, draws[0]):
+    for level, (numbers, draws) in enumerate(zip(ladder, stream.uniform((len(ladder), 3, runs)), strict=True)):
+        if factors := _factors(numbers.origins.exit_rate, draws[0]):
             for group in (FIRST, SECOND):
-                rates.exit_rate[level, :, group] = np.minimum(1, rung.exit_rate[group] * factors[group])
-        if factors := _factors(rung.origins.promotion_bias, draws[1]):
-            rates.promotion_bias[level] = 1 - (1 - rung.promotion_bias) * factors[FIRST]
-        if factors := _factors(rung.origins.hire_share, draws[2]):
-            rates.hire_share[level] = np.minimum(1, rung.hire_share * factors[FIRST])
+                rates.exit_rate[level, :, group] = np.minimum(1, numbers.exit_rate[group] * factors[group])
+        if factors := _factors(numbers.origins.promotion_bias, draws[1]):
+            rates.promotion_bias[level] = 1 - (1 - numbers.promotion_bias) * factors[FIRST]
+        if factors := _factors(numbers.origins.hire_share, draws[2]):
+            rates.hire_share[level] = np.minimum(1, numbers.hire_share * factors[FIRST])
     return rates
 
 

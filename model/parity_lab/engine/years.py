@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from parity_lab.engine.careers import Moves, advance, reset, today
 from parity_lab.engine.chance import Array, Stream
-from parity_lab.engine.meetings.kernel import Tally, hold_meetings
+from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
 from parity_lab.engine.metrics import CareerYear, Figures, MeetingYear, measure
 from parity_lab.engine.rates import own_rates
@@ -45,13 +45,13 @@ class Batch(NamedTuple):
     def stream(self, name: str, year: int = 0) -> Stream:
         return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
 
-    def meet(self, teams: Teams, conditions: Conditions, year: int, worked: Callable[[int], object]) -> Tally:
+    def meet(self, teams: Teams, conditions: Conditions, year: int, worked: Callable[[int], object]) -> MeetingCounts:
         stream = self.stream("meetings", year)
         personal_costs = self.keep_people or self.assumptions.exit_threshold is not None
         return hold_meetings(teams, self.assumptions, conditions, stream, worked, personal_costs)
 
 
-class History(NamedTuple):
+class MeetingHistory(NamedTuple):
     """Where every scenario starts."""
 
     teams: Teams
@@ -73,7 +73,7 @@ def batches(study: Study, keep_people: bool = False) -> list[Batch]:
     ]
 
 
-def run_history(batch: Batch, worked: Callable[[int], object]) -> History:
+def run_history(batch: Batch, worked: Callable[[int], object]) -> MeetingHistory:
     """The years up to year 0, with headcounts held and teams turning over at the expected rates."""
     assumptions = batch.assumptions
     people = today(batch.ladder, batch.runs)
@@ -81,12 +81,14 @@ def run_history(batch: Batch, worked: Callable[[int], object]) -> History:
     teams = new_teams(team_seats(people, offset), assumptions, batch.stream("first teams"))
 
     usually_stay, from_below = np.empty((2, *people.shape))
-    flows = expected_flows(tuple(rung._replace(growth=0.0) for rung in batch.ladder))
-    for level, (rung, flow, above) in enumerate(zip(batch.ladder, flows, [*flows[1:], NO_FLOW], strict=True)):
-        usually_stay[level] = [max(0, 1 - (rate * rung.seats + above.promoted) / rung.seats) for rate in rung.exit_rate]
+    flows = expected_flows(tuple(numbers._replace(growth=0.0) for numbers in batch.ladder))
+    for level, (numbers, flow, above) in enumerate(zip(batch.ladder, flows, [*flows[1:], NO_FLOW], strict=True)):
+        usually_stay[level] = [
+            max(0, 1 - (rate * numbers.seats + above.promoted) / numbers.seats) for rate in numbers.exit_rate
+        ]
         from_below[level] = flow.promoted / flow.vacancies if flow.vacancies else 0
 
-    tally = Tally(*np.full((len(Tally._fields), *teams.seats.shape), np.nan))
+    tally = MeetingCounts(*np.full((len(MeetingCounts._fields), *teams.seats.shape), np.nan))
     for year in range(1 - assumptions.history_years, 1):
         stayed = usually_stay
         if assumptions.exit_threshold is not None:
@@ -94,10 +96,12 @@ def run_history(batch: Batch, worked: Callable[[int], object]) -> History:
         stream = batch.stream("teams", year)
         teams = turn_over(teams, teams.seats, stayed, (1 - stayed) * from_below, assumptions, stream)
         tally = batch.meet(teams, Conditions(), year, worked)
-    return History(teams, offset, measure(MeetingYear(assumptions, teams, tally)))
+    return MeetingHistory(teams, offset, measure(MeetingYear(assumptions, teams, tally)))
 
 
-def run_future(batch: Batch, schedule: Schedule, history: History | None, worked: Callable[[int], object]) -> Runs:
+def run_future(
+    batch: Batch, schedule: Schedule, history: MeetingHistory | None, worked: Callable[[int], object]
+) -> Runs:
     """Years 0 to the horizon. Without a history there are no teams, and only careers are simulated."""
     ladder, assumptions = batch.ladder, batch.assumptions
     people, rates = today(ladder, batch.runs), own_rates(ladder, batch.runs, batch.stream("own rates"))
@@ -116,7 +120,7 @@ def run_future(batch: Batch, schedule: Schedule, history: History | None, worked
         if drift is not None:
             drift += assumptions.drift * ndtri(batch.stream("drift", year).uniform(drift.shape))
 
-        seats = np.array([rung.seats_in(year) for rung in ladder])
+        seats = np.array([numbers.seats_in(year) for numbers in ladder])
         past = teams.share_past(threshold) if teams and threshold is not None else None
         moves = advance(people, seats, rates, drift, conditions.shifts, batch.stream("ladder", year), past)
         people = moves.people

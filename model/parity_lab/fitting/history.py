@@ -32,7 +32,9 @@ def refit(institution: Institution, flows: Flows | None = None) -> Institution:
     if flows := flows or recent_flows(institution.history):
         levels = measured(levels, flows)
     kept = ("given",) if flows else ("given", "measured")
-    unfitted = institution.but(levels=[_keeping(kept, *pair) for pair in zip(institution.levels, levels, strict=True)])
+    unfitted = institution.replace(
+        levels=[_keeping(kept, *pair) for pair in zip(institution.levels, levels, strict=True)]
+    )
     if len(institution.history) > 1:
         return follow_trend(unfitted)
     return if_even(complete(unfitted)) if levels_with(institution, "even") else complete(unfitted)
@@ -43,8 +45,8 @@ def with_year(institution: Institution, latest: PastYear) -> Institution:
     today = PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))
     known = {today.year: today} | {past.year: past for past in institution.history}
     history = [*(known[year] for year in sorted(filter(None, known)) if year < (latest.year or 0)), latest]
-    levels = [level.but(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
-    return refit(institution.but(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None))
+    levels = [level.replace(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
+    return refit(institution.replace(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None))
 
 
 def observed_growth(institution: Institution) -> tuple[float, list[float]] | None:
@@ -66,8 +68,8 @@ def observed_growth(institution: Institution) -> tuple[float, list[float]] | Non
 
 def with_growth(institution: Institution, growth: Sequence[float]) -> Institution:
     """Rates that were solved for a trend or a steady picture depend on growth, so they are solved again."""
-    levels = [level.but(growth=rate) for level, rate in zip(institution.levels, growth, strict=True)]
-    return refit(institution.but(levels=levels))
+    levels = [level.replace(growth=rate) for level, rate in zip(institution.levels, growth, strict=True)]
+    return refit(institution.replace(levels=levels))
 
 
 def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
@@ -85,4 +87,4 @@ def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
 def _unfitted(level: Level) -> Level:
     """Without what a fit found. Turnover stays, as an assumption, until flows say otherwise."""
     turnover = level.rated(Origin(how="assumed"), exit_rate=level.exit_rate, outside_hires=level.outside_hires)
-    return turnover.but(promotion_bias=None, hire_share=None)
+    return turnover.replace(promotion_bias=None, hire_share=None)

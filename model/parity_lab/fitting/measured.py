@@ -46,7 +46,7 @@ def _with_exits(level: Level, leavers: Array, opening: Array, i: int) -> Level:
         share = origin.share or 0.0
         rates = np.array([share, 1 - share]) * left / opening[i]
     else:
-        rates, origin = np.full(2, left / there if there else overall), origin.but(share=None)
+        rates, origin = np.full(2, left / there if there else overall), origin.replace(share=None)
     if not leavers.any():
         origin = Origin(how="measured")
     return level.rated(origin, exit_rate=np.minimum(rates, 1).round(_DIGITS).tolist())

@@ -1,16 +1,14 @@
 """Mean pay that tells nobody's own, whatever is subtracted from what."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from parity_lab.engine.chance import Array
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Alteration, Institution
 from parity_lab.study.small_counts import SMALL_COUNT
 
-Array = NDArray[Any]  # not the engine's, which would load SciPy for every import of a file
 _SAME = 0.011  # pay is kept to two decimals
 
 
@@ -18,7 +16,7 @@ def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None
     """Pay as `pooled_pay` gives it. `paid` counts those whose pay is known: by default, everyone."""
     people = np.array(paid or [level.people for level in institution.levels])
     if institution.pay_today and min(np.sum([level.people for level in institution.levels], axis=0)) < SMALL_COUNT:
-        institution = marked(institution.but(pay_today=None), "pay")
+        institution = marked(institution.replace(pay_today=None), "pay")
     if not institution.has_pay:
         return institution
     pay = np.array([level.pay for level in institution.levels])
@@ -26,7 +24,9 @@ def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None
     if safe is not None and np.allclose(safe, pay, rtol=1e-6, atol=_SAME):
         return institution
     pairs = [None] * len(pay) if safe is None else np.maximum(safe.round(2), 1).tolist()
-    changed = institution.but(levels=[lv.but(pay=pair) for lv, pair in zip(institution.levels, pairs, strict=True)])
+    changed = institution.replace(
+        levels=[lv.replace(pay=pair) for lv, pair in zip(institution.levels, pairs, strict=True)]
+    )
     return marked(changed, "pay") if ((people > 0) & (people < SMALL_COUNT)).any() else changed
 
 
@@ -80,4 +80,4 @@ def _filled(values: Array) -> Array:
 
 
 def marked(institution: Institution, *done: Alteration) -> Institution:
-    return institution.but(altered=tuple(dict.fromkeys([*institution.altered, *done])))
+    return institution.replace(altered=tuple(dict.fromkeys([*institution.altered, *done])))

@@ -36,7 +36,7 @@ def fit_table(
         institution = fitted_to(history, names, name=name, groups=today["gender"].head(2).to_list())
         if pay_gap and history[-1].year == table["year"][-1]:
             gaps = {"mean_gap": round(pay_gap.mean, 3), "median_gap": round(pay_gap.median, 3)}
-            institution = institution.but(pay_today=PayToday(**gaps, quartiles=pay_gap.quartiles))
+            institution = institution.replace(pay_today=PayToday(**gaps, quartiles=pay_gap.quartiles))
         institution = _with_pay(institution, today, notes)
     return Fitted(institution, [*notes, *fit_remarks(institution)])
 
@@ -87,9 +87,9 @@ def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -
             notes.append(f'There is no pay for "{level.name}", so it is taken from the levels next to it.')
         elif tuple(counts) != level.people:
             notes.append(f'At "{level.name}" only one group\'s pay is known, and it is taken for both.')
-    levels = [level.but(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
-    safe = with_safe_pay(institution.but(levels=levels), paid.tolist())
+    levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
+    safe = with_safe_pay(institution.replace(levels=levels), paid.tolist())
     if safe.pay_today and paid.sum() < today["headcount"].sum() and (gap := gap_from_levels(safe)) is not None:
         # The exact gap may count somebody whom no level's mean does, and the difference would be their pay.
-        return safe.but(pay_today=safe.pay_today.but(mean_gap=round(gap, 3)))
+        return safe.replace(pay_today=safe.pay_today.replace(mean_gap=round(gap, 3)))
     return safe

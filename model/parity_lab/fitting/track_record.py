@@ -21,7 +21,7 @@ _MOST_TRIALS = 7
 _LANES = 4000  # levels × runs in a trial
 
 
-class Trial(NamedTuple):
+class Backtest(NamedTuple):
     """The first group's share at each level."""
 
     start: int
@@ -32,7 +32,7 @@ class Trial(NamedTuple):
 
 
 class TrackRecord(NamedTuple):
-    trials: tuple[Trial, ...]
+    trials: tuple[Backtest, ...]
     """All look equally far ahead. The last ends in the history's last year."""
 
     @property
@@ -84,5 +84,5 @@ def of_history(history: tuple[PastYear, ...]) -> TrackRecord | None:
     for start in [year for year in starts if year + ahead in staffed][-_MOST_TRIALS:]:
         then = history[: history.index(staffed[start]) + 1]
         projected = projection(fitted_to(then, [str(i) for i in range(len(then[-1].people))]), ahead)
-        trials.append(Trial(start, start + ahead, shares(then[-1]), projected, shares(staffed[start + ahead])))
+        trials.append(Backtest(start, start + ahead, shares(then[-1]), projected, shares(staffed[start + ahead])))
     return TrackRecord(tuple(trials))

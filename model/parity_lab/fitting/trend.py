@@ -25,18 +25,18 @@ def trend_start(history: Sequence[PastYear]) -> tuple[PastYear, int]:
 def follow_trend(institution: Institution) -> Institution:
     """Fill in the rates that were left out, each with the uncertainty of the trend behind it."""
     start, span = trend_start(institution.history)
-    rungs = tuple(level.rung for level in institution.levels)
+    ladder = tuple(level.numbers for level in institution.levels)
     paces, errors = [], []
-    for rung, flow, before in zip(rungs, expected_flows(rungs), start.people, strict=True):
-        seen = (rung.share - before[FIRST] / sum(before)) / span if sum(before) else 0.0
+    for numbers, flow, before in zip(ladder, expected_flows(ladder), start.people, strict=True):
+        seen = (numbers.share - before[FIRST] / sum(before)) / span if sum(before) else 0.0
         # Chance in who goes and who comes moves a share by this variance a year, averaged over the span.
-        mixed = (rung.people[FIRST] + 1) / (rung.seats + 2)
-        chance = 2 * max(flow.vacancies / rung.seats, _LEAST_TURNOVER) * mixed * (1 - mixed) / rung.seats / span
+        mixed = (numbers.people[FIRST] + 1) / (numbers.seats + 2)
+        chance = 2 * max(flow.vacancies / numbers.seats, _LEAST_TURNOVER) * mixed * (1 - mixed) / numbers.seats / span
         trust = USUAL_TREND**2 / (USUAL_TREND**2 + chance)
         paces.append(trust * seen)
         errors.append(float(np.sqrt(trust * chance)))
     fitted = complete(institution, paces)
-    return fitted.but(levels=list(map(_uncertain, fitted.levels, expected_flows(fitted.ladder), errors)))
+    return fitted.replace(levels=list(map(_uncertain, fitted.levels, expected_flows(fitted.ladder), errors)))
 
 
 def _uncertain(level: Level, flow: Flow, error: float) -> Level:
@@ -44,9 +44,9 @@ def _uncertain(level: Level, flow: Flow, error: float) -> Level:
     if level.origins.promotion_bias.how == "trend" and flow.promoted:
         name, moved, share = "promotion_bias", flow.promoted, flow.promoted_in[FIRST] / flow.promoted
     elif level.origins.hire_share.how == "trend" and flow.hired:
-        name, moved, share = "hire_share", flow.hired, level.rung.hire_share
+        name, moved, share = "hire_share", flow.hired, level.numbers.hire_share
     else:
         return level
-    events = share * (1 - share) / (error * level.rung.seats / moved) ** 2
-    origin = getattr(level.origins, name).but(events=max(0, round(events) - ADDED_EVENTS), share=round(share, 5))
-    return level.but(origins=level.origins.but(**{name: origin}))
+    events = share * (1 - share) / (error * level.numbers.seats / moved) ** 2
+    origin = getattr(level.origins, name).replace(events=max(0, round(events) - ADDED_EVENTS), share=round(share, 5))
+    return level.replace(origins=level.origins.replace(**{name: origin}))

@@ -47,8 +47,8 @@ def choosing(choices: Choices, places: Sequence[Place]) -> Choices:
     return replace(choices, merge=ladder, levels=list(ladder), left_out=[p.level for p in places if not p.used])
 
 
-def _ladder(places: Sequence[Place]) -> levels.Ladder:
-    ladder: levels.Ladder = {}
+def _ladder(places: Sequence[Place]) -> levels.ChosenLevels:
+    ladder: levels.ChosenLevels = {}
     spelling: dict[str, str] = {}
     for place in places:
         if place.used:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import polars as pl
 
 from parity_lab.importer.groups import FIRST, OTHER, SECOND
-from parity_lab.importer.levels import PICK, Ladder
+from parity_lab.importer.levels import PICK, ChosenLevels
 from parity_lab.importer.problems import ImportProblem, Question, quoted
 from parity_lab.importer.tally import CELL, FLOWS, Tally, known_sum, latest, weighted_mean
 
@@ -14,7 +14,7 @@ _PASSING_THROUGH = 2
 """How many people may be promoted into a level and leave it in one year, where promotions are not given."""
 
 
-def on_ladder(counts: pl.DataFrame, ladder: Ladder) -> pl.DataFrame:
+def on_ladder(counts: pl.DataFrame, ladder: ChosenLevels) -> pl.DataFrame:
     """Rename and merge the levels. Promotions between the parts of a merged level are no longer promotions."""
     lowest = [parts[0] for parts in ladder.values()]
     rows = counts.with_columns(
@@ -36,7 +36,7 @@ def on_ladder(counts: pl.DataFrame, ladder: Ladder) -> pl.DataFrame:
     )
 
 
-def _placed(column: str, ladder: Ladder) -> pl.Expr:
+def _placed(column: str, ladder: ChosenLevels) -> pl.Expr:
     names = {part: name for name, parts in ladder.items() for part in parts}
     return pl.col(column).replace_strict(names, default=None, return_dtype=pl.String).cast(pl.Enum(list(ladder)))
 
@@ -50,7 +50,7 @@ def check_known(counts: pl.DataFrame) -> None:
         raise Question("counts", message, PICK) if in_latest_year else ImportProblem(message, PICK)
 
 
-def full_grid(tally: Tally, ladder: Ladder, notes: list[str]) -> pl.DataFrame:
+def full_grid(tally: Tally, ladder: ChosenLevels, notes: list[str]) -> pl.DataFrame:
     counts = on_ladder(tally.counts, ladder).filter(pl.col("side") != OTHER)
     check_known(counts)
     years = counts.select(pl.col("year").unique().sort())
@@ -119,7 +119,7 @@ def _check_rows_are_there(grid: pl.DataFrame, groups: tuple[str, str]) -> None:
         )
 
 
-def _flows(moves: pl.DataFrame, ladder: Ladder, cells: pl.DataFrame) -> pl.DataFrame:
+def _flows(moves: pl.DataFrame, ladder: ChosenLevels, cells: pl.DataFrame) -> pl.DataFrame:
     moves = moves.with_columns(_placed("from", ladder), _placed("to", ladder))
     kinds = {
         "hires": ("to", pl.col("from").is_null()),

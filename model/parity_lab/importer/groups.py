@@ -16,7 +16,7 @@ FIRST, SECOND, OTHER, TOTAL = range(4)
 _MAX_VALUES = 200
 
 
-class Groups(NamedTuple):
+class GroupColumn(NamedTuple):
     names: tuple[str, str]
     sides: dict[str, int]
     """The side of each value."""
@@ -47,7 +47,7 @@ def group_columns(sample: pl.DataFrame, told: Mapping[str, Sequence[str]] | None
     return [name for name in found if words.GENDER.make_up(name)] or found
 
 
-def read_groups(cells: pl.Series, told: Mapping[str, Sequence[str]], totals: Collection[str] = ()) -> Groups:
+def read_groups(cells: pl.Series, told: Mapping[str, Sequence[str]], totals: Collection[str] = ()) -> GroupColumn:
     """`cells` has one spelling for each value, and `totals` are the values that equal the sum of the rest."""
     values = distinct(cells)
     if len(values) > _MAX_VALUES:
@@ -68,7 +68,9 @@ def read_groups(cells: pl.Series, told: Mapping[str, Sequence[str]], totals: Col
     unclear = [value for value, side in sides.items() if side is None]
     if len(names) == 1:
         names += (unclear[0] if len(unclear) == 1 else "Others",)
-        return Groups((names[0], names[1]), {value: SECOND if side is None else side for value, side in sides.items()})
+        return GroupColumn(
+            (names[0], names[1]), {value: SECOND if side is None else side for value, side in sides.items()}
+        )
     # A rare value beside clear women and men is somebody of another gender.
     rare = {FIRST, SECOND} <= set(sides.values()) and 3 * int(cells.is_in(unclear).sum()) <= cells.count()
     has_m = "m" in map(words.key, unclear)
@@ -77,7 +79,7 @@ def read_groups(cells: pl.Series, told: Mapping[str, Sequence[str]], totals: Col
         message = f'Column "{cells.name}" holds {quoted(values)}. Which two groups should be compared?{hint}'
         flags = "--women-value VALUE --men-value VALUE, or for other groups --group NAME=A,B --group NAME=C"
         raise Question("groups", message, flags, values, cells.name)
-    return Groups((names[0], names[1]), {value: OTHER if side is None else side for value, side in sides.items()})
+    return GroupColumn((names[0], names[1]), {value: OTHER if side is None else side for value, side in sides.items()})
 
 
 def _meanings(values: Iterable[str]) -> dict[str, int | None]:
@@ -105,6 +107,6 @@ def _meanings(values: Iterable[str]) -> dict[str, int | None]:
     return {value: meaning(value, word) for value, word in plain.items()}
 
 
-def others_note(groups: Groups) -> list[str]:
+def others_note(groups: GroupColumn) -> list[str]:
     others = [value for value, side in groups.sides.items() if side == OTHER]
     return [f"Read as neither {groups.names[0]} nor {groups.names[1]}: {quoted(others)}."] if others else []

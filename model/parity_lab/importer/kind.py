@@ -8,8 +8,8 @@ from parity_lab.importer.choices import Choices, which_column
 from parity_lab.importer.counts.unpivot import figure_columns, names_a_headcount, says_what_it_counts
 from parity_lab.importer.groups import GENDERS, group_columns
 from parity_lab.importer.level_column import names_the_level
-from parity_lab.importer.periods import period_columns
 from parity_lab.importer.roster.columns import names_an_identifier
+from parity_lab.importer.tables.periods import period_columns
 from parity_lab.importer.tables.table import Table
 
 _OF_COUNTS = {"count", "women", "men", "total", "percent", "hires", "leavers", "promotions"}

@@ -11,7 +11,7 @@ from parity_lab.importer.ordering import are_coded, title_rank
 _MOST_RECONCILED = 200
 
 
-class Count(NamedTuple):
+class LevelCount(NamedTuple):
     """A level in the latest year. A count that the file hides is None."""
 
     name: str
@@ -20,7 +20,7 @@ class Count(NamedTuple):
     other: float | None
 
     @property
-    def people(self) -> sums.Figures:
+    def people(self) -> sums.Addends:
         return self.first, self.second
 
     @property
@@ -29,13 +29,13 @@ class Count(NamedTuple):
 
 
 class Totals(NamedTuple):
-    named: list[Count]
-    unnamed: list[Count]
+    named: list[LevelCount]
+    unnamed: list[LevelCount]
     """Only arithmetic shows these."""
     doubtful: list[str]
 
 
-def find_totals(found: Sequence[Count], listed: bool, notes: list[str]) -> Totals:
+def find_totals(found: Sequence[LevelCount], listed: bool, notes: list[str]) -> Totals:
     """`listed` is for a table of counts. In a list of people, sums are chance."""
     if not listed or not found:
         return Totals([c for c in found if words.is_plainly_total(c.name)], [], [])
@@ -63,7 +63,9 @@ def find_totals(found: Sequence[Count], listed: bool, notes: list[str]) -> Total
     return Totals(named, *_unnamed(rest, adding_up, step, notes))
 
 
-def _unnamed(rest: list[Count], adding_up: list[str], step: int, notes: list[str]) -> tuple[list[Count], list[str]]:
+def _unnamed(
+    rest: list[LevelCount], adding_up: list[str], step: int, notes: list[str]
+) -> tuple[list[LevelCount], list[str]]:
     """A pyramid's base can equal the levels above it by chance, so a sum alone is not always proof."""
     totals, doubts = [], []
     for level in rest[:_MOST_RECONCILED]:

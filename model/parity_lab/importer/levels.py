@@ -9,7 +9,7 @@ from parity_lab.importer import sums
 from parity_lab.importer.cells import words
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.groups import FIRST, OTHER, SECOND
-from parity_lab.importer.level_totals import Count, find_totals
+from parity_lab.importer.level_totals import LevelCount, find_totals
 from parity_lab.importer.ordering import order
 from parity_lab.importer.problems import ImportProblem, Question, quoted
 from parity_lab.importer.tally import Tally, known_sum, latest
@@ -19,9 +19,9 @@ PICK = "--levels A,B,C"
 
 
 class Proposal(NamedTuple):
-    levels: list[Count]
+    levels: list[LevelCount]
     """Entry level first."""
-    totals: list[Count]
+    totals: list[LevelCount]
     """Set aside by arithmetic alone, so the user may still choose them."""
     basis: str
     by_size: bool
@@ -33,7 +33,7 @@ class Proposal(NamedTuple):
     notes: list[str]
 
 
-Ladder = dict[str, list[str]]
+ChosenLevels = dict[str, list[str]]
 """Each level, entry level first, and the file's levels that make it up."""
 
 
@@ -66,18 +66,18 @@ def propose(tally: Tally, history: bool) -> Proposal:
     )
 
 
-def _counts(tally: Tally) -> list[Count]:
+def _counts(tally: Tally) -> list[LevelCount]:
     now = latest(tally.counts).group_by("level", "side").agg(known_sum("headcount"))
     figures = {(level, side): headcount for level, side, headcount in now.rows()}
     names = tally.counts["level"].unique(maintain_order=True)
-    return [Count(name, *(figures.get((name, side), 0) for side in (FIRST, SECOND, OTHER))) for name in names]
+    return [LevelCount(name, *(figures.get((name, side), 0) for side in (FIRST, SECOND, OTHER))) for name in names]
 
 
 def _size_when_last_staffed(tally: Tally, level: str) -> float:
     return float(latest(tally.counts.filter(pl.col("headcount") > 0, level=level))["headcount"].sum())
 
 
-def _people(levels: Iterable[Count], groups: Sequence[str]) -> str:
+def _people(levels: Iterable[LevelCount], groups: Sequence[str]) -> str:
     columns = list(zip(*(level[1:] for level in levels), strict=True))
     shown = [f"{sums.size(own):,.0f}{' or more' if None in own else ''}" for own in columns]
     return ", ".join(
@@ -85,7 +85,7 @@ def _people(levels: Iterable[Count], groups: Sequence[str]) -> str:
     )
 
 
-def choose(proposal: Proposal, choices: Choices, notes: list[str]) -> Ladder:
+def choose(proposal: Proposal, choices: Choices, notes: list[str]) -> ChosenLevels:
     """The levels that the user asked for, or else all that are proposed. Raises unless they make a usable ladder."""
     known = {c.name: c for c in [*proposal.levels, *proposal.totals]}
     offered = _merged([name for name in known if name not in choices.left_out], choices.merge)
@@ -125,18 +125,18 @@ def _level_named(name: str, levels: Iterable[str]) -> str:
     return spelling[words.key(name)]
 
 
-def _merged(names: Sequence[str], merge: Mapping[str, Sequence[str]]) -> Ladder:
+def _merged(names: Sequence[str], merge: Mapping[str, Sequence[str]]) -> ChosenLevels:
     """A merged level takes the place of the lowest of its parts."""
     into = {_level_named(part, names): new for new, parts in merge.items() for part in parts}
     spelling: dict[str, str] = {}
-    ladder: Ladder = {}
+    ladder: ChosenLevels = {}
     for name in names:
         new = into.get(name, name)
         ladder.setdefault(spelling.setdefault(words.key(new), new), []).append(name)
     return ladder
 
 
-def merged_down(ladder: Ladder, sizes: Mapping[str, float], most: int) -> Ladder:
+def merged_down(ladder: ChosenLevels, sizes: Mapping[str, float], most: int) -> ChosenLevels:
     """Merge the two neighbours that are smallest together, until no more than `most` levels are left."""
     runs = [([name], sum(sizes[part] for part in parts)) for name, parts in ladder.items()]
     while len(runs) > max(most, 1):

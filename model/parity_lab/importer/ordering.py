@@ -26,14 +26,16 @@ _MODIFIERS = {"assistant": -0.4, "junior": -0.4, "associate": -0.2, "deputy": -0
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 
 
-class Order(NamedTuple):
+class LevelOrder(NamedTuple):
     names: list[str]
     basis: str
     by_size: bool = False
     settled: bool = True
 
 
-def order(sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | None = None, pay_is: str = "") -> Order:
+def order(
+    sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | None = None, pay_is: str = ""
+) -> LevelOrder:
     """`listed` says that the file's own order may mean something, and `pay` is any figure that rises with the level."""
     names = list(sizes)
     paid = sorted(names, key=lambda name: pay[name]) if pay and set(names) <= set(pay) else []
@@ -43,7 +45,7 @@ def order(sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | N
         return _numbered(numbered, [sizes[name] for name in numbered], paid, pay_is)
     if paid:
         titles = [rank for name in paid if (rank := title_rank(name)) is not None]
-        return Order(
+        return LevelOrder(
             paid[::-1] if len(titles) > 2 and _rising(titles[::-1]) else paid, pay_is
         )  # grade 1 can be the top
 
@@ -56,28 +58,28 @@ def order(sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | N
         counts = [sizes[name] for name in names]
     listed = lettered or (listed and (len(names) < 3 or names != sorted(names, key=str.casefold)))
     if listed and len(known) > 1 and (_rising(known) or _rising(known[::-1])):
-        return Order(names if known[0] < known[-1] else names[::-1], "their titles and the file's order")
+        return LevelOrder(names if known[0] < known[-1] else names[::-1], "their titles and the file's order")
     tapering = len(names) > 2 and (_rising(counts) or _rising(counts[::-1]))
     if len(known) == len(names) and not (listed and tapering):
-        return Order(sorted(names, key=lambda name: (title_rank(name), -sizes[name])), "their titles")
+        return LevelOrder(sorted(names, key=lambda name: (title_rank(name), -sizes[name])), "their titles")
     if listed:
         basis = "their letters" if lettered else "the file's order"
-        return Order(names[::-1], f"{basis}, reversed", True) if _top_first(counts) else Order(names, basis)
+        return LevelOrder(names[::-1], f"{basis}, reversed", True) if _top_first(counts) else LevelOrder(names, basis)
 
     names.sort(key=lambda name: -sizes[name])
     known = [rank for name in names if (rank := title_rank(name)) is not None]
     clear = all(sizes[upper] < 0.9 * sizes[lower] for lower, upper in pairwise(names))
-    return Order(names, "their size, largest first", True, clear and known == sorted(known))
+    return LevelOrder(names, "their size, largest first", True, clear and known == sorted(known))
 
 
-def _numbered(names: list[str], sizes: Sequence[float], paid: Sequence[str], pay_is: str) -> Order:
+def _numbered(names: list[str], sizes: Sequence[float], paid: Sequence[str], pay_is: str) -> LevelOrder:
     """Numbers count upwards, unless pay says otherwise or the ladder would stand on a point."""
     if paid and paid.index(names[0]) > paid.index(names[-1]):
-        return Order(names[::-1], f"their numbers and {pay_is}")
+        return LevelOrder(names[::-1], f"their numbers and {pay_is}")
     if not paid and len(names) > 2 and _top_first(sizes) and sizes[-1] >= 4 * sizes[0]:
         basis = "their numbers, taking the lowest for the top since it is the smallest"
-        return Order(names[::-1], basis, by_size=True, settled=sizes[-1] >= 10 * sizes[0])
-    return Order(names, "their numbers")
+        return LevelOrder(names[::-1], basis, by_size=True, settled=sizes[-1] >= 10 * sizes[0])
+    return LevelOrder(names, "their numbers")
 
 
 def are_titles(values: Sequence[str]) -> bool:

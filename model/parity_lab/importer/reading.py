@@ -73,7 +73,9 @@ def finish(tally: Tally, proposal: levels.Proposal, choices: Choices) -> Importe
     return Imported(table, list(dict.fromkeys(notes)), gap)
 
 
-def _headcounts(today: pl.DataFrame, ladder: levels.Ladder, groups: Sequence[str], notes: list[str]) -> pl.DataFrame:
+def _headcounts(
+    today: pl.DataFrame, ladder: levels.ChosenLevels, groups: Sequence[str], notes: list[str]
+) -> pl.DataFrame:
     found = {(level, side): people for level, side, people in today.select("level", "side", "headcount").rows()}
     rows = [(level, *(found.get((level, side), 0) for side in (FIRST, SECOND, OTHER))) for level in ladder]
     if one_sided := [f'"{level}"' for level, first, second, _ in rows if (first == 0) != (second == 0)]:

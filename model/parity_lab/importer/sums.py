@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-Figures = Sequence[float | None]
+Addends = Sequence[float | None]
 """One value's figure in each of several cells, such as a level's women and men. None is suppressed."""
 
 _MOST_SUPPRESSED = 10
@@ -22,7 +22,7 @@ def rounding(figures: Iterable[float | None]) -> int:
     return next((step for step in (1000, 100, 10, 5) if len(known) > 3 and all(f % step == 0 for f in known)), 0)
 
 
-def match(total: Figures, parts: Sequence[Figures], step: int) -> Match:
+def match(total: Addends, parts: Sequence[Addends], step: int) -> Match:
     exact = near = any(figure for figure in total)
     for whole, *own in zip(total, *parts, strict=True):
         if whole is not None:
@@ -33,7 +33,7 @@ def match(total: Figures, parts: Sequence[Figures], step: int) -> Match:
     return Match(exact, near)
 
 
-def total_among(figures: Mapping[str, Figures]) -> str | None:
+def total_among(figures: Mapping[str, Addends]) -> str | None:
     """The value that is the sum of all the others."""
     if len(figures) < 3:
         return None
@@ -43,14 +43,14 @@ def total_among(figures: Mapping[str, Figures]) -> str | None:
     return largest if found.exact and found.near and sum(size(own) > 0 for own in parts) > 1 else None
 
 
-def subtotals(figures: Mapping[str, Figures]) -> list[str]:
+def subtotals(figures: Mapping[str, Addends]) -> list[str]:
     """The values that are the sums of those just before or just after them."""
     step = rounding(f for own in figures.values() for f in own)
     left, found = [value for value in figures if size(figures[value])], []
     for value in sorted(left, key=lambda value: size(figures[value])):
         at = left.index(value)
         for neighbours in (left[at + 1 :], left[:at][::-1]):
-            parts: list[Figures] = []
+            parts: list[Addends] = []
             for other in neighbours:
                 parts.append(figures[other])
                 if len(parts) > 1 and value in left and all(match(figures[value], parts, step)):
@@ -61,10 +61,10 @@ def subtotals(figures: Mapping[str, Figures]) -> list[str]:
     return found
 
 
-def size(figures: Figures) -> float:
+def size(figures: Addends) -> float:
     return sum(figure or 0 for figure in figures)
 
 
-def could_be_chance(total: Figures) -> bool:
+def could_be_chance(total: Addends) -> bool:
     """Small or round numbers add up by chance too often to prove anything."""
     return size(total) < 50 or all((figure or 0) % 5 == 0 for figure in total)

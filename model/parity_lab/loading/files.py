@@ -41,7 +41,7 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
         baseline = complete(study.baseline)
         if "drift" not in study.assumptions.model_fields_set:
             study = study.assuming(drift=usual_assumptions(baseline).drift)
-        return study.but(baseline=with_origins(baseline) if old and "model_version" in data else baseline)
+        return study.replace(baseline=with_origins(baseline) if old and "model_version" in data else baseline)
 
 
 def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:

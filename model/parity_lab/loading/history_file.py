@@ -14,22 +14,22 @@ from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import FORMAT_VERSION, Study
 
-History = str | PathLike[str] | bytes | pl.DataFrame
+HistorySource = str | PathLike[str] | bytes | pl.DataFrame
 
 
-def fit(history: History, *, through: int | None = None) -> Study:
+def fit(history: HistorySource, *, through: int | None = None) -> Study:
     """A study with no scenarios, fitted to a history: a file's path, its bytes, or a DataFrame. Raises StudyError.
 
     `through` is the last year to use. Notes on what was read, left out or assumed go to the "parity_lab" logger.
     """
-    imported = read(history)
+    imported = read_history_file(history)
     institution, notes = fit_table(imported.table, imported.pay_gap, through=through)
     for note in (*imported.notes, *notes):
         logging.getLogger("parity_lab").warning(note)
     return bare_study(institution)
 
 
-def read(history: History) -> Imported:
+def read_history_file(history: HistorySource) -> Imported:
     """A DataFrame passes through the same reader as a file, and so through the same checks."""
     if isinstance(history, str | PathLike):
         with open(history, "rb") as file:

@@ -41,7 +41,7 @@ def with_origins(saved: Institution) -> Institution:
     if preset := preset_of(saved):
         known = paper_team(saved.levels[0].people[0]) if preset == "paper" else PRESETS[preset].institution
         if [level.promotion_bias for level in known.levels] == [level.promotion_bias for level in saved.levels]:
-            return saved.but(levels=known.levels)
+            return saved.replace(levels=known.levels)
     ladder, count = saved.ladder, len(saved.levels)
     same = [solve(ladder, [i == j for j in range(count)], [0.0] * count)[i] == ladder[i] for i in range(count)]
     # A bias of 0 is as likely to have been typed, unless everything else fits too.
@@ -51,4 +51,4 @@ def with_origins(saved: Institution) -> Institution:
         levels[i] = levels[i].rated(steady, promotion_bias=ladder[i].promotion_bias)
     if fitted and same[0]:
         levels[0] = levels[0].rated(steady, hire_share=ladder[0].hire_share)
-    return saved.but(levels=levels)
+    return saved.replace(levels=levels)

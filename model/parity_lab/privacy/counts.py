@@ -28,7 +28,7 @@ def without_small_counts(institution: Institution, blocks: Blocks) -> Institutio
     history = _safe_history(institution.history, masked)
     pay = institution.pay_today
     if pay and pay.quartiles and (masked or small(np.array(pay.quartiles)).any()):
-        pay = pay.but(quartiles=None)  # their sums would also give a masked count away
+        pay = pay.replace(quartiles=None)  # their sums would also give a masked count away
     if masked:
         done.append("rounded")
     levels = list(institution.levels)
@@ -39,7 +39,7 @@ def without_small_counts(institution: Institution, blocks: Blocks) -> Institutio
     if not done:
         return institution
     levels = [_masked(level) for level in levels]
-    safe = marked(institution.but(levels=levels, history=history, pay_today=pay), *done)
+    safe = marked(institution.replace(levels=levels, history=history, pay_today=pay), *done)
     # A rate and its count of events give the counts behind them away, so they may rest only on what is safe.
     return refit(safe, _blurred(flows) if flows and history != institution.history else None)
 
@@ -66,17 +66,17 @@ def _masked(level: Level) -> Level:
         return level
     # A share of hires is often today's share, written out.
     rates = {
-        "hire_share": round(level.rung.hire_share, 1),
-        "promotion_bias": min(0.9, round(level.rung.promotion_bias, 1)),
+        "hire_share": round(level.numbers.hire_share, 1),
+        "promotion_bias": min(0.9, round(level.numbers.promotion_bias, 1)),
     }
-    return level.but(people=np.where(small(people), STAND_IN, people).tolist(), **rates)
+    return level.replace(people=np.where(small(people), STAND_IN, people).tolist(), **rates)
 
 
 def _without_thin_rates(level: Level) -> Level:
     """A measured rate whose flows are no longer held cannot be fitted again, and may still rest on a small count."""
     coarse = {
-        "exit_rate": round(level.rung.leavers / level.rung.seats, 2),
-        "hire_share": round(level.rung.hire_share, 1),
+        "exit_rate": round(level.numbers.leavers / level.numbers.seats, 2),
+        "hire_share": round(level.numbers.hire_share, 1),
         "outside_hires": round(level.outside_hires, 1),
         "promotion_bias": 0.0,
     }

@@ -10,7 +10,7 @@ from parity_lab.engine.chance import Array
 from parity_lab.privacy.merging import Blocks, block_of
 from parity_lab.study.institution import Institution, pooled_levels
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import Course, Grid, Plan
+from parity_lab.study.plan import Grid, Plan, Projection
 from parity_lab.study.study import Scenario
 from parity_lab.study.target import Target
 
@@ -29,15 +29,15 @@ class Merger:
             free = []
             for name in dict.fromkeys(map(self._name, lever.named_levels)):
                 with suppress(ValidationError):
-                    Scenario(name="Trial", interventions=(*moved, lever.but(levels=[name])))
+                    Scenario(name="Trial", interventions=(*moved, lever.replace(levels=[name])))
                     free.append(name)
             if free:
-                moved.append(lever.but(levels=free))
+                moved.append(lever.replace(levels=free))
         return tuple(moved)
 
     def target(self, target: Target) -> Target:
         scope = target.scope(self._own)
-        return target if scope < 0 else target.but(level=self._shared.scopes[block_of(scope, self._blocks)])
+        return target if scope < 0 else target.replace(level=self._shared.scopes[block_of(scope, self._blocks)])
 
     def plan(self, plan: Plan) -> Plan | None:
         """None where merging changed whom its target covers, since its milestones are never computed again."""
@@ -51,7 +51,7 @@ class Merger:
             "promotions": self._lowest(plan.shares.promotions),
             "leavers": self._mean(plan.shares.leavers, np.array(plan.people)),
         }
-        return plan.but(
+        return plan.replace(
             target=self.target(plan.target),
             interventions=self.levers(plan.interventions),
             levels=self._shared.level_names,
@@ -65,9 +65,9 @@ class Merger:
     def _name(self, level: str) -> str:
         return self._shared.level_names[block_of(self._own.level_names.index(level), self._blocks)]
 
-    def _course(self, course: Course) -> Course:
+    def _course(self, course: Projection) -> Projection:
         promotions = self._lowest(course.promotions)
-        return course.but(hires=self._summed(course.hires), promotions=promotions, kept=self._summed(course.kept))
+        return course.replace(hires=self._summed(course.hires), promotions=promotions, kept=self._summed(course.kept))
 
     def _lowest(self, grid: Grid) -> Grid:
         return tuple(grid[block.start] for block in self._blocks)

@@ -48,7 +48,7 @@ def block_of(level: int, blocks: Blocks) -> int:
 def merged(institution: Institution, blocks: Blocks) -> Institution:
     """Its rates are only carried over: `fitting.history.refit` fits them again."""
     levels = [_merged_level(institution, block) for block in blocks]
-    return institution.but(
+    return institution.replace(
         levels=levels,
         senior_from=levels[block_of(institution.first_senior, blocks)].name,
         history=[merged_year(past, blocks) for past in institution.history],
@@ -61,7 +61,7 @@ def merged_year(past: PastYear, blocks: Blocks) -> PastYear:
 
     # A promotion within a block is no longer one.
     promotions = past.promotions and [past.promotions[block.start] for block in blocks]
-    return past.but(
+    return past.replace(
         people=summed(past.people), hires=summed(past.hires), leavers=summed(past.leavers), promotions=promotions
     )
 
@@ -83,7 +83,7 @@ def _merged_level(institution: Institution, block: range) -> Level:
 
     # A measured rate's count of events is that of one part, so it no longer applies.
     origins = {name: Origin(how="assumed") for name, origin in lowest.origins if origin.how == "measured"}
-    return lowest.but(
+    return lowest.replace(
         name=_name(parts, institution.level_names),
         people=people.sum(axis=0).tolist(),
         exit_rate=mean("exit_rate", people, 2),
@@ -91,7 +91,7 @@ def _merged_level(institution: Institution, block: range) -> Level:
         outside_hires=round(hired.sum() / (hired.sum() + flows[0].promoted + 1e-9), 2) if block.start else 0.0,
         growth=mean("growth", people.sum(axis=1), 3),
         pay=mean("pay", people, 2) if institution.has_pay else None,
-        origins=lowest.origins.but(**origins),
+        origins=lowest.origins.replace(**origins),
     )
 
 

@@ -24,7 +24,7 @@ def _with_safe_pay(study: Study) -> Study:
     baseline, target, plan = with_safe_pay(study.baseline), study.target, study.plan
     if baseline.levels != study.baseline.levels and plan and plan.target.measure == "pay_gap":
         baseline, plan = marked(baseline, "plan"), None  # its milestones were simulated with the exact pay
-    return study.but(baseline=baseline, target=None if target and target.misfit(baseline) else target, plan=plan)
+    return study.replace(baseline=baseline, target=None if target and target.misfit(baseline) else target, plan=plan)
 
 
 def _without_small_counts(study: Study) -> Study:
@@ -36,9 +36,9 @@ def _without_small_counts(study: Study) -> Study:
     plan = merger.plan(study.plan) if study.plan and not newly_masked else None
     if study.plan and not plan:
         shared = marked(shared, "plan")
-    return study.but(
+    return study.replace(
         baseline=shared,
-        scenarios=[case.but(interventions=merger.levers(case.interventions)) for case in study.scenarios],
+        scenarios=[case.replace(interventions=merger.levers(case.interventions)) for case in study.scenarios],
         target=study.target and merger.target(study.target),
         plan=plan,
     )

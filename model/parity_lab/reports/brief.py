@@ -6,7 +6,7 @@ from pathlib import Path
 from plotly.offline import get_plotlyjs
 
 from parity_lab.analysis.comparison.rule_check import agreements
-from parity_lab.reports.charts.printed import printed
+from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, contents
 from parity_lab.reports.documents.plan_tables import milestone_table

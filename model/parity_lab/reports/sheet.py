@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from parity_lab.reports.documents.office import office_text
-from parity_lab.reports.documents.parts import Figure, Part, Point, Table, number_format
+from parity_lab.reports.documents.parts import Chapter, Figure, Point, TextTable, number_format
 from parity_lab.reports.palette import ACCENT
 
 _LINE, _TALLEST = 13, 409  # points
@@ -20,7 +20,7 @@ def _lines(text: str, width: int) -> int:
     return sum(len(textwrap.wrap(line, width)) or 1 for line in text.split("\n"))
 
 
-class Sheet:
+class SheetWriter:
     def __init__(self, book: Any, name: str, widths: Sequence[int], user_names: Sequence[str]) -> None:
         self._sheet, self._widths, self._row = book.add_worksheet(name), widths, 0
         self._safe = cache(partial(office_text, names=user_names))
@@ -52,7 +52,7 @@ class Sheet:
         for point in said:
             self._across(str(point), bold=not point.words)
 
-    def part(self, part: Part) -> None:
+    def part(self, part: Chapter) -> None:
         self.heading(part.topic)
         self.say([Point("", part.headline), *part.points])
 
@@ -62,7 +62,7 @@ class Sheet:
         self._sheet.write_string(self._row, 0, "Link", self._format(bold=True))
         self._sheet.write_string(self._row, 1, address or "None was made.")
 
-    def table(self, table: Table) -> None:
+    def table(self, table: TextTable) -> None:
         self._row += 1
         self._across(table.caption, bold=True)
         sides = [

@@ -14,7 +14,7 @@ from parity_lab.reports.documents.parts import Point, points
 from parity_lab.reports.documents.plan_tables import milestone_table, people_table
 from parity_lab.reports.documents.today import flows, headcounts
 from parity_lab.reports.sentences.findings import findings
-from parity_lab.reports.sheet import Sheet
+from parity_lab.reports.sheet import SheetWriter
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.study import Study
@@ -29,8 +29,8 @@ def workbook(sim: Simulator, study: Study, scope: int | None = None, link: str |
     every = math.ceil(table.height / _MOST_ROWS)
     with new_workbook(output) as book:
 
-        def sheet(name: str, *widths: int) -> Sheet:
-            return Sheet(book, name, widths, said.names)
+        def sheet(name: str, *widths: int) -> SheetWriter:
+            return SheetWriter(book, name, widths, said.names)
 
         _summary(sheet("Summary", 34, 62, 11, 11, 11, 14, 18), said, link, every)
         _diagnosis(sheet("Diagnosis", 44, 16, 16, 18, 14, 24), said)
@@ -43,7 +43,7 @@ def workbook(sim: Simulator, study: Study, scope: int | None = None, link: str |
     return output.getvalue()
 
 
-def _summary(sheet: Sheet, said: Contents, link: str | None, every: int) -> None:
+def _summary(sheet: SheetWriter, said: Contents, link: str | None, every: int) -> None:
     found = findings(said.study, said.results, said.scope)
     sheet.title(said.study.baseline.name)
     sheet.say([Point("", said.lead), *points(f"{SIMULATION} {said.stamp}.", *said.privacy)])
@@ -59,7 +59,7 @@ def _summary(sheet: Sheet, said: Contents, link: str | None, every: int) -> None
     sheet.link(link)
 
 
-def _diagnosis(sheet: Sheet, said: Contents) -> None:
+def _diagnosis(sheet: SheetWriter, said: Contents) -> None:
     sheet.part(said.today)
     sheet.table(headcounts(said.study.baseline))
     if said.losses:
@@ -68,7 +68,7 @@ def _diagnosis(sheet: Sheet, said: Contents) -> None:
         sheet.table(moved)
 
 
-def _plan(sheet: Sheet, said: Contents) -> None:
+def _plan(sheet: SheetWriter, said: Contents) -> None:
     sheet.part(said.planned[0])
     if said.plan:
         sheet.table(milestone_table(said.plan, said.study.baseline))
@@ -76,7 +76,7 @@ def _plan(sheet: Sheet, said: Contents) -> None:
         sheet.say(said.planned[1].points[:1])
 
 
-def _results(sheet: Sheet, table: pl.DataFrame, study: Study) -> None:
+def _results(sheet: SheetWriter, table: pl.DataFrame, study: Study) -> None:
     """The CSV's columns and figures, and then the calendar year where it is known."""
     if study.baseline.year is not None:
         table = table.with_columns(calendar_year=pl.col("year") + study.baseline.year)
@@ -87,7 +87,7 @@ def _results(sheet: Sheet, table: pl.DataFrame, study: Study) -> None:
     sheet.data(table, [formats[name] for name in table["metric"]])
 
 
-def _assumptions(sheet: Sheet, said: Contents) -> None:
+def _assumptions(sheet: SheetWriter, said: Contents) -> None:
     sheet.part(said.grounds)
     sheet.table(rate_table(said.study.baseline))
     sheet.table(assumption_table(said.study))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from parity_lab.running.scheduler import Order, Scheduler, Share, Task
+from parity_lab.running.scheduler import Scheduler, Share, Task, WorkOrder
 
 
 class Job:
@@ -18,7 +18,7 @@ class Job:
     ) -> None:
         self.scheduler, self.share = scheduler or Scheduler(), Share(used)
         self._progress = progress or (lambda _meetings: None)
-        self._orders: list[Order] = []
+        self._orders: list[WorkOrder] = []
 
     def __enter__(self) -> Self:
         return self
@@ -50,12 +50,12 @@ class Job:
         finally:
             self.scheduler.leave_turn(self.share)
 
-    def order(self, task: Task, deliver: Callable[[Any], None]) -> Order | None:
+    def order(self, task: Task, deliver: Callable[[Any], None]) -> WorkOrder | None:
         if order := self.scheduler.order(self.share, task, deliver):
             self._orders.append(order)
         return order
 
-    def collect(self, order: Order) -> Any:
+    def collect(self, order: WorkOrder) -> Any:
         """Wait for the order's result, which is None if its worker failed."""
         while not order.done.wait(0.05):
             if order.begun:
@@ -68,7 +68,7 @@ class Job:
             self._progress(order.task.meetings)
         return order.result
 
-    def withdraw(self, order: Order) -> None:
+    def withdraw(self, order: WorkOrder) -> None:
         if order in self._orders:
             self._orders.remove(order)
             self.scheduler.withdraw(self.share, order)

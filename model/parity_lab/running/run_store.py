@@ -22,7 +22,7 @@ class Stored(NamedTuple):
     dtype: np.dtype[np.generic]
 
 
-class Spill:
+class RunStore:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
@@ -50,12 +50,12 @@ class Spill:
 
 
 @contextmanager
-def spill() -> Iterator[Spill]:
+def run_store() -> Iterator[RunStore]:
     """The file has no name, so nothing is left of it however the process ends."""
     with _explained():
         file = TemporaryFile(prefix="parity-lab-")  # noqa: SIM115
     try:
-        yield Spill(file)
+        yield RunStore(file)
     finally:
         with _explained():
             file.close()

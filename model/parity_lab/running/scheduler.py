@@ -48,7 +48,7 @@ class Share:
 
 
 @dataclass(eq=False)
-class Order:
+class WorkOrder:
     """A task for the workers, and who is waiting for it."""
 
     task: Task
@@ -72,7 +72,7 @@ class Scheduler:
         self._ready: dict[Share, bool] = {}  # who wants the turn, and whether for meetings
         self._running: Share | None = None
         self._since = 0.0
-        self._orders: dict[Hashable, Order] = {}
+        self._orders: dict[Hashable, WorkOrder] = {}
         self._feeders: dict[Worker, threading.Thread] = {}
 
     def start(self, workers: int, niceness: int = 0) -> None:
@@ -111,17 +111,17 @@ class Scheduler:
                 del self._ready[share]
                 self._changed.notify_all()
 
-    def order(self, share: Share, task: Task, deliver: Callable[[Any], None]) -> Order | None:
+    def order(self, share: Share, task: Task, deliver: Callable[[Any], None]) -> WorkOrder | None:
         """Queue a task for the workers, unless it is not for them. `deliver` gets its result, wanted or not."""
         with self._changed:
             if not (self.workers and task.holds_meetings and task.work <= self._longest):
                 return None
-            order = self._orders.setdefault(task.key, Order(task, deliver))
+            order = self._orders.setdefault(task.key, WorkOrder(task, deliver))
             order.wanted_by.append(share)
             self._changed.notify_all()
             return order
 
-    def withdraw(self, share: Share, order: Order) -> None:
+    def withdraw(self, share: Share, order: WorkOrder) -> None:
         with self._changed:
             order.wanted_by.remove(share)
             if not (order.wanted_by or order.begun):
@@ -141,7 +141,7 @@ class Scheduler:
         careers = [share for share, for_meetings in self._ready.items() if not for_meetings]
         return _next(careers, CAREERS_SLICE) if careers else _next(self._ready, SLICE)
 
-    def _next_order(self) -> Order | None:
+    def _next_order(self) -> WorkOrder | None:
         with self._changed:
             self._changed.wait_for(lambda: self._queued() or not self.workers, _WATCH)
             if not (queued := self._queued()):
@@ -151,7 +151,7 @@ class Scheduler:
             order.begun = True
             return order
 
-    def _queued(self) -> list[Order]:
+    def _queued(self) -> list[WorkOrder]:
         with self._changed:
             return [order for order in self._orders.values() if not order.begun]
 
@@ -163,7 +163,7 @@ class Scheduler:
                 order.result = worker.run(order.task.call)
                 self._finish(order, self._clock() - start)
 
-    def _finish(self, order: Order, seconds: float) -> None:
+    def _finish(self, order: WorkOrder, seconds: float) -> None:
         if order.result is not None:
             order.deliver(order.result)
         with self._changed:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs, join
-from parity_lab.engine.years import Batch, History, batches, run_future, run_history
+from parity_lab.engine.years import Batch, MeetingHistory, batches, run_future, run_history
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
-from parity_lab.running.scheduler import Order, Task
+from parity_lab.running.scheduler import Task, WorkOrder
 from parity_lab.study.conditions import Schedule
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
@@ -21,7 +21,7 @@ from parity_lab.study.study import Study
 T = TypeVar("T")
 
 
-class Key(NamedTuple):
+class ResultKey(NamedTuple):
     """All that decides a result. It holds no names, so renaming recomputes nothing."""
 
     batches: tuple[Batch, ...]
@@ -29,11 +29,11 @@ class Key(NamedTuple):
     meetings: bool
 
 
-class Part(NamedTuple):
+class ScenarioBatch(NamedTuple):
     """One batch of one scenario."""
 
     study: Study
-    key: Key
+    key: ResultKey
     keep: bool
 
 
@@ -43,12 +43,12 @@ class _Started(NamedTuple):
     task: Task | None = None
     keep: bool = True
     found: Any = None
-    order: Order | None = None
+    order: WorkOrder | None = None
 
 
-def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True, keep_people: bool = False) -> Key:
+def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True, keep_people: bool = False) -> ResultKey:
     meetings = limits.holds_meetings(study, meetings)
-    return Key(tuple(batches(study, keep_people)), study.schedule(levers, meetings), meetings)
+    return ResultKey(tuple(batches(study, keep_people)), study.schedule(levers, meetings), meetings)
 
 
 @dataclass
@@ -92,7 +92,7 @@ class Simulator:
         wanted = [(study, key_of(study, levers, meetings, keep_people)) for study, levers in trials]
         found = [self._cached(key, *trial) for (_, key), trial in zip(wanted, trials, strict=True)]
         parts = self.run_parts(
-            Part(study, key._replace(batches=(batch,)), keep)
+            ScenarioBatch(study, key._replace(batches=(batch,)), keep)
             for (study, key), runs in zip(wanted, found, strict=True)
             if runs is None
             for batch in key.batches
@@ -100,7 +100,7 @@ class Simulator:
         for (_, key), runs in zip(wanted, found, strict=True):
             yield self._joined(key, list(islice(parts, len(key.batches))), keep) if runs is None else runs
 
-    def run_parts(self, parts: Iterable[Part]) -> Iterator[Runs]:
+    def run_parts(self, parts: Iterable[ScenarioBatch]) -> Iterator[Runs]:
         """Each part's runs, in order."""
         parts, ahead = tee(parts)
         histories = self._results(self._start_history(part) for part in ahead)
@@ -116,7 +116,7 @@ class Simulator:
         found: T | None = self.cache.get(key)
         return self._compute_once(key, compute, True) if found is None else found
 
-    def _cached(self, key: Key, study: Study, levers: Sequence[Lever]) -> Runs | None:
+    def _cached(self, key: ResultKey, study: Study, levers: Sequence[Lever]) -> Runs | None:
         """Careers are the same with meetings as without, so they need no room beside the whole result."""
         if not key.meetings and (whole := self.cache.get(key_of(study, levers))) is not None:
             careers = {name: values for name, values in whole.figures.items() if not METRICS[name].needs_meetings}
@@ -134,7 +134,7 @@ class Simulator:
     def _store(self, key: Hashable, keep: bool, value: object) -> None:
         self.cache.put(key, value, keep=keep, pin=self.pin)
 
-    def _joined(self, key: Key, parts: list[Runs], keep: bool) -> Runs:
+    def _joined(self, key: ResultKey, parts: list[Runs], keep: bool) -> Runs:
         runs = join(parts)
         if keep and len(parts) > 1:
             for batch in key.batches:
@@ -142,7 +142,7 @@ class Simulator:
             self._store(key, keep, runs)
         return runs
 
-    def _start_history(self, part: Part) -> _Started:
+    def _start_history(self, part: ScenarioBatch) -> _Started:
         if not part.key.meetings:
             return _Started()
         (batch,), given = part.key.batches, part.study.assumptions
@@ -150,7 +150,7 @@ class Simulator:
         held = batch.yearly_meetings * given.history_years
         return self._start(Task(batch.past, partial(run_history, batch), True, held, work), keep=True)
 
-    def _start_future(self, part: Part, history: History | None) -> _Started:
+    def _start_future(self, part: ScenarioBatch, history: MeetingHistory | None) -> _Started:
         (batch,), schedule, meetings = part.key
         work = limits.work(part.study, 1, 0) * batch.runs / part.study.assumptions.replicates
         call = partial(run_future, batch, schedule, history)

@@ -12,9 +12,9 @@ from parity_lab.engine.years import batches
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
-from parity_lab.running.run_store import Stored, spill
+from parity_lab.running.run_store import Stored, run_store
 from parity_lab.running.scheduler import Scheduler
-from parity_lab.running.simulator import Part, Simulator, key_of
+from parity_lab.running.simulator import ScenarioBatch, Simulator, key_of
 from parity_lab.running.table import listed, per_run_table, tabulate
 from parity_lab.study.study import Study
 
@@ -53,12 +53,12 @@ def own_job(study: Study, jobs: int, progress: Progress | None) -> Iterator[Job]
 def table(sim: Simulator, study: Study, per_run: bool, keep: bool) -> pl.DataFrame:
     """The summary holds only a few batches in memory, however many runs there are."""
     keys = [key_of(study, case.interventions) for case in study.cases]
-    parts = [Part(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys]
+    parts = [ScenarioBatch(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys]
     if per_run:
         found = list(sim.run_parts(parts))
         return per_run_table(study, [join(found[case :: len(keys)]) for case in range(len(keys))])
     cases: list[dict[str, list[Stored]]] = [defaultdict(list) for _ in keys]
-    with spill() as disk:
+    with run_store() as disk:
         for number, runs in enumerate(sim.run_parts(parts)):
             for metric in listed(runs.figures):
                 cases[number % len(cases)][metric].append(disk.store(runs.figures[metric]))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from parity_lab.study.groups import FIRST, GENDERS, Groups
-from parity_lab.study.ladder import BIAS_RANGE, Ladder, Rung
+from parity_lab.study.ladder import BIAS_RANGE, Ladder, LevelNumbers
 from parity_lab.study.origins import Origin, Origins
 from parity_lab.study.params import Declared, Name, Param, declare, plain_name, repeated
 from parity_lab.study.words import listing
@@ -76,15 +76,15 @@ class Level(Declared):
         return self.people[FIRST] / sum(self.people)
 
     @property
-    def rung(self) -> Rung:
+    def numbers(self) -> LevelNumbers:
         """What is still to be fitted reads as no bias, and hires like today's people."""
         hire_share = self.share if self.hire_share is None else self.hire_share
         rates = self.exit_rate, self.promotion_bias or 0.0, self.outside_hires, hire_share
-        return Rung(self.people, *rates, self.growth, self.pay, self.origins)
+        return LevelNumbers(self.people, *rates, self.growth, self.pay, self.origins)
 
     def rated(self, origin: Origin, **rates: Any) -> Self:
         """A copy with new rates, which all have this origin."""
-        return self.but(**rates, origins=self.origins.but(**dict.fromkeys(rates, origin)))
+        return self.replace(**rates, origins=self.origins.replace(**dict.fromkeys(rates, origin)))
 
 
 class PastYear(Declared):
@@ -171,7 +171,7 @@ class Institution(Declared):
     def ladder(self) -> Ladder:
         if any(None in (level.promotion_bias, level.hire_share) for level in self.levels):
             raise RuntimeError("The institution has rates left to fit.")
-        return tuple(level.rung for level in self.levels)
+        return tuple(level.numbers for level in self.levels)
 
     @property
     def level_names(self) -> list[str]:

@@ -11,7 +11,7 @@ MOST_SEATS = 10**9
 _STEADY = 1e-4  # a yearly change in a level's share that counts as none
 
 
-class Rung(NamedTuple):
+class LevelNumbers(NamedTuple):
     """A level's numbers. Pairs are in the order of the groups, and shares are the first group's."""
 
     people: tuple[int, int]
@@ -49,7 +49,7 @@ class Rung(NamedTuple):
         return self.share if len(set(self.exit_rate)) == 1 or not everyone else self.pool(FIRST) / everyone
 
 
-Ladder = tuple[Rung, ...]
+Ladder = tuple[LevelNumbers, ...]
 
 
 class Flow(NamedTuple):
@@ -71,18 +71,20 @@ class Flow(NamedTuple):
 NO_FLOW = Flow(0, (0, 0), 0)
 
 
-def flow(rung: Rung, below: Rung | None, above: Flow) -> Flow:
-    gone = rung.leavers + above.promoted
-    vacancies = max(0.0, gone + rung.growth * rung.seats)
+def flow(level: LevelNumbers, below: LevelNumbers | None, above: Flow) -> Flow:
+    gone = level.leavers + above.promoted
+    vacancies = max(0.0, gone + level.growth * level.seats)
     first = second = 0.0
     if below is not None:
-        wanted = vacancies * (1 - rung.outside_hires)
-        chance = min(1.0, below.pool_share * (1 - rung.promotion_bias))
+        wanted = vacancies * (1 - level.outside_hires)
+        chance = min(1.0, below.pool_share * (1 - level.promotion_bias))
         first, second = min(wanted * chance, below.pool(FIRST)), min(wanted * (1 - chance), below.pool(SECOND))
-    first_in = first + (vacancies - first - second) * rung.hire_share
-    first_out = rung.exit_rate[FIRST] * rung.people[FIRST] + above.promoted_in[FIRST]
+    first_in = first + (vacancies - first - second) * level.hire_share
+    first_out = level.exit_rate[FIRST] * level.people[FIRST] + above.promoted_in[FIRST]
     added = vacancies - gone
-    return Flow(vacancies, (first, second), (first_in - first_out - rung.share * added) / max(rung.seats + added, 0.5))
+    return Flow(
+        vacancies, (first, second), (first_in - first_out - level.share * added) / max(level.seats + added, 0.5)
+    )
 
 
 def expected_flows(ladder: Ladder) -> list[Flow]:

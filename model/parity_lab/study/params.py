@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError
 
 from parity_lab.study.groups import GENDERS, Groups
 
-Kind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
+ParamKind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
 Evidence = Literal["measured", "estimated", "assumed", "your choice"]
 
 NAME_LENGTH = 80
@@ -21,7 +21,7 @@ OURS = "Parity Lab"
 
 @dataclass(frozen=True, eq=False)
 class Param:
-    kind: Kind
+    kind: ParamKind
     label: str
     help: str
     """This and the label may name the groups, as `Groups.fill` reads them."""
@@ -138,7 +138,7 @@ class Declared(BaseModel):
         """The declared fields, worded for these groups."""
         return _params(cls, groups)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A validated copy with some fields changed."""
         return self.model_validate({**dict(self), **changes})
 

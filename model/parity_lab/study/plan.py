@@ -16,7 +16,7 @@ Path = tuple[Annotated[float, Field(ge=-(10**12), le=10**12)] | None, ...]
 """The target's measure in each year from year 0, or null where there is no figure."""
 
 
-class Course(Declared):
+class Projection(Declared):
     """One scenario up to the target's year. Its people are the first group's, on average, rounded as shown."""
 
     chance: float = Field(ge=0, le=1)
@@ -48,8 +48,8 @@ class Plan(Declared):
     """The calendar year that it counts from."""
     levels: tuple[Name, ...] = Field(min_length=1, max_length=MAX_LEVELS)
     senior_from: Name
-    course: Course
-    no_change: Course
+    course: Projection
+    no_change: Projection
     people: Grid
     """The first group's headcount at the end of each year."""
     shares: Shares

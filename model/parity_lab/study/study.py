@@ -85,10 +85,10 @@ class Study(Declared):
         return _schedule(tuple((lever, lever.at(self.baseline)) for lever in levers), self.assumptions.years, meetings)
 
     def assuming(self, **changes: Any) -> Self:
-        return self.but(assumptions={**dict(self.assumptions), **changes})
+        return self.replace(assumptions={**dict(self.assumptions), **changes})
 
     def under(self, rules: str) -> Self:
-        return self.but(assumptions=self.assumptions.under(rules))
+        return self.replace(assumptions=self.assumptions.under(rules))
 
 
 @lru_cache(maxsize=256)  # a page asks dozens of times, as schedules key the results

@@ -87,7 +87,9 @@ class Target(Declared):
 
     def allowing(self, lever: str, **changes: object) -> Self:
         others = [item for item in self.levers if item.type != lever]
-        return self.but(levers=sorted([*others, self.allowance(lever).but(**changes)], key=lambda item: item.type))
+        return self.replace(
+            levers=sorted([*others, self.allowance(lever).replace(**changes)], key=lambda item: item.type)
+        )
 
     def scope(self, institution: Institution) -> int:
         index = institution.scopes.index(self.level)

@@ -53,11 +53,11 @@ def test_adopting_carries_the_year_the_target_and_a_telling_name(adopted):
 
 
 def test_a_full_compare_does_not_stop_an_adoption(adopted):
-    full = adopted.but(plan=None, scenarios=[])
+    full = adopted.replace(plan=None, scenarios=[])
     for name in "abcde":
         full = with_scenario(full, name)
-    study, also = with_plan_adopted(full, adopted.plan, adopted.target)
-    assert (study.plan, study.scenarios, also[-1]) == (
+    study, side_effects = with_plan_adopted(full, adopted.plan, adopted.target)
+    assert (study.plan, study.scenarios, side_effects[-1]) == (
         adopted.plan,
         full.scenarios,
         "Compare is full, so it was not added there.",
@@ -99,7 +99,7 @@ def test_only_the_money_that_was_entered_is_added_up(sim):
     plan = next(way for way in find_plan(sim, FIRM, target).ways if len(way.interventions) == 2)
     assert tables.costs(plan, target) is None
     fewer = plan.no_change.leavers - plan.course.leavers
-    costs = tables.costs(plan, target.allowing("retention", cost=500_000).but(leaver_cost=1000))
+    costs = tables.costs(plan, target.allowing("retention", cost=500_000).replace(leaver_cost=1000))
     assert fewer > 0
     assert words.money(costs, 10) == (
         f"Over 10 years, the levers cost 5,000,000. Against no change, having {fewer} people fewer to replace saves "
@@ -144,7 +144,7 @@ def test_the_flow_that_fell_short_is_named(adopted):
 
 
 def test_planning_again_keeps_the_calendar_year_and_asks_for_more(sim, adopted):
-    later = with_target_of_plan(a_year_later(adopted, 250).but(target=None)).study
+    later = with_target_of_plan(a_year_later(adopted, 250).replace(target=None)).study
     assert Goal(later.target, later.baseline).words == "women in at least 30% of all posts by 2031"
     again = find_plan(sim, later, later.target).ways[0]
     assert (again.year, again.course.mean[0]) == (2027, 0.205)
@@ -152,13 +152,13 @@ def test_planning_again_keeps_the_calendar_year_and_asks_for_more(sim, adopted):
 
 
 def test_on_another_ladder_the_plan_goes_and_the_target_follows_and_both_are_said(adopted):
-    at_level = adopted.but(target=adopted.target.but(level="Staff"))
-    study, also = with_baseline(at_level, PRESETS["us_law_firm"].institution.but(year=2028))
+    at_level = adopted.replace(target=adopted.target.replace(level="Staff"))
+    study, side_effects = with_baseline(at_level, PRESETS["us_law_firm"].institution.replace(year=2028))
     assert (study.plan, study.target.level, study.target.year) == (None, "Associate", 3)
-    assert also[-2:] == [
+    assert side_effects[-2:] == [
         "The adopted plan was taken away: it was made for other levels. Undo brings it back.",
         "The target is now for “Associate”, in place of “Staff”.",
     ]
-    study, also = with_baseline(adopted, adopted.baseline.but(year=2031))
+    study, side_effects = with_baseline(adopted, adopted.baseline.replace(year=2031))
     assert (study.plan, study.target) == (adopted.plan, None)
-    assert "its year, 2031, is not" in also[-1]
+    assert "its year, 2031, is not" in side_effects[-1]

@@ -123,7 +123,9 @@ def test_the_tornado_stands_on_compares_figure_and_finds_what_undoes_it(sim):
 COMMENTS = Outcome(RECEIVED, AT_ALL)
 HOPELESS = Target(measure="ratio", value=0.01, year=3)
 QUESTIONS = {
-    "within reach": lambda sim, study: find_plan(sim, study, suggested(sim, study, HOPELESS.but(measure="comments"))),
+    "within reach": lambda sim, study: find_plan(
+        sim, study, suggested(sim, study, HOPELESS.replace(measure="comments"))
+    ),
     "out of reach": lambda sim, study: find_plan(sim, study, HOPELESS),
     "split": lambda sim, study: split(sim, study, study.scenarios[-1], COMMENTS),
     "map": lambda sim, study: lever_map(sim, study, COMMENTS, "equality_policy", "retention"),
@@ -142,7 +144,7 @@ def test_no_question_passes_the_work_limit(monkeypatch, question):
         real = getattr(simulator, name)
 
         def run(batch, *rest):
-            counted.append(work(study.but(assumptions=batch.assumptions), *rest))
+            counted.append(work(study.replace(assumptions=batch.assumptions), *rest))
             return real(batch, *rest)
 
         monkeypatch.setattr(simulator, name, run)

@@ -59,7 +59,7 @@ def test_equal_comments_need_about_equal_numbers(sim):
     study = study_of(history_years=0, replicates=40)
     target = only(1, 2, HIRING, measure="ratio", chance=0.5)
     assert find_plan(sim, study, target).shortfall.closest is None
-    (way,) = find_plan(sim, study, target.but(at_once=True)).ways
+    (way,) = find_plan(sim, study, target.replace(at_once=True)).ways
     assert way.interventions[0].route == "at_once"
     assert 0.5 <= way.interventions[0].share <= 0.6
 
@@ -86,8 +86,8 @@ def test_the_best_and_the_earliest_hold_against_every_choice_of_levers(sim):
     values = [goal.values(sim.run(FIRM.assuming(years=7), some, meetings=False, keep=False)) for some in choices]
     assert short.value >= max(goal.value_with(goal.slack(each)) for each in values)
     assert short.earliest <= min(filter(None, map(goal.first_year, values)))
-    assert find_plan(sim, FIRM, target.but(year=short.earliest)).ways
-    nearer = find_plan(sim, FIRM, target.but(value=short.value))
+    assert find_plan(sim, FIRM, target.replace(year=short.earliest)).ways
+    nearer = find_plan(sim, FIRM, target.replace(value=short.value))
     assert nearer.shortfall is None
 
 

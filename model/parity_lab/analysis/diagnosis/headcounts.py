@@ -34,7 +34,7 @@ def largest_drop(ladder: Ladder) -> Drop | None:
 
 
 def overall_share(ladder: Ladder) -> float:
-    return sum(rung.people[FIRST] for rung in ladder) / sum(rung.seats for rung in ladder)
+    return sum(level.people[FIRST] for level in ladder) / sum(level.seats for level in ladder)
 
 
 def glass_ceiling_index(ladder: Ladder) -> float | None:

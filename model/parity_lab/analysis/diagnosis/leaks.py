@@ -13,7 +13,7 @@ from parity_lab.fitting.measured import first_share
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution
 
-Reading = Literal["against", "for", "even", "few"]
+FlowResult = Literal["against", "for", "even", "few"]
 
 FALSE_ALARMS = 0.1
 """Of the differences that are called clear, in either direction, the share that may be chance."""
@@ -21,7 +21,7 @@ _NEGLIGIBLE = 0.01  # a difference in share that is not worth a finding, however
 _ENOUGH = 25  # expected in the smaller group, before finding no difference means that there is little
 
 
-class Step(NamedTuple):
+class FlowTest(NamedTuple):
     """One flow at one level, or at several together, summed over the period."""
 
     kind: str
@@ -34,7 +34,7 @@ class Step(NamedTuple):
     """How many of the first group this costs the level in a year. Negative where it gains."""
     points: float
     """`lost` as a share of the level, by which steps are ranked."""
-    reading: Reading = "few"
+    reading: FlowResult = "few"
 
     @property
     def level(self) -> int:
@@ -54,7 +54,7 @@ class Step(NamedTuple):
 
 
 @lru_cache(maxsize=16)  # a page asks several times
-def steps(institution: Institution) -> list[Step]:
+def flow_tests(institution: Institution) -> list[FlowTest]:
     """Every flow that the history tells, by kind: at each level from entry up, and then at all of them together."""
     if (flows := recent_flows(institution.history)) is None:
         return []
@@ -64,7 +64,7 @@ def steps(institution: Institution) -> list[Step]:
     return [step._replace(reading=_reading(step, p)) for (step, _), p in zip(tested, adjusted, strict=True)]
 
 
-def leaks(found: list[Step]) -> list[Step]:
+def leaks(found: list[FlowTest]) -> list[FlowTest]:
     """The clear differences against the first group, largest first. Levels count together if none does alone."""
     against = [step for step in found if step.reading == "against"]
     alone = [step for step in against if not step.pooled]
@@ -74,7 +74,7 @@ def leaks(found: list[Step]) -> list[Step]:
     return sorted(alone + together, key=lambda step: -step.points)
 
 
-def _tested(institution: Institution, flows: Flows) -> Iterator[tuple[Step, float]]:
+def _tested(institution: Institution, flows: Flows) -> Iterator[tuple[FlowTest, float]]:
     for kind in KINDS:
         if (table := getattr(flows, kind)) is None:
             continue
@@ -87,7 +87,7 @@ def _tested(institution: Institution, flows: Flows) -> Iterator[tuple[Step, floa
                 even = institution.benchmark
             short = float(even * counts.sum() - counts[FIRST]) / len(flows.years)
             lost = -short if kind == "leavers" else short
-            step = Step(kind, (i,), tuple(counts.tolist()), even, lost, lost / sum(level.people))
+            step = FlowTest(kind, (i,), tuple(counts.tolist()), even, lost, lost / sum(level.people))
             yield step, _chance(counts, even, None if kind == "hires" else among.round().astype(int))
             if i or kind == "leavers":  # hiring at entry is set against the benchmark, so it stands apart
                 inside.append(step)
@@ -95,14 +95,14 @@ def _tested(institution: Institution, flows: Flows) -> Iterator[tuple[Step, floa
             yield _together(inside, institution)
 
 
-def _together(parts: list[Step], institution: Institution) -> tuple[Step, float]:
+def _together(parts: list[FlowTest], institution: Institution) -> tuple[FlowTest, float]:
     """A small organisation has too few moves at any one level. Each level still has its own even share."""
     first, second = np.sum([step.counts for step in parts], axis=0).tolist()
     expected = sum(step.even * step.total for step in parts)
     variance = sum(step.even * (1 - step.even) * step.total for step in parts)
     levels, lost = tuple(step.level for step in parts), sum(step.lost for step in parts)
     seats = sum(sum(institution.levels[i].people) for i in levels)
-    step = Step(parts[0].kind, levels, (first, second), expected / max(first + second, 1), lost, lost / seats)
+    step = FlowTest(parts[0].kind, levels, (first, second), expected / max(first + second, 1), lost, lost / seats)
     return step, float(2 * norm.sf(max(abs(first - expected) - 0.5, 0) / variance**0.5)) if variance else 1.0
 
 
@@ -117,7 +117,7 @@ def _chance(counts: Array, even: float, among: Array | None) -> float:
     return float(np.clip(2 * min(law.cdf(counts[FIRST], *shape), law.sf(counts[FIRST] - 1, *shape)), 0, 1))
 
 
-def _reading(step: Step, p: float) -> Reading:
+def _reading(step: FlowTest, p: float) -> FlowResult:
     if p < FALSE_ALARMS and abs(step.share - step.even) >= _NEGLIGIBLE:
         return "against" if step.lost > 0 else "for"
     return "even" if step.total * min(step.even, 1 - step.even) >= _ENOUGH else "few"

@@ -1,7 +1,7 @@
 """Scenarios that answer the diagnosis: a lever for each loss that it found."""
 
 from parity_lab.analysis.diagnosis.headcounts import largest_drop
-from parity_lab.analysis.diagnosis.leaks import Step, leaks, steps
+from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests, leaks
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.levers import MAX_LEVERS
 from parity_lab.study.levers.base import Lever
@@ -14,27 +14,27 @@ from parity_lab.study.study import Scenario
 _SCENARIOS = {"hires": "Even hiring", "promotions": "Even promotion", "leavers": "Even retention"}
 
 
-def aimed_scenarios(institution: Institution) -> tuple[Scenario, ...]:
+def suggested_scenarios(institution: Institution) -> tuple[Scenario, ...]:
     """One for each cause among the leaks, and one for all. With no clear leak, three ways at the steepest drop."""
-    if found := leaks(steps(institution)):
-        aims: dict[str, list[Lever]] = {}
+    if found := leaks(flow_tests(institution)):
+        answers: dict[str, list[Lever]] = {}
         for step in found[:MAX_LEVERS]:
-            aims.setdefault(_SCENARIOS[step.kind], []).append(_lever(step, institution))
+            answers.setdefault(_SCENARIOS[step.kind], []).append(_lever(step, institution))
     else:
-        aims = _at_steepest_drop(institution)
-    if len(aims) > 1:
-        aims["All together"] = [lever for levers in aims.values() for lever in levers]
-    return tuple(Scenario(name=name, interventions=tuple(levers)) for name, levers in aims.items())
+        answers = _at_steepest_drop(institution)
+    if len(answers) > 1:
+        answers["All together"] = [lever for levers in answers.values() for lever in levers]
+    return tuple(Scenario(name=name, interventions=tuple(levers)) for name, levers in answers.items())
 
 
-def aimed_level(institution: Institution) -> int | None:
+def suggested_level(institution: Institution) -> int | None:
     """The scope at which the largest leak, or else the steepest drop, shows."""
-    if found := leaks(steps(institution)):
+    if found := leaks(flow_tests(institution)):
         return AT_SENIOR if found[0].pooled else found[0].level
     return drop.into if (drop := largest_drop(institution.ladder)) else None
 
 
-def _lever(step: Step, institution: Institution) -> Lever:
+def _lever(step: FlowTest, institution: Institution) -> Lever:
     levels = tuple(institution.level_names[i] for i in step.levels)
     if step.kind == "hires":
         return EqualityPolicy(route="hiring", share=round(step.even, 2), levels=levels)

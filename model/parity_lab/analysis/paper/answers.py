@@ -1,7 +1,7 @@
 """Each figure's answer to its own question, read from the panel that is drawn under it."""
 
 from parity_lab.analysis.comparison.differences import change
-from parity_lab.analysis.paper.panels import Panel, Row, shown
+from parity_lab.analysis.paper.panels import Panel, PanelRow, shown
 from parity_lab.engine.chance import Array
 
 EQUAL = 0.05
@@ -23,7 +23,7 @@ def _side(one: Array, other: Array) -> int:
     return 0 if _mean(one) == _mean(other) else change(_by_run(one) - _by_run(other)).direction
 
 
-def _ends(panel: Panel) -> tuple[tuple[str, Row], tuple[str, Row]]:
+def _ends(panel: Panel) -> tuple[tuple[str, PanelRow], tuple[str, PanelRow]]:
     rows = list(panel.rows.items())
     return rows[0], rows[-1]
 

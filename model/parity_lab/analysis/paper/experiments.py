@@ -34,7 +34,7 @@ AFTER_POLICY = {
 }
 
 
-class Trial(NamedTuple):
+class ExperimentRuns(NamedTuple):
     """One condition, in which a "year" is 1,000 meetings. Arrays are (gender, run) unless stated."""
 
     runs: Runs
@@ -95,15 +95,15 @@ class Experiments:
         size = {"history_years": history, "years": years, "replicates": self.replicates}
         return opening_study(paper_team(women)).under(self.rules).assuming(meetings_per_year=MEETINGS, **size)
 
-    def at(self, women: int, objections: bool = True) -> Trial:
+    def at(self, women: int, objections: bool = True) -> ExperimentRuns:
         """1,000 meetings at a fixed share of women."""
         silence = [] if objections else [NoObjection()]
-        return Trial(self.sim.run(self._study(women, 0, 1), silence, keep_people=True))
+        return ExperimentRuns(self.sim.run(self._study(women, 0, 1), silence, keep_people=True))
 
-    def after_policy(self, name: str = "Equality policy", thousands: int = 1) -> Trial:
+    def after_policy(self, name: str = "Equality policy", thousands: int = 1) -> ExperimentRuns:
         """So many thousand meetings at 50/50, after 1,000 at 20% women."""
         years = THOUSANDS[-1] if name == "Equality policy" else 1
-        return Trial(self.sim.run(self._study(20, 1, years), AFTER_POLICY[name]), thousands)
+        return ExperimentRuns(self.sim.run(self._study(20, 1, years), AFTER_POLICY[name]), thousands)
 
     def p_value(self, women: int) -> float:
         comments = self.at(women).comments
@@ -131,4 +131,6 @@ def as_study(figure: str, rules: str) -> Study | None:
         return None
     years, scenarios = shown[figure]
     study = opening_study(paper_team()).under(rules).assuming(years=years)
-    return study.but(scenarios=[Scenario(name=name, interventions=tuple(items)) for name, items in scenarios.items()])
+    return study.replace(
+        scenarios=[Scenario(name=name, interventions=tuple(items)) for name, items in scenarios.items()]
+    )

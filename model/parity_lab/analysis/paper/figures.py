@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.analysis.paper import answers
-from parity_lab.analysis.paper.experiments import AFTER_POLICY, MEETINGS, SHARES, THOUSANDS, Experiments, Trial
-from parity_lab.analysis.paper.panels import Panel, Row
+from parity_lab.analysis.paper.experiments import AFTER_POLICY, MEETINGS, SHARES, THOUSANDS, ExperimentRuns, Experiments
+from parity_lab.analysis.paper.panels import Panel, PanelRow
 from parity_lab.engine.chance import Array
 from parity_lab.engine.meetings.teams import BIAS
 from parity_lab.study.assumptions import Assumptions
@@ -17,7 +17,7 @@ Answered = list[tuple[str, Panel]]
 _COMMENTS, _COST = "Comments aimed at each gender, per mixed meeting", "Cost to a person, per mixed meeting"
 
 
-class Figure(NamedTuple):
+class PaperFigure(NamedTuple):
     name: str
     question: str
     panels: Callable[[Experiments], Answered]
@@ -25,7 +25,7 @@ class Figure(NamedTuple):
     """Thousands of meetings in one run of all its conditions, for the progress bar."""
 
 
-def _by_share(measure: Callable[[int], Row]) -> dict[str, Row]:
+def _by_share(measure: Callable[[int], PanelRow]) -> dict[str, PanelRow]:
     return {f"{women}% women": measure(women) for women in SHARES}
 
 
@@ -47,7 +47,7 @@ def _personal_costs(objections: bool, lab: Experiments) -> Answered:
 
 
 def _institution_costs(conditions: dict[str, bool], answer: Callable[[str, Panel], str], lab: Experiments) -> Answered:
-    def panel(axis: str, measure: Callable[[Trial], Array]) -> Panel:
+    def panel(axis: str, measure: Callable[[ExperimentRuns], Array]) -> Panel:
         rows = _by_share(lambda women: [measure(lab.at(women, heard)) for heard in conditions.values()])
         return Panel(axis, "runs", rows, tuple(conditions))
 
@@ -56,7 +56,7 @@ def _institution_costs(conditions: dict[str, bool], answer: Callable[[str, Panel
     return [(answer("On the paper's measure", papers), papers), (answer("In total for all 100 people", total), total)]
 
 
-def _after_policy(axis: str, what: str, measure: Callable[[Trial], Array], lab: Experiments) -> Answered:
+def _after_policy(axis: str, what: str, measure: Callable[[ExperimentRuns], Array], lab: Experiments) -> Answered:
     panel = Panel(
         axis, "runs", {f"{n * MEETINGS:,} meetings": measure(lab.after_policy(thousands=n)) for n in THOUSANDS}
     )
@@ -71,24 +71,24 @@ def _combined(lab: Experiments) -> Answered:
 
 # fmt: off
 FIGURES = {
-    "2": Figure("Figure 2", "Does the share of women change how many comments each gender faces?", _comments, 5),
-    "3": Figure("Figure 3", "Does bias grow, and in whom?", _bias, 5),
-    "4": Figure("Figure 4", "Who bears the cost?", partial(_personal_costs, True), 5),
-    "5": Figure(
+    "2": PaperFigure("Figure 2", "Does the share of women change how many comments each gender faces?", _comments, 5),
+    "3": PaperFigure("Figure 3", "Does bias grow, and in whom?", _bias, 5),
+    "4": PaperFigure("Figure 4", "Who bears the cost?", partial(_personal_costs, True), 5),
+    "5": PaperFigure(
         "Figure 5", "What does a skew cost the institution?",
         partial(_institution_costs, {"Institution": True}, answers.cost_of_skew), 5,
     ),
-    "6": Figure(
+    "6": PaperFigure(
         "Figure 6", "After an equality policy, are the comments equal?",
         partial(_after_policy, _COMMENTS, "comments per mixed meeting are", lambda trial: trial.comments), 6,
     ),
-    "7": Figure("Figure 7", "Does more objection close the gap that the policy leaves?", _combined, 9),
-    "s1": Figure("Supp. 1", "Who bears the cost when nobody objects?", partial(_personal_costs, False), 5),
-    "s2": Figure(
+    "7": PaperFigure("Figure 7", "Does more objection close the gap that the policy leaves?", _combined, 9),
+    "s1": PaperFigure("Supp. 1", "Who bears the cost when nobody objects?", partial(_personal_costs, False), 5),
+    "s2": PaperFigure(
         "Supp. 2", "Is silence cheaper for the institution?",
         partial(_institution_costs, {"With objections": True, "Without": False}, answers.cost_of_silence), 10,
     ),
-    "s3": Figure(
+    "s3": PaperFigure(
         "Supp. 3", "After an equality policy, are the costs equal?",
         partial(_after_policy, _COST, "a person's cost per mixed meeting is", lambda trial: trial.cost), 6,
     ),

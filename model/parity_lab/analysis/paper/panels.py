@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from parity_lab.engine.chance import Array
 
-Row = Sequence[Array] | Array
+PanelRow = Sequence[Array] | Array
 """One sample for each series. A sample's last axis is the run."""
 
 
@@ -13,7 +13,7 @@ class Panel(NamedTuple):
     axis: str
     over: str
     """What the distributions are over: people, or runs."""
-    rows: dict[str, Row]
+    rows: dict[str, PanelRow]
     series: tuple[str, ...] = ("Women", "Men")
 
 

@@ -16,7 +16,7 @@ EXAMPLES = {
 """The post's tables: each group at entry, and the bias. All have five levels and promote a tenth."""
 
 
-class Step(NamedTuple):
+class PostLevel(NamedTuple):
     """One level, in exact fractions, since the post's rounding turns on values such as 40.5."""
 
     size: Fraction
@@ -36,22 +36,22 @@ class Step(NamedTuple):
         return *self.people, _half_up(self.size * self.rate), *percents
 
 
-def snapshot(first: int, second: int, rate: float, biases: Sequence[float]) -> list[Step]:
+def snapshot(first: int, second: int, rate: float, biases: Sequence[float]) -> list[PostLevel]:
     """The entry level, and one more level for each bias."""
-    steps = [Step(Fraction(first + second), Fraction(first, first + second), _exact(rate), (first, second))]
+    steps = [PostLevel(Fraction(first + second), Fraction(first, first + second), _exact(rate), (first, second))]
     for bias in biases:
         steps.append(_promoted(steps[-1], _exact(bias)))
     return steps
 
 
-def _promoted(below: Step, bias: Fraction) -> Step:
+def _promoted(below: PostLevel, bias: Fraction) -> PostLevel:
     """Nobody is promoted who does not exist: where a group runs out, the other takes the posts that are left."""
     size, wanted = below.size * below.rate, min(Fraction(1), below.share * (1 - bias))
     share = min(max(wanted, 1 - (1 - below.share) / below.rate), below.share / below.rate)
     whole = _half_up(size)
     first = min(max(_half_up(size * share), whole - below.people[1]), below.people[0])
     chance = promotion_chance(float(1 - share / below.share), float(below.share)) if 0 < share < 1 else None
-    return Step(size, share, below.rate, (first, whole - first), chance, share != wanted)
+    return PostLevel(size, share, below.rate, (first, whole - first), chance, share != wanted)
 
 
 def bias_for_top_share(first: int, second: int, rate: float, levels: int, top: float) -> float | None:

@@ -27,34 +27,38 @@ def with_plan_compared(study: Study, plan: Plan, target: Target) -> Edit:
     """`target` is the plan's own, with the user's costs."""
     if not in_compare(plan, study):
         study = with_scenario(study, scenario_name(plan, study), plan.interventions)
-    also = [f"Compare has it as “{in_compare(plan, study)}”."]
+    side_effects = [f"Compare has it as “{in_compare(plan, study)}”."]
     if study.assumptions.years != target.year:
         when = study.baseline.when
-        also.append(f"It now looks at {when(target.year)}, in place of {when(study.assumptions.years)}.")
-    return Edit(study.but(target=target).assuming(years=target.year), also)
+        side_effects.append(f"It now looks at {when(target.year)}, in place of {when(study.assumptions.years)}.")
+    return Edit(study.replace(target=target).assuming(years=target.year), side_effects)
 
 
 def with_plan_adopted(study: Study, plan: Plan, target: Target) -> Edit:
-    also = ["The plan and its milestones are now part of the study. Save the study, under Share, to track it later."]
+    side_effects = [
+        "The plan and its milestones are now part of the study. Save the study, under Share, to track it later."
+    ]
     if study.plan:
-        also.append("It replaces the plan that was adopted before, which Undo brings back.")
-    study = study.but(plan=plan.but(target=target), target=target)
+        side_effects.append("It replaces the plan that was adopted before, which Undo brings back.")
+    study = study.replace(plan=plan.replace(target=target), target=target)
     if len(study.scenarios) == MAX_SCENARIOS and not in_compare(plan, study):
-        return Edit(study, [*also, "Compare is full, so it was not added there."])
+        return Edit(study, [*side_effects, "Compare is full, so it was not added there."])
     study, more = with_plan_compared(study, plan, target)
-    return Edit(study, [*also, *more])
+    return Edit(study, [*side_effects, *more])
 
 
 def with_target_of_plan(study: Study) -> Edit:
     """To plan again: the adopted plan's target, in the same calendar year, unless the study has one of its own."""
     if study.target or not study.plan:
         return Edit(study)
-    also: list[str] = []
+    side_effects: list[str] = []
     target, frame = study.plan.target, study.plan.frame(study.baseline)
-    return Edit(study.but(target=moved_target(target, frame, study.baseline, target.level, also)), also)
+    return Edit(
+        study.replace(target=moved_target(target, frame, study.baseline, target.level, side_effects)), side_effects
+    )
 
 
 def with_calendar(study: Study, year: int) -> Study:
     """For a plan that was adopted without calendar years."""
-    baseline = study.baseline if study.baseline.year else study.baseline.but(year=year)
-    return study.but(baseline=baseline, plan=study.plan.but(year=year) if study.plan else None)
+    baseline = study.baseline if study.baseline.year else study.baseline.replace(year=year)
+    return study.replace(baseline=baseline, plan=study.plan.replace(year=year) if study.plan else None)

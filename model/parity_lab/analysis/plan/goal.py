@@ -102,7 +102,7 @@ class Goal(NamedTuple):
         return f"{label}, against {self.institution.groups.one(SECOND)}" if self.measure.relative else label
 
     def at(self, value: float) -> "Goal":
-        return self._replace(target=self.target.but(value=value))
+        return self._replace(target=self.target.replace(value=value))
 
     def show(self, value: float | None) -> str:
         return self.measure.unit.show(math.nan if value is None else value)

@@ -62,7 +62,7 @@ def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
         own = values(case.interventions) if case.interventions else unaided
         found = Outlook(case.name, goal.chances(own), goal.first_year(own))
         started = [lever for lever in case.interventions if lever.start_year <= target.year]
-        if not (ending := [lever.but(end_year=min(lever.end_year or LAST_YEAR, target.year)) for lever in started]):
+        if not (ending := [lever.replace(end_year=min(lever.end_year or LAST_YEAR, target.year)) for lever in started]):
             return found
         ends, after = max(lever.end_year or 0 for lever in ending), values(ending)
         then, later = (change(goal.gains(after[year], unaided[year])) for year in (ends, ends + AFTERWARDS))

@@ -11,7 +11,7 @@ from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import Course, Plan
+from parity_lab.study.plan import Plan, Projection
 from parity_lab.study.study import Study
 from parity_lab.study.target import LAST_TARGET_YEAR, Target
 from parity_lab.study.words import listing, lower_first, upper_first
@@ -42,7 +42,7 @@ class Shortfall(NamedTuple):
 
 class Answer(NamedTuple):
     goal: Goal
-    no_change: Course
+    no_change: Projection
     ways: tuple[Plan, ...] = ()
     shortfall: Shortfall | None = None
     cut_short: bool = False
@@ -57,8 +57,8 @@ class Answer(NamedTuple):
 
 def find_plan(sim: Simulator, study: Study, target: Target, early: Callable[[Plan], object] = lambda _: None) -> Answer:
     """`early` is given the best that is known so far, whenever that changes."""
-    priceless = target.but(leaver_cost=None, levers=[item.but(cost=None) for item in target.levers])
-    question = (priceless, study.baseline, study.assumptions.but(years=target.year))
+    priceless = target.replace(leaver_cost=None, levers=[item.replace(cost=None) for item in target.levers])
+    question = (priceless, study.baseline, study.assumptions.replace(years=target.year))
     return sim.remember(question, lambda: _search(Trials(sim, study, priceless), early))
 
 

@@ -24,8 +24,8 @@ class Form(NamedTuple):
         lever = self.lever.sized(size)
         if "levels" not in lever.params():
             return lever
-        names = [baseline.levels[i].name for i in self.levels if not lever.sets_back(baseline.levels[i].rung)]
-        return lever.but(levels="all" if names == baseline.level_names else names) if names else None
+        names = [baseline.levels[i].name for i in self.levels if not lever.sets_back(baseline.levels[i].numbers)]
+        return lever.replace(levels="all" if names == baseline.level_names else names) if names else None
 
 
 class Room(NamedTuple):

@@ -80,11 +80,13 @@ def variations(study: Study, outcome: Outcome) -> Iterator[tuple[str, str, Study
     for name, param in Level.params().items():
         for factor in param.plausible:
             levels = [
-                level.but(**{name: np.clip(np.multiply(getattr(level, name), factor), param.low, param.high).tolist()})
+                level.replace(
+                    **{name: np.clip(np.multiply(getattr(level, name), factor), param.low, param.high).tolist()}
+                )
                 for level in study.baseline.levels
             ]
             if tuple(levels) != study.baseline.levels:
-                yield param.label, f"× {factor:g}", study.but(baseline=study.baseline.but(levels=levels))
+                yield param.label, f"× {factor:g}", study.replace(baseline=study.baseline.replace(levels=levels))
 
 
 def versions(study: Study, outcome: Outcome) -> list[tuple[str, str, Study]]:

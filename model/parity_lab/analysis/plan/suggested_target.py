@@ -35,7 +35,7 @@ def opening_target(sim: Simulator, study: Study, scope: int | None = None) -> Ta
 def suggested(sim: Simulator, study: Study, target: Target) -> Target:
     """The target with a value about halfway from no change to the ceilings. The search reuses every trial."""
     if target.measure == "pay_gap":
-        target = target.but(level=study.baseline.scopes[AT_ALL])
+        target = target.replace(level=study.baseline.scopes[AT_ALL])
     trials = Trials(sim, study, target)
     goal, best = trials.goal, trials.everything
     if not trials.slow or trials.slack(best) <= trials.slack(trials.nothing):
@@ -56,7 +56,7 @@ def suggested(sim: Simulator, study: Study, target: Target) -> Target:
     today = float(trials[trials.nothing].path.mean[0])
     if math.isfinite(today) and choice < (held := math.ceil(today * better / step - 1e-6)) < most:
         choice = held
-    return target.but(value=round(min(choice, parity) * step * better, 6) + 0.0)
+    return target.replace(value=round(min(choice, parity) * step * better, 6) + 0.0)
 
 
 def _round_number_between(low: int, high: int) -> int:
@@ -70,8 +70,8 @@ def _where_parity_is_missed(sim: Simulator, study: Study, target: Target) -> Tar
     baseline = study.baseline
     runs = sim.run(study.assuming(years=target.year), meetings=False)
     for level in (target.level, *baseline.scopes[baseline.first_senior : len(baseline.levels)]):
-        goal = Goal(target.but(level=level), baseline)
+        goal = Goal(target.replace(level=level), baseline)
         unlikely = np.flatnonzero(goal.chances(goal.values(runs)) <= _UNLIKELY)
         if len(unlikely) and unlikely[-1] >= min(_SOONEST, target.year):
-            return goal.target.but(year=int(unlikely[-1]))
+            return goal.target.replace(year=int(unlikely[-1]))
     return target

@@ -16,7 +16,7 @@ from parity_lab.study.words import MISSING, number
 FLOWS = ("Hire", "Promote", "Keep")
 
 
-class Figures(NamedTuple):
+class FlowFigures(NamedTuple):
     """The first group's people in one flow, at one level, in one year."""
 
     plan: float
@@ -24,11 +24,11 @@ class Figures(NamedTuple):
     last_year: int | None
 
 
-class Row(NamedTuple):
+class PeopleRow(NamedTuple):
     year: int
     """Counted from the plan's start: `goal_of(…).institution.when` names it."""
     level: str
-    flows: tuple[Figures, ...]
+    flows: tuple[FlowFigures, ...]
     """In the order of FLOWS."""
     people: float
     """At the end of the year, under the plan."""
@@ -42,7 +42,7 @@ class Milestone(NamedTuple):
     no_change: float | None
 
 
-class Step(NamedTuple):
+class LeverStep(NamedTuple):
     title: str
     instruction: str
     actions: tuple[str, ...]
@@ -69,17 +69,17 @@ def goal_of(plan: Plan, baseline: Institution) -> Goal:
     return Goal(plan.target, plan.frame(baseline))
 
 
-def people_rows(plan: Plan, baseline: Institution) -> Iterator[Row]:
+def people_rows(plan: Plan, baseline: Institution) -> Iterator[PeopleRow]:
     """By year, and within a year from the top level down."""
     past = last_year(plan, baseline)
     grids = [(course.hires, course.promotions, course.kept) for course in (plan.course, plan.no_change)]
     for year in range(plan.target.year):
         for level in reversed(range(len(plan.levels))):
             flows = tuple(
-                Figures(planned[level][year], usual[level][year], actual[level] if actual else None)
+                FlowFigures(planned[level][year], usual[level][year], actual[level] if actual else None)
                 for planned, usual, actual in zip(*grids, past, strict=True)
             )
-            yield Row(year + 1, plan.levels[level], flows, plan.people[level][year])
+            yield PeopleRow(year + 1, plan.levels[level], flows, plan.people[level][year])
 
 
 def last_year(plan: Plan, baseline: Institution) -> tuple[list[int] | None, ...]:
@@ -106,9 +106,9 @@ def milestones(plan: Plan) -> list[Milestone]:
     return [Milestone(year, *row) for year, row in enumerate(figures)]
 
 
-def steps(plan: Plan, baseline: Institution) -> list[Step]:
+def steps(plan: Plan, baseline: Institution) -> list[LeverStep]:
     frame = plan.frame(baseline)
-    return [Step(lever.title, lever.describe(frame), lever.actions, lever.caution) for lever in plan.interventions]
+    return [LeverStep(lever.title, lever.describe(frame), lever.actions, lever.caution) for lever in plan.interventions]
 
 
 def costs(plan: Plan, prices: Target | None) -> Costs | None:

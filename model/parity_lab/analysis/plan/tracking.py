@@ -25,7 +25,7 @@ _SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
 _SLOW = 0.75  # of the planned number
 
 
-class Flow(NamedTuple):
+class TrackedFlow(NamedTuple):
     """One flow where the target lies, over the years for which it is known."""
 
     kind: str
@@ -43,19 +43,19 @@ class Flow(NamedTuple):
         return gap if gap > _SHARE_ROUNDING * self.everyone else 0
 
 
-class Progress(NamedTuple):
+class PlanProgress(NamedTuple):
     year: int
     """The latest one with figures, counted from the plan's start."""
     actual: dict[int, float]
     """The target's measure by year. Headcounts say nothing of the meetings, so for those it is empty."""
-    flows: list[Flow]
+    flows: list[TrackedFlow]
     scope: int
     """Where the flows are counted."""
     people: list[int]
     """The first group's headcount at each level, in the latest year."""
 
 
-def progress(plan: Plan, baseline: Institution) -> Progress | None:
+def progress(plan: Plan, baseline: Institution) -> PlanProgress | None:
     """None until the institution has figures for one of the plan's years."""
     if plan.year is None or baseline.year is None:
         return None
@@ -69,7 +69,7 @@ def progress(plan: Plan, baseline: Institution) -> Progress | None:
     scope = AT_SENIOR if plan.target.measure == "pay_gap" else goal.outcome.scope
     flows = list(_flows(plan, baseline, list(since), goal.institution.levels_in(scope)))
     actual = {year: value for year, value in measured.items() if not np.isnan(value)}
-    return Progress(max(since), actual, flows, scope, [pair[FIRST] for pair in since[max(since)].people])
+    return PlanProgress(max(since), actual, flows, scope, [pair[FIRST] for pair in since[max(since)].people])
 
 
 def _measure(goal: Goal, people: Array) -> float:
@@ -82,7 +82,7 @@ def _measure(goal: Goal, people: Array) -> float:
     return float(ratio(counted[:, FIRST].sum(), counted.sum()))
 
 
-def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: range) -> Iterator[Flow]:
+def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: range) -> Iterator[TrackedFlow]:
     totals: dict[str, Array] = {}
     for year in years:
         calendar = (plan.year or 0) + year
@@ -96,10 +96,10 @@ def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: rang
                 expected = np.where((shares > 0) | (kind == "leavers"), shares * everyone, first)
                 planned = expected if kind == "leavers" else np.array(getattr(plan.course, kind))[at, year - 1]
                 totals[kind] = totals.get(kind, 0) + np.sum([first, everyone, expected, planned], axis=1)
-    return (Flow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total.any())
+    return (TrackedFlow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total.any())
 
 
-def standing(plan: Plan, baseline: Institution, now: Progress) -> str:
+def standing(plan: Plan, baseline: Institution, now: PlanProgress) -> str:
     goal, course = goal_of(plan, baseline), plan.course
     when, low, high = goal.institution.when(now.year), course.low[now.year], course.high[now.year]
     if now.year not in now.actual or low is None or high is None:
@@ -112,7 +112,7 @@ def standing(plan: Plan, baseline: Institution, now: Progress) -> str:
     return f"{verdict}: {goal.show(actual)} in {when} is {place} {band}."
 
 
-def cause(plan: Plan, baseline: Institution, now: Progress) -> str:
+def cause(plan: Plan, baseline: Institution, now: PlanProgress) -> str:
     frame = plan.frame(baseline)
     if not now.flows:
         return f"{_furthest_behind(plan, frame, now)}To see which flow fell short, add the year's hires and leavers."
@@ -137,7 +137,7 @@ def cause(plan: Plan, baseline: Institution, now: Progress) -> str:
     return "\n".join(sentences)
 
 
-def _furthest_behind(plan: Plan, frame: Institution, now: Progress) -> str:
+def _furthest_behind(plan: Plan, frame: Institution, now: PlanProgress) -> str:
     planned = {level: round(plan.people[level][now.year - 1]) for level in frame.levels_in(now.scope)}
     level = max(planned, key=lambda level: planned[level] - now.people[level])
     if planned[level] <= now.people[level]:
@@ -160,6 +160,8 @@ def with_figures(study: Study, year: int, counts: Mapping[str, Sequence[Sequence
         elif kind == "people" or any(n is not None for pair in pairs for n in pair):
             what = NAMES[kind] if kind == "people" else kind
             raise StudyError(f"The {what} for “{blank[0]}” are missing. Type 0 where there were none.")
-    moved, also = with_baseline(study, with_year(study.baseline, PastYear.model_validate({"year": year, **given})))
+    moved, side_effects = with_baseline(
+        study, with_year(study.baseline, PastYear.model_validate({"year": year, **given}))
+    )
     said = f"The institution now stands at {year}, and its rates are fitted again. The plan's milestones are unchanged."
-    return Edit(moved, [said, *also])
+    return Edit(moved, [said, *side_effects])

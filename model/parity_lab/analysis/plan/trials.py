@@ -16,7 +16,7 @@ from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.groups import FIRST
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import Course, Grid, Path, Plan, Shares
+from parity_lab.study.plan import Grid, Path, Plan, Projection, Shares
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 
@@ -31,7 +31,7 @@ OFF = Setting(0, 0)
 Mix = tuple[Setting, ...]
 
 
-class Trial(NamedTuple):
+class MixTrial(NamedTuple):
     """All that a plan needs of one scenario's runs. It holds for any value of the target, and any chance."""
 
     values: Array
@@ -51,13 +51,13 @@ class Trials:
         self.everything: Mix = tuple(Setting(0, len(room.sizes)) for room in self.rooms)
         self.cut_short = False
         """Whether the work limit has refused a trial."""
-        self._tried: dict[tuple[Mix, int], Trial] = {}
+        self._tried: dict[tuple[Mix, int], MixTrial] = {}
         self._budget = limits.Budget(limits.APP.work)
         limits.check(self.study, limits.APP)
         self._budget.spend(self.study, 2, 1, self.meetings)
         self._run([self.nothing, self.everything], self.study)
 
-    def __getitem__(self, mix: Mix) -> Trial:
+    def __getitem__(self, mix: Mix) -> MixTrial:
         return self._tried[mix, self.goal.target.year]
 
     @property
@@ -77,7 +77,7 @@ class Trials:
         )
         return tuple(filter(None, levers))
 
-    def attempt(self, mixes: Iterable[Mix], years: int | None = None) -> dict[Mix, Trial]:
+    def attempt(self, mixes: Iterable[Mix], years: int | None = None) -> dict[Mix, MixTrial]:
         """As many of these as the work limit allows."""
         study = self.study.assuming(years=years) if years else self.study
         years, mixes, new = study.assumptions.years, list(dict.fromkeys(mixes)), []
@@ -105,9 +105,9 @@ class Trials:
     def merit(self, mix: Mix) -> tuple[float, float, int]:
         return self.slack(mix), self.average(mix), -sum(step for _, step in mix)
 
-    def course(self, mix: Mix) -> Course:
+    def course(self, mix: Mix) -> Projection:
         values, path, people = self[mix]
-        return Course(
+        return Projection(
             chance=float(self.goal.chances(values)[-1]),
             mean=self._path(path.mean),
             low=self._path(path.low),
@@ -150,10 +150,10 @@ class Trials:
             self.sim.cache.put(key, found[key], pin=self.sim.pin)
         self._tried |= {(mix, study.assumptions.years): found[key] for mix, key in keys.items()}
 
-    def _summary(self, runs: Runs) -> Trial:
+    def _summary(self, runs: Runs) -> MixTrial:
         counted = (HEADCOUNT, OPENING, HIRES, PROMOTIONS, LEAVERS)
         people = {metric: runs[metric][:, : len(self.study.baseline.levels)].mean(axis=-1) for metric in counted}
-        return Trial(self.goal.values(runs), self.goal.path(runs), people)
+        return MixTrial(self.goal.values(runs), self.goal.path(runs), people)
 
 
 def _people(averages: Array) -> Grid:

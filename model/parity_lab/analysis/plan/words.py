@@ -7,7 +7,7 @@ from parity_lab.analysis.plan.search import Answer, Shortfall
 from parity_lab.analysis.plan.search_space import Room, size_param
 from parity_lab.analysis.plan.tables import Costs, goal_of
 from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Course, Plan
+from parity_lab.study.plan import Plan, Projection
 from parity_lab.study.words import listing, lower_first, number, plural
 
 _FEW_RUNS = 30
@@ -83,7 +83,7 @@ def _what_is_left(goal: Goal, short: Shortfall) -> Iterator[str]:
         yield f"No later year was found for {goal.value} either, up to {goal.institution.when(short.looked_to)}."
 
 
-def result(goal: Goal, course: Course) -> str:
+def result(goal: Goal, course: Projection) -> str:
     return f"Reaches the target {times(course.chance)}. On average {goal.show(course.mean[-1])} in {goal.when}."
 
 

@@ -5,7 +5,16 @@ from dataclasses import replace
 
 import polars as pl
 
-from parity_lab.editing.typed.rows import Rows, Typed, example_of, given_rates, made_own, own_name, pairs, with_given
+from parity_lab.editing.typed.rows import (
+    Typed,
+    TypedRows,
+    example_of,
+    given_rates,
+    made_own,
+    own_name,
+    pairs,
+    with_given,
+)
 from parity_lab.fitting.history import refit
 from parity_lab.importer import levels, reading
 from parity_lab.importer.cells import words
@@ -26,25 +35,25 @@ def labels(institution: Institution) -> list[str]:
     return ["Level", institution.groups.heading(0), institution.groups.heading(1)]
 
 
-def rows_of(institution: Institution) -> Rows:
+def rows_of(institution: Institution) -> TypedRows:
     return [[level.name, *map(str, level.people)] for level in institution.levels]
 
 
-def pasted_rows(before: Rows, after: Rows, touched: Sequence[int]) -> Rows | None:
+def pasted_rows(before: TypedRows, after: TypedRows, touched: Sequence[int]) -> TypedRows | None:
     """If one edit has written several whole rows from the top, they are the new table, and the rest is left over."""
     whole = len(touched) > 1 and list(touched) == list(range(len(touched)))
     renamed = any(i >= len(before) or before[i][0] != after[i][0] for i in touched)
     return after[: len(touched)] if whole and renamed else None
 
 
-def with_headcounts(base: Institution, rows: Rows, *, anew: bool = False, confirmed: bool = False) -> Typed:
+def with_headcounts(base: Institution, rows: TypedRows, *, anew: bool = False, confirmed: bool = False) -> Typed:
     """`anew` is for a whole new table, and `confirmed` says that it is right as it stands, whatever it looks like."""
     notes: list[str] = []
     people = _checked(_people(base, rows, notes), base, anew, confirmed, notes)
     with explained(base.groups):
         if not example_of(base):
             moved = _moved(base, people, anew, notes)
-            return Typed(refit(moved.but(name=own_name(base)) if anew else moved), notes)
+            return Typed(refit(moved.replace(name=own_name(base)) if anew else moved), notes)
         # An example's history, pay and published rates say nothing about other people.
         given = given_rates(base)
         fresh = [
@@ -55,7 +64,7 @@ def with_headcounts(base: Institution, rows: Rows, *, anew: bool = False, confir
         return Typed(refit(Institution(name=title, year=year, groups=base.groups, levels=tuple(fresh))), notes)
 
 
-def _people(base: Institution, rows: Rows, notes: list[str]) -> People:
+def _people(base: Institution, rows: TypedRows, notes: list[str]) -> People:
     rows = [
         [(cell or "").strip() or None for cell in row] for row in rows if any(cell and cell.strip() for cell in row)
     ]
@@ -133,24 +142,26 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
         }
     new = [_level(name, pair, old.get(name), number) for number, (name, pair) in enumerate(people.items(), 1)]
     if base.has_pay and any(level.pay is None for level in new):
-        new = [level.but(pay=None) for level in new]
+        new = [level.replace(pay=None) for level in new]
         notes.append("Pay was left out, as the new level has none. Undo brings it back.")
     same_ladder = [old.get(name) for name in people] == list(base.levels)
     history = list(base.history) if same_ladder else []
     if history and history[-1].year in (None, base.year):
-        history[-1] = history[-1].but(people=list(people.values()))
+        history[-1] = history[-1].replace(people=list(people.values()))
     if base.history and not same_ladder:
         notes.append("Earlier years and flows were left out, as they are for other levels. Undo brings them back.")
     senior = next((name for name in people if name in old and old[name].name == base.senior_from), None)
     same_people = list(people.values()) == [level.people for level in base.levels]
-    return base.but(levels=new, history=history, senior_from=senior, pay_today=base.pay_today if same_people else None)
+    return base.replace(
+        levels=new, history=history, senior_from=senior, pay_today=base.pay_today if same_people else None
+    )
 
 
 def _level(name: str, people: tuple[int, int], old: Level | None, number: int) -> Level:
     try:
         with explained(GENDERS):
             if old:
-                return old.but(name=name, people=people)
+                return old.replace(name=name, people=people)
             new = Level(name=name, people=people)
             return new.rated(Origin(how="assumed"), exit_rate=new.exit_rate, outside_hires=new.outside_hires)
     except StudyError as error:

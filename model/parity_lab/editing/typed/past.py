@@ -1,6 +1,6 @@
 """Typed figures from the past: last year's joiners and leavers, and an earlier year's headcounts."""
 
-from parity_lab.editing.typed.rows import Rows, Typed, made_own, pairs
+from parity_lab.editing.typed.rows import Typed, TypedRows, made_own, pairs
 from parity_lab.fitting.history import refit
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.study.errors import explained
@@ -14,12 +14,12 @@ def flow_labels(institution: Institution) -> list[str]:
     return ["Level", *(f"{institution.groups.heading(group)} {done}" for done in _FLOWS.values() for group in BOTH)]
 
 
-def flow_rows(institution: Institution) -> Rows:
+def flow_rows(institution: Institution) -> TypedRows:
     today = _years(institution)[-1]
     return _rows(institution, [getattr(today, flow) for flow in _FLOWS])
 
 
-def with_flows(base: Institution, rows: Rows) -> Typed:
+def with_flows(base: Institution, rows: TypedRows) -> Typed:
     notes: list[str] = []
     rows, labels = [list(row) for row in rows], flow_labels(base)
     promoted = any(cell for row in rows[1:] for cell in row[3:5])
@@ -31,14 +31,14 @@ def with_flows(base: Institution, rows: Rows) -> Typed:
             raise ImportProblem(f'Row {number} has more leavers than staff: {max(left):,} left "{level.name}".')
     *earlier, today = _years(base)
     with explained(base.groups):
-        return _with_years(base, [*earlier, today.but(**flows)], notes)
+        return _with_years(base, [*earlier, today.replace(**flows)], notes)
 
 
-def earlier_rows(institution: Institution, year: int) -> Rows:
+def earlier_rows(institution: Institution, year: int) -> TypedRows:
     return _rows(institution, [next((past.people for past in institution.history if past.year == year), None)])
 
 
-def with_earlier(base: Institution, rows: Rows, year: int) -> Typed:
+def with_earlier(base: Institution, rows: TypedRows, year: int) -> Typed:
     notes: list[str] = []
     people = pairs(rows, 1, [base.groups.heading(group) for group in BOTH], notes)
     *earlier, today = _years(base)
@@ -47,8 +47,10 @@ def with_earlier(base: Institution, rows: Rows, year: int) -> Typed:
         if people is None:
             known.pop(year, None)
         else:
-            known[year] = known[year].but(people=people) if year in known else PastYear(year=year, people=tuple(people))
-        return _with_years(base, [*(known[year] for year in sorted(known)), today.but(year=base.year)], notes)
+            known[year] = (
+                known[year].replace(people=people) if year in known else PastYear(year=year, people=tuple(people))
+            )
+        return _with_years(base, [*(known[year] for year in sorted(known)), today.replace(year=base.year)], notes)
 
 
 def _years(institution: Institution) -> list[PastYear]:
@@ -61,10 +63,10 @@ def _years(institution: Institution) -> list[PastYear]:
 
 def _with_years(base: Institution, years: list[PastYear], notes: list[str]) -> Typed:
     informative = len(years) > 1 or any(getattr(years[0], flow) for flow in _FLOWS)
-    return Typed(refit(made_own(base).but(history=years if informative else ())), notes)
+    return Typed(refit(made_own(base).replace(history=years if informative else ())), notes)
 
 
-def _rows(institution: Institution, columns: list[Counts | None]) -> Rows:
+def _rows(institution: Institution, columns: list[Counts | None]) -> TypedRows:
     return [
         [name, *(str(counts[i][group]) if counts else None for counts in columns for group in BOTH)]
         for i, name in enumerate(institution.level_names)

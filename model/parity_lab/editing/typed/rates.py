@@ -2,7 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from parity_lab.editing.typed.rows import Rows, Typed, column, example_of, given_rates, made_own, own_name, with_given
+from parity_lab.editing.typed.rows import (
+    Typed,
+    TypedRows,
+    column,
+    example_of,
+    given_rates,
+    made_own,
+    own_name,
+    with_given,
+)
 from parity_lab.fitting.history import refit
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.study.errors import explained
@@ -13,7 +22,7 @@ from parity_lab.study.origins import Origin
 from parity_lab.study.words import listing
 
 
-class Column(NamedTuple):
+class RateColumn(NamedTuple):
     field: str
     label: str
     group: int | None = None
@@ -22,14 +31,14 @@ class Column(NamedTuple):
 
 
 COLUMNS = (
-    Column("exit_rate", "{First} leaving (%)", FIRST),
-    Column("exit_rate", "{Second} leaving (%)", SECOND),
-    Column("promotion_bias", "Promotion (%)", above_entry=True),
-    Column("outside_hires", "Outside hires (%)", above_entry=True),
-    Column("hire_share", "{First} hired (%)"),
-    Column("growth", "Growth (%)"),
-    Column("pay", "Pay, {first}", FIRST),
-    Column("pay", "Pay, {second}", SECOND),
+    RateColumn("exit_rate", "{First} leaving (%)", FIRST),
+    RateColumn("exit_rate", "{Second} leaving (%)", SECOND),
+    RateColumn("promotion_bias", "Promotion (%)", above_entry=True),
+    RateColumn("outside_hires", "Outside hires (%)", above_entry=True),
+    RateColumn("hire_share", "{First} hired (%)"),
+    RateColumn("growth", "Growth (%)"),
+    RateColumn("pay", "Pay, {first}", FIRST),
+    RateColumn("pay", "Pay, {second}", SECOND),
 )
 
 
@@ -37,11 +46,11 @@ def labels(institution: Institution) -> list[str]:
     return ["Level", *(institution.groups.fill(own.label) for own in COLUMNS)]
 
 
-def rows_of(institution: Institution) -> Rows:
+def rows_of(institution: Institution) -> TypedRows:
     return [[name, *(_cell(institution, i, own) for own in COLUMNS)] for i, name in enumerate(institution.level_names)]
 
 
-def _cell(institution: Institution, at: int, own: Column) -> str | None:
+def _cell(institution: Institution, at: int, own: RateColumn) -> str | None:
     level = institution.levels[at]
     value = getattr(level, own.field)
     if value is None or (own.above_entry and not at):
@@ -62,7 +71,7 @@ def _is_given(level: Level, field: str) -> bool:
     return bool(getattr(level.origins, field).how == "given")
 
 
-def with_rates(base: Institution, rows: Rows) -> Typed:
+def with_rates(base: Institution, rows: TypedRows) -> Typed:
     """Only the cells that differ from `rows_of(base)` change anything. One that is cleared is fitted again."""
     notes: list[str] = []
     shown, levels = rows_of(base), list(base.levels)
@@ -79,15 +88,17 @@ def with_rates(base: Institution, rows: Rows) -> Typed:
             for i in changed:
                 levels[i] = _rated(levels, i, own, values[i], notes)
         if any(row[-2:] != old[-2:] for row, old in zip(rows, shown, strict=True)):
-            levels = [level.but(pay=pay) for level, pay in zip(levels, _pay(rows, labels(base), notes), strict=True)]
-            base = base.but(pay_today=None)
-        return Typed(refit(made_own(base).but(levels=levels)), notes)
+            levels = [
+                level.replace(pay=pay) for level, pay in zip(levels, _pay(rows, labels(base), notes), strict=True)
+            ]
+            base = base.replace(pay_today=None)
+        return Typed(refit(made_own(base).replace(levels=levels)), notes)
 
 
 def _percentages(typed: list[str | None], label: str, field: str, notes: list[str]) -> list[float | None]:
     cells = [(cell or "").strip(" ()") for cell in typed]
     signs = [-1 if field == "growth" and cell.startswith(("-", "−")) else 1 for cell in cells]
-    unsigned: Rows = [
+    unsigned: TypedRows = [
         [cell.lstrip("-−") if sign < 0 else cell.lstrip("+")] for cell, sign in zip(cells, signs, strict=True)
     ]
     values = column(unsigned, 0, label, notes, "fraction")
@@ -99,10 +110,10 @@ def _percentages(typed: list[str | None], label: str, field: str, notes: list[st
     return [None if value is None else round(sign * value / 100, 8) for sign, value in zip(signs, values, strict=True)]
 
 
-def _rated(levels: list[Level], at: int, own: Column, value: float | None, notes: list[str]) -> Level:
+def _rated(levels: list[Level], at: int, own: RateColumn, value: float | None, notes: list[str]) -> Level:
     level = levels[at]
     if own.field == "growth":
-        return level.but(growth=value or 0.0)
+        return level.replace(growth=value or 0.0)
     if value is None:
         return level.rated(Origin(how="assumed"), **{own.field: Level.params()[own.field].default})
     typed: Any = value
@@ -110,15 +121,15 @@ def _rated(levels: list[Level], at: int, own: Column, value: float | None, notes
         typed = [value if group == own.group else other for group, other in enumerate(level.exit_rate)]
     if own.field == "promotion_bias":
         below = levels[at - 1]
-        if not 0 < below.rung.pool_share < 1:
+        if not 0 < below.numbers.pool_share < 1:
             raise ImportProblem(f'Row {at + 1}: "{below.name}" has only one group, so there are no chances to compare.')
-        bias = bias_from_chance(value, below.rung.pool_share)
+        bias = bias_from_chance(value, below.numbers.pool_share)
         if (typed := min(max(bias, BIAS_RANGE[0]), BIAS_RANGE[1])) != bias:
             notes.append(f"The promotion gap into {level.name} is beyond the model's range, so its limit is used.")
     return level.rated(Origin(), **{own.field: typed})
 
 
-def _pay(rows: Rows, names: list[str], notes: list[str]) -> list[tuple[float, float] | None]:
+def _pay(rows: TypedRows, names: list[str], notes: list[str]) -> list[tuple[float, float] | None]:
     """One figure in a row stands for both groups."""
     first, second = (column(rows, at, names[at], notes, "money") for at in (-2, -1))
     found = [(a or b or 0, b or a or 0) if a or b else None for a, b in zip(first, second, strict=True)]
@@ -129,19 +140,19 @@ def _pay(rows: Rows, names: list[str], notes: list[str]) -> list[tuple[float, fl
 
 def with_given_rates(new: Institution, old: Institution) -> Typed:
     """A new file's figures, with the name, and the rates for levels of the same name, that the user had set."""
-    new = new.but(name=own_name(old))
+    new = new.replace(name=own_name(old))
     if old.groups != new.groups:
         return Typed(new, [])
     given = given_rates(old)
     levels = [with_given(level, given.get(level.name, {})) for level in new.levels]
     if not example_of(old):
-        new = new.but(
+        new = new.replace(
             benchmark=old.benchmark, senior_from=old.senior_from if old.senior_from in new.level_names else None
         )
         typed_pay = old.has_pay and not old.pay_today
         if typed_pay and not new.has_pay and old.level_names == new.level_names:
-            levels = [level.but(pay=before.pay) for level, before in zip(levels, old.levels, strict=True)]
+            levels = [level.replace(pay=before.pay) for level, before in zip(levels, old.levels, strict=True)]
     kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
     notes = [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
     notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []
-    return Typed(refit(new.but(levels=levels)), notes)
+    return Typed(refit(new.replace(levels=levels)), notes)

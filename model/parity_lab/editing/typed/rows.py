@@ -12,7 +12,7 @@ from parity_lab.study.institution import Institution, Level
 from parity_lab.study.origins import Origin
 from parity_lab.study.params import NAME_LENGTH
 
-Rows = list[list[str | None]]
+TypedRows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
 
 OWN_NAME = "Our institution"
@@ -24,7 +24,9 @@ class Typed(NamedTuple):
     notes: list[str]
 
 
-def column(rows: Rows, at: int, label: str, notes: list[str], kind: numbers.Kind = "count") -> list[float | None]:
+def column(
+    rows: TypedRows, at: int, label: str, notes: list[str], kind: numbers.NumberKind = "count"
+) -> list[float | None]:
     """A column's numbers, read as they are in a file, with None for a blank."""
     cells = pl.Series(label, [row[at] for row in rows], pl.String).str.strip_chars().replace("", None)
     values = numbers.parse(cells, notes, kind)
@@ -35,7 +37,7 @@ def column(rows: Rows, at: int, label: str, notes: list[str], kind: numbers.Kind
     return values.to_list()
 
 
-def pairs(rows: Rows, at: int, labels: Sequence[str], notes: list[str]) -> list[tuple[int, int]] | None:
+def pairs(rows: TypedRows, at: int, labels: Sequence[str], notes: list[str]) -> list[tuple[int, int]] | None:
     """Two columns of people, or None if both are blank."""
     first, second = (column(rows, at + i, labels[i], notes) for i in range(2))
     if all(value is None for value in first + second):
@@ -59,7 +61,7 @@ def made_own(institution: Institution) -> Institution:
     """An example that is edited must not pass for the published one."""
     if preset_of(institution) is None:
         return institution
-    return institution.but(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
+    return institution.replace(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
 
 
 def own_name(institution: Institution) -> str:
@@ -87,4 +89,4 @@ def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:
 
 def with_given(level: Level, given: Mapping[str, Any]) -> Level:
     rates = {name: value for name, value in given.items() if name != "growth"}
-    return level.rated(Origin(), **rates).but(growth=given.get("growth", level.growth))
+    return level.rated(Origin(), **rates).replace(growth=given.get("growth", level.growth))

@@ -44,7 +44,7 @@ class Rooms(NamedTuple):
     ally_objects: Array
 
 
-class Tally(NamedTuple):
+class MeetingCounts(NamedTuple):
     """Totals by (lane, group)."""
 
     mixed_meetings: Array
@@ -63,12 +63,12 @@ def hold_meetings(
     stream: Stream,
     worked: Callable[[int], object],
     personal_costs: bool = False,
-) -> Tally:
+) -> MeetingCounts:
     """Hold a year's meetings, changing each person's bias in place and, if asked, adding to their cost."""
     lanes = len(teams.seats)
     willing = objectors(teams, assumptions, conditions, mask_width(assumptions))
     learning = lessons(assumptions)
-    totals = np.zeros((len(Tally._fields), lanes, 2), np.int64)
+    totals = np.zeros((len(MeetingCounts._fields), lanes, 2), np.int64)
     block = max(1, _BLOCK // (assumptions.meeting_max * lanes))
     for done in range(0, assumptions.meetings_per_year, block):
         count = min(block, assumptions.meetings_per_year - done)
@@ -79,7 +79,7 @@ def hold_meetings(
             costs = seat_costs(rooms, spoke, assumptions).swapaxes(0, 1)
             np.add.at(teams.people[COST], rooms.person.ravel(), costs.ravel())
         worked(count * lanes)
-    return Tally(*totals)
+    return MeetingCounts(*totals)
 
 
 def mask_width(assumptions: Assumptions) -> int:
@@ -161,7 +161,7 @@ def _tally(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
     masks = np.stack(rooms.masks)
     attended = np.bitwise_count(masks)
     comments = np.bitwise_count(spoke & masks[::-1])
-    counts = np.empty((len(Tally._fields), *masks.shape), np.uint8)
+    counts = np.empty((len(MeetingCounts._fields), *masks.shape), np.uint8)
     counts[0] = (masks[0] != 0) & (masks[1] != 0)
     counts[1:4] = attended, comments, comments * attended
     for row, willing in ((4, rooms.as_target), (5, rooms.as_ally)):

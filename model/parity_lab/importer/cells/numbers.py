@@ -8,7 +8,7 @@ import polars as pl
 from parity_lab.importer.cells.words import FOOTNOTE_MARK
 from parity_lab.importer.problems import ImportProblem
 
-Kind = Literal["count", "fraction", "money"]
+NumberKind = Literal["count", "fraction", "money"]
 
 _SHARE = r"\s*\([0-9.,]{1,5} ?%\)"
 _MARK = rf"(?:{FOOTNOTE_MARK}|{_SHARE}|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?){{1,4}}"
@@ -32,7 +32,7 @@ def mostly_numbers(cells: pl.Series) -> bool:
     return numbers > 0 and 2 * (numbers + sum(1 for cell in given if _NO_NUMBER.match(cell))) > len(given)
 
 
-def parse(cells: pl.Series, notes: list[str], kind: Kind = "count") -> pl.Series:
+def parse(cells: pl.Series, notes: list[str], kind: NumberKind = "count") -> pl.Series:
     """Read a column with a decimal point or a decimal comma, whichever explains more of its cells."""
     if not cells.str.contains(r"[^0-9.]|[0-9]{13}|[.][0-9]{3}|[.][0-9]*[.]|[.]$").any():  # as a program writes them
         return cells.cast(pl.Float64, strict=False)

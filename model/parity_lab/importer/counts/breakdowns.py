@@ -19,7 +19,7 @@ _NO_SUBJECT = words.STATUS | Words(
 )
 
 
-def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dict[str, sums.Figures]:
+def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dict[str, sums.Addends]:
     """Each value's figures, aligned on the other columns. A row that is not there counts 0."""
     cells = lines.group_by(*others, maintain_order=True).agg(column, "value").head(_MOST_COMPARED)
     found = [dict(zip(names, values, strict=True)) for names, values in cells.select(column, "value").rows()]

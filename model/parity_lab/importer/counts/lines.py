@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from parity_lab.importer import pay, periods
+from parity_lab.importer import pay
 from parity_lab.importer.cells import numbers, words
 from parity_lab.importer.cells.labels import MAX_LABELS, distinct, labels
 from parity_lab.importer.choices import Choices, which_column, which_rows
@@ -15,10 +15,11 @@ from parity_lab.importer.counts.unpivot import Long, names_a_headcount, unpivot
 from parity_lab.importer.groups import group_columns
 from parity_lab.importer.level_column import level_column
 from parity_lab.importer.problems import ImportProblem, quoted
+from parity_lab.importer.tables import periods
 from parity_lab.importer.tables.table import PLACE, Table
 
 
-class Lines(NamedTuple):
+class CountLines(NamedTuple):
     frame: pl.DataFrame
     """year, level, kind (the group as written), measure, value, column, cell, place, and the breakdowns."""
     breakdowns: dict[str, str]
@@ -28,7 +29,7 @@ class Lines(NamedTuple):
     filtered: list[str]
 
 
-def read_lines(table: Table, choices: Choices, notes: list[str]) -> Lines:
+def read_lines(table: Table, choices: Choices, notes: list[str]) -> CountLines:
     long = unpivot(table, choices, _group_column(table, choices))
     long = long.keep(long.labels.matching({n: values for n, values in choices.where.items() if not table.find(n)}))
     notes += long.labels.notes
@@ -57,7 +58,7 @@ def read_lines(table: Table, choices: Choices, notes: list[str]) -> Lines:
         )
     frame = _with_values(frame.filter(pl.col("measure") != "other"), stated_unit(table) or choices.unit, notes)
     columns = {"level": level, "gender": long.group} | ({"year": ends.name} if ends.name else {})
-    return Lines(frame, {f"by {i}": cells.name for i, cells in enumerate(spare)}, long.heading, columns, filtered)
+    return CountLines(frame, {f"by {i}": cells.name for i, cells in enumerate(spare)}, long.heading, columns, filtered)
 
 
 def _group_column(table: Table, choices: Choices) -> str | None:
@@ -146,6 +147,6 @@ def _with_values(frame: pl.DataFrame, unit: int | None, notes: list[str]) -> pl.
         if measure == "pay":
             values[own["at"]] = pay.yearly(cells, notes)
         else:
-            kind: numbers.Kind = "fraction" if measure == "percent" or (unit or 1) > 1 else "count"
+            kind: numbers.NumberKind = "fraction" if measure == "percent" or (unit or 1) > 1 else "count"
             values[own["at"]] = numbers.parse(cells, notes, kind)
     return frame.with_columns(value=values)

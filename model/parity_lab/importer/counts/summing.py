@@ -7,9 +7,9 @@ from parity_lab.importer.cells import numbers, words
 from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.choices import Choices, which_column
 from parity_lab.importer.counts import breakdowns, scale
-from parity_lab.importer.counts.lines import Lines, read_lines
+from parity_lab.importer.counts.lines import CountLines, read_lines
 from parity_lab.importer.counts.scale import MEASURE, SIDE, VALUE
-from parity_lab.importer.groups import OTHER, TOTAL, Groups, others_note, read_groups
+from parity_lab.importer.groups import OTHER, TOTAL, GroupColumn, others_note, read_groups
 from parity_lab.importer.problems import ImportProblem, quoted
 from parity_lab.importer.tables.table import Table
 from parity_lab.importer.tally import CELL, FLOWS, Tally, in_schema, known_sum, latest, weighted_mean
@@ -53,7 +53,7 @@ def tally_counts(table: Table, choices: Choices) -> Tally:
     return Tally(counts, groups.names, columns, notes, True, ranks, ranked_by, sides=groups.sides)
 
 
-def _groups(read: Lines, choices: Choices) -> Groups:
+def _groups(read: CountLines, choices: Choices) -> GroupColumn:
     """A value that is at least the sum of the others in every cell, and not much more, is their total."""
     counts = read.frame.filter(measure="headcount")
     figures = breakdowns.figures_by(counts, "kind", ["year", "level", *read.breakdowns])

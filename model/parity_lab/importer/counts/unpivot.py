@@ -12,8 +12,8 @@ from parity_lab.importer.cells.words import Words
 from parity_lab.importer.choices import Choices, which_column
 from parity_lab.importer.counts.measures import measure_of
 from parity_lab.importer.level_column import names_the_level
-from parity_lab.importer.periods import holds_periods, period_columns
 from parity_lab.importer.problems import quoted
+from parity_lab.importer.tables.periods import holds_periods, period_columns
 from parity_lab.importer.tables.table import Table, unused_name
 from parity_lab.importer.tables.titles import Title, read_title
 from parity_lab.importer.tally import FLOWS

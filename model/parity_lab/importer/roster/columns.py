@@ -5,12 +5,13 @@ from datetime import date
 
 import polars as pl
 
-from parity_lab.importer import pay, periods
+from parity_lab.importer import pay
 from parity_lab.importer.cells import dates, numbers, words
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.choices import Choices, which_column
 from parity_lab.importer.groups import group_columns
 from parity_lab.importer.level_column import level_column
+from parity_lab.importer.tables import periods
 from parity_lab.importer.tables.table import Table
 
 ROLES = ("level", "gender", "year", "id", "status", "hire-date", "exit-date", "pay", "fte")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from parity_lab.importer import pay, periods
+from parity_lab.importer import pay
 from parity_lab.importer.cells import numbers, words
 from parity_lab.importer.cells.labels import labels
 from parity_lab.importer.choices import Choices
@@ -10,6 +10,7 @@ from parity_lab.importer.groups import FIRST, SECOND, TOTAL, others_note, read_g
 from parity_lab.importer.problems import ImportProblem, counted
 from parity_lab.importer.roster.columns import find_columns, identifiers
 from parity_lab.importer.roster.employment import employment
+from parity_lab.importer.tables import periods
 from parity_lab.importer.tables.table import Table
 from parity_lab.importer.tally import CELL, Tally, in_schema, latest
 from parity_lab.study.small_counts import SMALL_COUNT

@@ -45,7 +45,7 @@ def _cells_in_row(cells: pl.DataFrame) -> pl.Series:
     return cells.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
 
 
-def _without_footer(body: pl.DataFrame, head: Sequence[header.Row]) -> tuple[pl.DataFrame, list[list[str]]]:
+def _without_footer(body: pl.DataFrame, head: Sequence[header.SheetRow]) -> tuple[pl.DataFrame, list[list[str]]]:
     footer: list[list[str]] = []
     width = sum(map(bool, header.joined(head)))
     for row in body.tail(min(50, body.height - 1)).rows()[::-1]:
@@ -58,7 +58,7 @@ def _without_footer(body: pl.DataFrame, head: Sequence[header.Row]) -> tuple[pl.
     return body.head(body.height - len(footer)), footer
 
 
-def _repeats_header(body: pl.DataFrame, head: Sequence[header.Row]) -> pl.Series:
+def _repeats_header(body: pl.DataFrame, head: Sequence[header.SheetRow]) -> pl.Series:
     """The rows that hold the header's cells again, in any order. The first cell may be a block's title."""
     repeats = pl.repeat(False, body.height, eager=True)
     for row in head:
@@ -91,7 +91,7 @@ def _titles(body: pl.DataFrame, repeats: pl.Series, width: int) -> tuple[pl.Seri
     return title, text
 
 
-def _with_blocks(table: Table, head: Sequence[header.Row], first_title: str | None) -> Table:
+def _with_blocks(table: Table, head: Sequence[header.SheetRow], first_title: str | None) -> Table:
     body = table.cells
     repeats = _repeats_header(body, head)
     is_title, block = _titles(body, repeats, sum(map(bool, head[-1])))
@@ -125,7 +125,7 @@ def _with_blocks(table: Table, head: Sequence[header.Row], first_title: str | No
     return table.adding(titles.split(block)) if 1 < block.n_unique() <= _MAX_BLOCKS else table
 
 
-def _in_header_order(body: pl.DataFrame, head: header.Row, repeats: pl.Series) -> pl.DataFrame:
+def _in_header_order(body: pl.DataFrame, head: header.SheetRow, repeats: pl.Series) -> pl.DataFrame:
     """Put each block's columns in the order of the first block's."""
     starts = repeats.arg_true().to_list()
     if all(row[1:] == tuple(head[1:]) for row in body.filter(repeats).unique().rows()):

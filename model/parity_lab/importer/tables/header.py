@@ -7,14 +7,14 @@ from itertools import pairwise
 from parity_lab.importer.cells import dates, words
 from parity_lab.importer.problems import ImportProblem
 
-Row = Sequence[str | None]
-Rows = dict[int, Row]
+SheetRow = Sequence[str | None]
+SheetRows = dict[int, SheetRow]
 """The first rows that hold anything, by their number."""
 
 _FIGURE = re.compile(r"[-'<(]?\s*\d[\d.,'’\s]*%?[^\w]*|[-–—*.…:xXcC]+|\[.{1,4}\]")
 
 
-def main_header_row(rows: Rows) -> int:
+def main_header_row(rows: SheetRows) -> int:
     """The row that names the most columns, or 0 if the data starts at once."""
     wide = {number: cells for number, row in rows.items() if len(cells := [cell for cell in row if cell]) > 1}
     if not wide:
@@ -43,7 +43,7 @@ def main_header_row(rows: Rows) -> int:
     return above[-1] if not named and above and _has_figures(wide[best]) else best
 
 
-def header_rows(rows: Rows, main: int, look_up: bool) -> list[int]:
+def header_rows(rows: SheetRows, main: int, look_up: bool) -> list[int]:
     """The main row, with the rows above that tell its columns apart and the rows of text below that divide them."""
     found = [main]
     while (below := found[-1] + 1) in rows and _heads_figures(
@@ -60,7 +60,7 @@ def header_rows(rows: Rows, main: int, look_up: bool) -> list[int]:
     return found
 
 
-def joined(rows: Sequence[Row]) -> list[tuple[str, ...]]:
+def joined(rows: Sequence[SheetRow]) -> list[tuple[str, ...]]:
     """The headings above each column. A blank continues the cell to its left, as a merged cell does."""
     filled = [list(row) for row in rows]
     for depth, row in enumerate(filled[:-1]):
@@ -83,7 +83,7 @@ def _names_genders(cells: Sequence[str]) -> bool:
     )
 
 
-def _has_a_gender_over_figures(rows: Rows, number: int) -> bool:
+def _has_a_gender_over_figures(rows: SheetRows, number: int) -> bool:
     """As in "Kvinnor, Män", where only one of the two words is known."""
     gendered = [i for i, cell in enumerate(rows[number]) if i and cell and words.is_woman_or_man(cell)]
     return any(
@@ -100,7 +100,7 @@ def _is_run_of_years(cells: Sequence[str]) -> bool:
     return len(years) > 1 and all(b - a in (1, 5) for a, b in pairwise(years))
 
 
-def _heads_figures(row: Row, main: Row, later: Sequence[Row]) -> bool:
+def _heads_figures(row: SheetRow, main: SheetRow, later: Sequence[SheetRow]) -> bool:
     """Whether a row has words or years where the rows after it have figures."""
     if not later or any(map(words.GENDER.occur_in, filter(None, later[0]))):
         return False

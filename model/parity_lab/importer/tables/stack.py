@@ -10,10 +10,10 @@ from parity_lab.importer.cells import dates, numbers, words
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import Sheet
 from parity_lab.importer.groups import group_columns
-from parity_lab.importer.periods import period_columns
 from parity_lab.importer.problems import MAX_ROWS, ImportProblem, Question, counted, quoted, too_many_rows
 from parity_lab.importer.tables import titles
 from parity_lab.importer.tables.blocks import find_table
+from parity_lab.importer.tables.periods import period_columns
 from parity_lab.importer.tables.table import Table
 
 _MAX_SHEETS = 200

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from parity_lab.analysis.diagnosis.leaks import Step, steps
+from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.reports.charts.diagnosis import STACKED, WHOLE, split_bars
 from parity_lab.reports.charts.history import dots
@@ -25,7 +25,7 @@ _BADGE: Spec = {"yshift": 15, "bgcolor": _LOSS, "font": {"color": "white", "size
 
 def flows_chart(institution: Institution) -> Chart | None:
     """None where only headcounts are known."""
-    found, flows = [step for step in steps(institution) if not step.pooled], recent_flows(institution.history)
+    found, flows = [step for step in flow_tests(institution) if not step.pooled], recent_flows(institution.history)
     if not found or not flows:
         return None
     groups, names, answer = institution.groups, institution.level_names, verdict(institution)
@@ -52,22 +52,22 @@ def flows_chart(institution: Institution) -> Chart | None:
     )
 
 
-def _label(text: str, x: float, step: Step) -> Spec:
+def _label(text: str, x: float, step: FlowTest) -> Spec:
     return {"text": text, "x": x, "y": step.level, "showarrow": False}
 
 
-def _loss(step: Step) -> Spec:
+def _loss(step: FlowTest) -> Spec:
     corners = {"x0": step.share, "x1": step.even, "y0": step.level - 0.35, "y1": step.level + 0.35}
     return {"type": "rect", "fillcolor": _LOSS, "line": {"width": 0}, **corners}
 
 
-def _even_marks(found: Sequence[Step], panel: int) -> Spec:
+def _even_marks(found: Sequence[FlowTest], panel: int) -> Spec:
     grey = NEUTRAL._replace(colour="#666d75")  # shows on the bars, and in the legend of either theme
     marks = dots("If even", grey, np.array([step.even for step in found]), "line-ns-open", **on_panel(panel))
     return marks | {"y": [step.level for step in found], "marker": marks["marker"] | {"size": 22}, "cliponaxis": False}
 
 
-def _numbers(found: Sequence[Step], institution: Institution) -> pl.DataFrame:
+def _numbers(found: Sequence[FlowTest], institution: Institution) -> pl.DataFrame:
     groups, rows = institution.groups, []
     for step in sorted(found, key=lambda step: -step.level):
         figures = [*(f"{count:,}" for count in step.counts), PERCENT.show(step.share), PERCENT.show(step.even)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from parity_lab.analysis.paper.post_ladder import Step, bias_for_top_share, snapshot
+from parity_lab.analysis.paper.post_ladder import PostLevel, bias_for_top_share, snapshot
 from parity_lab.reports.palette import GROUP_LOOKS
 from parity_lab.reports.plotting import Chart, bars, categories, figure, literal, on_panel
 from parity_lab.reports.tables import records
@@ -13,17 +13,17 @@ from parity_lab.study.groups import FIRST, SECOND, Groups
 from parity_lab.study.words import MISSING, percent, upper_first
 
 
-def chance_sentence(step: Step, groups: Groups) -> str:
+def chance_sentence(step: PostLevel, groups: Groups) -> str:
     """About the first promotion, which leads to `step`."""
     if step.chance is None:
-        return f"At the first rung, only {groups.people(FIRST if step.share else SECOND)} are promoted."
+        return f"At the first promotion, only {groups.people(FIRST if step.share else SECOND)} are promoted."
     return (
-        f"At the first rung, the chance of promotion for {groups.one()} is {percent(step.chance)} of that for "
+        f"At the first promotion, the chance of promotion for {groups.one()} is {percent(step.chance)} of that for "
         f"{groups.one(SECOND)}."
     )
 
 
-def ladder_notes(steps: Sequence[Step]) -> list[str]:
+def ladder_notes(steps: Sequence[PostLevel]) -> list[str]:
     notes = []
     if any(step.ran_out for step in steps):
         notes.append(
@@ -43,13 +43,13 @@ def reverse_answer(first: int, second: int, rate: float, levels: int, top: float
         return f"No bias can go {journey}: with {percent(rate)} promoted, one group runs out of people first."
     favour = f", which favours {groups.people()}" if round(bias, 3) < 0 else ""
     return (
-        f"Going {journey} takes a promotion bias of {percent(bias, 1)} at every rung{favour}. "
+        f"Going {journey} takes a promotion bias of {percent(bias, 1)} at every promotion{favour}. "
         f"{chance_sentence(snapshot(first, second, rate, [bias])[1], groups)} "
         "Past hiring can produce the same picture, so this is no evidence of bias."
     )
 
 
-def ladder_table(steps: Sequence[Step], groups: Groups) -> pl.DataFrame:
+def ladder_table(steps: Sequence[PostLevel], groups: Groups) -> pl.DataFrame:
     chance = f"Chance of promotion into it, {groups.people()} against {groups.people(SECOND)}"
     return records(
         ["Level", *groups, "Promotions", *(f"% {name}" for name in groups), chance],
@@ -65,7 +65,7 @@ def ladder_table(steps: Sequence[Step], groups: Groups) -> pl.DataFrame:
     )
 
 
-def pyramid(ladders: Mapping[str, Sequence[Step]], groups: Groups) -> Chart:
+def pyramid(ladders: Mapping[str, Sequence[PostLevel]], groups: Groups) -> Chart:
     """One pyramid for each ladder. Sizes can differ ten-thousandfold, so widths are on a log scale."""
     traces = []
     for panel, steps in enumerate(ladders.values()):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import changed_assumptions
-from parity_lab.reports.documents.parts import Cell, Figure, Part, Point, Table
+from parity_lab.reports.documents.parts import Cell, Chapter, Figure, Point, TextTable
 from parity_lab.reports.manual import LIMITS
 from parity_lab.reports.sentences.baseline import source
 from parity_lab.reports.sentences.caveats import notes
@@ -20,7 +20,7 @@ from parity_lab.study.words import upper_first
 LIMIT_POINTS = [Point(words, heading) for heading, words in LIMITS.items()]
 
 
-def assumptions_and_limits(study: Study, results: Sequence[Runs], said_before: Sequence[str]) -> Part:
+def assumptions_and_limits(study: Study, results: Sequence[Runs], said_before: Sequence[str]) -> Chapter:
     params = Assumptions.params(study.baseline.groups)
     changed = [f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()]
     found = notes(study, results)
@@ -30,10 +30,10 @@ def assumptions_and_limits(study: Study, results: Sequence[Runs], said_before: S
         Point(f"{'; '.join(changed) or 'None'}.", "Changed assumptions"),
         *(Point(note, ", ".join(names)) for note, names in found.items() if note not in said_before),
     ]
-    return Part("Assumptions and limits", "This is a simulation for comparing options, not a forecast.", said)
+    return Chapter("Assumptions and limits", "This is a simulation for comparing options, not a forecast.", said)
 
 
-def assumption_table(study: Study) -> Table:
+def assumption_table(study: Study) -> TextTable:
     changed = changed_assumptions(study)
     rows: list[list[Cell]] = [
         [
@@ -46,7 +46,7 @@ def assumption_table(study: Study) -> Table:
         ]
         for name, p in Assumptions.params(study.baseline.groups).items()
     ]
-    return Table("Assumptions", ["Assumption", "Value", "Unit", "Changed", "Basis", "Source"], rows)
+    return TextTable("Assumptions", ["Assumption", "Value", "Unit", "Changed", "Basis", "Source"], rows)
 
 
 def _value(param: Param, value: object) -> Cell:
@@ -57,7 +57,7 @@ def _value(param: Param, value: object) -> Cell:
     return Figure(value, Unit(len(decimals), scale, suffix))
 
 
-def rate_table(institution: Institution) -> Table:
+def rate_table(institution: Institution) -> TextTable:
     """Each level's rates, one to a row, with how each was got."""
     groups = institution.groups
     rows: list[list[Cell]] = []
@@ -74,4 +74,4 @@ def rate_table(institution: Institution) -> Table:
             )
             unit = PERCENT if param.kind == "share" else PEOPLE
             rows += [[level.name, label, Figure(figure, unit), how] for label, figure in each.items()]
-    return Table("Each level's rates", ["Level", "Rate", "Value", "How it was got"], rows)
+    return TextTable("Each level's rates", ["Level", "Rate", "Value", "How it was got"], rows)

@@ -8,7 +8,7 @@ from parity_lab.analysis.comparison.rule_check import disputes
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.documents.assumptions import assumptions_and_limits
 from parity_lab.reports.documents.outlook import Disputes, if_nothing_changes, main_outcomes, the_options
-from parity_lab.reports.documents.parts import Part
+from parity_lab.reports.documents.parts import Chapter
 from parity_lab.reports.documents.plan import planning
 from parity_lab.reports.documents.today import where_we_are, where_we_lose
 from parity_lab.reports.sentences.baseline import altered_notice, pooled_pay_note
@@ -33,16 +33,16 @@ class Contents(NamedTuple):
     lead: str
     privacy: list[str]
     """What was altered so that nobody can be picked out."""
-    today: Part
-    losses: Part | None
-    outlook: Part
-    options: Part | None
+    today: Chapter
+    losses: Chapter | None
+    outlook: Chapter
+    options: Chapter | None
     plan: Plan | None
-    planned: list[Part]
-    grounds: Part
+    planned: list[Chapter]
+    grounds: Chapter
 
     @property
-    def findings(self) -> list[Part]:
+    def findings(self) -> list[Chapter]:
         return [part for part in (self.today, self.losses, self.outlook, self.options) if part]
 
     @property

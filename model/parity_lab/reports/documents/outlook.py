@@ -8,7 +8,7 @@ import numpy as np
 from parity_lab.analysis.comparison.differences import ONE_RUN, Outcome
 from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
 from parity_lab.engine.runs import Runs, spread
-from parity_lab.reports.documents.parts import Bars, Cell, Figure, Lines, Part, Point, Series, Table, points
+from parity_lab.reports.documents.parts import Bars, Cell, Chapter, Figure, LineChart, Point, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
 from parity_lab.reports.sentences.baseline import other_reading
 from parity_lab.reports.sentences.findings import Finding, Headline, baseline_sentences, findings, headline, lead
@@ -33,7 +33,7 @@ def band(low: Sequence[float | None], high: Sequence[float | None], colour: str)
     return Series("Low end of the middle 80%", low, colour), Series("High end of the middle 80%", high, colour)
 
 
-def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Part:
+def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:
     institution, share = study.baseline, Outcome(SHARE, scope)
     careers, *meetings = baseline_sentences(study, baseline, scope)
     end, gap = headline(share, baseline, None), Outcome(PAY_GAP, AT_ALL)
@@ -62,14 +62,14 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
             dashed=True,
         ),
     ]
-    picture = Lines(
+    picture = LineChart(
         f"{share.label(institution)}. {BAND}",
         SHARE.unit,
         year_labels(institution, years),
         series,
         band(low, high, colour),
     )
-    return Part("If nothing changes", careers, said, picture)
+    return Chapter("If nothing changes", careers, said, picture)
 
 
 def _range(end: Headline, runs: int) -> str | None:
@@ -82,7 +82,7 @@ def _other_reading(sim: Simulator, study: Study, share: Outcome) -> str | None:
     if not (reading := other_reading(study.baseline)):
         return None
     name, institution = reading
-    end = share.show(share.mean(sim.run(study.but(baseline=institution), (), meetings=False)))
+    end = share.show(share.mean(sim.run(study.replace(baseline=institution), (), meetings=False)))
     return f"One year's headcounts have a second reading. {name}, the share ends at {end}."
 
 
@@ -95,7 +95,7 @@ def _past_shares(institution: Institution, scope: int) -> dict[int, float]:
     return {year - institution.year: float(ratio(n[FIRST], n.sum())) for year, n in totals.items() if year}
 
 
-def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Disputes) -> Part | None:
+def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Disputes) -> Chapter | None:
     if not study.scenarios:
         return None
     institution, found, share = study.baseline, findings(study, results, scope), Outcome(SHARE, scope)
@@ -108,7 +108,7 @@ def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Dis
         ]
         for case, finding in enumerate(found)
     ]
-    return Part(
+    return Chapter(
         "The options",
         lead(study, results, scope),
         points(DISPUTED if disputes else None),
@@ -119,7 +119,7 @@ def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Dis
             [Series(share.subject(institution), [_headline(f, share).mean for f in found], NEUTRAL.colour)],
             [look(case).colour for case in range(len(found))],
         ),
-        Table(
+        TextTable(
             f"In {when}, with each change from the baseline", ["Scenario", *(o.label(institution) for o in shown)], rows
         ),
     )
@@ -154,7 +154,7 @@ def _figure(item: Headline, disputed: Collection[Outcome]) -> str:
     return f"{item.shown}{_mark(item, disputed)}\n{item.difference}".strip()
 
 
-def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> Table:
+def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> TextTable:
     """Every headline figure of every scenario, as numbers."""
     rows: list[list[Cell]] = []
     for case, finding in enumerate(found):
@@ -165,4 +165,4 @@ def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> T
             figures = (Figure(value, unit) for value in (item.mean, item.low, item.high))
             rows.append([finding.name, item.outcome.label(study.baseline), *figures, *change])
     header = ["Scenario", "Figure", "Average", "Low (10%)", "High (90%)", "Change from baseline", "Read as"]
-    return Table(f"The figures for {study.baseline.when(study.assumptions.years)}, simulated", header, rows)
+    return TextTable(f"The figures for {study.baseline.when(study.assumptions.years)}, simulated", header, rows)

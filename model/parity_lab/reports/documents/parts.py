@@ -35,7 +35,7 @@ def number_format(unit: Unit, digits: int | None = None) -> str:
 Cell = str | Figure
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -61,7 +61,7 @@ class Bars(NamedTuple):
     """Each bar's own, where there is one series."""
 
 
-class Lines(NamedTuple):
+class LineChart(NamedTuple):
     about: str
     unit: Unit
     labels: Sequence[str]
@@ -103,7 +103,7 @@ class Lines(NamedTuple):
         return 1 if (ends[0] >= ends[1]) == (series is first) else -1
 
 
-Picture = Bars | Lines
+Picture = Bars | LineChart
 
 
 class Point(NamedTuple):
@@ -114,14 +114,14 @@ class Point(NamedTuple):
         return ". ".join(filter(None, [self.heading, self.words]))
 
 
-class Part(NamedTuple):
+class Chapter(NamedTuple):
     """One slide, or one section."""
 
     topic: str
     headline: str
     points: Sequence[Point] = ()
     picture: Picture | None = None
-    table: Table | None = None
+    table: TextTable | None = None
 
 
 def points(*sentences: str | None) -> list[Point]:

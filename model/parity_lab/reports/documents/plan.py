@@ -9,7 +9,7 @@ from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.tables import costs, goal_of, steps
 from parity_lab.loading.presets import preset_of
 from parity_lab.reports.documents.outlook import BAND, band, year_labels
-from parity_lab.reports.documents.parts import Lines, Part, Point, Series, points
+from parity_lab.reports.documents.parts import Chapter, LineChart, Point, Series, points
 from parity_lab.reports.documents.plan_tables import in_people
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.sentences.rate_origins import most_helpful
@@ -24,7 +24,7 @@ _TOPIC = "The plan"
 _PLANNED = look(3).colour
 
 
-def planning(sim: Simulator, study: Study) -> tuple[Plan | None, list[Part]]:
+def planning(sim: Simulator, study: Study) -> tuple[Plan | None, list[Chapter]]:
     """The plan that is shown, and the parts about it. There are none without a plan or a target."""
     if study.plan:
         return study.plan, [_adopted(study.plan, study), in_people(study.plan, study.baseline)]
@@ -33,27 +33,27 @@ def planning(sim: Simulator, study: Study) -> tuple[Plan | None, list[Part]]:
     try:
         answer = find_plan(sim, study, study.target)
     except StudyError as error:
-        return None, [Part(_TOPIC, "No plan could be searched for.", points(str(error)))]
+        return None, [Chapter(_TOPIC, "No plan could be searched for.", points(str(error)))]
     caveat = words.caveat(answer, study.assumptions.replicates)
     if not answer.options:
-        return None, [Part(_TOPIC, words.verdict(answer), points(caveat))]
+        return None, [Chapter(_TOPIC, words.verdict(answer), points(caveat))]
     plan = next((way for way in answer.options if in_compare(way, study)), answer.options[0])
     others = "; ".join(lower_first(way.name) for way in answer.options if way is not plan)
     more = points(f"Other ways to the target: {others}." if others else None, caveat)
     headline = _outcome(plan, study.baseline, "this proposal") if answer.ways else words.verdict(answer)
-    part = Part(
+    part = Chapter(
         "A proposed plan, not yet adopted", headline, _content(plan, study) + more, _chart(plan, study.baseline)
     )
     return plan, [part, in_people(plan, study.baseline)]
 
 
-def _adopted(plan: Plan, study: Study) -> Part:
+def _adopted(plan: Plan, study: Study) -> Chapter:
     baseline, said = study.baseline, _content(plan, study)
     headline = _outcome(plan, baseline, "the adopted plan")
     if now := tracking.progress(plan, baseline):
         said = [*points(tracking.cause(plan, baseline, now), words.adopted(plan, baseline)), *said[1:]]
         headline = tracking.standing(plan, baseline, now)
-    return Part(_TOPIC, headline, said, _chart(plan, baseline, now))
+    return Chapter(_TOPIC, headline, said, _chart(plan, baseline, now))
 
 
 def _outcome(plan: Plan, baseline: Institution, name: str) -> str:
@@ -76,7 +76,7 @@ def _content(plan: Plan, study: Study) -> list[Point]:
     return [Point(result, plan.name), *levers, *priced]
 
 
-def _chart(plan: Plan, baseline: Institution, now: tracking.Progress | None = None) -> Lines:
+def _chart(plan: Plan, baseline: Institution, now: tracking.PlanProgress | None = None) -> LineChart:
     goal, course, years = goal_of(plan, baseline), plan.course, range(plan.target.year + 1)
     series = [
         Series("The plan", course.mean, _PLANNED),
@@ -87,10 +87,10 @@ def _chart(plan: Plan, baseline: Institution, now: tracking.Progress | None = No
         series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
     about = f"Milestones: {lower_first(goal.label)}. {BAND}"
     edges = band(course.low, course.high, _PLANNED)
-    return Lines(about, goal.measure.unit, year_labels(goal.institution, years), series, edges)
+    return LineChart(about, goal.measure.unit, year_labels(goal.institution, years), series, edges)
 
 
-def no_plan_yet(study: Study) -> Part:
+def no_plan_yet(study: Study) -> Chapter:
     kinds = dict.fromkeys(type(lever) for scenario in study.scenarios for lever in scenario.interventions)
     said = [
         Point(f"{study.baseline.groups.fill(kind.summary)} {_usually(kind.actions)}".strip(), kind.title)
@@ -99,7 +99,7 @@ def no_plan_yet(study: Study) -> Part:
     how = "Parity Lab's Plan page turns a target and a year into people to hire, to promote and to keep."
     helpful = None if preset_of(study.baseline) else most_helpful(study.baseline)
     levers = " These are the levers behind the options." if kinds else ""
-    return Part(_TOPIC, f"No plan has been chosen yet.{levers}", [*said, Point(how, "Next"), *points(helpful)])
+    return Chapter(_TOPIC, f"No plan has been chosen yet.{levers}", [*said, Point(how, "Next"), *points(helpful)])
 
 
 def _usually(actions: Sequence[str]) -> str:

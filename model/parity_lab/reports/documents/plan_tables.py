@@ -1,20 +1,20 @@
 """A plan's milestones and its people, as tables."""
 
 from parity_lab.analysis.plan.tables import FLOWS, goal_of, milestones, people_rows
-from parity_lab.reports.documents.parts import Cell, Figure, Part, Table, points
+from parity_lab.reports.documents.parts import Cell, Chapter, Figure, TextTable, points
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
 from parity_lab.study.units import PEOPLE, POINTS
 from parity_lab.study.words import lower_first, upper_first
 
 
-def milestone_table(plan: Plan, baseline: Institution) -> Table:
+def milestone_table(plan: Plan, baseline: Institution) -> TextTable:
     goal = goal_of(plan, baseline)
     rows: list[list[Cell]] = [
         [upper_first(goal.institution.when(year)), *(Figure(value, goal.measure.unit) for value in figures)]
         for year, *figures in milestones(plan)
     ]
-    return Table(
+    return TextTable(
         f"Milestones: {lower_first(goal.label)}", ["Year", "Plan", "Low (10%)", "High (90%)", "No change"], rows
     )
 
@@ -23,7 +23,7 @@ def _people(count: float | None) -> Figure:
     return Figure(count, POINTS if isinstance(count, float) and count < 10 else PEOPLE)
 
 
-def people_table(plan: Plan, baseline: Institution, only_year: int | None = None) -> Table:
+def people_table(plan: Plan, baseline: Institution, only_year: int | None = None) -> TextTable:
     """Each flow under the plan, with no change and, where any is known, in the year before it."""
     frame, rows = plan.frame(baseline), list(people_rows(plan, baseline))
     past = "last year" if plan.year is None else f"in {plan.year}"
@@ -46,10 +46,10 @@ def people_table(plan: Plan, baseline: Institution, only_year: int | None = None
     ]
     when = f"in {frame.when(only_year)}" if only_year else "each year"
     caption = f"{upper_first(baseline.groups.people())} to hire, to promote and to keep {when}"
-    return Table(caption, header if only_year else ["Year", *header], cells)
+    return TextTable(caption, header if only_year else ["Year", *header], cells)
 
 
-def in_people(plan: Plan, baseline: Institution) -> Part:
+def in_people(plan: Plan, baseline: Institution) -> Chapter:
     """The plan's next year."""
     passed = baseline.year - plan.year if baseline.year and plan.year else 0
     table = people_table(plan, baseline, only_year=min(max(passed, 0) + 1, plan.target.year))
@@ -58,4 +58,4 @@ def in_people(plan: Plan, baseline: Institution) -> Part:
         f"Plan and no change are simulated averages. To keep is to have still on the staff at the year's end.{actual}",
         "The workbook has every year.",
     )
-    return Part("The plan, in people", f"{table.caption}.", said, table=table._replace(caption=""))
+    return Chapter("The plan, in people", f"{table.caption}.", said, table=table._replace(caption=""))

@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-from parity_lab.analysis.diagnosis.leaks import Step, steps
+from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY
 from parity_lab.reports.charts.flows import READ_AS
-from parity_lab.reports.documents.parts import Bars, Cell, Figure, Part, Point, Series, Table, points
+from parity_lab.reports.documents.parts import Bars, Cell, Chapter, Figure, Point, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
 from parity_lab.reports.sentences.baseline import promotion_sentence
 from parity_lab.reports.sentences.diagnosis import CAUSES, verdict
@@ -22,9 +22,9 @@ _FOLLOWED, _LOSS = GROUP_LOOKS[FIRST].colour, look(4).colour
 _MOST_STEPS = 5
 
 
-def where_we_are(institution: Institution, scope: int) -> Part:
+def where_we_are(institution: Institution, scope: int) -> Chapter:
     scopes, pay = dict.fromkeys([scope, AT_ALL]), pay_sentence(institution)
-    return Part(
+    return Chapter(
         "Where we are",
         shares_sentence(institution),
         points(
@@ -56,9 +56,9 @@ def _shares(institution: Institution) -> Bars:
     )
 
 
-def headcounts(institution: Institution) -> Table:
+def headcounts(institution: Institution) -> TextTable:
     groups = institution.groups
-    return Table(
+    return TextTable(
         "People at each level",
         ["Level", *map(groups.heading, BOTH), f"Share of {groups.people()}"],
         [
@@ -77,22 +77,22 @@ def _holding(institution: Institution, scope: int) -> str:
     )
 
 
-def where_we_lose(institution: Institution) -> Part | None:
+def where_we_lose(institution: Institution) -> Chapter | None:
     """None for one level with no known flows, which has no step to lose anyone at."""
-    found = steps(institution)
+    found = flow_tests(institution)
     if not found and len(institution.levels) == 1:
         return None
     answer = verdict(institution)
     said = [Point(f"{leak.counts} {leak.size}", leak.title) for leak in answer.leaks] + points(*answer.rest)
     if not found:
-        return Part(
+        return Chapter(
             "Where we lose people", answer.headline, said + points(promotion_sentence(institution)), _drops(institution)
         )
     furthest = sorted((step for step in found if step.total and not step.pooled), key=lambda step: -step.points)[
         :_MOST_STEPS
     ]
     shown = [leak.step for leak in answer.leaks[:_MOST_STEPS]] or furthest
-    return Part("Where we lose people", answer.headline, said, _against_even(institution, shown) if shown else None)
+    return Chapter("Where we lose people", answer.headline, said, _against_even(institution, shown) if shown else None)
 
 
 def _drops(institution: Institution) -> Bars:
@@ -107,7 +107,7 @@ def _drops(institution: Institution) -> Bars:
     )
 
 
-def _step_name(step: Step, institution: Institution) -> str:
+def _step_name(step: FlowTest, institution: Institution) -> str:
     pooled = "above entry level" if step.kind == "hires" else "all levels"
     return f"{upper_first(CAUSES[step.kind])}: {pooled if step.pooled else institution.level_names[step.level]}"
 
@@ -120,7 +120,7 @@ def _period(institution: Institution) -> str:
     return f" in {flows.period}{derived}"
 
 
-def _against_even(institution: Institution, shown: list[Step]) -> Bars:
+def _against_even(institution: Institution, shown: list[FlowTest]) -> Bars:
     which = "Clear losses" if shown[0].reading == "against" else "The weakest steps, of which none is a clear loss"
     return Bars(
         f"{which}: the share of {institution.groups.people()} among those who moved{_period(institution)}",
@@ -133,7 +133,7 @@ def _against_even(institution: Institution, shown: list[Step]) -> Bars:
     )
 
 
-def flows(institution: Institution) -> Table | None:
+def flows(institution: Institution) -> TextTable | None:
     groups = institution.groups
     rows: list[list[Cell]] = [
         [
@@ -143,7 +143,7 @@ def flows(institution: Institution) -> Table | None:
             Figure(step.even, PERCENT),
             READ_AS[step.reading],
         ]
-        for step in steps(institution)
+        for step in flow_tests(institution)
     ]
     header = ["Step", *map(groups.heading, BOTH), f"Share of {groups.people()}", "If even", "Verdict"]
-    return Table(f"Who moved{_period(institution)}", header, rows) if rows else None
+    return TextTable(f"Who moved{_period(institution)}", header, rows) if rows else None

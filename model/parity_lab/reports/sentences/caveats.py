@@ -29,7 +29,7 @@ def notes(study: Study, results: Sequence[Runs]) -> dict[str, list[str]]:
 
 def study_notes(study: Study) -> Iterator[str]:
     yield from baseline_notes(study.baseline)
-    if any(rung.seats_in(study.assumptions.years) == MOST_SEATS for rung in study.baseline.ladder):
+    if any(level.seats_in(study.assumptions.years) == MOST_SEATS for level in study.baseline.ladder):
         yield "Growth is stopped at a billion people in a level."
     levers = (lever for case in study.scenarios for lever in case.interventions)
     yield from dict.fromkeys(lever.caution for lever in levers if lever.caution)
@@ -58,7 +58,7 @@ def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> li
 def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:
     """The levels that lose, where the scenario sets a share below one of today's."""
     shares = [s.high for now in study.schedule(scenario.interventions) for s in now.shifts if s.rate == "hire_share"]
-    if not shares or min(shares) >= max(max(rung.share, rung.hire_share) for rung in study.baseline.ladder):
+    if not shares or min(shares) >= max(max(level.share, level.hire_share) for level in study.baseline.ladder):
         return []
     outcomes = [Outcome(SHARE, level) for level in range(len(study.baseline.levels))]
     return [

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from parity_lab.analysis.diagnosis.headcounts import largest_drop
-from parity_lab.analysis.diagnosis.leaks import Reading, Step, leaks, steps
+from parity_lab.analysis.diagnosis.leaks import FlowResult, FlowTest, flow_tests, leaks
 from parity_lab.fitting.flows import KINDS, recent_flows
 from parity_lab.reports.sentences.headcounts import drop_sentences
 from parity_lab.study.institution import Institution
@@ -15,14 +15,14 @@ CAUSES = {"hires": "hiring", "promotions": "promotion", "leavers": "leaving"}
 
 
 class Leak(NamedTuple):
-    step: Step
+    step: FlowTest
     title: str
     """Such as "Promotion into Director"."""
     counts: str
     size: str
 
 
-class Verdict(NamedTuple):
+class Diagnosis(NamedTuple):
     headline: str
     leaks: list[Leak]
     """Largest first. Only flows can show any."""
@@ -30,11 +30,11 @@ class Verdict(NamedTuple):
     """What the figures say, or cannot say, about everything else."""
 
 
-def verdict(institution: Institution) -> Verdict:
-    if not (found := steps(institution)):
+def verdict(institution: Institution) -> Diagnosis:
+    if not (found := flow_tests(institution)):
         drop, chance = drop_sentences(institution)
         why = "Headcounts alone cannot tell whether it comes from hiring, promotion or leaving."
-        return Verdict(drop, [], [chance, why] if chance else [])
+        return Diagnosis(drop, [], [chance, why] if chance else [])
     ranked, first = leaks(found), institution.groups.people()
     if ranked:
         headline = f"{upper_first(first)} lose most ground in {_title(ranked[0], institution)}."
@@ -47,17 +47,17 @@ def verdict(institution: Institution) -> Verdict:
     listed = [_leak(step, institution) for step in ranked[:MOST_LISTED]]
     rest = _rest([step for step in found if not step.pooled], ranked, institution)
     steepest = [] if ranked or not largest_drop(institution.ladder) else [" ".join(drop_sentences(institution))]
-    return Verdict(headline, listed, rest + steepest)
+    return Diagnosis(headline, listed, rest + steepest)
 
 
-def _title(step: Step, institution: Institution) -> str:
+def _title(step: FlowTest, institution: Institution) -> str:
     if step.pooled:
         return "hiring above entry level" if step.kind == "hires" else f"{CAUSES[step.kind]}, over all levels"
     name = institution.level_names[step.level]
     return f"exits from {name}" if step.kind == "leavers" else f"{CAUSES[step.kind]} into {name}"
 
 
-def _leak(step: Step, institution: Institution) -> Leak:
+def _leak(step: FlowTest, institution: Institution) -> Leak:
     groups, names, even = institution.groups, institution.level_names, PERCENT.show(step.even)
     if step.pooled:
         against = f"{even} if it were even at each level"
@@ -80,10 +80,10 @@ def _leak(step: Step, institution: Institution) -> Leak:
     )
 
 
-def _rest(found: list[Step], ranked: list[Step], institution: Institution) -> list[str]:
+def _rest(found: list[FlowTest], ranked: list[FlowTest], institution: Institution) -> list[str]:
     names = institution.level_names
 
-    def where(chosen: list[Step]) -> str:
+    def where(chosen: list[FlowTest]) -> str:
         parts = []
         for kind in KINDS:
             levels = [step.level for step in chosen if step.kind == kind]
@@ -95,7 +95,7 @@ def _rest(found: list[Step], ranked: list[Step], institution: Institution) -> li
                 parts.append(f"{CAUSES[kind]} at {listing([names[i] for i in levels])}")
         return "; ".join(parts)
 
-    def reading(wanted: Reading) -> str:
+    def reading(wanted: FlowResult) -> str:
         named = {(step.kind, level) for step in ranked for level in step.levels}
         return where([step for step in found if step.reading == wanted and (step.kind, step.level) not in named])
 

@@ -15,7 +15,7 @@ from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
 from parity_lab.reports.documents.office import new_workbook
-from parity_lab.reports.documents.parts import Bars, Figure, Lines, Picture, number_format
+from parity_lab.reports.documents.parts import Bars, Figure, LineChart, Picture, number_format
 from parity_lab.reports.plotting import shortened
 from parity_lab.reports.slides.text import SOFT, Box, rgb, style
 
@@ -51,7 +51,7 @@ def add_chart(slide: Any, box: Box, picture: Picture, safe: Callable[[str], str]
     data.categories = [
         safe(shortened(label, 60 if len(picture.labels) < 7 else LONGEST_LABEL)) for label in picture.labels
     ]
-    for series in (*picture.series, *(picture.band if isinstance(picture, Lines) else ())):
+    for series in (*picture.series, *(picture.band if isinstance(picture, LineChart) else ())):
         data.add_series(safe(series.name), [Figure(value, picture.unit).number for value in series.values])
     kind = XL_CHART_TYPE.BAR_CLUSTERED if isinstance(picture, Bars) else XL_CHART_TYPE.LINE_MARKERS
     shape = slide.shapes.add_chart(kind, *box.lengths, data)
@@ -103,7 +103,7 @@ def _bars(chart: Any, picture: Bars, box: Box) -> None:
         point.format._element.insert(1, parse_xml(f'<c:invertIfNegative {nsdecls("c")} val="0"/>'))
 
 
-def _lay_out(chart: Any, picture: Lines) -> None:
+def _lay_out(chart: Any, picture: LineChart) -> None:
     """What python-pptx has no call for: room at the lines' ends, and a legend without the band."""
     area = chart._chartSpace.plotArea
     area.remove_all("c:layout")
@@ -113,7 +113,7 @@ def _lay_out(chart: Any, picture: Lines) -> None:
         chart.legend._element.insert(1 + i, parse_xml(f"<c:legendEntry {nsdecls('c')}>{entry}</c:legendEntry>"))
 
 
-def _lines(chart: Any, picture: Lines) -> None:
+def _lines(chart: Any, picture: LineChart) -> None:
     style(chart.font, 12, SOFT)
     _label_every(chart, picture.label_every(_MOST_YEARS))
     _lay_out(chart, picture)

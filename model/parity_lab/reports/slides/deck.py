@@ -13,7 +13,7 @@ from pptx.util import Inches
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
 from parity_lab.reports.documents.office import office_text
-from parity_lab.reports.documents.parts import Part, Table
+from parity_lab.reports.documents.parts import Chapter, TextTable
 from parity_lab.reports.documents.plan import no_plan_yet
 from parity_lab.reports.palette import ACCENT, INK
 from parity_lab.reports.slides import text
@@ -93,7 +93,7 @@ class _Deck:
         text.label(slide, Box(0.9, 6.7, 11.5, 0.3), said.stamp, 12, WHITE)
         self._notes(slide, [CREDIT, *([f"This study in Parity Lab: {link}"] if link else [])])
 
-    def _start(self, part: Part, title: Box = _TITLE) -> Any:
+    def _start(self, part: Chapter, title: Box = _TITLE) -> Any:
         slide = self._slide(part.headline, title, 22, INK)
         text.label(slide, _TOPIC, part.topic, 14, ACCENT, bold=True)
         altered = ["Figures altered for privacy"] if self.said.privacy else []
@@ -109,17 +109,17 @@ class _Deck:
     def _notes(self, slide: Any, lines: list[str]) -> None:
         slide.notes_slide.notes_text_frame.text = self.safe("\n".join(lines))
 
-    def _points(self, slide: Any, box: Box, part: Part, largest: int = 17) -> None:
+    def _points(self, slide: Any, box: Box, part: Chapter, largest: int = 17) -> None:
         if part.points:
             text.paragraphs(slide, box, [(self.safe(p.words), self.safe(p.heading)) for p in part.points], largest)
 
-    def _table(self, slide: Any, box: Box, table: Table, first: float) -> None:
+    def _table(self, slide: Any, box: Box, table: TextTable, first: float) -> None:
         others = len(table.header) - 1
         rows = [[self.safe(str(cell)) for cell in row] for row in table.rows]
         widths = [first, *[(box.width - first) / others] * others]
         text.table(slide, box, [self.safe(name) for name in table.header], rows, widths)
 
-    def picture(self, part: Part) -> None:
+    def picture(self, part: Chapter) -> None:
         """A chart, with the part's table or its points beside it."""
         slide, width = self._start(part), 4.1 if part.table else 7.2
         beside = _BODY._replace(left=_LEFT + width + 0.4, width=_WIDTH - width - 0.4) if part.picture else _BODY
@@ -137,7 +137,7 @@ class _Deck:
         remarks = " ".join([f"{part.table.caption}.", *(point.words for point in part.points)])
         text.label(slide, beside._replace(top=6.55, height=0.35), remarks, 10)
 
-    def table(self, part: Part, table: Table) -> None:
+    def table(self, part: Chapter, table: TextTable) -> None:
         """On as many slides as its rows need."""
         each = math.ceil(len(table.rows) / math.ceil(len(table.rows) / _MOST_ROWS))
         for start in range(0, len(table.rows), each):
@@ -147,7 +147,7 @@ class _Deck:
             )
             text.label(slide, Box(_LEFT, 6.58, _WIDTH, 0.35), " ".join(map(str, part.points)), 11)
 
-    def grounds(self, part: Part) -> None:
+    def grounds(self, part: Chapter) -> None:
         slide = self._start(part)
         columns = {"What it rests on": Box(_LEFT, 1.85, 7.2, 5.05), "What it leaves out": Box(8.2, 1.85, 4.53, 5.05)}
         for heading, box in columns.items():

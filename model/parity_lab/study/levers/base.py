@@ -10,7 +10,7 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
-from parity_lab.study.ladder import Flow, Rung, expected_flows
+from parity_lab.study.ladder import Flow, LevelNumbers, expected_flows
 from parity_lab.study.params import Declared, Name, Param, declare
 
 LAST_YEAR = 200
@@ -92,7 +92,7 @@ class Lever(Declared):
         """The forms in which a plan may use it, the usual one first."""
         return [cls.usual(baseline)]
 
-    def sets_back(self, rung: Rung) -> bool:
+    def sets_back(self, level: LevelNumbers) -> bool:
         """Whether it asks less of this level than the level does already. A plan leaves such a level alone."""
         return False
 
@@ -117,7 +117,7 @@ class Lever(Declared):
         return min(1.0, (year - self.start_year + 1) / self.ramp_years)
 
     def sized(self, size: float) -> Self:
-        return self.but(**dict.fromkeys(self.sized_by, size))
+        return self.replace(**dict.fromkeys(self.sized_by, size))
 
     @property
     def is_drastic(self) -> bool:
@@ -163,7 +163,7 @@ class CareerLever(Lever):
     def named_levels(self) -> tuple[str, ...]:
         return () if self.levels == "all" else self.levels
 
-    def flows(self, baseline: Institution, first: int = 0) -> list[tuple[Rung, Flow]]:
+    def flows(self, baseline: Institution, first: int = 0) -> list[tuple[LevelNumbers, Flow]]:
         """Each of its levels from `first` up, with what that level expects in a year."""
         ladder = baseline.ladder
         expected = expected_flows(ladder)

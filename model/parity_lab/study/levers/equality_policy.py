@@ -4,7 +4,7 @@ from typing import Literal, Self
 from parity_lab.study.conditions import Conditions, Reset, Shift
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import Rung
+from parity_lab.study.ladder import LevelNumbers
 from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent
@@ -43,13 +43,13 @@ class EqualityPolicy(CareerLever):
         return f"Set {'the share' if self.named_levels else 'every level'} to {share} at once"
 
     def limits(self, baseline: Institution) -> list[str]:
-        return Lever.limits(self if self.route == "hiring" else self.but(ramp_years=1), baseline)
+        return Lever.limits(self if self.route == "hiring" else self.replace(ramp_years=1), baseline)
 
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
         """By hiring, unless nobody is ever hired."""
         hiring = cls(route="hiring", share=baseline.benchmark)
-        return hiring if hiring._usual_shares(baseline) else hiring.but(route="at_once")
+        return hiring if hiring._usual_shares(baseline) else hiring.replace(route="at_once")
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
@@ -62,8 +62,8 @@ class EqualityPolicy(CareerLever):
     def forms(cls, baseline: Institution) -> list[Self]:
         return [cls(route=route) for route in cls.params()["route"].choices]
 
-    def sets_back(self, rung: Rung) -> bool:
-        return self.share < (rung.hire_share if self.route == "hiring" else rung.share)
+    def sets_back(self, level: LevelNumbers) -> bool:
+        return self.share < (level.hire_share if self.route == "hiring" else level.share)
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         shares = self._usual_shares(study.baseline)
@@ -80,4 +80,4 @@ class EqualityPolicy(CareerLever):
             yield f"Hires are already {exact_percent(self.share)} {first}, so the policy changes nothing."
 
     def _usual_shares(self, baseline: Institution) -> list[float]:
-        return [rung.hire_share for rung, flow in self.flows(baseline) if flow.hired > 1e-9]
+        return [level.hire_share for level, flow in self.flows(baseline) if flow.hired > 1e-9]

@@ -47,4 +47,4 @@ class OpenRecruitment(CareerLever):
             yield "That many posts are already filled from outside, so open recruitment changes nothing."
 
     def _today(self, baseline: Institution) -> list[float]:
-        return [rung.outside_hires for rung, _ in self.flows(baseline, 1)]
+        return [level.outside_hires for level, _ in self.flows(baseline, 1)]

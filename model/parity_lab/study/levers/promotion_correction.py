@@ -63,4 +63,4 @@ class PromotionCorrection(CareerLever):
 
     def _biases(self, study: LeverContext) -> list[float]:
         more_exits = study.assumptions.exit_threshold is not None
-        return [rung.promotion_bias for rung, flow in self.flows(study.baseline, 1) if flow.promoted or more_exits]
+        return [level.promotion_bias for level, flow in self.flows(study.baseline, 1) if flow.promoted or more_exits]

@@ -29,12 +29,12 @@ class Retention(CareerLever):
     def reach(cls, study: LeverContext) -> Reach | None:
         """Moderate is the cut that levels the two groups' exit rates, but from 15% to 30%."""
         moderate = min(max(0.15, round(cls().levelling_cut(study.baseline) * 20) / 20), 0.3)
-        return Reach(0, moderate, 1.0) if any(rung.exit_rate[FIRST] for rung in study.baseline.ladder) else None
+        return Reach(0, moderate, 1.0) if any(level.exit_rate[FIRST] for level in study.baseline.ladder) else None
 
     def levelling_cut(self, baseline: Institution) -> float:
         """The cut at which the first group loses as many people as it would at the other's exit rates."""
-        rungs = [rung for rung, _ in self.flows(baseline)]
-        own, others = (sum(rung.people[FIRST] * rung.exit_rate[group] for rung in rungs) for group in BOTH)
+        levels = [level for level, _ in self.flows(baseline)]
+        own, others = (sum(level.people[FIRST] * level.exit_rate[group] for level in levels) for group in BOTH)
         return max(0.0, 1 - others / own) if own else 0.0
 
     def hint(self, baseline: Institution) -> str:
@@ -44,7 +44,7 @@ class Retention(CareerLever):
         return groups.fill("In this baseline, {first} already leave no faster than {second}.")
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
-        if not any(rung.exit_rate[FIRST] for rung, _ in self.flows(study.baseline)):
+        if not any(level.exit_rate[FIRST] for level, _ in self.flows(study.baseline)):
             yield f"The exit rate of {study.baseline.groups.people()} here is 0, so retention cannot act."
         elif not self.cut:
             yield "Retention is set to 0%, so it changes nothing."

@@ -23,7 +23,7 @@ def _leaving_differs(study: Study) -> bool:
     )
 
 
-class Kind(NamedTuple):
+class ChartKind(NamedTuple):
     view: str
     """Charts of one view share a tab."""
     label: str
@@ -38,13 +38,13 @@ class Kind(NamedTuple):
 
 
 CHARTS = {
-    "levels": Kind("Careers", "Careers", bars.careers),
-    "share": Kind("Over time", "Share of posts", over_time.share),
-    "comments": Kind("Over time", "Comments heard", over_time.comments, needs_meetings=True),
-    "bias": Kind("Over time", "Habit of commenting", over_time.bias, needs_meetings=True),
-    "meetings": Kind("Meetings", "Meetings", meetings.comments_heard, needs_meetings=True),
-    "costs": Kind("Who bears it", "Who bears it", bars.strain, needs_meetings=True),
-    "pay": Kind("Pay", "Pay", bars.pay_gap, possible=lambda study: study.baseline.has_pay),
-    "leavers": Kind("Leavers", "Leavers", bars.leavers, worthwhile=_leaving_differs),
+    "levels": ChartKind("Careers", "Careers", bars.careers),
+    "share": ChartKind("Over time", "Share of posts", over_time.share),
+    "comments": ChartKind("Over time", "Comments heard", over_time.comments, needs_meetings=True),
+    "bias": ChartKind("Over time", "Habit of commenting", over_time.bias, needs_meetings=True),
+    "meetings": ChartKind("Meetings", "Meetings", meetings.comments_heard, needs_meetings=True),
+    "costs": ChartKind("Who bears it", "Who bears it", bars.strain, needs_meetings=True),
+    "pay": ChartKind("Pay", "Pay", bars.pay_gap, possible=lambda study: study.baseline.has_pay),
+    "leavers": ChartKind("Leavers", "Leavers", bars.leavers, worthwhile=_leaving_differs),
 }
 """By their name in an address."""

@@ -12,7 +12,7 @@ from parity_lab.engine.metrics import COST, COST_PARTS, LEAVERS, LEAVERS_BY_CAUS
 from parity_lab.engine.runs import Runs, average, leaving_rate, spread
 from parity_lab.reports.charts.compare.panels import (
     Comparison,
-    Key,
+    LegendEntry,
     benchmark_key,
     goal_on,
     round_up,
@@ -21,7 +21,7 @@ from parity_lab.reports.charts.compare.panels import (
     today_key,
     with_range,
 )
-from parity_lab.reports.charts.compare.rows import Rows
+from parity_lab.reports.charts.compare.rows import BarRows
 from parity_lab.reports.palette import INK, NEUTRAL, PART_COLOURS, look
 from parity_lab.reports.plotting import Spec, literal
 from parity_lab.reports.sentences.findings import contrast, lead
@@ -45,7 +45,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     today, parity = average(results[0][SHARE][0, scopes, FIRST]).tolist(), institution.benchmark
     last = [spread(runs[SHARE][-1, scopes, FIRST]) for runs in results]
     highest = max(parity, *today, *(float(figures.mean.max()) for figures in last), goal.target.value if goal else 0)
-    rows = Rows(names, 0, min(1.0, math.ceil(highest * 5 + 0.1) / 5), len(cases))
+    rows = BarRows(names, 0, min(1.0, math.ceil(highest * 5 + 0.1) / 5), len(cases))
     focus, when = {scope, *institution.levels_in(scope)}, institution.when(study.assumptions.years)
     now = upper_first(institution.now)
 
@@ -97,7 +97,7 @@ def _stacked(
     bases = np.where(known >= 0, rising, falling) - known
     marked = np.nan_to_num([0, *today, goal.target.value if goal else 0])
     low, high = min(falling.min(), marked.min()), max(rising.max(), marked.max())
-    rows = Rows(
+    rows = BarRows(
         names[::-1], -round_up(-low) if low < 0 else 0, round_up(high) if high > 0 or low == 0 else 0, len(cases)
     )
     shown = [[unit.show_parts(sizes[:, case, row].tolist()) for row in range(len(names))] for case in range(len(cases))]
@@ -111,7 +111,9 @@ def _stacked(
         marks = [rows.marks(today[::-1], INK), *([target_mark(goal.target.value, len(names) - 1)] if goal else [])]
         return [rows.track(), *stack, *marks, *rows.words([unit.show(total) for total in totals[case]])]
 
-    key = [Key(part, "fill", colour) for part, colour in zip(parts, PART_COLOURS, strict=False) if len(parts) > 1]
+    key = [
+        LegendEntry(part, "fill", colour) for part, colour in zip(parts, PART_COLOURS, strict=False) if len(parts) > 1
+    ]
     return Comparison(
         title,
         about,

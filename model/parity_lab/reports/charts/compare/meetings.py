@@ -8,7 +8,7 @@ import numpy as np
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import RECEIVED
 from parity_lab.engine.runs import Runs, spread
-from parity_lab.reports.charts.compare.panels import Comparison, Key, labels, with_range
+from parity_lab.reports.charts.compare.panels import Comparison, LegendEntry, labels, with_range
 from parity_lab.reports.palette import NEUTRAL, look
 from parity_lab.reports.plotting import Spec, wrapped
 from parity_lab.reports.sentences.findings import contrast
@@ -62,7 +62,7 @@ def comments_heard(study: Study, results: Sequence[Runs], scope: int) -> Compari
             labels(middles, tops, figures, "top center", 18),
         ]
 
-    key = [Key("One comment" if each == 1 else f"{each} comments", "fill", NEUTRAL.colour)]
+    key = [LegendEntry("One comment" if each == 1 else f"{each} comments", "fill", NEUTRAL.colour)]
     return Comparison(
         comments_title(study, results, scope),
         f"The biased comments about their group that one person hears in 100 meetings, in "
@@ -77,7 +77,7 @@ def comments_heard(study: Study, results: Sequence[Runs], scope: int) -> Compari
             "showgrid": False,
         },
         {"visible": False, "range": [-0.7, max(10, math.ceil(dots.max() / _ACROSS)) + 1.8]},
-        [*key, Key("No longer heard", "ring", NEUTRAL.colour)] if study.scenarios else key,
+        [*key, LegendEntry("No longer heard", "ring", NEUTRAL.colour)] if study.scenarios else key,
         lambda: records(
             ["Scenario", *people],
             [[name, *(with_range(heard[case], g, unit) for g in BOTH)] for case, name in enumerate(cases)],

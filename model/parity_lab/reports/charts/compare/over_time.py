@@ -11,7 +11,7 @@ from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.reports.charts.compare.meetings import comments_title
 from parity_lab.reports.charts.compare.panels import (
     Comparison,
-    Key,
+    LegendEntry,
     benchmark_key,
     goal_on,
     round_up,
@@ -51,7 +51,9 @@ def _lines(
     goal = goal if goal and goal.outcome.scope == scope else None
     marks = [target_mark(years[goal.target.year], goal.target.value * unit.scale)] if goal else []
     top = float(np.nan_to_num([figures.high for case in series for figures in case]).max()) * unit.scale
-    styles: list[Key] = [Key(names.heading(g), "dash" if i else "line", NEUTRAL.colour) for i, g in enumerate(groups)]
+    styles: list[LegendEntry] = [
+        LegendEntry(names.heading(g), "dash" if i else "line", NEUTRAL.colour) for i, g in enumerate(groups)
+    ]
     return Comparison(
         title,
         f"{about} {BANDS}",
@@ -107,10 +109,10 @@ def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
             rule(list(past), [], INK, "solid")
             | {"y": values([100 * v for v in past.values()]), "hovertext": hover, "hoverinfo": "text"}
         )
-        key.insert(0, Key("What happened", "line", INK))
+        key.insert(0, LegendEntry("What happened", "line", INK))
     unchanged = rule(plain.panels[0][1]["x"], plain.panels[0][1]["y"], NEUTRAL.colour, "solid")
     if study.scenarios:
-        key.append(Key("With no change", "line", NEUTRAL.colour))
+        key.append(LegendEntry("With no change", "line", NEUTRAL.colour))
     roomy = min(now - first, last - now) > (last - first) / 5
     return plain._replace(
         panels=[[*([unchanged] if case else []), *panel, *marks] for case, panel in enumerate(plain.panels)],

@@ -21,7 +21,7 @@ HEIGHT = 216
 _LETTERS_ACROSS = 110  # of a whole figure, for wrapping the panels' names
 
 
-class Key(NamedTuple):
+class LegendEntry(NamedTuple):
     """An entry of the legend."""
 
     label: str
@@ -36,7 +36,7 @@ class Comparison(NamedTuple):
     panels: Sequence[Sequence[Spec]]
     x: Spec
     y: Spec
-    key: Sequence[Key]
+    key: Sequence[LegendEntry]
     numbers: Callable[[], pl.DataFrame]
     height: int = HEIGHT
 
@@ -62,7 +62,7 @@ class Comparison(NamedTuple):
         return Chart(self.title, self.about, drawn, self.numbers)
 
 
-def _legend_entry(key: Key) -> Spec:
+def _legend_entry(key: LegendEntry) -> Spec:
     entry: Spec = {"type": "scatter", "x": [None], "y": [None], "name": literal(key.label), "showlegend": True}
     if key.shape in ("dash", "dot", "line"):
         return entry | {"mode": "lines", "line": {"color": key.colour, "dash": key.shape.replace("line", "solid")}}
@@ -90,12 +90,12 @@ def labels(x: Sequence[float], y: Sequence[float], texts: Sequence[str], positio
     }
 
 
-def today_key(institution: Institution) -> Key:
-    return Key(upper_first(institution.now), "tick", INK)
+def today_key(institution: Institution) -> LegendEntry:
+    return LegendEntry(upper_first(institution.now), "tick", INK)
 
 
-def benchmark_key(institution: Institution) -> Key:
-    return Key(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)
+def benchmark_key(institution: Institution) -> LegendEntry:
+    return LegendEntry(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)
 
 
 def goal_on(study: Study, metric: Metric) -> Goal | None:
@@ -105,8 +105,8 @@ def goal_on(study: Study, metric: Metric) -> Goal | None:
     return goal if goal and fits and goal.target.year <= study.assumptions.years else None
 
 
-def target_key(goal: Goal) -> Key:
-    return Key(f"Target, {goal.value}", "diamond", TARGET_COLOUR)
+def target_key(goal: Goal) -> LegendEntry:
+    return LegendEntry(f"Target, {goal.value}", "diamond", TARGET_COLOUR)
 
 
 def target_mark(x: float, y: float) -> Spec:

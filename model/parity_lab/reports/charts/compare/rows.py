@@ -18,7 +18,7 @@ from parity_lab.reports.plotting import Spec, categories, literal, shortened, va
 _ROOMY = 8  # rows up to which each bar has its label above it
 
 
-class Rows(NamedTuple):
+class BarRows(NamedTuple):
     """From the bottom up."""
 
     names: Sequence[str]

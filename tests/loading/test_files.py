@@ -146,8 +146,8 @@ def test_thirty_levels_with_thirty_years_of_flows_fit_in_a_file():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda lever: lever.but(start_year=5, end_year=2), "“Last year” must not be before “First year”."),
-        (lambda lever: lever.but(share=2.0), "“Women among hires” must be from 0% to 100%."),
+        (lambda lever: lever.replace(start_year=5, end_year=2), "“Last year” must not be before “First year”."),
+        (lambda lever: lever.replace(share=2.0), "“Women among hires” must be from 0% to 100%."),
     ],
 )
 def test_on_a_page_an_error_uses_the_pages_labels(change, words):

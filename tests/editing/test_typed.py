@@ -122,7 +122,7 @@ def test_an_upload_takes_no_rates_from_an_example():
 
 
 def test_a_renamed_example_is_still_one_and_passes_on_only_what_the_user_set():
-    ours = with_rate(EXAMPLE.but(name="Acme"), 0, "Women leaving (%)", "20")
+    ours = with_rate(EXAMPLE.replace(name="Acme"), 0, "Women leaving (%)", "20")
     rows = headcounts.rows_of(ours)
     rows[1][1] = "3000"
     typed = with_headcounts(ours, rows).institution

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from parity_lab.reports.bidi import isolated
-from parity_lab.reports.documents.parts import Bars, Figure, Lines, Picture, Series
+from parity_lab.reports.documents.parts import Bars, Figure, LineChart, Picture, Series
 from parity_lab.reports.palette import INK, NEUTRAL
 from parity_lab.reports.plotting import Spec, figure, literal, shortened
 
@@ -71,7 +71,7 @@ def _bars(picture: Bars, labels: list[str]) -> tuple[list[Spec], Spec, Spec, int
     return traces, across, names, 14 + count * (20 if count < 7 else 15 if count < 16 else 12)
 
 
-def _lines(picture: Lines, labels: list[str]) -> tuple[list[Spec], Spec, Spec, int]:
+def _lines(picture: LineChart, labels: list[str]) -> tuple[list[Spec], Spec, Spec, int]:
     years = list(range(len(labels)))
     edge = {"type": "scatter", "mode": "lines", "x": years, "line": {"width": 0}, "showlegend": False}
     low, high = picture.band

@@ -23,7 +23,7 @@ def test_levers_that_would_meet_on_a_shorter_ladder_are_not_both_kept_unsaid():
 def test_a_visit_to_the_papers_team_leaves_nothing_behind():
     there = with_baseline(opening_study(), PAPER).study
     assert with_baseline(there, TECH).study == opening_study()
-    renamed = there.but(scenarios=[there.scenarios[0].but(name="Mine")])
+    renamed = there.replace(scenarios=[there.scenarios[0].replace(name="Mine")])
     back, said = with_baseline(renamed, TECH)
     assert (back.assumptions.years, back.scenarios[0].interventions[0].route) == (20, "hiring")
     assert len(said) == 2
@@ -32,7 +32,7 @@ def test_a_visit_to_the_papers_team_leaves_nothing_behind():
 def test_what_was_set_by_hand_is_kept_and_drift_comes_with_a_history():
     study = opening_study().assuming(years=7, seed=5)
     moved, (said,) = with_baseline(study, PRESETS[HISTORY_PRESET].institution)
-    assert moved.assumptions == study.assumptions.but(drift=0.08)
+    assert moved.assumptions == study.assumptions.replace(drift=0.08)
     assert "drift" in said
     assert with_baseline(moved, TECH).study == study
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from parity_lab.analysis.diagnosis.leaks import leaks, steps
-from parity_lab.analysis.diagnosis.suggested_scenarios import aimed_level, aimed_scenarios
+from parity_lab.analysis.diagnosis.leaks import flow_tests, leaks
+from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_level, suggested_scenarios
 from parity_lab.fitting.history import fitted_to
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.sentences.diagnosis import verdict
@@ -22,13 +22,13 @@ from tests.helpers import study_of
 def test_a_planted_leak_comes_first_and_gets_its_lever(planted, title, lever):
     institution = organisation(scale=200, **EVEN | planted)
     assert verdict(institution).leaks[0].title == title
-    aimed = aimed_scenarios(institution)[0].interventions[0]
+    aimed = suggested_scenarios(institution)[0].interventions[0]
     assert (aimed.type, aimed.levels) == (lever, (title.split()[-1],))
-    assert institution.level_names[aimed_level(institution)] == title.split()[-1]
+    assert institution.level_names[suggested_level(institution)] == title.split()[-1]
 
 
 def test_an_even_organisation_is_seldom_told_of_a_leak():
-    assert np.mean([bool(leaks(steps(organisation(seed, 5, **EVEN)))) for seed in range(60)]) <= 0.1
+    assert np.mean([bool(leaks(flow_tests(organisation(seed, 5, **EVEN)))) for seed in range(60)]) <= 0.1
 
 
 def test_a_leak_is_given_with_its_counts():
@@ -49,15 +49,18 @@ def test_a_few_moves_are_too_few_to_tell_unless_every_level_agrees():
     assert (few.leaks, few.rest[0]) == ([], "Too few to tell: leaving at every level.")
     agreeing = leaving(*[(7, 2)] * 4)
     assert [leak.title for leak in verdict(agreeing).leaks] == ["Leaving, over all levels"]
-    assert (aimed_level(agreeing), aimed_scenarios(agreeing)[0].interventions[0].levels) == (AT_SENIOR, tuple("ABCD"))
+    assert (suggested_level(agreeing), suggested_scenarios(agreeing)[0].interventions[0].levels) == (
+        AT_SENIOR,
+        tuple("ABCD"),
+    )
 
 
 def test_headcounts_alone_name_no_cause():
     institution = study_of([(50, 50), (10, 40), (2, 8)]).baseline
     answer = verdict(institution)
-    assert (answer.leaks, aimed_level(institution)) == ([], 1)
+    assert (answer.leaks, suggested_level(institution)) == ([], 1)
     assert "cannot tell" in answer.rest[-1]
-    assert {lever.levels for case in aimed_scenarios(institution) for lever in case.interventions} == {("L2",)}
+    assert {lever.levels for case in suggested_scenarios(institution) for lever in case.interventions} == {("L2",)}
 
 
 def test_senior_women_in_the_public_service_were_promoted_faster():

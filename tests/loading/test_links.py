@@ -31,8 +31,8 @@ def with_history(levels, years):
         {"year": 2027 - years + n, "people": counts(1), "leavers": counts(0.1), "hires": counts(0.1) if n % 5 else None}
         for n in range(years)
     ]
-    rungs = [{"name": f"Échelon {n}", "people": people} for n, people in enumerate(history[-1]["people"])]
-    return read_study({"version": 2, "baseline": {"year": 2026, "levels": rungs, "history": history}})
+    levels = [{"name": f"Échelon {n}", "people": people} for n, people in enumerate(history[-1]["people"])]
+    return read_study({"version": 2, "baseline": {"year": 2026, "levels": levels, "history": history}})
 
 
 @pytest.mark.parametrize("version", [1, 2])
