@@ -1,4 +1,4 @@
-"""The address bar mirrors the open study, unless that is somebody's own and they have not asked for a link."""
+"""Keeping the address bar and the open study in step. A user's own figures enter it only once they ask for a link."""
 
 from functools import lru_cache
 
@@ -41,7 +41,7 @@ def sync_address(restored: bool) -> None:
 
 
 def study_params() -> dict[str, str]:
-    """The query parameter that carries the open study."""
+    """Return the query parameter that holds the open study, or that marks it as unsaved."""
     current = visit()
     try:
         return {UNSAVED_PARAM: "1"} if current.private else {STUDY_PARAM: _token(current.study)}
@@ -50,7 +50,7 @@ def study_params() -> dict[str, str]:
 
 
 def carried() -> dict[str, str]:
-    """The query parameters that carry the open study, and the view of it, to another page."""
+    """Return the query parameters that take the open study and the current view to another page."""
     return view.choices() | study_params()  # the token comes last, as it can bear a full stop after it
 
 
@@ -58,7 +58,7 @@ _token = lru_cache(maxsize=64)(links.encode)
 
 
 def _follow(study: Study, done: str) -> bool:
-    """The address has its own view. A visitor's first address replaces nothing."""
+    """Open a study that the address asks for, and return whether that worked. On arrival there is nothing to undo."""
     current = visit()
     arriving = current.token is None and current.unsaved is None
     opened = edit(lambda _: study, done, _NOT_OPENED, looking={"level": st.query_params.get("level")})

@@ -16,7 +16,7 @@ def draw(figure: go.Figure, key: str, alt: str) -> None:
 
 
 def saver(chart: Chart, name: str, institution: Institution | None, whole: bool = False) -> None:
-    """Buttons that save the chart above them or, with `whole`, one that is not drawn as such."""
+    """Draw buttons that save the chart above them as an image. With `whole`, they carry their own copy of it."""
     markup.show(
         "chart_saver",
         layout=json.dumps(image_layout(chart, institution)),
@@ -26,7 +26,7 @@ def saver(chart: Chart, name: str, institution: Institution | None, whole: bool 
 
 
 def show_chart(chart: Chart, key: str, institution: Institution | None = None) -> None:
-    """Give the `institution` that the chart is about, so that a saved image names it."""
+    """Draw a chart with its title, save buttons and table. A saved image names the `institution`, if given."""
     with st.container(key=f"chart-{key}", gap="xsmall"):
         markup.show("chart_title", chart=chart)
         draw(chart.figure, key, f"{chart.title} {chart.about}")

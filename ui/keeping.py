@@ -25,7 +25,7 @@ _KINDS: dict[str, TypeAdapter[Any]] = {"visit": TypeAdapter(Visit)}
 
 
 def keep_entry(key: str, kind: Any) -> None:
-    """Keep this entry of session state too. Call it at the top level of a module under ui/."""
+    """Include this entry of session state in the tab's copy. Call it at the top level of a module under ui/."""
     _KINDS[key] = TypeAdapter(kind)
 
 
@@ -35,7 +35,7 @@ def import_all_pages() -> None:
 
 
 def restore() -> bool:
-    """Begin a new session from the tab's copy, if there is one."""
+    """Fill a new session from the tab's copy, and return whether there was one."""
     browser = tab.current()
     if "visit" in st.session_state or not browser.work:
         return False
@@ -60,7 +60,7 @@ def keep() -> None:
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """Around a page. The copy is made before it too, as the connection may drop while the page is computed."""
+    """Wrap the drawing of a page, and copy the visitor's work to their tab before and after it."""
     browser = tab.current()
     try:
         keep()
@@ -87,7 +87,7 @@ def _redraw_on_reconnection() -> None:
 
 
 def _unpacked(work: str) -> dict[str, Any]:
-    """It comes from a browser, so it is checked as a file would be."""
+    """Return the session entries in a tab's copy. It comes from a browser, so it is validated as a file would be."""
     data = dict(json.loads(zlib.decompressobj().decompress(base64.b64decode(work), _MOST_BYTES)))
     entries = {key: kind.validate_json(json.dumps(data[key])) for key, kind in _KINDS.items() if key in data}
     for study in (entries["visit"].study, *(step.study for step in entries["visit"].steps)):

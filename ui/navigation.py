@@ -32,5 +32,5 @@ def link(name: str, label: str, **looking: str) -> None:
 
 
 def go(name: str) -> None:
-    """From a widget's callback: open this page next."""
+    """Open this page on the next run. For use in a widget's callback."""
     st.session_state[GOING] = name

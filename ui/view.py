@@ -15,7 +15,7 @@ _NOT_CARRIED = ("s", "unsaved", "view")
 
 
 def get(name: str, options: Collection[str]) -> str:
-    """The choice in the address. The first option is the default."""
+    """Return this choice from the address, or the first option if it is missing or unknown."""
     asked = st.query_params.get(name, "")
     return asked if asked in options else next(iter(options))
 
@@ -28,13 +28,13 @@ def put(name: str, value: str | None) -> None:
 
 
 def show(key: str, value: Any) -> None:
-    """Give a widget its value. One that has it is left alone, as the visitor may be moving it again."""
+    """Set a widget's value unless it already has it, so as not to disturb a visitor who is moving it."""
     if key not in st.session_state or st.session_state[key] != value or st.session_state.get(RESEND):
         st.session_state[key] = value
 
 
 def choice(name: str, options: Collection[str]) -> dict[str, Any]:
-    """Arguments that keep a widget's choice in the address."""
+    """Return the arguments that make a widget keep its choice in the address."""
     show(name, get(name, options))
     return {"key": name, "on_change": lambda: put(name, st.session_state[name])}
 
@@ -44,7 +44,7 @@ def choices() -> dict[str, str]:
 
 
 def focus(study: Study) -> int:
-    """The scope that every page's sentences, figures and charts are about."""
+    """Return the scope that the visitor has chosen, which every page's sentences and charts are about."""
     scopes = (usual_scope(study.baseline), AT_SENIOR, AT_ALL, *range(len(study.baseline.levels)))
     return int(get("level", [str(scope) for scope in scopes])) if len(study.baseline.levels) > 1 else AT_ALL
 

@@ -16,7 +16,7 @@ _PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w)-(?=\w))+")
 
 
 def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
-    """Arguments that tie a widget to a value held elsewhere. A refused change snaps back on the next run."""
+    """Return the arguments that make a widget show `value` and call `setter`. A refused change snaps back."""
     view.show(key, value)
     return {"key": key, "on_change": lambda: setter(st.session_state[key])}
 
@@ -34,7 +34,7 @@ def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
 
 
 def _resend_if_renamed(options: Mapping[Any, str], key: str | None) -> None:
-    """The browser knows a choice by its name, and would send back one that is no longer on offer."""
+    """Resend a widget's value if its options were renamed, or the browser would report a label that is gone."""
     names = tuple(options.values())
     if key and key in st.session_state and st.session_state.get(f"{key}-names") != names:
         st.session_state[key] = st.session_state[key]
@@ -42,13 +42,13 @@ def _resend_if_renamed(options: Mapping[Any, str], key: str | None) -> None:
 
 
 def plain(groups: Groups) -> Groups:
-    """Names that are safe in a label, which Streamlit reads as Markdown."""
+    """Return group names that are safe in a Markdown label, with stand-ins for any that are not."""
     stand_ins = ("first group's staff", "second group's staff")
     return Groups(*(name if _PLAIN.fullmatch(name) else other for name, other in zip(groups, stand_ins, strict=True)))
 
 
 def slider(label: str, param: Param, key: str, share: float, setter: Setter) -> None:
-    """In whole percent, unless the study holds a finer value."""
+    """Draw a slider for a share, in whole percent unless the study holds a finer value."""
     shown = round(share * 100, 1)
     kind: Any = int if shown == round(shown) else float
     tied = bound(f"{key}-{kind.__name__}", kind(shown), lambda new: setter(round(new / 100, 6)))
@@ -57,7 +57,7 @@ def slider(label: str, param: Param, key: str, share: float, setter: Setter) -> 
 
 
 def year(param: Param, key: str, value: int | None, setter: Setter, today: int) -> None:
-    """A year that the study counts from 0, as a calendar year."""
+    """Draw an input that shows a year counted from the baseline as a calendar year."""
     st.number_input(
         param.label,
         today + int(param.low),

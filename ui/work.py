@@ -46,7 +46,7 @@ class _ShownJob(Job):
 
 @contextmanager
 def working(label: str, expected: int) -> Iterator[Simulator]:
-    """A simulator that shows its progress towards about `expected` meetings, and stops when the visitor moves on."""
+    """Yield a simulator that shows progress towards `expected` meetings, and stops when the visitor moves on."""
     with _ShownJob(label, expected) as job:
         yield Simulator(CACHE, job)
     job.slot.empty()
@@ -67,14 +67,14 @@ def reading() -> Iterator[None]:
 
 
 def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
-    """The runs of each case. Without `meetings`, careers alone, which take milliseconds."""
+    """Return the runs of each case. With `meetings=False`, careers alone, which take milliseconds."""
     missing = Simulator(CACHE).missing(study, meetings=meetings)
     with working("Simulating", limits.meetings(study, missing, meetings and missing == len(study.cases))) as sim:
         return sim.run_all(study, meetings=meetings)
 
 
 def results_at_hand(study: Study) -> list[Runs]:
-    """Each case's whole results if they are cached, and otherwise its careers alone."""
+    """Return each case's full results if they are cached, and otherwise its careers alone."""
     found = [CACHE.get(key_of(study, case.interventions)) for case in study.cases]
     with working("Simulating", limits.meetings(study, found.count(None), 0)) as sim:
         return [

@@ -12,7 +12,7 @@ from ui.state import add_scenario, edit, visit
 
 
 class ScenarioColumn(NamedTuple):
-    """A scenario's column, as it was drawn. Once scenarios have come or gone, its widgets no longer act."""
+    """A scenario's position when its column was drawn. After scenarios are added or removed, it is stale and inert."""
 
     position: int
     of: int

@@ -1,6 +1,6 @@
-"""A line to the visitor's browser tab, in text messages on Streamlit's socket. ui/assets/tab.js is the other end.
+"""A channel to the visitor's browser tab, as text messages on Streamlit's socket.
 
-The tab speaks before Streamlit does, so a session knows the visitor's work before it draws anything.
+ui/assets/tab.js is the other end. The tab sends its saved work first, so a new session has it before drawing.
 """
 
 import asyncio

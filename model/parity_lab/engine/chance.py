@@ -30,21 +30,22 @@ class Stream:
         return words.view(dtype)[:count].reshape(shape)
 
     def uniform(self, shape: tuple[int, ...]) -> Array:
-        """Numbers strictly between 0 and 1."""
+        """Return uniform random numbers strictly between 0 and 1."""
         return (self.bits(shape, np.uint32) + 0.5) / 2**32
 
 
 def round_at_random(value: Array, draw: Array) -> Array:
-    """Round to whole numbers without bias."""
+    """Round up or down at random, so that the expected result is the value itself."""
     whole = np.floor(value)
     rounded: Array = whole.astype(np.int64) + (value - whole > draw)
     return rounded
 
 
 def binomial(trials: Array, chance: Array | float, draw: Array) -> Array:
-    """The binomial quantile at `draw`, so that the same draw gives like outcomes in like situations.
+    """Return binomial counts by inverting the distribution at the uniform `draw`.
 
-    Small counts are exact. Large ones use the normal quantile with two Cornish-Fisher corrections.
+    The same draw then gives similar counts in similar scenarios, which keeps runs paired. Small counts are exact. Large
+    ones use the normal quantile with two Cornish-Fisher corrections.
     """
     p = np.empty(draw.shape)
     p[...] = chance

@@ -69,7 +69,7 @@ def _named(name: str) -> Metric:
 
 
 def ratio(top: Array, bottom: Array) -> Array:
-    """`top` ÷ `bottom`, and NaN where there is nothing to divide by."""
+    """Return `top` ÷ `bottom`, with NaN where `bottom` is not above 0."""
     result: Array = top / np.where(bottom > 0, bottom, np.nan)
     return result
 
@@ -97,7 +97,7 @@ def _by_cause(name: str, label: str, meaning: str, count: Callable[[Moves], Arra
 
 
 def _pay(name: str, paid_as: list[int]) -> Metric:
-    """Mean pay, with each group paid what the group `paid_as` it gets at the same level."""
+    """Return a metric of mean pay, in which group `i` is paid what group `paid_as[i]` gets at the same level."""
 
     def measure(year: CareerYear) -> Array | None:
         if year.ladder[0].pay is None:

@@ -37,13 +37,13 @@ class Spread(NamedTuple):
 
 
 def average(values: Array) -> Array:
-    """The mean over the runs (the last axis) that have a value."""
+    """Return the mean over runs (the last axis), ignoring NaN."""
     known = ~np.isnan(values)
     return ratio(np.where(known, values, 0).sum(axis=-1, dtype=np.float64), known.sum(axis=-1))
 
 
 def spread(values: Array) -> Spread:
-    """The mean, 10th and 90th percentile over runs. np.nanpercentile gives the same, far more slowly."""
+    """Return the mean and the 10th and 90th percentile over runs. np.nanpercentile gives the same, far more slowly."""
     ordered = np.sort(values, axis=-1)
     last = np.maximum((~np.isnan(ordered)).sum(axis=-1, keepdims=True) - 1, 0)
     position = last * np.array([0.1, 0.9])
@@ -89,5 +89,5 @@ def join(parts: Sequence[Runs]) -> Runs:
 
 
 def leaving_rate(runs: Runs, leavers: Metric, scope: int) -> Array:
-    """For each group, over all years and runs. The results table's means give the same."""
+    """Return each group's leavers ÷ its opening headcount, over all years and runs."""
     return ratio(*(runs[metric][1:, scope].sum(axis=(0, -1)) for metric in (leavers, OPENING)))

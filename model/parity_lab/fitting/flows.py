@@ -28,7 +28,7 @@ class Flows(NamedTuple):
 
     @property
     def period(self) -> str:
-        """For the end of a sentence, after "in"."""
+        """The years covered, in words that can follow "in"."""
         first, last = self.years[0], self.years[-1]
         if first is None or last is None:
             return "the file's period"
@@ -37,7 +37,7 @@ class Flows(NamedTuple):
 
     @property
     def pool(self) -> Array:
-        """Who could have been promoted into each level: the level below, less its leavers."""
+        """The candidates for promotion into each level: the level below, less its leavers."""
         stayed = np.maximum(self.opening - (0 if self.leavers is None else self.leavers), 0)
         return np.vstack([[0, 0], stayed[:-1]])
 
@@ -51,7 +51,11 @@ class Flows(NamedTuple):
 
 
 def recent_flows(history: Sequence[PastYear], years: int = RECENT_YEARS) -> Flows | None:
-    """The last three years in which every flow is known or follows. Failing that, the last three with any."""
+    """Return the summed flows of the last `years` complete years, or None if the history has no flows.
+
+    A year is complete if each flow is given or can be worked out. If no recent year is, the last years with any flow
+    are used.
+    """
     people = {past.year: past.people for past in history}
     known = [(past, past.year is not None and past.year - 1 in people) for past in history if _given(past)]
     whole = [past for past, has_opening in known if len(_given(past)) + has_opening >= len(KINDS)]
@@ -69,7 +73,7 @@ def recent_flows(history: Sequence[PastYear], years: int = RECENT_YEARS) -> Flow
 
 
 def promotions_needed(unfilled: Array) -> Array:
-    """From the top down: what each level lacks after its hires, and what it passed up, and never less than none."""
+    """Return the promotions into each level that fill what hires left unfilled, from the top down and at least 0."""
     promoted = np.zeros((len(unfilled) + 1, *unfilled.shape[1:]))
     for level in range(len(unfilled) - 1, 0, -1):
         promoted[level] = np.maximum(unfilled[level] + promoted[level + 1], 0)
@@ -95,7 +99,7 @@ def _one_year(past: PastYear, opening: Sequence[tuple[int, int]] | None) -> Flow
 
 
 def _likely_opening(year: Flows) -> Array:
-    """The headcounts at the start of a year that follows no other."""
+    """Estimate the opening headcounts of a year whose previous year is not in the history."""
     opening = year.closing
     if year.leavers is None:
         return opening
@@ -130,7 +134,7 @@ def _summed(parts: Sequence[Flows]) -> Flows:
 
 
 def _balanced(flows: Flows) -> Flows:
-    """Any one of the three flows follows from the other two and the change in headcount."""
+    """Return the flows with a single missing kind worked out from the other two and the change in headcount."""
     change, hires, promotions, leavers = flows.closing - flows.opening, flows.hires, flows.promotions, flows.leavers
     if promotions is None and hires is not None and leavers is not None:
         return flows._replace(promotions=promotions_needed(change + leavers - hires), worked_out=("promotions",))

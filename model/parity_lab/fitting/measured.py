@@ -14,7 +14,7 @@ _UNSEEN_LEAVERS = 0.5
 
 
 def measured(levels: list[Level], flows: Flows) -> list[Level]:
-    """The levels with every rate that the flows tell."""
+    """Return the levels with every rate that can be measured from the flows."""
     if flows.leavers is not None:
         levels = [_with_exits(level, flows.leavers, flows.opening, i) for i, level in enumerate(levels)]
     if flows.hires is not None:
@@ -62,7 +62,10 @@ def _with_bias(level: Level, promotions: Array, pool: Array) -> Level:
 
 
 def _with_outside_hires(levels: list[Level], flows: Flows) -> list[Level]:
-    """Above entry. Where one way in was not counted, it filled the vacancies that the other left."""
+    """Return the levels above entry with their share of outside hires.
+
+    If only hires or only promotions were counted, the other is taken to have filled the remaining vacancies.
+    """
     usual_leavers = flows.opening * np.array([level.exit_rate for level in levels])
     vacated = (flows.closing - flows.opening + (usual_leavers if flows.leavers is None else flows.leavers)).sum(axis=1)
     if flows.promotions is None:

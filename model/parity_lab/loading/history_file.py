@@ -30,7 +30,7 @@ def fit(history: HistorySource, *, through: int | None = None) -> Study:
 
 
 def read_history_file(history: HistorySource) -> Imported:
-    """A DataFrame passes through the same reader as a file, and so through the same checks."""
+    """Read a history from a path, bytes or a DataFrame. All three pass the importer's checks."""
     if isinstance(history, str | PathLike):
         with open(history, "rb") as file:
             history = file.read(MAX_BYTES + 1)

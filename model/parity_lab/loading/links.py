@@ -37,7 +37,11 @@ def encode(study: Study) -> str:
 
 
 def decode(token: str) -> Study:
-    """The study in a token, whatever mail has put into it or after it: the stream marks its end and has a checksum."""
+    """Return the study in a link's token. Raises StudyError.
+
+    Characters that mail programs put into or after a token are ignored: the stream marks its own end and has a
+    checksum.
+    """
     token = _FOREIGN.sub("", unquote(token))
     if len(token) > MAX_TOKEN + 100:  # allows for words stuck to its end
         raise StudyError(f"A link may hold {MAX_TOKEN:,} characters, and this is longer. Use a study file.")
@@ -56,7 +60,7 @@ def decode(token: str) -> Study:
 
 
 def _folded(study: Study) -> str:
-    """The study and, apart, its history's counts: for each table, level and group, the changes from year to year."""
+    """Return the study as JSON, with its history's counts stored as year-to-year changes, which compress better."""
     data = json.loads(write_study(study, compact=True))
     changes = {}
     for name in _TABLES:

@@ -22,7 +22,7 @@ def check_paths(study: Study, paths: Collection[str]) -> None:
 
 
 def changed(study: Study, values: Mapping[str, Any]) -> Study:
-    """The study with each path set to its value. Nothing else changes, but for what only describes or follows it."""
+    """Return the study with each path set to its value. Only what depends on those values changes with them."""
     data = study.model_dump(mode="json")
     for path in values:
         _forget_origin(data, path)
@@ -35,7 +35,7 @@ def changed(study: Study, values: Mapping[str, Any]) -> Study:
 
 
 def _forget_origin(data: Any, path: str) -> None:
-    """A rate that is set is given: it is no longer called fitted, and runs no longer draw it from its history."""
+    """Mark a rate that the path sets as given, so that runs no longer draw it from the history."""
     match path.split("."):
         case ["baseline", "levels", level, rate, *_]:
             if rate in (origins := data["baseline"]["levels"][int(level)]["origins"]):
@@ -43,7 +43,7 @@ def _forget_origin(data: Any, path: str) -> None:
 
 
 def _drop_switches(written: dict[str, Any], given: Assumptions, paths: Collection[str]) -> None:
-    """Leave out what only follows the old rule set, since a value that is spelled out would win over the new one."""
+    """Remove the switches that came from the old rule set, since they would override the new one's."""
     by_hand = given.departures(Assumptions(rules=given.rules))
     set_here = {path.split(".")[1] for path in paths if path.startswith("assumptions.")}
     for name in written.keys() - by_hand.keys() - set_here:
@@ -51,7 +51,7 @@ def _drop_switches(written: dict[str, Any], given: Assumptions, paths: Collectio
 
 
 def _locate(data: Any, path: str) -> tuple[Any, str | int]:
-    """The object or list that holds the path's value, and its place there."""
+    """Return the object or list that holds the path's value, and the key or index of the value in it."""
     steps = str(path).split(".")
     for depth in range(len(steps) - 1):
         data = data[_step(data, steps, depth)]

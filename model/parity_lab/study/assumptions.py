@@ -184,11 +184,11 @@ class Assumptions(Declared):
         return self
 
     def departures(self, reference: "Assumptions") -> dict[str, Any]:
-        """The fields that differ from `reference`. A switch that only follows the rule set does not count."""
+        """Return the fields that differ from `reference`, leaving out switches that merely follow the rule set."""
         expected = reference if reference.rules == self.rules else reference.under(self.rules)
         changed = {name: value for name, value in self if value != getattr(expected, name)}
         return changed if reference.rules == self.rules else {"rules": self.rules, **changed}
 
     def under(self, rules: str) -> "Assumptions":
-        """The same assumptions under another rule set. Switches that were set by hand are kept."""
+        """Return these assumptions under another rule set. Switches that were set by hand are kept."""
         return Assumptions(rules=rules, **self.departures(Assumptions(rules=self.rules)))

@@ -1,11 +1,11 @@
-"""What levers add up to in one year. The engine sees only this, never the levers."""
+"""The combined effect of a scenario's levers in one year. The engine sees only this, never the levers."""
 
 import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Rate = Literal["exit_rate", "promotion_bias", "outside_hires", "hire_share"]
-"""The exit rate and the share of hires are the first group's."""
+"""The rates that a lever can move. The exit rate and the share of hires are the first group's."""
 
 
 class Shift(NamedTuple):
@@ -39,11 +39,11 @@ class Conditions(NamedTuple):
 
 
 Schedule = tuple[Conditions, ...]
-"""Years 1 onwards. Equal schedules give equal results, so they key the cache."""
+"""The conditions of each year from year 1. Equal schedules give equal results, so they key the cache."""
 
 
 def combined(effects: Iterable[Conditions]) -> Conditions:
-    """The same in whatever order they come."""
+    """Return the sum of several levers' effects. Their order does not matter."""
     shifts, resets, targets, allies, silence = zip(Conditions(), *effects, strict=True)
     return Conditions(
         tuple(sorted(shift for some in shifts for shift in some if shift.strength)),

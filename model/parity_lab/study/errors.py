@@ -31,7 +31,10 @@ class StudyError(ValueError):
 
 @contextmanager
 def explained(groups: Groups | None = None) -> Iterator[None]:
-    """Turn Pydantic's errors into a StudyError. With `groups`, it uses a page's labels and not a file's fields."""
+    """Turn Pydantic's errors into a StudyError.
+
+    With `groups`, the message uses the labels of a page. Without, it uses the field names of a file.
+    """
     try:
         yield
     except ValidationError as error:
@@ -69,7 +72,7 @@ def _record_in(annotation: Any) -> type[BaseModel] | None:
 
 
 def _follow(error: ErrorDetails, record: type[BaseModel]) -> tuple[str, type[BaseModel], str | None]:
-    """The path to what was refused, the record that holds it, and its name if it is a declared parameter."""
+    """Return the path of the refused value, the record that holds it, and its name if it is a parameter."""
     path, declared = "", None
     for step in error["loc"][:-1] if error["type"] == "extra_forbidden" else error["loc"]:
         if isinstance(step, int):

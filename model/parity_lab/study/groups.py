@@ -19,14 +19,14 @@ class Groups(NamedTuple):
         return {name.lower() for name in self} == set(_ONE)
 
     def people(self, group: int = FIRST) -> str:
-        """For the middle of a sentence: "women", or "White British staff"."""
+        """Return the group's name as a plural for mid-sentence: "women", or "White British staff"."""
         name = self[group]
         if name.lower() in _ONE:
             return name.lower()
         return name if name.lower().endswith(("s", "staff", "people", "men")) else f"{name} staff"
 
     def one(self, group: int = FIRST) -> str:
-        """For the middle of a sentence: "a woman", or "one of the White British staff"."""
+        """Return one member of the group for mid-sentence: "a woman", or "one of the White British staff"."""
         return _ONE.get(self[group].lower(), f"one of the {self.people(group)}")
 
     def heading(self, group: int = FIRST) -> str:

@@ -1,4 +1,4 @@
-"""An institution's numbers without its names, and the yearly flows of people that they imply."""
+"""The numbers that the engine needs for each level, and the expected yearly flows that follow from them."""
 
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class LevelNumbers(NamedTuple):
         return second * self.seats + (first - second) * self.people[FIRST]
 
     def pool(self, group: int) -> float:
-        """Those who can be promoted: the level less its leavers."""
+        """Return how many of a group could be promoted out of this level: its people less its leavers."""
         return self.people[group] * (1 - self.exit_rate[group])
 
     @property
@@ -53,7 +53,7 @@ Ladder = tuple[LevelNumbers, ...]
 
 
 class Flow(NamedTuple):
-    """What a level expects in its first year."""
+    """A level's expected vacancies, promotions and change in share in the first year."""
 
     vacancies: float
     promoted_in: tuple[float, float]
@@ -88,7 +88,7 @@ def flow(level: LevelNumbers, below: LevelNumbers | None, above: Flow) -> Flow:
 
 
 def expected_flows(ladder: Ladder) -> list[Flow]:
-    """Each level's flow, entry level first."""
+    """Return each level's expected first-year flow, entry level first."""
     flows = [NO_FLOW]
     for i in reversed(range(len(ladder))):
         flows.append(flow(ladder[i], ladder[i - 1] if i else None, flows[-1]))
@@ -96,12 +96,12 @@ def expected_flows(ladder: Ladder) -> list[Flow]:
 
 
 def drifting(ladder: Ladder) -> list[int]:
-    """The levels whose share is not expected to stay as it is."""
+    """Return the indices of the levels whose share is expected to change in the first year."""
     return [i for i, expected in enumerate(expected_flows(ladder)) if abs(expected.share_change) > _STEADY]
 
 
 def promotion_chance(bias: float, pool_share: float) -> float | None:
-    """The first group's chance of promotion ÷ the second's. None where one of them cannot be promoted."""
+    """Return the first group's chance of promotion ÷ the second's, or None if one of them has no chance."""
     chance = min(1.0, pool_share * (1 - bias))
     if not 0 < pool_share < 1 or chance == 1:
         return None
@@ -109,5 +109,5 @@ def promotion_chance(bias: float, pool_share: float) -> float | None:
 
 
 def bias_from_chance(chance: float, pool_share: float) -> float:
-    """The inverse of `promotion_chance`."""
+    """Return the promotion bias that gives this ratio of chances: the inverse of `promotion_chance`."""
     return 1 - chance / (chance * pool_share + 1 - pool_share)

@@ -24,7 +24,7 @@ class Param:
     kind: ParamKind
     label: str
     help: str
-    """This and the label may name the groups, as `Groups.fill` reads them."""
+    """One or two sentences of help. Like the label, it may name the groups as {first} and {second}."""
     default: Any = ...
     low: float = 0
     high: float = 1
@@ -43,7 +43,7 @@ class Param:
 
     @property
     def allowed(self) -> str:
-        """The values that a study file may hold, in words."""
+        """Return the values that a study file may hold, in words, for error messages and the manual."""
         span = f"from {self.low:,.10g} to {self.high:,.10g}"
         words = {
             "whole": f"a whole number {span}",
@@ -59,7 +59,7 @@ class Param:
         return f"{words}, or null for {self.unset}" if self.unset else words
 
     def show(self, value: Any) -> str:
-        """A value as a reader should see it."""
+        """Return a value of this parameter formatted for a reader."""
         if value is ...:
             return "required"
         if value is None:
@@ -81,7 +81,7 @@ class Param:
 
 
 def declare(param: Param) -> Any:
-    """The Pydantic field that enforces `param` and carries it along."""
+    """Return a Pydantic field that validates `param`'s range and keeps `param` in its metadata."""
     rules: dict[str, Any] = {}
     if param.kind in ("whole", "number", "share"):
         rules = {"ge": param.low, "le": param.high, "strict": True}
@@ -135,11 +135,11 @@ class Declared(BaseModel):
 
     @classmethod
     def params(cls, groups: Groups = GENDERS) -> Mapping[str, Param]:
-        """The declared fields, worded for these groups."""
+        """Return the record's declared parameters, with the groups' names filled into their texts."""
         return _params(cls, groups)
 
     def replace(self, **changes: Any) -> Self:
-        """A validated copy with some fields changed."""
+        """Return a validated copy with some fields changed."""
         return self.model_validate({**dict(self), **changes})
 
 
@@ -154,5 +154,5 @@ def _params(record: type[Declared], groups: Groups) -> Mapping[str, Param]:
 
 
 def repeated(names: list[str]) -> str | None:
-    """The first name that occurs twice, if any."""
+    """Return the first name that occurs twice, or None."""
     return next((name for i, name in enumerate(names) if name in names[:i]), None)

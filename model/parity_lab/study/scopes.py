@@ -8,7 +8,7 @@ def usual_scope(institution: Institution) -> int:
 
 
 def scope_names(institution: Institution) -> dict[int, str]:
-    """What a reader can focus on, the usual choice first."""
+    """Return the label of each scope that a reader can choose, the default first."""
     names = institution.level_names
     if len(names) == 1:
         return {AT_ALL: "Whole institution"}

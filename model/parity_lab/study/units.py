@@ -1,4 +1,4 @@
-"""How a figure is shown. Differences are taken between figures as shown, so that they add up for a reader."""
+"""Formatting figures. Differences are taken between rounded figures, so that they add up for a reader."""
 
 import math
 from collections.abc import Sequence
@@ -12,10 +12,10 @@ class Unit(NamedTuple):
     scale: int = 1
     suffix: str = ""
     step: str = ""
-    """What a difference counts, where that is not the figure's own unit."""
+    """The suffix of a difference, where that is not the figure's own: " points" for a percentage."""
 
     def rounded(self, value: float) -> float:
-        """The value that a reader sees, on the reader's scale."""
+        """Return the value scaled and rounded as it is shown."""
         return round(value * self.scale, self.digits)
 
     def show(self, value: float) -> str:
@@ -28,7 +28,7 @@ class Unit(NamedTuple):
         return self.show_change((self.rounded(after) - self.rounded(before)) / self.scale)
 
     def show_parts(self, parts: Sequence[float]) -> list[str]:
-        """Parts that add up to their total as shown. The largest takes up the rounding."""
+        """Format parts so that they add up to their formatted total. The largest absorbs the rounding."""
         shown = [self.rounded(part) for part in parts]
         largest = max(range(len(parts)), key=lambda i: abs(parts[i]))
         shown[largest] += self.rounded(sum(parts)) - sum(shown)

@@ -1,4 +1,4 @@
-"""Numbers and lists as a sentence needs them."""
+"""Formatting numbers and lists for use in sentences."""
 
 import math
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ def percent(share: float, digits: int = 0) -> str:
 
 
 def exact_percent(share: float) -> str:
-    """A share that somebody set, with a decimal only where it has one."""
+    """Format a share that a user chose, with a decimal only where it has one."""
     return f"{round(share * 100, 1):g}%"
 
 
 def number(value: float, digits: int = 0, signed: bool = False) -> str:
-    """With a true minus sign, and no sign on what rounds to nothing."""
+    """Format a number with a true minus sign, and with no sign if it rounds to zero."""
     if math.isnan(value):
         return MISSING
     size = f"{abs(value):,.{digits}f}"

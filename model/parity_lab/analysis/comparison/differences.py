@@ -25,7 +25,7 @@ class Change(NamedTuple):
 
     @property
     def direction(self) -> int:
-        """+1 or -1, and 0 where chance could explain the difference."""
+        """+1 for a rise, -1 for a fall, and 0 where chance could explain the difference."""
         return (self.low > 0) - (self.high < 0)
 
     @property
@@ -82,12 +82,12 @@ class Outcome(NamedTuple):
         return self.metric.unit.show_change(value)
 
     def difference(self, runs: Runs, baseline: Runs) -> str:
-        """The change from the baseline in the last year, between the two figures as they are shown."""
+        """Return the last year's difference from the baseline as text, taken between the two rounded figures."""
         return self.metric.unit.show_difference(self.mean(runs), self.mean(baseline))
 
 
 def headlines(institution: Institution, scope: int | None = None) -> list[Outcome]:
-    """The share at `scope`, any pay gap, then each group's comments and costs, there and overall."""
+    """Return the headline outcomes: the share at `scope`, any pay gap, and each group's comments and strain."""
     scope = usual_scope(institution) if scope is None else scope
     scopes = dict.fromkeys([scope, AT_ALL])
     return [

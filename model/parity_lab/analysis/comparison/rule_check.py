@@ -42,12 +42,12 @@ class Agreement(NamedTuple):
 
 
 def size(study: Study) -> int:
-    """About how many meetings a check holds."""
+    """Return about how many meetings the check simulates, for a progress bar."""
     return (len(RULE_NAMES) - 1) * limits.meetings(study, len(study.cases))
 
 
 def agreements(sim: Simulator, study: Study, scope: int | None = None) -> list[list[Agreement]]:
-    """For each scenario, each headline finding under the three rule sets."""
+    """Return, for each scenario, its headline changes under the three rule sets."""
     results: dict[str, Sequence[Runs]] = {rules: _last_years(sim, study.under(rules)) for rules in RULE_NAMES}
     checks = []
     for case in range(1, len(study.cases)):
@@ -79,7 +79,7 @@ def disputes(
 
 
 def _doubtful(scenario: Scenario, runs: Runs, baseline: Runs, outcomes: Sequence[Outcome]) -> bool:
-    """The rule sets differ on objection, so they matter most where it acts alone or the change is small."""
+    """Whether a scenario is worth checking unasked: it uses objection alone, or changes the comments only a little."""
     moves = [(o.change(runs, baseline), o.mean(baseline)) for o in outcomes if o.needs_meetings]
     alone = bool(scenario.interventions) and all(lever.needs_meetings for lever in scenario.interventions)
     return alone or any(move.direction and abs(move.mean) < _SMALL * before for move, before in moves)
@@ -90,7 +90,7 @@ def _key(study: Study, case: Scenario) -> Hashable:
 
 
 def _last_years(sim: Simulator, study: Study, cases: Sequence[Scenario] = ()) -> list[Runs]:
-    """Each case's headline figures in the last year. Three whole sets of a large study would not fit in the cache."""
+    """Return each case's last-year headline figures. Three full results of a large study would not fit the cache."""
     names = {outcome.metric.name for outcome in headlines(study.baseline)}
     found = {case: sim.cache.get(_key(study, case)) for case in cases or study.cases}
     missing = [case for case in found if found[case] is None]

@@ -19,9 +19,10 @@ class Drop(NamedTuple):
 
 
 def largest_drop(ladder: Ladder) -> Drop | None:
-    """The step at which the first group's share falls most, by Fisher's exact test.
+    """Return the step at which the first group's share falls most, or None if it never falls.
 
-    The step is picked because it is the worst, so p is multiplied by the number of steps (Bonferroni).
+    Its p-value is from Fisher's exact test. The step is picked for being the worst, so p is multiplied by the number of
+    steps (Bonferroni).
     """
     size, into = max(((ladder[i - 1].share - ladder[i].share, i) for i in range(1, len(ladder))), default=(0, 0))
     if size <= 0:
@@ -38,10 +39,10 @@ def overall_share(ladder: Ladder) -> float:
 
 
 def glass_ceiling_index(ladder: Ladder) -> float | None:
-    """The first group's share overall ÷ its share at the top. None with none of it at the top."""
+    """Return the first group's overall share ÷ its share at the top, or None if it has nobody at the top."""
     return overall_share(ladder) / ladder[-1].share if ladder[-1].share else None
 
 
 def mean_pay_gap(institution: Institution) -> float | None:
-    """From each person's pay where that was known, and otherwise from each level's."""
+    """Return today's mean pay gap: from each person's pay if that was known, or else from each level's mean."""
     return institution.pay_today.mean_gap if institution.pay_today else gap_from_levels(institution)

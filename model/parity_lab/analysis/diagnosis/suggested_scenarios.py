@@ -15,7 +15,7 @@ _SCENARIOS = {"hires": "Even hiring", "promotions": "Even promotion", "leavers":
 
 
 def suggested_scenarios(institution: Institution) -> tuple[Scenario, ...]:
-    """One for each cause among the leaks, and one for all. With no clear leak, three ways at the steepest drop."""
+    """Return a scenario for each kind of loss found, and one with all. With no loss, three for the steepest drop."""
     if found := leaks(flow_tests(institution)):
         answers: dict[str, list[Lever]] = {}
         for step in found[:MAX_LEVERS]:
@@ -28,7 +28,7 @@ def suggested_scenarios(institution: Institution) -> tuple[Scenario, ...]:
 
 
 def suggested_level(institution: Institution) -> int | None:
-    """The scope at which the largest leak, or else the steepest drop, shows."""
+    """Return the scope in which the largest loss shows or, with none, the steepest drop."""
     if found := leaks(flow_tests(institution)):
         return AT_SENIOR if found[0].pooled else found[0].level
     return drop.into if (drop := largest_drop(institution.ladder)) else None

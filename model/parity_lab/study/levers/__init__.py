@@ -1,4 +1,4 @@
-"""The levers, which a study file calls interventions. Each is one class in one module here, and is found by itself."""
+"""The levers, which a study file calls interventions. A lever class in any module here is registered on import."""
 
 import importlib
 import pkgutil

@@ -1,4 +1,4 @@
-"""What every lever has."""
+"""The base classes of all levers."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ LAST_YEAR = 200
 
 
 class Reach(NamedTuple):
-    """The sizes that a search tries."""
+    """The range of sizes that the plan search tries for a lever."""
 
     low: float
     """At or below this, the lever gains nothing."""
@@ -48,9 +48,9 @@ class Lever(Declared):
     actions: ClassVar[tuple[str, ...]] = ()
     """What organisations usually do to this end. The model does not know how well any of them works."""
     sized_by: ClassVar[tuple[str, ...]] = ()
-    """The fields that its one slider and a search move together."""
+    """The fields that make up the lever's size. Its slider and the plan search set them all to one value."""
     size_label: ClassVar[str] = ""
-    """What that slider counts, if not what its first field's label says."""
+    """The slider's label, if the first field's label will not do."""
     needs_meetings: ClassVar[bool] = True
     rank: ClassVar[int] = 100
     caution: ClassVar[str] = ""
@@ -71,37 +71,37 @@ class Lever(Declared):
 
     @abstractmethod
     def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
-        """What it does at these levels in a year in which it is active."""
+        """Return what the lever changes at these levels, in a year in which it is active."""
 
     @abstractmethod
     def wording(self, groups: Groups) -> str:
-        """What it does, as a short instruction."""
+        """Return what the lever does, as a short instruction such as "Hire 50% women"."""
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
-        """None for a lever that no plan should use."""
+        """Return the sizes that a plan may try, or None if no plan should use this lever here."""
         return None
 
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
-        """The lever as the app adds it."""
+        """Return the lever with the settings that the app starts it with."""
         return cls.model_validate({})
 
     @classmethod
     def forms(cls, baseline: Institution) -> list[Self]:
-        """The forms in which a plan may use it, the usual one first."""
+        """Return the variants of this lever that a plan may choose between, the default first."""
         return [cls.usual(baseline)]
 
     def sets_back(self, level: LevelNumbers) -> bool:
-        """Whether it asks less of this level than the level does already. A plan leaves such a level alone."""
+        """Whether the lever asks for less than this level already achieves. A plan leaves such a level alone."""
         return False
 
     def caveats(self, study: LeverContext, others: Sequence["Lever"]) -> Iterator[str]:
-        """Why it does nothing here, or less than a reader would expect."""
+        """Yield a sentence for each reason why the lever does nothing here, or less than a reader would expect."""
         return iter(())
 
     def hint(self, baseline: Institution) -> str:
-        """What helps to choose its size for this institution."""
+        """Return a sentence that helps to choose the lever's size for this institution, or ""."""
         return ""
 
     @model_validator(mode="after")
@@ -126,15 +126,15 @@ class Lever(Declared):
 
     @property
     def named_levels(self) -> tuple[str, ...]:
-        """The levels that it is limited to, or none."""
+        """The names of the levels that the lever is limited to. Empty if it acts at all levels."""
         return ()
 
     def at(self, baseline: Institution) -> tuple[int, ...]:
-        """The levels at which it acts."""
+        """Return the indices of the levels at which the lever acts."""
         return tuple(i for i, name in enumerate(baseline.level_names) if name in (self.named_levels or [name]))
 
     def limits(self, baseline: Institution) -> list[str]:
-        """Where and when it acts, unless that is everywhere and always."""
+        """Return phrases for where and when the lever acts. Empty if that is everywhere and always."""
         parts = [f"at {baseline.name_levels(self.at(baseline))}"] if self.named_levels else []
         first = baseline.when(self.start_year)
         if self.end_year is not None:
@@ -164,7 +164,7 @@ class CareerLever(Lever):
         return () if self.levels == "all" else self.levels
 
     def flows(self, baseline: Institution, first: int = 0) -> list[tuple[LevelNumbers, Flow]]:
-        """Each of its levels from `first` up, with what that level expects in a year."""
+        """Return the lever's levels from index `first` up, each with its expected first-year flow."""
         ladder = baseline.ladder
         expected = expected_flows(ladder)
         return [(ladder[i], expected[i]) for i in self.at(baseline) if i >= first]

@@ -47,13 +47,13 @@ class EqualityPolicy(CareerLever):
 
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
-        """By hiring, unless nobody is ever hired."""
+        """Return the policy by hiring, or at once if this institution never hires."""
         hiring = cls(route="hiring", share=baseline.benchmark)
         return hiring if hiring._usual_shares(baseline) else hiring.replace(route="at_once")
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
-        """Moderate is the benchmark, but at least 10 points above the lowest level and at most 20 above the highest."""
+        """The moderate size is the benchmark, kept between the lowest level + 10 points and the highest + 20."""
         today = cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels]
         moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + 0.2, 1.0)
         return Reach(min(today), round(moderate * 20) / 20, 1.0) if min(today) < 1 else None

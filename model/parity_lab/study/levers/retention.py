@@ -27,12 +27,12 @@ class Retention(CareerLever):
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
-        """Moderate is the cut that levels the two groups' exit rates, but from 15% to 30%."""
+        """The moderate size is the cut that makes the groups' exit rates equal, kept between 15% and 30%."""
         moderate = min(max(0.15, round(cls().levelling_cut(study.baseline) * 20) / 20), 0.3)
         return Reach(0, moderate, 1.0) if any(level.exit_rate[FIRST] for level in study.baseline.ladder) else None
 
     def levelling_cut(self, baseline: Institution) -> float:
-        """The cut at which the first group loses as many people as it would at the other's exit rates."""
+        """Return the cut at which the first group loses as many people as it would at the other's exit rates."""
         levels = [level for level, _ in self.flows(baseline)]
         own, others = (sum(level.people[FIRST] * level.exit_rate[group] for level in levels) for group in BOTH)
         return max(0.0, 1 - others / own) if own else 0.0
