@@ -42,7 +42,7 @@ def search(name: str, study: Study, ask: Callable[[Simulator, Study], Target]) -
     target = ask(sim, study)
     answer = find_plan(sim, study, target, lambda plan: shown.setdefault(plan.name, time.perf_counter() - start))
     whole = time.perf_counter() - start
-    if not answer.goal.outcome.needs_meetings:
+    if not answer.check.outcome.needs_meetings:
         report(f"Plan: {name}", whole, "s", 2)
         return
     first, *ways = [*shown.values(), whole]

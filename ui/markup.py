@@ -20,7 +20,7 @@ def show(template: str, **values: Any) -> None:
 
 
 def text(words: str, style: str = "") -> None:
-    """A literal paragraph. Styles: done, goal, lead, small, note, answer, problem."""
+    """A literal paragraph. Styles: done, asked, lead, small, note, answer, problem."""
     st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
 
 

@@ -6,10 +6,9 @@ import plotly.graph_objects as go
 import pytest
 
 from parity_lab.analysis.plan.adopting import with_plan_adopted
-from parity_lab.analysis.plan.goal import times
+from parity_lab.analysis.plan.plan_figures import people_rows, show_people
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.suggested_target import opening_target
-from parity_lab.analysis.plan.tables import people_rows, show_people
 from parity_lab.analysis.plan.tracking import with_figures
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
@@ -18,6 +17,7 @@ from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.contents import contents
 from parity_lab.reports.outputs import OUTPUTS
 from parity_lab.reports.sentences.baseline import altered_notice
+from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.reports.sentences.findings import findings, lead
 from parity_lab.study.levers import LEVERS

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from parity_lab.analysis.plan import tracking
-from parity_lab.analysis.plan.goal import Goal, times
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.metrics import HIRES
+from parity_lab.reports.sentences.chances import times
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.no_objection import NoObjection
@@ -24,15 +25,15 @@ def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
     page = words(app)
     assert all(kind.title in page for kind in LEVERS.values() if kind.reach(DATED))
     study = open_study(click(app, "Add to Compare"))
-    goal, added = Goal(study.target, study.baseline), study.scenarios[-1]
+    check, added = TargetCheck(study.target, study.baseline), study.scenarios[-1]
     baseline, runs = (sim.run(study, levers) for levers in ((), added.interventions))
-    assert f"the target of {goal.words} is within reach" in page
-    assert f"at least 3 times in 4, against {times(goal.chance(baseline))} with no change" in page
+    assert f"the target of {check.words} is within reach" in page
+    assert f"at least 3 times in 4, against {times(check.chance(baseline))} with no change" in page
     card = " ".join(lever.describe(study.baseline) for lever in added.interventions)
-    average = goal.outcome.show(goal.outcome.mean(runs))
-    assert f"{card} Reaches the target {times(goal.chance(runs))}. On average {average} in 2032." in page
+    average = check.outcome.show(check.outcome.mean(runs))
+    assert f"{card} Reaches the target {times(check.chance(runs))}. On average {average} in 2032." in page
     assert f"Staff {runs[HIRES][1, 0, 0].mean():,.0f} {baseline[HIRES][1, 0, 0].mean():,.0f}" in page
-    assert added.name.startswith(f"Plan for {goal.value} of senior posts by 2032")
+    assert added.name.startswith(f"Plan for {check.value} of senior posts by 2032")
 
 
 def test_limits_and_costs_shape_the_answer():
@@ -101,7 +102,7 @@ def test_a_stopped_search_shows_no_answer_until_it_goes_on():
 
 
 def test_the_follow_ups_give_compares_figures(sim):
-    outcome = Goal(Target(level="Senior", value=0, year=1), QUICK.baseline).outcome
+    outcome = TargetCheck(Target(level="Senior", value=0, year=1), QUICK.baseline).outcome
     baseline, *_, last = sim.run_all(QUICK, meetings=False)
     difference = outcome.difference(last, baseline)
     assert f"of {difference} in all" in words(open_app("plan", QUICK, question="split"))

@@ -7,10 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.goal import Goal, times
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare.panels import HEIGHT, Comparison
+from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.findings import headline
 from parity_lab.study.scopes import posts
 from parity_lab.study.study import Study
@@ -84,12 +85,12 @@ def _target(study: Study, runs: Runs) -> dict[str, object] | None:
     """This scenario's chance of reaching the study's target."""
     if not study.target:
         return None
-    goal = Goal(study.target, study.baseline)
-    if goal.outcome.metric not in runs:
+    check = TargetCheck(study.target, study.baseline)
+    if check.outcome.metric not in runs:
         return {"enough": False, "words": "Target: being simulated"}
-    if (chance := goal.chance(runs)) is None:
-        return {"enough": False, "words": f"The target is for {goal.when}"}
-    return {"enough": goal.enough(chance), "words": f"Reaches the target {times(chance)}"}
+    if (chance := check.chance(runs)) is None:
+        return {"enough": False, "words": f"The target is for {check.when}"}
+    return {"enough": check.enough(chance), "words": f"Reaches the target {times(chance)}"}
 
 
 def panel(comparison: Comparison, case: int) -> None:

@@ -6,15 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.analysis.plan import words
-from parity_lab.analysis.plan.goal import CHANCES, Goal, odds
-from parity_lab.analysis.plan.search_space import Room, rooms, size_param
+from parity_lab.analysis.plan.search_space import LeverRange, lever_ranges, size_param
 from parity_lab.analysis.plan.suggested_target import opening_target, suggested
+from parity_lab.analysis.plan.target_check import CHANCES, TargetCheck
+from parity_lab.reports.sentences import plan as words
+from parity_lab.reports.sentences.chances import odds
 from parity_lab.running import limits
 from parity_lab.study.institution import Institution
+from parity_lab.study.measures import MEASURES
 from parity_lab.study.scopes import scope_names
 from parity_lab.study.study import Study
-from parity_lab.study.target import MEASURES, Allowance, Target
+from parity_lab.study.target import Allowance, Target
 from parity_lab.study.words import upper_first
 from ui import markup, view, widgets
 from ui.state import edit
@@ -22,12 +24,6 @@ from ui.work import working
 
 _UNVALUED = "target-to-suggest"
 _YEARS_ON_OFFER = 50
-_VALUES = {
-    "share": ("At least (%)", 0.0, 100.0),
-    "pay_gap": ("At most (%)", -10_000.0, 100.0),
-    "comments": ("At most, in 100 meetings", 0.0, 1e6),
-    "ratio": ("At most, times as many", 0.0, 10_000.0),
-}
 
 
 def open_target(study: Study) -> Target:
@@ -53,30 +49,35 @@ def suggest(target: Target, **changes: Any) -> None:
 
 def ask(study: Study, target: Target) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="target"):
-        _aim(study.baseline, target, view.focus(study))
-    found = rooms(study, target)
+        _target_fields(study.baseline, target, view.focus(study))
+    found = lever_ranges(study, target)
     with st.expander("Levers, limits and costs"):
         _limits(study.baseline, target, found)
     markup.text(words.allowed(found), "small")
 
 
-def _aim(baseline: Institution, target: Target, focus: int) -> None:
+def _target_fields(baseline: Institution, target: Target, focus: int) -> None:
     def tied(field: str, shown: Any, stored: Callable[[Any], Any] = lambda new: new) -> dict[str, Any]:
         return widgets.bound(f"target-{field}", shown, lambda new: set_target(target, **{field: stored(new)}))
 
-    goal = Goal(target, baseline)
+    check = TargetCheck(target, baseline)
     measures = {
-        key: baseline.groups.fill(name) for key, name in MEASURES.items() if key != "pay_gap" or baseline.has_pay
+        key: baseline.groups.fill(measure.label)
+        for key, measure in MEASURES.items()
+        if key != "pay_gap" or baseline.has_pay
     }
     level = baseline.scopes[focus] if target.measure == "pay_gap" else target.level
     other = widgets.bound("target-measure", target.measure, lambda new: suggest(target, measure=new, level=level))
     widgets.choose("Target", measures, width=300, **other)
     if target.measure != "pay_gap" and len(baseline.levels) > 1:
-        where = tied("level", goal.outcome.scope, baseline.scopes.__getitem__)
+        where = tied("level", check.outcome.scope, baseline.scopes.__getitem__)
         widgets.choose("Where", scope_names(baseline), width=260, **where)
-    (label, low, high), scale = _VALUES[target.measure], goal.measure.unit.scale
+    scale = check.measure.unit.scale
+    low, high = (float(limit * scale) for limit in check.measure.limits)
     value = tied("value", float(round(target.value * scale, 6)), lambda new: round(new / scale, 8))
-    st.number_input(label, low, high, step=goal.measure.step * scale, format="%g", width=170, **value)
+    st.number_input(
+        check.measure.value_label, low, high, step=check.measure.step * scale, format="%g", width=170, **value
+    )
     years = {year: baseline.when(year) for year in sorted({target.year, *range(1, _YEARS_ON_OFFER + 1)})}
     widgets.choose("By", years, width=115, **tied("year", target.year))
     chances = {chance: upper_first(odds(chance)) for chance in sorted({target.chance, *CHANCES})}
@@ -84,7 +85,7 @@ def _aim(baseline: Institution, target: Target, focus: int) -> None:
     widgets.choose("How sure", chances, width=170, help=about, **tied("chance", target.chance))
 
 
-def _limits(baseline: Institution, target: Target, found: list[Room]) -> None:
+def _limits(baseline: Institution, target: Target, found: list[LeverRange]) -> None:
     grid = st.grid(3, min_column_width=250)
     for room in found:
         with grid.container(border=True, gap="xsmall", height="stretch"):
@@ -100,7 +101,7 @@ def _set_field(target: Target, name: str, value: Any) -> None:
     set_target(target, "Changed the plan's limits or costs", **{name: value})
 
 
-def _lever(baseline: Institution, target: Target, room: Room) -> None:
+def _lever(baseline: Institution, target: Target, room: LeverRange) -> None:
     def allow(name: str, value: Any) -> None:
         _set_field(target, "levers", target.allowing(room.name, **{name: value}).levers)
 

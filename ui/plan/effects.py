@@ -5,12 +5,19 @@ import math
 import streamlit as st
 
 from parity_lab.analysis.comparison.differences import Outcome, headlines
-from parity_lab.analysis.plan import attribution, lever_map, sensitivity, words
-from parity_lab.analysis.plan.goal import Goal
-from parity_lab.analysis.plan.outlook import outlook_study, outlooks
+from parity_lab.analysis.plan import attribution, lever_map, sensitivity
+from parity_lab.analysis.plan.arrival_years import outlook_study, outlooks
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.reports.charts.plan import outlook_chart
 from parity_lab.reports.charts.plan_effects import heat_map, tornado_chart, waterfall
 from parity_lab.reports.palette import look
+from parity_lab.reports.sentences import plan as words
+from parity_lab.reports.sentences.plan_effects import (
+    arrival,
+    interactions,
+    lasting_gain,
+    tornado_verdict,
+)
 from parity_lab.reports.tables import records
 from parity_lab.running import limits
 from parity_lab.study.study import Study
@@ -65,7 +72,7 @@ def split_question(study: Study) -> None:
         markup.text(_NOBODY, "note")
         return
     show_chart(waterfall(study, scenario.name, look(case), found), "split", study.baseline)
-    if together := "\n".join(found.together()):
+    if together := "\n".join(interactions(found)):
         markup.text(together, "note")
     _headcount_note(study, outcome)
 
@@ -97,17 +104,17 @@ def tornado_question(study: Study) -> None:
     if math.isnan(found.centre.mean):
         markup.text(_NOBODY, "note")
         return
-    markup.text(found.verdict(), "answer")
+    markup.text(tornado_verdict(found), "answer")
     show_chart(tornado_chart(study, study.cases[case].name, look(case), outcome, found), "tornado", study.baseline)
     _headcount_note(study, outcome)
     navigation.link("method", "See the plausible range of each assumption →")
 
 
 def outlook_question(study: Study) -> None:
-    goal = Goal(open_target(study), study.baseline)
-    markup.text(words.aim(goal))
-    with working("Looking ahead", limits.meetings(outlook_study(study, goal.target), 2 * len(study.cases))) as sim:
-        found = outlooks(sim, study, goal.target)
-    show_chart(outlook_chart(goal, found), "outlook", study.baseline)
-    rows = [[outlook.name, outlook.when(goal), outlook.lasting(goal)] for outlook in found]
+    check = TargetCheck(open_target(study), study.baseline)
+    markup.text(words.target_sentence(check))
+    with working("Looking ahead", limits.meetings(outlook_study(study, check.target), 2 * len(study.cases))) as sim:
+        found = outlooks(sim, study, check.target)
+    show_chart(outlook_chart(check, found), "outlook", study.baseline)
+    rows = [[outlook.name, arrival(outlook, check), lasting_gain(outlook, check)] for outlook in found]
     markup.table(records(["Scenario", "Gets there", "Does the gain last?"], rows), "Each scenario", "prose")

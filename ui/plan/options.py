@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from parity_lab.analysis.plan import tables, words
+from parity_lab.analysis.plan import plan_figures
 from parity_lab.analysis.plan.adopting import in_compare, with_plan_adopted, with_plan_compared
-from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.search import USUAL_TRIALS, Answer, find_plan
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.editing.edits import Edit
+from parity_lab.reports.sentences import plan as words
 from parity_lab.running import limits
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
@@ -51,14 +52,14 @@ def _options(study: Study, target: Target, answer: Answer) -> None:
 
 def _search(study: Study, target: Target) -> Answer:
     """Where meetings make it slow, the best so far is shown, with a button that stops it."""
-    goal, verdict, stopper = Goal(target, study.baseline), st.empty(), st.empty()
+    check, verdict, stopper = TargetCheck(target, study.baseline), st.empty(), st.empty()
     shown: list[Plan] = []
 
     def early(plan: Plan) -> None:
-        if not limits.holds_meetings(study, goal.outcome.needs_meetings):
+        if not limits.holds_meetings(study, check.outcome.needs_meetings):
             return
         with verdict:
-            markup.text(words.so_far(goal, plan), "note")
+            markup.text(words.so_far(check, plan), "note")
         if not shown:
             stopper.button("Stop searching", "stop-search", on_click=_stop, size="small")
         shown.append(plan)
@@ -69,7 +70,7 @@ def _search(study: Study, target: Target) -> Answer:
     with verdict:
         markup.text(words.verdict(answer), "answer")
     if not answer.ways:
-        _ways_out(goal, answer)
+        _ways_out(check, answer)
     if caveat := words.caveat(answer, study.assumptions.replicates):
         markup.text(caveat, "small")
     return answer
@@ -79,32 +80,32 @@ def _stop() -> None:
     st.session_state[_STOPPED] = True
 
 
-def _ways_out(goal: Goal, answer: Answer) -> None:
-    target, short = goal.target, answer.shortfall
+def _ways_out(check: TargetCheck, answer: Answer) -> None:
+    target, short = check.target, answer.shortfall
     with st.container(horizontal=True, gap="xsmall"):
         if not short:
             st.button("Suggest a harder target", on_click=suggest, args=(target,), size="small")
         if short and short.closest and short.value is not None:
-            nearer = goal.at(short.value)
+            nearer = check.at(short.value)
             st.button(f"Aim for {nearer.value}", on_click=set_target, args=(nearer.target,), size="small")
         if short and short.earliest:
             later = target.replace(year=short.earliest)
-            st.button(f"Aim for {goal.institution.when(later.year)}", on_click=set_target, args=(later,), size="small")
+            st.button(f"Aim for {check.institution.when(later.year)}", on_click=set_target, args=(later,), size="small")
 
 
 def _card(study: Study, target: Target, plan: Plan) -> None:
-    costs = tables.costs(plan, target)
+    costs = plan_figures.costs(plan, target)
     markup.show(
         "plan_way",
         name=plan.name,
-        steps=tables.steps(plan, study.baseline),
-        result=words.result(tables.goal_of(plan, study.baseline), plan.course),
+        steps=plan_figures.steps(plan, study.baseline),
+        result=words.result(plan_figures.check_of(plan, study.baseline), plan.course),
         money=words.money(costs, plan.target.year) if costs else "",
     )
 
 
 def _buttons(study: Study, target: Target, plan: Plan, number: int, adoptable: bool) -> None:
-    shown = on_compare(Goal(target, study.baseline))
+    shown = on_compare(TargetCheck(target, study.baseline))
 
     def take(change: Callable[[Study, Plan, Target], Edit], done: str, looking: dict[str, str | None]) -> None:
         edit(lambda study: change(study, plan, target), done, looking={**shown, **looking})

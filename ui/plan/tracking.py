@@ -6,9 +6,11 @@ from itertools import product
 import pandas as pd
 import streamlit as st
 
-from parity_lab.analysis.plan import tracking, words
+from parity_lab.analysis.plan import tracking
 from parity_lab.analysis.plan.adopting import with_calendar, with_target_of_plan
-from parity_lab.analysis.plan.tables import goal_of
+from parity_lab.analysis.plan.plan_figures import check_of
+from parity_lab.reports.sentences import plan as words
+from parity_lab.reports.sentences import plan_progress
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import MOST_PEOPLE
 from parity_lab.study.plan import Plan
@@ -26,12 +28,14 @@ def track_question(study: Study) -> None:
     baseline = study.baseline
     markup.text(words.adopted(plan, baseline), "plain" if (now := tracking.progress(plan, baseline)) else "answer")
     if now:
-        markup.text(f"{tracking.standing(plan, baseline, now)}\n{tracking.cause(plan, baseline, now)}", "answer")
+        markup.text(
+            f"{plan_progress.standing(plan, baseline, now)}\n{plan_progress.cause(plan, baseline, now)}", "answer"
+        )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if baseline.year and plan.year and baseline.year > plan.year:
             st.button(f"Plan again from {baseline.year}", on_click=_plan_again, type="primary", size="small")
         st.button("Drop this plan", on_click=_drop, size="small")
-        navigation.link("compare", "See Compare →", **on_compare(goal_of(plan, baseline)))
+        navigation.link("compare", "See Compare →", **on_compare(check_of(plan, baseline)))
     with st.expander("Add a new year's headcounts"):
         _new_year(study, plan)
     details(study, plan, now.actual if now else None)

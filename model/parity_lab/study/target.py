@@ -6,15 +6,10 @@ from pydantic import Field, field_validator, model_validator
 
 from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.levers import LEVERS
+from parity_lab.study.measures import MEASURES
 from parity_lab.study.params import Declared, Name, Param, declare, repeated
 
 LAST_TARGET_YEAR = 100
-MEASURES = {
-    "share": "Share of {first}",
-    "pay_gap": "Pay gap",
-    "comments": "Biased comments that {first} hear",
-    "ratio": "Comments that {first} hear, against {second}",
-}
 _MOST_MONEY = 10**12
 
 
@@ -47,7 +42,7 @@ class Target(Declared):
     # fmt: off
     measure: str = declare(Param(
         "choice", "Target", "A share is to be at least the value, and each of the others at most.",
-        "share", choices=MEASURES,
+        "share", choices={name: measure.label for name, measure in MEASURES.items()},
     ))
     value: float = declare(Param(
         "number", "Value",
@@ -76,9 +71,10 @@ class Target(Declared):
     def _makes_sense(self) -> Self:
         if twice := repeated([allowance.type for allowance in self.levers]):
             raise ValueError(f"{twice} is listed twice")
-        if self.value > 1 and self.measure in ("share", "pay_gap"):
+        lowest, highest = MEASURES[self.measure].limits
+        if self.value > highest:
             raise ValueError("the value is a fraction, so it may be at most 1")
-        if self.value < 0 and self.measure != "pay_gap":
+        if self.value < lowest:
             raise ValueError("the value must not be negative")
         return self
 

@@ -6,16 +6,18 @@ from pathlib import Path
 import pytest
 
 from parity_lab import read_study
-from parity_lab.analysis.plan import tables, tracking, words
+from parity_lab.analysis.plan import plan_figures, tracking
 from parity_lab.analysis.plan.adopting import with_plan_adopted, with_plan_compared, with_target_of_plan
-from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.suggested_target import opening_target
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.editing.edits import with_baseline, with_scenario
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.reports.sentences import plan as words
+from parity_lab.reports.sentences import plan_progress
 from parity_lab.study.errors import StudyError
 from tests.analysis.plan.cases import only
 from tests.helpers import study_of
@@ -42,7 +44,7 @@ def a_year_later(study, hired, left=200, year=2027):
 
 def said(study):
     now = tracking.progress(study.plan, study.baseline)
-    return tracking.standing(study.plan, study.baseline, now), tracking.cause(study.plan, study.baseline, now)
+    return plan_progress.standing(study.plan, study.baseline, now), plan_progress.cause(study.plan, study.baseline, now)
 
 
 def test_adopting_carries_the_year_the_target_and_a_telling_name(adopted):
@@ -69,7 +71,7 @@ def test_the_example_historys_plan_fits_a_link_and_stands_beside_last_year(sim):
     study = adopt(sim, study, opening_target(sim, study))
     assert links.decode(links.encode(study)) == read_study(write_study(study)) == study
     before, last = study.baseline.history[-2:]
-    top = next(tables.people_rows(study.plan, study.baseline))
+    top = next(plan_figures.people_rows(study.plan, study.baseline))
     assert (top.year, top.level) == (1, "SES 3")
     assert (top.flows[0].last_year, top.flows[2].last_year) == (
         last.hires[-1][0],
@@ -97,9 +99,9 @@ def test_a_spoilt_file_is_refused_with_its_cause(adopted, spoil, complaint):
 def test_only_the_money_that_was_entered_is_added_up(sim):
     target = only(0.34, 10, {"equality_policy": 0.5, "retention": 0.2}, level="Senior")
     plan = next(way for way in find_plan(sim, FIRM, target).ways if len(way.interventions) == 2)
-    assert tables.costs(plan, target) is None
+    assert plan_figures.costs(plan, target) is None
     fewer = plan.no_change.leavers - plan.course.leavers
-    costs = tables.costs(plan, target.allowing("retention", cost=500_000).replace(leaver_cost=1000))
+    costs = plan_figures.costs(plan, target.allowing("retention", cost=500_000).replace(leaver_cost=1000))
     assert fewer > 0
     assert words.money(costs, 10) == (
         f"Over 10 years, the levers cost 5,000,000. Against no change, having {fewer} people fewer to replace saves "
@@ -145,7 +147,7 @@ def test_the_flow_that_fell_short_is_named(adopted):
 
 def test_planning_again_keeps_the_calendar_year_and_asks_for_more(sim, adopted):
     later = with_target_of_plan(a_year_later(adopted, 250).replace(target=None)).study
-    assert Goal(later.target, later.baseline).words == "women in at least 30% of all posts by 2031"
+    assert TargetCheck(later.target, later.baseline).words == "women in at least 30% of all posts by 2031"
     again = find_plan(sim, later, later.target).ways[0]
     assert (again.year, again.course.mean[0]) == (2027, 0.205)
     assert again.interventions[0].share > adopted.plan.interventions[0].share

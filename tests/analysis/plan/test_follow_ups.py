@@ -8,14 +8,19 @@ import numpy as np
 import pytest
 
 from parity_lab.analysis.comparison.differences import Outcome
+from parity_lab.analysis.plan.arrival_years import AFTERWARDS, outlooks
 from parity_lab.analysis.plan.attribution import shapley, split
 from parity_lab.analysis.plan.lever_map import lever_map
-from parity_lab.analysis.plan.outlook import AFTERWARDS, outlooks
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.sensitivity import tornado
 from parity_lab.analysis.plan.suggested_target import suggested
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.loading.defaults import opening_study
+from parity_lab.reports.sentences.plan_effects import (
+    interactions,
+    split_headline,
+    tornado_verdict,
+)
 from parity_lab.running import limits, simulator
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
@@ -54,7 +59,7 @@ def test_the_parts_sum_to_the_whole(no_meetings):
     found = split(no_meetings, study, study.scenarios[2], Outcome(SHARE, AT_SENIOR))
     assert sum(part.mean for part in found.parts.values()) == pytest.approx(found.scenario - found.baseline)
     assert found.parts["More objection"].none
-    assert [sentence.partition(":")[0] for sentence in found.together()] == [
+    assert [sentence.partition(":")[0] for sentence in interactions(found)] == [
         "Equality policy and promotion correction reinforce each other"
     ]
 
@@ -72,7 +77,7 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
         parts = {title: figures(outcome.show_change(part))[0] for title, part in found.shown.items()}
         (whole,) = figures(outcome.difference(*sim.run_all(study, meetings=False)[::-1]))
         assert sum(parts.values()) == pytest.approx(whole)
-        headline = found.headline()
+        headline = split_headline(found)
         if "opposite" in headline:
             assert figures(headline) == [max(parts.values()), min(parts.values()), whole]
             assert max(parts.values()) > 0 > min(parts.values())
@@ -85,7 +90,7 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
             assert figures(headline) == [whole] == [*parts.values()]
         else:
             assert not any(found.parts[title].direction and part for title, part in parts.items())
-        for (one, other, extra), sentence in zip(found.pairs, found.together(), strict=True):
+        for (one, other, extra), sentence in zip(found.pairs, interactions(found), strict=True):
             alike = parts[one] * parts[other] > 0
             assert ("reinforce" in sentence, "overlap" in sentence) == (
                 alike and extra.mean * parts[one] > 0,
@@ -117,7 +122,7 @@ def test_the_tornado_stands_on_compares_figure_and_finds_what_undoes_it(sim):
     assert outcome.show_change(found.centre.mean) == outcome.difference(*sim.run_all(study)[::-1])
     assert (found.runs, found.centre.direction) == (30, -1)
     assert "Research version" in found.with_direction(0)
-    assert "“Research version”" in found.verdict()
+    assert "“Research version”" in tornado_verdict(found)
 
 
 COMMENTS = Outcome(RECEIVED, AT_ALL)

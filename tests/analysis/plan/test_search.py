@@ -7,14 +7,15 @@ from pathlib import Path
 import pytest
 
 from parity_lab import read_study
-from parity_lab.analysis.plan import words
-from parity_lab.analysis.plan.goal import Goal, odds, times
 from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.search_space import rooms
+from parity_lab.analysis.plan.search_space import lever_ranges
 from parity_lab.analysis.plan.suggested_target import opening_target, suggested
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import PRESETS
+from parity_lab.reports.sentences import plan as words
+from parity_lab.reports.sentences.chances import odds, times
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
 from parity_lab.study.levers.equality_policy import EqualityPolicy
@@ -80,12 +81,12 @@ def test_out_of_reach_gives_the_best_and_the_earliest_year(no_meetings):
 
 def test_the_best_and_the_earliest_hold_against_every_choice_of_levers(sim):
     target = Target(level="Senior", value=0.36, year=2)
-    short, goal = find_plan(sim, FIRM, target).shortfall, Goal(target, FIRM.baseline)
-    levers = [r.forms[0].sized(r.ceiling, FIRM.baseline) for r in rooms(FIRM, target) if r.usable]
+    short, check = find_plan(sim, FIRM, target).shortfall, TargetCheck(target, FIRM.baseline)
+    levers = [r.forms[0].sized(r.ceiling, FIRM.baseline) for r in lever_ranges(FIRM, target) if r.usable]
     choices = [some for n in range(1, 5) for some in combinations(levers, n)]
-    values = [goal.values(sim.run(FIRM.assuming(years=7), some, meetings=False, keep=False)) for some in choices]
-    assert short.value >= max(goal.value_with(goal.slack(each)) for each in values)
-    assert short.earliest <= min(filter(None, map(goal.first_year, values)))
+    values = [check.values(sim.run(FIRM.assuming(years=7), some, meetings=False, keep=False)) for some in choices]
+    assert short.value >= max(check.value_with(check.slack(each)) for each in values)
+    assert short.earliest <= min(filter(None, map(check.first_year, values)))
     assert find_plan(sim, FIRM, target.replace(year=short.earliest)).ways
     nearer = find_plan(sim, FIRM, target.replace(value=short.value))
     assert nearer.shortfall is None
@@ -108,13 +109,13 @@ def test_a_harmful_lever_is_left_out_and_no_level_is_set_back(no_meetings):
 @pytest.mark.parametrize("measure", ["share", "pay_gap"])
 def test_each_way_is_what_compare_shows_and_they_really_differ(sim, measure):
     target = suggested(sim, FIRM, Target(level="Senior", measure=measure, value=0, year=10))
-    goal, ways = Goal(target, FIRM.baseline), find_plan(sim, FIRM, target).ways
-    ceilings = {room.name: room.ceiling for room in rooms(FIRM, target)}
+    check, ways = TargetCheck(target, FIRM.baseline), find_plan(sim, FIRM, target).ways
+    ceilings = {room.name: room.ceiling for room in lever_ranges(FIRM, target)}
     assert len({frozenset(lever.type for lever in way.interventions) for way in ways}) == len(ways) == 3
     for way in ways:
         runs = sim.run(FIRM, way.interventions, meetings=way is ways[0], keep=False)
-        assert goal.chance(runs) == way.course.chance >= 0.75 > way.no_change.chance
-        assert goal.show(way.course.mean[-1]) == goal.outcome.show(goal.outcome.mean(runs))
+        assert check.chance(runs) == way.course.chance >= 0.75 > way.no_change.chance
+        assert check.show(way.course.mean[-1]) == check.outcome.show(check.outcome.mean(runs))
         assert all(getattr(lever, lever.sized_by[0]) <= ceilings[lever.type] for lever in way.interventions)
         counted = runs[HIRES], runs[PROMOTIONS], runs[OPENING] - runs[LEAVERS]
         for stored, people in zip((way.course.hires, way.course.promotions, way.course.kept), counted, strict=True):

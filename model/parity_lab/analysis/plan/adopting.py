@@ -1,6 +1,6 @@
 """Taking a plan into the study, so that Compare shows it in the year and by the test that it was made for."""
 
-from parity_lab.analysis.plan.tables import goal_of
+from parity_lab.analysis.plan.plan_figures import check_of
 from parity_lab.editing.carry_over import moved_target
 from parity_lab.editing.edits import Edit, with_scenario
 from parity_lab.study.params import NAME_LENGTH
@@ -11,11 +11,11 @@ from parity_lab.study.words import lower_first
 
 
 def scenario_name(plan: Plan, study: Study) -> str:
-    goal = goal_of(plan, study.baseline)
-    if not goal.enough(plan.course.chance):
-        return f"Closest to {goal.short}"
-    full = f"Plan for {goal.short} ({lower_first(plan.name)})"
-    return full if len(full) <= NAME_LENGTH - 2 else f"Plan for {goal.short}"
+    check = check_of(plan, study.baseline)
+    if not check.enough(plan.course.chance):
+        return f"Closest to {check.short}"
+    full = f"Plan for {check.short} ({lower_first(plan.name)})"
+    return full if len(full) <= NAME_LENGTH - 2 else f"Plan for {check.short}"
 
 
 def in_compare(plan: Plan, study: Study) -> str | None:

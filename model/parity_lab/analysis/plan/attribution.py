@@ -1,7 +1,7 @@
 """Which lever does the work: a scenario's effect, split by Shapley values."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from parity_lab.engine.chance import Array
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Scenario, Study
-from parity_lab.study.words import lower_first
 
 _NOTABLE = 0.1  # of the largest part
 
@@ -42,34 +41,6 @@ class Split(NamedTuple):
         largest = max(parts, key=lambda title: abs(self.parts[title].mean))
         parts[largest] += self.whole - sum(parts.values())
         return {title: round(part, 9) for title, part in parts.items()}
-
-    def headline(self) -> str:
-        show, parts = self.outcome.show_change, self.shown
-        if not any(self.parts[title].direction and part for title, part in parts.items()):
-            untold = any(part.untold for part in self.parts.values())
-            return "One simulated future cannot tell." if untold else "No lever clearly moves this figure."
-        up, down = max(parts, key=parts.__getitem__), min(parts, key=parts.__getitem__)
-        if parts[up] > 0 > parts[down]:
-            return (
-                f"The levers pull in opposite directions: {lower_first(up)} {show(parts[up])} and "
-                f"{lower_first(down)} {show(parts[down])}, with {show(self.whole)} in all."
-            )
-        most = up if parts[up] > 0 else down
-        if len(parts) == 1:
-            return f"{most} is the only lever, and gives {show(self.whole)}."
-        return f"{most} does the most: {show(parts[most])}, of {show(self.whole)} in all."
-
-    def together(self) -> Iterator[str]:
-        parts = self.shown
-        for one, other, extra in self.pairs:
-            both, size = f"{one} and {lower_first(other)}", self.outcome.show_change(abs(extra.mean)).removeprefix("+")
-            if parts[one] * parts[other] <= 0:
-                side = "higher" if extra.mean > 0 else "lower"
-                yield f"{both} interact: together they leave the figure {size} {side} than their own effects add up to."
-            elif extra.mean * parts[one] > 0:
-                yield f"{both} reinforce each other: together they do more than apart, by {size}."
-            else:
-                yield f"{both} overlap: together they do less than the sum of each alone, by {size}."
 
 
 def shapley(players: Sequence[str], worth: Callable[[frozenset[str]], Array], group: Sequence[str]) -> Array:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from parity_lab.analysis.plan import mixes
-from parity_lab.analysis.plan.goal import Goal
 from parity_lab.analysis.plan.mixes import used
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.analysis.plan.trials import Mix, Trials
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
@@ -41,7 +41,7 @@ class Shortfall(NamedTuple):
 
 
 class Answer(NamedTuple):
-    goal: Goal
+    check: TargetCheck
     no_change: Projection
     ways: tuple[Plan, ...] = ()
     shortfall: Shortfall | None = None
@@ -63,7 +63,7 @@ def find_plan(sim: Simulator, study: Study, target: Target, early: Callable[[Pla
 
 
 def _search(trials: Trials, early: Callable[[Plan], object]) -> Answer:
-    answer = Answer(trials.goal, trials.course(trials.nothing))
+    answer = Answer(trials.check, trials.course(trials.nothing))
     if trials.passes(trials.nothing):
         return answer
     early(trials.plan(trials.everything, "Every lever at its limit"))
@@ -138,21 +138,21 @@ def _asks_as_much(trials: Trials, mix: Mix, other: Mix, margin: float) -> bool:
 
 
 def _shortfall(trials: Trials, best: Mix) -> Shortfall:
-    goal, slack = trials.goal, trials.slack(best)
+    check, slack = trials.check, trials.slack(best)
     closest = trials.plan(best, "The closest") if trials.levers(best) else None
-    looked_to, earliest, fastest = goal.target.year, None, trials.nothing
+    looked_to, earliest, fastest = check.target.year, None, trials.nothing
     horizon = _horizon(trials.study)
     ranked = [best, trials.everything, *sorted(trials.mixes, key=trials.merit, reverse=True)]
     for rank, mix in enumerate(dict.fromkeys(ranked)):
         years = earliest - 1 if earliest else horizon
-        if years <= goal.target.year or (rank > 1 and (trials.slow or trials.years_simulated > _PATIENCE)):
+        if years <= check.target.year or (rank > 1 and (trials.slow or trials.years_simulated > _PATIENCE)):
             break
         for trial in trials.attempt([mix], years).values():
             looked_to = horizon
-            if year := goal.first_year(trial.values, after=goal.target.year):
+            if year := check.first_year(trial.values, after=check.target.year):
                 earliest, fastest = year, mix
     return Shortfall(
-        closest, goal.value_with(slack), len(trials.mixes) - 1, earliest, trials.levers(fastest), looked_to
+        closest, check.value_with(slack), len(trials.mixes) - 1, earliest, trials.levers(fastest), looked_to
     )
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.running import limits
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS
@@ -28,7 +28,7 @@ class Form(NamedTuple):
         return lever.replace(levels="all" if names == baseline.level_names else names) if names else None
 
 
-class Room(NamedTuple):
+class LeverRange(NamedTuple):
     name: str
     kind: type[Lever]
     reach: Reach
@@ -51,10 +51,10 @@ def size_param(kind: type[Lever]) -> Param | None:
     return kind.params()[kind.sized_by[0]] if kind.sized_by else None
 
 
-def rooms(study: Study, target: Target) -> list[Room]:
+def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
     """One for each lever that a plan for this study could use."""
-    goal = Goal(target, study.baseline)
-    slow = limits.holds_meetings(study, goal.outcome.needs_meetings)
+    check = TargetCheck(target, study.baseline)
+    slow = limits.holds_meetings(study, check.outcome.needs_meetings)
     found = []
     for name, kind in LEVERS.items():
         if reach := kind.reach(study):
@@ -62,7 +62,7 @@ def rooms(study: Study, target: Target) -> list[Room]:
             ceiling = min(reach.high, reach.moderate if given.ceiling is None else given.ceiling)
             sizes = sizes_between(kind, reach.low, ceiling, _MOST_SLOW_STEPS if slow else _MOST_STEPS)
             bears = slow or not kind.needs_meetings
-            found.append(Room(name, kind, reach, ceiling, given.allowed, bears, _forms(kind, goal), sizes))
+            found.append(LeverRange(name, kind, reach, ceiling, given.allowed, bears, _forms(kind, check), sizes))
     return found
 
 
@@ -79,20 +79,20 @@ def sizes_between(kind: type[Lever], low: float, high: float, most: int) -> tupl
     return tuple(map(round, sizes)) if param.kind == "whole" else sizes
 
 
-def _forms(kind: type[Lever], goal: Goal) -> tuple[Form, ...]:
-    placements = _placements(goal)
+def _forms(kind: type[Lever], check: TargetCheck) -> tuple[Form, ...]:
+    placements = _placements(check)
     if "levels" not in kind.params():
         placements = [max(placements, key=len)]
-    forms = (Form(lever, levels) for lever in kind.forms(goal.institution) for levels in placements)
-    return tuple(form for form in forms if goal.target.at_once or not form.lever.is_drastic)
+    forms = (Form(lever, levels) for lever in kind.forms(check.institution) for levels in placements)
+    return tuple(form for form in forms if check.target.at_once or not form.lever.is_drastic)
 
 
-def _placements(goal: Goal) -> list[tuple[int, ...]]:
+def _placements(check: TargetCheck) -> list[tuple[int, ...]]:
     """Everywhere, then only where the target lies. More of the first group in low-paid levels widens a pay gap."""
-    levels = goal.institution.levels
+    levels = check.institution.levels
     everywhere = tuple(range(len(levels)))
-    if goal.target.measure != "pay_gap":
-        return list(dict.fromkeys([everywhere, tuple(goal.institution.levels_in(goal.outcome.scope))]))
+    if check.target.measure != "pay_gap":
+        return list(dict.fromkeys([everywhere, tuple(check.institution.levels_in(check.outcome.scope))]))
     bills = [sum(n * pay for n, pay in zip(level.people, level.pay or (0, 0), strict=True)) for level in levels]
     mean = sum(bills) / sum(sum(level.people) for level in levels)
     well_paid = tuple(i for i in everywhere if bills[i] / sum(levels[i].people) > mean)

@@ -15,7 +15,6 @@ from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import COSTS, Assumptions
 from parity_lab.study.institution import Level
 from parity_lab.study.study import Scenario, Study
-from parity_lab.study.words import listing
 
 RUNS = 30
 _WARY = 1.5  # so many assumptions are tried that a 95% interval would let some through by chance
@@ -46,19 +45,6 @@ class Tornado(NamedTuple):
     def with_direction(self, direction: int) -> list[str]:
         """The assumptions under which the difference points that way."""
         return [s.label for s in self.moving if any(end.direction == direction for end in s.ends.values())]
-
-    def verdict(self) -> str:
-        def named(direction: int) -> str:
-            return listing([f"“{label}”" for label in self.with_direction(direction)])
-
-        if not self.centre.direction:
-            return "As the study stands there is no clear difference from the baseline, so no finding to reverse."
-        if reversing := named(-self.centre.direction):
-            return f"The finding can be reversed by {reversing}. That is what is worth measuring first."
-        if erasing := named(0):
-            return f"No single assumption reverses the finding, but {erasing} can leave it unclear."
-        most = f"“{self.moving[0].label}” moves it most." if self.moving else "None clearly moves it."
-        return f"No single assumption reverses the finding. {most}"
 
 
 def variations(study: Study, outcome: Outcome) -> Iterator[tuple[str, str, Study]]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from parity_lab.analysis.plan import mixes
-from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.analysis.plan.trials import Trials
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
@@ -37,20 +37,20 @@ def suggested(sim: Simulator, study: Study, target: Target) -> Target:
     if target.measure == "pay_gap":
         target = target.replace(level=study.baseline.scopes[AT_ALL])
     trials = Trials(sim, study, target)
-    goal, best = trials.goal, trials.everything
+    check, best = trials.check, trials.everything
     if not trials.slow or trials.slack(best) <= trials.slack(trials.nothing):
         best = max([best, *trials.attempt(mixes.with_one_less(best))], key=trials.slack)
-    better, step = goal.measure.metric.better, goal.measure.step
+    better, step = check.metric.better, check.measure.step
 
     def steps(value: float) -> int:
         return round(value * better / step)
 
-    values = (goal.value_with(trials.slack(mix)) for mix in (trials.nothing, best))
+    values = (check.value_with(trials.slack(mix)) for mix in (trials.nothing, best))
     if not (reached := [steps(value) for value in values if value is not None]):
         return target
     anyway, most = reached[0], max(reached)
     parity = steps({"share": study.baseline.benchmark, "ratio": 1}.get(target.measure, 0))
-    if goal.measure.relative:  # a ratio has a long tail, which would put halfway far out
+    if check.measure.relative:  # a ratio has a long tail, which would put halfway far out
         anyway = max(anyway, 2 * most)
     choice = _round_number_between(anyway, most)
     today = float(trials[trials.nothing].path.mean[0])
@@ -70,8 +70,8 @@ def _where_parity_is_missed(sim: Simulator, study: Study, target: Target) -> Tar
     baseline = study.baseline
     runs = sim.run(study.assuming(years=target.year), meetings=False)
     for level in (target.level, *baseline.scopes[baseline.first_senior : len(baseline.levels)]):
-        goal = Goal(target.replace(level=level), baseline)
-        unlikely = np.flatnonzero(goal.chances(goal.values(runs)) <= _UNLIKELY)
+        check = TargetCheck(target.replace(level=level), baseline)
+        unlikely = np.flatnonzero(check.chances(check.values(runs)) <= _UNLIKELY)
         if len(unlikely) and unlikely[-1] >= min(_SOONEST, target.year):
-            return goal.target.replace(year=int(unlikely[-1]))
+            return check.target.replace(year=int(unlikely[-1]))
     return target

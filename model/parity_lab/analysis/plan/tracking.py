@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.plan.goal import Goal
-from parity_lab.analysis.plan.tables import goal_of
+from parity_lab.analysis.plan.plan_figures import check_of
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
@@ -14,15 +14,12 @@ from parity_lab.fitting.flows import KINDS, recent_flows
 from parity_lab.fitting.history import with_year
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, PastYear
+from parity_lab.study.institution import AT_SENIOR, Institution, PastYear
 from parity_lab.study.plan import Plan
-from parity_lab.study.scopes import posts, where
 from parity_lab.study.study import Study
 
 NAMES = {"people": "headcounts", "hires": "hiring", "promotions": "promotion", "leavers": "retention"}
-_DID = {"hires": ("were hired", "for"), "promotions": ("were promoted", "to"), "leavers": ("left", "from")}
 _SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
-_SLOW = 0.75  # of the planned number
 
 
 class TrackedFlow(NamedTuple):
@@ -64,21 +61,21 @@ def progress(plan: Plan, baseline: Institution) -> PlanProgress | None:
     since = {year - plan.year: known[year] for year in sorted(known) if 0 < year - plan.year <= plan.target.year}
     if not since:
         return None
-    goal = goal_of(plan, baseline)
-    measured = {year: _measure(goal, np.array(past.people, float)) for year, past in since.items()}
-    scope = AT_SENIOR if plan.target.measure == "pay_gap" else goal.outcome.scope
-    flows = list(_flows(plan, baseline, list(since), goal.institution.levels_in(scope)))
+    check = check_of(plan, baseline)
+    measured = {year: _measure(check, np.array(past.people, float)) for year, past in since.items()}
+    scope = AT_SENIOR if plan.target.measure == "pay_gap" else check.outcome.scope
+    flows = list(_flows(plan, baseline, list(since), check.institution.levels_in(scope)))
     actual = {year: value for year, value in measured.items() if not np.isnan(value)}
     return PlanProgress(max(since), actual, flows, scope, [pair[FIRST] for pair in since[max(since)].people])
 
 
-def _measure(goal: Goal, people: Array) -> float:
-    if goal.outcome.needs_meetings:
+def _measure(check: TargetCheck, people: Array) -> float:
+    if check.outcome.needs_meetings:
         return np.nan
-    if goal.target.measure == "pay_gap":
-        pay = ratio((people * [level.pay for level in goal.institution.levels]).sum(axis=0), people.sum(axis=0))
+    if check.target.measure == "pay_gap":
+        pay = ratio((people * [level.pay for level in check.institution.levels]).sum(axis=0), people.sum(axis=0))
         return float(1 - pay[FIRST] / pay[SECOND])
-    counted = people[goal.institution.levels_in(goal.outcome.scope)]
+    counted = people[check.institution.levels_in(check.outcome.scope)]
     return float(ratio(counted[:, FIRST].sum(), counted.sum()))
 
 
@@ -97,55 +94,6 @@ def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: rang
                 planned = expected if kind == "leavers" else np.array(getattr(plan.course, kind))[at, year - 1]
                 totals[kind] = totals.get(kind, 0) + np.sum([first, everyone, expected, planned], axis=1)
     return (TrackedFlow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total.any())
-
-
-def standing(plan: Plan, baseline: Institution, now: PlanProgress) -> str:
-    goal, course = goal_of(plan, baseline), plan.course
-    when, low, high = goal.institution.when(now.year), course.low[now.year], course.high[now.year]
-    if now.year not in now.actual or low is None or high is None:
-        return f"The headcounts for {when} cannot show whether this target is on track."
-    unit, actual = goal.measure.unit, now.actual[now.year]
-    side = (unit.rounded(actual) > unit.rounded(high)) - (unit.rounded(actual) < unit.rounded(low))
-    verdict = {1: "Ahead of the plan", 0: "On track", -1: "Behind the plan"}[side * goal.measure.metric.better]
-    place = {1: "above", 0: "within", -1: "below"}[side]
-    band = f"the plan's band of {goal.show(low)} to {goal.show(high)}"
-    return f"{verdict}: {goal.show(actual)} in {when} is {place} {band}."
-
-
-def cause(plan: Plan, baseline: Institution, now: PlanProgress) -> str:
-    frame = plan.frame(baseline)
-    if not now.flows:
-        return f"{_furthest_behind(plan, frame, now)}To see which flow fell short, add the year's hires and leavers."
-    people, place = frame.groups.people(), "" if now.scope == AT_ALL else f" {where(frame, now.scope)}"
-
-    def did(kind: str) -> str:
-        verb, preposition = _DID[kind]
-        return verb if now.scope == AT_ALL else f"{verb} {preposition} {posts(frame, now.scope)}"
-
-    sentences = [
-        f"{NAMES[flow.kind].capitalize()} fell short by {flow.short:,}: of the {flow.everyone:,} who "
-        f"{did(flow.kind)}, {people} made up {flow.first:,}, where the plan's share is {flow.expected:,}."
-        for flow in sorted(now.flows, key=lambda flow: -flow.short)
-        if flow.short
-    ] or [f"No flow that is known fell short of the plan's share for {people}{place}."]
-    sentences += [
-        f"There was less {NAMES[flow.kind]} than planned: {people} took {flow.first:,} of {flow.everyone:,} posts, "
-        f"where the plan counted on {flow.planned:,}."
-        for flow in now.flows
-        if not flow.short and flow.first < _SLOW * flow.planned and flow.kind != "leavers"
-    ]
-    return "\n".join(sentences)
-
-
-def _furthest_behind(plan: Plan, frame: Institution, now: PlanProgress) -> str:
-    planned = {level: round(plan.people[level][now.year - 1]) for level in frame.levels_in(now.scope)}
-    level = max(planned, key=lambda level: planned[level] - now.people[level])
-    if planned[level] <= now.people[level]:
-        return ""
-    return (
-        f"The number of {frame.groups.people()} is furthest behind {where(frame, level)}: {now.people[level]:,}, "
-        f"where the plan has {planned[level]:,}. "
-    )
 
 
 def with_figures(study: Study, year: int, counts: Mapping[str, Sequence[Sequence[int | None]]]) -> Edit:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.plan.goal import Goal
-from parity_lab.analysis.plan.search_space import rooms
+from parity_lab.analysis.plan.search_space import lever_ranges
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Metric, ratio
 from parity_lab.engine.runs import Runs, Spread
@@ -42,11 +42,11 @@ class MixTrial(NamedTuple):
 
 class Trials:
     def __init__(self, sim: Simulator, study: Study, target: Target) -> None:
-        self.sim, self.goal = sim, Goal(target, study.baseline)
+        self.sim, self.check = sim, TargetCheck(target, study.baseline)
         self.study = study.assuming(years=target.year)
-        self.meetings = self.goal.outcome.needs_meetings
+        self.meetings = self.check.outcome.needs_meetings
         self.slow = limits.holds_meetings(study, self.meetings)
-        self.rooms = [room for room in rooms(study, target) if room.usable]
+        self.rooms = [room for room in lever_ranges(study, target) if room.usable]
         self.nothing: Mix = (OFF,) * len(self.rooms)
         self.everything: Mix = tuple(Setting(0, len(room.sizes)) for room in self.rooms)
         self.cut_short = False
@@ -58,12 +58,12 @@ class Trials:
         self._run([self.nothing, self.everything], self.study)
 
     def __getitem__(self, mix: Mix) -> MixTrial:
-        return self._tried[mix, self.goal.target.year]
+        return self._tried[mix, self.check.target.year]
 
     @property
     def mixes(self) -> list[Mix]:
         """Those that have been tried up to the target's year."""
-        return [mix for mix, years in self._tried if years == self.goal.target.year]
+        return [mix for mix, years in self._tried if years == self.check.target.year]
 
     @property
     def years_simulated(self) -> int:
@@ -92,14 +92,14 @@ class Trials:
 
     def slack(self, mix: Mix) -> float:
         """A mix that the work limit refuses counts as a miss."""
-        return self.goal.slack(self[mix].values) if self.attempt([mix]) else -math.inf
+        return self.check.slack(self[mix].values) if self.attempt([mix]) else -math.inf
 
     def passes(self, mix: Mix) -> bool:
         return self.slack(mix) >= 0
 
     def average(self, mix: Mix) -> float:
         """The measure in the target's year, signed so that more is better."""
-        mean = float(self[mix].path.mean[-1]) * self.goal.measure.metric.better
+        mean = float(self[mix].path.mean[-1]) * self.check.metric.better
         return -math.inf if math.isnan(mean) else mean
 
     def merit(self, mix: Mix) -> tuple[float, float, int]:
@@ -108,7 +108,7 @@ class Trials:
     def course(self, mix: Mix) -> Projection:
         values, path, people = self[mix]
         return Projection(
-            chance=float(self.goal.chances(values)[-1]),
+            chance=float(self.check.chances(values)[-1]),
             mean=self._path(path.mean),
             low=self._path(path.low),
             high=self._path(path.high),
@@ -122,7 +122,7 @@ class Trials:
         baseline, people = self.study.baseline, self[mix].people
         return Plan(
             name=name[:NAME_LENGTH],
-            target=self.goal.target,
+            target=self.check.target,
             interventions=self.levers(mix),
             year=baseline.year,
             levels=tuple(baseline.level_names),
@@ -134,12 +134,12 @@ class Trials:
         )
 
     def _path(self, values: Array) -> Path:
-        unit = self.goal.measure.unit
+        unit = self.check.measure.unit
         return tuple(None if math.isnan(v) else round(unit.rounded(v) / unit.scale, 6) for v in values.tolist())
 
     def _run(self, mixes: list[Mix], study: Study) -> None:
         levers = {mix: self.levers(mix) for mix in mixes}
-        asked = (self.goal.target.measure, self.goal.outcome.scope)
+        asked = (self.check.target.measure, self.check.outcome.scope)
         keys = {mix: (asked, key_of(study, levers[mix], self.meetings)) for mix in levers}
         found = {key: self.sim.cache.get(key) for key in keys.values()}
         missing = {keys[mix]: (study, levers[mix]) for mix in levers if found[keys[mix]] is None}
@@ -153,7 +153,7 @@ class Trials:
     def _summary(self, runs: Runs) -> MixTrial:
         counted = (HEADCOUNT, OPENING, HIRES, PROMOTIONS, LEAVERS)
         people = {metric: runs[metric][:, : len(self.study.baseline.levels)].mean(axis=-1) for metric in counted}
-        return MixTrial(self.goal.values(runs), self.goal.path(runs), people)
+        return MixTrial(self.check.values(runs), self.check.path(runs), people)
 
 
 def _people(averages: Array) -> Grid:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from parity_lab.analysis.plan.goal import Goal, odds, times
-from parity_lab.analysis.plan.outlook import Outlook
-from parity_lab.analysis.plan.tables import goal_of, milestones
+from parity_lab.analysis.plan.arrival_years import Outlook
+from parity_lab.analysis.plan.plan_figures import check_of, milestones
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Chart, Spec, banded, figure, line, literal
+from parity_lab.reports.sentences.chances import odds, times
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
@@ -19,14 +20,14 @@ PLAN_LOOK, _ACTUAL_LOOK = look(3), look(4)
 
 def milestones_chart(plan: Plan, baseline: Institution, actual: Mapping[int, float] | None = None) -> Chart:
     """`actual` is what has happened since, by the plan's year."""
-    goal, rows, actual = goal_of(plan, baseline), milestones(plan), actual or {}
-    unit, start = goal.measure.unit, plan.year or 0
+    check, rows, actual = check_of(plan, baseline), milestones(plan), actual or {}
+    unit, start = check.measure.unit, plan.year or 0
     years, form = [start + row.year for row in rows], f",.{unit.digits}f"
     _, mean, low, high, unaided = np.array(rows, float).T * unit.scale
     traces = [
         *banded("Plan", PLAN_LOOK, years, Spread(mean, low, high), form),
         line("No change", NEUTRAL, years, unaided, form),
-        _marks(f"Target: {goal.value}", {years[-1]: plan.target.value * unit.scale}, form, INK, "circle-open-dot"),
+        _marks(f"Target: {check.value}", {years[-1]: plan.target.value * unit.scale}, form, INK, "circle-open-dot"),
     ]
     if actual:
         happened = {start + year: value * unit.scale for year, value in actual.items()}
@@ -34,16 +35,16 @@ def milestones_chart(plan: Plan, baseline: Institution, actual: Mapping[int, flo
     last, columns = rows[-1], ["Year", "Plan", "From", "To", "No change"]
 
     def numbers(year: int) -> list[str]:
-        shown = [goal.institution.when(year), *map(goal.show, rows[year][1:])]
-        return [*shown, goal.show(actual.get(year))] if actual else shown
+        shown = [check.institution.when(year), *map(check.show, rows[year][1:])]
+        return [*shown, check.show(actual.get(year))] if actual else shown
 
     return Chart(
-        f"Milestones: {goal.show(last.plan)} in {goal.when} on average, "
-        f"against {goal.show(last.no_change)} with no change.",
-        f"{goal.label}, simulated. {BANDS}",
+        f"Milestones: {check.show(last.plan)} in {check.when} on average, "
+        f"against {check.show(last.no_change)} with no change.",
+        f"{check.label}, simulated. {BANDS}",
         figure(
             traces,
-            _year_axis(goal, len(years)),
+            _year_axis(check, len(years)),
             {"ticksuffix": unit.suffix if unit.suffix == "%" else ""},
             hovermode="x unified",
             height=340,
@@ -52,22 +53,22 @@ def milestones_chart(plan: Plan, baseline: Institution, actual: Mapping[int, flo
     )
 
 
-def outlook_chart(goal: Goal, outlooks: Sequence[Outlook]) -> Chart:
-    count, asked = len(outlooks[0].chances), 100 * goal.target.chance
-    years = [(goal.institution.year or 0) + year for year in range(count)]
+def outlook_chart(check: TargetCheck, outlooks: Sequence[Outlook]) -> Chart:
+    count, asked = len(outlooks[0].chances), 100 * check.target.chance
+    years = [(check.institution.year or 0) + year for year in range(count)]
     traces = [line(item.name, look(i), years, 100 * item.chances, ".0f") for i, item in enumerate(outlooks)]
     rule = {"type": "line", "line": {"color": INK, "width": 1}, "xref": "paper", "x0": 0, "x1": 1}
     arrivals = [(item.first_year, item.name) for item in outlooks if item.first_year is not None]
-    title = f"None gets there by {goal.institution.when(count - 1)}."
+    title = f"None gets there by {check.institution.when(count - 1)}."
     if arrivals:
         year, name = min(arrivals, key=lambda arrival: arrival[0])
-        title = f"“{name}” gets there first, in {goal.institution.when(year)}." if year else "The target holds today."
+        title = f"“{name}” gets there first, in {check.institution.when(year)}." if year else "The target holds today."
     return Chart(
         title,
-        f"The chance of being at {goal.value} in each year. The line marks {odds(goal.target.chance)}.",
+        f"The chance of being at {check.value} in each year. The line marks {odds(check.target.chance)}.",
         figure(
             traces,
-            _year_axis(goal, count),
+            _year_axis(check, count),
             {"title": "Times in 100", "range": [-3, 103]},
             shapes=[rule | {"y0": asked, "y1": asked}],
             hovermode="x unified",
@@ -75,13 +76,13 @@ def outlook_chart(goal: Goal, outlooks: Sequence[Outlook]) -> Chart:
         ),
         lambda: records(
             ["Year", *(item.name for item in outlooks)],
-            [[goal.institution.when(y), *(times(item.chances[y]) for item in outlooks)] for y in range(count)],
+            [[check.institution.when(y), *(times(item.chances[y]) for item in outlooks)] for y in range(count)],
         ),
     )
 
 
-def _year_axis(goal: Goal, years: int) -> Spec:
-    title = "Year" if goal.institution.year is None else ""
+def _year_axis(check: TargetCheck, years: int) -> Spec:
+    title = "Year" if check.institution.year is None else ""
     return {"title": title, "showgrid": False, "tickformat": "d", **({"dtick": 1} if years < 7 else {})}
 
 

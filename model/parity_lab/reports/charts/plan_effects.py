@@ -10,6 +10,9 @@ from parity_lab.analysis.plan.lever_map import LeverMap
 from parity_lab.analysis.plan.sensitivity import Tornado
 from parity_lab.reports.palette import NEUTRAL, Look
 from parity_lab.reports.plotting import Chart, Spec, bars, categories, figure, literal, values, wrapped
+from parity_lab.reports.sentences.plan_effects import (
+    split_headline,
+)
 from parity_lab.reports.tables import records
 from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first
@@ -50,7 +53,7 @@ def waterfall(study: Study, name: str, style: Look, found: Split) -> Chart:
     span = [reached.min() - room if reached.min() < 0 else 0, reached.max() + room]
     clear = {title: "yes" if part.direction else "no" for title, part in found.parts.items()}
     return Chart(
-        found.headline(),
+        split_headline(found),
         f"{_subject(study, outcome)}. Each lever's part is what it adds, averaged over every order of adding them."
         + _fewer(study, found.runs, "the parts are"),
         figure(

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from parity_lab.analysis.plan import tracking, words
+from parity_lab.analysis.plan import tracking
 from parity_lab.analysis.plan.adopting import in_compare
-from parity_lab.analysis.plan.goal import odds, times
+from parity_lab.analysis.plan.plan_figures import check_of, costs, steps
 from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.tables import costs, goal_of, steps
 from parity_lab.loading.presets import preset_of
 from parity_lab.reports.documents.outlook import BAND, band, year_labels
 from parity_lab.reports.documents.parts import Chapter, LineChart, Point, Series, points
 from parity_lab.reports.documents.plan_tables import in_people
 from parity_lab.reports.palette import INK, NEUTRAL, look
+from parity_lab.reports.sentences import plan as words
+from parity_lab.reports.sentences import plan_progress
+from parity_lab.reports.sentences.chances import odds, times
 from parity_lab.reports.sentences.rate_origins import most_helpful
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
@@ -51,20 +53,20 @@ def _adopted(plan: Plan, study: Study) -> Chapter:
     baseline, said = study.baseline, _content(plan, study)
     headline = _outcome(plan, baseline, "the adopted plan")
     if now := tracking.progress(plan, baseline):
-        said = [*points(tracking.cause(plan, baseline, now), words.adopted(plan, baseline)), *said[1:]]
-        headline = tracking.standing(plan, baseline, now)
+        said = [*points(plan_progress.cause(plan, baseline, now), words.adopted(plan, baseline)), *said[1:]]
+        headline = plan_progress.standing(plan, baseline, now)
     return Chapter(_TOPIC, headline, said, _chart(plan, baseline, now))
 
 
 def _outcome(plan: Plan, baseline: Institution, name: str) -> str:
-    target = goal_of(plan, baseline).words
+    target = check_of(plan, baseline).words
     return f"The target is {target}. In the simulation, {name} gets there {times(plan.course.chance)}."
 
 
 def _content(plan: Plan, study: Study) -> list[Point]:
     """Its result, then each lever with its usual actions, then any money."""
     result = (
-        f"{words.result(goal_of(plan, study.baseline), plan.course)} The test is {odds(plan.target.chance)}, and "
+        f"{words.result(check_of(plan, study.baseline), plan.course)} The test is {odds(plan.target.chance)}, and "
         f"with no change it is reached {times(plan.no_change.chance)}."
     )
     levers = [
@@ -77,17 +79,17 @@ def _content(plan: Plan, study: Study) -> list[Point]:
 
 
 def _chart(plan: Plan, baseline: Institution, now: tracking.PlanProgress | None = None) -> LineChart:
-    goal, course, years = goal_of(plan, baseline), plan.course, range(plan.target.year + 1)
+    check, course, years = check_of(plan, baseline), plan.course, range(plan.target.year + 1)
     series = [
         Series("The plan", course.mean, _PLANNED),
         Series("No change", plan.no_change.mean, NEUTRAL.colour),
-        Series(f"Target, {goal.value}", [plan.target.value] * len(years), INK, dashed=True),
+        Series(f"Target, {check.value}", [plan.target.value] * len(years), INK, dashed=True),
     ]
     if now and now.actual:
         series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
-    about = f"Milestones: {lower_first(goal.label)}. {BAND}"
+    about = f"Milestones: {lower_first(check.label)}. {BAND}"
     edges = band(course.low, course.high, _PLANNED)
-    return LineChart(about, goal.measure.unit, year_labels(goal.institution, years), series, edges)
+    return LineChart(about, check.measure.unit, year_labels(check.institution, years), series, edges)
 
 
 def no_plan_yet(study: Study) -> Chapter:

@@ -1,6 +1,6 @@
 """A plan's milestones and its people, as tables."""
 
-from parity_lab.analysis.plan.tables import FLOWS, goal_of, milestones, people_rows
+from parity_lab.analysis.plan.plan_figures import FLOWS, check_of, milestones, people_rows
 from parity_lab.reports.documents.parts import Cell, Chapter, Figure, TextTable, points
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
@@ -9,13 +9,13 @@ from parity_lab.study.words import lower_first, upper_first
 
 
 def milestone_table(plan: Plan, baseline: Institution) -> TextTable:
-    goal = goal_of(plan, baseline)
+    check = check_of(plan, baseline)
     rows: list[list[Cell]] = [
-        [upper_first(goal.institution.when(year)), *(Figure(value, goal.measure.unit) for value in figures)]
+        [upper_first(check.institution.when(year)), *(Figure(value, check.measure.unit) for value in figures)]
         for year, *figures in milestones(plan)
     ]
     return TextTable(
-        f"Milestones: {lower_first(goal.label)}", ["Year", "Plan", "Low (10%)", "High (90%)", "No change"], rows
+        f"Milestones: {lower_first(check.label)}", ["Year", "Plan", "Low (10%)", "High (90%)", "No change"], rows
     )
 
 

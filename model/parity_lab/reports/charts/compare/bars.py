@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import COST, COST_PARTS, LEAVERS, LEAVERS_BY_CAUSE, PAY_GAP, PAY_GAP_PARTS, SHARE
 from parity_lab.engine.runs import Runs, average, leaving_rate, spread
@@ -14,10 +14,10 @@ from parity_lab.reports.charts.compare.panels import (
     Comparison,
     LegendEntry,
     benchmark_key,
-    goal_on,
     round_up,
     target_key,
     target_mark,
+    target_on,
     today_key,
     with_range,
 )
@@ -37,14 +37,14 @@ from parity_lab.study.words import upper_first
 def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     institution, unit, cases = study.baseline, SHARE.unit, [case.name for case in study.cases]
     scopes = list(range(len(institution.levels)))
-    goal = goal_on(study, SHARE)
-    goal = goal if goal and goal.target.year == study.assumptions.years else None
-    if goal and goal.outcome.scope not in scopes:
-        scopes.append(goal.outcome.scope)  # a row of its own, to carry the mark
+    check = target_on(study, SHARE)
+    check = check if check and check.target.year == study.assumptions.years else None
+    if check and check.outcome.scope not in scopes:
+        scopes.append(check.outcome.scope)  # a row of its own, to carry the mark
     names = [institution.level_names[at] if at >= 0 else scope_names(institution).get(at, SENIOR) for at in scopes]
     today, parity = average(results[0][SHARE][0, scopes, FIRST]).tolist(), institution.benchmark
     last = [spread(runs[SHARE][-1, scopes, FIRST]) for runs in results]
-    highest = max(parity, *today, *(float(figures.mean.max()) for figures in last), goal.target.value if goal else 0)
+    highest = max(parity, *today, *(float(figures.mean.max()) for figures in last), check.target.value if check else 0)
     rows = BarRows(names, 0, min(1.0, math.ceil(highest * 5 + 0.1) / 5), len(cases))
     focus, when = {scope, *institution.levels_in(scope)}, institution.when(study.assumptions.years)
     now = upper_first(institution.now)
@@ -61,7 +61,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
             rows.marks([parity] * len(names), NEUTRAL.colour, "dot"),
             rows.marks(today, INK),
             *rows.words([unit.show(mean) for mean in last[case].mean]),
-            *([target_mark(goal.target.value, scopes.index(goal.outcome.scope))] if goal else []),
+            *([target_mark(check.target.value, scopes.index(check.outcome.scope))] if check else []),
         ]
 
     pale = "" if focus.issuperset(scopes) else " Pale levels are outside the focus."
@@ -71,7 +71,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
         cases,
         [panel(case) for case in range(len(cases))],
         *rows.axes,
-        [today_key(institution), benchmark_key(institution), *([target_key(goal)] if goal else [])],
+        [today_key(institution), benchmark_key(institution), *([target_key(check)] if check else [])],
         lambda: records(
             ["Level", now, *cases],
             [[name, unit.show(today[i]), *(with_range(f, i, unit) for f in last)] for i, name in enumerate(names)],
@@ -88,14 +88,14 @@ def _stacked(
     parts: dict[str, Array],
     unit: Unit,
     today: Sequence[float] = (),
-    goal: Goal | None = None,
+    check: TargetCheck | None = None,
 ) -> Comparison:
-    """Each part is (case, row), with rows from the top down. A goal is for the top row."""
+    """Each part is (case, row), with rows from the top down. A target is for the top row."""
     cases, sizes = [case.name for case in study.cases], np.array(list(parts.values()))[..., ::-1]
     totals, known = sizes.sum(axis=0), np.nan_to_num(sizes)
     rising, falling = np.maximum(known, 0).cumsum(axis=0), np.minimum(known, 0).cumsum(axis=0)
     bases = np.where(known >= 0, rising, falling) - known
-    marked = np.nan_to_num([0, *today, goal.target.value if goal else 0])
+    marked = np.nan_to_num([0, *today, check.target.value if check else 0])
     low, high = min(falling.min(), marked.min()), max(rising.max(), marked.max())
     rows = BarRows(
         names[::-1], -round_up(-low) if low < 0 else 0, round_up(high) if high > 0 or low == 0 else 0, len(cases)
@@ -108,7 +108,7 @@ def _stacked(
             rows.bars(sizes[i, case], colour, [f"{part}: {row[i]}" for row in shown[case]], bases[i, case])
             for i, (part, colour) in enumerate(zip(parts, colours, strict=False))
         ]
-        marks = [rows.marks(today[::-1], INK), *([target_mark(goal.target.value, len(names) - 1)] if goal else [])]
+        marks = [rows.marks(today[::-1], INK), *([target_mark(check.target.value, len(names) - 1)] if check else [])]
         return [rows.track(), *stack, *marks, *rows.words([unit.show(total) for total in totals[case]])]
 
     key = [
@@ -120,7 +120,7 @@ def _stacked(
         cases,
         [panel(case) for case in range(len(cases))],
         *rows.axes,
-        [*key, *([today_key(study.baseline)] if today else []), *([target_key(goal)] if goal else [])],
+        [*key, *([today_key(study.baseline)] if today else []), *([target_key(check)] if check else [])],
         lambda: records(
             ["Scenario", "For", *parts, "In all"],
             [
@@ -148,7 +148,7 @@ def strain(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
 
 def pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     """A pay gap is known as a figure for a whole institution, so that leads, and the level in focus follows."""
-    scopes, goal = list(dict.fromkeys([AT_ALL, scope])), goal_on(study, PAY_GAP)
+    scopes, check = list(dict.fromkeys([AT_ALL, scope])), target_on(study, PAY_GAP)
     return _stacked(
         study,
         contrast(study, results, Outcome(PAY_GAP, AT_ALL), lambda x: f"the whole institution's pay gap is {x}"),
@@ -159,7 +159,7 @@ def pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
         {part.label: np.array([average(runs[part][-1, scopes, FIRST]) for runs in results]) for part in PAY_GAP_PARTS},
         PAY_GAP.unit,
         [Outcome(PAY_GAP, at).mean(results[0], 0) for at in scopes],
-        goal if goal and goal.target.year == study.assumptions.years else None,
+        check if check and check.target.year == study.assumptions.years else None,
     )
 
 

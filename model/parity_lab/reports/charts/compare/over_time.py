@@ -13,11 +13,11 @@ from parity_lab.reports.charts.compare.panels import (
     Comparison,
     LegendEntry,
     benchmark_key,
-    goal_on,
     round_up,
     rule,
     target_key,
     target_mark,
+    target_on,
     today_key,
     with_range,
 )
@@ -47,9 +47,9 @@ def _lines(
         shown = {"mode": "lines", "line": style, "hovertext": hover, "hoverinfo": "text"}
         return [band | {"fillcolor": look(case).faded(0.2)}, {k: mean[k] for k in ("type", "x", "y")} | shown]
 
-    goal = goal_on(study, metric)
-    goal = goal if goal and goal.outcome.scope == scope else None
-    marks = [target_mark(years[goal.target.year], goal.target.value * unit.scale)] if goal else []
+    check = target_on(study, metric)
+    check = check if check and check.outcome.scope == scope else None
+    marks = [target_mark(years[check.target.year], check.target.value * unit.scale)] if check else []
     top = float(np.nan_to_num([figures.high for case in series for figures in case]).max()) * unit.scale
     styles: list[LegendEntry] = [
         LegendEntry(names.heading(g), "dash" if i else "line", NEUTRAL.colour) for i, g in enumerate(groups)
@@ -61,7 +61,7 @@ def _lines(
         [[*(trace for i in range(len(groups)) for trace in line(case, i)), *marks] for case in range(len(cases))],
         _year_axis(years[0], years[-1]),
         {"range": [0, round_up(max([top, *(mark["y"][0] for mark in marks)]))], "ticksuffix": unit.suffix, "nticks": 5},
-        [*(styles if len(groups) > 1 else []), *([target_key(goal)] if goal else [])],
+        [*(styles if len(groups) > 1 else []), *([target_key(check)] if check else [])],
         lambda: records(
             ["Year", *(f"{name}: {names[group]}" for name in cases for group in groups)],
             [[year, *(with_range(f, i, unit) for case in series for f in case)] for i, year in enumerate(years)],

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import plotly.graph_objects as go
 import polars as pl
 
-from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.metrics import Metric
 from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import INK, NEUTRAL, TARGET_COLOUR
@@ -98,15 +98,15 @@ def benchmark_key(institution: Institution) -> LegendEntry:
     return LegendEntry(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)
 
 
-def goal_on(study: Study, metric: Metric) -> Goal | None:
+def target_on(study: Study, metric: Metric) -> TargetCheck | None:
     """The study's target, if it is a value of this metric within the years shown."""
-    goal = study.target and Goal(study.target, study.baseline)
-    fits = goal and goal.outcome.metric is metric and not goal.measure.relative
-    return goal if goal and fits and goal.target.year <= study.assumptions.years else None
+    check = study.target and TargetCheck(study.target, study.baseline)
+    fits = check and check.outcome.metric is metric and not check.measure.relative
+    return check if check and fits and check.target.year <= study.assumptions.years else None
 
 
-def target_key(goal: Goal) -> LegendEntry:
-    return LegendEntry(f"Target, {goal.value}", "diamond", TARGET_COLOUR)
+def target_key(check: TargetCheck) -> LegendEntry:
+    return LegendEntry(f"Target, {check.value}", "diamond", TARGET_COLOUR)
 
 
 def target_mark(x: float, y: float) -> Spec:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from parity_lab.analysis.plan.goal import Goal, odds, times
+from parity_lab.analysis.plan.plan_figures import Costs, check_of
 from parity_lab.analysis.plan.search import Answer, Shortfall
-from parity_lab.analysis.plan.search_space import Room, size_param
-from parity_lab.analysis.plan.tables import Costs, goal_of
+from parity_lab.analysis.plan.search_space import LeverRange, size_param
+from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.reports.sentences.chances import odds, times
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan, Projection
 from parity_lab.study.words import listing, lower_first, number, plural
@@ -14,12 +15,12 @@ _FEW_RUNS = 30
 _WAYS = {1: "This way gets", 2: "Each of these two ways gets", 3: "Each of these three ways gets"}
 
 
-def aim(goal: Goal) -> str:
-    return f"The target is {goal.words}, {_sure(goal)}."
+def target_sentence(check: TargetCheck) -> str:
+    return f"The target is {check.words}, {_sure(check)}."
 
 
-def allowed(rooms: Sequence[Room]) -> str:
-    def with_ceiling(room: Room) -> str:
+def allowed(rooms: Sequence[LeverRange]) -> str:
+    def with_ceiling(room: LeverRange) -> str:
         param = size_param(room.kind)
         return f"{room.kind.title} up to {param.show(room.ceiling)}" if param else room.kind.title
 
@@ -32,9 +33,9 @@ def allowed(rooms: Sequence[Room]) -> str:
     return " ".join(f"{heading}: {', '.join(titles)}." for heading, titles in parts.items() if titles)
 
 
-def so_far(goal: Goal, plan: Plan) -> str:
-    steps = "; ".join(lower_first(lever.describe(goal.institution)) for lever in plan.interventions)
-    return f"So far: {lower_first(plan.name)} ({steps}). {result(goal, plan.course)} Other mixes are being tried."
+def so_far(check: TargetCheck, plan: Plan) -> str:
+    steps = "; ".join(lower_first(lever.describe(check.institution)) for lever in plan.interventions)
+    return f"So far: {lower_first(plan.name)} ({steps}). {result(check, plan.course)} Other mixes are being tried."
 
 
 def caveat(answer: Answer, runs: int) -> str:
@@ -46,45 +47,45 @@ def caveat(answer: Answer, runs: int) -> str:
 
 
 def adopted(plan: Plan, baseline: Institution) -> str:
-    goal = goal_of(plan, baseline)
+    check = check_of(plan, baseline)
     return (
-        f"The adopted plan aims for {goal.words}. When it was made, the simulation reached that "
+        f"The adopted plan aims for {check.words}. When it was made, the simulation reached that "
         f"{times(plan.course.chance)}, against {times(plan.no_change.chance)} with no change."
     )
 
 
 def verdict(answer: Answer) -> str:
-    goal, unaided = answer.goal, times(answer.no_change.chance)
-    subject = f"In this simulation, the target of {goal.words}"
+    check, unaided = answer.check, times(answer.no_change.chance)
+    subject = f"In this simulation, the target of {check.words}"
     if answer.ways:
-        how = f"{_WAYS[len(answer.ways)]} there {_sure(goal)}, against {unaided} with no change"
+        how = f"{_WAYS[len(answer.ways)]} there {_sure(check)}, against {unaided} with no change"
         return f"{subject} is within reach. {how}."
     if not answer.shortfall:
         return f"{subject} needs no plan: with no change it is reached {unaided}."
-    why = f"no mix that was tried gets there {_sure(goal)}"
+    why = f"no mix that was tried gets there {_sure(check)}"
     if not answer.shortfall.tried:
         why = f"no allowed lever bears on it, and with no change it is reached {unaided}"
-    return " ".join([f"{subject} is missed: {why}.", *_what_is_left(goal, answer.shortfall)])
+    return " ".join([f"{subject} is missed: {why}.", *_what_is_left(check, answer.shortfall)])
 
 
-def _sure(goal: Goal) -> str:
-    return odds(1) if goal.target.chance == 1 else f"at least {odds(goal.target.chance)}"
+def _sure(check: TargetCheck) -> str:
+    return odds(1) if check.target.chance == 1 else f"at least {odds(check.target.chance)}"
 
 
-def _what_is_left(goal: Goal, short: Shortfall) -> Iterator[str]:
+def _what_is_left(check: TargetCheck, short: Shortfall) -> Iterator[str]:
     if short.value is not None:
-        value = goal.at(short.value).value
+        value = check.at(short.value).value
         best = "The best within your limits reaches" if short.closest else "No change does best, and reaches"
         yield f"{best} a target of {value} by then."
     if short.earliest:
         how = listing([lower_first(lever.title) for lever in short.levers]) or "no change"
-        yield f"The earliest year found for {goal.value} is {goal.institution.when(short.earliest)}, with {how}."
-    elif short.looked_to > goal.target.year:
-        yield f"No later year was found for {goal.value} either, up to {goal.institution.when(short.looked_to)}."
+        yield f"The earliest year found for {check.value} is {check.institution.when(short.earliest)}, with {how}."
+    elif short.looked_to > check.target.year:
+        yield f"No later year was found for {check.value} either, up to {check.institution.when(short.looked_to)}."
 
 
-def result(goal: Goal, course: Projection) -> str:
-    return f"Reaches the target {times(course.chance)}. On average {goal.show(course.mean[-1])} in {goal.when}."
+def result(check: TargetCheck, course: Projection) -> str:
+    return f"Reaches the target {times(course.chance)}. On average {check.show(course.mean[-1])} in {check.when}."
 
 
 def money(costs: Costs, years: int) -> str:

@@ -1,11 +1,11 @@
-"""A plan in people, actions and money, for the page and for every export."""
+"""A stored plan's figures, arranged for the page and the documents."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution
@@ -26,7 +26,7 @@ class FlowFigures(NamedTuple):
 
 class PeopleRow(NamedTuple):
     year: int
-    """Counted from the plan's start: `goal_of(…).institution.when` names it."""
+    """Counted from the plan's start: `check_of(…).institution.when` names it."""
     level: str
     flows: tuple[FlowFigures, ...]
     """In the order of FLOWS."""
@@ -64,9 +64,9 @@ class Costs(NamedTuple):
         return sum(self.levers.values()) - (self.saved or 0)
 
 
-def goal_of(plan: Plan, baseline: Institution) -> Goal:
+def check_of(plan: Plan, baseline: Institution) -> TargetCheck:
     """The plan's own target, in the calendar and with the senior levels that it was made for."""
-    return Goal(plan.target, plan.frame(baseline))
+    return TargetCheck(plan.target, plan.frame(baseline))
 
 
 def people_rows(plan: Plan, baseline: Institution) -> Iterator[PeopleRow]:
@@ -100,7 +100,7 @@ def show_people(count: float | None) -> str:
 
 
 def milestones(plan: Plan) -> list[Milestone]:
-    """From year 0. `goal_of(…).show` words each figure."""
+    """From year 0. `check_of(…).show` words each figure."""
     course = plan.course
     figures = zip(course.mean, course.low, course.high, plan.no_change.mean, strict=True)
     return [Milestone(year, *row) for year, row in enumerate(figures)]

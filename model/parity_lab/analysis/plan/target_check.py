@@ -1,58 +1,27 @@
-"""A target as every page reads it: its words, its figure, and the one test of success."""
+"""The one test of whether a set of runs reaches a target."""
 
 import math
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, Metric, ratio
+from parity_lab.engine.metrics import METRICS, Metric, ratio
 from parity_lab.engine.runs import Runs, Spread, average, spread
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution
+from parity_lab.study.measures import MEASURES, Measure
 from parity_lab.study.scopes import posts, where
 from parity_lab.study.target import Target
-from parity_lab.study.units import Unit
 
 CHANCES = (0.5, 2 / 3, 0.75, 0.9, 0.95)
 _ROUNDING = 1e-7
 
 
-class Measure(NamedTuple):
-    metric: Metric
-    unit: Unit
-    step: float
-    """The steps in which a committee would name a target."""
-    words: str
-    short: str
-    relative: bool = False
-    """Whether it is the first group's figure ÷ the second's."""
+class TargetCheck(NamedTuple):
+    """A target applied to one institution: its figure in a set of runs, and whether they reach it."""
 
-
-MEASURES = {
-    "share": Measure(SHARE, SHARE.unit, 0.01, "{people} in at least {value} of {posts}", "{value} of {posts}"),
-    "pay_gap": Measure(PAY_GAP, PAY_GAP.unit, 0.005, "a pay gap of at most {value}", "a pay gap of {value}"),
-    "comments": Measure(
-        RECEIVED,
-        RECEIVED.unit,
-        0.01,
-        "{one} {where} hearing at most {value} biased comments in 100 meetings",
-        "{value} comments in 100 meetings",
-    ),
-    "ratio": Measure(
-        RECEIVED,
-        Unit(1, suffix=" times"),
-        0.1,
-        "{one} {where} hearing at most {value} as many biased comments as {other}",
-        "{value} the comments",
-        relative=True,
-    ),
-}
-
-
-class Goal(NamedTuple):
     target: Target
     institution: Institution
 
@@ -61,8 +30,12 @@ class Goal(NamedTuple):
         return MEASURES[self.target.measure]
 
     @property
+    def metric(self) -> Metric:
+        return METRICS[self.measure.metric]
+
+    @property
     def outcome(self) -> Outcome:
-        return Outcome(self.measure.metric, self.target.scope(self.institution))
+        return Outcome(self.metric, self.target.scope(self.institution))
 
     @property
     def when(self) -> str:
@@ -101,7 +74,7 @@ class Goal(NamedTuple):
         label = self.outcome.label(self.institution)
         return f"{label}, against {self.institution.groups.one(SECOND)}" if self.measure.relative else label
 
-    def at(self, value: float) -> "Goal":
+    def at(self, value: float) -> "TargetCheck":
         return self._replace(target=self.target.replace(value=value))
 
     def show(self, value: float | None) -> str:
@@ -131,13 +104,13 @@ class Goal(NamedTuple):
 
     def margins(self, values: Array) -> Array:
         """By how much each value beats the target. A run with no figure misses it."""
-        margins = (values - self.target.value) * self.measure.metric.better + _ROUNDING
+        margins = (values - self.target.value) * self.metric.better + _ROUNDING
         return np.where(np.isnan(margins), -np.inf, margins)
 
     def gains(self, values: Array, others: Array) -> Array:
         """By how much each value is better than its like among the others. NaN where either has no figure."""
         known = np.isfinite(values) & np.isfinite(others)
-        return np.asarray((np.where(known, values, np.nan) - others) * self.measure.metric.better)
+        return np.asarray((np.where(known, values, np.nan) - others) * self.metric.better)
 
     def chances(self, values: Array) -> Array:
         """For each year, the share of runs that are at the target."""
@@ -153,25 +126,11 @@ class Goal(NamedTuple):
 
     def value_with(self, slack: float) -> float | None:
         """The hardest target, in whole steps, that a scenario with this slack reaches. None if it reaches none."""
-        better, step, allowed = self.measure.metric.better, self.measure.step, Target.params()["value"]
+        better, step, allowed = self.metric.better, self.measure.step, Target.params()["value"]
         if not allowed.low <= self.target.value + slack * better <= allowed.high:
             return None
         return round(math.floor((self.target.value * better + slack) / step) * step * better, 6) + 0.0
 
     def _groups(self, runs: Runs) -> tuple[Array, Array]:
-        figures = runs[self.measure.metric][:, self.outcome.scope]
+        figures = runs[self.metric][:, self.outcome.scope]
         return figures[:, FIRST].astype(float), figures[:, SECOND].astype(float)
-
-
-def odds(chance: float) -> str:
-    """A chance that was asked for: "3 times in 4"."""
-    part = Fraction(chance).limit_denominator(100)
-    if part == 1:
-        return "every time"
-    return f"{part.numerator} {'time' if part.numerator == 1 else 'times'} in {part.denominator}"
-
-
-def times(chance: float) -> str:
-    """A chance that was found: "78 times in 100". It is rounded down, so that a miss never reads as enough."""
-    count = math.floor(chance * 100 + _ROUNDING)
-    return f"{count} {'time' if count == 1 else 'times'} in 100"

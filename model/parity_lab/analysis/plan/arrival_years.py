@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from parity_lab.analysis.comparison.differences import change
-from parity_lab.analysis.plan.goal import Goal
+from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.chance import Array
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
@@ -12,7 +12,6 @@ from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.study import Scenario, Study
 from parity_lab.study.target import Target
-from parity_lab.study.words import percent
 
 AFTERWARDS = 20  # years
 
@@ -28,21 +27,6 @@ class Outlook(NamedTuple):
     """The share of the gain over no change that is left `AFTERWARDS` years on."""
     still_met: bool = False
 
-    def when(self, goal: Goal) -> str:
-        if self.first_year is None:
-            return f"Not by {goal.institution.when(len(self.chances) - 1)}"
-        return f"In {goal.institution.when(self.first_year)}" if self.first_year else "Already"
-
-    def lasting(self, goal: Goal) -> str:
-        if self.ends is None:
-            return "–"
-        ends = goal.institution.when(self.ends)
-        if self.kept is None:
-            return f"It shows no clear gain by {ends}."
-        left = f"{percent(max(0, self.kept))} of the gain is left" if self.kept <= 1 else "the gain is larger still"
-        met = "met" if self.still_met else "not met"
-        return f"If it stops after {ends}, {left} {AFTERWARDS} years later, and the target is {met}."
-
 
 def outlook_study(study: Study, target: Target) -> Study:
     return study.assuming(years=min(LAST_YEAR, target.year + AFTERWARDS))
@@ -50,24 +34,24 @@ def outlook_study(study: Study, target: Target) -> Study:
 
 def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
     """On the study's own runs. To see what lasts, every lever stops in the target's year at the latest."""
-    goal, longer = Goal(target, study.baseline), outlook_study(study, target)
-    meetings = goal.outcome.needs_meetings
+    check, longer = TargetCheck(target, study.baseline), outlook_study(study, target)
+    meetings = check.outcome.needs_meetings
     suggesting = 0 if study.target else 2 + len(LEVERS)  # the most trials that its target can have taken
     limits.Budget().spend(longer, 2 * len(study.cases) - 1 + suggesting, 1, meetings)
 
     def values(levers: Sequence[Lever]) -> Array:
-        return goal.values(sim.run(longer, levers, meetings=meetings, keep=False))
+        return check.values(sim.run(longer, levers, meetings=meetings, keep=False))
 
     def outlook(case: Scenario, unaided: Array) -> Outlook:
         own = values(case.interventions) if case.interventions else unaided
-        found = Outlook(case.name, goal.chances(own), goal.first_year(own))
+        found = Outlook(case.name, check.chances(own), check.first_year(own))
         started = [lever for lever in case.interventions if lever.start_year <= target.year]
         if not (ending := [lever.replace(end_year=min(lever.end_year or LAST_YEAR, target.year)) for lever in started]):
             return found
         ends, after = max(lever.end_year or 0 for lever in ending), values(ending)
-        then, later = (change(goal.gains(after[year], unaided[year])) for year in (ends, ends + AFTERWARDS))
+        then, later = (change(check.gains(after[year], unaided[year])) for year in (ends, ends + AFTERWARDS))
         kept = later.mean / then.mean if then.direction > 0 else None
-        return found._replace(ends=ends, kept=kept, still_met=goal.enough(goal.chances(after)[ends + AFTERWARDS]))
+        return found._replace(ends=ends, kept=kept, still_met=check.enough(check.chances(after)[ends + AFTERWARDS]))
 
     def every_case() -> list[Outlook]:
         unaided = values(())

@@ -1,0 +1,70 @@
+"""The answers to Plan's follow-up questions, in words."""
+
+from collections.abc import Iterator
+
+from parity_lab.analysis.plan.arrival_years import AFTERWARDS, Outlook
+from parity_lab.analysis.plan.attribution import Split
+from parity_lab.analysis.plan.sensitivity import Tornado
+from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.study.words import listing, lower_first, percent
+
+
+def split_headline(split: Split) -> str:
+    show, parts = split.outcome.show_change, split.shown
+    if not any(split.parts[title].direction and part for title, part in parts.items()):
+        untold = any(part.untold for part in split.parts.values())
+        return "One simulated future cannot tell." if untold else "No lever clearly moves this figure."
+    up, down = max(parts, key=parts.__getitem__), min(parts, key=parts.__getitem__)
+    if parts[up] > 0 > parts[down]:
+        return (
+            f"The levers pull in opposite directions: {lower_first(up)} {show(parts[up])} and "
+            f"{lower_first(down)} {show(parts[down])}, with {show(split.whole)} in all."
+        )
+    most = up if parts[up] > 0 else down
+    if len(parts) == 1:
+        return f"{most} is the only lever, and gives {show(split.whole)}."
+    return f"{most} does the most: {show(parts[most])}, of {show(split.whole)} in all."
+
+
+def interactions(split: Split) -> Iterator[str]:
+    parts = split.shown
+    for one, other, extra in split.pairs:
+        both, size = f"{one} and {lower_first(other)}", split.outcome.show_change(abs(extra.mean)).removeprefix("+")
+        if parts[one] * parts[other] <= 0:
+            way = "higher" if extra.mean > 0 else "lower"
+            yield f"{both} interact: together they leave the figure {size} {way} than their own effects add up to."
+        elif extra.mean * parts[one] > 0:
+            yield f"{both} reinforce each other: together they do more than apart, by {size}."
+        else:
+            yield f"{both} overlap: together they do less than the sum of each alone, by {size}."
+
+
+def tornado_verdict(tornado: Tornado) -> str:
+    def named(direction: int) -> str:
+        return listing([f"“{label}”" for label in tornado.with_direction(direction)])
+
+    if not tornado.centre.direction:
+        return "As the study stands there is no clear difference from the baseline, so no finding to reverse."
+    if reversing := named(-tornado.centre.direction):
+        return f"The finding can be reversed by {reversing}. That is what is worth measuring first."
+    if erasing := named(0):
+        return f"No single assumption reverses the finding, but {erasing} can leave it unclear."
+    most = f"“{tornado.moving[0].label}” moves it most." if tornado.moving else "None clearly moves it."
+    return f"No single assumption reverses the finding. {most}"
+
+
+def arrival(outlook: Outlook, check: TargetCheck) -> str:
+    if outlook.first_year is None:
+        return f"Not by {check.institution.when(len(outlook.chances) - 1)}"
+    return f"In {check.institution.when(outlook.first_year)}" if outlook.first_year else "Already"
+
+
+def lasting_gain(outlook: Outlook, check: TargetCheck) -> str:
+    if outlook.ends is None:
+        return "–"
+    ends = check.institution.when(outlook.ends)
+    if outlook.kept is None:
+        return f"It shows no clear gain by {ends}."
+    left = f"{percent(max(0, outlook.kept))} of the gain is left" if outlook.kept <= 1 else "the gain is larger still"
+    met = "met" if outlook.still_met else "not met"
+    return f"If it stops after {ends}, {left} {AFTERWARDS} years later, and the target is {met}."
