@@ -116,7 +116,7 @@ class Board:
         st.session_state[_LAST] = title, [old if old in subjects else None for old in shown]
 
     def _disputed(self, results: Sequence[Runs], compute: bool) -> dict[int, list[Outcome]]:
-        """The headline figures whose direction the versions of the research dispute, by case."""
+        """Return, by case, the headline figures on whose direction the rule sets disagree."""
         shown = [Outcome(SHARE, self._scope), Outcome(RECEIVED, self._scope)]
         with self._progress, working("Checking other versions of the research", rule_check.size(self._study)) as sim:
             return rule_check.disputes(sim, self._study, results, shown, compute)

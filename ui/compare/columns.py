@@ -53,7 +53,7 @@ def controls(column: DeltaGenerator, study: Study, case: int, scope: int, full: 
 
 
 def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed: Sequence[Outcome] = ()) -> str:
-    """The name and the two figures. One whose meetings are still to come is left open."""
+    """Return a column's heading as HTML: its name and two figures. A figure that is still simulating is left open."""
     runs, baseline, institution = results[case], results[0], study.baseline
     labels = {
         Outcome(SHARE, scope): f"{institution.groups.people()} in {posts(institution, scope)}",
@@ -82,7 +82,7 @@ def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed:
 
 
 def _target(study: Study, runs: Runs) -> dict[str, object] | None:
-    """This scenario's chance of reaching the study's target."""
+    """Return the words on this scenario's chance of reaching the target, and whether that is enough."""
     if not study.target:
         return None
     check = TargetCheck(study.target, study.baseline)

@@ -40,7 +40,7 @@ def _institution(baseline: Institution) -> None:
 
 
 def _focus(study: Study) -> None:
-    """One list holds both choices: where to look, and which levels are senior."""
+    """Draw the choice of level. The same list sets which levels count as senior."""
     baseline, scope = study.baseline, view.focus(study)
     lowest = sorted({baseline.first_senior, *range(1, len(baseline.levels) - 1)})
     senior = {

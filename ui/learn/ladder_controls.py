@@ -40,7 +40,7 @@ def _bound(name: str, otherwise: Any = None) -> dict[str, Any]:
 
 
 def label(groups: Groups, side: int, words: str) -> dict[str, Any]:
-    """A widget's label with a group's name in it. One that Markdown would change is written above the widget."""
+    """Return a widget's label arguments. A label that Markdown would change is drawn above the widget as text."""
     safe = widgets.plain(groups)[side]
     if safe != groups[side]:
         markup.text(f"{groups[side]} {words}", "small")
@@ -53,7 +53,7 @@ def percent_slider(name: str, low: int, high: int, otherwise: int | None = None,
 
 
 def _bias_slider(title: str, name: str, **more: Any) -> float:
-    """A level's slider follows the main one until it is moved itself."""
+    """Draw one level's bias slider, which follows the main one until it is moved itself."""
     return percent_slider(name, round(_BIAS.low * 100), round(_BIAS.high * 100), _kept()["bias"], label=title, **more)
 
 

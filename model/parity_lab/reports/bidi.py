@@ -13,7 +13,7 @@ _RIGHT_TO_LEFT = re.compile(_LETTER)
 
 
 def isolated(text: str, names: Iterable[str] = (), marks: tuple[str, str] = ISOLATES) -> str:
-    """Each right-to-left phrase between marks. Any of `names` is kept whole, with its digits and punctuation."""
+    """Return the text with each right-to-left phrase between direction marks. Any of `names` is kept whole."""
     if not _RIGHT_TO_LEFT.search(text):
         return text
     whole = sorted((name for name in names if _RIGHT_TO_LEFT.search(name)), key=len, reverse=True)

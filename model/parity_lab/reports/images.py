@@ -21,7 +21,7 @@ def credit(institution: Institution | None, simulated: bool = True) -> str:
 
 
 def image_layout(chart: Chart, institution: Institution | None) -> Spec:
-    """What to lay over the chart's own layout to save it as an image, on white."""
+    """Return the layout changes that turn a chart into an image that stands alone, on white."""
     layout = chart.figure.layout
     title = wrapped(chart.title, 112)
     note = f"{wrapped(chart.about, 165)}<br>{wrapped(credit(institution, chart.simulated), 165)}"

@@ -78,7 +78,7 @@ def plausible(param: Param) -> str:
 
 
 def rule_differences() -> tuple[list[str], list[list[str]]]:
-    """The switches on which the rule sets differ, as a header and rows."""
+    """Return the switches on which the rule sets differ, as a header and rows."""
     sets = [Assumptions(rules=rules) for rules in RULE_NAMES]
     rows = [
         [param.label, *(param.show(getattr(one, name)) for one in sets)]

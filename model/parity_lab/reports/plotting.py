@@ -29,17 +29,17 @@ class Chart(NamedTuple):
 
 
 def literal(text: str) -> str:
-    """Plotly reads tags, entities and %{…} in labels. This makes it show them instead."""
+    """Escape text so that Plotly shows its tags, entities and %{…} in place of acting on them."""
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
 def wrapped(text: str, width: int) -> str:
-    """Literal text in lines of at most `width` letters."""
+    """Escape text for Plotly, and break it into lines of at most `width` letters."""
     return "<br>".join(map(literal, textwrap.wrap(text, width)))
 
 
 def shortened(name: str, width: int) -> str:
-    """Cut in the middle, since names that share a beginning differ at the end."""
+    """Shorten a name by cutting its middle, since names that share a beginning differ at the end."""
     return name if len(name) <= width else f"{name[: width - 1 - width // 3]}…{name[-(width // 3) :]}"
 
 
@@ -48,7 +48,7 @@ def values(array: Any) -> list[float | None]:
 
 
 def categories(names: Sequence[str], width: int = 26) -> Spec:
-    """An axis of names at 0, 1, 2…, so that a level called "2" is not taken for a number."""
+    """Return an axis with these names at 0, 1, 2…, so that a level called "2" is not taken for a number."""
     return {
         "tickvals": list(range(len(names))),
         "ticktext": [literal(shortened(name, width)) for name in names],
@@ -57,7 +57,7 @@ def categories(names: Sequence[str], width: int = 26) -> Spec:
 
 
 def figure(traces: Sequence[Spec], x: Spec, y: Spec, panels: Sequence[str] = (), **layout: Any) -> go.Figure:
-    """A figure, in side-by-side panels on shared axes if `panels` names them."""
+    """Return a Plotly figure, in side-by-side panels on shared axes if `panels` names them."""
     x, y = ({"fixedrange": True, "automargin": True, "zeroline": False, **axis} for axis in (x, y))
     for axis in (x, y):
         if "title" in axis:
@@ -109,7 +109,7 @@ def line(name: str, look: Look, x: Sequence[float | None], y: Any, form: str, pa
 
 
 def banded(name: str, look: Look, x: Sequence[float], figures: Spread, form: str, panel: int = 0) -> list[Spec]:
-    """A mean line over its 10–90% band."""
+    """Return the traces of a mean line and its 10–90% band."""
     known = ~np.isnan(figures.mean)
     edge = np.asarray(x)[known].tolist()
     band = {

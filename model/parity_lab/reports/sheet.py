@@ -31,7 +31,7 @@ class SheetWriter:
         self._sheet.fit_to_pages(1, 0)
 
     def _across(self, text: str, size: int = 10, **style: Any) -> None:
-        """Excel does not size a row of merged cells to its text."""
+        """Write text across merged cells, and set the row's height, which Excel does not do for merged cells."""
         form = self._format(text_wrap=True, valign="top", font_size=size, reading_order=1, **style)
         self._sheet.hide_gridlines(2)
         self._sheet.merge_range(self._row, 0, self._row, len(self._widths) - 1, "", form)
@@ -57,7 +57,7 @@ class SheetWriter:
         self.say([Point("", part.headline), *part.points])
 
     def link(self, address: str | None) -> None:
-        """As text, since a study's link can be longer than Excel allows one to be."""
+        """Write a link as plain text, since a study's link can be longer than Excel allows."""
         self._row += 1
         self._sheet.write_string(self._row, 0, "Link", self._format(bold=True))
         self._sheet.write_string(self._row, 1, address or "None was made.")
@@ -83,7 +83,7 @@ class SheetWriter:
             self._row += 1
 
     def data(self, frame: pl.DataFrame, formats: Sequence[str]) -> None:
-        """A whole sheet of rows to filter. `formats` has the number format of each row's fractions."""
+        """Fill the sheet with a filterable table. `formats` has the number format of each row's fractions."""
         for column, name in enumerate(frame.columns):
             self._sheet.write_string(0, column, name, self._format(**_HEADER))
         for i, (row, number) in enumerate(zip(frame.rows(), formats, strict=True), 1):

@@ -25,7 +25,7 @@ def figures(study: Study, results: Sequence[Runs], scope: int | None = None) -> 
 
 
 def figures_page(study: Study, drawn: Mapping[str, go.Figure]) -> str:
-    """One HTML file that needs no network."""
+    """Return the figures as one HTML page that needs no network."""
     specs = [json.loads(figure.to_json()) for figure in drawn.values()]
     return _TEMPLATES.get_template("charts.html").render(study=study, figures=specs, plotly=get_plotlyjs())
 

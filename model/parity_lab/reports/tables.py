@@ -6,7 +6,7 @@ import polars as pl
 
 
 def records(columns: list[str], rows: list[list[Any]]) -> pl.DataFrame:
-    """A table of text. Columns named by users may clash, so a repeat is padded with a space."""
+    """Return a DataFrame of text. Users' names may repeat as columns, so a repeat is padded with a space."""
     names: list[str] = []
     for name in columns:
         while name in names:

@@ -12,7 +12,7 @@ from parity_lab.reports.palette import INK, look
 
 @pass_context
 def _finished(context: Context, value: object) -> object:
-    """A template that is given `user_names` isolates those whole."""
+    """Return a template's value with right-to-left text isolated, keeping any of `user_names` whole."""
     return isolated(value, context.get("user_names", ())) if type(value) is str else value
 
 

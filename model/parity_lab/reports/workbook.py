@@ -77,7 +77,7 @@ def _plan(sheet: SheetWriter, said: Contents) -> None:
 
 
 def _results(sheet: SheetWriter, table: pl.DataFrame, study: Study) -> None:
-    """The CSV's columns and figures, and then the calendar year where it is known."""
+    """Write the results sheet: the CSV's columns and figures, and then the calendar year if it is known."""
     if study.baseline.year is not None:
         table = table.with_columns(calendar_year=pl.col("year") + study.baseline.year)
     formats = {

@@ -37,7 +37,7 @@ class PostLevel(NamedTuple):
 
 
 def snapshot(first: int, second: int, rate: float, biases: Sequence[float]) -> list[PostLevel]:
-    """The entry level, and one more level for each bias."""
+    """Return the post's ladder: the entry level, and one more level for each bias."""
     steps = [PostLevel(Fraction(first + second), Fraction(first, first + second), _exact(rate), (first, second))]
     for bias in biases:
         steps.append(_promoted(steps[-1], _exact(bias)))
@@ -45,7 +45,7 @@ def snapshot(first: int, second: int, rate: float, biases: Sequence[float]) -> l
 
 
 def _promoted(below: PostLevel, bias: Fraction) -> PostLevel:
-    """Nobody is promoted who does not exist: where a group runs out, the other takes the posts that are left."""
+    """Return the next level up. If a group runs out of people, the other takes the remaining posts."""
     size, wanted = below.size * below.rate, min(Fraction(1), below.share * (1 - bias))
     share = min(max(wanted, 1 - (1 - below.share) / below.rate), below.share / below.rate)
     whole = _half_up(size)
@@ -55,7 +55,7 @@ def _promoted(below: PostLevel, bias: Fraction) -> PostLevel:
 
 
 def bias_for_top_share(first: int, second: int, rate: float, levels: int, top: float) -> float | None:
-    """The one bias that, at every promotion, gives the share `top` at the top. None where too few people exist."""
+    """Return the bias that, applied at every promotion, gives the share `top` at the top, or None if none can."""
     bias = 1 - math.pow(top * (first + second) / first, 1 / (levels - 1))
 
     def excess(tried: float) -> float:

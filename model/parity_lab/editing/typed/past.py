@@ -54,7 +54,7 @@ def with_earlier(base: Institution, rows: TypedRows, year: int) -> Typed:
 
 
 def _years(institution: Institution) -> list[PastYear]:
-    """The history, ending with today."""
+    """Return the history, with today's headcounts as its last year."""
     history = list(institution.history)
     if history and history[-1].year in (None, institution.year):
         return history

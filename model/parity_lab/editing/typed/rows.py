@@ -27,7 +27,7 @@ class Typed(NamedTuple):
 def column(
     rows: TypedRows, at: int, label: str, notes: list[str], kind: numbers.NumberKind = "count"
 ) -> list[float | None]:
-    """A column's numbers, read as they are in a file, with None for a blank."""
+    """Return a typed column's numbers, parsed as a file's would be, with None for a blank."""
     cells = pl.Series(label, [row[at] for row in rows], pl.String).str.strip_chars().replace("", None)
     values = numbers.parse(cells, notes, kind)
     for number, (cell, value) in enumerate(zip(cells, values, strict=True), 1):
@@ -38,7 +38,7 @@ def column(
 
 
 def pairs(rows: TypedRows, at: int, labels: Sequence[str], notes: list[str]) -> list[tuple[int, int]] | None:
-    """Two columns of people, or None if both are blank."""
+    """Return two neighbouring columns of counts as pairs, or None if both are blank."""
     first, second = (column(rows, at + i, labels[i], notes) for i in range(2))
     if all(value is None for value in first + second):
         return None
@@ -51,26 +51,26 @@ def pairs(rows: TypedRows, at: int, labels: Sequence[str], notes: list[str]) -> 
 
 
 def example_of(institution: Institution) -> Preset | None:
-    """The example whose headcounts these still are, whatever it has been renamed or given since."""
+    """Return the preset whose headcounts the institution still has, even if renamed or given other rates."""
     own = [(level.name, level.people) for level in institution.levels]
     alike = (p for p in PRESETS.values() if own == [(level.name, level.people) for level in p.institution.levels])
     return PRESETS[key] if (key := preset_of(institution)) else next(alike, None)
 
 
 def made_own(institution: Institution) -> Institution:
-    """An example that is edited must not pass for the published one."""
+    """Return the institution with "(edited)" after its name if it is a preset, so that it cannot pass for one."""
     if preset_of(institution) is None:
         return institution
     return institution.replace(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
 
 
 def own_name(institution: Institution) -> str:
-    """The name for new figures: the user's, if they have given one."""
+    """Return the name to give newly entered figures: the user's own, if they have set one."""
     return OWN_NAME if preset_of(institution) or institution.name.endswith(_EDITED) else institution.name
 
 
 def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:
-    """By level, the rates and the growth that the user has set. Those that came with an example are not theirs."""
+    """Return the rates and growth that the user typed, by level. Those that came with a preset are left out."""
     example = example_of(institution)
     found = {}
     for i, level in enumerate(institution.levels):

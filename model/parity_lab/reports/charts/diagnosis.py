@@ -24,14 +24,14 @@ WHOLE: Spec = {"range": [0, 1], "showticklabels": False, "showgrid": False}
 
 
 def _tint(style: Look, strength: float) -> str:
-    """Mixed with white and opaque, so that dark counts can be read on it in either theme."""
+    """Return the colour mixed with white. It is opaque, so dark text on it is legible in either theme."""
     return "#" + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(style.colour[1:])).hex()
 
 
 def split_bars(
     groups: Groups, pairs: Sequence[Sequence[int]], rows: Sequence[int], faint: Sequence[bool] = (), panel: int = 0
 ) -> list[Spec]:
-    """Each pair as one full bar in the groups' colours, with its counts at the two ends."""
+    """Return a full-width bar for each pair of counts, split in the groups' colours and labelled at both ends."""
     counts = np.array(pairs)
     parts = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     return [

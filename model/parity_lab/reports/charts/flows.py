@@ -24,7 +24,7 @@ _BADGE: Spec = {"yshift": 15, "bgcolor": _LOSS, "font": {"color": "white", "size
 
 
 def flows_chart(institution: Institution) -> Chart | None:
-    """None where only headcounts are known."""
+    """Return the chart of hires, promotions and leavers by level, or None if only headcounts are known."""
     found, flows = [step for step in flow_tests(institution) if not step.pooled], recent_flows(institution.history)
     if not found or not flows:
         return None

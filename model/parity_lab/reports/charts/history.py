@@ -68,7 +68,7 @@ def trend_chart(institution: Institution) -> Chart | None:
 
 
 def track_chart(institution: Institution) -> Chart | None:
-    """None where the history is too short. It draws the latest start, and its words cover them all."""
+    """Return the track record's chart, or None if the history is too short. It draws the latest backtest."""
     if (record := track_record(institution)) is None:
         return None
     trial, names = record.trials[-1], institution.level_names

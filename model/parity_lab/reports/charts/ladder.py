@@ -14,7 +14,7 @@ from parity_lab.study.words import MISSING, percent, upper_first
 
 
 def chance_sentence(step: PostLevel, groups: Groups) -> str:
-    """About the first promotion, which leads to `step`."""
+    """Return a sentence on each group's chance at the first promotion, which leads to `step`."""
     if step.chance is None:
         return f"At the first promotion, only {groups.people(FIRST if step.share else SECOND)} are promoted."
     return (
@@ -36,7 +36,7 @@ def ladder_notes(steps: Sequence[PostLevel]) -> list[str]:
 
 
 def reverse_answer(first: int, second: int, rate: float, levels: int, top: float, groups: Groups) -> str:
-    """What bias would give the share `top` at the top."""
+    """Return sentences on the bias that would give the share `top` at the top."""
     journey = f"from {snapshot(first, second, rate, [])[0].row[3]}% to {percent(top)} over {levels} levels"
     bias = bias_for_top_share(first, second, rate, levels, top)
     if bias is None:
@@ -66,7 +66,7 @@ def ladder_table(steps: Sequence[PostLevel], groups: Groups) -> pl.DataFrame:
 
 
 def pyramid(ladders: Mapping[str, Sequence[PostLevel]], groups: Groups) -> Chart:
-    """One pyramid for each ladder. Sizes can differ ten-thousandfold, so widths are on a log scale."""
+    """Return a pyramid for each ladder. Sizes can differ ten-thousandfold, so widths are on a log scale."""
     traces = []
     for panel, steps in enumerate(ladders.values()):
         widths = [1.5 + math.log10(max(float(step.size), 1)) for step in steps]

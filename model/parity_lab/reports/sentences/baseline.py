@@ -19,7 +19,7 @@ _ALTERATIONS = {
 
 
 def promotion_chances(institution: Institution) -> dict[int, float]:
-    """By the level promoted into: the first group's chance of promotion ÷ the second's."""
+    """Return the first group's chance of promotion ÷ the second's, by the index of the level promoted into."""
     ladder = institution.ladder
     found = {i: promotion_chance(ladder[i].promotion_bias, ladder[i - 1].pool_share) for i in range(1, len(ladder))}
     return {i: chance for i, chance in found.items() if chance is not None}
@@ -52,7 +52,7 @@ def promotion_sentence(institution: Institution) -> str | None:
 
 
 def altered_notice(institution: Institution) -> str | None:
-    """For wherever a study appears whose counts were changed for sharing."""
+    """Return the notice for a study whose counts an earlier release altered for sharing, or None."""
     done = [words for kind, words in _ALTERATIONS.items() if kind in institution.altered]
     if not done:
         return None

@@ -19,7 +19,7 @@ _POOLED = (AT_ALL, AT_SENIOR)
 
 
 def notes(study: Study, results: Sequence[Runs]) -> dict[str, list[str]]:
-    """Each note, with the names of its scenarios. A note on the whole study has none."""
+    """Return each note on the results, with the scenarios that it concerns. A note on the whole study has none."""
     found: dict[str, list[str]] = {note: [] for note in study_notes(study)}
     for case, runs in zip(study.cases, results, strict=True):
         for note in (*warnings(study, case, runs, results[0]), *_on_costs(study, case, runs, results[0])):
@@ -46,7 +46,7 @@ def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
 
 
 def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[str]:
-    """What whoever moves this scenario's levers should see at once. It needs no meetings."""
+    """Return the warnings to show beside a scenario's levers. They need only the careers' results."""
     found, institution = list(caveats(study, scenario)), study.baseline
     if (replaced := runs.replaced.mean()) >= 0.5:
         found.append(f"Acting at once replaces {plural(replaced, 'person', 'people')}.")
@@ -56,7 +56,7 @@ def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> li
 
 
 def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:
-    """The levels that lose, where the scenario sets a share below one of today's."""
+    """Return the levels whose share falls because the scenario sets a share of hires below today's."""
     shares = [s.high for now in study.schedule(scenario.interventions) for s in now.shifts if s.rate == "hire_share"]
     if not shares or min(shares) >= max(max(level.share, level.hire_share) for level in study.baseline.ladder):
         return []

@@ -43,7 +43,7 @@ class Finding(NamedTuple):
 
 
 def findings(study: Study, results: Sequence[Runs], scope: int | None = None) -> list[Finding]:
-    """The baseline's finding, then each scenario's."""
+    """Return the baseline's finding, then each scenario's."""
     scope = usual_scope(study.baseline) if scope is None else scope
     outcomes = headlines(study.baseline, scope)
     return [
@@ -90,7 +90,7 @@ def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
 
 
 def contrast(study: Study, results: Sequence[Runs], outcome: Outcome, clause: Callable[[str], str]) -> str:
-    """The like sentence on any other outcome. `clause` says it of one figure."""
+    """Return the leading sentence for an outcome other than the share. `clause` words one of its figures."""
     when, baseline = study.baseline.when(study.assumptions.years), outcome.mean(results[0])
     if math.isnan(baseline):
         return f"In this simulation, there is no such figure with no change: in {when} a group has nobody there."
@@ -128,7 +128,7 @@ def _changes(study: Study, case: Scenario, index: int) -> list[str]:
 
 
 def baseline_sentences(study: Study, runs: Runs, scope: int) -> list[str]:
-    """One on careers and, if both groups are there, one on meetings."""
+    """Return the baseline's sentence on careers and, if both groups are present, its sentence on meetings."""
     share, institution, groups = Outcome(SHARE, scope), study.baseline, study.baseline.groups
     careers = (
         f"{upper_first(groups.people())} hold {share.show(share.mean(runs, 0))} of {posts(institution, scope)} "

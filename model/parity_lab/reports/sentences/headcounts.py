@@ -14,7 +14,7 @@ def shares_sentence(institution: Institution) -> str:
 
 
 def drop_sentences(institution: Institution) -> tuple[str, str]:
-    """Where the share drops most, and whether that could be chance."""
+    """Return a sentence on where the share drops most, and one on whether that could be chance."""
     first = institution.groups.people()
     if (drop := largest_drop(institution.ladder)) is None:
         return f"The share of {first} does not drop at any step.", ""

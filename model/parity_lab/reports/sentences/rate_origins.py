@@ -16,12 +16,12 @@ EVENTS = {"exit_rate": "leaver", "hire_share": "hire", "outside_hires": "post", 
 
 
 def origin_words(rate: str, origin: Origin) -> str:
-    """How one level's rate was got, such as "measured, from 41 leavers"."""
+    """Return how one level's rate was obtained, such as "measured, from 41 leavers"."""
     return f"measured, from {plural(origin.events, EVENTS[rate])}" if origin.how == "measured" else origin.words
 
 
 def basis(institution: Institution) -> dict[str, str]:
-    """Under a heading for each way of getting a rate, the rates that were got in that way."""
+    """Return the institution's rates in words, under a heading for each origin: measured, fitted or assumed."""
     found: dict[How, list[str]] = {how: [] for how in sorted(HOW, key=lambda how: how != "measured")}
     flows = recent_flows(institution.history)
     for rate, label in RATES.items():
@@ -56,7 +56,7 @@ def _where(some: list[str], every: list[str]) -> str:
 
 
 def most_helpful(institution: Institution) -> str:
-    """The one further figure to ask for: the cheapest that improves the answer."""
+    """Return a sentence that asks for the cheapest further figure that would improve the baseline."""
     flows, years = recent_flows(institution.history), len(institution.history)
     missing = [kind for kind in ("hires", "leavers") if flows is None or getattr(flows, kind) is None]
     if {"withheld", "rounded"} & set(institution.altered):
@@ -78,7 +78,7 @@ def most_helpful(institution: Institution) -> str:
 
 
 def growth_sentence(institution: Institution) -> str | None:
-    """The observed growth, where there is any and the baseline has none."""
+    """Return a sentence on the observed growth, or None if there was none or the baseline already grows."""
     growth = observed_growth(institution)
     if growth is None or not any(growth[1]) or any(level.growth for level in institution.levels):
         return None

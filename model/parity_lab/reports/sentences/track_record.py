@@ -38,6 +38,6 @@ def track_details(record: TrackRecord) -> str:
 
 
 def track_sentence(institution: Institution) -> str | None:
-    """None where the history is too short."""
+    """Return the track record in words, or None if the history is too short."""
     record = track_record(institution)
     return record and f"{track_finding(record)} {track_details(record)}"

@@ -33,7 +33,7 @@ class ChartKind(NamedTuple):
     worthwhile: Callable[[Study], bool] = _always
 
     def build(self, study: Study, results: Sequence[Runs], scope: int) -> Chart:
-        """All panels as one figure."""
+        """Return the chart with all scenarios' panels in one figure."""
         return self.compare(study, results, scope).chart()
 
 

@@ -90,7 +90,7 @@ def _stacked(
     today: Sequence[float] = (),
     check: TargetCheck | None = None,
 ) -> Comparison:
-    """Each part is (case, row), with rows from the top down. A target is for the top row."""
+    """Return a chart of stacked bars. Each part is an array of (case, row), top row first. A target marks that row."""
     cases, sizes = [case.name for case in study.cases], np.array(list(parts.values()))[..., ::-1]
     totals, known = sizes.sum(axis=0), np.nan_to_num(sizes)
     rising, falling = np.maximum(known, 0).cumsum(axis=0), np.minimum(known, 0).cumsum(axis=0)
@@ -147,7 +147,7 @@ def strain(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
 
 
 def pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
-    """A pay gap is known as a figure for a whole institution, so that leads, and the level in focus follows."""
+    """Return the pay gap's chart. The whole institution comes first, as that is the figure that people quote."""
     scopes, check = list(dict.fromkeys([AT_ALL, scope])), target_on(study, PAY_GAP)
     return _stacked(
         study,

@@ -76,7 +76,7 @@ def _year_axis(first: int, last: int, *between: int) -> Spec:
 
 
 def past_shares(institution: Institution, scope: int) -> dict[int, float]:
-    """By calendar year."""
+    """Return the first group's counted share in each calendar year of the history."""
     people = {
         past.year: np.array(past.people)[list(institution.levels_in(scope))].sum(axis=0) for past in institution.history
     }

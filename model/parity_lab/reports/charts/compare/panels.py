@@ -71,7 +71,7 @@ def _legend_entry(key: LegendEntry) -> Spec:
 
 
 def rule(x: Sequence[float], y: Sequence[float], colour: str, dash: str) -> Spec:
-    """A line of reference."""
+    """Return a plain reference line through these points."""
     line = {"color": colour, "dash": dash, "width": 1.5}
     return {"type": "scatter", "mode": "lines", "x": list(x), "y": list(y), "line": line, "hoverinfo": "skip"}
 
@@ -123,7 +123,7 @@ def target_mark(x: float, y: float) -> Spec:
 
 
 def round_up(value: float) -> float:
-    """The end of an axis, in steps coarse enough that it seldom moves with a lever."""
+    """Return a round upper end for an axis, coarse enough that it seldom moves with a lever."""
     if not value > 0:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
