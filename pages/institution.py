@@ -4,6 +4,7 @@ import streamlit as st
 
 from parity_lab.editing.typed.rows import example_of
 from parity_lab.loading.presets import HISTORY_PRESET
+from parity_lab.reports.csv_text import csv_file
 from ui import markup
 from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis
@@ -24,7 +25,11 @@ if not waiting:  # the rest would describe another institution than the file's
         details()
         tables()
         st.download_button(
-            "Download a template to fill in", TEMPLATE, "parity-lab-template.csv", on_click="ignore", size="small"
+            "Download a template to fill in",
+            csv_file(TEMPLATE),
+            "parity-lab-template.csv",
+            on_click="ignore",
+            size="small",
         )
 
     institution = visit().study.baseline

@@ -1,5 +1,6 @@
 """The public interface, as docs/studies.md gives it. A later release may add to it, and take nothing away."""
 
+import codecs
 import inspect
 import io
 import json
@@ -40,10 +41,11 @@ CALLS = {
 FLAGS = {
     "": "--version --port --address --headless",
     "run": "--jobs --output",
-    "fit": "--through",
+    "fit": "--through --output",
     "import": "--sheet --header-row --level --gender --count --women --men --total --percent --women-value "
     "--men-value --where --levels --history --year --id --status --hire-date --exit-date --pay --fte --hires "
-    "--leavers --promotions --group --left-value --dates --as-of --unit --level-total --merge --merge-to",
+    "--leavers --promotions --group --left-value --dates --as-of --unit --level-total --merge --merge-to "
+    "--output",
 }
 
 
@@ -135,7 +137,7 @@ def test_each_suffix_gives_its_file_and_the_command_the_same(tmp_path, capsys):
     assert capsys.readouterr().out == ""
     main(["run", str(study)])
     write_results(STUDY, str(path := tmp_path / "python.csv"))
-    assert made[".csv"] == capsys.readouterr().out.encode() == path.read_bytes()
+    assert made[".csv"] == codecs.BOM_UTF8 + capsys.readouterr().out.encode() == path.read_bytes()
     assert openpyxl.load_workbook(io.BytesIO(made[".xlsx"]))["Results"].max_row == run_study(STUDY).height + 1
     assert b"<h2>Assumptions and limits</h2>" in made[".html"]
     assert {name: go.Figure(spec) for name, spec in json.loads(made[".json"]).items()}.keys() == chart_study(

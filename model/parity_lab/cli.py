@@ -44,14 +44,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 @contextmanager
 def _ending_at_ctrl_c() -> Iterator[None]:
-    """While libraries load. They would swallow a KeyboardInterrupt, or turn it into an error of their own."""
-    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if ours := usual and threading.current_thread() is threading.main_thread():
+    """Exit at once on Ctrl-C. Libraries that are loading would swallow a KeyboardInterrupt, or print an error."""
+    has_default_handler = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    may_replace = has_default_handler and threading.current_thread() is threading.main_thread()
+    if may_replace:
         signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
     try:
         yield
     finally:
-        if ours:
+        if may_replace:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 

@@ -1,25 +1,73 @@
-"""Writing a file whole or not at all."""
+"""Saving a file atomically, and checking beforehand that it can be saved."""
 
+import errno
 import os
 import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+FilePath = str | os.PathLike[str]
 
-def save(path: str | os.PathLike[str], content: str | bytes) -> None:
-    """Text is saved as UTF-8. If the write fails, a file that was there stays as it was."""
-    target = Path(path).resolve()
+
+def check_writable(path: FilePath) -> None:
+    """Raise the OSError that saving to `path` would meet, so that it is known before a long run. Nothing is changed."""
+    target = Path(path)
+    if not target.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, "No such folder", str(target.parent))
+    with _errors_naming(path):
+        if target.is_dir():
+            raise IsADirectoryError(errno.EISDIR, "This is a folder, not a file")
+        if _is_device_or_pipe(target):
+            return
+        try:
+            mode = target.stat().st_mode
+        except FileNotFoundError:
+            pass
+        else:
+            if not mode & stat.S_IWUSR:  # judged by the mode, since root may write to any file
+                raise PermissionError(errno.EACCES, "The file is read-only")
+            target.open("r+b").close()  # on Windows, this fails while Excel has the file open
+        with _draft_beside(target.resolve()) as draft:
+            draft.touch()
+
+
+def save(path: FilePath, content: str | bytes) -> None:
+    """Save bytes as they are, or text as UTF-8. If the write fails, a file that was there stays as it was."""
+    check_writable(path)
     data = content.encode() if isinstance(content, str) else content
+    with _errors_naming(path):
+        if _is_device_or_pipe(Path(path)):
+            Path(path).write_bytes(data)
+            return
+        target = Path(path).resolve()  # a symbolic link stays, and the file that it points to is replaced
+        with _draft_beside(target) as draft:
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def _is_device_or_pipe(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    """Yield an unused name in the target's folder, and remove whatever is left under that name afterwards."""
     draft = target.with_name(f".parity-lab-{os.urandom(6).hex()}")
     try:
-        if target.exists() and not target.is_file():  # a device or a pipe is not ours to replace
-            target.write_bytes(data)
-            return
-        draft.write_bytes(data)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        yield draft
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+
+
+@contextmanager
+def _errors_naming(path: FilePath) -> Iterator[None]:
+    """Make any OSError name the path that the user gave, and not the draft."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None

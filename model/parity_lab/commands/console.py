@@ -1,11 +1,14 @@
-"""What the commands share: their input, their output and their way to fail."""
+"""Input, output and errors for the commands."""
 
 import argparse
 import io
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
+
+from parity_lab.saving import check_writable
 
 
 class CommandError(Exception):
@@ -13,19 +16,29 @@ class CommandError(Exception):
 
 
 def positive(text: str) -> int:
+    """Parse an option that must be a whole number above 0."""
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
 
 
 def read(path: Path, limit: int) -> bytes:
-    """Enough of the file to tell whether it is over the limit."""
+    """Return the file's first `limit` + 1 bytes, which is enough to tell whether it is over the limit."""
     with path.open("rb") as file:
         return file.read(limit + 1)
 
 
+def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
+    """Refuse an --output that is one of the inputs or cannot be written. Commands call this before any work."""
+    if output is None:
+        return
+    if output.is_file() and any(output.samefile(path) for path in inputs):
+        raise CommandError(f"{output} is the input itself. Give --output another name.")
+    check_writable(output)
+
+
 def say(*lines: str) -> None:
-    """Write to standard error. Results matter more than remarks, so a closed or full one is passed over."""
+    """Write remarks to standard error. If it is closed or full, carry on: the results matter more."""
     text = "".join(f"{line}\n" for line in lines)
     if isinstance(sys.stderr, io.StringIO):
         sys.stderr.write(text)
@@ -35,7 +48,7 @@ def say(*lines: str) -> None:
 
 
 def write(text: str) -> None:
-    """Write all of `text` to standard output as UTF-8, or fail."""
+    """Write all of `text` to standard output as UTF-8, or raise CommandError."""
     if sys.stdout is None:
         raise CommandError("standard output is closed, so there is nowhere to print the results.")
     try:
@@ -47,7 +60,7 @@ def write(text: str) -> None:
 
 
 def _send(stream: TextIO, data: bytes) -> None:
-    """Past Python's buffer, which would try a failed write again at exit. A raw write may take only a part."""
+    """Write all of `data`, bypassing Python's buffer, which would retry a failed write at exit and print an error."""
     stream.flush()
     raw = stream.buffer.raw if isinstance(stream.buffer, io.BufferedWriter) else stream.buffer
     rest = memoryview(data)

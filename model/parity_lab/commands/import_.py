@@ -6,14 +6,17 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from parity_lab.commands.console import CommandError, positive, read, say, write
+from parity_lab.commands.console import CommandError, check_output, positive, read, say, write
 from parity_lab.importer import levels, reading
 from parity_lab.importer.cells import words
 from parity_lab.importer.choices import ROLES, Choices
 from parity_lab.importer.files.sheets import Sheet, read_files
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem
 from parity_lab.importer.tables.stack import one_table
-from parity_lab.reports.csv_text import to_csv
+from parity_lab.reports.csv_text import csv_file, to_csv
+from parity_lab.saving import save
+
+_WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="CSV, TSV, XLSX, XLS or ODS; one a year")
     parser.add_argument("--history", action="store_true", help="print every year, with flows and pay, for fit")
+    parser.add_argument("--output", type=Path, metavar="FILE.csv", help="save the table in place of printing it")
     parser.add_argument("--sheet", metavar="S", help="the workbook's sheet")
     parser.add_argument("--header-row", type=int, metavar="N", help="the header's row, from 1 (0: no header)")
     for role, meaning in ROLES.items():
@@ -41,6 +45,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    check_output(options.output, options.files)
+    if options.output and options.output.suffix.lower() in _WORKBOOK_SUFFIXES:
+        raise CommandError("import saves CSV, not a workbook. Give --output a name that ends in .csv.")
     names = [path.name for path in options.files]
     names = names if len(set(names)) == len(names) else list(map(str, options.files))
     try:
@@ -51,11 +58,18 @@ def run(options: argparse.Namespace) -> None:
     say(*found.notes)
     if gap := found.pay_gap:
         say(f"Pay gap today: mean {gap.mean:.1%}, median {gap.median:.1%}. This is not a statutory return.")
-    write(to_csv(found.table))
+    text = to_csv(found.table)
+    if options.output:
+        save(options.output, csv_file(text))
+    else:
+        write(text)
 
 
 def imported(sheets: Sequence[Sheet], options: argparse.Namespace) -> reading.Imported:
-    """Lists are split once the names that they may hold are known, since a name can have a comma in it."""
+    """Return the table that the options ask for.
+
+    --group, --merge and --levels are split only once the file's names are known, since a name may contain a comma.
+    """
     choices = _choices(options)
     table = one_table(sheets, choices)
     values = [value for cells in table.sample for value in cells.drop_nulls().unique()] if options.group else []
@@ -98,7 +112,7 @@ def _choices(options: argparse.Namespace) -> Choices:
 
 
 def _named_lists(texts: Iterable[str], known: Sequence[str]) -> dict[str, list[str]]:
-    """NAME=A,B. A name alone stands for itself."""
+    """Parse options of the form NAME=A,B into lists by name. NAME alone means NAME=NAME."""
     lists: dict[str, list[str]] = {}
     for text in texts:
         name, _, members = text.partition("=")

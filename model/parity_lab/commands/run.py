@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from parity_lab.commands.console import CommandError, positive, say, write
+from parity_lab.commands.console import CommandError, check_output, positive, say, write
 from parity_lab.loading.files import read_study, version_notice
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.outputs import CHOICES, output_for, write_results
@@ -27,6 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    check_output(options.output, [options.study])
     try:
         _run(read_study(options.study), options)
     except StudyError as error:
@@ -35,8 +36,6 @@ def run(options: argparse.Namespace) -> None:
 
 def _run(study: Study, options: argparse.Namespace) -> None:
     path = options.output
-    if path and path.exists() and path.samefile(options.study):
-        raise CommandError(f"{path} is the study itself. Give --output another name.")
     total = limits.meetings(study, len(study.cases)) * (output_for(path).rule_sets if path else 1)
     say(*_remarks(study))
     at_terminal = sys.stderr is not None and sys.stderr.isatty()

@@ -1,6 +1,5 @@
 """What the site shows and offers to download, for a notebook or the command line."""
 
-import errno
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -11,22 +10,24 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 
 from parity_lab.reports.brief import brief
-from parity_lab.reports.csv_text import to_csv
+from parity_lab.reports.csv_text import csv_file, to_csv
 from parity_lab.reports.standalone import figures, figures_page
 from parity_lab.reports.workbook import workbook
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.whole_study import Progress, own_job, run_study
-from parity_lab.saving import save
+from parity_lab.saving import check_writable, save
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
 Maker = Callable[[Simulator, Study, int | None, str | None], str | bytes]
-"""It is also given the scope in focus and the study's link, if there are any."""
+"""Makes a file's content from a simulator, a study, the scope in focus (or None) and the study's link (or None)."""
 
 
 class Output(NamedTuple):
+    """One kind of file that a study's results can be saved as."""
+
     what: str
     make: Maker | None
     """None for the table, which needs no runs in memory and so takes a study of any size."""
@@ -63,6 +64,7 @@ CHOICES = ", ".join(f"{suffix} ({output.what})" for suffix, output in OUTPUTS.it
 
 
 def output_for(path: str | os.PathLike[str]) -> Output:
+    """Return the kind of file that the path's suffix asks for."""
     name = Path(path).name
     if not (fitting := [suffix for suffix in OUTPUTS if name.lower().endswith(suffix)]):
         raise StudyError(f'The name "{name}" does not end in a known suffix. Allowed: {CHOICES}.')
@@ -72,12 +74,32 @@ def output_for(path: str | os.PathLike[str]) -> Output:
 def write_results(
     study: Study, path: str | os.PathLike[str], *, jobs: int = 1, progress: Progress | None = None
 ) -> None:
-    """Run the study and save what the path's suffix asks for. `jobs` and `progress` are as in `run_study`."""
+    """Run a study and save its results as the kind of file that the path's suffix names.
+
+    Args:
+        study: A study from `read_study` or `fit`.
+        path: The file to save. It ends in .csv (the results table), .pptx (slides), .html (a brief to print),
+            .xlsx (a workbook), .charts.html (the charts on one page) or .json (the charts as Plotly JSON).
+            An older file is replaced only once the new one is complete.
+        jobs: The most cores to use. It does not change the results.
+        progress: A function that is called with the number of meetings simulated since its last call.
+
+    Returns:
+        None.
+
+    Raises:
+        StudyError: The suffix is unknown, or the study is too large for that kind of file.
+        OSError: The file cannot be saved. A read-only file or a missing folder is refused before the run.
+        TypeError: `study` is not a study.
+
+    Example:
+        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> write_results(study, "results.csv")
+    """
     output = output_for(path)
-    if not (folder := Path(path).parent).is_dir():  # found out now, and not after a long run
-        raise FileNotFoundError(errno.ENOENT, "No such folder", str(folder))
+    check_writable(path)
     if output.make is None:
-        save(path, to_csv(run_study(study, jobs=jobs, progress=progress)))
+        save(path, csv_file(to_csv(run_study(study, jobs=jobs, progress=progress))))
     else:
         with _simulator(study, jobs, progress) as sim:
             save(path, output.make(sim, study, None, None))
@@ -86,7 +108,27 @@ def write_results(
 def chart_study(
     study: Study, *, level: str | None = None, jobs: int = 1, progress: Progress | None = None
 ) -> dict[str, go.Figure]:
-    """Run the study and draw Compare's charts, by name. `level` is a name from the table's `level` column."""
+    """Run a study and draw the charts of the app's Compare page.
+
+    Args:
+        study: A study from `read_study` or `fit`.
+        level: The level in focus: a name from the results table's `level` column, such as "Senior" or "All".
+            By default, the one that Compare opens with.
+        jobs: The most cores to use. It does not change the results.
+        progress: A function that is called with the number of meetings simulated since its last call.
+
+    Returns:
+        Plotly figures by name, such as "levels" and "share". "pay" and "leavers" are included only where they have
+        something to show.
+
+    Raises:
+        StudyError: There is no such level, or the study is too large to draw.
+        TypeError: `study` is not a study.
+
+    Example:
+        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> figure = chart_study(study, level="Senior")["share"]
+    """
     limits.check(study, limits.REPORTS)
     scope = None if level is None else _scope(study, level)
     with _simulator(study, jobs, progress) as sim:

@@ -2,6 +2,7 @@
 
 import io
 import math
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -22,7 +23,7 @@ from parity_lab.reports.slides.text import WHITE, Box
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
 
-_SLIDE = Box(0, 0, 13.333, 7.5)
+_SLIDE = Box(0, 0, 7.5 * 16 / 9, 7.5)
 _LEFT, _WIDTH = 0.6, 12.13
 _TOPIC, _TITLE = Box(_LEFT, 0.4, _WIDTH, 0.3), Box(_LEFT, 0.7, _WIDTH, 1.0)
 _BODY, _FOOT = Box(_LEFT, 1.85, _WIDTH, 5.0), Box(_LEFT, 7.0, _WIDTH, 0.3)
@@ -46,10 +47,13 @@ def slides(sim: Simulator, study: Study, scope: int | None = None, link: str | N
 
 
 def _blank_file() -> Any:
-    """Widescreen, with the one layout that is used."""
+    """Return python-pptx's 4:3 template as an empty 16:9 presentation, with only the layout that is used."""
     file: Any = Presentation()
     stretch = Inches(_SLIDE.width) / file.slide_width
     file.slide_width, file.slide_height = _SLIDE.lengths[2:]
+    file.element.sldSz.set("type", "screen16x9")
+    properties = file.part.package.part_related_by(RELATIONSHIP_TYPE.EXTENDED_PROPERTIES)
+    properties.blob = properties.blob.replace(b"(4:3)", b"(16:9)")
     layouts = list(file.slide_layouts)
     for layout in layouts:
         if layout is not layouts[_TITLE_ONLY]:
@@ -68,6 +72,7 @@ class _Deck:
         about = self.file.core_properties
         about.title, about.author, about.last_modified_by = self.safe(said.study.baseline.name), "Parity Lab", ""
         about.comments = SIMULATION
+        about.created = about.modified = datetime.now(UTC)
 
     def _slide(self, title: str, box: Box, largest: int, colour: str) -> Any:
         slide = self.file.slides.add_slide(self.file.slide_layouts[0])
