@@ -89,5 +89,6 @@ def _notices(here: str) -> None:
     current.problem, current.side_effects = None, ()
     if here == "institution" or UNSAVED_PARAM in st.query_params:
         keeping.warn_if_not_kept()
-    for notice in filter(None, [altered_notice(current.study.baseline), version_notice(current.study)]):
-        markup.text(notice, "note")
+    if here not in LEARN:  # those pages do not show the open study's figures
+        for notice in filter(None, [altered_notice(current.study.baseline), version_notice(current.study)]):
+            markup.text(notice, "note")

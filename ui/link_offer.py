@@ -1,89 +1,59 @@
-"""Somebody's own figures leave the site only in the form that they have seen and chosen."""
+"""The top of the Share menu: a warning of small counts, the edit that removes them, and consent to a link."""
 
 from functools import lru_cache
 
-import polars as pl
 import streamlit as st
 
-from parity_lab.privacy.merging import block_of, safe_blocks
-from parity_lab.privacy.sharing import shareable
-from parity_lab.reports.sentences.baseline import altered_notice
-from parity_lab.reports.tables import records
-from parity_lab.study.institution import Institution
-from parity_lab.study.small_counts import SMALL_COUNT
+from parity_lab.editing.edits import Edit
+from parity_lab.editing.fewer_small_counts import with_fewer_small_counts
+from parity_lab.loading.presets import preset_of
+from parity_lab.reports.sentences.sharing import readable_contents, small_counts_warning
 from parity_lab.study.study import Study
-from parity_lab.study.words import listing, plural
-from ui import keeping, markup, view, widgets
-from ui.state import visit
+from ui import markup
+from ui.state import edit, visit
 
-_EXACT = "exact-counts-of"
-_FORMS = {False: "Protect small counts", True: "Exact counts"}
-_shareable = lru_cache(maxsize=16)(shareable)
-keeping.keep_entry(_EXACT, Institution | None)
-keeping.keep_entry("link-asked-for", Institution)
+_with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
 
 
-def shared_study(exact_counts: bool = False) -> Study:
-    """What links and downloads hold. Exact counts are chosen for one institution, and never carry over to another."""
+def link_offer() -> None:
+    """Say what sharing the open study would tell, and ask before somebody's own figures go into a link."""
     current = visit()
-    exact = exact_counts or not current.private or st.session_state.get(_EXACT) == current.study.baseline
-    return _shareable(current.study, exact_counts=exact)
+    study = current.study
+    warning = None if preset_of(study.baseline) else small_counts_warning(study.baseline)
+    if warning:
+        markup.text(warning, "note")
+        _offer_merging(study)
+    if current.private:
+        markup.text(readable_contents(study), "small")
+        st.button(
+            "Make a link with these small counts" if warning else "Make a link",
+            key="make-link",
+            on_click=current.allow_link,
+            args=(study,),
+            type="secondary" if warning else "primary",
+            width="stretch",
+        )
 
 
-def shared_focus() -> int:
-    """The scope in focus, on the ladder that is shared."""
-    study = visit().study
-    scope, merged = view.focus(study), shared_study().baseline.level_names != study.baseline.level_names
-    return block_of(scope, safe_blocks(study.baseline)) if merged and scope >= 0 else scope
+def _offer_merging(study: Study) -> None:
+    merged = _with_fewer_small_counts(study).study
+    if merged == study:
+        markup.text("Merging levels cannot remove them.", "small")
+        return
+    merges = len(merged.baseline.levels) < len(study.baseline.levels)
+    label, done = (
+        ("Merge small levels, leave out detail", "Merged small levels")
+        if merges
+        else ("Leave out the small counts", "Left out small counts")
+    )
+    st.button(label, key="merge-small", on_click=edit, args=(_merge, done), type="primary", width="stretch")
+    if study.plan and not merged.plan:
+        markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
+    with st.expander("What this would change"):
+        markup.text("\n".join(_merge(study).side_effects), "small")
 
 
-def link_offer() -> bool:
-    """Show what would be shared of a private study. True once its owner has asked for a link to that."""
-    study = visit().study
-    exact = _shareable(study, exact_counts=True)
-    if _shareable(study, exact_counts=False) != exact:
-        markup.text(f"Some of your counts are under {SMALL_COUNT}, and could point to a person.")
-        tied = widgets.bound("share-form", st.session_state.get(_EXACT) == study.baseline, _choose)
-        widgets.switch("In the link and the downloads", _FORMS, **tied)
-    shared = shared_study()
-    markup.table(_headcounts(shared.baseline), "The headcounts that will be shared", "numeric tall")
-    markup.text(_contents(shared, study), "small")
-    if st.session_state.get("link-asked-for") == shared.baseline:
-        return True
-    st.button("Make a link", type="primary", key="make-link", on_click=_allow, args=(shared,), width="stretch")
-    return False
-
-
-def _choose(exact: bool) -> None:
-    st.session_state[_EXACT] = visit().study.baseline if exact else None
-
-
-def _allow(shared: Study) -> None:
-    """The address bar may hold the study only if it has nothing to protect."""
-    st.session_state["link-asked-for"] = shared.baseline
-    if _shareable(visit().study, exact_counts=False) == visit().study:
-        visit().allow_link(shared)
-
-
-def _headcounts(institution: Institution) -> pl.DataFrame:
-    rows = [[level.name, *(f"{count:,}" for count in level.people)] for level in institution.levels]
-    return records(["What will be shared", *map(institution.groups.heading, (0, 1))], rows[::-1])
-
-
-def _contents(shared: Study, own: Study) -> str:
-    baseline = shared.baseline
-    held = {
-        "these headcounts": True,
-        "each level's rates": True,
-        f"{plural(len(baseline.history), 'year')} of history": baseline.history,
-        "mean pay": baseline.has_pay,
-        "today's pay gap": baseline.pay_today,
-        "the plan": shared.plan,
-    }
-    sentences = [
-        f"Anyone with the link or a file can read {listing([what for what, there in held.items() if there])}.",
-        altered_notice(baseline),
-        "The pay of small groups is pooled." if "pay" in baseline.altered else None,
-        "Your own baseline stays as it is." if shared != own else None,
-    ]
-    return " ".join(filter(None, sentences))
+def _merge(study: Study) -> Edit:
+    merged, side_effects = _with_fewer_small_counts(study)
+    left = small_counts_warning(merged.baseline, still=True) or "No small count is left."
+    return Edit(merged, [*side_effects, left])

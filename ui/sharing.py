@@ -24,7 +24,7 @@ from ui.address import STUDY_PARAM, carried
 from ui.charts import saver
 from ui.compare.views import chosen_chart
 from ui.hosting.address import site_address
-from ui.link_offer import link_offer, shared_focus, shared_study
+from ui.link_offer import link_offer
 from ui.state import edit, visit
 from ui.work import CACHE, SCHEDULER, study_results
 
@@ -36,21 +36,20 @@ def site_link(page: str = "compare", **looking: str) -> str | None:
 
 
 def share_menu(page: str) -> None:
-    """Everything here is made from `shared_study`, so that no download tells more than its owner chose to."""
+    """Draw the Share menu. Its link and its files all hold the open study, as it is on the screen."""
     menu = st.popover("Share", type="primary", size="small", key="share", on_change="rerun")
     if not menu.open:
         return
     with menu, st.container(key="sharing", gap="xsmall"):
-        study, whole = shared_study(), shared_study(exact_counts=True)
-        link = _links(study, page) if not visit().private or link_offer() else None
+        study = visit().study
+        link_offer()
+        link = None if visit().private else _links(study, page)
         _downloads(study, link, page)
         if page == "compare":
             name = chosen_chart(study)
             results = study_results(study, meetings=CHARTS[name].needs_meetings)
-            saver(CHARTS[name].build(study, results, shared_focus()), name, study.baseline, whole=True)
+            saver(CHARTS[name].build(study, results, view.focus(study)), name, study.baseline, whole=True)
         _offer("Save the study (JSON)", study, "study.json", lambda _: write_study(study))
-        if whole != study:
-            _offer("Save my own copy, with exact counts", whole, "own-study.json", lambda _: write_study(whole))
         st.file_uploader("Open a saved study", "json", key="study-file", on_change=_open, max_upload_size=1)
 
 
@@ -61,8 +60,6 @@ def _links(study: Study, page: str) -> str | None:
     except StudyError:
         markup.text("This study is too large for a link. Save it as a file, and send that.", "note")
         return None
-    if "level" in params:
-        params["level"] = str(shared_focus())
     link = site_address("" if page == "compare" else page, **params)
     markup.show("copy", what="The link", label="Copy the link", text=link)
     source = html.escape(site_address(**params | {"view": "chart", "embed": "true"}))
@@ -73,7 +70,7 @@ def _links(study: Study, page: str) -> str | None:
 
 
 def _downloads(study: Study, link: str | None, page: str) -> None:
-    scope = shared_focus()
+    scope = view.focus(study)
 
     def document(make: Maker, sim: Simulator) -> str | bytes:
         """From Plan, it also answers the target that the page suggested."""

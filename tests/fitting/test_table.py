@@ -9,18 +9,19 @@ from hypothesis import strategies as st
 from parity_lab import StudyError, fit, read_study
 from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_scenarios
 from parity_lab.cli import main
+from parity_lab.editing.fewer_small_counts import with_fewer_small_counts
 from parity_lab.fitting.flows import KINDS
 from parity_lab.fitting.table import fit_table, with_level_words
 from parity_lab.loading.files import write_study
 from parity_lab.loading.history_file import bare_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
-from parity_lab.privacy.sharing import shareable
 from parity_lab.reports.charts.diagnosis import shares_chart
 from parity_lab.reports.charts.flows import flows_chart
 from parity_lab.reports.charts.history import track_chart, trend_chart
 from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
+from parity_lab.study.small_counts import small_counts
 from tests.fitting.organisations import simulated, table_of
 
 APS = PRESETS[HISTORY_PRESET].institution
@@ -82,13 +83,10 @@ def test_any_history_is_fitted_diagnosed_saved_and_shared(table):
     for chart in filter(None, (draw(institution) for draw in (shares_chart, flows_chart, trend_chart, track_chart))):
         said += [chart.title, chart.about, chart.numbers().write_csv(), go.Figure.to_json(chart.figure, validate=False)]
     assert not any(word in " ".join(said).lower() for word in ("women", "nan", "none%", "in none"))
-    for version in (study, shared := shareable(study)):
+    for version in (study, merged := with_fewer_small_counts(study).study):
         assert read_study(write_study(version)) == version
-    small = {n for level in shared.baseline.levels for n in level.people if 0 < n < 5}
-    assert small == ({2} if "rounded" in shared.baseline.altered else set())
-    assert not any(
-        0 < n < 5 for past in shared.baseline.history for _, c in past if type(c) is tuple for p in c for n in p
-    )
+    assert {counts.figures for counts in small_counts(merged.baseline)} <= {"headcounts"}
+    assert with_fewer_small_counts(merged).study == merged
 
 
 def test_levels_that_are_bare_numbers_get_a_word():

@@ -1,19 +1,20 @@
 import html
-import io
 import re
-import zipfile
 
 import pytest
 import streamlit as st
 
 from parity_lab import read_study
+from parity_lab.analysis.plan.search import find_plan
 from parity_lab.loading import links
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.target import Target
 from tests.helpers import study_of
 from tests.ui.driving import click, open_app, open_study, ran, words
 from ui.state import Visit
 
-SMALL = [(100, 100, {"pay": 40000}), (8, 14, {"pay": 70000}), (1, 2, {"pay": 987654})]
 QUICK = {"replicates": 5, "years": 2, "history_years": 0, "meetings_per_year": 5}
+SMALL = study_of([(100, 100), (8, 14), (1, 2)], **QUICK)
 
 
 @pytest.fixture
@@ -32,20 +33,17 @@ def downloads(monkeypatch):
     return offered
 
 
-def own(rows):
+def own(study):
     app = open_app(study=study_of(**QUICK))
-    study = study_of(rows, **QUICK)
     app.session_state["visit"] = Visit(study, own=study.baseline)
     app.query_params.clear()
     app.query_params["level"] = "2"
     return ran(app)
 
 
-def text_of(file):
-    if isinstance(file, bytes) and file.startswith(b"PK"):
-        archive = zipfile.ZipFile(io.BytesIO(file))
-        return " ".join(archive.read(name).decode() for name in archive.namelist() if name.endswith(".xml"))
-    return file if isinstance(file, str) else file.decode()
+def with_plan(study):
+    target = Target(level="L1", value=0.55, year=2)
+    return study.replace(plan=find_plan(Simulator(), study, target).options[0])
 
 
 def link(app):
@@ -57,33 +55,33 @@ def linked(app):
     return links.decode(re.search(r"[?&]s=([^&]*)", link(app))[1])
 
 
-def test_the_link_and_every_download_hold_what_the_owner_chose(downloads):
+def test_small_counts_are_named_and_shared_as_they_are_after_one_confirmation(downloads):
     app = own(SMALL)
-    before = open_study(app)
-    assert "L2 and L3 9 16" in words(app)
-    shared = linked(click(app, "Make a link"))
-    assert (shared.baseline.level_names, "level=1" in link(app)) == (["L1", "L2 and L3"], True)
-    assert (open_study(app), "s" in app.query_params) == (before, False)
-    assert read_study(downloads["download-study"]()) == shared
-    files = {name: text_of(make()) for name, make in downloads.items() if name != "download-own-study"}
-    assert len(files) >= 5
-    for name, text in files.items():
-        assert "L2 and L3" in text, name
-        assert not re.search("987,?654", text), name
-        assert "altered" in text or name == "download-results", name
-    assert read_study(downloads["download-own-study"]()).baseline.levels[2].pay != (987654, 987654)
-    assert "altered so that nobody can be picked out" in words(open_app("method", shared))
+    study = open_study(app)
+    assert "could point to a person: headcounts at L3" in words(app)
+    assert ("s" in app.query_params, read_study(downloads["download-study"]())) == (False, study)
+    assert linked(click(app, "Make a link with these small counts")) == open_study(app) == study
 
-    ran(app.segmented_control(key="share-form").set_value(True))
-    exact = linked(click(app, "Make a link"))
-    assert exact.baseline.levels[2].people == (1, 2)
-    assert "987654" not in downloads["download-study"]()
-    assert (open_study(app), "s" in app.query_params) == (before, False)
+
+def test_merging_is_an_ordinary_edit_that_warns_of_the_plan_and_can_be_undone(downloads):
+    study = with_plan(SMALL)
+    app = own(study)
+    assert "Merging drops the adopted plan" in words(app)
+    merged = open_study(ran(app.button(key="merge-small").click()))
+    assert (merged.baseline.level_names, merged.plan, app.query_params["level"]) == (["L1", "L2 and L3"], None, "1")
+    assert all(said in words(app) for said in ("The adopted plan is taken away", "No small count is left"))
+    assert linked(click(app, "Make a link")) == read_study(downloads["download-study"]()) == merged
+    assert (open_study(click(app, "Undo")), "s" in app.query_params) == (study, False)
+
+
+def test_a_released_study_has_its_banner_only_beside_its_figures():
+    study = SMALL.replace(baseline=SMALL.baseline.replace(altered=["rounded"]))
+    assert "altered so that nobody" in words(open_app("compare", study))
+    assert "altered so that nobody" not in words(open_app("method", study))
 
 
 def test_a_study_with_nothing_small_enters_the_address_when_asked(downloads):
-    app = own([(100, 100), (30, 40), (8, 14)])
+    app = own(study_of([(100, 100), (30, 40), (8, 14)], **QUICK))
     assert "s" not in app.query_params
     assert linked(click(app, "Make a link")) == open_study(app)
     assert "s" in app.query_params
-    assert "download-own-study" not in downloads

@@ -77,7 +77,10 @@ def _pay(institution: Institution) -> None:
         show_chart(chart, "pay", institution)
     else:
         markup.text(sentence, "answer")
-        more = "" if institution.pay_today else "The median and the quartiles need a file with a row for each person. "
+        needs = "a file with a row for each person"
+        if pooled_pay_note(institution):
+            needs += ", and five or more of each group at its middle earner's level"
+        more = "" if institution.pay_today else f"The median and the quartiles need {needs}. "
         markup.text(more + NOT_STATUTORY, "small")
     if note := pooled_pay_note(institution):
         markup.text(note, "small")

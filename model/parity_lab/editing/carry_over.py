@@ -16,7 +16,7 @@ def moved_target(
     if not 1 <= year <= LAST_TARGET_YEAR:
         fault = f"its year, {old.when(target.year)}, is not in the {LAST_TARGET_YEAR} years ahead"
     if fault:
-        side_effects.append(f"The target was taken away: {fault}.")
+        side_effects.append(f"The target is taken away: {fault}.")
         return None
     if level != target.level:
         side_effects.append(f"The target is now for “{level}”, in place of “{target.level}”.")
@@ -27,6 +27,6 @@ def moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: lis
     """A plan stays, untouched, with newer figures for the same ladder. Its headcounts go to no other institution."""
     other = old.groups != new.groups or preset_of(new) not in (None, preset_of(old))
     if fault := plan.misfit(new) or ("it was made for another institution" if other else None):
-        side_effects.append(f"The adopted plan was taken away: {fault}. Undo brings it back.")
+        side_effects.append(f"The adopted plan is taken away: {fault}. Undo brings it back.")
         return None
     return plan

@@ -1,8 +1,9 @@
 """Changes to a study that reach further than one field. Whatever else they alter is said."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import date
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -47,7 +48,7 @@ def with_scenario(study: Study, name: str, levers: Sequence[Lever] = ()) -> Stud
 
 
 def with_baseline(study: Study, baseline: Institution) -> Edit:
-    """The study on another institution. What was set by hand is kept, and what came with the old one goes with it."""
+    """Return the study on another baseline. The user's settings stay, and defaults become the new baseline's."""
     side_effects: list[str] = []
     old = study.baseline
     if study.scenarios == opening_study(old).scenarios:
@@ -67,11 +68,20 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:
-    """The level of the same name or, failing that, the one at the same height on the ladder."""
+    """Return the new level of the same name, or the one that it was merged into, or the one at the same height."""
     name = old.levels[level].name
     if name in new.level_names:
         return new.level_names.index(name)
+    old_totals, new_totals = _running_totals(old), _running_totals(new)
+    if set(new_totals) <= set(old_totals) and new_totals[-1] == old_totals[-1]:  # the same people, in fewer levels
+        return bisect_left(new_totals, old_totals[level])
     return round(level / max(1, len(old.levels) - 1) * (len(new.levels) - 1))
+
+
+def _running_totals(institution: Institution) -> list[tuple[int, int]]:
+    """Return each group's headcount from the entry level up to each level."""
+    first, second = zip(*(level.people for level in institution.levels), strict=True)
+    return list(zip(accumulate(first), accumulate(second), strict=True))
 
 
 def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, side_effects: list[str]) -> Assumptions:

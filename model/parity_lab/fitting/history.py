@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from parity_lab.fitting.flows import Flows, recent_flows
+from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.measured import measured
+from parity_lab.fitting.pooled_pay import with_small_pay_pooled
 from parity_lab.fitting.steady import complete, if_even, levels_with
 from parity_lab.fitting.trend import follow_trend, trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
@@ -23,13 +24,13 @@ def fitted_to(history: Sequence[PastYear], names: Sequence[str], **fields: Any) 
     return refit(institution)
 
 
-def refit(institution: Institution, flows: Flows | None = None) -> Institution:
-    """Fit the rates again to the stored history, or to `flows` in place of its own.
+def refit(institution: Institution) -> Institution:
+    """Return the institution with its rates fitted again to the stored history.
 
     Growth, pay and rates that somebody gave stay as they are. So do measured rates whose flows are no longer held.
     """
     levels = [_unfitted(level) for level in institution.levels]
-    if flows := flows or recent_flows(institution.history):
+    if flows := recent_flows(institution.history):
         levels = measured(levels, flows)
     kept = ("given",) if flows else ("given", "measured")
     unfitted = institution.replace(
@@ -46,7 +47,8 @@ def with_year(institution: Institution, latest: PastYear) -> Institution:
     known = {today.year: today} | {past.year: past for past in institution.history}
     history = [*(known[year] for year in sorted(filter(None, known)) if year < (latest.year or 0)), latest]
     levels = [level.replace(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
-    return refit(institution.replace(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None))
+    moved = institution.replace(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None)
+    return refit(with_small_pay_pooled(moved))
 
 
 def observed_growth(institution: Institution) -> tuple[float, list[float]] | None:

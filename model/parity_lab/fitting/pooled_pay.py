@@ -1,4 +1,4 @@
-"""Mean pay that tells nobody's own, whatever is subtracted from what."""
+"""Pooling mean pay, so that the pay of fewer than five people cannot be worked out from a study."""
 
 from collections.abc import Sequence
 
@@ -6,28 +6,38 @@ import numpy as np
 
 from parity_lab.engine.chance import Array
 from parity_lab.study.groups import BOTH
-from parity_lab.study.institution import Alteration, Institution
-from parity_lab.study.small_counts import SMALL_COUNT
+from parity_lab.study.institution import Institution
+from parity_lab.study.small_counts import SMALL_COUNT, any_small
 
 _SAME = 0.011  # pay is kept to two decimals
 
 
 def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None = None) -> Institution:
-    """Pay as `pooled_pay` gives it. `paid` counts those whose pay is known: by default, everyone."""
-    people = np.array(paid or [level.people for level in institution.levels])
-    if institution.pay_today and min(np.sum([level.people for level in institution.levels], axis=0)) < SMALL_COUNT:
-        institution = marked(institution.replace(pay_today=None), "pay")
+    """Return the institution with `pooled_pay`. `paid` counts those whose pay is known: by default, everyone."""
     if not institution.has_pay:
         return institution
+    people = np.array(paid or [level.people for level in institution.levels])
     pay = np.array([level.pay for level in institution.levels])
     safe = pooled_pay(pay, people)
-    if safe is not None and np.allclose(safe, pay, rtol=1e-6, atol=_SAME):
-        return institution
-    pairs = [None] * len(pay) if safe is None else np.maximum(safe.round(2), 1).tolist()
-    changed = institution.replace(
-        levels=[lv.replace(pay=pair) for lv, pair in zip(institution.levels, pairs, strict=True)]
-    )
-    return marked(changed, "pay") if ((people > 0) & (people < SMALL_COUNT)).any() else changed
+    if safe is None or not np.allclose(safe, pay, rtol=1e-6, atol=_SAME):
+        pairs = [None] * len(pay) if safe is None else np.maximum(safe.round(2), 1).tolist()
+        levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pairs, strict=True)]
+        institution = institution.replace(levels=levels)
+    return marked_as_pooled(institution) if _has_small_headcount(institution) else institution
+
+
+def with_small_pay_pooled(institution: Institution) -> Institution:
+    """Return an edited institution with its pay pooled if a headcount is small, and otherwise as it is."""
+    return with_safe_pay(institution) if _has_small_headcount(institution) else institution
+
+
+def marked_as_pooled(institution: Institution) -> Institution:
+    """Return the institution with a record that some pay was pooled or left out, for pages and reports to say so."""
+    return institution.replace(altered=tuple(dict.fromkeys([*institution.altered, "pay"])))
+
+
+def _has_small_headcount(institution: Institution) -> bool:
+    return any(any_small(level.people) for level in institution.levels)
 
 
 def gap_from_levels(institution: Institution) -> float | None:
@@ -77,7 +87,3 @@ def _filled(values: Array) -> Array:
     known = np.flatnonzero(~np.isnan(values))
     filled: Array = np.interp(np.arange(len(values)), known, values[known])
     return filled
-
-
-def marked(institution: Institution, *done: Alteration) -> Institution:
-    return institution.replace(altered=tuple(dict.fromkeys([*institution.altered, *done])))

@@ -2,13 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from parity_lab.engine.chance import Array
 from parity_lab.fitting.flows import KINDS
 from parity_lab.fitting.history import fitted_to
-from parity_lab.fitting.pooled_pay import gap_from_levels, with_safe_pay
+from parity_lab.fitting.pooled_pay import gap_from_levels, marked_as_pooled, with_safe_pay
 from parity_lab.fitting.remarks import fit_remarks
 from parity_lab.study.errors import StudyError, explained
+from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Counts, Institution, PastYear, PayToday
 from parity_lab.study.small_counts import SMALL_COUNT
@@ -34,10 +37,9 @@ def fit_table(
             when = f" in {history[-1].year}" if history[-1].year else ""
             raise StudyError(f'Nobody is at "{empty[0]}"{when}. Merge it with another level, or leave it out.')
         institution = fitted_to(history, names, name=name, groups=today["gender"].head(2).to_list())
-        if pay_gap and history[-1].year == table["year"][-1]:
-            gaps = {"mean_gap": round(pay_gap.mean, 3), "median_gap": round(pay_gap.median, 3)}
-            institution = institution.replace(pay_today=PayToday(**gaps, quartiles=pay_gap.quartiles))
         institution = _with_pay(institution, today, notes)
+        if pay_gap and history[-1].year == table["year"][-1]:
+            institution = _with_pay_today(institution, pay_gap, _paid(today))
     return Fitted(institution, [*notes, *fit_remarks(institution)])
 
 
@@ -73,23 +75,46 @@ def _past_year(rows: pl.DataFrame) -> PastYear:
 
 
 def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -> Institution:
-    """Pay is made safe as it comes in, so that nothing made from the institution can give a person's away."""
-    if "pay" not in today.columns or today["pay"].is_null().all():
-        return with_safe_pay(institution)
-    known = (today["pay"] >= 1).fill_null(False).to_numpy().reshape(-1, 2)
-    paid = today["headcount"].to_numpy().reshape(-1, 2) * known
+    """Return the institution with each level's mean pay, pooled here so that a person's own never enters a study."""
+    paid = _paid(today)
+    if not paid.any():
+        return institution
     pay = today["pay"].fill_null(1).clip(1).to_numpy().reshape(-1, 2).round(2)
     for level, counts in zip(institution.levels, paid.tolist(), strict=True):
         if not any(counts) and sum(level.people) >= SMALL_COUNT:
             notes.append(f'There is no pay for "{level.name}", so the pay gap is not projected.')
-            return with_safe_pay(institution)
+            return institution
         if not any(counts):
             notes.append(f'There is no pay for "{level.name}", so it is taken from the levels next to it.')
         elif tuple(counts) != level.people:
             notes.append(f'At "{level.name}" only one group\'s pay is known, and it is taken for both.')
     levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
-    safe = with_safe_pay(institution.replace(levels=levels), paid.tolist())
-    if safe.pay_today and paid.sum() < today["headcount"].sum() and (gap := gap_from_levels(safe)) is not None:
-        # The exact gap may count somebody whom no level's mean does, and the difference would be their pay.
-        return safe.replace(pay_today=safe.pay_today.replace(mean_gap=round(gap, 3)))
-    return safe
+    return with_safe_pay(institution.replace(levels=levels), paid.tolist())
+
+
+def _paid(today: pl.DataFrame) -> Array:
+    """Return the headcounts by (level, group), with 0 where no pay is known."""
+    known = (today["pay"] >= 1).fill_null(False).to_numpy() if "pay" in today.columns else False
+    paid: Array = (today["headcount"].to_numpy() * known).reshape(-1, 2)
+    return paid
+
+
+def _with_pay_today(institution: Institution, gap: PayGap, paid: Array) -> Institution:
+    """Return the institution with the gaps from each person's pay, as far as they give nobody's away."""
+    people = np.array([level.people for level in institution.levels])
+    too_few = min(*people.sum(axis=0), *np.sum(gap.quartiles, axis=0)) < SMALL_COUNT
+    if too_few or (institution.has_pay and any(_median_is_exposed(people[:, g], paid[:, g]) for g in BOTH)):
+        return marked_as_pooled(institution)
+    mean_gap = gap.mean
+    if (paid < SMALL_COUNT)[people > 0].any() and (from_levels := gap_from_levels(institution)) is not None:
+        # The exact gap may weigh people otherwise than the levels' means do, and the difference would tell their pay.
+        mean_gap = from_levels
+    pay_today = PayToday(mean_gap=round(mean_gap, 3), median_gap=round(gap.median, 3), quartiles=gap.quartiles)
+    return institution.replace(pay_today=pay_today)
+
+
+def _median_is_exposed(people: Array, paid: Array) -> bool:
+    """Return whether a group's middle earner is at a level where few are paid, so that the median is their pay."""
+    total = people.sum()
+    middle_levels = np.searchsorted(people.cumsum(), [(total + 1) // 2, total // 2 + 1])
+    return bool((paid[middle_levels] < SMALL_COUNT).any())

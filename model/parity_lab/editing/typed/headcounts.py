@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from parity_lab.editing.typed.pay import pooled
 from parity_lab.editing.typed.rows import (
     Typed,
     TypedRows,
@@ -52,7 +53,7 @@ def with_headcounts(base: Institution, rows: TypedRows, *, anew: bool = False, c
     people = _checked(_people(base, rows, notes), base, anew, confirmed, notes)
     with explained(base.groups):
         if not example_of(base):
-            moved = _moved(base, people, anew, notes)
+            moved = pooled(_moved(base, people, anew, notes), notes)
             return Typed(refit(moved.replace(name=own_name(base)) if anew else moved), notes)
         # An example's history, pay and published rates say nothing about other people.
         given = given_rates(base)
@@ -152,9 +153,10 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
         notes.append("Earlier years and flows were left out, as they are for other levels. Undo brings them back.")
     senior = next((name for name in people if name in old and old[name].name == base.senior_from), None)
     same_people = list(people.values()) == [level.people for level in base.levels]
-    return base.replace(
-        levels=new, history=history, senior_from=senior, pay_today=base.pay_today if same_people else None
-    )
+    pay_today = base.pay_today if same_people else None
+    # A whole new table is no longer the figures that were altered for sharing, though it may keep their pay.
+    altered = [kind for kind in base.altered if (new[0].pay if kind == "pay" else same_people or not anew)]
+    return base.replace(levels=new, history=history, senior_from=senior, pay_today=pay_today, altered=altered)
 
 
 def _level(name: str, people: tuple[int, int], old: Level | None, number: int) -> Level:

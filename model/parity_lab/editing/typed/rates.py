@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from parity_lab.editing.typed.pay import pooled
 from parity_lab.editing.typed.rows import (
     Typed,
     TypedRows,
@@ -91,8 +92,10 @@ def with_rates(base: Institution, rows: TypedRows) -> Typed:
             levels = [
                 level.replace(pay=pay) for level, pay in zip(levels, _pay(rows, labels(base), notes), strict=True)
             ]
-            base = base.replace(pay_today=None)
-        return Typed(refit(made_own(base).replace(levels=levels)), notes)
+            edited = pooled(made_own(base).replace(levels=levels, pay_today=None), notes)
+        else:
+            edited = made_own(base).replace(levels=levels)
+        return Typed(refit(edited), notes)
 
 
 def _percentages(typed: list[str | None], label: str, field: str, notes: list[str]) -> list[float | None]:
@@ -155,4 +158,4 @@ def with_given_rates(new: Institution, old: Institution) -> Typed:
     kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
     notes = [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
     notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []
-    return Typed(refit(new.replace(levels=levels)), notes)
+    return Typed(refit(pooled(new.replace(levels=levels), notes)), notes)

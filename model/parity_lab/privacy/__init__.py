@@ -1,1 +1,0 @@
-"""Keeping people from being picked out of what is shared."""

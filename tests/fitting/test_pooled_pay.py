@@ -1,0 +1,114 @@
+"""Nobody's pay can be recovered: two organisations that differ in one person's pay give the very same study."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from parity_lab.editing.fewer_small_counts import with_fewer_small_counts
+from parity_lab.editing.typed import headcounts, rates
+from parity_lab.fitting.history import with_year
+from parity_lab.fitting.pooled_pay import gap_from_levels, pooled_pay
+from parity_lab.fitting.table import fit_table
+from parity_lab.importer.groups import FIRST, SECOND
+from parity_lab.importer.pay import pay_gap
+from parity_lab.study.history_table import PayGap
+from parity_lab.study.institution import PastYear
+from parity_lab.study.small_counts import small_counts
+from tests.fitting.organisations import table_of
+from tests.helpers import study_of
+
+PEOPLE = [(90, 90), (6, 20), (1, 8)]
+
+
+def pay(more):
+    """The one woman at the top earns more, and her six colleagues below that much less between them."""
+    return [(40000, 41000), (70000 - more // 6, 72000), (150000 + more, 160000)]
+
+
+def paid(people, more):
+    return study_of([(*pair, {"pay": amounts}) for pair, amounts in zip(people, pay(more), strict=True)])
+
+
+def from_staff(people, amounts, known=None):
+    """As a staff file gives it: each level's mean, and the gaps from the pay of everyone for whom it is known."""
+    rows = [
+        (side, float(amount))
+        for counts, pair in zip(known or people, amounts, strict=True)
+        for side, count, amount in zip((FIRST, SECOND), counts, pair, strict=True)
+        for _ in range(count)
+    ]
+    gap = pay_gap(pl.DataFrame(rows, ["side", "pay"], orient="row"))
+    return fit_table(table_of([PastYear(year=2024, people=people)], ["A", "B", "C"], pay=amounts), gap).institution
+
+
+def typed_pay(more):
+    base = study_of(PEOPLE).baseline
+    rows = [[*row[:-2], *map(str, pair)] for row, pair in zip(rates.rows_of(base), pay(more), strict=True)]
+    institution, notes = rates.with_rates(base, rows)
+    assert "Pay at L2 and L3 was pooled" in notes[0]
+    return institution
+
+
+def typed_headcounts(more):
+    rows = [[f"L{i}", *map(str, pair)] for i, pair in enumerate(PEOPLE, 1)]
+    return headcounts.with_headcounts(paid([(90, 90), (6, 20), (5, 8)], more).baseline, rows).institution
+
+
+def new_year(more):
+    return with_year(paid([(90, 90), (6, 20), (5, 8)], more).baseline, PastYear(year=2030, people=PEOPLE))
+
+
+def written_by_hand(more):
+    study = paid(PEOPLE, more)
+    assert dict(small_counts(study.baseline))["pay that is not pooled"] == ("L3",)
+    return with_fewer_small_counts(study).study.baseline
+
+
+def from_file(more):
+    return from_staff(PEOPLE, pay(more))
+
+
+@pytest.mark.parametrize("way_in", [from_file, typed_pay, typed_headcounts, new_year, written_by_hand])
+def test_no_field_tells_one_persons_pay(way_in):
+    one, other = way_in(0), way_in(60000)
+    assert one.model_dump() == other.model_dump()
+    assert gap_from_levels(one) == pytest.approx(gap_from_levels(paid(PEOPLE, 0).baseline))
+
+
+def test_the_mean_gap_tells_nothing_more_when_some_pay_is_unknown():
+    people, known = [(90, 90), (30, 20), (1, 8)], [(90, 90), (5, 20), (1, 8)]
+    one, other = (
+        from_staff(people, [(40000, 41000), (70000 - more // 30, 72000), (150000 + more, 160000)], known)
+        for more in (0, 60000)
+    )
+    assert one.pay_today
+    assert one == other
+
+
+def test_the_median_gap_is_left_out_where_it_would_be_one_persons_pay():
+    people = [(2, 90), (1, 20), (2, 8)]
+    one, other = (from_staff(people, [(40000, 41000), (70000 + n, 72000), (150000 - n / 2, 160000)]) for n in (0, 9000))
+    assert (one, one.pay_today, one.altered) == (other, None, ("pay",))
+
+
+def test_no_combination_of_shared_pay_isolates_fewer_than_five_people():
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        counts = rng.choice([0, 1, 2, 4, 5, 30], (4, 2))
+        pay = rng.uniform(50, 100, counts.shape)
+        if (safe := pooled_pay(pay, counts)) is None:
+            assert counts.sum(axis=0).max() < 5
+            continue
+        assert pooled_pay(safe, counts) == pytest.approx(safe)
+        nudges = np.eye(pay.size).reshape(-1, *pay.shape) * 1e-4
+        told = np.array([(pooled_pay(pay + nudge, counts) - safe).ravel() for nudge in nudges]).T / 1e-4
+        # A small cell stays secret if its pay can move while everything shared stays the same.
+        _, sizes, directions = np.linalg.svd(told)
+        unseen = np.abs(directions[sizes < 1e-4]).sum(axis=0)
+        assert (unseen[counts.ravel() < 5] > 1e-3).all()
+
+
+def test_pay_is_protected_as_it_is_fitted():
+    table = table_of([PastYear(year=2024, people=[(3, 60), (0, 1)])], ["A", "B"], pay=[(30, 40), (None, 162)])
+    fitted = fit_table(table, PayGap(0.286, 0.25, ((3, 13), (0, 16), (0, 16), (0, 16)))).institution
+    assert ([level.pay for level in fitted.levels], fitted.pay_today) == ([(42, 42), (42, 42)], None)
