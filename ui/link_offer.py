@@ -46,14 +46,19 @@ def _offer_merging(study: Study) -> None:
         if merges
         else ("Leave out the small counts", "Left out small counts")
     )
-    st.button(label, key="merge-small", on_click=edit, args=(_merge, done), type="primary", width="stretch")
+    st.button(label, key="merge-small", on_click=_apply, args=(done,), type="primary", width="stretch")
     if study.plan and not merged.plan:
         markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
     with st.expander("What this would change"):
         markup.text("\n".join(_merge(study).side_effects), "small")
 
 
+def _apply(done: str) -> None:
+    edit(_merge, done)
+
+
 def _merge(study: Study) -> Edit:
+    """Return the edit, with a last sentence on what is still small."""
     merged, side_effects = _with_fewer_small_counts(study)
     left = small_counts_warning(merged.baseline, still=True) or "No small count is left."
     return Edit(merged, [*side_effects, left])

@@ -25,6 +25,7 @@ from ui.charts import saver
 from ui.compare.views import chosen_chart
 from ui.hosting.address import site_address
 from ui.link_offer import link_offer
+from ui.plan.shown import proposal_shown
 from ui.state import edit, visit
 from ui.work import CACHE, SCHEDULER, study_results
 
@@ -70,12 +71,13 @@ def _links(study: Study, page: str) -> str | None:
 
 
 def _downloads(study: Study, link: str | None, page: str) -> None:
-    scope = view.focus(study)
+    scope, way = view.focus(study), proposal_shown(study) if page == "plan" else None
 
     def document(make: Maker, sim: Simulator) -> str | bytes:
-        """From Plan, it also answers the target that the page suggested."""
-        suggested = page == "plan" and not study.target and not study.plan
-        return make(sim, study.replace(target=opening_target(sim, study, scope)) if suggested else study, scope, link)
+        """Until the study has a target, Plan shows the ways to one that it suggests, and so do its documents."""
+        suggested = way is not None and not study.target
+        shown = study.replace(target=opening_target(sim, study, scope)) if suggested else study
+        return make(sim, shown, scope, link, way)
 
     for suffix, output in OUTPUTS.items():
         if output.button and output.make:

@@ -34,7 +34,7 @@ each_document = pytest.mark.parametrize("suffix", [".pptx", ".html", ".xlsx"])
 
 
 def made(sim, suffix, study, scope=None):
-    return OUTPUTS[suffix].make(sim, study, scope, None)
+    return OUTPUTS[suffix].make(sim, study, scope, None, None)
 
 
 def text_of(sim, suffix, study, scope=None):

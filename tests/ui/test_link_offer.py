@@ -10,6 +10,7 @@ from parity_lab.loading import links
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.target import Target
 from tests.helpers import study_of
+from tests.reports.reading import text_of
 from tests.ui.driving import click, open_app, open_study, ran, words
 from ui.state import Visit
 
@@ -42,8 +43,8 @@ def own(study):
 
 
 def with_plan(study):
-    target = Target(level="L1", value=0.55, year=2)
-    return study.replace(plan=find_plan(Simulator(), study, target).options[0])
+    target = Target(level="L1", value=0.5, year=2)
+    return study.replace(target=target, plan=find_plan(Simulator(), study, target).options[0])
 
 
 def link(app):
@@ -72,6 +73,18 @@ def test_merging_is_an_ordinary_edit_that_warns_of_the_plan_and_can_be_undone(do
     assert all(said in words(app) for said in ("The adopted plan is taken away", "No small count is left"))
     assert linked(click(app, "Make a link")) == read_study(downloads["download-study"]()) == merged
     assert (open_study(click(app, "Undo")), "s" in app.query_params) == (study, False)
+
+
+def test_documents_from_plan_show_the_proposal_on_the_screen_or_else_the_adopted_plan(downloads):
+    study = with_plan(SMALL)
+    options = find_plan(Simulator(), study, study.target).options
+    open_app("plan", study, question="target", way="1")
+    brief = text_of(".html", downloads["download-brief"]())
+    assert "not yet adopted" in brief
+    assert [option.name in brief for option in options] == [False, True]
+    for looking in ({}, {"question": "target"}):
+        open_app("plan", study, **looking)
+        assert "not yet adopted" not in text_of(".html", downloads["download-brief"]())
 
 
 def test_a_released_study_has_its_banner_only_beside_its_figures():

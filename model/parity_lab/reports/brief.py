@@ -19,8 +19,10 @@ _FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = templates(_FOLDER)
 
 
-def brief(sim: Simulator, study: Study, scope: int | None = None, link: str | None = None) -> str:
-    said = contents(sim, study, scope)
+def brief(
+    sim: Simulator, study: Study, scope: int | None = None, link: str | None = None, way: int | None = None
+) -> str:
+    said = contents(sim, study, scope, way)
     checked = agreements(sim, study, said.scope) if study.scenarios else []
     pictures = {
         part.topic: printed(part.picture, said.names) for part in (*said.findings, *said.planned) if part.picture

@@ -21,8 +21,9 @@ from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
-Maker = Callable[[Simulator, Study, int | None, str | None], str | bytes]
-"""Makes a file's content from a simulator, a study, the scope in focus (or None) and the study's link (or None)."""
+Maker = Callable[[Simulator, Study, int | None, str | None, int | None], str | bytes]
+"""Makes a file's content from a simulator and a study, and from what is on the screen, each of which may be None:
+the scope in focus, the study's link, and the number of the way to the target that Plan shows in full."""
 
 
 class Output(NamedTuple):
@@ -37,17 +38,17 @@ class Output(NamedTuple):
     """Its label in the site's Share menu, if it is a document that is offered there."""
 
 
-def _slides(sim: Simulator, study: Study, scope: int | None, link: str | None) -> bytes:
+def _slides(sim: Simulator, study: Study, scope: int | None, link: str | None, way: int | None) -> bytes:
     from parity_lab.reports.slides.deck import slides  # python-pptx is slow to load, and few visits need it
 
-    return slides(sim, study, scope, link)
+    return slides(sim, study, scope, link, way)
 
 
-def _charts_page(sim: Simulator, study: Study, scope: int | None, _: str | None) -> str:
+def _charts_page(sim: Simulator, study: Study, scope: int | None, *_: object) -> str:
     return figures_page(study, figures(study, sim.run_all(study), scope))
 
 
-def _charts_json(sim: Simulator, study: Study, scope: int | None, _: str | None) -> str:
+def _charts_json(sim: Simulator, study: Study, scope: int | None, *_: object) -> str:
     drawn = figures(study, sim.run_all(study), scope)
     return json.dumps({name: json.loads(figure.to_json()) for name, figure in drawn.items()})
 
@@ -102,7 +103,7 @@ def write_results(
         save(path, csv_file(to_csv(run_study(study, jobs=jobs, progress=progress))))
     else:
         with _simulator(study, jobs, progress) as sim:
-            save(path, output.make(sim, study, None, None))
+            save(path, output.make(sim, study, None, None, None))
 
 
 def chart_study(

@@ -23,8 +23,10 @@ from parity_lab.study.units import PEOPLE
 _MOST_ROWS = 50_000  # about two seconds of writing
 
 
-def workbook(sim: Simulator, study: Study, scope: int | None = None, link: str | None = None) -> bytes:
-    said, output = contents(sim, study, scope), io.BytesIO()
+def workbook(
+    sim: Simulator, study: Study, scope: int | None = None, link: str | None = None, way: int | None = None
+) -> bytes:
+    said, output = contents(sim, study, scope, way), io.BytesIO()
     table = results_table(study, said.results)
     every = math.ceil(table.height / _MOST_ROWS)
     with new_workbook(output) as book:

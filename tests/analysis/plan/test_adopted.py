@@ -158,7 +158,7 @@ def test_on_another_ladder_the_plan_goes_and_the_target_follows_and_both_are_sai
     study, side_effects = with_baseline(at_level, PRESETS["us_law_firm"].institution.replace(year=2028))
     assert (study.plan, study.target.level, study.target.year) == (None, "Associate", 3)
     assert side_effects[-2:] == [
-        "The adopted plan was taken away: it was made for other levels. Undo brings it back.",
+        "The adopted plan is taken away: it was made for other levels. Undo brings it back.",
         "The target is now for “Associate”, in place of “Staff”.",
     ]
     study, side_effects = with_baseline(adopted, adopted.baseline.replace(year=2031))

@@ -63,12 +63,13 @@ class Contents(NamedTuple):
         ]
 
 
-def contents(sim: Simulator, study: Study, scope: int | None) -> Contents:
+def contents(sim: Simulator, study: Study, scope: int | None, way: int | None = None) -> Contents:
+    """Return everything that the slides, the brief and the workbook say. `way` is as for `planning`."""
     institution, results = study.baseline, sim.run_all(study)
     scope = usual_scope(institution) if scope is None else scope
     privacy = [notice for notice in (altered_notice(institution), pooled_pay_note(institution)) if notice]
     disputed = disputes(sim, study, results, main_outcomes(institution, scope), compute=True)
-    plan, planned = planning(sim, study)
+    plan, planned = planning(sim, study, way)
     return Contents(
         study,
         results,

@@ -26,9 +26,12 @@ _TOPIC = "The plan"
 _PLANNED = look(3).colour
 
 
-def planning(sim: Simulator, study: Study) -> tuple[Plan | None, list[Chapter]]:
-    """The plan that is shown, and the parts about it. There are none without a plan or a target."""
-    if study.plan:
+def planning(sim: Simulator, study: Study, way: int | None = None) -> tuple[Plan | None, list[Chapter]]:
+    """Return the plan to show and the chapters about it. There are none without a plan or a target.
+
+    `way` numbers the proposal that is on the screen. Without it the adopted plan comes first, then one in Compare.
+    """
+    if study.plan and way is None:
         return study.plan, [_adopted(study.plan, study), in_people(study.plan, study.baseline)]
     if not study.target:
         return None, []
@@ -39,8 +42,13 @@ def planning(sim: Simulator, study: Study) -> tuple[Plan | None, list[Chapter]]:
     caveat = words.caveat(answer, study.assumptions.replicates)
     if not answer.options:
         return None, [Chapter(_TOPIC, words.verdict(answer), points(caveat))]
-    plan = next((way for way in answer.options if in_compare(way, study)), answer.options[0])
-    others = "; ".join(lower_first(way.name) for way in answer.options if way is not plan)
+    if way is None:
+        plan = next((option for option in answer.options if in_compare(option, study)), answer.options[0])
+    else:
+        plan = answer.options[way if way < len(answer.options) else 0]
+    if study.plan == plan.replace(target=study.target):
+        return planning(sim, study)
+    others = "; ".join(lower_first(option.name) for option in answer.options if option is not plan)
     more = points(f"Other ways to the target: {others}." if others else None, caveat)
     headline = _outcome(plan, study.baseline, "this proposal") if answer.ways else words.verdict(answer)
     part = Chapter(

@@ -31,8 +31,10 @@ _TITLE_ONLY = 5  # among the layouts of python-pptx's template
 _MOST_ROWS = 15
 
 
-def slides(sim: Simulator, study: Study, scope: int | None = None, link: str | None = None) -> bytes:
-    said = contents(sim, study, scope)
+def slides(
+    sim: Simulator, study: Study, scope: int | None = None, link: str | None = None, way: int | None = None
+) -> bytes:
+    said = contents(sim, study, scope, way)
     deck = _Deck(said)
     deck.cover(link)
     for part in [*said.findings, *(said.planned or [no_plan_yet(study)])]:
