@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from unittest.mock import Mock
 
 import polars as pl
 import psutil
@@ -15,9 +16,11 @@ import pytest
 
 from parity_lab import MODEL_VERSION
 from parity_lab.cli import main
+from parity_lab.commands import console
 from tests.helpers import until, workers_of
 
 REPLACED = "A worker process ended with status -9, and is being replaced."
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, process groups or resource limits")
 STUDY = {
     "version": 1,
     "baseline": {"preset": "paper"},
@@ -92,6 +95,7 @@ def test_a_failed_save_leaves_the_older_file(run, tmp_path, monkeypatch):
     assert f"{older}: No space left" in err
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_failed_temporary_write_names_the_folder_and_the_cause(run, monkeypatch):
     monkeypatch.setattr("parity_lab.running.run_store.TemporaryFile", lambda **_: open("/dev/full", "r+b"))  # noqa: SIM115
     code, out, err = run(STUDY)
@@ -115,6 +119,13 @@ def test_a_reader_that_has_left_is_no_error_now_or_when_python_flushes(run, monk
     with open(writer, "w") as pipe, monkeypatch.context() as patch:
         patch.setattr("sys.stdout", pipe)
         assert run(STUDY)[0] == 0
+
+
+def test_windows_reports_a_reader_that_has_left_in_its_own_way(monkeypatch):
+    monkeypatch.setattr(console, "sys", Mock(platform="win32"))
+    console.sys.stdout.flush.side_effect = OSError(errno.EINVAL, "Invalid argument")
+    with pytest.raises(BrokenPipeError):
+        console.write("scenario")
 
 
 @pytest.fixture
@@ -143,12 +154,14 @@ def start(tmp_path):
             process.kill()
 
 
+@posix_only
 def test_a_cut_table_is_an_error_with_unbuffered_output(start):
     process = start("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))", years=2, replicates=1)
     assert process.communicate()[1].endswith("standard output: File too large. The output is incomplete.\n")
     assert process.returncode == 2
 
 
+@posix_only
 def test_ctrl_c_while_the_libraries_load_is_quiet(start):
     hook = "lambda event, args: event == 'import' and args[0] == 'numpy' and signal.raise_signal(signal.SIGINT)"
     process = start(
@@ -166,12 +179,14 @@ def end(process, ending):
     return process.returncode, err.splitlines()[1:]
 
 
+@posix_only
 def test_ctrl_c_while_the_workers_start_is_quiet(start):
     process = start("import signal; signal.signal(signal.SIGINT, signal.default_int_handler)", replicates=50_000)
     until(lambda: len(workers_of(process)) == 2)
     assert end(process, signal.SIGINT) == (130, [])
 
 
+@posix_only
 def test_a_killed_worker_is_replaced_and_nothing_outlives_a_terminated_command(start, tmp_path):
     process = start(replicates=50_000)
     killed = until(lambda: workers_of(process))[0]

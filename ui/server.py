@@ -10,7 +10,6 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import plotly.io
-from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from parity_lab.analysis.comparison.rule_check import agreements
@@ -25,7 +24,7 @@ from parity_lab.running.job import Job
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
 from ui import keeping, markup
-from ui.hosting import front_page, start, static_files, tab
+from ui.hosting import front_page, start, static_files, streamlit_internals, tab
 from ui.work import CACHE, SCHEDULER
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
@@ -34,14 +33,14 @@ MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_file
 
 
 def warm_home() -> None:
-    """What the home page opens with, and the code that draws it. The server answers only after this."""
+    """Compute what the home page opens with, and load the code that draws it. The server answers only after this."""
     agreements(Simulator(CACHE, Job(SCHEDULER), pin=True), home_study())
     keeping.import_all_pages()
     plotly.io.to_json(traits_chart().figure)
 
 
 def warm_other_pages() -> None:
-    """What the other pages open with, in time that no visitor wants."""
+    """Compute what the other pages open with, at a lower priority than visitors' work."""
     study = home_study()
     with Job(SCHEDULER, used=HEAVY_AFTER) as job:
         sim = Simulator(CACHE, job, pin=True)
@@ -57,8 +56,8 @@ def warm_other_pages() -> None:
 def _warm() -> None:
     SCHEDULER.start(min(_MOST_WORKERS, os.cpu_count() or 1), niceness=5)  # drawing goes before meetings
     warm_home()
-    for name in front_page.EARLY:
-        static_files.packed(name)
+    for name in front_page.PRELOADED:
+        static_files.compressed(name)
     threading.Thread(target=warm_other_pages, daemon=True).start()
 
 
@@ -78,6 +77,7 @@ def scrub_logs() -> None:
 
 
 def apologise(_error: Exception) -> bool:
+    """Show a plain message in place of an uncaught error's traceback."""
     markup.text(
         "Something went wrong on our side. Your study is still open: undo the last change, or reload.", "problem"
     )
@@ -87,9 +87,8 @@ def apologise(_error: Exception) -> bool:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     scrub_logs()
-    start.forbid_lookups()
-    # By default, an upload over 1 MB passes through a temporary file.
-    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    streamlit_internals.forbid_lookups()
+    streamlit_internals.keep_uploads_in_memory(2 * MAX_BYTES)
     if os.environ.get("PARITY_LAB_WARM") != "0":
         _warm()
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk

@@ -1,4 +1,9 @@
-"""Parity Lab. The names in `__all__` are the public Python interface; every submodule is internal."""
+"""Parity Lab: simulate how policies change the balance of two groups in an organisation.
+
+Get a study with `read_study` or `fit`. Run it with `run_study`, `sweep` or `chart_study`, and save it with
+`write_study` or its results with `write_results`. Each has its own help. The names in `__all__` are the public
+interface, and every submodule is internal.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,3 +1,5 @@
+import os
+
 import psutil
 import pytest
 
@@ -7,6 +9,7 @@ from parity_lab.running.simulator import Simulator
 from tests.helpers import same, study_of, until, workers_of
 
 pytestmark = pytest.mark.xdist_group("workers")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="suspends and kills a worker by POSIX signals")
 STUDY = study_of("tech_company", years=3, history_years=1, replicates=20)
 
 
@@ -35,6 +38,7 @@ def test_a_worker_gives_the_same_results_in_order(scheduler, sim, turns_taken):
     assert not turns_taken
 
 
+@posix_only
 def test_a_result_is_kept_though_its_visitor_has_moved_on(scheduler):
     def moved_on(_meetings):
         raise InterruptedError
@@ -49,6 +53,7 @@ def test_a_result_is_kept_though_its_visitor_has_moved_on(scheduler):
     until(lambda: not cached.missing(STUDY))
 
 
+@posix_only
 def test_a_worker_that_dies_at_work_is_logged_and_replaced_and_nothing_is_lost(scheduler, sim, turns_taken, caplog):
     (worker,) = workers_of(psutil.Process())
     worker.suspend()

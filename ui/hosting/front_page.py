@@ -1,7 +1,6 @@
-"""The HTML that a browser, a search engine or a chat's preview gets: Streamlit's, with this site's name on it."""
+"""The HTML that a browser, a search engine or a link preview gets: Streamlit's, with this site's title and tags."""
 
 import re
-from functools import cache
 from pathlib import Path
 
 from starlette.requests import Request
@@ -10,48 +9,41 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ui import markup
 from ui.hosting.address import base_path
-from ui.hosting.static_files import FILES, ROOT
+from ui.hosting.streamlit_internals import index_page, script_of, scripts_needed_by
 from ui.navigation import PAGES
 
 _ASSETS = Path(__file__).parents[1] / "assets"
-_PICTURES = {"icon.svg", "preview.png"}
+# The types are given, since on Windows a guess comes from the registry and may be wrong.
+_PICTURES = {"icon.svg": "image/svg+xml", "preview.png": "image/png"}
 _PAGE = re.compile(r"[\w-]*")  # Streamlit answers a name that it does not know with the first page
-_STREAMLIT = (ROOT / "index.html").read_text("utf-8")
-_SCRIPT = (_ASSETS / "tab.js").read_text("utf-8")
+_TAB_SCRIPT = (_ASSETS / "tab.js").read_text("utf-8")
+
+FIRST_ELEMENTS = ("PlotlyChart", "Html", "PageLink", "Selectbox", "Button", "ButtonGroup", "MenuButton", "Slider")
+PRELOADED = scripts_needed_by(FIRST_ELEMENTS)
+"""The scripts of the first page's elements, which Streamlit would ask for only once the server has sent those."""
+_PLOTLY = script_of("PlotlyChart")
 
 
-@cache
-def _needed(script: str) -> list[str]:
-    """A script, and all that it imports at once."""
-    imported = re.findall(r'(?:from|import)"\./([\w.-]+\.js)"', FILES[script].read_text("utf-8"))
-    return list(dict.fromkeys([script, *(other for name in imported for other in _needed(f"static/js/{name}"))]))
-
-
-# The first page's elements. Streamlit would ask for their scripts only once the server has sent them.
-_ELEMENTS = ("PlotlyChart", "Html", "PageLink", "Selectbox", "Button", "ButtonGroup", "MenuButton", "Slider")
-_SCRIPTS = {path.name.split(".")[0]: name for name, path in FILES.items() if path.suffix == ".js"}
-EARLY = list(dict.fromkeys(script for element in _ELEMENTS for script in _needed(_SCRIPTS[element])))
-
-
-def html(page: str, site: str) -> str:
+def html(page: str, site: str) -> str | None:
+    """Return the HTML for a page of the site at address `site`, or None to let Streamlit send its own."""
     name = PAGES.get(page) if page != "compare" else None
-    head = markup.render("head", page=name, site=site, early=EARLY, plotly=_SCRIPTS["PlotlyChart"], script=_SCRIPT)
-    body = markup.render("noscript")
-    text = re.sub(r'<link rel="(shortcut icon|service-desc)"[^>]*>', "", _STREAMLIT)
-    text = re.sub(r"<title>.*</title>", lambda _: head, text)
-    return re.sub(r"<noscript>.*</noscript>", lambda _: body, text, flags=re.DOTALL)
+    head = markup.render("head", page=name, site=site, preloaded=PRELOADED, plotly=_PLOTLY, script=_TAB_SCRIPT)
+    return index_page(head, markup.render("noscript"))
 
 
 def front_page(app: ASGIApp) -> ASGIApp:
+    """Middleware that answers requests for a page's HTML, the icon and the preview picture."""
+
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         answer = app
         if scope.get("method") in ("GET", "HEAD"):
             name = scope["path"].removeprefix(base_path())
             if name in _PICTURES:
-                answer = FileResponse(_ASSETS / name)
+                answer = FileResponse(_ASSETS / name, media_type=_PICTURES[name])
             elif _PAGE.fullmatch(name):
                 site = Request(scope).url.replace(path=base_path(), query="")
-                answer = HTMLResponse(html(name, str(site)), headers={"Cache-Control": "no-cache"})
+                if page := html(name, str(site)):
+                    answer = HTMLResponse(page, headers={"Cache-Control": "no-cache"})
         await answer(scope, receive, send)
 
     return serve

@@ -1,23 +1,29 @@
-"""What a process says and does as it starts, in place of Streamlit's banner."""
+"""Printing the site's address and opening the browser when the server starts, in place of Streamlit's banner."""
 
 import threading
 import webbrowser
 
 import streamlit as st
-from streamlit import net_util
-from streamlit.web.server.server_util import get_display_address, get_url
 
+from ui.hosting.address import base_path
 
-def forbid_lookups() -> None:
-    """Given a foreign Origin, Streamlit would ask an outside host whether that is this machine's public address."""
-    for lookup in ("get_external_ip", "get_internal_ip"):
-        setattr(net_util, lookup, lambda: None)
+_ALL_INTERFACES = (None, "", "0.0.0.0", "::")
 
 
 def announce() -> None:
-    host = get_display_address(st.get_option("server.address") or "localhost")
-    address = get_url(f"[{host}]" if ":" in host else host) + "/"
+    """Print the address and, unless the server is headless, open it in a browser."""
+    address = _local_address()
     print(f"Parity Lab is at {address} (Ctrl-C stops it)", flush=True)
     if not st.get_option("server.headless"):
         # Some browsers return only when they are closed.
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+
+def _local_address() -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    host = st.get_option("server.address")
+    if host in _ALL_INTERFACES:
+        host = "localhost"
+    elif ":" in host:
+        host = f"[{host}]"
+    return f"{scheme}://{host}:{st.get_option('browser.serverPort')}{base_path()}"

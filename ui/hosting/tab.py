@@ -19,6 +19,8 @@ _HEADER = "x-parity-tab"
 
 
 class _Report(BaseModel):
+    """What a tab sends. The fields are those of `Tab`."""
+
     site: str = Field(pattern=r"^https?://[^\s\"<>]+/$", max_length=500)
     work: str = Field(max_length=MAX_WORK)
     stores: bool
@@ -26,23 +28,24 @@ class _Report(BaseModel):
 
 @dataclass
 class Tab:
-    """One connection. Until a browser reports, nothing is known of it and nothing is sent to it."""
+    """One browser tab's connection. Nothing is sent to it until it has sent its first report."""
 
     site: str = ""
     """The site's address as the browser knows it, whatever proxies stand between."""
     work: str = ""
-    """What the tab holds."""
+    """The tab's copy of the visitor's work."""
     stores: bool = True
-    """Whether that would outlast a reload."""
+    """Whether the browser lets the tab store that copy, so that it survives a reload."""
     post: Callable[[str], object] = lambda _: None
 
     def keep(self, work: str) -> None:
+        """Have the tab store this work, unless it already has."""
         if work != self.work:
             self.work = work
             self._tell(work=work)
 
     def restored(self) -> None:
-        """This session began from the tab's copy, and so has not heard a click that the last one left unanswered."""
+        """Tell the tab that this session began from its copy, so that it resends a click that got no answer."""
         self._tell(restored=True)
 
     def drawn(self) -> None:
@@ -58,10 +61,13 @@ _OPEN: dict[str, Tab] = {}
 
 
 def current() -> Tab:
+    """Return this session's tab, or a blank one if no browser is connected."""
     return _OPEN.get(st.context.headers.get(_HEADER, "")) or Tab()
 
 
 def tab_line(app: ASGIApp) -> ASGIApp:
+    """Middleware that takes the tab's text messages off the socket, and passes the binary ones to Streamlit."""
+
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "websocket":
             return await app(scope, receive, send)

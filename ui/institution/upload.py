@@ -5,7 +5,6 @@ from typing import Annotated
 
 import streamlit as st
 from pydantic import AfterValidator, PlainSerializer
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from parity_lab.editing.typed.rates import with_given_rates
 from parity_lab.importer.files.sheets import read_files
@@ -14,6 +13,7 @@ from parity_lab.importer.tables.stack import one_table
 from parity_lab.study.institution import Institution
 from parity_lab.study.words import listing
 from ui import keeping, markup
+from ui.hosting.streamlit_internals import forget_upload
 from ui.institution import questions, settings
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, HeldRows
 from ui.state import UPLOAD, use_baseline, visit
@@ -61,14 +61,10 @@ def _receive(key: str) -> None:
     received: dict[str, bytes] = {}
     for number, file in enumerate(files, 1):
         received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
+        forget_upload(file.file_id)
     earlier: HeldFile | None = st.session_state.get(UPLOAD)
     st.session_state[UPLOAD] = HeldFile(list(received), HeldRows(received), earlier and (earlier.earlier or earlier))
     st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
-    # Streamlit would keep its own copy until the session ends. If this call ever goes, uploads must fail loudly.
-    context = get_script_run_ctx()
-    assert context
-    for file in files:
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
 
 def discard() -> None:

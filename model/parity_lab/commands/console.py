@@ -1,6 +1,7 @@
 """Input, output and errors for the commands."""
 
 import argparse
+import errno
 import io
 import sys
 from collections.abc import Iterable
@@ -56,6 +57,8 @@ def write(text: str) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports a pipe with no reader
+            raise BrokenPipeError from None
         raise CommandError(f"standard output: {error.strerror}. The output is incomplete.") from None
 
 

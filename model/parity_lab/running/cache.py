@@ -12,6 +12,8 @@ _OVERHEAD = 50_000  # generous, for an entry's key and Python objects
 
 
 class Cache:
+    """Evicts the least recently used values first, except those that are pinned."""
+
     def __init__(self, max_bytes: int = _MAX_BYTES) -> None:
         self._recent: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=_size)
         self._pinned: dict[Hashable, Any] = {}
@@ -41,7 +43,7 @@ class Cache:
 
     @contextmanager
     def claim(self, key: Hashable, waiting: Callable[[], None]) -> Iterator[None]:
-        """Be the only thread at work on `key`. `waiting` is called while another is, and may raise to give up."""
+        """Lock `key` for this thread. While another has it, `waiting` is called often, and may raise to give up."""
         mine = threading.Event()
         while (holder := self._holder(key, mine)) is not mine:
             waiting()

@@ -21,10 +21,26 @@ from parity_lab.study.study import Study
 def sweep(
     study: Study, grid: Mapping[str, Iterable[Any]], *, executor: Executor | None = None, per_run: bool = False
 ) -> pl.DataFrame:
-    """`run_study` for every combination of the grid's values, as one table with a column for each path.
+    """Run a study at every combination of the given values, and return the results as one table.
 
-    A path leads into the study as `write_study` gives it, such as "scenarios.0.interventions.0.share". Every point is
-    checked before any is run. With an `executor`, each point is one of its tasks.
+    Args:
+        study: A study from `read_study` or `fit`.
+        grid: The values to try, by path. A path leads into the JSON that `write_study` returns, with list entries
+            counted from 0, such as "assumptions.years" or "scenarios.0.interventions.0.share".
+        executor: A `concurrent.futures` executor, which gets each combination as one task. By default they run one
+            after another in this process.
+        per_run: Give a row for every run, as in `run_study`.
+
+    Returns:
+        A Polars DataFrame with a column for each path, and then the columns of `run_study`.
+
+    Raises:
+        StudyError: A path or a value cannot be used, or a combination is too large. All are checked before any is run.
+        TypeError: `study` is not a study.
+
+    Example:
+        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> table = sweep(study, {"assumptions.seed": [1, 2]})
     """
     limits.check(study, limits.COMMAND_LINE)
     check_paths(study, grid)
@@ -42,7 +58,7 @@ def sweep(
 
 
 def _values(path: str, values: Iterable[Any]) -> list[Any]:
-    """As JSON would hold them, so that NumPy's numbers and arrays serve too."""
+    """Return the values as plain JSON types, so that NumPy's numbers and arrays are accepted too."""
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable) or not (listed := list(values)):
         raise StudyError(f'The path "{path}" needs a list of at least one value.')
     try:
@@ -60,7 +76,7 @@ def _study_at(study: Study, point: Mapping[str, Any], per_run: bool) -> Study:
 
 
 def _column(path: str, values: list[Any]) -> pl.Series:
-    """Lists, objects and values of mixed kinds are given as JSON."""
+    """Return a path's values as a column. Lists, objects and values of mixed types become JSON text."""
     kinds = {type(value) for value in values if value is not None}
     if kinds == {int, float}:
         return pl.Series(path, values, pl.Float64)

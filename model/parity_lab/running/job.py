@@ -1,4 +1,4 @@
-"""One caller's dealings with the scheduler: waiting, progress and giving up."""
+"""One caller's use of the scheduler: waiting for turns and workers, reporting progress, and cancelling."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from parity_lab.running.scheduler import Scheduler, Share, Task, WorkOrder
 class Job:
     """A piece of work on one thread. Use it in a `with` block, which withdraws whatever it leaves unfinished.
 
-    `progress` is told how many more meetings have been held. It and `held_up` may raise, to stop the job.
+    `progress` is told how many more meetings were simulated. It and `held_up` may raise, to stop the job.
     """
 
     def __init__(
@@ -28,16 +28,16 @@ class Job:
             self.withdraw(order)
 
     def held_up(self) -> None:
-        """Called about ten times a second while others keep the job waiting."""
+        """A hook for subclasses, called about ten times a second while other jobs keep this one waiting."""
 
     def step_aside(self) -> None:
-        """Called while another thread computes what this one needs."""
+        """Give up the turn while another thread computes a result that this job needs."""
         self.scheduler.leave_turn(self.share)
         self.held_up()
 
     @contextmanager
     def turns(self, task: Task) -> Iterator[Callable[[int], None]]:
-        """Wait for the turn. Gives the function through which the task offers it to others and reports progress."""
+        """Wait for the turn, and yield the function that the task calls to report progress and let others run."""
 
         def worked(meetings: int) -> None:
             while not self.scheduler.take_turn(self.share, task.holds_meetings, 0.1):
@@ -51,6 +51,7 @@ class Job:
             self.scheduler.leave_turn(self.share)
 
     def order(self, task: Task, deliver: Callable[[Any], None]) -> WorkOrder | None:
+        """Queue a task for the workers, or return None if this job should run it itself."""
         if order := self.scheduler.order(self.share, task, deliver):
             self._orders.append(order)
         return order

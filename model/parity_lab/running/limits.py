@@ -1,4 +1,4 @@
-"""How much work a study is, and how much of it is accepted where."""
+"""Estimates of a study's time and memory, and the limits on them in the app, in reports and on the command line."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from parity_lab.study.study import Study
 
 
 class Limits(NamedTuple):
+    """The most `work` and `cells` that are accepted, and the advice that a refusal ends with."""
+
     work: int
     cells: int
     way_out: str
@@ -27,19 +29,19 @@ _FEWEST_LANES = 100  # fewer teams than this take no less time
 
 
 def meetings(study: Study, futures: int, histories: int = 1) -> int:
-    """How many meetings so many scenarios and histories of this study hold."""
+    """Return the number of meetings in so many futures (one for each case) and histories of the study."""
     given = study.assumptions
     years = futures * given.years + histories * given.history_years
     return given.replicates * len(study.baseline.levels) * given.meetings_per_year * years
 
 
 def holds_meetings(study: Study, needs_meetings: bool) -> bool:
-    """With the exit threshold on, meetings decide who leaves, so careers cannot do without them."""
+    """Return whether meetings must be simulated. With an exit threshold they must, as they decide who leaves."""
     return needs_meetings or study.assumptions.exit_threshold is not None
 
 
 def work(study: Study, futures: int, histories: int = 1, needs_meetings: bool = True) -> int:
-    """Like `meetings`, but in proportion to the time taken, where the count would misstate it."""
+    """Return the estimated running time of so many futures and histories, in units of one simulated meeting."""
     given = study.assumptions
     lanes = max(_FEWEST_LANES, given.replicates * len(study.baseline.levels))
     if not holds_meetings(study, needs_meetings):
@@ -50,11 +52,12 @@ def work(study: Study, futures: int, histories: int = 1, needs_meetings: bool = 
 
 
 def cells(study: Study) -> int:
-    """Runs × years × places, which decides how much room one scenario's results take."""
+    """Return runs × years × scopes, which decides how much memory one case's results take."""
     return study.assumptions.replicates * (study.assumptions.years + 1) * len(study.baseline.scopes)
 
 
 def check(study: Study, limits: Limits) -> None:
+    """Raise StudyError if the study is over the limits, and TypeError if it is not a study."""
     if not isinstance(study, Study):
         raise TypeError(
             f"This needs a study, and was given a {type(study).__name__}. Pass it through read_study first."
@@ -73,19 +76,18 @@ def check(study: Study, limits: Limits) -> None:
 
 
 def check_for_table(study: Study, per_run: bool) -> None:
+    """Raise StudyError if the study is too large for a results table, whose limit is lower with `per_run`."""
     check(study, COMMAND_LINE)
     if per_run:
         way_out = "Use fewer runs, years or scenarios, or leave out per_run."
         check(study, Limits(COMMAND_LINE.work, _PER_RUN_CELLS // len(study.cases), way_out))
 
 
-def affordable(study: Study, futures: int, histories: int, needs_meetings: bool = True) -> Study:
-    """The study with as many of its runs as let an analysis of so many versions of it fit the app's limit."""
-    return sized_to_fit(study, lambda sized: work(sized, futures, histories, needs_meetings))
-
-
 def sized_to_fit(study: Study, price: Callable[[Study], int]) -> Study:
-    """The same for a question of several steps. `price` adds up the `work` of them all, at their worst."""
+    """Return the study with few enough runs for an analysis to fit the app's limit, or raise StudyError.
+
+    `price` returns the most `work` that the analysis can take for a study.
+    """
     while price(study) > APP.work:
         if (runs := study.assumptions.replicates) <= _FEWEST_RUNS:
             raise _too_large_a_question()
@@ -95,7 +97,7 @@ def sized_to_fit(study: Study, price: Callable[[Study], int]) -> Study:
 
 @dataclass
 class Budget:
-    """The work that one question has left. It counts cached runs too, so that the answer is the same either way."""
+    """The work that an analysis may still do. Cached runs count too, so the answer does not depend on the cache."""
 
     left: int = APP.work
 
@@ -120,7 +122,7 @@ def _millions(amount: int) -> str:
 
 
 def _told_apart(amount: int, limit: int) -> tuple[str, str]:
-    """Both in millions, or in full where that would make them look the same."""
+    """Return both numbers in millions, or in full where that would make them look the same."""
     if _millions(amount) == _millions(limit):
         return f"{amount:,}", f"{limit:,}"
     return _millions(amount), _millions(limit)

@@ -15,7 +15,7 @@ _SLAB = 2_000_000  # values summarised at a time
 
 
 class Stored(NamedTuple):
-    """Where one batch's (year, scope, group, run) array lies."""
+    """The position and layout in the file of one batch's (year, scope, group, run) array."""
 
     offset: int
     shape: tuple[int, ...]
@@ -34,7 +34,7 @@ class RunStore:
         return Stored(offset, values.shape, values.dtype)
 
     def summarise(self, parts: list[Stored]) -> Spread:
-        """The spread over the runs of all the parts, worked out a few years at a time."""
+        """Return the mean and percentiles over the runs of all the batches, reading a few years at a time."""
         years = parts[0].shape[0]
         step = max(1, _SLAB // sum(math.prod(part.shape[1:]) for part in parts))
         slabs = [
@@ -51,7 +51,7 @@ class RunStore:
 
 @contextmanager
 def run_store() -> Iterator[RunStore]:
-    """The file has no name, so nothing is left of it however the process ends."""
+    """Yield an empty store. The operating system removes its file, however the process ends."""
     with _explained():
         file = TemporaryFile(prefix="parity-lab-")  # noqa: SIM115
     try:
@@ -63,6 +63,7 @@ def run_store() -> Iterator[RunStore]:
 
 @contextmanager
 def _explained() -> Iterator[None]:
+    """Make any OSError name the temporary folder, and say what to do."""
     folder = gettempdir()
     try:
         yield

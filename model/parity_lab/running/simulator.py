@@ -1,4 +1,4 @@
-"""The one way to run the model: each batch's history once, then each scenario's future on its own."""
+"""Running scenarios through the cache. A batch's history is simulated once, and each scenario continues from it."""
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class ResultKey(NamedTuple):
-    """All that decides a result. It holds no names, so renaming recomputes nothing."""
+    """The cache key of a result: every input that affects it. It holds no names, so renaming recomputes nothing."""
 
     batches: tuple[Batch, ...]
     schedule: Schedule
@@ -38,7 +38,7 @@ class ScenarioBatch(NamedTuple):
 
 
 class _Started(NamedTuple):
-    """A task whose result is at hand, is on order, or is to be computed here when it is needed."""
+    """A task whose result is cached (`found`), ordered from a worker (`order`), or else computed when needed."""
 
     task: Task | None = None
     keep: bool = True
@@ -47,16 +47,19 @@ class _Started(NamedTuple):
 
 
 def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True, keep_people: bool = False) -> ResultKey:
+    """Return the cache key of the study's baseline with these levers."""
     meetings = limits.holds_meetings(study, meetings)
     return ResultKey(tuple(batches(study, keep_people)), study.schedule(levers, meetings), meetings)
 
 
 @dataclass
 class Simulator:
+    """Runs studies for one job, and reuses whatever the cache holds."""
+
     cache: Cache = field(default_factory=Cache)
     job: Job = field(default_factory=Job)
     pin: bool = False
-    """Whether what this keeps stays in the cache for good."""
+    """Whether the results that it caches are exempt from eviction."""
 
     def run(
         self,
@@ -67,7 +70,7 @@ class Simulator:
         keep_people: bool = False,
         keep: bool = True,
     ) -> Runs:
-        """The study's baseline with `levers`.
+        """Return the runs of the study's baseline with `levers`.
 
         Pass `meetings=False` if only careers are needed, and `keep=False` for a trial that nobody will ask for again,
         so that it pushes nothing out of the cache. Its history is kept all the same, since trials share it.
@@ -76,7 +79,7 @@ class Simulator:
         return runs
 
     def run_all(self, study: Study, *, meetings: bool = True, keep: bool = True) -> list[Runs]:
-        """The baseline, then each scenario."""
+        """Return the runs of the baseline, and then of each scenario."""
         return list(self.run_many([(study, case.interventions) for case in study.cases], meetings=meetings, keep=keep))
 
     def run_many(
@@ -87,7 +90,7 @@ class Simulator:
         keep_people: bool = False,
         keep: bool = True,
     ) -> Iterator[Runs]:
-        """Like `run` for each pair, in order, on all workers at once. It computes only a few results ahead."""
+        """Yield what `run` returns for each pair, in order. All workers are used, a few results ahead of the caller."""
         trials = list(trials)
         wanted = [(study, key_of(study, levers, meetings, keep_people)) for study, levers in trials]
         found = [self._cached(key, *trial) for (_, key), trial in zip(wanted, trials, strict=True)]
@@ -101,23 +104,23 @@ class Simulator:
             yield self._joined(key, list(islice(parts, len(key.batches))), keep) if runs is None else runs
 
     def run_parts(self, parts: Iterable[ScenarioBatch]) -> Iterator[Runs]:
-        """Each part's runs, in order."""
+        """Yield the runs of each batch, in order."""
         parts, ahead = tee(parts)
         histories = self._results(self._start_history(part) for part in ahead)
         return self._results(self._start_future(part, history) for part, history in zip(parts, histories, strict=True))
 
     def missing(self, study: Study, *, meetings: bool = True) -> int:
-        """How many of the study's cases are not in the cache."""
+        """Return how many of the study's cases are not in the cache."""
         cases = [case.interventions for case in study.cases]
         return sum(self._cached(key_of(study, levers, meetings), study, levers) is None for levers in cases)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The cached value for `key`, computed if need be, and never by two threads at once."""
+        """Return the cached value for `key`, or compute and cache it. Two threads never compute the same key."""
         found: T | None = self.cache.get(key)
         return self._compute_once(key, compute, True) if found is None else found
 
     def _cached(self, key: ResultKey, study: Study, levers: Sequence[Lever]) -> Runs | None:
-        """Careers are the same with meetings as without, so they need no room beside the whole result."""
+        """Return the cached runs, or None. Careers can be taken from a result with meetings, as they are the same."""
         if not key.meetings and (whole := self.cache.get(key_of(study, levers))) is not None:
             careers = {name: values for name, values in whole.figures.items() if not METRICS[name].needs_meetings}
             return Runs(careers, whole.replaced)
@@ -135,6 +138,7 @@ class Simulator:
         self.cache.put(key, value, keep=keep, pin=self.pin)
 
     def _joined(self, key: ResultKey, parts: list[Runs], keep: bool) -> Runs:
+        """Return the batches as one result, which replaces them in the cache."""
         runs = join(parts)
         if keep and len(parts) > 1:
             for batch in key.batches:
@@ -162,7 +166,7 @@ class Simulator:
         return _Started(task, keep, order=self.job.order(task, partial(self._store, task.key, keep)))
 
     def _results(self, started: Iterable[_Started]) -> Iterator[Any]:
-        """Each task's result, with enough of the later ones started to keep the workers busy."""
+        """Yield each task's result, with enough of the later ones started to keep the workers busy."""
         window: deque[_Started] = deque()
         try:
             for item in started:

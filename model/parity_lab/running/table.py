@@ -13,12 +13,12 @@ from parity_lab.study.study import Study
 
 
 def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
-    """`scenario,year,level,metric,group,mean,low,high`, from the runs of each of the study's cases."""
+    """Return the table `scenario,year,level,metric,group,mean,low,high`, from the runs of each of the study's cases."""
     return tabulate(study, [{name: spread(runs.figures[name]) for name in listed(runs.figures)} for runs in results])
 
 
 def per_run_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
-    """The same rows, each once for every run: `scenario,year,level,metric,group,run,value`."""
+    """Return the results with a row for every run: `scenario,year,level,metric,group,run,value`."""
     metrics, count = listed(results[0].figures), study.assumptions.replicates
     labels, wanted = _rows(study, metrics)
     values = _by_row([[runs.figures[name] for name in metrics] for runs in results])[wanted]
@@ -29,10 +29,12 @@ def per_run_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
 
 
 def listed(figures: Mapping[str, object]) -> list[str]:
+    """Return the names of the metrics in `figures` that the table lists, in the table's order."""
     return [name for name in METRICS if name in figures and METRICS[name].groups]
 
 
 def tabulate(study: Study, summaries: Sequence[Mapping[str, Spread]]) -> pl.DataFrame:
+    """Return the results table, from each case's mean and percentiles by metric."""
     labels, wanted = _rows(study, list(summaries[0]))
     values = _by_row([[np.stack(figure, axis=-1) for figure in summary.values()] for summary in summaries])[wanted]
     return labels.with_columns(
@@ -42,7 +44,7 @@ def tabulate(study: Study, summaries: Sequence[Mapping[str, Spread]]) -> pl.Data
 
 
 def _rows(study: Study, metrics: Sequence[str]) -> tuple[pl.DataFrame, Array]:
-    """The rows' labels, and which of all combinations they are: some metrics are not given for both groups."""
+    """Return the rows' labels, and their mask over all combinations, since some metrics cover only one group."""
     labels: dict[str, Sequence[object]] = {
         "scenario": [case.name for case in study.cases],
         "year": list(range(study.assumptions.years + 1)),
@@ -57,6 +59,6 @@ def _rows(study: Study, metrics: Sequence[str]) -> tuple[pl.DataFrame, Array]:
 
 
 def _by_row(figures: Sequence[Sequence[Array]]) -> Array:
-    """From each scenario's metrics as (year, scope, group, value), to (combination of labels, value)."""
+    """Reshape each case's metrics from (year, scope, group, value) into one (combination of labels, value) array."""
     values = np.array([np.stack(metrics, axis=2, dtype=np.float64) for metrics in figures])
     return values.reshape(-1, values.shape[-1])

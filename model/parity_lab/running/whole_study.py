@@ -20,14 +20,33 @@ from parity_lab.study.study import Study
 
 Progress = Callable[[int], object]
 
-_WORTH_WORKERS = 10_000_000  # less work in one batch is done before workers have repaid their start
+_WORTH_WORKERS = 10_000_000  # a single batch with less work than this is quicker without starting workers
 _HISTORY_BYTES = 4 * 2**20  # for each worker: a history is needed only until its batch's scenarios have begun
 
 
 def run_study(study: Study, *, jobs: int = 1, progress: Progress | None = None, per_run: bool = False) -> pl.DataFrame:
-    """The study's results table, on up to `jobs` cores. `progress` is told how many more meetings have been held.
+    """Simulate a study's baseline and each of its scenarios, and return the results as one table.
 
-    With `per_run`, the columns `run` and `value` take the place of `mean`, `low` and `high`.
+    Args:
+        study: A study from `read_study` or `fit`.
+        jobs: The most cores to use. It does not change the results.
+        progress: A function that is called with the number of meetings simulated since its last call.
+        per_run: Give a row for every run, in place of the summary over runs.
+
+    Returns:
+        A Polars DataFrame with the columns `scenario`, `year`, `level`, `metric` and `group`, and then `mean`, `low`
+        and `high`: the mean and the 10th and 90th percentiles over the runs. With `per_run`, `run` (from 0) and
+        `value` replace those three.
+
+    Raises:
+        StudyError: The study is too large.
+        TypeError: `study` is not a study.
+        ValueError: `jobs` is less than 1.
+        OSError: The temporary folder has no room for the runs.
+
+    Example:
+        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> shares = run_study(study).filter(metric="share", level="All", group="women")
     """
     limits.check_for_table(study, per_run)
     with own_job(study, jobs, progress) as job:
@@ -36,7 +55,7 @@ def run_study(study: Study, *, jobs: int = 1, progress: Progress | None = None, 
 
 @contextmanager
 def own_job(study: Study, jobs: int, progress: Progress | None) -> Iterator[Job]:
-    """A job with a scheduler to itself, and up to `jobs` workers that end with the block."""
+    """Yield a job with a scheduler of its own, and up to `jobs` workers that end with the block."""
     if jobs < 1:
         raise ValueError(f"jobs is {jobs}. Allowed: a whole number above 0.")
     scheduler, parts = Scheduler(longest=math.inf), len(batches(study))
@@ -51,7 +70,7 @@ def own_job(study: Study, jobs: int, progress: Progress | None) -> Iterator[Job]
 
 
 def table(sim: Simulator, study: Study, per_run: bool, keep: bool) -> pl.DataFrame:
-    """The summary holds only a few batches in memory, however many runs there are."""
+    """Run the study and return its table. Unless `per_run`, only a few batches are in memory at a time."""
     keys = [key_of(study, case.interventions) for case in study.cases]
     parts = [ScenarioBatch(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys]
     if per_run:

@@ -1,75 +1,67 @@
-"""A worker process, which takes pickled calls on its standard input and answers on its standard output.
+"""The parent's handle on a worker process: starting it, sending it calls, and replacing it when it dies or hangs.
 
-Two plain pipes give what the pools of `concurrent.futures` and `loky` do not: either side sees the other's end at
-once, however it came about, and one worker's death leaves the other workers' calls alone.
+Two plain pipes give what the pools of `concurrent.futures` and `loky` do not: each process notices at once when the
+other has ended, and one worker's death leaves the other workers' calls alone. `worker_process.py` is the other end.
 """
 
-import importlib
 import logging
 import os
 import pickle
-import queue
-import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-Call = Callable[[Callable[[int], object]], Any]
-"""A computation. It is given a function to tell, every few milliseconds, how many more meetings it has held."""
+from parity_lab.running import worker_process
+from parity_lab.running.worker_process import Call
 
-_RETRY = 2.0  # seconds before a start that failed is tried again
+START_SECONDS = 30.0
+"""How long a new process may take to import the engine. It usually needs less than a second."""
+
+_RETRY_SECONDS = 2.0
 _log = logging.getLogger(__name__)
 
 
 class Worker:
-    """One process at a time. One thread uses it, and any thread may `end` it."""
+    """Holds one worker process at a time. One thread uses it, and any thread may `end` it."""
 
     def __init__(self, niceness: int = 0) -> None:
-        self._command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({niceness})"]
+        self.given_up = False
+        """Whether a process hung before its first result. Another would probably hang too, so none is started."""
+        self._command = [sys.executable, "-P", "-m", worker_process.__name__, str(niceness)]
         self._process: subprocess.Popen[bytes] | None = None
+        self._has_worked = False
         self._ended = False
         self._not_before = 0.0
         self._lock = threading.Lock()
 
     def revive(self) -> None:
-        """Start a process if there is none or it has died, and wait until it is ready."""
+        """Start a process if none is alive, and wait up to START_SECONDS until it is ready."""
         with self._lock:
-            if self._ended or time.monotonic() < self._not_before or (self._process and self._process.poll() is None):
+            alive = self._process is not None and self._process.poll() is None
+            if alive or self._ended or self.given_up or time.monotonic() < self._not_before:
                 return
             if self._process:
                 _log.warning("A worker process ended with status %d, and is being replaced.", self._process.returncode)
                 self.release()
+            self._has_worked = False
             try:
-                self._process = subprocess.Popen(
-                    self._command,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-                    process_group=0,  # Ctrl-C at a terminal is for the parent
-                )
+                self._process = _launch(self._command)
             except OSError as error:
                 _log.warning("A worker process could not be started: %s", error.strerror)
-        if self.run(_ready) is None:
-            self._not_before = time.monotonic() + _RETRY
+        if self._exchange(worker_process.ready, START_SECONDS) is None:
+            self._not_before = time.monotonic() + _RETRY_SECONDS
 
-    def run(self, call: Call) -> Any:
-        """The call's result, or None if it failed or the process is dead."""
-        if not ((process := self._process) and process.stdin and process.stdout):
-            return None
-        try:
-            pickle.dump(call, process.stdin)
-            process.stdin.flush()
-            return pickle.load(process.stdout)
-        except Exception:  # whatever cut the exchange short, the pipes are now out of step
-            process.kill()
-            process.wait()
-            return None
+    def run(self, call: Call, seconds: float) -> Any:
+        """Return the call's result, or None if it failed, took longer than `seconds`, or the process is dead."""
+        result = self._exchange(call, seconds)
+        self._has_worked |= result is not None
+        return result
 
     def end(self) -> None:
+        """Kill the process, and start no other."""
         with self._lock:
             self._ended = True
             if self._process:
@@ -81,39 +73,37 @@ class Worker:
             with suppress(OSError), self._process:
                 self._process = None
 
+    def _exchange(self, call: Call, seconds: float) -> Any:
+        process = self._process
+        if not (process and process.stdin and process.stdout):
+            return None
+        # Windows cannot read a pipe with a time limit, so a timer kills the process, which ends the read.
+        timer = threading.Timer(seconds, self._kill_hung, [process, seconds])
+        timer.daemon = True
+        try:
+            timer.start()
+            pickle.dump(call, process.stdin)
+            process.stdin.flush()
+            return pickle.load(process.stdout)
+        except Exception:  # whatever cut the exchange short, the pipes are now out of step
+            process.kill()
+            process.wait()
+            return None
+        finally:
+            timer.cancel()
 
-def _ready(_worked: object) -> bool:
-    importlib.import_module("parity_lab.engine.years")
-    return True
-
-
-def _listen(calls: "queue.SimpleQueue[Call]") -> None:
-    """Pass on each call, and end the process as soon as the parent's end of the pipe closes."""
-    try:
-        while True:
-            calls.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)
-
-
-def serve(niceness: int) -> None:
-    """The life of the process."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # where there are no process groups
-    if hasattr(os, "nice"):
-        os.nice(niceness)
-    calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
-    answers, sys.stdout = open(sys.stdout.fileno(), "wb"), sys.stderr  # noqa: SIM115
-    threading.Thread(target=_listen, args=(calls,)).start()
-    try:
-        while True:
-            pickle.dump(_attempt(calls.get()), answers)
-            answers.flush()
-    finally:
-        os._exit(1)
+    def _kill_hung(self, process: "subprocess.Popen[bytes]", seconds: float) -> None:
+        _log.warning("A worker process gave no answer in %.0f s, so the work goes on without it.", seconds)
+        self.given_up = not self._has_worked
+        process.kill()
 
 
-def _attempt(call: Call) -> Any:
-    try:
-        return call(lambda _meetings: None)
-    except Exception:  # the parent then makes the call itself, and meets the error where it can handle it
-        return None
+def _launch(command: list[str]) -> "subprocess.Popen[bytes]":
+    """Start the command in a process group of its own, so that Ctrl-C at a terminal reaches only the parent."""
+    own_group: dict[str, Any]
+    if sys.platform == "win32":
+        own_group = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    else:
+        own_group = {"process_group": 0}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, **own_group)

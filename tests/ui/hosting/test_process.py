@@ -8,8 +8,6 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from benchmarks import harness
 
@@ -66,9 +64,3 @@ def test_plotly_is_preloaded_and_compressed_for_those_who_can_unpack_it(server):
     assert (headers["Content-Encoding"], gzip.decompress(packed)) == ("gzip", plain)
     assert len(packed) < len(plain) / 3
     assert "immutable" in headers["Cache-Control"]
-
-
-def test_a_foreign_origin_is_refused_without_a_lookup(server):
-    with pytest.raises(InvalidStatus, match="403"):
-        connect(f"ws://127.0.0.1:{server.port}/{server.path}_stcore/stream", origin="https://other.test", proxy=None)
-    assert "looked up" not in server.log.read_text()

@@ -29,7 +29,7 @@ class TooManyRows(Exception):
 
 
 def without_footnote_marks(xml: bytes) -> bytes:
-    """The cell reader would join a raised 1 to the 12 before it."""
+    """Return the XML without superscript text, since the cell reader would read 12 with footnote 1 as 121."""
     if b'"superscript"' in xml:
         return _RAISED_RUN.sub(b"", xml)
     for style in _RAISED_STYLE.findall(xml) if b"text-position" in xml else ():
@@ -38,7 +38,7 @@ def without_footnote_marks(xml: bytes) -> bytes:
 
 
 def sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
-    """The name of the sheet in each part of an XLSX file, by the part's file name."""
+    """Return the sheets' names in an XLSX file, by the name of the XML file that holds each."""
     if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(archive.namelist()):
         return {}
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -48,7 +48,7 @@ def sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
 
 
 def look_inside(data: bytes, most_rows: int) -> tuple[bytes, Counter[str]]:
-    """The workbook without footnote marks, and each sheet's hidden rows: the cell reader sees neither."""
+    """Return the workbook without footnote marks, and each sheet's count of hidden rows. The reader tells neither."""
     hidden: Counter[str] = Counter()
     mended = {}
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -92,7 +92,7 @@ def read(data: bytes, most_cells: int, most_rows: int) -> list[tuple[str, bytes,
 
 
 def main(memory: int, most_cells: int, most_rows: int) -> None:
-    if sys.platform == "linux":
+    if sys.platform == "linux":  # Windows has no such limits, and macOS does not apply this one to mapped memory
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))

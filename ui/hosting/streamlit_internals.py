@@ -1,0 +1,102 @@
+"""Everything that relies on Streamlit's internals, and what it costs if a new release changes them.
+
+Held here, and checked by tests/ui/hosting/test_streamlit_internals.py:
+
+    What is relied on                           If it changes
+    The names of the script chunks              The first page loads more slowly.
+    The folder of scripts and styles            They are sent uncompressed.
+    The tags in index.html                      The page lacks its title and preview, and a reload loses the work.
+    The functions that look up our addresses    A warning at the start, since Streamlit may ask an outside host.
+    Starlette's limit for uploads in memory     A warning at the start, since an upload may pass through the disk.
+    The manager of uploaded files               An upload fails, so that its rows are never kept unnoticed.
+    How st.page_link reads a page's address     A link that is copied or opened in a new tab may lead nowhere.
+
+Not Python, or not part of the site, and checked by the browser tests or by running it:
+
+    ui/assets/*.css, site.js, templates/head.html    Class names and data-testid attributes in Streamlit's markup
+    ui/assets/tab.js, with ui/hosting/tab.py         The socket's path, and that Streamlit sends no text messages on it
+    benchmarks/visitor.py                            The socket's protobuf messages
+"""
+
+import logging
+import re
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
+
+import streamlit as st
+
+_STATIC = Path(st.__file__).with_name("static")
+_IMPORT = re.compile(r'(?:from|import)"\./([\w.-]+\.js)"')
+_log = logging.getLogger(__name__)
+
+STATIC_FILES = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.glob("static/*/*")}
+"""Streamlit's scripts, styles and fonts, by the path under which it serves them."""
+
+
+def script_of(element: str) -> str | None:
+    """Return the path of the script chunk that draws an element, such as "Slider", or None if there is none."""
+    return next((name for name in STATIC_FILES if re.fullmatch(rf"static/js/{element}\..*js", name)), None)
+
+
+def scripts_needed_by(elements: Iterable[str]) -> list[str]:
+    """Return the paths of the elements' scripts and of all that those import. Any that is not found is left out."""
+    scripts = [script for element in elements if (script := script_of(element))]
+    for script in scripts:  # the list grows as imports are found
+        for name in _IMPORT.findall(STATIC_FILES[script].read_text("utf-8")):
+            imported = f"static/js/{name}"
+            if imported in STATIC_FILES and imported not in scripts:
+                scripts.append(imported)
+    return scripts
+
+
+def index_page(head: str, noscript: str) -> str | None:
+    """Return Streamlit's index.html with our own title and noscript markup, or None if it is not found."""
+    try:
+        page = (_STATIC / "index.html").read_text("utf-8")
+    except FileNotFoundError:
+        return None
+    page = re.sub(r'<link rel="(shortcut icon|service-desc)"[^>]*>', "", page)
+    page = re.sub(r"<title>.*</title>", lambda _: head, page)
+    return re.sub(r"<noscript>.*</noscript>", lambda _: noscript, page, flags=re.DOTALL)
+
+
+def forbid_lookups() -> None:
+    """Stop Streamlit from looking up this machine's addresses, as it would for a request with a foreign Origin."""
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        _override("streamlit.net_util", lookup, lambda: None, "Streamlit may contact an outside host")
+
+
+def keep_uploads_in_memory(max_bytes: int) -> None:
+    """Stop uploads up to this size from passing through a temporary file, as those over 1 MB otherwise do."""
+    _override("starlette.formparsers.MultiPartParser", "spool_max_size", max_bytes, "uploads may pass through the disk")
+
+
+def forget_upload(file_id: str) -> None:
+    """Drop Streamlit's own copy of an upload, which it would keep until the session ends. Raises if it cannot."""
+    context = import_module("streamlit.runtime.scriptrunner").get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+class LinkedPage(st.Page):
+    """A copy of a page, for which `st.page_link` writes the given path into the link."""
+
+    def __init__(self, page: st.Page, path: str) -> None:
+        vars(self).update(vars(page))
+        self._link_path = path
+
+    @property
+    def url_path(self) -> str:
+        return self._link_path
+
+
+def _override(owner_name: str, attribute: str, value: object, consequence: str) -> None:
+    """Replace an attribute of a module or class. If it no longer exists, log the consequence and carry on."""
+    try:
+        owner = resolve_name(owner_name)
+        getattr(owner, attribute)
+    except (ImportError, AttributeError):
+        _log.warning("%s.%s was not found in the installed version, so %s.", owner_name, attribute, consequence)
+    else:
+        setattr(owner, attribute, value)
