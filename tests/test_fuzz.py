@@ -1,4 +1,4 @@
-"""Whatever comes in, the outcome is a valid result or a message."""
+"""Any input gives a valid result or a message, and a well-formed table gives exactly its own counts."""
 
 import base64
 import json
@@ -72,6 +72,24 @@ def altered_tables(draw):
     return "\n".join(map(";".join, rows))
 
 
+@st.composite
+def tables_with_known_counts(draw):
+    """Return a file in one of three layouts, with its rows and columns in any order, and the counts that it holds."""
+    pairs = st.tuples(st.integers(1, 9), st.integers(1, 9)).filter(lambda pair: pair[0] != pair[1])
+    counts = {level: draw(pairs) for level in ("Analyst", "Manager", "Director")}
+    labels = draw(st.sampled_from([("Women", "Men"), ("Female", "Male"), ("F", "M"), ("Frauen", "Männer")]))
+    long = [(level, *cell) for level, pair in counts.items() for cell in zip(labels, pair, strict=True)]
+    layouts = {
+        ("Level", *labels): [(level, *pair) for level, pair in counts.items()],
+        ("Level", "Gender", "Count"): long,
+        ("Level", "Gender"): [(level, label) for level, label, count in long for _ in range(count)],
+    }
+    header = draw(st.sampled_from(list(layouts)))
+    rows = [header, *draw(st.permutations(layouts[header]))]
+    columns, separator = draw(st.permutations(range(len(header)))), draw(st.sampled_from(",;\t"))
+    return "\n".join(separator.join(str(row[column]) for column in columns) for row in rows), counts
+
+
 def study_or_message(read, given):
     try:
         study = read(given)
@@ -120,6 +138,14 @@ def test_the_link_decoder(token):
 @given(st.binary(max_size=80) | damaged(TEXTS) | grids | altered_tables())
 def test_the_importer_on_text(data):
     counts_or_message(data)
+
+
+@settings(max_examples=60)
+@given(tables_with_known_counts())
+def test_the_importer_gives_each_group_its_own_count(table):
+    text, counts = table
+    found = imported(text).table.select("level", "women", "men").rows()
+    assert {level: (women, men) for level, women, men in found} == counts
 
 
 @settings(max_examples=20)

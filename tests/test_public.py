@@ -1,9 +1,11 @@
 """The public interface, as docs/studies.md gives it. A later release may add to it, and take nothing away."""
 
 import codecs
+import doctest
 import inspect
 import io
 import json
+import pydoc
 import re
 import subprocess
 import sys
@@ -62,6 +64,18 @@ def test_a_call_keeps_its_signature(name, expected):
     parameters = inspect.signature(getattr(parity_lab, name)).parameters.values()
     assert str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters])) == expected
     assert f"`{name}{expected}`" in MANUAL
+
+
+@pytest.mark.parametrize("name", ["run_study", "sweep", "chart_study", "write_results"])
+def test_a_calls_help_gives_its_arguments_result_errors_and_a_working_example(name, tmp_path, monkeypatch):
+    function = getattr(parity_lab, name)
+    shown = pydoc.render_doc(function, renderer=pydoc.plaintext)
+    assert function.__doc__.splitlines()[0] in pydoc.render_doc(parity_lab, renderer=pydoc.plaintext)
+    for heading in ("Args", "Returns", "Raises", "Example", *inspect.signature(function).parameters):
+        assert f" {heading}:" in shown
+    monkeypatch.chdir(tmp_path)
+    public = {name: getattr(parity_lab, name) for name in parity_lab.__all__}
+    exec(doctest.script_from_examples(inspect.getdoc(function)), public)
 
 
 @pytest.mark.parametrize(("command", "flags"), FLAGS.items())

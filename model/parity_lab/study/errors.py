@@ -26,7 +26,16 @@ _SHAPES = {
 
 
 class StudyError(ValueError):
-    """A study that cannot be used. The message is written for the person who gave it."""
+    """Raised for a study, history, level, sweep path or file suffix that cannot be used. It is a ValueError.
+
+    Its message names the cause, and is written to be shown to the person who gave the input.
+
+    Example:
+        >>> try:
+        ...     read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"years": 0}})
+        ... except StudyError as error:
+        ...     reason = str(error)
+    """
 
 
 @contextmanager
