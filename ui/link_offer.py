@@ -46,11 +46,11 @@ def _offer_merging(study: Study) -> None:
         if merges
         else ("Leave out the small counts", "Left out small counts")
     )
-    st.button(label, key="merge-small", on_click=_apply, args=(done,), type="primary", width="stretch")
     if study.plan and not merged.plan:
         markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
+    st.button(label, key="merge-small", on_click=_apply, args=(done,), type="primary", width="stretch")
     with st.expander("What this would change"):
-        markup.text("\n".join(_merge(study).side_effects), "small")
+        markup.text(" ".join(_merge(study).side_effects), "small")
 
 
 def _apply(done: str) -> None:

@@ -40,7 +40,7 @@ def test_levers_and_the_target_follow_into_the_level_that_contains_theirs():
     people = {level.name: level.people for level in merged.baseline.levels}
     assert people == {"L1": (100, 100), "L2 to L5": (8, 36), "L6": (9, 9)}
     assert (merged.scenarios[0].interventions[0].levels, merged.target.level) == (("L2 to L5",), "L2 to L5")
-    assert (said[0], merged.baseline.altered, found(merged.baseline)) == ("L2 to L5 become one level.", (), {})
+    assert (said[0], merged.baseline.altered, found(merged.baseline)) == ("One level replaces L2 to L5.", (), {})
 
 
 def test_a_count_that_merging_cannot_cure_is_kept_and_named():

@@ -37,7 +37,7 @@ def _merge_small_levels(institution: Institution, said: list[str]) -> Institutio
     if len(blocks) == len(institution.levels):
         return institution
     merged = with_merged_levels(institution, blocks)
-    said += [f"{institution.name_levels(block)} become one level." for block in blocks if len(block) > 1]
+    said += [f"One level replaces {institution.name_levels(block)}." for block in blocks if len(block) > 1]
     if (lowest_senior := blocks[merged.first_senior].start) != institution.first_senior:
         said.append(f"Senior posts then start at {institution.level_names[lowest_senior]}.")
     return merged
