@@ -10,7 +10,7 @@ from parity_lab.analysis.plan.suggested_target import opening_target
 from parity_lab.loading import links
 from parity_lab.loading.files import read_study, write_study
 from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.reports.csv_text import to_csv
+from parity_lab.reports.csv_text import csv_file, to_csv
 from parity_lab.reports.images import file_stem
 from parity_lab.reports.outputs import OUTPUTS, Maker
 from parity_lab.reports.sentences.baseline import altered_notice
@@ -87,7 +87,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         "Results (CSV)",
         study,
         "results.csv",
-        lambda sim: to_csv(results_table(study, sim.run_all(study))).encode("utf-8-sig"),
+        lambda sim: csv_file(to_csv(results_table(study, sim.run_all(study)))),
     )
 
 
