@@ -78,7 +78,8 @@ def advance(
             wanted -= binomial(wanted, outside, outside_draws[level])
         pool_share = pool[:, FIRST] / np.maximum(pool.sum(axis=-1), 1)
         bias = shifted(_drifted(rates.promotion_bias[level], pool_share, drift), "promotion_bias", shifts, level)
-        first = binomial(wanted, np.minimum(1, pool_share * (1 - bias)), promotion_draws[level])
+        chance = np.clip(pool_share * (1 - bias - rates.promotion_doubt[level]), 0, 1)
+        first = binomial(wanted, chance, promotion_draws[level])
         promoted[level] = np.minimum(split(wanted, first), pool)
         pool -= promoted[level]
 

@@ -1,7 +1,7 @@
 """The ladder's rates in each run: its own draw of what was measured, its drift, and the levers' shifts."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from scipy.special import betaincinv
@@ -20,12 +20,18 @@ class Rates(NamedTuple):
     promotion_bias: Array
     outside_hires: Array
     hire_share: Array
+    promotion_doubt: Array
+    """A run's departure from the promotion bias that its course expects. Nobody measured it, so no lever closes it."""
 
 
 def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
-    """A rate that rests on a count of events is uncertain, so each run draws the share behind it from a Beta."""
+    """Return each run's rates. One that rests on a count of events is uncertain, and is drawn from a Beta."""
+
+    def in_every_run(rate: Rate) -> Array:
+        return np.repeat(np.array([getattr(level, rate) for level in ladder], float)[:, None], runs, axis=1)
+
     rates = Rates(
-        *(np.repeat(np.array([getattr(r, name) for r in ladder], float)[:, None], runs, 1) for name in Rates._fields)
+        **{rate: in_every_run(rate) for rate in get_args(Rate)}, promotion_doubt=np.zeros((len(ladder), runs))
     )
     for level, (numbers, draws) in enumerate(zip(ladder, stream.uniform((len(ladder), 3, runs)), strict=True)):
         if factors := _factors(numbers.origins.exit_rate, draws[0]):

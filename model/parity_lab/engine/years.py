@@ -1,6 +1,7 @@
 """The yearly loop: levers take effect, people leave, vacancies are filled, teams meet."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import ndtri
 
 from parity_lab.engine.careers import Moves, advance, reset, today
 from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.course import RateChanges, yearly_changes
 from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
 from parity_lab.engine.metrics import CareerYear, Figures, MeetingYear, measure
@@ -15,6 +17,7 @@ from parity_lab.engine.rates import own_rates
 from parity_lab.engine.runs import Runs, collect
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
+from parity_lab.study.course import CourseRules
 from parity_lab.study.groups import FIRST
 from parity_lab.study.ladder import NO_FLOW, Ladder, expected_flows
 from parity_lab.study.study import Study
@@ -32,6 +35,7 @@ class Batch(NamedTuple):
     first_senior: int
     keep_people: bool = False
     """Whether to return the last year's teams, with each person's cost."""
+    course: CourseRules | None = None
 
     @property
     def yearly_meetings(self) -> int:
@@ -40,7 +44,7 @@ class Batch(NamedTuple):
     @property
     def past(self) -> "Batch":
         """The batch without what only the future depends on, so that more studies share one history."""
-        return self._replace(assumptions=self.assumptions.model_copy(update={"years": 1}), first_senior=0)
+        return self._replace(assumptions=self.assumptions.model_copy(update={"years": 1}), first_senior=0, course=None)
 
     def stream(self, name: str, year: int = 0) -> Stream:
         return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
@@ -67,8 +71,9 @@ class MeetingHistory(NamedTuple):
 def batches(study: Study, keep_people: bool = False) -> list[Batch]:
     ladder, assumptions = study.baseline.ladder, study.assumptions
     size, total = _LANES // len(ladder), assumptions.replicates
+    first_senior, course = study.baseline.first_senior, study.baseline.course_rules
     return [
-        Batch(ladder, assumptions, number, min(size, total - first), study.baseline.first_senior, keep_people)
+        Batch(ladder, assumptions, number, min(size, total - first), first_senior, keep_people, course)
         for number, first in enumerate(range(0, total, size))
     ]
 
@@ -109,7 +114,7 @@ def run_future(
     teams, offset = (history.teams.copy(), history.offset) if history else (None, np.zeros(0))
     no_moves = Moves(*np.full((len(Moves._fields), *people.shape), np.nan))
     years = [measure(CareerYear(assumptions, ladder, people, no_moves)) | (history.figures if history else {})]
-    threshold = assumptions.exit_threshold
+    threshold, course = assumptions.exit_threshold, _course_of(batch, len(schedule))
 
     for year, conditions in enumerate(schedule, 1):
         if conditions.resets:
@@ -122,7 +127,8 @@ def run_future(
 
         seats = np.array([numbers.seats_in(year) for numbers in ladder])
         past = teams.share_past(threshold) if teams and threshold is not None else None
-        moves = advance(people, seats, rates, drift, conditions.shifts, batch.stream("ladder", year), past)
+        this_year = course[year - 1].applied_to(rates) if course else rates
+        moves = advance(people, seats, this_year, drift, conditions.shifts, batch.stream("ladder", year), past)
         people = moves.people
         figures = measure(CareerYear(assumptions, ladder, people, moves))
         if teams:
@@ -135,3 +141,10 @@ def run_future(
             worked(batch.yearly_meetings)  # so that progress reads the same
         years.append(figures)
     return collect(years, batch.first_senior, replaced, teams if batch.keep_people else None)
+
+
+@lru_cache(maxsize=8)  # every scenario of a batch asks for the same
+def _course_of(batch: Batch, years: int) -> list[RateChanges] | None:
+    if batch.course is None:
+        return None
+    return yearly_changes(batch.ladder, batch.course, years, batch.runs, batch.stream("course"))

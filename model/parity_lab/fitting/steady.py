@@ -1,6 +1,6 @@
 """Fitting to headcounts alone: the rates that keep today's picture, or move it at a given pace."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.ladder import BIAS_RANGE, NO_FLOW, Flow, Ladder, LevelNumbers, flow
@@ -10,65 +10,59 @@ _NONE = 1e-12
 
 
 def complete(institution: Institution, pace: Sequence[float] | None = None) -> Institution:
-    """Fill in each rate that was left out, and record how.
+    """Return the institution with each rate that was left out filled in, and its origin recorded.
 
     A missing promotion bias is solved so that its level's share stays as it is or, with `pace`, changes by that
-    much in the first year. The entry level's share of hires is solved with it.
+    much in the first year. The entry level's share of hires is solved with it, or wherever there is a course.
     """
     levels = institution.levels
     unknown = [level.promotion_bias is None for level in levels]
-    unknown[0] = (any(unknown[1:]) or pace is not None) and levels[0].hire_share is None
+    unknown[0] = (any(unknown[1:]) or institution.course is not None) and levels[0].hire_share is None
     ladder = solve(tuple(level.numbers for level in levels), unknown, pace or [0.0] * len(levels))
-    fitted = Origin(how="steady" if pace is None else "trend")
-    return institution.replace(
-        levels=[
-            _filled(level, numbers, ("promotion_bias" if i else "hire_share") if unknown[i] else None, fitted)
-            for i, (level, numbers) in enumerate(zip(levels, ladder, strict=True))
-        ]
-    )
+    origin = Origin(how="steady" if pace is None else "trend")
+    completed = []
+    for i, (level, numbers) in enumerate(zip(levels, ladder, strict=True)):
+        solved = "promotion_bias" if i else "hire_share"
+        completed.append(filled(level, numbers, [solved] if unknown[i] else [], origin))
+    return institution.replace(levels=completed)
 
 
-def _filled(level: Level, numbers: LevelNumbers, solved: str | None, fitted: Origin) -> Level:
+def filled(level: Level, numbers: LevelNumbers, solved: Collection[str], origin: Origin) -> Level:
+    """Return the level with the rates that it lacks from `numbers`. Those not in `solved` are marked as assumed."""
     left_out = [name for name, _ in level.origins if getattr(level, name) is None or name not in level.model_fields_set]
     for name in left_out:
-        level = level.rated(fitted if name == solved else Origin(how="assumed"), **{name: getattr(numbers, name)})
+        level = level.rated(origin if name in solved else Origin(how="assumed"), **{name: getattr(numbers, name)})
     return level
 
 
 def levels_with(institution: Institution, how: How) -> list[int]:
-    """The levels whose promotion bias was got in this way."""
+    """Return the levels whose promotion bias was got in this way."""
     return [i for i, level in enumerate(institution.levels) if i and level.origins.promotion_bias.how == how]
 
 
-def if_even(institution: Institution) -> Institution:
-    """One year's second reading, "if promotion is already even": no bias wherever it was fitted to stay steady."""
-    fitted, even = levels_with(institution, "steady"), Origin(how="even")
-    levels = [lv.rated(even, promotion_bias=0.0) if i in fitted else lv for i, lv in enumerate(institution.levels)]
-    return institution.replace(levels=levels)
-
-
-def if_steady(institution: Institution) -> Institution:
-    """One year's first reading, "if today's picture holds": the inverse of `if_even`."""
-    even = levels_with(institution, "even")
-    levels = [lv.replace(promotion_bias=None) if i in even else lv for i, lv in enumerate(institution.levels)]
-    return complete(institution.replace(levels=levels))
-
-
 def solve(ladder: Ladder, unknown: Sequence[bool], pace: Sequence[float]) -> Ladder:
-    """From the top down. What is `unknown` is the level's promotion bias or, at entry, its share of hires."""
+    """Solve each `unknown` level for its pace, from the top down: its promotion bias or, at entry, its hires."""
     solved, above = list(ladder), NO_FLOW
     for i in range(len(solved) - 1, 0, -1):
         if unknown[i]:
-            solved[i] = solved[i]._replace(promotion_bias=_bias(solved[i], solved[i - 1], above, pace[i]))
+            solved[i] = solved[i]._replace(promotion_bias=solve_bias(solved[i], solved[i - 1], above, pace[i]))
         above = flow(solved[i], solved[i - 1], above)
-    none, every = (flow(solved[0]._replace(hire_share=share), None, above).share_change for share in (0.0, 1.0))
-    if unknown[0] and every > none:
-        share = (pace[0] - none) / (every - none)
-        solved[0] = solved[0]._replace(hire_share=round(min(1.0, max(0.0, share)), 5))
+    if unknown[0]:
+        solved[0] = solved[0]._replace(hire_share=solve_hire_share(solved[0], None, above, pace[0]))
     return tuple(solved)
 
 
-def _bias(numbers: LevelNumbers, below: LevelNumbers, above: Flow, pace: float) -> float:
+def solve_hire_share(numbers: LevelNumbers, below: LevelNumbers | None, above: Flow, pace: float) -> float:
+    """Return the share of hires that comes nearest to the pace, or the level's own if it hires nobody."""
+    none, every = (flow(numbers._replace(hire_share=share), below, above).share_change for share in (0.0, 1.0))
+    if every - none < _NONE:
+        return numbers.hire_share
+    return round(min(1.0, max(0.0, (pace - none) / (every - none))), 5)
+
+
+def solve_bias(numbers: LevelNumbers, below: LevelNumbers, above: Flow, pace: float) -> float:
+    """Return the promotion bias that comes nearest to the pace, or 0 if it makes no difference."""
+
     def surplus(bias: float) -> float:
         return flow(numbers._replace(promotion_bias=bias), below, above).share_change - pace
 

@@ -9,11 +9,13 @@ from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import SHARE, ratio
 from parity_lab.engine.runs import Spread, spread
 from parity_lab.engine.years import Batch, run_future
+from parity_lab.fitting.courses import usual_drift
 from parity_lab.fitting.flows import RECENT_YEARS
 from parity_lab.fitting.history import fitted_to
-from parity_lab.study.assumptions import FITTED_DRIFT, Assumptions
+from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
-from parity_lab.study.groups import FIRST
+from parity_lab.study.course import Course
+from parity_lab.study.groups import FIRST, GENDERS, Groups
 from parity_lab.study.institution import Institution, PastYear
 
 YEARS_AHEAD = 5
@@ -50,14 +52,18 @@ class TrackRecord(NamedTuple):
 
 
 def track_record(institution: Institution) -> TrackRecord | None:
-    """None for a history of under three years. It tries the method, so rates that somebody gave play no part."""
-    return of_history(institution.history)
+    """Return the record of the baseline's course on its own history, or None for a history of under three years.
+
+    It tries the method, so rates that somebody gave play no part.
+    """
+    return of_history(institution.history, institution.course, institution.groups)
 
 
-def projection(institution: Institution, years: int, drift: float = FITTED_DRIFT) -> Spread:
-    """The first group's share at each level after so many years."""
+def projection(institution: Institution, years: int, drift: float | None = None) -> Spread:
+    """Return the first group's share at each level after so many years, by default with the usual drift."""
     ladder = institution.ladder
-    batch = Batch(ladder, Assumptions(years=years, drift=drift), 0, min(500, _LANES // len(ladder)), 0)
+    assumptions = Assumptions(years=years, drift=usual_drift(institution) if drift is None else drift)
+    batch = Batch(ladder, assumptions, 0, min(500, _LANES // len(ladder)), 0, course=institution.course_rules)
     runs = run_future(batch, (Conditions(),) * years, None, lambda _: None)
     return spread(runs[SHARE][-1, : len(ladder), FIRST])
 
@@ -69,7 +75,10 @@ def shares(past: PastYear) -> Array:
 
 
 @lru_cache(maxsize=16)
-def of_history(history: tuple[PastYear, ...]) -> TrackRecord | None:
+def of_history(
+    history: tuple[PastYear, ...], course: Course | None = None, groups: Groups = GENDERS
+) -> TrackRecord | None:
+    """Return the backtests from up to seven years of a history, or None if it is too short."""
     staffed = {past.year: past for past in history if past.year and all(map(sum, past.people))}
     if len(history) < 3 or not staffed:
         return None
@@ -83,6 +92,7 @@ def of_history(history: tuple[PastYear, ...]) -> TrackRecord | None:
     trials = []
     for start in [year for year in starts if year + ahead in staffed][-_MOST_TRIALS:]:
         then = history[: history.index(staffed[start]) + 1]
-        projected = projection(fitted_to(then, [str(i) for i in range(len(then[-1].people))]), ahead)
+        names = [str(i) for i in range(len(then[-1].people))]
+        projected = projection(fitted_to(then, names, course=course, groups=groups), ahead)
         trials.append(Backtest(start, start + ahead, shares(then[-1]), projected, shares(staffed[start + ahead])))
     return TrackRecord(tuple(trials))

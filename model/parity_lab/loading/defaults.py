@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from parity_lab.fitting.courses import usual_drift
 from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS, preset_of
-from parity_lab.study.assumptions import FITTED_DRIFT, Assumptions
+from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
@@ -12,10 +13,10 @@ from parity_lab.study.study import FORMAT_VERSION, Scenario, Study
 
 
 def usual_assumptions(baseline: Institution) -> Assumptions:
-    """What an institution opens with."""
+    """Return the assumptions that an institution opens with."""
     if preset_of(baseline) == "paper":
         return Assumptions(years=10)
-    return Assumptions(years=10, drift=FITTED_DRIFT) if baseline.fitted_to_history else Assumptions()
+    return Assumptions(years=10, drift=usual_drift(baseline)) if baseline.fitted_to_history else Assumptions()
 
 
 def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:

@@ -1,17 +1,26 @@
 """Reading and writing study files."""
 
 import json
+import logging
 import re
 from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from parity_lab.fitting.steady import complete
+from parity_lab.fitting.courses import UNUSED_COURSE, on_its_course
 from parity_lab.loading.defaults import usual_assumptions
-from parity_lab.loading.migration import from_version_1, with_origins
+from parity_lab.loading.migration import (
+    from_version_1,
+    from_version_2,
+    keeps_old_fit,
+    old_preset,
+    with_old_fit,
+    with_origins,
+)
 from parity_lab.loading.presets import PRESETS
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
+from parity_lab.study.institution import Institution
 from parity_lab.study.params import repeated
 from parity_lab.study.study import FORMAT_VERSION, Study
 from parity_lab.version import MODEL_VERSION
@@ -35,13 +44,14 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
             f"version is {shown(version)}, so a newer Parity Lab saved this study. "
             f"Allowed: up to {FORMAT_VERSION}. Update Parity Lab to open it."
         )
-    old = type(version) is int and version == 1
     with explained():
-        study = Study.model_validate(_with_preset_spelled_out(from_version_1(data) if old else data))
-        baseline = complete(study.baseline)
+        study = Study.model_validate(_with_preset_spelled_out(_in_current_format(data)))
+        baseline = _fitted_baseline(study)
+        if version == 1 and "model_version" in data:
+            baseline = with_origins(baseline)
         if "drift" not in study.assumptions.model_fields_set:
             study = study.assuming(drift=usual_assumptions(baseline).drift)
-        return study.replace(baseline=with_origins(baseline) if old and "model_version" in data else baseline)
+        return study.replace(baseline=baseline)
 
 
 def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:
@@ -62,6 +72,23 @@ def version_notice(study: Study) -> str | None:
     )
 
 
+def _in_current_format(data: Any) -> Any:
+    for version, upgrade in ((1, from_version_1), (2, from_version_2)):
+        if isinstance(data, dict) and type(data.get("version")) is int and data["version"] == version:
+            data = upgrade(data)
+    return data
+
+
+def _fitted_baseline(study: Study) -> Institution:
+    """Return the study's baseline with the rates that it leaves out filled in, on the course that it names."""
+    given = study.baseline
+    old = study.first_version < 3 and keeps_old_fit(given)
+    fitted = with_old_fit(given) if old else on_its_course(given)
+    if given.course and not fitted.course:
+        logging.getLogger("parity_lab").warning(UNUSED_COURSE)
+    return fitted
+
+
 def _with_preset_spelled_out(data: Any) -> Any:
     """Return the study's data, with a baseline that names a preset replaced by that preset's fields."""
     baseline = data.get("baseline") if isinstance(data, dict) else None
@@ -69,11 +96,14 @@ def _with_preset_spelled_out(data: Any) -> Any:
         return data
     given = dict(baseline)
     preset = given.pop("preset")
-    if others := sorted(set(given) - {"year", "benchmark", "senior_from"}):
+    if others := sorted(set(given) - {"year", "benchmark", "senior_from", "course"}):
         raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
     if not isinstance(preset, str) or preset not in PRESETS:
         raise StudyError(f"baseline: preset {preset!r:.40} is unknown. Allowed: {', '.join(PRESETS)}.")
-    return {**data, "baseline": dict(PRESETS[preset].institution) | given}
+    institution = PRESETS[preset].institution
+    if data.get("first_version") == 2:
+        institution = old_preset(institution)
+    return {**data, "baseline": dict(institution) | given}
 
 
 def _parsed(text: str | bytes) -> Any:

@@ -1,11 +1,13 @@
-"""Reading study files of format version 1."""
+"""Reading study files of format versions 1 and 2, so that they give the results that they always gave."""
 
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from parity_lab.fitting.steady import solve
-from parity_lab.loading.presets import PRESETS, paper_team, preset_of
+from parity_lab.fitting.courses import solved_course, with_course_named, without_solved_rates
+from parity_lab.fitting.steady import complete, solve
+from parity_lab.loading.presets import PRESETS, paper_team
+from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.origins import Origin
 from parity_lab.study.params import Declared, Param, declare
@@ -27,7 +29,7 @@ class OldStudy(BaseModel):
 
 
 def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had `women` and `men` where version 2 has `people`."""
+    """Return the data in version 2, which has `people` where version 1 had `women` and `men`."""
     baseline = data.get("baseline")
     if isinstance(baseline, dict) and "levels" in baseline and "preset" not in baseline:
         old = OldStudy.model_validate(data).baseline.levels
@@ -36,12 +38,34 @@ def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
     return {**data, "version": 2}
 
 
+def from_version_2(data: dict[str, Any]) -> dict[str, Any]:
+    """Return the data in version 3, which adds the baseline's course."""
+    return {**data, "version": 3, "first_version": 2}
+
+
+def keeps_old_fit(baseline: Institution) -> bool:
+    """Tell whether a baseline of an older study is still as that version had it, with no other course asked for."""
+    return baseline.course_constants is None and baseline.course in (None, solved_course(baseline) or "steady")
+
+
+def with_old_fit(baseline: Institution) -> Institution:
+    """Return the baseline as versions 1 and 2 fitted it: what is left out holds today's picture, in every run alike."""
+    return with_course_named(complete(baseline.replace(course=None)))
+
+
+def old_preset(preset: Institution) -> Institution:
+    """Return a preset as versions 1 and 2 had it."""
+    return with_old_fit(without_solved_rates(preset).replace(course_constants=None))
+
+
 def with_origins(saved: Institution) -> Institution:
-    """Version 1 wrote fitted rates as if they were given. They are known by being what the fit gives."""
-    if preset := preset_of(saved):
-        known = paper_team(saved.levels[0].people[0]) if preset == "paper" else PRESETS[preset].institution
-        if [level.promotion_bias for level in known.levels] == [level.promotion_bias for level in saved.levels]:
-            return saved.replace(levels=known.levels)
+    """Return a baseline that version 1 saved, with its fitted rates marked. They are known by being what a fit gives."""
+    presets = [preset.institution for preset in PRESETS.values()]
+    if (women := saved.levels[0].people[FIRST]) <= 100:
+        presets.append(paper_team(women))
+    for known in (old_preset(preset) for preset in presets if preset.name == saved.name):
+        if _without_origins(known) == _without_origins(saved):
+            return with_course_named(saved.replace(levels=known.levels))
     ladder, count = saved.ladder, len(saved.levels)
     same = [solve(ladder, [i == j for j in range(count)], [0.0] * count)[i] == ladder[i] for i in range(count)]
     # A bias of 0 is as likely to have been typed, unless everything else fits too.
@@ -51,4 +75,8 @@ def with_origins(saved: Institution) -> Institution:
         levels[i] = levels[i].rated(steady, promotion_bias=ladder[i].promotion_bias)
     if fitted and same[0]:
         levels[0] = levels[0].rated(steady, hire_share=ladder[0].hire_share)
-    return saved.replace(levels=levels)
+    return with_course_named(saved.replace(levels=levels))
+
+
+def _without_origins(institution: Institution) -> list[dict[str, Any]]:
+    return [level.model_dump(exclude={"origins"}) for level in institution.levels]

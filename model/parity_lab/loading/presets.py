@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
+from parity_lab.fitting.courses import on_its_course, without_solved_rates
 from parity_lab.fitting.history import fitted_to
-from parity_lab.fitting.steady import complete, if_even
+from parity_lab.fitting.steady import complete
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.origins import Origin, Origins
@@ -39,7 +40,7 @@ def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution
         Level(name=level, people=(women, men), exit_rate=(exits, exits), outside_hires=outside, origins=_OUR_TURNOVER)
         for level, women, men, exits, outside in rows
     )
-    return complete(Institution(name=name, levels=tuple(levels)))
+    return on_its_course(Institution(name=name, levels=tuple(levels)))
 
 
 def paper_team(women: int = 20) -> Institution:
@@ -122,7 +123,7 @@ PRESETS = {
 
 
 def preset_of(institution: Institution) -> str | None:
-    """The id of the preset that `institution` is, in either reading, or None for somebody's own.
+    """The id of the preset that `institution` is, on any course, or None for somebody's own.
 
     Its year, benchmark and senior levels are the reader's to choose, and with a history so is its growth.
     """
@@ -130,12 +131,12 @@ def preset_of(institution: Institution) -> str | None:
     for key, preset in PRESETS.items():
         if preset.institution.name == institution.name:
             known = paper_team(women) if key == "paper" and women <= 100 else preset.institution
-            numbers = _numbers(institution)
-            return key if numbers == _numbers(known) or numbers == _numbers(if_even(known)) else None
+            return key if _numbers(institution) == _numbers(known) else None
     return None
 
 
 def _numbers(institution: Institution) -> object:
+    """Return what identifies a preset: its figures, without those that follow from the reader's choices."""
     free = {"origins", "growth"} if institution.history else {"origins"}
-    levels = [level.model_dump(exclude=free) for level in institution.levels]
+    levels = [level.model_dump(exclude=free) for level in without_solved_rates(institution).levels]
     return institution.groups, levels, institution.history

@@ -18,6 +18,11 @@ class Groups(NamedTuple):
     def are_genders(self) -> bool:
         return {name.lower() for name in self} == set(_ONE)
 
+    @property
+    def women(self) -> int | None:
+        """The position of women, or None unless the groups are women and men."""
+        return [name.lower() for name in self].index("women") if self.are_genders else None
+
     def people(self, group: int = FIRST) -> str:
         """Return the group's name as a plural for mid-sentence: "women", or "White British staff"."""
         name = self[group]

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from parity_lab.study.course import Course, CourseConstants, CourseRules, course_named
 from parity_lab.study.groups import FIRST, GENDERS, Groups
 from parity_lab.study.ladder import BIAS_RANGE, Ladder, LevelNumbers
 from parity_lab.study.origins import Origin, Origins
@@ -111,7 +112,7 @@ Alteration = Literal["merged", "rounded", "withheld", "plan", "pay"]
 
 
 class Institution(Declared):
-    """Validation fits nothing: `fitting.steady.complete` fills in the rates that were left out."""
+    """Validation fits nothing: `fitting.courses.on_its_course` fills in the rates that were left out."""
 
     name: Name = "Our institution"
     # fmt: off
@@ -126,6 +127,10 @@ class Institution(Declared):
     # fmt: on
     senior_from: Name | None = None
     """The lowest level that counts as senior. By default the upper half does."""
+    course: Course | None = None
+    """How the shares move with no lever. None where no rate is solved from headcounts."""
+    course_constants: CourseConstants | None = None
+    """None for a fit from before format version 3, whose runs all share the rates that were solved."""
     levels: tuple[Level, ...] = Field(min_length=1, max_length=MAX_LEVELS)
     history: tuple[PastYear, ...] = Field(default=(), max_length=MAX_HISTORY)
     """Oldest first, up to and including `year`."""
@@ -142,6 +147,11 @@ class Institution(Declared):
         if groups.first.casefold() == groups.second.casefold():
             raise ValueError("the two groups need different names")
         return groups
+
+    @field_validator("course", mode="before")
+    @classmethod
+    def _known_course(cls, name: Any) -> Course | None:
+        return None if name is None else course_named(name)
 
     @model_validator(mode="after")
     def _levels_agree(self) -> Self:
@@ -174,12 +184,19 @@ class Institution(Declared):
         return tuple(level.numbers for level in self.levels)
 
     @property
+    def course_rules(self) -> CourseRules | None:
+        """What the simulation needs to follow the course, or None if the rates hold as they are."""
+        if self.course is None or self.course_constants is None:
+            return None
+        return CourseRules(self.course, self.course_constants, self.groups.women)
+
+    @property
     def level_names(self) -> list[str]:
         return [level.name for level in self.levels]
 
     @property
     def fitted_to_history(self) -> bool:
-        """A shared copy may have the rates without the history."""
+        """Whether the rates rest on more than one year's headcounts. A shared copy may have lost the history."""
         origins = (origin.how for level in self.levels for _, origin in level.origins)
         return bool(self.history) or any(how in ("measured", "trend") for how in origins)
 

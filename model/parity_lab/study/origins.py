@@ -6,10 +6,11 @@ from pydantic import Field
 
 from parity_lab.study.params import Declared
 
-How = Literal["given", "measured", "trend", "steady", "even", "assumed"]
+How = Literal["given", "measured", "typical", "trend", "steady", "even", "assumed"]
 HOW: dict[How, str] = {
     "given": "as given",
     "measured": "measured",
+    "typical": "solved to move as in similar organisations",
     "trend": "fitted to the trend",
     "steady": "fitted to keep today's picture",
     "even": "assumed to be even",
@@ -25,6 +26,11 @@ class Origin(Declared):
     """How many hires, leavers or promotions it rests on, without the added ones."""
     share: float | None = Field(default=None, ge=0, le=1)
     """The first group's share of those events, with the added ones. Where it is set, each run draws its own."""
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the rate only serves the baseline's course. Such a rate measures nothing, and is never shown."""
+        return self.how in ("typical", "trend", "steady", "even")
 
     @property
     def words(self) -> str:

@@ -17,7 +17,7 @@ from parity_lab.study.plan import Plan
 from parity_lab.study.target import Target
 from parity_lab.version import MODEL_VERSION
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_SCENARIOS = 5
 BASELINE = "Baseline"
 
@@ -39,6 +39,8 @@ class Scenario(Declared):
 
 class Study(Declared):
     version: int = Field(strict=True, ge=FORMAT_VERSION, le=FORMAT_VERSION)
+    first_version: int = Field(default=FORMAT_VERSION, strict=True, ge=2, le=FORMAT_VERSION)
+    """2 for a study that began in format version 1 or 2. It fits a baseline that names no course as those did."""
     model_version: Name = MODEL_VERSION
     """The version of the model that this study was saved with."""
     baseline: Institution

@@ -1,0 +1,93 @@
+"""Solving the rates that headcounts leave open, on the baseline's course, and changing that course."""
+
+from importlib.resources import files
+
+from parity_lab.fitting.steady import complete
+from parity_lab.fitting.trend import follow_trend
+from parity_lab.fitting.typical import follow_typical
+from parity_lab.study.assumptions import FITTED_DRIFT
+from parity_lab.study.course import DEFAULT_COURSE, Course, CourseConstants, CourseRules
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.origins import Origin
+
+CONSTANTS_FILE = files("parity_lab.fitting") / "course_constants.json"
+CONSTANTS = CourseConstants.model_validate_json(CONSTANTS_FILE.read_bytes())
+"""As `benchmarks.accuracy` last fitted them to real organisations."""
+UNUSED_COURSE = "The course is not used, since this baseline's rates are counted or given, and those stand."
+
+
+def on_its_course(institution: Institution) -> Institution:
+    """Return the institution with every rate filled in. Its `course` is None if no rate was solved from headcounts.
+
+    Rates that were solved for another course than the one that it names are solved again.
+    """
+    solved_for = solved_course(institution)
+    course = institution.course or solved_for or DEFAULT_COURSE
+    if solved_for not in (None, course):
+        institution = without_solved_rates(institution)
+    elif not _has_rates_to_solve(institution):
+        return with_course_named(complete(institution.replace(course=None)), course)
+
+    constants = institution.course_constants or CONSTANTS
+    institution = institution.replace(course=course, course_constants=constants)
+    if course == "typical":
+        solved = follow_typical(institution, CourseRules(course, constants, institution.groups.women))
+    else:
+        solved = follow_trend(institution) if len(institution.history) > 1 else complete(institution)
+    if course == "even":
+        solved = solved.replace(levels=[_with_even_promotion(level) for level in solved.levels])
+    return solved
+
+
+def with_course(institution: Institution, course: Course) -> Institution:
+    """Return the institution on this course. One with no rates that are solved from headcounts stays as it is."""
+    return on_its_course(institution.replace(course=course)) if institution.course else institution
+
+
+def solved_course(institution: Institution) -> Course | None:
+    """Return the course that the rates were solved for, going by their origins, or None if none was solved."""
+    hows = {origin.how for level in institution.levels for _, origin in level.origins if origin.is_solved}
+    if "typical" in hows:
+        return "typical"
+    if "even" in hows:
+        return "even"
+    return "steady" if hows else None
+
+
+def with_course_named(institution: Institution, course: Course | None = None) -> Institution:
+    """Return the institution with `course`, or else that of its rates. With no solved rate it can have none."""
+    if solved_for := solved_course(institution):
+        return institution.replace(course=course or solved_for)
+    return institution.replace(course=None, course_constants=None)
+
+
+def without_solved_rates(institution: Institution) -> Institution:
+    """Return the institution with the rates that depend on its course left out."""
+    return institution.replace(levels=[_without_solved_rates(level) for level in institution.levels])
+
+
+def usual_drift(institution: Institution) -> float:
+    """Return the drift that a baseline opens with. A course has its own doubt, so there only counted flows add any."""
+    if institution.course_rules is None:
+        return FITTED_DRIFT if institution.fitted_to_history else 0.0
+    origins = [(level.origins.hire_share.how, level.origins.promotion_bias.how) for level in institution.levels]
+    return FITTED_DRIFT if any("measured" in hows for hows in origins) else 0.0
+
+
+def _without_solved_rates(level: Level) -> Level:
+    names = [name for name, origin in level.origins if origin.is_solved]
+    if "promotion_bias" in names and level.origins.hire_share == Origin(how="assumed"):
+        names.append("hire_share")  # the typical course solves it too
+    return level.rated(Origin(how="assumed"), **{name: Level.params()[name].default for name in names})
+
+
+def _has_rates_to_solve(institution: Institution) -> bool:
+    """Tell whether any rate is to be solved. Entry hires are not where every promotion bias is given for one year."""
+    entry, *above = institution.levels
+    if any(level.promotion_bias is None for level in above):
+        return True
+    return entry.hire_share is None and (len(institution.history) > 1 or not above)
+
+
+def _with_even_promotion(level: Level) -> Level:
+    return level.rated(Origin(how="even"), promotion_bias=0.0) if level.origins.promotion_bias.is_solved else level

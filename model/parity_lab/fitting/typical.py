@@ -1,0 +1,74 @@
+"""Fitting to headcounts alone on the typical course: the rates that move each level as in similar organisations."""
+
+import numpy as np
+
+from parity_lab.engine.chance import Array
+from parity_lab.fitting.steady import filled, solve_bias, solve_hire_share
+from parity_lab.fitting.trend import own_trend
+from parity_lab.study.course import CourseRules
+from parity_lab.study.expected_path import typical_pace
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.ladder import NO_FLOW, Flow, LevelNumbers, flow
+from parity_lab.study.origins import Origin
+
+_TREND_YEARS = 6
+_USUAL_DEPARTURE = 0.004
+"""How far a level's lasting yearly trend usually is from the typical pace."""
+_OUTSIDE_IF_NEEDED = 0.5
+_CLOSE_ENOUGH = 1e-4
+
+
+def follow_typical(institution: Institution, rules: CourseRules) -> Institution:
+    """Return the institution with the rates that were left out solved for the typical course's first year."""
+    levels, paces = list(institution.levels), first_year_pace(institution, rules)
+    above = NO_FLOW
+    for i in reversed(range(len(levels))):
+        below = levels[i - 1].numbers if i else None
+        levels[i] = _solved(levels[i], below, above, float(paces[i]))
+        above = flow(levels[i].numbers, below, above)
+    return institution.replace(levels=levels)
+
+
+def first_year_pace(institution: Institution, rules: CourseRules) -> Array:
+    """Return each level's typical pace, plus as much of its own past departure from that as is unlikely to be chance."""
+    shares = np.array([level.share for level in institution.levels])
+    pace = typical_pace(shares, rules)
+    if len(institution.history) < 2:
+        return pace
+    trend = own_trend(institution, _TREND_YEARS)
+    midway = shares - trend.pace * trend.years / 2
+    return pace + trend.weight(_USUAL_DEPARTURE) * (trend.pace - typical_pace(midway, rules))
+
+
+def _solved(level: Level, below: LevelNumbers | None, above: Flow, pace: float) -> Level:
+    """Return the level with its rates filled in. Above entry, one whose promotion bias is known is left to its rates."""
+    names = [name for name in ("promotion_bias", "hire_share") if getattr(level, name) is None]
+    if below is None:
+        names = [name for name in names if name == "hire_share"]
+    elif "promotion_bias" not in names:
+        names = []
+    numbers = _at_pace(level.numbers, names, below, above, pace)
+    missed = abs(flow(numbers, below, above).share_change - pace) > _CLOSE_ENOUGH
+    if missed and len(names) == 2 and _hires_nobody_by_assumption(level):
+        # A level that the one below cannot supply must be hiring from outside.
+        numbers = _at_pace(level.numbers._replace(outside_hires=_OUTSIDE_IF_NEEDED), names, below, above, pace)
+        level = level.rated(Origin(how="typical"), outside_hires=_OUTSIDE_IF_NEEDED)
+    return filled(level, numbers, names, Origin(how="typical"))
+
+
+def _at_pace(
+    numbers: LevelNumbers, names: list[str], below: LevelNumbers | None, above: Flow, pace: float
+) -> LevelNumbers:
+    """Solve the named rates. Hires are as mixed as promotions, unless promotions cannot do their part."""
+    if "hire_share" in names:
+        numbers = numbers._replace(hire_share=solve_hire_share(numbers, None, above, pace))
+    if below is not None and "promotion_bias" in names:
+        numbers = numbers._replace(promotion_bias=solve_bias(numbers, below, above, pace))
+        if "hire_share" in names:
+            numbers = numbers._replace(hire_share=solve_hire_share(numbers, below, above, pace))
+    return numbers
+
+
+def _hires_nobody_by_assumption(level: Level) -> bool:
+    assumed = "outside_hires" not in level.model_fields_set or level.origins.outside_hires.how == "assumed"
+    return assumed and not level.outside_hires
