@@ -1,0 +1,128 @@
+"""The published headcounts of real organisations: 43 police forces and 66 universities.
+
+organisations.csv lists them. organisation_headcounts.json holds, for each id, one row a year: the women and then the
+men at each published rank, lowest first. Each file is read when it is first needed.
+
+Study files and links name these organisations by id, so an id and its figures must never change.
+"""
+
+import csv
+import json
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parity_lab.study.institution import PastYear
+
+
+class Sector(NamedTuple):
+    """A kind of organisation, whose members share a publisher, years and ranks."""
+
+    singular: str
+    plural: str
+    staff: str
+    """Who is counted."""
+    first_year: int
+    ranks: tuple[str, ...]
+    """As published, lowest first."""
+    levels: dict[str, slice]
+    """The levels that are modelled, each with the ranks that it sums."""
+    senior_from: str
+    levels_note: str
+    """How the levels differ from the published ranks."""
+    source: str
+    licence: str
+
+
+SECTORS = {
+    "police": Sector(
+        singular="police force",
+        plural="police forces in England and Wales",
+        staff="officers",
+        first_year=2007,
+        ranks=(
+            "Constable",
+            "Sergeant",
+            "Inspector",
+            "Chief Inspector",
+            "Superintendent",
+            "Chief Superintendent",
+            "Chief Officer",
+        ),
+        levels={
+            "Constable": slice(0, 1),
+            "Sergeant": slice(1, 2),
+            "Inspector": slice(2, 3),
+            "Chief Inspector": slice(3, 4),
+            "Superintendent and above": slice(4, 7),
+        },
+        senior_from="Inspector",
+        levels_note="Superintendent, Chief Superintendent and Chief Officer are merged: most forces have very few.",
+        source="Home Office, Police workforce open data tables",
+        licence="Open Government Licence",
+    ),
+    "universities": Sector(
+        singular="Italian university",
+        plural="Italian universities",
+        staff="academic staff",
+        first_year=2012,
+        ranks=("Research fellow (D)", "Researcher (C)", "Associate professor (B)", "Full professor (A)"),
+        levels={
+            "Researcher (C)": slice(1, 2),
+            "Associate professor (B)": slice(2, 3),
+            "Full professor (A)": slice(3, 4),
+        },
+        senior_from="Full professor (A)",
+        levels_note="Grades C to A are used. Grade D is left out, as it is made up of short fellowships.",
+        source="Ministero dell'Università e della Ricerca, USTAT open data",
+        licence="Italian Open Data Licence",
+    ),
+}
+
+
+class Organisation(NamedTuple):
+    id: str
+    name: str
+    published_as: str
+    """Its name in the publisher's table."""
+    sector: Sector
+
+    @property
+    def years(self) -> range:
+        return range(self.sector.first_year, self.sector.first_year + len(_headcounts()[self.id]))
+
+    def people_by_rank(self) -> NDArray[np.int64]:
+        """Return the headcounts as published, indexed by year, rank and group (women first)."""
+        return np.array(_headcounts()[self.id]).reshape(len(self.years), len(self.sector.ranks), 2)
+
+    def people(self) -> NDArray[np.int64]:
+        """Return the headcounts at the sector's modelled levels, indexed by year, level and group (women first)."""
+        by_rank = self.people_by_rank()
+        return np.stack([by_rank[:, ranks].sum(axis=1) for ranks in self.sector.levels.values()], axis=1)
+
+    def history(self) -> list[PastYear]:
+        """Return the headcounts at the modelled levels in the form that the fit takes."""
+        return [
+            PastYear(year=year, people=people) for year, people in zip(self.years, self.people().tolist(), strict=True)
+        ]
+
+
+@cache
+def organisations() -> dict[str, Organisation]:
+    """Return every real organisation by its id. This does not read their headcounts."""
+    rows = csv.DictReader(_packaged("organisations.csv").splitlines())
+    return {
+        row["id"]: Organisation(row["id"], row["name"], row["published_as"], SECTORS[row["sector"]]) for row in rows
+    }
+
+
+@cache
+def _headcounts() -> dict[str, list[list[int]]]:
+    return dict(json.loads(_packaged("organisation_headcounts.json")))
+
+
+def _packaged(name: str) -> str:
+    return files("parity_lab.loading").joinpath(name).read_text(encoding="utf-8")
