@@ -5,28 +5,46 @@ from os import PathLike
 
 import polars as pl
 
-from parity_lab.fitting.table import fit_table
+from parity_lab.fitting.courses import UNUSED_COURSE, with_course
+from parity_lab.fitting.table import Fitted, fit_table
 from parity_lab.importer.history import read_history
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem
 from parity_lab.importer.reading import Imported
 from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.study.course import course_named
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import FORMAT_VERSION, Study
+from parity_lab.study.words import upper_first
 
 HistorySource = str | PathLike[str] | bytes | pl.DataFrame
 
 
-def fit(history: HistorySource, *, through: int | None = None) -> Study:
-    """A study with no scenarios, fitted to a history: a file's path, its bytes, or a DataFrame. Raises StudyError.
+def fit(history: HistorySource, *, through: int | None = None, course: str | None = None) -> Study:
+    """Return a study with no scenarios, fitted to a history: a file's path, its bytes, or a DataFrame.
 
-    `through` is the last year to use. Notes on what was read, left out or assumed go to the "parity_lab" logger.
+    `through` is the last year to use. `course` is "typical" (the default), "steady" or "even", and applies to the rates
+    that the history does not count. Notes on what was read, left out or assumed go to the "parity_lab" logger.
+    Raises StudyError.
     """
-    imported = read_history_file(history)
-    institution, notes = fit_table(imported.table, imported.pay_gap, through=through)
-    for note in (*imported.notes, *notes):
+    institution, notes = fit_history_file(history, through, course)
+    for note in notes:
         logging.getLogger("parity_lab").warning(note)
     return bare_study(institution)
+
+
+def fit_history_file(history: HistorySource, through: int | None, course: str | None) -> Fitted:
+    """Return the institution that `fit` gives, with its notes."""
+    try:
+        chosen = None if course is None else course_named(course)
+    except ValueError as error:
+        raise StudyError(f"{upper_first(str(error))}.") from None
+    imported = read_history_file(history)
+    institution, notes = fit_table(imported.table, imported.pay_gap, through=through)
+    if chosen:
+        institution = with_course(institution, chosen)
+    unused = [UNUSED_COURSE] if chosen and not institution.course else []
+    return Fitted(institution, [*imported.notes, *notes, *unused])
 
 
 def read_history_file(history: HistorySource) -> Imported:

@@ -1,0 +1,120 @@
+"""Refit the typical course's constants, and measure it on organisations and years that they were not fitted to."""
+
+import argparse
+import json
+import logging
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from parity_lab.fitting.courses import CONSTANTS, CONSTANTS_FILE
+from parity_lab.loading.organisations import SECTORS
+from parity_lab.study.course import CourseConstants
+
+from .constants import fit_constants
+from .projections import Method, from_flows, from_one_year, from_several_years, old_fit, projections
+from .scores import print_heading, print_scores, score
+from .starts import HORIZONS, Start, public_service_starts, real_starts, until
+
+HELD_OUT_FILE = Path(__file__).parents[2] / "model/parity_lab/reports/held_out.json"
+LAST_YEAR_SEEN = 2012
+"""The latest cut that leaves ten later years of police figures to check."""
+Fold = tuple[list[Start], CourseConstants]
+"""Some starts, and constants that were fitted without them."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="test every Nth start, to be quicker")
+    parser.add_argument("--write", action="store_true", help="save the constants, and the points that Learn draws")
+    options = parser.parse_args()
+    logging.disable()
+
+    starts = real_starts()
+    tested = _checkable(starts)[:: options.every]
+    constants = fit_constants(starts)
+    print(f"Shipped: {CONSTANTS}\nFitted to all: {constants}")
+
+    countries = []
+    for sector in SECTORS:
+        others = fit_constants([start for start in starts if start.sector != sector])
+        countries.append(([start for start in tested if start.sector == sector], others))
+        print(f"Fitted without {sector}: {others}")
+    typical, old = _held_out("A country held out", countries)
+    _other_courses(countries, old)
+
+    early = fit_constants(until(starts, LAST_YEAR_SEEN))
+    print(f"\nFitted up to {LAST_YEAR_SEEN}: {early}")
+    _held_out("Later years held out", [([start for start in tested if start.year >= LAST_YEAR_SEEN], early)])
+    _public_service(constants)
+
+    if options.write:
+        Path(str(CONSTANTS_FILE)).write_text(constants.model_dump_json() + "\n")
+        _write_held_out(typical, old)
+
+
+def _checkable(starts: list[Start]) -> list[Start]:
+    return [start for start in starts if len(start.later) >= min(HORIZONS)]
+
+
+def _with_earlier_years(folds: list[Fold]) -> list[Fold]:
+    return [([start for start in starts if len(start.known) > 1], constants) for starts, constants in folds]
+
+
+def _projected(folds: list[Fold], method: Method) -> pl.DataFrame:
+    return pl.concat(projections(starts, method, constants) for starts, constants in folds)
+
+
+def _held_out(title: str, folds: list[Fold]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Print the scores from one year and from several. Return the projections from one year, and the old fit's."""
+    print_heading(title)
+    old, one = _projected(folds, old_fit), _projected(folds, from_one_year)
+    several = _projected(_with_earlier_years(folds), from_several_years)
+    old_of_several = old.filter(pl.col("years_known") > 1)
+    print_scores("Flat, as in format version 2", old, old)
+    for name, rows, flat in (("Typical, from one year", one, old), ("Typical, from several", several, old_of_several)):
+        print_scores(name, rows, flat, has_target=True)
+        for sector in SECTORS:
+            print_scores(f"  {sector}", rows.filter(sector=sector), flat.filter(sector=sector))
+    return one, old
+
+
+def _other_courses(folds: list[Fold], old: pl.DataFrame) -> None:
+    for course in ("steady", "even"):
+        print_scores(f"{course.title()}, from one year", _projected(folds, partial(from_one_year, course=course)), old)
+    several = _projected(_with_earlier_years(folds), partial(from_several_years, course="steady"))
+    print_scores("Steady, from several", several, old.filter(pl.col("years_known") > 1))
+
+
+def _public_service(constants: CourseConstants) -> None:
+    print_heading("The Australian Public Service")
+    folds = _with_earlier_years([(_checkable(public_service_starts()), constants)])
+    methods: dict[str, Method] = {
+        "Flat, as in format version 2": old_fit,
+        "Typical, from one year": from_one_year,
+        "Typical, from several": from_several_years,
+        "From flows": from_flows,
+        "From flows, with a drift of 0.12": partial(from_flows, drift=0.12),
+    }
+    old = _projected(folds, old_fit)
+    for name, method in methods.items():
+        print_scores(name, _projected(folds, method), old)
+
+
+def _write_held_out(typical: pl.DataFrame, old: pl.DataFrame) -> None:
+    """Save the headline errors over all cases, and as points the cases of each sector's first year."""
+    errors = {
+        horizon: {
+            "typical": round(score(typical, horizon).error, 4),
+            "steady": round(score(old, horizon).error, 4),
+            "inside": round(score(typical, horizon).inside, 3),
+        }
+        for horizon in HORIZONS
+    }
+    points = typical.rename({"mean": "typical"}).with_columns(steady=old["mean"]).filter(years_known=1)
+    columns = points.drop("years_known").with_columns(pl.col(pl.Float64).round(3)).to_dict(as_series=False)
+    HELD_OUT_FILE.write_text(json.dumps({"errors": errors, "points": columns}, separators=(",", ":")) + "\n")
+
+
+main()
