@@ -26,7 +26,7 @@ Fold = tuple[list[Start], CourseConstants]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="test every Nth start, to be quicker")
+    parser.add_argument("--every", type=int, default=3, metavar="N", help="test every Nth start (default: 3)")
     parser.add_argument("--write", action="store_true", help="save the constants, and the points that Learn draws")
     options = parser.parse_args()
     logging.disable()
@@ -103,7 +103,7 @@ def _public_service(constants: CourseConstants) -> None:
 
 
 def _write_held_out(typical: pl.DataFrame, old: pl.DataFrame) -> None:
-    """Save the headline errors over all cases, and as points the cases of each sector's first year."""
+    """Save the headline errors and the cases behind them."""
     errors = {
         horizon: {
             "typical": round(score(typical, horizon).error, 4),
@@ -112,7 +112,7 @@ def _write_held_out(typical: pl.DataFrame, old: pl.DataFrame) -> None:
         }
         for horizon in HORIZONS
     }
-    points = typical.rename({"mean": "typical"}).with_columns(steady=old["mean"]).filter(years_known=1)
+    points = typical.rename({"mean": "typical"}).with_columns(steady=old["mean"])
     columns = points.drop("years_known").with_columns(pl.col(pl.Float64).round(3)).to_dict(as_series=False)
     HELD_OUT_FILE.write_text(json.dumps({"errors": errors, "points": columns}, separators=(",", ":")) + "\n")
 

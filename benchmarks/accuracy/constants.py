@@ -15,6 +15,9 @@ from .starts import HORIZONS, Start, shares
 
 _YEARS = max(HORIZONS)
 _BAND = 0.8
+_HELD = 0.9
+"""The band is to hold 80% for a user, whose organisation is of another kind and so strays further than these did."""
+_LARGE_LEVEL = 100  # in a smaller one, chance hides the doubt
 
 
 class _Sector:
@@ -42,17 +45,20 @@ class _Sector:
         return known
 
     def inside(self, catch_up: float, doubt: float) -> Array:
-        """Return whether the band held each truth from five years on. Chance is that of drawing a level afresh."""
+        """Return whether the band held each truth at a large level, from five years on.
+
+        Chance is taken as that of drawing the level's people afresh.
+        """
         projected = self.projected(catch_up)
         strayed = np.array([straying(doubt, year) for year in range(1, _YEARS + 1)])[:, None, None]
         variance = projected * (1 - projected) / self.seats + (strayed * norm.pdf(probit(projected))) ** 2
         scores = (np.abs(projected - self.actual) / np.sqrt(variance))[min(HORIZONS) - 1 :]
-        held: Array = scores[~np.isnan(scores)] < norm.ppf(0.5 + _BAND / 2)
+        held: Array = scores[~np.isnan(scores) & (self.seats >= _LARGE_LEVEL)] < norm.ppf(0.5 + _BAND / 2)
         return held
 
 
 def fit_constants(starts: list[Start]) -> CourseConstants:
-    """Return the `catch_up` with the least mean error, and the `doubt` with which the band holds 80% of the truths."""
+    """Return the `catch_up` with the least mean error, and the `doubt` with which the band holds enough truths."""
     names = dict.fromkeys(start.sector for start in starts)
     sectors = [_Sector([start for start in starts if start.sector == name]) for name in names]
 
@@ -62,6 +68,6 @@ def fit_constants(starts: list[Start]) -> CourseConstants:
     catch_up = round(float(minimize_scalar(mean_error, bounds=(0, 0.2)).x), 4)
 
     def surplus(doubt: float) -> float:
-        return float(np.concatenate([sector.inside(catch_up, doubt) for sector in sectors]).mean()) - _BAND
+        return float(np.concatenate([sector.inside(catch_up, doubt) for sector in sectors]).mean()) - _HELD
 
     return CONSTANTS.replace(catch_up=catch_up, doubt=round(brentq(surplus, 1e-4, 0.2), 4))

@@ -2,10 +2,13 @@
 
 import streamlit as st
 
+from parity_lab.editing.edits import with_baseline
+from parity_lab.fitting.courses import other_courses
+from parity_lab.reports.sentences.courses import course_notes, course_summary, other_courses_sentence
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.presets import paper_team, preset_of
-from parity_lab.reports.sentences.baseline import other_reading, promotion_sentence
+from parity_lab.reports.sentences.baseline import promotion_sentence
 from parity_lab.study.groups import FIRST
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
@@ -14,20 +17,16 @@ from ui.work import study_results
 
 
 def about_baseline(study: Study, scope: int, full: bool) -> None:
+    """Say what the baseline stands for, and where the other courses would end."""
     baseline = study.baseline
-    markup.text(" ".join(filter(None, ["No change: things go on as today.", promotion_sentence(baseline)])), "small")
-    if reading := other_reading(baseline):
-        words, other = reading
-        share = Outcome(SHARE, scope)
-        (runs,) = study_results(study.replace(baseline=other, scenarios=[]), meetings=False)
-        markup.text(f"{words}, the share would be {share.show(share.mean(runs))}.", "small")
-        st.button(
-            "Make that the baseline",
-            "other-reading",
-            on_click=use_baseline,
-            args=(other, "Changed the baseline's reading"),
-            size="small",
-        )
+    said = [f"{course_summary(baseline)}.", *course_notes(baseline)[:1], promotion_sentence(baseline)]
+    markup.text(" ".join(filter(None, said)), "small")
+    share, ends = Outcome(SHARE, scope), {}
+    for course, other in other_courses(baseline).items():
+        (runs,) = study_results(with_baseline(study.replace(scenarios=()), other).study, meetings=False)
+        ends[course] = share.show(share.mean(runs))
+    if ends:
+        markup.text(other_courses_sentence(baseline, ends), "small")
     if preset_of(baseline) == "paper":
         women = baseline.levels[0].people[FIRST]
         tied = widgets.bound("paper-share", women, lambda women: use_baseline(paper_team(women)))

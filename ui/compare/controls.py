@@ -6,6 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from parity_lab.fitting.courses import with_course
+from parity_lab.reports.sentences.courses import course_names
+from parity_lab.study.course import Course
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
 from parity_lab.loading.presets import PRESETS, preset_of
 from parity_lab.study.assumptions import Assumptions
@@ -23,6 +26,8 @@ _YEARS_ON_OFFER = 50
 def controls(study: Study, full: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
         _institution(study.baseline)
+        if study.baseline.course:
+            _course(study.baseline)
         if len(study.baseline.levels) > 1:
             _focus(study)
         _year(study)
@@ -37,6 +42,14 @@ def _institution(baseline: Institution) -> None:
         institutions[_OWN], names[_OWN] = own, f"{own.name} (your own)"
     tied = widgets.bound("baseline", preset_of(baseline) or _OWN, lambda key: use_baseline(institutions[key]))
     widgets.choose("Institution", names, label_visibility="collapsed", width=250, **tied)
+
+
+def _course(baseline: Institution) -> None:
+    def change(course: Course) -> None:
+        use_baseline(with_course(baseline, course), "Changed the course")
+
+    tied = widgets.bound("course", baseline.course, change)
+    widgets.choose("The baseline's course", course_names(baseline), label_visibility="collapsed", width=250, **tied)
 
 
 def _focus(study: Study) -> None:

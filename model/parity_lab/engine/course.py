@@ -11,7 +11,7 @@ from parity_lab.study.course import CourseRules
 from parity_lab.study.expected_path import expected_path, expected_year, typical_path, year_zero
 from parity_lab.study.ladder import Ladder
 
-_SETTLING_YEARS = 3
+_SETTLING_YEARS = 10
 """A run strays in proportion to time for about this long, and then in proportion to its square root."""
 _EDGE = 1e-3  # the probit of a share of 0 or 1 is infinite
 

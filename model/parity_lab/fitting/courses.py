@@ -1,12 +1,13 @@
 """Solving the rates that headcounts leave open, on the baseline's course, and changing that course."""
 
+from functools import lru_cache
 from importlib.resources import files
 
 from parity_lab.fitting.steady import complete
 from parity_lab.fitting.trend import follow_trend
 from parity_lab.fitting.typical import follow_typical
 from parity_lab.study.assumptions import FITTED_DRIFT
-from parity_lab.study.course import DEFAULT_COURSE, Course, CourseConstants, CourseRules
+from parity_lab.study.course import COURSES, DEFAULT_COURSE, Course, CourseConstants, CourseRules
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.origins import Origin
 
@@ -39,9 +40,16 @@ def on_its_course(institution: Institution) -> Institution:
     return solved
 
 
+@lru_cache(maxsize=32)  # pages ask for the other courses on every redraw
 def with_course(institution: Institution, course: Course) -> Institution:
     """Return the institution on this course. One with no rates that are solved from headcounts stays as it is."""
     return on_its_course(institution.replace(course=course)) if institution.course else institution
+
+
+def other_courses(institution: Institution) -> dict[Course, Institution]:
+    """Return the institution on each course that it does not take. There are none if it has no course."""
+    others = [course for course in COURSES if institution.course not in (None, course)]
+    return {course: with_course(institution, course) for course in others}
 
 
 def solved_course(institution: Institution) -> Course | None:

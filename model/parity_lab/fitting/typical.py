@@ -14,6 +14,8 @@ from parity_lab.study.origins import Origin
 _TREND_YEARS = 6
 _USUAL_DEPARTURE = 0.004
 """How far a level's lasting yearly trend usually is from the typical pace."""
+_PASSING_SWING = 0.007
+"""How far a share moves in a year for reasons that do not last, such as a hiring drive, even at a very large level."""
 _OUTSIDE_IF_NEEDED = 0.5
 _CLOSE_ENOUGH = 1e-4
 
@@ -37,6 +39,7 @@ def first_year_pace(institution: Institution, rules: CourseRules) -> Array:
         return pace
     trend = own_trend(institution, _TREND_YEARS)
     midway = shares - trend.pace * trend.years / 2
+    trend = trend._replace(variance=trend.variance + _PASSING_SWING**2 / trend.years)
     return pace + trend.weight(_USUAL_DEPARTURE) * (trend.pace - typical_pace(midway, rules))
 
 

@@ -30,9 +30,21 @@ _NUMBERS = re.compile(r"\[\n[-+\de.,\s]*\]")
 
 
 def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
-    """A study from its JSON, the same as a dict, or a file's path. Raises StudyError.
+    """Read and check a study. Older formats are migrated, and rates that the baseline leaves out are fitted.
 
-    Older formats are migrated, and the rates that the baseline leaves out are fitted.
+    Args:
+        text: The study as JSON text or bytes, as a dict of the same form, or as a `pathlib.Path` to its file.
+            A plain string is taken as JSON, never as a file's name.
+
+    Returns:
+        The study, which is immutable. Pass it to `run_study`, `sweep`, `chart_study`, `write_results` or `write_study`.
+
+    Raises:
+        StudyError: It is not a valid study. The message names the field and what is allowed there.
+        OSError: The file cannot be read.
+
+    Example:
+        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
     """
     if isinstance(text, PathLike):
         with open(text, "rb") as file:
@@ -55,7 +67,23 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
 
 
 def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:
-    """The study as JSON with every value spelled out, so that no later default can alter it. Saved to any `path`."""
+    """Return a study as JSON, with every value spelled out so that no later default can alter it.
+
+    Args:
+        study: A study from `read_study` or `fit`.
+        path: A file to save the JSON to as well, in UTF-8. An older file is replaced only once the new one is complete.
+        compact: Leave out line breaks and indentation.
+
+    Returns:
+        The JSON text, which `read_study` accepts.
+
+    Raises:
+        OSError: The file cannot be saved, or is read-only.
+
+    Example:
+        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> text = write_study(study, "study.json")
+    """
     text = study.model_copy(update={"model_version": MODEL_VERSION}).model_dump_json(indent=None if compact else 2)
     text = _NUMBERS.sub(lambda numbers: f"[{' '.join(numbers[0][1:-1].split())}]", text)
     if path is not None:

@@ -21,11 +21,24 @@ HistorySource = str | PathLike[str] | bytes | pl.DataFrame
 
 
 def fit(history: HistorySource, *, through: int | None = None, course: str | None = None) -> Study:
-    """Return a study with no scenarios, fitted to a history: a file's path, its bytes, or a DataFrame.
+    """Fit a baseline to a history of headcounts, and of hires, leavers and promotions where they are known.
 
-    `through` is the last year to use. `course` is "typical" (the default), "steady" or "even", and applies to the rates
-    that the history does not count. Notes on what was read, left out or assumed go to the "parity_lab" logger.
-    Raises StudyError.
+    Notes on what was read, left out or assumed go to the "parity_lab" logger.
+
+    Args:
+        history: A file's path, its bytes, or a DataFrame, with the columns year, level, gender and headcount.
+        through: The last year to use. By default the latest.
+        course: How shares move where only headcounts are known: "typical" (the default), "steady" or "even".
+
+    Returns:
+        A study with no scenarios.
+
+    Raises:
+        StudyError: The history cannot be read or fitted, or the course is unknown. The message says why.
+        OSError: The file cannot be read.
+
+    Example:
+        >>> study = fit(b"year,level,gender,headcount\\n2025,Staff,women,40\\n2025,Staff,men,60")
     """
     institution, notes = fit_history_file(history, through, course)
     for note in notes:

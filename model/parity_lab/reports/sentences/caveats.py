@@ -58,7 +58,8 @@ def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> li
 def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:
     """Return the levels whose share falls because the scenario sets a share of hires below today's."""
     shares = [s.high for now in study.schedule(scenario.interventions) for s in now.shifts if s.rate == "hire_share"]
-    if not shares or min(shares) >= max(max(level.share, level.hire_share) for level in study.baseline.ladder):
+    highest = max(max(level.share, level.hire_share) for level in study.baseline.ladder)
+    if not shares or (min(shares) >= highest and study.baseline.course != "typical"):
         return []
     outcomes = [Outcome(SHARE, level) for level in range(len(study.baseline.levels))]
     return [

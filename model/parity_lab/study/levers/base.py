@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Protocol, Self
 
 from pydantic import Field, model_validator
 
+from parity_lab.study.expected_path import ExpectedYear, expected_path, year_zero
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
 from parity_lab.study.groups import Groups
@@ -168,3 +169,9 @@ class CareerLever(Lever):
         ladder = baseline.ladder
         expected = expected_flows(ladder)
         return [(ladder[i], expected[i]) for i in self.at(baseline) if i >= first]
+
+    def expected_years(self, study: LeverContext) -> list[ExpectedYear]:
+        """Return the baseline's rates in the years in which this acts. Only on a course do they change."""
+        ladder, rules = study.baseline.ladder, study.baseline.course_rules
+        path = expected_path(ladder, rules, study.assumptions.years) if rules else ()
+        return [expected for year, expected in enumerate(path, 1) if self.active(year)] or [year_zero(ladder)]

@@ -4,7 +4,7 @@ from typing import Literal, Self
 from parity_lab.study.conditions import Conditions, Reset, Shift
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import LevelNumbers
+from parity_lab.study.ladder import LevelNumbers, expected_flows
 from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent
@@ -66,7 +66,7 @@ class EqualityPolicy(CareerLever):
         return self.share < (level.hire_share if self.route == "hiring" else level.share)
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
-        shares = self._usual_shares(study.baseline)
+        shares, first = self._usual_shares(study.baseline), study.baseline.groups.people()
         more_hires = study.assumptions.exit_threshold is not None or any(
             shift.rate == "outside_hires" for year in study.schedule(others) for shift in year.shifts
         )
@@ -75,9 +75,19 @@ class EqualityPolicy(CareerLever):
         if not shares:
             where = "these levels" if self.named_levels else "this institution"
             yield f"There is nobody to hire into {where}, so a hiring policy cannot act."
+        elif self._course_does_as_much(study):
+            yield f"On this course at least {exact_percent(self.share)} of hires are {first}, so the policy adds none."
         elif set(shares) == {self.share} and not study.varies_by_run:
-            first = study.baseline.groups.people()
             yield f"Hires are already {exact_percent(self.share)} {first}, so the policy changes nothing."
+
+    def _course_does_as_much(self, study: LeverContext) -> bool:
+        """Tell whether the baseline's course reaches this share of hires wherever and whenever the policy acts."""
+        baseline = study.baseline
+        flows = expected_flows(baseline.ladder)
+        levels = [i for i in self.at(baseline) if flows[i].hired > 1e-9]
+        if not any(baseline.levels[i].origins.hire_share.is_solved for i in levels):
+            return False
+        return all(round(year.hire_share[i, 0], 3) >= self.share for year in self.expected_years(study) for i in levels)
 
     def _usual_shares(self, baseline: Institution) -> list[float]:
         return [level.hire_share for level, flow in self.flows(baseline) if flow.hired > 1e-9]

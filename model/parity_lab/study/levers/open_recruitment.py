@@ -38,13 +38,28 @@ class OpenRecruitment(CareerLever):
     def hint(self, baseline: Institution) -> str:
         shares = dict.fromkeys(map(percent, sorted(self._today(baseline))))
         ends = dict.fromkeys([*shares][:1] + [*shares][-1:])
-        return f"In this baseline, {' to '.join(ends)} are." if ends else ""
+        known = all(level.origins.outside_hires.how in ("given", "measured") for level, _ in self.flows(baseline, 1))
+        return f"In this baseline, {' to '.join(ends)} are{'' if known else ', by assumption'}." if ends else ""
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         if not (today := self._today(study.baseline)):
             yield "Entry level is always filled from outside, so open recruitment cannot act."
         elif min(today) >= self.outside:
             yield "That many posts are already filled from outside, so open recruitment changes nothing."
+        elif self._hires_are_like_promotions(study.baseline) and not any(map(_sets_hires, others)):
+            yield (
+                "Headcounts do not tell whether hires are more mixed than promotions, and this course takes them as "
+                "alike. So open recruitment does little without a hiring policy."
+            )
+
+    def _hires_are_like_promotions(self, baseline: Institution) -> bool:
+        origins = [level.origins for level, _ in self.flows(baseline, 1)]
+        unknown = all(one.promotion_bias.is_solved and one.hire_share.how not in ("given", "measured") for one in origins)
+        return unknown and baseline.course != "even"
 
     def _today(self, baseline: Institution) -> list[float]:
         return [level.outside_hires for level, _ in self.flows(baseline, 1)]
+
+
+def _sets_hires(lever: Lever) -> bool:
+    return any(shift.rate == "hire_share" for shift in lever.effect(lever.start_year, ()).shifts)
