@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from parity_lab.fitting.courses import with_course
-from parity_lab.reports.sentences.courses import course_names
-from parity_lab.study.course import Course
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
 from parity_lab.loading.presets import PRESETS, preset_of
+from parity_lab.reports.sentences.courses import course_names
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.course import Course
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.scopes import scope_names
 from parity_lab.study.study import Study

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from parity_lab.editing.typed.rows import OWN_NAME, made_own
+from parity_lab.fitting.courses import with_groups
 from parity_lab.loading.presets import PRESETS
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
@@ -41,7 +42,7 @@ def _rename(name: str) -> None:
 
 def _rename_group(group: int, name: str) -> None:
     names = [name if i == group else old for i, old in enumerate(visit().study.baseline.groups)]
-    edit(lambda study: study.replace(baseline=made_own(study.baseline).replace(groups=names)), "Renamed a group")
+    edit(lambda study: study.replace(baseline=with_groups(made_own(study.baseline), names)), "Renamed a group")
 
 
 def _in_year(institution: Institution, year: int) -> Institution:

@@ -15,7 +15,8 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
-from ui.institution.rate_origins import show_basis, show_readings
+from ui.institution.courses import show_courses
+from ui.institution.rate_origins import show_basis
 from ui.state import edit
 
 
@@ -43,7 +44,7 @@ def show_diagnosis(institution: Institution) -> None:
                 with column:
                     show_chart(chart, key, institution)
         _pay(institution)
-        show_readings(institution)
+        show_courses(institution)
         show_basis(institution)
         _beside_another(institution)
 

@@ -1,37 +1,19 @@
-"""What a baseline rests on, and the two choices that its figures leave open: the reading and growth."""
+"""What a baseline rests on, and the choice of whether it grows."""
 
 import polars as pl
 import streamlit as st
 
-from parity_lab.editing.edits import dated, with_baseline
 from parity_lab.fitting.history import observed_growth, with_growth
 from parity_lab.fitting.remarks import fit_remarks
-from parity_lab.fitting.steady import if_even, if_steady, levels_with
-from parity_lab.reports.charts.diagnosis import READINGS, readings_chart
 from parity_lab.reports.sentences.baseline import promotion_chances, promotion_sentence
 from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful, origin_words
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
+from parity_lab.study.origins import Origin
 from parity_lab.study.units import PERCENT
 from parity_lab.study.words import MISSING, percent
 from ui import markup, widgets
-from ui.charts import show_chart
-from ui.state import use_baseline, visit
-from ui.work import study_results
-
-
-def show_readings(institution: Institution) -> None:
-    """Only where one year's headcounts leave the promotion gap open."""
-    now = next((how for how in ("even", "steady") if levels_with(institution, how)), None)
-    if now is None:
-        return
-    both = {"steady": if_steady(institution), "even": if_even(institution)}
-    study = with_baseline(visit().study.replace(scenarios=()), dated(institution)).study
-    results = [study_results(study.replace(baseline=dated(reading)), meetings=False)[0] for reading in both.values()]
-    st.header("If nothing changes", anchor=False)
-    show_chart(readings_chart(study.baseline, results), "readings", institution)
-    tied = widgets.bound("own-reading", now, lambda how: use_baseline(both[how], "Changed the reading"))
-    widgets.switch("The baseline on every page", READINGS, **tied)
+from ui.state import use_baseline
 
 
 def show_basis(institution: Institution) -> None:
@@ -61,6 +43,12 @@ def _growth(institution: Institution) -> None:
         st.toggle("Let each level grow or shrink as it has of late", **widgets.bound("own-growth", on, grow))
 
 
+def _rate_cell(rate: str, origin: Origin, value: str | None) -> str:
+    if origin.is_solved:
+        return f"Not known ({origin.words})"
+    return f"{value} ({origin_words(rate, origin)})" if value else MISSING
+
+
 def _rates(institution: Institution) -> pl.DataFrame:
     groups, chances, rows = institution.groups, promotion_chances(institution), []
     for i, level in enumerate(institution.levels):
@@ -70,7 +58,7 @@ def _rates(institution: Institution) -> pl.DataFrame:
             "outside_hires": PERCENT.show(level.outside_hires) if i else None,
             "promotion_bias": percent(chances[i]) if i in chances else None,
         }
-        cells = [f"{v} ({origin_words(n, getattr(level.origins, n))})" if v else MISSING for n, v in shown.items()]
+        cells = [_rate_cell(rate, getattr(level.origins, rate), value) for rate, value in shown.items()]
         rows.append([level.name, *cells, PERCENT.show(level.growth)])
     columns = [
         "Exit rate, {first} / {second}",

@@ -1,5 +1,6 @@
 """Solving the rates that headcounts leave open, on the baseline's course, and changing that course."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 
@@ -44,6 +45,14 @@ def on_its_course(institution: Institution) -> Institution:
 def with_course(institution: Institution, course: Course) -> Institution:
     """Return the institution on this course. One with no rates that are solved from headcounts stays as it is."""
     return on_its_course(institution.replace(course=course)) if institution.course else institution
+
+
+def with_groups(institution: Institution, names: Sequence[str]) -> Institution:
+    """Return the institution with its groups renamed. The typical course depends on whether they are women and men."""
+    renamed = institution.replace(groups=names)
+    if renamed.course == "typical" and renamed.groups.women != institution.groups.women:
+        return on_its_course(without_solved_rates(renamed))
+    return renamed
 
 
 def other_courses(institution: Institution) -> dict[Course, Institution]:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from parity_lab.fitting.courses import on_its_course, without_solved_rates
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.measured import measured
 from parity_lab.fitting.pooled_pay import with_small_pay_pooled
-from parity_lab.fitting.steady import complete, if_even, levels_with
-from parity_lab.fitting.trend import follow_trend, trend_start
+from parity_lab.fitting.trend import trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.origins import Origin
 
@@ -29,16 +29,14 @@ def refit(institution: Institution) -> Institution:
 
     Growth, pay and rates that somebody gave stay as they are. So do measured rates whose flows are no longer held.
     """
-    levels = [_unfitted(level) for level in institution.levels]
+    levels = [_unfitted(level) for level in without_solved_rates(institution).levels]
     if flows := recent_flows(institution.history):
         levels = measured(levels, flows)
     kept = ("given",) if flows else ("given", "measured")
     unfitted = institution.replace(
         levels=[_keeping(kept, *pair) for pair in zip(institution.levels, levels, strict=True)]
     )
-    if len(institution.history) > 1:
-        return follow_trend(unfitted)
-    return if_even(complete(unfitted)) if levels_with(institution, "even") else complete(unfitted)
+    return on_its_course(unfitted)
 
 
 def with_year(institution: Institution, latest: PastYear) -> Institution:

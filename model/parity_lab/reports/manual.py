@@ -29,14 +29,10 @@ FITS = [
         "The rates are measured. They say who moved, and not why.",
     ],
     [
-        "Headcounts for two or more years",
-        "The promotion gap that carries each level's recent trend on.",
-        "It projects the trend. The gap is no measurement of bias.",
-    ],
-    [
-        "One year's headcounts",
-        "Two readings: “if today's picture holds”, and “if promotion is already even”.",
-        "They are no bounds, and no evidence of bias: past hiring can explain the same picture.",
+        "Headcounts alone, for one year or several",
+        "A course. By default each level moves as in similar organisations, and partly on its own trend. It can also "
+        "hold today's picture or trend, or have even promotion.",
+        "It says where shares are likely to go, and not why. It is no evidence of bias.",
     ],
 ]
 """What a user has, what is fitted to it, and what that can say."""

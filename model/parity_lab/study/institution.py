@@ -65,6 +65,8 @@ class Level(Declared):
     ))
     # fmt: on
     origins: Origins = Origins()
+    pay_estimated: bool = False
+    """Whether the pay of either group was pooled or borrowed, so that the gap within this level is not known."""
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:

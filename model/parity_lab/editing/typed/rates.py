@@ -1,4 +1,7 @@
-"""Typed rates and pay. A figure in brackets was measured, fitted or assumed, and one without was given."""
+"""Typed rates and pay. A figure in brackets was measured or assumed, and one without was given.
+
+A rate that was solved for the baseline's course measures nothing, so its cell is empty.
+"""
 
 from typing import Any, NamedTuple
 
@@ -55,6 +58,8 @@ def _cell(institution: Institution, at: int, own: RateColumn) -> str | None:
     level = institution.levels[at]
     value = getattr(level, own.field)
     if value is None or (own.above_entry and not at):
+        return None
+    if (origin := getattr(level.origins, own.field, None)) and origin.is_solved:
         return None
     value = value if own.group is None else value[own.group]
     if own.field == "pay":

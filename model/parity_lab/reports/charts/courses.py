@@ -6,8 +6,9 @@ import numpy as np
 
 from parity_lab.engine.metrics import SHARE
 from parity_lab.engine.runs import Runs, Spread, spread
+from parity_lab.reports.charts.history import dots, ladder_height, projected, share_axis, whiskers
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
-from parity_lab.reports.plotting import Chart, figure
+from parity_lab.reports.plotting import Chart, categories, figure
 from parity_lab.reports.sentences.courses import course_names, course_notes, without_levers
 from parity_lab.reports.tables import records
 from parity_lab.study.course import Course

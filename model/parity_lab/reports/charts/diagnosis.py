@@ -1,21 +1,17 @@
-"""An institution today: its shares, its pay, and the two readings of one year's headcounts."""
+"""An institution today: its shares and its pay."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from parity_lab.engine.metrics import SHARE
-from parity_lab.engine.runs import Runs, Spread, spread
-from parity_lab.reports.charts.history import dots, ladder_height, projected, share_axis, whiskers
-from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, Look, look
+from parity_lab.reports.palette import GROUP_LOOKS, Look
 from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, values
 from parity_lab.reports.sentences.headcounts import ceiling_sentence, pay_sentence, shares_sentence
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, Groups
-from parity_lab.study.institution import AT_SENIOR, Institution
+from parity_lab.study.institution import Institution
 from parity_lab.study.units import PERCENT
 
-READINGS = {"steady": "If today's picture holds", "even": "If promotion is already even"}
 NOT_STATUTORY = "This is not a statutory return, which has its own rules on whose pay counts and how."
 _QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
 _LEGEND: Spec = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "title": {"text": ""}, "traceorder": "normal"}
@@ -90,25 +86,3 @@ def pay_chart(institution: Institution) -> Chart | None:
     about = f"Pay at full time. The bars are the four pay quartiles. {NOT_STATUTORY}"
     rows = list(zip(_QUARTERS, quartiles, strict=True))
     return _counts_chart(pay_sentence(institution) or "", about, "Quartile", institution.groups, rows)
-
-
-def readings_chart(institution: Institution, results: Sequence[Runs]) -> Chart:
-    """`results` are the baseline's, under each of `READINGS`."""
-    names, when = institution.level_names, institution.when(len(results[0][SHARE]) - 1)
-    today = np.array([level.share for level in institution.levels])
-    ends = [spread(runs[SHARE][-1, : len(names), FIRST]) for runs in results]
-    traces = [dots("Today", NEUTRAL, today, "line-ns-open")]
-    for label, end, style, shift in zip(READINGS.values(), ends, (GROUP_LOOKS[0], look(3)), (0.16, -0.16), strict=True):
-        rows = (np.arange(len(names)) + shift).tolist()
-        traces.append(dots(label, style, end.mean, style.marker, error_x=whiskers(end), y=rows))
-    steady, even = (PERCENT.show(float(runs[SHARE][-1, AT_SENIOR, FIRST].mean())) for runs in results)
-    cells = zip(names, map(PERCENT.show, today), *(map(projected, map(Spread, *end)) for end in ends), strict=True)
-    table = [list(row) for row in cells][::-1]
-    return Chart(
-        f"Two readings for {when}: {steady} {institution.groups.people()} in senior posts if today's picture holds, "
-        f"and {even} if promotion is already even.",
-        "One year cannot tell a gap that persists from one inherited from past hiring. Both are simulated, and they "
-        "are no bounds: the truth has often fallen outside both.",
-        figure(traces, share_axis(institution), categories(names, 20), height=ladder_height(institution)),
-        lambda: records(["Level", "Today", *READINGS.values()], table),
-    )

@@ -1,15 +1,16 @@
 """What a reader should know about where a baseline's rates come from."""
 
+from itertools import pairwise
+
 from parity_lab.fitting.flows import recent_flows
-from parity_lab.fitting.steady import if_even, if_steady, levels_with
 from parity_lab.loading.presets import PRESETS, preset_of
+from parity_lab.reports.sentences.courses import course_notes
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import drifting, promotion_chance
+from parity_lab.study.ladder import promotion_chance
 from parity_lab.study.origins import HOW
 from parity_lab.study.words import listing, percent
 
-_SIZEABLE = 20
 _ALTERATIONS = {
     "merged": "small levels are merged",
     "rounded": "a headcount of 2 stands for any from 1 to 4",
@@ -19,25 +20,25 @@ _ALTERATIONS = {
 
 
 def promotion_chances(institution: Institution) -> dict[int, float]:
-    """Return the first group's chance of promotion ÷ the second's, by the index of the level promoted into."""
-    ladder = institution.ladder
-    found = {i: promotion_chance(ladder[i].promotion_bias, ladder[i - 1].pool_share) for i in range(1, len(ladder))}
+    """Return the first group's chance of promotion ÷ the second's, by the index of the level promoted into.
+
+    A level whose promotion bias was solved for the course is left out, since that figure measures nothing.
+    """
+    found = {
+        i: promotion_chance(level.promotion_bias, below.pool_share)
+        for i, (below, level) in enumerate(pairwise(institution.ladder), 1)
+        if not level.origins.promotion_bias.is_solved
+    }
     return {i: chance for i, chance in found.items() if chance is not None}
 
 
 def promotion_sentence(institution: Institution) -> str | None:
-    """The range of `promotion_chances`, with how it was got."""
+    """Return the range of `promotion_chances`, with how it was got, or None if there are none."""
     if not (chances := promotion_chances(institution)):
         return None
-    groups, levels = institution.groups, institution.levels
-    # One or two people can swing a small level's fitted figure to either extreme.
-    sizeable = {
-        i: chance
-        for i, chance in chances.items()
-        if sum(levels[i].people) >= _SIZEABLE or levels[i].origins.promotion_bias.how not in ("steady", "trend")
-    }
-    where = f", into levels of {_SIZEABLE} people or more" if 0 < len(sizeable) < len(chances) else ""
-    chances = sizeable or chances
+    groups = institution.groups
+    some_solved = any(level.origins.promotion_bias.is_solved for level in institution.levels)
+    where = f", into {institution.name_levels(chances)}" if some_solved else ""
     ends = dict.fromkeys(percent(end(chances.values())) for end in (min, max))
     hows = {institution.levels[i].origins.promotion_bias.how for i in chances}
     basis = listing([words for how, words in HOW.items() if how in hows])
@@ -79,32 +80,9 @@ def source(institution: Institution) -> str:
     return f"The figures are those that this study's author supplied{altered}."
 
 
-def other_reading(institution: Institution) -> tuple[str, Institution] | None:
-    """One year's headcounts have two readings. This is the one that the baseline does not take."""
-    if any(institution.ladder[i].promotion_bias for i in levels_with(institution, "steady")):
-        return "If promotion is already even", if_even(institution)
-    return ("If today's picture holds", if_steady(institution)) if levels_with(institution, "even") else None
-
-
 def baseline_notes(institution: Institution) -> list[str]:
-    notes = list(filter(None, [altered_notice(institution), pooled_pay_note(institution)]))
-    names = institution.level_names
-
-    def into(levels: list[int]) -> str:
-        return "" if len(levels) == len(names) - 1 else f" into {listing([names[i] for i in levels])}"
-
-    if steady := levels_with(institution, "steady"):
-        notes.append(
-            f"The promotion gap{into(steady)} is fitted: it is the gap that would keep today's picture unchanged. "
-            "One snapshot is no evidence of bias, since past hiring can explain it too."
-        )
-        held = [0, *steady] if institution.levels[0].origins.hire_share.how == "steady" else steady
-        if adrift := [names[i] for i in drifting(institution.ladder) if i in held]:
-            notes.append(f"No gap within bounds holds {listing(adrift)} steady, so the baseline will drift there.")
-    if trend := levels_with(institution, "trend"):
-        notes.append(f"The promotion gap{into(trend)} is fitted to the trend in headcounts. It does not measure bias.")
-    if even := levels_with(institution, "even"):
-        notes.append(f"This baseline assumes that promotion{into(even)} is already even. That was not measured.")
+    """Return what a reader should know about the baseline's figures and its course."""
+    notes = list(filter(None, [altered_notice(institution), pooled_pay_note(institution), *course_notes(institution)]))
     if not institution.groups.are_genders:
         notes.append("How people behave in meetings comes from research on sexism, and may not carry over.")
     return notes

@@ -10,6 +10,7 @@ from parity_lab.analysis.comparison.differences import ONE_RUN, Change, Outcome,
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.reports.sentences.baseline import promotion_sentence
+from parity_lab.reports.sentences.courses import course_summary, without_levers
 from parity_lab.study.groups import BOTH, SECOND
 from parity_lab.study.scopes import posts, usual_scope, where
 from parity_lab.study.study import Scenario, Study
@@ -82,10 +83,11 @@ def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
     baseline = share.show(share.mean(results[0]))
     if not (case := _strongest(share, results)):
         today = f"{share.show(share.mean(results[0], 0))} {institution.now}"
-        return f"In this simulation, {who} hold {baseline} of {what} in {when}, against {today}.{_nothing(study)}"
+        held = f"{who} hold {baseline} of {what} in {when}{_on_course(study)}"
+        return f"In this simulation, {held}, against {today}.{_nothing(study)}"
     return (
         f"In this simulation, “{study.cases[case].name}” takes {who} to {share.show(share.mean(results[case]))} of "
-        f"{what} by {when}, against {baseline} with no change.{_doubt(study)}"
+        f"{what} by {when}, against {baseline} {without_levers(institution)}.{_doubt(study)}"
     )
 
 
@@ -93,8 +95,8 @@ def contrast(study: Study, results: Sequence[Runs], outcome: Outcome, clause: Ca
     """Return the leading sentence for an outcome other than the share. `clause` words one of its figures."""
     when, baseline = study.baseline.when(study.assumptions.years), outcome.mean(results[0])
     if math.isnan(baseline):
-        return f"In this simulation, there is no such figure with no change: in {when} a group has nobody there."
-    opening = f"In this simulation, by {when} {clause(outcome.show(baseline))} with no change"
+        return f"In this simulation, there is no such figure for the baseline: in {when} a group has nobody there."
+    opening = f"In this simulation, by {when} {clause(outcome.show(baseline))} {without_levers(study.baseline)}"
     if not (case := _strongest(outcome, results)):
         return f"{opening}.{_nothing(study)}"
     return f"{opening}, and {outcome.show(outcome.mean(results[case]))} with “{study.cases[case].name}”.{_doubt(study)}"
@@ -112,6 +114,10 @@ def _strongest(outcome: Outcome, results: Sequence[Runs]) -> int:
     return sizes.index(max(sizes))
 
 
+def _on_course(study: Study) -> str:
+    return f" {without_levers(study.baseline)}" if study.baseline.course else ""
+
+
 def _nothing(study: Study) -> str:
     return " No scenario clearly changes that." if study.scenarios else ""
 
@@ -123,7 +129,7 @@ def _doubt(study: Study) -> str:
 def _changes(study: Study, case: Scenario, index: int) -> list[str]:
     if not index:
         promotion = promotion_sentence(study.baseline)
-        return ["Carry on as today", *([promotion.removesuffix(".")] if promotion else [])]
+        return [course_summary(study.baseline), *([promotion.removesuffix(".")] if promotion else [])]
     return [lever.describe(study.baseline) for lever in case.interventions] or ["No lever is switched on"]
 
 
@@ -133,7 +139,7 @@ def baseline_sentences(study: Study, runs: Runs, scope: int) -> list[str]:
     careers = (
         f"{upper_first(groups.people())} hold {share.show(share.mean(runs, 0))} of {posts(institution, scope)} "
         f"{institution.now}, and in the simulation {share.show(share.mean(runs))} in "
-        f"{institution.when(study.assumptions.years)}."
+        f"{institution.when(study.assumptions.years)}{_on_course(study)}."
     )
     heard = [Outcome(RECEIVED, scope, group).mean(runs) for group in BOTH]
     if any(map(math.isnan, heard)):

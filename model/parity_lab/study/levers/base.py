@@ -6,9 +6,9 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Protocol, Self
 
 from pydantic import Field, model_validator
 
-from parity_lab.study.expected_path import ExpectedYear, expected_path, year_zero
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
+from parity_lab.study.expected_path import ExpectedYear, expected_path, year_zero
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.ladder import Flow, LevelNumbers, expected_flows

@@ -54,7 +54,9 @@ class OpenRecruitment(CareerLever):
 
     def _hires_are_like_promotions(self, baseline: Institution) -> bool:
         origins = [level.origins for level, _ in self.flows(baseline, 1)]
-        unknown = all(one.promotion_bias.is_solved and one.hire_share.how not in ("given", "measured") for one in origins)
+        unknown = all(
+            one.promotion_bias.is_solved and one.hire_share.how not in ("given", "measured") for one in origins
+        )
         return unknown and baseline.course != "even"
 
     def _today(self, baseline: Institution) -> list[float]:

@@ -2,10 +2,10 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
-from parity_lab.study.ladder import expected_flows
 from parity_lab.study.conditions import Conditions, Shift
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import expected_flows
 from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import Param, declare
 from parity_lab.study.words import exact_percent

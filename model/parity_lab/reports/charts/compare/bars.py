@@ -24,6 +24,7 @@ from parity_lab.reports.charts.compare.panels import (
 from parity_lab.reports.charts.compare.rows import BarRows
 from parity_lab.reports.palette import INK, NEUTRAL, PART_COLOURS, look
 from parity_lab.reports.plotting import Spec, literal
+from parity_lab.reports.sentences.courses import without_levers
 from parity_lab.reports.sentences.findings import contrast, lead
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, SECOND
@@ -171,7 +172,7 @@ def leavers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     return _stacked(
         study,
         f"In this simulation, {first} of {groups.people()} and {second} of {groups.people(SECOND)} "
-        f"{where(study.baseline, scope)} leave each year with no change.",
+        f"{where(study.baseline, scope)} leave each year {without_levers(study.baseline)}.",
         f"The share who leave each year, from now to {study.baseline.when(study.assumptions.years)}."
         + (" No data lies behind leaving over strain." if by_cause else ""),
         [groups.heading(group) for group in BOTH],

@@ -58,7 +58,7 @@ def comments_heard(study: Study, results: Sequence[Runs], scope: int) -> Compari
         figures = [f"<b>{unit.show(mean)}</b>" for mean in heard[case].mean]
         return [
             *(pile(g, range(dots[case, g]), solid, with_range(heard[case], g, unit)) for g in BOTH),
-            *(pile(g, range(dots[case, g], dots[0, g]), spared, "Heard only with no change") for g in BOTH),
+            *(pile(g, range(dots[case, g], dots[0, g]), spared, "Heard only in the baseline") for g in BOTH),
             labels(middles, tops, figures, "top center", 18),
         ]
 

@@ -8,6 +8,7 @@ import numpy as np
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import BIAS, RECEIVED, SHARE, Metric
 from parity_lab.engine.runs import Runs, Spread, spread
+from parity_lab.fitting.courses import other_courses
 from parity_lab.reports.charts.compare.meetings import comments_title
 from parity_lab.reports.charts.compare.panels import (
     Comparison,
@@ -23,12 +24,16 @@ from parity_lab.reports.charts.compare.panels import (
 )
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Spec, banded, literal, values
+from parity_lab.reports.sentences.courses import baseline_label, course_names
 from parity_lab.reports.sentences.findings import contrast, lead
 from parity_lab.reports.tables import records
+from parity_lab.study.expected_path import expected_path, year_zero
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.scopes import posts, where
 from parity_lab.study.study import Study
+
+_FAINT = (look(2).faded(0.6), look(3).faded(0.6))
 
 
 def _lines(
@@ -90,10 +95,11 @@ def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     past, parity = past_shares(institution, scope), 100 * institution.benchmark
     now = institution.year or 0
     first, last = min([now, *past]), now + study.assumptions.years
+    others, others_key = _other_courses(study, scope)
     drawn = [
         parity,
         *(100 * value for value in past.values()),
-        *(y for panel in plain.panels for trace in panel for y in trace["y"]),
+        *(y for panel in (*plain.panels, others) for trace in panel for y in trace["y"]),
     ]
     low, high = max(0, 10 * math.floor(min(drawn) / 10 - 0.1)), min(100, 10 * math.ceil(max(drawn) / 10 + 0.1))
 
@@ -112,14 +118,29 @@ def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
         key.insert(0, LegendEntry("What happened", "line", INK))
     unchanged = rule(plain.panels[0][1]["x"], plain.panels[0][1]["y"], NEUTRAL.colour, "solid")
     if study.scenarios:
-        key.append(LegendEntry("With no change", "line", NEUTRAL.colour))
+        key.append(LegendEntry(baseline_label(institution), "line", NEUTRAL.colour))
     roomy = min(now - first, last - now) > (last - first) / 5
     return plain._replace(
-        panels=[[*([unchanged] if case else []), *panel, *marks] for case, panel in enumerate(plain.panels)],
+        panels=[[*([unchanged] if case else others), *panel, *marks] for case, panel in enumerate(plain.panels)],
         x=_year_axis(first, last, *([now] if roomy else [])),
         y=plain.y | {"range": [low, high]},
-        key=[*key, *plain.key],
+        key=[*key, *others_key, *plain.key],
     )
+
+
+def _other_courses(study: Study, scope: int) -> tuple[list[Spec], list[LegendEntry]]:
+    """Return a faint line for the expected share on each course that the baseline does not take, and their key."""
+    names, levels = course_names(study.baseline), list(study.baseline.levels_in(scope))
+    lines, key = [], []
+    for (course, other), colour in zip(other_courses(study.baseline).items(), _FAINT, strict=False):
+        if rules := other.course_rules:
+            path = [year_zero(other.ladder), *expected_path(other.ladder, rules, study.assumptions.years)]
+            shares = [100 * year.people[levels, :, FIRST].sum() / year.people[levels].sum() for year in path]
+            years = [(other.year or 0) + year for year in range(len(path))]
+            hover = {"y": values(shares), "hovertext": names[course], "hoverinfo": "text"}
+            lines.append(rule(years, [], colour, "dash") | hover)
+            key.append(LegendEntry(names[course], "dash", colour))
+    return lines, key
 
 
 def comments(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
