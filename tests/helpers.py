@@ -12,8 +12,11 @@ from parity_lab.loading.presets import paper_team
 HOSTILE = "**b** <b>x</b> [l](http://127.0.0.1:9/a) www.a.test %{y} =1+1"
 
 
-def study_of(baseline=None, scenarios=(), **assumptions):
-    """A study from a preset's id, an institution, or a list of (first group, second group, other fields)."""
+def study_of(baseline=None, scenarios=(), course=None, **assumptions):
+    """A study from a preset's id, an institution, or a list of (first group, second group, other fields).
+
+    Without a `course`, rates that are left out hold today's picture in every run, as in format version 2.
+    """
     if isinstance(baseline, str):
         baseline = {"preset": baseline}
     elif isinstance(baseline, list):
@@ -22,10 +25,11 @@ def study_of(baseline=None, scenarios=(), **assumptions):
             for i, row in enumerate(baseline, 1)
         ]
         baseline = {"levels": levels}
+    old = isinstance(baseline, dict) and course is None
     return read_study(
         {
-            "version": 2,
-            "baseline": baseline or paper_team(),
+            "version": 2 if old else 3,
+            "baseline": baseline | {"course": course} if course else baseline or paper_team(),
             "assumptions": assumptions,
             "scenarios": [{"name": f"S{i}", "interventions": items} for i, items in enumerate(scenarios, 1)],
         }

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from parity_lab.fitting.courses import with_course
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.history import fitted_to, observed_growth, refit, with_growth, with_year
 from parity_lab.fitting.remarks import fit_remarks
-from parity_lab.fitting.steady import if_even
 from parity_lab.fitting.track_record import projection, shares, track_record
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.sentences.baseline import baseline_notes, promotion_sentence
@@ -94,28 +94,26 @@ def test_bands_hold_about_four_truths_in_five(kinds, scale, drift):
 def test_a_large_level_follows_its_trend_and_a_small_one_is_pulled_towards_none():
     history = [PastYear(year=2020, people=[(50000, 50000), (3000, 7000), (2, 8)])]
     history.append(PastYear(year=2023, people=[(50000, 50000), (3300, 6700), (5, 5)]))
-    fitted = fitted_to(history, NAMES)
+    fitted = fitted_to(history, NAMES, course="steady")
     entry, large, small = (flow.share_change for flow in expected_flows(fitted.ladder))
     assert (entry, large) == pytest.approx((0, 0.01), abs=0.0005)
     assert 0 < small < 0.01
-    assert "It does not measure bias" in baseline_notes(fitted)[0]
-    assert "not measured here" in promotion_sentence(fitted)
+    assert "if the recent trend holds" in baseline_notes(fitted)[0]
     assert not any(heading.startswith("Measured") for heading in basis(fitted))
     assert "hires and leavers" in most_helpful(fitted)
 
 
-def test_one_year_of_headcounts_is_the_steady_fit():
+def test_one_year_of_headcounts_is_fitted_as_in_a_study_file():
     people = [(50, 50), (12, 18), (3, 7)]
     fitted = fitted_to([PastYear(year=None, people=people)], ["L1", "L2", "L3"])
-    assert fitted == study_of(people).baseline
-    assert refit(if_even(fitted)) == if_even(fitted)
+    assert fitted == study_of(people, course="typical").baseline
     assert "earlier year's headcounts" in most_helpful(fitted)
 
 
 def test_a_dated_roster_leaves_only_the_promotion_gap_open():
     fitted = fitted_to(only(simulated(0, 20, 1), *PUBLISHED)[1:], NAMES)
-    assert hows(fitted.levels[1]) == ["measured", "steady", "measured", "measured"]
-    assert if_even(fitted).levels[1].promotion_bias == 0
+    assert hows(fitted.levels[1]) == ["measured", "typical", "measured", "measured"]
+    assert with_course(fitted, "even").levels[1].promotion_bias == 0
 
 
 def test_undated_leavers_were_among_the_staff_and_count_as_one_year():
@@ -123,7 +121,7 @@ def test_undated_leavers_were_among_the_staff_and_count_as_one_year():
         [PastYear(year=None, people=[(800, 900), (90, 180)], leavers=[(200, 100), (10, 20)])], ["A", "B"]
     )
     assert rates(fitted, "exit_rate") == pytest.approx(np.array([(0.2, 0.1), (0.1, 0.1)]), abs=0.003)
-    assert hows(fitted.levels[1]) == ["measured", "steady", "assumed", "assumed"]
+    assert hows(fitted.levels[1]) == ["measured", "typical", "assumed", "typical"]
     assert "taken as one year's" in fit_remarks(fitted)[0]
 
 
@@ -132,7 +130,7 @@ def test_a_missing_year_is_not_taken_for_one_years_change():
     fitted = fitted_to(history[:4] + history[5:], NAMES)
     assert recent_flows(fitted.history).years == (2001, 2002, 2003)
     assert fit_remarks(fitted) == ["The flows are those of 2001 to 2003, since they cannot all be told for 2005."]
-    assert hows(fitted_to(history[1::2], NAMES).levels[1]) == ["measured", "trend", "measured", "measured"]
+    assert hows(fitted_to(history[1::2], NAMES).levels[1]) == ["measured", "typical", "measured", "measured"]
 
 
 def test_figures_that_do_not_add_up_say_by_how_many():
@@ -171,6 +169,6 @@ def test_growth_is_offered_and_small_levels_take_that_of_the_whole():
     assert with_growth(with_growth(fitted, [0.1, 0, 0.086]), [0, 0, 0]) == fitted
 
 
-def test_a_tiny_levels_fitted_gap_is_kept_out_of_the_range():
-    sentence = promotion_sentence(study_of([(500, 500), (50, 50), (0, 1)]).baseline)
-    assert "is 98% of that for a man, into levels of 20 people or more (fitted" in sentence
+def test_only_a_gap_that_was_not_solved_is_put_into_words():
+    sentence = promotion_sentence(study_of([(500, 500), (50, 50, {"promotion_bias": 0.1}), (0, 1)]).baseline)
+    assert "is 82% of that for a man, into L2 (as given" in sentence

@@ -1,9 +1,9 @@
 import pytest
 
 from parity_lab.engine.runs import average
-from parity_lab.fitting.steady import if_even, if_steady, levels_with
+from parity_lab.fitting.steady import levels_with
 from parity_lab.loading.presets import PRESETS, paper_team, preset_of
-from parity_lab.reports.sentences.baseline import baseline_notes, promotion_sentence
+from parity_lab.reports.sentences.baseline import baseline_notes
 from parity_lab.study.groups import FIRST
 from parity_lab.study.ladder import bias_from_chance, drifting, promotion_chance
 from tests.helpers import study_of
@@ -53,18 +53,16 @@ def test_presets_are_recognised_when_spelled_out():
 
 
 @pytest.mark.parametrize(
-    ("levels", "fitted", "adrift"),
+    ("levels", "adrift"),
     [
-        ([(500, 500), (0, 50, {"hire_share": 0.3})], "The promotion gap is fitted", "holds L2 steady"),
-        ([(500, 500), (40, 60, {"promotion_bias": 0.1}), (0, 10)], "gap into L3 is fitted", "holds L3 steady"),
+        ([(500, 500), (0, 50, {"hire_share": 0.3})], "holds L2 steady"),
+        ([(500, 500), (40, 60, {"promotion_bias": 0.1}), (0, 10)], "holds L3 steady"),
     ],
 )
-def test_what_was_fitted_is_recorded_and_said(levels, fitted, adrift):
-    baseline = study_of(levels).baseline
-    first, second = baseline_notes(baseline)
-    assert fitted in first
+def test_a_level_that_cannot_be_held_steady_is_named(levels, adrift):
+    first, second = baseline_notes(study_of(levels).baseline)
+    assert "no evidence of bias" in first
     assert adrift in second
-    assert "not measured" in promotion_sentence(baseline)
 
 
 def test_a_steady_fit_holds_with_growth_and_exit_rates_by_group(sim):
@@ -72,11 +70,3 @@ def test_a_steady_fit_holds_with_growth_and_exit_rates_by_group(sim):
     study = study_of([(4000, 5000, rates), (600, 1400, rates)], replicates=200)
     shares = average(sim.run(study, meetings=False).figures["share"][:, :, FIRST])
     assert shares[-1] == pytest.approx(shares[0], abs=0.005)
-
-
-def test_the_second_reading_has_no_gap_is_still_the_preset_and_can_be_taken_back():
-    steady = PRESETS["corporate_us"].institution
-    even = if_even(steady)
-    assert {level.promotion_bias for level in even.levels} == {0}
-    assert preset_of(even) == "corporate_us"
-    assert if_steady(even) == steady

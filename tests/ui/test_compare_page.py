@@ -90,19 +90,19 @@ def test_a_levers_years_are_calendar_years_and_its_errors_use_the_pages_labels()
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_every_preset_opens_and_a_fitted_one_shows_its_second_reading(preset):
+def test_every_preset_opens_and_a_fitted_one_is_on_the_typical_course(preset):
     app = ran(open_app(study=study_of([(5, 5)], **TINY)).selectbox(key="baseline").set_value(preset))
     assert open_study(app).baseline == dated(PRESETS[preset].institution)
     fitted = preset in ("corporate_us", "eu_university", "us_law_firm", "uk_civil_service")
-    assert ("If promotion is already even" in words(app)) == fitted
-    assert ("no evidence of bias" in words(inside(app, "details_notes"))) == fitted
+    assert ("as in similar organisations" in words(app)) == fitted
+    assert ("measures no bias" in words(inside(app, "details_notes"))) == fitted
     assert "Published:" in words(app)
 
 
-def test_the_second_reading_becomes_the_baseline_with_the_figure_that_it_promised():
-    app = open_app(study=study_of("us_law_firm", **TINY))
-    promised = re.search(r"already even, the share would be ([\d.]+%)", words(app))[1]
-    assert f"Baseline {promised}" in words(click(app, "Make that the baseline"))
+def test_another_course_becomes_the_baseline_with_the_figure_that_it_promised():
+    app = open_app(study=study_of("us_law_firm", course="typical", **TINY))
+    promised = re.search(r"([\d.]+%) if promotion is already even", words(app))[1]
+    assert f"Baseline {promised}" in words(ran(app.selectbox(key="course").set_value("even")))
     assert "s" in app.query_params
 
 

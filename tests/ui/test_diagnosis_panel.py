@@ -1,5 +1,5 @@
 from parity_lab.editing.edits import dated
-from parity_lab.fitting.steady import if_even
+from parity_lab.fitting.courses import with_course
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.study.institution import PayToday
 from tests.fitting.organisations import organisation
@@ -22,13 +22,13 @@ def test_a_history_gives_a_verdict_growth_on_offer_and_scenarios_aimed_at_it():
     assert "aimed at the diagnosis" in words(app)
 
 
-def test_one_year_has_two_readings_and_nothing_measured():
-    study = study_of([(100, 100), (30, 60), (5, 20)], **QUICK)
+def test_one_year_has_three_courses_and_nothing_measured():
+    study = study_of([(100, 100), (30, 60), (5, 20)], course="typical", **QUICK)
     app = open_app("institution", study)
-    assert "Two readings" in words(app)
+    assert "if things go as in similar organisations" in words(app)
     assert "Measured" not in words(app)
-    ran(app.segmented_control(key="own-reading").set_value("even"))
-    assert open_study(app).baseline == dated(if_even(study.baseline))
+    ran(app.segmented_control(key="own-course").set_value("even"))
+    assert open_study(app).baseline == dated(with_course(study.baseline, "even"))
 
 
 def test_other_groups_and_odd_names_stay_text():

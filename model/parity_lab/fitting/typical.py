@@ -32,7 +32,7 @@ def follow_typical(institution: Institution, rules: CourseRules) -> Institution:
 
 
 def first_year_pace(institution: Institution, rules: CourseRules) -> Array:
-    """Return each level's typical pace, plus as much of its own past departure from that as is unlikely to be chance."""
+    """Return each level's typical pace, plus the part of its past departure from it that is likely to last."""
     shares = np.array([level.share for level in institution.levels])
     pace = typical_pace(shares, rules)
     if len(institution.history) < 2:
@@ -44,7 +44,7 @@ def first_year_pace(institution: Institution, rules: CourseRules) -> Array:
 
 
 def _solved(level: Level, below: LevelNumbers | None, above: Flow, pace: float) -> Level:
-    """Return the level with its rates filled in. Above entry, one whose promotion bias is known is left to its rates."""
+    """Return the level with its rates filled in. Above entry, one whose promotion bias is known is not solved."""
     names = [name for name in ("promotion_bias", "hire_share") if getattr(level, name) is None]
     if below is None:
         names = [name for name in names if name == "hire_share"]

@@ -59,7 +59,7 @@ def old_preset(preset: Institution) -> Institution:
 
 
 def with_origins(saved: Institution) -> Institution:
-    """Return a baseline that version 1 saved, with its fitted rates marked. They are known by being what a fit gives."""
+    """Return a baseline that version 1 saved, with its fitted rates marked. Those are the ones that a fit gives."""
     presets = [preset.institution for preset in PRESETS.values()]
     if (women := saved.levels[0].people[FIRST]) <= 100:
         presets.append(paper_team(women))
