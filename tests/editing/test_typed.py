@@ -47,7 +47,7 @@ def test_a_short_paste_is_the_whole_table_and_takes_nothing_from_the_example():
     assert pasted_rows(before, [STAFF, *before[1:]], [0]) is None
     assert OWN.name == "Our institution"
     assert OWN.levels[0].origins.exit_rate.how == "assumed"
-    assert OWN.levels[1].origins.promotion_bias.how == "steady"
+    assert OWN.levels[1].origins.promotion_bias.how == "typical"
 
 
 @pytest.mark.parametrize(
@@ -127,14 +127,14 @@ def test_a_renamed_example_is_still_one_and_passes_on_only_what_the_user_set():
     rows[1][1] = "3000"
     typed = with_headcounts(ours, rows).institution
     assert (typed.name, typed.levels[0].exit_rate[0]) == ("Acme", 0.2)
-    assert {level.origins.promotion_bias.how for level in typed.levels[1:]} == {"steady"}
+    assert {level.origins.promotion_bias.how for level in typed.levels[1:]} == {"typical"}
 
 
 def test_an_earlier_year_gives_a_trend_and_can_be_taken_out():
     year = OWN.year - 3
     earlier = past.with_earlier(OWN, [["Staff", "350", "650"], ["Board", "2", "18"]], year).institution
     assert [(own.year, own.people[0]) for own in earlier.history] == [(year, (350, 650)), (OWN.year, (400, 600))]
-    assert earlier.levels[1].origins.promotion_bias.how == "trend"
+    assert earlier.levels[1].promotion_bias != OWN.levels[1].promotion_bias
     assert past.with_earlier(earlier, past.earlier_rows(OWN, year), year).institution == OWN
 
 

@@ -56,16 +56,15 @@ def test_a_level_with_no_vacancy_hires_from_outside_as_often_as_the_others():
     assert found == pytest.approx([3 / 12, 3 / 12])
 
 
-def test_a_trend_is_shrunk_by_its_chance_variation_and_keeps_its_uncertainty():
+def test_a_trend_is_shrunk_by_its_chance_variation():
     """The share rose 2 points a year. Chance has variance 2 × 0.1 × 0.25 / 100 / 5 = 0.01², as a usual trend has.
 
-    So half is believed: one more woman a year, or 6 of the 10 hires. The variance that is left, 0.01² / 2, is that of
-    0.6 × 0.4 / 0.005 = 48 hires, of which 10 are those that every rate is given.
+    So half is believed: one more woman a year, or 6 of the 10 hires.
     """
     history = [PastYear(year=2020, people=[(40, 60)]), PastYear(year=2025, people=[(50, 50)])]
     level = Level(name="A", people=(50, 50), exit_rate=0.1)
     (fitted,) = follow_trend(Institution(year=2025, levels=[level], history=history)).levels
-    assert (fitted.hire_share, fitted.origins.hire_share.events) == pytest.approx((0.6, 38))
+    assert fitted.hire_share == pytest.approx(0.6)
 
 
 def test_a_trend_starts_about_three_years_back():

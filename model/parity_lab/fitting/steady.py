@@ -17,7 +17,8 @@ def complete(institution: Institution, pace: Sequence[float] | None = None) -> I
     """
     levels = institution.levels
     unknown = [level.promotion_bias is None for level in levels]
-    unknown[0] = (any(unknown[1:]) or institution.course is not None) and levels[0].hire_share is None
+    on_a_course = any(unknown[1:]) or pace is not None or institution.course is not None
+    unknown[0] = on_a_course and levels[0].hire_share is None
     ladder = solve(tuple(level.numbers for level in levels), unknown, pace or [0.0] * len(levels))
     origin = Origin(how="steady" if pace is None else "trend")
     completed = []
