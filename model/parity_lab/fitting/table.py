@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from parity_lab.engine.chance import Array
+from parity_lab.fitting.benchmark import benchmark_note, proposed_benchmark
 from parity_lab.fitting.flows import KINDS
 from parity_lab.fitting.history import fitted_to
 from parity_lab.fitting.pooled_pay import gap_from_levels, marked_as_pooled, with_safe_pay
@@ -23,9 +24,17 @@ class Fitted(NamedTuple):
 
 
 def fit_table(
-    table: pl.DataFrame, pay_gap: PayGap | None = None, *, name: str = "Our institution", through: int | None = None
+    table: pl.DataFrame,
+    pay_gap: PayGap | None = None,
+    *,
+    name: str = "Our institution",
+    through: int | None = None,
+    benchmark: float | None = None,
 ) -> Fitted:
-    """`table` is a complete grid, sorted by year, level (entry first) and group. Raises StudyError."""
+    """Return the institution fitted to a history table, with notes on the fit. Raises StudyError.
+
+    `table` is a complete grid, sorted by year, level (entry first) and group. With no `benchmark`, one is proposed.
+    """
     years, notes = _years(table, through)
     today = years[-1]
     names = today["level"].unique(maintain_order=True).to_list()
@@ -37,9 +46,12 @@ def fit_table(
             when = f" in {history[-1].year}" if history[-1].year else ""
             raise StudyError(f'Nobody is at "{empty[0]}"{when}. Merge it with another level, or leave it out.')
         institution = fitted_to(history, names, name=name, groups=today["gender"].head(2).to_list())
+        institution = institution.replace(benchmark=proposed_benchmark(institution) if benchmark is None else benchmark)
         institution = _with_pay(institution, today, notes)
         if pay_gap and history[-1].year == table["year"][-1]:
             institution = _with_pay_today(institution, pay_gap, _paid(today))
+    if benchmark is None and (note := benchmark_note(institution)):
+        notes.append(note)
     return Fitted(institution, [*notes, *fit_remarks(institution)])
 
 

@@ -2,10 +2,10 @@
 
 from parity_lab.editing.typed.rows import Typed, TypedRows, made_own, pairs
 from parity_lab.fitting.history import refit
-from parity_lab.importer.problems import ImportProblem
 from parity_lab.study.errors import explained
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Counts, Institution, PastYear
+from parity_lab.study.possible_flows import check_flows
 
 _FLOWS = {"hires": "hired", "promotions": "promoted in", "leavers": "who left"}
 
@@ -25,10 +25,6 @@ def with_flows(base: Institution, rows: TypedRows) -> Typed:
     promoted = any(cell for row in rows[1:] for cell in row[3:5])
     rows[0][3:5] = ["0", "0"] if promoted else [None, None]  # nobody is promoted into the entry level
     flows = {flow: pairs(rows, 1 + 2 * i, labels[1 + 2 * i :], notes) for i, flow in enumerate(_FLOWS)}
-    for number, (level, left) in enumerate(zip(base.levels, flows["leavers"] or (), strict=False), 1):
-        hired = sum(flows["hires"][number - 1]) if flows["hires"] else 0
-        if max(left) > sum(level.people) + hired + 2:
-            raise ImportProblem(f'Row {number} has more leavers than staff: {max(left):,} left "{level.name}".')
     *earlier, today = _years(base)
     with explained(base.groups):
         return _with_years(base, [*earlier, today.replace(**flows)], notes)
@@ -63,7 +59,9 @@ def _years(institution: Institution) -> list[PastYear]:
 
 def _with_years(base: Institution, years: list[PastYear], notes: list[str]) -> Typed:
     informative = len(years) > 1 or any(getattr(years[0], flow) for flow in _FLOWS)
-    return Typed(refit(made_own(base).replace(history=years if informative else ())), notes)
+    edited = made_own(base).replace(history=years if informative else ())
+    check_flows(edited)
+    return Typed(refit(edited), notes)
 
 
 def _rows(institution: Institution, columns: list[Counts | None]) -> TypedRows:

@@ -3,6 +3,11 @@
 from parity_lab.fitting.pooled_pay import with_small_pay_pooled
 from parity_lab.study.institution import Institution
 
+MEDIAN_LEFT_OUT = (
+    "The median pay gap and the quartiles were left out, as they came from each person's pay in the earlier figures. "
+    "The mean gap now comes from the levels' means. Undo brings them back."
+)
+
 
 def pooled(institution: Institution, notes: list[str]) -> Institution:
     """Return the institution without the pay of fewer than five people, and note the levels whose pay that moved."""
