@@ -6,7 +6,7 @@ from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_level, s
 from parity_lab.fitting.history import fitted_to
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.sentences.diagnosis import verdict
-from parity_lab.study.institution import AT_SENIOR, PastYear
+from parity_lab.study.institution import AT_ALL, PastYear
 from tests.fitting.organisations import EVEN, organisation
 from tests.helpers import study_of
 
@@ -50,7 +50,7 @@ def test_a_few_moves_are_too_few_to_tell_unless_every_level_agrees():
     agreeing = leaving(*[(7, 2)] * 4)
     assert [leak.title for leak in verdict(agreeing).leaks] == ["Leaving, over all levels"]
     assert (suggested_level(agreeing), suggested_scenarios(agreeing)[0].interventions[0].levels) == (
-        AT_SENIOR,
+        AT_ALL,
         tuple("ABCD"),
     )
 

@@ -1,9 +1,10 @@
-"""The diagnosis on cases small enough to work out on paper, most of them close to the 10% line for a finding."""
+"""The diagnosis on cases small enough to work out on paper, most of them close to the 8% line for a finding."""
 
 import pytest
 
 from parity_lab.analysis.diagnosis.leaks import flow_tests, leaks
 from parity_lab.fitting.history import fitted_to
+from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.study.institution import PastYear
 
 
@@ -22,37 +23,48 @@ def test_a_loss_is_given_for_one_year_however_many_years_are_summed():
 @pytest.mark.parametrize(
     ("hires", "expected"),
     [
-        ((0, 8), "few"),  # p = 2 × 0.7^8 = 0.115
-        ((0, 9), "against"),  # p = 2 × 0.7^9 = 0.081
-        ((2, 0), "few"),  # p = 2 × 0.3^2 = 0.18
-        ((3, 0), "for"),  # p = 2 × 0.3^3 = 0.054
+        ((0, 7), "few"),  # p = 0.7^7 = 0.082
+        ((0, 8), "against"),  # p = 0.7^8 = 0.058
+        ((2, 0), "few"),  # p = 0.3^2 = 0.09
+        ((3, 0), "for"),  # p = 0.3^3 = 0.027
     ],
 )
-def test_hires_get_a_two_sided_binomial_test_at_the_benchmark(hires, expected):
+def test_hires_get_a_binomial_test_at_the_benchmark(hires, expected):
     (test,) = found_in([(50, 50)], benchmark=0.3, hires=[hires])
-    assert test.reading == expected
+    assert test.result == expected
 
 
 def test_leavers_are_drawn_from_the_people_who_were_there():
-    """Four women of five leave, and no man of five: p = 2 × 5/210 = 0.048, where a binomial test gives 0.125."""
-    assert leaks(found_in([(5, 5)], leavers=[(4, 0)]))
+    """Three women of four leave, and no man of four: p = 4/56 = 0.071, where a binomial test gives 0.125."""
+    assert leaks(found_in([(4, 4)], leavers=[(3, 0)]))
 
 
 def test_a_second_test_raises_the_bar_for_the_first():
-    """No woman in five hires has p = 2 × 0.5^5 = 0.0625, which counts as 0.125 when it is one of two tests."""
-    assert leaks(found_in([(50, 50)], hires=[(0, 5)]))
-    assert not leaks(found_in([(50, 50), (20, 20)], hires=[(0, 5), (3, 3)]))
+    """No woman in four hires has p = 0.5^4 = 0.0625, which counts as 0.125 when it is one of two tests."""
+    assert leaks(found_in([(50, 50)], hires=[(0, 4)]))
+    assert not leaks(found_in([(50, 50), (20, 20)], hires=[(0, 4), (3, 3)]))
 
 
 def test_levels_together_get_a_normal_test_with_a_continuity_correction():
-    """One of three tests. 14 of 18: z = 4.5 / √4.5, so 3p = 0.102. 16 of 20: z = 5.5 / √5, so 3p = 0.042."""
+    """One of three tests. 12 of 16: z = 3.5 / √4, so 3p = 0.12. 14 of 18: z = 4.5 / √4.5, so 3p = 0.05."""
     people = [(1000, 1000)] * 2
-    assert not leaks(found_in(people, leavers=[(7, 2)] * 2))
-    (leak,) = leaks(found_in(people, leavers=[(8, 2)] * 2))
+    assert not leaks(found_in(people, leavers=[(6, 2)] * 2))
+    (leak,) = leaks(found_in(people, leavers=[(7, 2)] * 2))
     assert leak.levels == (0, 1)
-    assert (leak.lost, leak.points) == pytest.approx((6, 6 / 4000))
+    assert (leak.lost, leak.points) == pytest.approx((5, 5 / 4000))
 
 
 def test_leaks_are_ranked_by_their_share_of_the_level_and_not_by_people():
     found = leaks(found_in([(1000, 1000), (100, 100)], leavers=[(130, 70), (20, 2)]))
     assert [(leak.level, leak.lost, leak.points) for leak in found] == [(1, 9, 9 / 200), (0, 30, 30 / 2000)]
+
+
+def test_a_loss_spread_over_the_senior_levels_is_found_there():
+    """40 of 187 senior women left, against 52 of 443 senior men. No level shows it alone."""
+    people = [(360, 850), (210, 500), (110, 260), (55, 130), (22, 53)]
+    leavers = [(42, 100), (25, 59), (22, 32), (12, 14), (6, 6)]
+    stayed = [(a - b, c - d) for (a, c), (b, d) in zip(people, leavers, strict=True)]
+    institution = fitted_to([PastYear(year=None, people=stayed, leavers=leavers)], list("ABCDE"))
+    (leak,) = leaks(flow_tests(institution))
+    assert (leak.levels, leak.counts) == ((2, 3, 4), (40, 52))
+    assert verdict(institution).headline == "Women lose most ground in leaving, over the senior levels."

@@ -16,7 +16,9 @@ OUTSIDE = [1, 0.3, 0.4]
 EVEN = {"people": [(50, 50), (15, 15), (5, 5)], "exits": [(0.12, 0.12)] * 3, "shares": [0.5] * 3, "biases": [0] * 3}
 
 
-def simulated(seed, scale, years, drift=0.0, people=PEOPLE, exits=EXITS, shares=HIRE_SHARES, biases=BIASES):
+def simulated(
+    seed, scale, years, drift=0.0, people=PEOPLE, exits=EXITS, shares=HIRE_SHARES, biases=BIASES, outside=OUTSIDE
+):
     """A history from 2000, with every flow. Its first year has headcounts alone."""
     rng, now, walk = np.random.default_rng(seed), np.array(people) * scale, 0.0
     seats, history = now.sum(axis=1), [PastYear(year=2000, people=now.tolist())]
@@ -31,7 +33,7 @@ def simulated(seed, scale, years, drift=0.0, people=PEOPLE, exits=EXITS, shares=
         now = now - leavers
         for i in reversed(range(len(now))):
             if i:
-                wanted = rng.binomial(seats[i] - now[i].sum(), 1 - OUTSIDE[i])
+                wanted = rng.binomial(seats[i] - now[i].sum(), 1 - outside[i])
                 share = now[i - 1, 0] / max(now[i - 1].sum(), 1) * (1 - biases[i])
                 promotions[i] = np.minimum(split(wanted, share), now[i - 1])
                 now[i - 1] -= promotions[i]

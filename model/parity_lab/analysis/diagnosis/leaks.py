@@ -1,6 +1,11 @@
-"""Where the first group is lost: each level's hires, promotions and leavers against what would be even."""
+"""Where the first group is lost: hires, promotions and leavers, each tested against an even split.
 
-from collections.abc import Iterator
+A flow is tested at each level alone, and over the senior levels and all levels together, since a loss that is spread
+over small levels shows at none of them.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -11,30 +16,40 @@ from parity_lab.engine.chance import Array
 from parity_lab.fitting.flows import KINDS, Flows, recent_flows
 from parity_lab.fitting.measured import first_share
 from parity_lab.study.groups import FIRST
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 
 FlowResult = Literal["against", "for", "even", "few"]
-
-FALSE_ALARMS = 0.1
-"""Of the differences that are called clear, in either direction, the share that may be chance."""
+FALSE_ALARMS = 0.08
+"""The false discovery rate among the losses that are called clear, and separately among the gains."""
+_EACH_LEVEL = 0
+_WEIGHTS = {_EACH_LEVEL: 0.4, AT_SENIOR: 0.4, AT_ALL: 0.2}
+"""How that rate is divided between the three families of tests. Within a family it is divided equally."""
 _NEGLIGIBLE = 0.01  # a difference in share that is not worth a finding, however many people prove it
 _ENOUGH = 25  # expected in the smaller group, before finding no difference means that there is little
 
 
 class FlowTest(NamedTuple):
-    """One flow at one level, or at several together, summed over the period."""
+    """One kind of flow at one level, or at several together, summed over the recent years."""
 
     kind: str
+    scope: int
+    """The level's index, or AT_SENIOR or AT_ALL for levels that are tested together."""
     levels: tuple[int, ...]
     counts: tuple[int, int]
     even: float
     """The first group's share if nothing held it back: of the level below for those who come in (the benchmark at
     entry), and of the level itself for those who leave."""
+    variance: float
+    """The variance of the first group's count if the flow were even."""
+    tails: tuple[float, float]
+    """The chance of a count this low or lower, and of one this high or higher, if the flow were even."""
     lost: float
-    """How many of the first group this costs the level in a year. Negative where it gains."""
+    """How many of the first group this costs the levels in a year. Negative where it gains."""
     points: float
-    """`lost` as a share of the level, by which steps are ranked."""
-    reading: FlowResult = "few"
+    """`lost` as a share of the levels' posts, by which losses are ranked."""
+    result: FlowResult = "few"
+    p: float = 1.0
+    """`p_loss`, corrected for the number of tests in this institution."""
 
     @property
     def level(self) -> int:
@@ -52,72 +67,127 @@ class FlowTest(NamedTuple):
     def share(self) -> float:
         return self.counts[FIRST] / self.total if self.total else float("nan")
 
+    @property
+    def p_loss(self) -> float:
+        """The one-sided p-value for a loss: too many leavers, or too few hires or promotions."""
+        return self.tails[self.kind == "leavers"]
+
+    @property
+    def p_gain(self) -> float:
+        return self.tails[self.kind != "leavers"]
+
 
 @lru_cache(maxsize=16)  # a page asks several times
 def flow_tests(institution: Institution) -> list[FlowTest]:
-    """Every flow that the history tells, by kind: at each level from entry up, and then at all of them together."""
+    """Return a test for every flow in the history: by kind, at each level from entry up, and then pooled."""
     if (flows := recent_flows(institution.history)) is None:
         return []
-    tested = list(_tested(institution, flows))
-    # With three flows at every level, some differ by chance. Benjamini and Hochberg's method allows for that.
-    adjusted = false_discovery_control([p for _, p in tested]) if tested else []
-    return [step._replace(reading=_reading(step, p)) for (step, _), p in zip(tested, adjusted, strict=True)]
-
-
-def leaks(found: list[FlowTest]) -> list[FlowTest]:
-    """The clear differences against the first group, largest first. Levels count together if none does alone."""
-    against = [step for step in found if step.reading == "against"]
-    alone = [step for step in against if not step.pooled]
-    together = [
-        step for step in against if not any(one.kind == step.kind and one.level in step.levels for one in alone)
-    ]
-    return sorted(alone + together, key=lambda step: -step.points)
-
-
-def _tested(institution: Institution, flows: Flows) -> Iterator[tuple[FlowTest, float]]:
+    tests = []
     for kind in KINDS:
-        if (table := getattr(flows, kind)) is None:
-            continue
-        inside = []
-        for i, level in list(enumerate(institution.levels))[kind == "promotions" :]:
-            counts, among = table[i].round().astype(int), (flows.opening if kind == "leavers" else flows.pool)[i]
-            if i or kind == "leavers":
-                even = first_share(among, institution.levels[i - (kind != "leavers")].share)
-            else:
-                even = institution.benchmark
-            short = float(even * counts.sum() - counts[FIRST]) / len(flows.years)
-            lost = -short if kind == "leavers" else short
-            step = FlowTest(kind, (i,), tuple(counts.tolist()), even, lost, lost / sum(level.people))
-            yield step, _chance(counts, even, None if kind == "hires" else among.round().astype(int))
-            if i or kind == "leavers":  # hiring at entry is set against the benchmark, so it stands apart
-                inside.append(step)
-        if len(inside) > 1:
-            yield _together(inside, institution)
+        if getattr(flows, kind) is not None:
+            alone = [_at_level(institution, flows, kind, i) for i in _levels_with(kind, institution)]
+            tests += [*alone, *_pooled_tests(alone, institution)]
+    losses = _corrected([test.p_loss for test in tests], tests)
+    gains = _corrected([test.p_gain for test in tests], tests)
+    return [
+        test._replace(result=_result(test, p_loss, p_gain), p=p_loss)
+        for test, p_loss, p_gain in zip(tests, losses, gains, strict=True)
+    ]
 
 
-def _together(parts: list[FlowTest], institution: Institution) -> tuple[FlowTest, float]:
-    """A small organisation has too few moves at any one level. Each level still has its own even share."""
-    first, second = np.sum([step.counts for step in parts], axis=0).tolist()
-    expected = sum(step.even * step.total for step in parts)
-    variance = sum(step.even * (1 - step.even) * step.total for step in parts)
-    levels, lost = tuple(step.level for step in parts), sum(step.lost for step in parts)
-    seats = sum(sum(institution.levels[i].people) for i in levels)
-    step = FlowTest(parts[0].kind, levels, (first, second), expected / max(first + second, 1), lost, lost / seats)
-    return step, float(2 * norm.sf(max(abs(first - expected) - 0.5, 0) / variance**0.5)) if variance else 1.0
+def leaks(tests: Sequence[FlowTest]) -> list[FlowTest]:
+    """Return the clear losses, largest first, with no level counted twice for one kind of flow.
+
+    A loss at one level is preferred to a pooled one, and of two pooled ones, that with the stronger evidence.
+    """
+    found: list[FlowTest] = []
+    for test in sorted(tests, key=lambda test: (test.pooled, test.p_loss)):
+        covered = {level for other in found if other.kind == test.kind for level in other.levels}
+        if test.result == "against" and covered.isdisjoint(test.levels):
+            found.append(test)
+    return sorted(found, key=lambda test: -test.points)
 
 
-def _chance(counts: Array, even: float, among: Array | None) -> float:
-    """Two-sided. Leavers and the promoted are drawn from known people, and hires from the world outside."""
-    if not counts.sum() or not 0 < even < 1:
-        return 1.0
-    if among is None or (counts > among).any():
-        law, shape = binom, [counts.sum(), even]
+def _levels_with(kind: str, institution: Institution) -> range:
+    return range(1 if kind == "promotions" else 0, len(institution.levels))
+
+
+def _at_level(institution: Institution, flows: Flows, kind: str, level: int) -> FlowTest:
+    """Return the exact test of one flow at one level."""
+    counts = getattr(flows, kind)[level].round().astype(int)
+    if kind == "leavers":
+        candidates = flows.opening[level]
+        even = first_share(candidates, institution.levels[level].share)
     else:
-        law, shape = hypergeom, [among.sum(), among[FIRST], counts.sum()]
-    return float(np.clip(2 * min(law.cdf(counts[FIRST], *shape), law.sf(counts[FIRST] - 1, *shape)), 0, 1))
+        candidates = flows.pool[level]
+        even = first_share(candidates, institution.levels[level - 1].share) if level else institution.benchmark
+    variance, tails = _by_chance(counts, even, None if kind == "hires" else candidates.round().astype(int))
+    shortfall = float(even * counts.sum() - counts[FIRST]) / len(flows.years)
+    lost = -shortfall if kind == "leavers" else shortfall
+    posts = sum(institution.levels[level].people)
+    return FlowTest(kind, level, (level,), tuple(counts.tolist()), even, variance, tails, lost, lost / posts)
 
 
-def _reading(step: FlowTest, p: float) -> FlowResult:
-    if p < FALSE_ALARMS and abs(step.share - step.even) >= _NEGLIGIBLE:
-        return "against" if step.lost > 0 else "for"
-    return "even" if step.total * min(step.even, 1 - step.even) >= _ENOUGH else "few"
+def _by_chance(counts: Array, even: float, candidates: Array | None) -> tuple[float, tuple[float, float]]:
+    """Return the variance of the first group's count under an even flow, and the two tails at the count seen.
+
+    Leavers and the promoted are drawn from known candidates (hypergeometric), and hires from outside (binomial).
+    """
+    total, first = int(counts.sum()), counts[FIRST]
+    if not total or not 0 < even < 1:
+        return 0.0, (1.0, 1.0)
+    variance = total * even * (1 - even)
+    if candidates is None or (counts > candidates).any():
+        law, shape = binom, [total, even]
+    else:
+        everyone = int(candidates.sum())
+        law, shape = hypergeom, [everyone, candidates[FIRST], total]
+        variance *= (everyone - total) / max(everyone - 1, 1)
+    return variance, (float(law.cdf(first, *shape)), float(law.sf(first - 1, *shape)))
+
+
+def _pooled_tests(alone: Sequence[FlowTest], institution: Institution) -> Iterator[FlowTest]:
+    """Yield the test over the senior levels and that over all, where each covers several levels and they differ."""
+    # Hiring at entry is set against the benchmark, not against the level below, so it is never pooled.
+    inside = [test for test in alone if test.level or test.kind == "leavers"]
+    senior = [test for test in inside if test.level >= institution.first_senior]
+    if len(senior) > 1:
+        yield _stratified(senior, AT_SENIOR, institution)
+    if len(inside) > max(len(senior), 1):
+        yield _stratified(inside, AT_ALL, institution)
+
+
+def _stratified(strata: Sequence[FlowTest], scope: int, institution: Institution) -> FlowTest:
+    """Return the Cochran–Mantel–Haenszel test over these levels, each of which keeps its own even share."""
+    first, second = np.sum([test.counts for test in strata], axis=0).tolist()
+    expected = sum(test.even * test.total for test in strata)
+    variance = sum(test.variance for test in strata)
+    # A level with one group alone is no evidence either way.
+    excess = sum(test.counts[FIRST] - test.even * test.total for test in strata if test.variance)
+    tails = (1.0, 1.0)
+    if variance:
+        tails = float(norm.cdf((excess + 0.5) / variance**0.5)), float(norm.sf((excess - 0.5) / variance**0.5))
+    levels, lost = tuple(test.level for test in strata), sum(test.lost for test in strata)
+    posts = sum(sum(institution.levels[i].people) for i in levels)
+    even = expected / max(first + second, 1)
+    return FlowTest(strata[0].kind, scope, levels, (first, second), even, variance, tails, lost, lost / posts)
+
+
+def _corrected(p_values: Sequence[float], tests: Sequence[FlowTest]) -> list[float]:
+    """Return the tests' p-values adjusted by Benjamini and Hochberg's method, weighted by each test's family."""
+    if not tests:
+        return []
+    families = [test.scope if test.pooled else _EACH_LEVEL for test in tests]
+    sizes = Counter(families)
+    weights = np.array([_WEIGHTS[family] / sizes[family] for family in families])
+    adjusted = false_discovery_control(np.clip(np.array(p_values) * weights.mean() / weights, 0, 1))
+    return [float(p) for p in adjusted]
+
+
+def _result(test: FlowTest, p_loss: float, p_gain: float) -> FlowResult:
+    if abs(test.share - test.even) >= _NEGLIGIBLE:
+        if p_loss < FALSE_ALARMS and test.lost > 0:
+            return "against"
+        if p_gain < FALSE_ALARMS and test.lost < 0:
+            return "for"
+    return "even" if test.total * min(test.even, 1 - test.even) >= _ENOUGH else "few"

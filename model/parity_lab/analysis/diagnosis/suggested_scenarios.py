@@ -2,7 +2,7 @@
 
 from parity_lab.analysis.diagnosis.headcounts import largest_drop
 from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests, leaks
-from parity_lab.study.institution import AT_SENIOR, Institution
+from parity_lab.study.institution import Institution
 from parity_lab.study.levers import MAX_LEVERS
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.equality_policy import EqualityPolicy
@@ -30,7 +30,7 @@ def suggested_scenarios(institution: Institution) -> tuple[Scenario, ...]:
 def suggested_level(institution: Institution) -> int | None:
     """Return the scope in which the largest loss shows or, with none, the steepest drop."""
     if found := leaks(flow_tests(institution)):
-        return AT_SENIOR if found[0].pooled else found[0].level
+        return found[0].scope
     return drop.into if (drop := largest_drop(institution.ladder)) else None
 
 

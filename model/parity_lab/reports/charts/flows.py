@@ -32,14 +32,14 @@ def flows_chart(institution: Institution) -> Chart | None:
     kinds, traces = list(dict.fromkeys(step.kind for step in found)), []
     for panel, kind in enumerate(kinds):
         own = [step for step in found if step.kind == kind]
-        faint = [step.reading == "few" for step in own]
+        faint = [step.result == "few" for step in own]
         traces += split_bars(groups, [step.counts for step in own], [step.level for step in own], faint, panel)
         traces.append(_even_marks([step for step in own if step.total], panel))
     axis = {kind: {"xref": on_panel(panel)["xaxis"]} for panel, kind in enumerate(kinds)}
     ranked = [(rank, leak.step) for rank, leak in enumerate(answer.leaks, 1) if not leak.step.pooled]
     labels = [_label(f"<b>{rank}</b>", step.even, step) | _BADGE | axis[step.kind] for rank, step in ranked]
     labels += [_label("Nobody", 0.5, step) | axis[step.kind] for step in found if not step.total]
-    losses = [_loss(step) | axis[step.kind] for step in found if step.reading == "against"]
+    losses = [_loss(step) | axis[step.kind] for step in found if step.result == "against"]
     layout = {"height": max(240, 38 * len(names) + 100), "annotations": labels, "shapes": losses, **STACKED}
     derived = "".join(f" {kind.capitalize()} are worked out from the other figures." for kind in flows.worked_out)
     return Chart(
@@ -71,6 +71,6 @@ def _numbers(found: Sequence[FlowTest], institution: Institution) -> pl.DataFram
     groups, rows = institution.groups, []
     for step in sorted(found, key=lambda step: -step.level):
         figures = [*(f"{count:,}" for count in step.counts), PERCENT.show(step.share), PERCENT.show(step.even)]
-        rows.append([institution.level_names[step.level], FLOW_NAMES[step.kind], *figures, READ_AS[step.reading]])
+        rows.append([institution.level_names[step.level], FLOW_NAMES[step.kind], *figures, READ_AS[step.result]])
     headings = [*map(groups.heading, BOTH), f"Share of {groups.people()}", "If even"]
     return records(["Level", "Flow", *headings, "Verdict"], rows)

@@ -9,7 +9,7 @@ from parity_lab.reports.charts.flows import READ_AS
 from parity_lab.reports.documents.parts import Bars, Cell, Chapter, Figure, Point, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
 from parity_lab.reports.sentences.baseline import promotion_sentence
-from parity_lab.reports.sentences.diagnosis import CAUSES, verdict
+from parity_lab.reports.sentences.diagnosis import CAUSES, pooled_levels_name, verdict
 from parity_lab.reports.sentences.headcounts import pay_sentence, shares_sentence
 from parity_lab.reports.sentences.track_record import trend_sentence
 from parity_lab.study.groups import BOTH, FIRST
@@ -108,8 +108,8 @@ def _drops(institution: Institution) -> Bars:
 
 
 def _step_name(step: FlowTest, institution: Institution) -> str:
-    pooled = "above entry level" if step.kind == "hires" else "all levels"
-    return f"{upper_first(CAUSES[step.kind])}: {pooled if step.pooled else institution.level_names[step.level]}"
+    levels = pooled_levels_name(step) if step.pooled else institution.level_names[step.level]
+    return f"{upper_first(CAUSES[step.kind])}: {levels}"
 
 
 def _period(institution: Institution) -> str:
@@ -121,7 +121,7 @@ def _period(institution: Institution) -> str:
 
 
 def _against_even(institution: Institution, shown: list[FlowTest]) -> Bars:
-    which = "Clear losses" if shown[0].reading == "against" else "The weakest steps, of which none is a clear loss"
+    which = "Clear losses" if shown[0].result == "against" else "The weakest steps, of which none is a clear loss"
     return Bars(
         f"{which}: the share of {institution.groups.people()} among those who moved{_period(institution)}",
         PERCENT,
@@ -141,7 +141,7 @@ def flows(institution: Institution) -> TextTable | None:
             *(Figure(count, PEOPLE) for count in step.counts),
             Figure(step.share, PERCENT),
             Figure(step.even, PERCENT),
-            READ_AS[step.reading],
+            READ_AS[step.result],
         ]
         for step in flow_tests(institution)
     ]

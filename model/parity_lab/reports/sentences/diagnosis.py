@@ -6,7 +6,7 @@ from parity_lab.analysis.diagnosis.headcounts import largest_drop
 from parity_lab.analysis.diagnosis.leaks import FlowResult, FlowTest, flow_tests, leaks
 from parity_lab.fitting.flows import KINDS, recent_flows
 from parity_lab.reports.sentences.headcounts import drop_sentences
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.units import PERCENT
 from parity_lab.study.words import listing, number, plural, upper_first
 
@@ -38,26 +38,33 @@ def verdict(institution: Institution) -> Diagnosis:
     ranked, first = leaks(found), institution.groups.people()
     if ranked:
         headline = f"{upper_first(first)} lose most ground in {_title(ranked[0], institution)}."
-    elif all(step.reading == "few" for step in found):
+    elif all(step.result == "few" for step in found):
         headline = f"There are too few moves to tell where {first} lose ground."
     else:
         causes = list(dict.fromkeys(CAUSES[step.kind] for step in found))
         where = " or ".join(filter(None, [", ".join(causes[:-1]), causes[-1]]))
         headline = f"These figures show no step at which {first} clearly lose ground in {where}."
-    listed = [_leak(step, institution) for step in ranked[:MOST_LISTED]]
+    listed = [describe_loss(step, institution) for step in ranked[:MOST_LISTED]]
     rest = _rest([step for step in found if not step.pooled], ranked, institution)
     steepest = [] if ranked or not largest_drop(institution.ladder) else [" ".join(drop_sentences(institution))]
     return Diagnosis(headline, listed, rest + steepest)
 
 
+def pooled_levels_name(test: FlowTest) -> str:
+    """Return the words for the levels that a pooled test covers."""
+    if test.scope == AT_SENIOR:
+        return "the senior levels"
+    return "the levels above entry" if test.kind == "hires" else "all levels"
+
+
 def _title(step: FlowTest, institution: Institution) -> str:
     if step.pooled:
-        return "hiring above entry level" if step.kind == "hires" else f"{CAUSES[step.kind]}, over all levels"
+        return f"{CAUSES[step.kind]}, over {pooled_levels_name(step)}"
     name = institution.level_names[step.level]
     return f"exits from {name}" if step.kind == "leavers" else f"{CAUSES[step.kind]} into {name}"
 
 
-def _leak(step: FlowTest, institution: Institution) -> Leak:
+def describe_loss(step: FlowTest, institution: Institution) -> Leak:
     groups, names, even = institution.groups, institution.level_names, PERCENT.show(step.even)
     if step.pooled:
         against = f"{even} if it were even at each level"
@@ -95,16 +102,16 @@ def _rest(found: list[FlowTest], ranked: list[FlowTest], institution: Institutio
                 parts.append(f"{CAUSES[kind]} at {listing([names[i] for i in levels])}")
         return "; ".join(parts)
 
-    def reading(wanted: FlowResult) -> str:
+    def with_result(wanted: FlowResult) -> str:
         named = {(step.kind, level) for step in ranked for level in step.levels}
-        return where([step for step in found if step.reading == wanted and (step.kind, step.level) not in named])
+        return where([step for step in found if step.result == wanted and (step.kind, step.level) not in named])
 
     possible = KINDS if len(names) > 1 else ("hires", "leavers")
     lines = {
         "Smaller losses": "; ".join(_title(step, institution) for step in ranked[MOST_LISTED:]),
-        f"In favour of {institution.groups.people()}": reading("for"),
-        "No clear difference": reading("even"),
-        "Too few to tell": reading("few"),
+        f"In favour of {institution.groups.people()}": with_result("for"),
+        "No clear difference": with_result("even"),
+        "Too few to tell": with_result("few"),
         "Not in these figures": listing([CAUSES[k] for k in possible if all(step.kind != k for step in found)]),
     }
     return [f"{heading}: {words}." for heading, words in lines.items() if words]
