@@ -68,6 +68,9 @@ def rate_table(institution: Institution) -> TextTable:
             value = getattr(level, name)
             if name == "people" or value is None or (entry and name in ("promotion_bias", "outside_hires")):
                 continue
+            if name in origins and origins[name].is_solved:
+                rows.append([level.name, param.label, "not known", origins[name].words])
+                continue
             how = origin_words(name, origins[name]) if name in origins else "as given" if value else "assumed"
             each = (
                 {f"{param.label}, {groups.people(g)}": value[g] for g in BOTH} if param.pair else {param.label: value}

@@ -6,11 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import ONE_RUN, Outcome
+from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
 from parity_lab.engine.runs import Runs, spread
+from parity_lab.fitting.courses import other_courses
 from parity_lab.reports.documents.parts import Bars, Cell, Chapter, Figure, LineChart, Point, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
-from parity_lab.reports.sentences.baseline import other_reading
+from parity_lab.reports.sentences.courses import other_courses_sentence
 from parity_lab.reports.sentences.findings import Finding, Headline, baseline_sentences, findings, headline, lead
 from parity_lab.reports.sentences.track_record import track_sentence
 from parity_lab.running.simulator import Simulator
@@ -39,7 +41,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
     end, gap = headline(share, baseline, None), Outcome(PAY_GAP, AT_ALL)
     said = points(
         _range(end, study.assumptions.replicates),
-        _other_reading(sim, study, share),
+        _other_courses(sim, study, share),
         *meetings,
         f"The pay gap goes from {gap.show(gap.mean(baseline, 0))} to {gap.show(gap.mean(baseline))}."
         if institution.has_pay
@@ -69,7 +71,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
         series,
         band(low, high, colour),
     )
-    return Chapter("If nothing changes", careers, said, picture)
+    return Chapter("With no new action" if institution.course else "If nothing changes", careers, said, picture)
 
 
 def _range(end: Headline, runs: int) -> str | None:
@@ -78,12 +80,12 @@ def _range(end: Headline, runs: int) -> str | None:
     return f"The middle 80% of {runs:,} simulated futures end at {end.range}." if end.low < end.high else None
 
 
-def _other_reading(sim: Simulator, study: Study, share: Outcome) -> str | None:
-    if not (reading := other_reading(study.baseline)):
-        return None
-    name, institution = reading
-    end = share.show(share.mean(sim.run(study.replace(baseline=institution), (), meetings=False)))
-    return f"One year's headcounts have a second reading. {name}, the share ends at {end}."
+def _other_courses(sim: Simulator, study: Study, share: Outcome) -> str | None:
+    ends = {
+        course: share.show(share.mean(sim.run(with_baseline(study, other).study, (), meetings=False)))
+        for course, other in other_courses(study.baseline).items()
+    }
+    return other_courses_sentence(study.baseline, ends) if ends else None
 
 
 def _past_shares(institution: Institution, scope: int) -> dict[int, float]:

@@ -2,10 +2,9 @@
 
 from itertools import pairwise
 
-from parity_lab.fitting.courses import other_courses
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.loading.presets import PRESETS, preset_of
-from parity_lab.reports.sentences.courses import course_names, course_notes
+from parity_lab.reports.sentences.courses import course_notes
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import promotion_chance
@@ -79,12 +78,6 @@ def source(institution: Institution) -> str:
         return PRESETS[preset].source
     altered = ", altered so that nobody can be picked out" if altered_notice(institution) else ""
     return f"The figures are those that this study's author supplied{altered}."
-
-
-def other_reading(institution: Institution) -> tuple[str, Institution] | None:
-    """Return the name of one course that the baseline does not take, and the institution on it."""
-    others = other_courses(institution).items()
-    return next(((course_names(institution)[course], other) for course, other in others), None)
 
 
 def baseline_notes(institution: Institution) -> list[str]:

@@ -62,7 +62,7 @@ def course_notes(institution: Institution) -> list[str]:
 def _typical_note(institution: Institution) -> str:
     if not institution.groups.are_genders:
         return (
-            "Each level moves slowly towards the one below, at the pace that women did in 109 public bodies. "
+            "Each level moves slowly towards the one below, at the pace seen in 109 police forces and universities. "
             "That is untested for these groups."
         )
     own = ", and partly on its own trend" if len(institution.history) > 1 else ""
