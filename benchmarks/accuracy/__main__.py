@@ -41,17 +41,19 @@ def main() -> None:
         others = fit_constants([start for start in starts if start.sector != sector])
         countries.append(([start for start in tested if start.sector == sector], others))
         print(f"Fitted without {sector}: {others}")
-    typical, old = _held_out("A country held out", countries)
-    _other_courses(countries, old)
-
-    early = fit_constants(until(starts, LAST_YEAR_SEEN))
-    print(f"\nFitted up to {LAST_YEAR_SEEN}: {early}")
-    _held_out("Later years held out", [([start for start in tested if start.year >= LAST_YEAR_SEEN], early)])
-    _public_service(constants)
-
+    old, typical = _projected(countries, old_fit), _projected(countries, from_one_year)
     if options.write:
         Path(str(CONSTANTS_FILE)).write_text(constants.model_dump_json() + "\n")
         _write_held_out(typical, old)
+    _print_typical("A country held out", countries, typical, old)
+
+    early = fit_constants(until(starts, LAST_YEAR_SEEN))
+    print(f"\nFitted up to {LAST_YEAR_SEEN}: {early}")
+    later = [([start for start in tested if start.year >= LAST_YEAR_SEEN], early)]
+    old_of_later = old.filter(pl.col("year") >= LAST_YEAR_SEEN)
+    _print_typical("Later years held out", later, _projected(later, from_one_year), old_of_later)
+    _print_other_courses(countries, old)
+    _print_public_service(constants)
 
 
 def _checkable(starts: list[Start]) -> list[Start]:
@@ -66,10 +68,9 @@ def _projected(folds: list[Fold], method: Method) -> pl.DataFrame:
     return pl.concat(projections(starts, method, constants) for starts, constants in folds)
 
 
-def _held_out(title: str, folds: list[Fold]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Print the scores from one year and from several. Return the projections from one year, and the old fit's."""
+def _print_typical(title: str, folds: list[Fold], one: pl.DataFrame, old: pl.DataFrame) -> None:
+    """Print the typical course's scores from one year, which `one` holds, and from several, beside the old fit's."""
     print_heading(title)
-    old, one = _projected(folds, old_fit), _projected(folds, from_one_year)
     several = _projected(_with_earlier_years(folds), from_several_years)
     old_of_several = old.filter(pl.col("years_known") > 1)
     print_scores("Flat, as in format version 2", old, old)
@@ -77,17 +78,17 @@ def _held_out(title: str, folds: list[Fold]) -> tuple[pl.DataFrame, pl.DataFrame
         print_scores(name, rows, flat, has_target=True)
         for sector in SECTORS:
             print_scores(f"  {sector}", rows.filter(sector=sector), flat.filter(sector=sector))
-    return one, old
 
 
-def _other_courses(folds: list[Fold], old: pl.DataFrame) -> None:
+def _print_other_courses(folds: list[Fold], old: pl.DataFrame) -> None:
+    print_heading("The other courses, with a country held out")
     for course in ("steady", "even"):
         print_scores(f"{course.title()}, from one year", _projected(folds, partial(from_one_year, course=course)), old)
     several = _projected(_with_earlier_years(folds), partial(from_several_years, course="steady"))
     print_scores("Steady, from several", several, old.filter(pl.col("years_known") > 1))
 
 
-def _public_service(constants: CourseConstants) -> None:
+def _print_public_service(constants: CourseConstants) -> None:
     print_heading("The Australian Public Service")
     folds = _with_earlier_years([(_checkable(public_service_starts()), constants)])
     methods: dict[str, Method] = {
@@ -113,7 +114,7 @@ def _write_held_out(typical: pl.DataFrame, old: pl.DataFrame) -> None:
         for horizon in HORIZONS
     }
     points = typical.rename({"mean": "typical"}).with_columns(steady=old["mean"])
-    columns = points.drop("years_known").with_columns(pl.col(pl.Float64).round(3)).to_dict(as_series=False)
+    columns = points.drop("year", "years_known").with_columns(pl.col(pl.Float64).round(3)).to_dict(as_series=False)
     HELD_OUT_FILE.write_text(json.dumps({"errors": errors, "points": columns}, separators=(",", ":")) + "\n")
 
 

@@ -54,6 +54,7 @@ def _projected(start: Start, study: Study, seed: int) -> pl.DataFrame:
         tables.append(
             rows.select("mean", "low", "high").with_columns(
                 sector=pl.lit(start.sector),
+                year=start.year,
                 horizon=years,
                 years_known=len(start.known),
                 level=np.arange(len(start.levels)),
