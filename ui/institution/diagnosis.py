@@ -8,13 +8,17 @@ from parity_lab.loading.presets import PRESETS
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, pay_chart, shares_chart
 from parity_lab.reports.charts.flows import flows_chart
 from parity_lab.reports.charts.history import track_chart, trend_chart
+from parity_lab.reports.charts.level_pay import level_pay_chart
+from parity_lab.reports.plotting import Chart
 from parity_lab.reports.sentences.baseline import pooled_pay_note
 from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.reports.sentences.headcounts import pay_sentence, shares_sentence
+from parity_lab.reports.sentences.level_pay import level_gaps_left_out
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
+from ui.institution.benchmark import benchmark_input
 from ui.institution.courses import show_courses
 from ui.institution.rate_origins import show_basis
 from ui.state import edit
@@ -29,24 +33,34 @@ def show_diagnosis(institution: Institution) -> None:
         else:
             show_chart(shares_chart(institution), "shares", institution)
         _verdict(institution, with_headline=flows is None)
+        benchmark_input(institution, "own-benchmark", _set_benchmark)
         trend = trend_chart(institution)
         others = {
             "trend": trend,
             "track": track_chart(institution),
             "shares": shares_chart(institution) if flows and not trend else None,
         }
-        if charts := {key: chart for key, chart in others.items() if chart}:
+        if any(others.values()):
             st.header(
                 "The trend, and the model's track record" if others["track"] else "The trend" if trend else "Today",
                 anchor=False,
             )
-            for column, (key, chart) in zip(st.columns(len(charts), gap="large"), charts.items(), strict=True):
-                with column:
-                    show_chart(chart, key, institution)
+            _side_by_side(others, institution)
         _pay(institution)
         show_courses(institution)
         show_basis(institution)
         _beside_another(institution)
+
+
+def _side_by_side(charts: dict[str, Chart | None], institution: Institution) -> None:
+    if shown := {key: chart for key, chart in charts.items() if chart}:
+        for column, (key, chart) in zip(st.columns(len(shown), gap="large"), shown.items(), strict=True):
+            with column:
+                show_chart(chart, key, institution)
+
+
+def _set_benchmark(share: float) -> None:
+    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed the benchmark")
 
 
 def _verdict(institution: Institution, with_headline: bool) -> None:
@@ -74,15 +88,17 @@ def _pay(institution: Institution) -> None:
     if not (sentence := pay_sentence(institution)):
         return
     st.header("Pay today", anchor=False)
-    if chart := pay_chart(institution):
-        show_chart(chart, "pay", institution)
-    else:
+    overall, by_level = pay_chart(institution), level_pay_chart(institution)
+    if not overall:
         markup.text(sentence, "answer")
         needs = "a file with a row for each person"
         if pooled_pay_note(institution):
             needs += ", and five or more of each group at its middle earner's level"
         more = "" if institution.pay_today else f"The median and the quartiles need {needs}. "
         markup.text(more + NOT_STATUTORY, "small")
+    _side_by_side({"pay": overall, "level-pay": by_level}, institution)
+    if not by_level:
+        markup.text(level_gaps_left_out(institution), "small")
     if note := pooled_pay_note(institution):
         markup.text(note, "small")
 

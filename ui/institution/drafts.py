@@ -58,7 +58,8 @@ KINDS = {
     ),
     "rates": TableKind(
         "Rates and pay",
-        "Figures in brackets are measured, fitted or assumed: type over one to set it, and clear yours to go back. "
+        "Figures in brackets are the model's: type over one to set it, and clear yours to go back. Measured ones are "
+        "pulled towards no difference, and “The rates, level by level” below has their raw counts. "
         "Leaving is the yearly exit rate. Promotion is the chance of {first} against that of {second}, so 100 is even. "
         "Outside hires are a share of vacancies, and {first} hired a share of those. Pay is yearly, at full time.",
         rates.labels,

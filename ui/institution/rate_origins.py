@@ -1,17 +1,13 @@
 """What a baseline rests on, and the choice of whether it grows."""
 
-import polars as pl
 import streamlit as st
 
 from parity_lab.fitting.history import observed_growth, with_growth
 from parity_lab.fitting.remarks import fit_remarks
-from parity_lab.reports.sentences.baseline import promotion_chances, promotion_sentence
-from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful, origin_words
-from parity_lab.reports.tables import records
+from parity_lab.reports.sentences.baseline import promotion_sentence
+from parity_lab.reports.sentences.counted import PULLED
+from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful, rates_by_level
 from parity_lab.study.institution import Institution
-from parity_lab.study.origins import Origin
-from parity_lab.study.units import PERCENT
-from parity_lab.study.words import MISSING, percent
 from ui import markup, widgets
 from ui.state import use_baseline
 
@@ -27,7 +23,9 @@ def show_basis(institution: Institution) -> None:
     if rates.open:
         with rates:
             markup.text(promotion_sentence(institution) or "", "small")
-            markup.table(_rates(institution), "Each level's rates, and how they were got", "prose")
+            if any(origin.share is not None for level in institution.levels for _, origin in level.origins):
+                markup.text(PULLED, "small")
+            markup.table(rates_by_level(institution), "Each level's rates, and how they were got", "prose")
 
 
 def _growth(institution: Institution) -> None:
@@ -41,29 +39,3 @@ def _growth(institution: Institution) -> None:
 
         on = [level.growth for level in institution.levels] == growth[1]
         st.toggle("Let each level grow or shrink as it has of late", **widgets.bound("own-growth", on, grow))
-
-
-def _rate_cell(rate: str, origin: Origin, value: str | None) -> str:
-    if origin.is_solved:
-        return f"Not known ({origin.words})"
-    return f"{value} ({origin_words(rate, origin)})" if value else MISSING
-
-
-def _rates(institution: Institution) -> pl.DataFrame:
-    groups, chances, rows = institution.groups, promotion_chances(institution), []
-    for i, level in enumerate(institution.levels):
-        shown = {
-            "exit_rate": " / ".join(map(PERCENT.show, level.exit_rate)),
-            "hire_share": PERCENT.show(level.numbers.hire_share),
-            "outside_hires": PERCENT.show(level.outside_hires) if i else None,
-            "promotion_bias": percent(chances[i]) if i in chances else None,
-        }
-        cells = [_rate_cell(rate, getattr(level.origins, rate), value) for rate, value in shown.items()]
-        rows.append([level.name, *cells, PERCENT.show(level.growth)])
-    columns = [
-        "Exit rate, {first} / {second}",
-        "{First} among hires",
-        "Posts filled from outside",
-        "Chance of promotion into it, {first} against {second}",
-    ]
-    return records(["Level", *map(groups.fill, columns), "Yearly growth"], rows[::-1])

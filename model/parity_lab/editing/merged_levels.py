@@ -58,6 +58,7 @@ def _merged_level(institution: Institution, block: range) -> Level:
         outside_hires=round(outside_hires, 2),
         growth=mean("growth", people.sum(axis=1), 3),
         pay=mean("pay", people, 2) if institution.has_pay else None,
+        pay_estimated=any(level.pay_estimated for level in levels),
         origins=levels[0].origins.replace(**origins),
     )
 

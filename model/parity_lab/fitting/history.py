@@ -12,6 +12,7 @@ from parity_lab.fitting.pooled_pay import with_small_pay_pooled
 from parity_lab.fitting.trend import trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.origins import Origin
+from parity_lab.study.possible_flows import check_flows
 
 _GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
 
@@ -40,12 +41,16 @@ def refit(institution: Institution) -> Institution:
 
 
 def with_year(institution: Institution, latest: PastYear) -> Institution:
-    """The institution moved on to a new year's figures, which replace any from that year on, and fitted again."""
+    """Return the institution moved on to a new year's figures, which replace any from that year on, and refitted.
+
+    Raises StudyError if that year's flows cannot have happened.
+    """
     today = PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))
     known = {today.year: today} | {past.year: past for past in institution.history}
     history = [*(known[year] for year in sorted(filter(None, known)) if year < (latest.year or 0)), latest]
     levels = [level.replace(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
     moved = institution.replace(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None)
+    check_flows(moved)
     return refit(with_small_pay_pooled(moved))
 
 

@@ -5,7 +5,7 @@ A rate that was solved for the baseline's course measures nothing, so its cell i
 
 from typing import Any, NamedTuple
 
-from parity_lab.editing.typed.pay import pooled
+from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT, pooled
 from parity_lab.editing.typed.rows import (
     Typed,
     TypedRows,
@@ -16,6 +16,7 @@ from parity_lab.editing.typed.rows import (
     own_name,
     with_given,
 )
+from parity_lab.fitting.benchmark import with_benchmark_of
 from parity_lab.fitting.history import refit
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.study.errors import explained
@@ -94,10 +95,12 @@ def with_rates(base: Institution, rows: TypedRows) -> Typed:
             for i in changed:
                 levels[i] = _rated(levels, i, own, values[i], notes)
         if any(row[-2:] != old[-2:] for row, old in zip(rows, shown, strict=True)):
-            levels = [
-                level.replace(pay=pay) for level, pay in zip(levels, _pay(rows, labels(base), notes), strict=True)
-            ]
+            for i, pay in enumerate(_pay(rows, labels(base), notes)):
+                if rows[i][-2:] != shown[i][-2:]:
+                    levels[i] = levels[i].replace(pay=pay, pay_estimated=bool(pay) and not all(rows[i][-2:]))
             edited = pooled(made_own(base).replace(levels=levels, pay_today=None), notes)
+            if base.pay_today:
+                notes.append(MEDIAN_LEFT_OUT)
         else:
             edited = made_own(base).replace(levels=levels)
         return Typed(refit(edited), notes)
@@ -138,7 +141,7 @@ def _rated(levels: list[Level], at: int, own: RateColumn, value: float | None, n
 
 
 def _pay(rows: TypedRows, names: list[str], notes: list[str]) -> list[tuple[float, float] | None]:
-    """One figure in a row stands for both groups."""
+    """Return each level's typed pay. One figure in a row stands for both groups."""
     first, second = (column(rows, at, names[at], notes, "money") for at in (-2, -1))
     found = [(a or b or 0, b or a or 0) if a or b else None for a, b in zip(first, second, strict=True)]
     if any(found) and None in found:
@@ -147,19 +150,21 @@ def _pay(rows: TypedRows, names: list[str], notes: list[str]) -> list[tuple[floa
 
 
 def with_given_rates(new: Institution, old: Institution) -> Typed:
-    """A new file's figures, with the name, and the rates for levels of the same name, that the user had set."""
+    """Return a new file's institution with what the user had set: the name, the benchmark, and rates by level."""
     new = new.replace(name=own_name(old))
     if old.groups != new.groups:
         return Typed(new, [])
     given = given_rates(old)
     levels = [with_given(level, given.get(level.name, {})) for level in new.levels]
     if not example_of(old):
-        new = new.replace(
-            benchmark=old.benchmark, senior_from=old.senior_from if old.senior_from in new.level_names else None
-        )
+        new = with_benchmark_of(old, new)
+        new = new.replace(senior_from=old.senior_from if old.senior_from in new.level_names else None)
         typed_pay = old.has_pay and not old.pay_today
         if typed_pay and not new.has_pay and old.level_names == new.level_names:
-            levels = [level.replace(pay=before.pay) for level, before in zip(levels, old.levels, strict=True)]
+            levels = [
+                level.replace(pay=before.pay, pay_estimated=before.pay_estimated)
+                for level, before in zip(levels, old.levels, strict=True)
+            ]
     kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
     notes = [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
     notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []

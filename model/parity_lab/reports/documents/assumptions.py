@@ -8,6 +8,7 @@ from parity_lab.reports.documents.parts import Cell, Chapter, Figure, Point, Tex
 from parity_lab.reports.manual import LIMITS
 from parity_lab.reports.sentences.baseline import source
 from parity_lab.reports.sentences.caveats import notes
+from parity_lab.reports.sentences.counted import counted_words
 from parity_lab.reports.sentences.rate_origins import basis, origin_words
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import BOTH
@@ -58,23 +59,24 @@ def _value(param: Param, value: object) -> Cell:
 
 
 def rate_table(institution: Institution) -> TextTable:
-    """Each level's rates, one to a row, with how each was got."""
+    """Return each level's rates, one to a row, with their raw counts or else with how they were got."""
     groups = institution.groups
     rows: list[list[Cell]] = []
-    for level in institution.levels[::-1]:
-        entry = level is institution.levels[0]
+    for at, level in reversed(list(enumerate(institution.levels))):
         origins = dict(level.origins)
         for name, param in Level.params(groups).items():
             value = getattr(level, name)
-            if name == "people" or value is None or (entry and name in ("promotion_bias", "outside_hires")):
+            if name == "people" or value is None or (at == 0 and name in ("promotion_bias", "outside_hires")):
                 continue
             if name in origins and origins[name].is_solved:
                 rows.append([level.name, param.label, "not known", origins[name].words])
                 continue
             how = origin_words(name, origins[name]) if name in origins else "as given" if value else "assumed"
-            each = (
-                {f"{param.label}, {groups.people(g)}": value[g] for g in BOTH} if param.pair else {param.label: value}
-            )
+            if name == "pay" and level.pay_estimated:
+                how = "pooled or filled in"
             unit = PERCENT if param.kind == "share" else PEOPLE
-            rows += [[level.name, label, Figure(figure, unit), how] for label, figure in each.items()]
+            for group in BOTH if param.pair else [None]:
+                label = param.label if group is None else f"{param.label}, {groups.people(group)}"
+                figure = Figure(value if group is None else value[group], unit)
+                rows.append([level.name, label, figure, counted_words(institution, at, name, group) or how])
     return TextTable("Each level's rates", ["Level", "Rate", "Value", "How it was got"], rows)

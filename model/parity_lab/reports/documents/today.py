@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests
+from parity_lab.fitting.benchmark import benchmark_note
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY
 from parity_lab.reports.charts.flows import READ_AS
@@ -11,6 +12,7 @@ from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
 from parity_lab.reports.sentences.baseline import promotion_sentence
 from parity_lab.reports.sentences.diagnosis import CAUSES, pooled_levels_name, verdict
 from parity_lab.reports.sentences.headcounts import pay_sentence, shares_sentence
+from parity_lab.reports.sentences.level_pay import level_gaps_sentence
 from parity_lab.reports.sentences.track_record import trend_sentence
 from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
@@ -31,8 +33,8 @@ def where_we_are(institution: Institution, scope: int) -> Chapter:
             *(_holding(institution, at) for at in scopes),
             f"“Senior” means {senior_levels(institution)}." if AT_SENIOR in scopes else None,
             trend_sentence(institution) if len(institution.history) > 1 else None,
-            pay and f"{pay} {NOT_STATUTORY}",
-            f"The benchmark for parity is {exact_percent(institution.benchmark)}.",
+            pay and " ".join(filter(None, [pay, level_gaps_sentence(institution), NOT_STATUTORY])),
+            benchmark_note(institution) or f"The benchmark for parity is {exact_percent(institution.benchmark)}.",
         ),
         _shares(institution),
     )

@@ -37,10 +37,12 @@ def ceiling_sentence(institution: Institution) -> str:
 def pay_sentence(institution: Institution) -> str | None:
     if (mean := mean_pay_gap(institution)) is None:
         return None
-
-    def gap(size: float) -> str:
-        return f"{PERCENT.show(abs(size))} {'more' if PERCENT.rounded(size) < 0 else 'less'}"
-
     groups, today = institution.groups, institution.pay_today
-    median = f", and {gap(today.median_gap)} at the median" if today else ""
-    return f"{upper_first(groups.people())} are paid {gap(mean)} than {groups.people(SECOND)} on average{median}."
+    median = f", and {more_or_less(today.median_gap)} at the median" if today else ""
+    first, second = upper_first(groups.people()), groups.people(SECOND)
+    return f"{first} are paid {more_or_less(mean)} than {second} on average{median}."
+
+
+def more_or_less(gap: float) -> str:
+    """Return a pay gap in words, such as "3.1% less"."""
+    return f"{PERCENT.show(abs(gap))} {'more' if PERCENT.rounded(gap) < 0 else 'less'}"

@@ -1,10 +1,17 @@
 """What a baseline rests on: what is measured, what is fitted or assumed, and what would improve it most."""
 
+import polars as pl
+
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.history import observed_growth
+from parity_lab.reports.sentences.baseline import promotion_chances
+from parity_lab.reports.sentences.counted import counted_words
+from parity_lab.reports.tables import records
+from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution
 from parity_lab.study.origins import HOW, How, Origin
-from parity_lab.study.words import listing, percent, plural, upper_first
+from parity_lab.study.units import PERCENT
+from parity_lab.study.words import MISSING, listing, percent, plural, upper_first
 
 RATES = {
     "exit_rate": "exit rates",
@@ -13,11 +20,49 @@ RATES = {
     "promotion_bias": "the promotion gap",
 }
 EVENTS = {"exit_rate": "leaver", "hire_share": "hire", "outside_hires": "post", "promotion_bias": "promotion"}
+_HEADINGS = (
+    "Level",
+    "Exit rate, {first}",
+    "Exit rate, {second}",
+    "{First} among hires",
+    "Posts filled from outside",
+    "Chance of promotion into it, {first} against {second}",
+    "Yearly growth",
+)
 
 
 def origin_words(rate: str, origin: Origin) -> str:
     """Return how one level's rate was obtained, such as "measured, from 41 leavers"."""
-    return f"measured, from {plural(origin.events, EVENTS[rate])}" if origin.how == "measured" else origin.words
+    if origin.how != "measured":
+        return origin.words
+    pulled = "" if origin.share is None else ", and pulled towards no difference"
+    return f"measured, from {plural(origin.events, EVENTS[rate])}{pulled}"
+
+
+def rates_by_level(institution: Institution) -> pl.DataFrame:
+    """Return a table of each level's rates, top level first: with their raw counts, or else with their origin."""
+    groups, chances = institution.groups, promotion_chances(institution)
+
+    def cell(at: int, rate: str, shown: str | None, group: int | None = None) -> str:
+        origin = getattr(institution.levels[at].origins, rate)
+        if origin.is_solved:
+            return f"Not known ({origin.words})"
+        if shown is None:
+            return MISSING
+        return upper_first(counted_words(institution, at, rate, group) or f"{shown} ({origin_words(rate, origin)})")
+
+    rows = [
+        [
+            level.name,
+            *(cell(i, "exit_rate", PERCENT.show(level.exit_rate[group]), group) for group in BOTH),
+            cell(i, "hire_share", PERCENT.show(level.numbers.hire_share)),
+            cell(i, "outside_hires", PERCENT.show(level.outside_hires)) if i else MISSING,
+            cell(i, "promotion_bias", percent(chances[i]) if i in chances else None) if i else MISSING,
+            PERCENT.show(level.growth),
+        ]
+        for i, level in enumerate(institution.levels)
+    ]
+    return records([groups.fill(heading) for heading in _HEADINGS], rows[::-1])
 
 
 def basis(institution: Institution) -> dict[str, str]:
