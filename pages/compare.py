@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from parity_lab.loading.presets import organisation_of
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.images import credit
+from parity_lab.reports.sentences.baseline import source
 from ui import markup, view
 from ui.charts import draw
 from ui.compare.board import Board
@@ -24,6 +26,8 @@ if view.mode() == "chart":
     markup.text(f"{chart.about} {credit(study.baseline)}", "small")
 else:
     controls(study, full)
+    if organisation_of(study.baseline):  # a named body's results must not be taken for observations
+        markup.text(source(study.baseline), "small")
     results, comparison = Board(study, full).fill()
     if view.mode() == "page":
         details(study, results, comparison)

@@ -6,6 +6,7 @@ from parity_lab.editing.typed.rows import example_of
 from parity_lab.loading.presets import HISTORY_PRESET
 from parity_lab.reports.csv_text import csv_file
 from ui import markup
+from ui.institution.breakdown import show_peers
 from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis
 from ui.institution.editor import tables
@@ -35,9 +36,9 @@ if not waiting:  # the rest would describe another institution than the file's
     institution = visit().study.baseline
     if example := example_of(institution):
         with st.container(horizontal=True, vertical_alignment="center", key="example"):
-            markup.text(
-                f"This is an example, not your organisation: {example.institution.name}. {example.source}", "note"
-            )
+            what = "a made-up example" if example.made_up else "a real example"
+            markup.text(f"This is {what}, not your organisation: {example.institution.name}. {example.source}", "note")
             if not example.institution.history:
                 st.button("See an example with a history", on_click=open_example, args=(HISTORY_PRESET,))
+    show_peers()
     show_diagnosis(institution)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -21,10 +21,11 @@ def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: setter(st.session_state[key])}
 
 
-def choose(label: str, options: Mapping[Any, str], **more: Any) -> Any:
+def choose(label: str, options: Mapping[Any, str], searchable: bool = False, **more: Any) -> Any:
     """A select box. Its options are shown literally, so they may be users' names."""
     _resend_if_renamed(options, more.get("key"))
-    return st.selectbox(label, list(options), format_func=options.__getitem__, filter_mode=None, **more)
+    filter_mode: Literal["contains"] | None = "contains" if searchable else None
+    return st.selectbox(label, list(options), format_func=options.__getitem__, filter_mode=filter_mode, **more)
 
 
 def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:

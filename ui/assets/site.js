@@ -1,4 +1,4 @@
-// What only the browser can do: copy to the clipboard, and save a chart as an image.
+// What only the browser can do: copy to the clipboard, save a chart as an image, and pass a click on to Streamlit.
 if (!window.parityLab) {
   window.parityLab = true;
 
@@ -26,5 +26,6 @@ if (!window.parityLab) {
     document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
     if (target.matches("button[data-copy]")) copy(target);
     if (target.matches("button[data-format]")) save(target);
+    if (target.matches("button[data-presses]")) document.querySelector(`.st-key-${target.dataset.presses} button`).click();
   });
 }

@@ -6,7 +6,7 @@ from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import SHARE
 from parity_lab.fitting.courses import other_courses
-from parity_lab.loading.presets import paper_team, preset_of
+from parity_lab.loading.presets import organisation_of, paper_team, preset_of
 from parity_lab.reports.sentences.baseline import promotion_sentence
 from parity_lab.reports.sentences.courses import course_notes, course_summary, other_courses_sentence
 from parity_lab.study.groups import FIRST
@@ -31,5 +31,7 @@ def about_baseline(study: Study, scope: int, full: bool) -> None:
         women = baseline.levels[0].people[FIRST]
         tied = widgets.bound("paper-share", women, lambda women: use_baseline(paper_team(women)))
         st.slider("Women today", 0, 100, format="%d%%", **tied)
+    elif full and organisation_of(baseline):
+        navigation.link("institution", "Its peers and track record →")
     elif full and preset_of(baseline):
         navigation.link("institution", "Use your own figures →")

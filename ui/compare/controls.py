@@ -8,7 +8,6 @@ import streamlit as st
 
 from parity_lab.fitting.courses import with_course
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
-from parity_lab.loading.presets import PRESETS, preset_of
 from parity_lab.reports.sentences.courses import course_names
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.course import Course
@@ -17,15 +16,16 @@ from parity_lab.study.scopes import scope_names
 from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first
 from ui import markup, view, widgets
-from ui.state import edit, use_baseline, visit
+from ui.compare.picker import institution_picker
+from ui.state import edit, use_baseline
 
-_OWN, _SENIOR_FROM = "own", "senior-from-"
+_SENIOR_FROM = "senior-from-"
 _YEARS_ON_OFFER = 50
 
 
 def controls(study: Study, full: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
-        _institution(study.baseline)
+        institution_picker(study.baseline)
         if study.baseline.course:
             _course(study.baseline)
         if len(study.baseline.levels) > 1:
@@ -33,15 +33,6 @@ def controls(study: Study, full: bool) -> None:
         _year(study)
         if full:
             _assumptions(study)
-
-
-def _institution(baseline: Institution) -> None:
-    institutions = {key: preset.institution for key, preset in PRESETS.items()}
-    names = {key: institution.name for key, institution in institutions.items()}
-    if own := visit().own:
-        institutions[_OWN], names[_OWN] = own, f"{own.name} (your own)"
-    tied = widgets.bound("baseline", preset_of(baseline) or _OWN, lambda key: use_baseline(institutions[key]))
-    widgets.choose("Institution", names, label_visibility="collapsed", width=250, **tied)
 
 
 def _course(baseline: Institution) -> None:

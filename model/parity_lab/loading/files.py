@@ -17,7 +17,7 @@ from parity_lab.loading.migration import (
     with_old_fit,
     with_origins,
 )
-from parity_lab.loading.presets import PRESETS
+from parity_lab.loading.presets import preset
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
 from parity_lab.study.institution import Institution
@@ -123,12 +123,10 @@ def _with_preset_spelled_out(data: Any) -> Any:
     if not isinstance(baseline, dict) or "preset" not in baseline:
         return data
     given = dict(baseline)
-    preset = given.pop("preset")
+    key = given.pop("preset")
     if others := sorted(set(given) - {"year", "benchmark", "senior_from", "course"}):
         raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
-    if not isinstance(preset, str) or preset not in PRESETS:
-        raise StudyError(f"baseline: preset {preset!r:.40} is unknown. Allowed: {', '.join(PRESETS)}.")
-    institution = PRESETS[preset].institution
+    institution = preset(key).institution
     if data.get("first_version") == 2:
         institution = old_preset(institution)
     return {**data, "baseline": dict(institution) | given}

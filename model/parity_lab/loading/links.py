@@ -2,6 +2,8 @@
 
 Deflate may quote from link_dictionary.txt, which holds what most studies say. That file is not a source of defaults:
 a value or field that it lacks only makes a link longer. It must never change, or links in the world would not open.
+
+A real organisation's history is given by its id, and the token of its opening study is that id alone.
 """
 
 import base64
@@ -14,18 +16,25 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import MAX_FILE_BYTES, read_study, write_study
-from parity_lab.study.errors import StudyError
+from parity_lab.loading.organisations import nearest_organisations, organisations
+from parity_lab.loading.presets import organisation_of, preset
+from parity_lab.study.errors import StudyError, shown
 from parity_lab.study.study import Study
 
 MAX_TOKEN = 6000  # leaves room within the 8 kB request line that proxies commonly allow
 DICTIONARY = Path(__file__).with_name("link_dictionary.txt").read_bytes().strip()
+_LONGEST_NAME = 50  # a packed study is longer
 _TABLES = ("people", "hires", "leavers", "promotions")
 _FOREIGN = re.compile(r"[^A-Za-z0-9_-]")
 _DAMAGED = "The link is damaged or was cut short. Copy all of it, or ask for the study file."
 
 
 def encode(study: Study) -> str:
+    organisation = organisation_of(study.baseline)
+    if organisation and study == opening_study(preset(organisation.id).institution):
+        return organisation.id
     deflater = zlib.compressobj(9, zdict=DICTIONARY)
     packed = deflater.compress(_folded(study).encode()) + deflater.flush()
     token = base64.urlsafe_b64encode(packed).decode().rstrip("=")
@@ -42,6 +51,8 @@ def decode(token: str) -> Study:
     Characters that mail programs put into or after a token are ignored: the stream marks its own end and has a
     checksum.
     """
+    if study := _named_study(unquote(token)):
+        return study
     token = _FOREIGN.sub("", unquote(token))
     if len(token) > MAX_TOKEN + 100:  # allows for words stuck to its end
         raise StudyError(f"A link may hold {MAX_TOKEN:,} characters, and this is longer. Use a study file.")
@@ -59,9 +70,24 @@ def decode(token: str) -> Study:
     return read_study(_unfolded(text) if text.startswith(b"[") else text)
 
 
+def _named_study(token: str) -> Study | None:
+    """Return the opening study of the organisation that a token names. Raises StudyError if it nearly names one."""
+    if len(token) > _LONGEST_NAME:
+        return None
+    name = "_".join(re.findall(r"[a-z]+", token.lower()))
+    if name in organisations():
+        return opening_study(preset(name).institution)
+    if nearest := [organisation.id for organisation in nearest_organisations(token)]:
+        raise StudyError(f"There is no organisation {shown(token)}. Did you mean {' or '.join(nearest)}?")
+    return None
+
+
 def _folded(study: Study) -> str:
     """Return the study as JSON, with its history's counts stored as year-to-year changes, which compress better."""
     data = json.loads(write_study(study, compact=True))
+    if organisation := organisation_of(study.baseline):
+        data["baseline"]["history"] = organisation.id
+        return _compact([data, {}])
     changes = {}
     for name in _TABLES:
         years = [year for year in data["baseline"]["history"] if year[name]]
@@ -69,12 +95,18 @@ def _folded(study: Study) -> str:
         changes[name] = [now - before for counts in series for before, now in pairwise((0, *counts))]
         for year in years:
             year[name] = True
-    return json.dumps([data, changes], separators=(",", ":"), ensure_ascii=False)
+    return _compact([data, changes])
+
+
+def _compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
 
 
 def _unfolded(text: bytes) -> dict[str, Any]:
     try:
         data, changes = json.loads(text)
+        if isinstance(organisation_id := data["baseline"]["history"], str):
+            data["baseline"]["history"] = organisations()[organisation_id].history()
         for name, steps in changes.items():
             years = [year for year in data["baseline"]["history"] if year[name]]
             span = len(years) or 1

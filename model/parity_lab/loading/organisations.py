@@ -8,6 +8,8 @@ Study files and links name these organisations by id, so an id and its figures m
 
 import csv
 import json
+import re
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -15,13 +17,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parity_lab.study.institution import PastYear
+from parity_lab.fitting.history import fitted_to
+from parity_lab.study.institution import Institution, PastYear
+
+_COMMON_WORDS = ("police", "constabulary", "university", "of")
 
 
 class Sector(NamedTuple):
     """A kind of organisation, whose members share a publisher, years and ranks."""
 
-    singular: str
     plural: str
     staff: str
     """Who is counted."""
@@ -32,14 +36,23 @@ class Sector(NamedTuple):
     """The levels that are modelled, each with the ranks that it sums."""
     senior_from: str
     levels_note: str
-    """How the levels differ from the published ranks."""
+    """How the levels differ from the published ranks, as an item in a list of what is ours."""
     source: str
     licence: str
+
+    @property
+    def credit(self) -> str:
+        """For after "figures from"."""
+        return f"the {self.source} ({self.licence})"
+
+    def baseline(self, name: str, people: NDArray[np.int64]) -> Institution:
+        """Return an institution fitted to headcounts that are indexed by the sector's years, its levels and group."""
+        history = [PastYear(year=year, people=pairs) for year, pairs in enumerate(people.tolist(), self.first_year)]
+        return fitted_to(history, list(self.levels), name=name, senior_from=self.senior_from)
 
 
 SECTORS = {
     "police": Sector(
-        singular="police force",
         plural="police forces in England and Wales",
         staff="officers",
         first_year=2007,
@@ -60,12 +73,11 @@ SECTORS = {
             "Superintendent and above": slice(4, 7),
         },
         senior_from="Inspector",
-        levels_note="Superintendent, Chief Superintendent and Chief Officer are merged: most forces have very few.",
+        levels_note="the merging of the three small top ranks",
         source="Home Office, Police workforce open data tables",
         licence="Open Government Licence",
     ),
     "universities": Sector(
-        singular="Italian university",
         plural="Italian universities",
         staff="academic staff",
         first_year=2012,
@@ -76,7 +88,7 @@ SECTORS = {
             "Full professor (A)": slice(3, 4),
         },
         senior_from="Full professor (A)",
-        levels_note="Grades C to A are used. Grade D is left out, as it is made up of short fellowships.",
+        levels_note="the choice of grades C to A",
         source="Ministero dell'Università e della Ricerca, USTAT open data",
         licence="Italian Open Data Licence",
     ),
@@ -88,7 +100,13 @@ class Organisation(NamedTuple):
     name: str
     published_as: str
     """Its name in the publisher's table."""
-    sector: Sector
+    place: str
+    """Its town as the publisher spells it, where its name does not say that."""
+    sector_id: str
+
+    @property
+    def sector(self) -> Sector:
+        return SECTORS[self.sector_id]
 
     @property
     def years(self) -> range:
@@ -114,9 +132,27 @@ class Organisation(NamedTuple):
 def organisations() -> dict[str, Organisation]:
     """Return every real organisation by its id. This does not read their headcounts."""
     rows = csv.DictReader(_packaged("organisations.csv").splitlines())
-    return {
-        row["id"]: Organisation(row["id"], row["name"], row["published_as"], SECTORS[row["sector"]]) for row in rows
+    return {row["id"]: Organisation(**row) for row in rows}
+
+
+def nearest_organisations(asked: str) -> list[Organisation]:
+    """Return up to three organisations whose id or name is like `asked`, nearest first."""
+    by_words = {
+        _distinctive_words(name): organisation
+        for organisation in organisations().values()
+        for name in (organisation.id, organisation.name, organisation.place)
+        if name
     }
+    words = _distinctive_words(asked[:100])
+    containing = [known for known in by_words if words and f" {words} " in f" {known} "]
+    nearest = [*get_close_matches(words, by_words, cutoff=0.7), *containing]
+    return list(dict.fromkeys(by_words[known] for known in nearest))[:3]
+
+
+def _distinctive_words(name: str) -> str:
+    """Return a name without the words that many share, which would make them all look alike."""
+    words = re.findall(r"[^\W_]+", name.casefold())
+    return " ".join(word for word in words if not get_close_matches(word, _COMMON_WORDS, cutoff=0.8))
 
 
 @cache

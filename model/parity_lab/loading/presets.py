@@ -1,18 +1,23 @@
-"""The ready-made institutions."""
+"""The ready-made institutions: a few examples, and the real organisations, which are fitted when first asked for."""
 
 import json
 from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from parity_lab.fitting.courses import on_its_course, without_solved_rates
 from parity_lab.fitting.history import fitted_to
 from parity_lab.fitting.steady import complete
+from parity_lab.loading.organisations import Organisation, nearest_organisations, organisations
+from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.origins import Origin, Origins
 from parity_lab.study.params import PAPER
 
+NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"
 _OUR_TURNOVER = Origins(exit_rate=Origin(how="assumed"), outside_hires=Origin(how="assumed"))
 
 
@@ -20,6 +25,8 @@ class Preset(NamedTuple):
     institution: Institution
     published: str
     ours: str
+    made_up: bool = True
+    """Whether its headcounts are of no real organisation, though their shares may be published ones."""
 
     @property
     def source(self) -> str:
@@ -56,6 +63,7 @@ def _public_service() -> Preset:
         fitted_to(history, data["levels"], name="Australian Public Service", senior_from="SES 1"),
         f"headcounts, hires and leavers for 2003 to 2017, from the {data['source']}",
         "the merging of trainees to APS 4, and the rates, which are fitted to those figures",
+        made_up=False,
     )
 
 
@@ -117,9 +125,42 @@ PRESETS = {
         ),
         "the headcounts, from Civil Service Statistics 2022, table 1",
         _TURNOVER,
+        made_up=False,
     ),
     HISTORY_PRESET: _public_service(),
 }
+
+
+def preset(key: object) -> Preset:
+    """Return the example or the real organisation with this id. Raises StudyError, with the nearest ids."""
+    if isinstance(key, str) and key in PRESETS:
+        return PRESETS[key]
+    if isinstance(key, str) and key in organisations():
+        return _real(organisations()[key])
+    asked = str(key)[:100]
+    nearest = [*get_close_matches(asked, PRESETS, cutoff=0.8), *(real.id for real in nearest_organisations(asked))]
+    suggestion = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
+    raise StudyError(
+        f"baseline: preset {key!r:.40} is unknown.{suggestion} Allowed: {', '.join(PRESETS)}, "
+        "or a real organisation's id, such as kent_police."
+    )
+
+
+@cache
+def _real(organisation: Organisation) -> Preset:
+    sector, years = organisation.sector, organisation.years
+    return Preset(
+        sector.baseline(organisation.name, organisation.people()),
+        f"{years[0]} to {years[-1]} figures from {sector.credit}",
+        f"{sector.levels_note}, and the rates, which are assumed or fitted. {NOT_OBSERVED}",
+        made_up=False,
+    )
+
+
+def organisation_of(institution: Institution) -> Organisation | None:
+    """Return the real organisation that `institution` is, if it is one."""
+    key = preset_of(institution)
+    return None if key is None or key in PRESETS else organisations()[key]
 
 
 def preset_of(institution: Institution) -> str | None:
@@ -127,12 +168,18 @@ def preset_of(institution: Institution) -> str | None:
 
     Its year, benchmark and senior levels are the reader's to choose, and with a history so is its growth.
     """
+    key = _ids_by_name().get(institution.name)
+    if key is None:
+        return None
     women = institution.levels[0].people[FIRST]
-    for key, preset in PRESETS.items():
-        if preset.institution.name == institution.name:
-            known = paper_team(women) if key == "paper" and women <= 100 else preset.institution
-            return key if _numbers(institution) == _numbers(known) else None
-    return None
+    known = paper_team(women) if key == "paper" and women <= 100 else preset(key).institution
+    return key if _numbers(institution) == _numbers(known) else None
+
+
+@cache
+def _ids_by_name() -> dict[str, str]:
+    examples = {example.institution.name: key for key, example in PRESETS.items()}
+    return examples | {real.name: real.id for real in organisations().values()}
 
 
 def _numbers(institution: Institution) -> object:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from parity_lab.fitting.flows import recent_flows
-from parity_lab.loading.presets import PRESETS, preset_of
+from parity_lab.loading.presets import preset, preset_of
 from parity_lab.reports.sentences.courses import course_notes
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
@@ -73,9 +73,8 @@ def pooled_pay_note(institution: Institution) -> str | None:
 
 
 def source(institution: Institution) -> str:
-    preset = preset_of(institution)
-    if preset:
-        return PRESETS[preset].source
+    if key := preset_of(institution):
+        return preset(key).source
     altered = ", altered so that nobody can be picked out" if altered_notice(institution) else ""
     return f"The figures are those that this study's author supplied{altered}."
 
