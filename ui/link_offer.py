@@ -4,14 +4,18 @@ from functools import lru_cache
 
 import streamlit as st
 
+from parity_lab.analysis.diagnosis.breakdown.figures import breakdown
+from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.editing.edits import Edit
 from parity_lab.editing.fewer_small_counts import with_fewer_small_counts
 from parity_lab.loading.presets import preset_of
-from parity_lab.reports.sentences.sharing import readable_contents, small_counts_warning
+from parity_lab.reports.sentences.sharing import breakdown_warning, readable_contents, small_counts_warning
 from parity_lab.study.study import Study
-from ui import markup
+from ui import markup, view, widgets
+from ui.institution.breakdown import shown_partition
 from ui.state import edit, visit
 
+_WITHOUT_BREAKDOWN = "share-without-breakdown"
 _with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
 
 
@@ -33,6 +37,23 @@ def link_offer() -> None:
             type="secondary" if warning else "primary",
             width="stretch",
         )
+
+
+def breakdown_offer() -> Partition | None:
+    """Return the visitor's own breakdown if the documents are to hold it, and warn of its small counts."""
+    study, partition = visit().study, shown_partition()
+    if partition is None:
+        return None
+    tied = widgets.bound("with-breakdown", not st.session_state.get(_WITHOUT_BREAKDOWN), _include_breakdown)
+    if not st.checkbox("Put the breakdown in the slides, brief and workbook", **tied):
+        return None
+    if warning := breakdown_warning(breakdown(partition, study.baseline, view.focus(study))):
+        markup.text(warning, "note")
+    return partition
+
+
+def _include_breakdown(included: bool) -> None:
+    st.session_state[_WITHOUT_BREAKDOWN] = not included
 
 
 def _offer_merging(study: Study) -> None:

@@ -1,9 +1,12 @@
 """What somebody should know before they pass a study on."""
 
+from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown
 from parity_lab.study.institution import Institution
-from parity_lab.study.small_counts import SMALL_COUNT, small_counts
+from parity_lab.study.small_counts import SMALL_COUNT, any_small, small_counts
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, plural
+
+_MOST_NAMED = 5
 
 
 def small_counts_warning(institution: Institution, *, still: bool = False) -> str | None:
@@ -15,6 +18,16 @@ def small_counts_warning(institution: Institution, *, still: bool = False) -> st
         return None
     found = "; ".join(f"{listing(kinds)} at {listing(list(rows))}" for rows, kinds in kinds_by_rows.items())
     return f"Counts from 1 to {SMALL_COUNT - 1} could {'still ' if still else ''}point to a person: {found}."
+
+
+def breakdown_warning(found: Breakdown) -> str | None:
+    """Return a sentence that names the parts whose figures in a document give a small count away, or None."""
+    parts = (found.whole, *found.parts)
+    names = [part.name for part in parts if any_small([*part.people, *(part.loss.counts if part.loss else ())])]
+    if not names:
+        return None
+    named = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], plural(len(names) - _MOST_NAMED, "other")]
+    return f"In the breakdown, counts from 1 to {SMALL_COUNT - 1} could point to a person: {listing(named)}."
 
 
 def readable_contents(study: Study) -> str:
