@@ -25,11 +25,20 @@ class Reset(NamedTuple):
     share: float
 
 
+class Recruitment(NamedTuple):
+    """Makes these shares of each group always object at these levels. They come from those who never did."""
+
+    levels: tuple[int, ...]
+    targets: float
+    allies: float
+    best_connected: bool = False
+    """Whether those with most ties are taken first. It counts only in a network."""
+
+
 class Conditions(NamedTuple):
     shifts: tuple[Shift, ...] = ()
     resets: tuple[Reset, ...] = ()
-    extra_targets: float = 0.0
-    extra_allies: float = 0.0
+    recruitments: tuple[Recruitment, ...] = ()
     silence: float = 0.0
     """The share of objections that are withheld."""
 
@@ -44,11 +53,10 @@ Schedule = tuple[Conditions, ...]
 
 def combined(effects: Iterable[Conditions]) -> Conditions:
     """Return the sum of several levers' effects. Their order does not matter."""
-    shifts, resets, targets, allies, silence = zip(Conditions(), *effects, strict=True)
+    shifts, resets, recruitments, silence = zip(Conditions(), *effects, strict=True)
     return Conditions(
         tuple(sorted(shift for some in shifts for shift in some if shift.strength)),
         tuple(sorted(reset for some in resets for reset in some)),
-        math.fsum(targets),
-        math.fsum(allies),
+        tuple(sorted(one for some in recruitments for one in some if one.targets or one.allies)),
         max(silence),
     )

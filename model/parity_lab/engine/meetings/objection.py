@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.engine.chance import Array, Stream
-from parity_lab.engine.meetings.teams import ALLY_RANK, RANKS, TARGET_RANK, Teams
+from parity_lab.engine.meetings.masks import mask_width
+from parity_lab.engine.meetings.recruiting import inclinations
+from parity_lab.engine.meetings.teams import Teams
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
 from parity_lab.study.conditions import Conditions
 
@@ -27,30 +29,21 @@ class Objectors(NamedTuple):
     everyone in it a different word."""
 
 
-def chance_by_rank(tenths: tuple[float, ...], extra: float) -> Array:
-    """The probability of objecting at each rank, once `extra` of the silent have been recruited."""
-    chances = np.repeat(np.array(tenths, dtype=float), RANKS // 10)
-    chances[np.flatnonzero(chances == 0)[: round(extra * RANKS)]] = 1
-    return chances
-
-
-def objectors(teams: Teams, assumptions: Assumptions, conditions: Conditions, width: int) -> Objectors:
-    heard = 1 - conditions.silence
-    targets, target_kind = np.unique(
-        chance_by_rank(assumptions.target_tenths, conditions.extra_targets) * heard, return_inverse=True
-    )
-    allies, ally_kind = np.unique(
-        chance_by_rank(assumptions.ally_tenths, conditions.extra_allies) * heard, return_inverse=True
-    )
-    ranks = teams.people[TARGET_RANK : ALLY_RANK + 1].astype(np.intp).reshape(2, -1, TEAM_SIZE)
-    start = (target_kind * len(allies) * _STRIDE).take(ranks[0], mode="wrap")
-    start += (ally_kind * _STRIDE).take(ranks[1], mode="wrap")
+def objectors(teams: Teams, assumptions: Assumptions, conditions: Conditions, levels: int = 1) -> Objectors:
+    """Return the pools, and the one that each person draws from this year. The teams belong to so many `levels`."""
+    as_target, as_ally = inclinations(teams, assumptions, conditions.recruitments, levels)
+    pool = as_target.kind * np.uint8(len(as_ally.chances)) + as_ally.kind
+    start = pool.astype(np.intp).reshape(-1, TEAM_SIZE)
+    start *= _STRIDE
     start += np.arange(TEAM_SIZE)
-    return Objectors(_pools(tuple(targets), tuple(allies), width), start.ravel())
+    voiced = 1 - conditions.silence
+    targets, allies = tuple(as_target.chances * voiced), tuple(as_ally.chances * voiced)
+    return Objectors(_pools(targets, allies, mask_width(assumptions.meeting_max)), start.ravel())
 
 
 @lru_cache(maxsize=8)
 def _pools(targets: tuple[float, ...], allies: tuple[float, ...], width: int) -> Array:
+    """Return one pool of words for each pair of a target's and an ally's chance."""
     ranks = np.argsort(Stream(0, "objection pool").bits((2, width, POOL), np.uint64), axis=-1)
     bits = 1 << np.arange(width)[:, None]
     as_target = np.array([((ranks[0] < round(p * POOL)) * bits).sum(axis=0) for p in targets])

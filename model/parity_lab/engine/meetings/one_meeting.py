@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.engine.chance import Stream
-from parity_lab.engine.meetings.kernel import draw_rooms, mask_width, seat_costs, speak_and_learn
+from parity_lab.engine.meetings.kernel import seat_costs, speak_and_learn
 from parity_lab.engine.meetings.learning import lessons
 from parity_lab.engine.meetings.objection import objectors
+from parity_lab.engine.meetings.rooms import draw_rooms
 from parity_lab.engine.meetings.teams import BIAS, new_teams
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
 from parity_lab.study.conditions import Conditions
@@ -25,12 +26,12 @@ class Attendee(NamedTuple):
 
 
 def one_meeting(women: int, number: int) -> list[Attendee]:
-    """A meeting of four or more with exactly one comment, which is challenged if `number` is even."""
+    """Return a meeting of four or more with exactly one comment, which is challenged if `number` is even."""
     given, stream = Assumptions(), Stream(number, "one meeting")
     teams = new_teams(np.array([[women, TEAM_SIZE - women]]), given, stream)
-    willing = objectors(teams, given, Conditions(), mask_width(given))
+    willing = objectors(teams, given, Conditions())
     while True:
-        rooms = draw_rooms(teams, given, willing, 1, stream)
+        rooms = draw_rooms(teams, given, willing, None, 1, stream)
         before, after = teams.people[BIAS], teams.people[BIAS].copy()
         spoke = speak_and_learn(after, rooms, lessons(given))
         size = int(np.bitwise_count(rooms.masks[0] | rooms.masks[1]).item())

@@ -10,13 +10,16 @@ import numpy as np
 
 from parity_lab.engine.careers import split
 from parity_lab.engine.chance import Array, Stream, round_at_random
-from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
+from parity_lab.study.assumptions import TEAM_SIZE, TIES_TENTHS, Assumptions
 
 RANKS = 1000
-"""A person's place in a trait's table of tenths is kept in thousandths, so that extra objection can
+"""A person's rank in a trait's table of tenths is kept in thousandths, so that extra objection can
 recruit any share of people."""
 
-BIAS, TARGET_RANK, ALLY_RANK, COST = range(4)
+BIAS, TARGET_RANK, ALLY_RANK, COST, TIES_RANK = range(5)
+"""The rows of `Teams.people`. The last exists only in a network."""
+
+_TIES_BY_RANK = np.repeat(TIES_TENTHS, RANKS // 10)
 
 
 @dataclass
@@ -29,8 +32,13 @@ class Teams:
     def copy(self) -> "Teams":
         return Teams(self.seats, self.people.copy())
 
+    @property
+    def ties(self) -> Array:
+        """Each person's number of ties, relative to the mean."""
+        return _TIES_BY_RANK.take(self.people[TIES_RANK].astype(np.intp), mode="wrap")
+
     def past(self, threshold: float) -> Array:
-        """Whether each person's cost since joining is past the exit threshold."""
+        """Return whether each person's cost since joining is past the exit threshold."""
         past: Array = self.people[COST] > threshold
         return past
 
@@ -38,14 +46,14 @@ class Teams:
         return self.total(self.past(threshold)) / np.maximum(self.seats, 1)
 
     def total(self, values: Array) -> Array:
-        """The sum of one value a person, for each (lane, group)."""
+        """Return the sum of the people's `values` in each (lane, group)."""
         sizes = self.seats.ravel()
         sums = np.add.reduceat(np.append(values, 0), _starts(sizes), dtype=np.float64)
         return np.where(sizes > 0, sums, 0).reshape(-1, 2)
 
 
 def team_seats(headcounts: Array, offset: Array) -> Array:
-    """Seats by (lane, group), from headcounts by (level, run, group) and each run's rounding offset."""
+    """Return seats by (lane, group), from headcounts by (level, run, group) and each run's rounding offset."""
     first = round_at_random(TEAM_SIZE * headcounts[..., 0] / headcounts.sum(axis=-1), offset)
     return split(np.asarray(TEAM_SIZE), first.ravel())
 
@@ -69,7 +77,7 @@ def resize(teams: Teams, seats: Array, assumptions: Assumptions, stream: Stream)
 def turn_over(
     teams: Teams, seats: Array, stayed: Array, promoted: Array, assumptions: Assumptions, stream: Stream
 ) -> Teams:
-    """Next year's teams. `stayed` and `promoted` are shares of each (level, run, group); the rest are hired."""
+    """Return next year's teams. `stayed` and `promoted` are shares of each (level, run, group); the rest are hired."""
     old, new = teams.seats.ravel(), seats.ravel()
     leaving = None if assumptions.exit_threshold is None else teams.past(assumptions.exit_threshold)
     available = old if leaving is None else old - teams.total(leaving).ravel().astype(np.int64)
@@ -107,23 +115,30 @@ def turn_over(
 
 
 def _newcomers(sizes: Array, sitting: Array, assumptions: Assumptions, stream: Stream) -> Array:
-    """Starting traits for groups of `sizes` people, who will sit at `sitting`.
+    """Return starting traits for groups of `sizes` people, whose indices in the teams will be `sitting`.
 
     Each group is spread evenly over the tenths from a random offset: exact for a multiple of ten, and
     unbiased otherwise.
     """
     group, position = _members(sizes)
-    ranks = np.floor((position + stream.uniform((3, len(sizes)))[:, group]) * (RANKS / sizes[group]))
-    if assumptions.linked_traits:
-        ranks[1:] = ranks[0]
-    else:
-        for trait in (TARGET_RANK, ALLY_RANK):
-            draw = stream.bits((len(sizes) // 2 * TEAM_SIZE,), np.uint32)[sitting]
-            order = np.sort(group << 40 | draw.astype(np.int64) << 8 | position) & 0xFF
-            ranks[trait] = ranks[trait, _starts(sizes)[group] + order]
-    people = np.zeros((4, len(group)), np.float32)
+
+    def evenly_spread(traits: int) -> Array:
+        ranks: Array = np.floor((position + stream.uniform((traits, len(sizes)))[:, group]) * (RANKS / sizes[group]))
+        return ranks
+
+    def shuffled(ranks: Array) -> Array:
+        draw = stream.bits((len(sizes) // 2 * TEAM_SIZE,), np.uint32)[sitting]
+        order = np.sort(group << 40 | draw.astype(np.int64) << 8 | position) & 0xFF
+        return ranks.take(_starts(sizes)[group] + order)
+
+    ranks = evenly_spread(3)
+    for trait in (TARGET_RANK, ALLY_RANK):
+        ranks[trait] = ranks[BIAS] if assumptions.linked_traits else shuffled(ranks[trait])
+    people = np.zeros((5 if assumptions.network else 4, len(group)), np.float32)
     people[:COST] = ranks
     people[BIAS] = np.array(assumptions.bias_tenths)[ranks[BIAS].astype(np.intp) * 10 // RANKS]
+    if assumptions.network:  # drawn last, so that the other traits are the same with a network as without
+        people[TIES_RANK] = shuffled(evenly_spread(1)[0])
     return people
 
 
@@ -133,12 +148,12 @@ def _starts(sizes: Array) -> Array:
 
 
 def _members(sizes: Array) -> tuple[Array, Array]:
-    """Each member's group, and their position in it."""
+    """Return each member's group, and their position in it."""
     group = np.repeat(np.arange(len(sizes)), sizes)
     return group, np.arange(len(group)) - _starts(sizes)[group]
 
 
 def _label_runs(*lengths: Array) -> Array:
-    """For each group in turn: so many 0s, then so many 1s, and so on."""
+    """Return a label for each person. Group by group, the first `lengths` says how many get 0, the second 1, etc."""
     labels = np.tile(np.arange(len(lengths), dtype=np.uint8), len(lengths[0]))
     return np.repeat(labels, np.stack(lengths, axis=1).ravel())

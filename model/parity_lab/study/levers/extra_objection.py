@@ -1,19 +1,21 @@
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Any, Literal, Self
 
-from parity_lab.study.conditions import Conditions
+from parity_lab.study.conditions import Conditions, Recruitment
 from parity_lab.study.groups import Groups
-from parity_lab.study.levers.base import Lever, LeverContext, Reach
+from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import Lever, LeverContext, LeverWithLevels, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent
 
 
-class ExtraObjection(Lever):
+class ExtraObjection(LeverWithLevels):
     title = "More objection"
     summary = "More people object to a biased comment: both its targets, and allies from the speaker's own group."
     actions = ("Train bystanders", "Have chairs respond to comments", "Protect those who speak up")
     sized_by = ("targets", "allies")
     size_label = "Silent people who speak up"
+    main_choice = "who"
     rank = 2
 
     type: Literal["extra_objection"] = "extra_objection"
@@ -28,17 +30,38 @@ class ExtraObjection(Lever):
         "This share of people, who used to stay silent, now always object when their own group comments.",
         0.1, unit="of each group", source=PAPER,
     ))
+    who: str = declare(Param(
+        "choice", "Who speaks up",
+        "The best connected are those of the silent who have most ties, and so attend most meetings. This goes beyond "
+        "the paper, and needs the network: without it the two choices are the same.",
+        "anyone", choices={"anyone": "Anyone", "best_connected": "The best connected"},
+    ))
     # fmt: on
+
+    @property
+    def by_ties(self) -> bool:
+        return self.who == "best_connected"
+
+    @property
+    def requires(self) -> dict[str, Any]:
+        return {"network": True} if self.by_ties else {}
 
     def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
         strength = self.strength(year)
-        return Conditions(extra_targets=self.targets * strength, extra_allies=self.allies * strength)
+        return Conditions(
+            recruitments=(Recruitment(levels, self.targets * strength, self.allies * strength, self.by_ties),)
+        )
 
     def wording(self, groups: Groups) -> str:
         targets, allies = exact_percent(self.targets), exact_percent(self.allies)
+        who = ", the best connected first" if self.by_ties else ""
         if targets == allies:
-            return f"{targets} more people object, for themselves and as allies"
-        return f"{targets} more people object for themselves, and {allies} more as allies"
+            return f"{targets} more people object, for themselves and as allies{who}"
+        return f"{targets} more people object for themselves, and {allies} more as allies{who}"
+
+    @classmethod
+    def forms(cls, baseline: Institution) -> list[Self]:
+        return [cls(who=who) for who in cls.params()["who"].choices]
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
@@ -51,6 +74,8 @@ class ExtraObjection(Lever):
             yield "While nobody objects, more objection has no effect."
         if not self.targets and not self.allies:
             yield "More objection is set to 0%, so it changes nothing."
+        if self.unmet(given):
+            yield "Without the network everybody is equally connected, so the best connected do the same as anyone."
         if self.targets and given.step_target == given.step_silence:
             effect = (
                 "strain, not comments" if given.exit_threshold is None else "only strain, and through it who leaves"

@@ -1,0 +1,83 @@
+"""The part of a meeting that does not depend on learning: who attends, who may speak and who would object.
+
+It is drawn for a block of meetings at once. Arrays are (seat, meeting, lane) unless stated.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.meetings.attendance import Lottery, draw_by_ties, draw_evenly, whole_numbers_below
+from parity_lab.engine.meetings.masks import by_group, mask_of, mask_width, seat_bits
+from parity_lab.engine.meetings.objection import POOL, Objectors
+from parity_lab.engine.meetings.teams import Teams
+from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
+
+_SMALLEST_ROLL = 2**-17
+
+
+class Rooms(NamedTuple):
+    """A block of meetings before anyone speaks."""
+
+    person: Array
+    """(meeting, seat, lane): who sits there, as an index into the teams."""
+    present: tuple[Array, Array]
+    """Whether a seat holds one of the first group, and one of the second. A seat that is not taken holds neither."""
+    masks: tuple[Array, Array]
+    """Each group's seats."""
+    dice: Array
+    """A person comments if this is below their bias. It is above 1 for those who may not speak."""
+    as_target: Array
+    """A mask of the speakers to whom this person would object as a target."""
+    as_ally: Array
+    target_objects: Array
+    """(meeting, lane): a mask of the speakers to whom any target would object."""
+    ally_objects: Array
+
+
+def draw_rooms(
+    teams: Teams, assumptions: Assumptions, willing: Objectors, lottery: Lottery | None, count: int, stream: Stream
+) -> Rooms:
+    """Draw `count` meetings for each team. Without a `lottery`, everybody is equally likely to attend."""
+    seats, lanes = assumptions.meeting_max, len(teams.seats)
+    shape = (seats, count, lanes)
+    member = draw_by_ties(lottery, shape, stream) if lottery else draw_evenly(shape, stream)
+    size = whole_numbers_below(seats - assumptions.meeting_min + 1, stream.bits(shape[1:])) + assumptions.meeting_min
+    taken = np.arange(seats, dtype=np.uint8)[:, None, None] < size
+    is_first = (member < teams.seats[:, 0].astype(np.uint8)) & taken
+    present = is_first, taken ^ is_first
+    first, second = masks = mask_of(present[0]), mask_of(present[1])
+    dice = _roll_dice(present, masks, assumptions.closed_doors, stream)
+
+    person = np.empty((count, seats, lanes), np.intp)
+    np.add(member.swapaxes(0, 1), np.arange(0, lanes * TEAM_SIZE, TEAM_SIZE), out=person)
+    start = willing.pool_start.take(person, mode="wrap")
+    start += (stream.bits((count, 1, lanes)) & (POOL - 1)).astype(np.intp)
+    words = willing.words.take(start, mode="wrap").swapaxes(0, 1)
+    as_target = words.astype(first.dtype, order="C") & by_group(present, second, first)
+    as_ally = (words >> mask_width(seats)).astype(first.dtype, order="C") & by_group(present, first, second)
+    if not assumptions.own_ally:
+        as_ally &= ~seat_bits(seats)
+    any_target, any_ally = np.bitwise_or.reduce(as_target), np.bitwise_or.reduce(as_ally)
+    return Rooms(person, present, masks, dice, as_target, as_ally, any_target, any_ally)
+
+
+def _roll_dice(present: tuple[Array, Array], masks: tuple[Array, Array], closed_doors: float, stream: Stream) -> Array:
+    """Return a uniform roll for each seat, raised where the rules make a comment less likely or impossible."""
+    n_first, n_second = np.bitwise_count(masks[0]), np.bitwise_count(masks[1])
+    first_may_speak, second_may_speak = n_first >= n_second, n_second >= n_first
+    mixed = (n_first > 0) & (n_second > 0)
+
+    dice = stream.bits(present[0].shape).astype(np.float32)
+    dice += np.float32(0.5)
+    dice *= np.float32(2**-16)
+    if closed_doors > _SMALLEST_ROLL:
+        # A roll ÷ closed_doors is below the bias just when the roll is below bias × closed_doors.
+        dice /= np.maximum(mixed, np.float32(closed_doors))
+    else:
+        first_may_speak &= mixed
+        second_may_speak &= mixed
+    may_speak = (present[0] & first_may_speak) | (present[1] & second_may_speak)
+    dice += (~may_speak).view(np.uint8)
+    return dice
