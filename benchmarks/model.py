@@ -2,11 +2,19 @@
 
 import resource
 import statistics
+from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
+from parity_lab.engine.careers import today
+from parity_lab.engine.chance import Stream
+from parity_lab.engine.meetings.kernel import hold_meetings
+from parity_lab.engine.meetings.teams import new_teams, team_seats
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import paper_team
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.study import Study
 from tests import reference
 
@@ -32,6 +40,28 @@ def paper_workload() -> None:
     report("Peak memory of this process so far", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, "MB", 300)
 
 
+def beyond_the_paper() -> None:
+    """Time a year of the default study's meetings with each assumption on, against both off."""
+    study = opening_study()
+    levels = len(study.baseline.levels)
+    seats = team_seats(today(study.baseline.ladder, study.assumptions.replicates), np.full(1, 0.5))
+
+    def kernel(who: str, **changes: object) -> Callable[[], object]:
+        given = study.assumptions.replace(**changes)
+        teams = new_teams(seats, given, Stream(1, "teams"))
+        conditions = study.schedule([ExtraObjection(who=who)])[0]
+        return partial(hold_meetings, teams, given, conditions, Stream(1, "meetings"), lambda _: None, levels=levels)
+
+    both_off = kernel("anyone")
+    for name, other in {
+        "the network": kernel("anyone", network=True),
+        "the network and the best connected": kernel("best_connected", network=True),
+        "closed doors": kernel("anyone", closed_doors=1.0),
+    }.items():
+        ratio = statistics.median(seconds(other) / seconds(both_off) for _ in range(41))
+        report(f"The kernel with {name}, against both off", ratio, "×", most=1.5)
+
+
 def lever_move() -> None:
     sim, study = Simulator(), opening_study()
     sim.run_all(study)
@@ -49,5 +79,6 @@ def scaling() -> None:
 
 if __name__ == "__main__":
     paper_workload()
+    beyond_the_paper()
     lever_move()
     scaling()

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from parity_lab.analysis.paper import claims
 from parity_lab.analysis.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, RESAMPLES, Experiments, as_study
-from parity_lab.analysis.paper.figures import FIGURES
-from parity_lab.reports.charts.paper import distribution_chart, permutation_table
 from parity_lab.reports.manual import rule_differences
+from parity_lab.reports.paper import claims
+from parity_lab.reports.paper.charts import distribution_chart, permutation_table
+from parity_lab.reports.paper.figures import FIGURES
 from parity_lab.reports.tables import records
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.study import Study

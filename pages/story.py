@@ -1,15 +1,26 @@
-"""How it works: four steps, each with one idea, one control and one picture."""
+"""How it works: four steps, and two that go beyond the paper. Each has one idea and one picture."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from parity_lab.analysis.paper.best_connected import side_by_side
 from parity_lab.analysis.paper.post_ladder import snapshot
 from parity_lab.engine.meetings.one_meeting import one_meeting
+from parity_lab.engine.meetings.one_team import MEETINGS_SHOWN
 from parity_lab.reports.charts.ladder import chance_sentence, pyramid
-from parity_lab.reports.charts.story import CULTURES, STAGES, culture_chart, meeting_chart, petrie_chart
+from parity_lab.reports.charts.network import SPEAKERS, network_chart
+from parity_lab.reports.charts.story import (
+    CULTURES,
+    STAGES,
+    closed_doors_chart,
+    culture_chart,
+    meeting_chart,
+    petrie_chart,
+)
 from parity_lab.study.groups import GENDERS
 from ui import markup, navigation
 from ui.charts import show_chart
+from ui.state import open_study
 from ui.work import working
 
 
@@ -21,8 +32,13 @@ def step(title: str, idea: str) -> list[DeltaGenerator]:
     return [words, picture]
 
 
+def compare_objectors() -> None:
+    open_study(side_by_side(), "Opened any 10% beside the best-connected 10%", chart="comments")
+    navigation.go("compare")
+
+
 st.title("How it works", anchor=False)
-markup.text("Four small ideas drive every result on this site. Try each one: it takes about three minutes.", "lead")
+markup.text("Four small ideas drive every result on this site, and two more are optional. Try each one.", "lead")
 
 control, picture = step(
     "1. Numbers alone make a difference",
@@ -53,7 +69,7 @@ with picture:
 
 control, picture = step(
     "3. Silence teaches, and so does objection",
-    "A comment that goes unchallenged makes the speaker's side a little more likely to comment next time. An "
+    "A comment that goes unchallenged makes the speaker's group a little more likely to comment next time. An "
     "objection makes them a little less likely. Over many meetings, these small steps add up.",
 )
 culture = control.radio("Who objects?", list(CULTURES), 1, key="story-culture", persist_state="session")
@@ -77,6 +93,39 @@ ladder = snapshot(50_000, 50_000, 0.1, [bias] * 4)
 control.markdown(chance_sentence(ladder[1], GENDERS))
 with picture:
     show_chart(pyramid({"Women": ladder}, GENDERS), "compound")
+
+control, picture = step(
+    "5. Who should speak up?",
+    "Some people have more ties than others, and so sit in more meetings. Suppose you can train ten in a hundred "
+    "to object as targets, and ten as allies. Some may be both. Choose whom, and move through the meetings to watch "
+    "bias spread or fade.",
+)
+with control:
+    markup.text("Beyond the paper. The spread of ties comes from one law firm, and yours may differ.", "note")
+    speakers = st.radio("Who speaks up?", list(SPEAKERS), 3, key="story-speakers", persist_state="session")
+    held = st.select_slider("Meetings held", MEETINGS_SHOWN, 500, key="story-meetings", persist_state="session")
+    st.button(
+        "Compare any 10% with the best-connected 10%",
+        on_click=compare_objectors,
+    )
+with picture:
+    with working("Simulating", 200_000) as sim:
+        chart = network_chart(sim, speakers, held)
+    show_chart(chart, "network")
+
+control, picture = step(
+    "6. Behind closed doors",
+    "In the paper, nothing happens when everyone in the room is of one gender. Suppose people comment there too. "
+    "No target hears it, so only an ally can object, and the room learns as usual.",
+)
+with control:
+    markup.text("Beyond the paper. Nobody has measured how much is said there.", "note")
+    label = "Readiness to comment there, against a mixed meeting"
+    readiness = st.slider(label, 0, 100, 100, 25, format="%d%%", key="story-doors", persist_state="session") / 100
+with picture:
+    with working("Simulating", 200_000) as sim:
+        chart = closed_doors_chart(sim, readiness)
+    show_chart(chart, "closed-doors")
 
 st.divider()
 st.header("Now put them together", anchor=False)

@@ -35,7 +35,7 @@ AFTER_POLICY = {
 
 
 class ExperimentRuns(NamedTuple):
-    """One condition, in which a "year" is 1,000 meetings. Arrays are (gender, run) unless stated."""
+    """The runs of one condition, over its first so many thousand meetings. Arrays are (group, run) unless stated."""
 
     runs: Runs
     thousands: int = 1
@@ -51,7 +51,7 @@ class ExperimentRuns(NamedTuple):
 
     @property
     def comments(self) -> Array:
-        """Per mixed meeting, which is the paper's "per meeting"."""
+        """The comments aimed at each group per mixed meeting, which is the paper's "per meeting"."""
         comments: Array = (self._yearly(COMMENTS) * self._yearly(MIXED_MEETINGS)).sum(axis=0) / self.mixed
         return comments
 
@@ -72,11 +72,15 @@ class ExperimentRuns(NamedTuple):
         return np.asarray((self._yearly(COST) * self._yearly(HEADCOUNT)).sum(axis=(0, 1)))
 
     @property
+    def starting_bias(self) -> Array:
+        return np.asarray(self.runs[metrics.BIAS][0, 0])
+
+    @property
     def bias(self) -> Array:
         return np.asarray(self._yearly(metrics.BIAS)[-1])
 
     def people(self, trait: int) -> Sequence[Array]:
-        """Each woman's value and each man's, as (person, run)."""
+        """Return each woman's value and each man's, as (person, run)."""
         everyone = np.concatenate([teams.people[trait] for teams in self.runs.teams]).reshape(-1, TEAM_SIZE).T
         return np.split(everyone, [self.runs.teams[0].seats[0, 0]])
 
@@ -87,23 +91,26 @@ class ExperimentRuns(NamedTuple):
 
 @dataclass
 class Experiments:
+    """The paper's conditions under one rule set. Each is simulated when it is first asked for."""
+
     sim: Simulator
     rules: str
     replicates: int
 
-    def _study(self, women: int, history: int, years: int) -> Study:
+    def study(self, women: int, history: int = 0, years: int = 1) -> Study:
+        """Return the paper's team as a study, in which each year, past or future, is 1,000 meetings."""
         size = {"history_years": history, "years": years, "replicates": self.replicates}
         return opening_study(paper_team(women)).under(self.rules).assuming(meetings_per_year=MEETINGS, **size)
 
     def at(self, women: int, objections: bool = True) -> ExperimentRuns:
-        """1,000 meetings at a fixed share of women."""
+        """Return 1,000 meetings at a fixed share of women."""
         silence = [] if objections else [NoObjection()]
-        return ExperimentRuns(self.sim.run(self._study(women, 0, 1), silence, keep_people=True))
+        return ExperimentRuns(self.sim.run(self.study(women), silence, keep_people=True))
 
     def after_policy(self, name: str = "Equality policy", thousands: int = 1) -> ExperimentRuns:
-        """So many thousand meetings at 50/50, after 1,000 at 20% women."""
+        """Return so many thousand meetings at 50/50, after 1,000 at 20% women."""
         years = THOUSANDS[-1] if name == "Equality policy" else 1
-        return ExperimentRuns(self.sim.run(self._study(20, 1, years), AFTER_POLICY[name]), thousands)
+        return ExperimentRuns(self.sim.run(self.study(20, 1, years), AFTER_POLICY[name]), thousands)
 
     def p_value(self, women: int) -> float:
         comments = self.at(women).comments
@@ -112,7 +119,7 @@ class Experiments:
 
 
 def permutation_p(differences: Array) -> float:
-    """Two-sided, swapping the labels "women" and "men" within each run, since a run gives a pair."""
+    """Return the two-sided p-value of a paired permutation test, which swaps women and men within each run."""
     # scipy.stats.permutation_test would draw other swaps, and so change the p-values that have been released.
     stream, observed, extreme = Stream(1, "permutations"), abs(differences.sum(dtype=float)), 0
     for _ in range(9):
@@ -122,7 +129,7 @@ def permutation_p(differences: Array) -> float:
 
 
 def as_study(figure: str, rules: str) -> Study | None:
-    """Figure 6 or 7 in Compare's terms, where 1,000 meetings are ten years."""
+    """Return Figure 6 or 7 as a study for Compare, where 1,000 meetings are ten years. Other figures have none."""
     shown: dict[str, tuple[int, dict[str, Sequence[Lever]]]] = {
         "Figure 6": (50, {"Equality policy": (_POLICY,)}),
         "Figure 7": (10, dict(AFTER_POLICY)),

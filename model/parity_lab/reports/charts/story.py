@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from parity_lab.engine.meetings.one_meeting import Attendee
-from parity_lab.engine.runs import spread
+from parity_lab.engine.metrics import BIAS
+from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import paper_team
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
@@ -17,7 +18,7 @@ from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.levers.no_objection import NoObjection
 from parity_lab.study.units import AMOUNT
-from parity_lab.study.words import plural
+from parity_lab.study.words import exact_percent, plural
 
 STAGES = ("who is in the room", "who speaks", "who objects", "who pays", "who learns")
 CULTURES: dict[str, Sequence[Lever]] = {
@@ -30,7 +31,7 @@ CULTURE_STUDY = opening_study(paper_team()).assuming(history_years=0)
 
 
 def petrie_chart(women: int) -> Chart:
-    """Everyone makes one remark about the other gender, so each side's remarks are shared out among the other."""
+    """Everyone makes one remark about the other gender, so each group's remarks are shared out among the other."""
     men = 100 - women
     received = {f"Each of {women} women": men / women, f"Each of {men} men": women / men}
     traces = [
@@ -51,7 +52,7 @@ def petrie_chart(women: int) -> Chart:
 
 
 def _doings(person: Attendee) -> list[str]:
-    """What to say beside a person at each stage."""
+    """Return what to say beside a person at each stage."""
     bias = f"bias {person.bias:.2f}"
     as_ally = "<b>objects as an ally</b>" if person.objected_as_ally else ""
     return [
@@ -66,7 +67,7 @@ def _doings(person: Attendee) -> list[str]:
 def _narration(room: Sequence[Attendee]) -> list[str]:
     women = sum(person.woman for person in room)
     speaker = next(person for person in room if person.spoke)
-    who, side, other = ("woman", "women", "men") if speaker.woman else ("man", "men", "women")
+    who, group, other = ("woman", "women", "men") if speaker.woman else ("man", "men", "women")
     targets, allies = sum(p.objected_as_target for p in room), sum(p.objected_as_ally for p in room)
     objecting = [
         plural(n, role, roles) for n, role, roles in ((targets, "target", ""), (allies, "ally", "allies")) if n
@@ -83,7 +84,7 @@ def _narration(room: Sequence[Attendee]) -> list[str]:
         else "Nobody objects.",
         f"Hearing it has a cost, as do objecting and being confronted. Women pay {paid[True]:.2g}, "
         f"men {paid[False]:.2g}.",
-        f"The {side} in the room learn from the reaction: their bias {lesson}.",
+        f"The {group} in the room learn from the reaction: their bias {lesson}.",
     ]
 
 
@@ -124,22 +125,39 @@ def meeting_chart(room: Sequence[Attendee], stage: int) -> Chart:
 
 
 def culture_chart(sim: Simulator, chosen: str) -> Chart:
+    bias = {name: _mens_bias(sim.run(CULTURE_STUDY, CULTURES[name])) for name in ("Nobody", chosen)}
+    silence = "" if chosen == "Nobody" else f" In silence it reaches {bias['Nobody'].mean[-1]:.2f}."
+    return _bias_chart(bias, silence)
+
+
+def closed_doors_chart(sim: Simulator, readiness: float) -> Chart:
+    """Return men's bias when people comment behind closed doors with this share of their usual readiness."""
+    bias = {"Nothing is said": _mens_bias(sim.run(CULTURE_STUDY))}
+    if not readiness:
+        return _bias_chart(bias, "")
+    comparison = f" If nothing is said behind closed doors, it ends at {bias['Nothing is said'].mean[-1]:.2f}."
+    bias[f"Talk at {exact_percent(readiness)}"] = _mens_bias(sim.run(CULTURE_STUDY.assuming(closed_doors=readiness)))
+    chart = _bias_chart(bias, comparison)
+    return chart._replace(about=f"{chart.about} The amount of talk is unmeasured.")
+
+
+def _mens_bias(runs: Runs) -> Spread:
+    return spread(runs[BIAS][:, 0, SECOND])
+
+
+def _bias_chart(bias: dict[str, Spread], comparison: str) -> Chart:
+    """Return a line for each case. The title describes the last, and ends with `comparison`."""
     given = CULTURE_STUDY.assumptions
     meetings = [year * given.meetings_per_year for year in range(given.years + 1)]
-    bias = {
-        name: spread(sim.run(CULTURE_STUDY, CULTURES[name]).figures["bias"][:, 0, SECOND])
-        for name in ("Nobody", chosen)
-    }
     traces = [
         trace
         for style, (name, figures) in zip((NEUTRAL, look(3)), bias.items(), strict=False)
         for trace in banded(name, style, meetings, figures, ".2f")
     ]
-    start, end = bias[chosen].mean[[0, -1]]
-    silence = "" if chosen == "Nobody" else f" In silence it reaches {bias['Nobody'].mean[-1]:.2f}."
+    start, end = list(bias.values())[-1].mean[[0, -1]]
     return Chart(
         f"Over {meetings[-1]:,} meetings, men's bias {'rises' if end > start else 'falls'} from {start:.2f} "
-        f"to {end:.2f}.{silence}",
+        f"to {end:.2f}.{comparison}",
         f"20 women and 80 men, under the rules in the paper's text. {BANDS}",
         figure(traces, {"title": "Meetings"}, {"title": "Men's average bias", "range": [0, 0.6]}, height=340),
         lambda: records(
@@ -152,7 +170,7 @@ def traits_chart() -> Chart:
     traits = {param.label: param.default for param in Assumptions.params().values() if param.kind == "tenths"}
     traces = [
         bars(name, look(i), range(10), tenths, hovertemplate="%{y:.0%}")
-        for i, (name, tenths) in enumerate(traits.items(), 1)
+        for i, (name, tenths) in enumerate(traits.items(), 3)  # the looks before these are the groups'
     ]
     biased, targets, allies = (f"{1 - tenths.count(0) / 10:.0%}" for tenths in traits.values())
     tenth = {**categories([str(n) for n in range(1, 11)]), "title": "Tenth of people"}

@@ -76,6 +76,11 @@ class ExtraObjection(LeverWithLevels):
             yield "More objection is set to 0%, so it changes nothing."
         if self.unmet(given):
             yield "Without the network everybody is equally connected, so the best connected do the same as anyone."
+        elif self.by_ties and given.linked_traits:
+            yield (
+                "In this version of the research, “anyone” means the least biased of the silent. So the best connected "
+                "differ from them in bias as well as in ties."
+            )
         if self.targets and given.step_target == given.step_silence:
             effect = (
                 "strain, not comments" if given.exit_threshold is None else "only strain, and through it who leaves"

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.analysis.paper import answers
 from parity_lab.analysis.paper.experiments import AFTER_POLICY, MEETINGS, SHARES, THOUSANDS, ExperimentRuns, Experiments
-from parity_lab.analysis.paper.panels import Panel, PanelRow
 from parity_lab.engine.chance import Array
 from parity_lab.engine.meetings.teams import BIAS
+from parity_lab.reports.paper import answers
+from parity_lab.reports.paper.panels import Panel, PanelRow
 from parity_lab.study.assumptions import Assumptions
 
 Answered = list[tuple[str, Panel]]
