@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from docs import generate
-from parity_lab.analysis.paper import answers
-from parity_lab.analysis.paper.claims import CLAIMS, verdicts
+from parity_lab.analysis.paper.best_connected import equivalence
 from parity_lab.analysis.paper.experiments import FULL_RUNS, QUICK_RUNS, Experiments
-from parity_lab.analysis.paper.figures import FIGURES
-from parity_lab.analysis.paper.panels import Panel
-from parity_lab.reports.charts.paper import distribution_chart
+from parity_lab.reports.palette import GROUP_LOOKS
+from parity_lab.reports.paper import answers
+from parity_lab.reports.paper.charts import distribution_chart
+from parity_lab.reports.paper.claims import CLAIMS, verdicts
+from parity_lab.reports.paper.figures import FIGURES
+from parity_lab.reports.paper.panels import Panel
 from parity_lab.study.assumptions import RULE_NAMES
 
 pytestmark = pytest.mark.xdist_group("paper")
@@ -64,15 +66,26 @@ def test_figure_7s_headline_follows_the_size_of_the_gap(after, opening):
     assert answers.more_objection(panel).startswith(opening)
 
 
+def test_the_best_connected_tenth_do_the_work_of_any_fifth_as_in_the_independent_implementation(sim):
+    assert equivalence(Experiments(sim, "described", QUICK_RUNS)).share == pytest.approx(0.2, abs=0.015)
+
+
+@pytest.mark.parametrize("key", ["5", "s2"])
+def test_the_groups_colours_stand_for_nothing_else(sim, key):
+    for answer, panel in FIGURES[key].panels(Experiments(sim, "published", QUICK_RUNS)):
+        drawn = distribution_chart(answer, panel).figure.to_json()
+        assert not any(look.colour in drawn for look in GROUP_LOOKS)
+
+
 def test_the_replication_page_is_current(sim, pytestconfig):
     """Its words and verdicts exactly, its figures against fewer runs, and one row to the digit."""
     written = (pytestconfig.rootpath / "docs/replication.md").read_text("utf-8")
     quick = generate.replication(verdicts(sim, QUICK_RUNS))
-    figure = re.compile(r"[−+]?\d+\.\d+|\d,\d{3}")
+    figure = re.compile(r"[−+]?\d+\.\d+|\d,\d{3}|(?<=as any )\d+(?=%)")
     assert figure.sub("#", written) == figure.sub("#", quick)
     kept, found = (
         [float(n.replace("−", "-").replace(",", "")) for n in figure.findall(page)] for page in (written, quick)
     )
     for a, b in zip(kept, found, strict=True):
-        assert a == pytest.approx(b, rel=0.03, abs=0.021)
+        assert a == pytest.approx(b, rel=0.03, abs=0.021) or abs(a - b) == 1  # a whole percent may round either way
     assert CLAIMS[1].judge(Experiments(sim, "described", FULL_RUNS)).numbers in written

@@ -5,26 +5,32 @@ import pytest
 
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings import kernel as meetings
+from parity_lab.engine.meetings.attendance import lottery_by_ties
 from parity_lab.engine.meetings.learning import lessons
-from parity_lab.engine.meetings.objection import chance_by_rank, objectors
+from parity_lab.engine.meetings.objection import objectors
+from parity_lab.engine.meetings.recruiting import chance_by_rank
+from parity_lab.engine.meetings.rooms import draw_rooms
 from parity_lab.engine.meetings.teams import BIAS, new_teams
 from parity_lab.engine.metrics import COMMENTS, COST
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
+from parity_lab.study.levers.extra_objection import ExtraObjection
 from tests import reference
 from tests.helpers import study_of
 
 
 def drawn(assumptions, count, women=35):
     teams = new_teams(np.array([[women, 100 - women]]), assumptions, Stream(1, "teams"))
-    willing = objectors(teams, assumptions, Conditions(), meetings.mask_width(assumptions))
-    return teams, meetings.draw_rooms(teams, assumptions, willing, count, Stream(1, "rooms"))
+    willing = objectors(teams, assumptions, Conditions())
+    lottery = lottery_by_ties(teams) if assumptions.network else None
+    return teams, draw_rooms(teams, assumptions, willing, lottery, count, Stream(1, "rooms"))
 
 
+@pytest.mark.parametrize("beyond", [{}, {"network": True, "closed_doors": 0.6}], ids=["paper", "beyond"])
 @pytest.mark.parametrize("largest", [5, 8, 13, 16])
 @pytest.mark.parametrize("rules", reference.RULES)
-def test_the_same_draws_give_the_same_bias_and_cost_person_by_person(rules, largest):
-    assumptions = Assumptions(rules=rules, meeting_max=largest)
+def test_the_same_draws_give_the_same_bias_and_cost_person_by_person(rules, largest, beyond):
+    assumptions = Assumptions(rules=rules, meeting_max=largest, **beyond)
     teams, rooms = drawn(assumptions, 400)
     people = [reference.Person("women" if i < 35 else "men", float(b)) for i, b in enumerate(teams.people[BIAS])]
 
@@ -47,10 +53,16 @@ def test_the_same_draws_give_the_same_bias_and_cost_person_by_person(rules, larg
 
 
 @pytest.mark.parametrize(
-    ("rules", "sizes"),
-    [("described", (2, 8)), ("published", (2, 8)), ("revised", (2, 8)), ("described", (4, 12))],
+    ("rules", "sizes", "beyond"),
+    [
+        ("described", (2, 8), {}),
+        ("published", (2, 8), {}),
+        ("revised", (2, 8), {}),
+        ("described", (4, 12), {}),
+        ("revised", (2, 8), {"network": True, "closed_doors": 0.5}),
+    ],
 )
-def test_the_engine_agrees_with_the_reference_in_mean_and_spread(sim, rules, sizes):
+def test_the_engine_agrees_with_the_reference_in_mean_and_spread(sim, rules, sizes, beyond):
     def measure(record):
         women, men = record.people[:30], record.people[30:]
         comments = [count / record.mixed_meetings for count in record.comments_against.values()]
@@ -59,14 +71,19 @@ def test_the_engine_agrees_with_the_reference_in_mean_and_spread(sim, rules, siz
             *(np.mean([getattr(p, a) for p in g]) for a in ("bias", "cost") for g in (women, men)),
         ]
 
-    expected = np.array([measure(reference.simulate(30, 400, rules, seed, sizes)) for seed in range(200)])
+    extra, runs = (0.1, 80) if beyond else (0, 200)  # a network is slow in plain Python
+    records = (
+        reference.simulate(30, 400, rules, seed, sizes, extra=extra, who="best_connected", **beyond)
+        for seed in range(runs)
+    )
+    expected = np.array([measure(record) for record in records])
     study = study_of(
         [(30, 70, {"exit_rate": 0})], rules=rules, years=1, history_years=0, meetings_per_year=400,
-        replicates=1000, meeting_min=sizes[0], meeting_max=sizes[1],
+        replicates=1000, meeting_min=sizes[0], meeting_max=sizes[1], **beyond,
     )  # fmt: skip
-    figures = sim.run(study).figures
+    figures = sim.run(study, [ExtraObjection(targets=extra, allies=extra, who="best_connected")]).figures
     found = np.concatenate([figures[name][1, 0] for name in (COMMENTS.name, "bias", COST.name)]).T
-    error = np.sqrt(expected.var(axis=0) / 200 + found.var(axis=0) / 1000)
+    error = np.sqrt(expected.var(axis=0) / runs + found.var(axis=0) / 1000)
     assert (abs(found.mean(axis=0) - expected.mean(axis=0)) < 4 * error).all()
     assert found.std(axis=0) == pytest.approx(expected.std(axis=0), rel=0.25)
 

@@ -35,7 +35,8 @@ class Teams:
     @property
     def ties(self) -> Array:
         """Each person's number of ties, relative to the mean."""
-        return _TIES_BY_RANK.take(self.people[TIES_RANK].astype(np.intp), mode="wrap")
+        ties: Array = _TIES_BY_RANK.take(self.people[TIES_RANK].astype(np.intp), mode="wrap")
+        return ties
 
     def past(self, threshold: float) -> Array:
         """Return whether each person's cost since joining is past the exit threshold."""
@@ -129,7 +130,8 @@ def _newcomers(sizes: Array, sitting: Array, assumptions: Assumptions, stream: S
     def shuffled(ranks: Array) -> Array:
         draw = stream.bits((len(sizes) // 2 * TEAM_SIZE,), np.uint32)[sitting]
         order = np.sort(group << 40 | draw.astype(np.int64) << 8 | position) & 0xFF
-        return ranks.take(_starts(sizes)[group] + order)
+        reordered: Array = ranks[_starts(sizes)[group] + order]
+        return reordered
 
     ranks = evenly_spread(3)
     for trait in (TARGET_RANK, ALLY_RANK):

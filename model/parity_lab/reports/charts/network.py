@@ -113,7 +113,7 @@ def _lines(team: TeamStory, points: Array) -> Spec:
 
 
 def _people(name: str, symbol: str, points: Array, ties: Array, bias: Array) -> Spec:
-    marker = {"symbol": symbol, "size": values(_diameters(ties)), "color": values(bias), "coloraxis": "coloraxis"}
+    marker: Spec = {"symbol": symbol, "size": values(_diameters(ties)), "color": values(bias), "coloraxis": "coloraxis"}
     marker |= {"opacity": 1, "line": {"color": NEUTRAL.colour, "width": 0.8}}
     hover = "Bias %{marker.color:.2f}<br>%{customdata:.2f} times the average ties<extra></extra>"
     return _scatter(points, name=name, marker=marker, customdata=values(ties), hovertemplate=hover, showlegend=False)
