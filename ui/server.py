@@ -13,13 +13,14 @@ import plotly.io
 from starlette.middleware import Middleware
 
 from parity_lab.analysis.comparison.rule_check import agreements
-from parity_lab.analysis.paper.claims import verdicts
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiments
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.suggested_target import opening_target
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.problems import MAX_BYTES
-from parity_lab.reports.charts.story import CULTURES, culture_chart, traits_chart
+from parity_lab.reports.charts.network import SPEAKERS, network_chart
+from parity_lab.reports.charts.story import CULTURES, closed_doors_chart, culture_chart, traits_chart
+from parity_lab.reports.paper.claims import verdicts
 from parity_lab.running.job import Job
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
@@ -46,6 +47,9 @@ def warm_other_pages() -> None:
         sim = Simulator(CACHE, job, pin=True)
         for culture in CULTURES:
             culture_chart(sim, culture)
+        closed_doors_chart(sim, 1.0)
+        for speakers in SPEAKERS:
+            network_chart(sim, speakers, 0)
         find_plan(sim, study, opening_target(sim, study))
         for women in SHARES:
             Experiments(sim, "published", QUICK_RUNS).p_value(women)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from parity_lab.editing.edits import Edit, dated, home_study, matching_level, with_baseline, with_scenario
+from parity_lab.editing.lever_choices import with_requirements
 from parity_lab.loading.presets import preset_of
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError, explained
@@ -112,6 +113,11 @@ def use_baseline(baseline: Institution, done: str = "Changed the institution") -
 
 def add_scenario(name: str, levers: Sequence[Lever] = ()) -> None:
     edit(lambda study: with_scenario(study, name, levers), "Added a scenario")
+
+
+def turn_on(lever: Lever) -> None:
+    """Turn on the assumptions that this lever needs."""
+    edit(lambda study: with_requirements(study, [lever]), "Turned an assumption on")
 
 
 def open_study(study: Study, done: str = "Opened another study", **looking: str | None) -> None:

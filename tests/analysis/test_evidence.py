@@ -5,11 +5,11 @@ from scipy import stats
 from docs import generate
 from parity_lab.analysis.comparison.differences import Change, Outcome
 from parity_lab.analysis.comparison.rule_check import Agreement, agreements
-from parity_lab.analysis.paper.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, Experiments, as_study, permutation_p
 from parity_lab.engine.meetings.one_meeting import one_meeting
 from parity_lab.engine.meetings.teams import COST
 from parity_lab.engine.metrics import RECEIVED
+from parity_lab.reports.paper.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.running import limits
 from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.extra_objection import ExtraObjection
@@ -30,6 +30,7 @@ def test_the_verdicts_match_the_independent_implementations(sim):
         "Supp. 1": [HOLDS, FAILS],
         "Supp. 2": [HOLDS, FAILS],
         "Supp. 3": [PARTLY, HOLDS],
+        "Beyond the paper": [HOLDS, HOLDS],
     }
 
 
@@ -41,7 +42,7 @@ def test_the_published_rules_match_the_authors_own_code(sim):
 
 def test_peoples_costs_add_up_to_the_teams(sim):
     trial = Experiments(sim, "published", QUICK_RUNS).at(20)
-    assert sum(side.sum(axis=0) for side in trial.people(COST)) == pytest.approx(trial.total_cost, rel=1e-4)
+    assert sum(group.sum(axis=0) for group in trial.people(COST)) == pytest.approx(trial.total_cost, rel=1e-4)
 
 
 def test_the_permutation_test_agrees_with_scipy():

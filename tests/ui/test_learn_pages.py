@@ -3,8 +3,8 @@ import re
 import pytest
 from streamlit.util import calc_hash
 
-from parity_lab.analysis.paper.figures import FIGURES
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.reports.paper.figures import FIGURES
 from parity_lab.reports.references import REFERENCES
 from parity_lab.reports.sentences.track_record import track_sentence
 from parity_lab.study.assumptions import Assumptions
@@ -26,6 +26,12 @@ def test_each_step_of_the_story_plays():
         assert f"Step {stage} of 5" in words(ran(app.button(key="story-next").click()))
     assert "men's bias rises from 0.30 to 0.50" in words(ran(app.radio(key="story-culture").set_value("Nobody")))
     assert "20% of the top" in words(ran(app.slider(key="story-bias").set_value(20)))
+    ran(app.radio(key="story-speakers").set_value("Nobody"))
+    assert "goes from 0.30 to 0.50" in words(ran(app.select_slider(key="story-meetings").set_value(1000)))
+    assert "If nothing is said behind closed doors" in words(app)
+    assert "If nothing is said" not in words(ran(app.slider(key="story-doors").set_value(0)))
+    study = open_study(click(app, "Compare any 10% with the best-connected 10%"))
+    assert [scenario.interventions[0].who for scenario in study.scenarios] == ["anyone", "best_connected"]
 
 
 def test_the_paper_opens_on_the_published_code_and_draws_every_figure():

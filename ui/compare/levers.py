@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from parity_lab.editing.lever_choices import with_other_choice
+from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import Lever
@@ -14,7 +16,7 @@ from parity_lab.study.study import Scenario
 from parity_lab.study.words import lower_first
 from ui import markup, widgets
 from ui.compare.scenarios import ScenarioColumn
-from ui.state import visit
+from ui.state import edit, turn_on, visit
 
 _CALENDAR = ("start_year", "end_year")
 
@@ -27,8 +29,10 @@ def levers(column: ScenarioColumn, baseline: Institution, full: bool) -> None:
         with st.container(key=f"lever-{key}", gap=None):
             change = partial(_change, column, i, lever.type)
             _sliders(lever, baseline, key, change)
+            if lever.main_choice:
+                _main_choice(lever, key, change)
             if full:
-                _settings(lever, baseline, key, change)
+                _settings(column, lever, baseline, key, change)
     others = {name: kind.title for name, kind in LEVERS.items() if name not in {lever.type for lever in present}}
     if others:
         key = column.key("add-lever")
@@ -60,13 +64,35 @@ def _sliders(lever: Lever, baseline: Institution, key: str, change: Callable[...
         markup.text(hint, "small")
 
 
-def _settings(lever: Lever, baseline: Institution, key: str, change: Callable[..., None]) -> None:
+def _main_choice(lever: Lever, key: str, change: Callable[..., None]) -> None:
+    name = lever.main_choice
+    param = lever.params()[name]
+    tied = widgets.bound(f"{key}-{name}", getattr(lever, name), partial(_set, change, name))
+    widgets.switch(param.label, param.choices, label_visibility="collapsed", **tied)
+    for assumption in lever.unmet(visit().study.assumptions):
+        label = lower_first(Assumptions.params()[assumption].label)
+        st.button(f"Turn the {label} on", f"{key}-needs-{assumption}", on_click=turn_on, args=(lever,), size="small")
+
+
+def _compare_choices(column: ScenarioColumn, lever: Lever) -> None:
+    if column.is_current:
+        add = partial(with_other_choice, position=column.position, lever=lever)
+        edit(add, "Added a scenario", looking={"chart": "comments"} if lever.needs_meetings else None)
+
+
+def _settings(
+    column: ScenarioColumn, lever: Lever, baseline: Institution, key: str, change: Callable[..., None]
+) -> None:
     panel = st.popover("More", type="tertiary", size="small", key=f"settings-{key}", on_change="rerun")
     if not panel.open:
         return
     with panel:
         actions = f" Usual actions: {', '.join(map(lower_first, lever.actions))}." if lever.actions else ""
         markup.text(f"{baseline.groups.fill(lever.summary)}{actions} {lever.caution}", "small")
+        if lever.main_choice:
+            param = lever.params()[lever.main_choice]
+            label = f"Compare {' with '.join(map(lower_first, param.choices.values()))}"
+            st.button(label, f"both-{key}", param.help, _compare_choices, (column, lever), size="small")
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-{key}"):
             for name, param in lever.params(widgets.plain(baseline.groups)).items():
                 tie = param, f"{key}-set-{name}", getattr(lever, name), partial(_set, change, name)
@@ -74,7 +100,7 @@ def _settings(lever: Lever, baseline: Institution, key: str, change: Callable[..
                     _levels(baseline, *tie)
                 elif name in _CALENDAR:
                     widgets.year(*tie, baseline.year or 0)
-                elif lever.sized_by != (name,):
+                elif lever.sized_by != (name,) and name != lever.main_choice:
                     widgets.field(*tie)
             st.button("Take this lever out", f"out-{key}", on_click=change, args=(None,))
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from parity_lab.editing.edits import Edit
+from parity_lab.editing.lever_choices import with_requirements
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
 from ui import widgets
@@ -29,9 +31,17 @@ class ScenarioColumn(NamedTuple):
         return len(visit().study.scenarios) == self.of
 
     def edit(self, change: Callable[[Scenario], Scenario | None], done: str) -> None:
-        def changed(study: Study) -> Study:
-            scenarios = [change(s) if i == self.position else s for i, s in enumerate(study.scenarios)]
-            return study.replace(scenarios=[scenario for scenario in scenarios if scenario])
+        """Change or remove the scenario. An assumption that it needs only now is turned on."""
+
+        def changed(study: Study) -> Edit:
+            scenarios = list(study.scenarios)
+            before = scenarios.pop(self.position)
+            if (after := change(before)) is None:
+                return Edit(study.replace(scenarios=scenarios))
+            scenarios.insert(self.position, after)
+            required = [lever.requires for lever in before.interventions]
+            with_new_needs = [lever for lever in after.interventions if lever.requires not in required]
+            return with_requirements(study.replace(scenarios=scenarios), with_new_needs)
 
         if self.is_current:
             edit(changed, done)

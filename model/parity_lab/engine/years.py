@@ -52,7 +52,7 @@ class Batch(NamedTuple):
     def meet(self, teams: Teams, conditions: Conditions, year: int, worked: Callable[[int], object]) -> MeetingCounts:
         stream = self.stream("meetings", year)
         personal_costs = self.keep_people or self.assumptions.exit_threshold is not None
-        return hold_meetings(teams, self.assumptions, conditions, stream, worked, personal_costs)
+        return hold_meetings(teams, self.assumptions, conditions, stream, worked, personal_costs, len(self.ladder))
 
 
 class MeetingHistory(NamedTuple):

@@ -14,7 +14,9 @@ from parity_lab.study.words import lower_first
 LIMITS = {
     "Two groups only": "People in neither group, or who have not said, are outside the model.",
     "No intersectionality": "Nothing else about a person plays a part.",
-    "No networks": "People meet at random within a level. There are no friends, bosses or cliques.",
+    "A simple network at most": "People meet at random within a level or, with the network on, in proportion to ties "
+    "taken from one law firm. There are no friends, bosses or cliques.",
+    "Talk behind closed doors is unmeasured": "It is left out unless you turn it on, and then its size is your guess.",
     "Few measured numbers": "Most are assumed, or borrowed from small studies of other settings.",
     "No backlash, care work or labour market": "A lever is an outcome, and any size of it is taken to be achievable.",
     "The pace is a guess": "The number of meetings a year sets the speed of all cultural change.",
@@ -49,7 +51,7 @@ def sections() -> Iterator[Section]:
     yield Section("Assumptions", Assumptions.params())
     yield Section("An institution", Institution.params())
     yield Section("Each level of an institution", Level.params())
-    yield Section("Every lever", shared, "Only levers on careers have levels.")
+    yield Section("Every lever", shared, "All but “Nobody objects” have levels.")
     for name, kind in LEVERS.items():
         own = {field: param for field, param in kind.params().items() if field not in shared}
         actions = f" Usual actions: {', '.join(map(lower_first, kind.actions))}." if kind.actions else ""
@@ -70,7 +72,7 @@ def parameter_rows(section: Section) -> list[list[str]]:
 def plausible(param: Param) -> str:
     if param.plausible and (param.kind == "tenths" or param in Level.params().values()):
         return "half to one and a half times"
-    return (", " if param.kind == "choice" else " to ").join(map(param.show, param.plausible))
+    return (", " if param.kind in ("choice", "switch") else " to ").join(map(param.show, param.plausible))
 
 
 def rule_differences() -> tuple[list[str], list[list[str]]]:

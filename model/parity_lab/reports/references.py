@@ -45,6 +45,9 @@ REFERENCES = (
         via_paper=True,
     ),
     Reference(
+        "Lazega, E.", 2001, "The Collegial Phenomenon", "Book", "", "the spread of ties in a network",
+    ),
+    Reference(
         "Munger, K.", 2017, "Tweetment Effects on the Tweeted: Experimentally Reducing Racist Harassment",
         "Political Behavior, 39(3), 629–649", "https://doi.org/10.1007/s11109-016-9373-5",
         "what an objection teaches", via_paper=True,

@@ -7,9 +7,12 @@ from pydantic import model_validator
 from parity_lab.study.params import PAPER, Declared, Param, Tenths, declare
 
 TEAM_SIZE = 100
+TIES_TENTHS = (0.30, 0.45, 0.66, 0.75, 0.82, 0.95, 1.07, 1.24, 1.60, 2.15)
+"""Work ties relative to the mean, by tenths of the 71 lawyers in Lazega's The Collegial Phenomenon (2001)."""
 FITTED_DRIFT = 0.08
 
 _TIME, _MEETINGS, COSTS, _RULES = "Time and chance", "People and meetings", "Strain", "Learning rules"
+_BEYOND = "Beyond the paper"
 _CODE = "The paper's text, or its authors' code, by rule set"
 _TWEETS = f"Munger (2017), on racist tweets, as read by {PAPER}"
 
@@ -119,6 +122,19 @@ class Assumptions(Declared):
         (0.66, 0.33, 0, 0, 0, 0, 0, 0, 0, 0),
         source=f"Swim et al. (2001), on noticing sexism, as read by {PAPER}", evidence="estimated",
     )
+    network: bool = declare(Param(
+        "switch", "Network",
+        "Some people have more ties than others, and attend meetings in proportion to them. The spread of ties is "
+        "that of one law firm. In the paper, everybody is equally likely to attend.",
+        False, plausible=(False, True), section=_BEYOND, source="Lazega (2001): one firm of 71 lawyers",
+        evidence="estimated",
+    ))
+    closed_doors: float = declare(Param(
+        "share", "Talk behind closed doors",
+        "How readily people comment when only their own group is present, against their usual habit. No target hears "
+        "it, but allies may object and everyone there learns. Nobody has measured this. In the paper it is 0.",
+        0.0, unit="of the usual habit", plausible=(0.0, 1.0), section=_BEYOND, source="No data", evidence="assumed",
+    ))
     cost_targeted: float = _cost(
         "Strain of hearing a comment", "The paper's cost, for everyone present of the group that it is aimed at.", 1.0,
     )

@@ -31,6 +31,10 @@ def study_notes(study: Study) -> Iterator[str]:
     yield from baseline_notes(study.baseline)
     if any(level.seats_in(study.assumptions.years) == MOST_SEATS for level in study.baseline.ladder):
         yield "Growth is stopped at a billion people in a level."
+    if study.assumptions.network:
+        yield "The network goes beyond the paper. Its spread of ties comes from one law firm."
+    if study.assumptions.closed_doors:
+        yield "Talk behind closed doors goes beyond the paper, and nobody has measured how much of it there is."
     levers = (lever for case in study.scenarios for lever in case.interventions)
     yield from dict.fromkeys(lever.caution for lever in levers if lever.caution)
 
@@ -93,7 +97,7 @@ def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> I
         )
         if change(_pooled_cost(runs) - _pooled_cost(baseline)).direction > 0:
             yield "The average strain over everyone rises too."
-    objecting = any(now.extra_targets or now.extra_allies for now in study.schedule(scenario.interventions))
+    objecting = any(now.recruitments for now in study.schedule(scenario.interventions))
     if objecting and any(
         rises(Outcome(COST, at, group)) and not rises(Outcome(RECEIVED, at, group)) for at in _POOLED for group in BOTH
     ):

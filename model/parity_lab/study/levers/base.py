@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Annotated, ClassVar, Literal, NamedTuple, Protocol, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 from pydantic import Field, model_validator
 
@@ -52,6 +52,8 @@ class Lever(Declared):
     """The fields that make up the lever's size. Its slider and the plan search set them all to one value."""
     size_label: ClassVar[str] = ""
     """The slider's label, if the first field's label will not do."""
+    main_choice: ClassVar[str] = ""
+    """A field of kind "choice" that Compare shows under the slider, and not only among the lever's settings."""
     needs_meetings: ClassVar[bool] = True
     rank: ClassVar[int] = 100
     caution: ClassVar[str] = ""
@@ -92,6 +94,15 @@ class Lever(Declared):
     def forms(cls, baseline: Institution) -> list[Self]:
         """Return the variants of this lever that a plan may choose between, the default first."""
         return [cls.usual(baseline)]
+
+    @property
+    def requires(self) -> dict[str, Any]:
+        """The values that assumptions must have for it to act as described."""
+        return {}
+
+    def unmet(self, assumptions: Assumptions) -> dict[str, Any]:
+        """Return the part of `requires` that these assumptions lack."""
+        return {name: value for name, value in self.requires.items() if getattr(assumptions, name) != value}
 
     def sets_back(self, level: LevelNumbers) -> bool:
         """Whether the lever asks for less than this level already achieves. A plan leaves such a level alone."""
@@ -149,10 +160,8 @@ class Lever(Declared):
         return ", ".join([self.wording(baseline.groups), *self.limits(baseline)])
 
 
-class CareerLever(Lever):
-    """A lever on who joins, leaves or moves up, which can be limited to some levels."""
-
-    needs_meetings = False
+class LeverWithLevels(Lever):
+    """A lever that can be limited to some levels."""
 
     levels: Literal["all"] | Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_LEVELS)] = declare(
         Param(
@@ -163,6 +172,12 @@ class CareerLever(Lever):
     @property
     def named_levels(self) -> tuple[str, ...]:
         return () if self.levels == "all" else self.levels
+
+
+class CareerLever(LeverWithLevels):
+    """A lever on who joins, leaves or moves up."""
+
+    needs_meetings = False
 
     def flows(self, baseline: Institution, first: int = 0) -> list[tuple[LevelNumbers, Flow]]:
         """Return the lever's levels from index `first` up, each with its expected first-year flow."""

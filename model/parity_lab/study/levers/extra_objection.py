@@ -78,8 +78,8 @@ class ExtraObjection(LeverWithLevels):
             yield "Without the network everybody is equally connected, so the best connected do the same as anyone."
         elif self.by_ties and given.linked_traits:
             yield (
-                "In this version of the research, “anyone” means the least biased of the silent. So the best connected "
-                "differ from them in bias as well as in ties."
+                "In this version of the research a person's traits are linked, so “anyone” is not a random pick. "
+                "The best connected differ from them in bias as well as in ties."
             )
         if self.targets and given.step_target == given.step_silence:
             effect = (
