@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from parity_lab import StudyError, fit, read_study, run_study, sweep, write_study
+from parity_lab.engine.course import probit, straying
 from parity_lab.engine.runs import average
 from parity_lab.fitting.courses import CONSTANTS, with_course, with_groups
 from parity_lab.fitting.history import fitted_to, refit
@@ -90,7 +91,9 @@ def test_doubt_widens_the_band_and_leaves_the_mean_on_the_course(sim, course):
     study = study_of([(10 * women, 10 * men) for women, men in PYRAMID], course=course, years=10)
     ends = shares_in(sim, study)[-1]
     assert average(ends) == pytest.approx(path_of(study.baseline)[-1], abs=0.005)
-    assert (np.quantile(ends, 0.9, axis=1) - np.quantile(ends, 0.1, axis=1) > 0.1).all()
+    typical = path_of(with_course(study.baseline, "typical"))[-1]
+    distance = probit(typical) - probit(average(ends))
+    assert probit(ends).std(axis=1) == pytest.approx(np.hypot(straying(CONSTANTS.doubt, 10), distance), rel=0.15)
     assert promotion_sentence(study.baseline) is None
 
 
