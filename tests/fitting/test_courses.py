@@ -141,6 +141,15 @@ def test_editing_only_the_course_of_a_saved_study_solves_its_rates_again(course)
     assert with_course(preset, "typical") == PRESETS["us_law_firm"].institution
 
 
+def test_a_solved_rate_that_is_typed_over_in_a_saved_study_stands():
+    saved = json.loads(write_study(fit(ONE_YEAR)))
+    saved["baseline"]["levels"][1]["promotion_bias"] = 0.3
+    edited = read_study(saved).baseline
+    path = expected_path(edited.ladder, edited.course_rules, 10)
+    assert {year.promotion_bias[1, 0] for year in path} == {0.3}
+    assert with_course(edited, "even").levels[1].promotion_bias == 0.3
+
+
 def test_a_saved_study_does_not_move_with_the_constants(monkeypatch):
     study = fit(ONE_YEAR)
     monkeypatch.setattr("parity_lab.fitting.courses.CONSTANTS", CONSTANTS.replace(catch_up=0.1, doubt=0.1))

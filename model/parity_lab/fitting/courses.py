@@ -23,6 +23,7 @@ def on_its_course(institution: Institution) -> Institution:
 
     Rates that were solved for another course than the one that it names are solved again.
     """
+    institution = institution.replace(levels=[_with_edits_as_given(level) for level in institution.levels])
     solved_for = solved_course(institution)
     course = institution.course or solved_for or DEFAULT_COURSE
     if solved_for not in (None, course):
@@ -38,7 +39,7 @@ def on_its_course(institution: Institution) -> Institution:
         solved = follow_trend(institution) if len(institution.history) > 1 else complete(institution)
     if course == "even":
         solved = solved.replace(levels=[_with_even_promotion(level) for level in solved.levels])
-    return solved
+    return solved.replace(levels=[_with_solutions_recorded(level) for level in solved.levels])
 
 
 @lru_cache(maxsize=32)  # pages ask for the other courses on every redraw
@@ -89,6 +90,23 @@ def usual_drift(institution: Institution) -> float:
         return FITTED_DRIFT if institution.fitted_to_history else 0.0
     origins = [(level.origins.hire_share.how, level.origins.promotion_bias.how) for level in institution.levels]
     return FITTED_DRIFT if any("measured" in hows for hows in origins) else 0.0
+
+
+def _with_solutions_recorded(level: Level) -> Level:
+    solved = {
+        name: origin.replace(solved_as=getattr(level, name)) for name, origin in level.origins if origin.is_solved
+    }
+    return level.replace(origins=level.origins.replace(**solved))
+
+
+def _with_edits_as_given(level: Level) -> Level:
+    """Return the level with each solved rate that was changed by hand marked as given, so that it stands."""
+    edited = {
+        name: value
+        for name, origin in level.origins
+        if origin.solved_as is not None and (value := getattr(level, name)) not in (None, origin.solved_as)
+    }
+    return level.rated(Origin(), **edited) if edited else level
 
 
 def _without_solved_rates(level: Level) -> Level:

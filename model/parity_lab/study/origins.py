@@ -26,6 +26,8 @@ class Origin(Declared):
     """How many hires, leavers or promotions it rests on, without the added ones."""
     share: float | None = Field(default=None, ge=0, le=1)
     """The first group's share of those events, with the added ones. Where it is set, each run draws its own."""
+    solved_as: float | None = None
+    """The rate as it was solved. A rate in a file that differs from this was typed over it."""
 
     @property
     def is_solved(self) -> bool:
