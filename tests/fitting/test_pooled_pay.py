@@ -9,8 +9,8 @@ from parity_lab.editing.typed import headcounts, rates
 from parity_lab.fitting.history import with_year
 from parity_lab.fitting.pooled_pay import gap_from_levels, pooled_pay
 from parity_lab.fitting.table import fit_table
-from parity_lab.importer.groups import FIRST, SECOND
-from parity_lab.importer.pay import pay_gap
+from parity_lab.importer.pay.gap import gap_among
+from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
 from parity_lab.study.small_counts import small_counts
@@ -37,7 +37,7 @@ def from_staff(people, amounts, known=None):
         for side, count, amount in zip((FIRST, SECOND), counts, pair, strict=True)
         for _ in range(count)
     ]
-    gap = pay_gap(pl.DataFrame(rows, ["side", "pay"], orient="row"))
+    gap = gap_among(pl.DataFrame(rows, ["group", "pay"], orient="row").with_columns(level=pl.lit("A")))
     return fit_table(table_of([PastYear(year=2024, people=people)], ["A", "B", "C"], pay=amounts), gap).institution
 
 
@@ -97,7 +97,7 @@ def test_no_combination_of_shared_pay_isolates_fewer_than_five_people():
         counts = rng.choice([0, 1, 2, 4, 5, 30], (4, 2))
         pay = rng.uniform(50, 100, counts.shape)
         if (safe := pooled_pay(pay, counts)) is None:
-            assert counts.sum(axis=0).max() < 5
+            assert counts.sum(axis=0).min() < 5
             continue
         assert pooled_pay(safe, counts) == pytest.approx(safe)
         nudges = np.eye(pay.size).reshape(-1, *pay.shape) * 1e-4
@@ -111,4 +111,4 @@ def test_no_combination_of_shared_pay_isolates_fewer_than_five_people():
 def test_pay_is_protected_as_it_is_fitted():
     table = table_of([PastYear(year=2024, people=[(3, 60), (0, 1)])], ["A", "B"], pay=[(30, 40), (None, 162)])
     fitted = fit_table(table, PayGap(0.286, 0.25, ((3, 13), (0, 16), (0, 16), (0, 16)))).institution
-    assert ([level.pay for level in fitted.levels], fitted.pay_today) == ([(42, 42), (42, 42)], None)
+    assert ([level.pay for level in fitted.levels], fitted.pay_today) == ([None, None], None)

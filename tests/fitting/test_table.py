@@ -44,19 +44,26 @@ def test_the_command_and_the_library_give_the_same_study(tmp_path, capfd):
 def test_what_cannot_be_fitted_is_named(tmp_path, capfd):
     with pytest.raises(StudyError, match="starts in 2003, so it cannot be fitted through 1999"):
         fit(TABLE, through=1999)
-    with pytest.raises(StudyError, match='Nobody is at "B" in 2020'):
-        fit_table(table_of([PastYear(year=2020, people=[(5, 5), (0, 0)])], ["A", "B"]))
     assert "no figures for 2030, so it is fitted through 2017" in fit_table(TABLE, through=2030).notes[0]
     (path := tmp_path / "empty.csv").write_text("year,level\n")
     assert main(["fit", str(path)]) == 2
     assert capfd.readouterr().out == ""
 
 
-def test_pay_comes_from_the_last_year_and_other_groups_keep_their_names():
+def test_an_empty_level_is_left_out_and_a_long_name_is_shortened():
+    names = ["A", "B", "C" * 90, "C" * 91]
+    fitted, notes = fit_table(table_of([PastYear(year=2020, people=[(5, 5), (0, 0), (2, 2), (1, 1)])], names))
+    short = f"{'C' * 59}…{'C' * 15}"
+    assert fitted.level_names == ["A", short, f"{short} (4)"]
+    assert 'Nobody is at "B" in 2020, so it is left out.' in notes
+    assert notes[0].startswith(f'"{names[2]}" is longer than 80')
+
+
+def test_missing_pay_never_takes_the_other_groups_and_other_groups_keep_their_names():
     pay, gap = [(40, 41), (60, None), (90, 95)], PayGap(0.1, 0.05, ((9, 9),) * 4)
     fitted, notes = fit_table(table_of(simulated(0, 10, 1), groups=("Part time", "Full time"), pay=pay), gap)
-    assert [level.pay for level in fitted.levels] == [(40, 41), (60, 60), (90, 95)]
-    assert "only one group's pay is known" in notes[0]
+    assert not fitted.has_pay
+    assert notes[0].startswith("There is no pay for Full time staff at")
     assert (fitted.groups.first, fitted.pay_today.median_gap, fitted.altered) == ("Part time", 0.05, ())
 
 

@@ -27,11 +27,15 @@ def counts(data, *flags):
 
 
 def history(data, *flags):
-    return imported(data, "--history", *flags).table
+    return imported(data, "--history", *flags).table.drop("paid", strict=False)
 
 
 def notes(data, *flags):
-    return " ".join(imported(data, *flags).notes)
+    return " ".join(imported(data, *flags).record.lines)
+
+
+def guesses(data, *flags):
+    return imported(data, *flags).record.guesses
 
 
 def xlsx(decorate=None, /, **sheets):

@@ -3,7 +3,7 @@
 import pytest
 
 from parity_lab.importer.problems import ImportProblem, Question
-from tests.importer.files import RIGHT, counts, history, imported, notes, xlsx
+from tests.importer.files import RIGHT, counts, guesses, history, imported, notes, xlsx
 
 
 def table(header, row, after=""):
@@ -83,22 +83,6 @@ TOTALS = "--level-total Analyst=21 --level-total Manager=12 --level-total Direct
     [
         ("Level,Women,Men\nAnalyst,57.1,42.9\nManager,41.7,58.3\nDirector,33.3,66.7", "totals", TOTALS),
         ("Level,Women,Men\nAnalyst,0.57,0.43\nManager,0.42,0.58\nDirector,0.33,0.67", "totals", TOTALS),
-        (
-            "Level,Sex,N\nAnalyst,F,57\nAnalyst,M,43\nManager,F,42\nManager,M,58\nDirector,F,33\nDirector,M,67",
-            "totals",
-            TOTALS,
-        ),
-        ("Level,Women,Men\nAnalyst,11.6,9.2\nManager,5,7\nDirector,2,4", "unit", "--unit 1"),
-        (
-            table("Level,Rivi,F,M", "{level},Töissä,{w},{m}\n{level},Tulleet,1,1\n{level},Menneet,1,1"),
-            "filter",
-            "--where Rivi=Töissä",
-        ),
-        (
-            table("Level,Laji,F,M", "{level},Toteuma,{w},{m}\n{level},Budjetti,{w},{m1}"),
-            "filter",
-            "--where Laji=Toteuma",
-        ),
         (table("Level,Sex,Töissä,Tulleet", "{level},F,{w},1\n{level},M,{m},1"), "column", "--count Töissä"),
         (table("Poziom,Kobiety,Mężczyźni", "{level},{w},{m}"), "column", "--women Kobiety --men Mężczyźni"),
         (f"Then\n{EARLIER}Now\n{WIDE}", "filter", "--where Block=Now"),
@@ -113,9 +97,33 @@ def test_what_the_figures_do_not_settle_is_a_question(data, topic, answer):
     assert counts(data, *answer.split()) == RIGHT
 
 
+@pytest.mark.parametrize(
+    ("data", "topic", "answer"),
+    [
+        ("Level,Women,Men\nAnalyst,57,43\nManager,42,58\nDirector,33,67", "percentages", TOTALS),
+        ("Level,Women,Men\nAnalyst,11.6,9.2\nManager,5,7\nDirector,2,4", "figures", "--unit 1"),
+        (table("Level,Rivi,F,M", "{level},Töissä,{w},{m}\n{level},Tulleet,1,1"), "totals", "--where Rivi=Töissä"),
+        (table("Level,Sex,N", "{level},Kvinna,{w}\n{level},Man,{m}"), "groups", "--women-value Kvinna"),
+        (WIDE.replace("Manager", "davon: Teilzeit,3,1\nManager"), "totals", "--levels Analyst,Manager,Director"),
+        (
+            table(",Staff,,Retired and returned,\nLevel,F,M,F,M", "{level},{w},{m},1,1"),
+            "figures",
+            "--leavers Retired_and_returned",
+        ),
+    ],
+)
+def test_what_rests_on_words_or_sizes_is_a_guess_that_an_option_settles(data, topic, answer):
+    flags = [word.replace("_", " ") for word in answer.split()]
+    assert topic in [guess.topic for guess in guesses(data)]
+    assert topic not in [guess.topic for guess in guesses(data, *flags)]
+    assert counts(data, *flags) == RIGHT
+
+
 def test_each_groups_own_percentages_are_not_taken_for_people():
+    shares = "Level,Women,Men\nAnalyst,63,45\nManager,26,35\nDirector,11,20"
+    assert "add up to 100" in guesses(shares)[0].sentence
     with pytest.raises(Question, match="add up to 100"):
-        imported("Level,Women,Men\nAnalyst,63,45\nManager,26,35\nDirector,11,20")
+        imported(f"Staff by level (%)\n{shares}")
 
 
 @pytest.mark.parametrize(
@@ -180,14 +188,6 @@ def test_an_answer_about_unknown_headings_takes_all_their_columns(data, answer):
     with pytest.raises(ImportProblem, match='"Kvinnor",'):
         imported(data)
     assert counts(data, *answer.split()) == RIGHT
-
-
-def test_figures_that_one_line_dwarfs_are_not_added_unasked():
-    lines = (("Sterkte", 20), ("Instroom", 8), ("Uitstroom", 7))
-    data = "Level,Sex,Post,N\n" + "".join(f"A,{sex},{line},{n}\n" for sex in "FM" for line, n in lines)
-    with pytest.raises(ImportProblem, match="headcount beside other figures"):
-        imported(data)
-    assert counts(data, "--where", "Post=Sterkte") == [("A", 20, 20, 0)]
 
 
 def test_a_share_in_brackets_leaves_the_count():

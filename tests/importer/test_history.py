@@ -2,8 +2,10 @@
 
 import pytest
 
-from parity_lab.importer.history import read_history
+from parity_lab.importer.choices import Choices
+from parity_lab.importer.files.sheets import read_sheets
 from parity_lab.importer.problems import ImportProblem
+from parity_lab.importer.steps import import_sheets
 from parity_lab.reports.csv_text import to_csv
 from tests.importer.files import history
 
@@ -17,8 +19,8 @@ ROWS = [
 CLEAN = "\n".join([HEADER, *ROWS])
 
 
-def read(text):
-    return read_history(text.encode())
+def read(text, encoding="utf-8"):
+    return import_sheets(read_sheets(text.encode(encoding)), Choices(history=True, for_fit=True))
 
 
 def without(text):
@@ -34,7 +36,7 @@ def test_the_table_is_sorted_and_typed_however_it_was_saved():
     ]
     shuffled = sorted(ROWS, key=lambda row: ("Women" in row, -int(row[:4])))
     saved = "\n".join(["Our staff", "", HEADER.title(), *shuffled, "Total,,,1,2,3", "", "Source: HR"]).replace(",", ";")
-    assert read_history(saved.encode("utf-16")).table.equals(table)
+    assert read(saved, "utf-16").table.equals(table)
     assert read(to_csv(table)).table.equals(table)
 
 
@@ -51,9 +53,9 @@ def test_other_groups_keep_their_names():
 
 
 def test_a_missing_year_and_a_blank_flow_are_noted():
-    assert "no figures for 2022" in " ".join(read(without("2022")).notes)
-    table, notes, _ = read(CLEAN.replace("2022,Elm,Men,41,4", "2022,Elm,Men,41,"))
-    assert "Row 9 does not give the hires, so hires were not used for 2022." in notes
+    assert "no figures for 2022" in " ".join(read(without("2022")).record.notes)
+    table, record, _ = read(CLEAN.replace("2022,Elm,Men,41,4", "2022,Elm,Men,41,"))
+    assert "Row 9 does not give the hires, so hires were not used for 2022." in record.notes
     assert table["hires"].is_null().to_list() == [year == 2022 for year in table["year"]]
 
 

@@ -68,7 +68,7 @@ def test_the_template_and_the_commands_own_output_read_back(tmp_path, capsys):
     assert main(["import", str(path)]) == 0
     out, err = capsys.readouterr()
     assert out == "level,women,men,other\nStaff,120,140,0\nManager,24,41,0\n"
-    assert "entry level comes first" in err
+    assert 'Guessed: The entry level is "Staff"' in err
     assert counts(out) == counts(TEMPLATE)
 
 
@@ -91,8 +91,8 @@ def test_the_level_is_found_among_decoys_and_rows_can_be_filtered():
 def test_others_and_rows_without_a_level_are_reported():
     found = imported("Level,Gender\n" + "A,F\nA,M\n" * 3 + "A,Non-binary\n,F\nn/a,M\nA,\n")
     assert found.table.rows() == [("A", 3, 3, 2)]
-    assert "1 women, 1 men" in " ".join(found.notes)
-    assert "undeclared genders: 2" in " ".join(found.notes)
+    assert "1 women, 1 men" in " ".join(found.record.notes)
+    assert "undeclared genders: 2" in " ".join(found.record.notes)
 
 
 NESTED = (
@@ -231,7 +231,7 @@ def test_what_a_workbook_hides_or_raises_is_not_misread():
             new.writestr(name, old.read(name).replace(b"#N/A", b"#SPILL!"))
     found = imported(output.getvalue())
     assert found.table.rows() == CLEAN
-    assert 'Hidden sheets were not read: "Old". The workbook hides 1 row.' in " ".join(found.notes)
+    assert 'Hidden sheets were not read: "Old". The workbook hides 1 row.' in " ".join(found.record.notes)
 
 
 def test_an_ods_files_hidden_rows_and_raised_marks():
@@ -244,7 +244,7 @@ def test_an_ods_files_hidden_rows_and_raised_marks():
             new.writestr(name, xml.replace("<table:table-row ", '<table:table-row table:visibility="collapse" ', 1))
     found = imported(output.getvalue())
     assert found.table.rows() == CLEAN
-    assert "hides 1 row" in " ".join(found.notes)
+    assert "hides 1 row" in " ".join(found.record.notes)
 
 
 def test_a_workbooks_rows_keep_their_numbers():

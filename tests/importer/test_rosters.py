@@ -4,8 +4,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from parity_lab.importer.problems import ImportProblem, Question
-from tests.importer.files import RIGHT, counts, history, imported, notes, xlsx
+from parity_lab.importer.problems import Question
+from tests.importer.files import RIGHT, counts, guesses, history, imported, notes, xlsx
 
 PEOPLE = [(level, sex) for level, women, men, _ in RIGHT for sex in "F" * women + "M" * men]
 GONE = [("Analyst", "F"), ("Analyst", "F"), ("Analyst", "M"), ("Manager", "F")]
@@ -107,23 +107,9 @@ def test_each_person_counts_once(name):
     [
         (marked("Status", "Töissä", "Lähtenyt"), "left", "--left-value Lähtenyt"),
         (marked("Tila", "Aktiivinen", "Lähtenyt"), "left", "--left-value Lähtenyt"),
-        (marked("In dienst", "Ja", "Nee"), "left", "--left-value Nee"),
-        (
-            marked("Site,Afd,Pand,Standing", "A,{day},B,On books", "A,1,C,Moved on"),
-            "column",
-            "--status Standing --left-value Moved_on",
-        ),
-        (roster("Level,Sex,Stato", "{level},{sex},Ok", "{level},{sex},Via", PEOPLE), "left", "--left-value Via"),
-        (marked("Weg", "", "x"), "left", "--left-value x"),
-        (marked("Uit", "0", "1"), "left", "--left-value 1"),
         (marked("Status", "Active", "Contract ended"), "left", "--left-value Contract_ended"),
-        (marked("Estado", "Baja por maternidad", "Baja"), "left", "--left-value Baja"),
-        (marked("From,To", "2015-03-{day:02},present", "2015-03-01,2024-06-05"), "column", "--exit-date To"),
-        (roster("Level,Sex,Badge", "{level},{sex},5{i:02}") + "Analyst,F,500", "column", "--id Badge"),
-        (marked("Loppu", "", "2024-06-05"), "column", "--exit-date Loppu"),
         (marked("Contract end date", "2025-06-30", "2024-06-05"), "as_of", "--as-of 2024-12-31"),
-        (marked("Exit date", "05/12/2024", "03/04/2024"), "day_first", "--dates day-first --as-of 2024-06-30"),
-        (roster("Name,Level,Sex", "Person {i},{level},{sex}") + "Person 0,Analyst,F", "column", "--id Name"),
+        (marked("Exit date", "05/12/2024", "03/04/2024"), "dates", "--dates day-first --as-of 2024-06-30"),
     ],
 )
 def test_what_a_roster_does_not_settle_is_a_question(data, topic, answer):
@@ -131,6 +117,29 @@ def test_what_a_roster_does_not_settle_is_a_question(data, topic, answer):
         history(data)
     assert caught.value.topic == topic
     assert counts(data, *(word.replace("_", " ") for word in answer.split())) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("data", "answer"),
+    [
+        (marked("In dienst", "Ja", "Nee"), "--left-value Nee"),
+        (marked("Site,Afd,Standing", "A,{day},On books", "A,1,Moved on"), "--status Standing --left-value Moved_on"),
+        (roster("Level,Sex,Stato", "{level},{sex},Ok", "{level},{sex},Via", PEOPLE), "--left-value Via"),
+        (marked("Weg", "", "x"), "--left-value x"),
+        (marked("Uit", "0", "1"), "--left-value 1"),
+        (marked("Estado", "Baja por maternidad", "Baja"), "--left-value Baja"),
+        (marked("From,To", "2015-03-{day:02},present", "2015-03-01,2024-06-05"), "--exit-date To"),
+        (marked("Loppu", "", "2024-06-05"), "--exit-date Loppu"),
+        (roster("Level,Sex,Badge", "{level},{sex},5{i:02}") + "Analyst,F,500", "--id Badge"),
+        (roster("Name,Level,Sex", "Person {i},{level},{sex}") + "Person 0,Analyst,F", "--id Name"),
+        (roster("ID,Mail,Level,Sex", "{i},p{i}@x.org,{level},{sex}") + "99,P0@x.org,Analyst,F", "--id Mail"),
+    ],
+)
+def test_who_is_staff_by_unknown_words_is_a_guess_that_an_option_settles(data, answer):
+    flags = [word.replace("_", " ") for word in answer.split()]
+    assert "staff" in [guess.topic for guess in guesses(data)]
+    assert [guess.topic for guess in guesses(data, *flags)] == ["order"]
+    assert counts(data, *flags) == RIGHT
 
 
 def test_a_filter_for_leavers_counts_them():
@@ -142,9 +151,12 @@ def test_day_and_month_are_asked_about_only_where_they_matter():
     assert counts(marked("Exit date", "", "03/04/2024")) == RIGHT
 
 
-def test_an_unreadable_date_names_its_row():
-    with pytest.raises(ImportProblem, match='Row 45 holds "soon"'):
-        imported(marked("Exit date", "", "2024-06-05") + "Analyst,F,soon")
+def test_unreadable_dates_name_their_rows_which_can_be_skipped():
+    data = marked("Exit date", "", "2024-06-05") + "Analyst,F,TBC\nManager,M,#VALUE!"
+    with pytest.raises(Question, match=r'"TBC", "#VALUE!" in place of a date .row 45 and row 46'):
+        imported(data)
+    assert counts(data, "--bad-dates", "skip") == RIGHT
+    assert counts(data, "--bad-dates", "blank")[0] == ("Analyst", 13, 9, 0)
 
 
 def test_a_dated_roster_gives_one_years_flows_and_invents_no_past():
@@ -210,11 +222,6 @@ def test_pay_orders_the_levels_better_than_size(header):
     assert [row[0] for row in counts(data, "--level", "Rank")] == ["Fir", "Elm", "Oak"]
 
 
-def test_levels_of_like_size_with_nothing_to_order_them_are_a_question():
-    with pytest.raises(Question, match="in which order"):
-        imported("Level,Sex\n" + "Oak,F\nOak,M\nElm,F\nElm,M\n" * 5)
-
-
 PAID = (
     "Level,Sex,Salary,FTE\n"
     + 'A,F,"£{}",0.5\nA,F,"£20,000",1\nA,M,"£20,000",1\nA,M,£20k,1\nA,F,,1\n'
@@ -225,8 +232,12 @@ PAID = (
 @pytest.mark.parametrize("part_timer", ["10,000", "20,000"])
 def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
     found = imported(PAID.format(part_timer), "--history")
-    assert found.table["pay"].to_list() == [None, 20000, 50000, 70000]  # two of three would be given away
-    assert found.pay_gap == (pytest.approx(1 - 30 / 50), pytest.approx(1 - 20 / 60), ((1, 1), (1, 1), (1, 1), (0, 2)))
+    assert found.table["pay"].to_list() == [20000, 20000, 50000, 70000]
+    assert found.pay_gap[:3] == (
+        pytest.approx(1 - 30 / 50),
+        pytest.approx(1 - 20 / 60),
+        ((1, 1), (1, 1), (1, 1), (0, 2)),
+    )
 
 
 @pytest.mark.parametrize(
@@ -235,7 +246,7 @@ def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
         ("Pay,Paid per", "25,Hour", "80000,Year", [52000, 80000]),
         ("Salary,Basis", "1000,Weekly", "80000,Annual", [52000, 80000]),
         ("Salary,Pay frequency", "52000,Weekly", "80000,Monthly", [52000, 80000]),
-        ("Gehalt", "450", "4000", [450, 4000]),
+        ("Gehalt", "450", "4000", [5400, 48000]),
         ("Pay rate", "25", "80000", [52000, 80000]),
         ("Total Base Pay Annualized", "52000", "80000", [52000, 80000]),
         ("Salary,Currency", "4000000,INR", "80000,USD", None),

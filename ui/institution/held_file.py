@@ -6,9 +6,10 @@ import weakref
 from dataclasses import dataclass, field, replace
 
 from parity_lab.fitting.table import fit_table, with_level_words
-from parity_lab.importer import arrangement, levels, reading
+from parity_lab.importer import arrangement, levels, steps
 from parity_lab.importer.arrangement import Place
 from parity_lab.importer.choices import Choices
+from parity_lab.importer.decisions import Record
 from parity_lab.importer.files.sheets import Sheet
 from parity_lab.importer.problems import ImportProblem, Question
 from parity_lab.importer.tables.stack import one_table
@@ -80,12 +81,14 @@ class HeldFile:
         rows.table = rows.tally = rows.proposal = rows.problem = self.institution = None
         _make_room(self)
         try:
-            rows.table = one_table(rows.sheets, self.choices)
-            rows.tally = reading.sum_up(rows.table, self.choices)
-            rows.proposal = levels.propose(rows.tally, history=True)
-            imported = reading.finish(rows.tally, rows.proposal, self._with_levels(rows.proposal))
+            record = Record(self.choices)
+            rows.table = one_table(rows.sheets, record)
+            rows.tally = steps.sum_up(rows.table, record)
+            rows.proposal = levels.propose(rows.tally, record)
+            record.choices = self._with_levels(rows.proposal)
+            imported = steps.finish(rows.tally, rows.proposal, record)
             self.institution = fit_table(with_level_words(imported.table), imported.pay_gap).institution
-            self.notes = imported.notes
+            self.notes = [*record.notes, *(guess.sentence for guess in record.guesses)]
         except Question as asked:  # a copy, since a traceback would keep the rows alive
             rows.problem = Question(asked.topic, str(asked), "", asked.options, asked.subject)
         except (ImportProblem, StudyError) as error:
@@ -94,7 +97,7 @@ class HeldFile:
 
     def _with_levels(self, proposal: levels.Proposal) -> Choices:
         names = {level.name for level in proposal.levels}
-        too_long = not proposal.doubt and any(len(name) > NAME_LENGTH for name in names)
+        too_long = not proposal.non_levels.doubtful and any(len(name) > NAME_LENGTH for name in names)
         if too_long or any(place.level in names for place in self.places):
             return arrangement.choosing(self.choices, arrangement.arranged(proposal, self.places))
         return self.choices

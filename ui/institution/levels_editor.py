@@ -16,7 +16,7 @@ def levels_editor(held: HeldFile, rows: HeldRows, key: str, asking: bool = False
     assert rows.proposal
     assert rows.tally
     places = arrangement.arranged(rows.proposal, held.places)
-    people = {level.name: level.people for level in [*rows.proposal.levels, *rows.proposal.totals]}
+    people = {level.name: level.people for level in [*rows.proposal.levels, *rows.proposal.spare]}
     markup.text(
         "The entry level comes first. Type a place to move a level, untick it to leave it out, or give several the "
         "same name to merge them.",

@@ -8,9 +8,10 @@ import streamlit as st
 
 from parity_lab.importer.cells import words
 from parity_lab.importer.cells.labels import MAX_LABELS, distinct, labels
-from parity_lab.importer.groups import GENDERS, OTHER
+from parity_lab.importer.groups import OTHER
 from parity_lab.importer.problems import Question
 from parity_lab.importer.tally import latest
+from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import MOST_PEOPLE
 from parity_lab.study.params import NAME_LENGTH
 from ui import markup, widgets
@@ -63,7 +64,7 @@ def groups(held: HeldFile, rows: HeldRows, key: str, in_column: str | None) -> A
     for i, label in enumerate(("The group to follow", "Compared with")):
         name, default = GENDERS[i] if gendered else "", list[str]()
         if rows.tally and rows.tally.columns.get("gender") == column:
-            name, default = rows.tally.groups[i], [value for value in values if rows.tally.sides.get(value) == i]
+            name, default = rows.tally.groups[i], [value for value in values if rows.tally.group_of.get(value) == i]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = st.multiselect(label, values, list(default), key=f"{key}-{column}-{i}", width=420)
             name = st.text_input(
@@ -108,9 +109,9 @@ def _left(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answe
 
 
 def _day_first(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
-    meanings = {"3 April (day first)": True, "March 4 (month first)": False}
+    meanings = {"3 April (day first)": "day-first", "March 4 (month first)": "month-first"}
     meaning = st.radio("03/04 means", list(meanings), None, key=key, horizontal=True)
-    return None if meaning is None else {"day_first": meanings[meaning]}
+    return None if meaning is None else {"dates": meanings[meaning]}
 
 
 def export_date(held: HeldFile, key: str) -> Answers | None:
@@ -140,7 +141,7 @@ def _totals(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Ans
 def _counts(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
     assert rows.tally
     today = latest(rows.tally.counts)
-    hidden = today.filter(today["headcount"].is_null(), today["side"] != OTHER).select("level", "side").head(60)
+    hidden = today.filter(today["headcount"].is_null(), today["group"] != OTHER).select("level", "group").head(60)
     with st.container(horizontal=True):
         typed = {
             (level, side): _people(f"{level}: {rows.tally.groups[side]}", f"{key}-{level}-{side}")
@@ -155,7 +156,8 @@ _CONTROLS: dict[str, Callable[[Question, HeldFile, HeldRows, str], Answers | Non
     "column": _column,
     "filter": _filter,
     "left": _left,
-    "day_first": _day_first,
+    "dates": _day_first,
+    "bad_dates": lambda question, held, rows, key: {"bad_dates": "skip"},
     "as_of": lambda question, held, rows, key: export_date(held, key),
     "unit": _unit,
     "totals": _totals,

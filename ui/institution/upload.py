@@ -7,11 +7,12 @@ import streamlit as st
 from pydantic import AfterValidator, PlainSerializer
 
 from parity_lab.editing.typed.rates import with_given_rates
+from parity_lab.importer.decisions import Record
 from parity_lab.importer.files.sheets import read_files
-from parity_lab.importer.problems import MAX_BYTES, ImportProblem, Question, counted
+from parity_lab.importer.problems import MAX_BYTES, ImportProblem, Question
 from parity_lab.importer.tables.stack import one_table
 from parity_lab.study.institution import Institution
-from parity_lab.study.words import listing
+from parity_lab.study.words import listing, plural
 from ui import keeping, markup
 from ui.hosting.streamlit_internals import forget_upload
 from ui.institution import questions, settings
@@ -132,7 +133,7 @@ def _add_to_earlier(held: HeldFile, rows: HeldRows) -> None:
         return
     sheets = [*earlier.rows.sheets, *rows.sheets]
     try:
-        table = one_table(sheets, earlier.choices)
+        table = one_table(sheets, Record(earlier.choices))
     except ImportProblem:
         return
     if table.origins["sheet"].n_unique() > 1:
@@ -155,6 +156,6 @@ def _summary(held: HeldFile) -> str:
     names = listing(held.names) if len(held.names) < 4 else f"{len(held.names)} files"
     if (read := held.institution) is None:
         return names
-    people = counted(sum(sum(level.people) for level in read.levels), "person", "people")
+    people = plural(sum(sum(level.people) for level in read.levels), "person", "people")
     years = f", {read.history[0].year} to {read.year}" if len(read.history) > 1 else ""
-    return f"{names}: {people} at {counted(len(read.levels), 'level', 'levels')}{years}"
+    return f"{names}: {people} at {plural(len(read.levels), 'level', 'levels')}{years}"

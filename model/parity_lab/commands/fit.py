@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from parity_lab.commands.console import CommandError, check_output, positive, say, write
+from parity_lab.commands.file_options import add_file_options, file_answers
 from parity_lab.loading.files import write_study
 from parity_lab.loading.history_file import bare_study, fit_history_file
 from parity_lab.reports.sentences.baseline import baseline_notes
@@ -24,13 +25,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="how shares move where only headcounts are known: as in similar organisations (the default), "
         "as today's picture or the recent trend holds, or with even promotion",
     )  # fmt: skip
+    parser.add_argument(
+        "--benchmark", type=float, metavar="SHARE",
+        help="the followed group's share at parity, such as 0.2 (default: 0.5 for women, else their share of staff)",
+    )  # fmt: skip
     parser.add_argument("--output", type=Path, metavar="STUDY.json", help="save the study in place of printing it")
+    add_file_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     check_output(options.output, [options.history])
     try:
-        institution, notes = fit_history_file(options.history, options.through, options.course)
+        institution, notes = fit_history_file(
+            options.history, options.through, options.course, options.benchmark, options.strict, file_answers(options)
+        )
     except StudyError as error:
         raise CommandError(str(error)) from None
     say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()))

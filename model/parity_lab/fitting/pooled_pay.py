@@ -41,7 +41,7 @@ def _has_small_headcount(institution: Institution) -> bool:
 
 
 def gap_from_levels(institution: Institution) -> float | None:
-    """The mean pay gap that each level's pay and headcounts give."""
+    """Return the mean pay gap that each level's pay and headcounts give."""
     people = np.array([level.people for level in institution.levels])
     if not institution.has_pay or not people.sum(axis=0).all():
         return None
@@ -50,13 +50,13 @@ def gap_from_levels(institution: Institution) -> float | None:
 
 
 def pooled_pay(pay: Array, people: Array) -> Array | None:
-    """Pay by (level, group) that depends only on sums over at least five people. None if there is no such sum.
+    """Return pay by (level, group) that depends only on sums over five people or more. None if a group is smaller.
 
     A small cell is pooled with the same group's neighbouring levels. The pool keeps its total, so the overall gap is
     unchanged, and is spread over its levels in proportion to pay that is published anyway.
     """
     pools = [(levels, group) for group in BOTH for levels in _pools(people[:, group])]
-    if not pools:
+    if not pools or any(0 < total < SMALL_COUNT for total in people.sum(axis=0)):
         return None
     exact = {levels[0]: pay[levels[0], group] for levels, group in pools if len(levels) == 1}
     shape = _filled(np.array([exact.get(level, np.nan) for level in range(len(pay))])) if exact else np.ones(len(pay))
@@ -64,7 +64,7 @@ def pooled_pay(pay: Array, people: Array) -> Array | None:
     for levels, group in pools:
         weights = people[levels, group]
         safe[levels, group] = shape[levels] * (weights @ pay[levels, group]) / (weights @ shape[levels])
-    safe = np.where(np.isnan(safe), safe[:, ::-1], safe)
+    safe = np.where(np.isnan(safe), safe[:, ::-1], safe)  # for whoever may come to a level that has none of their group
     return np.stack([_filled(safe[:, group]) for group in BOTH], axis=1)
 
 

@@ -15,7 +15,8 @@ from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Counts, Institution, PastYear, PayToday
-from parity_lab.study.small_counts import SMALL_COUNT
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.small_counts import SMALL_COUNT, any_small
 
 
 class Fitted(NamedTuple):
@@ -36,15 +37,13 @@ def fit_table(
     `table` is a complete grid, sorted by year, level (entry first) and group. With no `benchmark`, one is proposed.
     """
     years, notes = _years(table, through)
+    years = _without_empty_levels(_with_short_names(years, notes), notes)
     today = years[-1]
     names = today["level"].unique(maintain_order=True).to_list()
     if len(names) > MAX_LEVELS:
         raise StudyError(f"There are {len(names)} levels, and a study may have {MAX_LEVELS}. Merge some of them.")
     with explained():
         history = [_past_year(rows) for rows in years]
-        if empty := [level for level, people in zip(names, history[-1].people, strict=True) if not sum(people)]:
-            when = f" in {history[-1].year}" if history[-1].year else ""
-            raise StudyError(f'Nobody is at "{empty[0]}"{when}. Merge it with another level, or leave it out.')
         institution = fitted_to(history, names, name=name, groups=today["gender"].head(2).to_list())
         institution = institution.replace(benchmark=proposed_benchmark(institution) if benchmark is None else benchmark)
         institution = _with_pay(institution, today, notes)
@@ -56,7 +55,7 @@ def fit_table(
 
 
 def with_level_words(table: pl.DataFrame) -> pl.DataFrame:
-    """Levels that are bare numbers would read as counts in a sentence or beside a bar."""
+    """Return the table with "Level" before levels that are bare numbers, which would read as counts in a sentence."""
     numbered = table["level"].str.contains(r"^\d{1,9}$").all()
     return table.with_columns(level="Level " + pl.col("level")) if numbered else table
 
@@ -75,6 +74,29 @@ def _years(table: pl.DataFrame, through: int | None) -> tuple[list[pl.DataFrame]
     if len(years) > MAX_HISTORY:
         notes.append(f"Only the last {MAX_HISTORY} years are kept.")
     return years[-MAX_HISTORY:], notes
+
+
+def _with_short_names(years: list[pl.DataFrame], notes: list[str]) -> list[pl.DataFrame]:
+    """Return the years with each name that a study cannot hold shortened in the middle, and still unlike the rest."""
+    for column in ("level", "gender"):
+        names = {name: name for name in years[-1][column]}
+        for number, name in enumerate(names, 1):
+            if len(name) > NAME_LENGTH:
+                short = f"{name[: NAME_LENGTH - 21].rstrip()}…{name[-15:]}"
+                names[name] = f"{short} ({number})" if short in names.values() else short
+                notes.append(f'"{name}" is longer than {NAME_LENGTH} characters, so it is called "{names[name]}".')
+        years = [rows.with_columns(pl.col(column).replace(names)) for rows in years]
+    return years
+
+
+def _without_empty_levels(years: list[pl.DataFrame], notes: list[str]) -> list[pl.DataFrame]:
+    today = years[-1]
+    when = f" in {today['year'][0]}" if today["year"][0] else ""
+    empty = today.filter(pl.col("headcount").sum().over("level") == 0)["level"].unique(maintain_order=True).to_list()
+    if not today["headcount"].sum():
+        raise StudyError(f"Nobody is at any level{when}.")
+    notes += [f'Nobody is at "{level}"{when}, so it is left out.' for level in empty]
+    return [rows.filter(~pl.col("level").is_in(empty)) for rows in years]
 
 
 def _past_year(rows: pl.DataFrame) -> PastYear:
@@ -98,16 +120,17 @@ def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -
             return institution
         if not any(counts):
             notes.append(f'There is no pay for "{level.name}", so it is taken from the levels next to it.')
-        elif tuple(counts) != level.people:
-            notes.append(f'At "{level.name}" only one group\'s pay is known, and it is taken for both.')
+        elif unpaid := [institution.groups.people(g) for g in BOTH if level.people[g] and not counts[g]]:
+            notes.append(f'There is no pay for {unpaid[0]} at "{level.name}", so the pay gap is not projected.')
+            return institution
     levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
     return with_safe_pay(institution.replace(levels=levels), paid.tolist())
 
 
 def _paid(today: pl.DataFrame) -> Array:
-    """Return the headcounts by (level, group), with 0 where no pay is known."""
+    """Return how many people's pay is known, by (level, group)."""
     known = (today["pay"] >= 1).fill_null(False).to_numpy() if "pay" in today.columns else False
-    paid: Array = (today["headcount"].to_numpy() * known).reshape(-1, 2)
+    paid: Array = (today["paid" if "paid" in today.columns else "headcount"].to_numpy() * known).reshape(-1, 2)
     return paid
 
 
@@ -118,7 +141,10 @@ def _with_pay_today(institution: Institution, gap: PayGap, paid: Array) -> Insti
     if too_few or (institution.has_pay and any(_median_is_exposed(people[:, g], paid[:, g]) for g in BOTH)):
         return marked_as_pooled(institution)
     mean_gap = gap.mean
-    if (paid < SMALL_COUNT)[people > 0].any() and (from_levels := gap_from_levels(institution)) is not None:
+    if any(gap.without_level):  # the levels cannot give this gap, and a few people's pay would show in the difference
+        if any_small(gap.without_level):
+            mean_gap = round(mean_gap, 2)
+    elif (paid < SMALL_COUNT)[people > 0].any() and (from_levels := gap_from_levels(institution)) is not None:
         # The exact gap may weigh people otherwise than the levels' means do, and the difference would tell their pay.
         mean_gap = from_levels
     pay_today = PayToday(mean_gap=round(mean_gap, 3), median_gap=round(gap.median, 3), quartiles=gap.quartiles)

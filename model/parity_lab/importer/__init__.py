@@ -1,1 +1,1 @@
-"""From a staff file to a history. `reading.py` is the place to start: it runs the steps in order."""
+"""Turn a staff file into headcounts by level, or into a history. Start with `steps.py` and `decisions.py`."""

@@ -19,8 +19,8 @@ class Place(NamedTuple):
 
 def arranged(proposal: levels.Proposal, places: Sequence[Place]) -> list[Place]:
     """Every level that the file now has: where the user put it, or else after the one that it is proposed to follow."""
-    proposed = [level.name for level in [*proposal.levels, *proposal.totals]]
-    unused = {*proposal.doubtful, *(level.name for level in proposal.totals)}
+    proposed = [level.name for level in [*proposal.levels, *proposal.spare]]
+    unused = {*proposal.non_levels.doubtful, *(level.name for level in proposal.spare)}
     found = [place for place in places if place.level in proposed]
     for i, level in enumerate(proposed):
         if level not in (placed := [place.level for place in found]):
@@ -36,7 +36,7 @@ def moved(places: Sequence[Place], at: int, to: int) -> list[Place]:
 
 
 def merged_to(places: Sequence[Place], proposal: levels.Proposal, most: int) -> list[Place]:
-    sizes = {level.name: level.size for level in [*proposal.levels, *proposal.totals]}
+    sizes = {level.name: level.size for level in [*proposal.levels, *proposal.spare]}
     ladder = levels.merged_down(_ladder(places), sizes, most)
     names = {part: name[:NAME_LENGTH].strip() for name, parts in ladder.items() for part in parts}
     return [place._replace(name=names.get(place.level, place.name)) for place in places]

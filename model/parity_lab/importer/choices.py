@@ -1,10 +1,12 @@
-"""What the user has said about a file. Whatever is not said is worked out from the file, or asked."""
+"""What the user has said about a file, and the options through which they say it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
-from parity_lab.importer.problems import Question, quoted
+from parity_lab.importer.cells import words
+from parity_lab.importer.problems import ImportProblem
 
 ROLES = {
     "level": "the level",
@@ -23,12 +25,32 @@ ROLES = {
     "hire-date": "the date of joining",
     "exit-date": "the date of leaving",
     "pay": "pay",
-    "fte": "the full-time equivalent",
+    "fte": "working time: a full-time equivalent, a percentage or weekly hours",
 }
+"""What a column can hold. Each role is also the name of the option that names its column."""
+
+ONE_OF = {
+    "dates": ("day-first", "month-first"),
+    "bad_dates": ("skip", "blank"),
+    "dash": ("zero", "unknown"),
+    "pay_per": ("year", "month", "fortnight", "week", "day", "hour"),
+}
+"""The options that take one of a few words."""
+
+_FIELDS = {
+    "left_value": "left",
+    "level_total": "totals",
+    "group": "groups",
+    "women_value": "groups",
+    "men_value": "groups",
+}
+"""The field of `Choices` that an option sets, where their names differ."""
 
 
 @dataclass(frozen=True)
 class Choices:
+    """The user's answers. Wherever a list of names is expected, an item may hold several, with commas between."""
+
     sheet: str | None = None
     header_row: int | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -38,14 +60,17 @@ class Choices:
     """Each group's name and the values that mean it, the followed group first."""
     left: Sequence[str] | None = None
     """The statuses of people who have left."""
-    day_first: bool | None = None
+    dates: str | None = None
+    bad_dates: str | None = None
     as_of: date | None = None
     unit: int | None = None
     """How many people a count of 1 stands for."""
+    dash: str | None = None
+    pay_per: str | None = None
     totals: Mapping[str, int] = field(default_factory=dict)
     """Each level's headcount, for a table of percentages."""
     counts: Mapping[tuple[str, int], int] = field(default_factory=dict)
-    """By level and side, the latest headcounts that the file suppresses."""
+    """By level and group, the latest headcounts that the file suppresses."""
     merge: Mapping[str, Sequence[str]] = field(default_factory=dict)
     merge_to: int | None = None
     levels: Sequence[str] | None = None
@@ -53,23 +78,61 @@ class Choices:
     left_out: Sequence[str] = ()
     """By their names in the file, so that one may share a name with a merged level."""
     history: bool = False
-    """Whether flows and earlier years are wanted. Some questions matter only then."""
+    """Whether flows and earlier years are wanted. Some doubts matter only then."""
+    for_fit: bool = False
+    """Whether the file was given as a history, which lists the entry level and the followed group first."""
+
+    def with_options(self, **options: Any) -> "Choices":
+        """Return these choices with more answers, named as the command's options are: `exit_date="Left on"`.
+
+        An option that takes NAME=VALUE on the command line takes a dict here, and one that repeats takes a list.
+        """
+        choices = self
+        for option, value in options.items():
+            if value is not None:
+                choices = replace(choices, **choices._changes(option, value))
+        return choices
+
+    def _changes(self, option: str, value: Any) -> dict[str, Any]:
+        name = _FIELDS.get(option, option)
+        if (role := option.replace("_", "-")) in ROLES:
+            return {"columns": {**self.columns, role: value}}
+        if option in ("women_value", "men_value"):
+            value = {option.removesuffix("_value"): value}
+        if name in ("where", "groups", "merge"):
+            value = {**getattr(self, name), **{key: _texts(values) for key, values in value.items()}}
+        elif name in ("left", "levels"):
+            value = _texts(value)
+        elif name == "as_of":
+            value = date.fromisoformat(str(value)[:10])
+        elif name in ONE_OF and value not in ONE_OF[name]:
+            raise ImportProblem(f"{option} must be one of {', '.join(ONE_OF[name])}.")
+        elif name not in vars(self):
+            raise TypeError(f"There is no option {option!r}.")
+        return {name: value}
+
+    def has(self, option: str, value: Any) -> bool:
+        """Return whether the user has given this option at all. A filter counts only for its own column."""
+        if option == "where":
+            return bool(set(map(words.key, value)) & set(map(words.key, self.where)))
+        if (role := option.replace("_", "-")) in ROLES:
+            return role in self.columns
+        return getattr(self, _FIELDS.get(option, option)) not in (None, {})
 
 
-def which_column(role: str, options: Iterable[str], why: str = "") -> Question:
-    flags = {
-        "count": '--count COL (or --count "" for a row per person)',
-        "gender": "--gender COL, or --women COL --men COL",
-        "women": "--women COL --men COL, or --gender COL",
-        "men": "--women COL --men COL, or --gender COL",
-        "level": "--level COL",
-    }.get(role, f'--{role} COL (or --{role} "" for none)')
-    options = list(options)
-    could = f"It could be {quoted(options, 20)}." if options else ""
-    return Question("column", f"Which column holds {ROLES[role]}? {why or could}".strip(), flags, options, role)
+def _texts(values: Any) -> list[str]:
+    return [str(value) for value in values] if isinstance(values, list | tuple | set) else [str(values)]
 
 
-def which_rows(column: str, values: Iterable[str], why: str) -> Question:
-    values = list(values)
-    message = f'Column "{column}" {why}: {quoted(values)}. Which should be counted?'
-    return Question("filter", message, f'--where "{column}=VALUE", once for each value to add up', values, column)
+def split_names(texts: Iterable[str], known: Iterable[str]) -> list[str]:
+    """Split each text at its commas, except those inside a known name such as "Professor, emeritus"."""
+    with_commas = {words.key(name) for name in known if "," in name}
+    names = []
+    for text in texts:
+        pieces = text.split(",")
+        while pieces:
+            lengths = range(len(pieces), 1, -1)
+            length = next((n for n in lengths if words.key(",".join(pieces[:n])) in with_commas), 1)
+            names.append(",".join(pieces[:length]).strip())
+            pieces = pieces[length:]
+    return names

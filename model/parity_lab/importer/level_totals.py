@@ -1,18 +1,22 @@
-"""Rows among the levels that are totals of other rows."""
+"""Find the rows among a table's levels that are totals of other rows, or parts of one."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from parity_lab.importer import sums
 from parity_lab.importer.cells import words
+from parity_lab.importer.decisions import Record
 from parity_lab.importer.ordering import are_coded, title_rank
+from parity_lab.importer.problems import people, quoted
 
-_MOST_RECONCILED = 200
+_MOST_COMPARED = 200
+_MOST_COMBINED = 30
 
 
 class LevelCount(NamedTuple):
-    """A level in the latest year. A count that the file hides is None."""
+    """A level's headcounts in the latest year. A count that the file hides is None."""
 
     name: str
     first: float | None
@@ -28,63 +32,106 @@ class LevelCount(NamedTuple):
         return sums.size(self.people)
 
 
-class Totals(NamedTuple):
-    named: list[LevelCount]
-    unnamed: list[LevelCount]
-    """Only arithmetic shows these."""
-    doubtful: list[str]
+@dataclass
+class NonLevels:
+    totals: list[LevelCount] = field(default_factory=list)
+    parts: list[LevelCount] = field(default_factory=list)
+    """Rows that another level includes, such as "of which: endowed chairs"."""
+    doubtful: list[str] = field(default_factory=list)
+    """Levels that may well be totals. The user must choose."""
+    guesses: list[tuple[str, float]] = field(default_factory=list)
+    """What arithmetic did not prove, and how many people it affects. Choosing the levels settles these."""
 
 
-def find_totals(found: Sequence[LevelCount], listed: bool, notes: list[str]) -> Totals:
-    """`listed` is for a table of counts. In a list of people, sums are chance."""
-    if not listed or not found:
-        return Totals([c for c in found if words.is_plainly_total(c.name)], [], [])
-    adding_up = sums.subtotals({c.name: c.people for c in found[:_MOST_RECONCILED]})
-    largest = max(c.size for c in found)
-    repeated = [a.people for a, b in pairwise(found) if a.people == b.people]  # as a level and its own subtotal are
-    named = [
-        c
-        for c in found
-        if words.is_plainly_total(c.name)
-        or (words.is_total(c.name) and (c.name in adding_up or c.size == largest or c.people in repeated))
-        or (not c.name and c.name in adding_up)
-    ]
-    rest = [c for c in found if c not in named]
-    step = sums.rounding(figure for c in found for figure in c.people)
-    if at_an_end := [c for c in named if c in (found[0], found[-1])]:
-        grand, parts = max(at_an_end, key=lambda c: c.size), [c for c in rest if c.name not in adding_up]
-        if sums.match(grand.people, [c.people for c in rest], step).exact:
-            return Totals(named, [], [])  # so none of the rest is a total
-        if grand.name not in adding_up and not sums.match(grand.people, [c.people for c in parts], step).exact:
-            notes.append(
+def find_non_levels(rows: Sequence[LevelCount], record: Record) -> NonLevels:
+    adding_up = sums.subtotals({row.name: row.people for row in rows[:_MOST_COMPARED]})
+    step = sums.rounding(figure for row in rows for figure in row.people)
+    named = _named_totals(rows, adding_up)
+    rest = [row for row in rows if row not in named]
+    at_an_end = [row for row in named if row in (rows[0], rows[-1])]
+    grand = max(at_an_end, key=lambda row: row.size, default=None)
+    if grand and 0 in grand.people:  # each group's block has a total of its own
+        grand = grand._replace(first=max(row.first or 0 for row in named), second=max(row.second or 0 for row in named))
+
+    if grand and (parts := _surplus(grand, rest, adding_up, step)) is not None:
+        found = NonLevels(named, parts)
+        if parts:
+            record.proved("totals", f"Left out, as the total shows them to be within other levels: {_names(parts)}.")
+    else:
+        found = NonLevels(named, [row for row in rest if words.is_of_which(row.name)])
+        if size := sum(row.size for row in found.parts):
+            sentence = f"{_names(found.parts)} was left out, as part of another level: {people(size)}."
+            found.guesses.append((sentence, size))
+        rest = [row for row in rest if row not in found.parts]
+        _add_unnamed_totals(found, rest, adding_up, step)
+        plain = [row for row in rest if row.name not in adding_up]
+        if grand and grand.name not in adding_up and not sums.match(grand.people, _figures(plain), step).exact:
+            size = sum(row.size for row in plain)
+            sentence = (
                 f'The total "{grand.name}" is {grand.size:,.0f}, but the rows that it should add up come to '
-                f"{sum(c.size for c in parts):,.0f}. Check for a missing or mistyped row."
+                f"{size:,.0f}. The rows were trusted. Check for a missing, mistyped or overlapping row."
             )
-    return Totals(named, *_unnamed(rest, adding_up, step, notes))
+            found.guesses.append((sentence, abs(size - grand.size)))
+    if found.totals:
+        record.proved("totals", f"Left out as totals: {_names(found.totals)}.")
+    return found
 
 
-def _unnamed(
-    rest: list[LevelCount], adding_up: list[str], step: int, notes: list[str]
-) -> tuple[list[LevelCount], list[str]]:
-    """A pyramid's base can equal the levels above it by chance, so a sum alone is not always proof."""
-    totals, doubts = [], []
-    for level in rest[:_MOST_RECONCILED]:
-        parts = [c for c in rest if c != level and c.name not in adding_up and c.size]
-        whole = sums.match(level.people, [c.people for c in parts], step)
-        coded = are_coded([level.name]) and are_coded([c.name for c in parts])
-        like_a_level = title_rank(level.name) is not None or coded
-        last = level == rest[-1]
-        of_all = len(parts) > 1 and (whole.near or (whole.exact and last and not like_a_level))
-        chance = sums.could_be_chance(level.people)
-        placed_like_a_total = of_all and (last or not like_a_level) and not coded
-        if of_all and all(whole) and not like_a_level and (not chance or (last and len(parts) > 2)):
-            totals.append(level)
+def _names(rows: Sequence[LevelCount]) -> str:
+    return quoted(row.name for row in rows)
+
+
+def _figures(rows: Sequence[LevelCount]) -> list[sums.Addends]:
+    return [row.people for row in rows]
+
+
+def _named_totals(rows: Sequence[LevelCount], adding_up: list[str]) -> list[LevelCount]:
+    """Return the rows that can only be totals by their names, or whose names and figures both say so."""
+    largest = max(row.size for row in rows)
+    repeated = [a.people for a, b in pairwise(rows) if a.people == b.people]  # as a level and its own subtotal are
+    return [
+        row
+        for row in rows
+        if words.is_plainly_total(row.name)
+        or (words.is_total(row.name) and (row.name in adding_up or row.size == largest or row.people in repeated))
+        or (not row.name and row.name in adding_up)
+    ]
+
+
+def _surplus(grand: LevelCount, rows: list[LevelCount], adding_up: list[str], step: int) -> list[LevelCount] | None:
+    """Return the rows without which the rest add up to the grand total, or None if there are no such rows."""
+
+    def fits_without(surplus: Sequence[LevelCount]) -> bool:
+        return sums.match(grand.people, _figures([row for row in rows if row not in surplus]), step).exact
+
+    for surplus in ([], [row for row in rows if words.is_of_which(row.name)]):
+        if fits_without(surplus):
+            return surplus
+    if step or len(rows) > _MOST_COMBINED or any(row.name in adding_up for row in rows):
+        return None  # rounded figures fit too easily, and a subtotal could stand in for its own levels
+    fitting = [surplus for size in (1, 2, 3) for surplus in combinations(rows[1:], size) if fits_without(surplus)]
+    return list(fitting[0]) if len(fitting) == 1 else None
+
+
+def _add_unnamed_totals(found: NonLevels, rows: list[LevelCount], adding_up: list[str], step: int) -> None:
+    """Judge the rows that equal a sum of others. A pyramid's base can do so by chance, so that alone is no proof."""
+    for row in rows[:_MOST_COMPARED]:
+        others = [other for other in rows if other != row and other.name not in adding_up and other.size]
+        whole = sums.match(row.people, _figures(others), step)
+        is_coded = are_coded([row.name]) and are_coded([other.name for other in others])
+        like_a_level = title_rank(row.name) is not None or is_coded
+        is_last = row == rows[-1]
+        sums_all = len(others) > 1 and (whole.near or (whole.exact and is_last and not like_a_level))
+        by_chance = sums.could_be_chance(row.people)
+        placed_like_a_total = sums_all and (is_last or not like_a_level) and not is_coded
+        if sums_all and all(whole) and not like_a_level and (not by_chance or (is_last and len(others) > 2)):
+            found.totals.append(row)
         elif (
-            words.is_total(level.name)
-            or (level.name in adding_up and not chance)
-            or (placed_like_a_total and (whole.exact or len(parts) > 2))
+            words.is_total(row.name)
+            or (row.name in adding_up and not by_chance)
+            or (placed_like_a_total and (whole.exact or len(others) > 2))
         ):
-            doubts.append(level.name)
-        elif level.name in adding_up:
-            notes.append(f'"{level.name}" equals the sum of the levels beside it. That was taken for chance.')
-    return totals, doubts
+            found.doubtful.append(row.name)
+        elif row.name in adding_up:
+            sentence = f'"{row.name}" ({people(row.size)}) equals the sum of the levels beside it, but was kept.'
+            found.guesses.append((sentence, row.size))

@@ -1,8 +1,8 @@
-"""Proposing an order for the levels, entry level first."""
+"""Propose an order for the levels, entry level first."""
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from parity_lab.importer.cells import words
@@ -24,74 +24,96 @@ _TITLES = (
 )
 _MODIFIERS = {"assistant": -0.4, "junior": -0.4, "associate": -0.2, "deputy": -0.2, "senior": 0.3, "sr": 0.3}
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
+_MOST_COMPARED = 60
+BY_PAY = "their pay"
 
 
-class LevelOrder(NamedTuple):
+class Order(NamedTuple):
     names: list[str]
     basis: str
+    proved: bool = False
     by_size: bool = False
-    settled: bool = True
+    """Whether the order, or its direction, rests on nothing but the levels' sizes."""
 
 
-def order(
-    sizes: Mapping[str, float], listed: bool, pay: Mapping[str, float] | None = None, pay_is: str = ""
-) -> LevelOrder:
-    """`listed` says that the file's own order may mean something, and `pay` is any figure that rises with the level."""
+def order(sizes: Mapping[str, float], listed: bool, ranks: Mapping[str, float] = {}, ranked_by: str = "") -> Order:
+    """Return the likeliest order. Only pay proves one.
+
+    `listed` says that the order of `sizes` is the file's own, and `ranks` is any figure that rises with the level.
+    """
     names = list(sizes)
-    paid = sorted(names, key=lambda name: pay[name]) if pay and set(names) <= set(pay) else []
-    if pay and paid and pay[paid[-1]] <= 1.05 * pay[paid[0]]:  # too alike to tell anything
-        paid = []
-    if numbered := _by_number(names):
-        return _numbered(numbered, [sizes[name] for name in numbered], paid, pay_is)
-    if paid:
-        titles = [rank for name in paid if (rank := title_rank(name)) is not None]
-        return LevelOrder(
-            paid[::-1] if len(titles) > 2 and _rising(titles[::-1]) else paid, pay_is
-        )  # grade 1 can be the top
+    numbered = _by_number(names)
+    if set(names) <= set(ranks) and max(ranks[name] for name in names) > 1.05 * min(ranks[name] for name in names):
+        return _by_rank(numbered or names, bool(numbered), ranks, ranked_by)
+    if numbered:
+        counts = [sizes[name] for name in numbered]
+        factor = 2 if _rising(counts) else 10
+        if len(names) > 2 and _top_first(counts) and counts[-1] >= factor * counts[0]:
+            return Order(numbered[::-1], "their numbers, taking the lowest for the top as it is small", by_size=True)
+        return Order(numbered, "their numbers")
 
-    ranks = [title_rank(name) for name in names]
-    known = [rank for rank in ranks if rank is not None]
-    counts = list(sizes.values())
     lettered = _are_lettered(names)
     if lettered and not listed:
         names.sort(key=words.key)
-        counts = [sizes[name] for name in names]
+    counts = [sizes[name] for name in names]
+    titles = _title_ranks(names)
     listed = lettered or (listed and (len(names) < 3 or names != sorted(names, key=str.casefold)))
-    if listed and len(known) > 1 and (_rising(known) or _rising(known[::-1])):
-        return LevelOrder(names if known[0] < known[-1] else names[::-1], "their titles and the file's order")
+    if listed and len(titles) > 1 and (_rising(titles) or _rising(titles[::-1])):
+        return Order(names if _rising(titles) else names[::-1], "their titles and the file's order")
     tapering = len(names) > 2 and (_rising(counts) or _rising(counts[::-1]))
-    if len(known) == len(names) and not (listed and tapering):
-        return LevelOrder(sorted(names, key=lambda name: (title_rank(name), -sizes[name])), "their titles")
-    if listed:
+    if len(titles) == len(names) and not (listed and tapering):
+        names.sort(key=lambda name: (title_rank(name), -sizes[name]))
+        if len(names) < 4 or _taper([names[-1], *names[:-1]], sizes) < 1:  # or else one title misleads
+            return Order(names, "their titles")
+    elif listed:
         basis = "their letters" if lettered else "the file's order"
-        return LevelOrder(names[::-1], f"{basis}, reversed", True) if _top_first(counts) else LevelOrder(names, basis)
-
-    names.sort(key=lambda name: -sizes[name])
-    known = [rank for name in names if (rank := title_rank(name)) is not None]
-    clear = all(sizes[upper] < 0.9 * sizes[lower] for lower, upper in pairwise(names))
-    return LevelOrder(names, "their size, largest first", True, clear and known == sorted(known))
+        return Order(names[::-1], f"{basis}, reversed", by_size=True) if _top_first(counts) else Order(names, basis)
+    return Order(sorted(names, key=lambda name: -sizes[name]), "their size, largest first", by_size=True)
 
 
-def _numbered(names: list[str], sizes: Sequence[float], paid: Sequence[str], pay_is: str) -> LevelOrder:
-    """Numbers count upwards, unless pay says otherwise or the ladder would stand on a point."""
-    if paid and paid.index(names[0]) > paid.index(names[-1]):
-        return LevelOrder(names[::-1], f"their numbers and {pay_is}")
-    if not paid and len(names) > 2 and _top_first(sizes) and sizes[-1] >= 4 * sizes[0]:
-        basis = "their numbers, taking the lowest for the top since it is the smallest"
-        return LevelOrder(names[::-1], basis, by_size=True, settled=sizes[-1] >= 10 * sizes[0])
-    return LevelOrder(names, "their numbers")
+def _by_rank(names: list[str], are_numbered: bool, ranks: Mapping[str, float], ranked_by: str) -> Order:
+    """Order the levels by pay or a column of grades. Numbered levels keep their sequence, and take its direction."""
+    if are_numbered:
+        names = names if ranks[names[0]] <= ranks[names[-1]] else names[::-1]
+        is_clear = _taper(names[::-1], ranks) >= 0.8
+        return Order(names, f"their numbers and {ranked_by}", proved=is_clear and ranked_by == BY_PAY)
+    names = sorted(names, key=lambda name: ranks[name])
+    titles = _title_ranks(names)
+    if len(titles) > 2 and _rising(titles[::-1]):  # in a column of grades, 1 can be the top
+        return Order(names[::-1], f"their titles and {ranked_by}")
+    is_clear = all(ranks[upper] > 1.02 * ranks[lower] for lower, upper in pairwise(names))
+    return Order(names, ranked_by, proved=is_clear and ranked_by == BY_PAY)
+
+
+def own_order(sizes: Mapping[str, float], proposed: Order) -> Order:
+    """Return the order of a file in the product's own format, which stands unless names and sizes both deny it."""
+    listed = list(sizes)
+    denied = not proposed.by_size and _taper(proposed.names, sizes) > max(_taper(listed, sizes), 0.5)
+    if denied and not (proposed.basis == "their numbers" and proposed.names == listed[::-1]):
+        return proposed._replace(proved=False)
+    return Order(listed, "the file's order, which their numbers and sizes deny" if denied else "the file", not denied)
+
+
+def _taper(names: Sequence[str], sizes: Mapping[str, float]) -> float:
+    """Return the share of pairs of levels in which the earlier is the larger: 1 for a pyramid."""
+    pairs = list(combinations(names[:_MOST_COMPARED], 2))
+    return sum(sizes[lower] > sizes[upper] for lower, upper in pairs) / max(len(pairs), 1)
+
+
+def _title_ranks(names: Sequence[str]) -> list[float]:
+    return [rank for name in names if (rank := title_rank(name)) is not None]
 
 
 def are_titles(values: Sequence[str]) -> bool:
-    """Whether these are mostly job titles of different ranks."""
-    ranks = [rank for value in values[:60] if (rank := title_rank(value)) is not None]
-    return len(set(ranks)) > 1 and 2 * len(ranks) > len(values[:60])
+    """Return whether these are mostly job titles of different ranks."""
+    ranks = _title_ranks(values[:_MOST_COMPARED])
+    return len(set(ranks)) > 1 and 2 * len(ranks) > len(values[:_MOST_COMPARED])
 
 
 def are_coded(values: Sequence[str]) -> bool:
-    """Whether these are mostly codes, such as L3, Band B or SEO."""
-    coded = [v for v in values[:60] if _number(v) or _are_lettered([v]) or (v.isupper() and len(v) < 6)]
-    return 2 * len(coded) > len(values[:60])
+    """Return whether these are mostly codes, such as L3, Band B or SEO."""
+    coded = [v for v in values[:_MOST_COMPARED] if _number(v) or _are_lettered([v]) or (v.isupper() and len(v) < 6)]
+    return 2 * len(coded) > len(values[:_MOST_COMPARED])
 
 
 def _rising(values: Sequence[float]) -> bool:
@@ -103,7 +125,7 @@ def _top_first(sizes: Sequence[float]) -> bool:
 
 
 def _are_lettered(names: Sequence[str]) -> bool:
-    """Names such as Band A and Band B."""
+    """Return whether the names differ only in a last letter, as Band A and Band B do."""
     found = [words.tokens(name) for name in names]
     return len({tuple(tokens[:-1]) for tokens in found}) == 1 and all(
         tokens and len(tokens[-1]) == 1 for tokens in found
@@ -117,7 +139,7 @@ def _by_number(names: Sequence[str]) -> list[str]:
 
 
 def _number(name: str) -> tuple[str, int] | None:
-    """What comes before a name's number, and the number: Grade 7, L3, 2 - Manager, Analyst II."""
+    """Return what comes before a name's number, and the number: Grade 7, L3, 2 - Manager, Analyst II."""
     found = words.tokens(name)
     for i, token in enumerate(found):
         if token.isdecimal() or (token in _ROMAN and i == len(found) - 1):
@@ -126,6 +148,7 @@ def _number(name: str) -> tuple[str, int] | None:
 
 
 def title_rank(name: str) -> float | None:
+    """Return how senior a job title sounds, or None if it has no known word."""
     found = words.tokens(name)
     text = " ".join(found)
     if "officer" in text and "chief" not in text:

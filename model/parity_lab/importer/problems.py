@@ -1,7 +1,6 @@
-"""What the importer says when it cannot read, or will not guess."""
+"""What the importer raises when it cannot read a file, or when only the user can settle a doubt."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = 1_000_000
@@ -10,10 +9,7 @@ MAX_CELLS = 20_000_000
 MAX_COLUMNS = 1000
 HEAD_ROOM = 100  # rows allowed above the limit, for titles and footers
 SMALLER = "Remove the columns that are not needed, or count people by level and gender first."
-
-Topic = Literal[
-    "sheet", "column", "filter", "groups", "left", "day_first", "as_of", "unit", "totals", "counts", "levels"
-]
+PICK_LEVELS = "--levels A,B,C"
 
 
 class ImportProblem(ValueError):
@@ -23,14 +19,19 @@ class ImportProblem(ValueError):
         super().__init__(message)
         self.flags = flags
 
+    @property
+    def with_flags(self) -> str:
+        return f"{self}\nSay so with {self.flags}" if self.flags else str(self)
+
 
 class Question(ImportProblem):
-    """Something that the file does not settle, and one of the `Choices` does.
+    """A doubt with no answer likely enough to guess.
 
+    `topic` is sheet, column, filter, groups, left, dates, bad_dates, as_of, unit, totals, counts or levels.
     `subject` is the role that needs a column, or the column whose values are the `options`.
     """
 
-    def __init__(self, topic: Topic, message: str, flags: str, options: Iterable[str] = (), subject: str = "") -> None:
+    def __init__(self, topic: str, message: str, flags: str, options: Iterable[str] = (), subject: str = "") -> None:
         super().__init__(message, flags)
         self.topic, self.options, self.subject = topic, list(options), subject
 
@@ -40,9 +41,9 @@ def too_many_rows() -> ImportProblem:
 
 
 def quoted(values: Iterable[object], most: int = 8) -> str:
-    shown = [f'"{str(value)[:90]}"' for value in values]
+    shown = [f'"{str(value)[:90] or "(blank)"}"' for value in values]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
 
 
-def counted(number: float, one: str, many: str) -> str:
-    return f"{number:,.0f} {one if number == 1 else many}"
+def people(count: float) -> str:
+    return f"{count:,.0f} {'person' if count == 1 else 'people'}"

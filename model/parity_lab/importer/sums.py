@@ -17,7 +17,7 @@ class Match(NamedTuple):
 
 
 def rounding(figures: Iterable[float | None]) -> int:
-    """The step to which all of these seem to be rounded."""
+    """Return the step to which all of these seem to be rounded."""
     known = [figure for figure in figures if figure]
     return next((step for step in (1000, 100, 10, 5) if len(known) > 3 and all(f % step == 0 for f in known)), 0)
 
@@ -34,7 +34,7 @@ def match(total: Addends, parts: Sequence[Addends], step: int) -> Match:
 
 
 def total_among(figures: Mapping[str, Addends]) -> str | None:
-    """The value that is the sum of all the others."""
+    """Return the value that is the sum of all the others."""
     if len(figures) < 3:
         return None
     largest = max(figures, key=lambda value: size(figures[value]))
@@ -44,7 +44,7 @@ def total_among(figures: Mapping[str, Addends]) -> str | None:
 
 
 def subtotals(figures: Mapping[str, Addends]) -> list[str]:
-    """The values that are the sums of those just before or just after them."""
+    """Return the values that are the sums of those just before or just after them."""
     step = rounding(f for own in figures.values() for f in own)
     left, found = [value for value in figures if size(figures[value])], []
     for value in sorted(left, key=lambda value: size(figures[value])):
@@ -66,5 +66,5 @@ def size(figures: Addends) -> float:
 
 
 def could_be_chance(total: Addends) -> bool:
-    """Small or round numbers add up by chance too often to prove anything."""
+    """Return whether the figures are so small or round that a matching sum proves nothing."""
     return size(total) < 50 or all((figure or 0) % 5 == 0 for figure in total)

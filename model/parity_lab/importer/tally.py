@@ -1,39 +1,45 @@
-"""What a table says, summed up by year, level and side, before the levels are chosen."""
+"""A table's figures, summed by year, level and group before the levels are chosen."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import polars as pl
 
+from parity_lab.study.groups import Groups
+
 FLOWS = ("hires", "leavers", "promotions")
-CELL = ("year", "level", "side")
+CELL = ("year", "level", "group")
 SCHEMA = pl.Schema(
-    {"year": pl.Int64, "level": pl.String, "side": pl.Int8}
-    | dict.fromkeys(("headcount", *FLOWS, "pay"), pl.Float64)
-    | {"gap": pl.String, "place": pl.String}
+    {"year": pl.Int64, "level": pl.String, "group": pl.Int8}
+    | dict.fromkeys(("headcount", *FLOWS, "pay", "paid", "dashes"), pl.Float64)
+    | {"fault": pl.String, "source": pl.String}
 )
-_IS_LATEST = pl.col("year").eq_missing(pl.col("year").max())
+"""Null is not known. `paid` counts the people behind `pay`, and `dashes` the dashes that were guessed to be 0.
+`fault` says why a headcount is not known, and `source` names its row in the file."""
+IS_LATEST = pl.col("year").eq_missing(pl.col("year").max())
 
 
 @dataclass(frozen=True)
 class Tally:
     counts: pl.DataFrame
-    """In SCHEMA, with null for what is not known. `gap` says why a headcount is not, and `place` is its row."""
-    groups: tuple[str, str]
+    """In SCHEMA."""
+    rows: pl.DataFrame
+    """What was summed: the `line` of the table, `year`, `level`, `group` and `fate` of each person or figure."""
+    groups: Groups
+    group_of: Mapping[str, int]
+    """The group that each value of the groups' column was put in."""
     columns: Mapping[str, str]
     """The column that was read for each role."""
-    notes: list[str]
     listed: bool
-    """Whether the file lists the levels and their counts, as opposed to people."""
+    """Whether the file lists levels with their counts, as opposed to people."""
+    own_format: bool = False
+    """Whether the file is in a format that `parity-lab import` prints, with the entry level first."""
     ranks: Mapping[str, float] = field(default_factory=dict)
-    """A figure that rises with the level, such as its pay."""
+    """For each level, a figure that rises with seniority."""
     ranked_by: str = ""
     moves: pl.DataFrame | None = None
-    """From following identifiers: how many `people` of a `side` went `from` one level `to` another in a `year`."""
-    salaries: pl.DataFrame | None = None
-    """The `level`, `side` and `pay` of everyone employed today."""
-    sides: Mapping[str, int] = field(default_factory=dict)
-    """The side that each value of the groups' column was put on."""
+    """How many `people` of a `group` went `from` one level `to` another in a `year`. Null is outside."""
+    flows_from_moves: tuple[str, ...] = FLOWS
 
 
 def in_schema(counts: pl.DataFrame) -> pl.DataFrame:
@@ -44,19 +50,20 @@ def in_schema(counts: pl.DataFrame) -> pl.DataFrame:
 
 
 def latest(counts: pl.DataFrame) -> pl.DataFrame:
-    return counts.filter(_IS_LATEST)
+    return counts.filter(IS_LATEST)
 
 
 def filled_in(tally: Tally, counts: Mapping[tuple[str, int], int]) -> Tally:
+    """Return the tally with the user's own figures in place of the latest year's suppressed ones."""
     headcount = pl.col("headcount")
-    for (level, side), people in counts.items():
-        here = (pl.col("level") == level) & (pl.col("side") == side) & _IS_LATEST
+    for (level, group), people in counts.items():
+        here = (pl.col("level") == level) & (pl.col("group") == group) & IS_LATEST
         headcount = pl.when(here & pl.col("headcount").is_null()).then(people).otherwise(headcount)
     return replace(tally, counts=tally.counts.with_columns(headcount=headcount)) if counts else tally
 
 
 def known_sum(name: str) -> pl.Expr:
-    """A sum with an unknown part is unknown."""
+    """Return the column's sum, or null if any part of it is unknown."""
     return pl.when(~pl.col(name).has_nulls()).then(pl.col(name).sum()).alias(name)
 
 

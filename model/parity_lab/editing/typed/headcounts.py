@@ -17,10 +17,11 @@ from parity_lab.editing.typed.rows import (
     with_given,
 )
 from parity_lab.fitting.history import refit
-from parity_lab.importer import levels, reading
+from parity_lab.importer import levels, steps
 from parity_lab.importer.cells import words
 from parity_lab.importer.choices import Choices
-from parity_lab.importer.problems import ImportProblem, Question
+from parity_lab.importer.decisions import Record
+from parity_lab.importer.problems import ImportProblem, Question, quoted
 from parity_lab.importer.tables.table import Table
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import GENDERS
@@ -29,6 +30,7 @@ from parity_lab.study.origins import Origin
 
 UPSIDE_DOWN = "upside down"
 """The subject of the question that turning the table over answers."""
+_LIKE_PERCENTAGES = "These figures add up to 100, as percentages do. The table needs numbers of people."
 People = dict[str, tuple[int, int]]
 
 
@@ -104,18 +106,20 @@ def _checked(people: People, base: Institution, anew: bool, confirmed: bool, not
         orient="row",
     )
     origins = pl.DataFrame({"row": range(1, cells.height + 1)}).with_columns(sheet=pl.lit(None, pl.String))
+    record = Record(choices)
     try:
-        tally = reading.sum_up(Table(cells, origins, headings={name: (name,) for name in cells.columns}), choices)
-    except Question as question:
-        raise Question(
-            question.topic, "These figures add up to 100, as percentages do. The table needs numbers of people.", ""
-        ) from None
+        tally = steps.sum_up(Table(cells, origins, headings={name: (name,) for name in cells.columns}), record)
+    except Question:
+        raise Question("unit", _LIKE_PERCENTAGES, "") from None
+    if any(guess.topic == "percentages" for guess in record.guesses):
+        raise Question("unit", _LIKE_PERCENTAGES, "")
     if same_levels:
         return people
-    proposal = levels.propose(replace(tally, ranks={}), history=False)
-    if proposal.doubt and not confirmed:
-        raise Question("levels", f"{proposal.doubt} If so, delete that row.", "")
-    notes += proposal.notes
+    record = Record(choices)
+    proposal = levels.propose(replace(tally, ranks={}), record)
+    if (doubtful := proposal.non_levels.doubtful) and not confirmed:
+        raise Question("levels", f"{quoted(doubtful, 3)} may be a total of other levels. If so, delete that row.", "")
+    notes += [*record.notes, *(sentence for sentence, _ in proposal.non_levels.guesses)]
     proposed = [words.key(level.name) for level in proposal.levels]
     kept = {name: pair for name, pair in people.items() if words.key(name) in proposed}
     if len(kept) > MAX_LEVELS:
@@ -124,7 +128,7 @@ def _checked(people: People, base: Institution, anew: bool, confirmed: bool, not
     as_before = not anew and len(known) > 1 and known == [name for name in kept if name in known]
     if len(kept) < 2 or proposed != [words.key(name) for name in reversed(kept)] or confirmed or as_before:
         return kept
-    if not anew or proposal.by_size:
+    if not anew or proposal.order.by_size:
         raise Question(
             "levels", "The top level seems to come first, and the entry level should.", "", subject=UPSIDE_DOWN
         )

@@ -29,7 +29,9 @@ def column(
 ) -> list[float | None]:
     """Return a typed column's numbers, parsed as a file's would be, with None for a blank."""
     cells = pl.Series(label, [row[at] for row in rows], pl.String).str.strip_chars().replace("", None)
-    values = numbers.parse(cells, notes, kind)
+    values = numbers.parse(cells, kind, notes.append)
+    if kind == "count":
+        values = values.set(cells.str.contains(numbers.DASH).fill_null(False), 0)
     for number, (cell, value) in enumerate(zip(cells, values, strict=True), 1):
         if cell and (value is None or (kind == "count" and value % 1)):
             needed = "a whole number" if kind == "count" else "a number"

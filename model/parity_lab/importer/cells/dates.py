@@ -39,7 +39,7 @@ PERIOD = re.compile(
 """A year, a financial year, a quarter, a month or a day, within a longer text."""
 
 
-class Readings(NamedTuple):
+class BothWays(NamedTuple):
     """A column's dates with the day taken first, and with the month. They differ for a cell such as 03/04/2024."""
 
     day_first: pl.Series
@@ -47,7 +47,7 @@ class Readings(NamedTuple):
 
 
 def read_date(text: str, day_first: bool, bare: bool = True) -> date | None:
-    """`bare` allows a lone number: a year, 20240331, or a spreadsheet's count of days."""
+    """Return the date, or None. `bare` allows a lone number: a year, 20240331, or a spreadsheet's count of days."""
     found = list(map(int, _DIGITS.findall(text[:40])))
     try:
         if len(found) == 3 and _NUMERIC.fullmatch(text):
@@ -81,13 +81,13 @@ def _from_number(number: int) -> date | None:
     return date(1899, 12, 30) + timedelta(number) if number > 10_000 else None
 
 
-def read_dates(cells: pl.Series) -> Readings:
+def read_dates(cells: pl.Series) -> BothWays:
     days = cells.str.replace(_TIME, "")
     texts = days.drop_nulls().unique()
     day_first = [read_date(text, True) for text in texts]
     either_way = texts.str.contains(r"^[0-9]{1,2}[-/] ?[0-9]")
     month_first = [read_date(t, False) if e else d for t, e, d in zip(texts, either_way, day_first, strict=True)]
-    return Readings(*(_spread(days, texts, dates) for dates in (day_first, month_first)))
+    return BothWays(*(_spread(days, texts, dates) for dates in (day_first, month_first)))
 
 
 def _spread(cells: pl.Series, texts: Sequence[str] | pl.Series, dates: Sequence[date | None]) -> pl.Series:
@@ -102,7 +102,7 @@ def holds_dates(cells: pl.Series, bare: bool) -> bool:
 
 
 def means_no_date(text: str) -> bool:
-    """A blank, a system's stand-in for one, or words such as "present" and "still employed"."""
+    """Return whether this is a blank, a system's stand-in for one, or words such as "present" and "still employed"."""
     stand_in = not text.strip("0-/.: ") or text.startswith(("1899-12-3", "1900-01-0"))
     return stand_in or words.is_not_given(text) or words.ACTIVE.make_up(text, _STILL)
 
@@ -112,14 +112,14 @@ def is_period(text: str) -> bool:
 
 
 def read_periods(cells: pl.Series) -> pl.Series:
-    """The day on which each period ends, or null. A financial year such as 2023/24 counts as its second year."""
+    """Return the day on which each period ends, or null. A financial year such as 2023/24 is its second year."""
     texts = distinct(cells)
     short = [re.sub(_TIME, "", re.sub(r"^(\d)[,. ](\d{3})$", r"\1\2", text)) for text in texts]
     spans = [re.search(rf"({_YEAR})[-/–](?:19|20)?(\d\d)$", text) for text in short]
     if any(spans) and all((int(span[1]) + 1) % 100 == int(span[2]) for span in spans if span):
         short = [str(int(span[1]) + 1) if span else text for span, text in zip(spans, short, strict=True)]
-    readings = ([_period_end(text, day_first) for text in short] for day_first in (True, False))
-    return _spread(cells, texts, min(readings, key=lambda ends: ends.count(None)))
+    both_ways = ([_period_end(text, day_first) for text in short] for day_first in (True, False))
+    return _spread(cells, texts, min(both_ways, key=lambda ends: ends.count(None)))
 
 
 def _period_end(text: str, day_first: bool) -> date | None:

@@ -7,7 +7,6 @@ from unicodedata import normalize
 import polars as pl
 
 from parity_lab.importer.cells import words
-from parity_lab.importer.problems import ImportProblem
 
 MAX_LABELS = 2000
 _FEW = 500  # below this many cells, a call to Polars takes longer than the work itself
@@ -19,9 +18,9 @@ def distinct(cells: pl.Series) -> list[str]:
 
 
 def labels(cells: pl.Series) -> pl.Series:
-    """The column with each value in its commonest spelling."""
+    """Return the column with each value in its commonest spelling. One with thousands of values is left as it is."""
     if len(spellings := distinct(cells)) > MAX_LABELS:
-        raise ImportProblem(f'Column "{cells.name}" has {len(spellings):,} different values, too many for this use.')
+        return cells
     uses = dict(zip(spellings, cells.drop_nulls().unique_counts(), strict=True))
     usual: dict[str, str] = {}
     changed = {}

@@ -1,6 +1,7 @@
 """Numbers as people write them. Anything else, such as a suppressed cell, becomes null and never 0."""
 
 import re
+from collections.abc import Callable
 from typing import Literal
 
 import polars as pl
@@ -12,9 +13,9 @@ NumberKind = Literal["count", "fraction", "money"]
 
 _SHARE = r"\s*\([0-9.,]{1,5} ?%\)"
 _MARK = rf"(?:{FOOTNOTE_MARK}|{_SHARE}|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?){{1,4}}"
-_CURRENCY = r"(?:[A-Z]{0,2}[$£¥₠-₿]|[A-Z]{3}|kr\.?|zł)"
+CURRENCY = r"(?:[A-Z]{0,2}[$£Ł¥₠-₿]|[A-Z]{3}|kr\.?|zł)"  # Ł is how a lone £ is often decoded
 _DIGITS = r"(?:['-]?[0-9][0-9.,'’\s]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
-_NUMBER = re.compile(rf"^(?:[$£¥₠-₿]\s*|{_CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{_CURRENCY})?(?:{_MARK})?$")
+_NUMBER = re.compile(rf"^(?:[$£Ł¥₠-₿]\s*|{CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{CURRENCY})?(?:{_MARK})?$")
 DASH = r"^[-–—]$"
 SUPPRESSED = (
     r"^(\[.{1,4}\]|[<>≤≥~]\s*=?\s*[0-9]+|\*+|\.+|…|[xXcCsS/:#]|(?i:#?n/?a|n\.[ap]\.|null|nan|suppressed|redacted))$"
@@ -26,19 +27,19 @@ _PLAIN = r"^[0-9]*({point}[0-9]+)?([eE][+-]?[0-9]+)?$"
 
 
 def mostly_numbers(cells: pl.Series) -> bool:
-    """Whether a column could hold counts, allowing for suppressed cells and a few lines of text."""
+    """Return whether a column could hold counts, allowing for suppressed cells and a few lines of text."""
     given = cells.drop_nulls().head(_JUDGED).to_list()
     numbers = sum(1 for cell in given if cell.isdigit() or (len(cell) < 40 and _NUMBER.match(cell)))
     return numbers > 0 and 2 * (numbers + sum(1 for cell in given if _NO_NUMBER.match(cell))) > len(given)
 
 
-def parse(cells: pl.Series, notes: list[str], kind: NumberKind = "count") -> pl.Series:
+def parse(cells: pl.Series, kind: NumberKind, remark: Callable[[str], None] | None = None) -> pl.Series:
     """Read a column with a decimal point or a decimal comma, whichever explains more of its cells."""
     if not cells.str.contains(r"[^0-9.]|[0-9]{13}|[.][0-9]{3}|[.][0-9]*[.]|[.]$").any():  # as a program writes them
         return cells.cast(pl.Float64, strict=False)
     bare = cells.str.replace(rf"([0-9%]){_MARK}$", "$1").str.normalize("NFKC")
     if kind == "money":
-        bare = bare.str.replace_all(_CURRENCY, "").str.replace(r"([0-9])\s*[kK]$", "${1}e3")
+        bare = bare.str.replace_all(CURRENCY, "").str.replace(r"([0-9])\s*[kK]$", "${1}e3")
     bare = bare.str.replace_all(r"['’\s%]" if kind == "fraction" else r"['’\s]", "")
     point, comma = _read(bare, ",", "."), _read(bare, ".", ",")
     one, other = (cells.filter(a.is_not_null() & b.is_null()) for a, b in ((point, comma), (comma, point)))
@@ -51,11 +52,8 @@ def parse(cells: pl.Series, notes: list[str], kind: NumberKind = "count") -> pl.
         pick = pl.min_horizontal if kind == "fraction" else pl.max_horizontal
         values = pl.select(pick(point, comma)).to_series()
         dotted = cells.filter((point != comma) & cells.str.contains(".", literal=True))
-        if kind != "fraction" and len(dotted):
-            notes.append(f'In "{cells.name}", the dot in numbers such as {dotted[0]} was read as marking thousands.')
-    if kind == "count" and (dashes := cells.str.contains(DASH).fill_null(False)).any():
-        values = values.set(dashes, 0)
-        notes.append(f'In "{cells.name}", a dash was read as nobody.')
+        if remark and kind != "fraction" and len(dotted):
+            remark(f'In "{cells.name}", the dot in numbers such as {dotted[0]} was read as marking thousands.')
     return values.alias(cells.name)
 
 

@@ -1,6 +1,6 @@
 """What headers and cells are called, in English, German, French and Spanish.
 
-A word only proposes a reading. Arithmetic on the figures outranks it, and without either the importer asks.
+Words only propose. Arithmetic outranks them, and whatever rests on them alone is recorded as a guess.
 """
 
 import re
@@ -10,14 +10,14 @@ FOOTNOTE_MARK = r"(?i:\s*(?:[⁰¹²³⁴-⁹⁽⁾ᵃ-ᶻ†‡]+|\[note[^\]]{0
 
 
 def tokens(text: str) -> list[str]:
-    """Lower-case words without accents or footnote marks. JobLevel and job_level give the same."""
+    """Return lower-case words without accents or footnote marks. JobLevel and job_level give the same."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", " ", re.sub(FOOTNOTE_MARK, "", text[:300]))
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     return re.findall(r"[^\W\d_]+|\d+|%", plain)
 
 
 def key(text: str) -> str:
-    """What two spellings of one value have in common: all but case, spacing, end marks and trailing zeros."""
+    """Return what two spellings of one value share: all but case, spacing, end marks and trailing zeros."""
     plain = unicodedata.normalize("NFKC", re.sub(FOOTNOTE_MARK, "", text)).casefold()
     plain = " ".join(plain.split())
     return re.sub(r"^(\d+)[.,]0+$", r"\1", plain.rstrip(".* ") or plain)
@@ -40,7 +40,7 @@ class Words:
         return any(token in self for token in tokens(text))
 
     def make_up(self, text: str, filler: "Words | None" = None) -> bool:
-        """Whether the text says this and nothing else: "Job level" names a level, and "Level of English" does not."""
+        """Return whether the text says this and nothing else, as "Job level" does and "Level of English" does not."""
         found = tokens(text)
         rest = [token for token in found if token not in self and token not in _JOINERS]
         return any(token in self for token in found) and all(filler and token in filler for token in rest)
@@ -55,6 +55,9 @@ OTHER = Words(
     "other others nonbinary binary nb divers diverse undeclared undisclosed unknown unspecified "
     "autre autres otro otros otra sonstige andere unbekannt"
 )
+TRAIT = Words("white black asian ba?me minorit* disab*")
+DATE = Words("date* *datum fecha dt")
+BIRTH = Words("birth* born dob geburt* naissance nacimiento")
 GENDER = Words("gender sex geschlecht sexe genre sexo genero")
 LEVEL = Words(
     "level* joblevel grade band rank seniority tier *stufe *ebene tarifgruppe entgeltgruppe rang *niveau echelon "
@@ -71,15 +74,21 @@ COUNT = STAFF | Words(
 )
 PERCENT = Words("% percent* pct share proportion *anteil prozent pourcentage porcentaje rate ratio *quote")
 FTE = Words("fte ftes wte vza vzae vollzeitaquivalent* beschaftigungsgrad etp equivalent*")
-NOT_A_COUNT = Words("id age bonus tenure years hours score rating mean median average avg change alter edad")
+AVERAGE = Words("mean median average avg durchschnitt* mittel* moyen* medi[ao] promedio")
+NOT_A_COUNT = AVERAGE | Words("id age bonus tenure years hours score rating change alter edad")
 PART = Words(
-    "time *zeit temps tiempo jornada contra* vertrag* permanent temporary site location office region country "
+    "time *zeit temps tiempo jornada contra* vertrag* permanent temporary fixed *befristet* cdi cdd "
+    "site location office region country company faculty "
     "department dept division unit team age ethnic* race standort abteilung bereich service departamento"
 )
-ASIDE = PART | Words(
-    "educat* degree skill* satisfaction engagement performance rating review* training stock security clearance "
-    "visa permit probation absence marital married single disab* veteran citizen* national* hispanic union overtime "
-    "travel remote shift exempt flsa currency entity city note* comment*"
+ASIDE = (
+    PART
+    | TRAIT
+    | Words(
+        "educat* degree skill* satisfaction engagement performance rating review* training stock security clearance "
+        "visa permit probation absence marital married single veteran citizen* national* hispanic union overtime "
+        "travel remote shift exempt flsa currency entity city note* comment* religio* basis frequency"
+    )
 )
 """What a column can be about that says nothing of a person's level, or of whether they have left."""
 
@@ -88,19 +97,22 @@ HIRE = Words(
     "eintritt* *einstell* zugang* embauche* entree* alta altas ingreso*"
 )
 LEAVE = Words(
-    "left leaver* leaving exit* terminat* term termd resign* quit retire* dismiss* departure* departed separat* "
+    "left leaver* leaving exit* terminat* termd resign* quit retire* dismiss* departure* departed separat* "
     "attrition ceas* deceased redundan* former "
     "austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese*"
 )
+LEAVE_ALONE = LEAVE | Words("term terms termed")
+"""These mean leaving only where they make up the whole text, as "Term date" does and "Term time" does not."""
 END = Words("end ended until expiry last *ende bis fin")
 PROMOTE = Words("promot* beforder* ascenso* promocion*")
 ACTIVE = Words("acti[vfe]* akt[iy]* attiv* ativ* current employed present serving")
 NOT = Words("not no non nicht ex")
 STATUS = Words("*status state statut etat estado situation situacion")
-YES, NO = Words("yes y true 1 x ja j oui o si s wahr vrai"), Words("no n false 0 nein non falsch faux")
+_YES, _NO = Words("yes y true 1 x ja j oui o si s wahr vrai"), Words("no n false 0 nein non falsch faux")
 IDENTIFIER = Words("id number no nr num ref code *nummer matricul* numero")
 PAY = Words(
-    "salary salaries pay income wage* earnings compensation *gehalt *entgelt *lohn salaire* remunera* salario sueldo"
+    "salary salaries pay income wage* earnings compensation ctc *gehalt *entgelt *lohn *vergutung *verdienst "
+    "salaire* remunera* salario sueldo retribu*"
 )
 
 PERIOD = Words(
@@ -114,23 +126,34 @@ _NOT_GIVEN = re.compile(
     "declared|disclosed|assigned)|prefer not to say|missing|no (level|grade)|unbekannt|(keine|ohne) angabe|k a|leer|"
     "inconnu|non renseigne|desconocido|no consta|sin especificar"
 )
-_TOTAL_OF = LEVEL | GENDER | COUNT | Words("grand grades sexes genders general responsibility sub")
+_OF_WHICH = re.compile(r"(of (which|whom)|thereof|o w|incl|including|davon|darunter|dar|dont|de l[oa]s (cuales|que))\b")
+_TOTAL_OF = LEVEL | GENDER | WOMEN | MEN | COUNT | Words("grand grades sexes genders general responsibility sub")
 _REMARK = re.compile(
     r"(sources?|notes?|quelle|stand|fuente|nota|exported|generated|printed|created|report|page|end of)\b"
-    r"|[©*_#¹²³]|[(\[]?\w[)\]] \w+ \w",
+    r"|[©*_#¹²³]|[-–—]( |$)|[(\[]?\w[)\]] \w+ \w",
     re.I,
 )
 
 
 def is_total(text: str) -> bool:
-    """ "Total", "All workers" and "Sales overall" are. "All other" is not."""
+    """Return whether a label may be a total, as "All workers" and "Sales overall" may, but not "All other"."""
     found = tokens(text)
     return bool(found) and (found[0] in TOTAL or found[-1] in TOTAL) and not OTHER.occur_in(text)
 
 
 def is_plainly_total(text: str) -> bool:
-    """Unlike "Total Rewards Manager", this can be nothing but a total."""
+    """Return whether a label can only be a total, unlike "Total Rewards Manager"."""
     return TOTAL.make_up(text, _TOTAL_OF)
+
+
+def is_of_which(text: str) -> bool:
+    """Return whether a label announces a part of the row before it."""
+    return bool(_OF_WHICH.match(" ".join(tokens(text))))
+
+
+def yes_or_no(text: str) -> bool | None:
+    word = " ".join(tokens(key(text)))
+    return True if word in _YES else False if word in _NO else None
 
 
 def is_not_given(text: str) -> bool:
@@ -147,7 +170,7 @@ def is_woman_or_man(value: str) -> bool:
 
 
 def gender_in(heading: str) -> str | None:
-    """Whom a heading is about: women, men or other. Whole words only, since "female" contains "male"."""
+    """Return whom a heading is about: women, men or other. Whole words only, since "female" contains "male"."""
     rest = [token for token in tokens(heading) if token not in PERCENT and not token.isdigit()]
     letter = rest[0] if len(rest) == 1 else ""
     women, men = letter in ("f", "w") or WOMEN.occur_in(heading), letter in ("m", "h") or MEN.occur_in(heading)

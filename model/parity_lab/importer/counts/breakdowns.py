@@ -1,6 +1,6 @@
-"""Keeping people from being counted twice, in a total and its parts or in figures that are not parts at all."""
+"""Keep people from being counted twice, in a total and its parts or in figures that are not parts at all."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 import polars as pl
 
@@ -8,11 +8,13 @@ from parity_lab.importer import sums
 from parity_lab.importer.cells import words
 from parity_lab.importer.cells.labels import MAX_LABELS, distinct, flagged
 from parity_lab.importer.cells.words import Words
-from parity_lab.importer.choices import which_rows
-from parity_lab.importer.problems import ImportProblem
+from parity_lab.importer.counts.lines import CountLines
+from parity_lab.importer.decisions import Fate, Record, answer
+from parity_lab.importer.problems import ImportProblem, people, quoted
+from parity_lab.importer.questions import which_rows
 from parity_lab.study.words import listing
 
-KEY = ["year", "level", "kind", "measure"]
+KEY = ["year", "level", "label", "measure"]
 _MOST_COMPARED = 5000
 _NO_SUBJECT = words.STATUS | Words(
     "block line item type kind measure metric indicat* variable movement kennzahl concepto"
@@ -20,7 +22,7 @@ _NO_SUBJECT = words.STATUS | Words(
 
 
 def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dict[str, sums.Addends]:
-    """Each value's figures, aligned on the other columns. A row that is not there counts 0."""
+    """Return each value's figures, aligned on the other columns. A row that is not there counts 0."""
     cells = lines.group_by(*others, maintain_order=True).agg(column, "value").head(_MOST_COMPARED)
     found = [dict(zip(names, values, strict=True)) for names, values in cells.select(column, "value").rows()]
     values = distinct(lines[column])
@@ -33,42 +35,37 @@ def check_repeats(lines: pl.DataFrame, breakdowns: Collection[str]) -> None:
     if again.any() and not (lines["value"] == 1).all():
         line = lines.filter(again).row(0, named=True)
         year = f" for {line['year']}" if line["year"] else ""
-        place = line["place"].replace("Row", "row", 1)
+        source = line["source"].replace("Row", "row", 1)
         raise ImportProblem(
-            f'Level "{line["level"]}"{year} is counted again in {place}, and no column says how the rows differ. '
+            f'Level "{line["level"]}"{year} is counted again in {source}, and no column says how the rows differ. '
             "If they are different periods or tables, keep one; if not, add them up in the file."
         )
 
 
-def without_overlap(
-    lines: pl.DataFrame, breakdowns: Mapping[str, str], heading: str, settled: Collection[str], notes: list[str]
-) -> pl.DataFrame:
-    """Where a level and group has several figures, keep their total if there is one, or else all of them.
-
-    `breakdowns` gives the user's name for each column of `lines` that tells such figures apart.
-    """
-    divided = lines.filter(pl.struct(KEY).is_duplicated(), pl.col("measure").is_in(["pay", "percent"]).not_())
+def without_overlap(lines: pl.DataFrame, read: CountLines, record: Record) -> pl.DataFrame:
+    """Where a level and group has several figures, keep their total if there is one, or else all of them."""
+    divided = lines.filter(pl.struct(KEY).is_duplicated(), pl.col("measure") != "pay")
     depth = pl.repeat(0, lines.height, eager=True)
-    totalled: dict[str, pl.Series] = {}
+    totals: dict[str, tuple[str, list[str]]] = {}
     added = []
-    for column, name in breakdowns.items():
+    for column, name in read.breakdowns.items():
         if not divided.select(pl.col(column).n_unique().over(KEY).max() > 1).item():
             continue
-        is_total = _totals(lines, column, [other for other in breakdowns if other != column], name == heading)
+        is_total = _totals(lines, column, [other for other in read.breakdowns if other != column], name == read.heading)
         depth += is_total.cast(pl.Int32)
         if is_total.any():
-            totalled[name] = lines[column].alias(name)
-            continue
-        added.append(name)
-        if name not in settled:
-            _check_parts(divided.filter(measure="headcount"), column, name)
+            totals[name] = column, distinct(lines[column].filter(is_total))
+        elif name in read.filtered or not _guess_parts(divided.filter(measure="headcount"), column, name, record):
+            added.append(name)
 
     lines = lines.with_columns(depth=depth).with_columns(top=pl.col("depth") == pl.col("depth").max().over(KEY))
-    if totalled:
-        notes.append(f"The totals among {_named(totalled, heading)} were used, and their parts left out.")
-        _reconcile(lines, next(iter(totalled.values())), notes)
+    if totals and not lines["top"].all():
+        sentence = f"The totals among {_named(totals, read.heading)} were used in place of their parts."
+        name, (column, values) = next(iter(totals.items()))
+        _reconcile(lines, sentence, column, name, values, record)
     if added:
-        notes.append(f"Counts were added up across {_named(added, heading)}.")
+        record.proved("totals", f"Counts were added up across {_named(added, read.heading)}.")
+    record.mark(lines.filter(~pl.col("top"))["line"], Fate.PART)
     return lines.filter("top").drop("depth", "top")
 
 
@@ -77,15 +74,17 @@ def _named(names: Collection[str], heading: str) -> str:
 
 
 def _totals(lines: pl.DataFrame, column: str, others: Collection[str], of_headings: bool) -> pl.Series:
+    """Return which lines are totals of the others in a breakdown, by their labels or else by arithmetic."""
     found = pl.repeat(False, lines.height, eager=True)
     if lines[column].n_unique() > MAX_LABELS:
         return found
     # Each gender's columns and each measure may have headings of their own.
-    apart = ["measure", "kind"] if of_headings else ["measure"]
+    apart = ["measure", "label"] if of_headings else ["measure"]
     for _, own in lines.with_row_index("at").group_by(apart):
-        names = (
-            _named_totals(distinct(own[column])) if of_headings else list(filter(words.is_total, distinct(own[column])))
-        )
+        values = distinct(own[column])
+        names = _named_totals(values) if of_headings else list(filter(words.is_total, values))
+        if not names and any(map(words.is_of_which, values)):
+            names = [value for value in values if not words.is_of_which(value)]
         if not names and (total := sums.total_among(figures := figures_by(own, column, [*KEY, *others]))) is not None:
             names = [total] if len(figures[total]) > 2 or not sums.could_be_chance(figures[total]) else []
         found[own.filter(flagged(own[column], names.__contains__))["at"]] = True
@@ -93,31 +92,29 @@ def _totals(lines: pl.DataFrame, column: str, others: Collection[str], of_headin
 
 
 def _named_totals(headings: list[str]) -> list[str]:
-    """Among headings, the one that the others only qualify is their total, as "Women" is of "Women, part-time"."""
+    """Return the headings that are totals, or that the others only qualify, as "Women, part-time" does "Women"."""
     tokens = {heading: words.tokens(heading) for heading in headings}
     common = set.intersection(*map(set, tokens.values()))
     own = {heading: " ".join(token for token in found if token not in common) for heading, found in tokens.items()}
     return [heading for heading, rest in own.items() if len(own) > 1 and (not rest or words.is_total(rest))]
 
 
-def _check_parts(lines: pl.DataFrame, column: str, name: str) -> None:
-    """Ask before adding up figures that look like a headcount beside its flows, or like the same people twice."""
+def _guess_parts(lines: pl.DataFrame, column: str, name: str, record: Record) -> bool:
+    """Record a guess, and return True, if a few labels in unknown words were taken for parts that add up."""
     values = distinct(lines[column])
-    if not 1 < len(values) <= 8 or any(map(words.PART.occur_in, [name, *values])):
-        return
-    summed = lines.group_by(*KEY, column).agg(pl.col("value").sum())
-    figures = sorted(figures_by(summed, column, KEY).values(), key=sums.size)
-    largest, second = figures[-1], figures[-2]
-    dwarfed = sums.size(figures[1]) < 0.35 * sums.size(largest) or sums.size(second) < 0.5 * sums.size(largest)
-    if _NO_SUBJECT.make_up(name) or (len(values) > 2 and dwarfed):
+    if not 1 < len(values) <= 8 or any(map(words.ASIDE.occur_in, [name, *values])):
+        return False
+    if _NO_SUBJECT.make_up(name) and not all(map(words.LEVEL.occur_in, values)):
         raise which_rows(name, values, "may hold a headcount beside other figures, such as joiners and leavers")
-    if len(largest) > 3 and all(
-        0.75 * (a or 0) <= (b or 0) <= 1.1 * (a or 0) for a, b in zip(largest, second, strict=True)
-    ):
-        raise which_rows(name, values, "may count the same people in different ways")
+    sizes = dict(lines.group_by(column).agg(pl.col("value").sum()).rows())
+    sentence = f'{quoted(values)} in "{name}" were added up, as different people: {people(sum(sizes.values()))}.'
+    others = [answer(f'Only "{value}"', where={name: [value]}) for value in sorted(values, key=lambda v: -sizes[v])]
+    record.guessed("totals", sentence, sum(sizes.values()), answer("All of them", where={name: values}), *others)
+    return True
 
 
-def _reconcile(lines: pl.DataFrame, cells: pl.Series, notes: list[str]) -> None:
+def _reconcile(lines: pl.DataFrame, sentence: str, column: str, name: str, totals: list[str], record: Record) -> None:
+    """Record the use of totals: as proved where they match their parts, and otherwise as a guess."""
     value, part = pl.col("value"), ~pl.col("top") & (pl.col("depth") == 0)
     compared = (
         lines.filter(measure="headcount")
@@ -127,16 +124,18 @@ def _reconcile(lines: pl.DataFrame, cells: pl.Series, notes: list[str]) -> None:
             parts=value.filter(part).sum(),
             n=part.sum(),
             hidden=value.has_nulls(),
-            place=pl.col("place").filter("top").first(),
+            source=pl.col("source").filter("top").first(),
         )
         .filter(~pl.col("hidden"), pl.col("n") > 0)
     )
-    if (compared["whole"] < 0.9 * compared["parts"]).any():
-        raise which_rows(cells.name, distinct(cells), "seems to hold totals, but they are less than their parts")
+    excess = pl.col("whole") - pl.col("parts")
     allowed = sums.rounding(lines["value"].head(_MOST_COMPARED)) * (pl.col("n") + 1) / 2 + 0.5
-    if (off := compared.filter((pl.col("whole") - pl.col("parts")).abs() > allowed, pl.col("n") > 1)).height:
-        first = off.row(0, named=True)
-        notes.append(
-            f"{first['place']} gives a total of {first['whole']:,.0f}, but its parts add up to {first['parts']:,.0f}."
-            + (f" {off.height - 1:,} other totals differ too." if off.height > 1 else "")
-        )
+    if (compared["whole"] < 0.9 * compared["parts"]).any():
+        raise which_rows(name, distinct(lines[column]), "seems to hold totals, but they are less than their parts")
+    if (off := compared.filter(excess.abs() > allowed, pl.col("n") > 1)).is_empty():
+        record.proved("totals", sentence)
+        return
+    first = off.row(0, named=True)
+    sentence += f" {first['source']} gives {first['whole']:,.0f}, but its parts add up to {first['parts']:,.0f}"
+    sentence += f", and {off.height - 1:,} other totals differ too." if off.height > 1 else "."
+    record.guessed("totals", sentence, off.select(excess.abs().sum()).item(), answer("Totals", where={name: totals}))

@@ -5,11 +5,13 @@ import re
 import polars as pl
 
 from parity_lab.importer.cells import words
-from parity_lab.importer.choices import Choices
-from parity_lab.importer.groups import FIRST, OTHER, SECOND, TOTAL
-from parity_lab.importer.problems import ImportProblem, Question, quoted
+from parity_lab.importer.counts.headings import names_a_headcount
+from parity_lab.importer.decisions import Record, answer
+from parity_lab.importer.groups import OTHER, TOTAL
+from parity_lab.importer.problems import ImportProblem, Question, people, quoted
 from parity_lab.importer.tables.table import Table
 from parity_lab.importer.tally import FLOWS
+from parity_lab.study.groups import FIRST, SECOND
 
 _THOUSANDS = re.compile(
     r"(?<![£$€] )\b(thousands|tausend|tsd|milliers|miles)\b|(?<![\d£$€])['’(]000s?\b"
@@ -17,7 +19,7 @@ _THOUSANDS = re.compile(
     re.I,
 )
 _LEVEL = ["year", "level"]
-VALUE, MEASURE, SIDE = pl.col("value"), pl.col("measure"), pl.col("side")
+VALUE, MEASURE, GROUP = pl.col("value"), pl.col("measure"), pl.col("group")
 
 
 def stated_unit(table: Table) -> int | None:
@@ -25,25 +27,33 @@ def stated_unit(table: Table) -> int | None:
     return 1000 if any(_THOUSANDS.search(text) and not words.PAY.occur_in(text) for text in texts) else None
 
 
-def with_shares_marked(lines: pl.DataFrame, breakdowns: list[str], title: str, choices: Choices) -> pl.DataFrame:
-    """Groups that add up to 100, or to 1, in every row are percentages, whatever they are called."""
-    if choices.unit:
+def with_shares_marked(lines: pl.DataFrame, breakdowns: list[str], title: str, record: Record) -> pl.DataFrame:
+    """Mark as percentages the groups that add up to 100, or to 1, in every row. Whole numbers may be people."""
+    choices = record.choices
+    is_counted = (MEASURE == "headcount") & (GROUP != TOTAL)
+    counted = lines.filter(is_counted)
+    if choices.unit or counted.is_empty():
         return lines
-    counted = (MEASURE == "headcount") & (SIDE != TOTAL)
-    people = lines.filter(counted)
-    rows = people.group_by(*_LEVEL, *breakdowns).agg(VALUE.sum())["value"]
+    look_like_shares = bool(choices.totals) or words.PERCENT.occur_in(title) or (counted["value"] % 1 != 0).any()
+    rows = counted.group_by(*_LEVEL, *breakdowns).agg(VALUE.sum())["value"]
     hundreds = ((rows - 100).abs() <= 1.1).sum()
-    if len(rows) > 1 and (
-        hundreds >= max(min(3, len(rows)), 0.75 * len(rows))
-        or (_all_near(rows, 1) and (people["value"] % 1 != 0).any())
-    ):
-        return lines.with_columns(measure=pl.when(counted).then(pl.lit("percent")).otherwise(MEASURE))
-    levels = people.filter(~pl.col("level").is_in([name for name in people["level"].unique() if words.is_total(name)]))
-    columns = levels.filter(SIDE != OTHER).group_by("year", "side", *breakdowns).agg(VALUE.sum())["value"]
-    of_everyone = words.PERCENT.occur_in(title) and _all_near(levels.group_by("year").agg(VALUE.sum())["value"], 100)
-    if len(columns) > 1 and levels["level"].n_unique() > 1 and (of_everyone or _all_near(columns, 100)):
+    rows_are_100 = len(rows) > 1 and hundreds >= max(min(3, len(rows)), 0.75 * len(rows))
+    totals = lines.filter(MEASURE == "headcount", GROUP == TOTAL)["value"].drop_nulls()
+    if (rows_are_100 and not _all_near(totals, 100)) or (look_like_shares and (rows_are_100 or _all_near(rows, 1))):
+        return lines.with_columns(measure=pl.when(is_counted).then(pl.lit("percent")).otherwise(MEASURE))
+
+    levels = counted.filter(~pl.col("level").is_in(list(filter(words.is_total, counted["level"].unique()))))
+    columns = levels.filter(GROUP != OTHER).group_by("year", "group", *breakdowns).agg(VALUE.sum())["value"]
+    all_is_100 = look_like_shares and _all_near(levels.group_by("year").agg(VALUE.sum())["value"], 100)
+    columns_are_100 = len(columns) > 1 and levels["level"].n_unique() > 1 and (all_is_100 or _all_near(columns, 100))
+    if columns_are_100 and look_like_shares:
         message = "The figures add up to 100, as percentages do, and those give no headcounts. Are they people?"
         raise Question("unit", message, "--unit 1 if they are; otherwise use a file with headcounts", ["1"])
+    if rows_are_100 or columns_are_100:
+        size = float(levels["value"].sum())
+        sentence = f"The figures add up to 100, as percentages do, but were read as {people(size)}."
+        sentence += " If they are percentages, each level's total is needed." if rows_are_100 else ""
+        record.guessed("percentages", sentence, size, answer("People", unit=1))
     return lines
 
 
@@ -51,43 +61,42 @@ def _all_near(sums: pl.Series, whole: int) -> bool:
     return bool(((sums - whole).abs() <= 0.011 * whole).all())
 
 
-def from_shares(lines: pl.DataFrame, choices: Choices, notes: list[str]) -> pl.DataFrame:
-    """Work headcounts out from each level's total and the groups' percentages of it."""
-    shares = lines.filter(MEASURE == "percent", SIDE != TOTAL)
+def from_shares(lines: pl.DataFrame, breakdowns: list[str], record: Record) -> pl.DataFrame:
+    """Work out headcounts from each row's total and the groups' percentages of it."""
+    shares = lines.filter(MEASURE == "percent", GROUP != TOTAL)
     if (over := shares.filter(VALUE > 100)).height:
         raise ImportProblem(f'Column "{over["column"][0]}" holds {over["cell"][0]}, which is over 100%.')
-    if shares.select(*_LEVEL, "kind").is_duplicated().any():
-        raise ImportProblem(
-            "A level has several percentages for one group. Keep one.", "--percent COL or --where COL=VALUE"
-        )
     whole = 100 if shares["cell"].str.contains("%").any() or (shares["value"] > 1).any() else 1
     if whole == 1:
-        notes.append("The shares were read as fractions, so that 0.4 is 40%.")
+        record.proved("figures", "The shares are fractions, so that 0.4 is 40%.")
 
-    totals = lines.filter(MEASURE == "headcount", SIDE == TOTAL)
-    if choices.totals or totals.is_empty() or _all_near(totals["value"].drop_nulls(), whole):
-        totals = _totals_asked_for(shares, choices)
-    totals = totals.group_by(_LEVEL).agg(
-        total=pl.when(~VALUE.has_nulls()).then(VALUE.sum().round()), written=pl.col("cell").first()
-    )
-    counts = shares.join(totals, on=_LEVEL, how="left", nulls_equal=True, maintain_order="left").with_columns(
+    totals = lines.filter(MEASURE == "headcount", GROUP == TOTAL)
+    are_shares_too = shares["group"].n_unique() > 1 and _all_near(totals["value"].drop_nulls(), whole)
+    if record.choices.totals or totals.is_empty() or are_shares_too:
+        totals = _totals_asked_for(shares, record)
+    key = [*_LEVEL, *(name for name in breakdowns if name in totals and set(shares[name]) <= set(totals[name]))]
+    if shares.select(*key, "label").is_duplicated().any():
+        message = "A level has several percentages for one group, without a total for each. Keep one."
+        raise ImportProblem(message, "--percent COL or --where COL=VALUE")
+    totals = totals.group_by(key).agg(total=VALUE.max().round(), written=pl.col("cell").first())
+    counts = shares.join(totals, on=key, how="left", nulls_equal=True, maintain_order="left").with_columns(
         value=(pl.col("total") * VALUE / whole + 0.5).floor(),
         cell=pl.when(pl.col("total").is_null()).then("written").otherwise("cell"),
         measure=pl.lit("headcount"),
     )
-    given = set(counts["side"])
-    leave_some_over = len(given) > 1 and shares.select((VALUE.sum().over(_LEVEL) < 0.985 * whole).any()).item()
+    given = set(counts["group"])
+    leave_some_over = len(given) > 1 and shares.select((VALUE.sum().over(key) < 0.985 * whole).any()).item()
     if OTHER not in given and not leave_some_over:  # then rounding must not lose or add a person
-        known = counts.filter(side=min(given))
-        rest = known.with_columns(value=pl.col("total") - VALUE, side=(FIRST + SECOND - SIDE).cast(pl.Int8))
-        counts = pl.concat([known, rest])
+        known = counts.filter(group=min(given))
+        rest = known.with_columns(value=pl.col("total") - VALUE, group=FIRST + SECOND - GROUP, label=pl.lit("\0rest"))
+        counts = pl.concat([known, rest.cast({"group": pl.Int8})])
     others = ", with everyone else in the other group" if len(given) == 1 else ""
-    notes.append(f"Counts were worked out from each level's total and percentage{others}.")
+    record.proved("figures", f"Counts were worked out from each row's total and percentage{others}.")
     return pl.concat([counts.select(lines.columns), lines.filter(~MEASURE.is_in(["percent", "headcount"]))])
 
 
-def _totals_asked_for(shares: pl.DataFrame, choices: Choices) -> pl.DataFrame:
-    told = {words.key(level): float(total) for level, total in choices.totals.items()}
+def _totals_asked_for(shares: pl.DataFrame, record: Record) -> pl.DataFrame:
+    told = {words.key(level): float(total) for level, total in record.choices.totals.items()}
     levels = [name for name in shares["level"].unique(maintain_order=True) if name and not words.is_total(name)]
     if shares["year"].n_unique() > 1:
         raise ImportProblem(
@@ -95,7 +104,7 @@ def _totals_asked_for(shares: pl.DataFrame, choices: Choices) -> pl.DataFrame:
         )
     if missing := [name for name in levels if words.key(name) not in told]:
         message = f"The figures are percentages, as each row adds up to 100. How many people are at {quoted(missing)}?"
-        if shares["side"].n_unique() == 1:
+        if shares["group"].n_unique() == 1:
             message = f"The figures are percentages. How many people in all are at {quoted(missing)}?"
         raise Question(
             "totals", message, "--level-total LEVEL=N for each total, or --unit 1 if they are people", levels
@@ -106,19 +115,40 @@ def _totals_asked_for(shares: pl.DataFrame, choices: Choices) -> pl.DataFrame:
     )
 
 
-def as_people(lines: pl.DataFrame, unit: int | None, are_fte: bool, notes: list[str]) -> pl.DataFrame:
-    """Multiply by the unit. Fractions of people are rounded later, but only if the user or the file says why."""
-    counted = MEASURE.is_in(["headcount", *FLOWS])
+def as_people(lines: pl.DataFrame, table: Table, are_fte: bool, own_format: bool, record: Record) -> pl.DataFrame:
+    """Multiply by the unit, and record any doubt that the figures are people. Fractions are rounded when summed."""
+    is_counted = MEASURE.is_in(["headcount", *FLOWS])
+    unit = record.choices.unit or stated_unit(table)
     if unit and unit > 1:
-        notes.append(f"The figures were read as counted in units of {unit:,} people.")
-        return lines.with_columns(value=pl.when(counted).then(VALUE * unit).otherwise(VALUE))
-    if (fractions := lines.filter(counted, (VALUE - VALUE.round()).abs() > 1e-6, SIDE != TOTAL)).height:
-        if not (unit or are_fte):
-            line = fractions.row(0, named=True)
-            message = (
-                f'{line["place"]} holds {line["cell"]} in column "{line["column"]}", which is not a whole number of '
-                "people. Are the figures in thousands, or full-time equivalents?"
-            )
-            raise Question("unit", message, "--unit 1000 for thousands, or --unit 1 to round", ["1000", "1"])
-        notes.append("Some counts are not whole, as with full-time equivalents. Each level's sum was rounded.")
+        (record.told if record.choices.unit else record.proved)("figures", f"The figures count {unit:,} people each.")
+        return lines.with_columns(value=pl.when(is_counted).then(VALUE * unit).otherwise(VALUE))
+    if not unit and not own_format:
+        _check_not_pay(lines.filter(MEASURE == "headcount", GROUP < OTHER), table.title, record)
+    if (fractions := lines.filter(is_counted, (VALUE - VALUE.round()).abs() > 1e-6, GROUP != TOTAL)).height:
+        line = fractions.row(0, named=True)
+        sentence = f'{line["source"]} holds {line["cell"]} in "{line["column"]}", which is not a whole number.'
+        if own_format and not unit:
+            raise Question("unit", sentence, "--unit 1 to round, or --unit 1000 for thousands", ["1", "1000"])
+        if are_fte:
+            record.proved("figures", "The figures are full-time equivalents. Each level's sum was rounded.")
+        else:
+            answers = answer("People", unit=1), answer("Thousands", unit=1000)
+            record.guessed("figures", f"{sentence} Sums were rounded.", 0, *answers)
     return lines
+
+
+def _check_not_pay(counts: pl.DataFrame, title: str, record: Record) -> None:
+    """Doubt figures that are all as large and as alike as salaries, unless their heading names a headcount."""
+    values = counts["value"].drop_nulls().to_list()
+    if not values or min(values) < 1000 or max(values) > 8 * min(values):
+        return
+    if any(map(names_a_headcount, counts["column"].unique())):
+        return
+    is_about_pay = words.PAY.occur_in(title) and not words.LEVEL.occur_in(title) and not words.COUNT.occur_in(title)
+    is_average = words.AVERAGE.occur_in(" ".join([title, *counts["column"].unique()])) and words.PAY.occur_in(title)
+    if is_about_pay or is_average or any(value % 1 for value in values):
+        message = "The table seems to have no headcounts: its figures look like pay. Add the number of people."
+        raise Question("unit", message, "--unit 1 if the figures are people", ["1"])
+    if min(values) >= 10_000:
+        sentence = f"The figures are as large and as alike as salaries, but were read as {people(sum(values))}."
+        record.guessed("figures", sentence, sum(values), answer("People", unit=1))

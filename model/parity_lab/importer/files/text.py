@@ -21,11 +21,17 @@ from parity_lab.importer.problems import (
 
 _PIECE = 2**22  # bytes measured at a time
 _SEPARATORS = "\t;|,"  # in order of preference, since commas also occur in numbers and prose
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "cp850", "koi8-r"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("gb18030", "big5", "euc-jp", "iso-8859-2"),
+)
+"""What spreadsheets and HR systems write. Among all that chardet knows, a lone € passes for Hebrew."""
 
 
 def read_text(data: bytes) -> pl.DataFrame:
-    """Every cell as text, a row for each line."""
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    """Return every cell as text, a row for each line."""
+    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise ImportProblem("This is not a table of text. Save it as CSV, TSV, XLSX, XLS or ODS.")
     # Back to bytes at once: one character beyond Latin-1 would double the size of every copy of a str.
@@ -43,7 +49,7 @@ def read_text(data: bytes) -> pl.DataFrame:
 
 
 def _width(text: bytes, separator: str) -> int | None:
-    """The most cells in a row, within the limits. None if the quotation marks are not as Polars needs them."""
+    """Return the most cells in a row, or None if the quotation marks are not as Polars needs them."""
     s = f"\\x{ord(separator):02x}"
     regular = rf'\A(?:(?:"(?:[^"]|"")*"|[^"{s}\n]*)(?:[{s}\n]|\z))*\z'
     has_quotes = b'"' in text
@@ -77,7 +83,7 @@ def _checked_width(width: int, rows: int) -> int:
 
 
 def _separator(text: str) -> str:
-    """The separator that splits the most lines into one same number of cells."""
+    """Return the separator that splits the most lines into one same number of cells."""
     lines = re.sub(r'"[^"\n]*"', "", text).split("\n")[:300]
 
     def evenness(separator: str) -> int:
@@ -89,7 +95,7 @@ def _separator(text: str) -> str:
 
 
 def _read_leniently(text: str, separator: str) -> pl.DataFrame:
-    """For quotes in the middle of a cell or after a space, on which Polars would run lines together."""
+    """Read text with quotes in the middle of a cell or after a space, on which Polars would run lines together."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ", strict=True)
     regular, width, rows = io.StringIO(), 1, 0
     writer = csv.writer(regular, lineterminator="\n")

@@ -32,7 +32,7 @@ _TOO_LARGE = (
 
 
 def read_workbook(data: bytes) -> list[tuple[str, pl.DataFrame, bool, int]]:
-    """Return each non-empty sheet's name, its cells, whether it is hidden, and its number of hidden rows."""
+    """Return, for each sheet that holds anything, its name, its cells, whether it is hidden, and its hidden rows."""
     if data.startswith(b"PK"):
         _check_unpacked_size(data)
     worker = Path(__file__).with_name("workbook_worker.py")

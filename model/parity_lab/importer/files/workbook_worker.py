@@ -5,6 +5,7 @@ the reader would try to allocate them and abort; here that ends only this proces
 """
 
 import csv
+import html
 import io
 import pickle
 import re
@@ -19,9 +20,13 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 _RAISED_RUN = re.compile(rb'<r>\s*<rPr>(?:(?!</rPr>).){0,999}?"superscript".*?</r>', re.DOTALL)
 _RAISED_STYLE = re.compile(rb'style:name="([^"]+)"[^>]*>\s*<style:text-properties[^>]*text-position="(?:super|[1-9])')
 _HIDDEN_ROW = re.compile(rb' hidden="(?:1|true)"')
+_ERROR_CELL = re.compile(rb' t="e"(?=[^<]*>(?:<f[^<]*(?:</f>)?)?<v>)| office:string-value=""(?=[^<]*"error")')
 _ODS_PART = re.compile(
-    rb'<table:table [^>]*?table:name="([^"]*)"|<table:table-row [^>]*visibility="(?:collapse|filter)"'
+    rb'<table:table [^>]*?table:name="(?P<sheet>[^"]*)"'
+    rb'|<table:table-row (?P<row>[^>]*visibility="(?:collapse|filter)"[^>]*)(?<!/)>(?P<cells>.*?)</table:table-row>',
+    re.DOTALL,
 )
+_REPEATED = re.compile(rb'number-rows-repeated="(\d+)"')
 
 
 class TooManyRows(Exception):
@@ -29,7 +34,7 @@ class TooManyRows(Exception):
 
 
 def without_footnote_marks(xml: bytes) -> bytes:
-    """Return the XML without superscript text, since the cell reader would read 12 with footnote 1 as 121."""
+    """Remove raised text. The cell reader would join a raised 1 to the 12 before it."""
     if b'"superscript"' in xml:
         return _RAISED_RUN.sub(b"", xml)
     for style in _RAISED_STYLE.findall(xml) if b"text-position" in xml else ():
@@ -37,8 +42,27 @@ def without_footnote_marks(xml: bytes) -> bytes:
     return xml
 
 
+def with_errors_as_text(xml: bytes) -> bytes:
+    """Make a cell such as #VALUE! plain text, as it is in a CSV file. The cell reader would leave it blank."""
+    if b' t="e"' not in xml and b'"error"' not in xml:
+        return xml
+    return _ERROR_CELL.sub(lambda found: b' t="str"' if found[0] == b' t="e"' else b"", xml)
+
+
+def hidden_ods_rows(xml: bytes) -> Counter[str]:
+    """Count each sheet's hidden rows that hold anything. One element can stand for several rows."""
+    hidden: Counter[str] = Counter()
+    sheet = ""
+    for found in _ODS_PART.finditer(xml):
+        if found["sheet"] is not None:
+            sheet = html.unescape(found["sheet"].decode())
+        elif b"value-type" in found["cells"]:
+            hidden[sheet] += int(repeated[1]) if (repeated := _REPEATED.search(found["row"])) else 1
+    return hidden
+
+
 def sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
-    """Return the sheets' names in an XLSX file, by the name of the XML file that holds each."""
+    """Return the name of the sheet in each part of an XLSX file, by the part's file name."""
     if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(archive.namelist()):
         return {}
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -48,7 +72,7 @@ def sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
 
 
 def look_inside(data: bytes, most_rows: int) -> tuple[bytes, Counter[str]]:
-    """Return the workbook without footnote marks, and each sheet's count of hidden rows. The reader tells neither."""
+    """Return the workbook mended for the cell reader, and each sheet's hidden rows, which that cannot see."""
     hidden: Counter[str] = Counter()
     mended = {}
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -62,10 +86,9 @@ def look_inside(data: bytes, most_rows: int) -> tuple[bytes, Counter[str]]:
                 raise TooManyRows
             if name is not None:
                 hidden[name] = len(_HIDDEN_ROW.findall(xml, max(0, xml.find(b"<sheetData"))))
-            for match in _ODS_PART.finditer(xml) if part == "content.xml" else ():
-                name = name if match[1] is None else match[1].decode()
-                hidden[name or ""] += match[1] is None
-            if len(plain := without_footnote_marks(xml)) < len(xml):
+            if part == "content.xml":
+                hidden += hidden_ods_rows(xml)
+            if (plain := with_errors_as_text(without_footnote_marks(xml))) != xml:
                 mended[part] = plain
         if mended:
             with zipfile.ZipFile(copy := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as output:

@@ -1,35 +1,34 @@
-"""Which columns of a roster hold what."""
+"""Find which column of a roster holds what."""
 
 from collections.abc import Callable, Sequence
-from datetime import date
+from datetime import date, timedelta
 
 import polars as pl
 
-from parity_lab.importer import pay
-from parity_lab.importer.cells import dates, numbers, words
+from parity_lab.importer.cells import dates, words
+from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.cells.words import Words
-from parity_lab.importer.choices import Choices, which_column
+from parity_lab.importer.decisions import Record, answer
 from parity_lab.importer.groups import group_columns
 from parity_lab.importer.level_column import level_column
+from parity_lab.importer.pay.columns import pay_column
+from parity_lab.importer.pay.working_time import working_time_column
+from parity_lab.importer.questions import which_column
+from parity_lab.importer.roster import identity, status
 from parity_lab.importer.tables import periods
 from parity_lab.importer.tables.table import Table
 
 ROLES = ("level", "gender", "year", "id", "status", "hire-date", "exit-date", "pay", "fte")
-_DATE = Words("date* *datum fecha day year dt")
+NOTICE = timedelta(366)
+"""An exit further ahead than this is only planned."""
+_DATE = words.DATE | Words("day year")
 _ABOUT_DATE = _DATE | words.STAFF | Words("service company job work* original actual effective contra* arbeitstag")
-_BIRTH = Words("birth* born dob geburt* naissance nacimiento")
-_NAME = Words("name full nom nombre email e mail")
+_JOINING = words.HIRE | Words("entry begin* debut inicio")
 
 
-def names_an_identifier(header: str) -> bool:
-    """ "Staff number" does, and "Number of staff" does not."""
-    found = words.tokens(header)
-    return words.IDENTIFIER.make_up(header, words.STAFF) and not {"of", "de", "d"} & set(found[1:-1])
-
-
-def find_columns(table: Table, choices: Choices) -> dict[str, str]:
-    """The column for each role that has one, but for the status, which is judged with the dates."""
-    sample = table.sample
+def find_columns(table: Table, record: Record) -> dict[str, str]:
+    """Return the column for each role that has one. Roles are settled in turn, each among the columns left."""
+    choices, sample = record.choices, table.sample
     found = {role: table.column(name) for role, name in choices.columns.items() if name and role in ROLES}
 
     def settle(role: str, propose: Callable[[list[pl.Series]], str | None]) -> None:
@@ -38,93 +37,84 @@ def find_columns(table: Table, choices: Choices) -> dict[str, str]:
             if name := propose(spare):
                 found[role] = name
 
-    settle("gender", lambda spare: _one("gender", group_columns(pl.DataFrame(spare), choices.groups), spare))
-    settle("level", level_column)
+    settle("gender", lambda spare: _gender_column(spare, record))
+    settle("level", lambda spare: level_column(spare, record))
     if missing := {"level", "gender"} - set(found):
         raise which_column(min(missing), sample.columns)
-    settle("pay", lambda spare: pay.best_named(cells.name for cells in spare if numbers.mostly_numbers(cells)))
-    settle("fte", lambda spare: next((c.name for c in spare if _holds_fte(c)), None))
-    settle("hire-date", lambda spare: _date_named(spare, words.HIRE | Words("entry begin*")))
-    settle("exit-date", _exit_date)
-    settle("id", lambda spare: _named_identifier(table.cells, [cells.name for cells in spare], found["gender"]))
-    settle("year", lambda spare: _period(table, spare, found.get("id")))
-    settle("id", lambda spare: _unnamed_identifier(table.cells, spare, found))
+    settle("pay", lambda spare: pay_column(spare, record))
+    settle("fte", working_time_column)
+    settle("hire-date", lambda spare: next(iter(_dates_named(spare, _JOINING)), None))
+    filtered = {name for wanted in choices.where for name in table.find(wanted)}
+    settle("status", lambda spare: status.status_column([c for c in spare if c.name not in filtered], choices))
+    settle("exit-date", lambda spare: _exit_date(spare, sample[found["status"]] if "status" in found else None, record))
+    settle("id", lambda spare: identity.named_identifier(table.cells, spare, found["gender"]))
+    settle("year", lambda spare: _snapshot_date(table, spare, found.get("id"), record))
+    settle("id", lambda spare: identity.unnamed_identifier(table.cells, spare, found))
     return found
 
 
-def identifiers(cells: pl.Series) -> pl.Series:
-    """A spreadsheet drops the zeros in front of a number, and may do so in one year's file only."""
-    return cells.str.to_lowercase().str.replace(r"^0+(.)", "$1").replace(["n/a", "-"], None)
+def _gender_column(spare: list[pl.Series], record: Record) -> str:
+    names = group_columns(pl.DataFrame(spare), record.choices.groups)
+    if len(names) != 1:
+        raise which_column("gender", names or [cells.name for cells in spare])
+    return names[0]
+
+
+def _dates_named(spare: Sequence[pl.Series], event: Words, filler: Words = words.END) -> list[str]:
+    """Return the columns of dates that are named for an event, plainest first: "Hire date", "Original hire date"."""
+
+    def holds_dates(cells: pl.Series) -> bool:
+        if words.DATE.occur_in(cells.name) and not all(map(dates.means_no_date, distinct(cells)[:20])):
+            return True  # even if most of its cells are spoilt
+        return dates.holds_dates(cells, _DATE.occur_in(cells.name) or bool(cells.str.contains(r"^[0-9]{5,8}$").any()))
+
+    named = [cells for cells in spare if event.make_up(cells.name, _ABOUT_DATE | filler)]
+    return sorted((cells.name for cells in named if holds_dates(cells)), key=lambda name: len(words.tokens(name)))
 
 
 def rehire_date(table: Table, columns: dict[str, str]) -> str | None:
     spare = [cells for cells in table.sample if cells.name not in columns.values()]
-    return _date_named(spare, Words("rehire* re reemploy* wiedereintritt*"), words.HIRE)
+    return next(iter(_dates_named(spare, Words("rehire* re reemploy* wiedereintritt*"), words.HIRE)), None)
 
 
-def other_dates(table: Table, columns: dict[str, str]) -> list[str]:
-    """Columns of dates that only some people have, and whose names do not rule out that they are dates of leaving."""
-    return [
-        cells.name
-        for cells in table.sample
-        if cells.name not in columns.values()
-        and not (_BIRTH | words.PROMOTE | words.HIRE).occur_in(cells.name)
-        and not _is_aside(cells.name)
-        and dates.holds_dates(cells, bare=False)
-        and (
-            cells.has_nulls()
-            or any(map(dates.means_no_date, cells.unique().head(200)))
-            or cells.str.contains("9999").any()
-        )
+def _exit_date(spare: list[pl.Series], statuses: pl.Series | None, record: Record) -> str | None:
+    """Return the dates of leaving: those that the leavers have and the staff lack, or else those so named.
+
+    Of several so named, actual dates come before planned ones such as a date of retirement.
+    """
+    named = [
+        *_dates_named(spare, words.LEAVE_ALONE),
+        *_dates_named(spare, Words("leave"), _DATE),  # a "Leave end date" is the end of an absence
+        *_dates_named(spare, words.END),
     ]
+    by_name = {cells.name: cells for cells in spare}
+    unnamed = [] if statuses is None else [cells.name for cells in spare if is_unexplained_date(cells)]
+    candidates = list(dict.fromkeys([*named, *unnamed]))
+    if len(candidates) == 1 and named:
+        return named[0]
+    days = {name: pl.select(pl.coalesce(*dates.read_dates(by_name[name]))).to_series() for name in candidates}
+    is_actual = {name: (own <= date.today() + NOTICE).fill_null(False) for name, own in days.items()}
+    if statuses is not None and (has_left := status.likely_leavers(statuses, record.choices)).any():
+        agreement = {n: int((own & has_left).sum()) / int((own | has_left).sum()) for n, own in is_actual.items()}
+        best = max(candidates, key=lambda name: agreement[name], default=None)
+        if best and agreement[best] > (0 if best in named else 0.6):
+            return best
+    return min(named, key=lambda name: days[name].count() > 2 * is_actual[name].sum(), default=None)
 
 
-def _is_aside(header: str) -> bool:
-    return (words.ASIDE | Words("leave")).occur_in(header) and not (words.PART | words.LEAVE).occur_in(header)
+def is_unexplained_date(cells: pl.Series) -> bool:
+    """Return whether only some people have a date here, under a heading that does not rule out a date of leaving."""
+    name = cells.name
+    is_aside = (words.ASIDE | Words("leave")).occur_in(name) and not (words.PART | words.LEAVE).occur_in(name)
+    if is_aside or (words.BIRTH | words.PROMOTE | words.HIRE).occur_in(name):
+        return False
+    return dates.holds_dates(cells, bare=False) and (
+        cells.has_nulls() or any("9999" in text or dates.means_no_date(text) for text in cells.unique().head(200))
+    )
 
 
-def _one(role: str, names: Sequence[str], spare: Sequence[pl.Series]) -> str:
-    if len(names) != 1:
-        raise which_column(role, names or [cells.name for cells in spare])
-    return names[0]
-
-
-def _holds_fte(cells: pl.Series) -> bool:
-    return words.FTE.occur_in(cells.name) and not words.PAY.occur_in(cells.name) and numbers.mostly_numbers(cells)
-
-
-def _date_named(spare: Sequence[pl.Series], event: Words, filler: Words = words.END) -> str | None:
-    """The most plainly named: "Hire date" before "Original hire date"."""
-    for cells in sorted(spare, key=lambda cells: len(words.tokens(cells.name))):
-        if event.make_up(cells.name, _ABOUT_DATE | filler):
-            bare = _DATE.occur_in(cells.name) or bool(cells.str.contains(r"^[0-9]{5,8}$").any())
-            if dates.holds_dates(cells, bare):
-                return cells.name
-    return None
-
-
-def _exit_date(spare: list[pl.Series]) -> str | None:
-    """A "Leave date" is one, but a "Leave end date" is the end of an absence."""
-    return _date_named(spare, words.LEAVE) or _date_named(spare, Words("leave"), _DATE) or _date_named(spare, words.END)
-
-
-def _named_identifier(cells: pl.DataFrame, spare: Sequence[str], group: str) -> str | None:
-    """Of a person's number and a row's number, the person's has fewer values."""
-    named = {name: cells[name].n_unique() for name in spare if names_an_identifier(name)}
-    fitting = [name for name, values in named.items() if values > 2 and _keeps_its_group(cells, name, group, 0.9)]
-    return min(fitting, key=lambda name: named[name], default=None)
-
-
-def _keeps_its_group(cells: pl.DataFrame, name: str, group: str, share: float) -> bool:
-    """Whether the rows that share a value also share a gender, as one person's do."""
-    given = cells.select(value=name, group=pl.col(group).str.head(1).str.to_lowercase()).drop_nulls()
-    repeated = given.filter(pl.col("value").is_duplicated())
-    values = repeated["value"].n_unique()
-    return repeated.n_unique() - values <= (1 - share) * values
-
-
-def _period(table: Table, spare: Sequence[pl.Series], identifier: str | None) -> str | None:
-    """The date of a snapshot is the same for everyone, or tells a person's rows apart."""
+def _snapshot_date(table: Table, spare: Sequence[pl.Series], identifier: str | None, record: Record) -> str | None:
+    """Return the column that dates the roster: it is the same for everyone, or tells a person's rows apart."""
     cells, named = table.cells, periods.period_columns(pl.DataFrame(spare))
     found = [
         c.name for c in spare if c.name in named or (len(c) > 5 and not c.has_nulls() and periods.holds_periods(c))
@@ -136,50 +126,19 @@ def _period(table: Table, spare: Sequence[pl.Series], identifier: str | None) ->
         if name not in table.headings:  # it came from the names of sheets, or the titles of blocks
             return True
         if identifier:
-            people = identifiers(cells[identifier])
+            people = identity.identifiers(cells[identifier])
             if pl.DataFrame([people, cells[name]]).n_unique() > 1.25 * people.n_unique():
                 return True
-            if name in named and values < 10:
-                raise which_column(
-                    "year", [name], f'"{name}" has several periods, but few people are in more than one.'
-                )
-            return False
-        if name in named:
+            is_doubtful = name in named and values < 10
+        elif name in named:
             return values <= max(2, cells.height / 5)
-        sizes, ends = cells[name].unique_counts(), dates.read_periods(cells[name].unique())
-        alike = values < cells.height / 10 and min(sizes) > 0.7 * max(sizes) and not _BIRTH.occur_in(name)
-        if alike and (ends.dt.year() <= date.today().year).all():
-            raise which_column("year", [name], f'"{name}" may hold several periods, which must not be added up.')
+        else:
+            sizes = cells[name].unique_counts()
+            is_doubtful = values < cells.height / 10 and min(sizes) > 0.7 * max(sizes)
+        if is_doubtful and not (words.BIRTH | words.END | words.LEAVE).occur_in(name):
+            sentence = f'All {cells.height:,} rows were read as one date\'s staff, though "{name}" has {values} dates.'
+            answers = answer("One date", year=""), answer("Several periods", year=name)
+            record.guessed("rows", sentence, cells.height, *answers)
         return False
 
     return max(filter(is_snapshot, found), key=lambda name: periods.holds_periods(cells[name].head(500)), default=None)
-
-
-def _unnamed_identifier(cells: pl.DataFrame, spare: Sequence[pl.Series], found: dict[str, str]) -> str | None:
-    """A column in which most values occur once a period, and the rest keep to one gender."""
-    period = [found["year"]] if "year" in found else []
-    for column in spare:
-        name = column.name
-        called_id = "id" in words.tokens(name) and not (words.JOB | Words("assignment manager")).occur_in(name)
-        describes = (words.NOT_A_COUNT | words.PAY).occur_in(name) and not called_id
-        if column.has_nulls() or describes or dates.holds_dates(column, False):
-            continue
-        if column.n_unique() < 0.2 * len(column) or cells.height < 8:
-            continue
-        once_each = cells.select(name, *period).n_unique()
-        if once_each < 0.6 * cells.height or not _keeps_its_group(cells, name, found["gender"], 1):
-            continue
-        coded = name in cells.columns[: 1 + len(period)] and column.str.contains(r"^\S*\d\S*$").all()
-        if coded or called_id or (once_each == cells.height and not numbers.mostly_numbers(column)):
-            return name
-        likely = (_NAME | words.IDENTIFIER).occur_in(name) or cells.height - once_each > 2 or _is_numbering(cells[name])
-        if once_each < cells.height and likely:
-            why = f'Some rows have the same "{name}", and may be the same person.'
-            raise which_column("id", [name], why)
-    return None
-
-
-def _is_numbering(cells: pl.Series) -> bool:
-    """Whole numbers that follow each other with hardly a gap."""
-    steps = cells.cast(pl.Int64, strict=False).unique().sort().diff()
-    return (steps == 1).sum() > 0.8 * len(cells)

@@ -1,6 +1,7 @@
 """From a sheet to one table: stacked blocks are joined, and their titles become a column."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -15,7 +16,7 @@ _MAX_BLOCKS = 500
 
 
 def find_table(sheet: pl.DataFrame, header_row: int | None = None) -> Table:
-    """`header_row` counts from 1, and 0 means that there is none."""
+    """Return the sheet's table. `header_row` counts from 1, and 0 means that there is none."""
     if header_row is not None and header_row < 0:
         raise ImportProblem("The header's row is counted from 1, and 0 means that there is none.")
     filled = _cells_in_row(sheet) > 0
@@ -38,14 +39,15 @@ def find_table(sheet: pl.DataFrame, header_row: int | None = None) -> Table:
     if footer:
         table = table.noting(f"The lines from row {rows[body.height]} on were taken for a footer.")
     first_title = " ".join(above[-1]) if above and len(above[-1]) <= 2 else None
-    return _checked(_with_blocks(table, head, first_title))
+    table = _checked(_with_blocks(table, head, first_title))
+    return replace(table, rows_of_text=len(rows) - table.cells.height)
 
 
 def _cells_in_row(cells: pl.DataFrame) -> pl.Series:
     return cells.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
 
 
-def _without_footer(body: pl.DataFrame, head: Sequence[header.SheetRow]) -> tuple[pl.DataFrame, list[list[str]]]:
+def _without_footer(body: pl.DataFrame, head: Sequence[header.Row]) -> tuple[pl.DataFrame, list[list[str]]]:
     footer: list[list[str]] = []
     width = sum(map(bool, header.joined(head)))
     for row in body.tail(min(50, body.height - 1)).rows()[::-1]:
@@ -58,8 +60,8 @@ def _without_footer(body: pl.DataFrame, head: Sequence[header.SheetRow]) -> tupl
     return body.head(body.height - len(footer)), footer
 
 
-def _repeats_header(body: pl.DataFrame, head: Sequence[header.SheetRow]) -> pl.Series:
-    """The rows that hold the header's cells again, in any order. The first cell may be a block's title."""
+def _repeats_header(body: pl.DataFrame, head: Sequence[header.Row]) -> pl.Series:
+    """Return which rows hold the header's cells again, in any order. The first cell may be a block's title."""
     repeats = pl.repeat(False, body.height, eager=True)
     for row in head:
         if names := [cell for cell in row[1:] if cell]:
@@ -72,12 +74,13 @@ def _repeats_header(body: pl.DataFrame, head: Sequence[header.SheetRow]) -> pl.S
 
 
 def _titles(body: pl.DataFrame, repeats: pl.Series, width: int) -> tuple[pl.Series, pl.Series]:
-    """Which rows are titles, and their text.
+    """Return which rows are titles, and their text.
 
     A title is a short row just above a header, or a lone cell that is neither a figure nor a value of its column.
     """
     cells_in_row = _cells_in_row(body)
-    lone, title = cells_in_row == 1, (cells_in_row == 2) & (width > 2) & repeats.shift(-1, fill_value=False)
+    lone = cells_in_row == 1
+    title = (cells_in_row <= 2) & (cells_in_row < width) & repeats.shift(-1, fill_value=False)
     for i, cells in enumerate(body if lone.any() else ()):
         own = lone & cells.is_not_null()
         if own.any() and not (i and numbers.mostly_numbers(cells)):
@@ -91,14 +94,13 @@ def _titles(body: pl.DataFrame, repeats: pl.Series, width: int) -> tuple[pl.Seri
     return title, text
 
 
-def _with_blocks(table: Table, head: Sequence[header.SheetRow], first_title: str | None) -> Table:
+def _with_blocks(table: Table, head: Sequence[header.Row], first_title: str | None) -> Table:
     body = table.cells
     repeats = _repeats_header(body, head)
     is_title, block = _titles(body, repeats, sum(map(bool, head[-1])))
     corners = body[:, 0].filter(repeats).drop_nulls()
-    if (
-        len(head) == 1 and head[0][0] and (corners != head[0][0]).any()
-    ):  # each block's title is the first cell of its header
+    titles_are_in_corners = len(head) == 1 and head[0][0] and (corners != head[0][0]).any()
+    if titles_are_in_corners:
         block = block.zip_with(~repeats, body[:, 0])
         first_title, head = head[0][0], [(None, *head[0][1:])]
     block = block.forward_fill()
@@ -125,7 +127,7 @@ def _with_blocks(table: Table, head: Sequence[header.SheetRow], first_title: str
     return table.adding(titles.split(block)) if 1 < block.n_unique() <= _MAX_BLOCKS else table
 
 
-def _in_header_order(body: pl.DataFrame, head: header.SheetRow, repeats: pl.Series) -> pl.DataFrame:
+def _in_header_order(body: pl.DataFrame, head: header.Row, repeats: pl.Series) -> pl.DataFrame:
     """Put each block's columns in the order of the first block's."""
     starts = repeats.arg_true().to_list()
     if all(row[1:] == tuple(head[1:]) for row in body.filter(repeats).unique().rows()):
@@ -148,13 +150,13 @@ def _checked(table: Table) -> Table:
         and words.LEVEL.occur_in(first.name)
     ):
         raise ImportProblem(
-            f"{table.place(again[0])} starts another table, with other columns. Give all blocks the same."
+            f"{table.source(again[0])} starts another table, with other columns. Give all blocks the same."
         )
     if not table.headings[last] and len(others) > 1 and all(table.headings[name] for name in others):
         spilled = table.cells[last].str.contains(r"^\d").arg_true()
         if len(spilled):
             raise ImportProblem(
-                f"{table.place(spilled[0])} has more cells than the header. If a cell holds the separator, "
+                f"{table.source(spilled[0])} has more cells than the header. If a cell holds the separator, "
                 "as 1,200 does, put it in quotes; otherwise give the last column a name."
             )
     return table

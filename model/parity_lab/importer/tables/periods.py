@@ -1,4 +1,4 @@
-"""Which year each row belongs to, so that several periods are never added up."""
+"""Find which year each row belongs to, so that several periods are never added up."""
 
 from collections.abc import Collection, Sequence
 from datetime import date
@@ -8,8 +8,9 @@ import polars as pl
 
 from parity_lab.importer.cells import dates, words
 from parity_lab.importer.cells.labels import distinct
-from parity_lab.importer.choices import which_rows
+from parity_lab.importer.decisions import Record
 from parity_lab.importer.problems import ImportProblem
+from parity_lab.importer.questions import which_rows
 from parity_lab.importer.tables.table import Table
 
 _MAX_PERIODS = 400
@@ -29,7 +30,7 @@ def holds_periods(cells: pl.Series) -> bool:
 
 
 def period_ends(table: Table, names: Sequence[str], filtered: Collection[str]) -> pl.Series:
-    """The day on which each row's period ends, from the first of these columns that gives years, or else null.
+    """Return the day on which each row's period ends, from the first of these columns that gives years, or else null.
 
     Any other such column must hold one value a year, unless the user has filtered on it and so has seen them.
     """
@@ -48,16 +49,16 @@ def period_ends(table: Table, names: Sequence[str], filtered: Collection[str]) -
         for at in ends.is_null().arg_true().head(_MAX_PERIODS):
             if not any(words.is_total(cell) for cell in table.cells.row(at) if cell):
                 held = f'holds "{cells[at][:40]}"' if cells[at] else "is blank"
-                raise ImportProblem(f'{table.place(at)} {held} in column "{main}", where a year or a date is needed.')
+                raise ImportProblem(f'{table.source(at)} {held} in column "{main}", where a year or a date is needed.')
     return ends.alias(main)
 
 
-def one_a_year(ends: pl.Series, notes: list[str]) -> pl.Series:
-    """Which rows to keep: of several periods in a year, the one a whole number of years before the latest."""
+def one_a_year(ends: pl.Series, record: Record) -> pl.Series:
+    """Return which rows to keep: of several periods in a year, the one a whole number of years before the latest."""
     found: list[date] = sorted(ends.drop_nulls().unique())
     if not found:
         return ends.is_null()
     best = {end.year: end for end in sorted(found, key=lambda end: (end.month == found[-1].month, end))}
     if len(best) < len(found):
-        notes.append(f'Column "{ends.name}" has several periods in a year. One a year was read, up to {found[-1]}.')
+        record.proved("rows", f'"{ends.name}" has several periods in a year. One a year was read, up to {found[-1]}.')
     return ends.is_in(list(best.values())).fill_null(False)

@@ -8,30 +8,36 @@ import polars as pl
 
 from parity_lab.importer.cells import dates, numbers, words
 from parity_lab.importer.choices import Choices
+from parity_lab.importer.decisions import Record
 from parity_lab.importer.files.sheets import Sheet
 from parity_lab.importer.groups import group_columns
-from parity_lab.importer.problems import MAX_ROWS, ImportProblem, Question, counted, quoted, too_many_rows
+from parity_lab.importer.problems import MAX_ROWS, ImportProblem, Question, quoted, too_many_rows
 from parity_lab.importer.tables import titles
 from parity_lab.importer.tables.blocks import find_table
 from parity_lab.importer.tables.periods import period_columns
 from parity_lab.importer.tables.table import Table
+from parity_lab.study.words import plural
 
 _MAX_SHEETS = 200
 _RUN_ON_YEAR = re.compile(r"(?:(?<=[a-z])|_|\b(?=\d{8}))(20\d\d)(?:[01]\d[0-3]\d)?(?=[._a-z ]|$)")
 """As in staff2024.csv and export_20240331.csv."""
 
 
-def one_table(sheets: Sequence[Sheet], choices: Choices) -> Table:
+def one_table(sheets: Sequence[Sheet], record: Record) -> Table:
     names = sheet_names(sheets)
-    chosen = _chosen(names, choices)
-    tables = {name: find_table(sheet.cells, choices.header_row) for name, sheet in chosen.items()}
+    chosen = _chosen(names, record.choices)
+    tables = {name: find_table(sheet.cells, record.choices.header_row) for name, sheet in chosen.items()}
     table = next(iter(tables.values())) if len(tables) == 1 else _stacked(tables)
-    notes = [f"{'Sheet' if len(tables) == 1 else 'Read together'}: {quoted(tables)}."] if len(sheets) > 1 else []
+    if len(sheets) > 1:
+        decide = record.proved if record.choices.sheet is None else record.told
+        decide("rows", f"{'Sheet' if len(tables) == 1 else 'Read together'}: {quoted(tables)}.")
     if hidden := [name for name, sheet in names.items() if sheet.hidden and name not in chosen]:
-        notes.append(f"Hidden sheets were not read: {quoted(hidden)}.")
+        record.remark(f"Hidden sheets were not read: {quoted(hidden)}.")
     if rows := sum(sheet.hidden_rows for sheet in chosen.values()):
-        notes.append(f"The workbook hides {counted(rows, 'row', 'rows')}. Hidden rows were counted like the others.")
-    return replace(table, notes=(*notes, *table.notes))
+        record.remark(f"The workbook hides {plural(rows, 'row')}. Hidden rows were counted like the others.")
+    for note in table.notes:
+        record.remark(note)
+    return replace(table, rows_of_text=sum(own.rows_of_text for own in tables.values()))
 
 
 def sheet_names(sheets: Sequence[Sheet]) -> dict[str, Sheet]:
@@ -89,7 +95,7 @@ def _stacked(tables: dict[str, Table]) -> Table:
 
 
 def _labels(tables: dict[str, Table]) -> dict[str, str] | None:
-    """What tells the tables apart: nothing is needed if each has its own years. None if nothing does."""
+    """Return a year or gender for each table, none if each has its own years, or None if nothing tells them apart."""
     own = [{v for name in period_columns(t.sample) for v in t.cells[name].unique()} for t in tables.values()]
     if all(own) and len(set().union(*own)) == sum(map(len, own)):
         return {}

@@ -7,7 +7,8 @@ from functools import cached_property
 import polars as pl
 
 from parity_lab.importer.cells import words
-from parity_lab.importer.cells.labels import distinct, labels
+from parity_lab.importer.cells.labels import distinct
+from parity_lab.importer.decisions import Fate, Record
 from parity_lab.importer.problems import ImportProblem, quoted
 
 SAMPLE = 2000
@@ -24,6 +25,8 @@ class Table:
     title: str = ""
     """The text above and below the table."""
     notes: tuple[str, ...] = ()
+    rows_of_text: int = 0
+    """How many rows below the header were titles, repeated headers or a footer, and so are not in `cells`."""
 
     @cached_property
     def sample(self) -> pl.DataFrame:
@@ -31,7 +34,7 @@ class Table:
         return self.cells.sample(SAMPLE, seed=0) if self.cells.height > SAMPLE else self.cells
 
     def find(self, name: str) -> list[str]:
-        """The columns that someone means by `name`, whatever its case and spacing, or by a heading above."""
+        """Return the columns that someone means by `name`, whatever its case and spacing, or by a heading above."""
         if not name or name in self.cells.columns:
             return [name] if name else []
         for form in (words.key, words.tokens):
@@ -44,11 +47,20 @@ class Table:
             raise ImportProblem(f'There is no column "{name}". The columns are {quoted(self.cells.columns, 40)}.')
         return found[0]
 
-    def place(self, at: int) -> str:
-        return str(self.origins[at].select(PLACE).item())
+    def numbered(self) -> "Table":
+        """Return the table with each row's `line` among its origins, by which the record accounts for the row."""
+        return replace(self, origins=self.origins.with_row_index("line"))
+
+    def source(self, at: int) -> str:
+        return str(self.origins[at].select(SOURCE).item())
 
     def keep(self, rows: pl.Series) -> "Table":
-        return replace(self, cells=self.cells.filter(rows), origins=self.origins.filter(rows))
+        return self if rows.all() else replace(self, cells=self.cells.filter(rows), origins=self.origins.filter(rows))
+
+    def set_aside(self, rows: pl.Series, fate: Fate, record: Record) -> "Table":
+        """Return the table without these rows, and record what became of them."""
+        record.mark(self.origins["line"].filter(rows), fate)
+        return self.keep(~rows)
 
     def adding(self, columns: Iterable[pl.Series]) -> "Table":
         cells = self.cells
@@ -60,21 +72,22 @@ class Table:
         return replace(self, notes=(*self.notes, *notes))
 
     def matching(self, where: Mapping[str, Sequence[str]]) -> pl.Series:
-        """Which rows have one of the wanted values in each of these columns."""
+        """Return which rows have one of the wanted values in each of those columns that this table has."""
         kept = pl.repeat(True, self.cells.height, eager=True)
-        for name, wanted in where.items():
-            cells = labels(self.cells[self.column(name)]).fill_null("")
-            values = {words.key(value): value for value in distinct(cells)}
-            if missing := [value for value in wanted if words.key(value) not in values]:
-                held = quoted(filter(None, values.values()), 20)
+        for name in filter(self.find, where):
+            cells = self.cells[self.column(name)].fill_null("")
+            keys = {value: words.key(value) for value in distinct(cells)}
+            if missing := [value for value in where[name] if words.key(value) not in keys.values()]:
+                held = quoted(filter(None, keys), 20)
                 raise ImportProblem(f'No row has "{missing[0]}" in column "{cells.name}". It holds {held}.')
-            kept &= cells.is_in([values[words.key(value)] for value in wanted])
+            wanted = set(map(words.key, where[name]))
+            kept &= cells.is_in([value for value, key in keys.items() if key in wanted])
         if where and not kept.any():
             raise ImportProblem("No row passes all the filters.")
         return kept
 
 
-PLACE = pl.concat_str(pl.lit("Row "), "row", (pl.lit(' of "') + pl.col("sheet") + '"').fill_null(""))
+SOURCE = pl.concat_str(pl.lit("Row "), "row", (pl.lit(' of "') + pl.col("sheet") + '"').fill_null(""))
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:

@@ -42,7 +42,7 @@ def _without_gender(text: str, gender: str) -> str:
 
 
 def split(titles: pl.Series) -> list[pl.Series]:
-    """Columns for what tells the titles apart: Year, Gender, and the rest under the column's own name."""
+    """Return columns for what tells the titles apart: Year, Gender, and the rest under the column's own name."""
     read = {text: read_title(text) for text in distinct(titles)}
     dated = all(title.period for title in read.values()) and len({title.period for title in read.values()}) > 1
     gendered = {"women", "men"} <= {title.gender for title in read.values()}
