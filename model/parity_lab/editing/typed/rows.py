@@ -7,7 +7,7 @@ import polars as pl
 
 from parity_lab.importer.cells import numbers
 from parity_lab.importer.problems import ImportProblem
-from parity_lab.loading.presets import PRESETS, Preset, preset_of
+from parity_lab.loading.presets import PRESETS, Preset, preset, preset_of
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.origins import Origin
 from parity_lab.study.params import NAME_LENGTH
@@ -56,7 +56,7 @@ def example_of(institution: Institution) -> Preset | None:
     """Return the preset whose headcounts the institution still has, even if renamed or given other rates."""
     own = [(level.name, level.people) for level in institution.levels]
     alike = (p for p in PRESETS.values() if own == [(level.name, level.people) for level in p.institution.levels])
-    return PRESETS[key] if (key := preset_of(institution)) else next(alike, None)
+    return preset(key) if (key := preset_of(institution)) else next(alike, None)
 
 
 def made_own(institution: Institution) -> Institution:
