@@ -8,6 +8,7 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
 from parity_lab.loading.presets import PRESETS
 from parity_lab.running import limits
+from parity_lab.running.simulator import key_of
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import explained
 from parity_lab.study.groups import GENDERS
@@ -106,16 +107,32 @@ def test_a_bad_field_is_named_with_what_it_allows(change, words):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (b"", "not valid JSON"),
-        (b'{"version": 1,\n oops}', "line 2"),
+        (b" \n", "empty"),
+        (b"level,women,men", "not a study file"),
         (b"\x89PNG\xff", "not a study file"),
-        (b"[" * 50_000, "not a study file"),
-        (b'{\n"version": 1,\n"baseline": {"pre', "starting at line 3"),
+        (b"[" * 50_000, "brackets inside"),
+        (b'{"version": %s}' % (b"1" * 5000), "thousands of digits"),
+        (b'{\n"name": "Caf\xe9"}', "Line 2 .* UTF-8"),
+        (b'{"version": 1,\n oops}', "line 2, character 2, near: oops}\nA field's name"),
+        (b'{"version": 1\n "baseline": 2}', 'line 1, character 14, near: {"version": 1\nA comma or'),
+        (b'{"a": [1,\n]}', "line 1, character 9.*\nA comma has nothing after it"),
+        (b'{"a": 1,\n}', "line 1, character 8.*\nA comma has nothing after it"),
+        (b'{"a" 1}', "A colon"),
+        (b'{"a": .5}', "such as 0.5"),
+        (b'{"a": 50%}', "0.5 for 50%"),
+        (b'{"a": True}', "small letters"),
+        ("{“a”: 1}", "straight double quotes"),
+        (b'{"a": 1 // one\n}', "comments"),
+        (b'{"a": "C:\\data"}', "backslash"),
+        (b'{"a": "open,\n"b": 1}', "line 1.*\nA text lacks its closing quote"),
+        (b'{\n"version": 1,\n"baseline": {"pre', "line 3.*\n.*cut short"),
+        (b'{"a": {"b": 1}\n\n', "line 1.*\n.*closing bracket is missing"),
+        (b'{"a": 1}}', "a bracket too many"),
         (b"[]", "an object"),
-        (b'{"version": 1, "version": 1}', "given twice"),
+        (b'{"scenarios": [{"name": "a", "name": "b"}]}', r'"name" is given twice in scenarios\[0\]'),
         (b" " * 500_000, "400 kB"),
     ],
-    ids=range(8),
+    ids=lambda value: str(value)[:20],
 )
 def test_a_broken_file_is_explained(text, words):
     with pytest.raises(StudyError, match=words):
@@ -160,3 +177,10 @@ def test_on_a_page_an_error_uses_the_pages_labels(change, words):
 def test_a_baseline_with_a_history_drifts_unless_the_file_says_otherwise(given, drift):
     study = read_study({"version": 2, "baseline": {"preset": "australian_public_service"}, "assumptions": given})
     assert study.assumptions.drift == drift
+
+
+def test_a_saved_view_is_kept_and_changes_no_result():
+    plain = read_study(MINIMAL)
+    viewed = read_study(write_study(plain.replace(view={"level": "All", "chart": "share"})))
+    assert (viewed.view.level, viewed.view.chart) == ("All", "share")
+    assert key_of(viewed) == key_of(plain)

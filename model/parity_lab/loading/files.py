@@ -1,6 +1,5 @@
 """Reading and writing study files."""
 
-import json
 import logging
 import re
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from typing import Any
 
 from parity_lab.fitting.courses import UNUSED_COURSE, on_its_course
 from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.loading.json_text import parse_json
 from parity_lab.loading.migration import (
     from_version_1,
     from_version_2,
@@ -21,7 +21,6 @@ from parity_lab.loading.presets import preset
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
 from parity_lab.study.institution import Institution
-from parity_lab.study.params import repeated
 from parity_lab.study.study import FORMAT_VERSION, Study
 from parity_lab.version import MODEL_VERSION
 
@@ -137,21 +136,4 @@ def _parsed(text: str | bytes) -> Any:
         raise StudyError(f"A study file may hold {MAX_FILE_BYTES // 1000} kB, and this one is larger.")
     if isinstance(text, str) and text.endswith(".json"):
         raise StudyError("This is a file's name, not its text. To read the file, give it as a pathlib.Path.")
-    try:
-        return json.loads(
-            text.removeprefix("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats
-        )
-    except json.JSONDecodeError as error:
-        fault = error.msg.removesuffix(" at")
-        raise StudyError(f"This is not valid JSON: {fault} at line {error.lineno}, column {error.colno}.") from None
-    except StudyError:
-        raise
-    except (ValueError, RecursionError):
-        raise StudyError("This is not a study file: it should be JSON text, saved as UTF-8.") from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        raise StudyError(f"The field {shown(repeated([key for key, _ in pairs]))} is given twice.")
-    return fields
+    return parse_json(text)
