@@ -62,17 +62,21 @@ def agreements(sim: Simulator, study: Study, scope: int | None = None) -> list[l
 def disputes(
     sim: Simulator, study: Study, results: Sequence[Runs], outcomes: Sequence[Outcome], compute: bool
 ) -> dict[int, list[Outcome]]:
-    """By case, those of the outcomes on whose direction the rule sets disagree.
+    """Return, by case, those of the outcomes on whose direction the rule sets disagree.
 
-    A check triples the work. So it covers the scenarios that were checked before and, with `compute`, the doubtful.
+    A check triples the work, so it covers only the doubtful scenarios of a study that is not large. Which those are
+    depends on the study alone. Without `compute`, the answer is only the part of it that is already in the cache.
     """
-    others = [study.under(rules) for rules in RULE_NAMES if rules != study.assumptions.rules]
-    affordable = compute and limits.work(study, len(study.cases)) <= limits.APP.work // 10
+    if limits.work(study, len(study.cases)) > limits.APP.work // 10:
+        return {}
     baseline, found = study.cases[0], {}
     for case, scenario in enumerate(study.scenarios, 1):
-        known = all(sim.cache.get(_key(other, one)) is not None for other in others for one in (baseline, scenario))
         ready = all(o.metric in runs for o in outcomes for runs in (results[0], results[case]))
-        if ready and (known or (affordable and _doubtful(scenario, results[case], results[0], outcomes))):
+        if not (ready and _doubtful(scenario, results[case], results[0], outcomes)):
+            continue
+        others = [study.under(rules) for rules in RULE_NAMES if rules != study.assumptions.rules]
+        cached = all(sim.cache.get(_key(other, one)) is not None for other in others for one in (baseline, scenario))
+        if compute or cached:
             pairs = [(results[0], results[case]), *(_last_years(sim, o, (baseline, scenario)) for o in others)]
             found[case] = [o for o in outcomes if len({o.change(runs, base).direction for base, runs in pairs}) > 1]
     return {case: disputed for case, disputed in found.items() if disputed}
