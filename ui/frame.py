@@ -12,12 +12,9 @@ from ui.address import UNSAVED_PARAM, carried, sync_address
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link
 from ui.state import UPLOAD, undo, visit
+from ui.styling import add_styling
 
 _ASSETS = Path(__file__).with_name("assets")
-_SCRIPT = f'<script class="pl-script">{(_ASSETS / "site.js").read_text("utf-8")}</script>'
-_SHEETS = {path.stem: path.read_text("utf-8") for path in sorted(_ASSETS.glob("*.css"))}
-_PRESENTING = _SHEETS.pop("present")
-_STYLE = "".join(_SHEETS.values())
 
 
 def run_site() -> None:
@@ -32,8 +29,7 @@ def run_site() -> None:
     if here != "institution":
         st.session_state.pop(UPLOAD, None)
     mode = view.mode() if here == "compare" else "page"
-    st.html(f"<style>{_STYLE}{_PRESENTING if mode == 'present' else ''}</style>")
-    st.html(_SCRIPT, unsafe_allow_javascript=True)
+    add_styling(presenting=mode == "present")
     with st.container(key=f"site-{mode}", gap="xsmall"), keeping.drawing():
         if mode != "chart":
             _top(here, mode)

@@ -9,26 +9,31 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ui import markup
 from ui.hosting.address import base_path
-from ui.hosting.streamlit_internals import index_page, script_of, scripts_needed_by
+from ui.hosting.streamlit_internals import font_file, index_page, script_of, scripts_needed_by
 from ui.navigation import PAGES
+from ui.styling import STYLE_AND_SCRIPT
 
 _ASSETS = Path(__file__).parents[1] / "assets"
 # The types are given, since on Windows a guess comes from the registry and may be wrong.
 _PICTURES = {"icon.svg": "image/svg+xml", "preview.png": "image/png"}
 _PAGE = re.compile(r"[\w-]*")  # Streamlit answers a name that it does not know with the first page
-_TAB_SCRIPT = (_ASSETS / "tab.js").read_text("utf-8")
+_FIRST_SCRIPTS = "".join((_ASSETS / name).read_text("utf-8") for name in ("address.js", "tab.js", "loading.js"))
 
 FIRST_ELEMENTS = ("PlotlyChart", "Html", "PageLink", "Selectbox", "Button", "ButtonGroup", "MenuButton", "Slider")
 PRELOADED = scripts_needed_by(FIRST_ELEMENTS)
 """The scripts of the first page's elements, which Streamlit would ask for only once the server has sent those."""
+_HEADING_FONT = font_file("SourceSerifVariable-Roman")
 _PLOTLY = script_of("PlotlyChart")
 
 
 def html(page: str, site: str) -> str | None:
     """Return the HTML for a page of the site at address `site`, or None to let Streamlit send its own."""
     name = PAGES.get(page) if page != "compare" else None
-    head = markup.render("head", page=name, site=site, preloaded=PRELOADED, plotly=_PLOTLY, script=_TAB_SCRIPT)
-    return index_page(head, markup.render("noscript"))
+    head = markup.render(
+        "head", page=name, site=site, preloaded=PRELOADED, plotly=_PLOTLY, font=_HEADING_FONT, script=_FIRST_SCRIPTS
+    )
+    # Streamlit adds its styles to the head as it goes. Ours are in the body, so that they come later and win.
+    return index_page(head, markup.render("noscript") + STYLE_AND_SCRIPT)
 
 
 def front_page(app: ASGIApp) -> ASGIApp:

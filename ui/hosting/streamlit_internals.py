@@ -3,7 +3,7 @@
 Held here, and checked by tests/ui/hosting/test_streamlit_internals.py:
 
     What is relied on                           If it changes
-    The names of the script chunks              The first page loads more slowly.
+    The names of the script chunks and fonts    The first page loads more slowly.
     The folder of scripts and styles            They are sent uncompressed.
     The tags in index.html                      The page lacks its title and preview, and a reload loses the work.
     The functions that look up our addresses    A warning at the start, since Streamlit may ask an outside host.
@@ -13,7 +13,7 @@ Held here, and checked by tests/ui/hosting/test_streamlit_internals.py:
 
 Not Python, or not part of the site, and checked by the browser tests or by running it:
 
-    ui/assets/*.css, site.js, templates/head.html    Class names and data-testid attributes in Streamlit's markup
+    ui/assets/*.css and *.js, templates/head.html    Class names and data-testid attributes in Streamlit's markup
     ui/assets/tab.js, with ui/hosting/tab.py         The socket's path, and that Streamlit sends no text messages on it
     benchmarks/visitor.py                            The socket's protobuf messages
 """
@@ -40,6 +40,11 @@ def script_of(element: str) -> str | None:
     return next((name for name in STATIC_FILES if re.fullmatch(rf"static/js/{element}\..*js", name)), None)
 
 
+def font_file(font: str) -> str | None:
+    """Return the path of one of the fonts that ship with Streamlit, or None if there is none of this name."""
+    return next((name for name in STATIC_FILES if name.startswith(f"static/media/{font}.")), None)
+
+
 def scripts_needed_by(elements: Iterable[str]) -> list[str]:
     """Return the paths of the elements' scripts and of all that those import. Any that is not found is left out."""
     scripts = [script for element in elements if (script := script_of(element))]
@@ -51,15 +56,15 @@ def scripts_needed_by(elements: Iterable[str]) -> list[str]:
     return scripts
 
 
-def index_page(head: str, noscript: str) -> str | None:
-    """Return Streamlit's index.html with our own title and noscript markup, or None if it is not found."""
+def index_page(head: str, body: str) -> str | None:
+    """Return Streamlit's index.html with `head` for its title and `body` for its noscript, or None if it is missing."""
     try:
         page = (_STATIC / "index.html").read_text("utf-8")
     except FileNotFoundError:
         return None
     page = re.sub(r'<link rel="(shortcut icon|service-desc)"[^>]*>', "", page)
     page = re.sub(r"<title>.*</title>", lambda _: head, page)
-    return re.sub(r"<noscript>.*</noscript>", lambda _: noscript, page, flags=re.DOTALL)
+    return re.sub(r"<noscript>.*</noscript>", lambda _: body, page, flags=re.DOTALL)
 
 
 def forbid_lookups() -> None:
