@@ -22,6 +22,7 @@ from parity_lab.reports.charts.network import SPEAKERS, network_chart
 from parity_lab.reports.charts.story import CULTURES, closed_doors_chart, culture_chart, traits_chart
 from parity_lab.reports.paper.claims import verdicts
 from parity_lab.running.job import Job
+from parity_lab.running.memory import use_one_heap
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
 from ui import keeping, markup
@@ -90,6 +91,7 @@ def apologise(_error: Exception) -> bool:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    use_one_heap()
     scrub_logs()
     streamlit_internals.forbid_lookups()
     streamlit_internals.keep_uploads_in_memory(2 * MAX_BYTES)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
@@ -10,22 +10,30 @@ import streamlit as st
 from parity_lab.engine.runs import Runs
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
+from parity_lab.running.first_estimate import WaitingVisitors
 from parity_lab.running.job import Job
+from parity_lab.running.memory import Allowance, result_bytes
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.study import Study
 
 CACHE = Cache()
 SCHEDULER = Scheduler()
+WAITING = WaitingVisitors(SCHEDULER)
+_LARGE = 32 * 2**20  # bytes of results; the default study has 15 MB
+_FOR_LARGE, _FOR_SMALL = (
+    Allowance(128 * 2**20),
+    Allowance(256 * 2**20),
+)  # apart, so that large studies hold up no others
 _READER = threading.Lock()
 _QUIET = 0.6  # seconds before progress is worth showing
 _REFRESH = 0.15
 
 
 class _ShownJob(Job):
-    def __init__(self, label: str, expected: int) -> None:
+    def __init__(self, label: str, expected: int, meanwhile: Callable[[], None] | None = None) -> None:
         super().__init__(SCHEDULER, self._advance)
-        self.slot = st.empty()
+        self.slot, self._meanwhile = st.empty(), meanwhile
         self._label, self._expected, self._done = label, max(expected, 1), 0
         self._next = time.monotonic() + _QUIET
 
@@ -39,15 +47,20 @@ class _ShownJob(Job):
     def _report(self, words: str) -> None:
         # Reading session state lets Streamlit stop this run, by raising, once the visitor has moved on.
         st.session_state.get("visit")
+        if self._meanwhile:
+            self._meanwhile()
         if time.monotonic() >= self._next:
             self.slot.progress(min(self._done / self._expected, 0.99), f"{words}…")
             self._next = time.monotonic() + _REFRESH
 
 
 @contextmanager
-def working(label: str, expected: int) -> Iterator[Simulator]:
-    """Yield a simulator that shows progress towards `expected` meetings, and stops when the visitor moves on."""
-    with _ShownJob(label, expected) as job:
+def working(label: str, expected: int, meanwhile: Callable[[], None] | None = None) -> Iterator[Simulator]:
+    """Yield a simulator that shows progress towards `expected` meetings, and stops when the visitor moves on.
+
+    `meanwhile` is called often, on the page's own thread, for as long as the simulator works or waits.
+    """
+    with _ShownJob(label, expected, meanwhile) as job:
         yield Simulator(CACHE, job)
     job.slot.empty()
 
@@ -66,10 +79,24 @@ def reading() -> Iterator[None]:
         _READER.release()
 
 
-def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
+@contextmanager
+def room_for(study: Study, missing: int) -> Iterator[None]:
+    """Wait until the server has the memory to simulate `missing` of the study's cases, and keep it for the block."""
+    size, job = result_bytes(study, missing), _ShownJob("", 1)
+    with (_FOR_LARGE if size > _LARGE else _FOR_SMALL).reserve(size, job.held_up):
+        job.slot.empty()
+        yield
+
+
+def missing_cases(study: Study, *, meetings: bool = True) -> int:
+    return Simulator(CACHE).missing(study, meetings=meetings)
+
+
+def study_results(study: Study, *, meetings: bool = True, meanwhile: Callable[[], None] | None = None) -> list[Runs]:
     """Return the runs of each case. With `meetings=False`, careers alone, which take milliseconds."""
-    missing = Simulator(CACHE).missing(study, meetings=meetings)
-    with working("Simulating", limits.meetings(study, missing, meetings and missing == len(study.cases))) as sim:
+    missing = missing_cases(study, meetings=meetings)
+    expected = limits.meetings(study, missing, meetings and missing == len(study.cases))
+    with working("Simulating", expected, meanwhile) as sim:
         return sim.run_all(study, meetings=meetings)
 
 

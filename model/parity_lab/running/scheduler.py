@@ -22,6 +22,7 @@ SLICE = 0.5  # seconds that a job may run before one that has used as much time 
 CAREERS_SLICE = 0.05
 HEAVY_AFTER = 3.0
 HEAVY_AT_ONCE = 2
+URGENT = -HEAVY_AFTER  # a job that starts as if it had used this much time goes before the others
 SHORT = 2_500_000  # the most work that a shared worker is given at once, since it cannot be stopped: about a second
 _WATCH = 0.5  # seconds between checks that an idle worker is alive
 _PATIENCE = 30  # a worker counts as hung after so many seconds, plus so many times its task's usual time
