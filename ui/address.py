@@ -9,6 +9,7 @@ from parity_lab.loading import links
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 from ui import view
+from ui.saved_view import saved_choices
 from ui.state import edit, visit
 
 STUDY_PARAM = "s"
@@ -61,7 +62,8 @@ def _follow(study: Study, done: str) -> bool:
     """Open a study that the address asks for, and return whether that worked. On arrival there is nothing to undo."""
     current = visit()
     arriving = current.token is None and current.unsaved is None
-    opened = edit(lambda _: study, done, _NOT_OPENED, looking={"level": st.query_params.get("level")})
+    looking = {name: st.query_params.get(name, saved) for name, saved in saved_choices(study).items()}
+    opened = edit(lambda _: study.replace(view=None), done, _NOT_OPENED, looking=looking)
     if opened and arriving:
         current.steps.clear()
     return opened

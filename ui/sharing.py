@@ -16,7 +16,7 @@ from parity_lab.reports.outputs import OUTPUTS, Maker
 from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import results_table
+from parity_lab.running.table import results_table, with_calendar_year
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 from ui import markup, view
@@ -26,6 +26,7 @@ from ui.compare.views import chosen_chart
 from ui.hosting.address import site_address
 from ui.link_offer import link_offer
 from ui.plan.shown import proposal_shown
+from ui.saved_view import saved_choices, with_view
 from ui.state import edit, visit
 from ui.work import CACHE, SCHEDULER, study_results
 
@@ -50,7 +51,8 @@ def share_menu(page: str) -> None:
             name = chosen_chart(study)
             results = study_results(study, meetings=CHARTS[name].needs_meetings)
             saver(CHARTS[name].build(study, results, view.focus(study)), name, study.baseline, whole=True)
-        _offer("Save the study (JSON)", study, "study.json", lambda _: write_study(study))
+        saved = with_view(study)
+        _offer("Save the study (JSON)", study, "study.json", lambda _: write_study(saved))
         st.file_uploader("Open a saved study", "json", key="study-file", on_change=_open, max_upload_size=1)
 
 
@@ -87,7 +89,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         "Results (CSV)",
         study,
         "results.csv",
-        lambda sim: csv_file(to_csv(results_table(study, sim.run_all(study)))),
+        lambda sim: csv_file(to_csv(with_calendar_year(results_table(study, sim.run_all(study)), study))),
     )
 
 
@@ -105,6 +107,12 @@ def _offer(label: str, study: Study, name: str, make: Callable[[Simulator], str 
 
 
 def _open() -> None:
-    if upload := st.session_state["study-file"]:
-        refusal = "That file could not be opened, so your study is unchanged."
-        edit(lambda _: read_study(upload.getvalue()), "Opened a saved study", refusal, looking={"level": None})
+    if not (upload := st.session_state["study-file"]):
+        return
+    refusal = "That file could not be opened, so your study is unchanged."
+    try:
+        saved = read_study(upload.getvalue())
+    except StudyError as error:
+        visit().problem = f"{refusal} {error}"
+    else:
+        edit(lambda _: saved.replace(view=None), "Opened a saved study", refusal, looking=saved_choices(saved))

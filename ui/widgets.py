@@ -58,15 +58,26 @@ def slider(label: str, param: Param, key: str, share: float, setter: Setter) -> 
 
 
 def year(param: Param, key: str, value: int | None, setter: Setter, today: int) -> None:
-    """Draw an input that shows a year counted from the baseline as a calendar year."""
+    """Draw an input for a year counted from `today`. It shows the calendar year, and takes either: 5, or 2031."""
+    low, high = int(param.low), int(param.high)
+    in_calendar = f"a year from {today + low} to {today + high}, or " if today else ""
+    allowed = f"{in_calendar}a number of years from now, from {low} to {high}"
+
+    def set_year(typed: int | None) -> None:
+        if typed is None or low <= typed <= high:
+            setter(typed)
+        elif low <= typed - today <= high:
+            setter(typed - today)
+        else:
+            visit().problem = f"That change was not made. “{param.label}” cannot be {typed}. Type {allowed}."
+
     st.number_input(
         param.label,
-        today + int(param.low),
-        today + int(param.high),
-        None if param.unset else "min",
+        value=None if param.unset else "min",
+        step=1,
         placeholder=param.unset,
-        help=param.help,
-        **bound(key, value and today + value, lambda new: setter(new and new - today)),
+        help=f"{param.help} Type {allowed}.",
+        **bound(key, value and today + value, set_year),
     )
 
 

@@ -80,7 +80,8 @@ def test_the_share_menu_copies_saves_and_opens(visit):
         "scenario,year,level,metric,group,mean,low,high",
         "Baseline,0,Staff,share,women,0.3,0.3,0.3",
     ]
-    assert read_study(download(page, "Save the study (JSON)")) == QUICK
+    saved = read_study(download(page, "Save the study (JSON)"))
+    assert saved == QUICK.replace(view={"level": "Manager", "chart": "share"})
 
     chooser, two = page.locator("input[type=file]"), QUICK.replace(scenarios=QUICK.scenarios[:1])
     chooser.set_input_files(

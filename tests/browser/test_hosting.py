@@ -63,7 +63,7 @@ def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(visit,
         stack.enter_context(harness.serve(port=serving.port, path=PATH))
         settle(page).get_by_role("button", name="Share").click()
         saved = read_study(download(page, "Save the study (JSON)"))
-        assert saved.replace(scenarios=saved.scenarios[:-1]) == OWN
+        assert saved.replace(scenarios=saved.scenarios[:-1], view=None) == OWN
         assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")  # the security headers allow it
         page.keyboard.press("Escape")
         expect(page.locator(".st-key-sharing")).to_have_count(0)

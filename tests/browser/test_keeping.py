@@ -37,7 +37,7 @@ def test_an_unsaved_study_outlasts_sleep_a_reload_and_other_addresses(visit, ser
     page.get_by_role("button", name="Undo").click()
     page.wait_for_url("**unsaved=1")
     settle(page).get_by_role("button", name="Share").click()
-    assert read_study(download(page, "Save the study (JSON)")) == OWN
+    assert read_study(download(page, "Save the study (JSON)")).replace(view=None) == OWN
 
 
 def test_where_storage_is_refused_the_page_says_so_and_still_outlasts_sleep(visit):

@@ -17,6 +17,12 @@ def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
     return tabulate(study, [{name: spread(runs.figures[name]) for name in listed(runs.figures)} for runs in results])
 
 
+def with_calendar_year(table: pl.DataFrame, study: Study) -> pl.DataFrame:
+    """Return the results table with `calendar_year` as a last column, if the baseline's year is known."""
+    today = study.baseline.year
+    return table if today is None else table.with_columns(calendar_year=pl.col("year") + today)
+
+
 def per_run_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
     """Return the results with a row for every run: `scenario,year,level,metric,group,run,value`."""
     metrics, count = listed(results[0].figures), study.assumptions.replicates

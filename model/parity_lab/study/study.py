@@ -14,6 +14,7 @@ from parity_lab.study.levers import MAX_LEVERS, AnyLever
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import Declared, Name, repeated
 from parity_lab.study.plan import Plan
+from parity_lab.study.saved_view import SavedView
 from parity_lab.study.target import Target
 from parity_lab.version import MODEL_VERSION
 
@@ -49,6 +50,7 @@ class Study(Declared):
     target: Target | None = None
     plan: Plan | None = None
     """The plan that was adopted."""
+    view: SavedView | None = None
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:

@@ -14,6 +14,11 @@ class Unit(NamedTuple):
     step: str = ""
     """The suffix of a difference, where that is not the figure's own: " points" for a percentage."""
 
+    @property
+    def of_difference(self) -> "Unit":
+        """The unit of a difference between two figures: points, where those are percentages."""
+        return self._replace(suffix=self.step)
+
     def rounded(self, value: float) -> float:
         """Return the value scaled and rounded as it is shown."""
         return round(value * self.scale, self.digits)

@@ -162,7 +162,7 @@ def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> T
     for case, finding in enumerate(found):
         for item, base in zip(finding.headlines, found[0].headlines, strict=True):
             unit = item.outcome.metric.unit
-            moved = Figure((unit.rounded(item.mean) - unit.rounded(base.mean)) / unit.scale, unit)
+            moved = Figure((unit.rounded(item.mean) - unit.rounded(base.mean)) / unit.scale, unit.of_difference)
             change: list[Cell] = [moved, _reading(item) + _mark(item, disputes.get(case, ()))] if case else ["", ""]
             figures = (Figure(value, unit) for value in (item.mean, item.low, item.high))
             rows.append([finding.name, item.outcome.label(study.baseline), *figures, *change])

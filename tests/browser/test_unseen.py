@@ -1,0 +1,36 @@
+"""What a visitor sets or is sent never changes without a word."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import address, column, press, settle, study_in
+from tests.ui.driving import QUICK
+
+SUM_SHIFTS = """
+window.shifted = 0;
+new PerformanceObserver((found) => found.getEntries().forEach((shift) => (window.shifted += shift.value)))
+  .observe({ type: "layout-shift" });
+"""
+
+
+def test_a_mailed_link_opens_without_a_jump_and_typed_years_are_kept_or_refused(visit):
+    study = QUICK.replace(baseline=QUICK.baseline.replace(year=2030))
+    mailed = address(study).replace("?", "?amp;chart=share&amp;amp;level=1&#38;")
+    page = visit(mailed, script=SUM_SHIFTS)
+    expect(page.locator("html[data-loading]")).to_have_count(0)
+    assert (study_in(page.url), "chart=share&level=1" in page.url) == (study, True)
+    assert page.evaluate("window.shifted") < 0.02
+
+    def enter(label, number):
+        box = settle(page).get_by_role("spinbutton", name=label)
+        box.fill(str(number))
+        box.press("Enter")
+
+    press(column(page, 1), "More")
+    enter("First year", 5)
+    enter("Last year", 10)
+    expect(column(page, 1)).to_contain_text("from 2035 to 2040")
+    enter("Last year", 2020)
+    expect(page.locator(".pl-problem")).to_contain_text("“Last year” cannot be 2020")
+    enter("Years to full strength", 900)
+    reason = page.get_by_role("alert").filter(has_text="between 1 and 200")
+    assert reason.bounding_box()["width"] > 100
