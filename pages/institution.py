@@ -9,8 +9,8 @@ from ui import markup
 from ui.institution.breakdown import show_peers
 from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis
-from ui.institution.editor import tables
-from ui.institution.upload import TEMPLATE, upload_panel, uploader
+from ui.institution.editor import TEMPLATE, tables
+from ui.institution.upload import upload_panel, uploader
 from ui.state import visit
 
 st.title("Your institution", anchor=False)

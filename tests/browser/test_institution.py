@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import settle, upload
+from tests.browser.driving import press, settle, upload
 from tests.helpers import HOSTILE
 
 
@@ -22,15 +22,18 @@ def dated_roster():
 def test_from_a_dated_roster_to_compare(visit):
     page = visit("institution")
     upload(page, dated_roster())
-    page.get_by_text("3 April (day first)").click()
-    settle(page).get_by_role("button", name="Continue").click()
+    press(page, "03/04 is 3 April")
     expect(page.get_by_text("staff.csv: 1,180 people at 3 levels")).to_be_visible()
+    expect(page.locator(".st-key-diagnosis")).to_have_count(0)
+    settle(page).get_by_label("Your institution's name").fill("Quillwright")
+    press(page, "Confirm")
     expect(page.locator(".st-key-diagnosis")).to_contain_text("Manager")
     assert "Zebedee" not in page.content()
 
     settle(page).locator(".st-key-aim button").click()
     expect(page.locator(".st-key-page-compare")).to_contain_text("Retention")
     expect(page.locator(".st-key-page-compare")).to_contain_text("Manager")
+    expect(page.get_by_label("Institution: type to search")).to_have_value("Quillwright (your own)")
     assert "s=" not in page.url.replace("levels=", "")
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
-from tests.browser.driving import address, download, fetch_brief, settle, spare_server, upload
+from tests.browser.driving import address, download, fetch_brief, press, settle, spare_server, upload
 from tests.helpers import HOSTILE, study_of
 
 NAMES = {"institution": f"I {HOSTILE}", "level": "<b>L</b> %{y} **x**", "scenario": f"=S {HOSTILE}"}
@@ -85,6 +85,8 @@ def test_one_visitor_never_sees_anothers_institution(visit, server):
     owner = visit("institution")
     upload(owner, "Level,Name,Gender\n" + "Quillwright,Zebedee Row,F\nQuillwright,Zebedee Row,M\n" * 30_000)
     expect(owner.get_by_text("60,000 people")).to_be_visible()
+    press(settle(owner), "Confirm")
+    expect(owner.locator(".st-key-diagnosis")).to_be_attached()
     settle(owner).get_by_role("link", name="Compare", exact=True).click()
     expect(owner.locator(".st-key-column-0 .js-plotly-plot")).to_contain_text("Quillwright")
     assert owner.url.endswith("?unsaved=1")

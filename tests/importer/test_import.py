@@ -11,7 +11,7 @@ from parity_lab.importer.ordering import order
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.importer.tables import blocks
 from tests.importer.files import counts, imported, notes, ods, xls, xlsx
-from ui.institution.upload import TEMPLATE
+from ui.institution.editor import TEMPLATE
 
 CLEAN = [("Staff", 1200, 1400, 0), ("Manager", 24, 41, 0)]
 WIDE = [["Level", "Women", "Men"], ["Staff", 1200, 1400], ["Manager", 24, 41]]

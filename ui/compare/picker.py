@@ -2,11 +2,12 @@
 
 from functools import cache
 
+from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
 from parity_lab.loading.organisations import organisations
 from parity_lab.loading.presets import PRESETS, preset, preset_of
 from parity_lab.study.institution import Institution
 from ui import widgets
-from ui.state import use_baseline, visit
+from ui.state import edit, visit
 
 _OWN = "own"
 
@@ -16,7 +17,8 @@ def institution_picker(baseline: Institution) -> None:
     names = ({_OWN: f"{own.name} (your own)"} if own else {}) | preset_labels()
 
     def pick(key: str) -> None:
-        use_baseline(own if own and key == _OWN else preset(key).institution)
+        picked = own if own and key == _OWN else preset(key).institution
+        edit(lambda study: with_institution(study, picked), "Changed the institution")
 
     tied = widgets.bound("baseline", preset_of(baseline) or _OWN, pick)
     widgets.choose(

@@ -4,15 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from parity_lab.editing.typed.rows import OWN_NAME, made_own
-from parity_lab.fitting.courses import with_groups
+from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
+from parity_lab.editing.edits import Edit
+from parity_lab.editing.typed.rows import OWN_NAME, with_group_names
 from parity_lab.loading.presets import PRESETS
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.study import Study
+from parity_lab.study.words import exact_percent
 from ui import widgets
 from ui.institution.drafts import forget_drafts, start_empty
 from ui.institution.upload import discard
-from ui.state import edit, use_baseline, visit
+from ui.state import edit, visit
 
 _EMPTY = "empty"
 
@@ -20,7 +23,7 @@ _EMPTY = "empty"
 def open_example(preset: str) -> None:
     discard()
     forget_drafts()
-    use_baseline(PRESETS[preset].institution, "Opened an example")
+    edit(lambda study: with_institution(study, PRESETS[preset].institution), "Opened an example")
 
 
 def _start_again() -> None:
@@ -42,7 +45,14 @@ def _rename(name: str) -> None:
 
 def _rename_group(group: int, name: str) -> None:
     names = [name if i == group else old for i, old in enumerate(visit().study.baseline.groups)]
-    edit(lambda study: study.replace(baseline=with_groups(made_own(study.baseline), names)), "Renamed a group")
+
+    def renamed(study: Study) -> Edit:
+        baseline = with_group_names(study.baseline, names)
+        moved = baseline.benchmark != study.baseline.benchmark
+        side_effects = [f"The benchmark is now {exact_percent(baseline.benchmark)}."] if moved else []
+        return Edit(study.replace(baseline=baseline), side_effects)
+
+    edit(renamed, "Renamed a group")
 
 
 def _in_year(institution: Institution, year: int) -> Institution:

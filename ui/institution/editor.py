@@ -9,6 +9,12 @@ from ui import markup, widgets
 from ui.institution.drafts import EARLIER_YEAR, KINDS, apply, draft_of, earlier_year, edited, turn_over
 from ui.state import visit
 
+TEMPLATE = (
+    "Year,Level,Gender,Headcount,Hires,Leavers\n"
+    "2024,Staff,Women,118,,\n2024,Staff,Men,141,,\n2024,Manager,Women,23,,\n2024,Manager,Men,41,,\n"
+    "2025,Staff,Women,120,20,16\n2025,Staff,Men,140,18,16\n2025,Manager,Women,24,2,3\n2025,Manager,Men,41,2,5\n"
+)
+
 
 def tables() -> None:
     institution = visit().study.baseline

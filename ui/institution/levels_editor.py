@@ -3,71 +3,69 @@
 import pandas as pd
 import streamlit as st
 
+from parity_lab.editing.uploaded import Upload
 from parity_lab.importer import arrangement
 from parity_lab.importer.arrangement import Place
 from parity_lab.study.institution import MAX_LEVELS
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.words import upper_first
 from ui import markup
-from ui.institution.held_file import HeldFile, HeldRows
+from ui.institution.held_file import HeldFile
 
 
-def levels_editor(held: HeldFile, rows: HeldRows, key: str, asking: bool = False) -> None:
+def level_order(held: HeldFile, rows: Upload, key: str) -> None:
+    """Say which way up the ladder stands and on what ground, with the controls that change it."""
     assert rows.proposal
-    assert rows.tally
     places = arrangement.arranged(rows.proposal, held.places)
-    people = {level.name: level.people for level in [*rows.proposal.levels, *rows.proposal.spare]}
-    markup.text(
-        "The entry level comes first. Type a place to move a level, untick it to leave it out, or give several the "
-        "same name to merge them.",
-        "small",
-    )
+    decision = next((decision for decision in rows.record.decisions if decision.topic == "order"), None)
+    if decision is None:
+        return
+    with st.container(gap="xxsmall", key="guess-order"):
+        tag = {"guessed": "Guessed", "told": "Your answer", "proved": "From the file"}[decision.ground]
+        markup.show("guess", sentence=decision.sentence, tag=tag)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Turn it over", on_click=held.arrange, args=(places[::-1],), size="small")
+            editing = st.toggle("Move, merge or leave out levels", key="file-levels")
+        if editing:
+            levels_editor(held, rows, key)
+
+
+def levels_editor(held: HeldFile, rows: Upload, key: str) -> None:
+    """Draw the levels in a table that can be edited, with the top level first, as in the picture."""
+    assert rows.proposal
+    places = arrangement.arranged(rows.proposal, held.places)
+    sizes = {level.name: level.size for level in [*rows.proposal.levels, *rows.proposal.spare]}
+    cells = [(place.used, i, place.name, sizes[place.level], place.level) for i, place in enumerate(places, 1)]
+    markup.text("Type a number to move a level: 1 is the entry level. Levels with one name are merged.", "small")
     config = st.column_config
     st.data_editor(
-        pd.DataFrame(
-            [(p.used, i, p.level, p.name, *people[p.level]) for i, p in enumerate(places, 1)],
-            columns=["used", "place", "level", "name", "first", "second"],
-        ),
+        pd.DataFrame(cells[::-1], columns=["used", "number", "name", "people", "level"]),
         key=f"{key}-levels",
         on_change=_edited,
-        args=(held, places, f"{key}-levels", asking),
+        args=(held, places, f"{key}-levels"),
         hide_index=True,
-        disabled=["level", "first", "second"],
-        placeholder="not known",
+        disabled=["level", "people"],
         column_config={
             "used": config.CheckboxColumn("Use"),
-            "place": config.NumberColumn("Place", required=True, step=1),
-            "level": config.TextColumn("In the file"),
+            "number": config.NumberColumn("No.", required=True, step=1),
             "name": config.TextColumn("Name", required=True, max_chars=NAME_LENGTH),
-            "first": config.NumberColumn(upper_first(rows.tally.groups[0]), format="localized"),
-            "second": config.NumberColumn(upper_first(rows.tally.groups[1]), format="localized"),
+            "people": config.NumberColumn("People", format="localized"),
+            "level": config.TextColumn("In the file"),
         },
         alt="The levels found in the file",
     )
-    with st.container(horizontal=True):
-        if len({place.name for place in places if place.used}) > MAX_LEVELS:
-            fewer = arrangement.merged_to(places, rows.proposal, MAX_LEVELS)
-            st.button(
-                f"Merge the smallest neighbours down to {MAX_LEVELS}",
-                type="primary",
-                on_click=held.arrange,
-                args=(fewer,),
-            )
-        elif asking:
-            st.button("Use these levels", type="primary", on_click=held.arrange, args=(places,))
-        st.button("Turn the order over", on_click=_change, args=(held, places[::-1], asking))
+    if len({place.name for place in places if place.used}) > MAX_LEVELS:
+        fewer = arrangement.merged_to(places, rows.proposal, MAX_LEVELS)
+        label = f"Merge the smallest neighbours down to {MAX_LEVELS}"
+        st.button(label, type="primary", on_click=held.arrange, args=(fewer,))
+    elif rows.problem:
+        st.button("Use these levels", type="primary", on_click=held.arrange, args=(places,))
 
 
-def _edited(held: HeldFile, places: list[Place], key: str, asking: bool) -> None:
-    edits = {int(at): cells for at, cells in st.session_state[key]["edited_rows"].items()}
+def _edited(held: HeldFile, places: list[Place], key: str) -> None:
+    edits = {len(places) - 1 - int(row): cells for row, cells in st.session_state[key]["edited_rows"].items()}
     for at, cells in edits.items():
         name = " ".join((cells.get("name") or "").split()) or places[at].name
         places[at] = Place(places[at].level, name, bool(cells.get("used", places[at].used)))
-    for place, to in [(places[at], cells["place"]) for at, cells in edits.items() if cells.get("place") is not None]:
+    for place, to in [(places[at], cells["number"]) for at, cells in edits.items() if cells.get("number") is not None]:
         places = arrangement.moved(places, places.index(place), int(to) - 1)
-    _change(held, places, asking)
-
-
-def _change(held: HeldFile, places: list[Place], asking: bool) -> None:
     held.arrange(places)
-    held.stale = not asking  # a question stays open until its button is pressed

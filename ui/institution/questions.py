@@ -2,126 +2,75 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from parity_lab.importer.cells import words
-from parity_lab.importer.cells.labels import MAX_LABELS, distinct, labels
+from parity_lab.editing.uploaded import Upload
+from parity_lab.importer.answers import listed_answers
+from parity_lab.importer.decisions import Decision, Ground
 from parity_lab.importer.groups import OTHER
 from parity_lab.importer.problems import Question
 from parity_lab.importer.tally import latest
 from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import MOST_PEOPLE
-from parity_lab.study.params import NAME_LENGTH
 from ui import markup, widgets
-from ui.institution.held_file import HeldFile, HeldRows
+from ui.institution.group_picker import pick_groups
+from ui.institution.held_file import HeldFile
 from ui.institution.levels_editor import levels_editor
 
-Answers = dict[str, Any]
-_HEADINGS = "\0headings"
-_OPTIONAL = {"year", "id", "exit-date"}
-_UNITS = {"1000": "In thousands", "1": "People, or full-time equivalents"}
+Options = dict[str, Any]
+_MOST_INPUTS = 60
 
 
-def answer(held: HeldFile, answers: Answers | None, key: str, label: str = "Continue") -> None:
-    """The button below a control. Nothing happens to the file until it is pressed."""
-    if st.button(label, type="primary", key=f"{key}-answer", disabled=answers is None):
-        held.choose(**(answers or {}))
-        st.rerun()
-
-
-def ask(question: Question, held: HeldFile, rows: HeldRows, key: str) -> None:
+def ask(held: HeldFile, rows: Upload, key: str) -> None:
+    """Say why the file cannot be read yet and, if that is a question, draw the control that answers it."""
+    question = rows.problem
+    markup.text(str(question), "answer" if isinstance(question, Question) else "problem")
     key = f"{key}-question"
-    if question.topic == "levels":
-        levels_editor(held, rows, key, asking=True)
+    if rows.proposal and not (isinstance(question, Question) and question.topic != "levels"):
+        levels_editor(held, rows, key)
+    elif not isinstance(question, Question):
+        return
     elif question.topic == "groups" or (question.topic == "column" and question.subject in ("gender", *GENDERS)):
-        in_column = (
-            question.subject if question.topic == "groups" else None if question.subject == "gender" else _HEADINGS
-        )
-        answer(held, groups(held, rows, key, in_column), key)
+        pick_groups(held, rows, key, question.subject)
+    elif question.topic in _FORMS:
+        options = _FORMS[question.topic](question, held, rows, key)
+        if st.button("Continue", f"{key}-answer", type="primary", disabled=not options):
+            held.tell(**options)
+            st.rerun()
     else:
-        answer(held, _CONTROLS[question.topic](question, held, rows, key), key)
+        _one_of(question, held, rows, key)
 
 
-def values_in(rows: HeldRows, column: str) -> list[str]:
-    assert rows.table
-    cells = rows.table.cells[column]
-    return distinct(labels(cells)) if cells.n_unique() <= MAX_LABELS else []
+def _one_of(question: Question, held: HeldFile, rows: Upload, key: str) -> None:
+    """Draw answers that take one click. The file's own words go in a select box, as a button reads Markdown."""
+    answers = listed_answers(question, rows.table.cells.columns if rows.table else [])
+    decision = Decision(question.topic, Ground.TOLD, str(question), answers=answers)
+    if question.topic in ("sheet", "column"):
+        labels = {index: answer.label for index, answer in enumerate(answers)}
+        tied = widgets.bound(key, None, partial(held.answer, decision))
+        widgets.choose(question.topic.title(), labels, index=None, width=420, **tied)
+        return
+    with st.container(horizontal=True):
+        for index, answer in enumerate(answers):
+            st.button(answer.label, f"{key}-{index}", on_click=held.answer, args=(decision, index))
 
 
-def groups(held: HeldFile, rows: HeldRows, key: str, in_column: str | None) -> Answers | None:
-    assert rows.table
-    columns = rows.table.cells.columns
-    places = {name: name for name in columns} | {_HEADINGS: "The columns' headings"}
-    index = list(places).index(in_column) if in_column in places else None
-    column = widgets.choose("The groups are in", places, index=index, key=f"{key}-column", width=280)
-    if column is None:
-        return None
-    values = columns if column == _HEADINGS else values_in(rows, column)
-    gendered = column == _HEADINGS or words.GENDER.occur_in(column) or any(map(words.is_woman_or_man, values))
-    told: dict[str, list[str]] = {}
-    for i, label in enumerate(("The group to follow", "Compared with")):
-        name, default = GENDERS[i] if gendered else "", list[str]()
-        if rows.tally and rows.tally.columns.get("gender") == column:
-            name, default = rows.tally.groups[i], [value for value in values if rows.tally.group_of.get(value) == i]
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            chosen = st.multiselect(label, values, list(default), key=f"{key}-{column}-{i}", width=420)
-            name = st.text_input(
-                "Called", name, NAME_LENGTH, f"{key}-{column}-name-{i}", placeholder="A name", width=200
-            )
-        if chosen:
-            told[name.strip() or " and ".join(chosen)[:NAME_LENGTH]] = chosen
-    if {name.lower() for name in told} == set(GENDERS):
-        told = {name.lower(): chosen for name, chosen in told.items()}
-    roles = {role: name for role, name in held.choices.columns.items() if role != "gender"}
-    return (
-        {"groups": told, "columns": roles | ({} if column == _HEADINGS else {"gender": column})}
-        if len(told) == 2
-        else None
-    )
-
-
-def _sheet(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
-    sheet = st.selectbox("Sheet", question.options, None, key=key, width=420)
-    return None if sheet is None else {"sheet": sheet}
-
-
-def _column(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
-    assert rows.table
-    options = {name: name for name in [*question.options, *rows.table.cells.columns]}
-    if question.subject in _OPTIONAL:
-        options[""] = "None of them"
-    elif question.subject == "count":
-        options[""] = "None: each row is one person"
-    column = widgets.choose("Column", options, index=None, key=key, width=420)
-    return None if column is None else {"columns": {**held.choices.columns, question.subject: column}}
-
-
-def _filter(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
+def _filter(question: Question, held: HeldFile, rows: Upload, key: str) -> Options:
     kept = st.multiselect("Count", question.options, key=key, width=600)
-    return {"where": {**held.choices.where, question.subject: kept}} if kept else None
+    return {"where": {**held.told.get("where", {}), question.subject: kept}} if kept else {}
 
 
-def _left(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers:
+def _left(question: Question, held: HeldFile, rows: Upload, key: str) -> Options:
     left = st.multiselect("Has left", question.options, key=key, placeholder="None of them", width=600)
-    return {"left": left, "columns": {**held.choices.columns, "status": question.subject if left else ""}}
+    return {"left_value": left, "status": question.subject if left else ""}
 
 
-def _day_first(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
-    meanings = {"3 April (day first)": "day-first", "March 4 (month first)": "month-first"}
-    meaning = st.radio("03/04 means", list(meanings), None, key=key, horizontal=True)
-    return None if meaning is None else {"dates": meanings[meaning]}
-
-
-def export_date(held: HeldFile, key: str) -> Answers | None:
-    day = st.date_input("Date of the export", held.choices.as_of, date(1950, 1, 1), "today", key=key, width=200)
-    return None if day is None else {"as_of": day}
-
-
-def _unit(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
-    unit = st.radio("The figures are", question.options, None, _UNITS.__getitem__, key=key, horizontal=True)
-    return None if unit is None else {"unit": int(unit)}
+def _export_date(question: Question, held: HeldFile, rows: Upload, key: str) -> Options:
+    day = st.date_input("Date of the export", None, date(1950, 1, 1), "today", key=key, width=200)
+    return {"as_of": day} if day else {}
 
 
 def _people(title: str, key: str) -> int | None:
@@ -130,36 +79,32 @@ def _people(title: str, key: str) -> int | None:
         return st.number_input("People", 0, MOST_PEOPLE, None, key=key, label_visibility="collapsed")
 
 
-def _totals(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
+def _totals(question: Question, held: HeldFile, rows: Upload, key: str) -> Options:
     with st.container(horizontal=True):
-        totals = {level: _people(level, f"{key}-{i}") for i, level in enumerate(question.options[:60])}
+        totals = {level: _people(level, f"{key}-{i}") for i, level in enumerate(question.options[:_MOST_INPUTS])}
     if st.checkbox("They are numbers of people, not percentages", key=f"{key}-people"):
         return {"unit": 1}
-    return None if None in totals.values() else {"totals": totals}
+    return {} if None in totals.values() else {"level_total": totals}
 
 
-def _counts(question: Question, held: HeldFile, rows: HeldRows, key: str) -> Answers | None:
+def _counts(question: Question, held: HeldFile, rows: Upload, key: str) -> Options:
     assert rows.tally
     today = latest(rows.tally.counts)
-    hidden = today.filter(today["headcount"].is_null(), today["group"] != OTHER).select("level", "group").head(60)
+    hidden = today.filter(today["headcount"].is_null(), today["group"] != OTHER).head(_MOST_INPUTS)
     with st.container(horizontal=True):
         typed = {
-            (level, side): _people(f"{level}: {rows.tally.groups[side]}", f"{key}-{level}-{side}")
-            for level, side in hidden.rows()
+            (level, group): _people(f"{level}: {rows.tally.groups[group]}", f"{key}-{level}-{group}")
+            for level, group in hidden.select("level", "group").rows()
         }
     given = {cell: people for cell, people in typed.items() if people is not None}
-    return {"counts": {**held.choices.counts, **given}} if given else None
+    return {"counts": {**held.told.get("counts", {}), **given}} if given else {}
 
 
-_CONTROLS: dict[str, Callable[[Question, HeldFile, HeldRows, str], Answers | None]] = {
-    "sheet": _sheet,
-    "column": _column,
+_FORMS: dict[str, Callable[[Question, HeldFile, Upload, str], Options]] = {
     "filter": _filter,
     "left": _left,
-    "dates": _day_first,
-    "bad_dates": lambda question, held, rows, key: {"bad_dates": "skip"},
-    "as_of": lambda question, held, rows, key: export_date(held, key),
-    "unit": _unit,
+    "as_of": _export_date,
     "totals": _totals,
     "counts": _counts,
 }
+"""The questions that take more than one click. Each form returns its options, or none while it is incomplete."""

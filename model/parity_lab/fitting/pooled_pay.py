@@ -23,7 +23,18 @@ def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None
         pairs = [None] * len(pay) if safe is None else np.maximum(safe.round(2), 1).tolist()
         levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pairs, strict=True)]
         institution = institution.replace(levels=levels)
+    institution = _with_estimates_marked(institution, people)
     return marked_as_pooled(institution) if _has_small_headcount(institution) else institution
+
+
+def _with_estimates_marked(institution: Institution, paid: Array) -> Institution:
+    """Return the institution with `pay_estimated` set wherever a group's pay is not that level's own mean."""
+    pools = [_pools(paid[:, group]) for group in BOTH]
+    levels = [
+        level if level.pay is None or all([i] in own for own in pools) else level.replace(pay_estimated=True)
+        for i, level in enumerate(institution.levels)
+    ]
+    return institution.replace(levels=levels)
 
 
 def with_small_pay_pooled(institution: Institution) -> Institution:
@@ -69,7 +80,7 @@ def pooled_pay(pay: Array, people: Array) -> Array | None:
 
 
 def _pools(people: Array) -> list[list[int]]:
-    """From the top down, the shortest runs of occupied levels that hold enough people."""
+    """Return, from the top down, the shortest runs of occupied levels that hold enough people."""
     pools: list[list[int]] = []
     gathering: list[int] = []
     for level in np.flatnonzero(people)[::-1].tolist():
@@ -83,7 +94,7 @@ def _pools(people: Array) -> list[list[int]]:
 
 
 def _filled(values: Array) -> Array:
-    """Gaps take the values between their neighbours, or the nearest one."""
+    """Return the values with each gap filled in between its neighbours, or from the nearest one."""
     known = np.flatnonzero(~np.isnan(values))
     filled: Array = np.interp(np.arange(len(values)), known, values[known])
     return filled

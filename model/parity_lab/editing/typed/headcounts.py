@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from parity_lab.editing.typed.pay import pooled
+from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT, pooled
 from parity_lab.editing.typed.rows import (
     Typed,
     TypedRows,
@@ -16,6 +16,7 @@ from parity_lab.editing.typed.rows import (
     pairs,
     with_given,
 )
+from parity_lab.fitting.benchmark import with_benchmark_of
 from parity_lab.fitting.history import refit
 from parity_lab.importer import levels, steps
 from parity_lab.importer.cells import words
@@ -27,6 +28,7 @@ from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level
 from parity_lab.study.origins import Origin
+from parity_lab.study.possible_flows import impossible_flow
 
 UPSIDE_DOWN = "upside down"
 """The subject of the question that turning the table over answers."""
@@ -50,12 +52,17 @@ def pasted_rows(before: TypedRows, after: TypedRows, touched: Sequence[int]) -> 
 
 
 def with_headcounts(base: Institution, rows: TypedRows, *, anew: bool = False, confirmed: bool = False) -> Typed:
-    """`anew` is for a whole new table, and `confirmed` says that it is right as it stands, whatever it looks like."""
+    """Return the institution with these headcounts.
+
+    `anew` is for a whole new table, and `confirmed` says that it is right as it stands, whatever it looks like.
+    """
     notes: list[str] = []
     people = _checked(_people(base, rows, notes), base, anew, confirmed, notes)
     with explained(base.groups):
         if not example_of(base):
-            moved = pooled(_moved(base, people, anew, notes), notes)
+            moved = with_benchmark_of(base, pooled(_moved(base, people, anew, notes), notes))
+            if not impossible_flow(base) and (fault := impossible_flow(moved)):
+                raise StudyError(f"These headcounts do not fit the figures under “Joiners and leavers”. {fault}")
             return Typed(refit(moved.replace(name=own_name(base)) if anew else moved), notes)
         # An example's history, pay and published rates say nothing about other people.
         given = given_rates(base)
@@ -64,7 +71,8 @@ def with_headcounts(base: Institution, rows: TypedRows, *, anew: bool = False, c
             for i, (name, pair) in enumerate(people.items(), 1)
         ]
         title, year = (own_name(base), None) if anew else (made_own(base).name, base.year)
-        return Typed(refit(Institution(name=title, year=year, groups=base.groups, levels=tuple(fresh))), notes)
+        own = Institution(name=title, year=year, groups=base.groups, levels=tuple(fresh))
+        return Typed(refit(with_benchmark_of(base, own)), notes)
 
 
 def _people(base: Institution, rows: TypedRows, notes: list[str]) -> People:
@@ -94,7 +102,7 @@ def _people(base: Institution, rows: TypedRows, notes: list[str]) -> People:
 
 
 def _checked(people: People, base: Institution, anew: bool, confirmed: bool, notes: list[str]) -> People:
-    """Without totals, and the right way up. What was already settled for the open institution is not asked again."""
+    """Return the levels without totals, entry level first. What was settled earlier is not asked again."""
     same_levels = list(people) == base.level_names
     were_hundreds = all(abs(sum(level.people) - 100) <= 1 for level in base.levels)
     choices = Choices(
@@ -137,7 +145,7 @@ def _checked(people: People, base: Institution, anew: bool, confirmed: bool, not
 
 
 def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> Institution:
-    """A level keeps its rates under its name, or in its place if it was only renamed."""
+    """Return `base` with new headcounts. A level keeps its rates by name, or by position if it was only renamed."""
     old = {level.name: level for level in base.levels}
     if len(people) == len(old) and not anew:
         old |= {
@@ -158,6 +166,8 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
     senior = next((name for name in people if name in old and old[name].name == base.senior_from), None)
     same_people = list(people.values()) == [level.people for level in base.levels]
     pay_today = base.pay_today if same_people else None
+    if base.pay_today and not same_people:
+        notes.append(MEDIAN_LEFT_OUT)
     # A whole new table is no longer the figures that were altered for sharing, though it may keep their pay.
     altered = [kind for kind in base.altered if (new[0].pay if kind == "pay" else same_people or not anew)]
     return base.replace(levels=new, history=history, senior_from=senior, pay_today=pay_today, altered=altered)

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from parity_lab.importer.cells import numbers
+from parity_lab.fitting.benchmark import with_benchmark_of
+from parity_lab.fitting.courses import with_groups
+from parity_lab.importer.cells import numbers, words
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.loading.presets import PRESETS, Preset, preset, preset_of
 from parity_lab.study.institution import Institution, Level
@@ -64,6 +66,13 @@ def made_own(institution: Institution) -> Institution:
     if preset_of(institution) is None:
         return institution
     return institution.replace(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
+
+
+def with_group_names(institution: Institution, names: Sequence[str]) -> Institution:
+    """Return the institution with its groups renamed. A proposed benchmark follows, unless they are only translated."""
+    renamed = with_groups(made_own(institution), names)
+    translated = not renamed.groups.are_genders and all(map(words.is_woman_or_man, names))
+    return renamed if translated else with_benchmark_of(institution, renamed)
 
 
 def own_name(institution: Institution) -> str:

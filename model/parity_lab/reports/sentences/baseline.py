@@ -1,9 +1,11 @@
 """What a reader should know about where a baseline's rates come from."""
 
+from collections.abc import Collection
 from itertools import pairwise
 
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.loading.presets import preset, preset_of
+from parity_lab.reports.sentences.counted import counted_chance
 from parity_lab.reports.sentences.courses import course_notes
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
@@ -39,17 +41,24 @@ def promotion_sentence(institution: Institution) -> str | None:
     groups = institution.groups
     some_solved = any(level.origins.promotion_bias.is_solved for level in institution.levels)
     where = f", into {institution.name_levels(chances)}" if some_solved else ""
-    ends = dict.fromkeys(percent(end(chances.values())) for end in (min, max))
     hows = {institution.levels[i].origins.promotion_bias.how for i in chances}
     basis = listing([words for how, words in HOW.items() if how in hows])
     if "measured" not in hows:
         basis += ", not measured here"
     elif (flows := recent_flows(institution.history)) and "promotions" in flows.worked_out:
         basis += ", with promotions worked out from headcounts, hires and leavers"
+    measured = [i for i in chances if institution.levels[i].origins.promotion_bias.how == "measured"]
+    counted = [chance for i in measured if (chance := counted_chance(institution, i)) is not None]
+    if counted and _range(counted) != _range(chances.values()):
+        basis += f"; the raw counts give {_range(counted)}, and are pulled towards no difference"
     return (
-        f"For {groups.one()}, the chance of promotion is {' to '.join(ends)} of that for {groups.one(SECOND)}{where} "
-        f"({basis})."
+        f"For {groups.one()}, the chance of promotion is {_range(chances.values())} of that for "
+        f"{groups.one(SECOND)}{where} ({basis})."
     )
+
+
+def _range(chances: Collection[float]) -> str:
+    return " to ".join(dict.fromkeys([percent(min(chances)), percent(max(chances))]))
 
 
 def altered_notice(institution: Institution) -> str | None:
