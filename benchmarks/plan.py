@@ -10,8 +10,9 @@ from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.attribution import split
 from parity_lab.analysis.plan.lever_map import lever_map
 from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.sensitivity import tornado
+from parity_lab.analysis.plan.sensitivity import sensitivities
 from parity_lab.analysis.plan.suggested_target import opening_target, suggested
+from parity_lab.analysis.plan.target_check import needs_meetings
 from parity_lab.engine.metrics import COST, RECEIVED, SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
@@ -42,7 +43,7 @@ def search(name: str, study: Study, ask: Callable[[Simulator, Study], Target]) -
     target = ask(sim, study)
     answer = find_plan(sim, study, target, lambda plan: shown.setdefault(plan.name, time.perf_counter() - start))
     whole = time.perf_counter() - start
-    if not answer.check.outcome.needs_meetings:
+    if not needs_meetings(target):
         report(f"Plan: {name}", whole, "s", 2)
         return
     first, *ways = [*shown.values(), whole]
@@ -75,6 +76,7 @@ if __name__ == "__main__":
             up = "extra_objection" if outcome.needs_meetings else "promotion_correction"
             follow_up(f"Split: {outcome.metric.name}", 5, split, STUDY.scenarios[-1], outcome)
             follow_up(f"Heat map: {outcome.metric.name}", 15, lever_map, outcome, "equality_policy", up)
-            follow_up(f"Tornado: {outcome.metric.name}", 15, tornado, STUDY.scenarios[-1], outcome)
+        for asked in (Target(level="Senior", value=0.4, year=20), comments.replace(value=0.1)):
+            follow_up(f"How sure: {asked.measure}", 15, sensitivities, STUDY.scenarios[-1].interventions, asked)
     finally:
         SCHEDULER.stop()

@@ -4,15 +4,16 @@ import streamlit as st
 
 from parity_lab.study.errors import StudyError
 from ui import markup, view, widgets
-from ui.plan.effects import map_question, outlook_question, split_question, tornado_question
+from ui.plan.effects import map_question, outlook_question, split_question
 from ui.plan.options import target_question
+from ui.plan.risks import risks_question
 from ui.plan.tracking import track_question
 from ui.state import visit
 
 FOLLOW_UPS = {
+    "sure": ("How sure is this?", risks_question),
     "split": ("Which lever does the work?", split_question),
     "map": ("Two levers together", map_question),
-    "sure": ("How sure is this?", tornado_question),
     "when": ("When do your scenarios get there?", outlook_question),
 }
 study = visit().study
@@ -37,6 +38,6 @@ with st.container(key=f"question-{asked}"):
         markup.text(str(error), "problem")
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="follow-ups"):
-    markup.text("More about the scenarios in Compare:", "lead")
+    markup.text("More questions:", "lead")
     for key, (label, _) in FOLLOW_UPS.items():
         st.button(label, f"ask-{key}", on_click=view.put, args=("question", key), size="small", disabled=key == asked)

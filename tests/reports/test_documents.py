@@ -5,11 +5,10 @@ import re
 import plotly.graph_objects as go
 import pytest
 
-from parity_lab.analysis.plan.adopting import with_plan_adopted
-from parity_lab.analysis.plan.plan_figures import people_rows, show_people
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.suggested_target import opening_target
-from parity_lab.analysis.plan.tracking import with_figures
+from parity_lab.editing.adopting import with_plan_adopted
+from parity_lab.editing.new_year import with_figures
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.bidi import OFFICE_MARKS, isolated
@@ -19,7 +18,8 @@ from parity_lab.reports.outputs import OUTPUTS
 from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.diagnosis import verdict
-from parity_lab.reports.sentences.findings import findings, lead
+from parity_lab.reports.sentences.findings import findings
+from parity_lab.reports.sentences.plan_people import span_cells
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.units import PERCENT
 from tests.helpers import study_of
@@ -56,7 +56,6 @@ def test_a_document_gives_the_pages_figures_for_the_level_in_focus(sim, planned,
     text, results, plan = text_of(sim, suffix, planned, 4), sim.run_all(planned), planned.plan
     assert verdict(planned.baseline).headline in text
     assert findings(planned, results, 4)[0].sentence.partition(" In 100")[0] in text
-    assert suffix == ".xlsx" or lead(planned, results, 4) in text
     assert f"gets there {times(plan.course.chance)}" in text
     assert f"On average {PERCENT.show(plan.course.mean[-1])} in {2017 + plan.target.year}" in text
     assert all(words in text for words in ("simulation, not a", "Measured in 2015 to 2017", "worked out from"))
@@ -65,10 +64,10 @@ def test_a_document_gives_the_pages_figures_for_the_level_in_focus(sim, planned,
 
 def test_the_slides_charts_are_native_and_hold_the_figures_as_shown(sim, planned):
     slides, plan = open_slides(made(sim, ".pptx", planned)), planned.plan
-    assert [len(charts_of(slide)) for slide in slides] == [0, 1, 1, 1, 1, 1, 0, 0]
+    assert [len(charts_of(slide)) for slide in slides] == [0, 1, 1, 1, 1, 1, 0, 0, 1, 0]
     (options,) = series_of(slide_on(slides, "The options")).values()
-    found = findings(planned, sim.run_all(planned))
-    assert [PERCENT.show(share) for share in options.values()] == [one.headlines[0].shown for one in found]
+    chances = {way.name: way.results[0].chance for way in plan.ways} | {"No change": plan.no_change.chance}
+    assert options == {name: int(100 * chance) for name, chance in chances.items()}
     outlook = series_of(slide_on(slides, "If nothing changes"))
     assert (outlook["Counted"]["2003"], outlook["Counted"]["2017"], outlook["Simulated"]["2017"]) == (
         0.304,
@@ -77,14 +76,12 @@ def test_the_slides_charts_are_native_and_hold_the_figures_as_shown(sim, planned
     )
     milestones = series_of(slide_on(slides, "The plan"))["The plan"]
     assert list(map(PERCENT.show, milestones.values())) == list(map(PERCENT.show, plan.course.mean))
-    top = next(people_rows(plan, planned.baseline))
-    row = [top.level, *(show_people(count) for flow in top.flows for count in flow)]
-    assert "\n".join(row) in slide_text(slide_on(slides, "The plan, in people"))
+    assert "\n".join(span_cells(plan, planned.baseline)[1][0]) in slide_text(slide_on(slides, "The plan, in people"))
 
 
 def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, planned):
     book = open_book(made(sim, ".xlsx", planned, 4))
-    assert book.sheetnames == ["Summary", "Diagnosis", "Plan", "Results", "Assumptions"]
+    assert book.sheetnames == ["Summary", "Diagnosis", "Plan", "Actions", "Results", "Assumptions"]
     first = book["Results"][2]
     assert [cell.value for cell in (*first[:5], first[8])] == ["Baseline", 0, "Up to APS 4", "share", "women", 2017]
     assert (first[5].value, first[5].number_format) == (pytest.approx(planned.baseline.levels[0].share), "0.0%")
@@ -113,7 +110,7 @@ def test_other_groups_are_never_women_or_men_and_fitted_and_altered_figures_say_
     assert altered_notice(study.baseline) in text
     assert "Fitted to keep today's picture" in text
     assert "Measured" not in text
-    assert "If promotion is already even, the share ends at" in text
+    assert "% if promotion is already even" in text
 
 
 @each_document
@@ -157,6 +154,8 @@ def test_thirty_long_names_leave_room_for_the_bars_and_stay_on_the_slides(sim):
     assert (len(set(labels)), max(map(len, labels))) == (30, 34)
     assert all(shape.top + shape.height <= 7.5 * 914400 for slide in slides for shape in slide.shapes)
     said = contents(sim, study, None)
-    levels, *_ = (go.Figure(printed(p.picture, []).to_dict()) for p in (*said.findings, said.planned[0]))
+    levels, *_ = (
+        go.Figure(printed(p.picture, []).to_dict()) for p in (*said.background, said.options, *said.planned.targets)
+    )
     assert levels.layout.height >= 30 * 12
     assert len(set(levels.layout.yaxis.ticktext)) == 30

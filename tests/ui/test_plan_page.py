@@ -2,10 +2,13 @@ import json
 
 import pytest
 
-from parity_lab.analysis.plan import tracking
-from parity_lab.analysis.plan.target_check import TargetCheck
-from parity_lab.engine.metrics import HIRES
+from parity_lab.analysis.comparison.differences import Outcome
+from parity_lab.analysis.plan.target_check import checks_of
+from parity_lab.editing.new_year import with_figures
+from parity_lab.engine.metrics import HIRES, SHARE
 from parity_lab.reports.sentences.chances import times
+from parity_lab.reports.sentences.courses import without_levers
+from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.no_objection import NoObjection
@@ -25,15 +28,15 @@ def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
     page = words(app)
     assert all(kind.title in page for kind in LEVERS.values() if kind.reach(DATED))
     study = open_study(click(app, "Add to Compare"))
-    check, added = TargetCheck(study.target, study.baseline), study.scenarios[-1]
+    (check,), added = checks_of(study.target, study.baseline), study.scenarios[-1]
     baseline, runs = (sim.run(study, levers) for levers in ((), added.interventions))
     assert f"the target of {check.words} is within reach" in page
-    assert f"at least 3 times in 4, against {times(check.chance(baseline))} with no change" in page
+    assert f"at least 3 times in 4, against {times(check.chance(baseline))} {without_levers(study.baseline)}" in page
     card = " ".join(lever.describe(study.baseline) for lever in added.interventions)
-    average = check.outcome.show(check.outcome.mean(runs))
+    average = check.show(Outcome(SHARE, AT_SENIOR).mean(runs))
     assert f"{card} Reaches the target {times(check.chance(runs))}. On average {average} in 2032." in page
     assert f"Staff {runs[HIRES][1, 0, 0].mean():,.0f} {baseline[HIRES][1, 0, 0].mean():,.0f}" in page
-    assert added.name.startswith(f"Plan for {check.value} of senior posts by 2032")
+    assert added.name.startswith(f"Plan for {check.target.shown_value} of senior posts by 2032")
 
 
 def test_limits_and_costs_shape_the_answer():
@@ -45,7 +48,7 @@ def test_limits_and_costs_shape_the_answer():
     )
     ran(app.slider(key="ceiling-equality_policy").set_value(45.0))
     assert "reaches a target of 36% by then. The earliest year found for 40% is 2042" in words(app)
-    assert "by 2042 is within reach" in words(click(app, "Aim for 2042"))
+    assert "by 2042 is within reach" in words(click(app, "Make it 2042"))
     click(app, "Add to Compare")
     assert (open_study(app).assumptions.years, "It now looks at 2042, in place of 2028" in words(app)) == (16, True)
     assert "no allowed lever bears on it" in words(ran(app.checkbox(key="allow-equality_policy").uncheck()))
@@ -64,10 +67,10 @@ def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_
 
 def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
     app = click(open_app("plan", CLOSED_FORM), "Adopt this plan")
-    assert "The adopted plan aims for women in at least 40% of all posts by 2036." in words(app)
-    assert "headcounts for" in words(click(app, "Add these figures"))
+    assert "The adopted plan is for women in at least 40% of all posts by 2036." in words(app)
+    assert "headcounts for" in words(click(app, "Add 2027"))
     counts = {"people": [[210_000, 790_000]], "hires": [[30_000, 70_000]], "leavers": [[20_000, 80_000]]}
-    later = tracking.with_figures(open_study(app), 2027, counts).study
+    later = with_figures(open_study(app), 2027, counts).study
     app = open_app("plan", later)
     assert "Behind the plan: 21.0% in 2027 is below the plan's band of 23.1% to 23.1%." in words(app)
     assert "Hiring fell short by 21,000" in words(app)
@@ -102,20 +105,17 @@ def test_a_stopped_search_shows_no_answer_until_it_goes_on():
 
 
 def test_the_follow_ups_give_compares_figures(sim):
-    outcome = TargetCheck(Target(level="Senior", value=0, year=1), QUICK.baseline).outcome
+    outcome = Outcome(SHARE, AT_SENIOR)
     baseline, *_, last = sim.run_all(QUICK, meetings=False)
     difference = outcome.difference(last, baseline)
     assert f"of {difference} in all" in words(open_app("plan", QUICK, question="split"))
     (chart,) = open_app("plan", QUICK, question="map").get("plotly_chart")
     assert json.loads(chart.proto.spec)["data"][0]["text"][0][0] == outcome.show(outcome.mean(baseline))
 
-    app = open_app("plan", QUICK, question="sure")
-    assert f"The difference from the baseline is {difference}," in words(app)
-    layout = json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]
-    rows = layout["yaxis"]["ticktext"]
-    labels = {(rows[label["y"]], label["xanchor"]): label["text"] for label in layout["annotations"]}
-    assert (labels["Exit rate", "right"], labels["Exit rate", "left"]) == ("× 0.5", "× 1.5")
-    assert labels["Research version", "left"] == "no clear effect"
+    target = Target(level="Senior", value=0.35, year=6)
+    chance = checks_of(target, QUICK.baseline)[0].chance(last)
+    app = open_app("plan", QUICK.replace(target=target), question="sure", scenario=str(len(QUICK.scenarios)))
+    assert f"The chance is {int(100 * chance)} in 100," in words(app)
 
 
 def test_without_a_scenario_it_says_what_is_needed():

@@ -7,13 +7,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.analysis.comparison import rule_check
 from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.charts.compare.panels import Comparison
 from parity_lab.reports.sentences.caveats import warnings
-from parity_lab.reports.sentences.chances import odds
+from parity_lab.reports.sentences.plan import target_sentences
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing
 from ui import markup, view
@@ -46,8 +45,8 @@ class Board:
         self._study, self._scope, self._chart, self._full = study, view.focus(study), chosen_chart(study), full
         self._finding = _Slot(st.container(key="finding"))
         if study.target:
-            words = TargetCheck(study.target, study.baseline).words
-            markup.text(f"Your target: {words}, at least {odds(study.target.chance)}.", "asked")
+            for sentence in target_sentences(study.target, study.baseline):
+                markup.text(sentence, "asked")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="views"):
             view_picker(study)
             self._key = _Slot(st.container(key="key"))

@@ -7,14 +7,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.analysis.plan.target_check import checks_of
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
+from parity_lab.loading.presets import organisation_of
 from parity_lab.reports.charts.compare.panels import HEIGHT, Comparison
 from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.findings import headline
 from parity_lab.study.scopes import posts
 from parity_lab.study.study import Study
+from parity_lab.study.words import upper_first
 from ui import markup
 from ui.charts import draw
 from ui.compare.baseline import about_baseline
@@ -55,9 +57,10 @@ def controls(column: DeltaGenerator, study: Study, case: int, scope: int, full: 
 def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed: Sequence[Outcome] = ()) -> str:
     """Return a column's heading as HTML: its name and two figures. A figure that is still simulating is left open."""
     runs, baseline, institution = results[case], results[0], study.baseline
+    simulated = "simulated " if organisation_of(institution) else ""  # nobody counted them at a real organisation
     labels = {
         Outcome(SHARE, scope): f"{institution.groups.people()} in {posts(institution, scope)}",
-        Outcome(RECEIVED, scope): f"biased comments {institution.groups.one()} hears in 100 meetings",
+        Outcome(RECEIVED, scope): f"{simulated}biased comments {institution.groups.one()} hears in 100 meetings",
     }
     figures = [
         {
@@ -77,20 +80,24 @@ def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed:
         figures=figures,
         long=long,
         now=institution.now,
-        target=_target(study, runs),
+        targets=_targets(study, runs),
     )
 
 
-def _target(study: Study, runs: Runs) -> dict[str, object] | None:
-    """Return the words on this scenario's chance of reaching the target, and whether that is enough."""
-    if not study.target:
-        return None
-    check = TargetCheck(study.target, study.baseline)
-    if check.outcome.metric not in runs:
-        return {"enough": False, "words": "Target: being simulated"}
-    if (chance := check.chance(runs)) is None:
-        return {"enough": False, "words": f"The target is for {check.when}"}
-    return {"enough": check.enough(chance), "words": f"Reaches the target {times(chance)}"}
+def _targets(study: Study, runs: Runs) -> list[tuple[bool, str]]:
+    """Return, for each of the study's targets, whether this scenario passes and its chance in words."""
+    checks = checks_of(study.target, study.baseline) if study.target else []
+    found = []
+    for number, check in enumerate(checks, 1):
+        name = f"target {number}" if len(checks) > 1 else "the target"
+        reaches = f"Target {number}:" if len(checks) > 1 else "Reaches the target"
+        if check.metric not in runs:
+            found.append((False, f"{upper_first(name)}: being simulated"))
+        elif (chance := check.chance(runs)) is None:
+            found.append((False, f"{upper_first(name)} is for {check.when}"))
+        else:
+            found.append((check.enough(chance), f"{reaches} {times(chance)}"))
+    return found
 
 
 def panel(comparison: Comparison, case: int) -> None:

@@ -5,18 +5,17 @@ import math
 import streamlit as st
 
 from parity_lab.analysis.comparison.differences import Outcome, headlines
-from parity_lab.analysis.plan import attribution, lever_map, sensitivity
+from parity_lab.analysis.plan import attribution, lever_map
 from parity_lab.analysis.plan.arrival_years import outlook_study, outlooks
-from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.analysis.plan.target_check import checks_of
 from parity_lab.reports.charts.plan import outlook_chart
-from parity_lab.reports.charts.plan_effects import heat_map, tornado_chart, waterfall
+from parity_lab.reports.charts.plan_effects import heat_map, waterfall
 from parity_lab.reports.palette import look
-from parity_lab.reports.sentences import plan as words
+from parity_lab.reports.sentences.chances import at_least
 from parity_lab.reports.sentences.plan_effects import (
     arrival,
     interactions,
     lasting_gain,
-    tornado_verdict,
 )
 from parity_lab.reports.tables import records
 from parity_lab.running import limits
@@ -94,27 +93,13 @@ def map_question(study: Study) -> None:
     _headcount_note(study, outcome)
 
 
-def tornado_question(study: Study) -> None:
-    if not (subject := _subject(study)):
-        return
-    case, outcome = subject
-    size = sum(limits.meetings(version, 2) for *_, version in sensitivity.versions(study, outcome))
-    with working("Moving each assumption", size) as sim:
-        found = sensitivity.tornado(sim, study, study.cases[case], outcome)
-    if math.isnan(found.centre.mean):
-        markup.text(_NOBODY, "note")
-        return
-    markup.text(tornado_verdict(found), "answer")
-    show_chart(tornado_chart(study, study.cases[case].name, look(case), outcome, found), "tornado", study.baseline)
-    _headcount_note(study, outcome)
-    navigation.link("method", "See the plausible range of each assumption →")
-
-
 def outlook_question(study: Study) -> None:
-    check = TargetCheck(open_target(study), study.baseline)
-    markup.text(words.target_sentence(check))
-    with working("Looking ahead", limits.meetings(outlook_study(study, check.target), 2 * len(study.cases))) as sim:
-        found = outlooks(sim, study, check.target)
+    checks = {str(i): check for i, check in enumerate(checks_of(open_target(study), study.baseline))}
+    names = {key: check.short for key, check in checks.items()}
+    check = checks[_choose("Target", "which", names, 380) if len(checks) > 1 else "0"]
+    markup.text(f"The target is {check.words}, {at_least(check.needed)}.")
+    with working("Looking ahead", limits.meetings(outlook_study(study, check), 2 * len(study.cases))) as sim:
+        found = outlooks(sim, study, check)
     show_chart(outlook_chart(check, found), "outlook", study.baseline)
     rows = [[outlook.name, arrival(outlook, check), lasting_gain(outlook, check)] for outlook in found]
     markup.table(records(["Scenario", "Gets there", "Does the gain last?"], rows), "Each scenario", "prose")

@@ -1,22 +1,24 @@
-"""What would it take? The ways to the target, side by side, and one of them in full."""
+"""What would it take? The ways to the targets, side by side, and one of them in full."""
 
 from collections.abc import Callable
 
 import streamlit as st
 
-from parity_lab.analysis.plan import plan_figures
-from parity_lab.analysis.plan.adopting import in_compare, with_plan_adopted, with_plan_compared
+from parity_lab.analysis.plan.plan_figures import costs
 from parity_lab.analysis.plan.search import USUAL_TRIALS, Answer, find_plan
-from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.analysis.plan.target_check import needs_meetings
+from parity_lab.editing.adopting import with_plan_adopted, with_plan_compared
 from parity_lab.editing.edits import Edit
+from parity_lab.editing.plan_scenario import plan_scenario
 from parity_lab.reports.sentences import plan as words
 from parity_lab.running import limits
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 from ui import markup, navigation, view, widgets
+from ui.plan.allowances import allowances
 from ui.plan.asking import ask, open_target, set_target, suggest
-from ui.plan.details import details, on_compare
+from ui.plan.details import milestones, on_compare, people
 from ui.state import edit
 from ui.work import working
 
@@ -26,7 +28,9 @@ _STOPPED = "search-stopped"
 def target_question(study: Study) -> None:
     with st.container():
         target = open_target(study)
-    ask(study, target)
+    with st.container(key="targets", gap="xsmall"):
+        ask(study, target)
+    allowances(study, target)
     with st.container(key="plan-answer"):
         if st.session_state.pop(_STOPPED, False):
             markup.text("The search was stopped. Fewer levers, or a nearer year, make it quicker.", "note")
@@ -44,33 +48,40 @@ def _options(study: Study, target: Target, answer: Answer) -> None:
         with grid.container(border=True, height="stretch", vertical_alignment="distribute", gap="xsmall"):
             _card(study, target, plan)
             _buttons(study, target, plan, number, adoptable=bool(answer.ways))
+    notes = dict.fromkeys(lever.caution for plan in answer.options for lever in plan.interventions)
+    if answer.ways:
+        markup.text(" ".join(["Adopt a plan to give it actions, owners and dates.", *filter(None, notes)]), "small")
     names = {str(number): plan.name for number, plan in enumerate(answer.options)}
     if len(names) > 1:
         widgets.switch("Show in full", names, **view.choice("way", names))
-    details(study, answer.options[int(view.get("way", names))])
+    shown = answer.options[int(view.get("way", names))]
+    milestones(shown, study.baseline)
+    people(shown, study.baseline)
 
 
 def _search(study: Study, target: Target) -> Answer:
-    """Where meetings make it slow, the best so far is shown, with a button that stops it."""
-    check, verdict, stopper = TargetCheck(target, study.baseline), st.empty(), st.empty()
+    """Search and show the verdict. Where meetings make that slow, show the best so far, and a button that stops it."""
+    verdict, stopper = st.empty(), st.empty()
     shown: list[Plan] = []
 
     def early(plan: Plan) -> None:
-        if not limits.holds_meetings(study, check.outcome.needs_meetings):
+        if not limits.holds_meetings(study, needs_meetings(target)):
             return
         with verdict:
-            markup.text(words.so_far(check, plan), "note")
+            markup.text(words.so_far(plan, study.baseline), "note")
         if not shown:
             stopper.button("Stop searching", "stop-search", on_click=_stop, size="small")
         shown.append(plan)
 
-    with working("Trying mixes of levers", limits.meetings(study.assuming(years=target.year), USUAL_TRIALS)) as sim:
+    expected = limits.meetings(study.assuming(years=target.last_year), USUAL_TRIALS)
+    with working("Trying mixes of levers", expected) as sim:
         answer = find_plan(sim, study, target, early)
     stopper.empty()
     with verdict:
         markup.text(words.verdict(answer), "answer")
     if not answer.ways:
-        _ways_out(check, answer)
+        with st.container(horizontal=True, gap="xsmall"):
+            _ways_out(target, answer)
     if caveat := words.caveat(answer, study.assumptions.replicates):
         markup.text(caveat, "small")
     return answer
@@ -80,41 +91,43 @@ def _stop() -> None:
     st.session_state[_STOPPED] = True
 
 
-def _ways_out(check: TargetCheck, answer: Answer) -> None:
-    target, short = check.target, answer.shortfall
-    with st.container(horizontal=True, gap="xsmall"):
-        if not short:
-            st.button("Suggest a harder target", on_click=suggest, args=(target,), size="small")
-        if short and short.closest and short.value is not None:
-            nearer = check.at(short.value)
-            st.button(f"Aim for {nearer.value}", on_click=set_target, args=(nearer.target,), size="small")
-        if short and short.earliest:
-            later = target.replace(year=short.earliest)
-            st.button(f"Aim for {check.institution.when(later.year)}", on_click=set_target, args=(later,), size="small")
+def _ways_out(target: Target, answer: Answer) -> None:
+    """Offer the nearest targets that can be reached or, where no plan is needed, a harder one."""
+    if not (short := answer.shortfall):
+        st.button("Suggest a harder target", on_click=suggest, args=(target, 0, target.each[0]), size="small")
+        return
+    if short.closest and short.values:
+        eased = [single.replace(value=value) for single, value in zip(target.each, short.values, strict=True)]
+        label = f"Make it {words.eased_values(answer.checks, short.values)}"
+        st.button(label, "ease-target", on_click=set_target, args=(target.with_each(eased),), size="small")
+    if short.years and (later := words.later_years(answer.checks, short.years)):
+        delayed = [single.replace(year=year) for single, year in zip(target.each, short.years, strict=True)]
+        st.button(
+            f"Make it {later}", "delay-target", on_click=set_target, args=(target.with_each(delayed),), size="small"
+        )
 
 
 def _card(study: Study, target: Target, plan: Plan) -> None:
-    costs = plan_figures.costs(plan, target)
+    priced = costs(plan, target)
     markup.show(
         "plan_way",
         name=plan.name,
-        steps=plan_figures.steps(plan, study.baseline),
-        result=words.result(plan_figures.check_of(plan, study.baseline), plan.course),
-        money=words.money(costs, plan.target.year) if costs else "",
+        instructions=[lever.describe(study.baseline) for lever in plan.interventions],
+        results=[*words.results(plan, study.baseline), *([words.money(priced)] if priced else [])],
     )
 
 
 def _buttons(study: Study, target: Target, plan: Plan, number: int, adoptable: bool) -> None:
-    shown = on_compare(TargetCheck(target, study.baseline))
+    shown = on_compare(target, study.baseline)
 
     def take(change: Callable[[Study, Plan, Target], Edit], done: str, looking: dict[str, str | None]) -> None:
         edit(lambda study: change(study, plan, target), done, looking={**shown, **looking})
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if adoptable:
-            adopt = (with_plan_adopted, "Adopted a plan", {"question": None, "way": None})
+            adopt = (with_plan_adopted, "Adopted a plan", {"question": None, "way": None, "scenario": None})
             st.button("Adopt this plan", f"adopt-{number}", on_click=take, args=adopt, type="primary", size="small")
-        if in_compare(plan, study) and (study.target, study.assumptions.years) == (target, target.year):
+        if plan_scenario(plan, study) and (study.target, study.assumptions.years) == (target, target.last_year):
             navigation.link("compare", "See it in Compare →", **shown)
         else:
             add = (with_plan_compared, "Added a plan to Compare", {"question": "target"} if study.plan else {})

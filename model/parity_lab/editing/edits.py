@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from parity_lab.editing.carry_over import moved_plan, moved_target
+from parity_lab.editing.carry_over import moved_plan, moved_target, with_calendar_kept
+from parity_lab.editing.renaming import is_renaming, with_level_names
 from parity_lab.loading.defaults import opening_study, usual_assumptions
 from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS, preset_of
 from parity_lab.study.assumptions import Assumptions
@@ -17,6 +18,7 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
+from parity_lab.study.target import SingleTarget
 from parity_lab.study.words import exact_percent, lower_first
 
 
@@ -50,21 +52,23 @@ def with_scenario(study: Study, name: str, levers: Sequence[Lever] = ()) -> Stud
 def with_baseline(study: Study, baseline: Institution) -> Edit:
     """Return the study on another baseline. The user's settings stay, and defaults become the new baseline's."""
     side_effects: list[str] = []
+    assumptions = _moved_assumptions(study.assumptions, study.baseline, baseline, side_effects)
+    has_opening_scenarios = study.scenarios == opening_study(study.baseline).scenarios
+    if is_renaming(study.baseline, baseline):
+        study = with_level_names(study, baseline.level_names)
     old = study.baseline
-    if study.scenarios == opening_study(old).scenarios:
+    if has_opening_scenarios:
         scenarios = opening_study(baseline).scenarios
     else:
         scenarios = tuple(_moved_scenario(scenario, old, baseline, side_effects) for scenario in study.scenarios)
     if old.benchmark != baseline.benchmark:
         side_effects.append(f"The benchmark is now {exact_percent(baseline.benchmark)}.")
-    assumptions = _moved_assumptions(study.assumptions, old, baseline, side_effects)
-    target, plan = study.target, study.plan and moved_plan(study.plan, old, baseline, side_effects)
-    if target:
-        scope = target.scope(old)
-        level = baseline.scopes[scope if scope < 0 else matching_level(scope, old, baseline)]
-        target = moved_target(target, old, baseline, level, side_effects)
+    plan = study.plan and moved_plan(study.plan, old, baseline, side_effects)
+    if target := study.target:
+        at_new_levels = target.with_each([_moved_level(single, old, baseline, side_effects) for single in target.each])
+        target = moved_target(at_new_levels, old, baseline, side_effects)
     moved = study.replace(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
-    return Edit(moved, side_effects)
+    return Edit(with_calendar_kept(moved, study, side_effects), side_effects)
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:
@@ -82,6 +86,14 @@ def _running_totals(institution: Institution) -> list[tuple[int, int]]:
     """Return each group's headcount from the entry level up to each level."""
     first, second = zip(*(level.people for level in institution.levels), strict=True)
     return list(zip(accumulate(first), accumulate(second), strict=True))
+
+
+def _moved_level(target: SingleTarget, old: Institution, new: Institution, side_effects: list[str]) -> SingleTarget:
+    scope = target.named_scope(old)
+    level = new.scopes[scope if scope < 0 else matching_level(scope, old, new)]
+    if level != target.level:
+        side_effects.append(f"The target is now for “{level}”, in place of “{target.level}”.")
+    return target.replace(level=level)
 
 
 def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, side_effects: list[str]) -> Assumptions:

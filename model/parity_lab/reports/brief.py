@@ -1,4 +1,4 @@
-"""The brief: one HTML file that needs no network. It prints on two pages, and a third for a plan."""
+"""The brief: one HTML file that needs no network. It prints on two pages, or about four with a plan."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ from parity_lab.analysis.comparison.rule_check import agreements
 from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, contents
-from parity_lab.reports.documents.plan_tables import milestone_table
+from parity_lab.reports.documents.plan_tables import milestone_tables
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.templating import templates
 from parity_lab.running.simulator import Simulator
@@ -24,16 +24,15 @@ def brief(
 ) -> str:
     said = contents(sim, study, scope, way)
     checked = agreements(sim, study, said.scope) if study.scenarios else []
-    pictures = {
-        part.topic: printed(part.picture, said.names) for part in (*said.findings, *said.planned) if part.picture
-    }
+    chapters = [*said.background, said.options, *said.planned.chapters]
+    pictures = {each.topic: printed(each.picture, said.names) for each in chapters if each and each.picture}
     return _TEMPLATES.get_template("brief.html").render(
         said=said,
         study=study,
         user_names=said.names,
         findings=findings(study, said.results, said.scope),
         agreements=[{}, *({item.outcome: item for item in items} for items in checked)],
-        milestones=milestone_table(said.plan, study.baseline) if said.plan else None,
+        milestones=milestone_tables(said.planned.plan, study.baseline) if said.planned.plan else [],
         figures={topic: json.loads(figure.to_json(validate=False)) for topic, figure in pictures.items()},
         limits=LIMIT_POINTS,
         simulation=SIMULATION,

@@ -52,9 +52,9 @@ class SheetWriter:
         for point in said:
             self._across(str(point), bold=not point.words)
 
-    def part(self, part: Chapter) -> None:
-        self.heading(part.topic)
-        self.say([Point("", part.headline), *part.points])
+    def chapter(self, chapter: Chapter) -> None:
+        self.heading(chapter.topic)
+        self.say([Point("", chapter.headline), *chapter.points])
 
     def link(self, address: str | None) -> None:
         """Write a link as plain text, since a study's link can be longer than Excel allows."""
@@ -64,7 +64,8 @@ class SheetWriter:
 
     def table(self, table: TextTable) -> None:
         self._row += 1
-        self._across(table.caption, bold=True)
+        if table.caption:
+            self._across(table.caption, bold=True)
         sides = [
             "right" if any(isinstance(cell, Figure) for cell in cells) else "left"
             for cells in zip(*table.rows, strict=True)
@@ -79,7 +80,7 @@ class SheetWriter:
                     form = self._format(text_wrap=True, align=side, indent=int(side == "left" and column > 0), **look)
                     self._sheet.write_string(self._row, column, self._safe(str(cell)), form)
             lines = (_lines(str(cell), width) for cell, width in zip(row, self._widths, strict=False))
-            self._sheet.set_row(self._row, max(lines) * _LINE + 3)
+            self._sheet.set_row(self._row, min(max(lines) * _LINE + 3, _TALLEST))
             self._row += 1
 
     def data(self, frame: pl.DataFrame, formats: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""The Excel workbook: a summary, the diagnosis, the plan, the results and the assumptions."""
+"""The Excel workbook: a summary, the diagnosis, the plan, its actions, the results and the assumptions."""
 
 import io
 import math
@@ -10,8 +10,8 @@ from parity_lab.reports.documents.assumptions import LIMIT_POINTS, assumption_ta
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
 from parity_lab.reports.documents.office import new_workbook
 from parity_lab.reports.documents.outlook import all_figures
-from parity_lab.reports.documents.parts import Point, points
-from parity_lab.reports.documents.plan_tables import milestone_table, people_table
+from parity_lab.reports.documents.parts import Chapter, Point, points
+from parity_lab.reports.documents.plan_tables import milestone_tables, yearly_people_table
 from parity_lab.reports.documents.today import flows, headcounts
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.sheet import SheetWriter
@@ -36,9 +36,11 @@ def workbook(
 
         _summary(sheet("Summary", 34, 62, 11, 11, 11, 14, 18), said, link, every)
         _diagnosis(sheet("Diagnosis", 44, 16, 16, 18, 14, 24), said)
-        if said.planned:
+        if said.planned.targets:
             longest = max(map(len, study.baseline.level_names))
-            _plan(sheet("Plan", 12, max(longest + 2, 16), *[12] * 9), said)
+            _plan(sheet("Plan", max(longest + 2, 30), max(longest + 2, 16), *[14] * 9), said)
+        if (actions := said.planned.actions) and actions.table:
+            _chapter(sheet("Actions", *(2 * width for width in actions.table.prose_widths)), actions)
         kept = table.filter((pl.col("year") % every == 0) | (pl.col("year") == study.assumptions.years))
         _results(sheet("Results", 28, 8, 24, 32, 16, 12, 12, 12, 16), kept, study)
         _assumptions(sheet("Assumptions", 44, 36, 16, 30, 14, 52), said)
@@ -49,33 +51,42 @@ def _summary(sheet: SheetWriter, said: Contents, link: str | None, every: int) -
     found = findings(said.study, said.results, said.scope)
     sheet.title(said.study.baseline.name)
     sheet.say([Point("", said.lead), *points(f"{SIMULATION} {said.stamp}.", *said.privacy)])
-    sheet.part(said.outlook)
-    if said.options:
-        sheet.heading(said.options.topic)
+    sheet.chapter(said.outlook)
+    if said.scenarios:
+        sheet.heading("The scenarios in Compare" if said.planned.plan else said.scenarios.topic)
         sheet.say([Point(f"{'; '.join(f.changes)}. {f.sentence}", f.name) for f in found])
     sheet.table(all_figures(said.study, found, said.disputes))
-    if said.options:
-        sheet.say(said.options.points)
+    if said.scenarios:
+        sheet.say(said.scenarios.points)
     if every > 1:
         sheet.say(points(f"Results lists one year in {every}, as the study is long. The CSV has them all."))
     sheet.link(link)
 
 
 def _diagnosis(sheet: SheetWriter, said: Contents) -> None:
-    sheet.part(said.today)
+    sheet.chapter(said.today)
     sheet.table(headcounts(said.study.baseline))
     if said.losses:
-        sheet.part(said.losses)
+        sheet.chapter(said.losses)
     if moved := flows(said.study.baseline):
         sheet.table(moved)
 
 
+def _chapter(sheet: SheetWriter, chapter: Chapter) -> None:
+    sheet.chapter(chapter)
+    if chapter.table:
+        sheet.table(chapter.table)
+
+
 def _plan(sheet: SheetWriter, said: Contents) -> None:
-    sheet.part(said.planned[0])
-    if said.plan:
-        sheet.table(milestone_table(said.plan, said.study.baseline))
-        sheet.table(people_table(said.plan, said.study.baseline))
-        sheet.say(said.planned[1].points[:1])
+    planned = said.planned
+    for chapter in filter(None, (planned.options, *planned.targets, planned.people, planned.risks)):
+        _chapter(sheet, chapter)
+    if planned.plan:
+        sheet.heading("The plan, year by year")
+        for table in milestone_tables(planned.plan, said.study.baseline):
+            sheet.table(table)
+        sheet.table(yearly_people_table(planned.plan, said.study.baseline))
 
 
 def _results(sheet: SheetWriter, table: pl.DataFrame, study: Study) -> None:
@@ -90,7 +101,7 @@ def _results(sheet: SheetWriter, table: pl.DataFrame, study: Study) -> None:
 
 
 def _assumptions(sheet: SheetWriter, said: Contents) -> None:
-    sheet.part(said.grounds)
+    sheet.chapter(said.assumptions)
     sheet.table(rate_table(said.study.baseline))
     sheet.table(assumption_table(said.study))
     sheet.heading("What it leaves out")

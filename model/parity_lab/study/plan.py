@@ -1,35 +1,74 @@
-"""A plan: levers, and what the simulation expected of them. Once it is adopted, none of it is computed again."""
+"""A plan: levers, what the simulation expected of them, and actions. Once adopted, none of it is computed again."""
 
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from parity_lab.study.action import MAX_ACTIONS, Action
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.levers import MAX_LEVERS, AnyLever
 from parity_lab.study.params import Declared, Name
+from parity_lab.study.plan_basis import PlanBasis
 from parity_lab.study.target import Target
+
+MAX_WAYS = 3
 
 Amount = Annotated[int | float, Field(ge=0, le=10**12)]
 Grid = tuple[tuple[Amount, ...], ...]
 """For each level, entry level first, a figure for each year from year 1."""
-Path = tuple[Annotated[float, Field(ge=-(10**12), le=10**12)] | None, ...]
-"""The target's measure in each year from year 0, or null where there is no figure."""
+Pairs = tuple[tuple[Amount, Amount], ...]
+"""For each level, entry level first, a figure for each group."""
+Value = Annotated[float, Field(ge=-(10**12), le=10**12)] | None
+"""A figure of a target's measure, or null where there is none."""
 
 
-class Projection(Declared):
-    """One scenario up to the target's year. Its people are the first group's, on average, rounded as shown."""
+class TargetResult(Declared):
+    """How one scenario does against one target, in the target's year."""
+
+    chance: float = Field(ge=0, le=1)
+    mean: Value
+
+
+class Milestones(Declared):
+    """One target's measure in each year from 0 to the target's: its mean, and the middle 80% of runs."""
 
     chance: float = Field(ge=0, le=1)
     """Of reaching the target."""
-    mean: Path
-    low: Path
-    high: Path
+    mean: tuple[Value, ...]
+    low: tuple[Value, ...]
+    high: tuple[Value, ...]
+
+    @property
+    def result(self) -> TargetResult:
+        return TargetResult(chance=self.chance, mean=self.mean[-1])
+
+
+class FlowTotals(Declared):
+    """The mean number of people in each flow, over all the plan's years."""
+
+    hires: Pairs
+    promotions: Pairs
+    leavers: Pairs
+
+
+class Projection(Milestones):
+    """One scenario up to the last target's year. Its yearly people are the first group's means, rounded as shown."""
+
     hires: Grid
     promotions: Grid
     kept: Grid
     """Of those at the level when the year begins, how many are still in the institution when it ends."""
     leavers: Amount
     """Of both groups, at all levels, over all the years."""
+    totals: FlowTotals | None = None
+    """None in a plan of format version 2."""
+    also: tuple[Milestones, ...] = ()
+    """For the targets after the first."""
+
+    @property
+    def each(self) -> tuple[Milestones, ...]:
+        """The milestones of each target, in the targets' order."""
+        return self, *self.also
 
 
 class Shares(Declared):
@@ -38,6 +77,15 @@ class Shares(Declared):
     hires: Grid
     promotions: Grid
     leavers: Grid
+
+
+class Way(Declared):
+    """A mix of levers that the search found, in outline."""
+
+    name: Name
+    interventions: tuple[AnyLever, ...] = Field(max_length=MAX_LEVERS)
+    results: tuple[TargetResult, ...]
+    """One for each target."""
 
 
 class Plan(Declared):
@@ -49,30 +97,69 @@ class Plan(Declared):
     levels: tuple[Name, ...] = Field(min_length=1, max_length=MAX_LEVELS)
     senior_from: Name
     course: Projection
+    """What is expected under the plan."""
     no_change: Projection
     people: Grid
     """The first group's headcount at the end of each year."""
     shares: Shares
+    other_ways: tuple[Way, ...] = Field(default=(), max_length=MAX_WAYS - 1)
+    """What else the search offered."""
+    basis: PlanBasis | None = None
+    actions: tuple[Action, ...] = Field(default=(), max_length=MAX_ACTIONS)
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
-        years, courses = self.target.year, (self.course, self.no_change)
+    def _tables_are_whole(self) -> Self:
+        years, projections = self.target.last_year, (self.course, self.no_change)
         grids = [self.people, *dict(self.shares).values()]
-        grids += [grid for course in courses for grid in (course.hires, course.promotions, course.kept)]
+        grids += [grid for each in projections for grid in (each.hires, each.promotions, each.kept)]
         if any([len(row) for row in grid] != [years] * len(self.levels) for grid in grids):
             raise ValueError(f"each of its tables needs {years} years for each of its levels")
-        if any(len(path) != years + 1 for course in courses for path in (course.mean, course.low, course.high)):
-            raise ValueError(f"its milestones need a figure for each year from 0 to {years}")
-        if self.senior_from not in self.levels:
-            raise ValueError(f'senior_from is "{self.senior_from}", and there is no such level')
+        if any(len(pairs) != len(self.levels) for each in projections for _, pairs in each.totals or ()):
+            raise ValueError("its totals need a pair for each of its levels")
         return self
 
+    @model_validator(mode="after")
+    def _each_target_has_figures(self) -> Self:
+        targets = self.target.each
+        figures = [self.course.each, self.no_change.each, *(way.results for way in self.other_ways)]
+        if any(len(each) != len(targets) for each in figures):
+            raise ValueError("it needs figures for each of its targets, and for no others")
+        for projection in (self.course, self.no_change):
+            for target, milestones in zip(targets, projection.each, strict=True):
+                if any(len(path) != target.year + 1 for path in (milestones.mean, milestones.low, milestones.high)):
+                    raise ValueError(f"its milestones need a figure for each year from 0 to {target.year}")
+        return self
+
+    @model_validator(mode="after")
+    def _names_resolve(self) -> Self:
+        named = [name for way in self.ways for lever in way.interventions for name in lever.named_levels]
+        if unknown := [name for name in (self.senior_from, *named) if name not in self.levels]:
+            raise ValueError(f'it names the level "{unknown[0]}", and there is no such level')
+        if idle := [action.lever for action in self.actions if action.lever not in (None, *self.lever_types)]:
+            raise ValueError(f"an action is for {idle[0]}, which is not one of its levers")
+        return self
+
+    @property
+    def lever_types(self) -> list[str]:
+        return list(dict.fromkeys(lever.type for lever in self.interventions))
+
+    @property
+    def way(self) -> Way:
+        """This plan in outline."""
+        results = tuple(milestones.result for milestones in self.course.each)
+        return Way(name=self.name, interventions=self.interventions, results=results)
+
+    @property
+    def ways(self) -> tuple[Way, ...]:
+        return self.way, *self.other_ways
+
     def misfit(self, institution: Institution) -> str | None:
-        """Why this cannot be a plan for the institution, if it cannot."""
+        """Return why this cannot be a plan for the institution, or None if it can."""
         if list(self.levels) != institution.level_names:
             return "it was made for other levels"
         return self.target.misfit(institution)
 
     def frame(self, institution: Institution) -> Institution:
-        """The institution with the calendar and the senior levels that the plan was made for, to word it by."""
-        return institution.model_copy(update={"year": self.year, "senior_from": self.senior_from})
+        """Return the institution with the plan's own calendar, senior levels and course, to word the plan by."""
+        course = self.basis.course if self.basis else institution.course
+        return institution.model_copy(update={"year": self.year, "senior_from": self.senior_from, "course": course})

@@ -1,15 +1,19 @@
-"""What a committee asks for: a target, a year, how sure it wants to be, and what it may do to get there."""
+"""What a plan must reach: up to three targets, how sure it must be, and which levers it may use."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from parity_lab.study.institution import AT_ALL, Institution
+from parity_lab.study.groups import SECOND
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.measures import MEASURES
+from parity_lab.study.measures import MEASURES, Measure
 from parity_lab.study.params import Declared, Name, Param, declare, repeated
+from parity_lab.study.scopes import posts, where
 
 LAST_TARGET_YEAR = 100
+MAX_TARGETS = 3
 _MOST_MONEY = 10**12
 
 
@@ -36,7 +40,9 @@ class Allowance(Declared):
         return name
 
 
-class Target(Declared):
+class SingleTarget(Declared):
+    """A value that one measure must reach, at some levels, by one year."""
+
     level: Name = "All"
     """A level, "Senior" or "All", named as in the results table."""
     # fmt: off
@@ -52,6 +58,97 @@ class Target(Declared):
     year: int = declare(Param(
         "whole", "By", "The year in which the target is to hold, counted from today.", ..., 1, LAST_TARGET_YEAR, 1,
     ))
+    and_above: bool = declare(Param(
+        "switch", "And above", "Whether the target covers the levels above its own too, taken together.", False,
+    ))
+    # fmt: on
+
+    @model_validator(mode="after")
+    def _value_is_possible(self) -> Self:
+        lowest, highest = self.measured.limits
+        if self.value > highest:
+            raise ValueError("the value is a fraction, so it may be at most 1")
+        if self.value < lowest:
+            raise ValueError("the value must not be negative")
+        return self
+
+    @property
+    def measured(self) -> Measure:
+        return MEASURES[self.measure]
+
+    @property
+    def shown_value(self) -> str:
+        """The value, with no more decimals than it was given."""
+        unit = self.measured.unit
+        return f"{round(self.value * unit.scale, 4):g}{unit.suffix}".replace("-", "−")
+
+    def named_scope(self, institution: Institution) -> int:
+        """Return the scope that `level` names, whether or not the levels above it count too."""
+        index = institution.scopes.index(self.level)
+        return index if index < len(institution.levels) else index - len(institution.scopes)
+
+    def levels(self, institution: Institution) -> range:
+        """Return the levels that the target covers."""
+        named = institution.levels_in(self.named_scope(institution))
+        return range(named.start, len(institution.levels)) if self.and_above else named
+
+    def scope(self, institution: Institution) -> int | None:
+        """Return the scope under which the results list the target's levels, or None if they have none."""
+        named = self.named_scope(institution)
+        covered = self.levels(institution)
+        return next((scope for scope in (named, AT_SENIOR, AT_ALL) if institution.levels_in(scope) == covered), None)
+
+    def posts(self, institution: Institution) -> str:
+        """Return the posts that it covers: "senior posts", or "posts at Director and above"."""
+        if self._spans_levels(institution):
+            return f"posts {self.where(institution)}"
+        return posts(institution, self.named_scope(institution))
+
+    def where(self, institution: Institution) -> str:
+        """Return where it applies: "in senior levels", or "at Director and above"."""
+        scope = self.named_scope(institution)
+        if self._spans_levels(institution):
+            return f"at {institution.name_levels([scope])} and above"
+        return where(institution, scope)
+
+    def words(self, institution: Institution) -> str:
+        """Return it for the middle of a sentence: "women in at least 40% of senior posts by 2036"."""
+        return self._filled(self.measured.words, institution)
+
+    def short(self, institution: Institution) -> str:
+        """Return it for a name: "40% of senior posts by 2036"."""
+        return self._filled(self.measured.short, institution)
+
+    def misfit(self, institution: Institution) -> str | None:
+        """Return why this cannot be a target for the institution, or None if it can."""
+        if self.level not in institution.scopes:
+            return f'there is no level "{self.level}"'
+        if self.measure == "pay_gap" and not institution.has_pay:
+            return "a pay gap needs each level's pay"
+        if self.measure == "pay_gap" and self.named_scope(institution) != AT_ALL:
+            return 'a pay gap is for the whole institution, so its level is "All"'
+        return None
+
+    def _spans_levels(self, institution: Institution) -> bool:
+        return self.named_scope(institution) >= 0 and len(self.levels(institution)) > 1
+
+    def _filled(self, template: str, institution: Institution) -> str:
+        groups = institution.groups
+        what = template.format(
+            people=groups.people(),
+            one=groups.one(),
+            other=groups.one(SECOND),
+            value=self.shown_value,
+            posts=self.posts(institution),
+            where=self.where(institution),
+        )
+        return f"{what} by {institution.when(self.year)}"
+
+
+class Target(SingleTarget):
+    """A study's first target, any others, and the terms that they all share."""
+
+    # fmt: off
     chance: float = declare(Param(
         "share", "How sure", "The share of simulated futures that must reach the target.", 0.75, 0.01, 1,
     ))
@@ -66,37 +163,42 @@ class Target(Declared):
     # fmt: on
     levers: tuple[Allowance, ...] = ()
     """A lever that is not listed is allowed, up to a moderate ceiling."""
+    also: tuple[SingleTarget, ...] = Field(default=(), max_length=MAX_TARGETS - 1)
+    """The other targets. A plan passes when it reaches each one."""
 
     @model_validator(mode="after")
-    def _makes_sense(self) -> Self:
+    def _each_lever_once(self) -> Self:
         if twice := repeated([allowance.type for allowance in self.levers]):
             raise ValueError(f"{twice} is listed twice")
-        lowest, highest = MEASURES[self.measure].limits
-        if self.value > highest:
-            raise ValueError("the value is a fraction, so it may be at most 1")
-        if self.value < lowest:
-            raise ValueError("the value must not be negative")
         return self
+
+    @property
+    def each(self) -> tuple[SingleTarget, ...]:
+        """All the targets, the first one first."""
+        return SingleTarget(**{name: getattr(self, name) for name in SingleTarget.model_fields}), *self.also
+
+    @property
+    def last_year(self) -> int:
+        return max(single.year for single in (self, *self.also))
+
+    def with_each(self, targets: Sequence[SingleTarget]) -> Self:
+        """Return the same terms for these targets."""
+        first, *others = targets
+        return self.replace(**dict(first), also=others)
+
+    def with_single(self, position: int, single: SingleTarget) -> Self:
+        """Return a copy in which `single` replaces the target at this position, or follows the last one."""
+        return self.with_each([*self.each[:position], single, *self.each[position + 1 :]])
 
     def allowance(self, lever: str) -> Allowance:
         return next((item for item in self.levers if item.type == lever), Allowance(type=lever))
 
     def allowing(self, lever: str, **changes: object) -> Self:
-        others = [item for item in self.levers if item.type != lever]
-        return self.replace(
-            levers=sorted([*others, self.allowance(lever).replace(**changes)], key=lambda item: item.type)
-        )
-
-    def scope(self, institution: Institution) -> int:
-        index = institution.scopes.index(self.level)
-        return index if index < len(institution.levels) else index - len(institution.scopes)
+        """Return a copy with these changes to one lever's allowance."""
+        allowances = [item for item in self.levers if item.type != lever]
+        allowances.append(self.allowance(lever).replace(**changes))
+        return self.replace(levers=sorted(allowances, key=lambda item: item.type))
 
     def misfit(self, institution: Institution) -> str | None:
-        """Why this cannot be a target for the institution, if it cannot."""
-        if self.level not in institution.scopes:
-            return f'there is no level "{self.level}"'
-        if self.measure == "pay_gap" and not institution.has_pay:
-            return "a pay gap needs each level's pay"
-        if self.measure == "pay_gap" and self.scope(institution) != AT_ALL:
-            return 'a pay gap is for the whole institution, so its level is "All"'
-        return None
+        faults = (single.misfit(institution) for single in self.each)
+        return next(filter(None, faults), None)

@@ -7,11 +7,12 @@ import pytest
 
 from parity_lab import read_study
 from parity_lab.analysis.plan import plan_figures, tracking
-from parity_lab.analysis.plan.adopting import with_plan_adopted, with_plan_compared, with_target_of_plan
+from parity_lab.analysis.plan.people import people_rows
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.suggested_target import opening_target
-from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.editing.adopting import with_plan_adopted, with_plan_compared, with_targets_of_plan
 from parity_lab.editing.edits import with_baseline, with_scenario
+from parity_lab.editing.new_year import with_figures
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
@@ -39,12 +40,12 @@ def adopted(sim):
 def a_year_later(study, hired, left=200, year=2027):
     women = study.baseline.levels[0].people[0] + hired - left
     counts = {"people": [[women, 10_000 - women]], "hires": [[hired, 1000 - hired]], "leavers": [[left, 1000 - left]]}
-    return tracking.with_figures(study, year, counts).study
+    return with_figures(study, year, counts).study
 
 
 def said(study):
-    now = tracking.progress(study.plan, study.baseline)
-    return plan_progress.standing(study.plan, study.baseline, now), plan_progress.cause(study.plan, study.baseline, now)
+    (now,) = tracking.progress(study.plan, study.baseline)
+    return plan_progress.standing(now), plan_progress.cause(now, study.plan)
 
 
 def test_adopting_carries_the_year_the_target_and_a_telling_name(adopted):
@@ -71,7 +72,7 @@ def test_the_example_historys_plan_fits_a_link_and_stands_beside_last_year(sim):
     study = adopt(sim, study, opening_target(sim, study))
     assert links.decode(links.encode(study)) == read_study(write_study(study)) == study
     before, last = study.baseline.history[-2:]
-    top = next(plan_figures.people_rows(study.plan, study.baseline))
+    top = next(people_rows(study.plan, study.baseline))
     assert (top.year, top.level) == (1, "SES 3")
     assert (top.flows[0].last_year, top.flows[2].last_year) == (
         last.hires[-1][0],
@@ -103,14 +104,14 @@ def test_only_the_money_that_was_entered_is_added_up(sim):
     fewer = plan.no_change.leavers - plan.course.leavers
     costs = plan_figures.costs(plan, target.allowing("retention", cost=500_000).replace(leaver_cost=1000))
     assert fewer > 0
-    assert words.money(costs, 10) == (
+    assert words.money(costs) == (
         f"Over 10 years, the levers cost 5,000,000. Against no change, having {fewer} people fewer to replace saves "
         f"{fewer * 1000:,}. Net cost: {5_000_000 - fewer * 1000:,}. No cost is entered for equality policy."
     )
 
 
 def test_new_headcounts_are_set_against_the_stored_band(adopted):
-    assert tracking.progress(adopted.plan, adopted.baseline) is None
+    assert tracking.progress(adopted.plan, adopted.baseline) == []
     planned = round(1000 * adopted.plan.interventions[0].share)
     standing, cause = said(later := a_year_later(adopted, planned))
     assert later.plan == adopted.plan
@@ -130,24 +131,21 @@ def test_the_flow_that_fell_short_is_named(adopted):
     assert said(a_year_later(adopted, planned, left=400))[1].startswith(
         "Retention fell short by 200: of the 1,000 who left"
     )
-    bare = tracking.with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[None, None]]}).study
+    bare = with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[None, None]]}).study
     assert said(bare)[1] == (
         f"The number of women is furthest behind at Staff level: 2,000, "
         f"where the plan has {adopted.plan.people[0][0]:,}. "
         "To see which flow fell short, add the year's hires and leavers."
     )
     freeze = {"people": [[1860, 7240]], "hires": [[60, 40]], "leavers": [[200, 800]]}
-    assert (
-        "less hiring than planned: women took 60 of 100 posts"
-        in said(tracking.with_figures(adopted, 2027, freeze).study)[1]
-    )
+    assert "less hiring than planned: women took 60 of 100 posts" in said(with_figures(adopted, 2027, freeze).study)[1]
     with pytest.raises(StudyError, match="hires for “Staff” are missing"):
-        tracking.with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[5, None]]})
+        with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[5, None]]})
 
 
 def test_planning_again_keeps_the_calendar_year_and_asks_for_more(sim, adopted):
-    later = with_target_of_plan(a_year_later(adopted, 250).replace(target=None)).study
-    assert TargetCheck(later.target, later.baseline).words == "women in at least 30% of all posts by 2031"
+    later = with_targets_of_plan(a_year_later(adopted, 250).replace(target=None)).study
+    assert later.target.words(later.baseline) == "women in at least 30% of all posts by 2031"
     again = find_plan(sim, later, later.target).ways[0]
     assert (again.year, again.course.mean[0]) == (2027, 0.205)
     assert again.interventions[0].share > adopted.plan.interventions[0].share
@@ -163,4 +161,4 @@ def test_on_another_ladder_the_plan_goes_and_the_target_follows_and_both_are_sai
     ]
     study, side_effects = with_baseline(adopted, adopted.baseline.replace(year=2031))
     assert (study.plan, study.target) == (adopted.plan, None)
-    assert "its year, 2031, is not" in side_effects[-1]
+    assert "The target for 2031 is no longer searched for: its year has come." in side_effects

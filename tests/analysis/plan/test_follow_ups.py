@@ -12,15 +12,19 @@ from parity_lab.analysis.plan.arrival_years import AFTERWARDS, outlooks
 from parity_lab.analysis.plan.attribution import shapley, split
 from parity_lab.analysis.plan.lever_map import lever_map
 from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.sensitivity import tornado
+from parity_lab.analysis.plan.sensitivity import sensitivities
 from parity_lab.analysis.plan.suggested_target import suggested
+from parity_lab.analysis.plan.target_check import checks_of
+from parity_lab.analysis.plan.variations import COURSE
+from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import RECEIVED, SHARE
+from parity_lab.fitting.courses import with_course
 from parity_lab.loading.defaults import opening_study
 from parity_lab.reports.sentences.plan_effects import (
     interactions,
     split_headline,
-    tornado_verdict,
 )
+from parity_lab.reports.sentences.plan_risks import in_words, main_risk, other_risks
 from parity_lab.running import limits, simulator
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
@@ -38,7 +42,8 @@ def figures(sentence):
 
 
 def test_when_a_scenario_gets_there_and_how_much_lasts(no_meetings):
-    baseline, policy = outlooks(no_meetings, study_of(ONE_LEVEL, [[HIRE_HALF]]), Target(value=0.4, year=20))
+    study = study_of(ONE_LEVEL, [[HIRE_HALF]])
+    baseline, policy = outlooks(no_meetings, study, *checks_of(Target(value=0.4, year=20), study.baseline))
     assert baseline.first_year is None
     assert policy.first_year == math.ceil(math.log(1 / 3) / math.log(0.9))
     assert (policy.ends, policy.still_met) == (20, False)
@@ -106,23 +111,39 @@ def test_the_map(no_meetings):
     assert found.means[0] == pytest.approx([share_after(x, 20) for x in (0.2, 0.4, 0.6, 0.8, 1)], abs=0.001)
 
 
-def test_the_tornado_moves_the_exit_rate_and_draws_no_bar_for_chance(sim):
-    study = study_of(ONE_LEVEL, [[HIRE_HALF]], years=5, meetings_per_year=5)
-    found = tornado(sim, study, study.scenarios[0], Outcome(SHARE, AT_ALL))
-    assert [swing.label for swing in found.moving] == ["Exit rate"]
-    assert found.span(found.swings[0]) == pytest.approx([0.3 * (1 - 0.95**5), 0.3 * (1 - 0.85**5)], abs=0.001)
-
-
-def test_the_tornado_stands_on_compares_figure_and_finds_what_undoes_it(sim):
-    study, outcome = (
-        study_of(None, [[ExtraObjection(targets=0.5, allies=0)]], years=3, history_years=0),
-        Outcome(RECEIVED, AT_ALL),
+def test_how_sure_leads_with_the_assumption_that_loses_the_target(sim):
+    """Hiring half women gives 32.3% in five years, but only 26.8% if half as many leave."""
+    study = study_of(ONE_LEVEL, meetings_per_year=5)
+    (found,) = sensitivities(sim, study, [HIRE_HALF], Target(value=0.3, year=5))
+    assert main_risk(found) == (
+        "Exit rate matters most. Set to “× 0.5”, it takes the chance of reaching 30% of all posts by year 5 "
+        "from 100 in 100 to 0."
     )
-    found = tornado(sim, study, study.scenarios[0], outcome)
-    assert outcome.show_change(found.centre.mean) == outcome.difference(*sim.run_all(study)[::-1])
-    assert (found.runs, found.centre.direction) == (30, -1)
-    assert "Research version" in found.with_direction(0)
-    assert "“Research version”" in tornado_verdict(found)
+    (safe,) = sensitivities(sim, study, [HIRE_HALF], Target(value=0.26, year=5))
+    assert main_risk(safe).endswith("is 100 in 100, and no assumption tried lowers it.")
+
+
+def test_how_sure_gives_compares_chance_on_each_course(sim):
+    study = study_of([(500, 500), (100, 300)], course="typical", years=10, replicates=40, meetings_per_year=2)
+    target = Target(level="L2", value=0.35, year=10)
+    (found,) = sensitivities(sim, study, [HIRE_HALF], target)
+    (swing,) = (swing for swing in found.swings if swing.label == COURSE)
+    for course in ("steady", "even"):
+        other = with_baseline(study, with_course(study.baseline, course)).study
+        chances = [found.check.chance(sim.run(other, levers, meetings=False)) for levers in ([HIRE_HALF], ())]
+        assert list(swing.settings[course]) == chances
+    assert "with “If promotion is already even”, the target is reached without" in " ".join(
+        other_risks(in_words(found))
+    )
+
+
+def test_how_sure_finds_what_undoes_a_target_on_the_meetings(sim):
+    study, levers = study_of(None, years=3, history_years=0), [ExtraObjection(targets=0.5, allies=0)]
+    runs = sim.run(study, levers)
+    target = Target(measure="comments", value=float(np.quantile(runs[RECEIVED][3, AT_ALL, 0], 0.9)), year=3)
+    (found,) = sensitivities(sim, study, levers, target)
+    assert (found.runs, found.centre.with_levers) == (30, found.check.chance(runs))
+    assert "Research version" in [swing.label for swing in found.swings if swing.worst[1] < target.chance]
 
 
 COMMENTS = Outcome(RECEIVED, AT_ALL)
@@ -134,7 +155,9 @@ QUESTIONS = {
     "out of reach": lambda sim, study: find_plan(sim, study, HOPELESS),
     "split": lambda sim, study: split(sim, study, study.scenarios[-1], COMMENTS),
     "map": lambda sim, study: lever_map(sim, study, COMMENTS, "equality_policy", "retention"),
-    "sure": lambda sim, study: tornado(sim, study, study.scenarios[-1], Outcome(SHARE, AT_ALL)),
+    "sure": lambda sim, study: sensitivities(sim, study, study.scenarios[-1].interventions, Target(value=0.5, year=3))[
+        0
+    ],
 }
 
 

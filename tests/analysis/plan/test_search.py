@@ -10,7 +10,7 @@ from parity_lab import read_study
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.search_space import lever_ranges
 from parity_lab.analysis.plan.suggested_target import opening_target, suggested
-from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.analysis.plan.target_check import checks_of
 from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import PRESETS
@@ -69,7 +69,7 @@ def test_out_of_reach_gives_the_best_and_the_earliest_year(no_meetings):
     answer = find_plan(no_meetings, study_of(ONE_LEVEL), only(0.7, 3, HIRING))
     assert answer.ways == ()
     assert answer.shortfall.closest.course.mean[-1] == pytest.approx(share_after(1, 3), abs=0.001)
-    assert answer.shortfall.earliest == math.ceil(math.log(0.3 / 0.8) / math.log(0.9))
+    assert answer.shortfall.years == [math.ceil(math.log(0.3 / 0.8) / math.log(0.9))]
     assert words.verdict(answer).endswith(
         "The best within your limits reaches a target of 41% by then. "
         "The earliest year found for 70% is year 10, with equality policy."
@@ -81,21 +81,23 @@ def test_out_of_reach_gives_the_best_and_the_earliest_year(no_meetings):
 
 def test_the_best_and_the_earliest_hold_against_every_choice_of_levers(sim):
     target = Target(level="Senior", value=0.36, year=2)
-    short, check = find_plan(sim, FIRM, target).shortfall, TargetCheck(target, FIRM.baseline)
+    short, check = find_plan(sim, FIRM, target).shortfall, checks_of(target, FIRM.baseline)[0]
     levers = [r.forms[0].sized(r.ceiling, FIRM.baseline) for r in lever_ranges(FIRM, target) if r.usable]
     choices = [some for n in range(1, 5) for some in combinations(levers, n)]
     values = [check.values(sim.run(FIRM.assuming(years=7), some, meetings=False, keep=False)) for some in choices]
-    assert short.value >= max(check.value_with(check.slack(each)) for each in values)
-    assert short.earliest <= min(filter(None, map(check.first_year, values)))
-    assert find_plan(sim, FIRM, target.replace(year=short.earliest)).ways
-    nearer = find_plan(sim, FIRM, target.replace(value=short.value))
+    (value,), (year,) = short.values, short.years
+    # Room to spare may cost a step of the value, or a year.
+    assert max(check.value_with(check.slack(each)) for each in values) - value in (0, pytest.approx(0.01))
+    assert year - min(min(check.years_met(each), default=99) for each in values) in (0, 1)
+    assert find_plan(sim, FIRM, target.replace(year=year)).ways
+    nearer = find_plan(sim, FIRM, target.replace(value=value))
     assert nearer.shortfall is None
 
 
 def test_nothing_is_prescribed_where_no_change_passes(no_meetings):
     answer = find_plan(no_meetings, study_of(ONE_LEVEL), Target(value=0.15, year=3))
     assert (answer.options, answer.shortfall) == ((), None)
-    assert "needs no plan: with no change it is reached 100 times in 100" in words.verdict(answer)
+    assert "needs no plan: it is reached 100 times in 100 with no change" in words.verdict(answer)
 
 
 def test_a_harmful_lever_is_left_out_and_no_level_is_set_back(no_meetings):
@@ -109,13 +111,13 @@ def test_a_harmful_lever_is_left_out_and_no_level_is_set_back(no_meetings):
 @pytest.mark.parametrize("measure", ["share", "pay_gap"])
 def test_each_way_is_what_compare_shows_and_they_really_differ(sim, measure):
     target = suggested(sim, FIRM, Target(level="Senior", measure=measure, value=0, year=10))
-    check, ways = TargetCheck(target, FIRM.baseline), find_plan(sim, FIRM, target).ways
+    check, ways = checks_of(target, FIRM.baseline)[0], find_plan(sim, FIRM, target).ways
     ceilings = {room.name: room.ceiling for room in lever_ranges(FIRM, target)}
     assert len({frozenset(lever.type for lever in way.interventions) for way in ways}) == len(ways) == 3
     for way in ways:
         runs = sim.run(FIRM, way.interventions, meetings=way is ways[0], keep=False)
         assert check.chance(runs) == way.course.chance >= 0.75 > way.no_change.chance
-        assert check.show(way.course.mean[-1]) == check.outcome.show(check.outcome.mean(runs))
+        assert check.show(way.course.mean[-1]) == check.show(runs[check.metric][10, check.scope, 0].mean())
         assert all(getattr(lever, lever.sized_by[0]) <= ceilings[lever.type] for lever in way.interventions)
         counted = runs[HIRES], runs[PROMOTIONS], runs[OPENING] - runs[LEAVERS]
         for stored, people in zip((way.course.hires, way.course.promotions, way.course.kept), counted, strict=True):

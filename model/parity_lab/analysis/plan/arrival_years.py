@@ -1,4 +1,4 @@
-"""When each of the study's scenarios reaches the target, and what is left once its levers stop."""
+"""When each of the study's scenarios reaches a target, and what is left once its levers stop."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from parity_lab.running.simulator import Simulator
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.study import Scenario, Study
-from parity_lab.study.target import Target
 
 AFTERWARDS = 20  # years
 
@@ -28,14 +27,14 @@ class Outlook(NamedTuple):
     still_met: bool = False
 
 
-def outlook_study(study: Study, target: Target) -> Study:
-    return study.assuming(years=min(LAST_YEAR, target.year + AFTERWARDS))
+def outlook_study(study: Study, check: TargetCheck) -> Study:
+    """Return the study run on for long enough to see what lasts."""
+    return study.assuming(years=min(LAST_YEAR, check.target.year + AFTERWARDS))
 
 
-def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
-    """On the study's own runs. To see what lasts, every lever stops in the target's year at the latest."""
-    check, longer = TargetCheck(target, study.baseline), outlook_study(study, target)
-    meetings = check.outcome.needs_meetings
+def outlooks(sim: Simulator, study: Study, check: TargetCheck) -> list[Outlook]:
+    """Return each case's outlook on the study's own runs. To see what lasts, levers stop in the target's year."""
+    target, longer, meetings = check.target, outlook_study(study, check), check.metric.needs_meetings
     suggesting = 0 if study.target else 2 + len(LEVERS)  # the most trials that its target can have taken
     limits.Budget().spend(longer, 2 * len(study.cases) - 1 + suggesting, 1, meetings)
 
@@ -44,7 +43,7 @@ def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
 
     def outlook(case: Scenario, unaided: Array) -> Outlook:
         own = values(case.interventions) if case.interventions else unaided
-        found = Outlook(case.name, check.chances(own), check.first_year(own))
+        found = Outlook(case.name, check.chances(own), min(check.years_met(own), default=None))
         started = [lever for lever in case.interventions if lever.start_year <= target.year]
         if not (ending := [lever.replace(end_year=min(lever.end_year or LAST_YEAR, target.year)) for lever in started]):
             return found
@@ -57,4 +56,4 @@ def outlooks(sim: Simulator, study: Study, target: Target) -> list[Outlook]:
         unaided = values(())
         return [outlook(case, unaided) for case in study.cases]
 
-    return sim.remember(("outlooks", longer, target), every_case)
+    return sim.remember(("outlooks", longer, check), every_case)

@@ -8,9 +8,11 @@ from parity_lab.analysis.plan.trials import OFF, Mix, Setting, Trials
 
 _IDLE = 0.02  # a lever that adds less than this part of a mix's gain is not worth asking for
 _GUESSES = 3  # interpolations, before a search falls back on halving
+_USUAL_LUCK = 0.12  # of the width of its band: what a mix that just passes usually lacks on fresh runs
 
 
 def used(mix: Mix) -> list[int]:
+    """Return the positions of the levers that are on."""
     return [i for i, setting in enumerate(mix) if setting.step]
 
 
@@ -23,14 +25,14 @@ def with_one_less(mix: Mix) -> Iterator[Mix]:
 
 
 def subsets(mix: Mix) -> Iterator[Mix]:
-    """Every choice of its levers, the fewest first."""
+    """Yield every choice of its levers, the fewest first."""
     for count in range(1, len(used(mix)) + 1):
         for chosen in combinations(used(mix), count):
             yield tuple(setting if i in chosen else OFF for i, setting in enumerate(mix))
 
 
 def pruned(trials: Trials, mix: Mix) -> Mix:
-    """Without the levers that do harm or next to nothing, unless that loses the target."""
+    """Return the mix without the levers that do harm or next to nothing, unless that loses a target."""
     passed = trials.passes(mix)
 
     def good(other: Mix, least: float) -> bool:
@@ -51,29 +53,48 @@ def pruned(trials: Trials, mix: Mix) -> Mix:
 
 
 def neighbours(trials: Trials, mix: Mix) -> Iterator[Mix]:
-    """The mix with one lever in another form, or at half its ceiling."""
-    for lever, room in enumerate(trials.rooms):
-        top, forms = len(room.sizes), range(len(room.forms))
+    """Yield the mix with each lever in turn in another form, or at half its ceiling."""
+    for lever, span in enumerate(trials.ranges):
+        top, forms = len(span.sizes), range(len(span.forms))
         yield from (changed(mix, lever, Setting(form, top)) for form in forms)
         halved = [mix[lever].form] if mix[lever].step else forms
         yield from (changed(mix, lever, Setting(form, (top + 1) // 2)) for form in halved)
 
 
-def turned_down(trials: Trials, mix: Mix) -> Mix:
-    """All its levers eased in proportion, for as long as the target is still reached."""
+def all_eased(trials: Trials, mix: Mix) -> Mix:
+    """Return the mix with all its levers eased in proportion, as far as it still holds."""
     top = max(step for _, step in mix)
-    return _eased(trials, top, lambda n: tuple(Setting(form, -(-step * n // top)) if n else OFF for form, step in mix))
+
+    def at(part: int) -> Mix:
+        return tuple(Setting(form, math.ceil(step * part / top)) if part else OFF for form, step in mix)
+
+    return _eased(trials, top, at)
 
 
-def easing_one(trials: Trials, mix: Mix, lever: int) -> Mix:
+def one_eased(trials: Trials, mix: Mix, lever: int) -> Mix:
+    """Return the mix with one lever eased, as far as it still holds."""
     form, top = mix[lever]
-    return _eased(trials, top, lambda n: changed(mix, lever, Setting(form, n) if n else OFF))
+    return _eased(trials, top, lambda step: changed(mix, lever, Setting(form, step) if step else OFF))
 
 
 def _eased(trials: Trials, top: int, at: Callable[[int], Mix]) -> Mix:
-    """A step that reaches the target while the one below does not, given that `top` reaches it."""
+    """Return a gentle mix among `at(0)` to `at(top)` that holds or, if none is found, `at(top)`.
+
+    Fresh runs are dear, so it finds where the study's own runs first pass, and climbs from there in growing strides.
+    """
+    step = _first_to_pass(trials, top, at)
+    gain = trials.slack(at(top)) - trials.slack(at(0))
+    part = _USUAL_LUCK * trials.band(at(step)) / gain if gain > 0 else 0
+    stride = max(1, math.ceil(top * min(part, 0.25))) if math.isfinite(part) else 1
+    while step < top and not trials.holds(at(step)):
+        step, stride = min(top, step + stride), 2 * stride
+    return at(step)
+
+
+def _first_to_pass(trials: Trials, top: int, at: Callable[[int], Mix]) -> int:
+    """Return a step that passes while the one below does not, given that `top` passes."""
     if trials.passes(at(0)):
-        return at(0)
+        return 0
     low, high, guesses = 0, top, 0
     while high - low > 1:
         short, spare = -trials.slack(at(low)), trials.slack(at(high))
@@ -81,4 +102,4 @@ def _eased(trials: Trials, top: int, at: Callable[[int], Mix]) -> Mix:
         step = min(max(low + math.ceil(part * (high - low)), low + 1), high - 1)
         low, high = (low, step) if trials.passes(at(step)) else (step, high)
         guesses += 1
-    return at(high)
+    return high

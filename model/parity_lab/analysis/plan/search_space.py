@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.analysis.plan.target_check import needs_meetings
 from parity_lab.running import limits
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS
@@ -16,11 +16,13 @@ _MOST_STEPS, _MOST_SLOW_STEPS = 100, 8
 
 
 class Form(NamedTuple):
+    """One form of a lever, and the levels at which it acts."""
+
     lever: Lever
     levels: tuple[int, ...]
 
     def sized(self, size: float, baseline: Institution) -> Lever | None:
-        """The lever at this size, at those of its levels that it would not set back."""
+        """Return the lever at this size, at those of its levels that it would not set back."""
         lever = self.lever.sized(size)
         if "levels" not in lever.params():
             return lever
@@ -29,13 +31,15 @@ class Form(NamedTuple):
 
 
 class LeverRange(NamedTuple):
+    """The forms and sizes that a plan may give one lever."""
+
     name: str
     kind: type[Lever]
     reach: Reach
     ceiling: float
     allowed: bool
     bears: bool
-    """Whether it can move the target's measure at all."""
+    """Whether it can move any target's measure."""
     forms: tuple[Form, ...]
     """The one to try first comes first."""
     sizes: tuple[float, ...]
@@ -47,14 +51,13 @@ class LeverRange(NamedTuple):
 
 
 def size_param(kind: type[Lever]) -> Param | None:
-    """None for a lever that is only on or off."""
+    """Return the parameter that sizes the lever, or None for one that is only on or off."""
     return kind.params()[kind.sized_by[0]] if kind.sized_by else None
 
 
 def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
-    """One for each lever that a plan for this study could use."""
-    check = TargetCheck(target, study.baseline)
-    slow = limits.holds_meetings(study, check.outcome.needs_meetings)
+    """Return a range for each lever that a plan for this study could use."""
+    slow = limits.holds_meetings(study, needs_meetings(target))
     found = []
     for name, kind in LEVERS.items():
         if reach := kind.reach(study):
@@ -62,12 +65,13 @@ def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
             ceiling = min(reach.high, reach.moderate if given.ceiling is None else given.ceiling)
             sizes = sizes_between(kind, reach.low, ceiling, _MOST_SLOW_STEPS if slow else _MOST_STEPS)
             bears = slow or not kind.needs_meetings
-            found.append(LeverRange(name, kind, reach, ceiling, given.allowed, bears, _forms(kind, check), sizes))
+            forms = _forms(kind, target, study.baseline)
+            found.append(LeverRange(name, kind, reach, ceiling, given.allowed, bears, forms, sizes))
     return found
 
 
 def sizes_between(kind: type[Lever], low: float, high: float, most: int) -> tuple[float, ...]:
-    """At most `most` round sizes above `low`, and ending on `high`."""
+    """Return at most `most` round sizes above `low`, and ending on `high`."""
     if not (param := size_param(kind)):
         return (high,)
     if high <= low:
@@ -79,21 +83,29 @@ def sizes_between(kind: type[Lever], low: float, high: float, most: int) -> tupl
     return tuple(map(round, sizes)) if param.kind == "whole" else sizes
 
 
-def _forms(kind: type[Lever], check: TargetCheck) -> tuple[Form, ...]:
-    placements = _placements(check)
+def _forms(kind: type[Lever], target: Target, baseline: Institution) -> tuple[Form, ...]:
+    placements = _placements(target, baseline)
     if "levels" not in kind.params():
         placements = [max(placements, key=len)]
-    forms = (Form(lever, levels) for lever in kind.forms(check.institution) for levels in placements)
-    return tuple(form for form in forms if check.target.at_once or not form.lever.is_drastic)
+    forms = (Form(lever, levels) for lever in kind.forms(baseline) for levels in placements)
+    return tuple(form for form in forms if target.at_once or not form.lever.is_drastic)
 
 
-def _placements(check: TargetCheck) -> list[tuple[int, ...]]:
-    """Everywhere, then only where the target lies. More of the first group in low-paid levels widens a pay gap."""
-    levels = check.institution.levels
-    everywhere = tuple(range(len(levels)))
-    if check.target.measure != "pay_gap":
-        return list(dict.fromkeys([everywhere, tuple(check.institution.levels_in(check.outcome.scope))]))
+def _placements(target: Target, baseline: Institution) -> list[tuple[int, ...]]:
+    """Return the sets of levels at which a lever may act: everywhere, and only where the targets lie.
+
+    For a pay gap the well-paid levels come first, since more of the first group in low-paid levels widens it.
+    """
+    everywhere = tuple(range(len(baseline.levels)))
+    covered = {level for single in target.each if single.measure != "pay_gap" for level in single.levels(baseline)}
+    if all(single.measure != "pay_gap" for single in target.each):
+        return list(dict.fromkeys([everywhere, tuple(sorted(covered))]))
+    well_paid = _paid_above_the_mean(baseline) or everywhere
+    return list(dict.fromkeys([tuple(sorted(covered.union(well_paid))), well_paid, everywhere]))
+
+
+def _paid_above_the_mean(baseline: Institution) -> tuple[int, ...]:
+    levels = baseline.levels
     bills = [sum(n * pay for n, pay in zip(level.people, level.pay or (0, 0), strict=True)) for level in levels]
     mean = sum(bills) / sum(sum(level.people) for level in levels)
-    well_paid = tuple(i for i in everywhere if bills[i] / sum(levels[i].people) > mean)
-    return list(dict.fromkeys([well_paid or everywhere, everywhere]))
+    return tuple(i for i, level in enumerate(levels) if bills[i] / sum(level.people) > mean)

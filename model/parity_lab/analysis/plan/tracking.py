@@ -1,24 +1,25 @@
 """Are we on track? The institution's figures since a plan was adopted, against what the plan stored."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from parity_lab.analysis.plan.plan_figures import check_of
+from parity_lab.analysis.plan.plan_figures import PlannedTarget, planned_targets
 from parity_lab.analysis.plan.target_check import TargetCheck
-from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
 from parity_lab.fitting.flows import KINDS, recent_flows
-from parity_lab.fitting.history import with_year
-from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.institution import AT_SENIOR, Institution, PastYear
+from parity_lab.study.institution import SENIOR, Counts, Institution
 from parity_lab.study.plan import Plan
-from parity_lab.study.study import Study
+from parity_lab.study.plan_basis import counted_years
+from parity_lab.study.target import SingleTarget
 
-NAMES = {"people": "headcounts", "hires": "hiring", "promotions": "promotion", "leavers": "retention"}
+Standing = Literal["missed", "behind", "overdue", "untold", "on track", "ahead", "met"]
+"""Worst first. Overdue is past its year with no figures for that year, and untold is what headcounts cannot show."""
+STANDINGS: tuple[Standing, ...] = get_args(Standing)
 _SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
 
 
@@ -40,42 +41,73 @@ class TrackedFlow(NamedTuple):
         return gap if gap > _SHARE_ROUNDING * self.everyone else 0
 
 
-class PlanProgress(NamedTuple):
+class TargetProgress(NamedTuple):
+    planned: PlannedTarget
+    standing: Standing
     year: int
-    """The latest one with figures, counted from the plan's start."""
+    """The latest one with figures up to the target's, counted from the plan's start. It is 0 if there is none."""
     actual: dict[int, float]
     """The target's measure by year. Headcounts say nothing of the meetings, so for those it is empty."""
+    people: Counts
+    """In that latest year."""
+    counted_at: SingleTarget
+    """The target whose levels the flows are counted at. For a pay gap those are the senior ones."""
     flows: list[TrackedFlow]
-    scope: int
-    """Where the flows are counted."""
-    people: list[int]
-    """The first group's headcount at each level, in the latest year."""
+
+    @property
+    def people_short(self) -> int:
+        """For a share: how many more of its posts the first group would have to hold to be at the target."""
+        check = self.planned.check
+        counted = np.array(self.people)[check.levels]
+        return math.ceil(round(check.target.value * int(counted.sum()), 6)) - int(counted[:, FIRST].sum())
 
 
-def progress(plan: Plan, baseline: Institution) -> PlanProgress | None:
-    """None until the institution has figures for one of the plan's years."""
-    if plan.year is None or baseline.year is None:
-        return None
-    today = PastYear(year=baseline.year, people=tuple(level.people for level in baseline.levels))
-    known = {baseline.year: today} | {past.year: past for past in baseline.history if past.year}
-    since = {year - plan.year: known[year] for year in sorted(known) if 0 < year - plan.year <= plan.target.year}
-    if not since:
-        return None
-    check = check_of(plan, baseline)
-    measured = {year: _measure(check, np.array(past.people, float)) for year, past in since.items()}
-    scope = AT_SENIOR if plan.target.measure == "pay_gap" else check.outcome.scope
-    flows = list(_flows(plan, baseline, list(since), check.institution.levels_in(scope)))
-    actual = {year: value for year, value in measured.items() if not np.isnan(value)}
-    return PlanProgress(max(since), actual, flows, scope, [pair[FIRST] for pair in since[max(since)].people])
+def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
+    """Return each target's progress. The list is empty until there are figures for a year after the plan's start."""
+    if plan.year is None:
+        return []
+    years = counted_years(baseline)
+    since = {year - plan.year: past.people for year, past in years.items() if year and year > plan.year}
+    return [_progress(plan, baseline, planned, since) for planned in planned_targets(plan, baseline)] if since else []
+
+
+def worst(targets: Sequence[TargetProgress]) -> TargetProgress:
+    return min(targets, key=lambda target: STANDINGS.index(target.standing))
+
+
+def _progress(plan: Plan, baseline: Institution, planned: PlannedTarget, since: dict[int, Counts]) -> TargetProgress:
+    check, target = planned.check, planned.check.target
+    within = {year: people for year, people in since.items() if year <= target.year}
+    measured = {year: _measure(check, np.array(people, float)) for year, people in within.items()}
+    actual = {year: value for year, value in measured.items() if math.isfinite(value)}
+    year = max(within, default=0)
+    overdue = year < target.year < max(since) and not check.metric.needs_meetings
+    standing = "overdue" if overdue else _standing(planned, year, actual.get(year))
+    counted_at = target.replace(level=SENIOR) if target.measure == "pay_gap" else target
+    flows = list(_flows(plan, baseline, list(within), counted_at.levels(check.institution)))
+    return TargetProgress(planned, standing, year, actual, within.get(year, ()), counted_at, flows)
+
+
+def _standing(planned: PlannedTarget, year: int, actual: float | None) -> Standing:
+    """In the target's own year only the target counts. Before that, the plan's band does, as its figures are shown."""
+    check, low, high = planned.check, planned.expected.low[year], planned.expected.high[year]
+    if actual is not None and year == check.target.year:
+        return "met" if check.margins(np.array(actual)) >= 0 else "missed"
+    if actual is None or low is None or high is None:
+        return "untold"
+    shown = check.measure.unit.rounded
+    if shown(low) <= shown(actual) <= shown(high):
+        return "on track"
+    return "ahead" if (actual - low) * check.metric.better > 0 else "behind"
 
 
 def _measure(check: TargetCheck, people: Array) -> float:
-    if check.outcome.needs_meetings:
+    if check.metric.needs_meetings:
         return np.nan
     if check.target.measure == "pay_gap":
         pay = ratio((people * [level.pay for level in check.institution.levels]).sum(axis=0), people.sum(axis=0))
         return float(1 - pay[FIRST] / pay[SECOND])
-    counted = people[check.institution.levels_in(check.outcome.scope)]
+    counted = people[check.levels]
     return float(ratio(counted[:, FIRST].sum(), counted.sum()))
 
 
@@ -94,22 +126,3 @@ def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: rang
                 planned = expected if kind == "leavers" else np.array(getattr(plan.course, kind))[at, year - 1]
                 totals[kind] = totals.get(kind, 0) + np.sum([first, everyone, expected, planned], axis=1)
     return (TrackedFlow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total.any())
-
-
-def with_figures(study: Study, year: int, counts: Mapping[str, Sequence[Sequence[int | None]]]) -> Edit:
-    """The study moved on to a new year. `counts` has, for each of NAMES, a pair for each level. None is a blank."""
-    given = {}
-    for kind, pairs in counts.items():
-        if kind == "promotions" and any(n is not None for pair in pairs[1:] for n in pair):
-            pairs = [(0, 0), *pairs[1:]]
-        blank = [level for level, pair in zip(study.baseline.level_names, pairs, strict=True) if None in pair]
-        if not blank:
-            given[kind] = pairs
-        elif kind == "people" or any(n is not None for pair in pairs for n in pair):
-            what = NAMES[kind] if kind == "people" else kind
-            raise StudyError(f"The {what} for “{blank[0]}” are missing. Type 0 where there were none.")
-    moved, side_effects = with_baseline(
-        study, with_year(study.baseline, PastYear.model_validate({"year": year, **given}))
-    )
-    said = f"The institution now stands at {year}, and its rates are fitted again. The plan's milestones are unchanged."
-    return Edit(moved, [said, *side_effects])

@@ -1,22 +1,14 @@
-"""Trying mixes of levers on the study's own runs, so that every figure is the one that Compare gives."""
+"""Judging mixes of levers. A mix passes if the study's own runs reach each target, and holds if fresh runs agree."""
 
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
+from parity_lab.analysis.plan.samples import Levers, Trial, fresh_sample, own_sample
 from parity_lab.analysis.plan.search_space import lever_ranges
-from parity_lab.analysis.plan.target_check import TargetCheck
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Metric, ratio
-from parity_lab.engine.runs import Runs, Spread
+from parity_lab.analysis.plan.target_check import needs_meetings
 from parity_lab.running import limits
-from parity_lab.running.simulator import Simulator, key_of
-from parity_lab.study.groups import FIRST
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import Grid, Path, Plan, Projection, Shares
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 
@@ -29,139 +21,75 @@ class Setting(NamedTuple):
 
 OFF = Setting(0, 0)
 Mix = tuple[Setting, ...]
-
-
-class MixTrial(NamedTuple):
-    """All that a plan needs of one scenario's runs. It holds for any value of the target, and any chance."""
-
-    values: Array
-    path: Spread
-    people: dict[Metric, Array]
-    """Averages, as (year, level, group)."""
+"""A setting for each of the usable levers."""
 
 
 class Trials:
     def __init__(self, sim: Simulator, study: Study, target: Target) -> None:
-        self.sim, self.check = sim, TargetCheck(target, study.baseline)
-        self.study = study.assuming(years=target.year)
-        self.meetings = self.check.outcome.needs_meetings
-        self.slow = limits.holds_meetings(study, self.meetings)
-        self.rooms = [room for room in lever_ranges(study, target) if room.usable]
-        self.nothing: Mix = (OFF,) * len(self.rooms)
-        self.everything: Mix = tuple(Setting(0, len(room.sizes)) for room in self.rooms)
-        self.cut_short = False
+        self.target, self.own, self.fresh = target, own_sample(sim, study, target), fresh_sample(sim, study, target)
+        self.study, self.checks = self.own.study, self.own.checks
+        self.slow = limits.holds_meetings(study, needs_meetings(target))
+        self.ranges = [span for span in lever_ranges(study, target) if span.usable]
+        self.nothing: Mix = (OFF,) * len(self.ranges)
+        self.everything: Mix = tuple(Setting(0, len(span.sizes)) for span in self.ranges)
+        self.tried: dict[Mix, Trial] = {}
+        """On the study's own runs."""
+        self._levers: dict[Mix, Levers] = {}
+        self.attempt([self.nothing, self.everything])
+
+    @property
+    def cut_short(self) -> bool:
         """Whether the work limit has refused a trial."""
-        self._tried: dict[tuple[Mix, int], MixTrial] = {}
-        self._budget = limits.Budget(limits.APP.work)
-        limits.check(self.study, limits.APP)
-        self._budget.spend(self.study, 2, 1, self.meetings)
-        self._run([self.nothing, self.everything], self.study)
+        return self.own.cut_short or self.fresh.cut_short
 
-    def __getitem__(self, mix: Mix) -> MixTrial:
-        return self._tried[mix, self.check.target.year]
+    def levers(self, mix: Mix) -> Levers:
+        if mix not in self._levers:
+            settings = [(span, setting) for span, setting in zip(self.ranges, mix, strict=True) if setting.step]
+            sized = (
+                span.forms[form].sized(span.sizes[step - 1], self.study.baseline) for span, (form, step) in settings
+            )
+            self._levers[mix] = tuple(filter(None, sized))
+        return self._levers[mix]
 
-    @property
-    def mixes(self) -> list[Mix]:
-        """Those that have been tried up to the target's year."""
-        return [mix for mix, years in self._tried if years == self.check.target.year]
-
-    @property
-    def years_simulated(self) -> int:
-        return sum(years for _, years in self._tried)
-
-    def levers(self, mix: Mix) -> tuple[Lever, ...]:
-        levers = (
-            room.forms[form].sized(room.sizes[step - 1], self.study.baseline)
-            for room, (form, step) in zip(self.rooms, mix, strict=True)
-            if step
-        )
-        return tuple(filter(None, levers))
-
-    def attempt(self, mixes: Iterable[Mix], years: int | None = None) -> dict[Mix, MixTrial]:
-        """As many of these as the work limit allows."""
-        study = self.study.assuming(years=years) if years else self.study
-        years, mixes, new = study.assumptions.years, list(dict.fromkeys(mixes)), []
-        for mix in (mix for mix in mixes if (mix, years) not in self._tried):
-            if not self._budget.affords(study, 1, 0, self.meetings):
-                self.cut_short = True
-                break
-            self._budget.spend(study, 1, 0, self.meetings)
-            new.append(mix)
-        self._run(new, study)
-        return {mix: self._tried[mix, years] for mix in mixes if (mix, years) in self._tried}
+    def attempt(self, mixes: Iterable[Mix]) -> list[Mix]:
+        """Run the mixes on the study's own runs, and return those that the work limit allowed."""
+        levers = {mix: self.levers(mix) for mix in mixes}
+        found = self.own.attempt(levers.values())
+        allowed = {mix: found[levers[mix]] for mix in levers if levers[mix] in found}
+        self.tried |= allowed
+        return list(allowed)
 
     def slack(self, mix: Mix) -> float:
-        """A mix that the work limit refuses counts as a miss."""
-        return self.check.slack(self[mix].values) if self.attempt([mix]) else -math.inf
+        """Return by how many steps of its measure the mix beats the hardest target, on the study's own runs."""
+        self.attempt([mix])
+        slacks = self.own.slacks(self.levers(mix))
+        return min(slack / check.measure.step for slack, check in zip(slacks, self.checks, strict=True))
+
+    def sure_slacks(self, mix: Mix) -> list[float]:
+        """Return by how much the mix beats each target on both the study's own runs and the fresh ones."""
+        levers = self.levers(mix)
+        return [min(both) for both in zip(self.own.slacks(levers), self.fresh.slacks(levers), strict=True)]
+
+    def band(self, mix: Mix) -> float:
+        """Return the width of the middle 80% of runs for the hardest target, in steps of its measure."""
+        each = zip(self.own.slacks(self.levers(mix)), self.checks, self.tried[mix].paths, strict=True)
+        _, check, path = min(each, key=lambda target: target[0] / target[1].measure.step)
+        return float(path.high[check.target.year] - path.low[check.target.year]) / check.measure.step
 
     def passes(self, mix: Mix) -> bool:
         return self.slack(mix) >= 0
 
+    def holds(self, mix: Mix) -> bool:
+        return self.passes(mix) and min(self.sure_slacks(mix)) >= 0
+
     def average(self, mix: Mix) -> float:
-        """The measure in the target's year, signed so that more is better."""
-        mean = float(self[mix].path.mean[-1]) * self.check.metric.better
-        return -math.inf if math.isnan(mean) else mean
+        """Return the sum of the targets' means, each in its own year and in steps of its measure. More is better."""
+        total = sum(
+            float(path.mean[check.target.year]) * check.metric.better / check.measure.step
+            for check, path in zip(self.checks, self.tried[mix].paths, strict=True)
+        )
+        return -math.inf if math.isnan(total) else total
 
     def merit(self, mix: Mix) -> tuple[float, float, int]:
+        """Return a sort key: nearest to passing, then best on average, then gentlest."""
         return self.slack(mix), self.average(mix), -sum(step for _, step in mix)
-
-    def course(self, mix: Mix) -> Projection:
-        values, path, people = self[mix]
-        return Projection(
-            chance=float(self.check.chances(values)[-1]),
-            mean=self._path(path.mean),
-            low=self._path(path.low),
-            high=self._path(path.high),
-            hires=_people(people[HIRES]),
-            promotions=_people(people[PROMOTIONS]),
-            kept=_people(people[OPENING] - people[LEAVERS]),
-            leavers=round(float(people[LEAVERS][1:].sum())),
-        )
-
-    def plan(self, mix: Mix, name: str) -> Plan:
-        baseline, people = self.study.baseline, self[mix].people
-        return Plan(
-            name=name[:NAME_LENGTH],
-            target=self.check.target,
-            interventions=self.levers(mix),
-            year=baseline.year,
-            levels=tuple(baseline.level_names),
-            senior_from=baseline.level_names[baseline.first_senior],
-            course=self.course(mix),
-            no_change=self.course(self.nothing),
-            people=_people(people[HEADCOUNT]),
-            shares=Shares(**{flow.name: _shares(people[flow]) for flow in (HIRES, PROMOTIONS, LEAVERS)}),
-        )
-
-    def _path(self, values: Array) -> Path:
-        unit = self.check.measure.unit
-        return tuple(None if math.isnan(v) else round(unit.rounded(v) / unit.scale, 6) for v in values.tolist())
-
-    def _run(self, mixes: list[Mix], study: Study) -> None:
-        levers = {mix: self.levers(mix) for mix in mixes}
-        asked = (self.check.target.measure, self.check.outcome.scope)
-        keys = {mix: (asked, key_of(study, levers[mix], self.meetings)) for mix in levers}
-        found = {key: self.sim.cache.get(key) for key in keys.values()}
-        missing = {keys[mix]: (study, levers[mix]) for mix in levers if found[keys[mix]] is None}
-        for key, runs in zip(
-            missing, self.sim.run_many(missing.values(), meetings=self.meetings, keep=False), strict=True
-        ):
-            found[key] = self._summary(runs)
-            self.sim.cache.put(key, found[key], pin=self.sim.pin)
-        self._tried |= {(mix, study.assumptions.years): found[key] for mix, key in keys.items()}
-
-    def _summary(self, runs: Runs) -> MixTrial:
-        counted = (HEADCOUNT, OPENING, HIRES, PROMOTIONS, LEAVERS)
-        people = {metric: runs[metric][:, : len(self.study.baseline.levels)].mean(axis=-1) for metric in counted}
-        return MixTrial(self.check.values(runs), self.check.path(runs), people)
-
-
-def _people(averages: Array) -> Grid:
-    """Whole people, but to a tenth below 10, where "0" would hide one appointment in three years."""
-    rows = averages[1:, :, FIRST].T.tolist()
-    return tuple(tuple(round(n, 1) if 0.05 <= n < 9.95 else round(n) for n in row) for row in rows)
-
-
-def _shares(averages: Array) -> Grid:
-    shares = np.nan_to_num(ratio(averages[1:, :, FIRST], averages[1:].sum(axis=-1)))
-    return tuple(map(tuple, np.rint(100 * shares.T).astype(int).tolist()))

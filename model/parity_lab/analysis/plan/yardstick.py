@@ -10,7 +10,7 @@ from parity_lab.engine.chance import Array
 from parity_lab.loading.organisations import Organisation, organisations
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution
-from parity_lab.study.target import Target
+from parity_lab.study.target import SingleTarget
 
 LIKE_SHARE = 0.05
 """How far a starting share may be from the institution's and still count as like it."""
@@ -33,11 +33,11 @@ class Yardstick(NamedTuple):
         return sum(pace >= self.needed for pace in self.paces)
 
 
-def yardstick(target: Target, institution: Institution) -> Yardstick | None:
+def yardstick(target: SingleTarget, institution: Institution) -> Yardstick | None:
     """Return the yardstick for a target. None if the target is not a share, or is met already."""
     if target.measure != "share":
         return None
-    levels = institution.levels_in(target.scope(institution))
+    levels = target.levels(institution)
     people = np.sum([institution.levels[level].people for level in levels], axis=0)
     share = float(people[FIRST] / people.sum())
     if target.value <= share:

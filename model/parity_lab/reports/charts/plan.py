@@ -5,34 +5,36 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from parity_lab.analysis.plan.arrival_years import Outlook
-from parity_lab.analysis.plan.plan_figures import check_of, milestones
+from parity_lab.analysis.plan.plan_figures import PlannedTarget
 from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Chart, Spec, banded, figure, line, literal
 from parity_lab.reports.sentences.chances import odds, times
+from parity_lab.reports.sentences.plan import measure_label, no_plan
 from parity_lab.reports.tables import records
-from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Plan
+from parity_lab.study.words import upper_first
 
 PLAN_LOOK, _ACTUAL_LOOK = look(3), look(4)
 
 
-def milestones_chart(plan: Plan, baseline: Institution, actual: Mapping[int, float] | None = None) -> Chart:
-    """`actual` is what has happened since, by the plan's year."""
-    check, rows, actual = check_of(plan, baseline), milestones(plan), actual or {}
-    unit, start = check.measure.unit, plan.year or 0
+def milestones_chart(planned: PlannedTarget, actual: Mapping[int, float]) -> Chart:
+    """Return one target's milestones. `actual` is what has happened since, by the plan's year."""
+    check, rows = planned.check, planned.rows
+    unit, start = check.measure.unit, check.institution.year or 0
     years, form = [start + row.year for row in rows], f",.{unit.digits}f"
     _, mean, low, high, unaided = np.array(rows, float).T * unit.scale
+    unaided_name = upper_first(no_plan(check.institution))
+    target = {years[-1]: check.target.value * unit.scale}
     traces = [
         *banded("Plan", PLAN_LOOK, years, Spread(mean, low, high), form),
-        line("No change", NEUTRAL, years, unaided, form),
-        _marks(f"Target: {check.value}", {years[-1]: plan.target.value * unit.scale}, form, INK, "circle-open-dot"),
+        line(unaided_name, NEUTRAL, years, unaided, form),
+        _marks(f"Target: {check.target.shown_value}", target, form, INK, "circle-open-dot"),
     ]
     if actual:
         happened = {start + year: value * unit.scale for year, value in actual.items()}
         traces.append(_marks("What happened", happened, form, _ACTUAL_LOOK.colour, "diamond"))
-    last, columns = rows[-1], ["Year", "Plan", "From", "To", "No change"]
+    last, columns = rows[-1], ["Year", "Plan", "From", "To", unaided_name]
 
     def numbers(year: int) -> list[str]:
         shown = [check.institution.when(year), *map(check.show, rows[year][1:])]
@@ -40,8 +42,8 @@ def milestones_chart(plan: Plan, baseline: Institution, actual: Mapping[int, flo
 
     return Chart(
         f"Milestones: {check.show(last.plan)} in {check.when} on average, "
-        f"against {check.show(last.no_change)} with no change.",
-        f"{check.label}, simulated. {BANDS}",
+        f"against {check.show(last.no_change)} with {no_plan(check.institution)}.",
+        f"{measure_label(check)}, simulated. {BANDS}",
         figure(
             traces,
             _year_axis(check, len(years)),
@@ -54,7 +56,7 @@ def milestones_chart(plan: Plan, baseline: Institution, actual: Mapping[int, flo
 
 
 def outlook_chart(check: TargetCheck, outlooks: Sequence[Outlook]) -> Chart:
-    count, asked = len(outlooks[0].chances), 100 * check.target.chance
+    count, asked = len(outlooks[0].chances), 100 * check.needed
     years = [(check.institution.year or 0) + year for year in range(count)]
     traces = [line(item.name, look(i), years, 100 * item.chances, ".0f") for i, item in enumerate(outlooks)]
     rule = {"type": "line", "line": {"color": INK, "width": 1}, "xref": "paper", "x0": 0, "x1": 1}
@@ -65,7 +67,7 @@ def outlook_chart(check: TargetCheck, outlooks: Sequence[Outlook]) -> Chart:
         title = f"“{name}” gets there first, in {check.institution.when(year)}." if year else "The target holds today."
     return Chart(
         title,
-        f"The chance of being at {check.value} in each year. The line marks {odds(check.target.chance)}.",
+        f"The chance of being at {check.target.shown_value} in each year. The line marks {odds(check.needed)}.",
         figure(
             traces,
             _year_axis(check, count),

@@ -1,20 +1,21 @@
-"""A study as a document: the parts that it has something to say in."""
+"""A study as a document: where we are, why, what happens anyway, the options, the plan and its risks."""
 
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
 from parity_lab.analysis.comparison.rule_check import disputes
+from parity_lab.editing.plan_scenario import scenario_name
 from parity_lab.engine.runs import Runs
+from parity_lab.loading.defaults import opening_study
 from parity_lab.reports.documents.assumptions import assumptions_and_limits
 from parity_lab.reports.documents.outlook import Disputes, if_nothing_changes, main_outcomes, the_options
 from parity_lab.reports.documents.parts import Chapter
-from parity_lab.reports.documents.plan import planning
+from parity_lab.reports.documents.plan import PlanChapters, planning
 from parity_lab.reports.documents.today import where_we_are, where_we_lose
 from parity_lab.reports.sentences.baseline import altered_notice, pooled_pay_note
 from parity_lab.reports.sentences.findings import lead
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.plan import Plan
 from parity_lab.study.scopes import usual_scope
 from parity_lab.study.study import Study
 from parity_lab.version import MODEL_VERSION
@@ -36,14 +37,29 @@ class Contents(NamedTuple):
     today: Chapter
     losses: Chapter | None
     outlook: Chapter
-    options: Chapter | None
-    plan: Plan | None
-    planned: list[Chapter]
-    grounds: Chapter
+    scenarios: Chapter | None
+    """Compare's scenarios. They are the options, unless a plan has ways of its own."""
+    planned: PlanChapters
+    assumptions: Chapter
 
     @property
-    def findings(self) -> list[Chapter]:
-        return [part for part in (self.today, self.losses, self.outlook, self.options) if part]
+    def background(self) -> list[Chapter]:
+        """Where we are, why, and what happens anyway."""
+        return [chapter for chapter in (self.today, self.losses, self.outlook) if chapter]
+
+    @property
+    def options(self) -> Chapter | None:
+        return self.planned.options or self.scenarios
+
+    @property
+    def appendix(self) -> Chapter | None:
+        """Compare's scenarios after a plan's story, if the user has any of their own there."""
+        if not (self.planned.plan and self.scenarios):
+            return None
+        stock = opening_study(self.study.baseline).scenarios
+        told = {scenario_name(self.planned.plan, self.study.baseline), *(case.name for case in stock)}
+        own = any(case.name not in told for case in self.study.scenarios)
+        return self.scenarios._replace(topic="Appendix: the scenarios in Compare") if own else None
 
     @property
     def stamp(self) -> str:
@@ -52,15 +68,10 @@ class Contents(NamedTuple):
     @property
     def names(self) -> list[str]:
         """Everything that a user named."""
-        institution, plan = self.study.baseline, self.plan
+        institution, plan = self.study.baseline, self.planned.plan
         scenarios = [scenario.name for scenario in self.study.scenarios]
-        return [
-            institution.name,
-            *institution.groups,
-            *institution.level_names,
-            *scenarios,
-            *([plan.name] if plan else []),
-        ]
+        planned = [plan.name, *(action.owner for action in plan.actions)] if plan else []
+        return [institution.name, *institution.groups, *institution.level_names, *scenarios, *planned]
 
 
 def contents(sim: Simulator, study: Study, scope: int | None, way: int | None = None) -> Contents:
@@ -69,19 +80,18 @@ def contents(sim: Simulator, study: Study, scope: int | None, way: int | None = 
     scope = usual_scope(institution) if scope is None else scope
     privacy = [notice for notice in (altered_notice(institution), pooled_pay_note(institution)) if notice]
     disputed = disputes(sim, study, results, main_outcomes(institution, scope), compute=True)
-    plan, planned = planning(sim, study, way)
+    planned = planning(sim, study, way)
     return Contents(
         study,
         results,
         scope,
         disputed,
-        planned[0].headline if plan else lead(study, results, scope),
+        planned.targets[0].headline if planned.plan else lead(study, results, scope),
         privacy,
         where_we_are(institution, scope),
         where_we_lose(institution),
         if_nothing_changes(sim, study, results[0], scope),
         the_options(study, results, scope, disputed),
-        plan,
         planned,
         assumptions_and_limits(study, results, privacy),
     )

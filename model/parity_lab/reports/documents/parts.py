@@ -39,6 +39,8 @@ class TextTable(NamedTuple):
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    prose_widths: Sequence[int] = ()
+    """For a table of text, which is set from the left and never cut: its columns' widths against each other."""
 
 
 class Series(NamedTuple):

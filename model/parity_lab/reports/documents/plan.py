@@ -1,116 +1,162 @@
-"""The plan: the one that was adopted, as it was stored, or else a proposal for the study's target."""
+"""The chapters on the plan: the one that was adopted, as it was stored, or else a proposal for the study's targets."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from parity_lab.analysis.plan import tracking
-from parity_lab.analysis.plan.adopting import in_compare
-from parity_lab.analysis.plan.plan_figures import check_of, costs, steps
-from parity_lab.analysis.plan.search import find_plan
+from parity_lab.analysis.plan.basis_changes import at_adoption
+from parity_lab.analysis.plan.catching_up import catch_up
+from parity_lab.analysis.plan.plan_figures import PlannedTarget, costs, planned_targets
+from parity_lab.analysis.plan.search import Answer, find_plan
+from parity_lab.analysis.plan.tracking import TargetProgress, progress
+from parity_lab.editing.adopting import targets_ahead
+from parity_lab.editing.plan_scenario import plan_scenario
 from parity_lab.loading.presets import preset_of
 from parity_lab.reports.documents.outlook import BAND, band, year_labels
 from parity_lab.reports.documents.parts import Chapter, LineChart, Point, Series, points
-from parity_lab.reports.documents.plan_tables import in_people
+from parity_lab.reports.documents.plan_options import the_ways
+from parity_lab.reports.documents.plan_risks import the_risks
+from parity_lab.reports.documents.plan_tables import in_people, the_actions
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.sentences import plan as words
 from parity_lab.reports.sentences import plan_progress
-from parity_lab.reports.sentences.chances import odds, times
+from parity_lab.reports.sentences.plan import no_plan
 from parity_lab.reports.sentences.rate_origins import most_helpful
+from parity_lab.reports.sentences.yardstick import yardstick_sentence
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
-from parity_lab.study.words import listing, lower_first
+from parity_lab.study.words import listing, lower_first, upper_first
 
-_TOPIC = "The plan"
+_TOPIC, _PROPOSAL = "The plan", "A proposed plan, not yet adopted"
 _PLANNED = look(3).colour
 
 
-def planning(sim: Simulator, study: Study, way: int | None = None) -> tuple[Plan | None, list[Chapter]]:
-    """Return the plan to show and the chapters about it. There are none without a plan or a target.
+class PlanChapters(NamedTuple):
+    """What a document says of the plan. A study with neither a plan nor a target has none of it."""
+
+    plan: Plan | None = None
+    options: Chapter | None = None
+    targets: tuple[Chapter, ...] = ()
+    """The plan and its first target, then each other target."""
+    people: Chapter | None = None
+    actions: Chapter | None = None
+    risks: Chapter | None = None
+
+    @property
+    def chapters(self) -> list[Chapter]:
+        """All but the options, in the order in which they are told."""
+        return [chapter for chapter in (*self.targets, self.people, self.actions, self.risks) if chapter]
+
+
+def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapters:
+    """Return the chapters on the plan.
 
     `way` numbers the proposal that is on the screen. Without it the adopted plan comes first, then one in Compare.
     """
     if study.plan and way is None:
-        return study.plan, [_adopted(study.plan, study), in_people(study.plan, study.baseline)]
+        return _adopted(sim, study, study.plan)
     if not study.target:
-        return None, []
+        return PlanChapters()
     try:
         answer = find_plan(sim, study, study.target)
     except StudyError as error:
-        return None, [Chapter(_TOPIC, "No plan could be searched for.", points(str(error)))]
-    caveat = words.caveat(answer, study.assumptions.replicates)
+        return PlanChapters(targets=(Chapter(_TOPIC, "No plan could be searched for.", points(str(error))),))
     if not answer.options:
-        return None, [Chapter(_TOPIC, words.verdict(answer), points(caveat))]
+        caveat = words.caveat(answer, study.assumptions.replicates)
+        return PlanChapters(targets=(Chapter(_TOPIC, words.verdict(answer), points(caveat)),))
     if way is None:
-        plan = next((option for option in answer.options if in_compare(option, study)), answer.options[0])
+        plan = next((option for option in answer.options if plan_scenario(option, study)), answer.options[0])
     else:
         plan = answer.options[way if way < len(answer.options) else 0]
-    if study.plan == plan.replace(target=study.target):
-        return planning(sim, study)
-    others = "; ".join(lower_first(option.name) for option in answer.options if option is not plan)
-    more = points(f"Other ways to the target: {others}." if others else None, caveat)
-    headline = _outcome(plan, study.baseline, "this proposal") if answer.ways else words.verdict(answer)
-    part = Chapter(
-        "A proposed plan, not yet adopted", headline, _content(plan, study) + more, _chart(plan, study.baseline)
-    )
-    return plan, [part, in_people(plan, study.baseline)]
-
-
-def _adopted(plan: Plan, study: Study) -> Chapter:
-    baseline, said = study.baseline, _content(plan, study)
-    headline = _outcome(plan, baseline, "the adopted plan")
-    if now := tracking.progress(plan, baseline):
-        said = [*points(plan_progress.cause(plan, baseline, now), words.adopted(plan, baseline)), *said[1:]]
-        headline = plan_progress.standing(plan, baseline, now)
-    return Chapter(_TOPIC, headline, said, _chart(plan, baseline, now))
-
-
-def _outcome(plan: Plan, baseline: Institution, name: str) -> str:
-    target = check_of(plan, baseline).words
-    return f"The target is {target}. In the simulation, {name} gets there {times(plan.course.chance)}."
-
-
-def _content(plan: Plan, study: Study) -> list[Point]:
-    """Its result, then each lever with its usual actions, then any money."""
-    result = (
-        f"{words.result(check_of(plan, study.baseline), plan.course)} The test is {odds(plan.target.chance)}, and "
-        f"with no change it is reached {times(plan.no_change.chance)}."
-    )
-    levers = [
-        Point(f"{_usually(step.actions)} {step.caution}".strip(), step.instruction)
-        for step in steps(plan, study.baseline)
-    ]
-    money = costs(plan, study.target)
-    priced = [Point(words.money(money, plan.target.year), "At the prices entered")] if money else []
-    return [Point(result, plan.name), *levers, *priced]
-
-
-def _chart(plan: Plan, baseline: Institution, now: tracking.PlanProgress | None = None) -> LineChart:
-    check, course, years = check_of(plan, baseline), plan.course, range(plan.target.year + 1)
-    series = [
-        Series("The plan", course.mean, _PLANNED),
-        Series("No change", plan.no_change.mean, NEUTRAL.colour),
-        Series(f"Target, {check.value}", [plan.target.value] * len(years), INK, dashed=True),
-    ]
-    if now and now.actual:
-        series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
-    about = f"Milestones: {lower_first(check.label)}. {BAND}"
-    edges = band(course.low, course.high, _PLANNED)
-    return LineChart(about, check.measure.unit, year_labels(check.institution, years), series, edges)
+    if study.plan and study.plan.replace(actions=()) == plan.replace(target=study.target):
+        return _adopted(sim, study, study.plan)
+    return _proposed(sim, study, plan, answer)
 
 
 def no_plan_yet(study: Study) -> Chapter:
+    """Return the chapter that stands in for a plan: the levers behind the scenarios, and what to do next."""
     kinds = dict.fromkeys(type(lever) for scenario in study.scenarios for lever in scenario.interventions)
-    said = [
-        Point(f"{study.baseline.groups.fill(kind.summary)} {_usually(kind.actions)}".strip(), kind.title)
-        for kind in kinds
-    ]
+    said = []
+    for kind in kinds:
+        usual = f" Usual actions: {listing([*map(lower_first, kind.actions)])}." if kind.actions else ""
+        said.append(Point(f"{study.baseline.groups.fill(kind.summary)}{usual}", kind.title))
     how = "Parity Lab's Plan page turns a target and a year into people to hire, to promote and to keep."
     helpful = None if preset_of(study.baseline) else most_helpful(study.baseline)
     levers = " These are the levers behind the options." if kinds else ""
     return Chapter(_TOPIC, f"No plan has been chosen yet.{levers}", [*said, Point(how, "Next"), *points(helpful)])
 
 
-def _usually(actions: Sequence[str]) -> str:
-    return f"Usual actions: {listing([lower_first(action) for action in actions])}." if actions else ""
+def _proposed(sim: Simulator, study: Study, plan: Plan, answer: Answer) -> PlanChapters:
+    baseline = study.baseline
+    headline = words.plan_headline(plan, baseline, "this proposal") if answer.ways else words.verdict(answer)
+    first, *others = _target_chapters(plan, study, [], _PROPOSAL)
+    caveat = points(words.caveat(answer, study.assumptions.replicates))
+    return PlanChapters(
+        plan,
+        the_ways(plan, baseline, "Proposed"),
+        (first._replace(headline=headline, points=[*first.points, *caveat]), *others),
+        in_people(plan, baseline),
+        the_actions(plan, baseline) if answer.ways else None,
+        the_risks(sim, study, plan, plan.target),
+    )
+
+
+def _adopted(sim: Simulator, study: Study, plan: Plan) -> PlanChapters:
+    baseline, tracked, ahead = study.baseline, progress(plan, study.baseline), targets_ahead(study)
+    first, *others = _target_chapters(plan, study, tracked, _TOPIC)
+    headline = (
+        plan_progress.progress_headline(tracked) if tracked else words.plan_headline(plan, baseline, "the adopted plan")
+    )
+    news = points(plan_progress.basis_notice(plan, study), _what_it_now_takes(sim, study))
+    return PlanChapters(
+        plan,
+        the_ways(plan, baseline, "Adopted"),
+        (first._replace(headline=headline, points=[*news, *first.points]), *others),
+        in_people(plan, baseline),
+        the_actions(plan, baseline),
+        the_risks(sim, study, plan, ahead) if ahead else None,
+    )
+
+
+def _what_it_now_takes(sim: Simulator, study: Study) -> str | None:
+    try:
+        found = catch_up(sim, study)
+    except StudyError as error:
+        return f"What it now takes could not be worked out. {error}"
+    return plan_progress.what_it_now_takes(found, study) if found else None
+
+
+def _target_chapters(plan: Plan, study: Study, tracked: list[TargetProgress], topic: str) -> list[Chapter]:
+    """Return a chapter for each target. The first also says what the plan asks for and costs."""
+    targets, frame = planned_targets(plan, study.baseline), plan.frame(study.baseline)
+    start = at_adoption(plan, study.baseline).replace(senior_from=plan.senior_from)
+    chapters = []
+    for position, planned in enumerate(targets):
+        now, name = tracked[position] if tracked else None, upper_first(planned.check.short)
+        headline = f"{name}. {plan_progress.standing(now)}" if now else f"The target is {planned.check.words}."
+        said = points(headline if now and not position and len(targets) > 1 else None)
+        said += points(plan_progress.cause(now, plan) if now else None)
+        said.append(Point(words.expectation(planned), f"{name}, when the plan was made" if now else name))
+        if start.year == plan.year and (pace := yardstick_sentence(planned.check.target, start)):
+            said.append(Point(pace, "The pace"))
+        title = f"{topic}: target {position + 1}" if position else topic
+        chapters.append(Chapter(title, headline, said, _chart(planned, now)))
+    asked = [Point(f"{upper_first(words.instructions(plan.interventions, frame))}.", plan.name)]
+    if priced := costs(plan, study.target):
+        asked.append(Point(words.money(priced), "At the prices entered"))
+    first, *others = chapters
+    return [first._replace(points=[*first.points, *asked]), *others]
+
+
+def _chart(planned: PlannedTarget, now: TargetProgress | None) -> LineChart:
+    check, expected, years = planned.check, planned.expected, range(planned.check.target.year + 1)
+    series = [
+        Series("The plan", expected.mean, _PLANNED),
+        Series(upper_first(no_plan(check.institution)), planned.no_change.mean, NEUTRAL.colour),
+        Series(f"Target, {check.target.shown_value}", [check.target.value] * len(years), INK, dashed=True),
+    ]
+    if now and now.actual:
+        series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
+    about = f"Milestones: {lower_first(words.measure_label(check))}. {BAND}"
+    edges = band(expected.low, expected.high, _PLANNED)
+    return LineChart(about, check.measure.unit, year_labels(check.institution, years), series, edges)

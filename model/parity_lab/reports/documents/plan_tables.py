@@ -1,61 +1,98 @@
-"""A plan's milestones and its people, as tables."""
+"""A plan's milestones, its people and its actions, as tables."""
 
-from parity_lab.analysis.plan.plan_figures import FLOWS, check_of, milestones, people_rows
+from parity_lab.analysis.plan.people import people_rows
+from parity_lab.analysis.plan.plan_figures import planned_targets
 from parity_lab.reports.documents.parts import Cell, Chapter, Figure, TextTable, points
+from parity_lab.reports.sentences import plan_actions, plan_people
+from parity_lab.reports.sentences.plan import measure_label, no_plan
+from parity_lab.study.action import Action
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
 from parity_lab.study.units import PEOPLE, POINTS
 from parity_lab.study.words import lower_first, upper_first
 
+_ACTION_COLUMNS = {
+    "Lever": 14,
+    "Action": 26,
+    "Owner": 11,
+    "Done by": 10,
+    "Measure of success": 20,
+    "Finding that it answers": 21,
+    "Evidence": 22,
+}
+"""Each column's heading, and its width against the others."""
 
-def milestone_table(plan: Plan, baseline: Institution) -> TextTable:
-    check = check_of(plan, baseline)
-    rows: list[list[Cell]] = [
-        [upper_first(check.institution.when(year)), *(Figure(value, check.measure.unit) for value in figures)]
-        for year, *figures in milestones(plan)
+
+def milestone_tables(plan: Plan, baseline: Institution) -> list[TextTable]:
+    """Return a table for each target."""
+    tables = []
+    for planned in planned_targets(plan, baseline):
+        check = planned.check
+        rows: list[list[Cell]] = [
+            [upper_first(check.institution.when(year)), *(Figure(value, check.measure.unit) for value in figures)]
+            for year, *figures in planned.rows
+        ]
+        header = ["Year", "Plan", "Low (10%)", "High (90%)", upper_first(no_plan(check.institution))]
+        tables.append(TextTable(f"Milestones: {lower_first(measure_label(check))}", header, rows))
+    return tables
+
+
+def yearly_people_table(plan: Plan, baseline: Institution) -> TextTable:
+    """Return each year's flows under the plan, without it and, where any is known, in the year before it."""
+    frame, rows = plan.frame(baseline), list(people_rows(plan, baseline))
+    cases = ["plan", no_plan(frame), "actual last year" if plan.year is None else f"actual in {plan.year}"]
+    columns = [
+        (flow, case)
+        for flow in range(len(plan_people.YEARLY_FLOWS))
+        for case in range(len(cases))
+        if rows[0].flows[flow][case] is not None
     ]
-    return TextTable(
-        f"Milestones: {lower_first(check.label)}", ["Year", "Plan", "Low (10%)", "High (90%)", "No change"], rows
+    header = ["Year", "Level", *(f"{plan_people.YEARLY_FLOWS[flow]}:\n{cases[case]}" for flow, case in columns)]
+    cells: list[list[Cell]] = [
+        [upper_first(frame.when(row.year)), row.level, *(_people(row.flows[flow][case]) for flow, case in columns)]
+        for row in rows
+    ]
+    caption = (
+        f"{upper_first(baseline.groups.people())} to hire, to promote and to keep each year, as simulated averages. "
+        "To keep is to have still on the staff at the year's end"
     )
+    actual = ". An actual figure that was not given is worked out from the others" if baseline.history else ""
+    return TextTable(caption + actual, header, cells)
+
+
+def in_people(plan: Plan, baseline: Institution) -> Chapter | None:
+    """Return whole people over the plan's span, or None where nobody moves."""
+    header, rows = plan_people.span_cells(plan, baseline)
+    if len(header) == 1:
+        return None
+    caption = plan_people.span_caption(plan, baseline)
+    headline, *more = plan_people.arrival_sentences(plan, baseline) or [f"{caption}."]
+    table = TextTable(
+        f"{caption}: simulated averages, in whole people", [name.replace(": ", ":\n") for name in header], rows
+    )
+    return Chapter("The plan, in people", headline, points(*more), table=table)
+
+
+def the_actions(plan: Plan, baseline: Institution) -> Chapter:
+    """Return the table of actions. A lever with no action yet gets a row to fill in."""
+    rows: list[list[Cell]] = []
+    for words in plan_actions.lever_words(plan, baseline):
+        unfilled = [Action(lever=words.lever)] if words.lever else []
+        for action in list(words.actions.values()) or unfilled:
+            rows.append(
+                [
+                    words.instruction,
+                    action.what or "To be chosen",
+                    action.owner or plan_actions.NOT_SET,
+                    plan_actions.due_date(action),
+                    action.success or words.success,
+                    action.finding or words.finding,
+                    plan_actions.evidence_line(action, plan, baseline) if action.what else "",
+                ]
+            )
+    table = TextTable("", list(_ACTION_COLUMNS), rows, list(_ACTION_COLUMNS.values()))
+    return Chapter("The actions", plan_actions.actions_headline(plan), points(plan_actions.UNKNOWN_EFFECT), table=table)
 
 
 def _people(count: float | None) -> Figure:
     return Figure(count, POINTS if isinstance(count, float) and count < 10 else PEOPLE)
-
-
-def people_table(plan: Plan, baseline: Institution, only_year: int | None = None) -> TextTable:
-    """Each flow under the plan, with no change and, where any is known, in the year before it."""
-    frame, rows = plan.frame(baseline), list(people_rows(plan, baseline))
-    past = "last year" if plan.year is None else f"in {plan.year}"
-    known = [any(row.flows[i].last_year is not None for row in rows) for i in range(len(FLOWS))]
-    header = ["Level"]
-    for flow, has_past in zip(FLOWS, known, strict=True):
-        header += [f"{flow}:\nplan", f"{flow}:\nno change", *([f"{flow}:\nactual {past}"] if has_past else [])]
-    cells: list[list[Cell]] = [
-        [
-            *([] if only_year else [upper_first(frame.when(row.year))]),
-            row.level,
-            *(
-                _people(n)
-                for flow, has_past in zip(row.flows, known, strict=True)
-                for n in flow[: 3 if has_past else 2]
-            ),
-        ]
-        for row in rows
-        if only_year in (None, row.year)
-    ]
-    when = f"in {frame.when(only_year)}" if only_year else "each year"
-    caption = f"{upper_first(baseline.groups.people())} to hire, to promote and to keep {when}"
-    return TextTable(caption, header if only_year else ["Year", *header], cells)
-
-
-def in_people(plan: Plan, baseline: Institution) -> Chapter:
-    """The plan's next year."""
-    passed = baseline.year - plan.year if baseline.year and plan.year else 0
-    table = people_table(plan, baseline, only_year=min(max(passed, 0) + 1, plan.target.year))
-    actual = " An actual figure that was not given is worked out from the others." if baseline.history else ""
-    said = points(
-        f"Plan and no change are simulated averages. To keep is to have still on the staff at the year's end.{actual}",
-        "The workbook has every year.",
-    )
-    return Chapter("The plan, in people", f"{table.caption}.", said, table=table._replace(caption=""))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import ONE_RUN, Change, Outcome, headlines
+from parity_lab.editing.plan_scenario import plan_scenario
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.reports.sentences.baseline import promotion_sentence
@@ -77,11 +78,11 @@ def headline(outcome: Outcome, runs: Runs, baseline: Runs | None) -> Headline:
 
 
 def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
-    """The one sentence on careers, about the scenario that moves the share most. It needs no meetings."""
+    """The one sentence on careers, about the adopted plan or else the scenario that moves the share most."""
     share, institution = Outcome(SHARE, scope), study.baseline
     who, what, when = institution.groups.people(), posts(institution, scope), institution.when(study.assumptions.years)
     baseline = share.show(share.mean(results[0]))
-    if not (case := _strongest(share, results)):
+    if not (case := _adopted(study, share, results) or _strongest(share, results)):
         today = f"{share.show(share.mean(results[0], 0))} {institution.now}"
         held = f"{who} hold {baseline} of {what} in {when}{_on_course(study)}"
         return f"In this simulation, {held}, against {today}.{_nothing(study)}"
@@ -100,6 +101,13 @@ def contrast(study: Study, results: Sequence[Runs], outcome: Outcome, clause: Ca
     if not (case := _strongest(outcome, results)):
         return f"{opening}.{_nothing(study)}"
     return f"{opening}, and {outcome.show(outcome.mean(results[case]))} with “{study.cases[case].name}”.{_doubt(study)}"
+
+
+def _adopted(study: Study, outcome: Outcome, results: Sequence[Runs]) -> int:
+    """Return the case that has the adopted plan's levers, if it clearly differs from the baseline, or else 0."""
+    name = study.plan and plan_scenario(study.plan, study)
+    case = next((i for i, case in enumerate(study.cases) if case.name == name), 0)
+    return case if _strongest(outcome, [results[0], results[case]]) else 0
 
 
 def _strongest(outcome: Outcome, results: Sequence[Runs]) -> int:

@@ -1,105 +1,218 @@
-"""The sentences of a plan. Each is made from the figures that are shown beside it."""
+"""The answer to "what would it take?", in sentences. Each is made from the figures that are shown beside it."""
 
 from collections.abc import Iterator, Sequence
 
-from parity_lab.analysis.plan.plan_figures import Costs, check_of
-from parity_lab.analysis.plan.search import Answer, Shortfall
+from parity_lab.analysis.plan.plan_figures import Costs, PlannedTarget, planned_targets
+from parity_lab.analysis.plan.search import Answer
 from parity_lab.analysis.plan.search_space import LeverRange, size_param
-from parity_lab.analysis.plan.target_check import TargetCheck
-from parity_lab.reports.sentences.chances import odds, times
+from parity_lab.analysis.plan.shortfall import Shortfall
+from parity_lab.analysis.plan.target_check import TargetCheck, checks_of
+from parity_lab.editing.plan_scenario import CLOSEST
+from parity_lab.reports.sentences.chances import at_least, odds, times, times_each
+from parity_lab.reports.sentences.courses import without_levers
+from parity_lab.reports.sentences.yardstick import yardstick_sentence
+from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Plan, Projection
-from parity_lab.study.words import listing, lower_first, number, plural
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.plan import Plan, Projection, TargetResult
+from parity_lab.study.target import Target
+from parity_lab.study.words import listing, lower_first, number, plural, upper_first
 
 _FEW_RUNS = 30
+_FOUND = {1: "One way was found that reaches", 2: "Two ways reach", 3: "Three ways reach"}
 _WAYS = {1: "This way gets", 2: "Each of these two ways gets", 3: "Each of these three ways gets"}
 
 
-def target_sentence(check: TargetCheck) -> str:
-    return f"The target is {check.words}, {_sure(check)}."
+def no_plan(institution: Institution) -> str:
+    """Return a short name for going on without a plan. A baseline with a course does change, so it has another."""
+    return "no new action" if institution.course else "no change"
 
 
-def allowed(rooms: Sequence[LeverRange]) -> str:
-    def with_ceiling(room: LeverRange) -> str:
-        param = size_param(room.kind)
-        return f"{room.kind.title} up to {param.show(room.ceiling)}" if param else room.kind.title
+def targets_in_words(target: Target, institution: Institution) -> str:
+    """Return the targets for the middle of a sentence."""
+    *others, last = (single.words(institution) for single in target.each)
+    return ", ".join([*others, f"and {last}"]) if others else last
 
-    parts = {
-        "Allowed": [with_ceiling(room) for room in rooms if room.usable],
-        "Ruled out": [room.kind.title for room in rooms if room.bears and not room.allowed],
-        "No room under its limit": [r.kind.title for r in rooms if r.bears and r.allowed and not r.usable],
-        "For targets on the meetings only": [room.kind.title for room in rooms if not room.bears],
+
+def target_sentences(target: Target, institution: Institution) -> list[str]:
+    """Return each target, how sure it must be, and the pace that it needs."""
+    sentences = []
+    for position, single in enumerate(target.each, 1):
+        name = f"Target {position}" if target.also else "Your target"
+        pace = yardstick_sentence(single, institution) or ""
+        sentences.append(f"{name}: {single.words(institution)}, {at_least(target.chance)}. {pace}".strip())
+    return sentences
+
+
+def measure_label(check: TargetCheck) -> str:
+    """Return what a target measures, and where: "Share of women in senior levels"."""
+    groups = check.institution.groups
+    subject = check.metric.label.format(people=groups.people(), one=groups.one())
+    against = f", against {groups.one(SECOND)}" if check.measure.relative else ""
+    return f"{subject} {check.target.where(check.institution)}{against}"
+
+
+def instructions(levers: Sequence[Lever], institution: Institution) -> str:
+    """Return what the levers ask for, for the middle of a sentence."""
+    return "; ".join(lower_first(lever.describe(institution)) for lever in levers)
+
+
+def allowed(ranges: Sequence[LeverRange]) -> str:
+    def with_ceiling(span: LeverRange) -> str:
+        param = size_param(span.kind)
+        return f"{span.kind.title} up to {param.show(span.ceiling)}" if param else span.kind.title
+
+    bearing = [span for span in ranges if span.bears]
+    lists = {
+        "Allowed": [with_ceiling(span) for span in bearing if span.usable],
+        "Ruled out": [span.kind.title for span in bearing if not span.allowed],
+        "No room under its limit": [span.kind.title for span in bearing if span.allowed and not span.usable],
+        "For targets on the meetings only": [span.kind.title for span in ranges if not span.bears],
     }
-    return " ".join(f"{heading}: {', '.join(titles)}." for heading, titles in parts.items() if titles)
+    return " ".join(f"{heading}: {', '.join(titles)}." for heading, titles in lists.items() if titles)
 
 
-def so_far(check: TargetCheck, plan: Plan) -> str:
-    steps = "; ".join(lower_first(lever.describe(check.institution)) for lever in plan.interventions)
-    return f"So far: {lower_first(plan.name)} ({steps}). {result(check, plan.course)} Other mixes are being tried."
+def results(plan: Plan, baseline: Institution) -> list[str]:
+    """Return the plan's chance and its average, for each target."""
+    checks = checks_of(plan.target, plan.frame(baseline))
+    return [_result(check, result, len(checks) > 1) for check, result in zip(checks, plan.way.results, strict=True)]
+
+
+def so_far(plan: Plan, baseline: Institution) -> str:
+    """Return the best result of a search that is still going on."""
+    what = f"{lower_first(plan.name)} ({instructions(plan.interventions, baseline)})"
+    return f"So far: {what}. {' '.join(results(plan, baseline))} Other mixes are being tried."
+
+
+def adopted(plan: Plan, baseline: Institution) -> str:
+    frame, them = plan.frame(baseline), "them" if plan.target.also else "that"
+    return (
+        f"The adopted plan is for {targets_in_words(plan.target, frame)}. When it was made, the simulation reached "
+        f"{them} {times_each(plan.course.each)}, against {_unaided(plan.no_change, frame)}."
+    )
+
+
+def expectation(planned: PlannedTarget) -> str:
+    """Return what the simulation expected for one target, under the plan and without it."""
+    check = planned.check
+    return (
+        f"{_result(check, planned.expected.result, named=False)} The test is {odds(check.needed)}, and it is reached "
+        f"{times(planned.no_change.chance)} {without_levers(check.institution)}."
+    )
+
+
+def ways_headline(plan: Plan, baseline: Institution) -> str:
+    """Return how many ways to the targets the search found, against the chance without any."""
+    target = "each target" if plan.target.also else "the target"
+    unaided, sure = _unaided(plan.no_change, plan.frame(baseline)), at_least(plan.target.chance)
+    if plan.name == CLOSEST:
+        return f"No way was found that reaches {target} {sure} with room to spare. This is the closest."
+    return f"{_FOUND[len(plan.ways)]} {target} {sure}, against {unaided}."
+
+
+def plan_headline(plan: Plan, baseline: Institution, name: str) -> str:
+    """Return the targets, and how often the plan, which is called `name`, reaches them."""
+    targets = listing([each.check.short for each in planned_targets(plan, baseline)])
+    if plan.target.also:
+        return f"The targets are {targets}. In the simulation, {name} gets there {times_each(plan.course.each)}."
+    target = plan.target.words(plan.frame(baseline))
+    return f"The target is {target}. In the simulation, {name} gets there {times(plan.course.chance)}."
+
+
+def verdict(answer: Answer) -> str:
+    """Return whether the targets are within reach, need no plan or are missed, and what is left if they are."""
+    found = _verdict_on_several(answer) if len(answer.checks) > 1 else _verdict_on_one(answer)
+    left = _what_is_left(answer.checks, answer.shortfall) if answer.shortfall else ()
+    narrowly = ["That leaves no room to spare."] if answer.narrowly else []
+    return " ".join([f"In this simulation, {found}", *left, *narrowly])
 
 
 def caveat(answer: Answer, runs: int) -> str:
-    notes = ["The search stopped at this site's limit on work, so it may have missed better mixes."]
-    notes = notes if answer.cut_short else []
+    """Return what the answer rests on. `runs` is the study's number of runs."""
+    notes = []
+    if answer.ways:
+        notes.append(f"Each way was confirmed, with room to spare, on {answer.fresh_runs} further simulated futures.")
+    if answer.cut_short:
+        notes.append("The search stopped at this site's limit on work, so it may have missed better mixes.")
     if runs < _FEW_RUNS:
         notes.append(f"These chances rest on only {plural(runs, 'simulated future')}. Compare's assumptions set that.")
     return " ".join(notes)
 
 
-def adopted(plan: Plan, baseline: Institution) -> str:
-    check = check_of(plan, baseline)
-    return (
-        f"The adopted plan aims for {check.words}. When it was made, the simulation reached that "
-        f"{times(plan.course.chance)}, against {times(plan.no_change.chance)} with no change."
-    )
-
-
-def verdict(answer: Answer) -> str:
-    check, unaided = answer.check, times(answer.no_change.chance)
-    subject = f"In this simulation, the target of {check.words}"
-    if answer.ways:
-        how = f"{_WAYS[len(answer.ways)]} there {_sure(check)}, against {unaided} with no change"
-        return f"{subject} is within reach. {how}."
-    if not answer.shortfall:
-        return f"{subject} needs no plan: with no change it is reached {unaided}."
-    why = f"no mix that was tried gets there {_sure(check)}"
-    if not answer.shortfall.tried:
-        why = f"no allowed lever bears on it, and with no change it is reached {unaided}"
-    return " ".join([f"{subject} is missed: {why}.", *_what_is_left(check, answer.shortfall)])
-
-
-def _sure(check: TargetCheck) -> str:
-    return odds(1) if check.target.chance == 1 else f"at least {odds(check.target.chance)}"
-
-
-def _what_is_left(check: TargetCheck, short: Shortfall) -> Iterator[str]:
-    if short.value is not None:
-        value = check.at(short.value).value
-        best = "The best within your limits reaches" if short.closest else "No change does best, and reaches"
-        yield f"{best} a target of {value} by then."
-    if short.earliest:
-        how = listing([lower_first(lever.title) for lever in short.levers]) or "no change"
-        yield f"The earliest year found for {check.value} is {check.institution.when(short.earliest)}, with {how}."
-    elif short.looked_to > check.target.year:
-        yield f"No later year was found for {check.value} either, up to {check.institution.when(short.looked_to)}."
-
-
-def result(check: TargetCheck, course: Projection) -> str:
-    return f"Reaches the target {times(course.chance)}. On average {check.show(course.mean[-1])} in {check.when}."
-
-
-def money(costs: Costs, years: int) -> str:
-    span = f"Over {plural(years, 'year')}"
-    parts = []
+def money(costs: Costs) -> str:
+    span = f"Over {plural(costs.years, 'year')}"
+    sentences = []
     if costs.levers:
-        parts.append(f"{span}, the levers cost {number(sum(costs.levers.values()))}.")
+        sentences.append(f"{span}, the levers cost {number(sum(costs.levers.values()))}.")
     if costs.saved is not None:
         people = plural(abs(costs.fewer_leavers), "person", "people")
         lead = "Against no change" if costs.levers else f"{span} and against no change"
         change = "fewer to replace saves" if costs.fewer_leavers >= 0 else "more to replace costs"
-        parts.append(f"{lead}, having {people} {change} {number(abs(costs.saved))}.")
+        sentences.append(f"{lead}, having {people} {change} {number(abs(costs.saved))}.")
     if costs.levers and costs.saved is not None:
-        parts.append(f"Net {'cost' if costs.net >= 0 else 'saving'}: {number(abs(costs.net))}.")
+        sentences.append(f"Net {'cost' if costs.net >= 0 else 'saving'}: {number(abs(costs.net))}.")
     if costs.unpriced:
-        parts.append(f"No cost is entered for {listing([lower_first(title) for title in costs.unpriced])}.")
-    return " ".join(parts)
+        sentences.append(f"No cost is entered for {listing([lower_first(title) for title in costs.unpriced])}.")
+    return " ".join(sentences)
+
+
+def eased_values(checks: Sequence[TargetCheck], values: Sequence[float]) -> str:
+    """Return those of `values` that differ from their targets' own, as they are shown."""
+    changed = [
+        (check.target, value) for check, value in zip(checks, values, strict=True) if value != check.target.value
+    ]
+    return listing([target.replace(value=value).shown_value for target, value in changed])
+
+
+def later_years(checks: Sequence[TargetCheck], years: Sequence[int]) -> str:
+    """Return those of `years` that differ from their targets' own, as they are shown."""
+    pairs = zip(checks, years, strict=True)
+    return listing([check.institution.when(year) for check, year in pairs if year != check.target.year])
+
+
+def _unaided(no_change: Projection, institution: Institution) -> str:
+    return f"{times_each(no_change.each)} {without_levers(institution)}"
+
+
+def _verdict_on_one(answer: Answer) -> str:
+    (check,) = answer.checks
+    subject, sure = f"the target of {check.words}", at_least(check.needed)
+    unaided = _unaided(answer.no_change, check.institution)
+    if answer.ways:
+        return f"{subject} is within reach. {_WAYS[len(answer.ways)]} there {sure}, against {unaided}."
+    if not answer.shortfall:
+        return f"{subject} needs no plan: it is reached {unaided}."
+    if not answer.shortfall.tried:
+        return f"{subject} is missed: no allowed lever bears on it, and it is reached {unaided}."
+    return f"{subject} is missed: no mix that was tried gets there {sure} with room to spare."
+
+
+def _verdict_on_several(answer: Answer) -> str:
+    checks, unaided = answer.checks, _unaided(answer.no_change, answer.checks[0].institution)
+    subject, sure = "both targets" if len(checks) == 2 else "all three targets", at_least(checks[0].needed)
+    if answer.ways:
+        ways = _WAYS[len(answer.ways)]
+        return f"{subject} are within reach. {ways} to each {sure}, against {unaided}."
+    if not answer.shortfall:
+        return f"{subject} need no plan: they are reached {unaided}."
+    missed = listing([checks[position].short for position in answer.shortfall.missed])
+    return f"no mix that was tried reaches {subject} {sure} with room to spare. The closest misses {missed}."
+
+
+def _result(check: TargetCheck, result: TargetResult, named: bool) -> str:
+    if named:
+        return f"{upper_first(check.short)}: reached {times(result.chance)}, on average {check.show(result.mean)}."
+    return f"Reaches the target {times(result.chance)}. On average {check.show(result.mean)} in {check.when}."
+
+
+def _what_is_left(checks: Sequence[TargetCheck], short: Shortfall) -> Iterator[str]:
+    if short.values:
+        best = "The best within your limits reaches" if short.closest else "No lever helps, and the baseline reaches"
+        yield f"{best} a target of {eased_values(checks, short.values)} by then."
+    if short.years and (later := later_years(checks, short.years)):
+        delayed = [check for check, year in zip(checks, short.years, strict=True) if year != check.target.year]
+        values = listing([check.target.shown_value for check in delayed])
+        how = listing([lower_first(lever.title) for lever in short.levers]) or "no lever"
+        yield f"The earliest year found for {values} is {later}, with {how}."
+    elif short.looked_to > max(check.target.year for check in checks):
+        yield f"No later year was found either, up to {checks[0].institution.when(short.looked_to)}."

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from parity_lab.analysis.plan.arrival_years import AFTERWARDS, Outlook
 from parity_lab.analysis.plan.attribution import Split
-from parity_lab.analysis.plan.sensitivity import Tornado
 from parity_lab.analysis.plan.target_check import TargetCheck
-from parity_lab.study.words import listing, lower_first, percent
+from parity_lab.study.words import lower_first, percent
 
 
 def split_headline(split: Split) -> str:
@@ -37,20 +36,6 @@ def interactions(split: Split) -> Iterator[str]:
             yield f"{both} reinforce each other: together they do more than apart, by {size}."
         else:
             yield f"{both} overlap: together they do less than the sum of each alone, by {size}."
-
-
-def tornado_verdict(tornado: Tornado) -> str:
-    def named(direction: int) -> str:
-        return listing([f"“{label}”" for label in tornado.with_direction(direction)])
-
-    if not tornado.centre.direction:
-        return "As the study stands there is no clear difference from the baseline, so no finding to reverse."
-    if reversing := named(-tornado.centre.direction):
-        return f"The finding can be reversed by {reversing}. That is what is worth measuring first."
-    if erasing := named(0):
-        return f"No single assumption reverses the finding, but {erasing} can leave it unclear."
-    most = f"“{tornado.moving[0].label}” moves it most." if tornado.moving else "None clearly moves it."
-    return f"No single assumption reverses the finding. {most}"
 
 
 def arrival(outlook: Outlook, check: TargetCheck) -> str:

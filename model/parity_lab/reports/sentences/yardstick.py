@@ -2,13 +2,13 @@
 
 from parity_lab.analysis.plan.yardstick import Yardstick, yardstick
 from parity_lab.study.institution import Institution
-from parity_lab.study.target import Target
+from parity_lab.study.target import SingleTarget
 from parity_lab.study.words import number, plural
 
 _FEWEST_ORGANISATIONS = 10
 
 
-def yardstick_sentence(target: Target, institution: Institution) -> str | None:
+def yardstick_sentence(target: SingleTarget, institution: Institution) -> str | None:
     """Return the pace that a target needs and how many real organisations kept it. None if it needs no pace."""
     found = yardstick(target, institution)
     if found is None:

@@ -1,4 +1,4 @@
-"""The slides: a title, and one for each part of the document."""
+"""The slides: a title, and one for each chapter of the document."""
 
 import io
 import math
@@ -28,7 +28,7 @@ _LEFT, _WIDTH = 0.6, 12.13
 _TOPIC, _TITLE = Box(_LEFT, 0.4, _WIDTH, 0.3), Box(_LEFT, 0.7, _WIDTH, 1.0)
 _BODY, _FOOT = Box(_LEFT, 1.85, _WIDTH, 5.0), Box(_LEFT, 7.0, _WIDTH, 0.3)
 _TITLE_ONLY = 5  # among the layouts of python-pptx's template
-_MOST_ROWS = 15
+_ROW_HEIGHT = 0.29  # inches
 
 
 def slides(
@@ -37,12 +37,12 @@ def slides(
     said = contents(sim, study, scope, way)
     deck = _Deck(said)
     deck.cover(link)
-    for part in [*said.findings, *(said.planned or [no_plan_yet(study)])]:
-        if part.table and not part.picture:
-            deck.table(part, part.table)
-        else:
-            deck.picture(part)
-    deck.grounds(said.grounds)
+    story = [*said.background, said.options, *(said.planned.chapters or [no_plan_yet(study)])]
+    for chapter in filter(None, story):
+        deck.chapter(chapter)
+    deck.assumptions(said.assumptions)
+    if said.appendix:
+        deck.chapter(said.appendix)
     output = io.BytesIO()
     deck.file.save(output)
     return output.getvalue()
@@ -100,25 +100,25 @@ class _Deck:
         text.label(slide, Box(0.9, 6.7, 11.5, 0.3), said.stamp, 12, WHITE)
         self._notes(slide, [CREDIT, *([f"This study in Parity Lab: {link}"] if link else [])])
 
-    def _start(self, part: Chapter, title: Box = _TITLE) -> Any:
-        slide = self._slide(part.headline, title, 22, INK)
-        text.label(slide, _TOPIC, part.topic, 14, ACCENT, bold=True)
+    def _start(self, chapter: Chapter, title: Box = _TITLE) -> Any:
+        slide = self._slide(chapter.headline, title, 22, INK)
+        text.label(slide, _TOPIC, chapter.topic, 14, ACCENT, bold=True)
         altered = ["Figures altered for privacy"] if self.said.privacy else []
         foot = [str(len(self.file.slides)), self.said.study.baseline.name, "A Parity Lab simulation, not a forecast"]
         text.label(slide, _FOOT, self.safe("  ·  ".join(foot + altered)), 10)
-        in_full = [name for name in part.picture.labels if len(name) > LONGEST_LABEL] if part.picture else []
-        rows = [": ".join(str(row[0]).split("\n")) for row in part.table.rows] if part.table else []
+        in_full = [name for name in chapter.picture.labels if len(name) > LONGEST_LABEL] if chapter.picture else []
+        rows = [": ".join(str(row[0]).split("\n")) for row in chapter.table.rows] if chapter.table else []
         self._notes(
-            slide, [*map(str, part.points), *rows, *([f"Names in full: {'; '.join(in_full)}."] if in_full else [])]
+            slide, [*map(str, chapter.points), *rows, *([f"Names in full: {'; '.join(in_full)}."] if in_full else [])]
         )
         return slide
 
     def _notes(self, slide: Any, lines: list[str]) -> None:
         slide.notes_slide.notes_text_frame.text = self.safe("\n".join(lines))
 
-    def _points(self, slide: Any, box: Box, part: Chapter, largest: int = 17) -> None:
-        if part.points:
-            text.paragraphs(slide, box, [(self.safe(p.words), self.safe(p.heading)) for p in part.points], largest)
+    def _points(self, slide: Any, box: Box, chapter: Chapter, largest: int = 17) -> None:
+        if chapter.points:
+            text.paragraphs(slide, box, [(self.safe(p.words), self.safe(p.heading)) for p in chapter.points], largest)
 
     def _table(self, slide: Any, box: Box, table: TextTable, first: float) -> None:
         others = len(table.header) - 1
@@ -126,39 +126,61 @@ class _Deck:
         widths = [first, *[(box.width - first) / others] * others]
         text.table(slide, box, [self.safe(name) for name in table.header], rows, widths)
 
-    def picture(self, part: Chapter) -> None:
-        """A chart, with the part's table or its points beside it."""
-        slide, width = self._start(part), 4.1 if part.table else 7.2
-        beside = _BODY._replace(left=_LEFT + width + 0.4, width=_WIDTH - width - 0.4) if part.picture else _BODY
-        if part.picture:
-            about = self.safe(part.picture.about)
+    def chapter(self, chapter: Chapter) -> None:
+        if not chapter.table or chapter.picture:
+            self._picture(chapter)
+        elif chapter.table.prose_widths:
+            self._prose(chapter, chapter.table)
+        else:
+            self._numbers(chapter, chapter.table)
+
+    def _picture(self, chapter: Chapter) -> None:
+        """Add a chart, with the chapter's table or its points beside it."""
+        slide, width = self._start(chapter), 4.1 if chapter.table else 7.2
+        beside = _BODY._replace(left=_LEFT + width + 0.4, width=_WIDTH - width - 0.4) if chapter.picture else _BODY
+        if chapter.picture:
+            about = self.safe(chapter.picture.about)
             above = text.height_of(about, width, 13) + 0.03
             text.label(slide, _BODY._replace(width=width, height=above), about, 13, bold=True)
-            add_chart(slide, Box(_LEFT, _BODY.top + above, width, _BODY.height - above), part.picture, self.safe)
-        if not part.table:
-            self._points(slide, beside, part)
+            add_chart(slide, Box(_LEFT, _BODY.top + above, width, _BODY.height - above), chapter.picture, self.safe)
+        if not chapter.table:
+            self._points(slide, beside, chapter)
             return
         self._table(
-            slide, beside._replace(height=4.6), part.table, beside.width - (3.8 if len(part.table.header) < 4 else 4.7)
+            slide,
+            beside._replace(height=4.6),
+            chapter.table,
+            beside.width - (3.8 if len(chapter.table.header) < 4 else 4.7),
         )
-        remarks = " ".join([f"{part.table.caption}.", *(point.words for point in part.points)])
-        text.label(slide, beside._replace(top=6.55, height=0.35), remarks, 10)
+        remarks = " ".join([f"{chapter.table.caption}.", *(point.words for point in chapter.points)])
+        text.label(slide, beside._replace(top=6.55, height=0.35), self.safe(remarks), 10)
 
-    def table(self, part: Chapter, table: TextTable) -> None:
-        """On as many slides as its rows need."""
-        each = math.ceil(len(table.rows) / math.ceil(len(table.rows) / _MOST_ROWS))
+    def _numbers(self, chapter: Chapter, table: TextTable) -> None:
+        """Add a table of figures under the chapter's points, on as many slides as its rows need."""
+        said = " ".join(map(str, chapter.points))
+        top = 1.5 + (text.height_of(said, _WIDTH, 14) + 0.15 if said else 0)
+        most = int((6.5 - top) / _ROW_HEIGHT) - 2
+        each = math.ceil(len(table.rows) / math.ceil(len(table.rows) / most))
         for start in range(0, len(table.rows), each):
-            slide, rows = self._start(part, _TITLE._replace(height=0.75)), table.rows[start : start + each]
-            self._table(
-                slide, Box(_LEFT, 1.5, _WIDTH, 5.0), table._replace(rows=rows), 2.4 if len(table.header) > 7 else 3.6
-            )
-            text.label(slide, Box(_LEFT, 6.58, _WIDTH, 0.35), " ".join(map(str, part.points)), 11)
+            slide, rows = self._start(chapter, _TITLE._replace(height=0.75)), table.rows[start : start + each]
+            text.label(slide, Box(_LEFT, 1.45, _WIDTH, top - 1.5), self.safe(said), 14, INK)
+            self._table(slide, Box(_LEFT, top, _WIDTH, 6.5 - top), table._replace(rows=rows), 3.0)
+            text.label(slide, Box(_LEFT, 6.58, _WIDTH, 0.35), self.safe(f"{table.caption}."), 11)
 
-    def grounds(self, part: Chapter) -> None:
-        slide = self._start(part)
+    def _prose(self, chapter: Chapter, table: TextTable) -> None:
+        """Add a table of text, whole, on as many slides as its rows need."""
+        box, widths = Box(_LEFT, 1.3, _WIDTH, 5.3), [_WIDTH * w / sum(table.prose_widths) for w in table.prose_widths]
+        rows = [[self.safe(str(cell)) for cell in row] for row in table.rows]
+        for page in text.pages(table.header, rows, widths, box.height):
+            slide = self._start(chapter, _TITLE._replace(height=0.5))
+            text.table(slide, box, table.header, page, widths, prose=True)
+            text.label(slide, Box(_LEFT, 6.68, _WIDTH, 0.3), " ".join(map(str, chapter.points)), 11)
+
+    def assumptions(self, chapter: Chapter) -> None:
+        slide = self._start(chapter)
         columns = {"What it rests on": Box(_LEFT, 1.85, 7.2, 5.05), "What it leaves out": Box(8.2, 1.85, 4.53, 5.05)}
         for heading, box in columns.items():
             text.label(slide, box._replace(top=1.45, height=0.3), heading, 15, ACCENT, bold=True)
         rests, leaves = columns.values()
-        self._points(slide, rests, part, largest=14)
+        self._points(slide, rests, chapter, largest=14)
         text.paragraphs(slide, leaves, LIMIT_POINTS, 14)

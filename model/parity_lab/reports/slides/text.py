@@ -13,7 +13,7 @@ from parity_lab.reports.palette import ACCENT, INK
 from parity_lab.reports.plotting import shortened
 
 SOFT, TINT, WHITE = "#566064", "#f1f5f3", "#ffffff"
-SMALLEST = 10
+SMALLEST, _TINY = 10, 6
 _LETTER, _LINE = 0.52, 1.2  # the width of a letter and the height of a line, in font sizes
 _PADDING = 0.05  # inches above and below a cell's text
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # Office's "No Style, No Grid"
@@ -90,6 +90,23 @@ def row_heights(rows: Sequence[Sequence[str]], widths: Sequence[float], size: fl
     ]
 
 
+def pages(
+    header: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float], height: float
+) -> list[list[Sequence[str]]]:
+    """Return the rows in pages, each of which fits the height under the header at the smallest size."""
+    found: list[list[Sequence[str]]] = [[]]
+    for row in rows:
+        if found[-1] and sum(row_heights([header, *found[-1], row], widths, SMALLEST)) > height:
+            found.append([])
+        found[-1].append(row)
+    return found
+
+
+def _whole(rows: Sequence[Sequence[str]], widths: Sequence[float], height: float) -> int:
+    """Return the largest size at which the rows fit uncut. One very long row may go below the smallest."""
+    return next((size for size in range(12, _TINY, -1) if sum(row_heights(rows, widths, size)) <= height), _TINY)
+
+
 def _fitted(
     header: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float], height: float
 ) -> tuple[list[Sequence[str]], int]:
@@ -102,9 +119,19 @@ def _fitted(
     return [header, *cut], SMALLEST
 
 
-def table(slide: Any, box: Box, header: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float]) -> None:
-    """A cell's first line is its figure or name, and any further line is a quieter remark."""
-    every, size = _fitted(header, rows, widths, box.height)
+def table(
+    slide: Any,
+    box: Box,
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    widths: Sequence[float],
+    prose: bool = False,
+) -> None:
+    """Add a table. Unless it is prose, a cell's first line is its figure or name, and further lines are remarks."""
+    if prose:
+        every, size = [header, *rows], _whole([header, *rows], widths, box.height)
+    else:
+        every, size = _fitted(header, rows, widths, box.height)
     heights = row_heights(every, widths, size)
     spare = min(0.12, max(0.0, box.height - sum(heights)) / len(every))
     drawn = slide.shapes.add_table(len(every), len(widths), *box.lengths).table
@@ -115,13 +142,14 @@ def table(slide: Any, box: Box, header: Sequence[str], rows: Sequence[Sequence[s
         row.height = Inches(heights[i] + spare)
         for j, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             cell.margin_top = cell.margin_bottom = Inches(_PADDING)
-            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+            cell.vertical_anchor = MSO_ANCHOR.TOP if prose and i else MSO_ANCHOR.MIDDLE
             cell.fill.solid()
             cell.fill.fore_color.rgb = rgb(ACCENT if not i else WHITE if i % 2 else TINT)
-            first, *remarks = text.split("\n")
-            strong = not i or not j or bool(remarks) or header[j].endswith("plan")
-            _run(cell.text_frame.paragraphs[0], first, size, INK if i else WHITE, strong)
-            for remark in remarks:
-                _run(cell.text_frame.add_paragraph(), remark, size - 1, SOFT if i else WHITE)
-            for paragraph in cell.text_frame.paragraphs:
-                paragraph.alignment = PP_ALIGN.RIGHT if j else PP_ALIGN.LEFT
+            strong = not i or not j or (not prose and ("\n" in text or header[j].endswith("plan")))
+            for line, words in enumerate(text.split("\n")):
+                paragraph = cell.text_frame.add_paragraph() if line else cell.text_frame.paragraphs[0]
+                paragraph.alignment = PP_ALIGN.RIGHT if j and not prose else PP_ALIGN.LEFT
+                if line and not prose:
+                    _run(paragraph, words, size - 1, SOFT if i else WHITE)
+                else:
+                    _run(paragraph, words, size, INK if i else WHITE, strong)

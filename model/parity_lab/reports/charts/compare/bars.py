@@ -38,10 +38,10 @@ from parity_lab.study.words import upper_first
 def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     institution, unit, cases = study.baseline, SHARE.unit, [case.name for case in study.cases]
     scopes = list(range(len(institution.levels)))
-    check = target_on(study, SHARE)
-    check = check if check and check.target.year == study.assumptions.years else None
-    if check and check.outcome.scope not in scopes:
-        scopes.append(check.outcome.scope)  # a row of its own, to carry the mark
+    check = target_on(study, SHARE, year=study.assumptions.years)
+    marked = check.scope if check else None
+    if marked is not None and marked not in scopes:
+        scopes.append(marked)  # a row of its own, to carry the mark
     names = [institution.level_names[at] if at >= 0 else scope_names(institution).get(at, SENIOR) for at in scopes]
     today, parity = average(results[0][SHARE][0, scopes, FIRST]).tolist(), institution.benchmark
     last = [spread(runs[SHARE][-1, scopes, FIRST]) for runs in results]
@@ -62,7 +62,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
             rows.marks([parity] * len(names), NEUTRAL.colour, "dot"),
             rows.marks(today, INK),
             *rows.words([unit.show(mean) for mean in last[case].mean]),
-            *([target_mark(check.target.value, scopes.index(check.outcome.scope))] if check else []),
+            *([target_mark(check.target.value, scopes.index(marked))] if check and marked is not None else []),
         ]
 
     pale = "" if focus.issuperset(scopes) else " Pale levels are outside the focus."
@@ -149,7 +149,7 @@ def strain(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
 
 def pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     """Return the pay gap's chart. The whole institution comes first, as that is the figure that people quote."""
-    scopes, check = list(dict.fromkeys([AT_ALL, scope])), target_on(study, PAY_GAP)
+    scopes, check = list(dict.fromkeys([AT_ALL, scope])), target_on(study, PAY_GAP, year=study.assumptions.years)
     return _stacked(
         study,
         contrast(study, results, Outcome(PAY_GAP, AT_ALL), lambda x: f"the whole institution's pay gap is {x}"),
@@ -160,7 +160,7 @@ def pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
         {part.label: np.array([average(runs[part][-1, scopes, FIRST]) for runs in results]) for part in PAY_GAP_PARTS},
         PAY_GAP.unit,
         [Outcome(PAY_GAP, at).mean(results[0], 0) for at in scopes],
-        check if check and check.target.year == study.assumptions.years else None,
+        check,
     )
 
 

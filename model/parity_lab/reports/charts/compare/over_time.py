@@ -52,8 +52,7 @@ def _lines(
         shown = {"mode": "lines", "line": style, "hovertext": hover, "hoverinfo": "text"}
         return [band | {"fillcolor": look(case).faded(0.2)}, {k: mean[k] for k in ("type", "x", "y")} | shown]
 
-    check = target_on(study, metric)
-    check = check if check and check.outcome.scope == scope else None
+    check = target_on(study, metric, scope)
     marks = [target_mark(years[check.target.year], check.target.value * unit.scale)] if check else []
     top = float(np.nan_to_num([figures.high for case in series for figures in case]).max()) * unit.scale
     styles: list[LegendEntry] = [

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import plotly.graph_objects as go
 import polars as pl
 
-from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.analysis.plan.target_check import TargetCheck, checks_of
 from parity_lab.engine.metrics import Metric
 from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import INK, NEUTRAL, TARGET_COLOUR
@@ -98,15 +98,17 @@ def benchmark_key(institution: Institution) -> LegendEntry:
     return LegendEntry(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)
 
 
-def target_on(study: Study, metric: Metric) -> TargetCheck | None:
-    """The study's target, if it is a value of this metric within the years shown."""
-    check = study.target and TargetCheck(study.target, study.baseline)
-    fits = check and check.outcome.metric is metric and not check.measure.relative
-    return check if check and fits and check.target.year <= study.assumptions.years else None
+def target_on(study: Study, metric: Metric, scope: int | None = None, year: int | None = None) -> TargetCheck | None:
+    """Return the study's first target that a chart of this metric can mark: at `scope` and in `year`, if given."""
+    for check in checks_of(study.target, study.baseline) if study.target else ():
+        drawn = check.metric is metric and not check.measure.relative and check.target.year <= study.assumptions.years
+        if drawn and check.scope is not None and scope in (None, check.scope) and year in (None, check.target.year):
+            return check
+    return None
 
 
 def target_key(check: TargetCheck) -> LegendEntry:
-    return LegendEntry(f"Target, {check.value}", "diamond", TARGET_COLOUR)
+    return LegendEntry(f"Target, {check.target.shown_value}", "diamond", TARGET_COLOUR)
 
 
 def target_mark(x: float, y: float) -> Spec:

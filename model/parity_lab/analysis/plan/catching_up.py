@@ -1,0 +1,38 @@
+"""When a plan is behind: what it now takes to reach the same targets by the same dates."""
+
+from typing import NamedTuple
+
+from parity_lab.analysis.plan.search import Answer, find_plan
+from parity_lab.analysis.plan.search_space import lever_ranges
+from parity_lab.analysis.plan.target_check import checks_of, needs_meetings
+from parity_lab.analysis.plan.tracking import progress
+from parity_lab.editing.adopting import targets_ahead
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import Study
+
+
+class CatchUp(NamedTuple):
+    chances: list[float]
+    """Of reaching each target that is still ahead, from today, with the plan's levers as they are."""
+    answer: Answer
+    """Within the user's limits."""
+    way: Plan | None
+    """What it takes: the way most like the plan, if need be beyond those limits. None if none is found or needed."""
+
+
+def catch_up(sim: Simulator, study: Study) -> CatchUp | None:
+    """Return what it takes, or None unless the adopted plan is behind on a target that is still ahead."""
+    plan, target = study.plan, targets_ahead(study)
+    if not plan or not target or all(each.standing != "behind" for each in progress(plan, study.baseline)):
+        return None
+    runs = sim.run(study.assuming(years=target.last_year), plan.interventions, meetings=needs_meetings(target))
+    chances = [check.chance(runs) or 0.0 for check in checks_of(target, study.baseline)]
+    answer = find_plan(sim, study, target)
+    ways = answer.ways
+    if answer.shortfall:
+        for span in lever_ranges(study, target):
+            target = target.allowing(span.name, ceiling=span.reach.high)
+        ways = find_plan(sim, study, target).ways
+    nearest = min(ways, key=lambda way: len(set(way.lever_types) ^ set(plan.lever_types)), default=None)
+    return CatchUp(chances, answer, nearest)

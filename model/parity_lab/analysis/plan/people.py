@@ -1,0 +1,118 @@
+"""A plan in people: whole people over its span, and averages year by year."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.fitting.flows import recent_flows
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.plan import Plan, Projection
+
+_FLOW_OF_RATE = {
+    "hire_share": "hires",
+    "outside_hires": "hires",
+    "promotion_bias": "promotions",
+    "exit_rate": "leavers",
+}
+
+
+class WholePeople(NamedTuple):
+    first: int
+    """Of the first group."""
+    everyone: int | None
+    """None for a plan of format version 2, which kept only the first group's figures."""
+
+
+class SpanFlow(NamedTuple):
+    """One flow at some levels, over all the plan's years."""
+
+    kind: str
+    levels: Sequence[int]
+    plan: WholePeople
+    no_change: WholePeople
+
+
+class YearFlow(NamedTuple):
+    """The first group's people in one flow, at one level, in one year."""
+
+    plan: float
+    no_change: float
+    last_year: int | None
+
+
+class PeopleRow(NamedTuple):
+    year: int
+    """Counted from the plan's start."""
+    level: str
+    flows: tuple[YearFlow, ...]
+    """Hired, promoted and kept."""
+    people: float
+    """At the end of the year, under the plan."""
+
+
+def span_flow(plan: Plan, kind: str, levels: Sequence[int]) -> SpanFlow | None:
+    """Return the hires, promotions or leavers at these levels, or None where the plan has none."""
+    if kind == "leavers" and not plan.course.totals:
+        return None
+    moving = [level for level in levels if any(_whole_people(plan.course, kind, [level]))]
+    if not moving:
+        return None
+    return SpanFlow(kind, moving, *(_whole_people(each, kind, moving) for each in (plan.course, plan.no_change)))
+
+
+def arrivals(plan: Plan, levels: range) -> list[SpanFlow]:
+    """Return the flows that bring people into these levels. A promotion within them changes nothing there."""
+    flows = (span_flow(plan, "promotions", levels[:1]), span_flow(plan, "hires", levels))
+    return [flow for flow in flows if flow]
+
+
+def flow_moved_by(lever: Lever) -> str | None:
+    """Return the kind of flow that a lever acts on, or None for a lever on the meetings."""
+    shifts = lever.effect(lever.start_year, (0,)).shifts
+    return _FLOW_OF_RATE.get(shifts[0].rate) if shifts else None
+
+
+def lever_flow(plan: Plan, lever: Lever, baseline: Institution) -> SpanFlow | None:
+    """Return the flow by which to judge a lever: where the targets lie or, failing that, wherever it acts."""
+    if not (kind := flow_moved_by(lever)):
+        return None
+    frame = plan.frame(baseline)
+    covered = {level for single in plan.target.each if single.measure != "pay_gap" for level in single.levels(frame)}
+    acting = lever.at(frame)
+    return span_flow(plan, kind, [level for level in acting if level in covered]) or span_flow(plan, kind, acting)
+
+
+def people_rows(plan: Plan, baseline: Institution) -> Iterator[PeopleRow]:
+    """Yield the plan's people by year, and within a year from the top level down."""
+    past = last_year(plan, baseline)
+    grids = [(each.hires, each.promotions, each.kept) for each in (plan.course, plan.no_change)]
+    for year in range(plan.target.last_year):
+        for level in reversed(range(len(plan.levels))):
+            flows = tuple(
+                YearFlow(planned[level][year], usual[level][year], actual[level] if actual else None)
+                for planned, usual, actual in zip(*grids, past, strict=True)
+            )
+            yield PeopleRow(year + 1, plan.levels[level], flows, plan.people[level][year])
+
+
+def last_year(plan: Plan, baseline: Institution) -> tuple[list[int] | None, ...]:
+    """Return each level's actual hires, promotions and people kept in the year that the plan counts from, if known."""
+    past = [year for year in baseline.history if year.year is None or year.year <= (plan.year or 0)]
+    flows = recent_flows(past, years=1)
+    if not flows or flows.years[-1] not in (plan.year, None):
+        return None, None, None
+    # With leavers alone, who was there when the year began cannot be told from who joined.
+    kept = None if flows.leavers is None or flows.hires is None else np.maximum(flows.opening - flows.leavers, 0)
+    known = (flows.hires, flows.promotions, kept)
+    return tuple(None if counts is None else [round(n) for n in counts[:, FIRST].tolist()] for counts in known)
+
+
+def _whole_people(projection: Projection, kind: str, levels: Sequence[int]) -> WholePeople:
+    """Each level is rounded on its own, so that a sum over levels is the sum of the figures shown for them."""
+    if not projection.totals:
+        return WholePeople(sum(round(sum(getattr(projection, kind)[level])) for level in levels), None)
+    pairs = [getattr(projection.totals, kind)[level] for level in levels]
+    return WholePeople(sum(round(pair[FIRST]) for pair in pairs), sum(round(sum(pair)) for pair in pairs))

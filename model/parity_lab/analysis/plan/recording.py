@@ -1,0 +1,74 @@
+"""Writing down what a mix of levers did, as the plan that a study stores."""
+
+import math
+
+import numpy as np
+
+from parity_lab.analysis.plan.target_check import TargetCheck
+from parity_lab.analysis.plan.trials import Mix, Trials
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, ratio
+from parity_lab.engine.runs import Spread
+from parity_lab.study.groups import FIRST
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.plan import FlowTotals, Grid, Milestones, Plan, Projection, Shares
+from parity_lab.study.plan_basis import PlanBasis
+
+_FLOWS = (HIRES, PROMOTIONS, LEAVERS)
+
+
+def plan_of(trials: Trials, mix: Mix, name: str) -> Plan:
+    """Return the plan for a mix that has been tried."""
+    baseline, people = trials.study.baseline, trials.tried[mix].people
+    return Plan(
+        name=name[:NAME_LENGTH],
+        target=trials.target,
+        interventions=trials.levers(mix),
+        year=baseline.year,
+        levels=tuple(baseline.level_names),
+        senior_from=baseline.level_names[baseline.first_senior],
+        course=projection_of(trials, mix),
+        no_change=projection_of(trials, trials.nothing),
+        people=_yearly_people(people[HEADCOUNT]),
+        shares=Shares(**{flow.name: _yearly_shares(people[flow]) for flow in _FLOWS}),
+        basis=PlanBasis.of(baseline, trials.study.assumptions, baseline.year),
+    )
+
+
+def projection_of(trials: Trials, mix: Mix) -> Projection:
+    values, paths, people = trials.tried[mix]
+    first, *others = (_milestones(*each) for each in zip(trials.checks, values, paths, strict=True))
+    return Projection(
+        **dict(first),
+        also=tuple(others),
+        hires=_yearly_people(people[HIRES]),
+        promotions=_yearly_people(people[PROMOTIONS]),
+        kept=_yearly_people(people[OPENING] - people[LEAVERS]),
+        leavers=round(float(people[LEAVERS][1:].sum())),
+        totals=FlowTotals.model_validate({flow.name: _rounded(people[flow][1:].sum(axis=0)) for flow in _FLOWS}),
+    )
+
+
+def _milestones(check: TargetCheck, values: Array, path: Spread) -> Milestones:
+    unit, year = check.measure.unit, check.target.year
+
+    def as_shown(figures: Array) -> tuple[float | None, ...]:
+        rounded = (round(unit.rounded(figure) / unit.scale, 6) for figure in figures[: year + 1].tolist())
+        return tuple(None if math.isnan(figure) else figure for figure in rounded)
+
+    chance = float(check.chances(values)[year])
+    return Milestones(chance=chance, mean=as_shown(path.mean), low=as_shown(path.low), high=as_shown(path.high))
+
+
+def _rounded(rows: Array) -> Grid:
+    """Return whole people, but to a tenth below 10, where 0 would hide one appointment in three years."""
+    return tuple(tuple(round(n, 1) if 0.05 <= n < 9.95 else round(n) for n in row) for row in rows.tolist())
+
+
+def _yearly_people(averages: Array) -> Grid:
+    return _rounded(averages[1:, :, FIRST].T)
+
+
+def _yearly_shares(averages: Array) -> Grid:
+    shares = np.nan_to_num(ratio(averages[1:, :, FIRST], averages[1:].sum(axis=-1)))
+    return tuple(map(tuple, np.rint(100 * shares.T).astype(int).tolist()))

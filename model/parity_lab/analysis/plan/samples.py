@@ -1,0 +1,111 @@
+"""The two sets of runs on which the search tries levers: the study's own, and fresh ones that confirm a result."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from parity_lab.analysis.plan.target_check import TargetCheck, checks_of, needs_meetings
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Metric
+from parity_lab.engine.runs import Runs, Spread
+from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator, key_of
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.study import Study
+from parity_lab.study.target import Target
+
+Levers = tuple[Lever, ...]
+
+_FRESH_RUNS, _FRESH_RUNS_WITH_MEETINGS = 400, 100
+_STANDARD_ERRORS = 1.5  # by which fresh runs must beat the chance that was asked for
+_SEED_SHIFT = 1_000_003
+_FRESH_PART = 3  # one part in so many of the work limit is kept for fresh runs
+_FEWEST_CONFIRMATIONS = 6
+
+
+class Trial(NamedTuple):
+    """All that a plan needs of one scenario's runs. It serves for any value of the targets, and any chance."""
+
+    values: list[Array]
+    """For each target, as (year, run)."""
+    paths: list[Spread]
+    people: dict[Metric, Array]
+    """Averages, as (year, level, group)."""
+
+
+class Sample:
+    """A set of runs, and the work that may be spent on it."""
+
+    def __init__(self, sim: Simulator, study: Study, target: Target, work: int) -> None:
+        self.study, self.checks = study, checks_of(target, study.baseline)
+        self.cut_short = False
+        """Whether the work limit has refused a trial."""
+        self.years_simulated = 0
+        self._sim, self._meetings = sim, needs_meetings(target)
+        self._tried: dict[tuple[Levers, int], Trial] = {}
+        self._budget = limits.Budget(work)
+        self._budget.spend(study, 0, 1, self._meetings)
+
+    def attempt(self, choices: Iterable[Levers], years: int | None = None) -> dict[Levers, Trial]:
+        """Return the trials of as many of these choices of levers as the work limit allows."""
+        years, choices = years or self.study.assumptions.years, list(dict.fromkeys(choices))
+        if new := [levers for levers in choices if (levers, years) not in self._tried]:
+            study = self.study.assuming(years=years)
+            self._run(study, [levers for levers in new if self._pay_for(study)])
+        return {levers: self._tried[levers, years] for levers in choices if (levers, years) in self._tried}
+
+    def slacks(self, levers: Levers) -> list[float]:
+        """Return by how much the levers beat each target. A trial that the work limit refuses misses them all."""
+        if (trial := self.attempt([levers]).get(levers)) is None:
+            return [-math.inf] * len(self.checks)
+        return [check.slack(values) for check, values in zip(self.checks, trial.values, strict=True)]
+
+    def _pay_for(self, study: Study) -> bool:
+        if not self._budget.affords(study, 1, 0, self._meetings):
+            self.cut_short = True
+            return False
+        self._budget.spend(study, 1, 0, self._meetings)
+        self.years_simulated += study.assumptions.years
+        return True
+
+    def _run(self, study: Study, choices: Sequence[Levers]) -> None:
+        """Only the summaries are cached, since whole runs would push Compare's results out."""
+        sim, asked = self._sim, tuple((check.target.measure, check.scope, check.levels) for check in self.checks)
+        keys = {levers: (asked, key_of(study, levers, self._meetings)) for levers in choices}
+        found = {key: sim.cache.get(key) for key in keys.values()}
+        missing = {key: (study, levers) for levers, key in keys.items() if found[key] is None}
+        results = sim.run_many(missing.values(), meetings=self._meetings, keep=False)
+        for key, runs in zip(missing, results, strict=True):
+            found[key] = _summary(runs, self.checks)
+            sim.cache.put(key, found[key], pin=sim.pin)
+        self._tried |= {(levers, study.assumptions.years): found[key] for levers, key in keys.items()}
+
+
+def own_sample(sim: Simulator, study: Study, target: Target) -> Sample:
+    """Return the study's own runs, on which every figure is the one that Compare gives."""
+    study, work = study.assuming(years=target.last_year), limits.APP.work - limits.APP.work // _FRESH_PART
+    limits.check(study, limits.APP)
+    limits.Budget(work).spend(study, 2, 1, needs_meetings(target))
+    return Sample(sim, study, target, work)
+
+
+def fresh_sample(sim: Simulator, study: Study, target: Target) -> Sample:
+    """Return runs from another seed, on which the chance must be beaten by more than their luck could explain."""
+    meetings = needs_meetings(target)
+    study = study.assuming(years=target.last_year, seed=(study.assumptions.seed + _SEED_SHIFT) % 2**32)
+    runs = _FRESH_RUNS_WITH_MEETINGS if limits.holds_meetings(study, meetings) else _FRESH_RUNS
+    fitting_in_memory = limits.APP.cells // limits.cells(study.assuming(replicates=1))
+    study = limits.sized_to_fit(
+        study.assuming(replicates=min(runs, max(fitting_in_memory, _FRESH_RUNS_WITH_MEETINGS))),
+        lambda sized: _FRESH_PART * limits.work(sized, _FEWEST_CONFIRMATIONS, 1, meetings),
+    )
+    error = math.sqrt(target.chance * (1 - target.chance) / study.assumptions.replicates)
+    stricter = target.replace(chance=min(1.0, target.chance + _STANDARD_ERRORS * error))
+    return Sample(sim, study, stricter, limits.APP.work // _FRESH_PART)
+
+
+def _summary(runs: Runs, checks: Sequence[TargetCheck]) -> Trial:
+    levels = len(checks[0].institution.levels)
+    counted = (HEADCOUNT, OPENING, HIRES, PROMOTIONS, LEAVERS)
+    people = {metric: runs[metric][:, :levels].mean(axis=-1) for metric in counted}
+    return Trial([check.values(runs) for check in checks], [check.path(runs) for check in checks], people)

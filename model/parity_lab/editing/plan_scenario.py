@@ -1,0 +1,27 @@
+"""The scenario that stands for a plan in Compare."""
+
+from parity_lab.study.institution import Institution
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import Study
+from parity_lab.study.words import lower_first, plural
+
+CLOSEST = "The closest"
+"""The name of a plan that does not reach its targets."""
+_LONGEST_NAME = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
+
+
+def scenario_name(plan: Plan, baseline: Institution) -> str:
+    frame, targets = plan.frame(baseline), plan.target.each
+    what = targets[0].short(frame)
+    if len(targets) > 1:
+        what = f"{plural(len(targets), 'target')} by {frame.when(plan.target.last_year)}"
+    if plan.name == CLOSEST:
+        return f"Closest to {what}"[:_LONGEST_NAME].strip()
+    full = f"Plan for {what} ({lower_first(plan.name)})"
+    return full if len(full) <= _LONGEST_NAME else f"Plan for {what}"[:_LONGEST_NAME].strip()
+
+
+def plan_scenario(plan: Plan, study: Study) -> str | None:
+    """Return the name of the scenario that has the plan's levers, if there is one."""
+    return next((case.name for case in study.scenarios if set(case.interventions) == set(plan.interventions)), None)

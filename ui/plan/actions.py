@@ -1,0 +1,79 @@
+"""The adopted plan's actions: under each lever, pick or write one, and give it an owner and a date."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from parity_lab.editing.actions import actions_on_offer, with_action, with_action_changed, without_action
+from parity_lab.loading import links
+from parity_lab.reports.sentences import plan_actions
+from parity_lab.reports.sentences.plan_actions import LeverWords
+from parity_lab.study.action import EARLIEST_DATE, LATEST_DATE, LONGEST_ACTION, LONGEST_REMARK, Action
+from parity_lab.study.errors import StudyError
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import Study
+from ui import markup, widgets
+from ui.state import edit
+
+
+def actions(study: Study, plan: Plan) -> None:
+    about = f"{plan_actions.actions_headline(plan)} {plan_actions.UNKNOWN_EFFECT}"
+    markup.show("plan_heading", title="Actions", about=about)
+    try:
+        links.encode(study)
+    except StudyError:
+        markup.text(
+            "This study is now too long for a link. To keep or send it, save it as a file, under Share.", "note"
+        )
+    for words in plan_actions.lever_words(plan, study.baseline):
+        with st.container(border=True, gap="xsmall", key=f"actions-{words.lever or 'plan'}"):
+            markup.show("plan_lever", words=words)
+            for position, action in words.actions.items():
+                with st.container(gap="xxsmall", key=f"action-{position}"):
+                    _fields(position, action, words)
+                    markup.show(
+                        "plan_action", action=action, evidence=plan_actions.evidence_line(action, plan, study.baseline)
+                    )
+            _adder(words.lever)
+    markup.show("plan_duds", duds=plan_actions.found_not_to_work())
+
+
+def _fields(position: int, action: Action, words: LeverWords) -> None:
+    def tied(field: str) -> dict[str, Any]:
+        return widgets.bound(f"action-{field}-{position}", getattr(action, field), partial(_change, position, field))
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.text_area(
+            "Action", max_chars=LONGEST_ACTION, height="content", placeholder="What will be done", **tied("what")
+        )
+        st.text_input("Owner", max_chars=NAME_LENGTH, width=220, **tied("owner"))
+        st.date_input("Done by", None, EARLIEST_DATE, LATEST_DATE, format="YYYY-MM-DD", width=150, **tied("due"))
+        with st.popover("Reword", type="tertiary"):
+            st.text_area("Measure of success", max_chars=LONGEST_REMARK, placeholder=words.success, **tied("success"))
+            st.text_area(
+                "Finding that it answers", max_chars=LONGEST_REMARK, placeholder=words.finding, **tied("finding")
+            )
+        st.button("Remove", f"remove-action-{position}", on_click=_remove, args=(position,), type="tertiary")
+
+
+def _adder(lever: str | None) -> None:
+    offered = {
+        action.what + ("" if action.evidence else " (no research listed)"): action for action in actions_on_offer(lever)
+    }
+    offered["Write my own"] = Action(lever=lever)
+    key = f"add-action-{lever or 'plan'}"
+
+    def add() -> None:
+        edit(lambda study: with_action(study, offered[st.session_state[key]]), "Added an action")
+
+    st.menu_button("Add an action", list(offered), key=key, on_click=add, size="small")
+
+
+def _change(position: int, field: str, value: object) -> None:
+    edit(lambda study: with_action_changed(study, position, **{field: value}), "Changed an action")
+
+
+def _remove(position: int) -> None:
+    edit(lambda study: without_action(study, position), "Removed an action")
