@@ -22,6 +22,10 @@ def test_every_organisation_opens_by_its_id_and_its_short_link():
         assert links.decode(key) == opening_study(baseline)
 
 
+def test_a_file_of_an_older_version_gets_the_same_organisation():
+    assert read_study({"version": 2, "baseline": {"preset": "kent_police"}}).baseline == KENT
+
+
 def test_the_ids_and_figures_that_links_rely_on_never_change():
     figures = [[key, real.sector.first_year, real.people().tolist()] for key, real in organisations().items()]
     assert hashlib.sha256(json.dumps(figures).encode()).hexdigest()[:16] == "0a8dba3cd83f5490"

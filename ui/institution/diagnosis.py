@@ -107,7 +107,7 @@ def _beside_another(institution: Institution) -> None:
     panel = st.expander("Beside another institution", key="beside", on_change="rerun")
     if not panel.open:
         return
-    examples = {key: preset.institution.name for key, preset in PRESETS.items() if len(preset.institution.levels) > 1}
+    examples = {key: preset.label for key, preset in PRESETS.items() if len(preset.institution.levels) > 1}
     with panel:
         key = widgets.choose("Example", examples, index=list(examples).index("corporate_us"), key="peer", width=260)
         both = {"own-shares": institution, "peer-shares": PRESETS[key].institution}

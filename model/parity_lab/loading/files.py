@@ -17,7 +17,7 @@ from parity_lab.loading.migration import (
     with_old_fit,
     with_origins,
 )
-from parity_lab.loading.presets import preset
+from parity_lab.loading.presets import PRESETS, preset
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
 from parity_lab.study.institution import Institution
@@ -126,7 +126,7 @@ def _with_preset_spelled_out(data: Any) -> Any:
     if others := sorted(set(given) - {"year", "benchmark", "senior_from", "course"}):
         raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
     institution = preset(key).institution
-    if data.get("first_version") == 2:
+    if data.get("first_version") == 2 and key in PRESETS:  # the real organisations have no older form
         institution = old_preset(institution)
     return {**data, "baseline": dict(institution) | given}
 

@@ -29,6 +29,11 @@ class Preset(NamedTuple):
     """Whether its headcounts are of no real organisation, though their shares may be published ones."""
 
     @property
+    def label(self) -> str:
+        """Its name in a list to choose from."""
+        return f"{self.institution.name} (made up)" if self.made_up else self.institution.name
+
+    @property
     def source(self) -> str:
         return f"Published: {self.published}. Ours: {self.ours}."
 
