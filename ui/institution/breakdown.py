@@ -8,7 +8,7 @@ from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.analysis.diagnosis.breakdown.peers import peers
 from parity_lab.editing.edits import Edit, dated, with_baseline
-from parity_lab.reports.breakdown_table import STANDINGS, part_columns
+from parity_lab.reports.documents.breakdown_columns import STANDINGS, part_columns
 from parity_lab.reports.sentences.breakdown import (
     breakdown_about,
     breakdown_details,
