@@ -55,7 +55,9 @@ def test_the_version_1_link_opens_the_same_study():
 def test_every_row_that_a_release_printed_is_still_printed(saved):
     """Each study's results lie beside it, as the release of that format printed them."""
     released = pl.read_csv(io.BytesIO(lzma.decompress(saved.with_suffix(".csv.xz").read_bytes())))
-    found = released.select(KEY).join(run_study(read_study(saved)), KEY, maintain_order="left")
+    study = read_study(saved)
+    assert read_study(write_study(study)) == study
+    found = released.select(KEY).join(run_study(study), KEY, maintain_order="left")
     assert found.select(KEY).equals(released.select(KEY))
     for column in ("mean", "low", "high"):
         assert found[column].to_numpy() == pytest.approx(released[column].to_numpy(), rel=1e-5, abs=2e-6, nan_ok=True)

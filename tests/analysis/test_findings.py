@@ -48,7 +48,7 @@ def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
         ("paper", [ExtraObjection(), NoObjection()], {}, "has no effect"),
         ("paper", [ExtraObjection(targets=0.9)], {}, "Only 60%"),
         ("paper", [ExtraObjection(allies=0)], {"rules": "published"}, "changes strain, not comments"),
-        ([(50, 50), (5, 5)], [PromotionCorrection()], {}, "no promotion gap"),
+        ([(50, 50), (5, 5)], [PromotionCorrection()], {}, "no gap to close"),
         ("paper", [Retention()], {}, "retention cannot act"),
         ("paper", [OpenRecruitment()], {}, "open recruitment cannot act"),
         ("corporate_us", [OpenRecruitment(outside=0.2)], {}, "already filled from outside"),

@@ -16,7 +16,7 @@ _USUAL_DEPARTURE = 0.004
 """How far a level's lasting yearly trend usually is from the typical pace."""
 _PASSING_SWING = 0.007
 """How far a share moves in a year for reasons that do not last, such as a hiring drive, even at a very large level."""
-_OUTSIDE_IF_NEEDED = 0.5
+_OUTSIDE_IF_NEEDED = (0.5, 1.0)
 _CLOSE_ENOUGH = 1e-4
 
 
@@ -51,11 +51,12 @@ def _solved(level: Level, below: LevelNumbers | None, above: Flow, pace: float) 
     elif "promotion_bias" not in names:
         names = []
     numbers = _at_pace(level.numbers, names, below, above, pace)
-    missed = abs(flow(numbers, below, above).share_change - pace) > _CLOSE_ENOUGH
-    if missed and len(names) == 2 and _hires_nobody_by_assumption(level):
+    if len(names) == 2 and _hires_nobody_by_assumption(level):
         # A level that the one below cannot supply must be hiring from outside.
-        numbers = _at_pace(level.numbers._replace(outside_hires=_OUTSIDE_IF_NEEDED), names, below, above, pace)
-        level = level.rated(Origin(how="typical"), outside_hires=_OUTSIDE_IF_NEEDED)
+        for outside in _OUTSIDE_IF_NEEDED:
+            if abs(flow(numbers, below, above).share_change - pace) > _CLOSE_ENOUGH:
+                level = level.rated(Origin(how="typical"), outside_hires=outside)
+                numbers = _at_pace(level.numbers, names, below, above, pace)
     return filled(level, numbers, names, Origin(how="typical"))
 
 

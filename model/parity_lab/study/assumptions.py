@@ -95,7 +95,7 @@ class Assumptions(Declared):
     drift: float = declare(Param(
         "number", "Yearly drift in hiring and promotion",
         "How far the odds that a hire or a promotion goes to {first} wander each year: the standard deviation of a "
-        "random walk in their logarithm. A baseline fitted to a history opens with 0.08.",
+        "random walk in their logarithm. A baseline fitted to flows opens with 0.08.",
         0.0, 0, 1, 0.01, section=_TIME, evidence="estimated",
         source="The Australian Public Service's hires, 2003 to 2017",
     ))
