@@ -37,9 +37,9 @@ def _fitting() -> None:
 Small counts are pulled towards no difference, by adding {ADDED_EVENTS} neutral events to each. Every rate says how it
 was got: measured, fitted or assumed.
 
-**Ranges** hold the middle 80% of runs. Where flows were counted, each run also draws its own rates from the counts, and
-lets the share of women among hires and promotions drift from year to year. Where only headcounts are known, each run has
-its own pace, as real organisations did.
+**Ranges** hold the middle 80% of runs. Where flows were counted, each run also draws its own rates from the counts,
+and lets the share of women among hires and promotions drift from year to year. Where only headcounts are known, each
+run has its own pace, as real organisations did.
 """)
 
 
