@@ -19,7 +19,10 @@ from ui.work import study_results
 def about_baseline(study: Study, scope: int, full: bool) -> None:
     """Say what the baseline stands for, and where the other courses would end."""
     baseline = study.baseline
-    said = [f"{course_summary(baseline)}.", *course_notes(baseline)[:1], promotion_sentence(baseline)]
+    said = [
+        course_notes(baseline)[0] if baseline.course else f"{course_summary(baseline)}.",
+        promotion_sentence(baseline),
+    ]
     markup.text(" ".join(filter(None, said)), "small")
     share, ends = Outcome(SHARE, scope), {}
     for course, other in other_courses(baseline).items():

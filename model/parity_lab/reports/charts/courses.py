@@ -17,7 +17,7 @@ from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.scopes import posts
 from parity_lab.study.units import PERCENT
 
-_LOOKS = {"typical": GROUP_LOOKS[FIRST], "steady": look(2), "even": look(3)}
+_LOOKS = {"typical": GROUP_LOOKS[FIRST], "steady": look(1), "even": look(3)}
 _ROW_OFFSETS = {"typical": 0.22, "steady": 0.0, "even": -0.22}
 
 

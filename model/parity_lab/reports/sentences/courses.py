@@ -33,7 +33,7 @@ def course_summary(institution: Institution) -> str:
     """Return what the baseline stands for, without a full stop."""
     if institution.course is None:
         return "No change: things go on as today"
-    return f"No new action, {lower_first(course_names(institution)[institution.course])}"
+    return f"No new action, {without_levers(institution)}"
 
 
 def other_courses_sentence(institution: Institution, ends: Mapping[Course, str]) -> str:
@@ -65,10 +65,10 @@ def _typical_note(institution: Institution) -> str:
             "Each level moves slowly towards the one below, at the pace seen in 109 police forces and universities. "
             "That is untested for these groups."
         )
-    own = ", and partly on its own trend" if len(institution.history) > 1 else ""
+    own = ", and partly its own trend" if len(institution.history) > 1 else ""
     return (
-        f"The course rests on how 109 police forces and universities changed from 2007 to 2024{own}. Many had equality "
-        "policies, and none was a private firm. It was checked up to ten years ahead, and measures no bias."
+        f"The baseline follows how 109 police forces and universities changed from 2007 to 2024{own}. Many had "
+        "equality policies, and none is a private firm. It is checked up to ten years ahead, and measures no bias."
     )
 
 

@@ -33,7 +33,7 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.scopes import posts, where
 from parity_lab.study.study import Study
 
-_FAINT = (look(2).faded(0.6), look(3).faded(0.6))
+_FAINT = (look(4).faded(0.55), look(5).faded(0.7))
 
 
 def _lines(
