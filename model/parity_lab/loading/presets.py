@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -168,6 +168,7 @@ def organisation_of(institution: Institution) -> Organisation | None:
     return None if key is None or key in PRESETS else organisations()[key]
 
 
+@lru_cache(maxsize=64)  # a page asks a dozen times
 def preset_of(institution: Institution) -> str | None:
     """The id of the preset that `institution` is, on any course, or None for somebody's own.
 

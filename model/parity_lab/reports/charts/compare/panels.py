@@ -18,6 +18,8 @@ from parity_lab.study.units import Unit
 from parity_lab.study.words import MISSING, exact_percent, upper_first
 
 HEIGHT = 216
+# Copying the default template is a third of a panel's cost, and a panel sets its own colours.
+_BARE_TEMPLATE = {"layout": {"colorway": [INK]}}
 _LETTERS_ACROSS = 110  # of a whole figure, for wrapping the panels' names
 
 
@@ -42,9 +44,8 @@ class Comparison(NamedTuple):
 
     def panel(self, case: int) -> go.Figure:
         margin = {"l": 2, "r": 2, "t": 4, "b": 2}
-        return figure(
-            self.panels[case], self.x, self.y, height=self.height, margin=margin, showlegend=False, barmode="overlay"
-        )
+        layout: Spec = {"height": self.height, "margin": margin, "showlegend": False, "barmode": "overlay"}
+        return figure(self.panels[case], self.x, self.y, template=_BARE_TEMPLATE, **layout)
 
     def chart(self) -> Chart:
         traces = [
