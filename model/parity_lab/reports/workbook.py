@@ -16,7 +16,7 @@ from parity_lab.reports.documents.today import flows, headcounts
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.sheet import SheetWriter
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import results_table
+from parity_lab.running.table import results_table, with_calendar_year
 from parity_lab.study.study import Study
 from parity_lab.study.units import PEOPLE
 
@@ -90,14 +90,12 @@ def _plan(sheet: SheetWriter, said: Contents) -> None:
 
 
 def _results(sheet: SheetWriter, table: pl.DataFrame, study: Study) -> None:
-    """Write the results sheet: the CSV's columns and figures, and then the calendar year if it is known."""
-    if study.baseline.year is not None:
-        table = table.with_columns(calendar_year=pl.col("year") + study.baseline.year)
+    """Write the results sheet: the downloaded CSV's columns and figures."""
     formats = {
         name: "0.0%" if metric.unit.suffix == "%" else "#,##0.0" if metric.unit == PEOPLE else "0.000"
         for name, metric in METRICS.items()
     }
-    sheet.data(table, [formats[name] for name in table["metric"]])
+    sheet.data(with_calendar_year(table, study), [formats[name] for name in table["metric"]])
 
 
 def _assumptions(sheet: SheetWriter, said: Contents) -> None:

@@ -29,7 +29,9 @@ def number_format(unit: Unit, digits: int | None = None) -> str:
     """How Office shows a `Figure.number`."""
     decimals = "0" * (unit.digits if digits is None else digits)
     figure = f"0.{decimals}" if decimals else "0"
-    return f"{figure}%" if unit.suffix == "%" else f"#,##{figure}"
+    if unit.suffix == "%":
+        return f"{figure}%"
+    return f'#,##{figure}"{unit.suffix}"' if unit.suffix else f"#,##{figure}"
 
 
 Cell = str | Figure
