@@ -19,7 +19,7 @@ from . import watched_server
 from .harness import Server, chromium, free_port, running, serve, settle
 from .report import report
 
-_CHART = "document.querySelector('.js-plotly-plot .trace')"
+_CHART = "document.querySelector('html:not([data-loading]) .js-plotly-plot .trace')"
 _BARE = "import streamlit; streamlit.plotly_chart({'data': [{'y': [1, 2]}]})"
 # No latency, as only the size of the scripts is in question.
 _BROADBAND = {"offline": False, "latency": 0, "downloadThroughput": 50e6 / 8, "uploadThroughput": 10e6 / 8}
@@ -68,7 +68,7 @@ def lever(browser: Browser, server: Server) -> None:
     new, known = median(times[0] for times in rounds), median(t for times in rounds for t in times[1:])
     report("Lever to redrawn careers chart, uncached", new, "s")
     report("  with the model's time taken out", known, "s")
-    report("  ratio", new / known, "×", most=1.3)
+    report("  ratio", new / known, "×", most=1.15)
 
 
 def first_visit(browser: Browser, server: Server, online: bool = False) -> None:
@@ -91,7 +91,7 @@ def first_visit(browser: Browser, server: Server, online: bool = False) -> None:
     ours, bare = map(median, zip(*rounds, strict=True))
     report(f"First chart on a first visit, {'at 50 Mbit/s' if online else 'on loopback'}", ours, "s")
     report("  a bare Streamlit page with one chart", bare, "s")
-    report("  ratio", ours / bare, "×", most=1.25)
+    report("  ratio", ours / bare, "×", most=1.2)
 
 
 def first_visit_online(browser: Browser, server: Server) -> None:

@@ -1,6 +1,6 @@
 """A crowd, against one server process that this starts on 127.0.0.1.
 
-Each part takes about a minute. Name some to run only those: arrivals, crowd, heavy, memory.
+Each part takes about a minute. Name some to run only those: arrivals, links, crowd, heavy, memory, rush.
 """
 
 import asyncio
@@ -44,6 +44,22 @@ async def arrivals(server: Server) -> None:
         await guest.open()
         times = [(await guest.move_lever(51 - n % 2)).last for n in range(41)]
     report("A cached rerun, server time", statistics.median(times), "s", most=0.1)
+
+
+async def links(server: Server) -> None:
+    """Studies that share no result, as each has its own seed."""
+
+    async def follow_link(seed: int) -> tuple[Redraw, bool]:
+        async with visitor(server.port) as guest:
+            return await guest.open(home_study().assuming(seed=seed)), guest.saw_estimate
+
+    alone, estimated = await follow_link(1000)
+    report("One visitor opens a new link: the meetings", alone.meetings, "s")
+    report("  first estimates shown", estimated, "", most=0)
+    times, estimates = zip(*await asyncio.gather(*map(follow_link, range(1001, 1016))), strict=True)
+    report("15 open different links at once: a figure for the meetings", max(t.meetings for t in times), "s", most=5)
+    report("  first estimates shown", sum(estimates), "")
+    report("  the full figures", max(t.last for t in times), "s")
 
 
 async def lever_crowd(server: Server, visitors: int, first: int, rounds: int = 4) -> Redraw:
@@ -110,8 +126,25 @@ async def memory(server: Server) -> None:
         report(f"Memory after {done + 40} different studies", used, "MB", most=1000)
 
 
+async def rush(server: Server) -> None:
+    """The worst case for memory: visitors who all hold different results at once, of the usual size and far larger."""
+
+    async def look(seed: int, runs: int) -> None:
+        async with visitor(server.port) as guest:
+            await guest.open(home_study().assuming(meetings_per_year=1, history_years=1, replicates=runs, seed=seed))
+
+    process = psutil.Process(server.process.pid)
+    for visitors, runs in ((40, 100), (12, 1000)):
+        looking, peak = asyncio.gather(*(look(2000 + number, runs) for number in range(visitors))), 0.0
+        while not looking.done():
+            peak = max(peak, megabytes(process))
+            await asyncio.sleep(0.1)
+        await looking
+        report(f"Peak memory as {visitors} open different studies of {runs:,} runs at once", peak, "MB", most=1000)
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (arrivals, crowd, heavy, memory)}
+    parts = {part.__name__: part for part in (arrivals, links, crowd, heavy, memory, rush)}
     with serve(watched_server.LAUNCHER, warm=True) as running:
         watched_server.state(running)
         for name in sys.argv[1:] or parts:

@@ -13,16 +13,21 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 from parity_lab.loading import links
+from parity_lab.reports.palette import look
 from parity_lab.study.study import Study
 
 _PATIENCE = 120
 
 
 class Redraw(NamedTuple):
-    """Seconds until the server has sent the last scenario's new chart, and until it has sent the whole page."""
+    """Seconds until the server has sent three things."""
 
     first: float
+    """The last scenario's new chart."""
+    meetings: float
+    """Its figure for the meetings, or a first estimate of that."""
     last: float
+    """The whole page."""
 
 
 class Visitor:
@@ -30,7 +35,7 @@ class Visitor:
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._query, self._lever, self._chart = socket, "", "", ""
-        self.saw_waiting = False
+        self.saw_waiting = self.saw_estimate = False
 
     async def open(self, study: Study | None = None) -> Redraw:
         self._query = f"s={links.encode(study)}" if study else ""
@@ -43,7 +48,7 @@ class Visitor:
 
     async def _rerun(self, request: BackMsg) -> Redraw:
         request.rerun_script.query_string = self._query
-        start, first, head = time.perf_counter(), None, ""
+        start, first, meetings, head = time.perf_counter(), None, None, ""
         await self._socket.send(request.SerializeToString())
         async with asyncio.timeout(_PATIENCE):
             while not (message := await self._next()).HasField("script_finished"):
@@ -51,15 +56,18 @@ class Visitor:
                 self.saw_waiting |= element.progress.text.startswith("Waiting")
                 if element.plotly_chart.id.endswith("chart-3") and element.plotly_chart.spec != self._chart:
                     self._chart, first = element.plotly_chart.spec, first or time.perf_counter() - start
-                if 'class="pl-head' in element.html.body:
+                if 'class="pl-head' in element.html.body and look(3).colour in element.html.body:
                     head = element.html.body
+                    self.saw_estimate |= "pl-estimate" in head
+                    if "pl-estimate" in head or "pl-pending" not in head:
+                        meetings = meetings or time.perf_counter() - start
                 if "equality_policy" in element.slider.id:
                     self._lever = element.slider.id
                 if message.HasField("page_info_changed"):
                     self._query = message.page_info_changed.query_string
-        if first is None or not head or "pl-pending" in head:
+        if first is None or meetings is None or "pl-pending" in head:
             raise RuntimeError("The page came without a new chart, or without its figures.")
-        return Redraw(first, time.perf_counter() - start)
+        return Redraw(first, meetings, time.perf_counter() - start)
 
     async def _next(self) -> ForwardMsg:
         while isinstance(data := await self._socket.recv(), str):  # the copy that a tab would store

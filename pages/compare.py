@@ -13,14 +13,15 @@ from ui.compare.controls import controls
 from ui.compare.details import details
 from ui.compare.views import chosen_chart
 from ui.state import visit
-from ui.work import study_results
+from ui.work import missing_cases, room_for, study_results
 
 study = visit().study
 full = view.mode() == "page" and not st.context.is_embedded
 
 if view.mode() == "chart":
     kind = CHARTS[chosen_chart(study)]
-    chart = kind.build(study, study_results(study, meetings=kind.needs_meetings), view.focus(study))
+    with room_for(study, missing_cases(study, meetings=kind.needs_meetings)):
+        chart = kind.build(study, study_results(study, meetings=kind.needs_meetings), view.focus(study))
     markup.show("finding", words=chart.title, held=False)
     draw(chart.figure, "alone", f"{chart.title} {chart.about}")
     markup.text(f"{chart.about} {credit(study.baseline)}", "small")

@@ -92,7 +92,8 @@ def edit(
         return False
     if study != current.study:
         if "level" not in looking and study.baseline.level_names != current.study.baseline.level_names:
-            looking["level"] = _followed_focus(current.study, study.baseline)
+            looking["level"], said = _followed_focus(current.study, study.baseline)
+            side_effects = [*side_effects, *said]
         step = UndoStep(done, current.study, {name: st.query_params.get(name) for name in looking})
         current.steps, current.side_effects = [*current.steps[1 - _MOST_STEPS :], step], side_effects
     _show(study, looking)
@@ -134,7 +135,11 @@ def _show(study: Study, looking: Mapping[str, str | None]) -> None:
         view.put(name, value)
 
 
-def _followed_focus(study: Study, baseline: Institution) -> str | None:
-    """A level in focus is known by its number, which means another level on another ladder."""
+def _followed_focus(study: Study, baseline: Institution) -> tuple[str | None, list[str]]:
+    """Return the address's `level` for another ladder, and a sentence if that is a level of another name."""
     scope = view.focus(study)
-    return st.query_params.get("level") if scope < 0 else str(matching_level(scope, study.baseline, baseline))
+    if scope < 0:
+        return st.query_params.get("level"), []
+    level = matching_level(scope, study.baseline, baseline)
+    was, now = study.baseline.level_names[scope], baseline.level_names[level]
+    return str(level), [] if now == was else [f"The level shown is now “{now}”, in place of “{was}”."]

@@ -19,7 +19,7 @@ from parity_lab.study.study import Study
 
 CACHE = Cache()
 SCHEDULER = Scheduler()
-WAITING = WaitingVisitors(SCHEDULER)
+VISITORS = WaitingVisitors(SCHEDULER)
 _LARGE = 32 * 2**20  # bytes of results; the default study has 15 MB
 _FOR_LARGE, _FOR_SMALL = (
     Allowance(128 * 2**20),
@@ -100,10 +100,10 @@ def study_results(study: Study, *, meetings: bool = True, meanwhile: Callable[[]
         return sim.run_all(study, meetings=meetings)
 
 
-def results_at_hand(study: Study) -> list[Runs]:
+def results_at_hand(study: Study, meanwhile: Callable[[], None] | None = None) -> list[Runs]:
     """Return each case's full results if they are cached, and otherwise its careers alone."""
     found = [CACHE.get(key_of(study, case.interventions)) for case in study.cases]
-    with working("Simulating", limits.meetings(study, found.count(None), 0)) as sim:
+    with working("Simulating", limits.meetings(study, found.count(None), 0), meanwhile) as sim:
         return [
             runs or sim.run(study, case.interventions, meetings=False)
             for case, runs in zip(study.cases, found, strict=True)

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from docs import generate
+from parity_lab.analysis.comparison import rule_check
 from parity_lab.analysis.comparison.differences import Change, Outcome
 from parity_lab.analysis.comparison.rule_check import Agreement, agreements
 from parity_lab.analysis.paper.experiments import QUICK_RUNS, Experiments, as_study, permutation_p
@@ -11,6 +12,7 @@ from parity_lab.engine.meetings.teams import COST
 from parity_lab.engine.metrics import RECEIVED
 from parity_lab.reports.paper.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from tests.helpers import study_of
@@ -85,3 +87,12 @@ def test_the_storys_meeting_follows_the_rules(number):
 
 def test_the_manuals_parameter_page_is_current(pytestconfig):
     assert (pytestconfig.rootpath / "docs/parameters.md").read_text("utf-8") == generate.parameters()
+
+
+def test_which_findings_are_marked_as_disputed_does_not_depend_on_the_cache(monkeypatch):
+    study = study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, replicates=30)
+    sim, shown = Simulator(), [Outcome(RECEIVED, AT_ALL)]
+    agreements(sim, study)
+    assert rule_check.disputes(sim, study, sim.run_all(study), shown, compute=True) == {1: shown}
+    monkeypatch.setattr(rule_check, "_doubtful", lambda *_: False)  # then a fresh server would not check it
+    assert rule_check.disputes(sim, study, sim.run_all(study), shown, compute=True) == {}

@@ -54,8 +54,18 @@ def controls(column: DeltaGenerator, study: Study, case: int, scope: int, full: 
         levers(scenario, study.baseline, full)
 
 
-def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed: Sequence[Outcome] = ()) -> str:
-    """Return a column's heading as HTML: its name and two figures. A figure that is still simulating is left open."""
+def head(
+    study: Study,
+    case: int,
+    scope: int,
+    results: Sequence[Runs],
+    disputed: Sequence[Outcome] = (),
+    estimated: Runs | None = None,
+) -> str:
+    """Return a column's heading as HTML: its name and two figures.
+
+    A figure that is still being simulated is left open, or is taken from the first estimate's runs and marked so.
+    """
     runs, baseline, institution = results[case], results[0], study.baseline
     simulated = "simulated " if organisation_of(institution) else ""  # nobody counted them at a real organisation
     labels = {
@@ -68,6 +78,7 @@ def head(study: Study, case: int, scope: int, results: Sequence[Runs], disputed:
             "found": headline(outcome, runs, baseline if case else None) if ready else None,
             "today": outcome.show(outcome.mean(runs, 0)) if ready else "",
             "disputed": outcome in disputed,
+            "estimate": headline(outcome, estimated, None) if estimated else None,
         }
         for outcome, label in labels.items()
         for ready in [outcome.metric in runs and outcome.metric in baseline]
@@ -100,6 +111,6 @@ def _targets(study: Study, runs: Runs) -> list[tuple[bool, str]]:
     return found
 
 
-def panel(comparison: Comparison, case: int) -> None:
+def panel(comparison: Comparison, case: int, key: str) -> None:
     alt = f"{comparison.names[case]}. {comparison.about} The figures are under “All figures”."
-    draw(comparison.panel(case), f"chart-{case}", alt)
+    draw(comparison.panel(case), f"{key}-{case}", alt)

@@ -29,11 +29,16 @@ class FirstEstimate:
         self._order: WorkOrder | None = None
         self._taken = False
 
+    @property
+    def study(self) -> Study:
+        """The study with the estimate's few runs."""
+        return self._study.assuming(replicates=ESTIMATE_RUNS)
+
     def order(self) -> None:
         """Queue the estimate for a worker, unless the full results are less than twice as much work."""
         if self._order:
             return
-        small = self._study.assuming(replicates=ESTIMATE_RUNS)
+        small = self.study
         work = limits.work(small, len(small.cases))
         if 2 * work <= self.awaited_work:
             (batch,) = batches(small)
