@@ -7,25 +7,25 @@ import streamlit as st
 
 from parity_lab.analysis.plan.search_space import LeverRange, lever_ranges, size_param
 from parity_lab.reports.sentences.plan import allowed
-from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from parity_lab.study.target import Allowance, Target
 from ui import markup, widgets
 from ui.plan.asking import set_target
+from ui.state import turn_on
 
 
 def allowances(study: Study, target: Target) -> None:
     ranges = lever_ranges(study, target)
     with st.expander("Levers, limits and costs"):
-        _limits(study.baseline, target, ranges)
+        _limits(study, target, ranges)
     markup.text(allowed(ranges), "small")
 
 
-def _limits(baseline: Institution, target: Target, ranges: list[LeverRange]) -> None:
+def _limits(study: Study, target: Target, ranges: list[LeverRange]) -> None:
     grid = st.grid(3, min_column_width=250)
     for span in ranges:
         with grid.container(border=True, gap="xsmall", height="stretch"):
-            _lever(baseline, target, span)
+            _lever(study, target, span)
     with grid.container(border=True, gap="xsmall", height="stretch"):
         params = Target.params()
         for name in ("at_once", "leaver_cost"):
@@ -37,11 +37,12 @@ def _set_field(target: Target, name: str, value: Any) -> None:
     set_target(target, "Changed the plan's limits or costs", **{name: value})
 
 
-def _lever(baseline: Institution, target: Target, span: LeverRange) -> None:
+def _lever(study: Study, target: Target, span: LeverRange) -> None:
     def allow(name: str, value: Any) -> None:
         _set_field(target, "levers", target.allowing(span.name, **{name: value}).levers)
 
-    groups, kind = widgets.plain(baseline.groups), span.kind
+    baseline, kind = study.baseline, span.kind
+    groups = widgets.plain(baseline.groups)
     ticked = widgets.bound(f"allow-{span.name}", span.allowed, partial(allow, "allowed"))
     st.checkbox(f"**{kind.title}**", help=groups.fill(kind.summary), disabled=not span.bears, **ticked)
     if not span.bears:
@@ -57,6 +58,10 @@ def _lever(baseline: Institution, target: Target, span: LeverRange) -> None:
         )
         tied = widgets.bound(f"ceiling-{span.name}", ceiling, lambda new: allow("ceiling", round(new / scale, 8)))
         st.slider(label, low, high, step=step, format=form, **tied)
+    for form in kind.forms(baseline):
+        if form.unmet(study.assumptions):
+            about = "It turns the network on, for the baseline too."
+            st.button("Let it choose the best connected", on_click=turn_on, args=(form,), help=about, size="small")
     if hint := kind.usual(baseline).hint(baseline):
         markup.text(hint, "small")
     cost = target.allowance(span.name).cost

@@ -105,7 +105,7 @@ def test_only_the_money_that_was_entered_is_added_up(sim):
     costs = plan_figures.costs(plan, target.allowing("retention", cost=500_000).replace(leaver_cost=1000))
     assert fewer > 0
     assert words.money(costs) == (
-        f"Over 10 years, the levers cost 5,000,000. Against no change, having {fewer} people fewer to replace saves "
+        f"Over 10 years, the levers cost 5,000,000. Against the baseline, having {fewer} people fewer to replace saves "
         f"{fewer * 1000:,}. Net cost: {5_000_000 - fewer * 1000:,}. No cost is entered for equality policy."
     )
 

@@ -52,7 +52,8 @@ def test_the_smallest_cut_in_the_pay_gap(no_meetings):
         return 1 - first / second
 
     target = only(gap(0.495), 1, {"promotion_correction": 1}, measure="pay_gap", chance=0.5)
-    assert find_plan(no_meetings, study, target).ways[0].interventions[0].removed == 0.5
+    # At 0.5 it is a toss-up: the study's own runs pass, 63 in 100, and fresh ones do not.
+    assert find_plan(no_meetings, study, target).ways[0].interventions[0].removed == 0.51
 
 
 def test_equal_comments_need_about_equal_numbers(sim):

@@ -8,7 +8,7 @@ from parity_lab.analysis.plan.trials import OFF, Mix, Setting, Trials
 
 _IDLE = 0.02  # a lever that adds less than this part of a mix's gain is not worth asking for
 _GUESSES = 3  # interpolations, before a search falls back on halving
-_USUAL_LUCK = 0.12  # of the width of its band: what a mix that just passes usually lacks on fresh runs
+_USUAL_LUCK = 0.08  # of the width of its band: what a mix that just passes usually lacks on fresh runs
 
 
 def used(mix: Mix) -> list[int]:
@@ -52,6 +52,15 @@ def pruned(trials: Trials, mix: Mix) -> Mix:
     return mix
 
 
+def in_best_forms(trials: Trials, mix: Mix) -> Mix:
+    """Return the mix with each lever in the form that does best at the same size and levels, and replaces nobody."""
+    for lever in used(mix):
+        forms, (own, step) = trials.ranges[lever].forms, mix[lever]
+        alike = [i for i, form in enumerate(forms) if form.levels == forms[own].levels and not form.lever.is_drastic]
+        mix = max([mix, *trials.attempt(changed(mix, lever, Setting(i, step)) for i in alike)], key=trials.merit)
+    return mix
+
+
 def neighbours(trials: Trials, mix: Mix) -> Iterator[Mix]:
     """Yield the mix with each lever in turn in another form, or at half its ceiling."""
     for lever, span in enumerate(trials.ranges):
@@ -80,25 +89,27 @@ def one_eased(trials: Trials, mix: Mix, lever: int) -> Mix:
 def _eased(trials: Trials, top: int, at: Callable[[int], Mix]) -> Mix:
     """Return a gentle mix among `at(0)` to `at(top)` that holds or, if none is found, `at(top)`.
 
-    Fresh runs are dear, so it finds where the study's own runs first pass, and climbs from there in growing strides.
+    Fresh runs are dear, so it first finds a step that the study's own runs pass with a little room, and climbs from
+    there in doubling strides.
     """
-    step = _first_to_pass(trials, top, at)
+    room = _USUAL_LUCK * trials.band(at(top))
+    room = room if math.isfinite(room) else 0
+    step = _just_passing(trials, top, at, room)
     gain = trials.slack(at(top)) - trials.slack(at(0))
-    part = _USUAL_LUCK * trials.band(at(step)) / gain if gain > 0 else 0
-    stride = max(1, math.ceil(top * min(part, 0.25))) if math.isfinite(part) else 1
+    stride = max(1, math.ceil(top * min(room / gain, 0.25))) if gain > 0 else 1
     while step < top and not trials.holds(at(step)):
         step, stride = min(top, step + stride), 2 * stride
     return at(step)
 
 
-def _first_to_pass(trials: Trials, top: int, at: Callable[[int], Mix]) -> int:
-    """Return a step that passes while the one below does not, given that `top` passes."""
+def _just_passing(trials: Trials, top: int, at: Callable[[int], Mix], room: float) -> int:
+    """Return a step that passes by at most twice `room`, or just above one that does not pass. `top` must pass."""
     if trials.passes(at(0)):
         return 0
     low, high, guesses = 0, top, 0
-    while high - low > 1:
-        short, spare = -trials.slack(at(low)), trials.slack(at(high))
-        part = short / (short + spare) if guesses < _GUESSES and math.isfinite(short) else 0.5
+    while high - low > 1 and (spare := trials.slack(at(high))) > 2 * room:
+        short = -trials.slack(at(low))
+        part = (short + room) / (short + spare) if guesses < _GUESSES and math.isfinite(short) else 0.5
         step = min(max(low + math.ceil(part * (high - low)), low + 1), high - 1)
         low, high = (low, step) if trials.passes(at(step)) else (step, high)
         guesses += 1

@@ -71,7 +71,7 @@ def _each_with_the_others(ways: Sequence[Plan]) -> tuple[Plan, ...]:
 
 def _strongest(trials: Trials) -> Mix:
     """Return a mix near the ceilings that holds or, failing that, the closest of all that were tried."""
-    best = mixes.pruned(trials, trials.everything)
+    best = mixes.pruned(trials, mixes.in_best_forms(trials, trials.everything))
     if trials.holds(best):
         return best
     if not trials.slow and len(trials.ranges) <= _MOST_FOR_EVERY_CHOICE:

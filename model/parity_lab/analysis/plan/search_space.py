@@ -65,7 +65,7 @@ def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
             ceiling = min(reach.high, reach.moderate if given.ceiling is None else given.ceiling)
             sizes = sizes_between(kind, reach.low, ceiling, _MOST_SLOW_STEPS if slow else _MOST_STEPS)
             bears = slow or not kind.needs_meetings
-            forms = _forms(kind, target, study.baseline)
+            forms = _forms(kind, target, study)
             found.append(LeverRange(name, kind, reach, ceiling, given.allowed, bears, forms, sizes))
     return found
 
@@ -83,11 +83,12 @@ def sizes_between(kind: type[Lever], low: float, high: float, most: int) -> tupl
     return tuple(map(round, sizes)) if param.kind == "whole" else sizes
 
 
-def _forms(kind: type[Lever], target: Target, baseline: Institution) -> tuple[Form, ...]:
-    placements = _placements(target, baseline)
+def _forms(kind: type[Lever], target: Target, study: Study) -> tuple[Form, ...]:
+    placements = _placements(target, study.baseline)
     if "levels" not in kind.params():
         placements = [max(placements, key=len)]
-    forms = (Form(lever, levels) for lever in kind.forms(baseline) for levels in placements)
+    levers = [lever for lever in kind.forms(study.baseline) if not lever.unmet(study.assumptions)]
+    forms = (Form(lever, levels) for lever in levers for levels in placements)
     return tuple(form for form in forms if target.at_once or not form.lever.is_drastic)
 
 

@@ -146,7 +146,7 @@ def money(costs: Costs) -> str:
         sentences.append(f"{span}, the levers cost {number(sum(costs.levers.values()))}.")
     if costs.saved is not None:
         people = plural(abs(costs.fewer_leavers), "person", "people")
-        lead = "Against no change" if costs.levers else f"{span} and against no change"
+        lead = "Against the baseline" if costs.levers else f"{span} and against the baseline"
         change = "fewer to replace saves" if costs.fewer_leavers >= 0 else "more to replace costs"
         sentences.append(f"{lead}, having {people} {change} {number(abs(costs.saved))}.")
     if costs.levers and costs.saved is not None:
