@@ -1,20 +1,18 @@
-"""What becomes of the targets, the adopted plan and the calendar when the baseline is replaced."""
+"""What becomes of the targets and the adopted plan when the baseline is replaced."""
 
 from parity_lab.loading.presets import preset_of
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.plan import Plan
 from parity_lab.study.plan_basis import counted_years
-from parity_lab.study.study import Scenario, Study
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
-from parity_lab.study.words import listing, lower_first
+from parity_lab.study.words import listing
 
 
 def moved_target(target: Target, old: Institution, new: Institution, side_effects: list[str]) -> Target | None:
     """Return the targets that still apply, each in its calendar year. Their levels must be the new baseline's."""
     kept: list[SingleTarget] = []
     for single in target.each:
-        year = single.year - _years_passed(old, new)
+        year = single.year - years_passed(old, new)
         fault = single.misfit(new) or (None if _same_groups(old, new) else "it was for other groups")
         if not 1 <= year <= LAST_TARGET_YEAR:
             fault = "its year has come" if year < 1 else f"its year is over {LAST_TARGET_YEAR} years ahead"
@@ -27,7 +25,7 @@ def moved_target(target: Target, old: Institution, new: Institution, side_effect
 
 def moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: list[str]) -> Plan | None:
     """Return the plan, untouched, if the new baseline is the same institution. Its figures go to no other."""
-    if fault := plan.misfit(new) or (None if _same_institution(old, new) else "it was made for another institution"):
+    if fault := plan.misfit(new) or (None if same_institution(old, new) else "it was made for another institution"):
         side_effects.append(f"The adopted plan is taken away: {fault}. Undo brings it back.")
         return None
     tracked = [year for year in counted_years(old) if year and plan.year and year > plan.year]
@@ -36,40 +34,8 @@ def moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: lis
     return plan
 
 
-def with_calendar_kept(study: Study, old: Study, side_effects: list[str]) -> Study:
-    """Return the study with its horizon and its levers in the calendar years that they had in `old`."""
-    passed = _years_passed(old.baseline, study.baseline)
-    if not passed or not (study.plan or study.target) or not _same_institution(old.baseline, study.baseline):
-        return study
-    years = old.assumptions.years - passed
-    if not 1 <= years <= LAST_YEAR:
-        years = old.assumptions.years
-        side_effects.append(
-            f"Results now look to {study.baseline.when(years)}, in place of {old.baseline.when(years)}."
-        )
-    scenarios = [_scenario_later(case, passed, old.baseline, side_effects) for case in study.scenarios]
-    return study.replace(scenarios=scenarios).assuming(years=years)
-
-
-def _scenario_later(scenario: Scenario, passed: int, old: Institution, side_effects: list[str]) -> Scenario:
-    over = [lever for lever in scenario.interventions if lever.end_year is not None and lever.end_year <= passed]
-    side_effects += [f"In “{scenario.name}”, “{lower_first(lever.describe(old))}” is over." for lever in over]
-    levers = [_lever_later(lever, passed) for lever in scenario.interventions if lever not in over]
-    return scenario.replace(interventions=levers)
-
-
-def _lever_later(lever: Lever, passed: int) -> Lever:
-    """Return the lever counted from `passed` years on. One that acts from the start still does."""
-    start = 1 if lever.start_year == 1 else max(1, lever.start_year - passed)
-    years_acted = max(0, passed - lever.start_year + 1)
-    return lever.replace(
-        start_year=min(start, LAST_YEAR),
-        end_year=lever.end_year and min(lever.end_year - passed, LAST_YEAR),
-        ramp_years=max(1, lever.ramp_years - years_acted),
-    )
-
-
-def _years_passed(old: Institution, new: Institution) -> int:
+def years_passed(old: Institution, new: Institution) -> int:
+    """Return how many years later the new baseline is, or 0 if either has no calendar."""
     return 0 if old.year is None or new.year is None else new.year - old.year
 
 
@@ -82,6 +48,7 @@ def _same_groups(old: Institution, new: Institution) -> bool:
     return old.groups == new.groups or (_same_people(old, new) and old.groups != new.groups[::-1])
 
 
-def _same_institution(old: Institution, new: Institution) -> bool:
+def same_institution(old: Institution, new: Institution) -> bool:
+    """Whether the new baseline holds other figures for the same organisation."""
     another_example = preset_of(new) not in (None, preset_of(old)) and not _same_people(old, new)
     return old.level_names == new.level_names and _same_groups(old, new) and not another_example

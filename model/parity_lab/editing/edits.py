@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from parity_lab.editing.carry_over import moved_plan, moved_target, with_calendar_kept
+from parity_lab.editing.calendar_years import with_calendar_kept
+from parity_lab.editing.carry_over import moved_plan, moved_target
 from parity_lab.editing.renaming import is_renaming, with_level_names
 from parity_lab.loading.defaults import opening_study, usual_assumptions
 from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS, preset_of
@@ -59,6 +60,8 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
     old = study.baseline
     if has_opening_scenarios:
         scenarios = opening_study(baseline).scenarios
+        if scenarios != study.scenarios:
+            side_effects.append("The scenarios are now those that this institution opens with.")
     else:
         scenarios = tuple(_moved_scenario(scenario, old, baseline, side_effects) for scenario in study.scenarios)
     if old.benchmark != baseline.benchmark:
@@ -99,8 +102,6 @@ def _moved_level(target: SingleTarget, old: Institution, new: Institution, side_
 def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, side_effects: list[str]) -> Assumptions:
     was = usual_assumptions(old)
     follow = {n: v for n, v in usual_assumptions(new) if getattr(given, n) == getattr(was, n) != v}
-    if "years" in follow:
-        side_effects.append(f"Results now look {follow['years']} years ahead.")
     if "drift" in follow:
         side_effects.append(
             f"Ranges {'now' if follow['drift'] else 'no longer'} allow for drift in hiring and promotion."
@@ -111,7 +112,7 @@ def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, s
 def _moved_scenario(scenario: Scenario, old: Institution, new: Institution, side_effects: list[str]) -> Scenario:
     moved = Scenario(name=scenario.name)
     for lever in scenario.interventions:
-        after, before = _moved_lever(lever, old, new), lower_first(lever.describe(old))
+        after, before = _moved_lever(lever, old, new), _undated_words(lever, old)
         try:
             moved = moved.replace(interventions=[*moved.interventions, after])
         except ValidationError:
@@ -120,8 +121,13 @@ def _moved_scenario(scenario: Scenario, old: Institution, new: Institution, side
             )
         else:
             if after != lever:
-                side_effects.append(f"In “{scenario.name}”, “{before}” is now “{lower_first(after.describe(new))}”.")
+                side_effects.append(f"In “{scenario.name}”, “{before}” is now “{_undated_words(after, new)}”.")
     return moved
+
+
+def _undated_words(lever: Lever, baseline: Institution) -> str:
+    """Return what the lever does and where. A change to its dates gets a sentence of its own."""
+    return lower_first(lever.replace(start_year=1, end_year=None).describe(baseline))
 
 
 def _moved_lever(lever: Lever, old: Institution, new: Institution) -> Lever:
