@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
-from parity_lab.reports.charts.history import track_chart
+from parity_lab.reports.charts.held_out import held_out_chart
 from parity_lab.reports.manual import LIMITS
 from parity_lab.study.assumptions import Assumptions
 from ui import markup, navigation
@@ -38,16 +37,8 @@ with limits:
     navigation.link("paper", "See which of the paper's claims survive →")
 
 st.header("Its track record", anchor=False)
-example = PRESETS[HISTORY_PRESET]
-markup.text(
-    f"We fit the model to the {example.institution.name}'s figures up to an earlier year, project, and compare with "
-    "what happened. This tests the careers only: the meetings have no such record."
-)
-if record := track_chart(example.institution):
-    show_chart(record, "track-record", example.institution)
-markup.text(
-    f"{example.source} The size of the yearly drift, which widens the bands, comes from this same history.", "small"
-)
+markup.text("This tests the careers only: the meetings have no such record.")
+show_chart(held_out_chart(), "track-record")
 
 st.header("In detail", anchor=False)
 method_details.show()

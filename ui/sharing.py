@@ -11,6 +11,7 @@ from parity_lab.loading import links
 from parity_lab.loading.files import read_study, write_study
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.csv_text import csv_file, to_csv
+from parity_lab.reports.documents.contents import OnScreen
 from parity_lab.reports.images import file_stem
 from parity_lab.reports.outputs import OUTPUTS, Maker
 from parity_lab.reports.sentences.baseline import altered_notice
@@ -24,7 +25,7 @@ from ui.address import STUDY_PARAM, carried
 from ui.charts import saver
 from ui.compare.views import chosen_chart
 from ui.hosting.address import site_address
-from ui.link_offer import link_offer
+from ui.link_offer import breakdown_offer, link_offer
 from ui.plan.shown import proposal_shown
 from ui.saved_view import saved_choices, with_view
 from ui.state import edit, visit
@@ -74,12 +75,13 @@ def _links(study: Study, page: str) -> str | None:
 
 def _downloads(study: Study, link: str | None, page: str) -> None:
     scope, way = view.focus(study), proposal_shown(study) if page == "plan" else None
+    screen = OnScreen(scope, link, way, breakdown_offer())
 
     def document(make: Maker, sim: Simulator) -> str | bytes:
         """Until the study has a target, Plan shows the ways to one that it suggests, and so do its documents."""
         suggested = way is not None and not study.target
         shown = study.replace(target=opening_target(sim, study, scope)) if suggested else study
-        return make(sim, shown, scope, link, way)
+        return make(sim, shown, screen)
 
     for suffix, output in OUTPUTS.items():
         if output.button and output.make:

@@ -13,7 +13,7 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.bidi import OFFICE_MARKS, isolated
 from parity_lab.reports.brief_charts import printed
-from parity_lab.reports.documents.contents import contents
+from parity_lab.reports.documents.contents import OnScreen, contents
 from parity_lab.reports.outputs import OUTPUTS
 from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.sentences.chances import times
@@ -34,7 +34,7 @@ each_document = pytest.mark.parametrize("suffix", [".pptx", ".html", ".xlsx"])
 
 
 def made(sim, suffix, study, scope=None):
-    return OUTPUTS[suffix].make(sim, study, scope, None, None)
+    return OUTPUTS[suffix].make(sim, study, OnScreen(scope))
 
 
 def text_of(sim, suffix, study, scope=None):
@@ -153,7 +153,7 @@ def test_thirty_long_names_leave_room_for_the_bars_and_stay_on_the_slides(sim):
     labels = list(charts_of(slides[1])[0].plots[0].categories)
     assert (len(set(labels)), max(map(len, labels))) == (30, 34)
     assert all(shape.top + shape.height <= 7.5 * 914400 for slide in slides for shape in slide.shapes)
-    said = contents(sim, study, None)
+    said = contents(sim, study, OnScreen())
     levels, *_ = (
         go.Figure(printed(p.picture, []).to_dict()) for p in (*said.background, said.options, *said.planned.targets)
     )

@@ -8,7 +8,8 @@ from plotly.offline import get_plotlyjs
 from parity_lab.analysis.comparison.rule_check import agreements
 from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS
-from parity_lab.reports.documents.contents import CREDIT, SIMULATION, contents
+from parity_lab.reports.documents.breakdown import breakdown_picture, breakdown_table
+from parity_lab.reports.documents.contents import CREDIT, SIMULATION, OnScreen, contents
 from parity_lab.reports.documents.plan_tables import milestone_tables
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.templating import templates
@@ -19,15 +20,16 @@ _FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = templates(_FOLDER)
 
 
-def brief(
-    sim: Simulator, study: Study, scope: int | None = None, link: str | None = None, way: int | None = None
-) -> str:
-    said = contents(sim, study, scope, way)
+def brief(sim: Simulator, study: Study, screen: OnScreen) -> str:
+    said = contents(sim, study, screen)
     checked = agreements(sim, study, said.scope) if study.scenarios else []
-    chapters = [*said.background, said.options, *said.planned.chapters]
+    parts = breakdown_picture(said.breakdown) if said.breakdown else None
+    chapters = [*said.background, parts, said.options, *said.planned.chapters]
     pictures = {each.topic: printed(each.picture, said.names) for each in chapters if each and each.picture}
     return _TEMPLATES.get_template("brief.html").render(
         said=said,
+        parts=parts,
+        parts_table=breakdown_table(said.breakdown) if said.breakdown else None,
         study=study,
         user_names=said.names,
         findings=findings(study, said.results, said.scope),
@@ -37,7 +39,7 @@ def brief(
         limits=LIMIT_POINTS,
         simulation=SIMULATION,
         credit=CREDIT,
-        link=link,
+        link=screen.link,
         css=(_FOLDER / "brief.css").read_text("utf-8"),
         plotly=get_plotlyjs(),
     )

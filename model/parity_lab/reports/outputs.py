@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 
 from parity_lab.reports.brief import brief
 from parity_lab.reports.csv_text import csv_file, to_csv
+from parity_lab.reports.documents.contents import OnScreen
 from parity_lab.reports.standalone import figures, figures_page
 from parity_lab.reports.workbook import workbook
 from parity_lab.running import limits
@@ -21,9 +22,8 @@ from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
-Maker = Callable[[Simulator, Study, int | None, str | None, int | None], str | bytes]
-"""Makes a file's content from a simulator and a study, and from what is on the screen, each of which may be None:
-the scope in focus, the study's link, and the number of the way to the target that Plan shows in full."""
+Maker = Callable[[Simulator, Study, OnScreen], str | bytes]
+"""Makes a file's content."""
 
 
 class Output(NamedTuple):
@@ -38,18 +38,18 @@ class Output(NamedTuple):
     """Its label in the site's Share menu, if it is a document that is offered there."""
 
 
-def _slides(sim: Simulator, study: Study, scope: int | None, link: str | None, way: int | None) -> bytes:
+def _slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
     from parity_lab.reports.slides.deck import slides  # python-pptx is slow to load, and few visits need it
 
-    return slides(sim, study, scope, link, way)
+    return slides(sim, study, screen)
 
 
-def _charts_page(sim: Simulator, study: Study, scope: int | None, *_: object) -> str:
-    return figures_page(study, figures(study, sim.run_all(study), scope))
+def _charts_page(sim: Simulator, study: Study, screen: OnScreen) -> str:
+    return figures_page(study, figures(study, sim.run_all(study), screen.scope))
 
 
-def _charts_json(sim: Simulator, study: Study, scope: int | None, *_: object) -> str:
-    drawn = figures(study, sim.run_all(study), scope)
+def _charts_json(sim: Simulator, study: Study, screen: OnScreen) -> str:
+    drawn = figures(study, sim.run_all(study), screen.scope)
     return json.dumps({name: json.loads(figure.to_json()) for name, figure in drawn.items()})
 
 
@@ -103,7 +103,7 @@ def write_results(
         save(path, csv_file(to_csv(run_study(study, jobs=jobs, progress=progress))))
     else:
         with _simulator(study, jobs, progress) as sim:
-            save(path, output.make(sim, study, None, None, None))
+            save(path, output.make(sim, study, OnScreen()))
 
 
 def chart_study(

@@ -7,7 +7,8 @@ import polars as pl
 
 from parity_lab.engine.metrics import METRICS
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS, assumption_table, rate_table
-from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
+from parity_lab.reports.documents.breakdown import breakdown_picture, breakdown_table
+from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
 from parity_lab.reports.documents.office import new_workbook
 from parity_lab.reports.documents.outlook import all_figures
 from parity_lab.reports.documents.parts import Chapter, Point, points
@@ -23,10 +24,8 @@ from parity_lab.study.units import PEOPLE
 _MOST_ROWS = 50_000  # about two seconds of writing
 
 
-def workbook(
-    sim: Simulator, study: Study, scope: int | None = None, link: str | None = None, way: int | None = None
-) -> bytes:
-    said, output = contents(sim, study, scope, way), io.BytesIO()
+def workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
+    said, output = contents(sim, study, screen), io.BytesIO()
     table = results_table(study, said.results)
     every = math.ceil(table.height / _MOST_ROWS)
     with new_workbook(output) as book:
@@ -34,8 +33,11 @@ def workbook(
         def sheet(name: str, *widths: int) -> SheetWriter:
             return SheetWriter(book, name, widths, said.names)
 
-        _summary(sheet("Summary", 34, 62, 11, 11, 11, 14, 18), said, link, every)
+        _summary(sheet("Summary", 34, 62, 11, 11, 11, 14, 18), said, screen.link, every)
         _diagnosis(sheet("Diagnosis", 44, 16, 16, 18, 14, 24), said)
+        if found := said.breakdown:
+            parts = breakdown_picture(found)._replace(table=breakdown_table(found))
+            _chapter(sheet("Peers" if found.partition.of_peers else "Parts", 38, 10, 18, 18, 10, 46, 14, 14, 14), parts)
         if said.planned.targets:
             longest = max(map(len, study.baseline.level_names))
             _plan(sheet("Plan", max(longest + 2, 30), max(longest + 2, 16), *[14] * 9), said)

@@ -82,7 +82,7 @@ def track_chart(institution: Institution) -> Chart | None:
     rows = [[name, PERCENT.show(before), projected(band), PERCENT.show(after)] for name, before, band, after in columns]
     return Chart(
         track_finding(record),
-        track_details(record),
+        track_details(record, institution),
         figure(traces, share_axis(institution), categories(names, 20), height=ladder_height(institution)),
         lambda: records(["Level", *labels], rows[::-1]),
     )

@@ -17,25 +17,33 @@ from parity_lab.study.units import PERCENT
 from parity_lab.study.words import MISSING
 
 _AT_EACH_END = 6  # of a list that is too long for a slide
+_WIDTHS = {"Name": 5, "interval": 3, "rest": 3, "drop": 7}
+"""On a slide, the columns that need more room than a number, by the last word of their heading."""
 _COLOURS = {"above": look(3).colour, "below": look(4).colour, "unclear": NEUTRAL.colour}
 
 
-def breakdown_chapters(found: Breakdown) -> list[Chapter]:
-    """Return the picture and, for an institution's own parts, the figures beside them."""
-    shown = _parts_shown(found)
+def breakdown_picture(found: Breakdown) -> Chapter:
+    """Return the finding, with a bar for each part that a slide has room for."""
     topic = "Among its peers" if found.partition.of_peers else "Where in the organisation"
-    said = points(*breakdown_details(found))
-    picture = Chapter(topic, breakdown_headline(found), said or points(*breakdown_notes(found)), _bars(found, shown))
+    said = points(*breakdown_details(found), " ".join(breakdown_notes(found)))
+    return Chapter(topic, breakdown_headline(found), said, _bars(found, _parts_shown(found)))
+
+
+def breakdown_slides(found: Breakdown) -> list[Chapter]:
+    """Return the picture and, for an institution's own parts, the figures of those in it."""
     if found.partition.of_peers:
-        return [picture]
-    table = breakdown_table(found, shown if len(shown) < len(found.ranked) else found.parts[: 2 * _AT_EACH_END + 2])
-    left_out = len(found.parts) - len(table.rows) + 1
-    notes = points(*breakdown_notes(found), f"The workbook also has the other {left_out}." if left_out else None)
-    return [picture, Chapter("Part by part", f"{breakdown_about(found)}.", notes, table=table)]
+        return [breakdown_picture(found)]
+    listed = found.parts if len(found.parts) <= 2 * _AT_EACH_END else _parts_shown(found)
+    left_out = len(found.parts) - len(listed)
+    note = points(f"The brief and the workbook also list the other {left_out}." if left_out else None)
+    table = breakdown_table(found, listed)
+    table = table._replace(prose_widths=[_WIDTHS.get(heading.split()[-1], 2) for heading in table.header])
+    return [breakdown_picture(found), Chapter("Part by part", f"{table.caption}.", note, table=table)]
 
 
-def breakdown_table(found: Breakdown, parts: Sequence[PartFigures]) -> TextTable:
-    """Return a row for the whole, and one for each of `parts`."""
+def breakdown_table(found: Breakdown, parts: Sequence[PartFigures] | None = None) -> TextTable:
+    """Return a row for the whole, and one for each of `parts`, which are all of them by default."""
+    parts = found.parts if parts is None else parts
     columns = part_columns(found)
 
     def row(part: PartFigures) -> list[Cell]:

@@ -5,6 +5,9 @@ from datetime import date
 from typing import NamedTuple
 
 from parity_lab.analysis.comparison.rule_check import disputes
+from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown
+from parity_lab.analysis.diagnosis.breakdown.partition import Partition
+from parity_lab.analysis.diagnosis.breakdown.peers import peers
 from parity_lab.editing.plan_scenario import scenario_name
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import opening_study
@@ -26,6 +29,17 @@ CREDIT = (
 )
 
 
+class OnScreen(NamedTuple):
+    """What the site shows besides the study, so that its documents show the same. A script has none of it."""
+
+    scope: int | None = None
+    link: str | None = None
+    way: int | None = None
+    """The number of the way to the target that Plan shows in full."""
+    partition: Partition | None = None
+    """The visitor's own breakdown, of which the baseline is the whole or a part."""
+
+
 class Contents(NamedTuple):
     study: Study
     results: Sequence[Runs]
@@ -36,6 +50,8 @@ class Contents(NamedTuple):
     """What was altered so that nobody can be picked out."""
     today: Chapter
     losses: Chapter | None
+    breakdown: Breakdown | None
+    """The institution's parts, or a real organisation's peers."""
     outlook: Chapter
     scenarios: Chapter | None
     """Compare's scenarios. They are the options, unless a plan has ways of its own."""
@@ -71,16 +87,18 @@ class Contents(NamedTuple):
         institution, plan = self.study.baseline, self.planned.plan
         scenarios = [scenario.name for scenario in self.study.scenarios]
         planned = [plan.name, *(action.owner for action in plan.actions)] if plan else []
-        return [institution.name, *institution.groups, *institution.level_names, *scenarios, *planned]
+        parts = [self.breakdown.partition.by, *self.breakdown.partition.parts] if self.breakdown else []
+        return [institution.name, *institution.groups, *institution.level_names, *scenarios, *planned, *parts]
 
 
-def contents(sim: Simulator, study: Study, scope: int | None, way: int | None = None) -> Contents:
-    """Return everything that the slides, the brief and the workbook say. `way` is as for `planning`."""
+def contents(sim: Simulator, study: Study, screen: OnScreen) -> Contents:
+    """Return everything that the slides, the brief and the workbook say."""
     institution, results = study.baseline, sim.run_all(study)
-    scope = usual_scope(institution) if scope is None else scope
+    scope = usual_scope(institution) if screen.scope is None else screen.scope
+    partition = screen.partition or peers(institution)
     privacy = [notice for notice in (altered_notice(institution), pooled_pay_note(institution)) if notice]
     disputed = disputes(sim, study, results, main_outcomes(institution, scope), compute=True)
-    planned = planning(sim, study, way)
+    planned = planning(sim, study, screen.way)
     return Contents(
         study,
         results,
@@ -90,6 +108,7 @@ def contents(sim: Simulator, study: Study, scope: int | None, way: int | None = 
         privacy,
         where_we_are(institution, scope),
         where_we_lose(institution),
+        breakdown(partition, institution, scope) if partition else None,
         if_nothing_changes(sim, study, results[0], scope),
         the_options(study, results, scope, disputed),
         planned,

@@ -3,11 +3,13 @@
 import numpy as np
 
 from parity_lab.fitting.track_record import TrackRecord, track_record
+from parity_lab.loading.presets import organisation_of
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.units import PERCENT
 from parity_lab.study.words import number, plural, upper_first
 
+_LEARNT_FROM = "It is among the organisations that the typical course was learnt from."
 CAUTION = "That is one organisation's past. Expect worse elsewhere, further ahead and after a change of course."
 
 
@@ -28,16 +30,17 @@ def track_finding(record: TrackRecord) -> str:
     )
 
 
-def track_details(record: TrackRecord) -> str:
+def track_details(record: TrackRecord, institution: Institution) -> str:
     first, last, inside = record.trials[0].start, record.trials[-1].start, record.inside
     starts = f"the figures up to {last}" if first == last else f"{len(record.trials)} starts, from {first} to {last}"
+    seen = f" {_LEARNT_FROM}" if organisation_of(institution) else ""
     return (
         f"Fitted to {starts}. Its band held the truth {inside.sum()} of {plural(inside.size, 'time')} "
-        f"({number(inside.mean() * 100)}%), and aims at 80%. {CAUTION}"
+        f"({number(inside.mean() * 100)}%), and aims at 80%.{seen} {CAUTION}"
     )
 
 
 def track_sentence(institution: Institution) -> str | None:
     """Return the track record in words, or None if the history is too short."""
     record = track_record(institution)
-    return record and f"{track_finding(record)} {track_details(record)}"
+    return record and f"{track_finding(record)} {track_details(record, institution)}"

@@ -12,7 +12,8 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.util import Inches
 
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS
-from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, contents
+from parity_lab.reports.documents.breakdown import breakdown_slides
+from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
 from parity_lab.reports.documents.office import office_text
 from parity_lab.reports.documents.parts import Chapter, TextTable
 from parity_lab.reports.documents.plan import no_plan_yet
@@ -31,13 +32,19 @@ _TITLE_ONLY = 5  # among the layouts of python-pptx's template
 _ROW_HEIGHT = 0.29  # inches
 
 
-def slides(
-    sim: Simulator, study: Study, scope: int | None = None, link: str | None = None, way: int | None = None
-) -> bytes:
-    said = contents(sim, study, scope, way)
+def slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
+    said = contents(sim, study, screen)
     deck = _Deck(said)
-    deck.cover(link)
-    story = [*said.background, said.options, *(said.planned.chapters or [no_plan_yet(study)])]
+    deck.cover(screen.link)
+    parts = breakdown_slides(said.breakdown) if said.breakdown else []
+    story = [
+        said.today,
+        said.losses,
+        *parts,
+        said.outlook,
+        said.options,
+        *(said.planned.chapters or [no_plan_yet(study)]),
+    ]
     for chapter in filter(None, story):
         deck.chapter(chapter)
     deck.assumptions(said.assumptions)
