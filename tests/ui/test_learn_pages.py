@@ -3,10 +3,9 @@ import re
 import pytest
 from streamlit.util import calc_hash
 
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.reports.charts.held_out import held_out_chart
 from parity_lab.reports.paper.figures import FIGURES
 from parity_lab.reports.references import REFERENCES
-from parity_lab.reports.sentences.track_record import track_sentence
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.levers import LEVERS
 from tests.helpers import study_of
@@ -97,7 +96,7 @@ def test_the_ladder_keeps_its_input():
 
 def test_the_method_lists_every_assumption_and_lever_and_cites_every_source():
     text = words(open_app("method"))
-    assert track_sentence(PRESETS[HISTORY_PRESET].institution) in text
+    assert held_out_chart().title in text
     assert [kind.title for kind in LEVERS.values() if not all(action in text for action in kind.actions)] == []
     for year in set(re.findall(r"\((\d{4})\)", " ".join(p.source for p in Assumptions.params().values()))):
         assert any(work.year == int(year) and work.title in text for work in REFERENCES)

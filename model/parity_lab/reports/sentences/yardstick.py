@@ -16,7 +16,7 @@ def yardstick_sentence(target: SingleTarget, institution: Institution) -> str | 
     points = found.needed * 100
     needs = f"That needs {number(points, 1) if points >= 0.05 else 'under 0.1'} points a year"
     if institution.groups.people() != "women":
-        return f"{needs}. The real organisations that we could compare it with count only women's progress."
+        return f"{needs}. We have no real organisations' figures for this group to compare it with."
     if len(found.paces) < _FEWEST_ORGANISATIONS:
         return f"{needs}. Too few of our real organisations began from a like share to compare it with."
     return (
