@@ -26,8 +26,8 @@ def run_site() -> None:
     sync_address(keeping.restore())
     if (going := st.session_state.pop(navigation.GOING, here)) != here:
         st.switch_page(pages[going], query_params=carried())
-    if here != "institution":
-        st.session_state.pop(UPLOAD, None)
+    if here != "institution" and (held := st.session_state.pop(UPLOAD, None)) and not held.confirmed:
+        visit().side_effects = ["Your file was not confirmed, so it is not in use. To use it, upload it again."]
     mode = view.mode() if here == "compare" else "page"
     add_styling(presenting=mode == "present")
     with st.container(key=f"site-{mode}", gap="xsmall"), keeping.drawing():

@@ -2,6 +2,7 @@ import gc
 import weakref
 
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.util import calc_hash
 
 from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_scenarios
 from parity_lab.editing.edits import dated
@@ -66,8 +67,6 @@ def test_a_guess_can_be_changed_and_changed_back_and_own_scenarios_stay():
 def test_questions_are_answered_one_by_one_and_other_groups_get_a_benchmark():
     app = upload(open_app("institution", QUICK), "Level,Sex,N\nA,Red,10\nA,Blue,80\nB,Red,[c]\nB,Blue,8\n")
     pick(pick(app, "multiselect", "The group to follow", ["Red"]), "multiselect", "Compared with", ["Blue"])
-    pick(app, "text_input", "Called", "Red")
-    ran(app.text_input[1].set_value("Blue"))
     assert '"[c]"' in words(click(app, "Compare these groups"))
     click(pick(app, "number_input", "People", 2), "Continue")
     assert "12%, the share of Red staff in the whole staff" in words(app)
@@ -79,6 +78,12 @@ def test_one_click_goes_on_without_rows_that_have_bad_dates():
     roster = "Level,Gender,Start date\n" + "A,F,2020-01-15\nA,M,2021-01-15\n" * 9 + "A,F,TBC\n"
     app = click(upload(open_app("institution", QUICK), roster), "Go on without these rows")
     assert "The file's 19 rows: 18 of staff 1 skipped" in words(app)
+
+
+def test_leaving_the_page_before_confirming_says_so():
+    app = upload(open_app("institution", QUICK), COUNTS)
+    app._page_hash = calc_hash("method")
+    assert "Your file was not confirmed" in words(ran(app))
 
 
 def test_a_later_file_for_another_year_joins_the_first():

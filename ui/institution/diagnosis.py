@@ -76,6 +76,8 @@ def _verdict(institution: Institution, with_headline: bool) -> None:
 
 def _aim(institution: Institution) -> None:
     def aimed(study: Study) -> Edit:
+        if study.scenarios == suggested_scenarios(institution):
+            return Edit(study)
         moved, side_effects = with_baseline(study.replace(scenarios=()), dated(institution))
         replaced = "These scenarios are aimed at the diagnosis. Undo brings back the ones that you had."
         return Edit(moved.replace(scenarios=suggested_scenarios(institution)), [replaced, *side_effects])

@@ -9,33 +9,39 @@ from parity_lab.study.params import NAME_LENGTH
 from ui import widgets
 from ui.institution.held_file import HeldFile
 
-_HEADINGS = "\0headings"
+HEADINGS = "\0headings"
 
 
 def pick_groups(held: HeldFile, rows: Upload, key: str, likely_column: str | None) -> None:
     assert rows.table
     columns = rows.table.cells.columns
-    sources = {name: name for name in columns} | {_HEADINGS: "The columns' headings"}
+    sources = {name: name for name in columns} | {HEADINGS: "The columns' headings"}
     index = list(sources).index(likely_column) if likely_column in sources else None
     column = widgets.choose("The groups are in", sources, index=index, key=f"{key}-column", width=280)
     if column is None:
         return
-    values = columns if column == _HEADINGS else rows.values_in(column)
-    gendered = words.GENDER.occur_in(column) or any(map(words.is_woman_or_man, values))
+    values = columns if column == HEADINGS else rows.values_in(column)
+    tally = rows.tally if rows.tally and rows.tally.columns.get("gender") == column else None
     groups: dict[str, list[str]] = {}
     for group, label in enumerate(("The group to follow", "Compared with")):
-        name, chosen = GENDERS[group] if gendered else "", list[str]()
-        if (tally := rows.tally) and tally.columns.get("gender") == column:
-            name, chosen = tally.groups[group], [value for value in values if tally.group_of.get(value) == group]
+        before = [value for value in values if tally and tally.group_of.get(value) == group]
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            chosen = st.multiselect(label, values, chosen, key=f"{key}-{column}-{group}", width=420)
-            name = st.text_input(
-                "Called", name, NAME_LENGTH, f"{key}-{column}-name-{group}", placeholder="As in the file", width=200
-            )
+            chosen = st.multiselect(label, values, before, key=f"{key}-{column}-{group}", width=420)
+            usual = tally.groups[group] if tally and chosen == before else _usual_name(column, chosen, group)
+            name = st.text_input("Called", "", NAME_LENGTH, f"{key}-name-{group}", placeholder=usual, width=200)
         if chosen:
-            name = name.strip() or " and ".join(chosen)[:NAME_LENGTH]
+            name = name.strip() or usual
             groups[name.lower() if name.lower() in GENDERS else name] = chosen
     if st.button("Compare these groups", f"{key}-groups", type="primary", disabled=len(groups) < 2):
         held.benchmark = None
-        held.tell(group=groups, gender=None if column == _HEADINGS else column)
+        held.tell(group=groups, gender=None if column == HEADINGS else column)
         st.rerun()
+
+
+def _usual_name(column: str, values: list[str], group: int) -> str:
+    """Return women or men for a gender's code or word, and otherwise the file's own words."""
+    if words.GENDER.occur_in(column) and all(len(value) == 1 for value in values):
+        return GENDERS[group]
+    if values and all(map(words.is_woman_or_man, values)):
+        return words.gender_in(values[0]) or GENDERS[group]
+    return " and ".join(values)[:NAME_LENGTH]

@@ -6,25 +6,31 @@ import streamlit as st
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer import arrangement
 from parity_lab.importer.arrangement import Place
+from parity_lab.importer.decisions import Decision, Ground
 from parity_lab.study.institution import MAX_LEVELS
 from parity_lab.study.params import NAME_LENGTH
 from ui import markup
 from ui.institution.held_file import HeldFile
 
+_EDITING = "file-levels"
 
-def level_order(held: HeldFile, rows: Upload, key: str) -> None:
+
+def level_order(held: HeldFile, rows: Upload, order: Decision, key: str) -> None:
     """Say which way up the ladder stands and on what ground, with the controls that change it."""
     assert rows.proposal
     places = arrangement.arranged(rows.proposal, held.places)
-    decision = next((decision for decision in rows.record.decisions if decision.topic == "order"), None)
-    if decision is None:
-        return
+    used = [place.name for place in places if place.used]
+    ends = f'The entry level is "{used[0]}" and the top is "{used[-1]}"'
+    tag, sentence = {
+        Ground.GUESSED: ("Guessed", order.sentence),
+        Ground.PROVED: ("From the file", f"{ends}, by {rows.proposal.order.basis}."),
+        Ground.TOLD: ("Your answer", f"{ends}."),
+    }[order.ground]
     with st.container(gap="xxsmall", key="guess-order"):
-        tag = {"guessed": "Guessed", "told": "Your answer", "proved": "From the file"}[decision.ground]
-        markup.show("guess", sentence=decision.sentence, tag=tag)
+        markup.show("guess", sentence=sentence, tag=tag)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Turn it over", on_click=held.arrange, args=(places[::-1],), size="small")
-            editing = st.toggle("Move, merge or leave out levels", key="file-levels")
+            editing = st.toggle("Move, merge or leave out levels", key=_EDITING)
         if editing:
             levels_editor(held, rows, key)
 
@@ -35,7 +41,7 @@ def levels_editor(held: HeldFile, rows: Upload, key: str) -> None:
     places = arrangement.arranged(rows.proposal, held.places)
     sizes = {level.name: level.size for level in [*rows.proposal.levels, *rows.proposal.spare]}
     cells = [(place.used, i, place.name, sizes[place.level], place.level) for i, place in enumerate(places, 1)]
-    markup.text("Type a number to move a level: 1 is the entry level. Levels with one name are merged.", "small")
+    markup.text("Type a number to move a level: 1 is the entry level. To merge levels, name them alike.", "small")
     config = st.column_config
     st.data_editor(
         pd.DataFrame(cells[::-1], columns=["used", "number", "name", "people", "level"]),
@@ -69,3 +75,4 @@ def _edited(held: HeldFile, places: list[Place], key: str) -> None:
     for place, to in [(places[at], cells["number"]) for at, cells in edits.items() if cells.get("number") is not None]:
         places = arrangement.moved(places, places.index(place), int(to) - 1)
     held.arrange(places)
+    st.session_state[_EDITING] = True  # an edit may settle a question, and the table should stay in view

@@ -6,7 +6,7 @@ import streamlit as st
 
 from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
 from parity_lab.editing.uploaded import Upload, proposed_name
-from parity_lab.importer.decisions import FATE_WORDS, Decision, Fate
+from parity_lab.importer.decisions import FATE_WORDS, Decision, Fate, Ground
 from parity_lab.reports.charts.diagnosis import shares_chart
 from parity_lab.reports.sentences.headcounts import pay_sentence
 from parity_lab.study.institution import Institution
@@ -33,7 +33,8 @@ def preview(held: HeldFile, rows: Upload, key: str) -> None:
         return
     if held.benchmark is not None and not institution.groups.are_genders:
         institution = institution.replace(benchmark=held.benchmark)
-    picture, checks = st.columns([5, 4], gap="large")
+    order = [decision for decision in rows.record.decisions if decision.topic == "order"]
+    picture, checks = st.columns([5, 4], gap="medium")
     with picture, st.container(gap="xsmall"):
         chart = shares_chart(institution)
         charts.draw(chart.figure, "file-ladder", f"{chart.title} {chart.about}")
@@ -42,26 +43,30 @@ def preview(held: HeldFile, rows: Upload, key: str) -> None:
         if pay := pay_sentence(institution):
             markup.text(pay, "small")
     with checks, st.container(gap="xsmall", key="checks"):
-        markup.text("Is this right? Nothing is used until you confirm it.", "asked")
-        level_order(held, rows, key)
-        _guesses(held, [guess for guess in rows.record.guesses if guess.topic != "order"], key)
+        markup.text("Is this right? Nothing is used until you confirm.", "asked")
+        if order:
+            level_order(held, rows, order[0], key)
+        _guesses(held, [guess for guess in rows.record.guesses if guess not in order], key)
         benchmark_input(institution, "file-benchmark", partial(setattr, held, "benchmark"))
         name = held.name or proposed_name(held.names, institution, visit().study.baseline)
         with st.container(horizontal=True, vertical_alignment="bottom", key="confirming"):
             tied = widgets.bound("file-name", name, lambda typed: setattr(held, "name", " ".join(typed.split())))
             st.text_input("Your institution's name", max_chars=NAME_LENGTH, **tied)
             st.button("Confirm", "confirm", type="primary", on_click=confirm, args=(held, institution, name))
-    if rows.record.notes:
-        markup.show("remarks_list", heading="Also noted", notes=rows.record.notes)
+    shown = {decision.sentence for decision in [*held.answered, *order]}
+    if notes := [note for note in rows.record.notes if note not in shown]:
+        markup.show("remarks_list", heading="Also noted", notes=notes)
 
 
 def _guesses(held: HeldFile, guesses: list[Decision], key: str) -> None:
     """Draw each guess, and each that the visitor has settled, with its answers. The order stays as they change."""
     sentences = {decision.sentence: decision for decision in [*guesses, *held.answered]}
     for i, decision in enumerate(sorted(sentences.values(), key=lambda own: (own.topic, own.sentence))):
-        given = held.given_answer(decision)
+        given = held.given_answer(decision) if decision in held.answered else None
+        is_overruled = given and decision.ground == Ground.GUESSED
+        tag = "Guessed" if given is None else "Changed" if is_overruled else "Your answer"
         with st.container(gap="xxsmall", key=f"guess-{i}"):
-            markup.show("guess", sentence=decision.sentence, tag="Your answer" if given is not None else "Guessed")
+            markup.show("guess", sentence=decision.sentence, tag=tag)
             if len(decision.answers) > 1:
                 labels = {index: answer.label for index, answer in enumerate(decision.answers)}
                 tied = widgets.bound(f"{key}-guess-{i}", given or 0, partial(held.answer, decision))

@@ -16,7 +16,7 @@ from parity_lab.importer.tally import latest
 from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import MOST_PEOPLE
 from ui import markup, widgets
-from ui.institution.group_picker import pick_groups
+from ui.institution.group_picker import HEADINGS, pick_groups
 from ui.institution.held_file import HeldFile
 from ui.institution.levels_editor import levels_editor
 
@@ -34,7 +34,8 @@ def ask(held: HeldFile, rows: Upload, key: str) -> None:
     elif not isinstance(question, Question):
         return
     elif question.topic == "groups" or (question.topic == "column" and question.subject in ("gender", *GENDERS)):
-        pick_groups(held, rows, key, question.subject)
+        in_headings = question.topic == "column" and question.subject in GENDERS
+        pick_groups(held, rows, key, HEADINGS if in_headings else question.subject)
     elif question.topic in _FORMS:
         options = _FORMS[question.topic](question, held, rows, key)
         if st.button("Continue", f"{key}-answer", type="primary", disabled=not options):

@@ -5,6 +5,7 @@ from typing import Annotated
 import streamlit as st
 from pydantic import AfterValidator, PlainSerializer
 
+from parity_lab.editing.typed.rows import own_name
 from parity_lab.editing.uploaded import Upload, belong_together, read_upload
 from parity_lab.importer.files.sheets import read_files
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem, Question
@@ -90,6 +91,15 @@ def _read(held: HeldFile) -> Upload | None:
     return held.rows
 
 
+def _check_again(held: HeldFile) -> None:
+    """Open the preview again. The file is read anew, so that it takes up what was set since it was confirmed."""
+    baseline = visit().study.baseline
+    if held.rows and held.rows.institution and held.rows.institution.level_names == baseline.level_names:
+        held.name, held.benchmark = own_name(baseline), None
+    held.confirmed = False
+    held.tell()
+
+
 def discard() -> None:
     st.session_state.pop(UPLOAD, None)
 
@@ -108,7 +118,7 @@ def upload_panel() -> bool:
         with st.container(horizontal=True, vertical_alignment="center", key="file-title"):
             markup.text(f"{names}: {size_words(rows.institution)}" if rows and rows.institution else names, "lead")
             if rows and held.confirmed:
-                st.button("Check it again", on_click=setattr, args=(held, "confirmed", False), size="small")
+                st.button("Check it again", on_click=_check_again, args=(held,), size="small")
             label = "Go back to the earlier file" if held.earlier else "Remove the file"
             st.button(label, on_click=st.session_state.update, args=({UPLOAD: held.earlier},), size="small")
         if rows is None:

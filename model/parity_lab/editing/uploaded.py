@@ -7,6 +7,7 @@ from typing import Any
 
 from parity_lab.editing.typed.rates import with_given_rates
 from parity_lab.editing.typed.rows import OWN_NAME, own_name
+from parity_lab.fitting.benchmark import benchmark_note
 from parity_lab.fitting.table import fit_table, with_level_words
 from parity_lab.importer import arrangement, levels, steps
 from parity_lab.importer.arrangement import Place
@@ -59,8 +60,9 @@ def read_upload(sheets: list[Sheet], told: Mapping[str, Any], places: Sequence[P
             record.choices = arrangement.choosing(record.choices, arrangement.arranged(upload.proposal, places))
         imported = steps.finish(upload.tally, upload.proposal, record)
         fitted = fit_table(with_level_words(imported.table), imported.pay_gap)
-        upload.institution, notes = with_given_rates(fitted.institution, current)
-        record.remarks += [*fitted.notes, *notes]
+        upload.institution, notes = with_given_rates(fitted.institution, current, keep_pay=told.get("pay") != "")
+        # The page shows the benchmark with its own control.
+        record.remarks += [note for note in [*fitted.notes, *notes] if note != benchmark_note(fitted.institution)]
     except Question as asked:  # a copy, since a traceback would keep the rows alive
         upload.problem = Question(asked.topic, str(asked), "", asked.options, asked.subject)
     except (ImportProblem, StudyError) as error:
@@ -78,8 +80,9 @@ def belong_together(sheets: list[Sheet], told: Mapping[str, Any]) -> bool:
 
 
 def proposed_name(files: Sequence[str], read: Institution, current: Institution) -> str:
-    """Return a name for an uploaded institution: the one in use if it has the same levels, or else its files'."""
-    if read.level_names == current.level_names and own_name(current) != OWN_NAME:
+    """Return a name for an uploaded institution: the one in use if these are its later figures, or its files'."""
+    is_later = read.level_names == current.level_names and (read.year or 0) > (current.year or 0)
+    if is_later and own_name(current) != OWN_NAME:
         return current.name
     stems = [_NO_PART_OF_A_NAME.sub(" ", file) for file in files]
     first, *others = (re.findall(r"[^\W_][^\s_-]*", stem) for stem in stems)

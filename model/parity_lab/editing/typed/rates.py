@@ -149,23 +149,26 @@ def _pay(rows: TypedRows, names: list[str], notes: list[str]) -> list[tuple[floa
     return found
 
 
-def with_given_rates(new: Institution, old: Institution) -> Typed:
-    """Return a new file's institution with what the user had set: the name, the benchmark, and rates by level."""
+def with_given_rates(new: Institution, old: Institution, *, keep_pay: bool = True) -> Typed:
+    """Return a new file's institution with what the user had set: the name, benchmark, course, and rates by level."""
     new = new.replace(name=own_name(old))
     if old.groups != new.groups:
         return Typed(new, [])
-    given = given_rates(old)
+    given, notes = given_rates(old), []
     levels = [with_given(level, given.get(level.name, {})) for level in new.levels]
     if not example_of(old):
         new = with_benchmark_of(old, new)
         new = new.replace(senior_from=old.senior_from if old.senior_from in new.level_names else None)
-        typed_pay = old.has_pay and not old.pay_today
+        if new.course and old.course:
+            new = new.replace(course=old.course)
+        typed_pay = keep_pay and old.has_pay and not old.pay_today
         if typed_pay and not new.has_pay and old.level_names == new.level_names:
+            notes.append("The file has no pay, so the pay that the study had for these levels was kept.")
             levels = [
                 level.replace(pay=before.pay, pay_estimated=before.pay_estimated)
                 for level, before in zip(levels, old.levels, strict=True)
             ]
     kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
-    notes = [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
+    notes += [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
     notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []
     return Typed(refit(pooled(new.replace(levels=levels), notes)), notes)

@@ -12,7 +12,10 @@ from parity_lab.study.groups import BOTH, FIRST, Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.units import PERCENT
 
-NOT_STATUTORY = "This is not a statutory return, which has its own rules on whose pay counts and how."
+NOT_STATUTORY = (
+    "Pay is brought to full time only where working time was given. This is not a statutory return, which has its own "
+    "rules on whose pay counts and how."
+)
 _QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
 _LEGEND: Spec = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "title": {"text": ""}, "traceorder": "normal"}
 STACKED: Spec = {"legend": _LEGEND, "barmode": "stack", "bargap": 0.3, "uniformtext": {"minsize": 11, "mode": "hide"}}
@@ -83,6 +86,6 @@ def shares_chart(institution: Institution) -> Chart:
 def pay_chart(institution: Institution) -> Chart | None:
     if not institution.pay_today or not (quartiles := institution.pay_today.quartiles):
         return None
-    about = f"Pay at full time. The bars are the four pay quartiles. {NOT_STATUTORY}"
+    about = f"The bars are the four pay quartiles. {NOT_STATUTORY}"
     rows = list(zip(_QUARTERS, quartiles, strict=True))
     return _counts_chart(pay_sentence(institution) or "", about, "Quartile", institution.groups, rows)
