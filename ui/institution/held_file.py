@@ -24,6 +24,8 @@ class HeldFile:
     earlier: "HeldFile | None" = None
     """The file before this one, until this one is confirmed."""
     confirmed: bool = False
+    """Whether it has ever been made the baseline."""
+    in_preview: bool = True
     told: dict[str, Any] = field(default_factory=dict)
     """The visitor's answers, named as the options of `parity-lab import` are."""
     places: list[Place] = field(default_factory=list)

@@ -23,7 +23,7 @@ def level_order(held: HeldFile, rows: Upload, order: Decision, key: str) -> None
     ends = f'The entry level is "{used[0]}" and the top is "{used[-1]}"'
     tag, sentence = {
         Ground.GUESSED: ("Guessed", order.sentence),
-        Ground.PROVED: ("From the file", f"{ends}, by {rows.proposal.order.basis}."),
+        Ground.PROVED: ("From the file", f"{ends}, going by {rows.proposal.order.basis}."),
         Ground.TOLD: ("Your answer", f"{ends}."),
     }[order.ground]
     with st.container(gap="xxsmall", key="guess-order"):

@@ -76,4 +76,4 @@ def _guesses(held: HeldFile, guesses: list[Decision], key: str) -> None:
 def confirm(held: HeldFile, institution: Institution, name: str) -> None:
     """Make the file's institution the baseline. A name typed just before the click has reached `held` by now."""
     if edit(lambda study: with_institution(study, institution.replace(name=held.name or name)), "Confirmed a file"):
-        held.confirmed, held.earlier = True, None
+        held.confirmed, held.in_preview, held.earlier = True, False, None

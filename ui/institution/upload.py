@@ -96,7 +96,7 @@ def _check_again(held: HeldFile) -> None:
     baseline = visit().study.baseline
     if held.rows and held.rows.institution and held.rows.institution.level_names == baseline.level_names:
         held.name, held.benchmark = own_name(baseline), None
-    held.confirmed = False
+    held.in_preview = True
     held.tell()
 
 
@@ -117,14 +117,14 @@ def upload_panel() -> bool:
     with st.container(border=True, gap="xsmall", key="file"):
         with st.container(horizontal=True, vertical_alignment="center", key="file-title"):
             markup.text(f"{names}: {size_words(rows.institution)}" if rows and rows.institution else names, "lead")
-            if rows and held.confirmed:
+            if rows and not held.in_preview:
                 st.button("Check it again", on_click=_check_again, args=(held,), size="small")
             label = "Go back to the earlier file" if held.earlier else "Remove the file"
             st.button(label, on_click=st.session_state.update, args=({UPLOAD: held.earlier},), size="small")
         if rows is None:
             again = "To read it another way" if held.confirmed else "It was not confirmed. To use it"
             markup.text(f"The file's rows have been dropped. {again}, upload it again.", "small")
-        elif not held.confirmed:
+        elif held.in_preview:
             preview(held, rows, key)
             settings(held, rows, key)
-    return bool(rows) and not held.confirmed
+    return bool(rows) and held.in_preview
