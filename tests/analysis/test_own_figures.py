@@ -2,10 +2,12 @@
 
 from parity_lab.analysis.diagnosis.leaks import flow_tests, leaks
 from parity_lab.analysis.diagnosis.level_pay import level_gaps
+from parity_lab.editing.new_year import with_figures
 from parity_lab.editing.typed import headcounts, rates
 from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT
 from parity_lab.editing.typed.rows import with_group_names
 from parity_lab.fitting.table import fit_table
+from parity_lab.loading.history_file import bare_study
 from parity_lab.reports.documents.assumptions import rate_table
 from parity_lab.reports.sentences.counted import counted_words
 from parity_lab.reports.sentences.level_pay import level_gaps_left_out, level_gaps_sentence
@@ -60,6 +62,8 @@ def test_an_edit_that_drops_the_median_says_so():
     own = paid([(90, 90), (6, 20), (5, 8)], PayGap(0.1, 0.05, ((25, 29),) * 4))
     assert with_people(own, [(90, 90), (6, 20), (5, 8)]) == (own, [])
     assert with_people(own, [(91, 90), (6, 20), (5, 8)]).notes == [MEDIAN_LEFT_OUT]
+    a_year_on = with_figures(bare_study(own), 2025, {"people": [(91, 90), (6, 20), (5, 8)]})
+    assert MEDIAN_LEFT_OUT in a_year_on.side_effects
 
 
 def test_a_minority_that_is_hired_at_its_share_is_not_lost_at_hiring():

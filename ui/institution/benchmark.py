@@ -14,7 +14,7 @@ def benchmark_input(institution: Institution, key: str, setter: widgets.Setter) 
     proposed = benchmark_note(institution)
     given = (
         f"Hiring at entry level is judged against your benchmark of {exact_percent(institution.benchmark)}. "
-        f"The share of {institution.groups.people()} in the whole staff is "
+        f"The share of {institution.groups.people()} in the two groups together is "
         f"{exact_percent(proposed_benchmark(institution))}."
     )
     with st.container(gap="xxsmall", key=f"guess-{key}"):

@@ -49,6 +49,7 @@ def levels_editor(held: HeldFile, rows: Upload, key: str) -> None:
         on_change=_edited,
         args=(held, places, f"{key}-levels"),
         hide_index=True,
+        height="content" if len(places) <= MAX_LEVELS else "auto",  # an edit would scroll it back to the top
         disabled=["level", "people"],
         column_config={
             "used": config.CheckboxColumn("Use"),

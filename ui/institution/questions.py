@@ -48,7 +48,8 @@ def ask(held: HeldFile, rows: Upload, key: str) -> None:
 def _one_of(question: Question, held: HeldFile, rows: Upload, key: str) -> None:
     """Draw answers that take one click. The file's own words go in a select box, as a button reads Markdown."""
     answers = listed_answers(question, rows.table.cells.columns if rows.table else [])
-    decision = Decision(question.topic, Ground.TOLD, str(question), answers=answers)
+    without_candidates = str(question).partition(" It could be ")[0]
+    decision = Decision(question.topic, Ground.TOLD, without_candidates, answers=answers)
     if question.topic in ("sheet", "column"):
         labels = {index: answer.label for index, answer in enumerate(answers)}
         tied = widgets.bound(key, None, partial(held.answer, decision))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from parity_lab.editing.edits import Edit, with_baseline
+from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT
 from parity_lab.fitting.history import refit, with_year
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution, PastYear
@@ -23,6 +24,8 @@ def with_figures(study: Study, year: int, counts: Mapping[str, TypedPairs]) -> E
     check_flows(baseline.replace(history=up_to_then))
     moved, side_effects = with_baseline(study, baseline)
     said = f"The institution now stands at {year}." if year > (study.baseline.year or 0) else "No other year changes."
+    if study.baseline.pay_today and not baseline.pay_today:
+        side_effects = [*side_effects, MEDIAN_LEFT_OUT]
     return Edit(moved, [f"{said} The rates are fitted again, and the plan's milestones are unchanged.", *side_effects])
 
 

@@ -32,5 +32,6 @@ def benchmark_note(institution: Institution) -> str | None:
         return None
     return (
         f"The benchmark is taken to be {exact_percent(institution.benchmark)}, the share of "
-        f"{institution.groups.people()} in the whole staff. Their share of those who could apply would be better."
+        f"{institution.groups.people()} in the whole staff (the two groups together). Their share of those who could "
+        "apply would be better."
     )

@@ -50,7 +50,7 @@ def promotion_sentence(institution: Institution) -> str | None:
     measured = [i for i in chances if institution.levels[i].origins.promotion_bias.how == "measured"]
     counted = [chance for i in measured if (chance := counted_chance(institution, i)) is not None]
     if counted and _range(counted) != _range(chances.values()):
-        basis += f"; the raw counts give {_range(counted)}, and are pulled towards no difference"
+        basis += f"; {_range(counted)} in the raw counts"
     return (
         f"For {groups.one()}, the chance of promotion is {_range(chances.values())} of that for "
         f"{groups.one(SECOND)}{where} ({basis})."
