@@ -1,44 +1,99 @@
+"""A plan from a staff file to its second year, on the page and in the documents."""
+
 import re
 
 from playwright.sync_api import expect
 
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
-from tests.browser.driving import download, press, settle, study_in
-from tests.reports.reading import open_slides, series_of, slide_on, slide_text
+from tests.browser.driving import download, press, settle, upload
+from tests.reports.reading import text_of
+
+STAFF = {"Officer": (200, 200), "Manager": (50, 90), "Head": (12, 38), "Director": (4, 16)}
+DOCUMENTS = {".pptx": "Slides (PowerPoint)", ".html": "Brief to print (HTML)", ".xlsx": "Workbook (Excel)"}
+OWN_ACTION = "=1+1 <b>Report</b> to the **board** each term"
 
 
-def test_from_the_example_history_to_a_plan_that_compare_confirms(visit):
-    page = visit()
-    page.get_by_role("combobox", name="Institution").click()
-    page.get_by_role("option", name=PRESETS[HISTORY_PRESET].institution.name).click()
-    expect(page.get_by_text("Changed the institution")).to_be_attached()
-    settle(page).get_by_role("link", name="Plan", exact=True).click()
+def staff_file():
+    people = [
+        (level, sex) for level, pair in STAFF.items() for sex, n in zip("FM", pair, strict=True) for _ in range(n)
+    ]
+    return "\n".join(["Staff no,Grade,Sex", *(f"{i},{level},{sex}" for i, (level, sex) in enumerate(people))])
 
-    expect(page.locator(".pl-answer")).to_contain_text("is within reach")
-    page.get_by_role("combobox", name="By").click()
-    page.get_by_role("option", name="2025").click()
-    expect(page.locator(".pl-answer")).to_contain_text("by 2025")
-    way = settle(page).locator(".pl-way").first.inner_text()
-    chance, average = re.search(r"(Reaches the target \d+ times in 100)\. On average (\S+) in 2025", way).groups()
-    page.get_by_role("button", name="Adopt this plan").first.click()
+
+def add_action(page, position, within, choice, owner):
+    settle(page).locator(within).get_by_role("button", name="Add an action").click()
+    page.get_by_role("menuitem").filter(has_text=choice).first.click()
+    action = page.locator(f".st-key-action-{position}")
+    action.get_by_label("Owner").fill(owner)
+    page.keyboard.press("Enter")
+    settle(page)
+    action.get_by_role("spinbutton").first.click()
+    page.keyboard.type("20300331")
+    page.keyboard.press("Escape")
+    page.locator("h1").click()
+    expect(page.locator(".st-key-question-track")).to_contain_text(
+        re.compile(rf"{position + 1} actions?, (each )?with")
+    )
+
+
+def enter_year(page, button, women):
+    """Paste the headcounts, with this many women among the heads, into the year's grid."""
+    expect(page.get_by_role("button", name=button)).to_be_visible()
+    rows = (STAFF | {"Head": (women, 50 - women)}).values()
+    settle(page).evaluate("rows => navigator.clipboard.writeText(rows)", "\n".join(f"{a}\t{b}" for a, b in rows))
+    page.get_by_test_id("stDataFrame").click(position={"x": 140, "y": 52})
+    expect(page.locator("td[aria-selected=true]")).to_have_count(1)
+    page.keyboard.press("Control+V")
+    expect(page.locator("td[role=gridcell]").filter(has_text=re.compile(f"^{50 - women}$"))).to_have_count(1)
+    page.wait_for_timeout(300)  # the grid reports its edits after a pause
+    press(page, button)
+    expect(page.get_by_text(re.sub(r"^(\w+)", r"\1ed", button), exact=True)).to_be_attached()
+
+
+def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
+    page = visit("institution")
+    upload(page, staff_file())
+    press(page, "Confirm")
+    expect(page.locator(".st-key-diagnosis")).to_contain_text("Manager")
+    settle(page).get_by_role("link", name="Plan", exact=True).first.click()
+    expect(page.locator(".pl-answer")).to_contain_text("within reach")
+    press(settle(page), "+ Add a target")
+    expect(page.locator(".pl-answer")).to_contain_text("both targets are within reach")
+    press(settle(page), "Adopt this plan")
     expect(page.get_by_role("heading", name="Are we on track?")).to_be_visible()
-    plan = study_in(settle(page).url).plan
 
-    page.reload()
-    expect(page.locator(".pl-chart-title").first).to_contain_text(f"Milestones: {average} in 2025")
-    settle(page).get_by_role("link", name="See Compare").click()
-    column = page.locator(".pl-head").last
-    expect(column.get_by_role("heading")).to_contain_text("of senior posts by 2025")
-    expect(column.locator(".pl-figure b").first).to_have_text(average)
-    expect(column.locator(".pl-target")).to_have_text(f"✓ {chance}")
-    assert study_in(page.url).scenarios[-1].interventions == plan.interventions
+    add_action(page, 0, '[class*="st-key-actions-"] >> nth=0', "", "Ana")
+    add_action(page, 1, ".st-key-actions-plan", "Make somebody accountable", "Bo")
+    add_action(page, 2, ".st-key-actions-plan", "Write my own", "Cy")
+    page.locator(".st-key-action-2 textarea").fill(OWN_ACTION)
+    page.locator("h1").click()
+    press(settle(page), "Share")
+    saved = download(page, "Save the study (JSON)").read_bytes()
 
-    heads = settle(page).locator(".pl-head").all()
-    shown = [head.locator(".pl-figure b").first.inner_text() for head in heads]
+    page = visit("plan", permissions=["clipboard-read", "clipboard-write"])
     press(page, "Share")
-    slides = open_slides(download(page, "Slides (PowerPoint)").read_bytes())
-    (options,) = series_of(slide_on(slides, "The options")).values()
-    assert [f"{share:.1%}" for share in options.values()] == shown
-    planned = slide_on(slides, "The plan")
-    assert f"{chance}. On average {average} in 2025" in slide_text(planned)
-    assert f"{series_of(planned)['The plan']['2025']:.1%}" == average
+    file = {"name": "study.json", "mimeType": "application/json", "buffer": saved}
+    page.locator(".st-key-study-file input[type=file]").set_input_files(file)
+    expect(page.get_by_role("heading", name="Are we on track?")).to_be_visible()
+    settle(page).keyboard.press("Escape")
+    page.get_by_text("Add or correct a year's headcounts").click()
+    first = int(page.get_by_role("button", name=re.compile(r"^Add \d")).inner_text()[-4:])
+    enter_year(page, f"Add {first}", women=31)
+    enter_year(page, f"Add {first + 1}", women=5)
+    settle(page).get_by_role("combobox", name="Year").click()
+    page.get_by_role("option", name=f"{first} (entered)").click()
+    enter_year(page, f"Correct {first}", women=13)
+
+    verdict = settle(page).locator(".pl-standing")
+    expect(verdict).to_contain_text(f"Behind the plan: 12.9% in {first + 1} is below")
+    said = [*verdict.locator("p:not(.pl-small)").all_inner_texts(), page.locator(".pl-note").last.inner_text()]
+    assert "the plan's levers reach" in said[-1]
+    happened = page.evaluate("document.querySelector('.js-plotly-plot').data.at(-1).y")
+    assert [round(share, 1) for share in happened] == [24.3, 12.9]
+    actions = [page.locator(f".st-key-action-{i} textarea").input_value() for i in range(3)]
+    assert actions[1:] == ["Make somebody accountable for the targets", OWN_ACTION]
+    press(page, "Share")
+    for suffix, button in DOCUMENTS.items():
+        content = download(page, button).read_bytes()
+        text = text_of(suffix, content.decode() if suffix == ".html" else content)
+        assert [words for words in (*said, *actions, "Ana", "Bo", "Cy") if words not in text] == [], suffix
+        assert text.count("31 March 2030") >= 3
