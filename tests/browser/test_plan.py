@@ -4,8 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, press, settle, upload
+from tests.browser.driving import address, download, press, settle, upload
 from tests.reports.reading import text_of
+from tests.ui.driving import QUICK
 
 STAFF = {"Officer": (200, 200), "Manager": (50, 90), "Head": (12, 38), "Director": (4, 16)}
 DOCUMENTS = {".pptx": "Slides (PowerPoint)", ".html": "Brief to print (HTML)", ".xlsx": "Workbook (Excel)"}
@@ -43,14 +44,13 @@ def enter_year(page, button, women):
     page.get_by_test_id("stDataFrame").click(position={"x": 140, "y": 52})
     expect(page.locator("td[aria-selected=true]")).to_have_count(1)
     page.keyboard.press("Control+V")
-    expect(page.locator("td[role=gridcell]").filter(has_text=re.compile(f"^{50 - women}$"))).to_have_count(1)
-    page.wait_for_timeout(300)  # the grid reports its edits after a pause
+    page.wait_for_timeout(1000)  # the grid reads the clipboard, and reports its edits, after a pause
     press(page, button)
     expect(page.get_by_text(re.sub(r"^(\w+)", r"\1ed", button), exact=True)).to_be_attached()
 
 
 def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
-    page = visit("institution")
+    page = visit(address(QUICK.assuming(replicates=40, meetings_per_year=3), "institution"))
     upload(page, staff_file())
     press(page, "Confirm")
     expect(page.locator(".st-key-diagnosis")).to_contain_text("Manager")

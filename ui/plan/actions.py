@@ -45,11 +45,9 @@ def _fields(position: int, action: Action, words: LeverWords) -> None:
         return widgets.bound(f"action-{field}-{position}", getattr(action, field), partial(_change, position, field))
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        st.text_area(
-            "Action", max_chars=LONGEST_ACTION, height="content", placeholder="What will be done", **tied("what")
-        )
+        st.text_area("Action", max_chars=LONGEST_ACTION, height=68, placeholder="What will be done", **tied("what"))
         st.text_input("Owner", max_chars=NAME_LENGTH, width=220, **tied("owner"))
-        st.date_input("Done by", None, EARLIEST_DATE, LATEST_DATE, format="YYYY-MM-DD", width=150, **tied("due"))
+        st.date_input("Done by", None, EARLIEST_DATE, LATEST_DATE, format="YYYY-MM-DD", width=175, **tied("due"))
         with st.popover("Reword", type="tertiary"):
             st.text_area("Measure of success", max_chars=LONGEST_REMARK, placeholder=words.success, **tied("success"))
             st.text_area(

@@ -16,6 +16,7 @@ from parity_lab.loading.migration import (
     old_preset,
     with_old_fit,
     with_origins,
+    with_plan_basis,
 )
 from parity_lab.loading.presets import PRESETS, preset
 from parity_lab.saving import save
@@ -62,7 +63,7 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
             baseline = with_origins(baseline)
         if "drift" not in study.assumptions.model_fields_set:
             study = study.assuming(drift=usual_assumptions(baseline).drift)
-        return study.replace(baseline=baseline)
+        return with_plan_basis(study.replace(baseline=baseline))
 
 
 def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:

@@ -11,6 +11,8 @@ from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.origins import Origin
 from parity_lab.study.params import Declared, Param, declare
+from parity_lab.study.plan_basis import PlanBasis
+from parity_lab.study.study import Study
 
 
 class OldLevel(Declared):
@@ -41,6 +43,14 @@ def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
 def from_version_2(data: dict[str, Any]) -> dict[str, Any]:
     """Return the data in version 3, which adds the baseline's course."""
     return {**data, "version": 3, "first_version": 2}
+
+
+def with_plan_basis(study: Study) -> Study:
+    """Return the study with a basis for a plan that has none. Version 2 kept none, so it is the study as saved."""
+    if not study.plan or study.plan.basis:
+        return study
+    basis = PlanBasis.of(study.baseline, study.assumptions, study.plan.year)
+    return study.replace(plan=study.plan.replace(basis=basis))
 
 
 def keeps_old_fit(baseline: Institution) -> bool:

@@ -69,6 +69,20 @@ def arrivals(plan: Plan, levels: range) -> list[SpanFlow]:
     return [flow for flow in flows if flow]
 
 
+def leavers_at_usual_rate(plan: Plan, flow: SpanFlow) -> int:
+    """Return how many of the first group would leave under the plan, if they left at the baseline's rate.
+
+    A plan puts more of them in post, so more can leave than with no change even where fewer in every hundred do.
+    """
+
+    def person_years(projection: Projection, level: int) -> float:
+        return sum(projection.kept[level]) + _leavers(projection, level)
+
+    usual = plan.no_change
+    rates = {level: _leavers(usual, level) / (person_years(usual, level) or 1) for level in flow.levels}
+    return round(sum(rate * person_years(plan.course, level) for level, rate in rates.items()))
+
+
 def flow_moved_by(lever: Lever) -> str | None:
     """Return the kind of flow that a lever acts on, or None for a lever on the meetings."""
     shifts = lever.effect(lever.start_year, (0,)).shifts
@@ -108,6 +122,10 @@ def last_year(plan: Plan, baseline: Institution) -> tuple[list[int] | None, ...]
     kept = None if flows.leavers is None or flows.hires is None else np.maximum(flows.opening - flows.leavers, 0)
     known = (flows.hires, flows.promotions, kept)
     return tuple(None if counts is None else [round(n) for n in counts[:, FIRST].tolist()] for counts in known)
+
+
+def _leavers(projection: Projection, level: int) -> float:
+    return projection.totals.leavers[level][FIRST] if projection.totals else 0
 
 
 def _whole_people(projection: Projection, kind: str, levels: Sequence[int]) -> WholePeople:

@@ -1,6 +1,6 @@
 """A plan's people over its span, in sentences and as the cells of a table."""
 
-from parity_lab.analysis.plan.people import SpanFlow, WholePeople, arrivals, span_flow
+from parity_lab.analysis.plan.people import SpanFlow, WholePeople, arrivals, leavers_at_usual_rate, span_flow
 from parity_lab.fitting.flows import KINDS
 from parity_lab.reports.sentences.plan import no_plan
 from parity_lab.study.institution import AT_SENIOR, Institution
@@ -19,6 +19,10 @@ def flow_sentence(flow: SpanFlow, plan: Plan, baseline: Institution) -> str:
     who = f"{first:,} {frame.groups.people()}"
     if first == 1 and frame.groups.are_genders:
         who = frame.groups.one().replace("a", "1", 1)
+    if flow.kind == "leavers":
+        return (
+            f"Among leavers {where}, {who}, against {leavers_at_usual_rate(plan, flow):,} at the baseline's exit rate."
+        )
     among = flow.kind if everyone is None else f"about {plural(everyone, flow.kind.removesuffix('s'))}"
     against = f"{usual.first:,}" if usual.everyone == everyone else _out_of(usual)
     return f"Of {among} {where}, {who}, against {against} with {no_plan(frame)}."
