@@ -58,10 +58,10 @@ def _lever(study: Study, target: Target, span: LeverRange) -> None:
         )
         tied = widgets.bound(f"ceiling-{span.name}", ceiling, lambda new: allow("ceiling", round(new / scale, 8)))
         st.slider(label, low, high, step=step, format=form, **tied)
-    for form in kind.forms(baseline):
-        if form.unmet(study.assumptions):
+    for lever in kind.forms(baseline):
+        if lever.unmet(study.assumptions):
             about = "It turns the network on, for the baseline too."
-            st.button("Let it choose the best connected", on_click=turn_on, args=(form,), help=about, size="small")
+            st.button("Let it choose the best connected", on_click=turn_on, args=(lever,), help=about, size="small")
     if hint := kind.usual(baseline).hint(baseline):
         markup.text(hint, "small")
     cost = target.allowance(span.name).cost

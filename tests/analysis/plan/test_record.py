@@ -1,5 +1,6 @@
 """An adopted plan is a record: later figures and edits neither change it nor hide it unseen."""
 
+import re
 from datetime import date
 
 import pytest
@@ -72,9 +73,10 @@ def test_people_are_whole_and_over_the_plans_span(sim, adopted):
 
 
 def test_in_the_deadline_year_only_the_target_counts(adopted):
-    assert adopted.plan.course.low[4] < 29 / 120 < 0.25
-    missed, met = (progress(adopted.plan, entered(adopted, 2030, heads).baseline) for heads in (25, 26))
-    assert standing(missed[0]) == "Missed by 0.8 points, or 1 post: 24.2% in 2030, against a target of 25%."
+    just_short = with_figures(adopted, 2030, {"people": list((PEOPLE | {"Head": (26, 75)}).values())}).study
+    missed, met = (progress(adopted.plan, study.baseline) for study in (just_short, entered(adopted, 2030, 26)))
+    assert adopted.plan.course.low[4] <= 0.248
+    assert standing(missed[0]) == "Missed by 0.2 points, or 1 post: 24.8% in 2030, against a target of 25%."
     assert standing(met[0]) == "Met: 25.0% in 2030, against a target of 25%."
     skipped = progress(adopted.plan, entered(adopted, 2031, 40, managers=70).baseline)
     assert progress_headline(skipped) == "Of the two targets, one is without figures for its year and one is met."
@@ -160,7 +162,7 @@ def test_an_action_has_the_plans_figures_its_evidence_and_any_text(sim, adopted)
 
     _, _, owner, due, success, finding, evidence = row(study)
     assert (owner, due) == ("Ana", "1 March 2027")
-    planned, usual = (int(words.split()[0]) for words in success.replace("against ", "").split(", ")[1:])
+    planned, usual = map(int, re.search(r"(\d+) women, against (\d+) at the baseline", success).groups())
     assert planned == pytest.approx(usual * (1 - cut), abs=2)
     assert finding.startswith("The share of women drops most from")
     assert evidence.startswith(f"In this plan, {cut:.0%} fewer women leave; one trial of hybrid work found a third")

@@ -45,7 +45,9 @@ def projection_of(trials: Trials, mix: Mix) -> Projection:
         promotions=_yearly_people(people[PROMOTIONS]),
         kept=_yearly_people(people[OPENING] - people[LEAVERS]),
         leavers=round(float(people[LEAVERS][1:].sum())),
-        totals=FlowTotals.model_validate({flow.name: _rounded(people[flow][1:].sum(axis=0)) for flow in _FLOWS}),
+        totals=FlowTotals.model_validate(
+            {flow.name: people[flow][1:].sum(axis=0).round(2).tolist() for flow in _FLOWS}
+        ),
     )
 
 
@@ -60,13 +62,10 @@ def _milestones(check: TargetCheck, values: Array, path: Spread) -> Milestones:
     return Milestones(chance=chance, mean=as_shown(path.mean), low=as_shown(path.low), high=as_shown(path.high))
 
 
-def _rounded(rows: Array) -> Grid:
-    """Return whole people, but to a tenth below 10, where 0 would hide one appointment in three years."""
-    return tuple(tuple(round(n, 1) if 0.05 <= n < 9.95 else round(n) for n in row) for row in rows.tolist())
-
-
 def _yearly_people(averages: Array) -> Grid:
-    return _rounded(averages[1:, :, FIRST].T)
+    """Return whole people, but to a tenth below 10, where 0 would hide one appointment in three years."""
+    rows = averages[1:, :, FIRST].T.tolist()
+    return tuple(tuple(round(n, 1) if 0.05 <= n < 9.95 else round(n) for n in row) for row in rows)
 
 
 def _yearly_shares(averages: Array) -> Grid:
