@@ -77,7 +77,7 @@ def test_the_part_with_the_largest_clear_loss_is_named():
     people, usual = [(300, 300), (100, 100)], [(30, 30), (10, 10)]
     found = split(dict.fromkeys("ABC", people), {"A": usual, "B": [(30, 30), (50, 10)], "C": usual})
     assert [part.name for part in found.parts if part.loss] == ["B"]
-    assert breakdown_details(found)[0].startswith("The largest clear loss is in B. Exits from Head")
+    assert breakdown_details(found)[0].startswith("The largest clear loss is in B: exits from Head")
 
 
 def test_an_opened_part_gives_the_same_breakdown_though_it_lacks_a_level():

@@ -29,7 +29,7 @@ def institution_picker(baseline: Institution) -> None:
 @cache
 def preset_labels() -> dict[str, str]:
     """Return every preset's label by its id: the examples, then each sector in alphabetical order."""
-    labels = {key: f"{p.institution.name}{' (made up)' if p.made_up else ''}" for key, p in PRESETS.items()}
+    labels = {key: example.label for key, example in PRESETS.items()}
     for real in sorted(organisations().values(), key=lambda real: (real.sector_id, real.name)):
         labels[real.id] = f"{real.name} ({real.place})" if real.place else real.name
     return labels

@@ -77,7 +77,7 @@ def details() -> None:
         for group, label in enumerate(("Group to follow", "Compared with")):
             tied = widgets.bound(f"own-group-{group}", institution.groups[group], partial(_rename_group, group))
             st.text_input(label, max_chars=NAME_LENGTH, width=170, **tied)
-        starts = {_EMPTY: "An empty table"} | {key: preset.institution.name for key, preset in PRESETS.items()}
+        starts = {_EMPTY: "An empty table"} | {key: preset.label for key, preset in PRESETS.items()}
         widgets.choose(
             "Start again from",
             starts,

@@ -7,7 +7,7 @@ import polars as pl
 
 from parity_lab.engine.metrics import METRICS
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS, assumption_table, rate_table
-from parity_lab.reports.documents.breakdown import breakdown_picture, breakdown_table
+from parity_lab.reports.documents.breakdown import breakdown_chapter
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
 from parity_lab.reports.documents.office import new_workbook
 from parity_lab.reports.documents.outlook import all_figures
@@ -35,9 +35,9 @@ def workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
 
         _summary(sheet("Summary", 34, 62, 11, 11, 11, 14, 18), said, screen.link, every)
         _diagnosis(sheet("Diagnosis", 44, 16, 16, 18, 14, 24), said)
-        if found := said.breakdown:
-            parts = breakdown_picture(found)._replace(table=breakdown_table(found))
-            _chapter(sheet("Peers" if found.partition.of_peers else "Parts", 38, 10, 18, 18, 10, 46, 14, 14, 14), parts)
+        if said.breakdown:
+            name = "Peers" if said.breakdown.partition.of_peers else "Parts"
+            _chapter(sheet(name, 38, 10, 18, 18, 10, 52, 14, 14, 14), breakdown_chapter(said.breakdown))
         if said.planned.targets:
             longest = max(map(len, study.baseline.level_names))
             _plan(sheet("Plan", max(longest + 2, 30), max(longest + 2, 16), *[14] * 9), said)

@@ -15,7 +15,7 @@ from parity_lab.study.groups import FIRST
 from parity_lab.study.words import number, percent
 
 _YEARS = 10
-_COURSES = {"steady": ("If the picture had held", NEUTRAL), "typical": ("The typical course", GROUP_LOOKS[FIRST])}
+_COURSES = {"steady": ("Assuming no change", NEUTRAL), "typical": ("The typical course", GROUP_LOOKS[FIRST])}
 _TOP = 0.65
 
 
@@ -36,7 +36,7 @@ def held_out_chart() -> Chart:
             "hovertemplate": "Projected %{x:.0%}, actual %{y:.0%}<extra></extra>",
         }
         traces += [dots | on_panel(panel), rule([0, _TOP], [0, _TOP], INK, "solid") | on_panel(panel)]
-    axis = {"tickformat": ".0%", "range": [0, _TOP], "dtick": 0.2}
+    axis = {"tickformat": ".0%", "range": [0, _TOP], "tickvals": [0.2, 0.4, 0.6]}
     ten = errors[str(_YEARS)]
     return Chart(
         f"Ten years ahead, the typical course missed a level's share of women by {_points(ten['typical'])} points on "

@@ -16,34 +16,37 @@ from parity_lab.study.groups import FIRST
 from parity_lab.study.units import PERCENT
 from parity_lab.study.words import MISSING
 
-_AT_EACH_END = 6  # of a list that is too long for a slide
-_WIDTHS = {"Name": 5, "interval": 3, "rest": 3, "drop": 7}
-"""On a slide, the columns that need more room than a number, by the last word of their heading."""
+_MOST_ON_A_SLIDE = 12
+_WIDTHS = {"Name": 5, "95%": 3, "Against": 3, "Clearest": 7, "Steepest": 7, "Reaches": 3}
+"""On a slide, the columns that need more room than a number, by the first word of their heading."""
 _COLOURS = {"above": look(3).colour, "below": look(4).colour, "unclear": NEUTRAL.colour}
 
 
-def breakdown_picture(found: Breakdown) -> Chapter:
-    """Return the finding, with a bar for each part that a slide has room for."""
-    topic = "Among its peers" if found.partition.of_peers else "Where in the organisation"
-    said = points(*breakdown_details(found), " ".join(breakdown_notes(found)))
-    return Chapter(topic, breakdown_headline(found), said, _bars(found, _parts_shown(found)))
+def breakdown_chapter(found: Breakdown) -> Chapter:
+    """Return the finding, its picture and a table of every part, for the brief and the workbook."""
+    return Chapter(
+        "Among its peers" if found.partition.of_peers else "Where in the organisation",
+        breakdown_headline(found),
+        points(*breakdown_details(found), " ".join(breakdown_notes(found))),
+        _bars(found),
+        _table(found, found.parts),
+    )
 
 
 def breakdown_slides(found: Breakdown) -> list[Chapter]:
-    """Return the picture and, for an institution's own parts, the figures of those in it."""
+    """Return the picture and, for an institution's own parts, the figures of as many as a slide has room for."""
+    picture = breakdown_chapter(found)._replace(points=points(*breakdown_details(found)), table=None)
     if found.partition.of_peers:
-        return [breakdown_picture(found)]
-    listed = found.parts if len(found.parts) <= 2 * _AT_EACH_END else _parts_shown(found)
+        return [picture]
+    listed = _most_telling(found, found.parts)
     left_out = len(found.parts) - len(listed)
-    note = points(f"The brief and the workbook also list the other {left_out}." if left_out else None)
-    table = breakdown_table(found, listed)
-    table = table._replace(prose_widths=[_WIDTHS.get(heading.split()[-1], 2) for heading in table.header])
-    return [breakdown_picture(found), Chapter("Part by part", f"{table.caption}.", note, table=table)]
+    notes = [*breakdown_notes(found), *([f"The brief lists the other {left_out} too."] if left_out else [])]
+    table = _table(found, listed)
+    table = table._replace(prose_widths=[_WIDTHS.get(heading.split()[0], 2) for heading in table.header])
+    return [picture, Chapter("Part by part", f"{table.caption}.", points(" ".join(notes)), table=table)]
 
 
-def breakdown_table(found: Breakdown, parts: Sequence[PartFigures] | None = None) -> TextTable:
-    """Return a row for the whole, and one for each of `parts`, which are all of them by default."""
-    parts = found.parts if parts is None else parts
+def _table(found: Breakdown, parts: Sequence[PartFigures]) -> TextTable:
     columns = part_columns(found)
 
     def row(part: PartFigures) -> list[Cell]:
@@ -57,15 +60,20 @@ def breakdown_table(found: Breakdown, parts: Sequence[PartFigures] | None = None
     return TextTable(breakdown_about(found), header, [row(part) for part in (found.whole, *parts)])
 
 
-def _parts_shown(found: Breakdown) -> list[PartFigures]:
-    """Return the ranked parts or, of a long list, both its ends and the part that is the baseline."""
-    ends = [*found.ranked[:_AT_EACH_END], *found.ranked[-_AT_EACH_END:], found.opened]
-    return [part for part in found.ranked if any(part is kept for kept in ends)]
+def _most_telling(found: Breakdown, parts: Sequence[PartFigures]) -> list[PartFigures]:
+    """Return as many parts as fit a slide, in their order. The ends of a long list would often be there by chance."""
+
+    def priority(part: PartFigures) -> tuple[bool, bool, int]:
+        return part is found.opened, part.standing in ("above", "below") or part.loss is not None, part.size
+
+    kept = {part.name for part in sorted(parts, key=priority)[-_MOST_ON_A_SLIDE:]}
+    return [part for part in parts if part.name in kept]
 
 
-def _bars(found: Breakdown, shown: Sequence[PartFigures]) -> Bars:
+def _bars(found: Breakdown) -> Bars:
+    shown = _most_telling(found, found.ranked)
     bars = sorted([found.whole, *shown], key=lambda part: -part.share)
-    ends = f": the {_AT_EACH_END} highest and lowest of {len(found.ranked)}" if len(shown) < len(found.ranked) else ""
+    some = f": the {len(shown)} clearest or largest of {len(found.ranked)}" if len(shown) < len(found.ranked) else ""
 
     def colour(part: PartFigures) -> str:
         if part is found.opened and found.partition.of_peers:
@@ -73,7 +81,7 @@ def _bars(found: Breakdown, shown: Sequence[PartFigures]) -> Bars:
         return INK if part is found.whole else _COLOURS[part.standing]
 
     return Bars(
-        f"{breakdown_about(found)}{ends}. Green is clearly above the rest, red clearly below; grey could be chance",
+        f"{breakdown_about(found)}{some}. Green is clearly above the rest, red clearly below; grey could be chance",
         PERCENT,
         [part.name for part in bars],
         [Series("Share", [part.share for part in bars], NEUTRAL.colour)],

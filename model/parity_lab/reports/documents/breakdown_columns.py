@@ -36,7 +36,7 @@ def _weak_point(part: PartFigures) -> str:
         return MISSING
     below, above = part.institution.levels[part.drop.into - 1 : part.drop.into + 1]
     points = number(PERCENT.rounded(above.share) - PERCENT.rounded(below.share), 1)
-    return f"{points} into {above.name}{'' if part.drop.p < SIGNIFICANCE else ' (may be chance)'}"
+    return f"{points} points into {above.name}{'' if part.drop.p < SIGNIFICANCE else ' (may be chance)'}"
 
 
 def _reaching(part: PartFigures) -> str:

@@ -11,7 +11,7 @@ from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.scopes import posts
 from parity_lab.study.units import PERCENT
-from parity_lab.study.words import exact_percent, listing, number, plural, upper_first
+from parity_lab.study.words import exact_percent, listing, lower_first, number, plural, upper_first
 
 _MOST_NAMED = 3
 
@@ -79,7 +79,7 @@ def _largest_loss(found: Breakdown) -> str | None:
         return None
     step, part = max(losses, key=lambda pair: pair[0].lost)
     loss = describe_loss(step, part.institution)
-    return f"The largest clear loss is in {part.name}. {loss.title}: {loss.counts} {loss.size}"
+    return f"The largest clear loss is in {part.name}: {lower_first(loss.title)}. {loss.counts} {loss.size}"
 
 
 def _gap_sentences(gap: LevelGap, whole: Institution) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+import numpy as np
 from scipy.stats import hypergeom, norm
 
 from parity_lab.analysis.diagnosis.breakdown.gap import LevelGap, level_gap
@@ -100,8 +101,8 @@ def breakdown(partition: Partition, baseline: Institution, scope: int) -> Breakd
 def _breakdown(partition: Partition, scope: int, senior_from: str, benchmark: float) -> Breakdown:
     partition = replace(partition, whole=partition.whole.replace(senior_from=senior_from, benchmark=benchmark))
     levels = partition.whole.levels_in(scope)
-    everyone = partition.people(partition.whole, levels)
     people = {name: partition.people(part, levels) for name, part in partition.parts.items()}
+    everyone = np.sum(list(people.values()), axis=0)
     compared = sum(pair.sum() >= FEWEST_PEOPLE for pair in people.values())
     ranked, too_few = [], []
     for name, pair in sorted(people.items()):
@@ -113,7 +114,8 @@ def _breakdown(partition: Partition, scope: int, senior_from: str, benchmark: fl
         else:
             ranked.append(_with_outlook(figures, partition.levels_of(part, levels)))
     ranked.sort(key=lambda part: -part.share)
-    whole = PartFigures(partition.whole.name, partition.whole, tuple(everyone.tolist()), "unclear")
+    in_whole = partition.people(partition.whole, levels)
+    whole = PartFigures(partition.whole.name, partition.whole, tuple(in_whole.tolist()), "unclear")
     whole = _with_outlook(_with_diagnosis(whole, 1), list(levels))
     gap = None if partition.of_peers else level_gap(partition, scope)
     return Breakdown(partition, scope, whole, ranked, too_few, gap)
