@@ -27,8 +27,6 @@ class Sector(NamedTuple):
     """A kind of organisation, whose members share a publisher, years and ranks."""
 
     plural: str
-    staff: str
-    """Who is counted."""
     first_year: int
     ranks: tuple[str, ...]
     """As published, lowest first."""
@@ -45,16 +43,18 @@ class Sector(NamedTuple):
         """For after "figures from"."""
         return f"the {self.source} ({self.licence})"
 
+    def history(self, people: NDArray[np.int64]) -> list[PastYear]:
+        """Return the history for headcounts that are indexed by the sector's years, its levels and group."""
+        return [PastYear(year=year, people=pairs) for year, pairs in enumerate(people.tolist(), self.first_year)]
+
     def baseline(self, name: str, people: NDArray[np.int64]) -> Institution:
-        """Return an institution fitted to headcounts that are indexed by the sector's years, its levels and group."""
-        history = [PastYear(year=year, people=pairs) for year, pairs in enumerate(people.tolist(), self.first_year)]
-        return fitted_to(history, list(self.levels), name=name, senior_from=self.senior_from)
+        """Return an institution that is fitted to such headcounts."""
+        return fitted_to(self.history(people), list(self.levels), name=name, senior_from=self.senior_from)
 
 
 SECTORS = {
     "police": Sector(
         plural="police forces in England and Wales",
-        staff="officers",
         first_year=2007,
         ranks=(
             "Constable",
@@ -79,7 +79,6 @@ SECTORS = {
     ),
     "universities": Sector(
         plural="Italian universities",
-        staff="academic staff",
         first_year=2012,
         ranks=("Research fellow (D)", "Researcher (C)", "Associate professor (B)", "Full professor (A)"),
         levels={
@@ -123,9 +122,7 @@ class Organisation(NamedTuple):
 
     def history(self) -> list[PastYear]:
         """Return the headcounts at the modelled levels in the form that the fit takes."""
-        return [
-            PastYear(year=year, people=people) for year, people in zip(self.years, self.people().tolist(), strict=True)
-        ]
+        return self.sector.history(self.people())
 
 
 @cache

@@ -89,15 +89,13 @@ def _gap_sentences(gap: LevelGap, whole: Institution) -> list[str]:
     within = sign * PERCENT.rounded(gap.within)
     between = abs(size) - within
     stated = (
-        f"{upper_first(people)} hold {PERCENT.show(gap.lower_share)} of the posts below {upper}, and "
-        f"{PERCENT.show(gap.upper_share)} of {upper}: a {'rise' if size < 0 else 'drop'} of {_points(size)}."
+        f"{upper_first(people)} hold {PERCENT.show(gap.upper_share)} of {upper}, against "
+        f"{PERCENT.show(gap.lower_share)} of those below: a {'rise' if size < 0 else 'drop'} of {_points(size)}."
     )
     if min(within, between) >= 0:
         split = f"Of that, {_points(within)} lie within parts, and {_points(between)} come from who works where."
     elif within < 0:
-        split = (
-            f"Who works where would make it {_points(between)}, and within parts it is {_points(within)} the other way."
-        )
+        split = f"Who works where gives {_points(between)}; within parts it is {_points(within)} the other way."
     else:
         split = f"Within parts it is {_points(within)}, and who works where hides {_points(between)} of that."
     if not gap.reverses:
