@@ -45,6 +45,7 @@ LEAVERS = {
         "Hired,Last working day", "2015-03-{day:02} 00:00:00,", "2015-03-01T09:00:00Z,2024-06-05T17:00:00Z"
     ),
     "serial numbers": marked("Hire date,Exit date", "420{day:02},", "42001,45448"),
+    "from and to": marked("From,To", "2015-03-{day:02},present", "2015-03-01,2024-06-05"),
     "years alone": marked("Year joined,Year left", "2015,", "2015,2024"),
     "dates settle a status": marked("Status,Exit date", "A,", "T,2024-06-05"),
     "a status settles planned ends": marked("Status,End date", f"Active,{NEXT_YEAR}", "Leaver,2024-06-05"),
@@ -106,7 +107,7 @@ def test_each_person_counts_once(name):
     ("data", "topic", "answer"),
     [
         (marked("Status", "Töissä", "Lähtenyt"), "left", "--left-value Lähtenyt"),
-        (marked("Tila", "Aktiivinen", "Lähtenyt"), "left", "--left-value Lähtenyt"),
+        (marked("Status", "Active", "Phased retirement"), "left", "--left-value Phased_retirement"),
         (marked("Status", "Active", "Contract ended"), "left", "--left-value Contract_ended"),
         (marked("Contract end date", "2025-06-30", "2024-06-05"), "as_of", "--as-of 2024-12-31"),
         (marked("Exit date", "05/12/2024", "03/04/2024"), "dates", "--dates day-first --as-of 2024-06-30"),
@@ -128,7 +129,7 @@ def test_what_a_roster_does_not_settle_is_a_question(data, topic, answer):
         (marked("Weg", "", "x"), "--left-value x"),
         (marked("Uit", "0", "1"), "--left-value 1"),
         (marked("Estado", "Baja por maternidad", "Baja"), "--left-value Baja"),
-        (marked("From,To", "2015-03-{day:02},present", "2015-03-01,2024-06-05"), "--exit-date To"),
+        (marked("Tila", "Aktiivinen", "Lähtenyt"), "--left-value Lähtenyt"),
         (marked("Loppu", "", "2024-06-05"), "--exit-date Loppu"),
         (roster("Level,Sex,Badge", "{level},{sex},5{i:02}") + "Analyst,F,500", "--id Badge"),
         (roster("Name,Level,Sex", "Person {i},{level},{sex}") + "Person 0,Analyst,F", "--id Name"),

@@ -123,7 +123,10 @@ def _guess_unclear(cells: pl.Series, sizes: pl.Series, meanings: Meanings, recor
     else:
         hint = " M can mean Male or Mujer." if has_m else ""
         message = f'Column "{cells.name}" holds {quoted(meanings)}. Which two groups should be compared?{hint}'
-        flags = f"--women-value VALUE --men-value VALUE, or for other groups {NAME_GROUPS}"
+        as_genders = "--women-value VALUE --men-value VALUE"
+        flags = f"{as_genders}, or for other groups {NAME_GROUPS}"
+        if words.TRAIT.occur_in(" ".join(unclear)) or words.ASIDE.occur_in(cells.name):
+            flags = f"{NAME_GROUPS}, or for women and men {as_genders}"
         raise Question("groups", message, flags, meanings, cells.name)
     women, men = ([value for value, group in meanings.items() if group == own] for own in BOTH)
     sentence = f'In "{cells.name}", {quoted(unclear)} was read as {meant}: {people(size)}.'

@@ -32,7 +32,7 @@ def counts_people(table: Table, record: Record) -> bool:
     numeric = figure_columns(table, choices, groups)
     figures = [name for name in numeric if not words.NOT_A_COUNT.occur_in(name)]
     if not groups:  # then they are in the headings, or the user will have to say where they are
-        gendered = any(words.gender_in(name) in GENDERS for name in figures)
+        gendered = any(words.gender_in(name) in GENDERS for name in numeric)
         return gendered or (bool(figures) and not sample.drop(figures).is_duplicated().any())
 
     figures = _possible_counts(sample, figures)
@@ -44,14 +44,16 @@ def counts_people(table: Table, record: Record) -> bool:
         return False
     named = [name for name in figures if names_a_headcount(name)]
     if not labels.is_duplicated().any():
-        if any(map(says_what_it_counts, figures)) or _is_grid(labels, groups):
+        if any(says_what_it_counts(name) and not names_an_identifier(name) for name in figures) or _is_grid(
+            labels, groups
+        ):
             return True
     elif named:
         numbering = sample.select(named[0], *period_columns(labels)).n_unique() / sample.height
+        if numbering > 0.95 and (names_an_identifier(named[0]) or labels.n_unique() <= labels.height / 2):
+            return False  # it differs in every row, as "Employee number" does and no count would
         if numbering < 0.8 or labels.n_unique() > labels.height / 2:
             return True
-        if numbering > 0.95:  # as "Employee number" is, and no count
-            return False
     describes_people = len(numeric) > len(figures)
     if named or (labels.n_unique() > 0.6 * labels.height and not describes_people):
         sentence = f"Each of the {table.cells.height:,} rows was read as one person."
@@ -61,8 +63,9 @@ def counts_people(table: Table, record: Record) -> bool:
 
 
 def _possible_counts(sample: pl.DataFrame, figures: list[str]) -> list[str]:
-    """Leave out pay and working time. Full-time equivalents can count people only if some are too large for one."""
-    plain = [name for name in figures if not (words.PAY | words.FTE).occur_in(name)]
+    """Leave out pay, scores and working time. Full-time equivalents can count people if some are too large for one."""
+    scores = [name for name in figures if words.ASIDE.occur_in(name) and not (words.PART | words.TRAIT).occur_in(name)]
+    plain = [name for name in figures if name not in scores and not (words.PAY | words.FTE).occur_in(name)]
     equivalents = filter(words.FTE.occur_in, figures)
     return plain or [name for name in equivalents if sample[name].str.contains(r"^([2-9]|\d\d)").any()]
 

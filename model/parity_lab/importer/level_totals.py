@@ -48,7 +48,7 @@ def find_non_levels(rows: Sequence[LevelCount], record: Record) -> NonLevels:
     step = sums.rounding(figure for row in rows for figure in row.people)
     named = _named_totals(rows, adding_up)
     rest = [row for row in rows if row not in named]
-    at_an_end = [row for row in named if row in (rows[0], rows[-1])]
+    at_an_end = [row for row in named if row.size and row in (rows[0], rows[-1])]
     grand = max(at_an_end, key=lambda row: row.size, default=None)
     if grand and 0 in grand.people:  # each group's block has a total of its own
         grand = grand._replace(first=max(row.first or 0 for row in named), second=max(row.second or 0 for row in named))
@@ -93,7 +93,7 @@ def _named_totals(rows: Sequence[LevelCount], adding_up: list[str]) -> list[Leve
         row
         for row in rows
         if words.is_plainly_total(row.name)
-        or (words.is_total(row.name) and (row.name in adding_up or row.size == largest or row.people in repeated))
+        or (words.is_total(row.name) and (row.name in adding_up or row.size in (0, largest) or row.people in repeated))
         or (not row.name and row.name in adding_up)
     ]
 

@@ -85,9 +85,19 @@ def read_dates(cells: pl.Series) -> BothWays:
     days = cells.str.replace(_TIME, "")
     texts = days.drop_nulls().unique()
     day_first = [read_date(text, True) for text in texts]
-    either_way = texts.str.contains(r"^[0-9]{1,2}[-/] ?[0-9]")
-    month_first = [read_date(t, False) if e else d for t, e, d in zip(texts, either_way, day_first, strict=True)]
+    is_ambiguous = texts.str.contains(r"^(0?[1-9]|1[0-2])[-/] ?[0-9]")
+    is_day_first = texts.str.contains(r"^[0-9]{1,2}[-/] ?[0-9]") & ~is_ambiguous
+    month_first = [
+        read_date(text, False) if ambiguous else None if only_day_first else day
+        for text, day, ambiguous, only_day_first in zip(texts, day_first, is_ambiguous, is_day_first, strict=True)
+    ]
     return BothWays(*(_spread(days, texts, dates) for dates in (day_first, month_first)))
+
+
+def either_way(cells: pl.Series) -> pl.Series:
+    """Return a column's dates where it matters little whether the day or the month comes first."""
+    day_first, month_first = read_dates(cells)
+    return day_first.fill_null(month_first)
 
 
 def _spread(cells: pl.Series, texts: Sequence[str] | pl.Series, dates: Sequence[date | None]) -> pl.Series:

@@ -47,7 +47,10 @@ class Words:
 
 
 _JOINERS = Words("of the in at on as to per is has de del du d l der des am")
-STAFF = Words("employee* emp employment staff people person* pers worker* mitarbeiter* beschaftigte* empleado* salarie")
+STAFF = Words(
+    "employee* emp employment staff people person persons personnel personal personen personas personnes pers "
+    "worker* mitarbeiter* beschaftigte* empleado* salarie"
+)
 
 WOMEN = Words("woman women female* fem weibl* frau frauen* femme femmes feminin* mujer mujeres femenin*")
 MEN = Words("man men male males masc* mannl* maennl* mann manner* maenner* homme hommes hombre hombres varon*")
@@ -56,6 +59,7 @@ OTHER = Words(
     "autre autres otro otros otra sonstige andere unbekannt"
 )
 TRAIT = Words("white black asian ba?me minorit* disab*")
+CURRENCY = Words("currency ccy *wahrung devise moneda divisa")
 DATE = Words("date* *datum fecha dt")
 BIRTH = Words("birth* born dob geburt* naissance nacimiento")
 GENDER = Words("gender sex geschlecht sexe genre sexo genero")
@@ -77,19 +81,15 @@ FTE = Words("fte ftes wte vza vzae vollzeitaquivalent* beschaftigungsgrad etp eq
 AVERAGE = Words("mean median average avg durchschnitt* mittel* moyen* medi[ao] promedio")
 NOT_A_COUNT = AVERAGE | Words("id age bonus tenure years hours score rating change alter edad")
 PART = Words(
-    "time *zeit temps tiempo jornada contra* vertrag* permanent temporary fixed *befristet* cdi cdd "
-    "site location office region country company faculty "
-    "department dept division unit team age ethnic* race standort abteilung bereich service departamento"
+    "time *zeit temps tiempo jornada contra* vertrag* permanent tempora* ft pt fixed *befristet* cdi cdd site location "
+    "office region country company faculty department dept division unit team age ethnic* race standort abteilung "
+    "bereich service etablissement departamento centro"
 )
-ASIDE = (
-    PART
-    | TRAIT
-    | Words(
-        "educat* degree skill* satisfaction engagement performance rating review* training stock security clearance "
-        "visa permit probation absence marital married single veteran citizen* national* hispanic union overtime "
-        "travel remote shift exempt flsa currency entity city note* comment* religio* basis frequency"
-    )
-)
+ASIDE = PART | TRAIT | CURRENCY | Words(
+    "educat* degree skill* satisfaction engagement performance rating review* training stock security clearance "
+    "visa permit probation absence marital married single veteran citizen* national* hispanic union overtime "
+    "travel remote shift exempt flsa entity city note* comment* religio* basis frequency"
+)  # fmt: skip
 """What a column can be about that says nothing of a person's level, or of whether they have left."""
 
 HIRE = Words(

@@ -10,15 +10,15 @@ from parity_lab.importer.cells.labels import MAX_LABELS, distinct, flagged
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.counts.lines import CountLines
 from parity_lab.importer.decisions import Fate, Record, answer
+from parity_lab.importer.level_column import NOT_CHOSEN
 from parity_lab.importer.problems import ImportProblem, people, quoted
 from parity_lab.importer.questions import which_rows
+from parity_lab.importer.tally import latest
 from parity_lab.study.words import listing
 
 KEY = ["year", "level", "label", "measure"]
 _MOST_COMPARED = 5000
-_NO_SUBJECT = words.STATUS | Words(
-    "block line item type kind measure metric indicat* variable movement kennzahl concepto"
-)
+_NO_SUBJECT = words.STATUS | Words("block line item measure metric indicat* variable movement kennzahl concepto")
 
 
 def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dict[str, sums.Addends]:
@@ -30,8 +30,9 @@ def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dic
 
 
 def check_repeats(lines: pl.DataFrame, breakdowns: Collection[str]) -> None:
+    may_repeat = flagged(lines["level"], lambda level: level in ("", NOT_CHOSEN) or words.is_of_which(level))
     keys = lines.select(*KEY, *breakdowns)
-    again = ~keys.select(pl.struct(pl.all()).is_first_distinct()).to_series() & (lines["level"] != "")
+    again = ~keys.select(pl.struct(pl.all()).is_first_distinct()).to_series() & ~may_repeat
     if again.any() and not (lines["value"] == 1).all():
         line = lines.filter(again).row(0, named=True)
         year = f" for {line['year']}" if line["year"] else ""
@@ -106,9 +107,11 @@ def _guess_parts(lines: pl.DataFrame, column: str, name: str, record: Record) ->
         return False
     if _NO_SUBJECT.make_up(name) and not all(map(words.LEVEL.occur_in, values)):
         raise which_rows(name, values, "may hold a headcount beside other figures, such as joiners and leavers")
-    sizes = dict(lines.group_by(column).agg(pl.col("value").sum()).rows())
-    sentence = f'{quoted(values)} in "{name}" were added up, as different people: {people(sum(sizes.values()))}.'
-    others = [answer(f'Only "{value}"', where={name: [value]}) for value in sorted(values, key=lambda v: -sizes[v])]
+    sizes = dict(latest(lines).group_by(column).agg(pl.col("value").sum()).rows())
+    sentence = f"{quoted(values)} were added up, as different people: {people(sum(sizes.values()))}."
+    others = [
+        answer(f'Only "{value}"', where={name: [value]}) for value in sorted(values, key=lambda v: -sizes.get(v, 0))
+    ]
     record.guessed("totals", sentence, sum(sizes.values()), answer("All of them", where={name: values}), *others)
     return True
 

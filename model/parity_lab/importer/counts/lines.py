@@ -169,7 +169,7 @@ def _with_values(frame: pl.DataFrame, table: Table, own_format: bool, record: Re
             kind: numbers.NumberKind = "fraction" if measure == "percent" or is_scaled else "count"
             values[own["at"]] = numbers.parse(cells, kind, record.remark)
     is_dash = frame["cell"].str.contains(numbers.DASH).fill_null(False) & ~frame["measure"].is_in(["pay", "percent"])
-    meaning = dash_meaning(table.title, record)
+    meaning = dash_meaning(table.title, bool(frame["cell"].str.contains(numbers.SUPPRESSED).any()), record)
     if meaning and is_dash.any():
         (record.told if record.choices.dash else record.proved)("figures", f"A dash is {meaning} in this table.")
     return frame.with_columns(

@@ -18,6 +18,7 @@ _THOUSANDS = re.compile(
     r"|\b000s|(\bin|\ben|[x×]) ?1[ .,]?000\b",
     re.I,
 )
+_REST = "(the rest)"
 _LEVEL = ["year", "level"]
 VALUE, MEASURE, GROUP = pl.col("value"), pl.col("measure"), pl.col("group")
 
@@ -72,6 +73,11 @@ def from_shares(lines: pl.DataFrame, breakdowns: list[str], record: Record) -> p
 
     totals = lines.filter(MEASURE == "headcount", GROUP == TOTAL)
     are_shares_too = shares["group"].n_unique() > 1 and _all_near(totals["value"].drop_nulls(), whole)
+    if are_shares_too and whole == 100 and all(map(words.PERCENT.occur_in, shares["column"].unique())):
+        if totals.height and not record.choices.totals:
+            sentence = "Every total is 100, as a sum of percentages is, but was read as 100 people."
+            record.guessed("percentages", sentence, 100 * totals.height, answer("People", unit=1))
+        are_shares_too = False
     if record.choices.totals or totals.is_empty() or are_shares_too:
         totals = _totals_asked_for(shares, record)
     key = [*_LEVEL, *(name for name in breakdowns if name in totals and set(shares[name]) <= set(totals[name]))]
@@ -88,11 +94,27 @@ def from_shares(lines: pl.DataFrame, breakdowns: list[str], record: Record) -> p
     leave_some_over = len(given) > 1 and shares.select((VALUE.sum().over(key) < 0.985 * whole).any()).item()
     if OTHER not in given and not leave_some_over:  # then rounding must not lose or add a person
         known = counts.filter(group=min(given))
-        rest = known.with_columns(value=pl.col("total") - VALUE, group=FIRST + SECOND - GROUP, label=pl.lit("\0rest"))
+        rest = known.with_columns(value=pl.col("total") - VALUE, group=FIRST + SECOND - GROUP, label=pl.lit(_REST))
         counts = pl.concat([known, rest.cast({"group": pl.Int8})])
     others = ", with everyone else in the other group" if len(given) == 1 else ""
     record.proved("figures", f"Counts were worked out from each row's total and percentage{others}.")
     return pl.concat([counts.select(lines.columns), lines.filter(~MEASURE.is_in(["percent", "headcount"]))])
+
+
+def with_rest_of_total(lines: pl.DataFrame, record: Record) -> pl.DataFrame:
+    """Add the other group to a table of everyone and of one group, such as "Total" and "of whom women"."""
+    heads = lines.filter(MEASURE == "headcount")
+    given = set(heads["group"]) - {TOTAL}
+    if TOTAL not in heads["group"] or given not in ({FIRST}, {SECOND}):
+        return lines
+    is_total = GROUP == TOTAL
+    rest = heads.with_columns(value=VALUE - VALUE.filter(~is_total).first().over("line", "year")).filter(is_total)
+    if heads.select("line", "year", "group").is_duplicated().any() or (rest["value"] < 0).any():
+        return lines
+    record.proved("figures", "The other group is each row's total less the group that is given.")
+    return pl.concat(
+        [lines, rest.with_columns(group=pl.lit(FIRST + SECOND - min(given), pl.Int8), label=pl.lit(_REST))]
+    )
 
 
 def _totals_asked_for(shares: pl.DataFrame, record: Record) -> pl.DataFrame:
@@ -138,17 +160,19 @@ def as_people(lines: pl.DataFrame, table: Table, are_fte: bool, own_format: bool
 
 
 def _check_not_pay(counts: pl.DataFrame, title: str, record: Record) -> None:
-    """Doubt figures that are all as large and as alike as salaries, unless their heading names a headcount."""
-    values = counts["value"].drop_nulls().to_list()
-    if not values or min(values) < 1000 or max(values) > 8 * min(values):
-        return
+    """Doubt figures that look like pay by their title, sign or size, unless their heading names a headcount."""
     if any(map(names_a_headcount, counts["column"].unique())):
         return
-    is_about_pay = words.PAY.occur_in(title) and not words.LEVEL.occur_in(title) and not words.COUNT.occur_in(title)
-    is_average = words.AVERAGE.occur_in(" ".join([title, *counts["column"].unique()])) and words.PAY.occur_in(title)
-    if is_about_pay or is_average or any(value % 1 for value in values):
+    values = counts["value"].drop_nulls().to_list()
+    like_salaries = bool(values) and min(values) >= 1000 and max(values) <= 8 * min(values)
+    has_fractions = any(value % 1 for value in values)
+    is_titled_as_pay = any(
+        words.PAY.occur_in(line) and (words.AVERAGE.occur_in(line) or not words.COUNT.occur_in(line))
+        for line in title.splitlines()[:3]
+    )
+    if like_salaries + has_fractions + is_titled_as_pay > 1 or counts["cell"].str.contains("[$£€]").any():
         message = "The table seems to have no headcounts: its figures look like pay. Add the number of people."
         raise Question("unit", message, "--unit 1 if the figures are people", ["1"])
-    if min(values) >= 10_000:
+    if like_salaries and min(values) >= 10_000:
         sentence = f"The figures are as large and as alike as salaries, but were read as {people(sum(values))}."
         record.guessed("figures", sentence, sum(values), answer("People", unit=1))

@@ -35,6 +35,8 @@ def tally_counts(table: Table, record: Record) -> Tally:
     measures = lines.filter(GROUP < OTHER)["measure"]
     if "headcount" in measures:
         lines = lines.filter(MEASURE != "percent")
+        if read.columns["gender"] not in table.cells.columns:
+            lines = scale.with_rest_of_total(lines, record)
     elif "percent" in measures:
         record.mark(lines.filter(GROUP == TOTAL)["line"], Fate.TOTAL)
         lines = scale.from_shares(lines, list(read.breakdowns), record)

@@ -145,12 +145,15 @@ def _by_gender(table: Table, read: dict[str, Title], told: dict[str, Title]) -> 
     found = {(title.gender, measure_of(title.rest) == "percent") for title in gendered.values()}
     if len({title.period is None for title in gendered.values()}) > 1:
         raise which_column("women", [name for name, title in gendered.items() if title.gender == "women"])
+    if not found and len(read) < 2:
+        raise which_column("gender", [name for name in table.cells.columns if name not in read])
     if not found:
         options = _choosable(table, list(read))
         message = f"Which columns count the two groups to compare? It could be {quoted(options, 20)}."
         flags = f"{NAME_GROUPS}, or for women and men --women COL --men COL, or --gender COL"
         raise Question("column", message, flags, options, "women")
-    if not any(is_share for _, is_share in found):
+    is_part_of_total = len(read) == len(used) == 2 and {title.gender for title in used.values()} >= {EVERYONE}
+    if not any(is_share for _, is_share in found) and not is_part_of_total:
         for gender in ("women", "men"):
             if (gender, False) not in found:
                 raise which_column(gender, _choosable(table, [name for name in read if name not in told]))

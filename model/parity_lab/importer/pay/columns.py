@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from parity_lab.importer.cells import numbers, words
 from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.decisions import Record, answer
-from parity_lab.importer.pay.period import PERIOD_WORDS, period_in, without_working_week
+from parity_lab.importer.pay.period import PERIOD_WORDS, period_in, without_asides
+from parity_lab.importer.pay.spread import spread_between, spread_within
 from parity_lab.importer.problems import quoted
 
 _BASE = Words("base basic")
-_CURRENCY = Words("currency ccy wahrung devise moneda divisa")
-_CONVERTED = Words("usd eur gbp chf aud cad euro* dollar* convert* reporting umgerechnet")
+_CODES = Words("usd eur gbp chf aud cad nzd sek nok dkk pln czk huf inr jpy cny sgd hkd mxn brl zar aed")
+_CONVERTED = _CODES | Words("euro* dollar* convert* reporting umgerechnet")
 _BONUS = Words("bonus* commission* incentive* *pramie* prime primes variable bono* bonificacion")
 _ABOUT_PAY = (
     _BASE | PERIOD_WORDS | _CONVERTED | words.FTE
-    | Words("total gross brut* current actual mean average avg amount rate full time local")
+    | Words("total gross brut* current actual mean average avg amount rate full time local for a")
 )  # fmt: skip
 _NOT_AN_AMOUNT = (
     words.LEVEL | words.IDENTIFIER | words.PERCENT | _BONUS
@@ -28,7 +28,7 @@ _NOT_AN_AMOUNT = (
 
 def names_pay(heading: str) -> bool:
     """Return whether a heading plainly names pay, as "Annual salary (37.5 hour week)" does."""
-    plain = without_working_week(heading)
+    plain = without_asides(heading)
     return words.PAY.make_up(plain, _ABOUT_PAY) or words.tokens(plain) == ["hourly", "rate"]
 
 
@@ -37,7 +37,8 @@ def pay_candidates(columns: Sequence[pl.Series]) -> list[pl.Series]:
 
     def unlikeliness(cells: pl.Series) -> tuple[bool, ...]:
         is_main = period_in(cells.name) == "year" or _BASE.occur_in(cells.name)
-        return not words.PAY.occur_in(cells.name), not names_pay(cells.name), not is_main
+        is_full_time = (words.FTE | Words("full")).occur_in(cells.name)
+        return not words.PAY.occur_in(cells.name), not names_pay(cells.name), not is_main, not is_full_time
 
     named = [
         cells
@@ -51,24 +52,47 @@ def pay_column(columns: Sequence[pl.Series], record: Record) -> str | None:
     """Return the column of pay. Where people are paid in several currencies, a converted one is preferred."""
     if not (candidates := pay_candidates(columns)):
         return None
-    currencies = _currencies(candidates[0], columns)
-    if currencies is not None and len(candidates) > 1:
-        spreads = {cells.name: spread_between(numbers.parse(cells, "money"), currencies) for cells in candidates}
-        candidates.sort(key=lambda cells: (not _is_converted(cells.name), spreads[cells.name]))
+    if converted := _converted_from(candidates[0], columns):
+        return converted
     name, *others = (cells.name for cells in candidates)
-    if not names_pay(name) and not _is_converted(name):
-        answers = answer(name, pay=name), answer("No pay", pay=""), *(answer(o, pay=o) for o in others)
+    if not names_pay(name):
+        answers = answer(name, pay=name), answer("No pay", pay=""), *(answer(other, pay=other) for other in others)
         record.guessed("pay", f'"{name}" was read as pay.', 0, *answers)
     return name
 
 
-def _is_converted(heading: str) -> bool:
+def _converted_from(local: pl.Series, columns: Sequence[pl.Series]) -> str | None:
+    """Return a column that is this pay in one currency."""
+    if (currencies := _currencies(local, columns)) is None:
+        return None
+    return next((cells.name for cells in columns if _is_conversion(cells, local, currencies)), None)
+
+
+def _is_conversion(cells: pl.Series, local: pl.Series, currencies: pl.Series) -> bool:
+    """Return whether `cells` is `local` times one rate for each currency, and is the one that can be compared."""
+    if cells.name == local.name or not (numbers.mostly_numbers(cells) and numbers.mostly_numbers(local)):
+        return False
+    amounts, local_amounts = (numbers.parse(own, "money") for own in (cells, local))
+    rates = amounts / local_amounts
+    if spread_between(rates, currencies) < 0.02 or spread_within(rates, currencies) > 0.001 * len(rates):
+        return False
+    if _names_a_currency(cells.name) != _names_a_currency(local.name):
+        return _names_a_currency(cells.name)
+    return spread_between(amounts, currencies) < spread_between(local_amounts, currencies)
+
+
+def _names_a_currency(heading: str) -> bool:
     return _CONVERTED.occur_in(heading) or bool(set(heading) & set("$£€"))
 
 
 def _currencies(cells: pl.Series, beside: Sequence[pl.Series]) -> pl.Series | None:
     """Return each row's currency, from a column of them or from the amounts' own signs. None if there is just one."""
-    found = [column for column in beside if _CURRENCY.occur_in(column.name) and not numbers.mostly_numbers(column)]
+    found = [
+        column
+        for column in beside
+        if (words.CURRENCY.occur_in(column.name) and not numbers.mostly_numbers(column))
+        or _CODES.make_up(column[0] or "")
+    ]
     if cells.str.contains("[^0-9.,]").any():
         found.append(cells.str.extract(f"({numbers.CURRENCY})"))
     return next((column for column in found if column.filter(cells.is_not_null()).drop_nulls().n_unique() > 1), None)
@@ -79,24 +103,18 @@ def is_one_currency(cells: pl.Series, amounts: pl.Series, beside: Sequence[pl.Se
     if (currencies := _currencies(cells, beside)) is None:
         return True
     several = f"People are paid in {quoted(distinct(currencies))}"
-    if _is_converted(cells.name) and currencies.name != cells.name:
+    if _names_a_currency(cells.name) and currencies.name != cells.name:
         record.proved("pay", f'{several}, so the converted pay in "{cells.name}" was used.')
-    elif spread_between(amounts, currencies) > (0.7 if len(pay_candidates(beside)) else 0.1):
+        return True
+    is_converted = any(_is_conversion(cells, local, currencies) for local in pay_candidates(beside))
+    if not is_converted and spread_between(amounts, currencies) > 0.1:
         record.remark(f"{several}, so pay was not read. Add a column that is converted to one currency.")
         return False
-    else:
-        sentence = f'{several}, but "{cells.name}" is alike in each, and was read as converted.'
-        record.guessed("pay", sentence, 0, answer("Converted", pay=cells.name), answer("Leave pay out", pay=""))
+    sentence = f'{several}, and "{cells.name}" was read as converted to one.'
+    record.guessed("pay", sentence, 0, answer("Converted", pay=cells.name), answer("Leave pay out", pay=""))
     return True
 
 
 def remark_on_bonuses(beside: Sequence[pl.Series], record: Record) -> None:
     if found := [cells.name for cells in beside if _BONUS.occur_in(cells.name) and numbers.mostly_numbers(cells)]:
         record.remark(f"Pay leaves out bonuses: {quoted(found)}.")
-
-
-def spread_between(amounts: pl.Series, kinds: pl.Series) -> float:
-    """Return how far apart the kinds' median pay is, as the logarithm of the highest over the lowest."""
-    paid = pl.DataFrame({"pay": amounts, "kind": kinds}).drop_nulls().filter(pl.col("pay") > 0)
-    medians = paid.group_by("kind").median()["pay"]
-    return float(np.ptp(medians.log().to_numpy())) if len(medians) else 0.0

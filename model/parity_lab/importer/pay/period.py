@@ -21,18 +21,20 @@ _WORDS = {
     "hour": Words("hour* stunde* horaire hora"),
 }
 PERIOD_WORDS = reduce(or_, _WORDS.values())
-_WORKING_WEEK = re.compile(r"\d[\d.,]*[ -]?(h|std|stunden)[^()]*", re.IGNORECASE)
+_ASIDES = re.compile(r"\([^)]*\d[^)]*\)|\d[\d.,]*[ -]?(h|std|stunden|day).*|\b(excl|ohne|hors|sin\b).*|\d+", re.I)
+_MOST = {"hour": MOST_AN_HOUR, "day": 5000, "week": 10_000, "fortnight": 20_000, "month": 20_000}
+"""A median above this makes a heading's period doubtful."""
 _MOST_A_MONTH = 10_000
 _PLAINLY_A_YEAR = 15_000
 
 
-def without_working_week(heading: str) -> str:
-    """Return a heading without words such as "37.5 hour week", which are not the period of its pay."""
-    return _WORKING_WEEK.sub("", heading)
+def without_asides(heading: str) -> str:
+    """Return a heading of pay without remarks such as "(37.5 hour week)", which are not its period."""
+    return _ASIDES.sub("", re.sub(r"\bp\. ?a\b", "pa", heading))
 
 
 def period_in(text: str) -> str | None:
-    plain = without_working_week(text)
+    plain = without_asides(text)
     return next((period for period, said in _WORDS.items() if said.occur_in(plain)), None)
 
 
@@ -46,16 +48,18 @@ def period_of(amounts: pl.Series, record: Record) -> str:
     """Return the period of a column of pay: as told, as its heading says, or else as the amounts' size suggests."""
     name, told = amounts.name, record.choices.pay_per
     usual = amounts.to_frame("pay").select(pl.median("pay")).item() or _PLAINLY_A_YEAR
-    if period := told or period_in(name):
-        if period != "year":
-            (record.told if told else record.proved)("pay", f'"{name}" is pay for one {period}, brought to a year.')
-        return period
+    stated = told or period_in(name)
+    if stated and (told or usual <= _MOST.get(stated, usual)):
+        if stated != "year":
+            sentence = f'"{name}" is pay for one {stated}, and was multiplied by {TIMES_A_YEAR[stated]:,}.'
+            (record.told if told else record.proved)("pay", sentence)
+        return stated
     if usual < MOST_AN_HOUR:
         period = "hour" if Words("rate wage*").occur_in(name) else "year"
     else:
-        period = "month" if usual < _MOST_A_MONTH else "year"
-    if usual < _PLAINLY_A_YEAR:
-        sentence = f'"{name}" names no period. Its median of {usual:,.0f} was read as pay for one {period}.'
-        others = [other for other in ("year", "month", "week", "hour") if other != period]
-        record.guessed("pay", sentence, 0, *(answer(f"Per {own}", pay_per=own) for own in (period, *others)))
+        period = stated or ("month" if usual < _MOST_A_MONTH else "year")
+    if stated or usual < _PLAINLY_A_YEAR:
+        sentence = f'"{name}", with a median of {usual:,.0f}, was read as pay for one {period}.'
+        periods = dict.fromkeys([period, "year", "month", "week", "hour"])
+        record.guessed("pay", sentence, 0, *(answer(f"Per {own}", pay_per=own) for own in periods))
     return period

@@ -9,6 +9,7 @@ from parity_lab.importer.cells import numbers, words
 from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.decisions import Record, answer
+from parity_lab.importer.pay.spread import spread_within
 from parity_lab.importer.problems import ImportProblem, people
 
 _HOURS = Words("hours hrs *stunden *arbeitszeit heures horas")
@@ -30,7 +31,13 @@ def working_time_column(columns: Sequence[pl.Series]) -> str | None:
     """Return the column whose heading names a full-time equivalent, an activity rate or hours, in that order."""
     possible = [cells for cells in columns if not (words.PAY | _OTHER_HOURS).occur_in(cells.name)]
     named = (cells for said in (words.FTE, _RATE, _HOURS) for cells in possible if said.occur_in(cells.name))
-    return next((cells.name for cells in named if numbers.mostly_numbers(cells)), None)
+    return next(
+        (cells.name for cells in named if numbers.mostly_numbers(cells) and not _has_large_numbers(cells)), None
+    )
+
+
+def _has_large_numbers(cells: pl.Series) -> bool:
+    return bool(cells.str.contains(r"^\D*\d{5}").any())
 
 
 def working_time(cells: pl.Series) -> WorkingTime:
@@ -44,24 +51,17 @@ def working_time(cells: pl.Series) -> WorkingTime:
     elif _FULL_WEEK[1] < longest <= 100 and not _HOURS.occur_in(cells.name):
         full = 100.0
     else:
-        full = max(given.filter(given >= 0.8 * longest).mode())
+        full = max(given.filter(given >= 0.85 * longest).mode())
         hours = full if _FULL_WEEK[0] <= full <= _FULL_WEEK[1] else None
     share = figures / full
     return WorkingTime(share.set(~share.is_between(0.01, _MOST_OVERTIME).fill_null(False), 1), hours)
 
 
-def spread_within(level: pl.Series, pay: pl.Series) -> float:
-    """Return how much pay differs within levels, as the sum of squares of its logarithm."""
-    logarithm = pl.col("pay").log()
-    squares = (logarithm - logarithm.mean().over("level")) ** 2
-    return float(pl.DataFrame({"level": level, "pay": pay}).select(squares.sum()).item())
-
-
 def at_full_time(level: pl.Series, pay: pl.Series, share: pl.Series, record: Record) -> pl.Series:
     """Return pay divided by working time, unless part-timers' pay is more like their colleagues' as it stands."""
-    if not (part_timers := int(((share != 1) & pay.is_not_null()).sum())):
+    if not (part_timers := pay.filter(share != 1).count()):
         return pay
-    as_given, divided = spread_within(level, pay), spread_within(level, pay / share)
+    as_given, divided = spread_within(pay, level), spread_within(pay / share, level)
     if as_given < divided:
         record.proved("pay", "Part-timers' pay is like their colleagues', so it is pay at full time already.")
         return pay
@@ -87,9 +87,8 @@ def unnamed_working_time(level: pl.Series, pay: pl.Series, beside: Sequence[pl.S
                 share = working_time(cells).share
             except ImportProblem:
                 continue
-            if (share == 1).sum() > len(share) / 4 and spread_within(level, pay / share) < spread_within(
-                level, pay
-            ) / 2:
+            evens_out = spread_within(pay / share, level) < spread_within(pay, level) / 2
+            if evens_out and (share == 1).sum() > len(share) / 4:
                 return cells.name
     return None
 
@@ -97,11 +96,11 @@ def unnamed_working_time(level: pl.Series, pay: pl.Series, beside: Sequence[pl.S
 def guess_that_hours_count(pay: pl.Series, beside: Sequence[pl.Series], record: Record) -> None:
     """Say that the gap includes hours, if a column marks part-timers but none says how much they work."""
     for cells in beside:
-        if len(values := distinct(cells.head(2000))) > 12:
+        if len(values := distinct(cells.head(2000))) > 40:
             continue
         marks = [value for value in values if _PART_TIME.occur_in(value)]
         if _PART_TIME.occur_in(cells.name):
-            marks += [value for value in values if words.yes_or_no(value)]
+            marks += [value for value in values if words.yes_or_no(value) is not False and value[0] not in "fFvV"]
         elif Words("full fulltime vollzeit plein completo").occur_in(cells.name):
             marks += [value for value in values if words.yes_or_no(value) is False]
         if part_timers := int((cells.is_in(marks) & pay.is_not_null()).sum()):

@@ -5,10 +5,11 @@ import polars as pl
 from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.decisions import Record, answer
 from parity_lab.importer.pay import working_time as time
-from parity_lab.importer.pay.columns import is_one_currency, pay_candidates, remark_on_bonuses, spread_between
+from parity_lab.importer.pay.columns import is_one_currency, pay_candidates, remark_on_bonuses
 from parity_lab.importer.pay.period import MOST_AN_HOUR, TIMES_A_YEAR, amounts_in, period_in, period_of
+from parity_lab.importer.pay.spread import spread_between, spread_within
 from parity_lab.importer.problems import people
-from parity_lab.importer.tables.table import Table
+from parity_lab.importer.tables.table import SAMPLE, Table
 
 _WEEKS_A_YEAR = (52, 52.18)
 """Payrolls use either to turn an hourly rate into a salary."""
@@ -26,17 +27,22 @@ def yearly_pay(table: Table, columns: dict[str, str], level: pl.Series, record: 
         return pay.clear(len(pay))
     remark_on_bonuses(beside, record)
 
-    is_rate = periods.is_in(["hour", "day"])  # a rate does not depend on how much one works
-    salaries = pay.set(is_rate, None)
-    if (name := columns.get("fte") or _guess_working_time(table, level, salaries, beside, record)) is None:
-        time.guess_that_hours_count(salaries, beside, record)
-        return pay
-    share, weekly_hours = time.working_time(table.cells[name])
-    pay = time.at_full_time(level, salaries, share, record).fill_null(pay)
-    if weekly_hours and (is_hourly := periods == "hour").any():
+    is_hourly = periods == "hour"
+    salaries = pay.set(periods.is_in(["hour", "day"]), None)  # a rate does not depend on how much one works
+    name = columns.get("fte") or _guess_working_time(level, salaries, beside, record)
+    share, weekly_hours = time.working_time(table.cells[name]) if name else (None, None)
+    if share is not None and (share != 1).any():
+        pay = time.at_full_time(level, salaries, share, record).fill_null(pay)
+    else:
+        time.guess_that_hours_count(salaries, [*beside, *([table.cells[name]] if name else [])], record)
+
+    if weekly_hours and is_hourly.any():
         record.proved("pay", f'Hourly pay is for a full-time week of {weekly_hours:g} hours, as "{name}" shows.')
         both_ways = [pay.zip_with(~is_hourly, amounts * weekly_hours * weeks) for weeks in _WEEKS_A_YEAR]
-        return min(both_ways, key=lambda own: round(time.spread_within(level, own), 9))
+        return min(both_ways, key=lambda own: round(spread_within(own, level), 9))
+    if (hourly := amounts.filter(is_hourly).count()) and salaries.count():
+        sentence = f"Nothing gives a full-time week, so 40 hours were assumed for {people(hourly)} paid by the hour."
+        record.guessed("pay", sentence, hourly, answer("40 hours", fte=name or ""))
     return pay
 
 
@@ -74,13 +80,11 @@ def _with_other_columns(
     return amounts, periods
 
 
-def _guess_working_time(
-    table: Table, level: pl.Series, salaries: pl.Series, beside: list[pl.Series], record: Record
-) -> str | None:
+def _guess_working_time(level: pl.Series, salaries: pl.Series, beside: list[pl.Series], record: Record) -> str | None:
     if "fte" in record.choices.columns:
         return None
-    judged = table.cells.select(cells.name for cells in beside).gather_every(step := 1 + len(level) // 2000)
-    name = time.unnamed_working_time(level.gather_every(step), salaries.gather_every(step), judged.get_columns())
+    level, salaries, *beside = (cells.gather_every(1 + len(cells) // SAMPLE) for cells in (level, salaries, *beside))
+    name = time.unnamed_working_time(level, salaries, beside)
     if name:
         sentence = f'"{name}" was read as working time, since pay rises and falls with it.'
         record.guessed("pay", sentence, 0, answer("Working time", fte=name), answer("Not working time", fte=""))

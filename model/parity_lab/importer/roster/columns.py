@@ -22,8 +22,10 @@ ROLES = ("level", "gender", "year", "id", "status", "hire-date", "exit-date", "p
 NOTICE = timedelta(366)
 """An exit further ahead than this is only planned."""
 _DATE = words.DATE | Words("day year")
-_ABOUT_DATE = _DATE | words.STAFF | Words("service company job work* original actual effective contra* arbeitstag")
-_JOINING = words.HIRE | Words("entry begin* debut inicio")
+_ABOUT_DATE = (
+    _DATE | words.STAFF | Words("service company job work* original actual effective contra* arbeitstag valid gultig")
+)
+_JOINING = words.HIRE | Words("entry begin* *beginn debut inicio from von desde")
 
 
 def find_columns(table: Table, record: Record) -> dict[str, str]:
@@ -85,14 +87,14 @@ def _exit_date(spare: list[pl.Series], statuses: pl.Series | None, record: Recor
     named = [
         *_dates_named(spare, words.LEAVE_ALONE),
         *_dates_named(spare, Words("leave"), _DATE),  # a "Leave end date" is the end of an absence
-        *_dates_named(spare, words.END),
+        *_dates_named(spare, words.END | Words("to hasta")),
     ]
     by_name = {cells.name: cells for cells in spare}
     unnamed = [] if statuses is None else [cells.name for cells in spare if is_unexplained_date(cells)]
     candidates = list(dict.fromkeys([*named, *unnamed]))
     if len(candidates) == 1 and named:
         return named[0]
-    days = {name: pl.select(pl.coalesce(*dates.read_dates(by_name[name]))).to_series() for name in candidates}
+    days = {name: dates.either_way(by_name[name]) for name in candidates}
     is_actual = {name: (own <= date.today() + NOTICE).fill_null(False) for name, own in days.items()}
     if statuses is not None and (has_left := status.likely_leavers(statuses, record.choices)).any():
         agreement = {n: int((own & has_left).sum()) / int((own | has_left).sum()) for n, own in is_actual.items()}

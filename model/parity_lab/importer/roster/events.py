@@ -17,6 +17,7 @@ _PLANNED = Words("contra* vertrag* expiry befrist* retire* planned expected")
 _RECENT = timedelta(90)
 _NEVER = timedelta(30 * 365)
 _YEAR = timedelta(365)
+_SHORTEST_PAUSE = timedelta(21)
 
 
 def read_events(table: Table, columns: dict[str, str], record: Record) -> pl.DataFrame:
@@ -120,5 +121,7 @@ def _ends_steady_run(day: date, days: list[date]) -> bool:
     following = days[days.index(day) + 1]
     year_before = [earlier for earlier in days if day - _YEAR < earlier <= day]
     usual_gap = _YEAR / len(year_before)
-    longest_gap = max((3 if following.year > day.year else 6) * usual_gap, timedelta(21))
-    return len({earlier.month for earlier in year_before}) >= 4 and following - day > longest_gap
+    months = len({earlier.month for earlier in year_before})
+    if following.year > day.year:  # then the year of every figure is at stake
+        return months >= 3 and following - day > max(2 * usual_gap, _SHORTEST_PAUSE)
+    return months >= 4 and following - day > max(6 * usual_gap, _SHORTEST_PAUSE)

@@ -7,7 +7,7 @@ import polars as pl
 from parity_lab.importer.cells import dates, numbers, words
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.decisions import Fate, Record, answer
-from parity_lab.importer.problems import ImportProblem
+from parity_lab.importer.problems import ImportProblem, people
 from parity_lab.importer.tables.table import Table
 from parity_lab.study.groups import BOTH
 from parity_lab.study.words import plural
@@ -72,8 +72,8 @@ def _keeps_its_gender(cells: pl.DataFrame, name: str, gender: str, share: float)
 def once_each(rows: pl.DataFrame, table: Table, columns: dict[str, str], record: Record) -> pl.DataFrame:
     """Return the rows with all but each person's main one in a year marked as repeats.
 
-    The main row is a current one, marked as single rows are, with the most hours. It gets `from`: the level of a row
-    that ended within the year, as when a promotion or a new contract is a new row.
+    The main row is a current one, marked as single rows are, with the most hours and the latest date. It gets `from`:
+    the level of an older row that ended within the year, as when a promotion is a new row.
     """
     repeated = rows.select(pl.struct(_PERSON).is_duplicated() & pl.col("id").is_not_null()).to_series()
     if not repeated.any():
@@ -84,11 +84,15 @@ def once_each(rows: pl.DataFrame, table: Table, columns: dict[str, str], record:
             usual += cells.eq_missing(alone[0]).cast(pl.Int32)
     hours = numbers.parse(table.cells[columns["fte"]], "fraction") if "fte" in columns else usual
     several = rows.with_columns(usual=usual, hours=hours, is_current=IS_STAFF).filter(repeated)
-    if 2 * several.filter(IS_STAFF).select(pl.col("level").n_unique().over(_PERSON) > 1).sum().item() > rows.height:
+    dated = [c.name for c in table.sample if c.name not in columns.values() and dates.holds_dates(c, bare=False)]
+    days = [dates.either_way(table.cells[name].filter(repeated)) for name in dated]
+    several = several.with_columns(newest=pl.max_horizontal(pl.lit(None, pl.Date), *days))
+    at_several_levels = several.filter(IS_STAFF).filter(pl.col("level").n_unique().over(_PERSON) > 1)
+    if 2 * at_several_levels.height > rows.height:
         message = f'Most people in "{columns["id"]}" are at several levels, so this may be several periods.'
         raise ImportProblem(f"{message} Filter on one.", "--where COL=VALUE, or --year COL")
 
-    order = [name for name in ("is_current", "leavers", "usual", "hours") if name in several.columns]
+    order = [name for name in ("is_current", "leavers", "usual", "hours", "newest") if name in several.columns]
     several = several.sort(order, descending=True, nulls_last=True, maintain_order=True)
     is_main = pl.struct(_PERSON).is_first_distinct()
     changes = {"fate": pl.when(is_main).then("fate").otherwise(int(Fate.REPEAT))}
@@ -96,14 +100,16 @@ def once_each(rows: pl.DataFrame, table: Table, columns: dict[str, str], record:
         changes["hires"] = is_main & pl.col("hires").all().over(_PERSON)
     if "leavers" in rows.columns:
         changes["leavers"] = is_main & pl.col("leavers")
-    if {"hires", "leavers"} <= set(rows.columns):
-        ended = pl.col("level").filter("leavers").first().over(_PERSON)
-        changes["from"] = pl.when(is_main & IS_STAFF & pl.col("hires")).then(ended)
-    several = several.with_columns(**changes).drop("usual", "hours", "is_current")
+        old_level, old_start = (pl.col(name).filter("leavers").first().over(_PERSON) for name in ("level", "joined"))
+        is_successor = (pl.col("joined") >= old_start).fill_null(True)
+        changes["from"] = pl.when(is_main & IS_STAFF & is_successor).then(old_level)
+    several = several.with_columns(**changes).drop("usual", "hours", "newest", "is_current")
 
     name, extra = columns["id"], several.filter(fate=int(Fate.REPEAT)).height
     sentence = f'Each "{name}" was counted once, in their main post, which leaves out {plural(extra, "row")}.'
-    if names_an_identifier(name):
+    if undecided := at_several_levels.unique(_PERSON).height:
+        sentence += f" The main level of {people(undecided)} with posts at several is not certain."
+    if names_an_identifier(name) and not undecided:
         record.proved("staff", sentence)
     else:
         record.guessed("staff", sentence, extra, answer("Count each once", id=name), answer("Count every row", id=""))

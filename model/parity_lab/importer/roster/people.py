@@ -33,7 +33,8 @@ def tally_people(table: Table, record: Record) -> Tally:
 
     genders = labels(table.cells[columns["gender"]])
     groups = read_groups(genders, pl.ones(len(genders), eager=True), record)
-    rows = employment(table, columns, ends, record).with_columns(
+    ids = identity.identifiers(table.cells[columns["id"]]) if "id" in columns else None
+    rows = employment(table, columns, ends, ids, record).with_columns(
         line=table.origins["line"],
         year=(pl.lit(ends) if ends.count() else pl.col("as_of")).dt.year().cast(pl.Int64),
         level=level_names(_with_merged_levels(table.cells[columns["level"]], record), record.choices),
@@ -43,9 +44,8 @@ def tally_people(table: Table, record: Record) -> Tally:
     if "pay" in columns:
         rows = rows.with_columns(pay=yearly_pay(table, columns, rows["level"], record))
     ranks, ranked_by = _ranks(table, columns, rows)
-    if "id" in columns:
-        rows = rows.with_columns(id=identity.identifiers(table.cells[columns["id"]]))
-        rows = identity.once_each(rows, table, columns, record)
+    if ids is not None:
+        rows = identity.once_each(rows.with_columns(id=ids), table, columns, record)
     identity.guess_about_lookalikes(rows, table, columns, record)
 
     staff = rows.filter(IS_STAFF)

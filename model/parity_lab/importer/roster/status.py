@@ -9,6 +9,7 @@ from parity_lab.importer.cells import dates, numbers, words
 from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.cells.words import Words
 from parity_lab.importer.choices import Choices
+from parity_lab.importer.ordering import title_rank
 from parity_lab.importer.problems import ImportProblem, Question, quoted
 from parity_lab.importer.questions import which_column
 
@@ -19,12 +20,17 @@ _FILLER = (
 )  # fmt: skip
 _INACTIVE = Words("inactiv* inaktiv* inactif*")
 _ABSENT = Words("leave absence matern* patern* parental notice sick* sabbatical second* elternzeit conge excedencia")
-_TERMS = words.PART | Words("working probation regular casual agency exempt intern interns ft pt")
+_TERMS = words.PART | Words("working probation regular casual agency exempt intern interns")
+_TO_START = Words("future prehire pre onboarding offer* zukunftig* kunftig* futur*")
+_ALSO_OF_STAFF = Words("retire* baja bajas exit* depart* sorti* former separat* salida* leaving")
+"""These mean leaving only without other words: "Phased retirement" and "Baja médica" are staff."""
+_WHY = Words("*voluntar* volontaire early definiti*")
 
 
 class Meaning(Enum):
     LEFT = auto()
     EMPLOYED = auto()
+    TO_START = auto()
     SILENT = auto()  # a blank, or terms of work such as "Part time"
     UNCLEAR = auto()  # unknown words, or words for both, as in "Inactive, on leave"
 
@@ -55,13 +61,13 @@ def _evidence(cells: pl.Series) -> int:
         return int(is_named and len(values) > 1 and not words.PERIOD.occur_in(cells.name))
     if any(Words("marital married single").occur_in(text) for text in [cells.name, *values]):
         return 0
-    meanings = set(map(_meaning, values))
+    meanings = set(map(meaning_of, values))
     says_active = any(words.ACTIVE.make_up(value, _FILLER) for value in values)
     if Meaning.LEFT in meanings and (is_named or any(map(words.ACTIVE.occur_in, values))):
         return 3 if is_named else 2
     is_named &= words.key(cells.name) != "state"  # with no word of leaving in it, a place
     is_about_leaving = words.LEAVE.occur_in(cells.name) or any(words.LEAVE.make_up(v, _FILLER) for v in values)
-    is_unclear = Meaning.UNCLEAR in meanings and (is_named or says_active)
+    is_unclear = bool(meanings & {Meaning.UNCLEAR, Meaning.TO_START}) and (is_named or says_active)
     return int((cells.n_unique() > 1 and (is_about_leaving or is_unclear)) or (is_named and says_active))
 
 
@@ -79,49 +85,58 @@ def _flag_meanings(heading: str, values: list[str]) -> dict[str, Meaning]:
     return {value: Meaning.LEFT if value in left else Meaning.EMPLOYED for value in [*values, ""]}
 
 
-def _meaning(value: str) -> Meaning:
+def meaning_of(value: str) -> Meaning:
     negated, absent, active = (said.occur_in(value) for said in (words.NOT, _ABSENT, words.ACTIVE))
     if _INACTIVE.occur_in(value) or (negated and (active or words.STAFF.occur_in(value))):
         return Meaning.UNCLEAR if absent else Meaning.LEFT
-    if words.LEAVE.occur_in(value) or words.LEAVE_ALONE.make_up(value):
-        return Meaning.UNCLEAR if negated or absent or active else Meaning.LEFT
+    if leaving := [word for word in words.tokens(value) if word in words.LEAVE]:
+        is_plain = words.LEAVE.make_up(value, _FILLER | _WHY) or not all(word in _ALSO_OF_STAFF for word in leaving)
+        return Meaning.LEFT if is_plain and not (negated or absent or active) else Meaning.UNCLEAR
     if words.END.occur_in(value):
         return Meaning.UNCLEAR
     if active or absent:
         return Meaning.EMPLOYED
-    return Meaning.SILENT if _TERMS.occur_in(value) or words.is_not_given(value) else Meaning.UNCLEAR
+    if _TO_START.occur_in(value):
+        return Meaning.TO_START
+    is_a_kind_of_post = _TERMS.occur_in(value) or words.STAFF.make_up(value) or title_rank(value) is not None
+    return Meaning.SILENT if is_a_kind_of_post or words.is_not_given(value) else Meaning.UNCLEAR
 
 
 def meanings_of(cells: pl.Series, choices: Choices) -> dict[str, Meaning]:
     """Return what each value means, with "" for a blank."""
     values = distinct(cells.fill_null(""))
     if choices.left is None:
-        return _flag_meanings(cells.name, values) or {value: _meaning(value) for value in values}
+        meanings = _flag_meanings(cells.name, values) or {value: meaning_of(value) for value in values}
+        if Meaning.EMPLOYED in meanings.values():  # beside "Active", a plain "Term" is short for terminated
+            meanings |= {value: Meaning.LEFT for value in values if words.LEAVE_ALONE.make_up(value)}
+        return meanings
     wanted = set(map(words.key, choices.left))
-    return {value: Meaning.LEFT if words.key(value) in wanted else Meaning.EMPLOYED for value in values}
+    rest = {value: Meaning.TO_START if meaning_of(value) == Meaning.TO_START else Meaning.EMPLOYED for value in values}
+    return rest | {value: Meaning.LEFT for value in values if words.key(value) in wanted}
 
 
-def meaning_is(cells: pl.Series, meanings: dict[str, Meaning], *wanted: Meaning) -> pl.Series:
-    return cells.fill_null("").is_in([value for value, meaning in meanings.items() if meaning in wanted])
+def says(*meanings: Meaning) -> pl.Expr:
+    """Return which rows' `meaning` is one of these."""
+    return pl.col("meaning").is_in([meaning.value for meaning in meanings])
 
 
 def likely_leavers(cells: pl.Series, choices: Choices) -> pl.Series:
     """Return the rows that a status marks as having left or, if its words are unknown, those without its commonest."""
-    meanings = meanings_of(cells, choices)
-    if Meaning.LEFT in meanings.values():
-        return meaning_is(cells, meanings, Meaning.LEFT)
-    commonest: str | None = cells.mode().sort()[0]
-    return meaning_is(cells, meanings, Meaning.UNCLEAR) & cells.ne_missing(pl.Series([commonest], dtype=pl.String))
+    meanings, cells = meanings_of(cells, choices), cells.fill_null("")
+    left = [value for value, meaning in meanings.items() if meaning == Meaning.LEFT]
+    rare = [value for value, meaning in meanings.items() if meaning == Meaning.UNCLEAR and value not in cells.mode()]
+    return cells.is_in(left or rare)
 
 
-def check_answer(cells: pl.Series, choices: Choices) -> None:
-    held = set(map(words.key, [*distinct(cells), ""]))
-    if absent := [value for value in choices.left or () if words.key(value) not in held]:
-        raise ImportProblem(f'Column "{cells.name}" has no value {quoted(absent)}. It holds {quoted(distinct(cells))}.')
-
-
-def which_have_left(cells: pl.Series) -> Question:
-    values = distinct(cells)
-    message = f'Column "{cells.name}" holds {quoted(values, 12)}. Which of these mean that a person has left?'
-    flags = f'--status "{cells.name}" --left-value VALUE (or --status "" for none)'
-    return Question("left", message, flags, values, cells.name)
+def check_understood(cells: pl.Series, meanings: dict[str, Meaning], has_dates: bool, choices: Choices) -> None:
+    """Ask who has left if nothing shows it, and either no status is understood or an unclear one speaks of leaving."""
+    values, found = distinct(cells), set(meanings.values())
+    if absent := [value for value in choices.left or () if words.key(value) not in map(words.key, ["", *values])]:
+        raise ImportProblem(f'Column "{cells.name}" has no value {quoted(absent)}. It holds {quoted(values, 20)}.')
+    if Meaning.UNCLEAR not in found or Meaning.LEFT in found or has_dates or cells.n_unique() == 1:
+        return
+    unclear = [value for value in values if meanings[value] == Meaning.UNCLEAR]
+    if unclear == values or any(map((words.LEAVE | words.END | _INACTIVE).occur_in, unclear)):
+        message = f'Column "{cells.name}" holds {quoted(values, 12)}. Which of these mean that a person has left?'
+        flags = f'--status "{cells.name}" --left-value VALUE (or --status "" for none)'
+        raise Question("left", message, flags, values, cells.name)

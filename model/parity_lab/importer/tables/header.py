@@ -83,6 +83,7 @@ def _names_genders(cells: Sequence[str]) -> bool:
         or {"h", "m"} <= {cell.lower() for cell in gendered}
         or any(map(words.PERCENT.occur_in, gendered))
         or any(map(words.GENDER.occur_in, cells))
+        or (bool(gendered) and any(cell.lower() in words.LEVEL for cell in cells))
     )
 
 
