@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from parity_lab.analysis.plan.search_space import LeverRange, lever_ranges, size_param
-from parity_lab.reports.sentences.plan import allowed
+from parity_lab.reports.sentences.plan_terms import allowed
 from parity_lab.study.study import Study
 from parity_lab.study.target import Allowance, Target
 from ui import markup, widgets

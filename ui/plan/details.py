@@ -9,7 +9,7 @@ from parity_lab.analysis.plan.plan_figures import planned_targets
 from parity_lab.analysis.plan.tracking import TargetProgress
 from parity_lab.reports.charts.plan import milestones_chart
 from parity_lab.reports.sentences import plan_people
-from parity_lab.reports.sentences.plan import no_plan
+from parity_lab.reports.sentences.plan_terms import no_plan
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan

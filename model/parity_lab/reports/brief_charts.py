@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from parity_lab.reports.bidi import isolated
-from parity_lab.reports.documents.parts import Bars, Figure, LineChart, Picture, Series
+from parity_lab.reports.documents.pieces import Bars, Figure, LineChart, Picture, Series
 from parity_lab.reports.palette import INK, NEUTRAL
 from parity_lab.reports.plotting import Spec, figure, literal, shortened
 

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from parity_lab.reports.documents.office import office_text
-from parity_lab.reports.documents.parts import Chapter, Figure, Point, TextTable, number_format
+from parity_lab.reports.documents.pieces import Chapter, Figure, Point, TextTable, number_format
 from parity_lab.reports.palette import ACCENT
 
 _LINE, _TALLEST = 13, 409  # points

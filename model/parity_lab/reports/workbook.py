@@ -11,7 +11,7 @@ from parity_lab.reports.documents.breakdown import breakdown_chapter
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
 from parity_lab.reports.documents.office import new_workbook
 from parity_lab.reports.documents.outlook import all_figures
-from parity_lab.reports.documents.parts import Chapter, Point, points
+from parity_lab.reports.documents.pieces import Chapter, Point, points
 from parity_lab.reports.documents.plan_tables import milestone_tables, yearly_people_table
 from parity_lab.reports.documents.today import flows, headcounts
 from parity_lab.reports.sentences.findings import findings
@@ -82,7 +82,7 @@ def _chapter(sheet: SheetWriter, chapter: Chapter) -> None:
 
 def _plan(sheet: SheetWriter, said: Contents) -> None:
     planned = said.planned
-    for chapter in filter(None, (planned.options, *planned.targets, planned.people, planned.risks)):
+    for chapter in filter(None, (planned.options, *planned.targets, planned.progress, planned.people, planned.risks)):
         _chapter(sheet, chapter)
     if planned.plan:
         sheet.heading("The plan, year by year")

@@ -116,7 +116,7 @@ def test_how_sure_leads_with_the_assumption_that_loses_the_target(sim):
     study = study_of(ONE_LEVEL, meetings_per_year=5)
     (found,) = sensitivities(sim, study, [HIRE_HALF], Target(value=0.3, year=5))
     assert main_risk(found) == (
-        "Exit rate matters most. Set to “× 0.5”, it takes the chance of reaching 30% of all posts by year 5 "
+        "Exit rate matters most. Set to “50% of today's”, it takes the chance of reaching 30% of all posts by year 5 "
         "from 100 in 100 to 0."
     )
     (safe,) = sensitivities(sim, study, [HIRE_HALF], Target(value=0.26, year=5))

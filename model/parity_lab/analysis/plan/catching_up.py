@@ -10,6 +10,9 @@ from parity_lab.editing.adopting import targets_ahead
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
+from parity_lab.study.target import Target
+
+_RAISES = (0.25, 1.0)  # of the way from each ceiling to its lever's largest size
 
 
 class CatchUp(NamedTuple):
@@ -30,9 +33,14 @@ def catch_up(sim: Simulator, study: Study) -> CatchUp | None:
     chances = [check.chance(runs) or 0.0 for check in checks_of(target, study.baseline)]
     answer = find_plan(sim, study, target)
     ways = answer.ways
-    if answer.shortfall:
-        for span in lever_ranges(study, target):
-            target = target.allowing(span.name, ceiling=span.reach.high)
-        ways = find_plan(sim, study, target).ways
+    for part in _RAISES if answer.shortfall else ():
+        if ways := find_plan(sim, study, _with_ceilings_raised(study, target, part)).ways:
+            break
     nearest = min(ways, key=lambda way: len(set(way.lever_types) ^ set(plan.lever_types)), default=None)
     return CatchUp(chances, answer, nearest)
+
+
+def _with_ceilings_raised(study: Study, target: Target, part: float) -> Target:
+    for span in lever_ranges(study, target):
+        target = target.allowing(span.name, ceiling=round(span.ceiling + part * (span.reach.high - span.ceiling), 2))
+    return target

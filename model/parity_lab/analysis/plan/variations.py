@@ -76,7 +76,7 @@ def _of_rates(study: Study) -> Iterator[Variation]:
             varied = baseline.replace(levels=levels)
             if baseline.course_constants:  # as when the user types the rate: the baseline keeps to its course
                 varied = on_its_course(without_solved_rates(varied))
-            yield Variation(param.label, f"× {factor:g}", study.replace(baseline=varied))
+            yield Variation(param.label, f"{factor:.0%} of today's", study.replace(baseline=varied))
 
 
 def _scaled(level: Level, rate: str, factor: float) -> Level:

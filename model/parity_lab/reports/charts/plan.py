@@ -11,7 +11,7 @@ from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Chart, Spec, banded, figure, line, literal
 from parity_lab.reports.sentences.chances import odds, times
-from parity_lab.reports.sentences.plan import measure_label, no_plan
+from parity_lab.reports.sentences.plan_terms import measure_label, no_plan
 from parity_lab.reports.tables import records
 from parity_lab.study.words import upper_first
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import changed_assumptions
-from parity_lab.reports.documents.parts import Cell, Chapter, Figure, Point, TextTable
+from parity_lab.reports.documents.pieces import Cell, Chapter, Figure, Point, TextTable
 from parity_lab.reports.manual import LIMITS
 from parity_lab.reports.sentences.baseline import source
 from parity_lab.reports.sentences.caveats import notes

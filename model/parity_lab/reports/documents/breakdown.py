@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, PartFigures
 from parity_lab.reports.documents.breakdown_columns import STANDINGS, part_columns
-from parity_lab.reports.documents.parts import Bars, Cell, Chapter, Figure, Series, TextTable, points
+from parity_lab.reports.documents.pieces import Bars, Cell, Chapter, Figure, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
 from parity_lab.reports.sentences.breakdown import (
     breakdown_about,

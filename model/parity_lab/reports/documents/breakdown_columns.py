@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from parity_lab.analysis.diagnosis.breakdown.figures import SIGNIFICANCE, Breakdown, PartFigures
 from parity_lab.analysis.diagnosis.breakdown.reaching import HORIZON
-from parity_lab.reports.documents.parts import Cell, Figure
+from parity_lab.reports.documents.pieces import Cell, Figure
 from parity_lab.reports.sentences.diagnosis import describe_loss
 from parity_lab.study.units import PEOPLE, PERCENT, Unit
 from parity_lab.study.words import MISSING, exact_percent, number

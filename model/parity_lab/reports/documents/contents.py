@@ -8,12 +8,12 @@ from parity_lab.analysis.comparison.rule_check import disputes
 from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.analysis.diagnosis.breakdown.peers import peers
-from parity_lab.editing.plan_scenario import scenario_name
+from parity_lab.editing.plan_scenario import plan_scenario, scenario_name
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import opening_study
 from parity_lab.reports.documents.assumptions import assumptions_and_limits
 from parity_lab.reports.documents.outlook import Disputes, if_nothing_changes, main_outcomes, the_options
-from parity_lab.reports.documents.parts import Chapter
+from parity_lab.reports.documents.pieces import Chapter
 from parity_lab.reports.documents.plan import PlanChapters, planning
 from parity_lab.reports.documents.today import where_we_are, where_we_lose
 from parity_lab.reports.sentences.baseline import altered_notice, pooled_pay_note
@@ -78,6 +78,15 @@ class Contents(NamedTuple):
         return self.scenarios._replace(topic="Appendix: the scenarios in Compare") if own else None
 
     @property
+    def assumptions_of_story(self) -> Chapter:
+        """The assumptions without remarks on Compare's other scenarios, for a document that does not show those."""
+        if not (plan := self.planned.plan) or self.appendix:
+            return self.assumptions
+        told = [case for case in self.study.scenarios if case.name == plan_scenario(plan, self.study)]
+        results = [self.results[0], *(self.results[self.study.cases.index(case)] for case in told)]
+        return assumptions_and_limits(self.study.replace(scenarios=told), results, self.privacy)
+
+    @property
     def stamp(self) -> str:
         return f"Parity Lab, model version {MODEL_VERSION} · {date.today()}"
 
@@ -104,7 +113,7 @@ def contents(sim: Simulator, study: Study, screen: OnScreen) -> Contents:
         results,
         scope,
         disputed,
-        planned.targets[0].headline if planned.plan else lead(study, results, scope),
+        planned.lead or lead(study, results, scope),
         privacy,
         where_we_are(institution, scope),
         where_we_lose(institution),

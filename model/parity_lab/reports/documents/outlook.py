@@ -10,7 +10,7 @@ from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.fitting.courses import other_courses
-from parity_lab.reports.documents.parts import Bars, Cell, Chapter, Figure, LineChart, Point, Series, TextTable, points
+from parity_lab.reports.documents.pieces import Bars, Cell, Chapter, Figure, LineChart, Point, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
 from parity_lab.reports.sentences.courses import other_courses_sentence
 from parity_lab.reports.sentences.findings import Finding, Headline, baseline_sentences, findings, headline, lead

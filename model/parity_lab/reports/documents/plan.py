@@ -11,14 +11,14 @@ from parity_lab.editing.adopting import targets_ahead
 from parity_lab.editing.plan_scenario import plan_scenario
 from parity_lab.loading.presets import preset_of
 from parity_lab.reports.documents.outlook import BAND, band, year_labels
-from parity_lab.reports.documents.parts import Chapter, LineChart, Point, Series, points
+from parity_lab.reports.documents.pieces import Chapter, LineChart, Point, Series, points
 from parity_lab.reports.documents.plan_options import the_ways
 from parity_lab.reports.documents.plan_risks import the_risks
 from parity_lab.reports.documents.plan_tables import in_people, the_actions
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.sentences import plan as words
 from parity_lab.reports.sentences import plan_progress
-from parity_lab.reports.sentences.plan import no_plan
+from parity_lab.reports.sentences.plan_terms import instructions, measure_label, no_plan
 from parity_lab.reports.sentences.rate_origins import most_helpful
 from parity_lab.reports.sentences.yardstick import yardstick_sentence
 from parity_lab.running.simulator import Simulator
@@ -27,7 +27,7 @@ from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, lower_first, upper_first
 
-_TOPIC, _PROPOSAL = "The plan", "A proposed plan, not yet adopted"
+_TOPIC, _PROPOSAL, _PROGRESS = "The plan", "A proposed plan, not yet adopted", "Are we on track?"
 _PLANNED = look(3).colour
 
 
@@ -38,14 +38,20 @@ class PlanChapters(NamedTuple):
     options: Chapter | None = None
     targets: tuple[Chapter, ...] = ()
     """The plan and its first target, then each other target."""
+    progress: Chapter | None = None
     people: Chapter | None = None
     actions: Chapter | None = None
     risks: Chapter | None = None
 
     @property
+    def lead(self) -> str | None:
+        """The one sentence that a document with a plan opens with."""
+        return (self.progress or self.targets[0]).headline if self.plan else None
+
+    @property
     def chapters(self) -> list[Chapter]:
         """All but the options, in the order in which they are told."""
-        return [chapter for chapter in (*self.targets, self.people, self.actions, self.risks) if chapter]
+        return [chapter for chapter in (*self.targets, self.progress, self.people, self.actions, self.risks) if chapter]
 
 
 def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapters:
@@ -95,27 +101,39 @@ def _proposed(sim: Simulator, study: Study, plan: Plan, answer: Answer) -> PlanC
         plan,
         the_ways(plan, baseline, "Proposed"),
         (first._replace(headline=headline, points=[*first.points, *caveat]), *others),
-        in_people(plan, baseline),
-        the_actions(plan, baseline) if answer.ways else None,
-        the_risks(sim, study, plan, plan.target),
+        people=in_people(plan, baseline),
+        actions=the_actions(plan, baseline) if answer.ways else None,
+        risks=the_risks(sim, study, plan, plan.target),
     )
 
 
 def _adopted(sim: Simulator, study: Study, plan: Plan) -> PlanChapters:
     baseline, tracked, ahead = study.baseline, progress(plan, study.baseline), targets_ahead(study)
     first, *others = _target_chapters(plan, study, tracked, _TOPIC)
-    headline = (
-        plan_progress.progress_headline(tracked) if tracked else words.plan_headline(plan, baseline, "the adopted plan")
-    )
-    news = points(plan_progress.basis_notice(plan, study), _what_it_now_takes(sim, study))
+    if not tracked:
+        first = first._replace(headline=words.plan_headline(plan, baseline, "the adopted plan"))
     return PlanChapters(
         plan,
         the_ways(plan, baseline, "Adopted"),
-        (first._replace(headline=headline, points=[*news, *first.points]), *others),
+        (first, *others),
+        _progress(sim, study, plan, tracked),
         in_people(plan, baseline),
         the_actions(plan, baseline),
         the_risks(sim, study, plan, ahead) if ahead else None,
     )
+
+
+def _progress(sim: Simulator, study: Study, plan: Plan, tracked: list[TargetProgress]) -> Chapter | None:
+    """Return what has happened since the plan was adopted, unless its one target's chapter has said it all."""
+    notice, takes = plan_progress.basis_notice(plan, study), _what_it_now_takes(sim, study)
+    if not tracked:
+        return Chapter(_PROGRESS, notice, points(words.adopted(plan, study.baseline))) if notice else None
+    said = []
+    if len(tracked) > 1:
+        said = [Point(plan_progress.standing(now), upper_first(now.planned.check.short)) for now in tracked]
+    said += [Point(takes, "What it now takes")] if takes else []
+    said += points(notice)
+    return Chapter(_PROGRESS, plan_progress.progress_headline(tracked), said) if said else None
 
 
 def _what_it_now_takes(sim: Simulator, study: Study) -> str | None:
@@ -133,15 +151,16 @@ def _target_chapters(plan: Plan, study: Study, tracked: list[TargetProgress], to
     chapters = []
     for position, planned in enumerate(targets):
         now, name = tracked[position] if tracked else None, upper_first(planned.check.short)
-        headline = f"{name}. {plan_progress.standing(now)}" if now else f"The target is {planned.check.words}."
-        said = points(headline if now and not position and len(targets) > 1 else None)
-        said += points(plan_progress.cause(now, plan) if now else None)
+        headline = plan_progress.standing(now) if now else f"The target is {planned.check.words}."
+        if now and len(targets) > 1:
+            headline = f"{name}. {headline}"
+        said = points(*plan_progress.cause(now, plan).splitlines()) if now else []
         said.append(Point(words.expectation(planned), f"{name}, when the plan was made" if now else name))
         if start.year == plan.year and (pace := yardstick_sentence(planned.check.target, start)):
             said.append(Point(pace, "The pace"))
         title = f"{topic}: target {position + 1}" if position else topic
         chapters.append(Chapter(title, headline, said, _chart(planned, now)))
-    asked = [Point(f"{upper_first(words.instructions(plan.interventions, frame))}.", plan.name)]
+    asked = [Point(f"{upper_first(instructions(plan.interventions, frame))}.", plan.name)]
     if priced := costs(plan, study.target):
         asked.append(Point(words.money(priced), "At the prices entered"))
     first, *others = chapters
@@ -157,6 +176,6 @@ def _chart(planned: PlannedTarget, now: TargetProgress | None) -> LineChart:
     ]
     if now and now.actual:
         series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
-    about = f"Milestones: {lower_first(words.measure_label(check))}. {BAND}"
+    about = f"Milestones: {lower_first(measure_label(check))}. {BAND}"
     edges = band(expected.low, expected.high, _PLANNED)
     return LineChart(about, check.measure.unit, year_labels(check.institution, years), series, edges)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from parity_lab.analysis.plan.target_check import TargetCheck, checks_of
-from parity_lab.reports.documents.parts import Bars, Chapter, Series, TextTable
+from parity_lab.reports.documents.pieces import Bars, Chapter, Series, TextTable
 from parity_lab.reports.palette import NEUTRAL, look
 from parity_lab.reports.sentences.chances import in_hundred
-from parity_lab.reports.sentences.plan import instructions, no_plan, ways_headline
+from parity_lab.reports.sentences.plan import ways_headline
+from parity_lab.reports.sentences.plan_terms import instructions, no_plan
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan, TargetResult, Way
 from parity_lab.study.units import PER_HUNDRED

@@ -1,7 +1,7 @@
 """The chapter on a plan's risks: the assumptions on which its chance of success rests."""
 
 from parity_lab.analysis.plan.sensitivity import Sensitivity, most_at_risk, sensitivities
-from parity_lab.reports.documents.parts import Bars, Chapter, Series, points
+from parity_lab.reports.documents.pieces import Bars, Chapter, Series, points
 from parity_lab.reports.palette import NEUTRAL, look
 from parity_lab.reports.sentences.chances import in_hundred, odds
 from parity_lab.reports.sentences.plan_actions import UNKNOWN_EFFECT

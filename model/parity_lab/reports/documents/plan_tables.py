@@ -2,25 +2,17 @@
 
 from parity_lab.analysis.plan.people import people_rows
 from parity_lab.analysis.plan.plan_figures import planned_targets
-from parity_lab.reports.documents.parts import Cell, Chapter, Figure, TextTable, points
+from parity_lab.reports.documents.pieces import Cell, Chapter, Figure, TextTable, points
 from parity_lab.reports.sentences import plan_actions, plan_people
-from parity_lab.reports.sentences.plan import measure_label, no_plan
+from parity_lab.reports.sentences.plan_terms import measure_label, no_plan
 from parity_lab.study.action import Action
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
 from parity_lab.study.units import PEOPLE, POINTS
 from parity_lab.study.words import lower_first, upper_first
 
-_ACTION_COLUMNS = {
-    "Lever": 14,
-    "Action": 26,
-    "Owner": 11,
-    "Done by": 10,
-    "Measure of success": 20,
-    "Finding that it answers": 21,
-    "Evidence": 22,
-}
-"""Each column's heading, and its width against the others."""
+_ACTION_COLUMNS = ("Lever", "Action", "Owner", "Done by", "Measure of success", "Finding that it answers", "Evidence")
+_NARROWEST = 11
 
 
 def milestone_tables(plan: Plan, baseline: Institution) -> list[TextTable]:
@@ -90,8 +82,14 @@ def the_actions(plan: Plan, baseline: Institution) -> Chapter:
                     plan_actions.evidence_line(action, plan, baseline) if action.what else "",
                 ]
             )
-    table = TextTable("", list(_ACTION_COLUMNS), rows, list(_ACTION_COLUMNS.values()))
+    table = TextTable("", _ACTION_COLUMNS, rows, _widths(rows))
     return Chapter("The actions", plan_actions.actions_headline(plan), points(plan_actions.UNKNOWN_EFFECT), table=table)
+
+
+def _widths(rows: list[list[Cell]]) -> list[int]:
+    """Return widths that grow with each column's longest text, though more slowly, so that none is squeezed out."""
+    longest = (max((len(str(row[i])) for row in rows), default=0) for i in range(len(_ACTION_COLUMNS)))
+    return [max(_NARROWEST, round(length**0.6)) for length in longest]
 
 
 def _people(count: float | None) -> Figure:

@@ -7,7 +7,7 @@ from parity_lab.fitting.benchmark import benchmark_note
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY
 from parity_lab.reports.charts.flows import READ_AS
-from parity_lab.reports.documents.parts import Bars, Cell, Chapter, Figure, Point, Series, TextTable, points
+from parity_lab.reports.documents.pieces import Bars, Cell, Chapter, Figure, Point, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
 from parity_lab.reports.sentences.baseline import promotion_sentence
 from parity_lab.reports.sentences.diagnosis import CAUSES, pooled_levels_name, verdict

@@ -7,8 +7,8 @@ from parity_lab.analysis.plan.basis_changes import at_adoption
 from parity_lab.analysis.plan.people import flow_moved_by, lever_flow
 from parity_lab.reports.sentences.diagnosis import CAUSES, describe_loss, verdict
 from parity_lab.reports.sentences.headcounts import drop_sentences
-from parity_lab.reports.sentences.plan import targets_in_words
 from parity_lab.reports.sentences.plan_people import flow_sentence
+from parity_lab.reports.sentences.plan_terms import targets_in_words
 from parity_lab.study.action import Action
 from parity_lab.study.evidence import EVIDENCE, Evidence
 from parity_lab.study.institution import Institution

@@ -2,7 +2,7 @@
 
 from parity_lab.analysis.plan.people import SpanFlow, WholePeople, arrivals, leavers_at_usual_rate, span_flow
 from parity_lab.fitting.flows import KINDS
-from parity_lab.reports.sentences.plan import no_plan
+from parity_lab.reports.sentences.plan_terms import no_plan
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.plan import Plan
 from parity_lab.study.words import MISSING, number, plural, upper_first

@@ -7,7 +7,7 @@ from parity_lab.analysis.plan.basis_changes import basis_changes
 from parity_lab.analysis.plan.catching_up import CatchUp
 from parity_lab.analysis.plan.tracking import STANDINGS, TargetProgress
 from parity_lab.reports.sentences.chances import at_least, times, times_each
-from parity_lab.reports.sentences.plan import instructions
+from parity_lab.reports.sentences.plan_terms import instructions
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL

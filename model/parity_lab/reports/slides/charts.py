@@ -15,7 +15,7 @@ from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
 from parity_lab.reports.documents.office import new_workbook
-from parity_lab.reports.documents.parts import Bars, Figure, LineChart, Picture, number_format
+from parity_lab.reports.documents.pieces import Bars, Figure, LineChart, Picture, number_format
 from parity_lab.reports.plotting import shortened
 from parity_lab.reports.slides.text import SOFT, Box, rgb, style
 

@@ -15,7 +15,7 @@ from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.breakdown import breakdown_slides
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
 from parity_lab.reports.documents.office import office_text
-from parity_lab.reports.documents.parts import Chapter, TextTable
+from parity_lab.reports.documents.pieces import Chapter, TextTable
 from parity_lab.reports.documents.plan import no_plan_yet
 from parity_lab.reports.palette import ACCENT, INK
 from parity_lab.reports.slides import text
@@ -47,7 +47,7 @@ def slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
     ]
     for chapter in filter(None, story):
         deck.chapter(chapter)
-    deck.assumptions(said.assumptions)
+    deck.assumptions(said.assumptions_of_story)
     if said.appendix:
         deck.chapter(said.appendix)
     output = io.BytesIO()
@@ -165,12 +165,12 @@ class _Deck:
     def _numbers(self, chapter: Chapter, table: TextTable) -> None:
         """Add a table of figures under the chapter's points, on as many slides as its rows need."""
         said = " ".join(map(str, chapter.points))
-        top = 1.5 + (text.height_of(said, _WIDTH, 14) + 0.15 if said else 0)
+        top = 1.6 + (text.height_of(said, _WIDTH, 14) + 0.15 if said else 0)
         most = int((6.5 - top) / _ROW_HEIGHT) - 2
         each = math.ceil(len(table.rows) / math.ceil(len(table.rows) / most))
         for start in range(0, len(table.rows), each):
             slide, rows = self._start(chapter, _TITLE._replace(height=0.75)), table.rows[start : start + each]
-            text.label(slide, Box(_LEFT, 1.45, _WIDTH, top - 1.5), self.safe(said), 14, INK)
+            text.label(slide, Box(_LEFT, 1.6, _WIDTH, top - 1.6), self.safe(said), 14, INK)
             self._table(slide, Box(_LEFT, top, _WIDTH, 6.5 - top), table._replace(rows=rows), 3.0)
             text.label(slide, Box(_LEFT, 6.58, _WIDTH, 0.35), self.safe(f"{table.caption}."), 11)
 
