@@ -87,11 +87,11 @@ def cause(now: TargetProgress, plan: Plan) -> str:
 def what_it_now_takes(found: CatchUp, study: Study) -> str:
     baseline, checks = study.baseline, found.answer.checks
     targets, sure = listing([check.short for check in checks]), at_least(checks[0].needed)
-    as_it_is = f"From {baseline.year}, the plan's levers reach {targets} {times(*found.chances)}."
+    as_it_is = f"From {baseline.year}, the plan's levers succeed {times(*found.chances)}, for {targets}."
     if all(check.enough(chance) for check, chance in zip(checks, found.chances, strict=True)):
         return f"{as_it_is} That is still enough, if they are carried out in full from now on."
     if found.way:
-        beyond = " That is beyond the limits that you set." if found.answer.shortfall else ""
+        beyond = " That is beyond the plan's limits." if found.answer.shortfall else ""
         levers = instructions(found.way.interventions, baseline)
         return f"{as_it_is} It now takes this, which gets there {times_each(found.way.course.each)}: {levers}.{beyond}"
     if not found.answer.shortfall:
