@@ -16,7 +16,7 @@ def test_a_history_gives_a_verdict_growth_on_offer_and_scenarios_aimed_at_it():
     assert "13 of 130 left, 10.0% (3 years added up); the model uses 10.4%" in words(inside(app, "rates"))
     ran(app.toggle(key="own-growth").set_value(True))
     assert open_study(app).baseline.levels[0].growth == -0.016
-    assert "This is an example" in words(app)
+    assert "not your organisation" in words(app)
     click(app, "Compare ways to close these gaps")
     assert [case.name for case in open_study(app).scenarios] == ["Even promotion", "Even hiring", "All together"]
     assert "aimed at the diagnosis" in words(app)

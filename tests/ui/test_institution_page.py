@@ -41,7 +41,7 @@ def test_an_upload_is_no_baseline_until_it_is_confirmed():
     assert confirmed(app) == [("Staff", 400, 600), ("Board", 3, 17)]
     study = open_study(app)
     assert (study.baseline.name, study.scenarios) == ("Acme ltd", suggested_scenarios(study.baseline))
-    assert "This is an example" not in words(app)
+    assert "not your organisation" not in words(app)
     assert "s" not in app.query_params
 
     assert "Your study is unchanged" in words(upload(app, "\0\1\2 nonsense", "wrong.csv"))
