@@ -107,7 +107,7 @@ def test_one_year_of_headcounts_is_fitted_as_in_a_study_file():
     people = [(50, 50), (12, 18), (3, 7)]
     fitted = fitted_to([PastYear(year=None, people=people)], ["L1", "L2", "L3"])
     assert fitted == study_of(people, course="typical").baseline
-    assert "earlier year's headcounts" in most_helpful(fitted)
+    assert "hires and leavers" in most_helpful(fitted)
 
 
 def test_a_dated_roster_leaves_only_the_promotion_gap_open():

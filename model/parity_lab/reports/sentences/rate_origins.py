@@ -106,11 +106,10 @@ def most_helpful(institution: Institution) -> str:
     missing = [kind for kind in ("hires", "leavers") if flows is None or getattr(flows, kind) is None]
     if {"withheld", "rounded"} & set(institution.altered):
         wanted = "the exact figures, which were kept out of this shared copy"
-    elif years < 2 and (flows is None or flows.promotions is None):
-        why = "they show which way each level is moving" if missing else "promotions follow from them"
-        wanted = f"{'an earlier year' if missing else 'the year before'}'s headcounts, since {why}"
     elif missing:
         wanted = f"last year's {listing(missing)} by level, since they show where the gap comes from"
+    elif years < 2 and flows and flows.promotions is None:
+        wanted = "the year before's headcounts, since promotions follow from them"
     elif flows and flows.promotions is None:
         wanted = "last year's promotions by level, since the years are too far apart to work them out"
     elif flows and len(flows.years) < 3:
