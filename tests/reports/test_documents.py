@@ -1,6 +1,7 @@
 """The slides, the brief and the workbook."""
 
 import re
+from datetime import date
 
 import plotly.graph_objects as go
 import pytest
@@ -20,6 +21,7 @@ from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.sentences.plan_people import span_cells
+from parity_lab.study.action import Action
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.units import PERCENT
 from tests.helpers import study_of
@@ -89,6 +91,16 @@ def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, pl
     shown = findings(planned, sim.run_all(planned), 4)[0].headlines[0].shown
     assert (f"{share[2].value:.1%}", share[2].number_format) == (shown, "0.0%")
     assert sum(row[1] == "SES 3" for row in book["Plan"].values) == planned.plan.target.year
+
+
+@each_document
+def test_an_action_comes_out_whole_and_as_text(sim, planned, suffix):
+    what = "=SUM(A1) <b>Review</b> every panel. " * 33
+    action = Action(what=what, owner="@Dean", due=date(2019, 3, 1), success="Ours", finding="Theirs")
+    data = made(sim, suffix, planned.replace(plan=planned.plan.replace(actions=[action])))
+    text = "\n".join(map(slide_text, open_slides(data))) if suffix == ".pptx" else reading.text_of(suffix, data)
+    assert all(words in text for words in (what.strip(), "@Dean", "1 March 2019", "Ours", "Theirs"))
+    assert suffix != ".xlsx" or not any(cell.data_type == "f" for cell in cells_of(open_book(data)))
 
 
 def test_a_target_without_a_plan_gets_a_proposal_and_a_plan_with_new_figures_its_standing(sim, planned):

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -8,6 +9,7 @@ from parity_lab.editing.new_year import with_figures
 from parity_lab.engine.metrics import HIRES, SHARE
 from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.courses import without_levers
+from parity_lab.study.action import Action
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.equality_policy import EqualityPolicy
@@ -78,6 +80,24 @@ def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
     assert (happened["name"], happened["x"], happened["y"]) == ("What happened", [2027], [21])
     assert "40% of all posts by 2036 is within reach" in words(click(app, "Plan again from 2027"))
     assert open_study(app).plan == later.plan
+
+
+def test_actions_are_kept_and_long_ones_ask_for_a_file_and_a_new_basis_offers_to_plan_again():
+    app = click(open_app("plan", CLOSED_FORM), "Adopt this plan")
+    ran(app.menu_button(key="add-action-equality_policy").click("Use structured interviews"))
+    ran(app.text_input(key="action-owner-0").set_value(HOSTILE))
+    study = open_study(app)
+    assert [(action.evidence, action.owner) for action in study.plan.actions] == [("structured_interviews", HOSTILE)]
+    assert "Graded effective. (Guidance: UK Office" in words(app)
+    assert "too long for a link" not in words(app)
+
+    long = [Action(what=random.Random(seed).randbytes(600).hex()) for seed in range(9)]
+    app.session_state["visit"].study = study.replace(plan=study.plan.replace(actions=long)).assuming(seed=2)
+    app.session_state["visit"].edited = True
+    assert "too long for a link" in words(ran(app))
+    assert "s" not in app.query_params
+    assert "basis has changed since it was adopted: random seed (from 1 to 2)" in words(app)
+    assert "is within reach" in words(click(app, "Plan again"))
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def _outcome(study: Study) -> Outcome:
 
 
 def _subject(study: Study) -> tuple[int, Outcome] | None:
-    """The case and the outcome to look at. The newest scenario comes first."""
+    """Ask for a case and an outcome, and return them. The newest scenario comes first."""
     names = {str(i): case.name for i, case in reversed(list(enumerate(study.cases))) if case.interventions}
     if not names:
         markup.text("This needs a scenario with at least one lever switched on.", "note")

@@ -1,7 +1,9 @@
 """An adopted plan is a record: later figures and edits neither change it nor hide it unseen."""
 
+import json
 import re
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -14,8 +16,9 @@ from parity_lab.editing.adopting import with_plan_adopted, with_targets_of_plan
 from parity_lab.editing.edits import with_baseline, with_scenario
 from parity_lab.editing.new_year import with_figures
 from parity_lab.fitting.courses import with_course
-from parity_lab.loading import links
+from parity_lab.loading import links, paths
 from parity_lab.loading.files import write_study
+from parity_lab.reports.documents.plan import planning
 from parity_lab.reports.documents.plan_tables import the_actions
 from parity_lab.reports.sentences.findings import lead
 from parity_lab.reports.sentences.plan_people import arrival_sentences
@@ -27,6 +30,7 @@ from parity_lab.study.levers.retention import Retention
 from parity_lab.study.origins import Origin
 from parity_lab.study.target import SingleTarget, Target
 from tests.helpers import study_of
+from tests.test_lasting import holds
 
 PEOPLE = {"Staff": (500, 500), "Senior staff": (120, 180), "Manager": (60, 140), "Head": (20, 80), "Board": (4, 16)}
 TARGET = Target(
@@ -116,11 +120,21 @@ def test_a_change_of_basis_is_named_and_a_new_year_is_none(adopted, named):
         assert named in basis_notice(changed.plan, changed).lower()
 
 
-def test_a_changed_headcount_is_a_change_of_basis_for_a_version_2_plan_too(adopted):
-    old = read_study(write_study(adopted.replace(plan=adopted.plan.replace(basis=None))))
-    for study in (adopted, old):
-        changed = with_level(study, 0, lambda level: level.replace(people=(501, 500)))
-        assert "adopted: the headcounts that it starts from." in basis_notice(changed.plan, changed)
+def test_a_changed_headcount_is_a_change_of_basis(adopted):
+    changed = with_level(adopted, 0, lambda level: level.replace(people=(501, 500)))
+    assert "adopted: the headcounts that it starts from." in basis_notice(changed.plan, changed)
+
+
+def test_a_plan_that_version_2_saved_opens_whole_with_its_verdict(sim):
+    saved = Path(__file__).parents[2] / "fixtures/plan-version-2.json"
+    study = read_study(saved)
+    assert holds(json.loads(write_study(study)), json.loads(saved.read_bytes()))
+    (now,) = progress(study.plan, study.baseline)
+    assert standing(now) == "Behind the plan: 16.0% in 2027 is below the plan's band of 20.0% to 24.0%."
+    assert arrival_sentences(study.plan, study.baseline)[0].startswith("Of promotions to Head by 2030, ")
+    assert (basis_notice(study.plan, study), paths.changed(study, {"target.value": 0.3}).target.value) == (None, 0.3)
+    assert "random seed" in basis_notice(study.plan, study.assuming(seed=5))
+    assert [chapter.topic for chapter in planning(sim, study).chapters][-2:] == ["The actions", "The risks"]
 
 
 def test_a_plan_follows_a_renamed_level_and_renamed_groups(adopted):

@@ -44,7 +44,7 @@ class Split(NamedTuple):
 
 
 def shapley(players: Sequence[str], worth: Callable[[frozenset[str]], Array], group: Sequence[str]) -> Array:
-    """The Shapley value of one player or, for a group of two, their Shapley interaction index."""
+    """Return the Shapley value of one player or, for a group of two, their Shapley interaction index."""
     others = [player for player in players if player not in group]
     total = np.zeros(1)
     for size in range(len(others) + 1):
@@ -60,7 +60,7 @@ def levers_of(scenario: Scenario) -> list[str]:
 
 
 def sized_beside(study: Study, outcome: Outcome, futures: int, own: int) -> Study:
-    """The study with as many of its runs as fit the limit, leaving room for `own` futures on all of them."""
+    """Return the study with as many of its runs as fit the limit, leaving room for `own` futures on all of them."""
 
     def price(sized: Study) -> int:
         beside = 0 if sized == study else limits.work(study, own, 1, outcome.needs_meetings)
@@ -96,7 +96,7 @@ def _split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -
 
 
 def _adding_up(parts: dict[str, Change], whole: float) -> dict[str, Change]:
-    """Where the parts rest on fewer runs than the whole, they share the difference by their size."""
+    """Return the parts made to add up to `whole`, which may rest on more runs. They share the difference by size."""
     over, size = whole - sum(part.mean for part in parts.values()), sum(abs(part.mean) for part in parts.values())
     shifts = {title: over * (abs(part.mean) / size if size else 1 / len(parts)) for title, part in parts.items()}
     if abs(over) < 1e-6:

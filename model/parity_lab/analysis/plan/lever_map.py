@@ -28,17 +28,17 @@ class LeverMap(NamedTuple):
 
 
 def mappable(study: Study) -> dict[str, str]:
-    """The titles of the levers that can be mapped, by type."""
+    """Return the titles of the levers that can be mapped, by type."""
     return {name: kind.title for name, kind in LEVERS.items() if kind.reach(study)}
 
 
 def unlike(name: str, other: str) -> tuple[bool, int]:
-    """A sort key that puts first the levers that act on the same side of the model as `name`."""
+    """Return a sort key that puts first the levers that act where `name` does: on careers, or on the meetings."""
     return LEVERS[other].needs_meetings != LEVERS[name].needs_meetings, list(LEVERS).index(other)
 
 
 def scale(study: Study, outcome: Outcome, name: str) -> dict[str, list[Lever]]:
-    """The lever off, and then at round sizes, as Compare would add it."""
+    """Return the lever off, and then at round sizes, as Compare would add it."""
     kind, slow = LEVERS[name], limits.holds_meetings(study, outcome.needs_meetings)
     reach, param, usual = kind.reach(study), size_param(kind), kind.usual(study.baseline)
     sizes = sizes_between(kind, reach.low, reach.high, _SLOW_SIZES if slow else _SIZES) if reach else ()
@@ -46,7 +46,7 @@ def scale(study: Study, outcome: Outcome, name: str) -> dict[str, list[Lever]]:
 
 
 def lever_map(sim: Simulator, study: Study, outcome: Outcome, across: str, up: str) -> LeverMap:
-    """The outcome in the last year with only these two levers on."""
+    """Return the outcome in the last year with only these two levers on."""
     xs, ys = scale(study, outcome, across), scale(study, outcome, up)
     sized, meetings = sized_beside(study, outcome, len(xs) * len(ys), own=1), outcome.needs_meetings
 

@@ -75,7 +75,7 @@ def _rule(x: float, colour: str, dash: str) -> Spec:
 
 def _end_labels(found: Sensitivity, swing: Swing, row: int) -> list[Spec]:
     """Return the setting that gives each end of a bar. An end that is the study itself needs none."""
-    settings = {in_hundred(chances.with_levers): name for name, chances in swing.settings.items()}
+    settings = {in_hundred(chances.with_levers): name for name, chances in reversed(swing.settings.items())}
     return [
         {
             "x": x,

@@ -89,7 +89,7 @@ def _other_courses(sim: Simulator, study: Study, share: Outcome) -> str | None:
 
 
 def _past_shares(institution: Institution, scope: int) -> dict[int, float]:
-    """By year, counted from today."""
+    """Return the first group's counted share in each year of the history, by years from today."""
     if institution.year is None:
         return {}
     levels = list(institution.levels_in(scope))
@@ -128,7 +128,7 @@ def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Dis
 
 
 def _short_names(names: list[str]) -> list[str]:
-    """Without a long name's closing remark in brackets, as long as the names still differ."""
+    """Return the names, the long ones without a closing remark in brackets, as long as they still differ."""
     short = [re.sub(r" \([^()]*\)$", "", name) if len(name) > _LONG_NAME else name for name in names]
     return short if len(set(short)) == len(names) else names
 
@@ -157,7 +157,7 @@ def _figure(item: Headline, disputed: Collection[Outcome]) -> str:
 
 
 def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> TextTable:
-    """Every headline figure of every scenario, as numbers."""
+    """Return every headline figure of every scenario, as numbers."""
     rows: list[list[Cell]] = []
     for case, finding in enumerate(found):
         for item, base in zip(finding.headlines, found[0].headlines, strict=True):

@@ -26,7 +26,7 @@ class Figure(NamedTuple):
 
 
 def number_format(unit: Unit, digits: int | None = None) -> str:
-    """How Office shows a `Figure.number`."""
+    """Return the format in which Office shows a `Figure.number`."""
     decimals = "0" * (unit.digits if digits is None else digits)
     figure = f"0.{decimals}" if decimals else "0"
     if unit.suffix == "%":
@@ -91,13 +91,13 @@ class LineChart(NamedTuple):
         return 0 if round(step, 6) >= 1 else 1
 
     def label_every(self, most: int) -> int:
-        """The step between labelled years: one that ends on the last year, where there is one."""
+        """Return the step between labelled years: one that ends on the last year, where there is one."""
         span = len(self.labels) - 1
         least = max(1, math.ceil(span / most))
         return next((step for step in range(least, 2 * least + 1) if not span % step), least)
 
     def nudge(self, series: Series) -> int:
-        """Whether a projection's last figure moves up (1) or down (-1), to keep clear of another's."""
+        """Return whether a projection's last figure moves up (1) or down (-1), to keep clear of another's."""
         first, *others = (one for one in self.series if not one.dashed and not one.counted)
         if not others:
             return 0

@@ -87,9 +87,9 @@ def the_actions(plan: Plan, baseline: Institution) -> Chapter:
 
 
 def _widths(rows: list[list[Cell]]) -> list[int]:
-    """Return widths that grow with each column's longest text, though more slowly, so that none is squeezed out."""
-    longest = (max((len(str(row[i])) for row in rows), default=0) for i in range(len(_ACTION_COLUMNS)))
-    return [max(_NARROWEST, round(length**0.6)) for length in longest]
+    """Return widths that grow with each column's amount of text, though more slowly, so that none is squeezed out."""
+    lengths = (sum(len(str(row[i])) for row in rows) / max(len(rows), 1) for i in range(len(_ACTION_COLUMNS)))
+    return [max(_NARROWEST, round(length**0.65)) for length in lengths]
 
 
 def _people(count: float | None) -> Figure:

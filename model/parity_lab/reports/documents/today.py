@@ -80,7 +80,7 @@ def _holding(institution: Institution, scope: int) -> str:
 
 
 def where_we_lose(institution: Institution) -> Chapter | None:
-    """None for one level with no known flows, which has no step to lose anyone at."""
+    """Return the diagnosis, or None for one level with no known flows, where there is nothing to diagnose."""
     found = flow_tests(institution)
     if not found and len(institution.levels) == 1:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from parity_lab.analysis.plan.basis_changes import basis_changes
 from parity_lab.analysis.plan.catching_up import CatchUp
-from parity_lab.analysis.plan.tracking import STANDINGS, TargetProgress
+from parity_lab.analysis.plan.tracking import STANDINGS, TargetProgress, TrackedFlow
 from parity_lab.reports.sentences.chances import at_least, times, times_each
 from parity_lab.reports.sentences.plan_terms import instructions
 from parity_lab.study.assumptions import Assumptions
@@ -69,6 +69,9 @@ def cause(now: TargetProgress, plan: Plan) -> str:
         verb, preposition = _DID[kind]
         return verb if everywhere else f"{verb} {preposition} {now.counted_at.posts(frame)}"
 
+    def took(flow: TrackedFlow) -> str:
+        return f"{people} took {flow.first:,} of {plural(flow.everyone, 'post')}" if flow.everyone else "there was none"
+
     sentences = [
         f"{_FLOW_NAMES[flow.kind].capitalize()} fell short by {flow.short:,}: of the {flow.everyone:,} who "
         f"{did(flow.kind)}, {people} made up {flow.first:,}, where the plan's share is {flow.expected:,}."
@@ -76,8 +79,8 @@ def cause(now: TargetProgress, plan: Plan) -> str:
         if flow.short
     ] or [f"No flow that is known fell short of the plan's share for {people}{there}."]
     sentences += [
-        f"There was less {_FLOW_NAMES[flow.kind]} than planned: {people} took {flow.first:,} of {flow.everyone:,} "
-        f"posts, where the plan counted on {flow.planned:,}."
+        f"There was less {_FLOW_NAMES[flow.kind]} than planned: {took(flow)}, "
+        f"where the plan counted on {flow.planned:,}."
         for flow in now.flows
         if not flow.short and flow.first < _SLOW * flow.planned and flow.kind != "leavers"
     ]

@@ -74,7 +74,7 @@ def _fill(part: Any, colour: str) -> None:
 
 
 def _label_every(chart: Any, count: int) -> None:
-    """Left to itself, PowerPoint drops some levels' names, or slants the years."""
+    """Label every `count`th category. Left to itself, PowerPoint drops some levels' names, or slants the years."""
     axis = chart.category_axis._element
     skip = parse_xml(f'<c:tickLblSkip {nsdecls("c")} val="{count}"/>')
     axis.insert_element_before(skip, "c:tickMarkSkip", "c:noMultiLvlLbl")
@@ -104,7 +104,7 @@ def _bars(chart: Any, picture: Bars, box: Box) -> None:
 
 
 def _lay_out(chart: Any, picture: LineChart) -> None:
-    """What python-pptx has no call for: room at the lines' ends, and a legend without the band."""
+    """Leave room at the lines' ends, and take the band out of the legend. python-pptx has no call for either."""
     area = chart._chartSpace.plotArea
     area.remove_all("c:layout")
     area.insert(0, parse_xml(_ROOM_FOR_LABELS.format(nsdecls("c"))))

@@ -37,7 +37,7 @@ def rgb(colour: str) -> Any:
 
 
 def height_of(text: str, width: float, size: float, letter: float = _LETTER) -> float:
-    """An estimate in inches, since only PowerPoint knows which fonts it has."""
+    """Return the text's height in inches. It is an estimate, since only PowerPoint knows which fonts it has."""
     lengths = (sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in line) for line in text.split("\n"))
     return sum(max(1, math.ceil(length * letter * size / 72 / width)) for length in lengths) * size * _LINE / 72
 
@@ -65,7 +65,7 @@ def label(slide: Any, box: Box, text: str, size: float, colour: str = SOFT, bold
 
 
 def paragraphs(slide: Any, box: Box, items: Sequence[tuple[str, str]], largest: int = 18, smallest: int = 11) -> None:
-    """Each item's words, after its heading in bold. The last are left to the slide's notes if they cannot fit."""
+    """Add each item's words, after its heading in bold. Those that cannot fit are left to the slide's notes."""
 
     def fits(some: Sequence[tuple[str, str]], size: int) -> bool:
         return sum(height_of(" ".join(item), box.width, size) + 0.6 * size / 72 for item in some) <= box.height
@@ -110,7 +110,7 @@ def _whole(rows: Sequence[Sequence[str]], widths: Sequence[float], height: float
 def _fitted(
     header: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float], height: float
 ) -> tuple[list[Sequence[str]], int]:
-    """The header and rows, and their size. Long lines are cut only where the smallest size is too large."""
+    """Return the header and rows, and their size. Long lines are cut only where the smallest size is too large."""
     for longest in (1000, 160, 100, 60, 40, 28):
         cut = [["\n".join(shortened(line, longest) for line in text.split("\n")) for text in row] for row in rows]
         for size in range(14, SMALLEST - 1, -1):
