@@ -33,9 +33,15 @@ _REFRESH = 0.15
 class _ShownJob(Job):
     def __init__(self, label: str, expected: int, meanwhile: Callable[[], None] | None = None) -> None:
         super().__init__(SCHEDULER, self._advance)
-        self.slot, self._meanwhile = st.empty(), meanwhile
+        self._slot, self._meanwhile = st.empty(), meanwhile
         self._label, self._expected, self._done = label, max(expected, 1), 0
         self._next = time.monotonic() + _QUIET
+        self._shown: tuple[int, str] | None = None
+
+    def clear(self) -> None:
+        """Take the progress bar away, if there is one."""
+        if self._shown:
+            self._slot.empty()
 
     def held_up(self) -> None:
         self._report("Waiting for a turn: the server is busy")
@@ -49,9 +55,10 @@ class _ShownJob(Job):
         st.session_state.get("visit")
         if self._meanwhile:
             self._meanwhile()
-        if time.monotonic() >= self._next:
-            self.slot.progress(min(self._done / self._expected, 0.99), f"{words}…")
-            self._next = time.monotonic() + _REFRESH
+        progress = min(int(100 * self._done / self._expected), 99), f"{words}…"
+        if progress != self._shown and time.monotonic() >= self._next:
+            self._slot.progress(*progress)
+            self._shown, self._next = progress, time.monotonic() + _REFRESH
 
 
 @contextmanager
@@ -62,7 +69,7 @@ def working(label: str, expected: int, meanwhile: Callable[[], None] | None = No
     """
     with _ShownJob(label, expected, meanwhile) as job:
         yield Simulator(CACHE, job)
-    job.slot.empty()
+    job.clear()
 
 
 @contextmanager
@@ -72,7 +79,7 @@ def reading() -> Iterator[None]:
     while not _READER.acquire(timeout=0.1):
         job.held_up()
     try:
-        job.slot.empty()
+        job.clear()
         with st.spinner("Reading the file…"):
             yield
     finally:
@@ -84,7 +91,7 @@ def room_for(study: Study, missing: int) -> Iterator[None]:
     """Wait until the server has the memory to simulate `missing` of the study's cases, and keep it for the block."""
     size, job = result_bytes(study, missing), _ShownJob("", 1)
     with (_FOR_LARGE if size > _LARGE else _FOR_SMALL).reserve(size, job.held_up):
-        job.slot.empty()
+        job.clear()
         yield
 
 
