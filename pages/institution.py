@@ -3,13 +3,15 @@
 import streamlit as st
 
 from parity_lab.editing.typed.rows import example_of
-from parity_lab.loading.presets import HISTORY_PRESET
+from parity_lab.loading.presets import HISTORY_PRESET, is_made_up_staff
 from parity_lab.reports.csv_text import csv_file
 from ui import markup
 from ui.institution.breakdown import show_peers
 from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis
 from ui.institution.editor import TEMPLATE, tables
+from ui.institution.held_totals import held_totals
+from ui.institution.splitting import open_example_staff, show_splitting
 from ui.institution.upload import upload_panel, uploader
 from ui.state import visit
 
@@ -40,5 +42,12 @@ if not waiting:  # the rest would describe another institution than the file's
             markup.text(f"This is {what}, not your organisation: {example.institution.name}. {example.source}", "note")
             if not example.institution.history:
                 st.button("See an example with a history", on_click=open_example, args=(HISTORY_PRESET,))
+            st.button("See an example broken down", on_click=open_example_staff)
+    elif is_made_up_staff(institution):
+        with st.container(horizontal=True, vertical_alignment="center", key="example"):
+            markup.text("This is a made-up example, not your organisation. Its staff were drawn at random.", "note")
+            if not held_totals():
+                st.button("See an example broken down", on_click=open_example_staff)
+    show_splitting()
     show_peers()
     show_diagnosis(institution)

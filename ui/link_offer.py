@@ -12,7 +12,7 @@ from parity_lab.loading.presets import preset_of
 from parity_lab.reports.sentences.sharing import breakdown_warning, readable_contents, small_counts_warning
 from parity_lab.study.study import Study
 from ui import markup, view, widgets
-from ui.institution.breakdown import shown_partition
+from ui.institution.held_totals import shown_partition
 from ui.state import edit, visit
 
 _WITHOUT_BREAKDOWN = "share-without-breakdown"

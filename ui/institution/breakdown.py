@@ -7,7 +7,7 @@ import streamlit as st
 from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.analysis.diagnosis.breakdown.peers import peers
-from parity_lab.editing.edits import Edit, dated, with_baseline
+from parity_lab.editing.edits import dated
 from parity_lab.reports.documents.breakdown_columns import STANDINGS, part_columns
 from parity_lab.reports.sentences.breakdown import (
     breakdown_about,
@@ -20,24 +20,19 @@ from parity_lab.study.scopes import scope_names
 from parity_lab.study.study import Study
 from parity_lab.study.units import PERCENT
 from ui import markup, view, widgets
-from ui.state import edit, use_baseline, visit
-
-_PARTITION = "shown-partition"
-_STUDY_OF_WHOLE = "study-of-the-whole"
-"""In session state: the study as it was when a part was opened, so that going back loses nothing."""
+from ui.institution.opening_parts import back_to_whole_button, open_within
+from ui.state import use_baseline, visit
 
 
 def show_breakdown(partition: Partition) -> None:
     """Draw the breakdown. The baseline must be the partition's whole or one of its parts."""
     study = visit().study
-    if not partition.of_peers:
-        st.session_state[_PARTITION] = partition
     found = breakdown(partition, study.baseline, view.focus(study))
     with st.container(key="breakdown", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             _level_in_focus(study)
             if found.opened and not partition.of_peers:
-                st.button("Back to the whole", key="back-to-whole", on_click=_open_whole, args=(found.partition,))
+                back_to_whole_button(found.partition.whole)
         _picture(found)
         with st.container(key="part-buttons"):  # hidden: site.js presses one when a name in the picture is clicked
             for index, part in enumerate(partition.parts.values()):
@@ -49,16 +44,6 @@ def show_peers() -> None:
     if partition := peers(visit().study.baseline):
         st.header("Among its peers", anchor=False)
         show_breakdown(partition)
-
-
-def shown_partition() -> Partition | None:
-    """Return the visitor's own breakdown, while the baseline is its whole or one of its parts."""
-    partition: Partition | None = st.session_state.get(_PARTITION)
-    return partition if partition and partition.holds(visit().study.baseline) else None
-
-
-def forget_partition() -> None:
-    st.session_state.pop(_PARTITION, None)
 
 
 def _level_in_focus(study: Study) -> None:
@@ -97,27 +82,5 @@ def _open_part(partition: Partition, clicked: Institution) -> None:
     part = dated(partition.matching(clicked))
     if partition.of_peers:
         use_baseline(part)
-        return
-    if partition.is_whole(visit().study.baseline):
-        st.session_state[_STUDY_OF_WHOLE] = visit().study
-
-    def on_part(study: Study) -> Edit:
-        moved, side_effects = with_baseline(study.replace(plan=None), part)
-        set_aside = ["The adopted plan was not made for this part, so it is set aside."] if study.plan else []
-        return Edit(moved, [*set_aside, *side_effects])
-
-    edit(on_part, "Made a part the baseline")
-
-
-def _open_whole(partition: Partition) -> None:
-    before: Study | None = st.session_state.get(_STUDY_OF_WHOLE)
-    if before is None or not partition.is_whole(before.baseline):
-        use_baseline(partition.whole, "Went back to the whole")
-        return
-
-    def on_whole(study: Study) -> Edit:
-        moved, side_effects = with_baseline(study.replace(plan=None), before.baseline)
-        set_aside = ["The part's adopted plan was taken away. Undo brings it back."] if study.plan else []
-        return Edit(moved.replace(plan=before.plan), [*set_aside, *side_effects])
-
-    edit(on_whole, "Went back to the whole")
+    else:
+        open_within(partition.whole, part, "Made a part the baseline")

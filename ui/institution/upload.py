@@ -13,6 +13,7 @@ from parity_lab.study.words import listing
 from ui import keeping, markup
 from ui.hosting.streamlit_internals import forget_upload
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, make_room
+from ui.institution.held_totals import forget_totals
 from ui.institution.preview import preview, size_words
 from ui.institution.settings import settings
 from ui.state import UPLOAD, visit
@@ -100,8 +101,15 @@ def _check_again(held: HeldFile) -> None:
     held.tell()
 
 
+def _remove(held: HeldFile) -> None:
+    st.session_state[UPLOAD] = held.earlier
+    if held.confirmed:
+        forget_totals()
+
+
 def discard() -> None:
     st.session_state.pop(UPLOAD, None)
+    forget_totals()
 
 
 def upload_panel() -> bool:
@@ -120,7 +128,7 @@ def upload_panel() -> bool:
             if rows and not held.in_preview:
                 st.button("Check it again", on_click=_check_again, args=(held,), size="small")
             label = "Go back to the earlier file" if held.earlier else "Remove the file"
-            st.button(label, on_click=st.session_state.update, args=({UPLOAD: held.earlier},), size="small")
+            st.button(label, on_click=_remove, args=(held,), size="small")
         if rows is None:
             again = "To read it another way" if held.confirmed else "It was not confirmed. To use it"
             markup.text(f"The file's rows have been dropped. {again}, upload it again.", "small")

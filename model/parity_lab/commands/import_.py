@@ -4,13 +4,21 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+import polars as pl
+
 from parity_lab.commands.console import CommandError, check_output, read, say, write
 from parity_lab.commands.file_options import add_file_options, file_answers
+from parity_lab.editing.parts.crossing import REMAINDER, crossing
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import Sheet, read_files
+from parity_lab.importer.parts.printed import headcounts_by_part, history_by_part, import_parts
+from parity_lab.importer.parts.totals import PartTotals, with_remainder
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem
 from parity_lab.importer.steps import Imported, import_sheets
+from parity_lab.importer.tables.table import unused_name
 from parity_lab.reports.csv_text import csv_file, to_csv
+from parity_lab.reports.documents.crossed import crossed_table
+from parity_lab.reports.sentences.crossed import crossed_headline, crossed_notes
 from parity_lab.saving import save
 from parity_lab.study.history_table import PayGap
 
@@ -20,6 +28,8 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="CSV, TSV, XLSX, XLS or ODS; one a year")
     parser.add_argument("--history", action="store_true", help="print every year, with flows and pay, for fit")
+    parser.add_argument("--by", metavar="COL", help="split by this column, and print a first column, part")
+    parser.add_argument("--crossed", action="store_true", help="with --by, print each crossed group's shares")
     parser.add_argument("--output", type=Path, metavar="FILE.csv", help="save the table in place of printing it")
     add_file_options(parser)
 
@@ -28,6 +38,8 @@ def run(options: argparse.Namespace) -> None:
     check_output(options.output, options.files)
     if options.output and options.output.suffix.lower() in _WORKBOOK_SUFFIXES:
         raise CommandError("import saves CSV, not a workbook. Give --output a name that ends in .csv.")
+    if options.crossed and (options.by is None or options.history):
+        raise CommandError("--crossed needs --by COL, and prints the latest year, so it does not go with --history.")
     names = [path.name for path in options.files]
     names = names if len(set(names)) == len(names) else list(map(str, options.files))
     try:
@@ -45,7 +57,25 @@ def run(options: argparse.Namespace) -> None:
 
 def imported(sheets: Sequence[Sheet], options: argparse.Namespace) -> Imported:
     choices = Choices(history=options.history).with_options(**file_answers(options))
-    return import_sheets(sheets, choices, options.strict)
+    if options.by is None:
+        return import_sheets(sheets, choices, options.strict)
+    whole, totals = import_parts(sheets, choices, options.by, options.strict)
+    if options.crossed:
+        return _crossed(whole, totals)
+    return whole._replace(table=history_by_part(totals) if options.history else headcounts_by_part(totals))
+
+
+def _crossed(whole: Imported, totals: PartTotals) -> Imported:
+    """Return the import with the crossed groups' table, as the page shows it, in place of the whole's."""
+    everyone = whole.table.select("women", "men").rows()
+    found = crossing(with_remainder(totals, REMAINDER), totals.groups, whole.table["level"].to_list(), everyone)
+    whole.record.remarks += [crossed_headline(found), *crossed_notes(found)]
+    table = crossed_table(found, every_level=True)
+    header: list[str] = []
+    for name in table.header:
+        header.append(unused_name(name, header))
+    rows = [[str(cell) for cell in row] for row in table.rows]
+    return whole._replace(table=pl.DataFrame(rows, header, orient="row"))
 
 
 def _pay_lines(gap: PayGap) -> list[str]:

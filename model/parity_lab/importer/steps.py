@@ -45,10 +45,15 @@ def import_sheets(sheets: Sequence[Sheet], choices: Choices, strict: bool = Fals
     record = Record(choices)
     tally = sum_up(one_table(sheets, record), record)
     imported = finish(tally, levels.propose(tally, record), record)
-    if strict and record.guesses:
+    if strict:
+        refuse_guesses(record)
+    return imported
+
+
+def refuse_guesses(record: Record) -> None:
+    if record.guesses:
         refusal = "A strict reading allows no guess. Settle each of these:"
         raise ImportProblem("\n".join([refusal, *(guess.line for guess in record.guesses)]))
-    return imported
 
 
 def sum_up(table: Table, record: Record) -> Tally:

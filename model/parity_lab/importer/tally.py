@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from parity_lab.study.groups import Groups
+
+if TYPE_CHECKING:
+    from parity_lab.importer.counts.lines import CountLines
 
 FLOWS = ("hires", "leavers", "promotions")
 CELL = ("year", "level", "group")
@@ -40,6 +44,8 @@ class Tally:
     moves: pl.DataFrame | None = None
     """How many `people` of a `group` went `from` one level `to` another in a `year`. Null is outside."""
     flows_from_moves: tuple[str, ...] = FLOWS
+    figures: "CountLines | None" = None
+    """Of a table of counts, every figure with its `group`, before totals took the place of their parts."""
 
 
 def in_schema(counts: pl.DataFrame) -> pl.DataFrame:

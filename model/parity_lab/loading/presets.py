@@ -18,6 +18,8 @@ from parity_lab.study.origins import Origin, Origins
 from parity_lab.study.params import PAPER
 
 NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"
+MADE_UP_STAFF = "A made-up staff list"
+"""The name of the example that can be broken down. The names of its parts begin with it."""
 _OUR_TURNOVER = Origins(exit_rate=Origin(how="assumed"), outside_hires=Origin(how="assumed"))
 
 
@@ -169,6 +171,10 @@ def organisation_of(institution: Institution) -> Organisation | None:
 
 
 @lru_cache(maxsize=64)  # a page asks a dozen times
+def is_made_up_staff(institution: Institution) -> bool:
+    return institution.name.startswith(MADE_UP_STAFF)
+
+
 def preset_of(institution: Institution) -> str | None:
     """The id of the preset that `institution` is, on any course, or None for somebody's own.
 

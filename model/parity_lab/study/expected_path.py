@@ -48,10 +48,10 @@ def typical_pace(shares: Floats, rules: CourseRules) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def expected_path(ladder: Ladder, rules: CourseRules, years: int) -> tuple[ExpectedYear, ...]:
-    """Return years 1 onwards of a baseline on its course, as one path."""
+def expected_path(ladder: Ladder, rules: CourseRules | None, years: int) -> tuple[ExpectedYear, ...]:
+    """Return years 1 onwards of a baseline on its course, as one path. With no `rules`, its rates hold."""
     first = expected_year(ladder, year_zero(ladder).people, 1)
-    if rules.course == "typical":
+    if rules and rules.course == "typical":
         # What the first year's rates do beyond the typical pace is the institution's own trend.
         today = year_zero(ladder).shares
         return typical_path(ladder, rules, years, own_pace=first.shares - today - typical_pace(today, rules))

@@ -52,7 +52,8 @@ def without_overlap(lines: pl.DataFrame, read: CountLines, record: Record) -> pl
     for column, name in read.breakdowns.items():
         if not divided.select(pl.col(column).n_unique().over(KEY).max() > 1).item():
             continue
-        is_total = _totals(lines, column, [other for other in read.breakdowns if other != column], name == read.heading)
+        others = [other for other in read.breakdowns if other != column]
+        is_total = total_lines(lines, column, others, name == read.heading)
         depth += is_total.cast(pl.Int32)
         if is_total.any():
             totals[name] = column, distinct(lines[column].filter(is_total))
@@ -74,7 +75,7 @@ def _named(names: Collection[str], heading: str) -> str:
     return listing(["the columns" if name == heading else f'"{name}"' for name in names])
 
 
-def _totals(lines: pl.DataFrame, column: str, others: Collection[str], of_headings: bool) -> pl.Series:
+def total_lines(lines: pl.DataFrame, column: str, others: Collection[str], of_headings: bool) -> pl.Series:
     """Return which lines are totals of the others in a breakdown, by their labels or else by arithmetic."""
     found = pl.repeat(False, lines.height, eager=True)
     if lines[column].n_unique() > MAX_LABELS:

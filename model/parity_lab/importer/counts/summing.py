@@ -46,7 +46,8 @@ def tally_counts(table: Table, record: Record) -> Tally:
     breakdowns.check_repeats(lines, read.breakdowns)
     if read.columns["gender"] in table.cells.columns and read.columns["level"] != read.heading:
         _check_one_count(lines)
-    lines = _against_totals(breakdowns.without_overlap(lines, read, record), record)
+    figures = lines
+    lines = against_totals(breakdowns.without_overlap(lines, read, record), record)
     labels = [label for name in ("column", *read.breakdowns) for label in distinct(lines[name])[:60]]
     lines = scale.as_people(lines, table, any(map(words.FTE.occur_in, labels)), own_format, record)
     ranks, ranked_by = _ranks(lines, read)
@@ -57,13 +58,14 @@ def tally_counts(table: Table, record: Record) -> Tally:
     record.remark(f"Figures read: {quoted(distinct(lines['column']), 12)}.")
     fate = pl.when(GROUP == TOTAL).then(int(Fate.TOTAL)).when(MEASURE == "headcount").then(int(Fate.STAFF))
     return Tally(
-        counts=_summed(lines.filter(GROUP != TOTAL), record.choices.history),
+        counts=summed_lines(lines.filter(GROUP != TOTAL), record.choices.history),
         rows=lines.select("line", *CELL, fate=fate.otherwise(int(Fate.NO_HEADCOUNT)).cast(pl.Int8)),
         groups=groups.names,
         group_of=groups.group_of,
         columns={role: name for role, name in read.columns.items() if name in table.cells.columns},
         listed=True,
         own_format=own_format,
+        figures=read._replace(frame=figures),
         ranks=ranks,
         ranked_by=ranked_by,
     )
@@ -95,7 +97,7 @@ def _check_one_count(lines: pl.DataFrame) -> None:
         raise which_column("count", rivals)
 
 
-def _against_totals(lines: pl.DataFrame, record: Record) -> pl.DataFrame:
+def against_totals(lines: pl.DataFrame, record: Record) -> pl.DataFrame:
     """Use the totals of the groups: they can show what a blank or a dash is, or that some people are in no group."""
     cell = ("year", "level", "measure")
     total, parts = VALUE.filter(GROUP == TOTAL), VALUE.filter(GROUP != TOTAL)
@@ -121,7 +123,7 @@ def _against_totals(lines: pl.DataFrame, record: Record) -> pl.DataFrame:
     return lines.drop("rest")
 
 
-def _summed(lines: pl.DataFrame, history: bool) -> pl.DataFrame:
+def summed_lines(lines: pl.DataFrame, history: bool) -> pl.DataFrame:
     is_flow, cell = MEASURE.is_in(FLOWS), pl.col("cell")
     unreadable = lines.filter(is_flow, VALUE.is_null(), ~cell.str.contains(numbers.SUPPRESSED))
     if history and unreadable.height:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, PartFigures
-from parity_lab.reports.documents.breakdown_columns import STANDINGS, part_columns
+from parity_lab.reports.documents.breakdown_columns import STANDING_COLOURS, STANDINGS, part_columns
 from parity_lab.reports.documents.pieces import Bars, Cell, Chapter, Figure, Series, TextTable, points
-from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL
 from parity_lab.reports.sentences.breakdown import (
     breakdown_about,
     breakdown_details,
@@ -19,7 +19,6 @@ from parity_lab.study.words import MISSING
 _MOST_ON_A_SLIDE = 12
 _WIDTHS = {"Name": 5, "95%": 3, "Against": 3, "Clearest": 7, "Steepest": 7, "Reaches": 3}
 """On a slide, the columns that need more room than a number, by the first word of their heading."""
-_COLOURS = {"above": look(3).colour, "below": look(4).colour, "unclear": NEUTRAL.colour}
 
 
 def breakdown_chapter(found: Breakdown) -> Chapter:
@@ -78,7 +77,7 @@ def _bars(found: Breakdown) -> Bars:
     def colour(part: PartFigures) -> str:
         if part is found.opened and found.partition.of_peers:
             return GROUP_LOOKS[FIRST].colour
-        return INK if part is found.whole else _COLOURS[part.standing]
+        return INK if part is found.whole else STANDING_COLOURS[part.standing]
 
     return Bars(
         f"{breakdown_about(found)}{some}. Green is clearly above the rest, red clearly below; grey could be chance",

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from parity_lab.analysis.diagnosis.breakdown.figures import SIGNIFICANCE, Breakdown, PartFigures
 from parity_lab.analysis.diagnosis.breakdown.reaching import HORIZON
 from parity_lab.reports.documents.pieces import Cell, Figure
+from parity_lab.reports.palette import NEUTRAL, look
 from parity_lab.reports.sentences.diagnosis import describe_loss
 from parity_lab.study.units import PEOPLE, PERCENT, Unit
 from parity_lab.study.words import MISSING, exact_percent, number
 
 STANDINGS = {"above": "Clearly above", "below": "Clearly below", "unclear": "Could be chance", "few": "Too few to tell"}
+STANDING_COLOURS = {"above": look(3).colour, "below": look(4).colour, "unclear": NEUTRAL.colour}
 _PACE = Unit(2, 100)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from parity_lab.fitting.flows import recent_flows
-from parity_lab.loading.presets import preset, preset_of
+from parity_lab.loading.presets import is_made_up_staff, preset, preset_of
 from parity_lab.reports.sentences.counted import counted_chance
 from parity_lab.reports.sentences.courses import course_notes
 from parity_lab.study.groups import SECOND
@@ -76,7 +76,7 @@ def pooled_pay_note(institution: Institution) -> str | None:
     if "pay" not in institution.altered:
         return None
     return (
-        "So that nobody's pay can be worked out, that of fewer than five people is pooled with neighbouring levels' "
+        "So that nobody's pay can be worked out, that of fewer than five people is pooled with other people's "
         "or left out. The pay gap within those levels is not exact."
     )
 
@@ -84,6 +84,8 @@ def pooled_pay_note(institution: Institution) -> str | None:
 def source(institution: Institution) -> str:
     if key := preset_of(institution):
         return preset(key).source
+    if is_made_up_staff(institution):
+        return "The figures come from a made-up staff list, and describe no real organisation."
     altered = ", altered so that nobody can be picked out" if altered_notice(institution) else ""
     return f"The figures are those that this study's author supplied{altered}."
 
@@ -92,5 +94,8 @@ def baseline_notes(institution: Institution) -> list[str]:
     """Return what a reader should know about the baseline's figures and its course."""
     notes = list(filter(None, [altered_notice(institution), pooled_pay_note(institution), *course_notes(institution)]))
     if not institution.groups.are_genders:
-        notes.append("How people behave in meetings comes from research on sexism, and may not carry over.")
+        notes.append(
+            "How people behave in meetings comes from research on sexism, was not measured for these groups, and may "
+            "not carry over."
+        )
     return notes

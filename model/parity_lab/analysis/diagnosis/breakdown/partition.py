@@ -45,12 +45,12 @@ class Partition:
 
     def name_of(self, institution: Institution) -> str | None:
         """Return the name of the part that the institution is, or None if it is none of them."""
-        alike = [name for name, part in self.parts.items() if _same_staff(part, institution)]
+        alike = [name for name, part in self.parts.items() if same_staff(part, institution)]
         named = [name for name in alike if self.parts[name].name == institution.name]
         return next(iter(named or alike), None)
 
     def is_whole(self, institution: Institution) -> bool:
-        return _same_staff(self.whole, institution)
+        return same_staff(self.whole, institution)
 
     def holds(self, institution: Institution) -> bool:
         """Return whether the institution is the whole or one of the parts."""
@@ -63,8 +63,8 @@ def pooled(people: Sequence[tuple[int, int]], levels: list[int]) -> Array:
     return total
 
 
-def _same_staff(one: Institution, other: Institution) -> bool:
-    """Its name, rates, course, benchmark and senior levels may change, and it is still the same people."""
+def same_staff(one: Institution, other: Institution) -> bool:
+    """Return whether these are the same people, whatever their name, rates, course, benchmark and senior levels."""
 
     def staff(institution: Institution) -> object:
         return institution.groups, [(level.name, level.people) for level in institution.levels]

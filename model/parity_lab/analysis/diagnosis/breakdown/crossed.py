@@ -1,0 +1,114 @@
+"""Crossed groups, such as Asian women: each one's share of every level, and how it changes from entry to the top."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import hypergeom
+
+from parity_lab.analysis.diagnosis.breakdown.figures import FEWEST_PEOPLE, SIGNIFICANCE, Standing
+from parity_lab.study.groups import BOTH
+from parity_lab.study.institution import Institution
+from parity_lab.study.small_counts import SMALL_COUNT
+
+
+class CrossedGroup(NamedTuple):
+    name: str
+    part: str | None
+    """Its value in the column, or None for the whole of a group, such as all women."""
+    group: int
+    people: tuple[int, ...]
+    """At each of the whole's levels."""
+    is_stated: bool = True
+    """False for those who gave no answer, or whom a table does not itemise."""
+
+
+class CrossedFigures(NamedTuple):
+    crossed: CrossedGroup
+    shares: tuple[float, ...] | None
+    """Of everyone at each level. None for a group that is too small to show."""
+    ratio: float | None
+    """Its share at the top divided by its share at entry. None where there are too few to tell."""
+    standing: Standing
+    """Its ratio against that of the rest of its group: Asian women against other women."""
+
+    @property
+    def name(self) -> str:
+        return self.crossed.name
+
+
+class GroupFigures(NamedTuple):
+    everyone: CrossedFigures
+    crossed: list[CrossedFigures]
+    """Largest first, and those who stated nothing last."""
+
+    @property
+    def rows(self) -> list[CrossedFigures]:
+        return [self.everyone, *self.crossed]
+
+
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    """An institution's two groups, each divided by one more column."""
+
+    by: str
+    levels: Sequence[str]
+    wholes: tuple[CrossedGroup, CrossedGroup]
+    crossed: Sequence[CrossedGroup]
+    outside: int = 0
+    """People of neither group, who are in no share."""
+
+    @cached_property
+    def level_sizes(self) -> tuple[int, ...]:
+        return tuple(sum(pair) for pair in zip(*(whole.people for whole in self.wholes), strict=True))
+
+    @cached_property
+    def figures(self) -> list[GroupFigures]:
+        """For each of the two groups."""
+        compared = sum(self._ratio(crossed) is not None for crossed in self.crossed)
+        in_order = sorted(self.crossed, key=lambda own: (not own.is_stated, -sum(own.people), own.name))
+        return [
+            GroupFigures(
+                self._figures(self.wholes[group], compared),
+                [self._figures(crossed, compared) for crossed in in_order if crossed.group == group],
+            )
+            for group in BOTH
+        ]
+
+    @property
+    def rows(self) -> list[CrossedFigures]:
+        return [row for group in self.figures for row in group.rows]
+
+    def followed_in(self, institution: Institution) -> CrossedGroup | None:
+        """Return the crossed group that the institution sets against everyone else, or None if it is another."""
+        if tuple(sum(level.people) for level in institution.levels) != self.level_sizes:
+            return None
+        people = tuple(level.people[0] for level in institution.levels)
+        alike = [crossed for crossed in self.crossed if crossed.people == people]
+        named = [crossed for crossed in alike if crossed.name == institution.groups.first]
+        return next(iter(named or alike), None)
+
+    def _figures(self, crossed: CrossedGroup, compared: int) -> CrossedFigures:
+        shares = tuple(np.divide(crossed.people, self.level_sizes).tolist())
+        ratio = self._ratio(crossed)
+        standing = "few" if ratio is None else self._standing(crossed, max(compared, 1))
+        return CrossedFigures(crossed, shares if sum(crossed.people) >= FEWEST_PEOPLE else None, ratio, standing)
+
+    def _ratio(self, crossed: CrossedGroup) -> float | None:
+        """There are too few if the entry level has few, or if the top has few and would at the entry's share too."""
+        entry, top = crossed.people[0], crossed.people[-1]
+        expected = entry / self.level_sizes[0] * self.level_sizes[-1]
+        if len(self.levels) < 2 or entry < FEWEST_PEOPLE or max(top, expected) < SMALL_COUNT:
+            return None
+        return top / expected
+
+    def _standing(self, crossed: CrossedGroup, compared: int) -> Standing:
+        """Fisher's exact test of its entry and top against the rest of its group's, with Bonferroni's correction."""
+        whole, top = self.wholes[crossed.group].people, crossed.people[-1]
+        draw = whole[0] + whole[-1], whole[-1], crossed.people[0] + top
+        each_tail = SIGNIFICANCE / 2 / compared
+        if hypergeom.cdf(top, *draw) < each_tail:
+            return "below"
+        return "above" if hypergeom.sf(top - 1, *draw) < each_tail else "unclear"
