@@ -154,10 +154,11 @@ class Plan(Declared):
         return self.way, *self.other_ways
 
     def misfit(self, institution: Institution) -> str | None:
-        """Return why this cannot be a plan for the institution, or None if it can."""
+        """Return why this cannot be a plan for the institution, or None if it can. It outlasts the loss of pay."""
         if list(self.levels) != institution.level_names:
             return "it was made for other levels"
-        return self.target.misfit(institution)
+        unknown = [single.level for single in self.target.each if single.level not in institution.scopes]
+        return f'there is no level "{unknown[0]}"' if unknown else None
 
     def frame(self, institution: Institution) -> Institution:
         """Return the institution with the plan's own calendar, senior levels and course, to word the plan by."""

@@ -20,6 +20,7 @@ from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.sentences import plan as words
 from parity_lab.reports.sentences import plan_progress
 from parity_lab.study.errors import StudyError
+from parity_lab.study.target import Target
 from tests.analysis.plan.cases import only
 from tests.helpers import study_of
 
@@ -149,6 +150,18 @@ def test_planning_again_keeps_the_calendar_year_and_asks_for_more(sim, adopted):
     again = find_plan(sim, later, later.target).ways[0]
     assert (again.year, again.course.mean[0]) == (2027, 0.205)
     assert again.interventions[0].share > adopted.plan.interventions[0].share
+
+
+def test_a_plan_for_the_pay_gap_outlasts_the_pay(sim):
+    study = study_of([(300, 300, {"pay": 30_000}), (20, 80, {"pay": 60_000})], replicates=20)
+    study = adopt(
+        sim, study.replace(baseline=study.baseline.replace(year=2026)), Target(measure="pay_gap", value=0.11, year=8)
+    )
+    unpaid = study.baseline.replace(levels=[level.replace(pay=None) for level in study.baseline.levels])
+    later = with_figures(with_baseline(study, unpaid).study, 2027, {"people": [(300, 300), (22, 78)]}).study
+    assert later.plan == study.plan
+    assert said(later)[0] == "The headcounts for 2027 cannot show whether this target is on track."
+    assert "the pay" in plan_progress.basis_notice(later.plan, later)
 
 
 def test_on_another_ladder_the_plan_goes_and_the_target_follows_and_both_are_said(adopted):

@@ -18,6 +18,7 @@ from parity_lab.study.words import listing, lower_first, upper_first
 USUAL_TRIALS = 30
 _DIFFERENT = 0.25  # of a lever's range: how much less of some lever one way must ask than another
 _MOST_FOR_EVERY_CHOICE = 5  # levers
+_RUNNERS_UP = 4  # mixes that are also put to fresh runs, where they pass, before the search gives up
 
 
 class Answer(NamedTuple):
@@ -79,7 +80,8 @@ def _strongest(trials: Trials) -> Mix:
     explored: set[Mix] = set()
     while not trials.holds(best := max(trials.tried, key=trials.merit)):
         if best in explored or (explored and trials.own.years_simulated > PATIENCE / 2):
-            return best
+            runners_up = sorted(trials.tried, key=trials.merit, reverse=True)[1 : _RUNNERS_UP + 1]
+            return next(filter(trials.holds, runners_up), best)
         explored.add(best)
         trials.attempt(mixes.neighbours(trials, best))
     fewer = mixes.pruned(trials, best)

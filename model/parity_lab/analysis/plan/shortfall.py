@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from parity_lab.analysis.plan.mixes import subsets
 from parity_lab.analysis.plan.recording import plan_of
 from parity_lab.analysis.plan.samples import Levers, Sample
 from parity_lab.analysis.plan.trials import Mix, Trials
@@ -38,7 +39,7 @@ def shortfall(trials: Trials, best: Mix) -> Shortfall:
         for check, slack in zip(trials.checks, slacks, strict=True)
     ]
     horizon = _horizon(trials.study)
-    years, levers = _earliest(trials, best, horizon)
+    years, levers = _earliest(trials, horizon)
     return Shortfall(
         closest=plan_of(trials, best, CLOSEST) if trials.levers(best) else None,
         missed=[position for position, slack in enumerate(slacks) if slack < 0],
@@ -50,9 +51,11 @@ def shortfall(trials: Trials, best: Mix) -> Shortfall:
     )
 
 
-def _earliest(trials: Trials, best: Mix, horizon: int) -> tuple[list[int] | None, Levers]:
+def _earliest(trials: Trials, horizon: int) -> tuple[list[int] | None, Levers]:
     """Return the targets' years with the least delay, and the levers that hold them then."""
-    ranked = [best, trials.everything, *sorted(trials.tried, key=trials.merit, reverse=True)]
+    # Only mixes that a search for the later years will try too, so that it finds what is promised here.
+    choices = [mix for mix in (trials.nothing, *subsets(trials.everything)) if mix in trials.tried]
+    ranked = [trials.everything, *sorted(choices, key=trials.merit, reverse=True)]
     found: dict[Levers, list[int]] = {}
     for rank, levers in enumerate(dict.fromkeys(map(trials.levers, ranked))):
         if rank > 1 and (trials.slow or trials.own.years_simulated > PATIENCE):

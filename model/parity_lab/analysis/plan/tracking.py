@@ -47,7 +47,7 @@ class TargetProgress(NamedTuple):
     year: int
     """The latest one with figures up to the target's, counted from the plan's start. It is 0 if there is none."""
     actual: dict[int, float]
-    """The target's measure by year. Headcounts say nothing of the meetings, so for those it is empty."""
+    """The target's measure by year. It is empty where headcounts cannot show it."""
     people: Counts
     """In that latest year."""
     counted_at: SingleTarget
@@ -81,7 +81,7 @@ def _progress(plan: Plan, baseline: Institution, planned: PlannedTarget, since: 
     measured = {year: _measure(check, np.array(people, float)) for year, people in within.items()}
     actual = {year: value for year, value in measured.items() if math.isfinite(value)}
     year = max(within, default=0)
-    overdue = year < target.year < max(since) and not check.metric.needs_meetings
+    overdue = year < target.year < max(since) and _can_be_counted(check)
     standing = "overdue" if overdue else _standing(planned, year, actual.get(year))
     counted_at = target.replace(level=SENIOR) if target.measure == "pay_gap" else target
     flows = list(_flows(plan, baseline, list(within), counted_at.levels(check.institution)))
@@ -101,8 +101,13 @@ def _standing(planned: PlannedTarget, year: int, actual: float | None) -> Standi
     return "ahead" if (actual - low) * check.metric.better > 0 else "behind"
 
 
+def _can_be_counted(check: TargetCheck) -> bool:
+    """Return whether headcounts show the target's measure. They say nothing of the meetings, or of pay without it."""
+    return check.institution.has_pay if check.target.measure == "pay_gap" else not check.metric.needs_meetings
+
+
 def _measure(check: TargetCheck, people: Array) -> float:
-    if check.metric.needs_meetings:
+    if not _can_be_counted(check):
         return np.nan
     if check.target.measure == "pay_gap":
         pay = ratio((people * [level.pay for level in check.institution.levels]).sum(axis=0), people.sum(axis=0))

@@ -19,7 +19,7 @@ from parity_lab.study.words import listing, lower_first, plural
 _FLOW_NAMES = {"hires": "hiring", "promotions": "promotion", "leavers": "retention"}
 _DID = {"hires": ("were hired", "for"), "promotions": ("were promoted", "to"), "leavers": ("left", "from")}
 _VERDICTS = {"ahead": "Ahead of the plan", "on track": "On track", "behind": "Behind the plan"}
-_STATES = {"overdue": "without figures for its year", "untold": "not shown by headcounts"}
+_STATES = {"overdue": "without figures for {its} year", "untold": "not shown by headcounts"}
 _COUNTS = {1: "one", 2: "two", 3: "three"}
 _SLOW = 0.75  # of the planned number
 
@@ -30,8 +30,10 @@ def progress_headline(targets: Sequence[TargetProgress]) -> str:
         return standing(targets[0])
     counts = Counter(sorted((target.standing for target in targets), key=STANDINGS.index))
     if len(counts) == 1:
-        return f"{'Both' if len(targets) == 2 else 'All three'} targets are {_state(targets[0].standing)}."
-    states = [f"{_COUNTS[n]} {'is' if n == 1 else 'are'} {_state(state)}" for state, n in counts.items()]
+        return (
+            f"{'Both' if len(targets) == 2 else 'All three'} targets are {_state(targets[0].standing, len(targets))}."
+        )
+    states = [f"{_COUNTS[n]} {'is' if n == 1 else 'are'} {_state(state, n)}" for state, n in counts.items()]
     return f"Of the {_COUNTS[len(targets)]} targets, {listing(states)}."
 
 
@@ -124,8 +126,8 @@ def basis_notice(plan: Plan, study: Study) -> str | None:
     )
 
 
-def _state(standing: str) -> str:
-    return _STATES.get(standing, standing)
+def _state(standing: str, count: int) -> str:
+    return _STATES.get(standing, standing).format(its="its" if count == 1 else "their")
 
 
 def _missed_by(now: TargetProgress) -> str:
