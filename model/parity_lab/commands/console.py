@@ -41,11 +41,9 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
 def say(*lines: str) -> None:
     """Write remarks to standard error. If it is closed or full, carry on: the results matter more."""
     text = "".join(f"{line}\n" for line in lines)
-    if isinstance(sys.stderr, io.StringIO):
-        sys.stderr.write(text)
-    elif sys.stderr is not None:
+    if sys.stderr is not None:
         with suppress(OSError):
-            _send(sys.stderr, text.encode(sys.stderr.encoding, "backslashreplace"))
+            _send(sys.stderr, text, sys.stderr.encoding)
 
 
 def write(text: str) -> None:
@@ -53,7 +51,7 @@ def write(text: str) -> None:
     if sys.stdout is None:
         raise CommandError("standard output is closed, so there is nowhere to print the results.")
     try:
-        _send(sys.stdout, text.encode())
+        _send(sys.stdout, text, "utf-8")
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -62,10 +60,13 @@ def write(text: str) -> None:
         raise CommandError(f"standard output: {error.strerror}. The output is incomplete.") from None
 
 
-def _send(stream: TextIO, data: bytes) -> None:
-    """Write all of `data`, bypassing Python's buffer, which would retry a failed write at exit and print an error."""
+def _send(stream: TextIO, text: str, encoding: str) -> None:
+    """Write all of `text`, bypassing Python's buffer, which would retry a failed write at exit and print an error."""
+    if not hasattr(stream, "buffer"):  # a notebook's output, or a program's own capture
+        stream.write(text)
+        return
     stream.flush()
     raw = stream.buffer.raw if isinstance(stream.buffer, io.BufferedWriter) else stream.buffer
-    rest = memoryview(data)
+    rest = memoryview(text.encode(encoding, "backslashreplace"))
     while rest:
         rest = rest[raw.write(rest) or 0 :]

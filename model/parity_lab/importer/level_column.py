@@ -9,10 +9,13 @@ from parity_lab.importer.cells.labels import MAX_LABELS, distinct, labels
 from parity_lab.importer.choices import Choices, split_names
 from parity_lab.importer.decisions import Record, answer
 from parity_lab.importer.ordering import are_coded, are_titles
+from parity_lab.importer.pay.columns import pay_candidates
+from parity_lab.importer.pay.spread import spread_within
 from parity_lab.importer.problems import PICK_LEVELS, ImportProblem
 from parity_lab.importer.questions import which_column
 
 NOT_CHOSEN = "(other levels)"
+_MOST_OF_PAY, _LITTLE_OF_PAY = 0.6, 0.25
 
 
 def names_the_level(heading: str) -> bool:
@@ -31,34 +34,56 @@ def level_column(columns: Sequence[pl.Series], record: Record) -> str:
 
     # "Level of English" and "Management level 2024" only mention a level.
     mentions = [cells for cells in columns if words.LEVEL.occur_in(cells.name) and cells.n_unique() > 1]
-    mentions = [cells for cells in mentions if not words.ASIDE.occur_in(cells.name)]
-    varied = [cells.name for cells in text if cells.n_unique() > 1] or [cells.name for cells in text]
-    unexplained = [name for name in varied if not words.ASIDE.occur_in(name)]
+    mentions = [cells for cells in mentions if not _is_about_something_else(cells)]
+    varied = [cells for cells in text if cells.n_unique() > 1] or text
+    unexplained = [cells.name for cells in varied if not _is_about_something_else(cells)]
     if titled and not any(are_coded(distinct(cells)) for cells in mentions if cells.name not in titled):
         name = _only(titled, columns)
     else:
         jobs = [cells.name for cells in text if words.JOB.occur_in(cells.name)]
-        name = _only([*(cells.name for cells in mentions), *(jobs or unexplained or varied)], columns)
-    others = [other for other in unexplained if other != name]
-    if others or words.ASIDE.occur_in(name):
+        likeliest = jobs or unexplained or [cells.name for cells in varied]
+        name = _only([*(cells.name for cells in mentions), *likeliest], columns)
+    others = [other for other in _setting_pay([name, *unexplained], columns) if other != name]
+    if others or (name not in titled and words.ASIDE.occur_in(name)):
         alternatives = [answer(other, level=other) for other in others]
         record.guessed("columns", f'The levels were read from "{name}".', 0, answer(name, level=name), *alternatives)
     return name
 
 
 def _could_be_levels(cells: pl.Series) -> bool:
-    names_people = cells.count() > 30 and cells.n_unique() > 0.9 * len(cells) and not are_titles(distinct(cells)[:30])
-    return (
-        bool(cells.count())
-        and not words.STATUS.make_up(cells.name)
-        and not (names_people or numbers.mostly_numbers(cells) or dates.holds_dates(cells, bare=False))
-    )
+    if not cells.count() or numbers.mostly_numbers(cells) or dates.holds_dates(cells, bare=False):
+        return False
+    values = distinct(cells)
+    names_people = cells.count() > 30 and len(values) > 0.9 * len(cells)
+    is_yes_or_no = all(words.yes_or_no(value) is not None for value in values)
+    return are_titles(values[:30]) or not (names_people or is_yes_or_no or words.STATUS.occur_in(cells.name))
+
+
+def _is_about_something_else(cells: pl.Series) -> bool:
+    """Return whether the heading, or else most of the values, name a matter such as working time or a site."""
+    values = distinct(cells)[:30]
+    return words.ASIDE.occur_in(cells.name) or 2 * sum(map(words.ASIDE.occur_in, values)) > len(values)
 
 
 def _only(names: list[str], columns: Sequence[pl.Series]) -> str:
-    if len(set(names)) != 1:
-        raise which_column("level", dict.fromkeys(names) or [cells.name for cells in columns])
+    if len(names := _setting_pay(names, columns)) != 1:
+        raise which_column("level", names or [cells.name for cells in columns])
     return names[0]
+
+
+def _setting_pay(names: list[str], columns: Sequence[pl.Series]) -> list[str]:
+    """Return the rivals for the level. If one of them explains pay, those that say next to nothing of it drop out."""
+    names = list(dict.fromkeys(names))
+    if len(names) < 2 or not (amounts := pay_candidates(columns)):
+        return names
+    pay = numbers.parse(amounts[0], "money")
+    if not (overall := spread_within(pay, pl.zeros(len(pay), eager=True))):
+        return names
+    rivals = [cells.fill_null("") for cells in columns if cells.name in names]
+    explained = {cells.name: 1 - spread_within(pay, cells) / overall for cells in rivals}
+    if max(explained.values()) < _MOST_OF_PAY:
+        return names
+    return [name for name in names if explained[name] > _LITTLE_OF_PAY]
 
 
 def level_names(cells: pl.Series, choices: Choices) -> pl.Series:

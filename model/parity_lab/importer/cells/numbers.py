@@ -9,7 +9,7 @@ import polars as pl
 from parity_lab.importer.cells.words import FOOTNOTE_MARK
 from parity_lab.importer.problems import ImportProblem
 
-NumberKind = Literal["count", "fraction", "money"]
+NumberKind = Literal["count", "fraction", "money", "hourly pay"]
 
 _SHARE = r"\s*\([0-9.,]{1,5} ?%\)"
 _MARK = rf"(?:{FOOTNOTE_MARK}|{_SHARE}|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?){{1,4}}"
@@ -38,7 +38,8 @@ def parse(cells: pl.Series, kind: NumberKind, remark: Callable[[str], None] | No
     if not cells.str.contains(r"[^0-9.]|[0-9]{13}|[.][0-9]{3}|[.][0-9]*[.]|[.]$").any():  # as a program writes them
         return cells.cast(pl.Float64, strict=False)
     bare = cells.str.replace(rf"([0-9%]){_MARK}$", "$1").str.normalize("NFKC")
-    if kind == "money":
+    is_money = kind in ("money", "hourly pay")
+    if is_money:
         bare = bare.str.replace_all(CURRENCY, "").str.replace(r"([0-9])\s*[kK]$", "${1}e3")
     bare = bare.str.replace_all(r"['’\s%]" if kind == "fraction" else r"['’\s]", "")
     point, comma = _read(bare, ",", "."), _read(bare, ".", ",")
@@ -48,11 +49,13 @@ def parse(cells: pl.Series, kind: NumberKind, remark: Callable[[str], None] | No
     if point.null_count() != comma.null_count():
         values = min(point, comma, key=pl.Series.null_count)
     else:
-        # Either mark fits, as in 1.234. People come whole, and fractions stay small.
-        pick = pl.min_horizontal if kind == "fraction" else pl.max_horizontal
+        # Either mark fits, as in 1.234. People come whole, while fractions and hourly pay stay small.
+        # A payroll that writes 44000 does not mark thousands at all.
+        is_decimal = kind in ("fraction", "hourly pay") or (is_money and bare.str.contains("^[0-9]{4}").any())
+        pick = pl.min_horizontal if is_decimal else pl.max_horizontal
         values = pl.select(pick(point, comma)).to_series()
         dotted = cells.filter((point != comma) & cells.str.contains(".", literal=True))
-        if remark and kind != "fraction" and len(dotted):
+        if remark and not is_decimal and len(dotted):
             remark(f'In "{cells.name}", the dot in numbers such as {dotted[0]} was read as marking thousands.')
     return values.alias(cells.name)
 
