@@ -32,8 +32,8 @@ with output:
         with tab:
             markup.table(ladder_table(steps, groups), f"The ladder: {name}", "numeric")
     markup.text(
-        "The post's “5% bias” counts all promotions: 5 in 100 go to the other group. With equal numbers, that is 10% "
-        "of the promotions due to the first, which is how this site counts promotion bias. Its “10% bias” is 20% "
+        "The blog post's “5% bias” counts all promotions: 5 in 100 go to the other group. With equal numbers, that is "
+        "10% of the promotions due to the first, which is how this site counts promotion bias. Its “10% bias” is 20% "
         "here. Percentages come from unrounded counts, as in the post.",
         "small",
     )

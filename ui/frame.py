@@ -15,6 +15,7 @@ from ui.state import UPLOAD, undo, visit
 from ui.styling import add_styling
 
 _ASSETS = Path(__file__).with_name("assets")
+_INTRODUCTION = "Simulate equality policies: pick an institution, then move a slider."
 
 
 def run_site() -> None:
@@ -46,6 +47,8 @@ def _top(here: str, mode: str) -> None:
         if mode == "page" and not st.context.is_embedded:
             entries = {name: title for name, title in PAGES.items() if name not in LEARN} | {LEARN[0]: "Learn"}
             _entries("menu", entries, LEARN[0] if here in LEARN else here)
+            if here == "compare":
+                st.html(markup.render("text", words=_INTRODUCTION, style="intro"), width="content")
         with st.container(
             horizontal=True, vertical_alignment="center", horizontal_alignment="right", gap="xsmall", key="tools"
         ):

@@ -112,7 +112,7 @@ def use_baseline(baseline: Institution, done: str = "Changed the institution") -
     edit(lambda study: with_baseline(study, dated(baseline)), done)
 
 
-def add_scenario(name: str, levers: Sequence[Lever] = ()) -> None:
+def add_scenario(name: str | None = None, levers: Sequence[Lever] = ()) -> None:
     edit(lambda study: with_scenario(study, name, levers), "Added a scenario")
 
 

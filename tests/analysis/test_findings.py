@@ -5,7 +5,8 @@ from parity_lab.analysis.comparison.differences import Outcome, change
 from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.reports.sentences.caveats import notes
-from parity_lab.reports.sentences.findings import findings, lead
+from parity_lab.reports.sentences.findings import findings
+from parity_lab.reports.sentences.leads import lead
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection

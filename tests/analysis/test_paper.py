@@ -20,7 +20,7 @@ pytestmark = pytest.mark.xdist_group("paper")
 ENDS, LENGTHS = ("10% women", "50% women"), ("1,000 meetings", "5,000 meetings")
 # The rows of its table that each headline quotes, whole: so both women and men, and both with and without.
 QUOTED = {"3": ("At the start", "20% women"), "6": LENGTHS, "s3": LENGTHS, "s2": ("20% women",)}
-QUOTED["7"] = ("Equality policy", "Policy + objection")
+QUOTED["7"] = ("Equality policy", "Policy and more objection")
 # The directions are those of the independent implementation's figures in fixtures/reference.csv.
 OPENINGS = {
     "2": ["Yes."] * 3,
@@ -61,7 +61,7 @@ def test_the_total_cost_falls_with_the_skew_and_its_headline_says_so(sim):
     ],
 )
 def test_figure_7s_headline_follows_the_size_of_the_gap(after, opening):
-    rows = {"Equality policy": (1.2, 1.0), "Policy + objection": after}
+    rows = {"Equality policy": (1.2, 1.0), "Policy and more objection": after}
     panel = Panel("", "runs", {name: np.repeat(np.array(pair)[:, None], 9, axis=1) for name, pair in rows.items()})
     assert answers.more_objection(panel).startswith(opening)
 

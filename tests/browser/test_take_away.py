@@ -27,4 +27,13 @@ def test_the_brief_opens_offline_and_prints_on_two_pages(visit, browser, tmp_pat
             pages = PdfReader(io.BytesIO(page.pdf(format=paper, path=tmp_path / f"{paper}.pdf"))).pages
             assert len(pages) <= 2
         text = page.inner_text("main")
-    assert all(words in text for words in ("not legal advice", "model version 1", "All three", "✓", "Two groups only"))
+    assert all(
+        words in text
+        for words in (
+            "not legal advice",
+            "model version 1",
+            "Hire evenly, speak up, promote evenly",
+            "✓",
+            "Two groups only",
+        )
+    )

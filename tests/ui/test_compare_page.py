@@ -25,11 +25,11 @@ def names(app):
 def test_it_opens_on_a_finished_comparison_with_few_numbers_and_no_jargon():
     app = open_app()
     assert open_study(app) == home_study()
-    assert "“All three” takes women to 37.7% of senior posts" in words(app)
+    assert "“Hire evenly, speak up, promote evenly” takes women to 37.7% of senior posts" in words(app)
     assert (len(app.get("plotly_chart")), len(app.slider)) == (4, 6)
     shown = " ".join([words(app), *(f"{w.label} {w.value}" for w in (*app.slider, *app.selectbox))])
     assert len(re.findall(r"\d[\d,.]*", shown)) <= 80
-    assert not re.findall(r"(?i)\b(costs?|targets|route|rule sets?|runs|noise|shapley)\b", shown)
+    assert not re.findall(r"(?i)\b(costs?|route|rule sets?|runs|noise|shapley)\b", shown)
 
 
 def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():
@@ -38,6 +38,7 @@ def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():
     ran(app.slider[0].set_value(63))
     assert CACHE.computed == computed + 2  # its careers, and then its meetings
     assert [s.interventions[0].share for s in open_study(app).scenarios] == [0.63, 0.5, 0.5]
+    assert names(app)[:2] == ["Hire 63% women", "Hire evenly, speak up"]
     assert links.encode(open_study(app)) in app.query_params["s"]
     assert open_study(click(app, "Undo")) == QUICK
     assert app.slider[0].value == 50
@@ -47,7 +48,9 @@ def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():
 def test_one_level_drives_the_sentence_the_figures_and_the_charts():
     app = ran(open_app(study=QUICK).selectbox(key="focus").set_value("1"))
     share = re.search(r"takes women to ([\d.]+%) of Manager posts", words(app))[1]
-    assert re.search(rf"All three {share} \+[\d.]+ points women in Manager posts", words(app))
+    assert re.search(
+        rf"Hire evenly, speak up, promote evenly {share} \+[\d.]+ points women in Manager posts", words(app)
+    )
     assert share in app.get("plotly_chart")[3].proto.spec
     assert all("level=1" in link.proto.query_string for link in app.get("page_link"))
 
@@ -61,8 +64,8 @@ def test_the_senior_levels_are_named_and_chosen():
 
 def test_scenarios_are_named_duplicated_added_and_removed():
     app = open_app(study=QUICK)
-    ran(inside(app, "scenario-menu-2-of-3").text_input[0].set_value("Equality policy"))
-    assert '"Equality policy" is taken' in words(app)
+    ran(inside(app, "scenario-menu-2-of-3").text_input[0].set_value("Hire evenly"))
+    assert '"Hire evenly" is taken' in words(app)
     inside(app, "scenario-menu-2-of-3").text_input[0].set_value("Typed")
     click(click(app, "Duplicate"), "Add a scenario")
     assert names(app)[2:] == ["Typed", "Typed copy", "New scenario"]
@@ -71,8 +74,8 @@ def test_scenarios_are_named_duplicated_added_and_removed():
         EqualityPolicy(route="hiring"),
     )
     click(inside(app, "scenario-menu-0-of-5"), "Remove")
-    assert "Removed “Equality policy”" in words(app)
-    assert names(click(app, "Undo"))[0] == "Equality policy"
+    assert "Removed “Hire evenly”" in words(app)
+    assert names(click(app, "Undo"))[0] == "Hire evenly"
 
 
 def test_a_lever_that_is_taken_out_comes_back_as_it_was():

@@ -70,7 +70,7 @@ def test_questions_are_answered_one_by_one_and_other_groups_get_a_benchmark():
     assert '"[c]"' in words(click(app, "Compare these groups"))
     click(pick(app, "number_input", "People", 2), "Continue")
     assert "12%, the share of Red staff in the whole staff" in words(app)
-    assert confirmed(pick(app, "number_input", "Benchmark (%)", 18.0)) == [("A", 10, 80), ("B", 2, 8)]
+    assert confirmed(pick(app, "number_input", "Parity (%)", 18.0)) == [("A", 10, 80), ("B", 2, 8)]
     assert open_study(app).baseline.benchmark == 0.18
 
 

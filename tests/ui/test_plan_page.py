@@ -53,7 +53,7 @@ def test_limits_and_costs_shape_the_answer():
     assert "by 2042 is within reach" in words(click(app, "Make it 2042"))
     click(app, "Add to Compare")
     assert (open_study(app).assumptions.years, "It now looks at 2042, in place of 2028" in words(app)) == (16, True)
-    assert "no allowed lever bears on it" in words(ran(app.checkbox(key="allow-equality_policy").uncheck()))
+    assert "no allowed lever acts on it" in words(ran(app.checkbox(key="allow-equality_policy").uncheck()))
 
 
 def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_up():

@@ -1,4 +1,4 @@
-"""The row in front: the institution, the level in focus and the year, with the assumptions behind one button."""
+"""The row in front: the institution, the chosen level and the year, with the assumptions behind one button."""
 
 from functools import partial
 from itertools import groupby
@@ -37,10 +37,10 @@ def controls(study: Study, full: bool) -> None:
 
 def _course(baseline: Institution) -> None:
     def change(course: Course) -> None:
-        use_baseline(with_course(baseline, course), "Changed the course")
+        use_baseline(with_course(baseline, course), "Changed the baseline")
 
     tied = widgets.bound("course", baseline.course, change)
-    widgets.choose("The baseline's course", course_names(baseline), label_visibility="collapsed", width=250, **tied)
+    widgets.choose("How the baseline moves", course_names(baseline), label_visibility="collapsed", width=250, **tied)
 
 
 def _focus(study: Study) -> None:
@@ -64,9 +64,7 @@ def _focus(study: Study) -> None:
             )
 
     chosen = f"{_SENIOR_FROM}{baseline.first_senior}" if scope == AT_SENIOR else str(scope)
-    widgets.choose(
-        "Level in focus", names, label_visibility="collapsed", width=270, **widgets.bound("focus", chosen, look)
-    )
+    widgets.choose("Level", names, label_visibility="collapsed", width=270, **widgets.bound("focus", chosen, look))
 
 
 def _year(study: Study) -> None:
@@ -104,7 +102,7 @@ def _assume(name: str, label: str, value: Any) -> None:
 
 
 def _set_benchmark(share: float) -> None:
-    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed the benchmark")
+    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed parity")
 
 
 def _reset() -> None:

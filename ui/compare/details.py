@@ -9,7 +9,7 @@ from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare.panels import Comparison
 from parity_lab.reports.sentences.baseline import source
 from parity_lab.reports.sentences.caveats import notes
-from parity_lab.reports.sentences.findings import findings
+from parity_lab.reports.sentences.findings import Headline, findings
 from parity_lab.reports.tables import records
 from parity_lab.study.study import Study
 from parity_lab.study.words import plural
@@ -38,7 +38,7 @@ def _figures(study: Study, results: Sequence[Runs], comparison: Comparison) -> N
     rows = [
         [
             row[0].outcome.label(study.baseline),
-            *(", ".join(filter(None, [f"{h.shown} ({h.range})", h.difference])) for h in row),
+            *map(_cell, row),
         ]
         for row in zip(*(finding.headlines for finding in found), strict=True)
     ]
@@ -46,6 +46,11 @@ def _figures(study: Study, results: Sequence[Runs], comparison: Comparison) -> N
     markup.table(records([when, *(finding.name for finding in found)], rows), "Every headline figure", "prose")
     markup.text(comparison.about, "small")
     markup.table(comparison.numbers(), comparison.about, "numeric tall")
+
+
+def _cell(found: Headline) -> str:
+    figure = f"{found.shown} ({found.range})" if found.range else found.shown
+    return f"{figure}, {found.difference}" if found.difference else figure
 
 
 def _notes(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:

@@ -48,14 +48,14 @@ def levers(column: ScenarioColumn, baseline: Institution, full: bool) -> None:
 
 
 def _sliders(lever: Lever, baseline: Institution, key: str, change: Callable[..., None]) -> None:
-    params = lever.params(widgets.plain(baseline.groups))
+    groups = widgets.plain(baseline.groups)
+    params = lever.params(groups)
     sizes = {name: getattr(lever, name) for name in lever.sized_by}
     together = len(set(sizes.values())) == 1
     for name, size in list(sizes.items())[: 1 if together else None]:
-        counts = (together and lever.size_label) or params[name].label
+        meaning = groups.fill(lever.size_meaning) if together and lever.size_meaning else params[name].label
         setter = partial(_set, change, *(sizes if together else [name]))
-        counts = lower_first(counts) if baseline.groups.are_genders else counts  # other names keep their capitals
-        widgets.slider(f"{lever.title}: {counts}", params[name], f"{key}-{name}", size, setter)
+        widgets.slider(f"**{lever.title}.** {meaning}", params[name], f"{key}-{name}", size, setter)
     if not sizes:
         st.markdown(f"**{lever.title}**")
     if lever.limits(baseline) or lever.is_drastic:

@@ -8,6 +8,7 @@ import streamlit as st
 from parity_lab.editing.edits import Edit
 from parity_lab.editing.lever_choices import with_requirements
 from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.scenario_names import has_default_name, with_names_following
 from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
 from ui import widgets
 from ui.state import add_scenario, edit, visit
@@ -31,7 +32,7 @@ class ScenarioColumn(NamedTuple):
         return len(visit().study.scenarios) == self.of
 
     def edit(self, change: Callable[[Scenario], Scenario | None], done: str) -> None:
-        """Change or remove the scenario. An assumption that it needs only now is turned on."""
+        """Change or remove the scenario. A default name follows, and an assumption that it now needs is turned on."""
 
         def changed(study: Study) -> Edit:
             scenarios = list(study.scenarios)
@@ -41,7 +42,11 @@ class ScenarioColumn(NamedTuple):
             scenarios.insert(self.position, after)
             required = [lever.requires for lever in before.interventions]
             with_new_needs = [lever for lever in after.interventions if lever.requires not in required]
-            return with_requirements(study.replace(scenarios=scenarios), with_new_needs)
+            named = with_names_following(study, study.replace(scenarios=scenarios))
+            set_aside = visit().set_aside
+            if before.name in set_aside:
+                set_aside[named.scenarios[self.position].name] = set_aside.pop(before.name)
+            return with_requirements(named, with_new_needs)
 
         if self.is_current:
             edit(changed, done)
@@ -50,7 +55,7 @@ class ScenarioColumn(NamedTuple):
 def add_button(study: Study) -> None:
     full = len(study.scenarios) == MAX_SCENARIOS
     key = f"add-scenario-{len(study.scenarios)}"
-    st.button("Add a scenario", key, on_click=add_scenario, args=("New scenario",), disabled=full)
+    st.button("Add a scenario", key, on_click=add_scenario, disabled=full)
 
 
 def scenario_menu(column: ScenarioColumn) -> None:
@@ -74,4 +79,6 @@ def _rename(column: ScenarioColumn) -> None:
 def _duplicate(column: ScenarioColumn) -> None:
     _rename(column)  # a name that was being typed arrives with the click, in either order
     if column.is_current:
-        add_scenario(f"{column.scenario.name} copy", column.scenario.interventions)
+        scenario = column.scenario
+        typed = not has_default_name(scenario, visit().study.baseline.groups)
+        add_scenario(f"{scenario.name} copy" if typed else None, scenario.interventions)

@@ -13,11 +13,11 @@ def benchmark_input(institution: Institution, key: str, setter: widgets.Setter) 
         return
     proposed = benchmark_note(institution)
     given = (
-        f"Hiring at entry level is judged against your benchmark of {exact_percent(institution.benchmark)}. "
+        f"Hiring at entry level is judged against parity, which you set at {exact_percent(institution.benchmark)}. "
         f"The share of {institution.groups.people()} in the two groups together is "
         f"{exact_percent(proposed_benchmark(institution))}."
     )
     with st.container(gap="xxsmall", key=f"guess-{key}"):
         markup.show("guess", sentence=proposed or given, tag="Proposed" if proposed else "Your answer")
         tied = widgets.bound(key, round(100 * institution.benchmark, 4), lambda new: setter(round(new / 100, 6)))
-        st.number_input("Benchmark (%)", 0.0, 100.0, step=1.0, format="%g", width=160, **tied)
+        st.number_input("Parity (%)", 0.0, 100.0, step=1.0, format="%g", width=160, **tied)

@@ -28,6 +28,6 @@ def show_courses(institution: Institution) -> None:
     tied = widgets.bound(
         "own-course",
         institution.course,
-        lambda course: use_baseline(with_course(institution, course), "Changed the course"),
+        lambda course: use_baseline(with_course(institution, course), "Changed the baseline"),
     )
     widgets.switch("The baseline on every page", course_names(institution), **tied)

@@ -59,7 +59,7 @@ def _bias_slider(title: str, name: str, **more: Any) -> float:
 
 def examples() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown("The post's examples:", width="content")
+        st.markdown("The blog post's examples:", width="content")
         for label, example in EXAMPLES.items():
             st.button(label, on_click=_kept().update, args=[_example(*example)], size="small")
 

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from parity_lab.analysis.plan.suggested_target import further_target, opening_target, suggested
+from parity_lab.reports.sentences.caveats import unmeasured_target
 from parity_lab.reports.sentences.chances import odds
 from parity_lab.reports.sentences.yardstick import yardstick_sentence
 from parity_lab.running import limits
@@ -59,8 +60,8 @@ def ask(study: Study, target: Target) -> None:
             if position == len(target.also) < MAX_TARGETS - 1:
                 addition = (target, position + 1, further_target(target, baseline))
                 st.button("+ Add a target", on_click=suggest, args=addition, type="tertiary")
-        if pace := yardstick_sentence(single, baseline):
-            markup.text(pace, "small")
+        if remark := yardstick_sentence(single, baseline) or unmeasured_target(single, baseline):
+            markup.text(remark, "small")
 
 
 def _target_fields(baseline: Institution, target: Target, position: int, focus: int) -> None:

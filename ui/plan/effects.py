@@ -12,6 +12,7 @@ from parity_lab.reports.charts.plan import outlook_chart
 from parity_lab.reports.charts.plan_effects import heat_map, waterfall
 from parity_lab.reports.palette import look
 from parity_lab.reports.sentences.chances import at_least
+from parity_lab.reports.sentences.leads import NO_FIGURE
 from parity_lab.reports.sentences.plan_effects import (
     arrival,
     interactions,
@@ -23,9 +24,7 @@ from parity_lab.study.study import Study
 from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
 from ui.plan.asking import open_target
-from ui.work import working
-
-_NOBODY = "There is no figure for this outcome, as that group has nobody in it."
+from ui.work import study_results, working
 
 
 def _choose(label: str, name: str, options: dict[str, str], width: int) -> str:
@@ -35,7 +34,11 @@ def _choose(label: str, name: str, options: dict[str, str], width: int) -> str:
 def _outcome(study: Study) -> Outcome:
     outcomes = headlines(study.baseline, view.focus(study))
     labels = {str(i): outcome.label(study.baseline) for i, outcome in enumerate(outcomes)}
-    return outcomes[int(_choose("Outcome", "outcome", labels, 520))]
+    outcome = outcomes[int(_choose("Outcome", "outcome", labels, 520))]
+    if not outcome.is_unmeasured(study.baseline):
+        return outcome
+    (baseline,) = study_results(study.replace(scenarios=()))
+    return outcome.as_shown(study.baseline, baseline)
 
 
 def _subject(study: Study) -> tuple[int, Outcome] | None:
@@ -68,7 +71,7 @@ def split_question(study: Study) -> None:
     ) as sim:
         found = attribution.split(sim, study, scenario, outcome)
     if any(math.isnan(figure) for figure in (found.whole, *(part.mean for part in found.parts.values()))):
-        markup.text(_NOBODY, "note")
+        markup.text(NO_FIGURE, "note")
         return
     show_chart(waterfall(study, scenario.name, look(case), found), "split", study.baseline)
     if together := "\n".join(interactions(found)):

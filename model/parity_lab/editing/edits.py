@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import date
-from itertools import accumulate, count
+from itertools import accumulate
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -17,7 +17,7 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.scenario_names import default_name, free_name, with_names_following
 from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
 from parity_lab.study.target import SingleTarget
 from parity_lab.study.words import exact_percent, lower_first
@@ -41,12 +41,11 @@ def home_study() -> Study:
     return opening_study(dated(PRESETS[DEFAULT_PRESET].institution))
 
 
-def with_scenario(study: Study, name: str, levers: Sequence[Lever] = ()) -> Study:
-    """One more scenario, under the first free form of `name`."""
+def with_scenario(study: Study, name: str | None, levers: Sequence[Lever] = ()) -> Study:
+    """Return the study with one more scenario, under `name` or its levers' default name, numbered if that is taken."""
     if len(study.scenarios) == MAX_SCENARIOS:
         raise StudyError(f"Compare holds {MAX_SCENARIOS} scenarios, and is full. Remove one there first.")
-    taken, stem = {case.name for case in study.cases}, name[: NAME_LENGTH - 2].strip()
-    free = next(n for n in (stem if i == 1 else f"{stem} {i}" for i in count(1)) if n not in taken)
+    free = free_name(name or default_name(levers, study.baseline.groups), [case.name for case in study.cases])
     return study.replace(scenarios=[*study.scenarios, Scenario(name=free, interventions=tuple(levers))])
 
 
@@ -65,13 +64,13 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
     else:
         scenarios = tuple(_moved_scenario(scenario, old, baseline, side_effects) for scenario in study.scenarios)
     if old.benchmark != baseline.benchmark:
-        side_effects.append(f"The benchmark is now {exact_percent(baseline.benchmark)}.")
+        side_effects.append(f"Parity is now taken to be {exact_percent(baseline.benchmark)}.")
     plan = study.plan and moved_plan(study.plan, old, baseline, side_effects)
     if target := study.target:
         at_new_levels = target.with_each([_moved_level(single, old, baseline, side_effects) for single in target.each])
         target = moved_target(at_new_levels, old, baseline, side_effects)
     moved = study.replace(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
-    return Edit(with_calendar_kept(moved, study, side_effects), side_effects)
+    return Edit(with_names_following(study, with_calendar_kept(moved, study, side_effects)), side_effects)
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:

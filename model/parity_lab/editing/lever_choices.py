@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from parity_lab.editing.edits import Edit, with_scenario
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.levers.base import Lever
+from parity_lab.study.scenario_names import has_default_name
 from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first
 
@@ -26,6 +27,8 @@ def with_other_choice(study: Study, position: int, lever: Lever) -> Edit:
     choice = next(choice for choice in choices if choice != getattr(lever, lever.main_choice))
     other = lever.replace(**{lever.main_choice: choice})
     levers = [other if one == lever else one for one in scenario.interventions]
-    *scenarios, copy = with_scenario(study, f"{scenario.name}: {lower_first(choices[choice])}", levers).scenarios
+    typed = not has_default_name(scenario, study.baseline.groups)
+    name = f"{scenario.name}: {lower_first(choices[choice])}" if typed else None
+    *scenarios, copy = with_scenario(study, name, levers).scenarios
     scenarios.insert(position + 1, copy)
     return with_requirements(study.replace(scenarios=scenarios), [lever, other])

@@ -14,7 +14,7 @@ from parity_lab.engine.meetings.teams import Teams
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.ladder import Ladder
-from parity_lab.study.units import AMOUNT, PEOPLE, PER_HUNDRED, PERCENT, POINTS, Unit
+from parity_lab.study.units import AMOUNT, COMMENTS_HEARD, PEOPLE, PERCENT, POINTS, Unit
 
 Figures = dict[str, Array]
 
@@ -135,7 +135,7 @@ COMMENTS = Metric(
 )
 RECEIVED = Metric(
     "comments_received_per_meeting", "Biased comments that {one} hears in 100 meetings",
-    "Comments that a person hears, per meeting attended.", PER_HUNDRED, "people",
+    "Comments that a person hears, per meeting attended.", COMMENTS_HEARD, "people",
     lambda year: ratio(year.tally.received, year.tally.attended), needs_meetings=True,
 )
 BIAS = Metric(

@@ -31,7 +31,7 @@ def benchmark_note(institution: Institution) -> str | None:
     if institution.groups.are_genders or not has_proposed_benchmark(institution):
         return None
     return (
-        f"The benchmark is taken to be {exact_percent(institution.benchmark)}, the share of "
+        f"Parity is taken to be {exact_percent(institution.benchmark)}, the share of "
         f"{institution.groups.people()} in the whole staff (the two groups together). Their share of those who could "
         "apply would be better."
     )

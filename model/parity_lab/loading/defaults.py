@@ -6,10 +6,12 @@ from parity_lab.fitting.courses import usual_drift
 from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS, preset_of
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
-from parity_lab.study.study import FORMAT_VERSION, Scenario, Study
+from parity_lab.study.scenario_names import default_scenario
+from parity_lab.study.study import FORMAT_VERSION, Study
 
 
 def usual_assumptions(baseline: Institution) -> Assumptions:
@@ -20,18 +22,14 @@ def usual_assumptions(baseline: Institution) -> Assumptions:
 
 
 def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:
-    """The comparison that an institution opens with."""
+    """Return the comparison that an institution opens with."""
     policy, objection = EqualityPolicy.usual(baseline), ExtraObjection.usual(baseline)
-    scenarios = [
-        Scenario(name="Equality policy", interventions=(policy,)),
-        Scenario(name="Policy + objection", interventions=(policy, objection)),
-    ]
+    mixes: list[list[Lever]] = [[policy], [policy, objection]]
     if len(baseline.levels) > 1:
-        correction = PromotionCorrection.usual(baseline)
-        scenarios.append(Scenario(name="All three", interventions=(policy, objection, correction)))
-    return Study(
-        version=FORMAT_VERSION, baseline=baseline, assumptions=usual_assumptions(baseline), scenarios=tuple(scenarios)
-    )
+        mixes.append([policy, objection, PromotionCorrection.usual(baseline)])
+    scenarios = tuple(default_scenario(levers, baseline.groups) for levers in mixes)
+    assumptions = usual_assumptions(baseline)
+    return Study(version=FORMAT_VERSION, baseline=baseline, assumptions=assumptions, scenarios=scenarios)
 
 
 def changed_assumptions(study: Study) -> dict[str, Any]:

@@ -123,8 +123,8 @@ class Institution(Declared):
     ))
     groups: Groups = GENDERS
     benchmark: float = declare(Param(
-        "share", "Benchmark",
-        "The share of {first} that counts as parity, such as their share of the workforce or of graduates.", 0.5,
+        "share", "Parity",
+        "The share of {first} that would count as fair, such as their share of the workforce or of graduates.", 0.5,
     ))
     # fmt: on
     senior_from: Name | None = None

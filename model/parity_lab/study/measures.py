@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from parity_lab.study.units import PER_HUNDRED, PERCENT, Unit
+from parity_lab.study.units import COMMENTS_HEARD, PERCENT, Unit
 
 
 class Measure(NamedTuple):
@@ -21,6 +21,14 @@ class Measure(NamedTuple):
     """A target, for a name."""
     relative: bool = False
     """Whether it is the first group's figure ÷ the second's."""
+
+
+EQUAL_COMMENTS = {
+    "value": "equal numbers",
+    "words": "{one} {where} hearing no more biased comments than {other}",
+    "short": "equal numbers of comments",
+}
+"""What is said of a ratio of 1, in place of "1 times as many"."""
 
 
 MEASURES = {
@@ -47,7 +55,7 @@ MEASURES = {
     "comments": Measure(
         label="Biased comments that {first} hear",
         metric="comments_received_per_meeting",
-        unit=PER_HUNDRED,
+        unit=COMMENTS_HEARD,
         step=0.01,
         value_label="At most, in 100 meetings",
         limits=(0, 10_000),

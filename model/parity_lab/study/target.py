@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.measures import MEASURES, Measure
+from parity_lab.study.measures import EQUAL_COMMENTS, MEASURES, Measure
 from parity_lab.study.params import Declared, Name, Param, declare, repeated
 from parity_lab.study.scopes import posts, where
 
@@ -79,6 +79,8 @@ class SingleTarget(Declared):
     @property
     def shown_value(self) -> str:
         """The value, with no more decimals than it was given."""
+        if self._is_equality:
+            return EQUAL_COMMENTS["value"]
         unit = self.measured.unit
         return f"{round(self.value * unit.scale, 4):g}{unit.suffix}".replace("-", "−")
 
@@ -113,11 +115,11 @@ class SingleTarget(Declared):
 
     def words(self, institution: Institution) -> str:
         """Return it for the middle of a sentence: "women in at least 40% of senior posts by 2036"."""
-        return self._filled(self.measured.words, institution)
+        return self._filled(EQUAL_COMMENTS["words"] if self._is_equality else self.measured.words, institution)
 
     def short(self, institution: Institution) -> str:
         """Return it for a name: "40% of senior posts by 2036"."""
-        return self._filled(self.measured.short, institution)
+        return self._filled(EQUAL_COMMENTS["short"] if self._is_equality else self.measured.short, institution)
 
     def misfit(self, institution: Institution) -> str | None:
         """Return why this cannot be a target for the institution, or None if it can."""
@@ -128,6 +130,10 @@ class SingleTarget(Declared):
         if self.measure == "pay_gap" and self.named_scope(institution) != AT_ALL:
             return 'a pay gap is for the whole institution, so its level is "All"'
         return None
+
+    @property
+    def _is_equality(self) -> bool:
+        return self.measured.relative and self.value == 1
 
     def _spans_levels(self, institution: Institution) -> bool:
         return self.named_scope(institution) >= 0 and len(self.levels(institution)) > 1

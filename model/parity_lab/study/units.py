@@ -13,6 +13,8 @@ class Unit(NamedTuple):
     suffix: str = ""
     step: str = ""
     """The suffix of a difference, where that is not the figure's own: " points" for a percentage."""
+    signed: bool = False
+    """Whether a figure is itself a change, and so is shown with its sign."""
 
     @property
     def of_difference(self) -> "Unit":
@@ -24,10 +26,13 @@ class Unit(NamedTuple):
         return round(value * self.scale, self.digits)
 
     def show(self, value: float) -> str:
-        return MISSING if math.isnan(value) else number(self.rounded(value), self.digits) + self.suffix
+        return MISSING if math.isnan(value) else number(self.rounded(value), self.digits, self.signed) + self.suffix
 
     def show_change(self, change: float) -> str:
-        return MISSING if math.isnan(change) else number(self.rounded(change), self.digits, signed=True) + self.step
+        if math.isnan(change):
+            return MISSING
+        shown = number(self.rounded(change), self.digits, signed=True)
+        return shown + (self.step.removesuffix("s") if shown[1:] == "1" else self.step)
 
     def show_difference(self, after: float, before: float) -> str:
         return self.show_change((self.rounded(after) - self.rounded(before)) / self.scale)
@@ -41,7 +46,9 @@ class Unit(NamedTuple):
 
 
 PERCENT = Unit(1, 100, "%", " points")
+CHANGE = Unit(0, 100, "%", "%", signed=True)
 PER_HUNDRED = Unit(0, 100)
+COMMENTS_HEARD = Unit(0, 100, step=" comments")
 AMOUNT = Unit(2)
-POINTS = Unit(1)
+POINTS = Unit(1, step=" points")
 PEOPLE = Unit(0)

@@ -20,7 +20,7 @@ from parity_lab.loading import links, paths
 from parity_lab.loading.files import write_study
 from parity_lab.reports.documents.plan import planning
 from parity_lab.reports.documents.plan_tables import the_actions
-from parity_lab.reports.sentences.findings import lead
+from parity_lab.reports.sentences.leads import lead
 from parity_lab.reports.sentences.plan_people import arrival_sentences
 from parity_lab.reports.sentences.plan_progress import basis_notice, progress_headline, standing, what_it_now_takes
 from parity_lab.study.action import Action

@@ -7,11 +7,13 @@ import numpy as np
 from scipy.special import stdtrit
 
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import COST, PAY_GAP, RECEIVED, SHARE, Metric
+from parity_lab.engine.metrics import COST, PAY_GAP, RECEIVED, SHARE, Metric, ratio
 from parity_lab.engine.runs import Runs, average
+from parity_lab.loading.real import is_real
 from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.scopes import usual_scope, where
+from parity_lab.study.units import CHANGE, Unit
 
 ONE_RUN = "one simulated future cannot tell"
 
@@ -50,13 +52,37 @@ def change(differences: Array) -> Change:
 
 
 class Outcome(NamedTuple):
+    """One metric, for one group and scope."""
+
     metric: Metric
     scope: int
     group: int = FIRST
+    reference: float | None = None
+    """If given, the outcome is the relative change from this figure, which is the baseline's."""
+
+    def as_shown(self, institution: Institution, baseline: Runs) -> "Outcome":
+        """Return the outcome as readers get it. Nobody measured a real institution's meetings, so those are changes."""
+        return self._replace(reference=self.plain.mean(baseline)) if self.is_unmeasured(institution) else self
+
+    def is_unmeasured(self, institution: Institution) -> bool:
+        return self.needs_meetings and is_real(institution)
+
+    @property
+    def is_relative(self) -> bool:
+        return self.reference is not None
+
+    @property
+    def plain(self) -> "Outcome":
+        """The same outcome in its metric's own unit."""
+        return self._replace(reference=None)
+
+    @property
+    def unit(self) -> Unit:
+        return CHANGE if self.is_relative else self.metric.unit
 
     def of(self, runs: Runs, year: int = -1) -> Array:
         values: Array = runs[self.metric][year, self.scope, self.group]
-        return values
+        return values if self.reference is None else ratio(values, np.array(self.reference)) - 1
 
     def mean(self, runs: Runs, year: int = -1) -> float:
         return float(average(self.of(runs, year)))
@@ -73,17 +99,18 @@ class Outcome(NamedTuple):
         return self.metric.label.format(people=groups.people(self.group), one=groups.one(self.group))
 
     def label(self, institution: Institution) -> str:
-        return f"{self.subject(institution)} {where(institution, self.scope)}"
+        label = f"{self.subject(institution)} {where(institution, self.scope)}"
+        return f"{label}, against the baseline" if self.is_unmeasured(institution) else label
 
     def show(self, value: float) -> str:
-        return self.metric.unit.show(value)
+        return self.unit.show(value)
 
     def show_change(self, value: float) -> str:
-        return self.metric.unit.show_change(value)
+        return self.unit.show_change(value)
 
     def difference(self, runs: Runs, baseline: Runs) -> str:
         """Return the last year's difference from the baseline as text, taken between the two rounded figures."""
-        return self.metric.unit.show_difference(self.mean(runs), self.mean(baseline))
+        return self.unit.show_difference(self.mean(runs), self.mean(baseline))
 
 
 def headlines(institution: Institution, scope: int | None = None) -> list[Outcome]:

@@ -11,6 +11,7 @@ from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.study import Scenario, Study
+from parity_lab.study.units import Unit
 from parity_lab.study.words import listing, lower_first
 
 _SMALL = 0.05  # of the baseline's figure
@@ -22,6 +23,7 @@ class Agreement(NamedTuple):
     label: str
     changes: dict[str, Change]
     """By rule set."""
+    unit: Unit
 
     @property
     def holds(self) -> bool:
@@ -30,7 +32,7 @@ class Agreement(NamedTuple):
     @property
     def span(self) -> str:
         means = sorted(change.mean for change in self.changes.values())
-        return " to ".join(dict.fromkeys(self.outcome.show_change(mean) for mean in (means[0], means[-1])))
+        return " to ".join(dict.fromkeys(self.unit.show_change(mean) for mean in (means[0], means[-1])))
 
     @property
     def sentence(self) -> str:
@@ -51,12 +53,15 @@ def agreements(sim: Simulator, study: Study, scope: int | None = None) -> list[l
     results: dict[str, Sequence[Runs]] = {rules: _last_years(sim, study.under(rules)) for rules in RULE_NAMES}
     checks = []
     for case in range(1, len(study.cases)):
-        found = [
-            Agreement(o, o.label(study.baseline), {rules: o.change(r[case], r[0]) for rules, r in results.items()})
-            for o in headlines(study.baseline, scope)
-        ]
+        found = [_agreement(study, outcome, results, case) for outcome in headlines(study.baseline, scope)]
         checks.append([item for item in found if not any(math.isnan(c.mean) for c in item.changes.values())])
     return checks
+
+
+def _agreement(study: Study, outcome: Outcome, results: dict[str, Sequence[Runs]], case: int) -> Agreement:
+    shown = {rules: outcome.as_shown(study.baseline, runs[0]) for rules, runs in results.items()}
+    changes = {rules: shown[rules].change(runs[case], runs[0]) for rules, runs in results.items()}
+    return Agreement(outcome, outcome.label(study.baseline), changes, shown[study.assumptions.rules].unit)
 
 
 def disputes(

@@ -9,22 +9,19 @@ from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.open_recruitment import OpenRecruitment
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.levers.retention import Retention
+from parity_lab.study.scenario_names import default_scenario
 from parity_lab.study.study import Scenario
-
-_SCENARIOS = {"hires": "Even hiring", "promotions": "Even promotion", "leavers": "Even retention"}
 
 
 def suggested_scenarios(institution: Institution) -> tuple[Scenario, ...]:
     """Return a scenario for each kind of loss found, and one with all. With no loss, three for the steepest drop."""
-    if found := leaks(flow_tests(institution)):
-        answers: dict[str, list[Lever]] = {}
-        for step in found[:MAX_LEVERS]:
-            answers.setdefault(_SCENARIOS[step.kind], []).append(_lever(step, institution))
-    else:
-        answers = _at_steepest_drop(institution)
-    if len(answers) > 1:
-        answers["All together"] = [lever for levers in answers.values() for lever in levers]
-    return tuple(Scenario(name=name, interventions=tuple(levers)) for name, levers in answers.items())
+    by_kind: dict[str, list[Lever]] = {}
+    for step in leaks(flow_tests(institution))[:MAX_LEVERS]:
+        by_kind.setdefault(step.kind, []).append(_lever(step, institution))
+    mixes = list(by_kind.values()) or _at_steepest_drop(institution)
+    if len(mixes) > 1:
+        mixes.append([lever for levers in mixes for lever in levers])
+    return tuple(default_scenario(levers, institution.groups) for levers in mixes)
 
 
 def suggested_level(institution: Institution) -> int | None:
@@ -44,14 +41,14 @@ def _lever(step: FlowTest, institution: Institution) -> Lever:
     return retention.sized(round(retention.levelling_cut(institution), 2) or retention.cut)
 
 
-def _at_steepest_drop(institution: Institution) -> dict[str, list[Lever]]:
+def _at_steepest_drop(institution: Institution) -> list[list[Lever]]:
     if (drop := largest_drop(institution.ladder)) is None:
-        return {}
+        return []
     below, level = institution.levels[drop.into - 1 : drop.into + 1]
     levels = (level.name,)
     hiring: list[Lever] = [EqualityPolicy(route="hiring", share=round(below.share, 2), levels=levels)]
-    return {
-        _SCENARIOS["promotions"]: [PromotionCorrection(against_only=True, levels=levels)],
-        _SCENARIOS["hires"]: hiring if level.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
-        "Retention": [Retention(levels=levels)],
-    }
+    return [
+        [PromotionCorrection(against_only=True, levels=levels)],
+        hiring if level.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
+        [Retention(levels=levels)],
+    ]

@@ -78,7 +78,7 @@ def gap_after_policy(lab: Experiments) -> Judgement:
 
 
 def gap_with_objection(lab: Experiments) -> Judgement:
-    alone, both = lab.after_policy().comments, lab.after_policy("Policy + objection").comments
+    alone, both = lab.after_policy().comments, lab.after_policy("Policy and more objection").comments
     sign = 1 if _gap(alone).mean() > 0 else -1
     narrows = above(sign * _gap(alone), sign * _gap(both))
     return judged([narrows, narrows and _equal(both)], alone=alone, both=both)

@@ -30,7 +30,7 @@ _POLICY = EqualityPolicy()
 AFTER_POLICY = {
     "Equality policy": (_POLICY,),
     "Policy, no objection": (_POLICY, NoObjection()),
-    "Policy + objection": (_POLICY, ExtraObjection()),
+    "Policy and more objection": (_POLICY, ExtraObjection()),
 }
 
 

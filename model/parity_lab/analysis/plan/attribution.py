@@ -30,13 +30,13 @@ class Split(NamedTuple):
     @property
     def whole(self) -> float:
         """The difference between the two figures as they are shown."""
-        unit = self.outcome.metric.unit
+        unit = self.outcome.unit
         return (unit.rounded(self.scenario) - unit.rounded(self.baseline)) / unit.scale
 
     @property
     def shown(self) -> dict[str, float]:
         """The parts, rounded so that they add up to the whole. The largest takes up what is over."""
-        unit = self.outcome.metric.unit
+        unit = self.outcome.unit
         parts = {title: unit.rounded(part.mean) / unit.scale for title, part in self.parts.items()}
         largest = max(parts, key=lambda title: abs(self.parts[title].mean))
         parts[largest] += self.whole - sum(parts.values())
@@ -91,7 +91,7 @@ def _split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -
     least = max(_NOTABLE * max(abs(part.mean) for part in parts.values()), 1e-9)
     pairs = [(*pair, change(shapley(levers, worth.__getitem__, pair))) for pair in combinations(levers, 2)]
     notable = [(one, other, extra) for one, other, extra in pairs if extra.direction and abs(extra.mean) > least]
-    visible = [(one, other, extra) for one, other, extra in notable if outcome.metric.unit.rounded(extra.mean)]
+    visible = [(one, other, extra) for one, other, extra in notable if outcome.unit.rounded(extra.mean)]
     return Split(outcome, ends[0], ends[1], parts, visible, sized.assumptions.replicates)
 
 

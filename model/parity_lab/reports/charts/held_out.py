@@ -15,7 +15,7 @@ from parity_lab.study.groups import FIRST
 from parity_lab.study.words import number, percent
 
 _YEARS = 10
-_COURSES = {"steady": ("Assuming no change", NEUTRAL), "typical": ("The typical course", GROUP_LOOKS[FIRST])}
+_COURSES = {"steady": ("Assuming no change", NEUTRAL), "typical": ("The model", GROUP_LOOKS[FIRST])}
 _TOP = 0.65
 
 
@@ -39,7 +39,7 @@ def held_out_chart() -> Chart:
     axis = {"tickformat": ".0%", "range": [0, _TOP], "tickvals": [0.2, 0.4, 0.6]}
     ten = errors[str(_YEARS)]
     return Chart(
-        f"Ten years ahead, the typical course missed a level's share of women by {_points(ten['typical'])} points on "
+        f"Ten years ahead, the model missed a level's share of women by {_points(ten['typical'])} points on "
         f"average. Assuming no change missed by {_points(ten['steady'])}.",
         "Each dot is one level of a real police force or university, projected from one year's headcounts. A dot on "
         "the line was exactly right, and one above it was projected too low. Each country is projected from what was "
@@ -53,7 +53,7 @@ def held_out_chart() -> Chart:
             height=420,
         ),
         lambda: records(
-            ["Years ahead", "Mean miss, typical course", "Mean miss, no change", "Inside the 80% band"],
+            ["Years ahead", "Mean miss, the model", "Mean miss, no change", "Inside the 80% band"],
             [[years, _points(e["typical"]), _points(e["steady"]), percent(e["inside"])] for years, e in errors.items()],
         ),
     )

@@ -9,16 +9,16 @@ from parity_lab.analysis.plan.attribution import Split
 from parity_lab.analysis.plan.lever_map import LeverMap
 from parity_lab.reports.palette import NEUTRAL, Look
 from parity_lab.reports.plotting import Chart, categories, figure, values
-from parity_lab.reports.sentences.plan_effects import (
-    split_headline,
-)
+from parity_lab.reports.sentences.leads import NO_FIGURE
+from parity_lab.reports.sentences.plan_effects import split_headline
 from parity_lab.reports.tables import records
 from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first
 
 
 def _subject(study: Study, outcome: Outcome) -> str:
-    return f"{outcome.label(study.baseline)} in {study.baseline.when(study.assumptions.years)}, simulated"
+    basis = " on a research paper's assumptions" if outcome.is_relative else ""
+    return f"{outcome.label(study.baseline)} in {study.baseline.when(study.assumptions.years)}, simulated{basis}"
 
 
 def _fewer(study: Study, runs: int, what: str) -> str:
@@ -29,7 +29,7 @@ def _fewer(study: Study, runs: int, what: str) -> str:
 
 def waterfall(study: Study, name: str, style: Look, found: Split) -> Chart:
     outcome, parts = found.outcome, found.shown
-    unit, labels = outcome.metric.unit, ["Baseline", *parts, name]
+    unit, labels = outcome.unit, ["Baseline", *parts, name]
     steps = np.array([unit.rounded(found.baseline), *(part * unit.scale for part in parts.values())])
     trace = {
         "type": "waterfall",
@@ -82,10 +82,15 @@ def heat_map(study: Study, outcome: Outcome, found: LeverMap) -> Chart:
         "xgap": 2,
         "ygap": 2,
     }
-    known = [value for value in found.means.ravel() if not math.isnan(value)] or [math.nan]
+    known = [value for value in found.means.ravel() if not math.isnan(value)]
+    title = NO_FIGURE
+    if known:
+        least, most = outcome.show(min(known)), outcome.show(max(known))
+        span = f"stays at {least}" if least == most else f"goes from {least} to {most}"
+        title = f"With these two levers the figure {span}."
     across, up = found.titles
     return Chart(
-        f"With these two levers the figure goes from {outcome.show(min(known))} to {outcome.show(max(known))}.",
+        title,
         f"{_subject(study, outcome)}, with no other lever on. Darker is higher."
         + _fewer(study, found.runs, "the cells are"),
         figure([trace], categories(found.across) | {"title": across}, categories(found.up) | {"title": up}),

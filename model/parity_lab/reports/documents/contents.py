@@ -8,16 +8,18 @@ from parity_lab.analysis.comparison.rule_check import disputes
 from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.analysis.diagnosis.breakdown.peers import peers
+from parity_lab.analysis.plan.target_check import needs_meetings
 from parity_lab.editing.plan_scenario import plan_scenario, scenario_name
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.real import is_real
 from parity_lab.reports.documents.assumptions import assumptions_and_limits
 from parity_lab.reports.documents.outlook import Disputes, if_nothing_changes, main_outcomes, the_options
 from parity_lab.reports.documents.pieces import Chapter
 from parity_lab.reports.documents.plan import PlanChapters, planning
 from parity_lab.reports.documents.today import where_we_are, where_we_lose
 from parity_lab.reports.sentences.baseline import altered_notice, pooled_pay_note
-from parity_lab.reports.sentences.findings import lead
+from parity_lab.reports.sentences.leads import lead
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.scopes import usual_scope
 from parity_lab.study.study import Study
@@ -38,6 +40,8 @@ class OnScreen(NamedTuple):
     """The number of the way to the target that Plan shows in full."""
     partition: Partition | None = None
     """The visitor's own breakdown, of which the baseline is the whole or a part."""
+    wants_meetings: bool = False
+    """Whether the visitor asked for the meetings in slides that would leave them out."""
 
 
 class Contents(NamedTuple):
@@ -57,6 +61,8 @@ class Contents(NamedTuple):
     """Compare's scenarios. They are the options, unless a plan has ways of its own."""
     planned: PlanChapters
     assumptions: Chapter
+    meetings: bool
+    """Whether the document tells of the meetings."""
 
     @property
     def background(self) -> list[Chapter]:
@@ -84,7 +90,7 @@ class Contents(NamedTuple):
             return self.assumptions
         told = [case for case in self.study.scenarios if case.name == plan_scenario(plan, self.study)]
         results = [self.results[0], *(self.results[self.study.cases.index(case)] for case in told)]
-        return assumptions_and_limits(self.study.replace(scenarios=told), results, self.privacy)
+        return assumptions_and_limits(self.study.replace(scenarios=told), results, self.privacy, self.meetings)
 
     @property
     def stamp(self) -> str:
@@ -100,13 +106,20 @@ class Contents(NamedTuple):
         return [institution.name, *institution.groups, *institution.level_names, *scenarios, *planned, *parts]
 
 
-def contents(sim: Simulator, study: Study, screen: OnScreen) -> Contents:
-    """Return everything that the slides, the brief and the workbook say."""
+def meetings_belong_in_slides(study: Study) -> bool:
+    """Tell whether slides show the meetings unasked. A real institution's do only if the study turns on them."""
+    acted_on = any(lever.needs_meetings for case in study.scenarios for lever in case.interventions)
+    targeted = any(needs_meetings(target) for target in (study.target, study.plan and study.plan.target) if target)
+    return not is_real(study.baseline) or acted_on or targeted or study.assumptions.exit_threshold is not None
+
+
+def contents(sim: Simulator, study: Study, screen: OnScreen, meetings: bool = True) -> Contents:
+    """Return everything that the slides, the brief and the workbook say, with or without the meetings."""
     institution, results = study.baseline, sim.run_all(study)
     scope = usual_scope(institution) if screen.scope is None else screen.scope
     partition = screen.partition or peers(institution)
     privacy = [notice for notice in (altered_notice(institution), pooled_pay_note(institution)) if notice]
-    disputed = disputes(sim, study, results, main_outcomes(institution, scope), compute=True)
+    disputed = disputes(sim, study, results, main_outcomes(institution, scope, meetings), compute=True)
     planned = planning(sim, study, screen.way)
     return Contents(
         study,
@@ -119,7 +132,8 @@ def contents(sim: Simulator, study: Study, screen: OnScreen) -> Contents:
         where_we_lose(institution),
         breakdown(partition, institution, scope) if partition else None,
         if_nothing_changes(sim, study, results[0], scope),
-        the_options(study, results, scope, disputed),
+        the_options(study, results, scope, disputed, meetings),
         planned,
-        assumptions_and_limits(study, results, privacy),
+        assumptions_and_limits(study, results, privacy, meetings),
+        meetings,
     )

@@ -1,5 +1,6 @@
 """If nothing changes, and the options."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 
@@ -12,8 +13,10 @@ from parity_lab.engine.runs import Runs, spread
 from parity_lab.fitting.courses import other_courses
 from parity_lab.reports.documents.pieces import Bars, Cell, Chapter, Figure, LineChart, Point, Series, TextTable, points
 from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.reports.sentences.caveats import NOT_MEASURED
 from parity_lab.reports.sentences.courses import other_courses_sentence
-from parity_lab.reports.sentences.findings import Finding, Headline, baseline_sentences, findings, headline, lead
+from parity_lab.reports.sentences.findings import Finding, Headline, baseline_sentences, findings, headline
+from parity_lab.reports.sentences.leads import lead
 from parity_lab.reports.sentences.track_record import track_sentence
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.groups import FIRST
@@ -38,14 +41,12 @@ def band(low: Sequence[float | None], high: Sequence[float | None], colour: str)
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:
     institution, share = study.baseline, Outcome(SHARE, scope)
     careers, *meetings = baseline_sentences(study, baseline, scope)
-    end, gap = headline(share, baseline, None), Outcome(PAY_GAP, AT_ALL)
+    end = headline(share, baseline, None)
     said = points(
         _range(end, study.assumptions.replicates),
         _other_courses(sim, study, share),
         *meetings,
-        f"The pay gap goes from {gap.show(gap.mean(baseline, 0))} to {gap.show(gap.mean(baseline))}."
-        if institution.has_pay
-        else None,
+        _pay_gap(baseline) if institution.has_pay else None,
     )
     if record := track_sentence(institution):
         said.append(Point(record, "Track record"))
@@ -58,7 +59,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
         *([Series("Counted", [past.get(year) for year in years], INK, counted=True)] if years[0] else []),
         Series("Simulated", mean, colour),
         Series(
-            f"Benchmark, {exact_percent(institution.benchmark)}",
+            f"Parity, {exact_percent(institution.benchmark)}",
             [institution.benchmark] * len(years),
             NEUTRAL.colour,
             dashed=True,
@@ -80,6 +81,16 @@ def _range(end: Headline, runs: int) -> str | None:
     return f"The middle 80% of {runs:,} simulated futures end at {end.range}." if end.low < end.high else None
 
 
+def _pay_gap(baseline: Runs) -> str:
+    gap = Outcome(PAY_GAP, AT_ALL)
+    today, end = gap.mean(baseline, 0), gap.mean(baseline)
+    if math.isnan(today) or math.isnan(end):
+        return "There is no pay gap to follow while one group has nobody in it."
+    if gap.show(today) == gap.show(end):
+        return f"The pay gap stays at {gap.show(end)}."
+    return f"The pay gap goes from {gap.show(today)} to {gap.show(end)}."
+
+
 def _other_courses(sim: Simulator, study: Study, share: Outcome) -> str | None:
     ends = {
         course: share.show(share.mean(sim.run(with_baseline(study, other).study, (), meetings=False)))
@@ -97,12 +108,16 @@ def _past_shares(institution: Institution, scope: int) -> dict[int, float]:
     return {year - institution.year: float(ratio(n[FIRST], n.sum())) for year, n in totals.items() if year}
 
 
-def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Disputes) -> Chapter | None:
+def the_options(
+    study: Study, results: Sequence[Runs], scope: int, disputes: Disputes, meetings: bool
+) -> Chapter | None:
+    """Return the chapter on Compare's scenarios, if there are any. Without `meetings`, it keeps to careers and pay."""
     if not study.scenarios:
         return None
     institution, found, share = study.baseline, findings(study, results, scope), Outcome(SHARE, scope)
     when = institution.when(study.assumptions.years)
-    shown = main_outcomes(institution, scope)
+    shown = main_outcomes(institution, scope, meetings)
+    unmeasured = any(outcome.is_unmeasured(institution) for outcome in shown)
     rows = [
         [
             f"{finding.name}\n{'; '.join(finding.changes if case else finding.changes[:1])}",
@@ -113,7 +128,7 @@ def the_options(study: Study, results: Sequence[Runs], scope: int, disputes: Dis
     return Chapter(
         "The options",
         lead(study, results, scope),
-        points(DISPUTED if disputes else None),
+        points(NOT_MEASURED if unmeasured else None, DISPUTED if disputes else None),
         Bars(
             f"{share.label(institution)} in {when}, simulated",
             SHARE.unit,
@@ -133,23 +148,24 @@ def _short_names(names: list[str]) -> list[str]:
     return short if len(set(short)) == len(names) else names
 
 
-def main_outcomes(institution: Institution, scope: int) -> list[Outcome]:
+def main_outcomes(institution: Institution, scope: int, meetings: bool) -> list[Outcome]:
+    heard = [Outcome(RECEIVED, scope)] if meetings else []
     pay = [Outcome(PAY_GAP, AT_ALL)] if institution.has_pay else []
-    return [Outcome(SHARE, scope), Outcome(RECEIVED, scope), *pay]
+    return [Outcome(SHARE, scope), *heard, *pay]
 
 
 def _headline(finding: Finding, outcome: Outcome) -> Headline:
-    return next(item for item in finding.headlines if item.outcome == outcome)
+    return next(item for item in finding.headlines if item.outcome.plain == outcome)
 
 
 def _reading(item: Headline) -> str:
-    if not item.change or not item.difference.startswith(("+", "−")):
+    if not (item.change and item.differs):
         return item.difference
     return ONE_RUN if item.change.untold else "a clear change"
 
 
 def _mark(item: Headline, disputed: Collection[Outcome]) -> str:
-    return " †" if item.outcome in disputed else ""
+    return " †" if item.outcome.plain in disputed else ""
 
 
 def _figure(item: Headline, disputed: Collection[Outcome]) -> str:
@@ -161,7 +177,9 @@ def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> T
     rows: list[list[Cell]] = []
     for case, finding in enumerate(found):
         for item, base in zip(finding.headlines, found[0].headlines, strict=True):
-            unit = item.outcome.metric.unit
+            if item.is_unmeasured:
+                continue
+            unit = item.outcome.unit
             moved = Figure((unit.rounded(item.mean) - unit.rounded(base.mean)) / unit.scale, unit.of_difference)
             change: list[Cell] = [moved, _reading(item) + _mark(item, disputes.get(case, ()))] if case else ["", ""]
             figures = (Figure(value, unit) for value in (item.mean, item.low, item.high))

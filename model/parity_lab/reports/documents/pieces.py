@@ -30,7 +30,7 @@ def number_format(unit: Unit, digits: int | None = None) -> str:
     decimals = "0" * (unit.digits if digits is None else digits)
     figure = f"0.{decimals}" if decimals else "0"
     if unit.suffix == "%":
-        return f"{figure}%"
+        return f"+{figure}%;-{figure}%;{figure}%" if unit.signed else f"{figure}%"
     return f'#,##{figure}"{unit.suffix}"' if unit.suffix else f"#,##{figure}"
 
 

@@ -34,7 +34,7 @@ def where_we_are(institution: Institution, scope: int) -> Chapter:
             f"“Senior” means {senior_levels(institution)}." if AT_SENIOR in scopes else None,
             trend_sentence(institution) if len(institution.history) > 1 else None,
             pay and " ".join(filter(None, [pay, level_gaps_sentence(institution), NOT_STATUTORY])),
-            benchmark_note(institution) or f"The benchmark for parity is {exact_percent(institution.benchmark)}.",
+            benchmark_note(institution) or f"Parity is taken to be {exact_percent(institution.benchmark)}.",
         ),
         _shares(institution),
     )
@@ -43,7 +43,7 @@ def where_we_are(institution: Institution, scope: int) -> Chapter:
 def _shares(institution: Institution) -> Bars:
     bars = [(level.name, level.share, _FOLLOWED) for level in institution.levels[::-1]]
     if len(bars) == 1:  # one bar alone has no scale
-        bars.append(("Benchmark", institution.benchmark, NEUTRAL.colour))
+        bars.append(("Parity", institution.benchmark, NEUTRAL.colour))
     names, shares, colours = zip(*bars, strict=True)
     what, when = (
         f"Share of {institution.groups.people()}",

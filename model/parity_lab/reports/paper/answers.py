@@ -81,7 +81,7 @@ def after_policy(what: str, panel: Panel) -> str:
 
 
 def more_objection(panel: Panel) -> str:
-    alone, both = panel.rows["Equality policy"], panel.rows["Policy + objection"]
+    alone, both = panel.rows["Equality policy"], panel.rows["Policy and more objection"]
     before, after = (row[0] - row[1] if row[0].mean() > row[1].mean() else row[1] - row[0] for row in (alone, both))
     closed = after.mean() < EQUAL * (both[0].mean() + both[1].mean()) / 2
     narrows = "Yes" if closed else "It narrows the gap, but does not close it"

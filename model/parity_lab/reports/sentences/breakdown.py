@@ -58,7 +58,7 @@ def breakdown_notes(found: Breakdown) -> list[str]:
         notes.append(f"With under {FEWEST_PEOPLE} people at this level, there are too few to tell.")
     if any(part.pace for part in found.ranked):
         counted = any(part.institution.course is None for part in found.ranked)
-        course = "counted flows or, without them, the typical course" if counted else "the typical course"
+        course = f"{'counted flows or, without them, ' if counted else ''}the pace of similar organisations"
         benchmark = exact_percent(whole.benchmark)
         if any(part.years_to_benchmark is not None for part in found.ranked):
             notes.append(f"The year of reaching {benchmark} follows {course}, which is untested beyond ten years.")

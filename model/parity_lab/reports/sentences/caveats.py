@@ -6,29 +6,41 @@ import numpy as np
 
 from parity_lab.analysis.comparison.differences import Outcome, change
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import COST, LEAVERS_BY_CAUSE, RECEIVED, SHARE
+from parity_lab.engine.metrics import COST, LEAVERS_BY_CAUSE, METRICS, RECEIVED, SHARE
 from parity_lab.engine.runs import Runs, leaving_rate
+from parity_lab.loading.real import is_real
 from parity_lab.reports.sentences.baseline import baseline_notes
 from parity_lab.study.groups import BOTH, SECOND
-from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 from parity_lab.study.ladder import MOST_SEATS
 from parity_lab.study.study import Scenario, Study
-from parity_lab.study.words import percent, plural
+from parity_lab.study.target import SingleTarget
+from parity_lab.study.words import listing, percent, plural
 
+NOT_MEASURED = (
+    "Nobody measured the meetings here. What is shown of them rests on a research paper's assumptions "
+    "(Momennejad, Sinclair & Cikara, 2019)."
+)
 _POOLED = (AT_ALL, AT_SENIOR)
 
 
-def notes(study: Study, results: Sequence[Runs]) -> dict[str, list[str]]:
-    """Return each note on the results, with the scenarios that it concerns. A note on the whole study has none."""
-    found: dict[str, list[str]] = {note: [] for note in study_notes(study)}
+def notes(study: Study, results: Sequence[Runs], meetings: bool = True) -> dict[str, list[str]]:
+    """Return each note on the results, with the scenarios that it concerns. A note on the whole study has none.
+
+    Without `meetings`, the notes on what happens in them are left out.
+    """
+    found: dict[str, list[str]] = {note: [] for note in _study_notes(study, meetings)}
     for case, runs in zip(study.cases, results, strict=True):
-        for note in (*warnings(study, case, runs, results[0]), *_on_costs(study, case, runs, results[0])):
+        on_strain = _on_costs(study, case, runs, results[0]) if meetings else ()
+        for note in (*warnings(study, case, runs, results[0]), *on_strain):
             found.setdefault(note, []).append(case.name)
     return found
 
 
-def study_notes(study: Study) -> Iterator[str]:
+def _study_notes(study: Study, meetings: bool) -> Iterator[str]:
     yield from baseline_notes(study.baseline)
+    if meetings and is_real(study.baseline):
+        yield NOT_MEASURED
     if any(level.seats_in(study.assumptions.years) == MOST_SEATS for level in study.baseline.ladder):
         yield "Growth is stopped at a billion people in a level."
     if study.assumptions.network:
@@ -39,8 +51,13 @@ def study_notes(study: Study) -> Iterator[str]:
     yield from dict.fromkeys(lever.caution for lever in levers if lever.caution)
 
 
+def unmeasured_target(target: SingleTarget, institution: Institution) -> str:
+    """Return the warning for a target on a real institution's meetings, or "" for any other target."""
+    return NOT_MEASURED if METRICS[target.measured.metric].needs_meetings and is_real(institution) else ""
+
+
 def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
-    """Why a lever does nothing here, or less than a reader would expect."""
+    """Yield each reason why a lever does nothing here, or less than a reader would expect."""
     for lever in scenario.interventions:
         if lever.start_year > study.assumptions.years:
             start = study.baseline.when(lever.start_year)
@@ -85,11 +102,9 @@ def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> I
         return before < after and abs(after - 0.5) < abs(before - 0.5) - 0.01
 
     if (worn_down := LEAVERS_BY_CAUSE[1]) in runs:
-        first, second = (percent(rate, 1) for rate in leaving_rate(runs, worn_down, AT_ALL))
-        yield (
-            f"Each year {first} of {groups.people()} and {second} of {groups.people(SECOND)} leave because of the "
-            "strain, on a threshold that has no data behind it."
-        )
+        rates = enumerate(leaving_rate(runs, worn_down, AT_ALL))
+        who = listing([f"{percent(rate, 1)} of {groups.people(group)}" for group, rate in rates if not np.isnan(rate)])
+        yield f"In the simulation, {who} leave each year because of the strain, on a threshold with no data behind it."
     if any(rises(Outcome(COST, at, SECOND)) and evens_out(at) for at in _POOLED):
         yield groups.fill(
             "The strain on {second} rises: as numbers even out, more meetings are mixed and {second} are outnumbered "

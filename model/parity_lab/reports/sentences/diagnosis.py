@@ -71,7 +71,7 @@ def describe_loss(step: FlowTest, institution: Institution) -> Leak:
     elif step.kind == "leavers":
         against = f"{even} of those who worked there"
     else:
-        against = f"{even} of those in {names[step.level - 1]}" if step.level else f"a benchmark of {even}"
+        against = f"{even} of those in {names[step.level - 1]}" if step.level else f"parity at {even}"
     noun = step.kind.removesuffix("s")
     verb = "had" if step.kind == "promotions" else "were"
     counts = f"{upper_first(groups.people())} {verb} {step.counts[0]:,} of {plural(step.total, noun)}"

@@ -1,4 +1,4 @@
-"""A study's findings for the last year: each scenario's figures and sentence, and the one sentence that leads."""
+"""A study's findings for the last year: each scenario's figures, and its sentence."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,15 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import ONE_RUN, Change, Outcome, headlines
-from parity_lab.editing.plan_scenario import plan_scenario
+from parity_lab.analysis.comparison.standouts import standouts
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs, spread
+from parity_lab.loading.real import is_real
 from parity_lab.reports.sentences.baseline import promotion_sentence
 from parity_lab.reports.sentences.courses import course_summary, without_levers
+from parity_lab.reports.sentences.leads import _against_baseline
+from parity_lab.reports.sentences.leads import lead as lead
 from parity_lab.study.groups import BOTH, SECOND
 from parity_lab.study.scopes import posts, usual_scope, where
 from parity_lab.study.study import Scenario, Study
-from parity_lab.study.words import MISSING, upper_first
+from parity_lab.study.words import percent, upper_first
 
 
 class Headline(NamedTuple):
@@ -26,15 +29,30 @@ class Headline(NamedTuple):
     change: Change | None
     """None for the baseline itself."""
     difference: str
-    """The change between the figures as shown, or why there is none to show."""
+    """The change between the figures as shown, or why there is none. Empty if the figure is itself a change."""
+
+    @property
+    def is_unmeasured(self) -> bool:
+        """Whether this is the baseline's figure for a real institution's meetings, which is never shown."""
+        return self.outcome.is_relative and self.change is None
+
+    @property
+    def differs(self) -> bool:
+        """Whether it has a change to show, and not a reason why there is none."""
+        if self.change is None or math.isnan(self.change.mean):
+            return False
+        return not self.difference or self.difference.startswith(("+", "−"))
 
     @property
     def shown(self) -> str:
-        return self.outcome.show(self.mean)
+        return "not measured" if self.is_unmeasured else self.outcome.show(self.mean)
 
     @property
     def range(self) -> str:
-        return MISSING if math.isnan(self.mean) else f"{self.outcome.show(self.low)} to {self.outcome.show(self.high)}"
+        """The middle 80% of runs, or "" where there is no figure."""
+        if self.is_unmeasured or math.isnan(self.mean):
+            return ""
+        return f"{self.outcome.show(self.low)} to {self.outcome.show(self.high)}"
 
 
 class Finding(NamedTuple):
@@ -47,7 +65,7 @@ class Finding(NamedTuple):
 def findings(study: Study, results: Sequence[Runs], scope: int | None = None) -> list[Finding]:
     """Return the baseline's finding, then each scenario's."""
     scope = usual_scope(study.baseline) if scope is None else scope
-    outcomes = headlines(study.baseline, scope)
+    outcomes = [outcome.as_shown(study.baseline, results[0]) for outcome in headlines(study.baseline, scope)]
     return [
         Finding(
             case.name,
@@ -63,7 +81,7 @@ def headline(outcome: Outcome, runs: Runs, baseline: Runs | None) -> Headline:
     mean, low, high = map(float, spread(outcome.of(runs)))
     if baseline is None:
         return Headline(outcome, mean, low, high, None, "")
-    moved, unit = outcome.change(runs, baseline), outcome.metric.unit
+    moved, unit = outcome.change(runs, baseline), outcome.unit
     if math.isnan(moved.mean):
         difference = ""
     elif moved.none:
@@ -71,67 +89,14 @@ def headline(outcome: Outcome, runs: Runs, baseline: Runs | None) -> Headline:
     elif unit.rounded(mean) == unit.rounded(outcome.mean(baseline)):
         difference = "about the same"
     elif moved.direction or moved.untold:
-        difference = outcome.difference(runs, baseline)
+        difference = "" if outcome.is_relative else outcome.difference(runs, baseline)
     else:
         difference = "no clear change"
     return Headline(outcome, mean, low, high, moved, difference)
 
 
-def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
-    """The one sentence on careers, about the adopted plan or else the scenario that moves the share most."""
-    share, institution = Outcome(SHARE, scope), study.baseline
-    who, what, when = institution.groups.people(), posts(institution, scope), institution.when(study.assumptions.years)
-    baseline = share.show(share.mean(results[0]))
-    if not (case := _adopted(study, share, results) or _strongest(share, results)):
-        today = f"{share.show(share.mean(results[0], 0))} {institution.now}"
-        held = f"{who} hold {baseline} of {what} in {when}{_on_course(study)}"
-        return f"In this simulation, {held}, against {today}.{_nothing(study)}"
-    return (
-        f"In this simulation, “{study.cases[case].name}” takes {who} to {share.show(share.mean(results[case]))} of "
-        f"{what} by {when}, against {baseline} {without_levers(institution)}.{_doubt(study)}"
-    )
-
-
-def contrast(study: Study, results: Sequence[Runs], outcome: Outcome, clause: Callable[[str], str]) -> str:
-    """Return the leading sentence for an outcome other than the share. `clause` words one of its figures."""
-    when, baseline = study.baseline.when(study.assumptions.years), outcome.mean(results[0])
-    if math.isnan(baseline):
-        return f"In this simulation, there is no such figure for the baseline: in {when} a group has nobody there."
-    opening = f"In this simulation, by {when} {clause(outcome.show(baseline))} {without_levers(study.baseline)}"
-    if not (case := _strongest(outcome, results)):
-        return f"{opening}.{_nothing(study)}"
-    return f"{opening}, and {outcome.show(outcome.mean(results[case]))} with “{study.cases[case].name}”.{_doubt(study)}"
-
-
-def _adopted(study: Study, outcome: Outcome, results: Sequence[Runs]) -> int:
-    """Return the case that has the adopted plan's levers, if it clearly differs from the baseline, or else 0."""
-    name = study.plan and plan_scenario(study.plan, study)
-    case = next((i for i, case in enumerate(study.cases) if case.name == name), 0)
-    return case if _strongest(outcome, [results[0], results[case]]) else 0
-
-
-def _strongest(outcome: Outcome, results: Sequence[Runs]) -> int:
-    """The case that clearly and visibly differs most from the baseline, or 0."""
-    found = [headline(outcome, runs, results[0]) for runs in results]
-    sizes = [
-        abs(one.mean - found[0].mean)
-        if one.change and (one.change.direction or one.change.untold) and one.shown != found[0].shown
-        else 0
-        for one in found
-    ]
-    return sizes.index(max(sizes))
-
-
 def _on_course(study: Study) -> str:
     return f" {without_levers(study.baseline)}" if study.baseline.course else ""
-
-
-def _nothing(study: Study) -> str:
-    return " No scenario clearly changes that." if study.scenarios else ""
-
-
-def _doubt(study: Study) -> str:
-    return f" But {ONE_RUN} that from chance." if study.assumptions.replicates == 1 else ""
 
 
 def _changes(study: Study, case: Scenario, index: int) -> list[str]:
@@ -142,7 +107,7 @@ def _changes(study: Study, case: Scenario, index: int) -> list[str]:
 
 
 def baseline_sentences(study: Study, runs: Runs, scope: int) -> list[str]:
-    """Return the baseline's sentence on careers and, if both groups are present, its sentence on meetings."""
+    """Return the baseline's sentence on careers and, for a made-up example with both groups, one on meetings."""
     share, institution, groups = Outcome(SHARE, scope), study.baseline, study.baseline.groups
     careers = (
         f"{upper_first(groups.people())} hold {share.show(share.mean(runs, 0))} of {posts(institution, scope)} "
@@ -150,7 +115,7 @@ def baseline_sentences(study: Study, runs: Runs, scope: int) -> list[str]:
         f"{institution.when(study.assumptions.years)}{_on_course(study)}."
     )
     heard = [Outcome(RECEIVED, scope, group).mean(runs) for group in BOTH]
-    if any(map(math.isnan, heard)):
+    if is_real(institution) or any(map(math.isnan, heard)):
         return [careers]
     first, second = map(RECEIVED.unit.show, heard)
     return [
@@ -173,12 +138,14 @@ def _sentence(study: Study, runs: Runs, baseline: Runs, scope: int) -> str:
         unclear = found.difference == "no clear change"
         return f"{'not clearly different from' if unclear else 'against'} {before} in the baseline"
 
-    share, heard = Outcome(SHARE, scope), Outcome(RECEIVED, scope)
+    share, heard = Outcome(SHARE, scope), Outcome(RECEIVED, scope).as_shown(institution, baseline)
     parts = [
         f"In the simulation, {groups.people()} hold {share.show(share.mean(runs))} of {posts(institution, scope)}, "
         f"{against(share)}."
     ]
-    if not math.isnan(heard.change(runs, baseline).mean):
+    if heard.is_relative:
+        parts += _comments_changed(headline(heard, runs, baseline), groups.one())
+    elif not math.isnan(heard.change(runs, baseline).mean):
         parts.append(
             f"In 100 meetings there, {groups.one()} hears {heard.show(heard.mean(runs))} biased comments, "
             f"{against(heard)}."
@@ -186,3 +153,18 @@ def _sentence(study: Study, runs: Runs, baseline: Runs, scope: int) -> str:
     if study.assumptions.replicates == 1:
         parts.append(f"{upper_first(ONE_RUN)} a change from chance.")
     return " ".join(parts)
+
+
+def _comments_changed(heard: Headline, who: str) -> list[str]:
+    """Return the sentence on a real institution's meetings, if they clearly change."""
+    if not heard.differs:
+        return []
+    change = f"{percent(abs(heard.mean))} {'fewer' if heard.mean < 0 else 'more'}"
+    return [f"On a research paper's assumptions, {who} there hears {change} biased comments."]
+
+
+def contrast(study: Study, results: Sequence[Runs], outcome: Outcome, clause: Callable[[str], str]) -> str:
+    """Return the leading sentence for an outcome other than the share. `clause` words one of its figures."""
+    before, _, after = clause("\0").partition("\0")
+    when = study.baseline.when(study.assumptions.years)
+    return _against_baseline(study, standouts(outcome, results), f"by {when} {before}", after)

@@ -23,8 +23,8 @@ def drop_sentences(institution: Institution) -> tuple[str, str]:
     return (
         f"The share of {first} drops most from {below.name} ({PERCENT.show(below.share)}) to {above.name} "
         f"({PERCENT.show(above.share)}).",
-        f"{'That is unlikely to be' if drop.p < 0.05 else 'That could be'} chance, which gives such a drop {odds} of "
-        "the time at these headcounts.",
+        f"{'That is unlikely to be' if drop.p < 0.05 else 'That could be'} chance: at these headcounts, chance alone "
+        f"gives such a drop {odds} of the time.",
     )
 
 

@@ -7,6 +7,7 @@ from parity_lab.analysis.plan.search import Answer
 from parity_lab.analysis.plan.shortfall import Shortfall
 from parity_lab.analysis.plan.target_check import TargetCheck, checks_of
 from parity_lab.editing.plan_scenario import CLOSEST
+from parity_lab.reports.sentences.caveats import unmeasured_target
 from parity_lab.reports.sentences.chances import at_least, odds, times, times_each
 from parity_lab.reports.sentences.courses import without_levers
 from parity_lab.reports.sentences.plan_terms import instructions, targets_in_words
@@ -26,8 +27,8 @@ def target_sentences(target: Target, institution: Institution) -> list[str]:
     sentences = []
     for position, single in enumerate(target.each, 1):
         name = f"Target {position}" if target.also else "Your target"
-        pace = yardstick_sentence(single, institution) or ""
-        sentences.append(f"{name}: {single.words(institution)}, {at_least(target.chance)}. {pace}".strip())
+        remark = yardstick_sentence(single, institution) or unmeasured_target(single, institution)
+        sentences.append(f"{name}: {single.words(institution)}, {at_least(target.chance)}. {remark}".strip())
     return sentences
 
 
@@ -56,8 +57,9 @@ def expectation(planned: PlannedTarget) -> str:
     check = planned.check
     return (
         f"{_result(check, planned.expected.result, named=False)} The test is {odds(check.needed)}, and it is reached "
-        f"{times(planned.no_change.chance)} {without_levers(check.institution)}."
-    )
+        f"{times(planned.no_change.chance)} {without_levers(check.institution)}. "
+        f"{unmeasured_target(check.target, check.institution)}"
+    ).strip()
 
 
 def ways_headline(plan: Plan, baseline: Institution) -> str:
@@ -142,7 +144,7 @@ def _verdict_on_one(answer: Answer) -> str:
     if not answer.shortfall:
         return f"{subject} needs no plan: it is reached {unaided}."
     if not answer.shortfall.tried:
-        return f"{subject} is missed: no allowed lever bears on it, and it is reached {unaided}."
+        return f"{subject} is missed: no allowed lever acts on it, and it is reached {unaided}."
     return f"{subject} is missed: no mix that was tried gets there {sure} with room to spare."
 
 

@@ -24,7 +24,7 @@ def flow_sentence(flow: SpanFlow, plan: Plan, baseline: Institution) -> str:
             f"Among leavers {where}, {who}, against {leavers_at_usual_rate(plan, flow):,} at the baseline's exit rate."
         )
     among = flow.kind if everyone is None else f"about {plural(everyone, flow.kind.removesuffix('s'))}"
-    against = f"{usual.first:,}" if usual.everyone == everyone else _out_of(usual)
+    against = f"{usual.first:,}" if usual.everyone in (everyone, 0) else _out_of(usual)
     return f"Of {among} {where}, {who}, against {against} with {no_plan(frame)}."
 
 

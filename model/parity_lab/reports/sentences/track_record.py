@@ -9,7 +9,7 @@ from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.units import PERCENT
 from parity_lab.study.words import number, plural, upper_first
 
-_LEARNT_FROM = "It is among the organisations that the typical course was learnt from."
+_LEARNT_FROM = "It is among the organisations that the model learnt from."
 CAUTION = "That is one organisation's past. Expect worse elsewhere, further ahead and after a change of course."
 
 

@@ -13,7 +13,14 @@ from pptx.util import Inches
 
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.breakdown import breakdown_slides
-from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
+from parity_lab.reports.documents.contents import (
+    CREDIT,
+    SIMULATION,
+    Contents,
+    OnScreen,
+    contents,
+    meetings_belong_in_slides,
+)
 from parity_lab.reports.documents.office import office_text
 from parity_lab.reports.documents.pieces import Chapter, TextTable
 from parity_lab.reports.documents.plan import no_plan_yet
@@ -33,7 +40,7 @@ _ROW_HEIGHT = 0.29  # inches
 
 
 def slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
-    said = contents(sim, study, screen)
+    said = contents(sim, study, screen, screen.wants_meetings or meetings_belong_in_slides(study))
     deck = _Deck(said)
     deck.cover(screen.link)
     parts = breakdown_slides(said.breakdown) if said.breakdown else []

@@ -13,6 +13,7 @@ from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.ladder import Flow, LevelNumbers, expected_flows
 from parity_lab.study.params import Declared, Name, Param, declare
+from parity_lab.study.words import lower_first
 
 LAST_YEAR = 200
 
@@ -46,12 +47,16 @@ class Lever(Declared):
     title: ClassVar[str]
     summary: ClassVar[str]
     """One sentence. It may name the groups, as `Groups.fill` reads them."""
+    gist: ClassVar[str] = ""
+    """What it does at any size, for a scenario's name. It may name the groups too."""
     actions: ClassVar[tuple[str, ...]] = ()
     """What organisations usually do to this end. The model does not know how well any of them works."""
     sized_by: ClassVar[tuple[str, ...]] = ()
     """The fields that make up the lever's size. Its slider and the plan search set them all to one value."""
     size_label: ClassVar[str] = ""
-    """The slider's label, if the first field's label will not do."""
+    """The size's name, if the first field's label will not do."""
+    size_meaning: ClassVar[str] = ""
+    """What the slider sets, in a line for somebody who is new to the lever. It may name the groups."""
     main_choice: ClassVar[str] = ""
     """A field of kind "choice" that Compare shows under the slider, and not only among the lever's settings."""
     needs_meetings: ClassVar[bool] = True
@@ -79,6 +84,10 @@ class Lever(Declared):
     @abstractmethod
     def wording(self, groups: Groups) -> str:
         """Return what the lever does, as a short instruction such as "Hire 50% women"."""
+
+    def short_wording(self, groups: Groups) -> str:
+        """Return what the lever does in as few words as a scenario's name needs, such as "hire evenly"."""
+        return lower_first(self.wording(groups))
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:

@@ -13,9 +13,11 @@ from parity_lab.study.words import exact_percent
 class EqualityPolicy(CareerLever):
     title = "Equality policy"
     summary = "Set the share of {first} among the people hired from outside."
+    gist = "change who is hired"
     actions = ("Search more widely", "Ask for mixed shortlists")
     caution = "Quotas are unlawful in some jurisdictions, and this is not legal advice."
     sized_by = ("share",)
+    size_meaning = "The share of new hires who are {first}"
     rank = 1
 
     type: Literal["equality_policy"] = "equality_policy"
@@ -42,6 +44,12 @@ class EqualityPolicy(CareerLever):
             return f"Hire {share}"
         return f"Set {'the share' if self.named_levels else 'every level'} to {share} at once"
 
+    def short_wording(self, groups: Groups) -> str:
+        share = f"{exact_percent(self.share)} {groups.people()}"
+        if self.route == "at_once":
+            return f"{share} at once"
+        return "hire evenly" if self.share == 0.5 else f"hire {share}"
+
     def limits(self, baseline: Institution) -> list[str]:
         return Lever.limits(self if self.route == "hiring" else self.replace(ramp_years=1), baseline)
 
@@ -53,7 +61,7 @@ class EqualityPolicy(CareerLever):
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
-        """The moderate size is the benchmark, kept between the lowest level + 10 points and the highest + 20."""
+        """The moderate size is parity, kept between the lowest level + 10 points and the highest + 20."""
         today = cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels]
         moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + 0.2, 1.0)
         return Reach(min(today), round(moderate * 20) / 20, 1.0) if min(today) < 1 else None
@@ -76,7 +84,7 @@ class EqualityPolicy(CareerLever):
             where = "these levels" if self.named_levels else "this institution"
             yield f"There is nobody to hire into {where}, so a hiring policy cannot act."
         elif self._course_does_as_much(study):
-            yield f"On this course at least {exact_percent(self.share)} of hires are {first}, so the policy adds none."
+            yield f"In this baseline at least {exact_percent(self.share)} of hires are {first}, so this adds none."
         elif set(shares) == {self.share} and not study.varies_by_run:
             yield f"Hires are already {exact_percent(self.share)} {first}, so the policy changes nothing."
 

@@ -12,9 +12,11 @@ from parity_lab.study.words import exact_percent
 class ExtraObjection(LeverWithLevels):
     title = "More objection"
     summary = "More people object to a biased comment: both its targets, and allies from the speaker's own group."
+    gist = "speak up"
     actions = ("Train bystanders", "Have chairs respond to comments", "Protect those who speak up")
     sized_by = ("targets", "allies")
     size_label = "Silent people who speak up"
+    size_meaning = "More people challenge a biased comment, as its targets or as allies"
     main_choice = "who"
     rank = 2
 
@@ -56,8 +58,15 @@ class ExtraObjection(LeverWithLevels):
         targets, allies = exact_percent(self.targets), exact_percent(self.allies)
         who = ", the best connected first" if self.by_ties else ""
         if targets == allies:
-            return f"{targets} more people object, for themselves and as allies{who}"
-        return f"{targets} more people object for themselves, and {allies} more as allies{who}"
+            return f"{targets} more people object to biased comments, as targets and as allies{who}"
+        return f"{targets} more people object to biased comments as targets, and {allies} more as allies{who}"
+
+    def short_wording(self, groups: Groups) -> str:
+        if self.by_ties:
+            return f"the best connected {self.gist}"
+        if self.targets == self.allies != ExtraObjection().targets:
+            return f"{exact_percent(self.targets)} more {self.gist}"
+        return self.gist
 
     @classmethod
     def forms(cls, baseline: Institution) -> list[Self]:

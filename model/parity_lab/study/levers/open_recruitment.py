@@ -12,6 +12,7 @@ from parity_lab.study.words import exact_percent, percent
 class OpenRecruitment(CareerLever):
     title = "Open recruitment"
     summary = "Fill more posts above entry level from outside. It helps where hires are more mixed than promotions."
+    gist = "hire more from outside"
     actions = ("Advertise senior posts outside", "Search more widely")
     sized_by = ("outside",)
     rank = 5
@@ -30,6 +31,9 @@ class OpenRecruitment(CareerLever):
     def wording(self, groups: Groups) -> str:
         return f"Fill at least {exact_percent(self.outside)} of posts from outside"
 
+    def short_wording(self, groups: Groups) -> str:
+        return f"fill {exact_percent(self.outside)} of posts from outside"
+
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
         today = min(cls()._today(study.baseline), default=1.0)
@@ -39,7 +43,7 @@ class OpenRecruitment(CareerLever):
         shares = dict.fromkeys(map(percent, sorted(self._today(baseline))))
         ends = dict.fromkeys([*shares][:1] + [*shares][-1:])
         known = all(level.origins.outside_hires.how in ("given", "measured") for level, _ in self.flows(baseline, 1))
-        return f"In this baseline, {' to '.join(ends)} are{'' if known else ', by assumption'}." if ends else ""
+        return f"The baseline {'has' if known else 'assumes'} {' to '.join(ends)} from outside." if ends else ""
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         if not (today := self._today(study.baseline)):
@@ -48,7 +52,7 @@ class OpenRecruitment(CareerLever):
             yield "That many posts are already filled from outside, so open recruitment changes nothing."
         elif self._hires_are_like_promotions(study.baseline) and not any(map(_sets_hires, others)):
             yield (
-                "Headcounts do not tell whether hires are more mixed than promotions, and this course takes them as "
+                "Headcounts do not tell whether hires are more mixed than promotions, and this baseline takes them as "
                 "alike. So open recruitment does little without a hiring policy."
             )
 

@@ -14,8 +14,10 @@ from parity_lab.study.words import exact_percent
 class PromotionCorrection(CareerLever):
     title = "Promotion correction"
     summary = "Close the gap between the chances of promotion of {first} and {second}."
+    gist = "narrow the promotion gap"
     actions = ("Use structured criteria", "Publish promotion rates")
     sized_by = ("removed",)
+    size_meaning = "How much of the gap in chances of promotion is closed"
     rank = 3
 
     type: Literal["promotion_correction"] = "promotion_correction"
@@ -39,6 +41,9 @@ class PromotionCorrection(CareerLever):
             else f"Close {exact_percent(self.removed)} of the promotion gap"
         )
 
+    def short_wording(self, groups: Groups) -> str:
+        return "promote evenly" if self.removed == 1 else super().short_wording(groups)
+
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
         return cls(against_only=True)
@@ -50,7 +55,7 @@ class PromotionCorrection(CareerLever):
     def hint(self, baseline: Institution) -> str:
         if not self._on_a_course(baseline) or baseline.course == "even":
             return ""
-        return "No gap was measured here. This shows what even promotion would add to the course."
+        return "No gap was measured here. This shows what even promotion would add."
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         biases, first = self._biases(study), study.baseline.groups.people()
@@ -62,7 +67,7 @@ class PromotionCorrection(CareerLever):
         elif not self.removed:
             yield "Promotion correction is set to 0%, so it changes nothing."
         elif min(biases) < 0 and not self.against_only and on_a_course:
-            yield f"On this course {first} move up more than evenly at some levels, and the correction undoes that."
+            yield f"In this baseline {first} move up more than evenly at some levels, and this undoes that."
         elif min(biases) < 0 and not self.against_only:
             yield f"Some promotions here favour {first}, and the correction removes that too."
         elif max(biases) > 0:
@@ -70,9 +75,9 @@ class PromotionCorrection(CareerLever):
         elif study.varies_by_run:
             yield f"The baseline has no gap against {first}, so the correction acts only where one opens by chance."
         elif on_a_course and study.baseline.course == "even":
-            yield "This course assumes that promotion is already even, so promotion correction has no gap to close."
+            yield "This baseline assumes that promotion is already even, so the correction has no gap to close."
         elif on_a_course:
-            yield f"On this course {first} already move up at least evenly, so the correction has no gap to close."
+            yield f"In this baseline {first} already move up at least evenly, so the correction has no gap to close."
         else:
             yield f"There is no promotion gap against {first} here to correct."
 

@@ -12,6 +12,7 @@ from parity_lab.study.words import exact_percent, percent
 class Retention(CareerLever):
     title = "Retention"
     summary = "Fewer {first} leave."
+    gist = "keep more {first}"
     actions = ("Offer flexible work", "Run return programmes")
     sized_by = ("cut",)
     rank = 4
