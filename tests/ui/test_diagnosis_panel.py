@@ -26,7 +26,7 @@ def test_a_history_gives_a_verdict_growth_on_offer_and_scenarios_aimed_at_it():
 def test_one_year_has_three_courses_and_nothing_measured():
     study = study_of([(100, 100), (30, 60), (5, 20)], course="typical", **QUICK)
     app = open_app("institution", study)
-    assert "if things go as in similar organisations" in words(app)
+    assert "as in similar organisations" in words(app)
     assert "Measured" not in words(app)
     ran(app.segmented_control(key="own-course").set_value("even"))
     assert open_study(app).baseline == dated(with_course(study.baseline, "even"))

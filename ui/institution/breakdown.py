@@ -49,7 +49,7 @@ def show_peers() -> None:
 def _level_in_focus(study: Study) -> None:
     if len(study.baseline.levels) > 1:
         tied = widgets.bound("breakdown-focus", view.focus(study), lambda scope: view.put("level", str(scope)))
-        widgets.choose("Level in focus", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
+        widgets.choose("Level", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
 
 
 def _picture(found: Breakdown) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_level, suggested_scenarios
 from parity_lab.editing.edits import Edit, dated, with_baseline
-from parity_lab.loading.presets import PRESETS
+from parity_lab.loading.presets import PRESETS, preset_of
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, pay_chart, shares_chart
 from parity_lab.reports.charts.flows import flows_chart
 from parity_lab.reports.charts.history import track_chart, trend_chart
@@ -26,7 +26,8 @@ from ui.state import edit
 
 def show_diagnosis(institution: Institution) -> None:
     with st.container(key="diagnosis"):
-        markup.show("heading", words=f"Where do we lose {institution.groups.people()}?")
+        who, own = institution.groups.people(), preset_of(institution) is None
+        markup.show("heading", words=f"Where do we lose {who}?" if own else f"Where does the share of {who} fall?")
         flows = flows_chart(institution)
         if flows:
             show_chart(flows, "flows", institution)
@@ -60,7 +61,7 @@ def _side_by_side(charts: dict[str, Chart | None], institution: Institution) -> 
 
 
 def _set_benchmark(share: float) -> None:
-    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed the benchmark")
+    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed parity")
 
 
 def _verdict(institution: Institution, with_headline: bool) -> None:

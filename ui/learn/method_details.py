@@ -65,7 +65,9 @@ def _presets() -> None:
         [preset.institution.name, upper_first(preset.published), upper_first(preset.ours)]
         for preset in PRESETS.values()
     ]
-    markup.table(records(["Institution", "Published", "Ours"], rows), "Where their numbers come from", "prose")
+    markup.table(
+        records(["Institution", "From the source", "Added here"], rows), "Where their numbers come from", "prose"
+    )
 
 
 def _parameters() -> None:

@@ -20,8 +20,12 @@ def without_levers(institution: Institution) -> str:
     """Return what a finding is measured against, to follow a figure: "against 31% with no change"."""
     if institution.course is None:
         return "with no change"
-    name = lower_first(course_names(institution)[institution.course])
-    return f"if things go {name}" if institution.course == "typical" else name
+    return f"with no new action ({course_name(institution)})"
+
+
+def course_name(institution: Institution) -> str:
+    """Return the name of the baseline's own course for mid-sentence, or "" if it has none."""
+    return lower_first(course_names(institution)[institution.course]) if institution.course else ""
 
 
 def baseline_label(institution: Institution) -> str:
@@ -33,7 +37,7 @@ def course_summary(institution: Institution) -> str:
     """Return what the baseline stands for, without a full stop."""
     if institution.course is None:
         return "No change: things go on as today"
-    return f"No new action, {without_levers(institution)}"
+    return f"No new action, {course_name(institution)}"
 
 
 def other_courses_sentence(institution: Institution, ends: Mapping[Course, str]) -> str:
@@ -51,7 +55,7 @@ def course_notes(institution: Institution) -> list[str]:
         into = "" if len(even) == len(institution.levels) - 1 else f" into {institution.name_levels(even)}"
         notes.append(f"This baseline assumes that promotion{into} is already even. That was not measured.")
     elif institution.course:
-        name = without_levers(institution)
+        name = course_name(institution)
         caution = " Most real organisations changed faster." if institution.groups.are_genders else ""
         notes.append(f"This baseline shows what happens {name}. Headcounts are no evidence of bias.{caution}")
     if adrift := _not_held_steady(institution):

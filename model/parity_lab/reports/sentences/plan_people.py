@@ -15,7 +15,9 @@ _PREPOSITIONS = {"hires": "at", "promotions": "to", "leavers": "from"}
 def flow_sentence(flow: SpanFlow, plan: Plan, baseline: Institution) -> str:
     """Return a sentence such as: Of about 14 promotions to Director by 2030, 6 women, against 4 with no change."""
     frame, (first, everyone), usual = plan.frame(baseline), flow.plan, flow.no_change
-    where = f"{_PREPOSITIONS[flow.kind]} {frame.name_levels(flow.levels)} by {frame.when(plan.target.last_year)}"
+    senior = len(flow.levels) > 1 and list(flow.levels) == list(frame.levels_in(AT_SENIOR))
+    levels = "the senior levels" if senior else frame.name_levels(flow.levels)
+    where = f"{_PREPOSITIONS[flow.kind]} {levels} by {frame.when(plan.target.last_year)}"
     who = f"{first:,} {frame.groups.people()}"
     if first == 1 and frame.groups.are_genders:
         who = frame.groups.one().replace("a", "1", 1)
@@ -32,9 +34,10 @@ def arrival_sentences(plan: Plan, baseline: Institution) -> list[str]:
     """Return who comes into the levels of each target. For a pay gap those are the senior levels."""
     frame = plan.frame(baseline)
     spans = [frame.levels_in(AT_SENIOR) if one.measure == "pay_gap" else one.levels(frame) for one in plan.target.each]
-    return list(
-        dict.fromkeys(flow_sentence(flow, plan, baseline) for levels in spans for flow in arrivals(plan, levels))
-    )
+    said = [flow_sentence(flow, plan, baseline) for levels in spans for flow in arrivals(plan, levels)]
+    if said and any(level.origins.exit_rate.how == "assumed" for level in baseline.levels):
+        said.append("These counts rest on an assumed rate of leaving, which was not measured.")
+    return list(dict.fromkeys(said))
 
 
 def span_caption(plan: Plan, baseline: Institution) -> str:
@@ -66,4 +69,6 @@ def show_people(count: float | None) -> str:
 
 
 def _out_of(people: WholePeople) -> str:
+    if people.everyone == 0:
+        return "none"
     return f"{people.first:,}" if people.everyone is None else f"{people.first:,} of {people.everyone:,}"

@@ -13,17 +13,17 @@ from parity_lab.study.words import exact_percent
 
 class PromotionCorrection(CareerLever):
     title = "Promotion correction"
-    summary = "Close the gap between the chances of promotion of {first} and {second}."
-    gist = "narrow the promotion gap"
+    summary = "Even out the chances of promotion of {first} and {second}."
+    gist = "promote more evenly"
     actions = ("Use structured criteria", "Publish promotion rates")
     sized_by = ("removed",)
-    size_meaning = "How much of the gap in chances of promotion is closed"
+    size_meaning = "How far the chances of promotion are made even"
     rank = 3
 
     type: Literal["promotion_correction"] = "promotion_correction"
     # fmt: off
     removed: float = declare(Param(
-        "share", "Gap closed", "At 100%, {first} and {second} are promoted at the same rate.", 1.0,
+        "share", "Towards even promotion", "At 100%, {first} and {second} are promoted at the same rate.", 1.0,
     ))
     against_only: bool = declare(Param(
         "switch", "Only where it is against {first}", "Leave alone a level where the gap favours {first}.", False,
@@ -35,14 +35,9 @@ class PromotionCorrection(CareerLever):
         return Conditions((Shift("promotion_bias", levels, self.removed * self.strength(year), low, 0.0),))
 
     def wording(self, groups: Groups) -> str:
-        return (
-            "Close the promotion gap"
-            if self.removed == 1
-            else f"Close {exact_percent(self.removed)} of the promotion gap"
-        )
-
-    def short_wording(self, groups: Groups) -> str:
-        return "promote evenly" if self.removed == 1 else super().short_wording(groups)
+        if self.removed == 1:
+            return "Promote evenly"
+        return f"Go {exact_percent(self.removed)} of the way to even promotion"
 
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
