@@ -61,9 +61,9 @@ def as_xlsx(table: pl.DataFrame) -> bytes:
     return output.getvalue()
 
 
-def read(data: bytes) -> None:
+def read(data: bytes, *options: str) -> None:
     import_.add_options(parser := argparse.ArgumentParser())
-    import_.imported(read_sheets(data), parser.parse_args(["staff", "--history"]))
+    import_.imported(read_sheets(data), parser.parse_args(["staff", "--history", *options]))
 
 
 def peak_megabytes(*arguments: str) -> float:
@@ -87,6 +87,13 @@ def uploads() -> None:
         (path := Path(folder, "staff.csv")).write_bytes(largest)
         report("  their peak memory, with the command's own", peak_megabytes("import", str(path), "--history"), "MB")
     report("Import 100,000 such rows of XLSX", median_seconds(partial(read, as_xlsx(staff(100_000))), 3), "s")
+
+
+def splitting() -> None:
+    teams = pl.format("Team {}", pl.col("Employee ID") % 50)
+    whole = partial(read, as_csv(staff(100_000).with_columns(Team=teams)))
+    by_team = partial(whole, "--by", "Team")
+    report("Split 100,000 rows by 50 values, against the plain import", growth(whole, by_team, 5), "×", most=2)
 
 
 def refusals() -> None:
@@ -126,5 +133,6 @@ def large_study() -> None:
 
 if __name__ == "__main__":
     uploads()
+    splitting()
     refusals()
     large_study()
