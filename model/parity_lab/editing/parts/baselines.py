@@ -6,7 +6,7 @@ import polars as pl
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedGroup
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
-from parity_lab.editing.parts.pay import is_mostly_pooled
+from parity_lab.editing.parts.pay import is_mostly_borrowed, levels_with_borrowed_pay
 from parity_lab.fitting.pooled_pay import marked_as_pooled
 from parity_lab.fitting.table import fit_table
 from parity_lab.importer.groups import OTHER
@@ -55,8 +55,7 @@ def crossed_baseline(totals: PartTotals, whole: Institution, crossed: CrossedGro
         .agg(
             *map(known_sum, ("headcount", *FLOWS)),
             weighted_mean("pay", "paid"),
-            pl.sum("paid"),
-            pooled=2 * pl.col("paid").filter("pooled").sum() > pl.sum("paid"),
+            pl.sum("paid", "borrowed"),
         )
     )
     if totals.moves is not None:  # a move between two other parts is no move into or out of everyone else
@@ -74,12 +73,12 @@ def _fitted(totals: PartTotals, whole: Institution, name: str) -> Institution:
     cells = cells.with_columns(level=names)
     if len(whole.history) == 1:  # then the visitor may have changed the year
         cells = cells.with_columns(year=pl.lit(whole.history[0].year, pl.Int64))
-    pooled = set(cells.filter("pooled")["level"])
-    if is_mostly_pooled(cells):
+    pooled = levels_with_borrowed_pay(cells)
+    if is_mostly_borrowed(cells):
         cells = cells.with_columns(pay=pl.lit(None, pl.Float64))
     table = history_by_part(replace(totals, cells=cells)).drop("part")
     fitted = fit_table(table, name=_name_within(whole.name, name)).institution.replace(year=whole.year)
-    if not pooled:
+    if not cells["borrowed"].sum():
         return fitted
     levels = [
         level.replace(pay_estimated=True) if level.pay and level.name in pooled else level for level in fitted.levels

@@ -33,8 +33,10 @@ def crossed_details(crossing: Crossing) -> list[str]:
     """Return a sentence for those clearly below the rest of the first group, and one for those clearly above."""
     people = crossing.wholes[FIRST].name.removeprefix("all ")
     found = {"lower": _clearly(crossing, "below"), "higher": _clearly(crossing, "above")}
+    if len(found["lower"]) == 1:  # the headline has it
+        del found["lower"]
     return [
-        f"The ratio is clearly {way} than that of other {people} for "
+        f"Against other {people}, the ratio is clearly {way} for "
         f"{_some([f'{row.name} ({AMOUNT.show(row.ratio or 0)})' for row in rows])}."
         for way, rows in found.items()
         if rows
