@@ -10,6 +10,7 @@ from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS
 from parity_lab.reports.documents.breakdown import breakdown_chapter
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, OnScreen, contents
+from parity_lab.reports.documents.crossed import crossed_chapter
 from parity_lab.reports.documents.plan_tables import milestone_tables
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.templating import templates
@@ -23,12 +24,13 @@ _TEMPLATES = templates(_FOLDER)
 def brief(sim: Simulator, study: Study, screen: OnScreen) -> str:
     said = contents(sim, study, screen)
     checked = agreements(sim, study, said.scope) if study.scenarios else []
-    parts = breakdown_chapter(said.breakdown) if said.breakdown else None
-    chapters = [*said.background, parts, said.options, *said.planned.chapters]
+    breakdowns = [breakdown_chapter(said.breakdown)] if said.breakdown else []
+    breakdowns += [crossed_chapter(said.crossing)] if said.crossing else []
+    chapters = [*said.background, *breakdowns, said.options, *said.planned.chapters]
     pictures = {each.topic: printed(each.picture, said.names) for each in chapters if each and each.picture}
     return _TEMPLATES.get_template("brief.html").render(
         said=said,
-        parts=parts,
+        breakdowns=breakdowns,
         study=study,
         user_names=said.names,
         findings=findings(study, said.results, said.scope),

@@ -9,6 +9,7 @@ from parity_lab.engine.metrics import METRICS
 from parity_lab.reports.documents.assumptions import LIMIT_POINTS, assumption_table, rate_table
 from parity_lab.reports.documents.breakdown import breakdown_chapter
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
+from parity_lab.reports.documents.crossed import crossed_chapter
 from parity_lab.reports.documents.office import new_workbook
 from parity_lab.reports.documents.outlook import all_figures
 from parity_lab.reports.documents.pieces import Chapter, Point, points
@@ -38,6 +39,9 @@ def workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
         if said.breakdown:
             name = "Peers" if said.breakdown.partition.of_peers else "Parts"
             _chapter(sheet(name, 38, 10, 18, 18, 10, 52, 14, 14, 14), breakdown_chapter(said.breakdown))
+        if said.crossing:
+            widths = [14] * (len(said.crossing.levels) + 2)
+            _chapter(sheet("Crossed groups", 38, *widths), crossed_chapter(said.crossing, every_level=True))
         if said.planned.targets:
             longest = max(map(len, study.baseline.level_names))
             _plan(sheet("Plan", max(longest + 2, 30), max(longest + 2, 16), *[14] * 9), said)

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from parity_lab.analysis.comparison.rule_check import disputes
+from parity_lab.analysis.diagnosis.breakdown.crossed import Crossing
 from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.analysis.diagnosis.breakdown.peers import peers
@@ -40,6 +41,8 @@ class OnScreen(NamedTuple):
     """The number of the way to the target that Plan shows in full."""
     partition: Partition | None = None
     """The visitor's own breakdown, of which the baseline is the whole or a part."""
+    crossing: Crossing | None = None
+    """The visitor's crossed groups, of which the baseline is the whole or follows one."""
     wants_meetings: bool = False
     """Whether the visitor asked for the meetings in slides that would leave them out."""
 
@@ -56,6 +59,7 @@ class Contents(NamedTuple):
     losses: Chapter | None
     breakdown: Breakdown | None
     """The institution's parts, or a real organisation's peers."""
+    crossing: Crossing | None
     outlook: Chapter
     scenarios: Chapter | None
     """Compare's scenarios. They are the options, unless a plan has ways of its own."""
@@ -103,6 +107,7 @@ class Contents(NamedTuple):
         scenarios = [scenario.name for scenario in self.study.scenarios]
         planned = [plan.name, *(action.owner for action in plan.actions)] if plan else []
         parts = [self.breakdown.partition.by, *self.breakdown.partition.parts] if self.breakdown else []
+        parts += [self.crossing.by, *(row.name for row in self.crossing.rows)] if self.crossing else []
         return [institution.name, *institution.groups, *institution.level_names, *scenarios, *planned, *parts]
 
 
@@ -131,6 +136,7 @@ def contents(sim: Simulator, study: Study, screen: OnScreen, meetings: bool = Tr
         where_we_are(institution, scope),
         where_we_lose(institution),
         breakdown(partition, institution, scope) if partition else None,
+        screen.crossing,
         if_nothing_changes(sim, study, results[0], scope),
         the_options(study, results, scope, disputed, meetings),
         planned,

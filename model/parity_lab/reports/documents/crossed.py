@@ -14,7 +14,12 @@ _MOST_IN_A_GROUP = 6  # crossed groups, in a picture or on a slide
 _MOST_LEVELS = 7  # on a slide or a page
 
 
-def crossed_picture(crossing: Crossing) -> Chapter:
+def crossed_chapter(crossing: Crossing, every_level: bool = False) -> Chapter:
+    """Return the finding, its picture, and the figures of every crossed group."""
+    return _picture(crossing)._replace(table=crossed_table(crossing, every_level=every_level))
+
+
+def _picture(crossing: Crossing) -> Chapter:
     said = points(*crossed_details(crossing), " ".join(crossed_notes(crossing)))
     rows = [row for row in _largest(crossing) if row.ratio is not None]
     bars = Bars(
@@ -34,7 +39,7 @@ def crossed_slides(crossing: Crossing) -> list[Chapter]:
     table = crossed_table(crossing, rows)
     table = table._replace(prose_widths=[6, *[2] * (len(table.header) - 2), 3])
     note = points(f"The brief and the workbook also list the {left_out} smallest." if left_out else None)
-    return [crossed_picture(crossing), Chapter("Group by group", f"{table.caption}.", note, table=table)]
+    return [_picture(crossing), Chapter("Group by group", f"{table.caption}.", note, table=table)]
 
 
 def crossed_table(

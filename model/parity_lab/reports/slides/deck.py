@@ -21,6 +21,7 @@ from parity_lab.reports.documents.contents import (
     contents,
     meetings_belong_in_slides,
 )
+from parity_lab.reports.documents.crossed import crossed_slides
 from parity_lab.reports.documents.office import office_text
 from parity_lab.reports.documents.pieces import Chapter, TextTable
 from parity_lab.reports.documents.plan import no_plan_yet
@@ -44,6 +45,7 @@ def slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
     deck = _Deck(said)
     deck.cover(screen.link)
     parts = breakdown_slides(said.breakdown) if said.breakdown else []
+    parts += crossed_slides(said.crossing) if said.crossing else []
     story = [
         said.today,
         said.losses,
