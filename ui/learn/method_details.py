@@ -65,9 +65,7 @@ def _presets() -> None:
         [preset.institution.name, upper_first(preset.published), upper_first(preset.ours)]
         for preset in PRESETS.values()
     ]
-    markup.table(
-        records(["Institution", "From the source", "Added here"], rows), "Where their numbers come from", "prose"
-    )
+    markup.table(records(["Institution", "From the source", "Added here"], rows), "Their numbers", "prose")
 
 
 def _parameters() -> None:

@@ -9,7 +9,7 @@ from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.reports.charts.history import dots, ladder_height, projected, share_axis, whiskers
 from parity_lab.reports.palette import GROUP_LOOKS, NEUTRAL, look
 from parity_lab.reports.plotting import Chart, categories, figure
-from parity_lab.reports.sentences.courses import course_name, course_names, course_notes
+from parity_lab.reports.sentences.courses import course_names, course_notes, without_levers
 from parity_lab.reports.tables import records
 from parity_lab.study.course import Course
 from parity_lab.study.groups import FIRST
@@ -37,7 +37,7 @@ def courses_chart(institution: Institution, results: Mapping[Course, Runs]) -> C
     senior = results[institution.course or "typical"][SHARE][:, AT_SENIOR, FIRST].mean(axis=-1)
     return Chart(
         f"In {institution.when(len(senior) - 1)}, {institution.groups.people()} hold {PERCENT.show(senior[-1])} of "
-        f"{posts(institution, AT_SENIOR)} {course_name(institution)}, "
+        f"{posts(institution, AT_SENIOR)} {without_levers(institution)}, "
         f"against {PERCENT.show(senior[0])} {institution.now}.",
         " ".join(["Lines span the middle 80% of simulated futures.", *course_notes(institution)]),
         figure(traces, share_axis(institution), categories(levels, 20), height=ladder_height(institution)),
