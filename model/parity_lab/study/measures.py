@@ -59,8 +59,8 @@ MEASURES = {
         step=0.01,
         value_label="At most, in 100 meetings",
         limits=(0, 10_000),
-        words="{one} {where} hearing at most {value} biased comments in 100 meetings",
-        short="{value} comments in 100 meetings",
+        words="{one} {where} hearing at most {value} biased {comments} in 100 meetings",
+        short="{value} {comments} in 100 meetings",
     ),
     "ratio": Measure(
         label="Comments that {first} hear, against {second}",

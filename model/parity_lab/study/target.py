@@ -145,6 +145,7 @@ class SingleTarget(Declared):
             one=groups.one(),
             other=groups.one(SECOND),
             value=self.shown_value,
+            comments="comment" if self.shown_value == "1" else "comments",
             posts=self.posts(institution),
             where=self.where(institution),
         )
