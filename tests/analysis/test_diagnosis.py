@@ -28,3 +28,5 @@ def test_the_pay_gap_is_worded_in_its_direction():
     assert pay_sentence(institution) == "Women are paid 28.6% less than men on average."
     measured = institution.replace(pay_today=PayToday(mean_gap=-0.047, median_gap=0.02))
     assert pay_sentence(measured) == "Women are paid 4.7% more than men on average, and 2.0% less at the median."
+    even = institution.replace(pay_today=PayToday(mean_gap=0.0002, median_gap=-0.0001))
+    assert pay_sentence(even) == "Women are paid the same as men on average, and the same at the median."

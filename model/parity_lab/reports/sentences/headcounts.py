@@ -40,9 +40,16 @@ def pay_sentence(institution: Institution) -> str | None:
     groups, today = institution.groups, institution.pay_today
     median = f", and {more_or_less(today.median_gap)} at the median" if today else ""
     first, second = upper_first(groups.people()), groups.people(SECOND)
-    return f"{first} are paid {more_or_less(mean)} than {second} on average{median}."
+    return f"{first} are paid {compared_with(mean, second)} on average{median}."
 
 
 def more_or_less(gap: float) -> str:
-    """Return a pay gap in words, such as "3.1% less"."""
+    """Return a pay gap in words, such as "3.1% less" or "the same"."""
+    if PERCENT.rounded(gap) == 0:
+        return "the same"
     return f"{PERCENT.show(abs(gap))} {'more' if PERCENT.rounded(gap) < 0 else 'less'}"
+
+
+def compared_with(gap: float, others: str) -> str:
+    """Return a pay gap as a comparison, such as "3.1% less than men" or "the same as men"."""
+    return f"{more_or_less(gap)} {'than' if PERCENT.rounded(gap) else 'as'} {others}"

@@ -1,7 +1,7 @@
 """Sentences on the pay gap within each level."""
 
 from parity_lab.analysis.diagnosis.level_pay import level_gaps
-from parity_lab.reports.sentences.headcounts import more_or_less
+from parity_lab.reports.sentences.headcounts import compared_with, more_or_less
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 
@@ -12,8 +12,9 @@ def level_gaps_sentence(institution: Institution) -> str | None:
         return None
     first, second = institution.groups.people(), institution.groups.people(SECOND)
     where = "Within each level" if len(gaps) == len(institution.levels) else f"Within {institution.name_levels(gaps)}"
-    least, most = more_or_less(min(gaps.values())), more_or_less(max(gaps.values()))
-    return f"{where}, {first} are paid {most if least == most else f'from {least} to {most}'} than {second}."
+    least, most = min(gaps.values()), max(gaps.values())
+    start = "" if more_or_less(least) == more_or_less(most) else f"from {more_or_less(least)} to "
+    return f"{where}, {first} are paid {start}{compared_with(most, second)}."
 
 
 def level_gaps_left_out(institution: Institution) -> str:
