@@ -16,6 +16,7 @@ from parity_lab.study.target import Target
 from parity_lab.study.words import listing, lower_first, upper_first
 
 USUAL_TRIALS = 30
+_ENOUGH = 500  # simulated years, after which a search that has a way looks for no more
 _DIFFERENT = 0.25  # of a lever's range: how much less of some lever one way must ask than another
 _MOST_FOR_EVERY_CHOICE = 5  # levers
 _RUNNERS_UP = 4  # mixes that are also put to fresh runs, where they pass, before the search gives up
@@ -61,7 +62,7 @@ def _search(trials: Trials, early: Callable[[Plan], object]) -> Answer:
             ways = {other: way for other, way in ways.items() if not _asks_as_much(trials, other, mix, 0)}
             ways[mix] = plan_of(trials, mix, name)
             early(next(iter(ways.values())))
-        if len(ways) == MAX_WAYS:
+        if len(ways) == MAX_WAYS or (ways and trials.effort > max(_ENOUGH, USUAL_TRIALS * trials.target.last_year)):
             break
     return answer._replace(ways=_each_with_the_others(list(ways.values())), cut_short=trials.cut_short)
 

@@ -42,6 +42,11 @@ class Trials:
         """Whether the work limit has refused a trial."""
         return self.own.cut_short or self.fresh.cut_short
 
+    @property
+    def effort(self) -> int:
+        """The years simulated so far. One on the fresh runs counts as three, since there are more of those runs."""
+        return self.own.years_simulated + (1 if self.slow else 3) * self.fresh.years_simulated
+
     def levers(self, mix: Mix) -> Levers:
         if mix not in self._levers:
             settings = [(span, setting) for span, setting in zip(self.ranges, mix, strict=True) if setting.step]
