@@ -1,12 +1,13 @@
 """Showing a chart with its title, its numbers and a way to save it."""
 
-import json
+from collections.abc import Callable
 
 import plotly.graph_objects as go
 import streamlit as st
+from plotly.io.json import to_json_plotly
 
-from parity_lab.reports.images import file_stem, image_layout
-from parity_lab.reports.plotting import Chart
+from parity_lab.reports.images import NARROW, WIDE, file_stem, image, image_layout
+from parity_lab.reports.plotting import Chart, Spec
 from parity_lab.study.institution import Institution
 from ui import markup
 
@@ -15,12 +16,21 @@ def draw(figure: go.Figure, key: str, alt: str) -> None:
     st.plotly_chart(figure, key=key, config={"displayModeBar": False, "scrollZoom": False}, alt=alt)
 
 
-def saver(chart: Chart, name: str, institution: Institution | None, whole: bool = False) -> None:
-    """Draw buttons that save the chart above them as an image. With `whole`, they carry their own copy of it."""
+def saver(chart: Chart, name: str, institution: Institution | None) -> None:
+    """Draw buttons that save the chart above them as an image."""
+    _buttons(lambda width: {"layout": image_layout(chart, institution, width)}, name, institution)
+
+
+def unseen_saver(build: Callable[[int], Chart], name: str, institution: Institution) -> None:
+    """Draw buttons that save a chart that is not on the page. `build` makes it for an image's width."""
+    _buttons(lambda width: image(build(width), institution, width), name, institution)
+
+
+def _buttons(spec: Callable[[int], Spec], name: str, institution: Institution | None) -> None:
     markup.show(
         "chart_saver",
-        layout=json.dumps(image_layout(chart, institution)),
-        figure=chart.figure.to_json(validate=False) if whole else "",
+        narrow=to_json_plotly(spec(NARROW)),
+        wide=to_json_plotly(spec(WIDE)),
         filename=file_stem(institution.name if institution else "", name),
     )
 

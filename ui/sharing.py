@@ -1,30 +1,36 @@
 """The Share menu: the link, an embed, the downloads, and saving or opening the study."""
 
-import html
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from parity_lab.analysis.plan.suggested_target import opening_target
+from parity_lab.editing.typed.rows import OWN_NAME
 from parity_lab.loading import links
 from parity_lab.loading.files import read_study, write_study
+from parity_lab.loading.presets import preset_of
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.csv_text import csv_file, to_csv
 from parity_lab.reports.documents.contents import OnScreen
 from parity_lab.reports.images import file_stem
 from parity_lab.reports.outputs import OUTPUTS, Maker
 from parity_lab.reports.sentences.baseline import altered_notice
+from parity_lab.reports.sentences.captions import UNNAMED
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table, with_calendar_year
 from parity_lab.study.errors import StudyError
+from parity_lab.study.institution import Institution
+from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
-from ui import markup, view
+from ui import markup, view, widgets
 from ui.address import STUDY_PARAM, carried
-from ui.charts import saver
+from ui.charts import unseen_saver
+from ui.compare.embed import embed_code
 from ui.compare.views import chosen_chart
 from ui.hosting.address import site_address
+from ui.institution.details import rename_institution
 from ui.link_offer import breakdown_offer, link_offer
 from ui.plan.shown import proposal_shown
 from ui.saved_view import saved_choices, with_view
@@ -45,16 +51,28 @@ def share_menu(page: str) -> None:
         return
     with menu, st.container(key="sharing", gap="xsmall"):
         study = visit().study
+        _ask_for_name(study.baseline)
         link_offer()
         link = None if visit().private else _links(study, page)
         _downloads(study, link, page)
         if page == "compare":
             name = chosen_chart(study)
             results = study_results(study, meetings=CHARTS[name].needs_meetings)
-            saver(CHARTS[name].build(study, results, view.focus(study)), name, study.baseline, whole=True)
+            unseen_saver(partial(CHARTS[name].build, study, results, view.focus(study)), name, study.baseline)
         saved = with_view(study)
         _offer("Save the study (JSON)", study, "study.json", lambda _: write_study(saved))
         st.file_uploader("Open a saved study", "json", key="study-file", on_change=_open, max_upload_size=1)
+
+
+def _ask_for_name(institution: Institution) -> None:
+    """Show the name under which somebody's own figures will be published, and ask for one if there is none."""
+    if preset_of(institution):
+        return
+    unnamed = institution.name == OWN_NAME
+    if unnamed:
+        markup.text(f"Your organisation has no name yet, so charts will call it “{UNNAMED}”.", "note")
+    tied = widgets.bound("share-name", "" if unnamed else institution.name, rename_institution)
+    st.text_input("Name on charts and documents", max_chars=NAME_LENGTH, **tied)
 
 
 def _links(study: Study, page: str) -> str | None:
@@ -66,9 +84,7 @@ def _links(study: Study, page: str) -> str | None:
         return None
     link = site_address("" if page == "compare" else page, **params)
     markup.show("copy", what="The link", label="Copy the link", text=link)
-    source = html.escape(site_address(**params | {"view": "chart", "embed": "true"}))
-    title = html.escape(f"Parity Lab: {study.baseline.name}")
-    embed = f'<iframe src="{source}" title="{title}" width="100%" height="560" style="border: 0"></iframe>'
+    embed = embed_code(study, site_address(**params | {"view": "chart", "embed": "true"}))
     markup.show("copy", what="HTML that embeds the chart", label="Copy a chart embed", text=embed)
     return site_address(**params)
 

@@ -8,7 +8,7 @@ from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.reports.images import image_layout
+from parity_lab.reports.images import image, image_layout
 from parity_lab.reports.sentences.findings import findings, lead
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers.equality_policy import EqualityPolicy
@@ -29,9 +29,9 @@ BASELINES = {
 def test_every_chart_is_valid_on_shared_axes_and_has_its_numbers(sim, name, baseline):
     size = {"replicates": 4, "years": 3, "history_years": 0, "exit_threshold": 3}
     study = study_of(BASELINES[baseline], [[EqualityPolicy()]], **size)
-    comparison = CHARTS[name].compare(study, sim.run_all(study), AT_ALL)
-    chart = comparison.chart()
-    assert go.Figure(chart.figure.to_dict()).update_layout(image_layout(chart, study.baseline)).data
+    comparison = CHARTS[name].compare(study, results := sim.run_all(study), AT_ALL, 200)
+    chart = CHARTS[name].build(study, results, AT_ALL)
+    assert go.Figure(image(chart, study.baseline)).data
     one, other = (comparison.panel(case).layout for case in range(2))
     assert one == other
     assert one.xaxis.range[0] < one.xaxis.range[1]
@@ -41,7 +41,7 @@ def test_every_chart_is_valid_on_shared_axes_and_has_its_numbers(sim, name, base
 
 def test_a_history_leads_into_the_projection(sim):
     study = opening_study(PRESETS[HISTORY_PRESET].institution)
-    panel = CHARTS["share"].compare(study, sim.run_all(study, meetings=False), AT_SENIOR).panels[0]
+    panel = CHARTS["share"].compare(study, sim.run_all(study, meetings=False), AT_SENIOR, 200).panels[0]
     past, future = (next(t for t in panel if "hovertext" in t and t["x"][0] == year) for year in (2003, 2017))
     assert (past["x"][-1], past["y"][-1]) == (2017, pytest.approx(future["y"][0]))
 
@@ -49,7 +49,7 @@ def test_a_history_leads_into_the_projection(sim):
 def test_the_piles_have_a_dot_for_each_comment_in_the_headline(sim):
     study = opening_study()
     results = sim.run_all(study)
-    panels = CHARTS["meetings"].compare(study, results, AT_SENIOR).panels
+    panels = CHARTS["meetings"].compare(study, results, AT_SENIOR, 200).panels
     assert [str(len(panel[0]["x"])) for panel in panels] == [f.headlines[1].shown for f in findings(study, results)]
 
 

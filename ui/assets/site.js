@@ -1,4 +1,5 @@
-// What only the browser can do: copy to the clipboard, save a chart as an image, and pass a click on to Streamlit.
+// What only the browser can do: copy to the clipboard, save a chart as an image, report an embed's height,
+// and pass a click on to Streamlit.
 if (!window.parityLab) {
   window.parityLab = true;
 
@@ -12,14 +13,26 @@ if (!window.parityLab) {
 
   // Plotly's own toolbar offers one format, and no keyboard access.
   const save = (button) => {
-    const { layout, figure, filename } = button.parentElement.dataset;
-    const read = (text) => JSON.parse(decodeURIComponent(text));
-    const chart = figure ? read(figure) : button.closest('[class*="st-key-chart-"]').querySelector(".js-plotly-plot");
-    const image = { data: chart.data, layout: { ...chart.layout, ...read(layout) } };
-    const { format } = button.dataset;
-    const { width, height } = image.layout;
-    window.Plotly.downloadImage(image, { format, filename, width, height, scale: format === "png" ? 2 : 1 });
+    const { format, size } = button.dataset;
+    const { filename, [size]: spec } = button.parentElement.dataset;
+    const { data, layout } = JSON.parse(decodeURIComponent(spec));
+    // Buttons with no data of their own save the chart above them.
+    const shown = data ? { data } : button.closest('[class*="st-key-chart-"]').querySelector(".js-plotly-plot");
+    const image = { data: shown.data, layout: { ...shown.layout, ...layout } };
+    const scale = format === "svg" ? 1 : size === "narrow" ? 3 : 2;
+    window.Plotly.downloadImage(image, { format, filename, width: layout.width, height: layout.height, scale });
   };
+
+  // An embedded chart tells the page around it how tall it is, so that the embed code's script can fit the frame.
+  if (window.parent !== window && new URLSearchParams(location.search).get("view") === "chart") {
+    const sizes = new ResizeObserver(([{ target }]) => {
+      if (target.querySelector(".pl-footer")) window.parent.postMessage({ parityLabHeight: target.offsetHeight + 1 }, "*");
+    });
+    new MutationObserver(() => {
+      const page = document.querySelector('[data-testid="stMainBlockContainer"]');
+      if (page) sizes.observe(page);
+    }).observe(document.documentElement, { childList: true, subtree: true });
+  }
 
   document.addEventListener("click", ({ target }) => {
     // Menus are drawn outside the app's element, which is the one that knows the theme.

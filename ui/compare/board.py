@@ -101,7 +101,7 @@ class Board:
         for case, head in enumerate(self._heads):
             head.show(columns.head(self._study, case, self._scope, results, estimated=estimated[case]))
         if CHARTS[self._chart].needs_meetings or SHARE not in results[0]:
-            comparison = CHARTS[self._chart].compare(estimate.study, estimated, self._scope)
+            comparison = self._compare(estimate.study, estimated)
             title = f"First estimate, from only {ESTIMATE_RUNS} simulated futures. {comparison.title}"
             for panel in self._panels:
                 panel.show(columns.WAITING)  # so that the full chart replaces this one
@@ -123,8 +123,11 @@ class Board:
         study = self._study
         return [(self._chart, self._scope, study.baseline, study.assumptions, case) for case in study.cases]
 
+    def _compare(self, study: Study, results: Sequence[Runs]) -> Comparison:
+        return CHARTS[self._chart].compare(study, results, self._scope, columns.panel_width(study))
+
     def _draw(self, results: Sequence[Runs]) -> Comparison:
-        comparison = CHARTS[self._chart].compare(self._study, results, self._scope)
+        comparison = self._compare(self._study, results)
         self._show_chart(comparison, "chart")
         st.session_state[_LAST] = comparison.title, self._subjects()
         return comparison

@@ -23,7 +23,6 @@ from ui.compare.baseline import about_baseline
 from ui.compare.levers import levers
 from ui.compare.scenarios import ScenarioColumn, scenario_menu
 
-_LONG_NAME = 100  # letters across all columns, beyond which names take two lines
 WAITING = f'<div class="pl-waiting" style="height: {HEIGHT}px">Simulating the meetings…</div>'
 
 
@@ -31,6 +30,11 @@ class Places(NamedTuple):
     whole: DeltaGenerator
     head: DeltaGenerator
     chart: DeltaGenerator
+
+
+def panel_width(study: Study) -> int:
+    """Return the least width in pixels that compare.css gives a column's chart."""
+    return 200 if len(study.cases) <= 4 else 165
 
 
 def lay_out(study: Study) -> list[Places]:
@@ -83,13 +87,12 @@ def head(
         for outcome, label in labels.items()
         for ready in [outcome.metric in runs and outcome.metric in baseline]
     ]
-    long = max(len(one.name) for one in study.cases) * len(study.cases) > _LONG_NAME
     return markup.render(
         "column_head",
         name=study.cases[case].name,
         case=case,
         figures=figures,
-        long=long,
+        names=[one.name for one in study.cases],
         now=institution.now,
         targets=_targets(study, runs),
     )

@@ -36,7 +36,7 @@ def _start_again() -> None:
     st.session_state["start-again"] = None
 
 
-def _rename(name: str) -> None:
+def rename_institution(name: str) -> None:
     edit(
         lambda study: study.replace(baseline=study.baseline.replace(name=name.strip() or OWN_NAME)),
         "Renamed the institution",
@@ -64,7 +64,9 @@ def _in_year(institution: Institution, year: int) -> Institution:
 def details() -> None:
     institution = visit().study.baseline
     with st.container(horizontal=True):
-        st.text_input("Name", max_chars=NAME_LENGTH, width=260, **widgets.bound("own-name", institution.name, _rename))
+        st.text_input(
+            "Name", max_chars=NAME_LENGTH, width=260, **widgets.bound("own-name", institution.name, rename_institution)
+        )
         if institution.year:
             tied = widgets.bound(
                 "own-year",

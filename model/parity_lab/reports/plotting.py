@@ -15,6 +15,7 @@ from parity_lab.reports.palette import Look
 
 Spec = dict[str, Any]
 BANDS = "Bands hold 8 in 10 simulated futures."
+FIXED_AXIS: Spec = {"fixedrange": True, "automargin": True, "zeroline": False}
 
 
 class Chart(NamedTuple):
@@ -26,6 +27,8 @@ class Chart(NamedTuple):
     numbers: Callable[[], pl.DataFrame]
     simulated: bool = True
     """False where it shows only the institution's own figures."""
+    covers: str = ""
+    """The levels and years that it is about, which a saved image states."""
 
 
 def literal(text: str) -> str:
@@ -58,7 +61,7 @@ def categories(names: Sequence[str], width: int = 26) -> Spec:
 
 def figure(traces: Sequence[Spec], x: Spec, y: Spec, panels: Sequence[str] = (), **layout: Any) -> go.Figure:
     """Return a Plotly figure, in side-by-side panels on shared axes if `panels` names them."""
-    x, y = ({"fixedrange": True, "automargin": True, "zeroline": False, **axis} for axis in (x, y))
+    x, y = FIXED_AXIS | x, FIXED_AXIS | y
     for axis in (x, y):
         if "title" in axis:
             axis["title"] = {"text": axis["title"]}

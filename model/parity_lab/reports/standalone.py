@@ -9,8 +9,7 @@ from plotly.offline import get_plotlyjs
 
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.reports.images import image_layout
-from parity_lab.reports.plotting import Chart
+from parity_lab.reports.images import image
 from parity_lab.reports.templating import templates
 from parity_lab.study.scopes import usual_scope
 from parity_lab.study.study import Study
@@ -19,16 +18,13 @@ _TEMPLATES = templates(Path(__file__).with_name("templates"))
 
 
 def figures(study: Study, results: Sequence[Runs], scope: int | None = None) -> dict[str, go.Figure]:
+    """Return each chart that has something to show, by its name in an address."""
     scope = usual_scope(study.baseline) if scope is None else scope
     shown = [name for name, kind in CHARTS.items() if kind.possible(study) and kind.worthwhile(study)]
-    return {name: _titled(CHARTS[name].build(study, results, scope), study) for name in shown}
+    return {name: go.Figure(image(CHARTS[name].build(study, results, scope), study.baseline)) for name in shown}
 
 
 def figures_page(study: Study, drawn: Mapping[str, go.Figure]) -> str:
     """Return the figures as one HTML page that needs no network."""
     specs = [json.loads(figure.to_json()) for figure in drawn.values()]
     return _TEMPLATES.get_template("charts.html").render(study=study, figures=specs, plotly=get_plotlyjs())
-
-
-def _titled(chart: Chart, study: Study) -> go.Figure:
-    return go.Figure(chart.figure.to_dict()).update_layout(image_layout(chart, study.baseline))

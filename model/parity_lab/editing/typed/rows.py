@@ -18,7 +18,7 @@ TypedRows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
 
 OWN_NAME = "Our institution"
-_EDITED = " (edited)"
+EDITED = " (edited)"
 
 
 class Typed(NamedTuple):
@@ -65,7 +65,7 @@ def made_own(institution: Institution) -> Institution:
     """Return the institution with "(edited)" after its name if it is a preset, so that it cannot pass for one."""
     if preset_of(institution) is None:
         return institution
-    return institution.replace(name=institution.name[: NAME_LENGTH - len(_EDITED)].strip() + _EDITED)
+    return institution.replace(name=institution.name[: NAME_LENGTH - len(EDITED)].strip() + EDITED)
 
 
 def with_group_names(institution: Institution, names: Sequence[str]) -> Institution:
@@ -77,7 +77,7 @@ def with_group_names(institution: Institution, names: Sequence[str]) -> Institut
 
 def own_name(institution: Institution) -> str:
     """Return the name to give newly entered figures: the user's own, if they have set one."""
-    return OWN_NAME if preset_of(institution) or institution.name.endswith(_EDITED) else institution.name
+    return OWN_NAME if preset_of(institution) or institution.name.endswith(EDITED) else institution.name
 
 
 def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:

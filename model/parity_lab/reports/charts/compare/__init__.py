@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import bars, meetings, over_time
+from parity_lab.reports.charts.compare.grid import grid_figure, panel_width
 from parity_lab.reports.charts.compare.panels import Comparison
+from parity_lab.reports.images import WIDE
 from parity_lab.reports.plotting import Chart
+from parity_lab.reports.sentences.captions import coverage
+from parity_lab.study.institution import AT_ALL
 from parity_lab.study.study import Study
 
 
@@ -27,14 +31,23 @@ class ChartKind(NamedTuple):
     view: str
     """Charts of one view share a tab."""
     label: str
-    compare: Callable[[Study, Sequence[Runs], int], Comparison]
+    compare: Callable[[Study, Sequence[Runs], int, int], Comparison]
+    """Takes the study, its results, the scope, and the least width in pixels at which a panel will be drawn."""
     needs_meetings: bool = False
     possible: Callable[[Study], bool] = _always
     worthwhile: Callable[[Study], bool] = _always
+    always_shows: tuple[int, ...] = ()
+    """The scopes that it shows before the chosen one."""
 
-    def build(self, study: Study, results: Sequence[Runs], scope: int) -> Chart:
-        """Return the chart with all scenarios' panels in one figure."""
-        return self.compare(study, results, scope).chart()
+    def coverage(self, study: Study, scope: int) -> str:
+        """Return the levels and years that the chart is about, in words."""
+        return coverage(study.baseline, [*self.always_shows, scope], study.assumptions.years)
+
+    def build(self, study: Study, results: Sequence[Runs], scope: int, width: int = WIDE) -> Chart:
+        """Return the chart with all scenarios' panels in one figure, for an image of this width."""
+        comparison = self.compare(study, results, scope, panel_width(len(study.cases), width))
+        drawn = grid_figure(comparison, width)
+        return Chart(comparison.title, comparison.about, drawn, comparison.numbers, covers=self.coverage(study, scope))
 
 
 CHARTS = {
@@ -44,7 +57,7 @@ CHARTS = {
     "bias": ChartKind("Over time", "Habit of commenting", over_time.bias, needs_meetings=True),
     "meetings": ChartKind("Meetings", "Meetings", meetings.comments_heard, needs_meetings=True),
     "costs": ChartKind("Who bears it", "Who bears it", bars.strain, needs_meetings=True),
-    "pay": ChartKind("Pay", "Pay", bars.pay_gap, possible=lambda study: study.baseline.has_pay),
+    "pay": ChartKind("Pay", "Pay", bars.pay_gap, possible=lambda study: study.baseline.has_pay, always_shows=(AT_ALL,)),
     "leavers": ChartKind("Leavers", "Leavers", bars.leavers, worthwhile=_leaving_differs),
 }
 """By their name in an address."""

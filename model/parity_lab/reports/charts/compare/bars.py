@@ -21,7 +21,7 @@ from parity_lab.reports.charts.compare.panels import (
     today_key,
     with_range,
 )
-from parity_lab.reports.charts.compare.rows import BarRows
+from parity_lab.reports.charts.compare.rows import FIGURE_ROOM, BarRows
 from parity_lab.reports.palette import INK, NEUTRAL, PART_COLOURS, look
 from parity_lab.reports.plotting import Spec, literal
 from parity_lab.reports.sentences.courses import without_levers
@@ -35,7 +35,7 @@ from parity_lab.study.units import PERCENT, Unit
 from parity_lab.study.words import upper_first
 
 
-def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def careers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
     institution, unit, cases = study.baseline, SHARE.unit, [case.name for case in study.cases]
     scopes = list(range(len(institution.levels)))
     check = target_on(study, SHARE, year=study.assumptions.years)
@@ -46,7 +46,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     today, parity = average(results[0][SHARE][0, scopes, FIRST]).tolist(), institution.benchmark
     last = [spread(runs[SHARE][-1, scopes, FIRST]) for runs in results]
     highest = max(parity, *today, *(float(figures.mean.max()) for figures in last), check.target.value if check else 0)
-    rows = BarRows(names, 0, min(1.0, math.ceil(highest * 5 + 0.1) / 5), len(cases))
+    rows = BarRows(names, 0, min(1.0, math.ceil(highest * 5 + 0.1) / 5), width)
     focus, when = {scope, *institution.levels_in(scope)}, institution.when(study.assumptions.years)
     now = upper_first(institution.now)
 
@@ -62,7 +62,11 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
             rows.marks([parity] * len(names), NEUTRAL.colour, "dot"),
             rows.marks(today, INK),
             *rows.words([unit.show(mean) for mean in last[case].mean]),
-            *([target_mark(check.target.value, scopes.index(marked))] if check and marked is not None else []),
+            *(
+                [target_mark(check.target.value, rows.middles[scopes.index(marked)])]
+                if check and marked is not None
+                else []
+            ),
         ]
 
     pale = "" if focus.issuperset(scopes) else " Pale levels are outside the focus."
@@ -78,11 +82,13 @@ def careers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
             [[name, unit.show(today[i]), *(with_range(f, i, unit) for f in last)] for i, name in enumerate(names)],
         ),
         rows.height,
+        FIGURE_ROOM,
     )
 
 
 def _stacked(
     study: Study,
+    width: int,
     title: str,
     about: str,
     names: Sequence[str],
@@ -98,9 +104,7 @@ def _stacked(
     bases = np.where(known >= 0, rising, falling) - known
     marked = np.nan_to_num([0, *today, check.target.value if check else 0])
     low, high = min(falling.min(), marked.min()), max(rising.max(), marked.max())
-    rows = BarRows(
-        names[::-1], -round_up(-low) if low < 0 else 0, round_up(high) if high > 0 or low == 0 else 0, len(cases)
-    )
+    rows = BarRows(names[::-1], -round_up(-low) if low < 0 else 0, round_up(high) if high > 0 or low == 0 else 0, width)
     shown = [[unit.show_parts(sizes[:, case, row].tolist()) for row in range(len(names))] for case in range(len(cases))]
 
     def panel(case: int) -> list[Spec]:
@@ -109,7 +113,7 @@ def _stacked(
             rows.bars(sizes[i, case], colour, [f"{part}: {row[i]}" for row in shown[case]], bases[i, case])
             for i, (part, colour) in enumerate(zip(parts, colours, strict=False))
         ]
-        marks = [rows.marks(today[::-1], INK), *([target_mark(check.target.value, len(names) - 1)] if check else [])]
+        marks = [rows.marks(today[::-1], INK), *([target_mark(check.target.value, rows.middles[-1])] if check else [])]
         return [rows.track(), *stack, *marks, *rows.words([unit.show(total) for total in totals[case]])]
 
     key = [
@@ -130,13 +134,16 @@ def _stacked(
                 for row in reversed(range(len(names)))
             ],
         ),
+        rows.height,
+        FIGURE_ROOM,
     )
 
 
-def strain(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def strain(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
     groups, there = study.baseline.groups, where(study.baseline, scope)
     return _stacked(
         study,
+        width,
         contrast(
             study, results, Outcome(COST, scope), lambda x: f"the strain on {groups.one()} {there} is {x} points a year"
         ),
@@ -147,11 +154,12 @@ def strain(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     )
 
 
-def pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def pay_gap(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
     """Return the pay gap's chart. The whole institution comes first, as that is the figure that people quote."""
     scopes, check = list(dict.fromkeys([AT_ALL, scope])), target_on(study, PAY_GAP, year=study.assumptions.years)
     return _stacked(
         study,
+        width,
         contrast(study, results, Outcome(PAY_GAP, AT_ALL), lambda x: f"the whole institution's pay gap is {x}"),
         study.baseline.groups.fill(
             "How much less {first} earn than {second}. Levers change who is at which level, not what a level pays."
@@ -164,13 +172,14 @@ def pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     )
 
 
-def leavers(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def leavers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
     groups, by_cause = study.baseline.groups, LEAVERS_BY_CAUSE[0] in results[0]
     causes = {cause.label: cause for cause in LEAVERS_BY_CAUSE} if by_cause else {"Leavers": LEAVERS}
     parts = {label: np.array([leaving_rate(runs, cause, scope) for runs in results]) for label, cause in causes.items()}
     first, second = map(PERCENT.show, np.sum(list(parts.values()), axis=0)[0])
     return _stacked(
         study,
+        width,
         f"In this simulation, {first} of {groups.people()} and {second} of {groups.people(SECOND)} "
         f"{where(study.baseline, scope)} leave each year {without_levers(study.baseline)}.",
         f"The share who leave each year, from now to {study.baseline.when(study.assumptions.years)}."

@@ -8,11 +8,12 @@ import numpy as np
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import RECEIVED
 from parity_lab.engine.runs import Runs, spread
-from parity_lab.reports.charts.compare.panels import Comparison, LegendEntry, labels, with_range
+from parity_lab.reports.charts.compare.panels import HEIGHT, TEXT_SIZE, Comparison, LegendEntry, labels, with_range
 from parity_lab.reports.palette import NEUTRAL, look
-from parity_lab.reports.plotting import Spec, wrapped
+from parity_lab.reports.plotting import Spec
 from parity_lab.reports.sentences.findings import contrast
 from parity_lab.reports.tables import records
+from parity_lab.reports.text_size import LINE_HEIGHT, fitted_lines, label
 from parity_lab.study.groups import BOTH
 from parity_lab.study.scopes import where
 from parity_lab.study.study import Study
@@ -28,14 +29,15 @@ def comments_title(study: Study, results: Sequence[Runs], scope: int) -> str:
     )
 
 
-def comments_heard(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def comments_heard(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
     unit, cases = RECEIVED.unit, [case.name for case in study.cases]
     people = [upper_first(study.baseline.groups.one(group)) for group in BOTH]
     heard = [spread(runs[RECEIVED][-1, scope]) for runs in results]
     counts = np.nan_to_num([[unit.rounded(float(mean)) for mean in figures.mean] for figures in heard])
     each = max(1, math.ceil(counts.max() / _MOST_DOTS))
     dots = np.rint(counts / each).astype(int)
-    size = 10 if len(cases) < 5 else 7
+    size = min(10, width // (2 * _ACROSS + _GAP))
+    names = [fitted_lines(person, width / 2 - 4, TEXT_SIZE) for person in people]
 
     def pile(group: int, numbers: range, marker: Spec, hover: str) -> Spec:
         x = [group * (_ACROSS + _GAP) + n % _ACROSS for n in numbers]
@@ -71,7 +73,7 @@ def comments_heard(study: Study, results: Sequence[Runs], scope: int) -> Compari
         [panel(case) for case in range(len(cases))],
         {
             "tickvals": middles,
-            "ticktext": [wrapped(person, 16) for person in people],
+            "ticktext": [label(lines) for lines in names],
             "tickangle": 0,
             "range": [-0.8, 2 * _ACROSS + _GAP - 0.2],
             "showgrid": False,
@@ -82,4 +84,5 @@ def comments_heard(study: Study, results: Sequence[Runs], scope: int) -> Compari
             ["Scenario", *people],
             [[name, *(with_range(heard[case], g, unit) for g in BOTH)] for case, name in enumerate(cases)],
         ),
+        HEIGHT + round(TEXT_SIZE * LINE_HEIGHT * (max(map(len, names)) - 1)),
     )

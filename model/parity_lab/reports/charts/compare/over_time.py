@@ -34,6 +34,7 @@ from parity_lab.study.scopes import posts, where
 from parity_lab.study.study import Study
 
 _FAINT = (look(4).faded(0.55), look(5).faded(0.7))
+_AXIS_ROOM, _YEAR_LABEL = 60, 34  # pixels: what a panel's labels and margins take of its width, and one year's label
 
 
 def _lines(
@@ -51,6 +52,12 @@ def _lines(
         style = {"color": look(case).colour, "width": 2.5, "dash": "dash" if i else "solid"}
         shown = {"mode": "lines", "line": style, "hovertext": hover, "hoverinfo": "text"}
         return [band | {"fillcolor": look(case).faded(0.2)}, {k: mean[k] for k in ("type", "x", "y")} | shown]
+
+    def ending(case: int) -> str:
+        last = [unit.show(figures.mean[-1]) for figures in series[case]]
+        if len(groups) > 1:
+            last = [f"{names.heading(group)} {shown}" for group, shown in zip(groups, last, strict=True)]
+        return f"{', '.join(last)} in {study.baseline.when(study.assumptions.years)}"
 
     check = target_on(study, metric, scope)
     marks = [target_mark(years[check.target.year], check.target.value * unit.scale)] if check else []
@@ -70,13 +77,16 @@ def _lines(
             ["Year", *(f"{name}: {names[group]}" for name in cases for group in groups)],
             [[year, *(with_range(f, i, unit) for case in series for f in case)] for i, year in enumerate(years)],
         ),
+        right_margin=8,  # for half of the last year's label
+        endings=[ending(case) for case in range(len(cases))],
     )
 
 
 def _year_axis(first: int, last: int, *between: int) -> Spec:
-    margin = 0.07 * (last - first)  # for the end labels
+    margin = 0.12 * (last - first)  # keeps the first year's label clear of the y axis's
     ticks = sorted({first, *between, last})
-    return {"tickvals": ticks, "tickformat": "d", "range": [first - margin, last + margin], "showgrid": False}
+    span = [first - margin, last + margin / 2]
+    return {"tickvals": ticks, "tickformat": "d", "tickangle": 0, "range": span, "showgrid": False}
 
 
 def past_shares(institution: Institution, scope: int) -> dict[int, float]:
@@ -87,7 +97,7 @@ def past_shares(institution: Institution, scope: int) -> dict[int, float]:
     return {year: float(pair[FIRST] / pair.sum()) for year, pair in people.items() if year and pair.sum()}
 
 
-def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def share(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
     institution = study.baseline
     about = f"The share of {institution.groups.people()} in {posts(institution, scope)}."
     plain = _lines(study, results, scope, SHARE, [FIRST], lead(study, results, scope), about)
@@ -118,7 +128,8 @@ def share(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
     unchanged = rule(plain.panels[0][1]["x"], plain.panels[0][1]["y"], NEUTRAL.colour, "solid")
     if study.scenarios:
         key.append(LegendEntry(baseline_label(institution), "line", NEUTRAL.colour))
-    roomy = min(now - first, last - now) > (last - first) / 5
+    year_width = (width - _AXIS_ROOM) / (last - first)
+    roomy = min(now - first, last - now) * year_width >= _YEAR_LABEL
     return plain._replace(
         panels=[[*([unchanged] if case else others), *panel, *marks] for case, panel in enumerate(plain.panels)],
         x=_year_axis(first, last, *([now] if roomy else [])),
@@ -142,12 +153,12 @@ def _other_courses(study: Study, scope: int) -> tuple[list[Spec], list[LegendEnt
     return lines, key
 
 
-def comments(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def comments(study: Study, results: Sequence[Runs], scope: int, _width: int) -> Comparison:
     about = "The biased comments that one person hears in 100 meetings."
     return _lines(study, results, scope, RECEIVED, BOTH, comments_title(study, results, scope), about)
 
 
-def bias(study: Study, results: Sequence[Runs], scope: int) -> Comparison:
+def bias(study: Study, results: Sequence[Runs], scope: int, _width: int) -> Comparison:
     who = f"{study.baseline.groups.one(SECOND)} {where(study.baseline, scope)}"
     title = contrast(
         study, results, Outcome(BIAS, scope, SECOND), lambda x: f"the chance that {who} makes a biased comment is {x}"

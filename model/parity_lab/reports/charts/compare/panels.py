@@ -1,4 +1,4 @@
-"""A chart in panels, which a page draws one by one and a document side by side."""
+"""A chart in panels, one for each scenario, and the marks that such charts share."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,16 +11,16 @@ from parity_lab.analysis.plan.target_check import TargetCheck, checks_of
 from parity_lab.engine.metrics import Metric
 from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import INK, NEUTRAL, TARGET_COLOUR
-from parity_lab.reports.plotting import Chart, Spec, figure, literal, on_panel, wrapped
+from parity_lab.reports.plotting import Spec, figure
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from parity_lab.study.units import Unit
 from parity_lab.study.words import MISSING, exact_percent, upper_first
 
-HEIGHT = 216
+HEIGHT = 210
+TEXT_SIZE = 13
 # Copying the default template is a third of a panel's cost, and a panel sets its own colours.
 _BARE_TEMPLATE = {"layout": {"colorway": [INK]}}
-_LETTERS_ACROSS = 110  # of a whole figure, for wrapping the panels' names
 
 
 class LegendEntry(NamedTuple):
@@ -32,6 +32,8 @@ class LegendEntry(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """One chart of all scenarios: a panel of Plotly traces for each, and the axes and legend that they share."""
+
     title: str
     about: str
     names: Sequence[str]
@@ -41,34 +43,21 @@ class Comparison(NamedTuple):
     key: Sequence[LegendEntry]
     numbers: Callable[[], pl.DataFrame]
     height: int = HEIGHT
+    right_margin: int = 0
+    """The pixels that labels need to the right of each panel's axes."""
+    endings: Sequence[str] = ()
+    """Each panel's last figure in words, where its marks have no labels. Shown wherever the chart stands alone."""
 
     def panel(self, case: int) -> go.Figure:
-        margin = {"l": 2, "r": 2, "t": 4, "b": 2}
-        layout: Spec = {"height": self.height, "margin": margin, "showlegend": False, "barmode": "overlay"}
+        """Return one scenario's panel as a figure of its own."""
+        margin = {
+            "l": 1,
+            "r": 1 + self.right_margin,
+            "t": 8 if self.y.get("visible", True) else 4,
+            "b": 2,
+        }  # the top tick label needs room
+        layout: Spec = {"height": self.height + 6, "margin": margin, "showlegend": False, "barmode": "overlay"}
         return figure(self.panels[case], self.x, self.y, template=_BARE_TEMPLATE, **layout)
-
-    def chart(self) -> Chart:
-        traces = [
-            {**trace, **on_panel(case), "showlegend": False}
-            for case, panel in enumerate(self.panels)
-            for trace in panel
-        ]
-        drawn = figure([*traces, *map(_legend_entry, self.key)], self.x, self.y, self.names, barmode="overlay")
-        headings = [wrapped(name, _LETTERS_ACROSS // len(self.names)) for name in self.names]
-        for annotation, heading in zip(drawn.layout.annotations, headings, strict=True):
-            annotation.text = f"<b>{heading}</b>"
-        top = 16 + 18 * (1 + max(heading.count("<br>") for heading in headings))
-        legend = {"y": 0, "yref": "container", "yanchor": "bottom"}
-        drawn.update_layout(height=self.height + top + 70, margin={"t": top, "b": 60}, legend=legend)
-        return Chart(self.title, self.about, drawn, self.numbers)
-
-
-def _legend_entry(key: LegendEntry) -> Spec:
-    entry: Spec = {"type": "scatter", "x": [None], "y": [None], "name": literal(key.label), "showlegend": True}
-    if key.shape in ("dash", "dot", "line"):
-        return entry | {"mode": "lines", "line": {"color": key.colour, "dash": key.shape.replace("line", "solid")}}
-    symbol = {"fill": "square", "tick": "line-ns-open", "ring": "circle-open", "diamond": "diamond"}[key.shape]
-    return entry | {"mode": "markers", "marker": {"symbol": symbol, "size": 11, "color": key.colour}}
 
 
 def rule(x: Sequence[float], y: Sequence[float], colour: str, dash: str) -> Spec:
@@ -77,7 +66,7 @@ def rule(x: Sequence[float], y: Sequence[float], colour: str, dash: str) -> Spec
     return {"type": "scatter", "mode": "lines", "x": list(x), "y": list(y), "line": line, "hoverinfo": "skip"}
 
 
-def labels(x: Sequence[float], y: Sequence[float], texts: Sequence[str], position: str, size: int = 13) -> Spec:
+def labels(x: Sequence[float], y: Sequence[float], texts: Sequence[str], position: str, size: int) -> Spec:
     return {
         "type": "scatter",
         "mode": "text",
