@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from parity_lab.editing.typed.rows import EDITED, OWN_NAME
 from parity_lab.loading.presets import PRESETS, preset, preset_of
 from parity_lab.reports.sentences.baseline import source
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.scopes import scope_names
 from parity_lab.study.words import plural
 from parity_lab.version import MODEL_VERSION
@@ -25,7 +25,8 @@ def published_name(institution: Institution) -> str:
 
 def coverage(institution: Institution, scopes: Sequence[int], years: int) -> str:
     """Return the levels and the simulated years that a chart is about."""
-    levels = " · ".join(scope_names(institution)[scope] for scope in dict.fromkeys(scopes))
+    names = scope_names(institution)  # where there is one level, every scope is the whole institution
+    levels = " · ".join(dict.fromkeys(names.get(scope, names[AT_ALL]) for scope in scopes))
     span = plural(years, "year") if institution.year is None else f"{institution.year} to {institution.when(years)}"
     return f"{levels} · A simulation of {span}"
 
