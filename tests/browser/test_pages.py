@@ -27,4 +27,4 @@ def test_figure_7_opens_in_compare_and_undo_brings_the_study_back(visit):
     expect(page.locator(".pl-head h2").nth(2)).to_contain_text("Policy, no objection")
     assert study_in(settle(page).url).assumptions.rules == "published"
     press(page, "Undo")
-    expect(page.locator(".pl-head h2").last).to_have_text("Hire evenly, speak up, promote evenly")
+    expect(page.locator(".pl-head h2").last).to_have_text("Hire and promote evenly, speak up")

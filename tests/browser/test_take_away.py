@@ -32,7 +32,7 @@ def test_the_brief_opens_offline_and_prints_on_two_pages(visit, browser, tmp_pat
         for words in (
             "not legal advice",
             "model version 1",
-            "Hire evenly, speak up, promote evenly",
+            "Hire and promote evenly, speak up",
             "✓",
             "Two groups only",
         )

@@ -17,7 +17,7 @@ def with_levers(study, *levers):
 
 
 def test_default_names_follow_their_levers_and_stay_unique_and_typed_ones_stay():
-    assert names(STUDY) == ["Hire evenly", "Hire evenly, speak up", "Hire evenly, speak up, promote evenly"]
+    assert names(STUDY) == ["Hire evenly", "Hire evenly, speak up", "Hire and promote evenly, speak up"]
     study = with_scenario(with_scenario(STUDY, None, [EVEN]), "Hire 40% women", [EVEN])
     assert names(study)[3] == "Hire evenly 2"
     followed = with_names_following(study, with_levers(study, FORTY))

@@ -25,7 +25,7 @@ def names(app):
 def test_it_opens_on_a_finished_comparison_with_few_numbers_and_no_jargon():
     app = open_app()
     assert open_study(app) == home_study()
-    assert "“Hire evenly, speak up, promote evenly” takes women to 37.7% of senior posts" in words(app)
+    assert "“Hire and promote evenly, speak up” takes women to 37.7% of senior posts" in words(app)
     assert (len(app.get("plotly_chart")), len(app.slider)) == (4, 6)
     shown = " ".join([words(app), *(f"{w.label} {w.value}" for w in (*app.slider, *app.selectbox))])
     assert len(re.findall(r"\d[\d,.]*", shown)) <= 80
@@ -48,9 +48,7 @@ def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():
 def test_one_level_drives_the_sentence_the_figures_and_the_charts():
     app = ran(open_app(study=QUICK).selectbox(key="focus").set_value("1"))
     share = re.search(r"takes women to ([\d.]+%) of Manager posts", words(app))[1]
-    assert re.search(
-        rf"Hire evenly, speak up, promote evenly {share} \+[\d.]+ points women in Manager posts", words(app)
-    )
+    assert re.search(rf"Hire and promote evenly, speak up {share} \+[\d.]+ points women in Manager posts", words(app))
     assert share in app.get("plotly_chart")[3].proto.spec
     assert all("level=1" in link.proto.query_string for link in app.get("page_link"))
 

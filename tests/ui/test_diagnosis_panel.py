@@ -18,8 +18,8 @@ def test_a_history_gives_a_verdict_growth_on_offer_and_scenarios_aimed_at_it():
     assert open_study(app).baseline.levels[0].growth == -0.016
     assert "not your organisation" in words(app)
     click(app, "Compare ways to close these gaps")
-    promotion, hiring, both = (case.name for case in open_study(app).scenarios)
-    assert (promotion, both) == ("Promote evenly", f"{hiring}, promote evenly")
+    names = ["Promote evenly", "Change who is hired", "Change who is hired, promote evenly"]
+    assert [case.name for case in open_study(app).scenarios] == names
     assert "aimed at the diagnosis" in words(app)
 
 

@@ -15,6 +15,7 @@ from parity_lab.study.study import BASELINE, Scenario, Study
 from parity_lab.study.words import lower_first, upper_first
 
 _NO_LEVERS = "New scenario"
+_EVENLY = {"hire evenly", "promote evenly"}  # said as one, so that the usual three levers fit a column's heading
 _LONGEST_STEM = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
 
 
@@ -25,6 +26,8 @@ def default_name(levers: Sequence[Lever], groups: Groups) -> str:
         if own := {lever.short_wording(groups) for lever in levers if lever.type == type_name}:
             vaguer.append(groups.fill(kind.gist) or lower_first(kind.title))
             phrases.append(own.pop() if len(own) == 1 else vaguer[-1])
+    if _EVENLY.issubset(phrases):
+        phrases = ["hire and promote evenly", *(phrase for phrase in phrases if phrase not in _EVENLY)]
     name = ", ".join(phrases)
     if len(name) > _LONGEST_STEM:
         name = ", ".join(vaguer)

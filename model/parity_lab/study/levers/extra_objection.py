@@ -16,7 +16,7 @@ class ExtraObjection(LeverWithLevels):
     actions = ("Train bystanders", "Have chairs respond to comments", "Protect those who speak up")
     sized_by = ("targets", "allies")
     size_label = "Silent people who speak up"
-    size_meaning = "More people challenge a biased comment, as its targets or as allies"
+    size_meaning = "Targets and allies who start to challenge biased comments"
     main_choice = "who"
     rank = 2
 
