@@ -18,8 +18,8 @@ if view.mode() == "chart":
     chart_alone(study)
 else:
     controls(study, full)
-    if organisation_of(study.baseline):  # a named body's results must not be taken for observations
-        markup.text(source(study.baseline), "small")
     results, comparison = Board(study, full).fill()
+    if organisation_of(study.baseline):  # its publisher's licence asks for credit
+        markup.text(source(study.baseline), "small")
     if view.mode() == "page":
         details(study, results, comparison)

@@ -12,11 +12,12 @@ from parity_lab.loading.files import read_study, write_study
 from parity_lab.loading.presets import preset_of
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.csv_text import csv_file, to_csv
-from parity_lab.reports.documents.contents import OnScreen
+from parity_lab.reports.documents.contents import OnScreen, meetings_belong_in_slides
 from parity_lab.reports.images import file_stem
 from parity_lab.reports.outputs import OUTPUTS, Maker
 from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.sentences.captions import UNNAMED
+from parity_lab.reports.sentences.caveats import NOT_MEASURED
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table, with_calendar_year
@@ -91,7 +92,10 @@ def _links(study: Study, page: str) -> str | None:
 
 def _downloads(study: Study, link: str | None, page: str) -> None:
     scope, way = view.focus(study), proposal_shown(study) if page == "plan" else None
-    screen = OnScreen(scope, link, way, breakdown_offer())
+    wants_meetings = not meetings_belong_in_slides(study) and st.checkbox(
+        "Put the meetings in the slides", key="slides-meetings", help=NOT_MEASURED
+    )
+    screen = OnScreen(scope, link, way, breakdown_offer(), wants_meetings)
 
     def document(make: Maker, sim: Simulator) -> str | bytes:
         """Until the study has a target, Plan shows the ways to one that it suggests, and so do its documents."""

@@ -6,7 +6,7 @@ from parity_lab.editing.edits import home_study
 from tests.browser.driving import address, column, download, press, settle, study_in
 from tests.ui.driving import QUICK
 
-POLICY = "Equality policy: women among hires"
+POLICY = "The share of new hires who are women"
 WHOLE = {"ratio": 0.99}
 
 
@@ -59,7 +59,9 @@ def test_a_double_click_removes_one_scenario_and_a_typed_name_is_duplicated(visi
     press(settle(page).locator(".st-key-scenario-menu-0-of-2"), "Edit")
     page.get_by_label("Name").fill("Typed")
     press(page, "Duplicate")
-    expect(page.locator(".pl-head h2")).to_have_text(["Baseline", "Typed", "All three", "Typed copy"])
+    expect(page.locator(".pl-head h2")).to_have_text(
+        ["Baseline", "Typed", "Hire and promote evenly, speak up", "Typed copy"]
+    )
     for _ in range(3):
         before = settle(page).url
         press(page, "Undo")
@@ -107,7 +109,7 @@ def test_the_link_restores_the_presentation(visit):
     page = visit(address(QUICK), 1920, 1080)
     press(page, "Present")
     expect(page.get_by_role("button", name="Stop presenting")).to_be_visible()
-    settle(page).get_by_role("radio", name="Who bears it").click()
+    settle(page).get_by_role("radio", name="Strain").click()
     expect(page.locator(".pl-finding")).to_contain_text("strain")
     page.reload()
     expect(settle(page).locator(".pl-finding")).to_contain_text("strain")

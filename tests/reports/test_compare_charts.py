@@ -9,7 +9,8 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.images import image, image_layout
-from parity_lab.reports.sentences.findings import findings, lead
+from parity_lab.reports.sentences.findings import findings
+from parity_lab.reports.sentences.leads import lead
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.retention import Retention

@@ -29,7 +29,7 @@ def test_it_opens_on_a_finished_comparison_with_few_numbers_and_no_jargon():
     assert (len(app.get("plotly_chart")), len(app.slider)) == (4, 6)
     shown = " ".join([words(app), *(f"{w.label} {w.value}" for w in (*app.slider, *app.selectbox))])
     assert len(re.findall(r"\d[\d,.]*", shown)) <= 80
-    assert not re.findall(r"(?i)\b(costs?|route|rule sets?|runs|noise|shapley)\b", shown)
+    assert not re.findall(r"(?i)\b(costs?|focus|benchmark|route|rule sets?|runs|noise|shapley)\b", shown)
 
 
 def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():

@@ -11,9 +11,10 @@ from parity_lab.analysis.comparison import rule_check
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
+from parity_lab.loading.real import is_real
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.charts.compare.panels import Comparison
-from parity_lab.reports.sentences.caveats import warnings
+from parity_lab.reports.sentences.caveats import NOT_MEASURED, warnings
 from parity_lab.reports.sentences.plan import target_sentences
 from parity_lab.running import limits
 from parity_lab.running.first_estimate import ESTIMATE_RUNS, FirstEstimate
@@ -99,7 +100,7 @@ class Board:
         if not (estimated := estimate.take()):
             return
         for case, head in enumerate(self._heads):
-            head.show(columns.head(self._study, case, self._scope, results, estimated=estimated[case]))
+            head.show(columns.head(self._study, case, self._scope, results, estimated=estimated))
         if CHARTS[self._chart].needs_meetings or SHARE not in results[0]:
             comparison = self._compare(estimate.study, estimated)
             title = f"First estimate, from only {ESTIMATE_RUNS} simulated futures. {comparison.title}"
@@ -117,7 +118,8 @@ class Board:
             for warning in warnings(study, scenario, runs, results[0]):
                 concerned.setdefault(warning, []).append(scenario.name)
         named = {warning: listing(names) for warning, names in concerned.items()}
-        self._remarks.show(markup.render("remarks", warnings=named, disputed=bool(disputed)))
+        basis = NOT_MEASURED if is_real(study.baseline) else ""
+        self._remarks.show(markup.render("remarks", warnings=named, disputed=bool(disputed), basis=basis))
 
     def _subjects(self) -> list[object]:
         study = self._study

@@ -10,7 +10,7 @@ from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.target_check import checks_of
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
-from parity_lab.loading.presets import organisation_of
+from parity_lab.loading.real import is_real
 from parity_lab.reports.charts.compare.panels import HEIGHT, Comparison
 from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.findings import headline
@@ -64,29 +64,29 @@ def head(
     scope: int,
     results: Sequence[Runs],
     disputed: Sequence[Outcome] = (),
-    estimated: Runs | None = None,
+    estimated: Sequence[Runs] = (),
 ) -> str:
     """Return a column's heading as HTML: its name and two figures.
 
     A figure that is still being simulated is left open, or is taken from the first estimate's runs and marked so.
     """
     runs, baseline, institution = results[case], results[0], study.baseline
-    simulated = "simulated " if organisation_of(institution) else ""  # nobody counted them at a real organisation
+    real, heard = is_real(institution), f"biased comments {institution.groups.one()} hears"
     labels = {
         Outcome(SHARE, scope): f"{institution.groups.people()} in {posts(institution, scope)}",
-        Outcome(RECEIVED, scope): f"{simulated}biased comments {institution.groups.one()} hears in 100 meetings",
+        Outcome(RECEIVED, scope): heard if real else f"{heard} in 100 meetings",
     }
-    figures = [
-        {
-            "label": label,
-            "found": headline(outcome, runs, baseline if case else None) if ready else None,
-            "today": outcome.show(outcome.mean(runs, 0)) if ready else "",
-            "disputed": outcome in disputed,
-            "estimate": headline(outcome, estimated, None) if estimated else None,
-        }
-        for outcome, label in labels.items()
-        for ready in [outcome.metric in runs and outcome.metric in baseline]
-    ]
+    figures = []
+    for outcome, label in labels.items():
+        figure: dict[str, object] = {"label": label, "found": None, "estimate": None}
+        figure |= {"disputed": outcome in disputed, "unmeasured": outcome.is_unmeasured(institution)}
+        if outcome.metric in runs and outcome.metric in baseline:
+            found = headline(outcome.as_shown(institution, baseline), runs, baseline if case else None)
+            figure |= {"found": found, "today": outcome.show(outcome.mean(runs, 0))}
+        elif estimated:
+            shown = outcome.as_shown(institution, estimated[0])
+            figure["estimate"] = headline(shown, estimated[case], estimated[0] if case else None)
+        figures.append(figure)
     return markup.render(
         "column_head",
         name=study.cases[case].name,

@@ -10,6 +10,7 @@ from parity_lab.editing.typed.rows import OWN_NAME, with_group_names
 from parity_lab.loading.presets import PRESETS
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.scenario_names import with_names_following
 from parity_lab.study.study import Study
 from parity_lab.study.words import exact_percent
 from ui import widgets
@@ -49,8 +50,8 @@ def _rename_group(group: int, name: str) -> None:
     def renamed(study: Study) -> Edit:
         baseline = with_group_names(study.baseline, names)
         moved = baseline.benchmark != study.baseline.benchmark
-        side_effects = [f"The benchmark is now {exact_percent(baseline.benchmark)}."] if moved else []
-        return Edit(study.replace(baseline=baseline), side_effects)
+        side_effects = [f"Parity is now taken to be {exact_percent(baseline.benchmark)}."] if moved else []
+        return Edit(with_names_following(study, study.replace(baseline=baseline)), side_effects)
 
     edit(renamed, "Renamed a group")
 

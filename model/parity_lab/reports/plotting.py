@@ -16,6 +16,7 @@ from parity_lab.reports.palette import Look
 Spec = dict[str, Any]
 BANDS = "Bands hold 8 in 10 simulated futures."
 FIXED_AXIS: Spec = {"fixedrange": True, "automargin": True, "zeroline": False}
+_ROOMY_AXIS = 10  # the most names on an axis that leave each one room for two lines
 
 
 class Chart(NamedTuple):
@@ -54,9 +55,15 @@ def categories(names: Sequence[str], width: int = 26) -> Spec:
     """Return an axis with these names at 0, 1, 2…, so that a level called "2" is not taken for a number."""
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [literal(shortened(name, width)) for name in names],
+        "ticktext": [_tick_label(name, width, 2 if len(names) <= _ROOMY_AXIS else 1) for name in names],
         "showgrid": False,
     }
+
+
+def _tick_label(name: str, width: int, most_lines: int) -> str:
+    """Return a name whole if it fits in so many lines, and otherwise shortened."""
+    fits = len(textwrap.wrap(name, width)) <= most_lines
+    return wrapped(name, width) if fits else literal(shortened(name, width))
 
 
 def figure(traces: Sequence[Spec], x: Spec, y: Spec, panels: Sequence[str] = (), **layout: Any) -> go.Figure:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from parity_lab.reports.palette import GROUP_LOOKS, Look
-from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, shortened, values, wrapped
+from parity_lab.reports.plotting import Chart, Spec, categories, figure, literal, on_panel, values
 from parity_lab.reports.sentences.headcounts import ceiling_sentence, pay_sentence, shares_sentence
 from parity_lab.reports.tables import records
 from parity_lab.study.groups import BOTH, FIRST, Groups
@@ -73,9 +73,7 @@ def _counts_chart(
     corner = {"x": 1, "y": 1, "yref": "paper", "xanchor": "right", "yanchor": "bottom", "xshift": 50}
     shares.append({"text": literal(f"Share of {groups.people()}"), "showarrow": False, **corner})
     layout = {"height": max(220, 32 * len(rows) + 110), "margin": {"l": 8, "r": 56, "t": 30, "b": 8}, **STACKED}
-    names = [name for name, _ in rows]
-    two_lines = {"ticktext": [wrapped(shortened(name, 32), 20) for name in names]}
-    drawn = figure(traces, WHOLE, categories(names) | two_lines, annotations=shares, **layout)
+    drawn = figure(traces, WHOLE, categories([name for name, _ in rows], 20), annotations=shares, **layout)
     return Chart(title, about, drawn, lambda: records(columns, cells), simulated=False)
 
 

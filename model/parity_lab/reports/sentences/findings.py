@@ -1,20 +1,17 @@
 """A study's findings for the last year: each scenario's figures, and its sentence."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import ONE_RUN, Change, Outcome, headlines
-from parity_lab.analysis.comparison.standouts import standouts
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.loading.real import is_real
 from parity_lab.reports.sentences.baseline import promotion_sentence
 from parity_lab.reports.sentences.courses import course_summary, without_levers
-from parity_lab.reports.sentences.leads import _against_baseline
-from parity_lab.reports.sentences.leads import lead as lead
 from parity_lab.study.groups import BOTH, SECOND
 from parity_lab.study.scopes import posts, usual_scope, where
 from parity_lab.study.study import Scenario, Study
@@ -161,10 +158,3 @@ def _comments_changed(heard: Headline, who: str) -> list[str]:
         return []
     change = f"{percent(abs(heard.mean))} {'fewer' if heard.mean < 0 else 'more'}"
     return [f"On a research paper's assumptions, {who} there hears {change} biased comments."]
-
-
-def contrast(study: Study, results: Sequence[Runs], outcome: Outcome, clause: Callable[[str], str]) -> str:
-    """Return the leading sentence for an outcome other than the share. `clause` words one of its figures."""
-    before, _, after = clause("\0").partition("\0")
-    when = study.baseline.when(study.assumptions.years)
-    return _against_baseline(study, standouts(outcome, results), f"by {when} {before}", after)

@@ -54,9 +54,9 @@ CHARTS = {
     "levels": ChartKind("Careers", "Careers", bars.careers),
     "share": ChartKind("Over time", "Share of posts", over_time.share),
     "comments": ChartKind("Over time", "Comments heard", over_time.comments, needs_meetings=True),
-    "bias": ChartKind("Over time", "Habit of commenting", over_time.bias, needs_meetings=True),
+    "bias": ChartKind("Over time", "Chance of a comment", over_time.bias, needs_meetings=True),
     "meetings": ChartKind("Meetings", "Meetings", meetings.comments_heard, needs_meetings=True),
-    "costs": ChartKind("Who bears it", "Who bears it", bars.strain, needs_meetings=True),
+    "costs": ChartKind("Strain", "Strain", bars.strain, needs_meetings=True),
     "pay": ChartKind("Pay", "Pay", bars.pay_gap, possible=lambda study: study.baseline.has_pay, always_shows=(AT_ALL,)),
     "leavers": ChartKind("Leavers", "Leavers", bars.leavers, worthwhile=_leaving_differs),
 }

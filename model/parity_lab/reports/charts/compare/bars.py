@@ -8,8 +8,19 @@ import numpy as np
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import COST, COST_PARTS, LEAVERS, LEAVERS_BY_CAUSE, PAY_GAP, PAY_GAP_PARTS, SHARE
+from parity_lab.engine.metrics import (
+    COST,
+    COST_PARTS,
+    LEAVERS,
+    LEAVERS_BY_CAUSE,
+    PAY_GAP,
+    PAY_GAP_PARTS,
+    SHARE,
+    Metric,
+    ratio,
+)
 from parity_lab.engine.runs import Runs, average, leaving_rate, spread
+from parity_lab.loading.real import is_real
 from parity_lab.reports.charts.compare.panels import (
     Comparison,
     LegendEntry,
@@ -24,14 +35,13 @@ from parity_lab.reports.charts.compare.panels import (
 from parity_lab.reports.charts.compare.rows import FIGURE_ROOM, BarRows
 from parity_lab.reports.palette import INK, NEUTRAL, PART_COLOURS, look
 from parity_lab.reports.plotting import Spec, literal
-from parity_lab.reports.sentences.courses import without_levers
-from parity_lab.reports.sentences.findings import contrast, lead
+from parity_lab.reports.sentences.leads import lead, leavers_lead, pay_gap_lead, strain_lead
 from parity_lab.reports.tables import records
-from parity_lab.study.groups import BOTH, FIRST, SECOND
+from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.institution import AT_ALL, SENIOR
-from parity_lab.study.scopes import scope_names, where
+from parity_lab.study.scopes import scope_names
 from parity_lab.study.study import Study
-from parity_lab.study.units import PERCENT, Unit
+from parity_lab.study.units import CHANGE, PERCENT, Unit
 from parity_lab.study.words import upper_first
 
 
@@ -69,7 +79,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Co
             ),
         ]
 
-    pale = "" if focus.issuperset(scopes) else " Pale levels are outside the focus."
+    pale = "" if focus.issuperset(scopes) else " The figures above each chart are for the darker bars."
     return Comparison(
         lead(study, results, scope),
         f"The share of {institution.groups.people()} at each level in {when}.{pale}",
@@ -114,6 +124,8 @@ def _stacked(
             for i, (part, colour) in enumerate(zip(parts, colours, strict=False))
         ]
         marks = [rows.marks(today[::-1], INK), *([target_mark(check.target.value, rows.middles[-1])] if check else [])]
+        if unit.signed:
+            marks.append(rows.marks([0] * len(names), NEUTRAL.colour))
         return [rows.track(), *stack, *marks, *rows.words([unit.show(total) for total in totals[case]])]
 
     key = [
@@ -139,16 +151,34 @@ def _stacked(
     )
 
 
-def strain(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
-    groups, there = study.baseline.groups, where(study.baseline, scope)
+def meeting_changes(
+    study: Study, results: Sequence[Runs], scope: int, width: int, title: str, what: str, parts: Sequence[Metric]
+) -> Comparison:
+    """Return a real institution's meetings as each group's change from the baseline, in the sum of these metrics."""
+    figures = np.array([[average(runs[part][-1, scope]) for runs in results] for part in parts])
+    changes = ratio(figures - figures[:, :1], figures[:, 0].sum(axis=0))
+    labels = [part.label for part in parts] if len(parts) > 1 else ["Change"]
     return _stacked(
         study,
         width,
-        contrast(
-            study, results, Outcome(COST, scope), lambda x: f"the strain on {groups.one()} {there} is {x} points a year"
-        ),
-        "Strain adds up hearing biased comments, objecting and being confronted. Its points are not money.",
-        [upper_first(groups.one(group)) for group in BOTH],
+        title,
+        f"The change from the baseline in {what}. Nobody measured that here.",
+        [upper_first(study.baseline.groups.one(group)) for group in BOTH],
+        dict(zip(labels, changes, strict=True)),
+        CHANGE,
+    )
+
+
+def strain(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
+    title, sources = strain_lead(study, results, scope), "hearing biased comments, objecting and being confronted"
+    if is_real(study.baseline):
+        return meeting_changes(study, results, scope, width, title, f"the strain of {sources}", COST_PARTS)
+    return _stacked(
+        study,
+        width,
+        title,
+        f"Strain adds up {sources}. Its points are not money.",
+        [upper_first(study.baseline.groups.one(group)) for group in BOTH],
         {part.label: np.array([average(runs[part][-1, scope]) for runs in results]) for part in COST_PARTS},
         COST.unit,
     )
@@ -156,11 +186,12 @@ def strain(study: Study, results: Sequence[Runs], scope: int, width: int) -> Com
 
 def pay_gap(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
     """Return the pay gap's chart. The whole institution comes first, as that is the figure that people quote."""
-    scopes, check = list(dict.fromkeys([AT_ALL, scope])), target_on(study, PAY_GAP, year=study.assumptions.years)
+    scopes = [at for at in dict.fromkeys([AT_ALL, scope]) if at in scope_names(study.baseline)]
+    check = target_on(study, PAY_GAP, year=study.assumptions.years)
     return _stacked(
         study,
         width,
-        contrast(study, results, Outcome(PAY_GAP, AT_ALL), lambda x: f"the whole institution's pay gap is {x}"),
+        pay_gap_lead(study, results),
         study.baseline.groups.fill(
             "How much less {first} earn than {second}. Levers change who is at which level, not what a level pays."
         ),
@@ -176,12 +207,10 @@ def leavers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Co
     groups, by_cause = study.baseline.groups, LEAVERS_BY_CAUSE[0] in results[0]
     causes = {cause.label: cause for cause in LEAVERS_BY_CAUSE} if by_cause else {"Leavers": LEAVERS}
     parts = {label: np.array([leaving_rate(runs, cause, scope) for runs in results]) for label, cause in causes.items()}
-    first, second = map(PERCENT.show, np.sum(list(parts.values()), axis=0)[0])
     return _stacked(
         study,
         width,
-        f"In this simulation, {first} of {groups.people()} and {second} of {groups.people(SECOND)} "
-        f"{where(study.baseline, scope)} leave each year {without_levers(study.baseline)}.",
+        leavers_lead(study, results, scope),
         f"The share who leave each year, from now to {study.baseline.when(study.assumptions.years)}."
         + (" No data lies behind leaving over strain." if by_cause else ""),
         [groups.heading(group) for group in BOTH],

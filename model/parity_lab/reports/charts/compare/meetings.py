@@ -5,31 +5,29 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.engine.metrics import RECEIVED
 from parity_lab.engine.runs import Runs, spread
+from parity_lab.loading.real import is_real
+from parity_lab.reports.charts.compare.bars import meeting_changes
 from parity_lab.reports.charts.compare.panels import HEIGHT, TEXT_SIZE, Comparison, LegendEntry, labels, with_range
 from parity_lab.reports.palette import NEUTRAL, look
 from parity_lab.reports.plotting import Spec
-from parity_lab.reports.sentences.findings import contrast
+from parity_lab.reports.sentences.leads import comments_lead
 from parity_lab.reports.tables import records
 from parity_lab.reports.text_size import LINE_HEIGHT, fitted_lines, label
 from parity_lab.study.groups import BOTH
-from parity_lab.study.scopes import where
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 
 _ACROSS, _GAP, _MOST_DOTS = 10, 2, 120
 
 
-def comments_title(study: Study, results: Sequence[Runs], scope: int) -> str:
-    who = f"{study.baseline.groups.one()} {where(study.baseline, scope)}"
-    return contrast(
-        study, results, Outcome(RECEIVED, scope), lambda x: f"{who} hears {x} biased comments in 100 meetings"
-    )
-
-
 def comments_heard(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
+    title = comments_lead(study, results, scope)
+    if is_real(study.baseline):
+        return meeting_changes(
+            study, results, scope, width, title, "the biased comments that one person hears", [RECEIVED]
+        )
     unit, cases = RECEIVED.unit, [case.name for case in study.cases]
     people = [upper_first(study.baseline.groups.one(group)) for group in BOTH]
     heard = [spread(runs[RECEIVED][-1, scope]) for runs in results]
@@ -66,7 +64,7 @@ def comments_heard(study: Study, results: Sequence[Runs], scope: int, width: int
 
     key = [LegendEntry("One comment" if each == 1 else f"{each} comments", "fill", NEUTRAL.colour)]
     return Comparison(
-        comments_title(study, results, scope),
+        title,
         f"The biased comments about their group that one person hears in 100 meetings, in "
         f"{study.baseline.when(study.assumptions.years)}.",
         cases,

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.engine.metrics import BIAS, RECEIVED, SHARE, Metric
-from parity_lab.engine.runs import Runs, Spread, spread
+from parity_lab.engine.metrics import BIAS, RECEIVED, SHARE, Metric, ratio
+from parity_lab.engine.runs import Runs, Spread, average, spread
 from parity_lab.fitting.courses import other_courses
-from parity_lab.reports.charts.compare.meetings import comments_title
+from parity_lab.loading.real import is_real
 from parity_lab.reports.charts.compare.panels import (
     Comparison,
     LegendEntry,
@@ -25,13 +25,15 @@ from parity_lab.reports.charts.compare.panels import (
 from parity_lab.reports.palette import INK, NEUTRAL, look
 from parity_lab.reports.plotting import BANDS, Spec, banded, literal, values
 from parity_lab.reports.sentences.courses import baseline_label, course_names
-from parity_lab.reports.sentences.findings import contrast, lead
+from parity_lab.reports.sentences.leads import bias_lead, comments_lead, lead
 from parity_lab.reports.tables import records
 from parity_lab.study.expected_path import expected_path, year_zero
-from parity_lab.study.groups import BOTH, FIRST, SECOND
+from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.institution import Institution
-from parity_lab.study.scopes import posts, where
+from parity_lab.study.scopes import posts
 from parity_lab.study.study import Study
+from parity_lab.study.units import CHANGE
+from parity_lab.study.words import upper_first
 
 _FAINT = (look(4).faded(0.55), look(5).faded(0.7))
 _AXIS_ROOM, _YEAR_LABEL = 60, 34  # pixels: what a panel's labels and margins take of its width, and one year's label
@@ -40,9 +42,13 @@ _AXIS_ROOM, _YEAR_LABEL = 60, 34  # pixels: what a panel's labels and margins ta
 def _lines(
     study: Study, results: Sequence[Runs], scope: int, metric: Metric, groups: Sequence[int], title: str, about: str
 ) -> Comparison:
-    unit, cases, names = metric.unit, [case.name for case in study.cases], study.baseline.groups
+    relative = Outcome(metric, scope).is_unmeasured(study.baseline)
+    unit, cases, names = CHANGE if relative else metric.unit, [case.name for case in study.cases], study.baseline.groups
     years = [(study.baseline.year or 0) + year for year in range(study.assumptions.years + 1)]
-    series = [[spread(runs[metric][:, scope, group]) for group in groups] for runs in results]
+    yearly = [runs[metric][:, scope] for runs in results]
+    if relative:
+        yearly = [ratio(figures, average(yearly[0])[..., None]) - 1 for figures in yearly]
+    series = [[spread(figures[:, group]) for group in groups] for figures in yearly]
 
     def line(case: int, i: int) -> list[Spec]:
         figures = series[case][i]
@@ -59,7 +65,7 @@ def _lines(
             last = [f"{names.heading(group)} {shown}" for group, shown in zip(groups, last, strict=True)]
         return f"{', '.join(last)} in {study.baseline.when(study.assumptions.years)}"
 
-    check = target_on(study, metric, scope)
+    check = None if relative else target_on(study, metric, scope)
     marks = [target_mark(years[check.target.year], check.target.value * unit.scale)] if check else []
     top = float(np.nan_to_num([figures.high for case in series for figures in case]).max()) * unit.scale
     styles: list[LegendEntry] = [
@@ -71,7 +77,11 @@ def _lines(
         cases,
         [[*(trace for i in range(len(groups)) for trace in line(case, i)), *marks] for case in range(len(cases))],
         _year_axis(years[0], years[-1]),
-        {"range": [0, round_up(max([top, *(mark["y"][0] for mark in marks)]))], "ticksuffix": unit.suffix, "nticks": 5},
+        {
+            "range": [-100 if relative else 0, round_up(max([top, *(mark["y"][0] for mark in marks)]))],
+            "ticksuffix": unit.suffix,
+            "nticks": 5,
+        },
         [*(styles if len(groups) > 1 else []), *([target_key(check)] if check else [])],
         lambda: records(
             ["Year", *(f"{name}: {names[group]}" for name in cases for group in groups)],
@@ -154,13 +164,18 @@ def _other_courses(study: Study, scope: int) -> tuple[list[Spec], list[LegendEnt
 
 
 def comments(study: Study, results: Sequence[Runs], scope: int, _width: int) -> Comparison:
-    about = "The biased comments that one person hears in 100 meetings."
-    return _lines(study, results, scope, RECEIVED, BOTH, comments_title(study, results, scope), about)
+    what = "the biased comments that one person hears in 100 meetings"
+    return _on_meetings(study, results, scope, RECEIVED, comments_lead(study, results, scope), what)
 
 
 def bias(study: Study, results: Sequence[Runs], scope: int, _width: int) -> Comparison:
-    who = f"{study.baseline.groups.one(SECOND)} {where(study.baseline, scope)}"
-    title = contrast(
-        study, results, Outcome(BIAS, scope, SECOND), lambda x: f"the chance that {who} makes a biased comment is {x}"
-    )
-    return _lines(study, results, scope, BIAS, BOTH, title, "A person's chance of commenting when not outnumbered.")
+    what = "a person's chance of making a biased comment, when not outnumbered"
+    return _on_meetings(study, results, scope, BIAS, bias_lead(study, results, scope), what)
+
+
+def _on_meetings(
+    study: Study, results: Sequence[Runs], scope: int, metric: Metric, title: str, what: str
+) -> Comparison:
+    real = is_real(study.baseline)
+    about = f"The change from the baseline in {what}. Nobody measured that here." if real else f"{upper_first(what)}."
+    return _lines(study, results, scope, metric, BOTH, title, about)

@@ -85,7 +85,7 @@ def today_key(institution: Institution) -> LegendEntry:
 
 
 def benchmark_key(institution: Institution) -> LegendEntry:
-    return LegendEntry(f"Benchmark, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)
+    return LegendEntry(f"Parity, {exact_percent(institution.benchmark)}", "dot", NEUTRAL.colour)
 
 
 def target_on(study: Study, metric: Metric, scope: int | None = None, year: int | None = None) -> TargetCheck | None:
