@@ -56,11 +56,16 @@ def linked(app):
     return links.decode(re.search(r"[?&]s=([^&]*)", link(app))[1])
 
 
+def saved(downloads):
+    """The study in the saved file. The level on the screen is saved too, but is no part of the open study."""
+    return read_study(downloads["download-study"]()).replace(view=None)
+
+
 def test_small_counts_are_named_and_shared_as_they_are_after_one_confirmation(downloads):
     app = own(SMALL)
     study = open_study(app)
     assert "could point to a person: headcounts at L3" in words(app)
-    assert ("s" in app.query_params, read_study(downloads["download-study"]())) == (False, study)
+    assert ("s" in app.query_params, saved(downloads)) == (False, study)
     assert linked(click(app, "Make a link with these small counts")) == open_study(app) == study
 
 
@@ -71,7 +76,7 @@ def test_merging_is_an_ordinary_edit_that_warns_of_the_plan_and_can_be_undone(do
     merged = open_study(ran(app.button(key="merge-small").click()))
     assert (merged.baseline.level_names, merged.plan, app.query_params["level"]) == (["L1", "L2 and L3"], None, "1")
     assert all(said in words(app) for said in ("The adopted plan is taken away", "No small count is left"))
-    assert linked(click(app, "Make a link")) == read_study(downloads["download-study"]()) == merged
+    assert linked(click(app, "Make a link")) == saved(downloads) == merged
     assert (open_study(click(app, "Undo")), "s" in app.query_params) == (study, False)
 
 
@@ -81,7 +86,7 @@ def test_documents_from_plan_show_the_proposal_on_the_screen_or_else_the_adopted
     open_app("plan", study, question="target", way="1")
     brief = text_of(".html", downloads["download-brief"]())
     assert "not yet adopted" in brief
-    assert [option.name in brief for option in options] == [False, True]
+    assert [f"Proposed: {option.name}" in brief for option in options] == [False, True]
     for looking in ({}, {"question": "target"}):
         open_app("plan", study, **looking)
         assert "not yet adopted" not in text_of(".html", downloads["download-brief"]())
