@@ -90,6 +90,8 @@ def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, pl
     share = next(row for row in book["Summary"].iter_rows() if row[1].value == "Share of women at EL 2 level")
     shown = findings(planned, sim.run_all(planned), 4)[0].headlines[0].shown
     assert (f"{share[2].value:.1%}", share[2].number_format) == (shown, "0.0%")
+    _, moved, *_ = (row[5] for row in book["Summary"].iter_rows() if row[1].value == share[1].value)
+    assert moved.number_format == '#,##0.0" points"'
     assert sum(row[1] == "SES 3" for row in book["Plan"].values) == planned.plan.target.year
 
 
