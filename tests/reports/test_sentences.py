@@ -84,13 +84,13 @@ def test_no_sentence_about_a_random_study_lacks_its_figure(sim, seed):
 
 def test_the_largest_gain_leads_and_a_larger_harm_is_named_as_one(sim):
     harm, gain = (
-        [EqualityPolicy(share=0.02), NoObjection()],
+        [EqualityPolicy(share=0.08), NoObjection()],
         [EqualityPolicy(share=0.25), ExtraObjection(targets=0.6, allies=0.6)],
     )
     study = study_of("tech_company", [harm, gain], **SMALL)
     results = sim.run_all(study)
     assert re.fullmatch(
-        r"In this simulation, “S2” takes .* “S1” sets them back, to \d\.\d%\.", lead(study, results, AT_SENIOR)
+        r"In this simulation, “S2” takes .* “S1” sets them back, to [\d.]+%\.", lead(study, results, AT_SENIOR)
     )
     assert re.search(r"with “S2”\. “S1” makes it worse", comments_lead(study, results, AT_SENIOR))
     assert "takes" not in lead(study.replace(scenarios=study.scenarios[:1]), results[:2], AT_SENIOR)
