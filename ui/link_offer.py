@@ -4,15 +4,17 @@ from functools import lru_cache
 
 import streamlit as st
 
+from parity_lab.analysis.diagnosis.breakdown.crossed import Crossing
 from parity_lab.analysis.diagnosis.breakdown.figures import breakdown
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.editing.edits import Edit
 from parity_lab.editing.fewer_small_counts import with_fewer_small_counts
 from parity_lab.loading.presets import preset_of
+from parity_lab.reports.sentences.crossed import crossed_warning
 from parity_lab.reports.sentences.sharing import breakdown_warning, readable_contents, small_counts_warning
 from parity_lab.study.study import Study
 from ui import markup, view, widgets
-from ui.institution.held_totals import shown_partition
+from ui.institution.held_totals import shown_crossing, shown_partition
 from ui.state import edit, visit
 
 _WITHOUT_BREAKDOWN = "share-without-breakdown"
@@ -39,17 +41,18 @@ def link_offer() -> None:
         )
 
 
-def breakdown_offer() -> Partition | None:
-    """Return the visitor's own breakdown if the documents are to hold it, and warn of its small counts."""
-    study, partition = visit().study, shown_partition()
-    if partition is None:
-        return None
+def breakdown_offer() -> tuple[Partition | None, Crossing | None]:
+    """Return the visitor's parts and crossed groups if the documents are to hold them, and warn of small counts."""
+    study, partition, crossing = visit().study, shown_partition(), shown_crossing()
+    if not (partition or crossing):
+        return None, None
     tied = widgets.bound("with-breakdown", not st.session_state.get(_WITHOUT_BREAKDOWN), _include_breakdown)
     if not st.checkbox("Put the breakdown in the slides, brief and workbook", **tied):
-        return None
-    if warning := breakdown_warning(breakdown(partition, study.baseline, view.focus(study))):
+        return None, None
+    of_parts = breakdown_warning(breakdown(partition, study.baseline, view.focus(study))) if partition else None
+    for warning in filter(None, [of_parts, crossed_warning(crossing) if crossing else None]):
         markup.text(warning, "note")
-    return partition
+    return partition, crossing
 
 
 def _include_breakdown(included: bool) -> None:

@@ -95,7 +95,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
     wants_meetings = not meetings_belong_in_slides(study) and st.checkbox(
         "Put the meetings in the slides", key="slides-meetings", help=NOT_MEASURED
     )
-    screen = OnScreen(scope, link, way, breakdown_offer(), wants_meetings=wants_meetings)
+    screen = OnScreen(scope, link, way, *breakdown_offer(), wants_meetings=wants_meetings)
 
     def document(make: Maker, sim: Simulator) -> str | bytes:
         """Until the study has a target, Plan shows the ways to one that it suggests, and so do its documents."""

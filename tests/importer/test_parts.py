@@ -2,8 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from parity_lab.editing.parts.example import staff_list
-from parity_lab.editing.parts.kept import keep_totals
+from parity_lab.analysis.diagnosis.splitting.example import staff_list
+from parity_lab.analysis.diagnosis.splitting.kept import keep_totals
 from parity_lab.editing.uploaded import read_upload
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import read_files

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedGroup, Crossing
-from parity_lab.editing.parts.kept import KeptTotals
+from parity_lab.analysis.diagnosis.splitting.kept import KeptTotals
 from parity_lab.reports.documents.breakdown_columns import STANDINGS
 from parity_lab.reports.sentences.crossed import RATIO, crossed_about, crossed_details, crossed_headline, crossed_notes
 from parity_lab.study.units import AMOUNT, PEOPLE, PERCENT

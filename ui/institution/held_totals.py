@@ -9,7 +9,7 @@ import streamlit as st
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import Crossing
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
-from parity_lab.editing.parts.kept import KeptTotals
+from parity_lab.analysis.diagnosis.splitting.kept import KeptTotals
 from ui.state import visit
 
 _TOTALS = "held-totals"

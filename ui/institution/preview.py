@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
-from parity_lab.editing.parts.kept import keep_totals
+from parity_lab.analysis.diagnosis.splitting.kept import keep_totals
 from parity_lab.editing.uploaded import Upload, proposed_name
 from parity_lab.importer.decisions import FATE_WORDS, Decision, Fate, Ground
 from parity_lab.reports.charts.diagnosis import shares_chart
@@ -79,4 +79,4 @@ def confirm(held: HeldFile, institution: Institution, name: str) -> None:
     """Make the file's institution the baseline. A name typed just before the click has reached `held` by now."""
     if edit(lambda study: with_institution(study, institution.replace(name=held.name or name)), "Confirmed a file"):
         held.confirmed, held.in_preview, held.earlier = True, False, None
-        hold_totals(held.rows and keep_totals(held.rows, visit().study.baseline))
+        hold_totals(keep_totals(held.rows, visit().study.baseline) if held.rows else None)

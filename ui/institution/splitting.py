@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
-from parity_lab.editing.parts.example import CROSSED_BY, PARTS_BY, example_totals
+from parity_lab.analysis.diagnosis.splitting.example import CROSSED_BY, PARTS_BY, example_totals
 from parity_lab.importer.parts.columns import names_a_trait
 from parity_lab.importer.parts.printed import transfers_note
 from parity_lab.study.institution import Institution

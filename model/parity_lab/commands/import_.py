@@ -6,9 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
+from parity_lab.analysis.diagnosis.splitting.crossing import REMAINDER, crossing
 from parity_lab.commands.console import CommandError, check_output, read, say, write
 from parity_lab.commands.file_options import add_file_options, file_answers
-from parity_lab.editing.parts.crossing import REMAINDER, crossing
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import Sheet, read_files
 from parity_lab.importer.parts.printed import headcounts_by_part, history_by_part, import_parts

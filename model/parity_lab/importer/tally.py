@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import polars as pl
 
 from parity_lab.study.groups import Groups
-
-if TYPE_CHECKING:
-    from parity_lab.importer.counts.lines import CountLines
 
 FLOWS = ("hires", "leavers", "promotions")
 CELL = ("year", "level", "group")
@@ -21,6 +18,14 @@ SCHEMA = pl.Schema(
 """Null is not known. `paid` counts the people behind `pay`, and `dashes` the dashes that were guessed to be 0.
 `fault` says why a headcount is not known, and `source` names its row in the file."""
 IS_LATEST = pl.col("year").eq_missing(pl.col("year").max())
+
+
+class TableFigures(NamedTuple):
+    """Every figure of a table of counts, before totals took the place of their parts. The fields are `CountLines`'."""
+
+    frame: pl.DataFrame
+    breakdowns: dict[str, str]
+    heading: str
 
 
 @dataclass(frozen=True)
@@ -44,8 +49,8 @@ class Tally:
     moves: pl.DataFrame | None = None
     """How many `people` of a `group` went `from` one level `to` another in a `year`. Null is outside."""
     flows_from_moves: tuple[str, ...] = FLOWS
-    figures: "CountLines | None" = None
-    """Of a table of counts, every figure with its `group`, before totals took the place of their parts."""
+    figures: TableFigures | None = None
+    """None for a list of people."""
 
 
 def in_schema(counts: pl.DataFrame) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from parity_lab.importer.ordering import BY_PAY
 from parity_lab.importer.problems import ImportProblem, quoted
 from parity_lab.importer.questions import which_column
 from parity_lab.importer.tables.table import Table
-from parity_lab.importer.tally import CELL, FLOWS, Tally, in_schema, known_sum, latest, weighted_mean
+from parity_lab.importer.tally import CELL, FLOWS, TableFigures, Tally, in_schema, known_sum, latest, weighted_mean
 
 _HISTORY = {"level", "gender", "headcount"}
 _HEADCOUNTS = ["level", "women", "men", "other"]
@@ -46,7 +46,7 @@ def tally_counts(table: Table, record: Record) -> Tally:
     breakdowns.check_repeats(lines, read.breakdowns)
     if read.columns["gender"] in table.cells.columns and read.columns["level"] != read.heading:
         _check_one_count(lines)
-    figures = lines
+    figures = TableFigures(lines, read.breakdowns, read.heading)
     lines = against_totals(breakdowns.without_overlap(lines, read, record), record)
     labels = [label for name in ("column", *read.breakdowns) for label in distinct(lines[name])[:60]]
     lines = scale.as_people(lines, table, any(map(words.FTE.occur_in, labels)), own_format, record)
@@ -65,7 +65,7 @@ def tally_counts(table: Table, record: Record) -> Tally:
         columns={role: name for role, name in read.columns.items() if name in table.cells.columns},
         listed=True,
         own_format=own_format,
-        figures=read._replace(frame=figures),
+        figures=figures,
         ranks=ranks,
         ranked_by=ranked_by,
     )

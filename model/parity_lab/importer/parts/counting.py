@@ -21,7 +21,7 @@ from parity_lab.importer.parts.columns import part_names
 from parity_lab.importer.roster import identity
 from parity_lab.importer.roster.people import summed
 from parity_lab.importer.tables.table import Table
-from parity_lab.importer.tally import FLOWS, Tally
+from parity_lab.importer.tally import FLOWS, TableFigures, Tally
 
 _JOINT = "\x1f"
 
@@ -63,7 +63,7 @@ def _from_people(table: Table, tally: Tally, column: str, ladder: ChosenLevels, 
     return PartCounts(cells, moves)
 
 
-def _from_figures(table: Table, read: CountLines, column: str, ladder: ChosenLevels, record: Record) -> PartCounts:
+def _from_figures(table: Table, read: TableFigures, column: str, ladder: ChosenLevels, record: Record) -> PartCounts:
     key = next(key for key, name in read.breakdowns.items() if name == column)
     others = {other: name for other, name in read.breakdowns.items() if other != key}
     is_total = breakdowns.total_lines(read.frame, key, others, column == read.heading)
@@ -72,7 +72,8 @@ def _from_figures(table: Table, read: CountLines, column: str, ladder: ChosenLev
     lines = read.frame.filter(~is_total)
     lines = lines.with_columns(part=part_names(lines[key].alias(column))).with_columns(_joined("level"))
     if lines.height:
-        lines = breakdowns.without_overlap(lines, read._replace(breakdowns=others), record)
+        settled = CountLines(lines, others, read.heading, columns={}, filtered=list(others.values()))
+        lines = breakdowns.without_overlap(lines, settled, record)
     # The whole has settled what the figures are, so that a part's are not doubted again.
     record.choices = replace(record.choices, unit=record.choices.unit or scale.stated_unit(table) or 1)
     lines = scale.as_people(summing.against_totals(lines, record), table, False, False, record)

@@ -6,7 +6,7 @@ import polars as pl
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedGroup
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
-from parity_lab.editing.parts.pay import is_mostly_borrowed, levels_with_borrowed_pay
+from parity_lab.analysis.diagnosis.splitting.pay import is_mostly_borrowed, levels_with_borrowed_pay
 from parity_lab.fitting.pooled_pay import marked_as_pooled
 from parity_lab.fitting.table import fit_table
 from parity_lab.importer.groups import OTHER

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedGroup, Crossing
-from parity_lab.editing.parts.baselines import one_line
+from parity_lab.analysis.diagnosis.splitting.baselines import one_line
 from parity_lab.importer.cells import words
 from parity_lab.importer.groups import OTHER
 from parity_lab.importer.parts.columns import NO_ANSWER

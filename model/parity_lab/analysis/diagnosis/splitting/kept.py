@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedGroup, Crossing
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
-from parity_lab.editing.parts.baselines import EVERYONE_ELSE, crossed_baseline, partition, staffed_parts
-from parity_lab.editing.parts.crossing import REMAINDER, crossing
-from parity_lab.editing.parts.pay import with_pay_pooled
+from parity_lab.analysis.diagnosis.splitting.baselines import EVERYONE_ELSE, crossed_baseline, partition, staffed_parts
+from parity_lab.analysis.diagnosis.splitting.crossing import REMAINDER, crossing
+from parity_lab.analysis.diagnosis.splitting.pay import with_pay_pooled
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.parts.columns import splitting_columns
 from parity_lab.importer.parts.totals import PartTotals, split, with_remainder

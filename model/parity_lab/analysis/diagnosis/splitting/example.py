@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from parity_lab.editing.parts.kept import KeptTotals, keep_totals
+from parity_lab.analysis.diagnosis.splitting.kept import KeptTotals, keep_totals
 from parity_lab.editing.uploaded import read_upload
 from parity_lab.importer.files.sheets import read_files
 from parity_lab.loading.presets import DEFAULT_PRESET, MADE_UP_STAFF, PRESETS
