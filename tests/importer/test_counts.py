@@ -59,6 +59,16 @@ LAYOUTS = {
     "a total under merged cells": table("Level,Shift,F,M", "{level},Day,{w1},{m1}\n,Night,1,1", ",Total,19,20"),
     "a total for each block": table("Level,Shift,F,M", "{level},Day,{w1},{m1}\n,Night,1,1\n{level} total,,{w},{m}"),
     "a blank gender that is a total": table("Level,Gender,N", "{level},,{all}\n,F,{w}\n,M,{m}"),
+    "a total with no gender": table(
+        "Site,Sex,Level,N", "A,F,{level},{w1}\nA,M,{level},{m}\nB,F,{level},1\nAcme,,{level},{all}"
+    ),
+    "fixed-term staff": table(",Open,,Fixed-term,\nLevel,F,M,F,M", "{level},{w1},{m1},1,1"),
+    "a part that the total shows": WIDE.replace("Manager", "Graduates,3,2\nManager") + "Total,19,20",
+    "one group of a total": table("Ebene;Insgesamt;darunter Frauen", "{level};{all};{w}"),
+    "shares for each site": "Ort,Level,N,% F\nA,Analyst,20,55\nB,Analyst,1,100\nA,Manager,12,42\nB,Director,6,33",
+    "blocks under two header rows": "".join(
+        table(f"{title}\nLevel,June,\n,2023,2024", "{level},1," + n) for title, n in (("Men", "{m}"), ("Women", "{w}"))
+    ),
     "a total in capitals": WIDE + "SUMA,19,20",
     "titles in two cells": f"Year,2023\n{EARLIER}\nYear,2024\n{WIDE}",
     "a row of units": table("Year,Level,Women,Men\n,,-,-", "2024,{level},{w},{m}", "Total,,19,20"),
@@ -188,6 +198,29 @@ def test_an_answer_about_unknown_headings_takes_all_their_columns(data, answer):
     with pytest.raises(ImportProblem, match='"Kvinnor",'):
         imported(data)
     assert counts(data, *answer.split()) == RIGHT
+
+
+@pytest.mark.parametrize(
+    "note", ["- = geheim zu halten", "Figures under 5 are shown as -", "Small counts are suppressed"]
+)
+def test_a_dash_is_what_the_notes_say(note):
+    data = "Level,Women,Men\nA,12,9\nB,-,7\n"
+    with pytest.raises(Question, match='level "B" is not known'):
+        imported(data + note)
+    assert counts(data + "- = nil", "--levels", "A,B", "--strict")[1] == ("B", 0, 7, 0)
+    assert "A dash was read as nobody" in guesses(data)[-1].sentence
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Level,Sex,Mean\nA,F,301\nA,M,310\nB,F,450\nB,M,470",
+        "Mean salary\nLevel,Women,Men\nA,30100,31000\nB,45000,47020",
+    ],
+)
+def test_a_table_of_mean_pay_is_not_taken_for_people(data):
+    with pytest.raises(Question, match="no headcounts"):
+        imported(data)
 
 
 def test_a_share_in_brackets_leaves_the_count():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from parity_lab import StudyError, fit
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import read_sheets
 from parity_lab.importer.problems import ImportProblem
@@ -45,6 +46,22 @@ def test_the_order_that_the_user_chose_is_kept_and_a_plainly_reversed_one_is_tur
     assert read(to_csv(chosen)).table.equals(chosen)
     titled = to_csv(chosen).replace("Elm", "Director").replace("Oak", "Analyst")
     assert read(titled).table["level"][0] == "Analyst"
+
+
+def test_the_own_format_stands_whatever_its_sizes_and_fit_takes_the_answers_of_import():
+    data = b"year,level,gender,headcount\n" + b"".join(
+        b"2025,Grade %d,%s,%d\n" % (grade, gender, 9**grade) for grade in (1, 2, 3) for gender in (b"women", b"men")
+    )
+    assert fit(data, strict=True).baseline.level_names == ["Grade 1", "Grade 2", "Grade 3"]
+    assert fit(data, levels=["Top", "Grade 1"], merge={"Top": ["Grade 2", "Grade 3"]}).baseline.level_names[0] == "Top"
+    with pytest.raises(StudyError, match=r"Guessed: .* Confirm with --levels Oak,Elm or change with --levels Elm,Oak"):
+        fit(b"Level,Women,Men\nOak,20,30\nElm,5,4", strict=True)
+
+
+def test_a_level_that_has_emptied_is_left_out():
+    found = read(without("2023,Elm") + "\n2023,Elm,Women,0,0,0\n2023,Elm,Men,0,0,0")
+    assert set(found.table["level"]) == {"Oak"}
+    assert 'Left out, as they have no women or men now: "Elm".' in found.record.notes
 
 
 def test_other_groups_keep_their_names():

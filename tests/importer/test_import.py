@@ -7,6 +7,7 @@ import pytest
 
 from parity_lab.cli import main
 from parity_lab.importer.files import sheets, text, workbook
+from parity_lab.importer.files.workbook_worker import hidden_ods_rows
 from parity_lab.importer.ordering import order
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.importer.tables import blocks
@@ -27,6 +28,7 @@ SAME_AS_CLEAN = {
     "german latin-1": LONG.format(f="weiblich", m="männlich").replace(",", ";").encode("latin-1"),
     "german mac": LONG.format(f="Frauen", m="Männer").replace("\n", "\r").encode("mac_roman"),
     "french": LONG.format(f="Féminin", m="Homme").encode("cp1252"),
+    "french, garbled": LONG.format(f="Féminin", m="Homme").encode("cp850"),
     "spanish": LONG.format(f="Mujer", m="Hombre"),
     "case and spaces": "LEVEL , sex,n\n Staff ,FEMALE,1200\nstaff, male ,1400\n\n,,\nManager,f,24\nMANAGER,M,41",
     "sep line": "sep=|\nLevel|Women|Men\nStaff|1 200|1'400\nManager|24|41\n",
@@ -245,6 +247,20 @@ def test_an_ods_files_hidden_rows_and_raised_marks():
     found = imported(output.getvalue())
     assert found.table.rows() == CLEAN
     assert "hides 1 row" in " ".join(found.record.notes)
+    sheet = b'<table:table table:name="R&amp;D"><table:table-row table:number-rows-repeated="3" '
+    row = b'table:visibility="filter"><table:table-cell office:value-type="float"/></table:table-row>'
+    assert hidden_ods_rows(sheet + row) == {"R&D": 3}
+
+
+def test_an_error_cell_is_text_as_it_is_in_csv():
+    data = xlsx(lambda book, sheet: sheet.write_formula(2, 2, "=A1+1", None, "#VALUE!"), a=WIDE)
+    with pytest.raises(ImportProblem, match='Row 3 holds "#VALUE!"'):
+        imported(data)
+
+
+def test_a_few_of_thousands_of_levels_can_be_kept():
+    data = "Level,Women,Men\nA,3,4\n" + "".join(f"T{i},1,2\n" for i in range(2100))
+    assert counts(data, "--levels", "A") == counts(data, "--where", "Level=A") == [("A", 3, 4, 0)]
 
 
 def test_a_workbooks_rows_keep_their_numbers():

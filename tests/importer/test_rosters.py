@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from parity_lab.importer.decisions import Fate
 from parity_lab.importer.problems import Question
 from tests.importer.files import RIGHT, counts, guesses, history, imported, notes, xlsx
 
@@ -46,6 +47,9 @@ LEAVERS = {
     ),
     "serial numbers": marked("Hire date,Exit date", "420{day:02},", "42001,45448"),
     "from and to": marked("From,To", "2015-03-{day:02},present", "2015-03-01,2024-06-05"),
+    "a date that only the status explains": marked(
+        "Status,Date of retirement,Relieved", "Active,2045-03-15,", "Left,2045-03-15,2024-06-05"
+    ),
     "years alone": marked("Year joined,Year left", "2015,", "2015,2024"),
     "dates settle a status": marked("Status,Exit date", "A,", "T,2024-06-05"),
     "a status settles planned ends": marked("Status,End date", f"Active,{NEXT_YEAR}", "Leaver,2024-06-05"),
@@ -69,6 +73,11 @@ ROSTERS = {
     .rsplit("\n", 5)[0],
     "planned ends for all": roster("Level,Sex,Befristet bis", "{level},{sex},2090-06-15").replace("M,2090", "M,2091"),
     "future starters": marked("Start date", "2015-03-{day:02}", str(NEXT_YEAR)),
+    "term time": roster("Level,Sex,Status", "{level},{sex},Full time").replace("F,Full", "F,Term"),
+    "serving notice": roster("Level,Sex,Status,Exit date", "{level},{sex},Active,").replace(
+        "F,Active,", f"F,Resigned,{date.today() + timedelta(60)}"
+    ),
+    "a flag for women": roster("Level,Female", "{level},{sex}").replace(",F\n", ",1\n").replace(",M\n", ",0\n"),
     "on leave": roster("Level,Sex,Status", "{level},{sex},Active").replace("M,Active", "M,On leave"),
     "hours as a status": roster("Level,Sex,Status", "{level},{sex},Full-time").replace("M,Full", "M,Part"),
     "kinds of contract as a status": marked("Status", "Exempt", "").rsplit("\n", 5)[0].replace("M,Ex", "M,Non-ex"),
@@ -170,6 +179,33 @@ def test_a_dated_roster_gives_one_years_flows_and_invents_no_past():
     ]
 
 
+def test_a_status_and_dates_that_disagree_are_named_with_their_count():
+    data = marked("Status,Exit date", "Active,", "Left,2024-06-05").replace(
+        "Director,F,Active,", "Director,F,Active,2024-01-31"
+    )
+    found = imported(data + "Manager,M,Left,\n" * 3, "--levels", "Analyst,Manager,Director")
+    assert found.table.rows() == RIGHT
+    assert [guess.people for guess in found.record.guesses] == [3, 2]
+    assert found.record.account == {Fate.STAFF: 39, Fate.LEFT: 7}
+
+
+def test_a_new_row_for_the_same_person_is_no_exit_and_may_be_a_promotion():
+    data = roster("ID,Level,Sex,Start date,Contract end", "{i},{level},{sex},2015-03-{day:02},")
+    data = data.replace("21,Manager,F,2015-03-22", "21,Manager,F,2024-07-01") + "21,Analyst,F,2015-03-22,2024-06-30"
+    assert history(data).select("hires", "leavers", "promotions").rows() == [(0, 0, int(i == 2)) for i in range(6)]
+    assert [guess.topic for guess in guesses(data)] == ["order"]
+
+
+def test_one_start_that_was_still_to_come_does_not_move_the_year():
+    data = roster("Level,Sex,Hired", "{level},{sex},2015-03-{day:02}").replace(
+        "Director,M,2015-03-1", "Director,M,2024-11-1"
+    )
+    data = data.replace("2015-03-01", "2024-03-01").replace("2015-03-02", "2024-07-02") + "Analyst,F,2025-12-01"
+    assert history(data)["year"][0] == 2024
+    assert counts(data) == RIGHT
+    assert (guesses(data)[0].topic, guesses(data)[0].people) == ("as_of", 1)
+
+
 BEFORE = "ID,Level,Sex\n1,Analyst,F\n2,Analyst,F\n3,Analyst,M\n4,Manager,M\n5,Manager,F\n6,Director,M\n7,Analyst,M\n"
 AFTER = (
     "ID,Level,Sex\n01,Manager,F\n02,Analyst,F\n04,Director,M\n05,Manager,F\n06,Director,M\n07,Analyst,M\n08,Manager,M\n"
@@ -221,41 +257,6 @@ def test_pay_orders_the_levels_better_than_size(header):
     for level, name, pay in (("Analyst", "Oak", "950"), ("Manager", "Elm", "600"), ("Director", "Fir", "300")):
         data = data.replace(f"\n{level}", f"\n{name}").replace(level, pay)
     assert [row[0] for row in counts(data, "--level", "Rank")] == ["Fir", "Elm", "Oak"]
-
-
-PAID = (
-    "Level,Sex,Salary,FTE\n"
-    + 'A,F,"£{}",0.5\nA,F,"£20,000",1\nA,M,"£20,000",1\nA,M,£20k,1\nA,F,,1\n'
-    + ('B,F,"£50,000",1\nB,M,"£60,000",1\nB,M,"£60,000",1\nB,M,"£90,000",1\n')
-)
-
-
-@pytest.mark.parametrize("part_timer", ["10,000", "20,000"])
-def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
-    found = imported(PAID.format(part_timer), "--history")
-    assert found.table["pay"].to_list() == [20000, 20000, 50000, 70000]
-    assert found.pay_gap[:3] == (
-        pytest.approx(1 - 30 / 50),
-        pytest.approx(1 - 20 / 60),
-        ((1, 1), (1, 1), (1, 1), (0, 2)),
-    )
-
-
-@pytest.mark.parametrize(
-    ("header", "lower", "upper", "expected"),
-    [
-        ("Pay,Paid per", "25,Hour", "80000,Year", [52000, 80000]),
-        ("Salary,Basis", "1000,Weekly", "80000,Annual", [52000, 80000]),
-        ("Salary,Pay frequency", "52000,Weekly", "80000,Monthly", [52000, 80000]),
-        ("Gehalt", "450", "4000", [5400, 48000]),
-        ("Pay rate", "25", "80000", [52000, 80000]),
-        ("Total Base Pay Annualized", "52000", "80000", [52000, 80000]),
-        ("Salary,Currency", "4000000,INR", "80000,USD", None),
-    ],
-)
-def test_pay_is_brought_to_one_unit_or_left_out(header, lower, upper, expected):
-    found = history(f"Level,Sex,{header}\n" + f"A,F,{lower}\nA,M,{lower}\nB,F,{upper}\nB,M,{upper}\n" * 2)
-    assert found.to_dict(as_series=False).get("pay") == (expected and sorted(expected * 2))
 
 
 def test_any_column_can_define_the_groups():

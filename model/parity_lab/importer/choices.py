@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from parity_lab.importer.cells import words
-from parity_lab.importer.problems import ImportProblem
+from parity_lab.importer.problems import ImportProblem, quoted
 
 ROLES = {
     "level": "the level",
@@ -37,14 +37,17 @@ ONE_OF = {
 }
 """The options that take one of a few words."""
 
-_FIELDS = {
+OPTIONS = {
+    **{role.replace("-", "_"): "columns" for role in ROLES},
+    **{
+        name: name for name in (*ONE_OF, "sheet", "header_row", "where", "as_of", "unit", "merge", "merge_to", "levels")
+    },
+    **dict.fromkeys(("group", "women_value", "men_value"), "groups"),
     "left_value": "left",
     "level_total": "totals",
-    "group": "groups",
-    "women_value": "groups",
-    "men_value": "groups",
+    "counts": "counts",  # only the page asks for these
 }
-"""The field of `Choices` that an option sets, where their names differ."""
+"""Every option of the commands and of Python's `fit`, and the field of `Choices` that it sets."""
 
 
 @dataclass(frozen=True)
@@ -85,43 +88,67 @@ class Choices:
     def with_options(self, **options: Any) -> "Choices":
         """Return these choices with more answers, named as the command's options are: `exit_date="Left on"`.
 
-        An option that takes NAME=VALUE on the command line takes a dict here, and one that repeats takes a list.
+        An option that repeats takes a list, and one of the form NAME=VALUE takes such texts or a dict.
         """
+        if unknown := set(options) - set(OPTIONS):
+            raise TypeError(f"There is no option {quoted(sorted(unknown))}.")
         choices = self
         for option, value in options.items():
             if value is not None:
-                choices = replace(choices, **choices._changes(option, value))
+                name, parsed = OPTIONS[option], _parsed(option, value)
+                value = {**getattr(choices, name), **parsed} if isinstance(parsed, dict) else parsed
+                choices = replace(choices, **{name: value})
         return choices
-
-    def _changes(self, option: str, value: Any) -> dict[str, Any]:
-        name = _FIELDS.get(option, option)
-        if (role := option.replace("_", "-")) in ROLES:
-            return {"columns": {**self.columns, role: value}}
-        if option in ("women_value", "men_value"):
-            value = {option.removesuffix("_value"): value}
-        if name in ("where", "groups", "merge"):
-            value = {**getattr(self, name), **{key: _texts(values) for key, values in value.items()}}
-        elif name in ("left", "levels"):
-            value = _texts(value)
-        elif name == "as_of":
-            value = date.fromisoformat(str(value)[:10])
-        elif name in ONE_OF and value not in ONE_OF[name]:
-            raise ImportProblem(f"{option} must be one of {', '.join(ONE_OF[name])}.")
-        elif name not in vars(self):
-            raise TypeError(f"There is no option {option!r}.")
-        return {name: value}
 
     def has(self, option: str, value: Any) -> bool:
         """Return whether the user has given this option at all. A filter counts only for its own column."""
         if option == "where":
             return bool(set(map(words.key, value)) & set(map(words.key, self.where)))
-        if (role := option.replace("_", "-")) in ROLES:
-            return role in self.columns
-        return getattr(self, _FIELDS.get(option, option)) not in (None, {})
+        if OPTIONS[option] == "columns":
+            return option.replace("_", "-") in self.columns
+        return getattr(self, OPTIONS[option]) not in (None, {})
+
+
+def _parsed(option: str, value: Any) -> Any:
+    """Return an option's value in the form of its field. Raises ImportProblem if it is not allowed."""
+    if OPTIONS[option] == "columns":
+        return {option.replace("_", "-"): str(value)}
+    if option in ("women_value", "men_value"):
+        return {option.removesuffix("_value"): _texts(value)}
+    if option in ("left_value", "levels"):
+        return _texts(value)
+    if option in ("where", "group", "merge"):
+        return _named_lists(option, value)
+    if option == "level_total":
+        totals = _named_lists(option, value)
+        if not all(texts[-1].strip().isdecimal() for texts in totals.values()):
+            raise ImportProblem("A level's total needs its name and a whole number.", "--level-total LEVEL=N")
+        return {name: int(texts[-1]) for name, texts in totals.items()}
+    if option in ONE_OF and value not in ONE_OF[option]:
+        raise ImportProblem(f"{option} must be one of {quoted(ONE_OF[option])}.")
+    try:
+        return date.fromisoformat(str(value)[:10]) if option == "as_of" else value
+    except ValueError:
+        raise ImportProblem(f'"{value}" is not a date.', "--as-of YYYY-MM-DD") from None
 
 
 def _texts(values: Any) -> list[str]:
     return [str(value) for value in values] if isinstance(values, list | tuple | set) else [str(values)]
+
+
+def _named_lists(option: str, given: Any) -> dict[str, list[str]]:
+    """Return the values for each name, from a dict or from texts such as NAME=A,B. A name alone stands for itself."""
+    if isinstance(given, Mapping):
+        return {name: _texts(values) for name, values in given.items()}
+    lists: dict[str, list[str]] = {}
+    for text in _texts(given):
+        name, equals, value = text.rpartition("=") if option == "level_total" else text.partition("=")
+        if option == "where" and not equals:
+            raise ImportProblem(f'"{text}" is not a filter.', "--where COL=VALUE")
+        if not name.strip():
+            raise ImportProblem(f'"{text}" needs a name before the =.')
+        lists.setdefault(name.strip(), []).append(value if option == "where" else value or name)
+    return lists
 
 
 def split_names(texts: Iterable[str], known: Iterable[str]) -> list[str]:

@@ -12,6 +12,7 @@ FOOTNOTE_MARK = r"(?i:\s*(?:[⁰¹²³⁴-⁹⁽⁾ᵃ-ᶻ†‡]+|\[note[^\]]{0
 def tokens(text: str) -> list[str]:
     """Return lower-case words without accents or footnote marks. JobLevel and job_level give the same."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)", " ", re.sub(FOOTNOTE_MARK, "", text[:300]))
+    text = re.sub(r"(?i)salariée?s", "salarie", text)  # without their accent, French staff would be salaries
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     return re.findall(r"[^\W\d_]+|\d+|%", plain)
 
@@ -59,6 +60,8 @@ OTHER = Words(
     "autre autres otro otros otra sonstige andere unbekannt"
 )
 TRAIT = Words("white black asian ba?me minorit* disab*")
+NAME = Words("name surname nachname vorname nom prenom nombre apellido*")
+BONUS = Words("bonus* commission* incentive* *pramie* prime primes variable bono* bonificacion")
 CURRENCY = Words("currency ccy *wahrung devise moneda divisa")
 DATE = Words("date* *datum fecha dt")
 BIRTH = Words("birth* born dob geburt* naissance nacimiento")

@@ -31,8 +31,8 @@ def measure_of(label: str) -> str | None:
     """Return headcount, a flow, pay, percent, fte or other, or None if the label does not say, as "Part-time"."""
     if words.PERCENT.occur_in(label) and not names_pay(label):
         return "percent"
-    if words.PAY.occur_in(label):
-        return "pay" if names_pay(label) else "other"
+    if words.PAY.occur_in(label) and names_pay(label):
+        return "pay"
     if words.PROMOTE.occur_in(label):
         return "other" if Words("out from").occur_in(label) else "promotions"
     if words.PART.occur_in(label) and not words.FTE.occur_in(label):

@@ -108,13 +108,13 @@ def with_rest_of_total(lines: pl.DataFrame, record: Record) -> pl.DataFrame:
     if TOTAL not in heads["group"] or given not in ({FIRST}, {SECOND}):
         return lines
     is_total = GROUP == TOTAL
-    rest = heads.with_columns(value=VALUE - VALUE.filter(~is_total).first().over("line", "year")).filter(is_total)
-    if heads.select("line", "year", "group").is_duplicated().any() or (rest["value"] < 0).any():
-        return lines
+    in_group = VALUE.filter(~is_total).first().over("line", "year")
+    rest = heads.with_columns(value=VALUE - in_group, group=pl.lit(FIRST + SECOND - min(given), pl.Int8))
+    rest = rest.filter(heads["group"] == TOTAL).with_columns(label=pl.lit(_REST))
+    if (over := rest.filter(VALUE < 0)).height:
+        raise ImportProblem(f"{over['source'][0]} has more people in one group than in all.", "--women COL --men COL")
     record.proved("figures", "The other group is each row's total less the group that is given.")
-    return pl.concat(
-        [lines, rest.with_columns(group=pl.lit(FIRST + SECOND - min(given), pl.Int8), label=pl.lit(_REST))]
-    )
+    return pl.concat([lines, rest])
 
 
 def _totals_asked_for(shares: pl.DataFrame, record: Record) -> pl.DataFrame:

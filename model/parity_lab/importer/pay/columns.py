@@ -15,13 +15,12 @@ from parity_lab.importer.problems import quoted
 _BASE = Words("base basic")
 _CODES = Words("usd eur gbp chf aud cad nzd sek nok dkk pln czk huf inr jpy cny sgd hkd mxn brl zar aed")
 _CONVERTED = _CODES | Words("euro* dollar* convert* reporting umgerechnet")
-_BONUS = Words("bonus* commission* incentive* *pramie* prime primes variable bono* bonificacion")
 _ABOUT_PAY = (
     _BASE | PERIOD_WORDS | _CONVERTED | words.FTE
     | Words("total gross brut* current actual mean average avg amount rate full time local for a")
 )  # fmt: skip
 _NOT_AN_AMOUNT = (
-    words.LEVEL | words.IDENTIFIER | words.PERCENT | _BONUS
+    words.LEVEL | words.IDENTIFIER | words.PERCENT | words.BONUS
     | Words("hike increase change gap min* max* mid* previous prior last overtime step point scale period group median")
 )  # fmt: skip
 
@@ -116,5 +115,5 @@ def is_one_currency(cells: pl.Series, amounts: pl.Series, beside: Sequence[pl.Se
 
 
 def remark_on_bonuses(beside: Sequence[pl.Series], record: Record) -> None:
-    if found := [cells.name for cells in beside if _BONUS.occur_in(cells.name) and numbers.mostly_numbers(cells)]:
+    if found := [cells.name for cells in beside if words.BONUS.occur_in(cells.name) and numbers.mostly_numbers(cells)]:
         record.remark(f"Pay leaves out bonuses: {quoted(found)}.")

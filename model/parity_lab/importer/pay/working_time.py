@@ -29,15 +29,14 @@ class WorkingTime(NamedTuple):
 
 def working_time_column(columns: Sequence[pl.Series]) -> str | None:
     """Return the column whose heading names a full-time equivalent, an activity rate or hours, in that order."""
-    possible = [cells for cells in columns if not (words.PAY | _OTHER_HOURS).occur_in(cells.name)]
-    named = (cells for said in (words.FTE, _RATE, _HOURS) for cells in possible if said.occur_in(cells.name))
-    return next(
-        (cells.name for cells in named if numbers.mostly_numbers(cells) and not _has_large_numbers(cells)), None
-    )
+    named = (cells for said in (words.FTE, _RATE, _HOURS) for cells in columns if said.occur_in(cells.name))
+    return next((cells.name for cells in named if _could_be_time(cells)), None)
 
 
-def _has_large_numbers(cells: pl.Series) -> bool:
-    return bool(cells.str.contains(r"^\D*\d{5}").any())
+def _could_be_time(cells: pl.Series) -> bool:
+    if (words.PAY | words.BONUS | _OTHER_HOURS).occur_in(cells.name) or not numbers.mostly_numbers(cells):
+        return False
+    return not cells.str.contains(r"^\D*\d{5}").any()
 
 
 def working_time(cells: pl.Series) -> WorkingTime:
@@ -82,7 +81,7 @@ def at_full_time(level: pl.Series, pay: pl.Series, share: pl.Series, record: Rec
 def unnamed_working_time(level: pl.Series, pay: pl.Series, beside: Sequence[pl.Series]) -> str | None:
     """Return a column that behaves like working time whatever its heading: dividing by it evens out pay in a level."""
     for cells in beside:
-        if numbers.mostly_numbers(cells) and cells.n_unique() <= max(12, len(cells) / 10):
+        if _could_be_time(cells) and cells.n_unique() <= max(12, len(cells) / 10):
             try:
                 share = working_time(cells).share
             except ImportProblem:
@@ -100,7 +99,7 @@ def guess_that_hours_count(pay: pl.Series, beside: Sequence[pl.Series], record: 
             continue
         marks = [value for value in values if _PART_TIME.occur_in(value)]
         if _PART_TIME.occur_in(cells.name):
-            marks += [value for value in values if words.yes_or_no(value) is not False and value[0] not in "fFvV"]
+            marks += [value for value in values if words.yes_or_no(value) is not False and value[:1] not in "fFvV"]
         elif Words("full fulltime vollzeit plein completo").occur_in(cells.name):
             marks += [value for value in values if words.yes_or_no(value) is False]
         if part_timers := int((cells.is_in(marks) & pay.is_not_null()).sum()):

@@ -25,7 +25,8 @@ _DATE = words.DATE | Words("day year")
 _ABOUT_DATE = (
     _DATE | words.STAFF | Words("service company job work* original actual effective contra* arbeitstag valid gultig")
 )
-_JOINING = words.HIRE | Words("entry begin* *beginn debut inicio from von desde")
+_JOINING = words.HIRE | Words("entry begin*")
+_FROM = Words("*beginn debut inicio from von desde")
 
 
 def find_columns(table: Table, record: Record) -> dict[str, str]:
@@ -45,7 +46,7 @@ def find_columns(table: Table, record: Record) -> dict[str, str]:
         raise which_column(min(missing), sample.columns)
     settle("pay", lambda spare: pay_column(spare, record))
     settle("fte", working_time_column)
-    settle("hire-date", lambda spare: next(iter(_dates_named(spare, _JOINING)), None))
+    settle("hire-date", lambda spare: _hire_date(spare, record))
     filtered = {name for wanted in choices.where for name in table.find(wanted)}
     settle("status", lambda spare: status.status_column([c for c in spare if c.name not in filtered], choices))
     settle("exit-date", lambda spare: _exit_date(spare, sample[found["status"]] if "status" in found else None, record))
@@ -66,12 +67,24 @@ def _dates_named(spare: Sequence[pl.Series], event: Words, filler: Words = words
     """Return the columns of dates that are named for an event, plainest first: "Hire date", "Original hire date"."""
 
     def holds_dates(cells: pl.Series) -> bool:
-        if words.DATE.occur_in(cells.name) and not all(map(dates.means_no_date, distinct(cells)[:20])):
+        texts = distinct(cells)[:20]
+        if words.DATE.occur_in(cells.name) and any(dates.read_date(t, True, False) or "#VAL" in t for t in texts):
             return True  # even if most of its cells are spoilt
         return dates.holds_dates(cells, _DATE.occur_in(cells.name) or bool(cells.str.contains(r"^[0-9]{5,8}$").any()))
 
     named = [cells for cells in spare if event.make_up(cells.name, _ABOUT_DATE | filler)]
     return sorted((cells.name for cells in named if holds_dates(cells)), key=lambda name: len(words.tokens(name)))
+
+
+def _hire_date(spare: list[pl.Series], record: Record) -> str | None:
+    """Return the dates of joining. A heading such as "Valid from" may only date a post, so that is a guess."""
+    if plain := _dates_named(spare, _JOINING):
+        return plain[0]
+    name = next(iter(_dates_named(spare, _FROM)), None)
+    if name and record.choices.history:
+        answers = answer("The date of joining", hire_date=name), answer("Another date", hire_date="")
+        record.guessed("columns", f'"{name}" was read as the date of joining.', 0, *answers)
+    return name
 
 
 def rehire_date(table: Table, columns: dict[str, str]) -> str | None:
@@ -123,6 +136,8 @@ def _snapshot_date(table: Table, spare: Sequence[pl.Series], identifier: str | N
     ]
 
     def is_snapshot(name: str) -> bool:
+        if (words.BIRTH | words.LEAVE).occur_in(name):
+            return False
         if (values := cells[name].n_unique()) == 1:
             return name in named or words.PERIOD.occur_in(name)
         if name not in table.headings:  # it came from the names of sheets, or the titles of blocks
@@ -137,7 +152,7 @@ def _snapshot_date(table: Table, spare: Sequence[pl.Series], identifier: str | N
         else:
             sizes = cells[name].unique_counts()
             is_doubtful = values < cells.height / 10 and min(sizes) > 0.7 * max(sizes)
-        if is_doubtful and not (words.BIRTH | words.END | words.LEAVE).occur_in(name):
+        if is_doubtful and not words.END.occur_in(name):
             sentence = f'All {cells.height:,} rows were read as one date\'s staff, though "{name}" has {values} dates.'
             answers = answer("One date", year=""), answer("Several periods", year=name)
             record.guessed("rows", sentence, cells.height, *answers)

@@ -1,5 +1,6 @@
 """Read a roster's dates of joining and leaving, and find the day of the export."""
 
+from bisect import bisect
 from datetime import date, timedelta
 
 import polars as pl
@@ -18,6 +19,8 @@ _RECENT = timedelta(90)
 _NEVER = timedelta(30 * 365)
 _YEAR = timedelta(365)
 _SHORTEST_PAUSE = timedelta(21)
+_LONGEST_WAIT = timedelta(550)
+"""Nobody is on the books for longer than this before they start."""
 
 
 def read_events(table: Table, columns: dict[str, str], record: Record) -> pl.DataFrame:
@@ -93,35 +96,34 @@ def export_day(joins: pl.Series, exits: pl.Series, planned_in: str | None, recor
     if planned_in and last_exit - last_join > _RECENT:
         message = f'Column "{planned_in}" holds planned ends, so who has left depends on the day of the export.'
         raise Question("as_of", f"{message} On what date was the file made?", "--as-of YYYY-MM-DD")
-    days: list[date] = sorted({*joins.unique(), *exits.unique()})
+    days: list[date] = pl.concat([joins, exits]).unique().sort().to_list()
     if not days:
         return None
 
-    few = max(2, len(joins) // 100)
-    day = next((d for d in days[-few - 1 : -1] if d >= last_exit and _ends_steady_run(d, days)), days[-1])
-    late_starters = int((joins > day).sum())
-    if not 0 < late_starters <= few:
-        day, late_starters = days[-1], 0
-    sentence = f"The file was taken to be as of {day}"
-    alone_in_year = last_exit.year < day.year and (joins.dt.year() == day.year).sum() == 1 and len(days) > 1
-    if late_starters:
-        sentence += f". Its dates stop then, but for {people(late_starters)}, taken to be yet to start."
-        later = answer(f"{days[-1]}: they have started", as_of=days[-1])
-        record.guessed("as_of", sentence, late_starters, answer(str(day), as_of=day), later)
-    elif alone_in_year and record.choices.history:
+    latest, few = days[-1], max(2, len(joins) // 100)
+    is_alone_in_year = len(days) > 1 and last_exit.year < latest.year and (joins.dt.year() == latest.year).sum() == 1
+    for day in days[-few - 1 : -1]:
+        starters = int((joins > day).sum())
+        # Less of a pause will do where one start would move the year of every figure, above all past the last exit.
+        moves_the_year = is_alone_in_year and starters == 1
+        usual_gaps = (2 if len(exits) else 4) if moves_the_year else 8
+        if day >= last_exit and starters <= few and _is_followed_by_a_pause(day, days, usual_gaps):
+            sentence = f"The file was taken to be as of {day}, and {people(starters)} with a far later start left out."
+            answers = answer(str(day), as_of=day), answer(f"{latest}: they have started", as_of=latest)
+            record.guessed("as_of", sentence, starters, *answers)
+            return day
+    sentence = f"The file was taken to be as of {latest}"
+    if is_alone_in_year and record.choices.history:
         earlier = answer(f"{days[-2]}: that start was still to come", as_of=days[-2])
-        record.guessed("as_of", f"{sentence}, by one person's start.", 1, answer(str(day), as_of=day), earlier)
+        record.guessed("as_of", f"{sentence}, by one person's start.", 1, answer(str(latest), as_of=latest), earlier)
     else:
         record.proved("as_of", f"{sentence}, the latest past date in it.")
-    return day
+    return latest
 
 
-def _ends_steady_run(day: date, days: list[date]) -> bool:
-    """Return whether people came and went all through the year up to this day, and then not for far longer."""
-    following = days[days.index(day) + 1]
-    year_before = [earlier for earlier in days if day - _YEAR < earlier <= day]
-    usual_gap = _YEAR / len(year_before)
-    months = len({earlier.month for earlier in year_before})
-    if following.year > day.year:  # then the year of every figure is at stake
-        return months >= 3 and following - day > max(2 * usual_gap, _SHORTEST_PAUSE)
-    return months >= 4 and following - day > max(6 * usual_gap, _SHORTEST_PAUSE)
+def _is_followed_by_a_pause(day: date, days: list[date], usual_gaps: int) -> bool:
+    """Return whether people came and went all through the year up to this day, and then not for so many usual gaps."""
+    at = bisect(days, day)
+    year_before = days[bisect(days, day - _YEAR) : at]
+    shortest = max(usual_gaps * _YEAR / len(year_before), _SHORTEST_PAUSE)
+    return len({earlier.month for earlier in year_before}) >= 3 and shortest < days[at] - day <= _LONGEST_WAIT

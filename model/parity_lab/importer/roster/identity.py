@@ -122,16 +122,26 @@ def guess_about_lookalikes(rows: pl.DataFrame, table: Table, columns: dict[str, 
     born = [name for name in table.cells.columns if words.BIRTH.occur_in(name)][:1]
     for sample in table.sample:
         name = sample.name
-        is_amount = numbers.mostly_numbers(sample) and not words.IDENTIFIER.occur_in(name) and "id" in columns
-        if name in (*columns.values(), *born) or is_amount or sample.n_unique() < 0.4 * len(sample):
+        if name in (*columns.values(), *born) or sample.n_unique() < 0.4 * len(sample) or _is_amount(sample, columns):
             continue
-        keys = table.cells.select(pl.col(name).str.to_lowercase(), *born).with_columns(rows["year"].alias("\0"))
+        # Namesakes are common, so a name needs something more beside it to outweigh two identifiers.
+        is_name = "id" in columns and not sample.str.contains(r"[@\d]").any()
+        more = (born or [columns.get("hire-date", columns["level"])]) if is_name else born
+        keys = table.cells.select(pl.col(name).str.to_lowercase(), *more).with_columns(rows["year"].alias("\0"))
         keys = keys.filter(is_staff).drop_nulls(name)
         if (extra := keys.height - keys.n_unique()) and _tells_people_apart(table.cells, sample, columns):
             sentence = f'Rows with the same "{name}" were counted as different people. Up to {extra:,} may count twice.'
             as_read = answer("Different people", id=columns.get("id", ""))
             record.guessed("staff", sentence, extra, as_read, answer("The same people", id=name))
             return
+
+
+def _is_amount(cells: pl.Series, columns: dict[str, str]) -> bool:
+    """Return whether a column holds numbers that measure something, as opposed to numbering people."""
+    if not numbers.mostly_numbers(cells) or words.IDENTIFIER.occur_in(cells.name):
+        return False
+    steps = cells.cast(pl.Int64, strict=False).unique().sort().diff()
+    return "id" in columns or not (cells.str.len_chars().n_unique() == 1 or (steps == 1).sum() > 0.8 * len(cells))
 
 
 def moves_between_years(staff: pl.DataFrame, record: Record) -> pl.DataFrame | None:

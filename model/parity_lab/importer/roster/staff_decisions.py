@@ -15,7 +15,7 @@ from parity_lab.importer.tables.table import Table
 
 _TRAITS = (
     words.ASIDE | words.LEVEL | words.JOB | words.GENDER | words.WOMEN | words.MEN | words.PROMOTE | words.FTE
-    | words.PAY | words.NOT_A_COUNT | Words("type function manager supervisor state name")
+    | words.PAY | words.NOT_A_COUNT | words.NAME | Words("type function manager supervisor state")
 )  # fmt: skip
 
 
@@ -91,11 +91,11 @@ def record_that_nobody_left(table: Table, columns: dict[str, str], record: Recor
 
 
 def _is_shaped_like_a_status(cells: pl.Series) -> bool:
-    """Return whether a column in unknown words has two values, or a few of which one is by far the commonest."""
+    """Return whether a column in unknown words has a few values, of which one is by far the commonest."""
     if not 1 < cells.n_unique() <= 6 or _TRAITS.occur_in(cells.name):
         return False
     values = distinct(cells)
-    are_figures = any(value[0].isdigit() for value in values) and not set(values) <= {"0", "1"}
+    are_figures = any(value[:1].isdigit() for value in values) and not set(values) <= {"0", "1"}
     if are_figures or all(_TRAITS.occur_in(value) or meaning_of(value) == Meaning.SILENT for value in values):
         return False
-    return cells.n_unique() == 2 or max(cells.unique_counts()) >= 0.6 * len(cells)
+    return Words("stat* situa*").occur_in(cells.name) or max(cells.unique_counts()) >= 0.6 * len(cells)

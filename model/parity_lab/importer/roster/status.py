@@ -19,12 +19,14 @@ _FILLER = (
     | Words(r"flag indicator still currently company job position work assignment hr y n \d+")
 )  # fmt: skip
 _INACTIVE = Words("inactiv* inaktiv* inactif*")
-_ABSENT = Words("leave absence matern* patern* parental notice sick* sabbatical second* elternzeit conge excedencia")
+_ABSENT = Words(
+    "leave absence matern* patern* parental notice sick* medic* enfermedad sabbatical second* elternzeit conge"
+)
 _TERMS = words.PART | Words("working probation regular casual agency exempt intern interns")
 _TO_START = Words("future prehire pre onboarding offer* zukunftig* kunftig* futur*")
 _ALSO_OF_STAFF = Words("retire* baja bajas exit* depart* sorti* former separat* salida* leaving")
-"""These mean leaving only without other words: "Phased retirement" and "Baja médica" are staff."""
-_WHY = Words("*voluntar* volontaire early definiti*")
+"""These mean leaving only as the first word: "Phased retirement" and "Rehired retiree" are staff."""
+_WHY = words.STAFF | Words("*voluntar* early")
 
 
 class Meaning(Enum):
@@ -89,8 +91,9 @@ def meaning_of(value: str) -> Meaning:
     negated, absent, active = (said.occur_in(value) for said in (words.NOT, _ABSENT, words.ACTIVE))
     if _INACTIVE.occur_in(value) or (negated and (active or words.STAFF.occur_in(value))):
         return Meaning.UNCLEAR if absent else Meaning.LEFT
-    if leaving := [word for word in words.tokens(value) if word in words.LEAVE]:
-        is_plain = words.LEAVE.make_up(value, _FILLER | _WHY) or not all(word in _ALSO_OF_STAFF for word in leaving)
+    if words.LEAVE.occur_in(value):
+        found = [word for word in words.tokens(value) if word not in _WHY]
+        is_plain = found[0] in words.LEAVE or any(word in words.LEAVE and word not in _ALSO_OF_STAFF for word in found)
         return Meaning.LEFT if is_plain and not (negated or absent or active) else Meaning.UNCLEAR
     if words.END.occur_in(value):
         return Meaning.UNCLEAR
