@@ -32,8 +32,8 @@ def test_one_roster_gives_the_worst_division_a_crossed_group_and_slides_that_agr
     upload(page, roster())
     press(page, "Confirm")
     expect(page.locator(".st-key-diagnosis")).to_be_visible()
-    settle(page).get_by_role("link", name="Method").click()  # which drops the rows, and keeps their totals
-    expect(page.locator(".st-key-page-method")).to_be_visible()
+    settle(page).get_by_role("link", name="Learn").first.click()  # which drops the rows, and keeps their totals
+    expect(page.locator(".st-key-diagnosis")).to_have_count(0)
     settle(page).get_by_role("link", name="Your institution").first.click()
 
     choose(page, "Where in the organisation?", "Division")
