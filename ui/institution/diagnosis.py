@@ -94,7 +94,7 @@ def _pay(institution: Institution) -> None:
     overall, by_level = pay_chart(institution), level_pay_chart(institution)
     if not overall:
         markup.text(sentence, "answer")
-        needs = "a file with a row for each person"
+        needs = "a whole file with a row for each person, not a part's totals"
         if pooled_pay_note(institution):
             needs += ", and five or more of each group at its middle earner's level"
         more = "" if institution.pay_today else f"The median and the quartiles need {needs}. "
