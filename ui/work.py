@@ -12,7 +12,7 @@ from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.first_estimate import WaitingVisitors
 from parity_lab.running.job import Job
-from parity_lab.running.memory import Allowance, result_bytes
+from parity_lab.running.memory import MemoryBudget, result_bytes
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.study import Study
@@ -22,8 +22,8 @@ SCHEDULER = Scheduler()
 VISITORS = WaitingVisitors(SCHEDULER)
 _LARGE = 32 * 2**20  # bytes of results; the default study has 15 MB
 _FOR_LARGE, _FOR_SMALL = (
-    Allowance(128 * 2**20),
-    Allowance(256 * 2**20),
+    MemoryBudget(128 * 2**20),
+    MemoryBudget(256 * 2**20),
 )  # apart, so that large studies hold up no others
 _READER = threading.Lock()
 _QUIET = 0.6  # seconds before progress is worth showing

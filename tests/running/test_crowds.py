@@ -6,7 +6,7 @@ import pytest
 
 from parity_lab.loading.defaults import opening_study
 from parity_lab.running.first_estimate import ESTIMATE_RUNS, WaitingVisitors
-from parity_lab.running.memory import Allowance
+from parity_lab.running.memory import MemoryBudget
 from parity_lab.running.scheduler import Scheduler
 from tests.helpers import same
 
@@ -55,7 +55,7 @@ def test_a_request_waits_only_while_others_leave_no_room():
     def give_up():
         raise TimeoutError
 
-    allowance = Allowance(10)
+    allowance = MemoryBudget(10)
     with ExitStack() as held:
         for size in (6, 4, 0):
             held.enter_context(allowance.reserve(size, give_up))

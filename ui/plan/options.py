@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from parity_lab.analysis.plan.plan_figures import costs
-from parity_lab.analysis.plan.search import USUAL_TRIALS, Answer, find_plan
+from parity_lab.analysis.plan.search import USUAL_TRIALS, SearchResult, find_plan
 from parity_lab.analysis.plan.target_check import needs_meetings
 from parity_lab.editing.adopting import with_plan_adopted, with_plan_compared
 from parity_lab.editing.edits import Edit
@@ -42,7 +42,7 @@ def target_question(study: Study) -> None:
             _options(study, target, answer)
 
 
-def _options(study: Study, target: Target, answer: Answer) -> None:
+def _options(study: Study, target: Target, answer: SearchResult) -> None:
     grid = st.grid(3, min_column_width=260)
     for number, plan in enumerate(answer.options):
         with grid.container(border=True, height="stretch", vertical_alignment="distribute", gap="xsmall"):
@@ -59,7 +59,7 @@ def _options(study: Study, target: Target, answer: Answer) -> None:
     people(shown, study.baseline)
 
 
-def _search(study: Study, target: Target) -> Answer:
+def _search(study: Study, target: Target) -> SearchResult:
     """Search and show the verdict. Where meetings make that slow, show the best so far, and a button that stops it."""
     verdict, stopper = st.empty(), st.empty()
     shown: list[Plan] = []
@@ -91,7 +91,7 @@ def _stop() -> None:
     st.session_state[_STOPPED] = True
 
 
-def _ways_out(target: Target, answer: Answer) -> None:
+def _ways_out(target: Target, answer: SearchResult) -> None:
     """Offer the nearest targets that can be reached or, where no plan is needed, a harder one."""
     if not (short := answer.shortfall):
         st.button("Suggest a harder target", on_click=suggest, args=(target, 0, target.each[0]), size="small")

@@ -64,8 +64,8 @@ def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> A
     """One level's values of a rate, once the levers have acted."""
     for shift in shifts:
         if shift.rate == rate and level in shift.levels:
-            goal = np.minimum(np.maximum(values, shift.low), shift.high)
+            moved = np.minimum(np.maximum(values, shift.low), shift.high)
             if shift.strength < 1:
-                goal = np.where(goal == values, values, values * (1 - shift.strength) + goal * shift.strength)
-            values = goal
+                moved = np.where(moved == values, values, values * (1 - shift.strength) + moved * shift.strength)
+            values = moved
     return values

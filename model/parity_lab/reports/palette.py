@@ -7,7 +7,6 @@ class Look(NamedTuple):
     colour: str
     dash: str
     marker: str
-    glyph: str
 
     def faded(self, opacity: float) -> str:
         red, green, blue = bytes.fromhex(self.colour[1:])
@@ -16,12 +15,12 @@ class Look(NamedTuple):
 
 # After Okabe and Ito's colour-blind-safe set, adjusted to stand out on both the light and the dark theme.
 _LOOKS = (
-    Look("#80868f", "dot", "circle", "●"),
-    Look("#cc8400", "dash", "square", "■"),
-    Look("#7d66d9", "dashdot", "diamond", "◆"),
-    Look("#00957a", "solid", "triangle-up", "▲"),
-    Look("#c8481c", "longdash", "triangle-down", "▼"),
-    Look("#3a9ad0", "longdashdot", "star", "★"),
+    Look("#80868f", "dot", "circle"),
+    Look("#cc8400", "dash", "square"),
+    Look("#7d66d9", "dashdot", "diamond"),
+    Look("#00957a", "solid", "triangle-up"),
+    Look("#c8481c", "longdash", "triangle-down"),
+    Look("#3a9ad0", "longdashdot", "star"),
 )
 ACCENT = "#0b6b5c"
 """The site's own green, for a document's headings."""

@@ -28,7 +28,7 @@ def result_bytes(study: Study, cases: int) -> int:
     return cases * limits.cells(study) * _BYTES_PER_CELL
 
 
-class Allowance:
+class MemoryBudget:
     """An amount of memory that threads reserve from, in order of arrival. A request for more than all runs alone."""
 
     def __init__(self, most_bytes: int) -> None:

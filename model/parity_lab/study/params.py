@@ -12,7 +12,7 @@ from pydantic_core import PydanticCustomError
 from parity_lab.study.groups import GENDERS, Groups
 
 ParamKind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
-Evidence = Literal["measured", "estimated", "assumed", "your choice"]
+Grounding = Literal["measured", "estimated", "assumed", "your choice"]
 
 NAME_LENGTH = 80
 PAPER = "Momennejad, Sinclair & Cikara (2019)"
@@ -39,7 +39,7 @@ class Param:
     """Whether each group has its own value. Except for counts, one number may stand for both."""
     section: str = ""
     source: str = OURS
-    evidence: Evidence = "your choice"
+    evidence: Grounding = "your choice"
 
     @property
     def allowed(self) -> str:

@@ -36,10 +36,10 @@ class Agreement(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        sides: dict[int, list[str]] = {}
+        by_direction: dict[int, list[str]] = {}
         for rules, change in self.changes.items():
-            sides.setdefault(change.direction, []).append(f"the {lower_first(RULE_NAMES[rules])}")
-        ways = [f"{_VERBS[direction]} under {listing(names)}" for direction, names in sides.items()]
+            by_direction.setdefault(change.direction, []).append(f"the {lower_first(RULE_NAMES[rules])}")
+        ways = [f"{_VERBS[direction]} under {listing(names)}" for direction, names in by_direction.items()]
         return f"{self.label}: {', but '.join([', '.join(ways[:-1]), ways[-1]]) if ways[1:] else ways[0]}."
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from parity_lab.analysis.plan.search import Answer, find_plan
+from parity_lab.analysis.plan.search import SearchResult, find_plan
 from parity_lab.analysis.plan.search_space import lever_ranges
 from parity_lab.analysis.plan.target_check import checks_of, needs_meetings
 from parity_lab.analysis.plan.tracking import progress
@@ -18,7 +18,7 @@ _RAISES = (0.25, 1.0)  # of the way from each ceiling to its lever's largest siz
 class CatchUp(NamedTuple):
     chances: list[float]
     """Of reaching each target that is still ahead, from today, with the plan's levers as they are."""
-    answer: Answer
+    answer: SearchResult
     """Within the user's limits."""
     way: Plan | None
     """What it takes: the way most like the plan, if need be beyond those limits. None if none is found or needed."""

@@ -22,7 +22,7 @@ _MOST_FOR_EVERY_CHOICE = 5  # levers
 _RUNNERS_UP = 4  # mixes that are also put to fresh runs, where they pass, before the search gives up
 
 
-class Answer(NamedTuple):
+class SearchResult(NamedTuple):
     checks: list[TargetCheck]
     no_change: Projection
     fresh_runs: int
@@ -41,15 +41,19 @@ class Answer(NamedTuple):
         return (closest,) if closest else self.ways
 
 
-def find_plan(sim: Simulator, study: Study, target: Target, early: Callable[[Plan], object] = lambda _: None) -> Answer:
+def find_plan(
+    sim: Simulator, study: Study, target: Target, early: Callable[[Plan], object] = lambda _: None
+) -> SearchResult:
     """Return up to three ways to the targets, or how near the ceilings get. `early` is given the best so far."""
     priceless = target.replace(leaver_cost=None, levers=[item.replace(cost=None) for item in target.levers])
     question = (priceless, study.baseline, study.assumptions.replace(years=target.last_year))
     return sim.remember(question, lambda: _search(Trials(sim, study, priceless), early))
 
 
-def _search(trials: Trials, early: Callable[[Plan], object]) -> Answer:
-    answer = Answer(trials.checks, projection_of(trials, trials.nothing), trials.fresh.study.assumptions.replicates)
+def _search(trials: Trials, early: Callable[[Plan], object]) -> SearchResult:
+    answer = SearchResult(
+        trials.checks, projection_of(trials, trials.nothing), trials.fresh.study.assumptions.replicates
+    )
     if trials.passes(trials.nothing):
         return answer._replace(narrowly=not trials.holds(trials.nothing))
     early(plan_of(trials, trials.everything, "Every lever at its limit"))

@@ -92,7 +92,9 @@ def _people(base: Institution, rows: TypedRows, notes: list[str]) -> People:
     keys = [words.key(name) for name in names]
     if twice := [name for i, name in enumerate(names) if name and keys[i] in keys[:i]]:
         raise ImportProblem(f'Two levels are named "{twice[0]}", and each needs its own name.')
-    total = tuple(sum(side) / 2 for side in zip(*counts, strict=True))  # if one row is the sum of the others
+    total = tuple(
+        sum(column_counts) / 2 for column_counts in zip(*counts, strict=True)
+    )  # if one row is the sum of the others
     for number, (name, pair) in enumerate(zip(names, counts, strict=True), 1):
         if not name and (len(names) < 3 or pair != total):
             raise ImportProblem(f"Row {number}: the level needs a name.")

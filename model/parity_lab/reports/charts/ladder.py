@@ -71,18 +71,18 @@ def pyramid(ladders: Mapping[str, Sequence[PostLevel]], groups: Groups) -> Chart
     for panel, steps in enumerate(ladders.values()):
         widths = [1.5 + math.log10(max(float(step.size), 1)) for step in steps]
         firsts = [width * float(step.share) for width, step in zip(widths, steps, strict=True)]
-        for side, (group, look) in enumerate(zip(groups, GROUP_LOOKS, strict=True)):
+        for group, (name, look) in enumerate(zip(groups, GROUP_LOOKS, strict=True)):
             traces.append(
                 bars(
-                    groups.heading(side) if groups.are_genders else group,
+                    groups.heading(group) if groups.are_genders else name,
                     look,
-                    [width - first if side else first for width, first in zip(widths, firsts, strict=True)],
+                    [width - first if group else first for width, first in zip(widths, firsts, strict=True)],
                     range(len(steps)),
-                    base=[(first if side else 0) - width / 2 for width, first in zip(widths, firsts, strict=True)],
+                    base=[(first if group else 0) - width / 2 for width, first in zip(widths, firsts, strict=True)],
                     orientation="h",
-                    hovertext=[f"{literal(group)}: {step.row[side]:,} ({step.row[3 + side]}%)" for step in steps],
+                    hovertext=[f"{literal(name)}: {step.row[group]:,} ({step.row[3 + group]}%)" for step in steps],
                     hoverinfo="text",
-                    legendgroup=str(side),
+                    legendgroup=str(group),
                     **on_panel(panel),
                 )
             )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from parity_lab.analysis.plan.basis_changes import at_adoption
 from parity_lab.analysis.plan.catching_up import catch_up
 from parity_lab.analysis.plan.plan_figures import PlannedTarget, costs, planned_targets
-from parity_lab.analysis.plan.search import Answer, find_plan
+from parity_lab.analysis.plan.search import SearchResult, find_plan
 from parity_lab.analysis.plan.tracking import TargetProgress, progress
 from parity_lab.editing.adopting import targets_ahead
 from parity_lab.editing.plan_scenario import plan_scenario
@@ -92,7 +92,7 @@ def no_plan_yet(study: Study) -> Chapter:
     return Chapter(_TOPIC, f"No plan has been chosen yet.{levers}", [*said, Point(how, "Next"), *points(helpful)])
 
 
-def _proposed(sim: Simulator, study: Study, plan: Plan, answer: Answer) -> PlanChapters:
+def _proposed(sim: Simulator, study: Study, plan: Plan, answer: SearchResult) -> PlanChapters:
     baseline = study.baseline
     headline = words.plan_headline(plan, baseline, "this proposal") if answer.ways else words.verdict(answer)
     first, *others = _target_chapters(plan, study, [], _PROPOSAL)

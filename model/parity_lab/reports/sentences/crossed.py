@@ -1,7 +1,7 @@
 """What the crossed groups show, and what a reader should know about them."""
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedFigures, Crossing
-from parity_lab.analysis.diagnosis.breakdown.figures import Standing
+from parity_lab.analysis.diagnosis.breakdown.figures import Position
 from parity_lab.study.groups import FIRST
 from parity_lab.study.small_counts import SMALL_COUNT, any_small
 from parity_lab.study.units import AMOUNT, PERCENT
@@ -71,7 +71,7 @@ def crossed_warning(crossing: Crossing) -> str | None:
     return f"Among crossed groups, counts from 1 to {SMALL_COUNT - 1} could point to a person: {_some(names)}."
 
 
-def _clearly(crossing: Crossing, standing: Standing) -> list[CrossedFigures]:
+def _clearly(crossing: Crossing, standing: Position) -> list[CrossedFigures]:
     """Return the first group's stated crossed groups with this standing, the most extreme first."""
     rows = [row for row in crossing.figures[FIRST].crossed if row.standing == standing and row.crossed.is_stated]
     return sorted(rows, key=lambda row: row.ratio or 0, reverse=standing == "above")

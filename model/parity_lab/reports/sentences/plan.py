@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from parity_lab.analysis.plan.plan_figures import Costs, PlannedTarget, planned_targets
-from parity_lab.analysis.plan.search import Answer
+from parity_lab.analysis.plan.search import SearchResult
 from parity_lab.analysis.plan.shortfall import Shortfall
 from parity_lab.analysis.plan.target_check import TargetCheck, checks_of
 from parity_lab.editing.plan_scenario import CLOSEST
@@ -80,7 +80,7 @@ def plan_headline(plan: Plan, baseline: Institution, name: str) -> str:
     return f"The target is {target}. In the simulation, {name} gets there {times(plan.course.chance)}."
 
 
-def verdict(answer: Answer) -> str:
+def verdict(answer: SearchResult) -> str:
     """Return whether the targets are within reach, need no plan or are missed, and what is left if they are."""
     found = _verdict_on_several(answer) if len(answer.checks) > 1 else _verdict_on_one(answer)
     left = _what_is_left(answer.checks, answer.shortfall) if answer.shortfall else ()
@@ -88,7 +88,7 @@ def verdict(answer: Answer) -> str:
     return " ".join([f"In this simulation, {found}", *left, *narrowly])
 
 
-def caveat(answer: Answer, runs: int) -> str:
+def caveat(answer: SearchResult, runs: int) -> str:
     """Return what the answer rests on. `runs` is the study's number of runs."""
     notes = []
     if answer.ways:
@@ -135,7 +135,7 @@ def _unaided(no_change: Projection, institution: Institution) -> str:
     return f"{times_each(no_change.each)} {without_levers(institution)}"
 
 
-def _verdict_on_one(answer: Answer) -> str:
+def _verdict_on_one(answer: SearchResult) -> str:
     (check,) = answer.checks
     subject, sure = f"the target of {check.words}", at_least(check.needed)
     unaided = _unaided(answer.no_change, check.institution)
@@ -148,7 +148,7 @@ def _verdict_on_one(answer: Answer) -> str:
     return f"{subject} is missed: no mix that was tried gets there {sure} with room to spare."
 
 
-def _verdict_on_several(answer: Answer) -> str:
+def _verdict_on_several(answer: SearchResult) -> str:
     checks, unaided = answer.checks, _unaided(answer.no_change, answer.checks[0].institution)
     subject, sure = "both targets" if len(checks) == 2 else "all three targets", at_least(checks[0].needed)
     if answer.ways:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import hypergeom
 
-from parity_lab.analysis.diagnosis.breakdown.figures import FEWEST_PEOPLE, SIGNIFICANCE, Standing
+from parity_lab.analysis.diagnosis.breakdown.figures import FEWEST_PEOPLE, SIGNIFICANCE, Position
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution
 from parity_lab.study.small_counts import SMALL_COUNT
@@ -31,7 +31,7 @@ class CrossedFigures(NamedTuple):
     """Of everyone at each level. None for a group that is too small to show."""
     ratio: float | None
     """Its share at the top divided by its share at entry. None where there are too few to tell."""
-    standing: Standing
+    standing: Position
     """Its ratio against that of the rest of its group: Asian women against other women."""
 
     @property
@@ -104,7 +104,7 @@ class Crossing:
             return None
         return top / expected
 
-    def _standing(self, crossed: CrossedGroup, compared: int) -> Standing:
+    def _standing(self, crossed: CrossedGroup, compared: int) -> Position:
         """Fisher's exact test of its entry and top against the rest of its group's, with Bonferroni's correction."""
         whole, top = self.wholes[crossed.group].people, crossed.people[-1]
         draw = whole[0] + whole[-1], whole[-1], crossed.people[0] + top

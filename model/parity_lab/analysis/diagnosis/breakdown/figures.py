@@ -17,7 +17,7 @@ from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.small_counts import SMALL_COUNT
 
-Standing = Literal["above", "below", "unclear", "few"]
+Position = Literal["above", "below", "unclear", "few"]
 
 FEWEST_PEOPLE = 10
 """A part with fewer people at the level in focus gets no share and no rank."""
@@ -37,7 +37,7 @@ class PartFigures(NamedTuple):
     institution: Institution
     people: tuple[int, int]
     """At the level in focus."""
-    standing: Standing
+    standing: Position
     """Against the other parts together."""
     loss: FlowTest | None = None
     """Its largest loss among those that are clear."""
@@ -121,7 +121,7 @@ def _breakdown(partition: Partition, scope: int, senior_from: str, benchmark: fl
     return Breakdown(partition, scope, whole, ranked, too_few, gap)
 
 
-def _standing(people: Array, everyone: Array, compared: int) -> Standing:
+def _standing(people: Array, everyone: Array, compared: int) -> Position:
     """Fisher's exact test of the part against the rest, with Bonferroni's correction."""
     if people.sum() < FEWEST_PEOPLE:
         return "few"

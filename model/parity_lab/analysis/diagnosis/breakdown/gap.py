@@ -22,7 +22,7 @@ class LevelGap(NamedTuple):
     within: float
     """How much of the gap lies within parts. The rest arises because parts differ in their mix and their shape."""
     parts_compared: int
-    """The parts that have people on both sides."""
+    """The parts that have people at both the lower and the upper levels."""
     parts_opposed: int
     """Those among them whose own gap has the other sign."""
 
@@ -50,13 +50,13 @@ def level_gap(partition: Partition, scope: int) -> LevelGap | None:
     if 0 in levels:
         return None
     lower, upper = (
-        np.array([partition.people(part, side) for part in partition.parts.values()])
-        for side in (range(levels.start), levels)
+        np.array([partition.people(part, span) for part in partition.parts.values()])
+        for span in (range(levels.start), levels)
     )
     lower_sizes, upper_sizes = lower.sum(axis=1), upper.sum(axis=1)
-    own_gaps = ratio(lower[:, FIRST], lower_sizes) - ratio(upper[:, FIRST], upper_sizes)  # NaN if a side is empty
+    own_gaps = ratio(lower[:, FIRST], lower_sizes) - ratio(upper[:, FIRST], upper_sizes)  # NaN if either is empty
     weights = (lower_sizes / lower.sum() + upper_sizes / upper.sum()) / 2
-    lower_share, upper_share = (float(side[:, FIRST].sum() / side.sum()) for side in (lower, upper))
+    lower_share, upper_share = (float(people[:, FIRST].sum() / people.sum()) for people in (lower, upper))
     return LevelGap(
         scope,
         lower_share,

@@ -42,15 +42,15 @@ def staffed_parts(totals: PartTotals) -> list[str]:
 def crossed_baseline(totals: PartTotals, whole: Institution, crossed: CrossedGroup) -> Institution:
     """Return the whole with a crossed group set against everyone else. Its benchmark is its share of all staff."""
 
-    def side(part: str) -> pl.Expr:
+    def own_or_rest(part: str) -> pl.Expr:
         is_own = (pl.col(part) == crossed.part) & (pl.col("group") == crossed.group)
         return pl.when(is_own).then(pl.lit(_OWN)).otherwise(pl.lit(_REST)).alias(part)
 
     cells = totals.cells.filter(pl.col("group") != OTHER)
     years = cells.filter(pl.col("part") == crossed.part)["year"].unique().to_frame()
     cells = cells.join(years, on="year", how="semi", nulls_equal=True)
-    sides = (
-        cells.with_columns(side("part"), group=pl.lit(FIRST, pl.Int8))
+    regrouped = (
+        cells.with_columns(own_or_rest("part"), group=pl.lit(FIRST, pl.Int8))
         .group_by(PART_CELL)
         .agg(
             *map(known_sum, ("headcount", *FLOWS)),
@@ -59,10 +59,14 @@ def crossed_baseline(totals: PartTotals, whole: Institution, crossed: CrossedGro
         )
     )
     if totals.moves is not None:  # a move between two other parts is no move into or out of everyone else
-        moves = totals.moves.with_columns(side("from_part"), side("to_part"), group=pl.lit(FIRST, pl.Int8))
-        sides = with_flows(sides, moves, totals.flows_from_moves)
+        moves = totals.moves.with_columns(
+            own_or_rest("from_part"), own_or_rest("to_part"), group=pl.lit(FIRST, pl.Int8)
+        )
+        regrouped = with_flows(regrouped, moves, totals.flows_from_moves)
     group = pl.col("part").replace_strict({_OWN: FIRST, _REST: SECOND}, return_dtype=pl.Int8)
-    both = replace(totals, cells=sides.with_columns(group=group).sort(CELL), groups=Groups(crossed.name, EVERYONE_ELSE))
+    both = replace(
+        totals, cells=regrouped.with_columns(group=group).sort(CELL), groups=Groups(crossed.name, EVERYONE_ELSE)
+    )
     return _fitted(both, whole, upper_first(crossed.name)).replace(senior_from=whole.senior_from)
 
 
