@@ -1,0 +1,130 @@
+"""No label prints over another or is cut, by the labels' boxes in Chromium."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from plotly.io.json import to_json_plotly
+from plotly.offline import get_plotlyjs
+
+from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.presets import preset
+from parity_lab.reports.charts.compare import CHARTS
+from parity_lab.reports.images import NARROW, WIDE, image
+from parity_lab.study.institution import AT_SENIOR
+from tests.browser.driving import address, press, settle
+from tests.helpers import study_of
+
+FAULTS = Path(__file__).with_name("labels.js").read_text("utf-8")
+SMALL = {"replicates": 4, "history_years": 0, "meetings_per_year": 10}
+LONG_LEVELS = ("Administrative and Clerical Assistants", "PRINCIPAL WORKFORCE MANAGERS", "Hauptabteilungsleiterinnen")
+LONG_SCENARIOS = ("Hire evenly and correct promotions at every level from the second year", "Sponsorship and mentoring")
+
+
+def of_preset(key):
+    return opening_study(preset(key).institution).assuming(**SMALL)
+
+
+def with_five_scenarios(study):
+    more = [study.scenarios[-1].replace(name=name) for name in LONG_SCENARIOS]
+    return study.replace(scenarios=[*study.scenarios[:3], *more])
+
+
+def with_long_names():
+    levels = [{"name": name, "people": [90 - 30 * i, 60], "pay": [4 + i, 5 + i]} for i, name in enumerate(LONG_LEVELS)]
+    baseline = {
+        "name": "The Royal Metropolitan Borough Council of Kingston upon Thames and Its Agencies",
+        "year": 2024,
+        "groups": ["Black and minority ethnic staff", "White British staff"],
+        "levels": levels,
+    }
+    return with_five_scenarios(opening_study(study_of(baseline).baseline).assuming(**SMALL, exit_threshold=3))
+
+
+STUDIES = {
+    "made up": (lambda: of_preset("tech_company"), ["levels", "share", "comments", "meetings", "costs"]),
+    "civil service": (lambda: with_five_scenarios(of_preset("uk_civil_service")), ["levels"]),
+    "police": (lambda: of_preset("kent_police"), ["levels", "share"]),
+    "university": (lambda: of_preset("naples_federico_ii_university"), ["levels", "share"]),
+    "many levels": (lambda: opening_study(study_of([(50, 50)] * 12).baseline).assuming(**SMALL), ["levels"]),
+    "long names": (with_long_names, list(CHARTS)),
+}
+
+
+@pytest.fixture(scope="module")
+def faults_in(browser):
+    """Draws a figure in a page that holds only Plotly, and returns what is wrong with its labels."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.add_script_tag(content=get_plotlyjs())
+        page.add_script_tag(content=f"const faults = {FAULTS}")
+        draw = """async ({data, layout}) => {
+            const chart = document.body.appendChild(document.createElement("div"));
+            await Plotly.newPlot(chart, data, layout, {staticPlot: true});
+            const found = faults(chart);
+            chart.remove();
+            return found;
+        }"""
+        yield lambda figure: page.evaluate(draw, json.loads(to_json_plotly(figure)))
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_panels_at_their_narrowest_and_saved_images_are_legible(faults_in, sim, name):
+    make, charts = STUDIES[name]
+    study = make()
+    results = sim.run_all(study, meetings=any(CHARTS[chart].needs_meetings for chart in charts))
+    found = {}
+    for chart in charts:
+        for width in (140, 200):  # the embed at 320 px, and Compare
+            panel = CHARTS[chart].compare(study, results, AT_SENIOR, width).panel(1).to_dict()
+            panel["layout"] |= {"width": width, "font": {"family": "Arial"}}
+            found[chart, width] = faults_in(panel)
+        for width in (NARROW, WIDE):
+            built = CHARTS[chart].build(study, results, AT_SENIOR, width)
+            found[chart, width] = faults_in(image(built, study.baseline, width))
+    assert {where: faults for where, faults in found.items() if faults} == {}
+
+
+def assert_legible(page, panels):
+    """Wait until each chart has been redrawn at its new width, and check the labels."""
+    page.wait_for_function(
+        """panels => {
+            const charts = [...document.querySelectorAll(".stPlotlyChart")];
+            const drawn = chart => chart.querySelector(".main-svg:has(.trace)")?.getBoundingClientRect().width;
+            const fits = chart => Math.abs(drawn(chart) - chart.closest(".stVerticalBlock").clientWidth) < 2;
+            return charts.length === panels && charts.every(fits);
+        }""",
+        arg=panels,
+    )
+    assert page.locator("body").evaluate(FAULTS) == []
+
+
+def test_present_and_the_embed_show_five_scenarios_and_long_names_whole(visit):
+    page = visit(address(STUDIES["civil service"][0]()) + "&view=present", 1280, 720)
+    for width, height in ((1280, 720), (1440, 900), (1920, 1080)):
+        page.set_viewport_size({"width": width, "height": height})
+        assert_legible(page, 6)
+        for chart in page.locator(".js-plotly-plot").all():
+            expect(chart).to_be_in_viewport(ratio=0.99)
+
+    press(page, "Stop presenting")
+    press(settle(page), "Share")
+    code = page.get_by_label("HTML that embeds the chart").input_value()
+    page.goto(page.url.split("?")[0] + "_stcore/health")
+    page.set_viewport_size({"width": 320, "height": 600})
+    page.set_content(f'<body style="margin: 0">{code}')
+    iframe = page.locator("iframe")
+    embed = settle(iframe.element_handle().content_frame())
+    expect(embed.locator(".pl-subject")).to_have_text(
+        "UK Civil Service · Senior: Higher and Senior Officer and above · A simulation of 20 years"
+    )
+    expect(embed.get_by_text("Civil Service Statistics 2022")).to_be_attached()
+    heights = []
+    for width in (320, 390, 680, 1200):
+        page.set_viewport_size({"width": width, "height": 600})
+        assert_legible(embed, 6)
+        heights.append(embed.get_by_test_id("stMainBlockContainer").evaluate("block => block.offsetHeight + 1"))
+        expect(iframe).to_have_attribute("height", str(heights[-1]))
+    height_without_script = int(code.split('height="')[1].split('"')[0])
+    assert max(heights) <= height_without_script < 1.25 * max(heights)
