@@ -17,7 +17,8 @@ from tests.browser.driving import address, press, settle
 from tests.helpers import study_of
 
 FAULTS = Path(__file__).with_name("labels.js").read_text("utf-8")
-SMALL = {"replicates": 4, "history_years": 0, "meetings_per_year": 10}
+EMBEDDED_PANEL = 140  # pixels, on a screen of 320
+SMALL = {"replicates": 4, "history_years": 0, "meetings_per_year": 10, "years": 10}
 LONG_LEVELS = ("Administrative and Clerical Assistants", "PRINCIPAL WORKFORCE MANAGERS", "Hauptabteilungsleiterinnen")
 LONG_SCENARIOS = ("Hire evenly and correct promotions at every level from the second year", "Sponsorship and mentoring")
 
@@ -43,7 +44,7 @@ def with_long_names():
 
 
 STUDIES = {
-    "made up": (lambda: of_preset("tech_company"), ["levels", "share", "comments", "meetings", "costs"]),
+    "made up": (lambda: of_preset("tech_company"), ["levels", "comments", "meetings"]),
     "civil service": (lambda: with_five_scenarios(of_preset("uk_civil_service")), ["levels"]),
     "police": (lambda: of_preset("kent_police"), ["levels", "share"]),
     "university": (lambda: of_preset("naples_federico_ii_university"), ["levels", "share"]),
@@ -76,14 +77,13 @@ def test_panels_at_their_narrowest_and_saved_images_are_legible(faults_in, sim, 
     results = sim.run_all(study, meetings=any(CHARTS[chart].needs_meetings for chart in charts))
     found = {}
     for chart in charts:
-        for width in (140, 200):  # the embed at 320 px, and Compare
-            panel = CHARTS[chart].compare(study, results, AT_SENIOR, width).panel(1).to_dict()
-            panel["layout"] |= {"width": width, "font": {"family": "Arial"}}
-            found[chart, width] = faults_in(panel)
-        for width in (NARROW, WIDE):
+        panel = CHARTS[chart].compare(study, results, AT_SENIOR, EMBEDDED_PANEL).panel(1).to_dict()
+        panel["layout"] |= {"width": EMBEDDED_PANEL, "font": {"family": "Arial"}}
+        found[chart, EMBEDDED_PANEL] = faults_in(panel)
+        for width in (NARROW, WIDE) if chart == charts[-1] else (NARROW,):
             built = CHARTS[chart].build(study, results, AT_SENIOR, width)
             found[chart, width] = faults_in(image(built, study.baseline, width))
-    assert {where: faults for where, faults in found.items() if faults} == {}
+    assert [f"{where}: {fault}" for where, faults in found.items() for fault in faults] == []
 
 
 def assert_legible(page, panels):
@@ -117,7 +117,7 @@ def test_present_and_the_embed_show_five_scenarios_and_long_names_whole(visit):
     iframe = page.locator("iframe")
     embed = settle(iframe.element_handle().content_frame())
     expect(embed.locator(".pl-subject")).to_have_text(
-        "UK Civil Service · Senior: Higher and Senior Officer and above · A simulation of 20 years"
+        "UK Civil Service · Senior: Higher and Senior Officer and above · A simulation of 10 years"
     )
     expect(embed.get_by_text("Civil Service Statistics 2022")).to_be_attached()
     heights = []

@@ -9,6 +9,7 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.images import image, image_layout
+from parity_lab.reports.sentences.captions import published_name
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.sentences.leads import lead
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
@@ -70,10 +71,23 @@ def test_the_leading_sentence_and_the_differences_are_true_of_the_figures(sim, s
             assert float(shown["Baseline"][:-1]) + points == pytest.approx(float(shown[finding.name][:-1]))
 
 
-def test_an_image_names_the_institution_the_bands_the_source_and_the_simulation(sim):
-    study = opening_study()
+def test_an_image_names_the_institution_the_level_the_years_the_source_and_the_simulation(sim):
+    study = opening_study().assuming(years=5)
+    study = study.replace(baseline=study.baseline.replace(year=2024))
     chart = CHARTS["share"].build(study, sim.run_all(study, meetings=False), AT_SENIOR)
     note = image_layout(chart, study.baseline)["title"]["subtitle"]["text"].replace("<br>", " ")
-    assert all(
-        words in note for words in ("Tech company", "Bands hold 8 in 10", "Mathematics of Gender", "A simulation")
-    )
+    assert "Tech company (made up) · Senior: Director and above · A simulation of 2024 to 2029" in note
+    assert "Bands hold 8 in 10" in note
+    assert "Mathematics of Gender" in note
+
+
+def test_a_published_name_says_if_the_institution_is_made_up_or_unnamed():
+    example, own = PRESETS["tech_company"].institution, study_of([(5, 5)]).baseline
+    edited = own.replace(name="Tech company (edited)")
+    institutions = [example, edited, PRESETS["uk_civil_service"].institution, own.replace(name="Our institution")]
+    assert [published_name(institution) for institution in institutions] == [
+        "Tech company (made up)",
+        "Tech company (made up, edited)",
+        "UK Civil Service",
+        "An unnamed organisation",
+    ]

@@ -80,7 +80,8 @@ def _counts_chart(
 def shares_chart(institution: Institution) -> Chart:
     about = f"People at each level, and the share of {institution.groups.people()}. {ceiling_sentence(institution)}"
     rows = [(level.name, level.people) for level in institution.levels]
-    return _counts_chart(shares_sentence(institution), about.strip(), "Level", institution.groups, rows)
+    chart = _counts_chart(shares_sentence(institution), about.strip(), "Level", institution.groups, rows)
+    return chart._replace(covers=str(institution.year or ""))
 
 
 def pay_chart(institution: Institution) -> Chart | None:

@@ -67,7 +67,8 @@ def outlook_chart(check: TargetCheck, outlooks: Sequence[Outlook]) -> Chart:
         title = f"“{name}” gets there first, in {check.institution.when(year)}." if year else "The target holds today."
     return Chart(
         title,
-        f"The chance of being at {check.target.shown_value} in each year. The line marks {odds(check.needed)}.",
+        f"{measure_label(check)}: the chance of being at {check.target.shown_value} in each year. "
+        f"The line marks {odds(check.needed)}.",
         figure(
             traces,
             _year_axis(check, count),

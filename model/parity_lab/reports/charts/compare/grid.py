@@ -10,7 +10,7 @@ from parity_lab.reports.plotting import FIXED_AXIS, Spec, figure
 from parity_lab.reports.text_size import LINE_HEIGHT, fitted_lines, label
 
 _GAP = 18  # between panels, in pixels like the next two
-_Y_LABELS = 42
+_Y_LABELS = 46
 _ROOMY_PANEL = 250
 _HEADING_SIZE = 14
 _SYMBOLS = {"fill": "square", "tick": "line-ns-open", "ring": "circle-open", "diamond": "diamond"}
@@ -77,7 +77,7 @@ def _x_labels_height(axis: Spec) -> int:
     if not axis.get("visible", True):
         return 0
     lines = 1 + max((text.count("<br>") for text in axis.get("ticktext", ())), default=0)
-    return round(8 + lines * TEXT_SIZE * LINE_HEIGHT)
+    return round(12 + lines * TEXT_SIZE * LINE_HEIGHT)
 
 
 def _heading(comparison: Comparison, case: int, room: float) -> str:

@@ -93,10 +93,15 @@ def _lines(
 
 
 def _year_axis(first: int, last: int, *between: int) -> Spec:
-    margin = 0.12 * (last - first)  # keeps the first year's label clear of the y axis's
-    ticks = sorted({first, *between, last})
-    span = [first - margin, last + margin / 2]
-    return {"tickvals": ticks, "tickformat": "d", "tickangle": 0, "range": span, "showgrid": False}
+    margin = 0.07 * (last - first)  # for the end labels
+    return {
+        "tickvals": sorted({first, *between, last}),
+        "tickformat": "d",
+        "tickangle": 0,
+        "ticklabelstandoff": 6,  # below the y axis's lowest label
+        "range": [first - margin, last + margin],
+        "showgrid": False,
+    }
 
 
 def past_shares(institution: Institution, scope: int) -> dict[int, float]:
