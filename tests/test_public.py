@@ -33,7 +33,7 @@ STUDY = read_study(GIVEN)
 LABELS = ["scenario", "year", "level", "metric", "group"]
 CALLS = {
     "read_study": "(text)",
-    "fit": "(history, *, through=None)",
+    "fit": "(history, *, through=None, course=None, benchmark=None, strict=False, **answers)",
     "write_study": "(study, path=None, *, compact=False)",
     "run_study": "(study, *, jobs=1, progress=None, per_run=False)",
     "sweep": "(study, grid, *, executor=None, per_run=False)",
@@ -43,7 +43,7 @@ CALLS = {
 FLAGS = {
     "": "--version --port --address --headless",
     "run": "--jobs --output",
-    "fit": "--through --output",
+    "fit": "--through --output --benchmark --strict --levels",
     "import": "--sheet --header-row --level --gender --count --women --men --total --percent --women-value "
     "--men-value --where --levels --history --year --id --status --hire-date --exit-date --pay --fte --hires "
     "--leavers --promotions --group --left-value --dates --as-of --unit --level-total --merge --merge-to "

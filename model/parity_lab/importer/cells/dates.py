@@ -84,14 +84,18 @@ def _from_number(number: int) -> date | None:
 def read_dates(cells: pl.Series) -> BothWays:
     days = cells.str.replace(_TIME, "")
     texts = days.drop_nulls().unique()
-    day_first = [read_date(text, True) for text in texts]
-    is_ambiguous = texts.str.contains(r"^(0?[1-9]|1[0-2])[-/] ?[0-9]")
-    is_day_first = texts.str.contains(r"^[0-9]{1,2}[-/] ?[0-9]") & ~is_ambiguous
-    month_first = [
-        read_date(text, False) if ambiguous else None if only_day_first else day
-        for text, day, ambiguous, only_day_first in zip(texts, day_first, is_ambiguous, is_day_first, strict=True)
-    ]
-    return BothWays(*(_spread(days, texts, dates) for dates in (day_first, month_first)))
+    is_usual = texts.str.contains(r"^([0-9]{1,2}/[0-9]{1,2}/[12][0-9]{3}|[12][0-9]{3}-[0-9]{2}-[0-9]{2})$")
+    usual, others = texts.filter(is_usual), texts.filter(~is_usual)  # Polars reads the usual forms far faster
+
+    def read(day_first: bool) -> pl.Series:
+        with_slashes = usual.str.to_date("%d/%m/%Y" if day_first else "%m/%d/%Y", strict=False)
+        read_at_once = with_slashes.fill_null(usual.str.to_date("%Y-%m-%d", strict=False))
+        one_by_one = pl.Series([read_date(text, day_first) for text in others], dtype=pl.Date)
+        return _spread(days, pl.concat([usual, others]), pl.concat([read_at_once, one_by_one]))
+
+    day_first = read(day_first=True)
+    starts_with_day_or_month = texts.str.contains(r"^[0-9]{1,2}[-/] ?[0-9]").any()
+    return BothWays(day_first, read(day_first=False) if starts_with_day_or_month else day_first)
 
 
 def either_way(cells: pl.Series) -> pl.Series:
@@ -100,7 +104,7 @@ def either_way(cells: pl.Series) -> pl.Series:
     return day_first.fill_null(month_first)
 
 
-def _spread(cells: pl.Series, texts: Sequence[str] | pl.Series, dates: Sequence[date | None]) -> pl.Series:
+def _spread(cells: pl.Series, texts: Sequence[str] | pl.Series, dates: Sequence[date | None] | pl.Series) -> pl.Series:
     known = pl.Series(dates, dtype=pl.Date)
     return cells.replace_strict(pl.Series(texts, dtype=pl.String), known, default=None, return_dtype=pl.Date)
 

@@ -102,8 +102,9 @@ def export_day(joins: pl.Series, exits: pl.Series, planned_in: str | None, recor
 
     latest, few = days[-1], max(2, len(joins) // 100)
     is_alone_in_year = len(days) > 1 and last_exit.year < latest.year and (joins.dt.year() == latest.year).sum() == 1
+    last_starts = sorted(joins.top_k(few + 1))
     for day in days[-few - 1 : -1]:
-        starters = int((joins > day).sum())
+        starters = len(last_starts) - bisect(last_starts, day)
         # Less of a pause will do where one start would move the year of every figure, above all past the last exit.
         moves_the_year = is_alone_in_year and starters == 1
         usual_gaps = (2 if len(exits) else 4) if moves_the_year else 8
