@@ -225,3 +225,21 @@ def test_a_table_of_mean_pay_is_not_taken_for_people(data):
 
 def test_a_share_in_brackets_leaves_the_count():
     assert counts("Level,Women,Men\nA,12 (57.1%),9 (42.9%)\n") == [("A", 12, 9, 0)]
+
+
+def test_two_breakdowns_in_one_column_are_not_added_up():
+    kinds = "{level},Full-time,{w2},{m2}\n{level},Part-time,1,1\n{level},Permanent,{w2},1\n{level},Temporary,1,{m2}"
+    data = table("Level,Kind,Women,Men", kinds)
+    with pytest.raises(Question, match="same people in two ways"):
+        counts(data)
+    assert counts(data, "--where", "Kind=Full-time", "--where", "Kind=Part-time")[0] == ("Analyst", 25, 19, 0)
+
+
+@pytest.mark.parametrize(("title", "doubted"), [("Leavers by level", True), ("Average headcount by level", False)])
+def test_a_title_that_names_another_measure_makes_the_headcounts_a_guess(title, doubted):
+    data = table(f"{title}\nLevel,Women,Men", "{level},{w},{m}")
+    assert ("figures" in [guess.topic for guess in guesses(data)]) == doubted
+
+
+def test_a_column_of_those_within_the_total_is_no_rival_for_the_level():
+    assert counts(table("Laufbahn,Insgesamt,darunter Frauen", "{level},{all},{w}")) == RIGHT

@@ -60,6 +60,11 @@ def staff(header, full_time, part_time):
         ("Annual salary (37.5 hour week)", "{pay}", "{pay}", False),
         ("Gehalt", "{monthly:.4f}", "{monthly:.4f}", True),
         ("Salary,Currency,USD equivalent", "{pay},USD,{pay}", "{rupees},INR,{pay}", False),
+        ("Standard hours,Contracted hours,Salary", "37,37:00,{pay}", "37,18:30,{half}", False),
+        ("Stunden,Jahresgehalt", "40 Std.,{pay}.–", "20 Std.,{half}.–", False),
+        ("Total compensation,Salary", "{rupees},{pay}", "{pay},{pay}", False),
+        ("Salary 2024,Salary 2025", "{half},{pay}", "{half},{pay}", True),
+        ("Salary,Currency", "{pay},SEK", "{pay},SEK", True),
     ],
 )
 def test_equal_pay_for_equal_hours_gives_no_gap(header, full_time, part_time, guessed):
@@ -69,9 +74,39 @@ def test_equal_pay_for_equal_hours_gives_no_gap(header, full_time, part_time, gu
     assert [guess.topic for guess in found.record.guesses] == ["pay"] * guessed
 
 
+@pytest.mark.parametrize("unusual", ["{half}", "{monthly:.0f}", "{rupees}"])
+def test_a_gap_that_rests_on_pay_far_from_its_level_is_a_guess(unusual):
+    (guess,) = guesses(staff("Annual salary", "{pay}", unusual))
+    assert (guess.people, "far from that of others" in guess.sentence) == (8, True)
+
+
+def test_pay_that_is_headed_as_full_time_is_not_divided_again():
+    found = history(staff("FTE,Full-time salary", "1,{pay}", "0.5,{half}"))
+    assert found["pay"][0] == pytest.approx(36_400 * 4 / 6)
+
+
+def test_three_decimals_in_an_hourly_rate_are_not_thousands():
+    assert history("Level,Sex,Hourly rate\n" + "A,F,15.125\nA,M,15.125\n" * 3)["pay"][0] == 15.125 * 2080
+
+
+def test_pay_under_an_unknown_heading_is_offered():
+    assert "change with --pay Stipendio" in notes(staff("Stipendio", "{pay}", "{pay}"))
+
+
+def test_pay_chooses_between_a_grade_and_a_step():
+    rows = [f"E{grade},{step},{sex},{grade * 9000 + step}" for grade in (5, 9) for step in (1, 2, 3) for sex in "FM"]
+    found = imported("\n".join(["Tarifgruppe,Tarifstufe,Geschlecht,Gehalt", *rows, *rows]))
+    assert (found.table["level"].to_list(), found.record.guesses) == (["E5", "E9"], [])
+
+
+def test_pay_alone_does_not_prove_an_order_that_sizes_deny():
+    rows = "Seller,F,50000\nSeller,M,50000\n" * 6 + "Foreman,F,40000\nForeman,M,40000\n"
+    assert [guess.topic for guess in guesses("Level,Sex,Salary\n" + rows)] == ["order"]
+
+
 def test_with_only_a_mark_for_part_time_the_gap_includes_hours_and_bonuses_are_named():
     data = staff("Pattern,Salary,Bonus", "Full-time,{pay},100", "Part-time,{half},50")
-    (guess,) = guesses(data)
+    guess, _ = guesses(data)
     assert (guess.people, "may include a difference in hours" in guess.sentence) == (8, True)
     assert 'Pay leaves out bonuses: "Bonus"' in notes(data)
 

@@ -37,14 +37,14 @@ class Order(NamedTuple):
 
 
 def order(sizes: Mapping[str, float], listed: bool, ranks: Mapping[str, float] = {}, ranked_by: str = "") -> Order:
-    """Return the likeliest order. Only pay proves one.
+    """Return the likeliest order. Only pay proves one, where the levels' numbers, titles or sizes bear it out.
 
     `listed` says that the order of `sizes` is the file's own, and `ranks` is any figure that rises with the level.
     """
     names = list(sizes)
     numbered = _by_number(names)
     if set(names) <= set(ranks) and max(ranks[name] for name in names) > 1.05 * min(ranks[name] for name in names):
-        return _by_rank(numbered or names, bool(numbered), ranks, ranked_by)
+        return _by_rank(numbered or names, bool(numbered), sizes, ranks, ranked_by)
     if numbered:
         counts = [sizes[name] for name in numbered]
         factor = 2 if _rising(counts) else 10
@@ -71,7 +71,9 @@ def order(sizes: Mapping[str, float], listed: bool, ranks: Mapping[str, float] =
     return Order(sorted(names, key=lambda name: -sizes[name]), "their size, largest first", by_size=True)
 
 
-def _by_rank(names: list[str], are_numbered: bool, ranks: Mapping[str, float], ranked_by: str) -> Order:
+def _by_rank(
+    names: list[str], are_numbered: bool, sizes: Mapping[str, float], ranks: Mapping[str, float], ranked_by: str
+) -> Order:
     """Order the levels by pay or a column of grades. Numbered levels keep their sequence, and take its direction."""
     if are_numbered:
         names = names if ranks[names[0]] <= ranks[names[-1]] else names[::-1]
@@ -82,7 +84,9 @@ def _by_rank(names: list[str], are_numbered: bool, ranks: Mapping[str, float], r
     if len(titles) > 2 and _rising(titles[::-1]):  # in a column of grades, 1 can be the top
         return Order(names[::-1], f"their titles and {ranked_by}")
     is_clear = all(ranks[upper] > 1.02 * ranks[lower] for lower, upper in pairwise(names))
-    return Order(names, ranked_by, proved=is_clear and ranked_by == BY_PAY)
+    # Commission can put a sales force above its supervisors.
+    is_borne_out = _taper(names[::-1], sizes) == 0 or (len(titles) == len(names) and _rising(titles))
+    return Order(names, ranked_by, proved=is_clear and is_borne_out and ranked_by == BY_PAY)
 
 
 def own_order(sizes: Mapping[str, float], proposed: Order) -> Order:

@@ -15,7 +15,7 @@ _SHARE = r"\s*\([0-9.,]{1,5} ?%\)"
 _MARK = rf"(?:{FOOTNOTE_MARK}|{_SHARE}|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)|\s?[pre],?){{1,4}}"
 CURRENCY = r"(?:[A-Z]{0,2}[$£Ł¥₠-₿]|[A-Z]{3}|kr\.?|zł)"  # Ł is how a lone £ is often decoded
 _DIGITS = r"(?:['-]?[0-9][0-9.,'’\s]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
-_NUMBER = re.compile(rf"^(?:[$£Ł¥₠-₿]\s*|{CURRENCY}\s+)?{_DIGITS}\s*(?:%|k|{CURRENCY})?(?:{_MARK})?$")
+_NUMBER = re.compile(rf"^(?:[$£Ł¥₠-₿]\s*|{CURRENCY}\s+)?{_DIGITS}[-–]?\s*(?:%|k|{CURRENCY})?(?:{_MARK})?$")
 DASH = r"^[-–—]$"
 SUPPRESSED = (
     r"^(\[.{1,4}\]|[<>≤≥~]\s*=?\s*[0-9]+|\*+|\.+|…|[xXcCsS/:#]|(?i:#?n/?a|n\.[ap]\.|null|nan|suppressed|redacted))$"
@@ -40,7 +40,7 @@ def parse(cells: pl.Series, kind: NumberKind, remark: Callable[[str], None] | No
     bare = cells.str.replace(rf"([0-9%]){_MARK}$", "$1").str.normalize("NFKC")
     is_money = kind in ("money", "hourly pay")
     if is_money:
-        bare = bare.str.replace_all(CURRENCY, "").str.replace(r"([0-9])\s*[kK]$", "${1}e3")
+        bare = bare.str.replace_all(CURRENCY, "").str.replace(r"([0-9])\s*[kK]$", "${1}e3").str.replace(r"[.,][-–]", "")
     bare = bare.str.replace_all(r"['’\s%]" if kind == "fraction" else r"['’\s]", "")
     point, comma = _read(bare, ",", "."), _read(bare, ".", ",")
     one, other = (cells.filter(a.is_not_null() & b.is_null()) for a, b in ((point, comma), (comma, point)))

@@ -71,13 +71,15 @@ LEVEL = Words(
     "nivel grado rango"
 )
 JOB = Words("category position role title job categorie poste categoria puesto cargo funktion")
-LEVEL_FILLER = STAFF | JOB | Words("pay salary career management responsibility current name code no number")
+LEVEL_FILLER = (
+    STAFF | JOB | Words("pay salary compensation career management responsibility current name code no number")
+)
 
 TOTAL = Words(
     "total* subtotal all both overall sum insgesamt gesamt* *summe zusammen alle ensemble tous totaux ambos tod*s"
 )
 COUNT = STAFF | Words(
-    "count counts headcount hc n number* num value freq* anzahl *bestand effectif* nombre cantidad numero"
+    "count counts headcount hc n number* num value freq* anzahl *bestand effectif* plantilla nombre cantidad numero"
 )
 PERCENT = Words("% percent* pct share proportion *anteil prozent pourcentage porcentaje rate ratio *quote")
 FTE = Words("fte ftes wte vza vzae vollzeitaquivalent* beschaftigungsgrad etp equivalent*")
@@ -102,7 +104,7 @@ HIRE = Words(
 LEAVE = Words(
     "left leaver* leaving exit* terminat* termd resign* quit retire* dismiss* departure* departed separat* "
     "attrition ceas* deceased redundan* former "
-    "austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese*"
+    "austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese* despid*"
 )
 LEAVE_ALONE = LEAVE | Words("term terms termed")
 """These mean leaving only where they make up the whole text, as "Term date" does and "Term time" does not."""
@@ -115,7 +117,7 @@ _YES, _NO = Words("yes y true 1 x ja j oui o si s wahr vrai"), Words("no n false
 IDENTIFIER = Words("id number no nr num ref code *nummer matricul* numero")
 PAY = Words(
     "salary salaries pay income wage* earnings compensation ctc *gehalt *entgelt *lohn *vergutung *verdienst "
-    "salaire* remunera* salario sueldo retribu*"
+    "brutto salaire* remunera* salario sueldo retribu*"
 )
 
 PERIOD = Words(

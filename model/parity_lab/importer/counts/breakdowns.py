@@ -57,6 +57,8 @@ def without_overlap(lines: pl.DataFrame, read: CountLines, record: Record) -> pl
         depth += is_total.cast(pl.Int32)
         if is_total.any():
             totals[name] = column, distinct(lines[column].filter(is_total))
+        elif name not in read.filtered and _adds_up_twice(lines, column, read.breakdowns):
+            raise which_rows(name, distinct(lines[column]), "seems to divide the same people in two ways")
         elif name in read.filtered or not _guess_parts(divided.filter(measure="headcount"), column, name, record):
             added.append(name)
 
@@ -91,6 +93,17 @@ def total_lines(lines: pl.DataFrame, column: str, others: Collection[str], of_he
             names = [total] if len(figures[total]) > 2 or not sums.could_be_chance(figures[total]) else []
         found[own.filter(flagged(own[column], names.__contains__))["at"]] = True
     return found
+
+
+def _adds_up_twice(lines: pl.DataFrame, column: str, breakdowns: Collection[str]) -> bool:
+    """Return whether the first few values add up to the same as the rest, as two breakdowns in one column do."""
+    others = [other for other in breakdowns if other != column]
+    figures = list(figures_by(lines.filter(measure="headcount"), column, [*KEY, *others]).values())
+    for split in range(2, len(figures) - 1):
+        whole = [sums.size(cell) for cell in zip(*figures[:split], strict=True)]
+        if all(sums.match(whole, figures[split:], step=0)) and not sums.could_be_chance(whole):
+            return True
+    return False
 
 
 def _named_totals(headings: list[str]) -> list[str]:

@@ -104,7 +104,8 @@ def _level_column(long: Long, taken: Collection[str], record: Record) -> str:
         if (name := long.labels.column(given)) in taken:
             raise ImportProblem(f'Column "{name}" is chosen for two things.')
         return name
-    headings = [h for h in distinct(long.labels.cells[long.heading]) if not (measure_of(h) or words.PART.occur_in(h))]
+    headings = distinct(long.labels.cells[long.heading])
+    headings = [h for h in headings if h and not (measure_of(h) or words.PART.occur_in(h) or words.is_of_which(h))]
     may_be_levels = len(headings) > 1 and not all(map(names_a_headcount, headings))
     if may_be_levels and long.labels.cells.width == len(taken) + 1:
         return long.heading

@@ -18,6 +18,7 @@ _THOUSANDS = re.compile(
     r"|\b000s|(\bin|\ben|[x×]) ?1[ .,]?000\b",
     re.I,
 )
+_OTHER_MEASURES = words.AVERAGE | words.PAY | words.HIRE | words.LEAVE | words.PROMOTE
 _REST = "(the rest)"
 _LEVEL = ["year", "level"]
 VALUE, MEASURE, GROUP = pl.col("value"), pl.col("measure"), pl.col("group")
@@ -128,9 +129,8 @@ def _totals_asked_for(shares: pl.DataFrame, record: Record) -> pl.DataFrame:
         message = f"The figures are percentages, as each row adds up to 100. How many people are at {quoted(missing)}?"
         if shares["group"].n_unique() == 1:
             message = f"The figures are percentages. How many people in all are at {quoted(missing)}?"
-        raise Question(
-            "totals", message, "--level-total LEVEL=N for each total, or --unit 1 if they are people", levels
-        )
+        flags = "--total COL if a column has them, --level-total LEVEL=N for each total, or --unit 1 if they are people"
+        raise Question("totals", message, flags, levels)
     rows = [(shares["year"][0], name, told[words.key(name)], "") for name in levels]
     return pl.DataFrame(
         rows, {"year": pl.Int64, "level": pl.String, "value": pl.Float64, "cell": pl.String}, orient="row"
@@ -160,7 +160,7 @@ def as_people(lines: pl.DataFrame, table: Table, are_fte: bool, own_format: bool
 
 
 def _check_not_pay(counts: pl.DataFrame, title: str, record: Record) -> None:
-    """Doubt figures that look like pay by their title, sign or size, unless their heading names a headcount."""
+    """Doubt figures that look like pay or a flow by their title, sign or size, unless headed as a headcount."""
     if any(map(names_a_headcount, counts["column"].unique())):
         return
     values = counts["value"].drop_nulls().to_list()
@@ -173,6 +173,9 @@ def _check_not_pay(counts: pl.DataFrame, title: str, record: Record) -> None:
     if like_salaries + has_fractions + is_titled_as_pay > 1 or counts["cell"].str.contains("[$£€]").any():
         message = "The table seems to have no headcounts: its figures look like pay. Add the number of people."
         raise Question("unit", message, "--unit 1 if the figures are people", ["1"])
-    if like_salaries and min(values) >= 10_000:
+    if like_salaries and (min(values) >= 10_000 or max(values) <= 3 * min(values)):
         sentence = f"The figures are as large and as alike as salaries, but were read as {people(sum(values))}."
         record.guessed("figures", sentence, sum(values), answer("People", unit=1))
+    elif _OTHER_MEASURES.occur_in(title.partition("\n")[0]) and not words.COUNT.occur_in(title):
+        sentence = f"The title may name something other than a headcount, but {people(sum(values))} were read as staff."
+        record.guessed("figures", sentence, sum(values), answer("Staff", unit=1))

@@ -1,5 +1,6 @@
 """Choose the column of pay, in one currency."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -17,7 +18,7 @@ _CODES = Words("usd eur gbp chf aud cad nzd sek nok dkk pln czk huf inr jpy cny 
 _CONVERTED = _CODES | Words("euro* dollar* convert* reporting umgerechnet")
 _ABOUT_PAY = (
     _BASE | PERIOD_WORDS | _CONVERTED | words.FTE
-    | Words("total gross brut* current actual mean average avg amount rate full time local for a")
+    | Words("total gross brut* current actual fixed mean average avg amount rate full time local for a")
 )  # fmt: skip
 _NOT_AN_AMOUNT = (
     words.LEVEL | words.IDENTIFIER | words.PERCENT | words.BONUS
@@ -32,19 +33,22 @@ def names_pay(heading: str) -> bool:
 
 
 def pay_candidates(columns: Sequence[pl.Series]) -> list[pl.Series]:
-    """Return the columns that may hold pay: plainly named ones first, and of those the yearly or base pay."""
-
-    def unlikeliness(cells: pl.Series) -> tuple[bool, ...]:
-        is_main = period_in(cells.name) == "year" or _BASE.occur_in(cells.name)
-        is_full_time = (words.FTE | Words("full")).occur_in(cells.name)
-        return not words.PAY.occur_in(cells.name), not names_pay(cells.name), not is_main, not is_full_time
-
+    """Return the columns that may hold pay, likeliest first. Of those for several years, that is the latest."""
     named = [
         cells
         for cells in columns
         if names_pay(cells.name) or (words.PAY.occur_in(cells.name) and not _NOT_AN_AMOUNT.occur_in(cells.name))
     ]
-    return sorted(filter(numbers.mostly_numbers, named), key=unlikeliness)
+    named.sort(key=lambda cells: re.findall(r"\b20\d\d\b", cells.name), reverse=True)
+    return sorted(filter(numbers.mostly_numbers, named), key=lambda cells: _unlikeliness(cells.name))
+
+
+def _unlikeliness(heading: str) -> tuple[bool, ...]:
+    """Rank a heading of pay: plain ones come first, and of those the yearly or base pay at full time."""
+    is_main = period_in(heading) == "year" or _BASE.occur_in(heading)
+    is_full_time = (words.FTE | Words("full")).occur_in(heading)
+    is_total = words.TOTAL.occur_in(heading)
+    return not words.PAY.occur_in(heading), not names_pay(heading), not is_main, not is_full_time, is_total
 
 
 def pay_column(columns: Sequence[pl.Series], record: Record) -> str | None:
@@ -54,7 +58,7 @@ def pay_column(columns: Sequence[pl.Series], record: Record) -> str | None:
     if converted := _converted_from(candidates[0], columns):
         return converted
     name, *others = (cells.name for cells in candidates)
-    if not names_pay(name):
+    if not names_pay(name) or _unlikeliness(name) in map(_unlikeliness, others):
         answers = answer(name, pay=name), answer("No pay", pay=""), *(answer(other, pay=other) for other in others)
         record.guessed("pay", f'"{name}" was read as pay.', 0, *answers)
     return name

@@ -8,6 +8,7 @@ import polars as pl
 from parity_lab.importer.cells import words
 from parity_lab.importer.cells.labels import distinct
 from parity_lab.importer.decisions import Fate, Record
+from parity_lab.importer.pay.outliers import guess_about_outliers
 from parity_lab.importer.problems import people
 from parity_lab.importer.tally import Tally, latest
 from parity_lab.study.groups import BOTH, FIRST
@@ -21,6 +22,8 @@ def pay_gap(tally: Tally, ladder: Mapping[str, list[str]], record: Record) -> Pa
         return None
     staff = latest(tally.rows).filter(pl.col("fate") == int(Fate.STAFF), pl.col("group").is_in(BOTH))
     names = {part: name for name, parts in ladder.items() for part in parts}
+    graded = staff.select("group", "level", "pay").drop_nulls().filter(pl.col("level").is_in(list(names)))
+    guess_about_outliers(graded, tally.columns["pay"], record)
     names |= {level: "" for level in distinct(staff["level"]) if words.is_not_given(level)}
     staff = staff.select("group", "pay", pl.col("level").replace_strict(names, default=None)).drop_nulls("level")
     if unknown := staff["pay"].null_count():

@@ -26,6 +26,8 @@ _MOST = {"hour": MOST_AN_HOUR, "day": 5000, "week": 10_000, "fortnight": 20_000,
 """A median above this makes a heading's period doubtful."""
 _MOST_A_MONTH = 10_000
 _PLAINLY_A_YEAR = 15_000
+_SMALL_CURRENCIES = Words("sek nok dkk isk kr czk kc huf pln zł inr jpy cny hkd mxn brl zar aed")
+"""In these, a month's pay can be as large a figure as a year's in euros."""
 
 
 def without_asides(heading: str) -> str:
@@ -40,12 +42,15 @@ def period_in(text: str) -> str | None:
 
 def amounts_in(cells: pl.Series, record: Record) -> pl.Series:
     """Return the column's amounts. Pay of 0 is taken for pay that is not known."""
-    amounts = numbers.parse(cells, "money", record.remark)
+    amounts = numbers.parse(cells, "hourly pay" if period_in(cells.name) == "hour" else "money", record.remark)
     return amounts.set((amounts == 0).fill_null(False), None)
 
 
-def period_of(amounts: pl.Series, record: Record) -> str:
-    """Return the period of a column of pay: as told, as its heading says, or else as the amounts' size suggests."""
+def period_of(amounts: pl.Series, record: Record, context: str = "") -> str:
+    """Return the period of a column of pay: as told, as its heading says, or else as the amounts' size suggests.
+
+    `context` is any other text that may name the currency, such as a row of the file.
+    """
     name, told = amounts.name, record.choices.pay_per
     usual = amounts.to_frame("pay").select(pl.median("pay")).item() or _PLAINLY_A_YEAR
     stated = told or period_in(name)
@@ -58,7 +63,7 @@ def period_of(amounts: pl.Series, record: Record) -> str:
         period = "hour" if Words("rate wage*").occur_in(name) else "year"
     else:
         period = stated or ("month" if usual < _MOST_A_MONTH else "year")
-    if stated or usual < _PLAINLY_A_YEAR:
+    if stated or usual < _PLAINLY_A_YEAR or _SMALL_CURRENCIES.occur_in(f"{name} {context}"):
         sentence = f'"{name}", with a median of {usual:,.0f}, was read as pay for one {period}.'
         periods = dict.fromkeys([period, "year", "month", "week", "hour"])
         record.guessed("pay", sentence, 0, *(answer(f"Per {own}", pay_per=own) for own in periods))

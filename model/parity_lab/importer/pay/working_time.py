@@ -16,6 +16,7 @@ _HOURS = Words("hours hrs *stunden *arbeitszeit heures horas")
 _RATE = Words("activity activite occupation workload pensum *umfang arbeitspensum quotite jornada")
 _OTHER_HOURS = Words("overtime training absence sick* leave holiday uberstunden supplementaires extra*")
 _PART_TIME = Words("part parttime pt teilzeit* tz partiel parcial")
+_FULL_TIME = Words("full fulltime vollzeit* plein completo")
 _FULL_WEEK = (30, 60)
 _MOST_OVERTIME = 1.5
 
@@ -28,20 +29,31 @@ class WorkingTime(NamedTuple):
 
 
 def working_time_column(columns: Sequence[pl.Series]) -> str | None:
-    """Return the column whose heading names a full-time equivalent, an activity rate or hours, in that order."""
+    """Return the column whose heading names a full-time equivalent, an activity rate or hours, in that order.
+
+    One in which people differ comes first, since "Standard hours" may be the same for part-timers.
+    """
     named = (cells for said in (words.FTE, _RATE, _HOURS) for cells in columns if said.occur_in(cells.name))
-    return next((cells.name for cells in named if _could_be_time(cells)), None)
+    possible = sorted(filter(_could_be_time, named), key=lambda cells: cells.drop_nulls().n_unique() == 1)
+    return possible[0].name if possible else None
 
 
 def _could_be_time(cells: pl.Series) -> bool:
-    if (words.PAY | words.BONUS | _OTHER_HOURS).occur_in(cells.name) or not numbers.mostly_numbers(cells):
+    if (words.PAY | words.BONUS | _OTHER_HOURS).occur_in(cells.name):
         return False
-    return not cells.str.contains(r"^\D*\d{5}").any()
+    return numbers.mostly_numbers(_as_figures(cells)) and not cells.str.contains(r"^\D*\d{5}").any()
+
+
+def _as_figures(cells: pl.Series) -> pl.Series:
+    """Return hours that are written as "37:30" or "37.5 hrs" as "37.5"."""
+    clock = cells.str.extract_groups(r"^([0-9]{1,3})[:h]([0-5][0-9])(?::00)?$").struct.unnest().cast(pl.Float64)
+    hours = (clock["1"] + clock["2"] / 60).round(2).cast(pl.String)
+    return hours.fill_null(cells.str.replace(r"(?i)\s*(h|hrs|hours|std)\.?$", "")).alias(cells.name)
 
 
 def working_time(cells: pl.Series) -> WorkingTime:
     """Read fractions, percentages or hours. In hours, full time is the commonest of the long weeks."""
-    figures = numbers.parse(cells, "fraction")
+    figures = numbers.parse(_as_figures(cells), "fraction")
     given = figures.filter(figures > 0)
     longest = float(given.quantile(0.95) or 1)
     hours = None
@@ -59,6 +71,9 @@ def working_time(cells: pl.Series) -> WorkingTime:
 def at_full_time(level: pl.Series, pay: pl.Series, share: pl.Series, record: Record) -> pl.Series:
     """Return pay divided by working time, unless part-timers' pay is more like their colleagues' as it stands."""
     if not (part_timers := pay.filter(share != 1).count()):
+        return pay
+    if (words.FTE | _FULL_TIME).occur_in(pay.name) and "fte" not in record.choices.columns:
+        record.proved("pay", f'"{pay.name}" is pay at full time already, as its heading says.')
         return pay
     as_given, divided = spread_within(pay, level), spread_within(pay / share, level)
     if as_given < divided:
@@ -100,7 +115,7 @@ def guess_that_hours_count(pay: pl.Series, beside: Sequence[pl.Series], record: 
         marks = [value for value in values if _PART_TIME.occur_in(value)]
         if _PART_TIME.occur_in(cells.name):
             marks += [value for value in values if words.yes_or_no(value) is not False and value[:1] not in "fFvV"]
-        elif Words("full fulltime vollzeit plein completo").occur_in(cells.name):
+        elif _FULL_TIME.occur_in(cells.name):
             marks += [value for value in values if words.yes_or_no(value) is False]
         if part_timers := int((cells.is_in(marks) & pay.is_not_null()).sum()):
             sentence = (

@@ -65,7 +65,8 @@ def _periods(amounts: pl.Series, beside: list[pl.Series], record: Record) -> pl.
             answers = answer("Hourly", pay=amounts.name), answer("All pay is yearly", pay_per="year")
             record.guessed("pay", sentence, size, *answers)
             return is_small.replace_strict({True: "hour", False: "year"}, return_dtype=pl.String)
-    return pl.repeat(period_of(amounts, record), len(amounts), eager=True)
+    first_row = " ".join(cells[0] or "" for cells in beside)
+    return pl.repeat(period_of(amounts, record, first_row), len(amounts), eager=True)
 
 
 def _with_other_columns(

@@ -23,7 +23,9 @@ NOTICE = timedelta(366)
 """An exit further ahead than this is only planned."""
 _DATE = words.DATE | Words("day year")
 _ABOUT_DATE = (
-    _DATE | words.STAFF | Words("service company job work* original actual effective contra* arbeitstag valid gultig")
+    _DATE
+    | words.STAFF
+    | Words("service company job assignment work* original actual effective contra* arbeitstag valid gultig")
 )
 _JOINING = words.HIRE | Words("entry begin*")
 _FROM = Words("*beginn debut inicio from von desde")

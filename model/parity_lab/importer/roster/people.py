@@ -4,7 +4,7 @@ import polars as pl
 
 from parity_lab.importer.cells import numbers, words
 from parity_lab.importer.cells.labels import flagged, labels
-from parity_lab.importer.decisions import Fate, Record
+from parity_lab.importer.decisions import Fate, Record, answer
 from parity_lab.importer.groups import TOTAL, read_groups
 from parity_lab.importer.level_column import level_names
 from parity_lab.importer.ordering import BY_PAY
@@ -43,7 +43,7 @@ def tally_people(table: Table, record: Record) -> Tally:
     rows = rows.with_columns(fate=pl.when(pl.col("group") == TOTAL).then(int(Fate.TOTAL)).otherwise("fate"))
     if "pay" in columns:
         rows = rows.with_columns(pay=yearly_pay(table, columns, rows["level"], record))
-    ranks, ranked_by = _ranks(table, columns, rows)
+    ranks, ranked_by = _ranks(table, columns, rows, record)
     if ids is not None:
         rows = identity.once_each(rows.with_columns(id=ids), table, columns, record)
     identity.guess_about_lookalikes(rows, table, columns, record)
@@ -95,7 +95,7 @@ def _with_merged_levels(cells: pl.Series, record: Record) -> pl.Series:
     return cells
 
 
-def _ranks(table: Table, columns: dict[str, str], rows: pl.DataFrame) -> tuple[dict[str, float], str]:
+def _ranks(table: Table, columns: dict[str, str], rows: pl.DataFrame, record: Record) -> tuple[dict[str, float], str]:
     """Return each level's median pay or, failing that, its median in a column of grades or one that acts like pay."""
     if "pay" in columns:
         return dict(rows.drop_nulls("pay").group_by("level").agg(pl.col("pay").median()).rows()), BY_PAY
@@ -111,5 +111,8 @@ def _ranks(table: Table, columns: dict[str, str], rows: pl.DataFrame) -> tuple[d
         figure = pl.col("figure")
         follows_level = (figure - figure.mean().over("level")).var() < 0.3 * figure.var()
         if figures.select(follows_level & ((figure.median() > _MOST_GRADES) | is_grade)).item():
+            if not is_grade and "pay" not in record.choices.columns:
+                sentence = f'No pay was read, though "{cells.name}" goes with the level as pay does.'
+                record.guessed("pay", sentence, 0, answer("No pay", pay=""), answer("It is pay", pay=cells.name))
             return dict(figures.group_by("level").agg(figure.median()).rows()), f'column "{cells.name}"'
     return {}, ""

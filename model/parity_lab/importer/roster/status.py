@@ -26,6 +26,7 @@ _TERMS = words.PART | Words("working probation regular casual agency exempt inte
 _TO_START = Words("future prehire pre onboarding offer* zukunftig* kunftig* futur*")
 _ALSO_OF_STAFF = Words("retire* baja bajas exit* depart* sorti* former separat* salida* leaving")
 """These mean leaving only as the first word: "Phased retirement" and "Rehired retiree" are staff."""
+_NOT_FINAL = Words("return* rehir* planned pending soon prevu* geplant* previst*")
 _WHY = words.STAFF | Words("*voluntar* early")
 
 
@@ -94,7 +95,8 @@ def meaning_of(value: str) -> Meaning:
     if words.LEAVE.occur_in(value):
         found = [word for word in words.tokens(value) if word not in _WHY]
         is_plain = found[0] in words.LEAVE or any(word in words.LEAVE and word not in _ALSO_OF_STAFF for word in found)
-        return Meaning.LEFT if is_plain and not (negated or absent or active) else Meaning.UNCLEAR
+        is_qualified = negated or absent or active or _NOT_FINAL.occur_in(value)
+        return Meaning.LEFT if is_plain and not is_qualified else Meaning.UNCLEAR
     if words.END.occur_in(value):
         return Meaning.UNCLEAR
     if active or absent:
