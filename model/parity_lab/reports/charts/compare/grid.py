@@ -45,15 +45,18 @@ def grid_figure(comparison: Comparison, width: int) -> go.Figure:
     row_height = above + comparison.height + below
     down = rows * row_height - above - below
 
-    traces, axes, annotations = [], {}, []
+    traces, annotations = [], []
+    axes: Spec = {}
     for case, panel in enumerate(comparison.panels):
         row, column = divmod(case, columns)
         start, top = column * step / across, 1 - row * row_height / down
         x, y = _axis_number(case), _axis_number(row)
         traces += [trace | {"xaxis": f"x{x}", "yaxis": f"y{y}", "showlegend": False} for trace in panel]
-        axes[f"xaxis{x}"] = {"domain": [start, min(1, start + drawn_width / across)], "anchor": f"y{y}"}
+        x_domain = [start, min(1, start + drawn_width / across)]
+        axes[f"xaxis{x}"] = FIXED_AXIS | comparison.x | {"domain": x_domain, "anchor": f"y{y}"}
         if column == 0:
-            axes[f"yaxis{y}"] = {"domain": [max(0, top - comparison.height / down), top], "anchor": f"x{x}"}
+            y_domain = [max(0, top - comparison.height / down), top]
+            axes[f"yaxis{y}"] = FIXED_AXIS | comparison.y | {"domain": y_domain, "anchor": f"x{x}"}
         annotations.append(_heading_at(headings[case], start, top))
 
     return figure(
@@ -64,7 +67,7 @@ def grid_figure(comparison: Comparison, width: int) -> go.Figure:
         height=rows * row_height,
         margin={"l": left, "r": right, "t": above, "b": below},
         annotations=annotations,
-        **{name: FIXED_AXIS | (comparison.x if name[0] == "x" else comparison.y) | axis for name, axis in axes.items()},
+        **axes,
     )
 
 
