@@ -25,8 +25,8 @@ An institution is a ladder of levels, with two groups of people: women and men, 
    shrinking one leaves some unfilled.
 4. **A sample team** of 100 for each level holds {given.meetings_per_year} meetings. Anyone whose group is not
    outnumbered may make a biased comment.
-5. **People react.** Targets and allies may object. Silence raises the bias of the speaker's side, and objection can
-   lower it.
+5. **People react.** Targets and allies may object. Silence raises the bias of the speaker's group, and objection
+   can lower it.
 
 Every scenario is run {given.replicates} times on the same chance events as the baseline, so a difference between them
 comes from the levers.

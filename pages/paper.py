@@ -25,12 +25,13 @@ def open_in_compare(study: Study, name: str) -> None:
 
 st.title("The paper, re-run", anchor=False)
 st.markdown(
-    "The meetings come from [*Computational Justice*](https://doi.org/10.1101/776211) by Ida Momennejad, Stacey "
-    "Sinclair and Mina Cikara (2019). Here are its experiments, simulated afresh, with 100 people and 1,000 meetings."
+    "The model of meetings comes from [*Computational Justice*](https://doi.org/10.1101/776211), a paper by Ida "
+    "Momennejad, Stacey Sinclair and Mina Cikara (2019). Here are its experiments, simulated afresh, with 100 people "
+    "and 1,000 meetings."
 )
 
 with st.container(horizontal=True, gap="medium"):
-    rules = widgets.switch("Rule set", RULE_NAMES, **view.choice("rules", ["published", *RULE_NAMES]))
+    rules = widgets.switch("Research version", RULE_NAMES, **view.choice("rules", ["published", *RULE_NAMES]))
     runs = int(widgets.switch("Runs", RUNS, **view.choice("runs", RUNS)))
 names = {key: figure.name for key, figure in FIGURES.items()}
 figure = FIGURES[widgets.switch("Figure", names, **view.choice("figure", names))]
@@ -54,7 +55,7 @@ if study := as_study(figure.name, rules):
         st.button(f"Open {figure.name} as a study in Compare", on_click=open_in_compare, args=(study, figure.name))
         markup.text("It takes the place of the study that is open. Undo brings yours back.", "small")
 
-st.header("Why there are three rule sets", anchor=False)
+st.header("Why there are three versions", anchor=False)
 st.markdown(
     "The authors published [their code](https://github.com/idamomen/CompJust), which is what makes this check "
     "possible. Its versions of December 2019 and December 2020 differ from the paper's text, and from each other, "
@@ -62,7 +63,7 @@ st.markdown(
     "code, which matches the authors' Figure 2. Compare opens on the text, in which every lever acts."
 )
 with st.expander("How they differ"):
-    markup.table(records(*rule_differences()), "How the rule sets differ")
+    markup.table(records(*rule_differences()), "How the versions differ")
 
 st.header("Which claims survive?", anchor=False)
 markup.text(

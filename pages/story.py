@@ -53,7 +53,7 @@ with picture:
 control, picture = step(
     "2. One meeting",
     "The model plays out meetings of 2 to 8 people. Someone who is not outnumbered may make a biased comment. "
-    "Its **targets** may object, and so may **allies** of the speaker's own gender. This is a real simulated "
+    "Its **targets** may object, and so may **allies** of the speaker's own gender. This is one simulated "
     "meeting, picked from those with exactly one comment.",
 )
 clicks = st.session_state.setdefault("story-clicks", 0)

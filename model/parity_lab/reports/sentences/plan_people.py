@@ -5,7 +5,7 @@ from parity_lab.fitting.flows import KINDS
 from parity_lab.reports.sentences.plan_terms import no_plan
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.plan import Plan
-from parity_lab.study.words import MISSING, number, plural, upper_first
+from parity_lab.study.words import MISSING, listing, number, plural, upper_first
 
 YEARLY_FLOWS = ("Hire", "Promote", "Keep")
 """The headings of a `PeopleRow`'s flows."""
@@ -35,8 +35,12 @@ def arrival_sentences(plan: Plan, baseline: Institution) -> list[str]:
     frame = plan.frame(baseline)
     spans = [frame.levels_in(AT_SENIOR) if one.measure == "pay_gap" else one.levels(frame) for one in plan.target.each]
     said = [flow_sentence(flow, plan, baseline) for levels in spans for flow in arrivals(plan, levels)]
-    if said and any(level.origins.exit_rate.how == "assumed" for level in baseline.levels):
-        said.append("These counts rest on an assumed rate of leaving, which was not measured.")
+    rates = {
+        "leaving": [level.origins.exit_rate.how for level in baseline.levels],
+        "hiring from outside": [level.origins.outside_hires.how for level in baseline.levels[1:]],
+    }
+    if said and (assumed := [name for name, hows in rates.items() if "assumed" in hows]):
+        said.append(f"These counts rest on rates of {listing(assumed)} that are assumed, not measured.")
     return list(dict.fromkeys(said))
 
 
