@@ -243,3 +243,8 @@ def test_a_title_that_names_another_measure_makes_the_headcounts_a_guess(title, 
 
 def test_a_column_of_those_within_the_total_is_no_rival_for_the_level():
     assert counts(table("Laufbahn,Insgesamt,darunter Frauen", "{level},{all},{w}")) == RIGHT
+
+
+def test_a_total_and_a_part_that_are_both_in_unknown_words_are_asked_about():
+    with pytest.raises(Question, match='"Totaal" may be a total'):
+        counts("Grade,Women,Men\nG1,412,305\nwaarvan stagiairs,33,21\nG2,233,261\nG3,97,158\nTotaal,742,724")

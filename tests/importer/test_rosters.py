@@ -266,3 +266,9 @@ def test_any_column_can_define_the_groups():
     assert 'Column women counts "Minority", and column men counts "Others"' in notes(
         data, "--group", f"Minority={minority}"
     )
+
+
+@pytest.mark.parametrize("status", ["Retired - returned to work", "Départ prévu"])
+def test_a_departure_that_is_undone_or_still_to_come_makes_no_leaver(status):
+    rows = [f"{level},{sex},{'Active' if i else status}" for i, (level, sex) in enumerate(PEOPLE)]
+    assert counts("\n".join(["Level,Sex,Status", *rows, "Analyst,F,Resigned"])) == RIGHT

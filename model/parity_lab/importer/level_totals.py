@@ -124,11 +124,12 @@ def _add_unnamed_totals(found: NonLevels, rows: list[LevelCount], adding_up: lis
         sums_all = len(others) > 1 and (whole.near or (whole.exact and is_last and not like_a_level))
         by_chance = sums.could_be_chance(row.people)
         placed_like_a_total = sums_all and (is_last or not like_a_level) and not is_coded
+        sums_most = is_last and not like_a_level and len(others) > 3 and bool(_surplus(row, others, adding_up, step))
         if sums_all and all(whole) and not like_a_level and (not by_chance or (is_last and len(others) > 2)):
             found.totals.append(row)
         elif (
             words.is_total(row.name)
-            or (row.name in adding_up and not by_chance)
+            or ((row.name in adding_up or sums_most) and not by_chance)
             or (placed_like_a_total and (whole.exact or len(others) > 2))
         ):
             found.doubtful.append(row.name)

@@ -72,7 +72,7 @@ LEVEL = Words(
 )
 JOB = Words("category position role title job categorie poste categoria puesto cargo funktion")
 LEVEL_FILLER = (
-    STAFF | JOB | Words("pay salary compensation career management responsibility current name code no number")
+    STAFF | JOB | Words("pay salary compensation career management responsibility current name desc* code no number")
 )
 
 TOTAL = Words(
