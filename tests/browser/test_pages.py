@@ -5,10 +5,9 @@ from tests.ui.driving import QUICK
 from ui.navigation import PAGES
 
 
-def test_every_route_draws_its_page_and_the_menu_carries_the_study_and_the_view(visit, server):
-    page = visit("story")
+def test_every_route_draws_its_page_and_the_menu_carries_the_study_and_the_view(visit):
     for name in list(PAGES)[:0:-1]:
-        page.goto(f"{server.url}{address(QUICK, name)}&chart=share&level=1")
+        page = visit(f"{address(QUICK, name)}&chart=share&level=1")
         expect(page).to_have_title(f"{PAGES[name]} · Parity Lab")
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
     expect(page.locator(".st-key-entries-menu a")).to_have_text(["Compare", "Plan", "Your institution", "Learn"])

@@ -55,12 +55,11 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     assert_nothing_was_interpreted(page)
 
 
-def test_hostile_names_stay_text_on_the_other_pages(visit, server):
-    page = visit("story")
+def test_hostile_names_stay_text_on_the_other_pages(visit):
     for path, name in (("plan", "institution"), ("plan&question=split", "level"), ("institution", "level")):
         route, _, query = path.partition("&")
-        page.goto(f"{server.url}{address(STUDY, route)}&level=1&{query}")
-        expect(settle(page).locator(".js-plotly-plot .trace").first).to_be_attached()
+        page = visit(f"{address(STUDY, route)}&level=1&{query}")
+        expect(page.locator(".js-plotly-plot .trace").first).to_be_attached()
         expect(page.get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
         if query:
             expect(page.get_by_role("combobox", name="Scenario")).to_have_value(NAMES["scenario"])
@@ -81,7 +80,7 @@ def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, t
         assert_nothing_was_interpreted(page)
 
 
-def test_one_visitor_never_sees_anothers_institution(visit, server):
+def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_host(visit, server):
     owner = visit("institution")
     upload(owner, "Level,Name,Gender\n" + "Quillwright,Zebedee Row,F\nQuillwright,Zebedee Row,M\n" * 30_000)
     expect(owner.get_by_text("60,000 people")).to_be_visible()
@@ -95,10 +94,6 @@ def test_one_visitor_never_sees_anothers_institution(visit, server):
         assert "Quillwright" not in visit(path).content()
     assert "Zebedee" not in owner.content() + server.log.read_text()
     assert "Quillwright" not in server.log.read_text()
-
-
-def test_the_server_listens_on_localhost_and_talks_to_nobody_else(visit, server):
-    visit()
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {address.ip for socket in sockets for address in (socket.laddr, socket.raddr) if address} == {"127.0.0.1"}
 
