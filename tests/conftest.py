@@ -1,19 +1,76 @@
 import os
 
-# Two test processes share the cores, and more threads would only spin. Polars reads this when it is imported.
+# Two test processes share the cores, and more threads would only spin. The libraries read these when they are imported.
 os.environ.setdefault("POLARS_MAX_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import gc
+import importlib
+import pkgutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import parity_lab
 from parity_lab.running.simulator import Simulator
+from ui.keeping import import_all_pages
+from ui.work import CACHE
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 
+# The first file simulates what the site opens with, on an empty cache. The others find those results in the cache.
+OPENING_PAGES = [
+    "ui/test_server.py",
+    "ui/test_compare_page.py",
+    "ui/test_learn_pages.py",
+    "analysis/test_evidence.py",
+    "analysis/test_findings.py",
+    "analysis/test_paper.py",
+]
+LONGEST_FIRST = ["browser/", *OPENING_PAGES, "test_fuzz.py", "engine/"]
+
+
+def file_of(item):
+    return item.nodeid.removeprefix("tests/").partition("::")[0]
+
+
+def group_of(item):
+    """Name the tests that one process takes together, so that they share a server, fixtures and simulations."""
+    if "browser" in item.fixturenames:
+        return "browser"
+    return "opening pages" if file_of(item) in OPENING_PAGES else file_of(item)
+
+
+def turn_of(item):
+    turns = (turn for turn, start in enumerate(LONGEST_FIRST) if file_of(item).startswith(start))
+    return next(turns, len(LONGEST_FIRST))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Hand out the long groups first, so that both processes finish at about the same time."""
+    items.sort(key=turn_of)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+
+
+def import_all_source():
+    for module in pkgutil.walk_packages(parity_lab.__path__, "parity_lab."):
+        importlib.import_module(module.name)
+    import_all_pages()
+
+
+def pytest_collection_finish(session):
+    # Hypothesis also draws the constants of whatever is imported. Its examples must not depend on earlier tests.
+    if any(item.get_closest_marker("hypothesis") for item in session.items):
+        import_all_source()
+    gc.freeze()  # so that no later collection of garbage walks through the libraries
+
 
 @pytest.fixture(scope="session")
 def sim():
-    return Simulator()
+    """A simulator that shares its results with every other test in this process, and with the pages."""
+    return Simulator(CACHE)

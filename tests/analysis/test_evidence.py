@@ -17,8 +17,6 @@ from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from tests.helpers import study_of
 
-pytestmark = pytest.mark.xdist_group("paper")
-
 
 def test_the_verdicts_match_the_independent_implementations(sim):
     found = {claim.figure: [verdict.word for verdict in row[:2]] for claim, row in verdicts(sim, QUICK_RUNS)}

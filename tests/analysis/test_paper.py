@@ -16,7 +16,6 @@ from parity_lab.reports.paper.figures import FIGURES
 from parity_lab.reports.paper.panels import Panel
 from parity_lab.study.assumptions import RULE_NAMES
 
-pytestmark = pytest.mark.xdist_group("paper")
 ENDS, LENGTHS = ("10% women", "50% women"), ("1,000 meetings", "5,000 meetings")
 # The rows of its table that each headline quotes, whole: so both women and men, and both with and without.
 QUOTED = {"3": ("At the start", "20% women"), "6": LENGTHS, "s3": LENGTHS, "s2": ("20% women",)}

@@ -7,17 +7,9 @@ from tests.browser.driving import need, settle
 expect.set_options(timeout=30_000)
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """One process takes all the browser tests, so that they share a server."""
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("browser"))
-
-
 @pytest.fixture(scope="session")
 def browser():
-    need(harness.find_chromium(), "Chromium is not on PATH (on Debian: apt-get install chromium)")
+    need(harness.find_chromium(), "Chromium is not on PATH (on Debian: apt-get install chromium-headless-shell)")
     with harness.chromium("--process-per-site") as browser:
         yield browser
 

@@ -28,7 +28,6 @@ from tests.helpers import study_of
 from tests.reports import reading
 from tests.reports.reading import cells_of, charts_of, open_book, open_slides, series_of, slide_on, slide_text
 
-pytestmark = pytest.mark.xdist_group("documents")
 TINY = {"replicates": 8, "years": 3, "history_years": 0, "meetings_per_year": 3}
 EVERY_LEVER = [[{"type": name}] for name in list(LEVERS)[:5]]
 ARABIC = "المدير 3"

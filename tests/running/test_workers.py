@@ -8,7 +8,6 @@ from parity_lab.running.scheduler import Scheduler, Task
 from parity_lab.running.simulator import Simulator
 from tests.helpers import same, study_of, until, workers_of
 
-pytestmark = pytest.mark.xdist_group("workers")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="suspends and kills a worker by POSIX signals")
 STUDY = study_of("tech_company", years=3, history_years=1, replicates=20)
 

@@ -12,11 +12,6 @@ from tests.helpers import study_of
 from tests.ui.driving import click, open_app, open_study, ran, words
 
 
-@pytest.fixture(autouse=True)
-def few_runs(monkeypatch):
-    monkeypatch.setattr("parity_lab.analysis.paper.experiments.QUICK_RUNS", 24)
-
-
 def test_each_step_of_the_story_plays():
     app = open_app("story")
     assert "16 times as many" in words(app)

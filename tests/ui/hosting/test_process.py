@@ -11,8 +11,6 @@ import pytest
 
 from benchmarks import harness
 
-pytestmark = pytest.mark.xdist_group("process")
-
 # The lookups and the browser are replaced before the app starts, so nothing can leave the machine.
 MOCKED = """
 import sys, webbrowser, parity_lab.cli
