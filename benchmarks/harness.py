@@ -94,7 +94,9 @@ def serve(launcher: Sequence[str] = LAUNCHER, *, warm: bool = False, port: int =
 
 
 def find_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    """Return the path of an installed Chromium. The headless shell is preferred: it draws the same, with less work."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
