@@ -20,7 +20,7 @@ from parity_lab.running import limits
 from parity_lab.running.first_estimate import ESTIMATE_RUNS, FirstEstimate
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
-from parity_lab.study.words import listing
+from parity_lab.study.words import quoted
 from ui import markup, view
 from ui.compare import columns
 from ui.compare.scenarios import add_button
@@ -117,7 +117,7 @@ class Board:
         for scenario, runs in zip(study.scenarios, results[1:], strict=True):
             for warning in warnings(study, scenario, runs, results[0]):
                 concerned.setdefault(warning, []).append(scenario.name)
-        named = {warning: listing(names) for warning, names in concerned.items()}
+        named = {warning: quoted(names) for warning, names in concerned.items()}
         basis = NOT_MEASURED if is_real(study.baseline) else ""
         self._remarks.show(markup.render("remarks", warnings=named, disputed=bool(disputed), basis=basis))
 

@@ -12,7 +12,7 @@ from parity_lab.reports.sentences.caveats import notes
 from parity_lab.reports.sentences.findings import Headline, findings
 from parity_lab.reports.tables import records
 from parity_lab.study.study import Study
-from parity_lab.study.words import plural
+from parity_lab.study.words import plural, quoted
 from ui import markup, navigation, view
 from ui.work import working
 
@@ -56,7 +56,7 @@ def _cell(found: Headline) -> str:
 def _notes(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
     markup.text(source(study.baseline))
     for note, names in notes(study, results).items():
-        markup.text(f"{', '.join(names)}: {note}" if names else note)
+        markup.text(f"{quoted(names)}: {note}" if names else note)
     navigation.link("method", "What the model leaves out →")
 
 

@@ -37,7 +37,7 @@ class Preset(NamedTuple):
 
     @property
     def source(self) -> str:
-        return f"From the source: {self.published}. Added by Parity Lab: {self.ours}."
+        return f"Based on {self.published}. Parity Lab added {self.ours}."
 
 
 def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Institution:

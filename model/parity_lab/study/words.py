@@ -29,6 +29,11 @@ def listing(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def quoted(names: Sequence[str]) -> str:
+    """List names in quotation marks, since a name may itself hold a comma."""
+    return listing([f"“{name}”" for name in names])
+
+
 def plural(count: float, one: str, many: str = "") -> str:
     return f"{count:,.0f} {one if round(count) == 1 else many or one + 's'}"
 

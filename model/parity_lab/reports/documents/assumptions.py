@@ -16,7 +16,7 @@ from parity_lab.study.institution import Institution, Level
 from parity_lab.study.params import Param
 from parity_lab.study.study import Study
 from parity_lab.study.units import PEOPLE, PERCENT, Unit
-from parity_lab.study.words import upper_first
+from parity_lab.study.words import quoted, upper_first
 
 LIMIT_POINTS = [Point(words, heading) for heading, words in LIMITS.items()]
 
@@ -31,7 +31,7 @@ def assumptions_and_limits(
         Point(source(study.baseline), "Source"),
         *(Point(f"{upper_first(rates)}.", how) for how, rates in basis(study.baseline).items()),
         Point(f"{'; '.join(changed) or 'None'}.", "Changed assumptions"),
-        *(Point(note, ", ".join(names)) for note, names in found.items() if note not in said_before),
+        *(Point(note, quoted(names)) for note, names in found.items() if note not in said_before),
     ]
     return Chapter("Assumptions and limits", "This is a simulation for comparing options, not a forecast.", said)
 
