@@ -12,7 +12,7 @@ TECH, PAPER, LAW = (PRESETS[key].institution for key in ("tech_company", "paper"
 def test_a_lever_on_one_level_stays_on_one_level_and_says_which():
     study, (said,) = with_baseline(study_of("tech_company", [[PromotionCorrection(levels=["Executive"])]]), LAW)
     assert study.scenarios[0].interventions[0].levels == ("Partner",)
-    assert "at Executive” is now “close the promotion gap, at Partner”" in said
+    assert "at Executive” is now “promote evenly, at Partner”" in said
 
 
 def test_levers_that_would_meet_on_a_shorter_ladder_are_not_both_kept_unsaid():

@@ -99,7 +99,7 @@ def test_every_preset_opens_and_a_fitted_one_is_on_the_typical_course(preset):
     fitted = preset in ("corporate_us", "eu_university", "us_law_firm", "uk_civil_service")
     assert ("as in similar organisations" in words(app)) == fitted
     assert ("measures no bias" in words(inside(app, "details_notes"))) == fitted
-    assert "From the source:" in words(app)
+    assert "Parity Lab added" in words(app)
 
 
 def test_another_course_becomes_the_baseline_with_the_figure_that_it_promised():

@@ -99,8 +99,10 @@ class Outcome(NamedTuple):
         return self.metric.label.format(people=groups.people(self.group), one=groups.one(self.group))
 
     def label(self, institution: Institution) -> str:
-        label = f"{self.subject(institution)} {where(institution, self.scope)}"
-        return f"{label}, against the baseline" if self.is_unmeasured(institution) else label
+        subject, there = self.subject(institution), where(institution, self.scope)
+        if self.is_unmeasured(institution):
+            return f"{subject.removesuffix(' in 100 meetings')} {there} (change)"
+        return f"{subject} {there}"
 
     def show(self, value: float) -> str:
         return self.unit.show(value)

@@ -38,7 +38,7 @@ def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
     if found.harms:
         worst = found.harms[0]
         still_ahead = found.figures[worst] >= institution.benchmark
-        lowered = f"lowers that to {found.shown(worst)}, nearer to parity"
+        lowered = f"gives {found.shown(worst)}: lower, but nearer to parity"
         harm = lowered if still_ahead else f"sets them back, to {found.shown(worst)}"
     return _sentences(study, found, opening, harm)
 

@@ -58,7 +58,7 @@ class ExtraObjection(LeverWithLevels):
         targets, allies = exact_percent(self.targets), exact_percent(self.allies)
         who = ", the best connected first" if self.by_ties else ""
         if targets == allies:
-            return f"{targets} more people object to biased comments, as targets and as allies{who}"
+            return f"{targets} more people object to biased comments{who}"
         return f"{targets} more people object to biased comments as targets, and {allies} more as allies{who}"
 
     def short_wording(self, groups: Groups) -> str:
