@@ -96,8 +96,8 @@ class Choices:
         for option, value in options.items():
             if value is not None:
                 name, parsed = OPTIONS[option], _parsed(option, value)
-                value = {**getattr(choices, name), **parsed} if isinstance(parsed, dict) else parsed
-                choices = replace(choices, **{name: value})
+                merged: Any = {**getattr(choices, name), **parsed} if isinstance(parsed, dict) else parsed
+                choices = replace(choices, **{name: merged})
         return choices
 
     def has(self, option: str, value: Any) -> bool:

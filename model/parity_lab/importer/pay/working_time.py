@@ -46,6 +46,8 @@ def _could_be_time(cells: pl.Series) -> bool:
 
 def _as_figures(cells: pl.Series) -> pl.Series:
     """Return hours that are written as "37:30" or "37.5 hrs" as "37.5"."""
+    if not cells.str.contains("(?i)[:hs]").any():
+        return cells
     clock = cells.str.extract_groups(r"^([0-9]{1,3})[:h]([0-5][0-9])(?::00)?$").struct.unnest().cast(pl.Float64)
     hours = (clock["1"] + clock["2"] / 60).round(2).cast(pl.String)
     return hours.fill_null(cells.str.replace(r"(?i)\s*(h|hrs|hours|std)\.?$", "")).alias(cells.name)
