@@ -79,7 +79,7 @@ def careers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Co
             ),
         ]
 
-    pale = "" if focus.issuperset(scopes) else " The headline is about the darker bars."
+    pale = "" if focus.issuperset(scopes) else " The headline leaves out the faded bars."
     return Comparison(
         lead(study, results, scope),
         f"The share of {institution.groups.people()} at each level in {when}.{pale}",
