@@ -12,7 +12,7 @@ from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.first_estimate import WaitingVisitors
 from parity_lab.running.job import Job
-from parity_lab.running.memory import MemoryBudget, result_bytes
+from parity_lab.running.memory import MemoryBudget, release_freed_memory, result_bytes
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.study import Study
@@ -93,6 +93,8 @@ def room_for(study: Study, missing: int) -> Iterator[None]:
     with (_FOR_LARGE if size > _LARGE else _FOR_SMALL).reserve(size, job.held_up):
         job.clear()
         yield
+    if missing:
+        release_freed_memory()
 
 
 def missing_cases(study: Study, *, meetings: bool = True) -> int:

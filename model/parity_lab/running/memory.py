@@ -15,12 +15,19 @@ from parity_lab.study.study import Study
 
 _BYTES_PER_CELL = 256  # a case's careers alone, and then its full results
 _M_ARENA_MAX = -8  # from glibc's malloc.h
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def use_one_heap() -> None:
     """Have all threads allocate from one heap, so that what one frees another can use. Call it before they start."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def release_freed_memory() -> None:
+    """Give the system back the gaps that evicted results leave in the heap. By itself glibc shrinks only its end."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
 
 
 def result_bytes(study: Study, cases: int) -> int:
