@@ -170,11 +170,11 @@ def organisation_of(institution: Institution) -> Organisation | None:
     return None if key is None or key in PRESETS else organisations()[key]
 
 
-@lru_cache(maxsize=64)  # a page asks a dozen times
 def is_made_up_staff(institution: Institution) -> bool:
     return institution.name.startswith(MADE_UP_STAFF)
 
 
+@lru_cache(maxsize=64)  # a page asks a dozen times
 def preset_of(institution: Institution) -> str | None:
     """The id of the preset that `institution` is, on any course, or None for somebody's own.
 
