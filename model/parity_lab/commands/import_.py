@@ -4,21 +4,14 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-import polars as pl
-
-from parity_lab.analysis.diagnosis.splitting.crossing import REMAINDER, crossing
 from parity_lab.commands.console import CommandError, check_output, read, say, write
 from parity_lab.commands.file_options import add_file_options, file_answers
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import Sheet, read_files
 from parity_lab.importer.parts.printed import headcounts_by_part, history_by_part, import_parts
-from parity_lab.importer.parts.totals import PartTotals, with_remainder
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem
 from parity_lab.importer.steps import Imported, import_sheets
-from parity_lab.importer.tables.table import unused_name
 from parity_lab.reports.csv_text import csv_file, to_csv
-from parity_lab.reports.documents.crossed import crossed_table
-from parity_lab.reports.sentences.crossed import crossed_headline, crossed_notes
 from parity_lab.saving import save
 from parity_lab.study.history_table import PayGap
 
@@ -61,21 +54,10 @@ def imported(sheets: Sequence[Sheet], options: argparse.Namespace) -> Imported:
         return import_sheets(sheets, choices, options.strict)
     whole, totals = import_parts(sheets, choices, options.by, options.strict)
     if options.crossed:
-        return _crossed(whole, totals)
+        from parity_lab.commands.crossed import with_crossed_table  # it needs SciPy, which is slow to import
+
+        return with_crossed_table(whole, totals)
     return whole._replace(table=history_by_part(totals) if options.history else headcounts_by_part(totals))
-
-
-def _crossed(whole: Imported, totals: PartTotals) -> Imported:
-    """Return the import with the crossed groups' table, as the page shows it, in place of the whole's."""
-    everyone = whole.table.select("women", "men").rows()
-    found = crossing(with_remainder(totals, REMAINDER), totals.groups, whole.table["level"].to_list(), everyone)
-    whole.record.remarks += [crossed_headline(found), *crossed_notes(found)]
-    table = crossed_table(found, every_level=True)
-    header: list[str] = []
-    for name in table.header:
-        header.append(unused_name(name, header))
-    rows = [[str(cell) for cell in row] for row in table.rows]
-    return whole._replace(table=pl.DataFrame(rows, header, orient="row"))
 
 
 def _pay_lines(gap: PayGap) -> list[str]:
