@@ -68,7 +68,7 @@ def test_more_targets_cut_comments_only_under_the_papers_text(sim):
 
 def test_the_range_spans_the_rule_sets():
     changes = {"described": Change(-1, -2, -0.5), "published": Change(2, 1, 3), "revised": Change(0.5, 0.1, 1)}
-    assert Agreement(Outcome(RECEIVED, AT_ALL), "X", changes).span == "−100 to +200"
+    assert Agreement(Outcome(RECEIVED, AT_ALL), "X", changes, RECEIVED.unit).span == "−100 comments to +200 comments"
 
 
 @pytest.mark.parametrize("number", range(6))

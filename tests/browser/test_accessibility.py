@@ -66,7 +66,7 @@ def test_the_main_job_works_by_keyboard_alone(visit):
     expect(page.locator(".pl-done")).to_have_text("Changed equality policy")
     tab_to(settle(page).locator("summary", has_text="All figures"))
     page.keyboard.press("Enter")
-    expect(page.locator(".pl-table").first).to_contain_text("Hire evenly 2")
+    expect(page.locator(".pl-table").first).to_contain_text("Hire 51% women")
     assert study_in(page.url).scenarios[-1].interventions[0].share == 0.51
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
@@ -16,6 +17,7 @@ QUICK = opening_study().assuming(replicates=12, years=6, history_years=2, meetin
 def open_app(name="compare", study=None, **params):
     # AppTest.from_file renders nothing for a script that only builds an st.App.
     app = AppTest.from_string("import streamlit_app; streamlit_app.main()", default_timeout=120)
+    app._bidi_component_manager = BidiComponentManager()  # or each app searches every installed package for components
     app.query_params.update(params | ({"s": links.encode(study)} if study else {}))
     if name != "compare":
         app._page_hash = calc_hash(name)
