@@ -101,7 +101,7 @@ def test_the_share_menu_copies_saves_and_opens(visit):
 
     page.goto(embed)
     expect(page.locator(".pl-finding")).to_contain_text("Manager posts")
-    expect(settle(page).locator(".js-plotly-plot")).to_have_count(2)
+    expect(settle(page).locator(".js-plotly-plot")).to_have_count(4)
     expect(page.get_by_test_id("stMain").locator("a, input, button")).to_have_count(0)
 
 
