@@ -61,7 +61,7 @@ def _could_be_levels(cells: pl.Series) -> bool:
 
 def _is_about_something_else(cells: pl.Series) -> bool:
     """Return whether the heading, or else most of the values, name a matter such as working time or a site."""
-    values = distinct(cells)[:30]
+    values = distinct(cells, 30)
     return words.ASIDE.occur_in(cells.name) or 2 * sum(map(words.ASIDE.occur_in, values)) > len(values)
 
 

@@ -12,14 +12,16 @@ MAX_LABELS = 2000
 _FEW = 500  # below this many cells, a call to Polars takes longer than the work itself
 
 
-def distinct(cells: pl.Series) -> list[str]:
-    values = cells.unique(maintain_order=True) if len(cells) > _FEW else cells
-    return [value for value in dict.fromkeys(values.to_list()) if value is not None]
+def distinct(cells: pl.Series, most: int | None = None) -> list[str]:
+    """Return a column's values once each, in order of appearance, or the first `most` of them."""
+    if len(cells) > _FEW:
+        return cells.unique(maintain_order=True).drop_nulls()[:most].to_list()
+    return [value for value in dict.fromkeys(cells.to_list()) if value is not None][:most]
 
 
 def labels(cells: pl.Series) -> pl.Series:
     """Return the column with each value in its commonest spelling. One with thousands of values is left as it is."""
-    if len(spellings := distinct(cells)) > MAX_LABELS:
+    if len(spellings := distinct(cells, MAX_LABELS + 1)) > MAX_LABELS:
         return cells
     uses = dict(zip(spellings, cells.drop_nulls().unique_counts(), strict=True))
     usual: dict[str, str] = {}

@@ -48,7 +48,7 @@ def tally_counts(table: Table, record: Record) -> Tally:
         _check_one_count(lines)
     figures = TableFigures(lines, read.breakdowns, read.heading)
     lines = against_totals(breakdowns.without_overlap(lines, read, record), record)
-    labels = [label for name in ("column", *read.breakdowns) for label in distinct(lines[name])[:60]]
+    labels = [label for name in ("column", *read.breakdowns) for label in distinct(lines[name], 60)]
     lines = scale.as_people(lines, table, any(map(words.FTE.occur_in, labels)), own_format, record)
     ranks, ranked_by = _ranks(lines, read)
 

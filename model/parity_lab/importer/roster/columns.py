@@ -69,7 +69,7 @@ def _dates_named(spare: Sequence[pl.Series], event: Words, filler: Words = words
     """Return the columns of dates that are named for an event, plainest first: "Hire date", "Original hire date"."""
 
     def holds_dates(cells: pl.Series) -> bool:
-        texts = distinct(cells)[:20]
+        texts = distinct(cells, 20)
         if words.DATE.occur_in(cells.name) and any(dates.read_date(t, True, False) or "#VAL" in t for t in texts):
             return True  # even if most of its cells are spoilt
         return dates.holds_dates(cells, _DATE.occur_in(cells.name) or bool(cells.str.contains(r"^[0-9]{5,8}$").any()))
