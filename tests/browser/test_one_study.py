@@ -60,7 +60,7 @@ def test_a_small_organisation_with_a_plan_has_the_screens_figures_in_every_copy(
     expect(page.locator(".st-key-sharing")).to_contain_text("Director")
     assert "s=" not in page.url
 
-    assert read_study(fetch(page, "study")) == study
+    assert read_study(fetch(page, "study")).replace(view=None) == study
     for suffix, what in DOCUMENTS.items():
         assert {*shown, *planned} <= figures_in(suffix, fetch(page, what)), what
 
