@@ -48,13 +48,13 @@ def _new_browser(browser: Browser) -> Iterator[Page]:
 
 
 def _load(page: Page, address: str) -> float:
-    """Seconds to the first chart."""
+    """Open the address, and return the seconds until the first chart is drawn."""
     page.goto(address, wait_until="commit")
     return float(page.wait_for_function(f"{_CHART} && performance.now()", timeout=120_000).json_value()) / 1000
 
 
 def lever(browser: Browser, server: Server) -> None:
-    """A move to a cached value is the same page with the model's time taken out."""
+    """Time a lever's move to a new value against a move to a cached one, which leaves out the model's time."""
     with _new_browser(browser) as page:
         _load(page, server.url)
 
@@ -72,7 +72,7 @@ def lever(browser: Browser, server: Server) -> None:
 
 
 def first_visit(browser: Browser, server: Server, online: bool = False) -> None:
-    """Against the floor under every page: what Streamlit and Plotly take with none of this app."""
+    """Time a first visit against a bare Streamlit page with one Plotly chart, the least that any page takes."""
 
     def arrive(address: str) -> float:
         with _new_browser(browser) as page:

@@ -41,7 +41,7 @@ def free_port() -> int:
 
 
 def get(port: int, path: str, timeout: float = 10) -> HTTPResponse:
-    """The status and headers at a path."""
+    """Request a path from the local server, and return the response for its status and headers."""
     with closing(HTTPConnection("127.0.0.1", port, timeout=timeout)) as connection:
         connection.request("GET", path)
         return connection.getresponse()
@@ -55,7 +55,7 @@ def healthy(port: int, path: str) -> bool:
 
 
 def megabytes(process: psutil.Process) -> float:
-    """The resident memory of a process and its children."""
+    """Return the resident memory of a process and its children."""
     return sum(p.memory_info().rss for p in (process, *process.children())) / 2**20
 
 
@@ -86,7 +86,10 @@ def running(command: Sequence[str], port: int, path: str = "", **settings: str) 
 
 @contextmanager
 def serve(launcher: Sequence[str] = LAUNCHER, *, warm: bool = False, port: int = 0, path: str = "") -> Iterator[Server]:
-    """The app. Unless `warm`, it starts no workers and computes nothing ahead, and so answers within seconds."""
+    """Run the app for the block, and yield its server.
+
+    Unless `warm`, it starts no workers and computes nothing ahead, and so answers within seconds.
+    """
     port = port or free_port()
     command = [*launcher, "--headless", "--port", str(port), "--base-path", path]
     with running(command, port, path, PARITY_LAB_WARM=str(int(warm))) as server:

@@ -29,7 +29,7 @@ from .report import growth, median_seconds, report, seconds
 
 
 def staff(rows: int) -> pl.DataFrame:
-    """An HR export of 13 columns, in which one person in eight has left."""
+    """Return a made-up HR export of 13 columns, in which one person in eight has left."""
     luck = np.random.default_rng(1)
     last = np.datetime64("2025-12-31")
     left, joined = luck.random(rows) < 1 / 8, last - luck.integers(400, 9000, rows)
@@ -67,7 +67,7 @@ def read(data: bytes, *options: str) -> None:
 
 
 def peak_megabytes(*arguments: str) -> float:
-    """Of the command and its children."""
+    """Run `parity-lab` with these arguments, and return the peak memory of it and its children."""
     peak, process = 0.0, psutil.Popen([*LAUNCHER, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):

@@ -1,4 +1,4 @@
-"""A crowd, against one server process that this starts on 127.0.0.1.
+"""A load test: many visitors at once, against one server process that this starts on 127.0.0.1.
 
 Each part takes about a minute. Name some to run only those: arrivals, links, crowd, heavy, memory, rush.
 """
@@ -22,7 +22,7 @@ from .visitor import Redraw, Visitor, visitor
 
 
 def own_study(number: int) -> Study:
-    """The default study with a last scenario that no other number shares."""
+    """Return the default study with a last scenario that is unique to `number`, so that visitors do not share it."""
     study = home_study()
     policy, objection, correction = (last := study.scenarios[-1]).interventions
     items = [policy, objection.replace(allies=0.1 + number / 10_000), correction]

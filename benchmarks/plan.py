@@ -37,7 +37,7 @@ def after_compare(study: Study) -> Simulator:
 
 
 def search(name: str, study: Study, ask: Callable[[Simulator, Study], Target]) -> None:
-    """The time includes suggesting the target, where it is suggested."""
+    """Time one plan search, and report it. The time includes `ask`, which may have to suggest the target."""
     sim, shown = after_compare(study), dict[str, float]()
     start = time.perf_counter()
     target = ask(sim, study)

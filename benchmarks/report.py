@@ -25,7 +25,10 @@ def report(name: str, value: float, unit: str, most: float | None = None, least:
 
 
 def growth(small: Callable[[], object], large: Callable[[], object], each_side: int) -> float:
-    """How many times longer `large` takes. `small` is timed on both sides of it, as the machine's speed drifts."""
+    """Return how many times longer `large` takes than `small`.
+
+    `small` is timed before and after it, as the machine's speed drifts.
+    """
 
     def ratio() -> float:
         before = [seconds(small) for _ in range(each_side)]

@@ -20,7 +20,7 @@ _PATIENCE = 120
 
 
 class Redraw(NamedTuple):
-    """Seconds until the server has sent three things."""
+    """The seconds that the server took to send each stage of a redrawn page."""
 
     first: float
     """The last scenario's new chart."""
@@ -31,7 +31,7 @@ class Redraw(NamedTuple):
 
 
 class Visitor:
-    """Looks at Compare with three scenarios, and moves the last one's hiring lever."""
+    """A scripted visitor who opens Compare with three scenarios, and moves the last one's hiring lever."""
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._query, self._lever, self._chart = socket, "", "", ""

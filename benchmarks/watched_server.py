@@ -33,7 +33,7 @@ def main() -> None:
 
 
 def state(server: Server) -> Any:
-    """The server's counters, once it is warm."""
+    """Wait until the server is warm, and return its counters."""
     for _ in range(2000):
         time.sleep(0.25)
         if (found := json.loads(server.log.with_name("state.json").read_text()))["warm"]:

@@ -83,7 +83,10 @@ def warn_if_not_kept() -> None:
 
 @st.fragment(run_every=timedelta(days=7))
 def _redraw_on_reconnection() -> None:
-    """Streamlit reruns a page when it reconnects only if the page has a timer. Otherwise its buttons are dead."""
+    """Do nothing, on a timer.
+
+    Streamlit reruns a page when it reconnects only if the page has a timer. Without a rerun its buttons are dead.
+    """
 
 
 def _unpacked(work: str) -> dict[str, Any]:

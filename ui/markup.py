@@ -20,10 +20,10 @@ def show(template: str, **values: Any) -> None:
 
 
 def text(words: str, style: str = "") -> None:
-    """A literal paragraph. Styles: done, asked, lead, small, note, answer, problem."""
+    """Draw a paragraph without reading it as Markdown. Styles: done, asked, lead, small, note, answer, problem."""
     st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
 
 
 def table(frame: pl.DataFrame, caption: str, style: str = "") -> None:
-    """A literal table whose first column heads its rows. The caption is for screen readers."""
+    """Draw a table of literal text, whose first column heads its rows. The caption is for screen readers."""
     show("table", frame=frame, caption=caption, style=style)

@@ -40,7 +40,7 @@ from ui.work import CACHE, SCHEDULER, study_results
 
 
 def site_link(page: str = "compare", **looking: str) -> str | None:
-    """The address of the open study as it is being looked at, if it has one."""
+    """Return the address of the open study with the current view, or None if the study has no link."""
     params = carried()
     return site_address("" if page == "compare" else page, **params | looking) if STUDY_PARAM in params else None
 
@@ -98,7 +98,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
     screen = OnScreen(scope, link, way, *breakdown_offer(), wants_meetings=wants_meetings)
 
     def document(make: Maker, sim: Simulator) -> str | bytes:
-        """Until the study has a target, Plan shows the ways to one that it suggests, and so do its documents."""
+        """Return the file. If Plan shows the ways to a suggested target, the document uses that target too."""
         suggested = way is not None and not study.target
         shown = study.replace(target=opening_target(sim, study, scope)) if suggested else study
         return make(sim, shown, screen)
@@ -116,7 +116,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
 
 
 def _offer(label: str, study: Study, name: str, make: Callable[[Simulator], str | bytes]) -> None:
-    """The file is made only when it is asked for."""
+    """Draw a download button. The file is made only when the button is pressed."""
 
     def made() -> str | bytes:
         with Job(SCHEDULER) as job:

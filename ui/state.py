@@ -62,7 +62,10 @@ class Visit:
 
 
 def _figures(study: Study) -> str:
-    """What a link would give away. Which levels are senior, and the benchmark, are a reader's choices."""
+    """Return a digest of the baseline's figures, which are what a link would disclose.
+
+    The senior levels and the benchmark are left out, since they are a reader's choices.
+    """
     baseline = study.baseline.model_copy(update={"senior_from": None, "benchmark": 0.5})
     return sha256(baseline.model_dump_json().encode()).hexdigest()
 

@@ -50,5 +50,5 @@ def focus(study: Study) -> int:
 
 
 def mode() -> str:
-    """ "page", "present" for a projector, or "chart" for the chart alone."""
+    """Return the display mode: "page", "present" for a projector, or "chart" for the chart alone."""
     return get("view", ("page", "present", "chart"))

@@ -22,14 +22,14 @@ def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
 
 
 def choose(label: str, options: Mapping[Any, str], searchable: bool = False, **more: Any) -> Any:
-    """A select box. Its options are shown literally, so they may be users' names."""
+    """Draw a select box, and return the choice. Its options are shown literally, so they may be users' names."""
     _resend_if_renamed(options, more.get("key"))
     filter_mode: Literal["contains"] | None = "contains" if searchable else None
     return st.selectbox(label, list(options), format_func=options.__getitem__, filter_mode=filter_mode, **more)
 
 
 def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
-    """A row of buttons of which one is on. Its options are Markdown, so never users' names."""
+    """Draw a row of buttons, and return the one that is on. Its options are Markdown, so never users' names."""
     _resend_if_renamed(options, more.get("key"))
     return st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, wrap=True, **more)
 

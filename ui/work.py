@@ -74,7 +74,7 @@ def working(label: str, expected: int, meanwhile: Callable[[], None] | None = No
 
 @contextmanager
 def reading() -> Iterator[None]:
-    """Uploads are read one at a time, which bounds the memory that they take."""
+    """Wait for the turn to read an upload, and hold it for the block. Reading one at a time bounds the memory used."""
     job = _ShownJob("", 1)
     while not _READER.acquire(timeout=0.1):
         job.held_up()

@@ -11,7 +11,7 @@ _ROUNDING = 1e-6  # of the results table
 
 
 class Score(NamedTuple):
-    """In shares, from 0 to 1."""
+    """The errors of some projections, and how well their bands held. Errors and widths are shares, from 0 to 1."""
 
     cases: int
     error: float
@@ -19,7 +19,7 @@ class Score(NamedTuple):
     """The mean signed error."""
     inside: float
     width: float
-    """Of the band, at levels of 100 people or more."""
+    """The width of the band, at levels of 100 people or more."""
 
 
 class Limits(NamedTuple):

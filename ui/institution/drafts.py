@@ -92,7 +92,10 @@ class Draft:
 
 
 def _in_a_new_grid(draft: Draft) -> Draft:
-    """After a reconnection the browser still holds the old grid's edits, and would apply them twice."""
+    """Restart the draft in a new grid, and return it.
+
+    After a reconnection the browser still holds the old grid's edits, and would apply them twice.
+    """
     draft.restart(draft.latest)
     return draft
 

@@ -59,7 +59,10 @@ def show_splitting() -> None:
 
 
 def _column_choices(held: HeldTotals, is_whole: bool) -> None:
-    """The columns cannot change while one of their parts is the baseline."""
+    """Draw the choices of a column to split by and one to cross with.
+
+    They are disabled while a part is the baseline.
+    """
     columns = list(held.totals.by_column)
     traits_first = sorted(columns, key=lambda column: not names_a_trait(column))
     people = widgets.plain(held.totals.whole.groups).people()

@@ -72,7 +72,10 @@ def with_calendar(study: Study, year: int) -> Study:
 
 
 def _with_actions_of(earlier: Plan, plan: Plan, side_effects: list[str]) -> Plan:
-    """Nothing that the user wrote is lost: an action whose lever has gone moves to the plan as a whole."""
+    """Return `plan` with the actions of the `earlier` plan, and say so in `side_effects`.
+
+    An action whose lever has gone moves to the plan as a whole, so that nothing that the user wrote is lost.
+    """
     actions = [action if action.lever in plan.lever_types else action.replace(lever=None) for action in earlier.actions]
     if actions:
         side_effects.append("Its actions are carried over, and measured by the new plan's figures.")
@@ -82,7 +85,7 @@ def _with_actions_of(earlier: Plan, plan: Plan, side_effects: list[str]) -> Plan
 
 
 def _without_scenario_of(plan: Plan, study: Study, side_effects: list[str]) -> Study:
-    """A scenario that the user has named is theirs, and stays."""
+    """Return the study without the scenario that stands for `plan`, unless the user has renamed that scenario."""
     name = scenario_name(plan, study.baseline)
     own = [case for case in study.scenarios if case.name == plan_scenario(plan, study) and case.name.startswith(name)]
     side_effects += [f"“{case.name}” is taken out of Compare." for case in own]

@@ -44,7 +44,7 @@ def _same_people(old: Institution, new: Institution) -> bool:
 
 
 def _same_groups(old: Institution, new: Institution) -> bool:
-    """Groups under new names are the same groups, if they have the same headcounts."""
+    """Whether both institutions follow the same groups. Renamed groups count if their headcounts are the same."""
     return old.groups == new.groups or (_same_people(old, new) and old.groups != new.groups[::-1])
 
 

@@ -1,4 +1,4 @@
-"""Changes to a study that reach further than one field. Whatever else they alter is said."""
+"""Changes to a study that reach further than one field. Their side effects are reported to the user."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -30,14 +30,14 @@ class Edit(NamedTuple):
 
 
 def dated(institution: Institution) -> Institution:
-    """Headcounts without a year are taken as this year's. The paper's team has no calendar."""
+    """Return the institution dated this year, if it has no year. The paper's team stays undated."""
     if institution.year is not None or preset_of(institution) == "paper":
         return institution
     return institution.replace(year=date.today().year)
 
 
 def home_study() -> Study:
-    """What the site opens with."""
+    """Return the study that the site opens with."""
     return opening_study(dated(PRESETS[DEFAULT_PRESET].institution))
 
 

@@ -66,7 +66,11 @@ def _blocks_to_merge(institution: Institution) -> list[range]:
 
 
 def _leave_out_yearly_detail(institution: Institution, said: list[str]) -> Institution:
-    """Flows go together, since one that was left out would follow from the others."""
+    """Return the institution refitted without the past years and flows that hold small counts.
+
+    All flows are dropped together, since one that was left out could be worked out from the others. Sentences on what
+    was dropped are added to `said`.
+    """
     today = tuple(level.people for level in institution.levels)
     years = [past for past in institution.history if past.people == today or not any_small(chain(*past.people))]
     if len(years) == len(institution.history) and not levels_with_small_flows(institution):

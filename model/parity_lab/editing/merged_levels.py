@@ -44,7 +44,7 @@ def _merged_level(institution: Institution, block: range) -> Level:
     outside_hires = hired.sum() / (hired.sum() + flows[0].promoted + _TINY) if block.start else 0.0
 
     def mean(field: str, weights: Array, digits: int) -> Any:
-        """Rounded, since an exact mean would give its weights away."""
+        """Return the levels' weighted mean of a field, rounded because an exact mean would reveal its weights."""
         values = np.array([getattr(level, field) for level in levels])
         return np.average(values, axis=0, weights=weights + _TINY).round(digits).tolist()
 

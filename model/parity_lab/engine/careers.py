@@ -39,7 +39,7 @@ def split(total: Array, first: Array) -> Array:
 
 
 def reset(people: Array, resets: Sequence[Reset], stream: Stream) -> Array:
-    """The chosen levels at their new share, as nearly as whole people allow."""
+    """Return the headcounts with each reset's levels at its share, rounded at random to whole people."""
     seats, people = people.sum(axis=-1), people.copy()
     draws = stream.uniform(seats.shape)
     for levels, share in resets:
@@ -56,7 +56,11 @@ def advance(
     stream: Stream,
     past_threshold: Array | None,
 ) -> Moves:
-    """People leave, then so does the share `past_threshold` of the rest, and `seats` are filled from the top."""
+    """Simulate one year's exits, promotions and hires, and return them.
+
+    People leave at their exit rates, and then the share `past_threshold` of the rest leaves too. Vacancies are filled
+    from the top level down, to bring each level up to its `seats`.
+    """
     levels = range(len(seats))
     exit_rates = rates.exit_rate.copy()
     for level in levels:
@@ -90,7 +94,7 @@ def advance(
 
 
 def _drifted(bias: Array, pool_share: Array, drift: Array | None) -> Array:
-    """The bias that gives the first group its drifted share of the promotions."""
+    """Return the promotion bias after drift, which shifts the log-odds of the first group's share of promotions."""
     if drift is None:
         return bias
     share = tilted(np.minimum(1, pool_share * (1 - bias)), drift)

@@ -14,7 +14,7 @@ from parity_lab.study.origins import ADDED_EVENTS, Origin
 
 
 class Rates(NamedTuple):
-    """Arrays are (level, run), and exit rates (level, run, group)."""
+    """The ladder's rates in each run. Arrays are (level, run), and exit rates are (level, run, group)."""
 
     exit_rate: Array
     promotion_bias: Array
@@ -45,7 +45,11 @@ def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
 
 
 def _factors(origin: Origin, draws: Array) -> tuple[Array, Array] | None:
-    """Each group's drawn share of the events ÷ its fitted share."""
+    """Return the factors that give a measured rate its sampling error in each run, one array for each group.
+
+    A factor is the group's share of the events, drawn from a beta distribution, ÷ its fitted share. The result is None
+    if the origin has no share, or one of 0 or 1.
+    """
     if not origin.share or origin.share == 1:
         return None
     events = origin.events + ADDED_EVENTS
@@ -54,14 +58,14 @@ def _factors(origin: Origin, draws: Array) -> tuple[Array, Array] | None:
 
 
 def tilted(share: Array, drift: Array) -> Array:
-    """The share with `drift` added to its log-odds."""
+    """Return `share` with `drift` added to its log-odds."""
     raised = share * np.exp(drift)
     result: Array = raised / (1 - share + raised)
     return result
 
 
 def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> Array:
-    """One level's values of a rate, once the levers have acted."""
+    """Return one level's values of a rate, after applying the levers' shifts to it."""
     for shift in shifts:
         if shift.rate == rate and level in shift.levels:
             moved = np.minimum(np.maximum(values, shift.low), shift.high)

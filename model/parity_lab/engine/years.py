@@ -43,7 +43,7 @@ class Batch(NamedTuple):
 
     @property
     def past(self) -> "Batch":
-        """The batch without what only the future depends on, so that more studies share one history."""
+        """This batch with the settings that affect only the future cleared, so that more studies share one history."""
         return self._replace(assumptions=self.assumptions.model_copy(update={"years": 1}), first_senior=0, course=None)
 
     def stream(self, name: str, year: int = 0) -> Stream:
@@ -56,7 +56,7 @@ class Batch(NamedTuple):
 
 
 class MeetingHistory(NamedTuple):
-    """Where every scenario starts."""
+    """The teams and their figures at year 0, after the past years' meetings. Every scenario starts from it."""
 
     teams: Teams
     offset: Array
@@ -79,7 +79,7 @@ def batches(study: Study, keep_people: bool = False) -> list[Batch]:
 
 
 def run_history(batch: Batch, worked: Callable[[int], object]) -> MeetingHistory:
-    """The years up to year 0, with headcounts held and teams turning over at the expected rates."""
+    """Simulate the meetings up to year 0, with headcounts fixed and teams turning over at the expected rates."""
     assumptions = batch.assumptions
     people = today(batch.ladder, batch.runs)
     offset = batch.stream("seat rounding").uniform((batch.runs,))
@@ -107,7 +107,7 @@ def run_history(batch: Batch, worked: Callable[[int], object]) -> MeetingHistory
 def run_future(
     batch: Batch, schedule: Schedule, history: MeetingHistory | None, worked: Callable[[int], object]
 ) -> Runs:
-    """Years 0 to the horizon. Without a history there are no teams, and only careers are simulated."""
+    """Simulate from year 0 to the horizon. Without a `history` there are no teams, and only careers are simulated."""
     ladder, assumptions = batch.ladder, batch.assumptions
     people, rates = today(ladder, batch.runs), own_rates(ladder, batch.runs, batch.stream("own rates"))
     replaced, drift = np.zeros(batch.runs), np.zeros(batch.runs) if assumptions.drift else None

@@ -14,7 +14,7 @@ KINDS = ("hires", "promotions", "leavers")
 
 
 class Flows(NamedTuple):
-    """Sums over `years`. A flow that is not known is None."""
+    """Headcounts, hires, promotions and leavers, each summed over `years`. A flow that is not known is None."""
 
     years: tuple[int | None, ...]
     opening: Array

@@ -18,7 +18,7 @@ _GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
 
 
 def fitted_to(history: Sequence[PastYear], names: Sequence[str], **fields: Any) -> Institution:
-    """An institution as it stands in the history's last year. `fields` are its other fields."""
+    """Return an institution fitted to `history`, with the last year's headcounts. `fields` are its other fields."""
     today = history[-1]
     levels = [Level(name=name, people=people) for name, people in zip(names, today.people, strict=True)]
     institution = Institution(year=today.year, levels=tuple(levels), history=_worth_keeping(history), **fields)
@@ -55,7 +55,10 @@ def with_year(institution: Institution, latest: PastYear) -> Institution:
 
 
 def observed_growth(institution: Institution) -> tuple[float, list[float]] | None:
-    """The recent yearly growth of the whole, and of each level. Small levels get that of the whole."""
+    """Return the recent yearly growth of the whole and of each level, or None if the history does not show it.
+
+    A small level is given the growth of the whole.
+    """
     if len(institution.history) > 1:
         start, span = trend_start(institution.history)
         before, after = (np.sum(past.people, axis=1) for past in (start, institution.history[-1]))
@@ -72,13 +75,16 @@ def observed_growth(institution: Institution) -> tuple[float, list[float]] | Non
 
 
 def with_growth(institution: Institution, growth: Sequence[float]) -> Institution:
-    """Rates that were solved for a trend or a steady picture depend on growth, so they are solved again."""
+    """Return the institution with this growth at each level, refitted.
+
+    Rates that were solved for a trend or for steady shares depend on growth, so they are solved again.
+    """
     levels = [level.replace(growth=rate) for level, rate in zip(institution.levels, growth, strict=True)]
     return refit(institution.replace(levels=levels))
 
 
 def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
-    """One year's headcounts alone are no history."""
+    """Return the history to store, which is empty if it holds only one year's headcounts and no flows."""
     return tuple(history) if len(history) > 1 or recent_flows(history) else ()
 
 
@@ -90,6 +96,9 @@ def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
 
 
 def _unfitted(level: Level) -> Level:
-    """Without what a fit found. Turnover stays, as an assumption, until flows say otherwise."""
+    """Return the level with its promotion bias and share of hires cleared, ready to be fitted again.
+
+    Its exit rates and outside hires stay, marked as assumed, until measured flows replace them.
+    """
     turnover = level.rated(Origin(how="assumed"), exit_rate=level.exit_rate, outside_hires=level.outside_hires)
     return turnover.replace(promotion_bias=None, hire_share=None)

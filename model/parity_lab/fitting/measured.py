@@ -1,4 +1,4 @@
-"""Rates from flows. Each share is pulled towards no difference by a few added events."""
+"""Estimating rates from counted flows. A few pseudo-counts shrink each share towards no difference between groups."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What is odd about a history, or was left aside in fitting it."""
+"""Remarks for the user on what is odd about a history, or was not used in fitting it."""
 
 from collections.abc import Iterator
 

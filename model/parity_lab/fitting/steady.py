@@ -1,4 +1,4 @@
-"""Fitting to headcounts alone: the rates that keep today's picture, or move it at a given pace."""
+"""Fitting to headcounts alone: the rates that keep today's shares steady, or move them at a given pace."""
 
 from collections.abc import Collection, Sequence
 

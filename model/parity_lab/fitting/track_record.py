@@ -24,7 +24,10 @@ _LANES = 4000  # levels × runs in a trial
 
 
 class Backtest(NamedTuple):
-    """The first group's share at each level."""
+    """One projection from the year `start` to `end`, beside what happened.
+
+    Figures are the first group's share by level.
+    """
 
     start: int
     end: int
@@ -47,7 +50,7 @@ class TrackRecord(NamedTuple):
 
     @property
     def inside(self) -> Array:
-        """By trial and level: whether the 10–90% band held the truth."""
+        """Whether the actual share lay within the projected 10–90% band, as a (trial, level) array."""
         return np.array([(t.projected.low <= t.happened) & (t.happened <= t.projected.high) for t in self.trials])
 
 
@@ -69,7 +72,7 @@ def projection(institution: Institution, years: int, drift: float | None = None)
 
 
 def shares(past: PastYear) -> Array:
-    """The first group's share at each level, and NaN where there is nobody."""
+    """Return the first group's share at each level, with NaN for an empty level."""
     people = np.array(past.people)
     return ratio(people[:, FIRST], people.sum(axis=1))
 

@@ -18,12 +18,12 @@ _LEAST_TURNOVER = 0.05
 
 
 class Trend(NamedTuple):
-    """Arrays are by level."""
+    """The recent trend in the first group's share, and its sampling variance. Arrays are by level."""
 
     pace: Array
     """The mean yearly change in the first group's share."""
     variance: Array
-    """What chance in who leaves and who arrives gives that mean. It is infinite for a level that was empty."""
+    """The variance of `pace` from chance in who leaves and who arrives. It is infinite for a level that was empty."""
     years: int
 
     def weight(self, usual: float) -> Array:

@@ -18,7 +18,10 @@ class Place(NamedTuple):
 
 
 def arranged(proposal: levels.Proposal, places: Sequence[Place]) -> list[Place]:
-    """Every level that the file now has: where the user put it, or else after the one that it is proposed to follow."""
+    """Return every level that the file now has, in the user's order.
+
+    A level that the user has not placed goes after the one that it follows in the proposal.
+    """
     proposed = [level.name for level in [*proposal.levels, *proposal.spare]]
     unused = {*proposal.non_levels.doubtful, *(level.name for level in proposal.spare)}
     found = [place for place in places if place.level in proposed]

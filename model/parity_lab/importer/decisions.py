@@ -31,7 +31,7 @@ class Answer(NamedTuple):
 
     @property
     def flags(self) -> str:
-        """The same options, ready to paste into a command line."""
+        """This answer's options as flags, ready to paste into a command line."""
         flags = []
         for option, value in self.options.items():
             if option == "levels":
@@ -111,7 +111,7 @@ FATE_WORDS = {
 
 @dataclass
 class Record:
-    """Filled in by each step of one import."""
+    """The decisions, remarks and fates of rows in one import. Each step adds to it."""
 
     choices: Choices
     decisions: list[Decision] = field(default_factory=list)
@@ -154,7 +154,7 @@ class Record:
 
     @property
     def account(self) -> dict[Fate, int]:
-        """How many rows met each fate. In a finished import they add up to the rows below the header."""
+        """The number of rows with each fate. In a finished import they add up to the rows below the header."""
         return {fate: rows for fate in Fate if (rows := int((self.fates == fate).sum()))}
 
     @property
@@ -164,7 +164,7 @@ class Record:
 
     @property
     def notes(self) -> list[str]:
-        """Every sentence but the guesses and the account."""
+        """The sentences of the decisions that were not guessed, and then the remarks."""
         settled = [decision.sentence for decision in self.decisions if decision.ground != Ground.GUESSED]
         return [*settled, *self.remarks]
 

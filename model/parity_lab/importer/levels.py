@@ -31,7 +31,7 @@ class Proposal(NamedTuple):
 
     @property
     def set_aside(self) -> dict[str, int]:
-        """The fate of each row that is no level."""
+        """The `Fate` of each value that is not a level, by name: it is a total of levels, or a part of one."""
         totals = [*(row.name for row in self.non_levels.totals), *self.non_levels.doubtful]
         return dict.fromkeys(totals, int(Fate.TOTAL)) | {row.name: int(Fate.PART) for row in self.non_levels.parts}
 

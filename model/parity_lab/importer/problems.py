@@ -13,7 +13,10 @@ PICK_LEVELS = "--levels A,B,C"
 
 
 class ImportProblem(ValueError):
-    """The message is for the file's owner. `flags` are the command line's way to answer it, if any."""
+    """Raised when a file cannot be imported.
+
+    The message is written for the file's owner. `flags` are the command-line options that would settle it, if any.
+    """
 
     def __init__(self, message: str, flags: str = "") -> None:
         super().__init__(message)
@@ -25,7 +28,7 @@ class ImportProblem(ValueError):
 
 
 class Question(ImportProblem):
-    """A doubt with no answer likely enough to guess.
+    """Raised when the user must settle a doubt, because no answer is likely enough to guess.
 
     `topic` is sheet, column, filter, groups, left, dates, bad_dates, as_of, unit, totals, counts or levels.
     `subject` is the role that needs a column, or the column whose values are the `options`.

@@ -40,7 +40,7 @@ class Sector(NamedTuple):
 
     @property
     def credit(self) -> str:
-        """For after "figures from"."""
+        """The source and its licence, worded to follow "figures from"."""
         return f"the {self.source} ({self.licence})"
 
     def history(self, people: NDArray[np.int64]) -> list[PastYear]:

@@ -32,7 +32,7 @@ class Preset(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Its name in a list to choose from."""
+        """The preset's name as a menu shows it, marked if the institution is made up."""
         return f"{self.institution.name} (made up)" if self.made_up else self.institution.name
 
     @property
@@ -58,7 +58,7 @@ def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution
 
 
 def paper_team(women: int = 20) -> Institution:
-    """The paper's institution: 100 people, one level and no turnover."""
+    """Return the paper's institution: 100 people, one level and no turnover."""
     team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0))
     return complete(Institution(name="The paper's 100 people", levels=(team,)))
 
@@ -176,7 +176,7 @@ def is_made_up_staff(institution: Institution) -> bool:
 
 @lru_cache(maxsize=64)  # a page asks a dozen times
 def preset_of(institution: Institution) -> str | None:
-    """The id of the preset that `institution` is, on any course, or None for somebody's own.
+    """Return the id of the preset that `institution` matches, on any course, or None if it is a user's own.
 
     Its year, benchmark and senior levels are the reader's to choose, and with a history so is its growth.
     """

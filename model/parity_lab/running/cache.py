@@ -12,7 +12,7 @@ _OVERHEAD = 50_000  # generous, for an entry's key and Python objects
 
 
 class Cache:
-    """Evicts the least recently used values first, except those that are pinned."""
+    """A store of results that evicts the least recently used first, except those that are pinned."""
 
     def __init__(self, max_bytes: int = _MAX_BYTES) -> None:
         self._recent: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=_size)

@@ -1,1 +1,1 @@
-"""What a user can say: an institution, levers, assumptions, and the files and links that hold them."""
+"""The data model of a study: an institution, levers, assumptions, targets and a plan."""

@@ -9,7 +9,7 @@ Rate = Literal["exit_rate", "promotion_bias", "outside_hires", "hire_share"]
 
 
 class Shift(NamedTuple):
-    """Moves a rate at some levels `strength` of the way into the range from `low` to `high`."""
+    """A change that moves a rate at some levels the fraction `strength` of the way into the range `low` to `high`."""
 
     rate: Rate
     levels: tuple[int, ...]
@@ -19,14 +19,14 @@ class Shift(NamedTuple):
 
 
 class Reset(NamedTuple):
-    """Replaces people, so that these levels start the year at this share."""
+    """A replacement of people, so that these levels start the year with the first group at `share`."""
 
     levels: tuple[int, ...]
     share: float
 
 
 class Recruitment(NamedTuple):
-    """Makes these shares of each group always object at these levels. They come from those who never did."""
+    """The shares of each group who are recruited to always object at these levels, from those who never did."""
 
     levels: tuple[int, ...]
     targets: float

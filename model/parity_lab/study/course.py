@@ -13,7 +13,10 @@ DEFAULT_COURSE: Course = "typical"
 
 
 class CourseConstants(Declared):
-    """What was learnt from real organisations. A study keeps its own copy, so a later refit cannot move its results."""
+    """The constants that were fitted to real organisations.
+
+    A study keeps its own copy, so that a later refit cannot move its results.
+    """
 
     catch_up: float = Field(ge=0, le=0.5)
     """The part of each of its gaps that a level closes in a year on the typical course."""

@@ -20,7 +20,7 @@ class Groups(NamedTuple):
 
     @property
     def women(self) -> int | None:
-        """The position of women, or None unless the groups are women and men."""
+        """The index of women among the two groups, or None unless the groups are women and men."""
         return [name.lower() for name in self].index("women") if self.are_genders else None
 
     def people(self, group: int = FIRST) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 
 class PayGap(NamedTuple):
-    """Today's pay at full time, from each person's own. A gap is 1 − the first group's pay / the second's."""
+    """Today's pay gap, from each person's full-time pay. A gap is 1 − the first group's pay ÷ the second's."""
 
     mean: float
     median: float

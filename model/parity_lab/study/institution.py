@@ -80,13 +80,13 @@ class Level(Declared):
 
     @property
     def numbers(self) -> LevelNumbers:
-        """What is still to be fitted reads as no bias, and hires like today's people."""
+        """The level's numbers for the engine. Unfitted rates count as no bias, and as hiring at today's share."""
         hire_share = self.share if self.hire_share is None else self.hire_share
         rates = self.exit_rate, self.promotion_bias or 0.0, self.outside_hires, hire_share
         return LevelNumbers(self.people, *rates, self.growth, self.pay, self.origins)
 
     def rated(self, origin: Origin, **rates: Any) -> Self:
-        """A copy with new rates, which all have this origin."""
+        """Return a copy with these rates, and with `origin` recorded as how each was obtained."""
         return self.replace(**rates, origins=self.origins.replace(**dict.fromkeys(rates, origin)))
 
 
@@ -102,7 +102,7 @@ class PastYear(Declared):
 
 
 class PayToday(Declared):
-    """Worked out from each person's pay at full time. A gap is 1 − the first group's pay ÷ the second's."""
+    """Today's pay gap, from each person's full-time pay. A gap is 1 − the first group's pay ÷ the second's."""
 
     mean_gap: float = Field(le=1)
     median_gap: float = Field(le=1)
@@ -114,7 +114,10 @@ Alteration = Literal["merged", "rounded", "withheld", "plan", "pay"]
 
 
 class Institution(Declared):
-    """Validation fits nothing: `fitting.courses.on_its_course` fills in the rates that were left out."""
+    """An organisation's levels, groups and history.
+
+    Rates may be missing, since validation fits nothing. `fitting.courses.on_its_course` fills them in.
+    """
 
     name: Name = "Our institution"
     # fmt: off
@@ -212,7 +215,7 @@ class Institution(Declared):
 
     @property
     def scopes(self) -> list[str]:
-        """The names that results use: each level, then Senior, then All."""
+        """The names of the scopes in the results table: each level, then Senior, then All."""
         names = self.level_names
         for i, name in enumerate(names):
             if name in (SENIOR, ALL):
@@ -222,7 +225,10 @@ class Institution(Declared):
         return [*names, SENIOR, ALL]
 
     def name_levels(self, levels: Iterable[int]) -> str:
-        """For a sentence. Four or more in a row are given by their ends, and bare numbers are called levels."""
+        """Return these levels' names as a phrase for a sentence.
+
+        Four or more in a row are shortened to "first to last". Names that are bare numbers get "level" before them.
+        """
         names, parts = self.level_names, []
         for _, neighbours in groupby(enumerate(sorted(levels)), lambda item: item[1] - item[0]):
             row = [names[level] for _, level in neighbours]
@@ -236,11 +242,11 @@ class Institution(Declared):
 
     @property
     def now(self) -> str:
-        """Year 0 in a sentence: "today", unless the headcounts are from an earlier year."""
+        """The words for year 0: "today", or such as "in 2022" if the headcounts are from an earlier year."""
         return "today" if self.year is None or self.year >= date.today().year else f"in {self.year}"
 
     def when(self, year: int) -> str:
-        """A simulated year's name: "2036" where the calendar is known, and otherwise "year 10"."""
+        """Return a simulated year's name: "2036" if the calendar year is known, and otherwise "year 10"."""
         return f"year {year}" if self.year is None else str(self.year + year)
 
 

@@ -1,4 +1,4 @@
-"""How each of a level's rates was got, so that a fitted figure never passes for a measured one."""
+"""How each of a level's rates was obtained, so that a fitted figure is never shown as a measured one."""
 
 from typing import Literal
 

@@ -52,7 +52,10 @@ class FlowTotals(Declared):
 
 
 class Projection(Milestones):
-    """One scenario up to the last target's year. Its yearly people are the first group's means, rounded as shown."""
+    """One scenario's milestones and flows, up to the last target's year.
+
+    The yearly flows are the first group's mean numbers of people, rounded as they are shown.
+    """
 
     hires: Grid
     promotions: Grid
@@ -72,7 +75,10 @@ class Projection(Milestones):
 
 
 class Shares(Declared):
-    """The first group's percentage of each flow. It tells a flow that fell short from one that was only small."""
+    """The first group's percentage of each flow.
+
+    Tracking uses it to tell a flow in which the group fell short from one that was merely small for both groups.
+    """
 
     hires: Grid
     promotions: Grid
@@ -80,7 +86,7 @@ class Shares(Declared):
 
 
 class Way(Declared):
-    """A mix of levers that the search found, in outline."""
+    """A summary of one mix of levers that the search found: its name, its levers and its result for each target."""
 
     name: Name
     interventions: tuple[AnyLever, ...] = Field(max_length=MAX_LEVERS)
@@ -145,7 +151,7 @@ class Plan(Declared):
 
     @property
     def way(self) -> Way:
-        """This plan in outline."""
+        """This plan summarised as a `Way`: its name, levers and results."""
         results = tuple(milestones.result for milestones in self.course.each)
         return Way(name=self.name, interventions=self.interventions, results=results)
 

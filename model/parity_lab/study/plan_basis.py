@@ -16,7 +16,10 @@ Digest = Annotated[str, Field(strict=True, pattern="^[0-9a-f]{8}$")]
 
 
 class PlanBasis(Declared):
-    """The institution's figures are kept as digests, so that a plan holds no count that its study has left out."""
+    """The inputs that a plan was worked out from.
+
+    The institution's figures are kept as digests, so that a plan holds no count that its study has left out.
+    """
 
     headcounts: Digest
     """In the year that the plan counts from."""

@@ -1,4 +1,4 @@
-"""Default names for scenarios. One says what the levers do, and follows them until the user types another.
+"""Default names for scenarios. A default name describes the levers, and changes with them until the user types one.
 
 A study does not record which names were typed: a name is a default one if it is what the levers would be called.
 """

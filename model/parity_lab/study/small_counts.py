@@ -62,7 +62,10 @@ def _levels_small_in_the_past(institution: Institution) -> list[str]:
 
 
 def _levels_with_unpooled_pay(institution: Institution) -> list[str]:
-    """Only a study file that was written by hand has any, since it is opened as it stands."""
+    """Return the names of the small levels whose pay has not been pooled.
+
+    Only a study file that was written by hand has any, since it is opened as it stands.
+    """
     unpooled = institution.has_pay and "pay" not in institution.altered
     return _levels_with_small_headcounts(institution) if unpooled else []
 

@@ -85,7 +85,7 @@ class Study(Declared):
         return self.assumptions.drift > 0 or any(drawn)
 
     def schedule(self, levers: Sequence[Lever], meetings: bool = True) -> Schedule:
-        """What is in force in each year. Without `meetings`, only what bears on careers."""
+        """Return the conditions that these levers set in each year. Without `meetings`, only those on careers."""
         return _schedule(tuple((lever, lever.at(self.baseline)) for lever in levers), self.assumptions.years, meetings)
 
     def assuming(self, **changes: Any) -> Self:

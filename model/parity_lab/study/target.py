@@ -78,7 +78,7 @@ class SingleTarget(Declared):
 
     @property
     def shown_value(self) -> str:
-        """The value, with no more decimals than it was given."""
+        """The target's value as text, with no more decimals than it was given."""
         if self._is_equality:
             return EQUAL_COMMENTS["value"]
         unit = self.measured.unit
@@ -181,7 +181,7 @@ class Target(SingleTarget):
 
     @property
     def each(self) -> tuple[SingleTarget, ...]:
-        """All the targets, the first one first."""
+        """All the targets as `SingleTarget`s: this one, and then those in `also`."""
         return SingleTarget(**{name: getattr(self, name) for name in SingleTarget.model_fields}), *self.also
 
     @property

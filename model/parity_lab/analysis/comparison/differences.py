@@ -73,7 +73,7 @@ class Outcome(NamedTuple):
 
     @property
     def plain(self) -> "Outcome":
-        """The same outcome in its metric's own unit."""
+        """The same outcome in its metric's own unit, and not as a change relative to the baseline."""
         return self._replace(reference=None)
 
     @property

@@ -11,7 +11,7 @@ from parity_lab.study.units import PERCENT, Unit
 
 
 class Standouts(NamedTuple):
-    """One figure of every case, and the scenarios that differ from the baseline both clearly and visibly."""
+    """One figure for every case, and the scenarios that differ from the baseline both beyond chance and visibly."""
 
     figures: list[float]
     unit: Unit

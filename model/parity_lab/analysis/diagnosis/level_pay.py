@@ -8,7 +8,10 @@ from parity_lab.study.small_counts import SMALL_COUNT
 
 
 class LevelGaps(NamedTuple):
-    """Levels are given by their index, and each level that has pay is in one of the three."""
+    """The pay gap at each level that has one, and why the others have none.
+
+    Levels are given by their index. Each level that has pay is in exactly one of the three fields.
+    """
 
     gaps: dict[int, float]
     """1 − the first group's mean pay ÷ the second's."""

@@ -63,12 +63,12 @@ class ExperimentRuns(NamedTuple):
 
     @property
     def papers_measure(self) -> Array:
-        """(run,): the average woman's cost plus the average man's, per mixed meeting."""
+        """The average woman's cost plus the average man's, per mixed meeting, in each run."""
         return np.asarray(self.cost.sum(axis=0))
 
     @property
     def total_cost(self) -> Array:
-        """(run,): the cost to all 100 people over all meetings."""
+        """The cost to all 100 people over all meetings, in each run."""
         return np.asarray((self._yearly(COST) * self._yearly(HEADCOUNT)).sum(axis=(0, 1)))
 
     @property

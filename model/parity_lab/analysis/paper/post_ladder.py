@@ -31,7 +31,7 @@ class PostLevel(NamedTuple):
 
     @property
     def row(self) -> tuple[int, int, int, int, int]:
-        """The post's columns: women, men, promotions, % women and % men."""
+        """This level as a row of the post's table: women, men, promotions, % women and % men."""
         percents = _half_up(100 * self.share), _half_up(100 * (1 - self.share))
         return *self.people, _half_up(self.size * self.rate), *percents
 

@@ -29,13 +29,13 @@ class Split(NamedTuple):
 
     @property
     def whole(self) -> float:
-        """The difference between the two figures as they are shown."""
+        """The scenario's figure minus the baseline's, each first rounded as it is shown."""
         unit = self.outcome.unit
         return (unit.rounded(self.scenario) - unit.rounded(self.baseline)) / unit.scale
 
     @property
     def shown(self) -> dict[str, float]:
-        """The parts, rounded so that they add up to the whole. The largest takes up what is over."""
+        """Each lever's contribution, rounded so that they add up to `whole`. The largest absorbs the rounding."""
         unit = self.outcome.unit
         parts = {title: unit.rounded(part.mean) / unit.scale for title, part in self.parts.items()}
         largest = max(parts, key=lambda title: abs(self.parts[title].mean))

@@ -1,4 +1,4 @@
-"""Moving among mixes of levers. More of a lever is never taken to be better: every mix that is named has been run."""
+"""Searching among mixes of levers. More of a lever is never assumed to be better: every mix returned has been run."""
 
 import math
 from collections.abc import Callable, Iterator

@@ -129,7 +129,10 @@ def _leavers(projection: Projection, level: int) -> float:
 
 
 def _whole_people(projection: Projection, kind: str, levels: Sequence[int]) -> WholePeople:
-    """Each level is rounded on its own, so that a sum over levels is the sum of the figures shown for them."""
+    """Return one flow at these levels in whole people: the first group's, and everyone's if the plan stored it.
+
+    Each level is rounded on its own, so that a sum over levels is the sum of the figures shown for them.
+    """
     if not projection.totals:
         return WholePeople(sum(round(sum(getattr(projection, kind)[level])) for level in levels), None)
     pairs = [getattr(projection.totals, kind)[level] for level in levels]

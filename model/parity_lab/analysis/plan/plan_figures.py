@@ -26,13 +26,13 @@ class PlannedTarget(NamedTuple):
 
     @property
     def rows(self) -> list[MilestoneRow]:
-        """Its figures in each year from 0."""
+        """The target's expected figure, its range and the figure with no change, for each year from 0."""
         figures = zip(self.expected.mean, self.expected.low, self.expected.high, self.no_change.mean, strict=True)
         return [MilestoneRow(year, *row) for year, row in enumerate(figures)]
 
 
 class Costs(NamedTuple):
-    """Only what the user entered, over the plan's years."""
+    """A plan's costs and savings over its years. They come only from prices that the user entered."""
 
     years: int
     levers: dict[str, int]

@@ -1,4 +1,4 @@
-"""Writing down what a mix of levers did, as the plan that a study stores."""
+"""Turning the simulated results of a mix of levers into the `Plan` that a study stores."""
 
 import math
 

@@ -24,7 +24,10 @@ _FEWEST_CONFIRMATIONS = 6
 
 
 class Trial(NamedTuple):
-    """All that a plan needs of one scenario's runs. It serves for any value of the targets, and any chance."""
+    """A summary of one scenario's runs, with all that a plan needs.
+
+    It does not depend on the targets' values or on the required chance, so it is reused when those change.
+    """
 
     values: list[Array]
     """For each target, as (year, run)."""
@@ -69,7 +72,10 @@ class Sample:
         return True
 
     def _run(self, study: Study, choices: Sequence[Levers]) -> None:
-        """Only the summaries are cached, since whole runs would push Compare's results out."""
+        """Simulate the mixes of levers that are not cached, and record a `Trial` for every one of `choices`.
+
+        Only these summaries are cached, since whole runs would push Compare's results out of the cache.
+        """
         sim, asked = self._sim, tuple((check.target.measure, check.scope, check.levels) for check in self.checks)
         keys = {levers: (asked, key_of(study, levers, self._meetings)) for levers in choices}
         found = {key: sim.cache.get(key) for key in keys.values()}

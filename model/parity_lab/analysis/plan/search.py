@@ -36,7 +36,7 @@ class SearchResult(NamedTuple):
 
     @property
     def options(self) -> tuple[Plan, ...]:
-        """The ways to the targets or, failing those, the closest."""
+        """The plans to offer: those that reach the targets or, if there are none, the one that comes closest."""
         closest = self.shortfall.closest if self.shortfall else None
         return (closest,) if closest else self.ways
 

@@ -19,7 +19,7 @@ _WARY = 1.5  # so many assumptions are tried that a 95% interval would let some 
 
 
 class Chances(NamedTuple):
-    """Of reaching one target."""
+    """The chance of reaching one target, with the levers and with no change."""
 
     with_levers: float
     no_change: float

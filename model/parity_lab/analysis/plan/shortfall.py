@@ -1,4 +1,4 @@
-"""Where no mix holds: the easier values, and the later years, that the ceilings do allow."""
+"""When no mix of levers reaches the targets: the easier values and later years that the levers' ceilings allow."""
 
 from typing import NamedTuple
 

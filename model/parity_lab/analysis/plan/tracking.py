@@ -36,7 +36,7 @@ class TrackedFlow(NamedTuple):
 
     @property
     def short(self) -> int:
-        """How many of the first group this flow cost, against the plan."""
+        """How many people of the first group this flow lost against the plan, or 0 if rounding could explain it."""
         gap = self.first - self.expected if self.kind == "leavers" else self.expected - self.first
         return gap if gap > _SHARE_ROUNDING * self.everyone else 0
 
@@ -56,7 +56,7 @@ class TargetProgress(NamedTuple):
 
     @property
     def people_short(self) -> int:
-        """For a share: how many more of its posts the first group would have to hold to be at the target."""
+        """How many more of the posts the first group would have to hold to meet a target that is a share."""
         check = self.planned.check
         counted = np.array(self.people)[check.levels]
         return math.ceil(round(check.target.value * int(counted.sum()), 6)) - int(counted[:, FIRST].sum())
@@ -89,7 +89,11 @@ def _progress(plan: Plan, baseline: Institution, planned: PlannedTarget, since: 
 
 
 def _standing(planned: PlannedTarget, year: int, actual: float | None) -> Standing:
-    """In the target's own year only the target counts. Before that, the plan's band does, as its figures are shown."""
+    """Return how the actual figure stands against the plan in this year.
+
+    In the target's own year it is "met" or "missed". In other years it is compared with the plan's band, with all
+    figures rounded as they are shown. It is "untold" if a figure is missing.
+    """
     check, low, high = planned.check, planned.expected.low[year], planned.expected.high[year]
     if actual is not None and year == check.target.year:
         return "met" if check.margins(np.array(actual)) >= 0 else "missed"

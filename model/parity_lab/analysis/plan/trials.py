@@ -44,7 +44,10 @@ class Trials:
 
     @property
     def effort(self) -> int:
-        """The years simulated so far. One on the fresh runs counts as three, since there are more of those runs."""
+        """The work done so far, in simulated years.
+
+        Unless the search is `slow`, a year on the fresh runs counts as three, since there are more of those runs.
+        """
         return self.own.years_simulated + (1 if self.slow else 3) * self.fresh.years_simulated
 
     def levers(self, mix: Mix) -> Levers:

@@ -80,7 +80,10 @@ def _of_rates(study: Study) -> Iterator[Variation]:
 
 
 def _scaled(level: Level, rate: str, factor: float) -> Level:
-    """A rate that was solved for the course is no assumption of its own, and stays."""
+    """Return the level with one rate multiplied by `factor`, kept within its allowed range.
+
+    A rate that was solved for the course is left unchanged, since it is not an assumption of its own.
+    """
     if getattr(level.origins, rate).is_solved:
         return level
     param = Level.params()[rate]

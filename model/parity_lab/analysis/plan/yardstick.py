@@ -1,4 +1,4 @@
-"""The pace that a target needs, beside the paces that real organisations kept from a like starting share."""
+"""The pace that a target needs, beside the paces that real organisations kept from a similar starting share."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -19,7 +19,10 @@ _FEWEST_PEOPLE = 50  # among fewer, one or two appointments make the pace
 
 
 class Yardstick(NamedTuple):
-    """A pace is a change in the first group's share, as a fraction a year."""
+    """The pace that a target needs, and real organisations' paces.
+
+    A pace is the yearly change in the first group's share, as a fraction.
+    """
 
     needed: float
     span: int

@@ -45,7 +45,11 @@ def rows_of(institution: Institution) -> TypedRows:
 
 
 def pasted_rows(before: TypedRows, after: TypedRows, touched: Sequence[int]) -> TypedRows | None:
-    """If one edit has written several whole rows from the top, they are the new table, and the rest is left over."""
+    """Return the rows that were pasted as a new table, or None if the edit was not such a paste.
+
+    A paste writes several rows from the top, with a new level name among them. Rows below it are left over from the old
+    table, and are dropped.
+    """
     whole = len(touched) > 1 and list(touched) == list(range(len(touched)))
     renamed = any(i >= len(before) or before[i][0] != after[i][0] for i in touched)
     return after[: len(touched)] if whole and renamed else None

@@ -1,4 +1,4 @@
-"""Pay in a typed table is pooled as it comes in, just as a file's is."""
+"""Pooling the pay in a typed table as it comes in, just as a file's is pooled."""
 
 from parity_lab.fitting.pooled_pay import with_small_pay_pooled
 from parity_lab.study.institution import Institution

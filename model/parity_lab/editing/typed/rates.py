@@ -79,7 +79,10 @@ def _is_given(level: Level, field: str) -> bool:
 
 
 def with_rates(base: Institution, rows: TypedRows) -> Typed:
-    """Only the cells that differ from `rows_of(base)` change anything. One that is cleared is fitted again."""
+    """Apply a typed table of rates and pay to `base`.
+
+    Only the cells that differ from `rows_of(base)` change anything. A rate whose cell was cleared is fitted again.
+    """
     notes: list[str] = []
     shown, levels = rows_of(base), list(base.levels)
     with explained(base.groups):

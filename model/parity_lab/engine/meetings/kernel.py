@@ -29,7 +29,7 @@ np.empty(8 << 20, np.uint8)
 
 
 class MeetingCounts(NamedTuple):
-    """Totals by (lane, group)."""
+    """Counts of meetings, comments and objections. Arrays are (lane, group)."""
 
     mixed_meetings: Array
     attended: Array

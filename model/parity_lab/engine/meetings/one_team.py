@@ -20,7 +20,10 @@ _GIVEN = Assumptions(network=True, meetings_per_year=MEETINGS_SHOWN.step)
 
 
 class TeamStory(NamedTuple):
-    """The same 100 people whatever the conditions. Arrays are by person, with the women first."""
+    """One team's ties, recruits and bias over its meetings.
+
+    The team is the same 100 people whatever the conditions. Arrays are by person, with the women first.
+    """
 
     ties: Array
     recruited: Array
@@ -32,7 +35,7 @@ class TeamStory(NamedTuple):
 
 
 def follow_team(conditions: Conditions) -> TeamStory:
-    """Replay one team's meetings many times. The mean shows what the conditions do, and not what luck does."""
+    """Replay one team's meetings many times, and average each person's bias so that chance cancels out."""
     team = new_teams(np.array([[WOMEN, TEAM_SIZE - WOMEN]]), _GIVEN, Stream(1, "one team"))
     replays = Teams(np.tile(team.seats, (REPLAYS, 1)), np.tile(team.people, REPLAYS))
     bias = [team.people[BIAS]]

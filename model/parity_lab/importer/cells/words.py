@@ -25,7 +25,7 @@ def key(text: str) -> str:
 
 
 class Words:
-    """Whole words, in which * stands for any letters."""
+    """A list of whole words to match in a header or a cell. In a word, * stands for any letters."""
 
     def __init__(self, words: str) -> None:
         self._words = words

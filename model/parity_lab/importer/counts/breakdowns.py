@@ -44,7 +44,10 @@ def check_repeats(lines: pl.DataFrame, breakdowns: Collection[str]) -> None:
 
 
 def without_overlap(lines: pl.DataFrame, read: CountLines, record: Record) -> pl.DataFrame:
-    """Where a level and group has several figures, keep their total if there is one, or else all of them."""
+    """Return the lines without those that would count people twice.
+
+    Where a level and group has several figures, their total is kept if there is one, and otherwise all of them.
+    """
     divided = lines.filter(pl.struct(KEY).is_duplicated(), pl.col("measure") != "pay")
     depth = pl.repeat(0, lines.height, eager=True)
     totals: dict[str, tuple[str, list[str]]] = {}

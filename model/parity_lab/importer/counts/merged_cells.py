@@ -28,7 +28,10 @@ def with_merged_cells_filled(table: Table) -> Table:
 
 
 def _is_written_once_a_block(cells: pl.Series) -> bool:
-    """A blank gender is often a total, so it continues the one above only if blanks follow every written gender."""
+    """Whether a column writes each label once for a block of rows, so that a blank continues the label above.
+
+    A blank gender is often a total, so a column of genders counts only if blanks follow every written gender.
+    """
     if not cells.has_nulls() or not cells[0] or (cells == cells.shift()).any():
         return False
     if any(map(words.is_woman_or_man, distinct(cells.head(20)))):

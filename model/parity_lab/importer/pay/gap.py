@@ -50,7 +50,10 @@ def gap_among(paid: pl.DataFrame, levels: Iterable[str] = ()) -> PayGap | None:
 
 
 def _quartiles(paid: pl.DataFrame) -> tuple[tuple[int, int], ...]:
-    """Where people on the same pay straddle a boundary, each group is divided in proportion."""
+    """Return each group's headcount in each pay quartile, lowest paid first.
+
+    Where people on the same pay straddle a boundary, each group is divided in proportion.
+    """
     steps = paid.group_by("pay").agg(everyone=pl.len(), first=(pl.col("group") == FIRST).sum()).sort("pay")
     bounds = np.round(np.linspace(0, paid.height, 5))
     everyone, of_first = (np.append(0, steps[name].cum_sum()) for name in ("everyone", "first"))

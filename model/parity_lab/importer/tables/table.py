@@ -30,7 +30,7 @@ class Table:
 
     @cached_property
     def sample(self) -> pl.DataFrame:
-        """Rows from all through the table, enough to tell what its columns are."""
+        """A fixed random sample of the rows, large enough to tell what the columns hold."""
         return self.cells.sample(SAMPLE, seed=0) if self.cells.height > SAMPLE else self.cells
 
     def find(self, name: str) -> list[str]:

@@ -25,7 +25,7 @@ def ladder_height(institution: Institution) -> int:
 
 
 def dots(name: str, style: Look, shares: Array, symbol: str, **more: object) -> Spec:
-    """A share for each level, entry level lowest."""
+    """Return a trace with a marker at each level's share, with the entry level lowest."""
     marker = {"color": style.colour, "symbol": symbol, "size": 12, "line": {"width": 2, "color": style.colour}}
     return {
         "type": "scatter",

@@ -31,7 +31,10 @@ CULTURE_STUDY = opening_study(paper_team()).assuming(history_years=0)
 
 
 def petrie_chart(women: int) -> Chart:
-    """Everyone makes one remark about the other gender, so each group's remarks are shared out among the other."""
+    """Return the chart of the Petrie multiplier: the remarks that each woman and each man receives.
+
+    Everyone makes one remark about the other gender, so each group's remarks are shared out among the other.
+    """
     men = 100 - women
     received = {f"Each of {women} women": men / women, f"Each of {men} men": women / men}
     traces = [

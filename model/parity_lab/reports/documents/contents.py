@@ -70,7 +70,7 @@ class Contents(NamedTuple):
 
     @property
     def background(self) -> list[Chapter]:
-        """Where we are, why, and what happens anyway."""
+        """The chapters that set the scene: where we are, where we lose people, and what happens if nothing changes."""
         return [chapter for chapter in (self.today, self.losses, self.outlook) if chapter]
 
     @property
@@ -89,7 +89,7 @@ class Contents(NamedTuple):
 
     @property
     def assumptions_of_story(self) -> Chapter:
-        """The assumptions without remarks on Compare's other scenarios, for a document that does not show those."""
+        """The chapter of assumptions, without remarks on scenarios that the document does not show."""
         if not (plan := self.planned.plan) or self.appendix:
             return self.assumptions
         told = [case for case in self.study.scenarios if case.name == plan_scenario(plan, self.study)]
@@ -102,7 +102,7 @@ class Contents(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """Everything that a user named."""
+        """Every name in the document that a user may have written."""
         institution, plan = self.study.baseline, self.planned.plan
         scenarios = [scenario.name for scenario in self.study.scenarios]
         planned = [plan.name, *(action.owner for action in plan.actions)] if plan else []

@@ -1,4 +1,4 @@
-"""If nothing changes, and the options."""
+"""The chapters on what happens if nothing changes, and on the options."""
 
 import math
 import re

@@ -18,7 +18,10 @@ class Figure(NamedTuple):
 
     @property
     def number(self) -> float | None:
-        """Rounded as it is shown, so that no program can round it another way."""
+        """The value for a spreadsheet's cell, or None if there is none.
+
+        It is already rounded as it is shown, so that no program can round it another way.
+        """
         if self.value is None or not math.isfinite(self.value):
             return None
         shown = float(self.unit.rounded(self.value))
@@ -75,7 +78,10 @@ class LineChart(NamedTuple):
 
     @property
     def scale(self) -> tuple[float, float, float]:
-        """The axis's ends and its step, as `Figure.number`s. A flat line does not get a magnified one."""
+        """The axis's low end, high end and step, in the units of `Figure.number`.
+
+        The axis has a minimum span, so that a nearly flat line is not magnified.
+        """
         figures = (Figure(value, self.unit).number for one in (*self.series, *self.band) for value in one.values)
         known = [figure for figure in figures if figure is not None]
         least = 10.0 ** (1 - self.unit.digits) / (100 if self.unit.suffix == "%" else 1)

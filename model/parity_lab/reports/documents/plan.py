@@ -50,7 +50,7 @@ class PlanChapters(NamedTuple):
 
     @property
     def chapters(self) -> list[Chapter]:
-        """All but the options, in the order in which they are told."""
+        """The plan's chapters in reading order, except the one on the options."""
         return [chapter for chapter in (*self.targets, self.progress, self.people, self.actions, self.risks) if chapter]
 
 

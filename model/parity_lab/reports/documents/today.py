@@ -1,4 +1,4 @@
-"""Where we are, and where we lose people."""
+"""The chapters on where the institution stands today, and where it loses people."""
 
 from itertools import pairwise
 

@@ -30,7 +30,7 @@ _MOST_YEARS = 8  # labelled on an axis
 
 
 class _LiteralData(CategoryChartData):
-    """python-pptx's own sheet would turn a name such as "=1+1" into a formula."""
+    """Chart data whose names stay text. python-pptx's own sheet would turn a name such as "=1+1" into a formula."""
 
     @property
     def xlsx_blob(self) -> bytes:

@@ -20,7 +20,7 @@ _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # Office's "No Style, N
 
 
 class Box(NamedTuple):
-    """In inches."""
+    """A rectangle on a slide, in inches."""
 
     left: float
     top: float

@@ -106,7 +106,7 @@ class Lever(Declared):
 
     @property
     def requires(self) -> dict[str, Any]:
-        """The values that assumptions must have for it to act as described."""
+        """The assumptions that the lever needs in order to act as described, with the value that each must have."""
         return {}
 
     def unmet(self, assumptions: Assumptions) -> dict[str, Any]:

@@ -61,7 +61,11 @@ class EqualityPolicy(CareerLever):
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
-        """The moderate size is parity, kept between the lowest level + 10 points and the highest + 20."""
+        """Return the hiring shares that a plan may try, or None if every level already hires only the first group.
+
+        The moderate size is the benchmark, kept between 10 points above the lowest level's usual share and 20 points
+        above the highest's.
+        """
         today = cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels]
         moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + 0.2, 1.0)
         return Reach(min(today), round(moderate * 20) / 20, 1.0) if min(today) < 1 else None

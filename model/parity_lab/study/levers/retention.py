@@ -28,7 +28,10 @@ class Retention(CareerLever):
 
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
-        """The moderate size is the cut that makes the groups' exit rates equal, kept between 15% and 30%."""
+        """Return the cuts in the exit rate that a plan may try, or None if nobody of the first group leaves.
+
+        The moderate size is the cut that makes the groups' exit rates equal, kept between 15% and 30%.
+        """
         moderate = min(max(0.15, round(cls().levelling_cut(study.baseline) * 20) / 20), 0.3)
         return Reach(0, moderate, 1.0) if any(level.exit_rate[FIRST] for level in study.baseline.ladder) else None
 

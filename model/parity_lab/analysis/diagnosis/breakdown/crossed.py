@@ -66,7 +66,7 @@ class Crossing:
 
     @cached_property
     def figures(self) -> list[GroupFigures]:
-        """For each of the two groups."""
+        """The figures of each of the two groups, with those of its crossed groups, largest first and unstated last."""
         compared = sum(self._ratio(crossed) is not None for crossed in self.crossed)
         in_order = sorted(self.crossed, key=lambda own: (not own.is_stated, -sum(own.people), own.name))
         return [
@@ -97,7 +97,11 @@ class Crossing:
         return CrossedFigures(crossed, shares if sum(crossed.people) >= FEWEST_PEOPLE else None, ratio, standing)
 
     def _ratio(self, crossed: CrossedGroup) -> float | None:
-        """There are too few if the entry level has few, or if the top has few and would at the entry's share too."""
+        """Return the group's share of the top level ÷ its share of the entry level, or None for too few people.
+
+        There are too few if the entry level has few, or if the top has few and would have few at the entry level's
+        share too. An institution with one level has no ratio either.
+        """
         entry, top = crossed.people[0], crossed.people[-1]
         expected = entry / self.level_sizes[0] * self.level_sizes[-1]
         if len(self.levels) < 2 or entry < FEWEST_PEOPLE or max(top, expected) < SMALL_COUNT:
@@ -105,7 +109,10 @@ class Crossing:
         return top / expected
 
     def _standing(self, crossed: CrossedGroup, compared: int) -> Position:
-        """Fisher's exact test of its entry and top against the rest of its group's, with Bonferroni's correction."""
+        """Return whether the crossed group is below or above the rest of its group at the top, relative to entry.
+
+        The test is Fisher's exact test, with Bonferroni's correction for the `compared` groups.
+        """
         whole, top = self.wholes[crossed.group].people, crossed.people[-1]
         draw = whole[0] + whole[-1], whole[-1], crossed.people[0] + top
         each_tail = SIGNIFICANCE / 2 / compared

@@ -122,7 +122,10 @@ def _breakdown(partition: Partition, scope: int, senior_from: str, benchmark: fl
 
 
 def _standing(people: Array, everyone: Array, compared: int) -> Position:
-    """Fisher's exact test of the part against the rest, with Bonferroni's correction."""
+    """Return whether a part's share is below or above the rest's, is unclear, or rests on too few people.
+
+    The test is Fisher's exact test, with Bonferroni's correction for the `compared` parts.
+    """
     if people.sum() < FEWEST_PEOPLE:
         return "few"
     draw = everyone.sum(), everyone[FIRST], people.sum()

@@ -28,12 +28,12 @@ class LevelGap(NamedTuple):
 
     @property
     def size(self) -> float:
-        """Positive where the share is smaller at the upper levels."""
+        """The share at the lower levels minus the share at the upper levels."""
         return self.lower_share - self.upper_share
 
     @property
     def reverses(self) -> bool:
-        """Simpson's paradox: the whole points one way, and most of its parts the other."""
+        """Whether this is Simpson's paradox: the whole has a notable gap one way, and most of its parts the other."""
         opposed = self.size * self.within < 0 and self.parts_opposed > self.parts_compared / 2
         return opposed and abs(self.size) >= NOTABLE_GAP
 

@@ -11,7 +11,9 @@ from parity_lab.study.institution import Institution
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """Each part has the whole's levels, by name and in order, less those at which it has nobody.
+    """An institution and its parts.
+
+    Each part has the whole's levels, by name and in order, except those at which it has nobody.
 
     It is hashed by identity, so that figures can be cached on it cheaply.
     """

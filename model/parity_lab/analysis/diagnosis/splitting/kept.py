@@ -1,4 +1,4 @@
-"""What outlives an upload's rows: its totals by each column that could split it."""
+"""The totals that are kept after an upload's rows are dropped: one set for each column that could split the staff."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ MOST_COLUMNS = 30
 
 @dataclass(frozen=True, eq=False)
 class KeptTotals:
-    """A column's parts are fitted when they are first asked for, and then kept."""
+    """An upload's totals by column. A column's parts are fitted when they are first asked for, and then cached."""
 
     whole: Institution
     by_column: dict[str, PartTotals]
