@@ -25,6 +25,7 @@ from ui.work import working
 
 
 def step(title: str, idea: str) -> list[DeltaGenerator]:
+    """Draw a step's heading and text, and return its two columns: one for words and one for the picture."""
     st.divider()
     words, picture = st.columns([2, 3], gap="large")
     words.header(title, anchor=False)

@@ -51,6 +51,7 @@ def restore() -> bool:
 
 
 def keep() -> None:
+    """Send the visitor's work to their tab, compressed, with only the latest steps of Undo."""
     current = visit()
     lasting = replace(current, steps=current.steps[-_STEPS:], edited=False, problem=None, side_effects=())
     entries = {key: st.session_state[key] for key in tuple(_KINDS) if key in st.session_state} | {"visit": lasting}

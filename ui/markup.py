@@ -16,6 +16,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def show(template: str, **values: Any) -> None:
+    """Draw an HTML template with these values."""
     st.html(render(template, **values))
 
 

@@ -28,6 +28,7 @@ def page(name: str) -> Any:
 
 
 def link(name: str, label: str, **looking: str) -> None:
+    """Draw a link to another page that carries the open study and view. `looking` overrides parts of the view."""
     st.page_link(anchored(page(name)), label=label, query_params=carried() | looking)
 
 

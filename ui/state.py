@@ -71,6 +71,7 @@ def _figures(study: Study) -> str:
 
 
 def visit() -> Visit:
+    """Return this visitor's state, which is created on first use."""
     current: Visit = st.session_state.setdefault("visit", None) or Visit()
     st.session_state["visit"] = current
     return current

@@ -21,6 +21,7 @@ def get(name: str, options: Collection[str]) -> str:
 
 
 def put(name: str, value: str | None) -> None:
+    """Set one parameter of the address, or remove it if `value` is None."""
     if value is None:
         st.query_params.pop(name, None)
     elif st.query_params.get(name) != value:
@@ -40,6 +41,7 @@ def choice(name: str, options: Collection[str]) -> dict[str, Any]:
 
 
 def choices() -> dict[str, str]:
+    """Return the parameters of the address that describe the view, which links carry."""
     return {name: value for name, value in st.query_params.items() if name not in _NOT_CARRIED}
 
 

@@ -82,6 +82,7 @@ def year(param: Param, key: str, value: int | None, setter: Setter, today: int) 
 
 
 def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = False) -> None:
+    """Draw the input that suits a parameter's kind. It calls `setter` with a new value, in the study's own unit."""
     label = f"{param.label} (%)" if param.kind == "share" else param.label
     label = f"{label} **● changed**" if changed else label
     shared: dict[str, Any] = {"help": f"{param.help} Default: {param.show(param.default)}."}

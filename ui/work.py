@@ -98,6 +98,7 @@ def room_for(study: Study, missing: int) -> Iterator[None]:
 
 
 def missing_cases(study: Study, *, meetings: bool = True) -> int:
+    """Return how many of the study's cases are not in the cache."""
     return Simulator(CACHE).missing(study, meetings=meetings)
 
 

@@ -38,6 +38,7 @@ def panel_width(study: Study) -> int:
 
 
 def lay_out(study: Study) -> list[Places]:
+    """Create an empty column for each case, and return the containers to fill in."""
     places = []
     with st.container(key=f"columns-of-{len(study.cases)}", gap="xsmall"):
         for case in range(len(study.cases)):

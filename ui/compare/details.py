@@ -18,6 +18,7 @@ from ui.work import working
 
 
 def details(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+    """Draw the expanders under the charts. The content of each is computed only while it is open."""
     parts = {"All figures, with their ranges": _figures, "Notes and sources": _notes}
     if study.scenarios:
         parts["Does it hold in other versions of the research?"] = _check

@@ -63,6 +63,7 @@ def _in_year(institution: Institution, year: int) -> Institution:
 
 
 def details() -> None:
+    """Draw the inputs for the institution's name, year and groups, and the menu to start again."""
     institution = visit().study.baseline
     with st.container(horizontal=True):
         st.text_input(

@@ -124,6 +124,7 @@ def start_empty() -> None:
 
 
 def edited(kind: str, key: str) -> None:
+    """Take a grid's edits into its draft, and apply the draft. Pasted headcounts replace the whole table."""
     draft, edits = draft_of(kind), st.session_state[key]
     before, width = draft.latest, len(KINDS[kind].labels(visit().study.baseline))
     cells = [dict(zip(map(str, range(width)), row, strict=True)) for row in draft.start]
@@ -146,6 +147,7 @@ def edited(kind: str, key: str) -> None:
 
 
 def apply(kind: str, tidy: bool = True, confirmed: bool = False) -> None:
+    """Make the draft's table an edit of the open study, or keep the problem that prevents it for the page to show."""
     draft, base = draft_of(kind), visit().study.baseline
     draft.problem, draft.question, draft.notes = "", None, []
     try:
@@ -168,6 +170,7 @@ def apply(kind: str, tidy: bool = True, confirmed: bool = False) -> None:
 
 
 def turn_over() -> None:
+    """Reverse the order of the typed levels, and apply the table."""
     draft = draft_of("headcounts")
     draft.restart(draft.latest[::-1])
     apply("headcounts", confirmed=True)

@@ -29,6 +29,7 @@ def size_words(institution: Institution) -> str:
 
 
 def preview(held: HeldFile, rows: Upload, key: str) -> None:
+    """Draw the file's ladder, the guesses and the Confirm button, or else the question that holds up the import."""
     if (institution := rows.institution) is None:
         ask(held, rows, key)
         _guesses(held, [], key)

@@ -20,6 +20,7 @@ _AUTOMATIC = "\0automatic"
 
 
 def settings(held: HeldFile, rows: Upload, key: str) -> None:
+    """Draw the expander in which the user changes the file's columns, its groups or who is counted."""
     panel = st.expander("Change the columns, the groups or who is counted", key="file-settings", on_change="rerun")
     if not panel.open:
         return

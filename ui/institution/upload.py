@@ -108,6 +108,7 @@ def _remove(held: HeldFile) -> None:
 
 
 def discard() -> None:
+    """Drop the uploaded file and its totals from the session."""
     st.session_state.pop(UPLOAD, None)
     forget_totals()
 

@@ -65,6 +65,7 @@ def examples() -> None:
 
 
 def settings() -> Settings:
+    """Draw the ladder's controls, and return what they are set to."""
     with st.expander("Rename the two groups"):
         markup.text("The same arithmetic fits any two groups.", "small")
         groups = Groups(

@@ -47,6 +47,7 @@ def suggest(target: Target, position: int, single: SingleTarget) -> None:
 
 
 def ask(study: Study, target: Target) -> None:
+    """Draw a row of inputs for each target, with the buttons that add and remove one."""
     baseline = study.baseline
     for position, single in enumerate(target.each):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"target-row-{position}"):

@@ -37,6 +37,7 @@ def milestones(plan: Plan, baseline: Institution, tracked: Sequence[TargetProgre
 
 
 def people(plan: Plan, baseline: Institution) -> None:
+    """Draw the tables of a plan's people: over its whole span, and year by year."""
     header, rows = plan_people.span_cells(plan, baseline)
     if len(header) == 1:
         return

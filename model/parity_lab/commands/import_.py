@@ -49,6 +49,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def imported(sheets: Sequence[Sheet], options: argparse.Namespace) -> Imported:
+    """Import the sheets as the options ask: as a whole, split by a column, or as crossed groups."""
     choices = Choices(history=options.history).with_options(**file_answers(options))
     if options.by is None:
         return import_sheets(sheets, choices, options.strict)

@@ -12,6 +12,7 @@ _LONGEST_NAME = NAME_LENGTH - 2  # leaves room for a number, where the name is t
 
 
 def scenario_name(plan: Plan, baseline: Institution) -> str:
+    """Return the name of the scenario that stands for a plan, from its targets and shortened to fit."""
     frame, targets = plan.frame(baseline), plan.target.each
     what = targets[0].short(frame)
     if len(targets) > 1:

@@ -29,10 +29,12 @@ class Moves(NamedTuple):
 
 
 def today(ladder: Ladder, runs: int) -> Array:
+    """Return the ladder's headcounts repeated for each run, as a (level, run, group) array."""
     return np.repeat(np.array([level.people for level in ladder], dtype=np.int64)[:, None], runs, axis=1)
 
 
 def split(total: Array, first: Array) -> Array:
+    """Return both groups' counts on a new last axis: `first`, and the rest of `total`."""
     pair = np.empty((*first.shape, 2), first.dtype)
     pair[..., 0], pair[..., 1] = first, total - first
     return pair

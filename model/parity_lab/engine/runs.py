@@ -79,6 +79,7 @@ def collect(years: Sequence[Figures], first_senior: int, replaced: Array, teams:
 
 
 def join(parts: Sequence[Runs]) -> Runs:
+    """Return the runs of several batches as one set, in order."""
     if len(parts) == 1:
         return parts[0]
     return Runs(

@@ -69,6 +69,7 @@ class MeetingHistory(NamedTuple):
 
 
 def batches(study: Study, keep_people: bool = False) -> list[Batch]:
+    """Divide the study's runs into batches. The more levels there are, the fewer runs a batch holds."""
     ladder, assumptions = study.baseline.ladder, study.assumptions
     size, total = _LANES // len(ladder), assumptions.replicates
     first_senior, course = study.baseline.first_senior, study.baseline.course_rules

@@ -14,7 +14,7 @@ from parity_lab.study.origins import Origin
 
 CONSTANTS_FILE = files("parity_lab.fitting") / "course_constants.json"
 CONSTANTS = CourseConstants.model_validate_json(CONSTANTS_FILE.read_bytes())
-"""As `benchmarks.accuracy` last fitted them to real organisations."""
+"""The courses' constants, as `benchmarks.accuracy` last fitted them to real organisations."""
 UNUSED_COURSE = "The course is not used, since this baseline's rates are counted or given, and those stand."
 
 

@@ -28,6 +28,7 @@ def measured(levels: list[Level], flows: Flows) -> list[Level]:
 
 
 def first_share(pair: Array, otherwise: float = 0.0) -> float:
+    """Return the first group's share of a pair of counts, or `otherwise` if both are 0."""
     return float(pair[FIRST] / pair.sum()) if pair.sum() else otherwise
 
 

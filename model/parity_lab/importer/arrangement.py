@@ -11,9 +11,9 @@ from parity_lab.study.params import NAME_LENGTH
 
 class Place(NamedTuple):
     level: str
-    """As the file has it."""
+    """The level's name in the file."""
     name: str
-    """Levels with the same name are merged."""
+    """The name that it will have. Levels with the same name are merged."""
     used: bool = True
 
 
@@ -33,12 +33,14 @@ def arranged(proposal: levels.Proposal, places: Sequence[Place]) -> list[Place]:
 
 
 def moved(places: Sequence[Place], at: int, to: int) -> list[Place]:
+    """Return the list with the level at position `at` moved to position `to`."""
     rest = [*places[:at], *places[at + 1 :]]
     rest.insert(max(to, 0), places[at])
     return rest
 
 
 def merged_to(places: Sequence[Place], proposal: levels.Proposal, most: int) -> list[Place]:
+    """Return the levels renamed so that they merge into at most `most`."""
     sizes = {level.name: level.size for level in [*proposal.levels, *proposal.spare]}
     ladder = levels.merged_down(_ladder(places), sizes, most)
     names = {part: name[:NAME_LENGTH].strip() for name, parts in ladder.items() for part in parts}
@@ -46,6 +48,7 @@ def merged_to(places: Sequence[Place], proposal: levels.Proposal, most: int) -> 
 
 
 def choosing(choices: Choices, places: Sequence[Place]) -> Choices:
+    """Return `choices` with the user's order, merges and left-out levels filled in."""
     ladder = _ladder(places)
     return replace(choices, merge=ladder, levels=list(ladder), left_out=[p.level for p in places if not p.used])
 

@@ -44,6 +44,7 @@ class NonLevels:
 
 
 def find_non_levels(rows: Sequence[LevelCount], record: Record) -> NonLevels:
+    """Return the rows that are totals or parts of other rows, judged by their names and by what adds up."""
     adding_up = sums.subtotals({row.name: row.people for row in rows[:_MOST_COMPARED]})
     step = sums.rounding(figure for row in rows for figure in row.people)
     named = _named_totals(rows, adding_up)

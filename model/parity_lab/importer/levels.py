@@ -37,6 +37,7 @@ class Proposal(NamedTuple):
 
 
 def propose(tally: Tally, record: Record) -> Proposal:
+    """Return the proposed ladder: the file's levels in order, with totals, parts and empty levels set aside."""
     rows = _latest_counts(tally)
     if tally.own_format and not any(words.is_total(row.name) or words.is_of_which(row.name) for row in rows):
         non_levels = NonLevels()

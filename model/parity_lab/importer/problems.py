@@ -44,6 +44,7 @@ def too_many_rows() -> ImportProblem:
 
 
 def quoted(values: Iterable[object], most: int = 8) -> str:
+    """Return the first `most` values in quotes for a message, and say how many more there are."""
     shown = [f'"{str(value)[:90] or "(blank)"}"' for value in values]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
 

@@ -51,12 +51,14 @@ def import_sheets(sheets: Sequence[Sheet], choices: Choices, strict: bool = Fals
 
 
 def refuse_guesses(record: Record) -> None:
+    """Raise ImportProblem, listing the guesses, if the import made any. A strict import calls this."""
     if record.guesses:
         refusal = "A strict reading allows no guess. Settle each of these:"
         raise ImportProblem("\n".join([refusal, *(guess.line for guess in record.guesses)]))
 
 
 def sum_up(table: Table, record: Record) -> Tally:
+    """Decide whether the table counts people or lists them, and sum it by year, level and group."""
     table = table.numbered()
     record.start_account(table.cells.height, table.rows_of_text)
     filled = with_merged_cells_filled(table)
@@ -90,6 +92,7 @@ def _filtered(table: Table, record: Record) -> Table:
 
 
 def finish(tally: Tally, proposal: levels.Proposal, record: Record) -> Imported:
+    """Put the tally on the chosen levels, check it, and return its headcounts or history with the record."""
     ladder = grid.without_empty_levels(levels.choose(proposal, record), tally, record)
     today = grid.on_ladder(latest(tally.counts), ladder)
     grid.check_known(grid.on_ladder(tally.counts, ladder) if record.choices.history else today, record)

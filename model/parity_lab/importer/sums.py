@@ -23,6 +23,7 @@ def rounding(figures: Iterable[float | None]) -> int:
 
 
 def match(total: Addends, parts: Sequence[Addends], step: int) -> Match:
+    """Return whether `parts` add up to `total`, allowing for rounding to `step` and for suppressed cells."""
     exact = near = any(figure for figure in total)
     for whole, *own in zip(total, *parts, strict=True):
         if whole is not None:

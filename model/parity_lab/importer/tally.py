@@ -15,8 +15,11 @@ SCHEMA = pl.Schema(
     | dict.fromkeys(("headcount", *FLOWS, "pay", "paid", "dashes"), pl.Float64)
     | {"fault": pl.String, "source": pl.String}
 )
-"""Null is not known. `paid` counts the people behind `pay`, and `dashes` the dashes that were guessed to be 0.
-`fault` says why a headcount is not known, and `source` names its row in the file."""
+"""The columns of a tally's counts, in which null means not known.
+
+`paid` counts the people behind `pay`, and `dashes` the dashes that were guessed to be 0. `fault` says why a headcount
+is not known, and `source` names its row in the file.
+"""
 IS_LATEST = pl.col("year").eq_missing(pl.col("year").max())
 
 
@@ -31,7 +34,7 @@ class TableFigures(NamedTuple):
 @dataclass(frozen=True)
 class Tally:
     counts: pl.DataFrame
-    """In SCHEMA."""
+    """The sums by year, level and group, with the columns of SCHEMA."""
     rows: pl.DataFrame
     """What was summed: the `line` of the table, `year`, `level`, `group` and `fate` of each person or figure."""
     groups: Groups
@@ -54,6 +57,7 @@ class Tally:
 
 
 def in_schema(counts: pl.DataFrame) -> pl.DataFrame:
+    """Return `counts` with exactly the columns and types of SCHEMA. A missing column is filled with null."""
     return counts.select(
         (pl.col(name) if name in counts.columns else pl.lit(None)).cast(kind).alias(name)
         for name, kind in SCHEMA.items()
@@ -61,6 +65,7 @@ def in_schema(counts: pl.DataFrame) -> pl.DataFrame:
 
 
 def latest(counts: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows of the latest year."""
     return counts.filter(IS_LATEST)
 
 

@@ -92,6 +92,7 @@ def write_study(study: Study, path: str | PathLike[str] | None = None, *, compac
 
 
 def version_notice(study: Study) -> str | None:
+    """Return a warning if the study was saved with another version of the model, and otherwise None."""
     if study.model_version == MODEL_VERSION:
         return None
     return (

@@ -99,4 +99,5 @@ def _imported(history: HistorySource, strict: bool, answers: dict[str, Any]) -> 
 
 
 def bare_study(institution: Institution) -> Study:
+    """Return a study of this institution with its usual assumptions and no scenarios."""
     return Study(version=FORMAT_VERSION, baseline=institution, assumptions=usual_assumptions(institution))

@@ -32,6 +32,10 @@ _DAMAGED = "The link is damaged or was cut short. Copy all of it, or ask for the
 
 
 def encode(study: Study) -> str:
+    """Return the study's token for a link, or raise StudyError if it is too long.
+
+    A real organisation's unchanged opening study has that organisation's id as its token.
+    """
     organisation = organisation_of(study.baseline)
     if organisation and study == opening_study(preset(organisation.id).institution):
         return organisation.id

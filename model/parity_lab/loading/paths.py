@@ -13,6 +13,7 @@ _RULES = "assumptions.rules"
 
 
 def check_paths(study: Study, paths: Collection[str]) -> None:
+    """Raise StudyError if a path is not in the study, or lies within another of the paths."""
     data = study.model_dump(mode="json")
     for path in paths:
         _locate(data, path)

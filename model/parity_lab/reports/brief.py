@@ -22,6 +22,7 @@ _TEMPLATES = templates(_FOLDER)
 
 
 def brief(sim: Simulator, study: Study, screen: OnScreen) -> str:
+    """Return the study's brief as one self-contained HTML page."""
     said = contents(sim, study, screen)
     checked = agreements(sim, study, said.scope) if study.scenarios else []
     breakdowns = [breakdown_chapter(said.breakdown)] if said.breakdown else []

@@ -15,6 +15,7 @@ _GRID = "#e3e6e4"
 
 
 def printed(picture: Picture, user_names: Sequence[str]) -> go.Figure:
+    """Return a document's picture as a Plotly figure that is sized for the printed brief."""
     labels = [literal(isolated(shortened(label, 28), user_names)) for label in picture.labels]
     traces, x, y, height = _bars(picture, labels) if isinstance(picture, Bars) else _lines(picture, labels)
     legend = len(picture.series) > 1

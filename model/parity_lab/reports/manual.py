@@ -70,6 +70,7 @@ def parameter_rows(section: Section) -> list[list[str]]:
 
 
 def plausible(param: Param) -> str:
+    """Return a parameter's plausible range in words."""
     if param.plausible and (param.kind == "tenths" or param in Level.params().values()):
         return "half to one and a half times"
     return (", " if param.kind in ("choice", "switch") else " to ").join(map(param.show, param.plausible))

@@ -35,4 +35,5 @@ GROUP_LOOKS = (_LOOKS[2]._replace(dash="solid"), _LOOKS[1])
 
 
 def look(index: int) -> Look:
+    """Return the colour, line and marker of the case with this index. They repeat once all are used."""
     return _LOOKS[index % len(_LOOKS)]

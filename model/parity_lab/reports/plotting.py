@@ -48,6 +48,7 @@ def shortened(name: str, width: int) -> str:
 
 
 def values(array: Any) -> list[float | None]:
+    """Return an array as a list for Plotly, rounded to five decimals and with None for NaN."""
     return [None if math.isnan(v) else v for v in np.asarray(array, dtype=float).round(5).tolist()]
 
 
@@ -99,6 +100,7 @@ def figure(traces: Sequence[Spec], x: Spec, y: Spec, panels: Sequence[str] = (),
 
 
 def on_panel(panel: int) -> Spec:
+    """Return the settings that put a trace on this panel's x axis. Only the first panel's traces enter the legend."""
     return {"xaxis": f"x{panel + 1 if panel else ''}", "showlegend": panel == 0}
 
 

@@ -26,6 +26,7 @@ _MOST_ROWS = 50_000  # about two seconds of writing
 
 
 def workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
+    """Return the study's workbook as an Excel file."""
     said, output = contents(sim, study, screen), io.BytesIO()
     table = results_table(study, said.results)
     every = math.ceil(table.height / _MOST_ROWS)

@@ -38,9 +38,9 @@ class Task(NamedTuple):
     call: Call
     holds_meetings: bool
     meetings: int
-    """What it adds to its job's progress."""
+    """The number of meetings that it adds to its job's progress."""
     work: float
-    """In the unit of `limits.work`."""
+    """Its estimated size, in the unit of `limits.work`."""
 
 
 @dataclass(eq=False)

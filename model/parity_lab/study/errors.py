@@ -59,6 +59,7 @@ def explained(groups: Groups | None = None) -> Iterator[None]:
 
 
 def shown(value: Any) -> str:
+    """Return a refused value as short text for an error message."""
     if isinstance(value, dict) and value:
         return "an object"
     if isinstance(value, list | tuple) and (len(value) > 3 or any(isinstance(v, dict | list | tuple) for v in value)):

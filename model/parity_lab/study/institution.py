@@ -251,4 +251,5 @@ class Institution(Declared):
 
 
 def pooled_levels(scope: int, levels: int, first_senior: int) -> range:
+    """Return the indices of the levels that a scope covers, on a ladder with this many levels."""
     return range(scope, scope + 1) if scope >= 0 else range(first_senior if scope == AT_SENIOR else 0, levels)

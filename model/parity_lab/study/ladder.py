@@ -72,6 +72,7 @@ NO_FLOW = Flow(0, (0, 0), 0)
 
 
 def flow(level: LevelNumbers, below: LevelNumbers | None, above: Flow) -> Flow:
+    """Return a level's expected first-year flow, given the level below it and the flow of the level above."""
     gone = level.leavers + above.promoted
     vacancies = max(0.0, gone + level.growth * level.seats)
     first = second = 0.0

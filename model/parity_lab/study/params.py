@@ -118,6 +118,7 @@ def _pair_validator(param: Param, rules: dict[str, Any]) -> BeforeValidator:
 
 
 def plain_name(text: str) -> str:
+    """Return a name without surrounding spaces. Raise ValueError if it is empty, too long or not one line of text."""
     text = text.strip()
     if not 0 < len(text) <= NAME_LENGTH or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
         raise ValueError(f"must be one line of text, 1 to {NAME_LENGTH} characters long")

@@ -33,7 +33,7 @@ class Milestones(Declared):
     """One target's measure in each year from 0 to the target's: its mean, and the middle 80% of runs."""
 
     chance: float = Field(ge=0, le=1)
-    """Of reaching the target."""
+    """The chance of reaching the target."""
     mean: tuple[Value, ...]
     low: tuple[Value, ...]
     high: tuple[Value, ...]
@@ -62,11 +62,11 @@ class Projection(Milestones):
     kept: Grid
     """Of those at the level when the year begins, how many are still in the institution when it ends."""
     leavers: Amount
-    """Of both groups, at all levels, over all the years."""
+    """The number of leavers of both groups, at all levels, over all the years."""
     totals: FlowTotals | None = None
     """None in a plan of format version 2."""
     also: tuple[Milestones, ...] = ()
-    """For the targets after the first."""
+    """The milestones of the targets after the first."""
 
     @property
     def each(self) -> tuple[Milestones, ...]:

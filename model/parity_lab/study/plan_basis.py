@@ -22,10 +22,10 @@ class PlanBasis(Declared):
     """
 
     headcounts: Digest
-    """In the year that the plan counts from."""
+    """The digest of the headcounts in the year that the plan counts from."""
     rates: Digest
     given_rates: Digest
-    """Those that somebody set. A new year's figures move the others, and leave these."""
+    """The digest of the rates that somebody set. A new year's figures change the other rates, and leave these."""
     pay: Digest
     course: Course | None
     assumptions: Assumptions

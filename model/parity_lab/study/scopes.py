@@ -4,6 +4,7 @@ from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 
 
 def usual_scope(institution: Institution) -> int:
+    """Return the scope that is shown by default: Senior, or All if there is only one level."""
     return AT_SENIOR if len(institution.levels) > 1 else AT_ALL
 
 
@@ -22,6 +23,7 @@ def senior_levels(institution: Institution) -> str:
 
 
 def where(institution: Institution, scope: int) -> str:
+    """Return a scope as a phrase, such as "overall", "in senior levels" or "at Director level"."""
     if scope < 0:
         return "overall" if scope == AT_ALL else "in senior levels"
     name = institution.levels[scope].name
@@ -29,4 +31,5 @@ def where(institution: Institution, scope: int) -> str:
 
 
 def posts(institution: Institution, scope: int) -> str:
+    """Return a scope's posts as a phrase, such as "senior posts" or "Director posts"."""
     return {AT_SENIOR: "senior posts", AT_ALL: "all posts"}.get(scope) or f"{institution.levels[scope].name} posts"

@@ -26,6 +26,7 @@ def number(value: float, digits: int = 0, signed: bool = False) -> str:
 
 
 def listing(items: Sequence[str]) -> str:
+    """Return the items joined as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
@@ -35,6 +36,7 @@ def quoted(names: Sequence[str]) -> str:
 
 
 def plural(count: float, one: str, many: str = "") -> str:
+    """Return a count with its noun, such as "1 year" or "3 years". `many` is for an irregular plural."""
     return f"{count:,.0f} {one if round(count) == 1 else many or one + 's'}"
 
 

@@ -29,6 +29,7 @@ class Equivalence(NamedTuple):
 
 
 def more_objectors(share: float, who: str = "anyone") -> ExtraObjection:
+    """Return the lever that recruits this share of both groups to object."""
     return ExtraObjection(targets=share, allies=share, who=who)
 
 

@@ -18,7 +18,7 @@ AFTERWARDS = 20  # years
 class Outlook(NamedTuple):
     name: str
     chances: Array
-    """Of being at the target, in each year."""
+    """The chance of being at the target, in each year."""
     first_year: int | None
     ends: int | None = None
     """The year after which no lever acts."""

@@ -20,7 +20,7 @@ class Split(NamedTuple):
     outcome: Outcome
     baseline: float
     scenario: float
-    """This and the baseline are Compare's figures."""
+    """The scenario's figure. Like the baseline's, it is the one that Compare shows."""
     parts: dict[str, Change]
     """By a lever's title."""
     pairs: list[tuple[str, str, Change]]
@@ -56,6 +56,7 @@ def shapley(players: Sequence[str], worth: Callable[[frozenset[str]], Array], gr
 
 
 def levers_of(scenario: Scenario) -> list[str]:
+    """Return the titles of the scenario's levers, each once."""
     return list(dict.fromkeys(lever.title for lever in scenario.interventions))
 
 
@@ -70,6 +71,7 @@ def sized_beside(study: Study, outcome: Outcome, futures: int, own: int) -> Stud
 
 
 def split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
+    """Return the scenario's effect on an outcome, split among its levers by Shapley values. The result is cached."""
     question = ("split", study.baseline, study.assumptions, scenario.interventions, outcome)
     return sim.remember(question, lambda: _split(sim, study, scenario, outcome))
 

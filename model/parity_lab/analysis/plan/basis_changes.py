@@ -11,7 +11,7 @@ from parity_lab.study.study import Study
 
 class BasisChanges(NamedTuple):
     headcounts: bool
-    """Those of the year that the plan counts from."""
+    """Whether the headcounts have changed for the year that the plan counts from."""
     rates: bool
     pay: bool
     course: bool

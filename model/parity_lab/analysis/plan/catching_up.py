@@ -17,9 +17,9 @@ _RAISES = (0.25, 1.0)  # of the way from each ceiling to its lever's largest siz
 
 class CatchUp(NamedTuple):
     chances: list[float]
-    """Of reaching each target that is still ahead, from today, with the plan's levers as they are."""
+    """The chance of reaching each target that is still ahead, from today, with the plan's levers as they are."""
     answer: SearchResult
-    """Within the user's limits."""
+    """The result of a new search, within the user's limits."""
     way: Plan | None
     """What it takes: the way most like the plan, if need be beyond those limits. None if none is found or needed."""
 

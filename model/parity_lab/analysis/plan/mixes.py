@@ -17,10 +17,12 @@ def used(mix: Mix) -> list[int]:
 
 
 def changed(mix: Mix, lever: int, setting: Setting) -> Mix:
+    """Return the mix with one lever's setting replaced."""
     return (*mix[:lever], setting, *mix[lever + 1 :])
 
 
 def with_one_less(mix: Mix) -> Iterator[Mix]:
+    """Yield the mix with each of its levers switched off in turn."""
     return (changed(mix, lever, OFF) for lever in used(mix))
 
 

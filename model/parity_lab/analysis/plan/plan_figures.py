@@ -40,7 +40,7 @@ class Costs(NamedTuple):
     """The titles of the levers that have no cost."""
     fewer_leavers: float
     saved: float | None
-    """On replacing leavers. It is negative where more people leave."""
+    """The money saved on replacing leavers. It is negative where more people leave."""
 
     @property
     def net(self) -> float:

@@ -36,6 +36,7 @@ def plan_of(trials: Trials, mix: Mix, name: str) -> Plan:
 
 
 def projection_of(trials: Trials, mix: Mix) -> Projection:
+    """Return the milestones and flows of a mix that has been run, in the form in which a plan stores them."""
     values, paths, people = trials.tried[mix]
     first, *others = (_milestones(*each) for each in zip(trials.checks, values, paths, strict=True))
     return Projection(

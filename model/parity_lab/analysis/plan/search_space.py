@@ -43,7 +43,7 @@ class LeverRange(NamedTuple):
     forms: tuple[Form, ...]
     """The one to try first comes first."""
     sizes: tuple[float, ...]
-    """Rising to the ceiling."""
+    """The sizes to try, from the smallest up to the ceiling."""
 
     @property
     def usable(self) -> bool:

@@ -43,7 +43,7 @@ class Sensitivity(NamedTuple):
 
     check: TargetCheck
     centre: Chances
-    """As the study stands, which is what Compare shows."""
+    """The chances with no assumption moved, which is the study that Compare shows."""
     swings: list[Swing]
     """First the assumption that can lower the chance most."""
     runs: int

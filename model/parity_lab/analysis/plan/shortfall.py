@@ -33,6 +33,7 @@ class Shortfall(NamedTuple):
 
 
 def shortfall(trials: Trials, best: Mix) -> Shortfall:
+    """Return what can be offered when `best` misses a target: that mix, and the values and years within reach."""
     slacks = trials.sure_slacks(best)
     eased = [
         check.target.value if slack >= 0 else check.value_with(slack)

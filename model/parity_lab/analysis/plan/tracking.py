@@ -18,7 +18,10 @@ from parity_lab.study.plan_basis import counted_years
 from parity_lab.study.target import SingleTarget
 
 Standing = Literal["missed", "behind", "overdue", "untold", "on track", "ahead", "met"]
-"""Worst first. Overdue is past its year with no figures for that year, and untold is what headcounts cannot show."""
+"""How a target stands, worst first.
+
+"overdue" means that its year has passed with no figures for that year, and "untold" that headcounts cannot show it.
+"""
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
 _SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
 
@@ -49,7 +52,7 @@ class TargetProgress(NamedTuple):
     actual: dict[int, float]
     """The target's measure by year. It is empty where headcounts cannot show it."""
     people: Counts
-    """In that latest year."""
+    """The headcounts in that latest year."""
     counted_at: SingleTarget
     """The target whose levels the flows are counted at. For a pay gap those are the senior ones."""
     flows: list[TrackedFlow]

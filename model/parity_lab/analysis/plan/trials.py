@@ -51,6 +51,7 @@ class Trials:
         return self.own.years_simulated + (1 if self.slow else 3) * self.fresh.years_simulated
 
     def levers(self, mix: Mix) -> Levers:
+        """Return the levers that a mix's settings stand for, each in its form and at its size."""
         if mix not in self._levers:
             settings = [(span, setting) for span, setting in zip(self.ranges, mix, strict=True) if setting.step]
             sized = (

@@ -20,6 +20,7 @@ def flow_rows(institution: Institution) -> TypedRows:
 
 
 def with_flows(base: Institution, rows: TypedRows) -> Typed:
+    """Apply a typed table of the latest year's hires, promotions and leavers to `base`."""
     notes: list[str] = []
     rows, labels = [list(row) for row in rows], flow_labels(base)
     promoted = any(cell for row in rows[1:] for cell in row[3:5])
@@ -35,6 +36,7 @@ def earlier_rows(institution: Institution, year: int) -> TypedRows:
 
 
 def with_earlier(base: Institution, rows: TypedRows, year: int) -> Typed:
+    """Apply a typed table of an earlier year's headcounts to `base`. An empty table removes that year."""
     notes: list[str] = []
     people = pairs(rows, 1, [base.groups.heading(group) for group in BOTH], notes)
     *earlier, today = _years(base)

@@ -99,5 +99,6 @@ def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:
 
 
 def with_given(level: Level, given: Mapping[str, Any]) -> Level:
+    """Return the level with these rates and growth, with the rates marked as given by the user."""
     rates = {name: value for name, value in given.items() if name != "growth"}
     return level.rated(Origin(), **rates).replace(growth=given.get("growth", level.growth))

@@ -23,6 +23,7 @@ class Lessons(NamedTuple):
     can_fall: bool
 
     def apply(self, bias: Array, code: Array) -> Array:
+        """Return each listener's bias after a meeting. `code` is their index into the tables."""
         code = code.astype(np.intp)
         learned: Array = self.factor.take(code, mode="wrap")
         learned *= bias
@@ -37,6 +38,7 @@ class Lessons(NamedTuple):
 
 
 def lessons(assumptions: Assumptions) -> Lessons:
+    """Return the lookup tables by which a meeting changes a listener's bias under these assumptions."""
     steps = (0.0, assumptions.step_silence, assumptions.step_target, assumptions.step_ally)
     return _lessons(steps, assumptions.full_bias_can_fall, assumptions.zero_bias_seed)
 

@@ -110,6 +110,7 @@ def _spread(cells: pl.Series, texts: Sequence[str] | pl.Series, dates: Sequence[
 
 
 def holds_dates(cells: pl.Series, bare: bool) -> bool:
+    """Whether at least half of a sample of the column's distinct values can be read as dates."""
     given = [text for text in distinct(cells.str.replace(_TIME, ""), 20) if not means_no_date(text)]
     dates = sum(bool(read_date(text, True, bare) or read_date(text, False, bare)) for text in given)
     return dates > 0 and 2 * dates >= len(given)

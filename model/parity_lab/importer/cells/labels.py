@@ -34,4 +34,5 @@ def labels(cells: pl.Series) -> pl.Series:
 
 
 def flagged(cells: pl.Series, test: Callable[[str], bool]) -> pl.Series:
+    """Return a mask of the cells that pass `test`, which is called once for each distinct value."""
     return cells.is_in([value for value in distinct(cells) if test(value)]).fill_null(False)

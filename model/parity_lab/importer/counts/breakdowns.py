@@ -30,6 +30,7 @@ def figures_by(lines: pl.DataFrame, column: str, others: Collection[str]) -> dic
 
 
 def check_repeats(lines: pl.DataFrame, breakdowns: Collection[str]) -> None:
+    """Raise ImportProblem if a level is counted twice and no column says how the rows differ."""
     may_repeat = flagged(lines["level"], lambda level: level in ("", NOT_CHOSEN) or words.is_of_which(level))
     keys = lines.select(*KEY, *breakdowns)
     again = ~keys.select(pl.struct(pl.all()).is_first_distinct()).to_series() & ~may_repeat

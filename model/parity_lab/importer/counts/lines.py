@@ -36,6 +36,7 @@ class CountLines(NamedTuple):
 
 
 def read_lines(table: Table, own_format: bool, record: Record) -> CountLines:
+    """Return a table of counts with one line for each figure, after the user's filters and with one period a year."""
     choices = record.choices
     long = unpivot(table, _group_column(table, choices), record)
     filtered = [long.labels.column(name) for name in choices.where if not table.find(name)]

@@ -25,6 +25,7 @@ VALUE, MEASURE, GROUP = pl.col("value"), pl.col("measure"), pl.col("group")
 
 
 def stated_unit(table: Table) -> int | None:
+    """Return 1000 if the title or a heading says that the counts are in thousands, and otherwise None."""
     texts = [*table.title.splitlines(), *table.cells.columns]
     return 1000 if any(_THOUSANDS.search(text) and not words.PAY.occur_in(text) for text in texts) else None
 

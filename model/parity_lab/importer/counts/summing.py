@@ -22,6 +22,7 @@ _HEADCOUNTS = ["level", "women", "men", "other"]
 
 
 def tally_counts(table: Table, record: Record) -> Tally:
+    """Sum a table of counts by year, level and group, turning percentages into people and counting nobody twice."""
     own_format = _is_own_format(table.cells.columns, record.choices.for_fit)
     read = read_lines(table, own_format, record)
     groups = groups_of_counts(read, table, own_format, record)
@@ -124,6 +125,7 @@ def against_totals(lines: pl.DataFrame, record: Record) -> pl.DataFrame:
 
 
 def summed_lines(lines: pl.DataFrame, history: bool) -> pl.DataFrame:
+    """Return the lines' headcounts, flows and mean pay by year, level and group, in the tally's schema."""
     is_flow, cell = MEASURE.is_in(FLOWS), pl.col("cell")
     unreadable = lines.filter(is_flow, VALUE.is_null(), ~cell.str.contains(numbers.SUPPRESSED))
     if history and unreadable.height:

@@ -51,4 +51,5 @@ def read_files(files: Mapping[str, bytes]) -> list[Sheet]:
 
 
 def tidy(cells: pl.DataFrame) -> pl.DataFrame:
+    """Return the cells as text without surrounding spaces, and with null for a blank."""
     return cells.select(pl.all().cast(pl.String).str.strip_chars(_SPACES).replace("", None))

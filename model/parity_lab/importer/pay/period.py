@@ -36,6 +36,7 @@ def without_asides(heading: str) -> str:
 
 
 def period_in(text: str) -> str | None:
+    """Return the period of pay that the text names, or None."""
     plain = without_asides(text)
     return next((period for period, said in _WORDS.items() if said.occur_in(plain)), None)
 

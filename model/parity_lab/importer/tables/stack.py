@@ -24,6 +24,7 @@ _RUN_ON_YEAR = re.compile(r"(?:(?<=[a-z])|_|\b(?=\d{8}))(20\d\d)(?:[01]\d[0-3]\d
 
 
 def one_table(sheets: Sequence[Sheet], record: Record) -> Table:
+    """Return the table of the chosen sheet, or those of several chosen sheets stacked into one."""
     names = sheet_names(sheets)
     chosen = _chosen(names, record.choices)
     tables = {name: find_table(sheet.cells, record.choices.header_row) for name, sheet in chosen.items()}

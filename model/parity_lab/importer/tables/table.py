@@ -63,6 +63,7 @@ class Table:
         return self.keep(~rows)
 
     def adding(self, columns: Iterable[pl.Series]) -> "Table":
+        """Return the table with these columns added, each renamed if its name is taken."""
         cells = self.cells
         for column in columns:
             cells = cells.with_columns(column.alias(unused_name(column.name, cells.columns)))

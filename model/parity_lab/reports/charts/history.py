@@ -40,6 +40,7 @@ def dots(name: str, style: Look, shares: Array, symbol: str, **more: object) -> 
 
 
 def whiskers(band: Spread) -> Spec:
+    """Return Plotly error bars that reach from the mean to each end of the band."""
     above, below = np.maximum(band.high - band.mean, 0), np.maximum(band.mean - band.low, 0)
     return {"array": values(above), "arrayminus": values(below), "color": NEUTRAL.colour, "thickness": 1.5, "width": 3}
 

@@ -28,6 +28,7 @@ def _fewer(study: Study, runs: int, what: str) -> str:
 
 
 def waterfall(study: Study, name: str, style: Look, found: Split) -> Chart:
+    """Return the chart that steps from the baseline's figure to the scenario's, one lever at a time."""
     outcome, parts = found.outcome, found.shown
     unit, labels = outcome.unit, ["Baseline", *parts, name]
     steps = np.array([unit.rounded(found.baseline), *(part * unit.scale for part in parts.values())])

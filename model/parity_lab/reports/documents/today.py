@@ -136,6 +136,7 @@ def _against_even(institution: Institution, shown: list[FlowTest]) -> Bars:
 
 
 def flows(institution: Institution) -> TextTable | None:
+    """Return the table of tested flows, each against an even split, or None if no flow is known."""
     groups = institution.groups
     rows: list[list[Cell]] = [
         [

@@ -82,6 +82,7 @@ def pooled_pay_note(institution: Institution) -> str | None:
 
 
 def source(institution: Institution) -> str:
+    """Return the text that says where the institution's figures come from."""
     if key := preset_of(institution):
         return preset(key).source
     if is_made_up_staff(institution):

@@ -31,6 +31,7 @@ class Diagnosis(NamedTuple):
 
 
 def verdict(institution: Institution) -> Diagnosis:
+    """Return where the first group loses ground, in sentences. Without flows, it rests on headcounts alone."""
     if not (found := flow_tests(institution)):
         drop, chance = drop_sentences(institution)
         why = "Headcounts alone cannot tell whether it comes from hiring, promotion or leaving."

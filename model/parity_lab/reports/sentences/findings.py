@@ -75,6 +75,7 @@ def findings(study: Study, results: Sequence[Runs], scope: int | None = None) ->
 
 
 def headline(outcome: Outcome, runs: Runs, baseline: Runs | None) -> Headline:
+    """Return one case's figure and range, with its difference from the baseline in words."""
     mean, low, high = map(float, spread(outcome.of(runs)))
     if baseline is None:
         return Headline(outcome, mean, low, high, None, "")

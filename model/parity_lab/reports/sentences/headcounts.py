@@ -29,6 +29,7 @@ def drop_sentences(institution: Institution) -> tuple[str, str]:
 
 
 def ceiling_sentence(institution: Institution) -> str:
+    """Return the sentence that gives the Glass Ceiling Index, or "" if there is no index."""
     if len(institution.levels) == 1 or (index := glass_ceiling_index(institution.ladder)) is None:
         return ""
     return f"The Glass Ceiling Index, their share overall ÷ their share at the top, is {index:.2f}."

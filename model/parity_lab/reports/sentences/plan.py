@@ -45,6 +45,7 @@ def so_far(plan: Plan, baseline: Institution) -> str:
 
 
 def adopted(plan: Plan, baseline: Institution) -> str:
+    """Return the sentences on the adopted plan's targets, and on how often the simulation reached them."""
     frame, them = plan.frame(baseline), "them" if plan.target.also else "that"
     return (
         f"The adopted plan is for {targets_in_words(plan.target, frame)}. When it was made, the simulation reached "
@@ -101,6 +102,7 @@ def caveat(answer: SearchResult, runs: int) -> str:
 
 
 def money(costs: Costs) -> str:
+    """Return the sentences on a plan's costs and savings, and on the levers that have no cost entered."""
     span = f"Over {plural(costs.years, 'year')}"
     sentences = []
     if costs.levers:

@@ -26,6 +26,7 @@ def split_headline(split: Split) -> str:
 
 
 def interactions(split: Split) -> Iterator[str]:
+    """Yield a sentence for each pair of levers whose joint effect differs from the sum of their own."""
     parts = split.shown
     for one, other, extra in split.pairs:
         both, size = f"{one} and {lower_first(other)}", split.outcome.show_change(abs(extra.mean)).removeprefix("+")
@@ -39,12 +40,14 @@ def interactions(split: Split) -> Iterator[str]:
 
 
 def arrival(outlook: Outlook, check: TargetCheck) -> str:
+    """Return when a scenario first reaches the target, such as "Already", "In 2031" or "Not by 2036"."""
     if outlook.first_year is None:
         return f"Not by {check.institution.when(len(outlook.chances) - 1)}"
     return f"In {check.institution.when(outlook.first_year)}" if outlook.first_year else "Already"
 
 
 def lasting_gain(outlook: Outlook, check: TargetCheck) -> str:
+    """Return the sentence on how much of the gain is left after the scenario's levers stop."""
     if outlook.ends is None:
         return "–"
     ends = check.institution.when(outlook.ends)

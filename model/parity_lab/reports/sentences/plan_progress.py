@@ -38,6 +38,7 @@ def progress_headline(targets: Sequence[TargetProgress]) -> str:
 
 
 def standing(now: TargetProgress) -> str:
+    """Return the sentence on whether a target is met, missed or on track."""
     check, expected = now.planned.check, now.planned.expected
     when = check.institution.when(now.year or 1)
     if now.standing == "overdue":

@@ -36,6 +36,8 @@ def instructions(levers: Sequence[Lever], institution: Institution) -> str:
 
 
 def allowed(ranges: Sequence[LeverRange]) -> str:
+    """Return the sentences on which levers a plan may use and how far, and on those that it may not."""
+
     def with_ceiling(span: LeverRange) -> str:
         param = size_param(span.kind)
         return f"{span.kind.title} up to {param.show(span.ceiling)}" if param else span.kind.title

@@ -41,6 +41,7 @@ _ROW_HEIGHT = 0.29  # inches
 
 
 def slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
+    """Return the study's slides as a PowerPoint file."""
     said = contents(sim, study, screen, screen.wants_meetings or meetings_belong_in_slides(study))
     deck = _Deck(said)
     deck.cover(screen.link)

@@ -35,6 +35,7 @@ def partition(totals: PartTotals, whole: Institution) -> Partition:
 
 
 def staffed_parts(totals: PartTotals) -> list[str]:
+    """Return the names of the parts that have anyone of either group today."""
     staffed = totals.today.filter(pl.col("group") != OTHER, pl.col("headcount") > 0)
     return staffed["part"].unique(maintain_order=True).to_list()
 

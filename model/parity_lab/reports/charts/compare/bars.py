@@ -46,6 +46,7 @@ from parity_lab.study.words import upper_first
 
 
 def careers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
+    """Return the chart of the first group's share at each level in the last year, against today's and the benchmark."""
     institution, unit, cases = study.baseline, SHARE.unit, [case.name for case in study.cases]
     scopes = list(range(len(institution.levels)))
     check = target_on(study, SHARE, year=study.assumptions.years)
@@ -170,6 +171,7 @@ def meeting_changes(
 
 
 def strain(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
+    """Return the chart of each group's strain by its source. For a real institution it shows only the changes."""
     title, sources = strain_lead(study, results, scope), "hearing biased comments, objecting and being confronted"
     if is_real(study.baseline):
         return meeting_changes(study, results, scope, width, title, f"the strain of {sources}", COST_PARTS)
@@ -204,6 +206,7 @@ def pay_gap(study: Study, results: Sequence[Runs], scope: int, width: int) -> Co
 
 
 def leavers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
+    """Return the chart of the share of each group who leave each year, by cause if the runs record one."""
     groups, by_cause = study.baseline.groups, LEAVERS_BY_CAUSE[0] in results[0]
     causes = {cause.label: cause for cause in LEAVERS_BY_CAUSE} if by_cause else {"Leavers": LEAVERS}
     parts = {label: np.array([leaving_rate(runs, cause, scope) for runs in results]) for label, cause in causes.items()}

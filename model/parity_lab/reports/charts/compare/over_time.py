@@ -113,6 +113,7 @@ def past_shares(institution: Institution, scope: int) -> dict[int, float]:
 
 
 def share(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comparison:
+    """Return the chart of the first group's share year by year, with the institution's past and the benchmark."""
     institution = study.baseline
     about = f"The share of {institution.groups.people()} in {posts(institution, scope)}."
     plain = _lines(study, results, scope, SHARE, [FIRST], lead(study, results, scope), about)

@@ -67,6 +67,7 @@ def rule(x: Sequence[float], y: Sequence[float], colour: str, dash: str) -> Spec
 
 
 def labels(x: Sequence[float], y: Sequence[float], texts: Sequence[str], position: str, size: int) -> Spec:
+    """Return a trace that writes `texts` at these points."""
     return {
         "type": "scatter",
         "mode": "text",
@@ -123,5 +124,6 @@ def round_up(value: float) -> float:
 
 
 def with_range(figures: Spread, at: int | tuple[int, ...], unit: Unit) -> str:
+    """Return one figure as text with its range in brackets, such as "30% (25% to 35%)"."""
     mean, low, high = (float(column[at]) for column in figures)
     return MISSING if math.isnan(mean) else f"{unit.show(mean)} ({unit.show(low)} to {unit.show(high)})"
