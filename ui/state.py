@@ -84,7 +84,11 @@ def edit(
     *,
     looking: Mapping[str, str | None] | None = None,
 ) -> bool:
-    """Replace the study and, with `looking`, choices of the view. Or keep both, and say why."""
+    """Apply `change` to the open study as a step that Undo can take back, and return whether it was accepted.
+
+    `looking` changes the view in the same step. If the change is refused, the study and the view stay as they were, and
+    the visitor is shown `refusal` with the reason.
+    """
     current, looking = visit(), dict(looking or {})
     try:
         with explained(current.study.baseline.groups):

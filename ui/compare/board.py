@@ -142,7 +142,7 @@ class Board:
                 columns.panel(comparison, case, key)
 
     def _wait(self) -> None:
-        """Hold the places of what the meetings decide. A panel that is still true stays as it is."""
+        """Show placeholders until the meetings' results arrive. A panel whose content is still true stays as it is."""
         title, shown = st.session_state.get(_LAST, (".", []))
         self._finding.show(markup.render("finding", words=title, held=True))
         subjects = self._subjects()

@@ -189,6 +189,7 @@ MIXED_MEETINGS = Metric(
 
 
 def measure(year: CareerYear | MeetingYear) -> Figures:
+    """Return one year's values of the career metrics or of the meeting metrics, except the derived ones."""
     meetings = isinstance(year, MeetingYear)
     found = (
         (name, metric.measure(year))

@@ -53,7 +53,7 @@ def spread(values: Array) -> Spread:
 
 
 def collect(years: Sequence[Figures], first_senior: int, replaced: Array, teams: Teams | None) -> Runs:
-    """Stack the yearly figures, add Senior and All, and derive the rest."""
+    """Return the yearly figures stacked into `Runs`, with the Senior and All scopes and the derived metrics added."""
     shape = (len(years), *years[0][HEADCOUNT.name].shape)
 
     def stacked(name: str) -> Array:

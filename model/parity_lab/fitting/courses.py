@@ -117,7 +117,11 @@ def _without_solved_rates(level: Level) -> Level:
 
 
 def _has_rates_to_solve(institution: Institution) -> bool:
-    """Tell whether any rate is to be solved. Entry hires are not where every promotion bias is given for one year."""
+    """Whether any rate is left to be solved for the course.
+
+    A missing promotion bias always is. If every bias is given, the entry level's missing share of hires is solved only
+    with several years of history, or when there is only one level.
+    """
     entry, *above = institution.levels
     if any(level.promotion_bias is None for level in above):
         return True

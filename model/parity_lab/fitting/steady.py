@@ -42,7 +42,10 @@ def levels_with(institution: Institution, how: How) -> list[int]:
 
 
 def solve(ladder: Ladder, unknown: Sequence[bool], pace: Sequence[float]) -> Ladder:
-    """Solve each `unknown` level for its pace, from the top down: its promotion bias or, at entry, its hires."""
+    """Return the ladder with each `unknown` level's rate set so that its share moves at its `pace`.
+
+    Levels are solved from the top down. The rate is the promotion bias or, at the entry level, the share of hires.
+    """
     solved, above = list(ladder), NO_FLOW
     for i in range(len(solved) - 1, 0, -1):
         if unknown[i]:

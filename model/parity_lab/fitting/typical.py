@@ -63,7 +63,10 @@ def _solved(level: Level, below: LevelNumbers | None, above: Flow, pace: float) 
 def _at_pace(
     numbers: LevelNumbers, names: list[str], below: LevelNumbers | None, above: Flow, pace: float
 ) -> LevelNumbers:
-    """Solve the named rates. Hires are as mixed as promotions, unless promotions cannot do their part."""
+    """Return the level with the rates in `names` solved so that its share moves at `pace`.
+
+    Hires get the same mix of groups as promotions, unless promotions cannot do their part. Hires then make up the rest.
+    """
     if "hire_share" in names:
         numbers = numbers._replace(hire_share=solve_hire_share(numbers, None, above, pace))
     if below is not None and "promotion_bias" in names:

@@ -129,7 +129,7 @@ def _check_rows_are_there(grid: pl.DataFrame, groups: Groups) -> None:
 
 
 def _flows(moves: pl.DataFrame, ladder: ChosenLevels, cells: pl.DataFrame) -> pl.DataFrame:
-    """Count the moves onto the ladder, off it and up it."""
+    """Return the hires, leavers and promotions by year, level and group, counted from people's moves."""
     moves = moves.with_columns(_on_ladder("from", ladder), _on_ladder("to", ladder))
     kinds = {
         "hires": ("to", pl.col("from").is_null()),

@@ -110,7 +110,7 @@ def _told_meanings(column: str, values: list[str], names: list[str], told: Mappi
 
 
 def _guess_unclear(cells: pl.Series, sizes: pl.Series, meanings: Meanings, record: Record) -> None:
-    """Settle the values whose words are not known, in `meanings`, or ask."""
+    """Guess the group of each unknown value into `meanings`, or raise a Question if no guess is likely."""
     unclear = [value for value, group in meanings.items() if group is None]
     missing = [group for group in BOTH if group not in meanings.values()]
     size = float(sizes.filter(cells.is_in(unclear)).sum())

@@ -63,7 +63,11 @@ def counts_people(table: Table, record: Record) -> bool:
 
 
 def _possible_counts(sample: pl.DataFrame, figures: list[str]) -> list[str]:
-    """Leave out pay, scores and working time. Full-time equivalents can count people if some are too large for one."""
+    """Return the columns of figures that could count people, which excludes pay, scores and working time.
+
+    If there are none, a column of full-time equivalents qualifies when some of its figures are too large for one
+    person.
+    """
     scores = [name for name in figures if words.ASIDE.occur_in(name) and not (words.PART | words.TRAIT).occur_in(name)]
     plain = [name for name in figures if name not in scores and not (words.PAY | words.FTE).occur_in(name)]
     equivalents = filter(words.FTE.occur_in, figures)

@@ -115,7 +115,10 @@ def _surplus(grand: LevelCount, rows: list[LevelCount], adding_up: list[str], st
 
 
 def _add_unnamed_totals(found: NonLevels, rows: list[LevelCount], adding_up: list[str], step: int) -> None:
-    """Judge the rows that equal a sum of others. A pyramid's base can do so by chance, so that alone is no proof."""
+    """Add to `found` the rows that equal a sum of others, as totals, as doubtful or as guesses.
+
+    A pyramid's base can equal such a sum by chance, so the sum alone is no proof.
+    """
     for row in rows[:_MOST_COMPARED]:
         others = [other for other in rows if other != row and other.name not in adding_up and other.size]
         whole = sums.match(row.people, _figures(others), step)

@@ -5,6 +5,6 @@ from parity_lab.study.institution import Institution
 
 
 def is_real(institution: Institution) -> bool:
-    """Tell whether these may be a real organisation's figures. All are, except an unedited made-up example's."""
+    """Whether these may be a real organisation's figures. Only an unedited made-up example's are not."""
     key = preset_of(institution)
     return key is None or not preset(key).made_up

@@ -41,6 +41,7 @@ class Change(NamedTuple):
 
 
 def change(differences: Array) -> Change:
+    """Return the mean of run-by-run differences with its 95% t-interval. Runs with no figure are left out."""
     known = differences[~np.isnan(differences)].astype(np.float64)
     if not len(known):
         return Change(math.nan, math.nan, math.nan)

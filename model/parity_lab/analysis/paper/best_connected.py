@@ -60,7 +60,11 @@ def _heard(sim: Simulator, study: Study, lever: ExtraObjection) -> Array:
 
 
 def _matching_share(sim: Simulator, study: Study) -> float | None:
-    """Bisect for the two shares that do less and more than the best-connected tenth, and interpolate between them."""
+    """Return the share of objectors, taken from anyone, that does as much as the best-connected tenth.
+
+    It bisects for the two shares that do less and more, and interpolates between them. The result is None if no share
+    is enough.
+    """
     best = _heard(sim, study, more_objectors(TENTH, "best_connected")).mean()
 
     @cache

@@ -161,7 +161,10 @@ def as_people(lines: pl.DataFrame, table: Table, are_fte: bool, own_format: bool
 
 
 def _check_not_pay(counts: pl.DataFrame, title: str, record: Record) -> None:
-    """Doubt figures that look like pay or a flow by their title, sign or size, unless headed as a headcount."""
+    """Raise a Question or record a guess if the figures' title, currency sign or size suggests pay or a flow.
+
+    Figures whose heading names a headcount are not doubted.
+    """
     if any(map(names_a_headcount, counts["column"].unique())):
         return
     values = counts["value"].drop_nulls().to_list()

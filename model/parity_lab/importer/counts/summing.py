@@ -99,7 +99,11 @@ def _check_one_count(lines: pl.DataFrame) -> None:
 
 
 def against_totals(lines: pl.DataFrame, record: Record) -> pl.DataFrame:
-    """Use the totals of the groups: they can show what a blank or a dash is, or that some people are in no group."""
+    """Return the lines checked against the totals of the groups.
+
+    A total can show that a blank or a dash is 0. One that differs from the groups' sum gets a remark, since some people
+    may be in neither group.
+    """
     cell = ("year", "level", "measure")
     total, parts = VALUE.filter(GROUP == TOTAL), VALUE.filter(GROUP != TOTAL)
     rest = pl.when((total.count() > 0) & (pl.col("label").filter(GROUP == TOTAL).n_unique() == 1)).then(

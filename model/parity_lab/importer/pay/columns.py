@@ -44,7 +44,10 @@ def pay_candidates(columns: Sequence[pl.Series]) -> list[pl.Series]:
 
 
 def _unlikeliness(heading: str) -> tuple[bool, ...]:
-    """Rank a heading of pay: plain ones come first, and of those the yearly or base pay at full time."""
+    """Return a sort key that puts the likeliest heading of pay first.
+
+    Plain headings of pay come first, and among those the yearly or base pay at full time.
+    """
     is_main = period_in(heading) == "year" or _BASE.occur_in(heading)
     is_full_time = (words.FTE | Words("full")).occur_in(heading)
     is_total = words.TOTAL.occur_in(heading)

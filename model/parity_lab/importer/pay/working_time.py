@@ -54,7 +54,10 @@ def _as_figures(cells: pl.Series) -> pl.Series:
 
 
 def working_time(cells: pl.Series) -> WorkingTime:
-    """Read fractions, percentages or hours. In hours, full time is the commonest of the long weeks."""
+    """Return each person's share of full time, from a column of fractions, percentages or weekly hours.
+
+    For hours, full time is taken to be the commonest of the long weeks.
+    """
     figures = numbers.parse(_as_figures(cells), "fraction")
     given = figures.filter(figures > 0)
     longest = float(given.quantile(0.95) or 1)

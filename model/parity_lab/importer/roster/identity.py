@@ -117,7 +117,7 @@ def once_each(rows: pl.DataFrame, table: Table, columns: dict[str, str], record:
 
 
 def guess_about_lookalikes(rows: pl.DataFrame, table: Table, columns: dict[str, str], record: Record) -> None:
-    """Name any column, such as an email address, by which some of the people who were counted are the same."""
+    """Record a guess if a column, such as an email address, suggests that some people were counted twice."""
     is_staff = rows.select(IS_STAFF).to_series()
     born = [name for name in table.cells.columns if words.BIRTH.occur_in(name)][:1]
     for sample in table.sample:

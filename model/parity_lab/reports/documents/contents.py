@@ -112,7 +112,10 @@ class Contents(NamedTuple):
 
 
 def meetings_belong_in_slides(study: Study) -> bool:
-    """Tell whether slides show the meetings unasked. A real institution's do only if the study turns on them."""
+    """Whether slides show the meetings by default.
+
+    For a real institution they do only if a lever, a target or the exit threshold depends on the meetings.
+    """
     acted_on = any(lever.needs_meetings for case in study.scenarios for lever in case.interventions)
     targeted = any(needs_meetings(target) for target in (study.target, study.plan and study.plan.target) if target)
     return not is_real(study.baseline) or acted_on or targeted or study.assumptions.exit_threshold is not None

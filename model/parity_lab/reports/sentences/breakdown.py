@@ -108,7 +108,7 @@ def _gap_sentences(gap: LevelGap, whole: Institution) -> list[str]:
 
 
 def _opposed_pay(found: Breakdown) -> str | None:
-    """Name a pay gap that the whole has and every one of its parts reverses."""
+    """Return a sentence if the whole has a notable pay gap that none of its parts shares, and otherwise None."""
     overall, gaps = found.whole.pay_gap, [part.pay_gap for part in found.parts if part.pay_gap is not None]
     if overall is None or abs(overall) < NOTABLE_GAP or len(gaps) < 2 or any(gap * overall > 0 for gap in gaps):
         return None

@@ -77,7 +77,7 @@ class PromotionCorrection(CareerLever):
             yield f"There is no promotion gap against {first} here to correct."
 
     def _on_a_course(self, baseline: Institution) -> bool:
-        """Tell whether any gap that it acts on was solved from headcounts, and so measures nothing."""
+        """Whether any promotion gap that the lever acts on was solved from headcounts, and so was never measured."""
         return any(level.origins.promotion_bias.is_solved for level, _ in self.flows(baseline, 1))
 
     def _biases(self, study: LeverContext) -> list[float]:
