@@ -45,7 +45,7 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
     settle(page).get_by_role("combobox", name="Institution").press("ArrowDown")
-    expect(page.get_by_role("option").last).to_contain_text(NAMES["institution"])
+    expect(page.get_by_role("option").first).to_contain_text(NAMES["institution"])
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
     page.get_by_role("radio", name="Meetings").click()
@@ -99,7 +99,7 @@ def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_hos
 
 
 BROKEN = """
-import tempfile, parity_lab.reports.sentences.findings as module
+import tempfile, parity_lab.reports.sentences.leads as module
 def fail(study, *_):
     raise ValueError(study.baseline.name)
 def spooled(self):
