@@ -61,7 +61,7 @@ def lever(browser: Browser, server: Server) -> None:
         def move(key: str) -> float:
             settle(page).wait_for_timeout(500)
             page.evaluate(_WATCH)
-            page.get_by_role("slider", name="women among hires").last.press(key)
+            page.get_by_role("slider", name="Equality policy").last.press(key)
             return float(page.evaluate("window.redrawn"))
 
         rounds = [[move(key) for key in ("ArrowRight", "ArrowLeft", "ArrowRight")] for _ in range(9)]

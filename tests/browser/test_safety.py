@@ -49,7 +49,7 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
     page.get_by_role("radio", name="Meetings").click()
-    expect(page.locator(".xtick").first).to_contain_text("<b>x</b>")
+    expect(page.locator(".textpoint", has_text="<b>x</b>")).to_have_count(2)
     settle(page).get_by_text("All figures").click()
     expect(page.locator(".pl-table").first).to_contain_text(NAMES["scenario"])
     assert_nothing_was_interpreted(page)
