@@ -7,7 +7,7 @@ from streamlit.util import calc_hash
 from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_scenarios
 from parity_lab.editing.edits import dated
 from parity_lab.editing.uploaded import Upload
-from parity_lab.importer.arrangement import Place
+from parity_lab.importer.arrangement import ArrangedLevel
 from parity_lab.importer.files.sheets import read_sheets
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
@@ -96,7 +96,9 @@ def test_merged_and_moved_levels_outlast_a_filter():
         f"L{i},{site},{n - i},{n}\n" for i in (1, 2, 3) for site, n in (("a", 20), ("b", 9))
     )
     app = upload(open_app("institution", QUICK), text)
-    app.session_state[UPLOAD].arrange([Place("L3", "L3"), Place("L1", "Low"), Place("L2", "Low")])
+    app.session_state[UPLOAD].arrange(
+        [ArrangedLevel("L3", "L3"), ArrangedLevel("L1", "Low"), ArrangedLevel("L2", "Low")]
+    )
     app.session_state[UPLOAD].tell(where={"Site": ["a"]})
     for tab in ("groups", "rows", "columns"):
         app.session_state["file-3"] = tab

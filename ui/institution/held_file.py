@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from parity_lab.editing.uploaded import Upload
-from parity_lab.importer.arrangement import Place
+from parity_lab.importer.arrangement import ArrangedLevel
 from parity_lab.importer.decisions import Decision
 
 KEPT_SECONDS = 600
@@ -28,7 +28,7 @@ class HeldFile:
     in_preview: bool = True
     told: dict[str, Any] = field(default_factory=dict)
     """The visitor's answers, named as the options of `parity-lab import` are."""
-    places: list[Place] = field(default_factory=list)
+    arranged_levels: list[ArrangedLevel] = field(default_factory=list)
     answered: list[Decision] = field(default_factory=list)
     """The guesses and questions that the visitor has settled. They stay on the page, to be changed back."""
     name: str | None = None
@@ -71,14 +71,14 @@ class HeldFile:
             self.answered.append(decision)
         self.tell(**{**taken_back, **decision.answers[index].options})
 
-    def arrange(self, places: list[Place]) -> None:
+    def arrange(self, arranged_levels: list[ArrangedLevel]) -> None:
         """Set the levels' order and names. Levels that a filter hides for now keep theirs."""
-        shown = {place.level for place in places}
-        self.places = [*places, *(place for place in self.places if place.level not in shown)]
+        shown = {row.level for row in arranged_levels}
+        self.arranged_levels = [*arranged_levels, *(row for row in self.arranged_levels if row.level not in shown)]
         self.tell()
 
     def forget_answers(self) -> None:
-        self.told, self.places, self.benchmark = {}, [], None
+        self.told, self.arranged_levels, self.benchmark = {}, [], None
         self.tell()
 
 

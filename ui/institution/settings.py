@@ -33,7 +33,7 @@ def settings(held: HeldFile, rows: Upload, key: str) -> None:
             _who_is_counted(held, rows, key)
         else:
             _columns(held, rows, key)
-        if held.told or held.places:
+        if held.told or held.arranged_levels:
             st.button("Forget my answers", on_click=held.forget_answers, size="small")
 
 

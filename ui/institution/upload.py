@@ -72,7 +72,11 @@ def _receive(files: dict[str, bytes]) -> None:
         together = [*earlier.rows.sheets, *sheets]
         if belong_together(together, earlier.told):
             held.rows, held.names = Upload(together), [*earlier.names, *files]
-            held.told, held.places, held.answered = earlier.told, earlier.places, list(earlier.answered)
+            held.told, held.arranged_levels, held.answered = (
+                earlier.told,
+                earlier.arranged_levels,
+                list(earlier.answered),
+            )
             held.name, held.benchmark = earlier.name, earlier.benchmark
             held.tell(as_of=None)
     rows = _read(held)
@@ -87,7 +91,7 @@ def _receive(files: dict[str, bytes]) -> None:
 def _read(held: HeldFile) -> Upload | None:
     make_room(held)
     if rows := held.rows:
-        held.rows = read_upload(rows.sheets, held.told, held.places, visit().study.baseline)
+        held.rows = read_upload(rows.sheets, held.told, held.arranged_levels, visit().study.baseline)
     held.stale = False
     return held.rows
 

@@ -39,12 +39,12 @@ def _bound(name: str, otherwise: Any = None) -> dict[str, Any]:
     return widgets.bound(f"ladder-{name}", kept.get(name, otherwise), partial(kept.__setitem__, name))
 
 
-def label(groups: Groups, side: int, words: str) -> dict[str, Any]:
+def label(groups: Groups, group: int, words: str) -> dict[str, Any]:
     """Return a widget's label arguments. A label that Markdown would change is drawn above the widget as text."""
-    safe = widgets.plain(groups)[side]
-    if safe != groups[side]:
-        markup.text(f"{groups[side]} {words}", "small")
-    return {"label": f"{safe} {words}", "label_visibility": "visible" if safe == groups[side] else "collapsed"}
+    safe = widgets.plain(groups)[group]
+    if safe != groups[group]:
+        markup.text(f"{groups[group]} {words}", "small")
+    return {"label": f"{safe} {words}", "label_visibility": "visible" if safe == groups[group] else "collapsed"}
 
 
 def percent_slider(name: str, low: int, high: int, otherwise: int | None = None, **labelled: Any) -> float:
@@ -73,8 +73,8 @@ def settings() -> Settings:
             st.text_input("Other group", max_chars=30, **_bound("name-2")).strip() or "Second group",
         )
     first, second = (
-        st.number_input(**label(groups, side, "at entry"), **_PEOPLE_RANGE, **_bound(name))
-        for side, name in enumerate(("first", "second"))
+        st.number_input(**label(groups, group, "at entry"), **_PEOPLE_RANGE, **_bound(name))
+        for group, name in enumerate(("first", "second"))
     )
     levels = st.slider("Levels", 2, 12, **_bound("levels"))
     rate = percent_slider("rate", 1, 100, label="Promoted from each level")

@@ -10,7 +10,7 @@ from parity_lab.editing.typed.rows import OWN_NAME, own_name
 from parity_lab.fitting.benchmark import benchmark_note
 from parity_lab.fitting.table import fit_table, with_level_words
 from parity_lab.importer import arrangement, levels, steps
-from parity_lab.importer.arrangement import Place
+from parity_lab.importer.arrangement import ArrangedLevel
 from parity_lab.importer.cells.labels import MAX_LABELS, distinct, labels
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.decisions import Record
@@ -48,7 +48,9 @@ class Upload:
         return distinct(labels(cells)) if cells.n_unique() <= MAX_LABELS else []
 
 
-def read_upload(sheets: list[Sheet], told: Mapping[str, Any], places: Sequence[Place], current: Institution) -> Upload:
+def read_upload(
+    sheets: list[Sheet], told: Mapping[str, Any], arranged_levels: Sequence[ArrangedLevel], current: Institution
+) -> Upload:
     """Read the sheets as far as they and the answers allow. What the user typed for `current` carries over."""
     record = Record(Choices(history=True).with_options(**told))
     upload = Upload(sheets, record)
@@ -56,8 +58,10 @@ def read_upload(sheets: list[Sheet], told: Mapping[str, Any], places: Sequence[P
         upload.table = one_table(sheets, record)
         upload.tally = steps.sum_up(upload.table, record)
         upload.proposal = levels.propose(upload.tally, record)
-        if {place.level for place in places} & {level.name for level in upload.proposal.levels}:
-            record.choices = arrangement.choosing(record.choices, arrangement.arranged(upload.proposal, places))
+        if {row.level for row in arranged_levels} & {level.name for level in upload.proposal.levels}:
+            record.choices = arrangement.choosing(
+                record.choices, arrangement.arranged(upload.proposal, arranged_levels)
+            )
         imported = steps.finish(upload.tally, upload.proposal, record)
         fitted = fit_table(with_level_words(imported.table), imported.pay_gap)
         upload.institution, notes = with_given_rates(fitted.institution, current, keep_pay=told.get("pay") != "")

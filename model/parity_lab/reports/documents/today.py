@@ -5,6 +5,7 @@ from itertools import pairwise
 from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests
 from parity_lab.fitting.benchmark import benchmark_note
 from parity_lab.fitting.flows import recent_flows
+from parity_lab.loading.presets import preset_of
 from parity_lab.reports.charts.diagnosis import NOT_STATUTORY
 from parity_lab.reports.charts.flows import READ_AS
 from parity_lab.reports.documents.pieces import Bars, Cell, Chapter, Figure, Point, Series, TextTable, points
@@ -85,16 +86,13 @@ def where_we_lose(institution: Institution) -> Chapter | None:
     if not found and len(institution.levels) == 1:
         return None
     answer = verdict(institution)
+    topic = "Where the share falls" if preset_of(institution) else "Where we lose people"
     said = [Point(f"{leak.counts} {leak.size}", leak.title) for leak in answer.leaks] + points(*answer.rest)
     if not found:
-        return Chapter(
-            "Where we lose people", answer.headline, said + points(promotion_sentence(institution)), _drops(institution)
-        )
-    furthest = sorted((step for step in found if step.total and not step.pooled), key=lambda step: -step.points)[
-        :_MOST_STEPS
-    ]
-    shown = [leak.step for leak in answer.leaks[:_MOST_STEPS]] or furthest
-    return Chapter("Where we lose people", answer.headline, said, _against_even(institution, shown) if shown else None)
+        return Chapter(topic, answer.headline, said + points(promotion_sentence(institution)), _drops(institution))
+    weakest = sorted((step for step in found if step.total and not step.pooled), key=lambda step: -step.points)
+    shown = ([leak.step for leak in answer.leaks] or weakest)[:_MOST_STEPS]
+    return Chapter(topic, answer.headline, said, _against_even(institution, shown) if shown else None)
 
 
 def _drops(institution: Institution) -> Bars:
