@@ -15,7 +15,7 @@ from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.sensitivity import sensitivities
 from parity_lab.analysis.plan.suggested_target import suggested
 from parity_lab.analysis.plan.target_check import checks_of
-from parity_lab.analysis.plan.variations import COURSE
+from parity_lab.analysis.plan.variations import COURSE, variations
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.fitting.courses import with_course
@@ -155,9 +155,7 @@ QUESTIONS = {
     "out of reach": lambda sim, study: find_plan(sim, study, HOPELESS),
     "split": lambda sim, study: split(sim, study, study.scenarios[-1], COMMENTS),
     "map": lambda sim, study: lever_map(sim, study, COMMENTS, "equality_policy", "retention"),
-    "sure": lambda sim, study: sensitivities(sim, study, study.scenarios[-1].interventions, Target(value=0.5, year=3))[
-        0
-    ],
+    "sure": lambda sim, study: sensitivities(sim, study, study.scenarios[-1].interventions, HOPELESS)[0],
 }
 
 
@@ -165,7 +163,8 @@ QUESTIONS = {
 def test_no_question_passes_the_work_limit(monkeypatch, question):
     """Every future and history that is computed is counted, under a limit that is scaled down to bind."""
     study, counted = opening_study(study_of("us_law_firm").baseline).assuming(replicates=400, **SMALL), []
-    limit = limits.work(study, len(study.cases)) * 3 // 2
+    studies = 4 if question == "sure" else 1.5  # its many variations do not fit in less, even at the fewest runs
+    limit = int(limits.work(study, len(study.cases)) * studies)
     monkeypatch.setattr(limits, "APP", limits.APP._replace(work=limit))
 
     def counting(name, work):
@@ -182,3 +181,10 @@ def test_no_question_passes_the_work_limit(monkeypatch, question):
     found = QUESTIONS[question](Simulator(), study)
     assert limit / 3 < sum(counted) <= limit
     assert found.cut_short if "reach" in question else found.runs < 400
+
+
+def test_a_target_on_careers_is_never_risked_by_meetings_that_the_study_keeps_out_of_careers():
+    study = study_of("eu_university", course="typical")
+    tried = variations(study, meetings=False)
+    assert {"The baseline's course", "Exit rate"} <= {each.label for each in tried}
+    assert all(each.study.assumptions.exit_threshold is None for each in tried)

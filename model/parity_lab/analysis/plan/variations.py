@@ -54,9 +54,15 @@ def _of_course(study: Study) -> Iterator[Variation]:
 
 
 def _of_assumptions(study: Study, meetings: bool) -> Iterator[Variation]:
+    """Yield the variations of the meetings' assumptions, if the meetings bear on the target.
+
+    The exit threshold is not turned on for a target on careers. It rests on no data, and would hide the real risks.
+    """
     given = study.assumptions
+    if not limits.holds_meetings(study, meetings):
+        return
     for name, param in Assumptions.params().items():
-        bears = name == "exit_threshold" or given.exit_threshold is not None or (meetings and param.section != COSTS)
+        bears = name == "exit_threshold" or given.exit_threshold is not None or param.section != COSTS
         values: tuple[Any, ...] = (*param.plausible, *([None] if param.unset else [])) if bears else ()
         for end, value in enumerate(values):
             sizes = {"meeting_min": given.meeting_min, "meeting_max": given.meeting_max, name: value}
