@@ -13,7 +13,7 @@ from parity_lab.study.words import lower_first
 
 LIMITS = {
     "Two groups only": "People in neither group, or who have not said, are outside the model.",
-    "One comparison at a time": "A crossed group, such as Asian women, is simulated only against everyone else.",
+    "One comparison at a time": "A crossed group is simulated only against everyone else.",
     "A simple network at most": "People meet at random within a level or, with the network on, in proportion to ties "
     "taken from one law firm. There are no friends, bosses or cliques.",
     "Talk behind closed doors is unmeasured": "It is left out unless you turn it on, and then its size is your guess.",
