@@ -6,7 +6,7 @@ from parity_lab.loading.presets import organisation_of
 from parity_lab.reports.sentences.baseline import source
 from ui import markup, view
 from ui.compare.board import Board
-from ui.compare.controls import controls
+from ui.compare.controls import controls, late_start_offer
 from ui.compare.details import details
 from ui.compare.embed import chart_alone
 from ui.state import visit
@@ -18,6 +18,8 @@ if view.mode() == "chart":
     chart_alone(study)
 else:
     controls(study, full)
+    with st.container():
+        late_start_offer(study)
     results, comparison = Board(study, full).fill()
     if organisation_of(study.baseline):  # its publisher's licence asks for credit
         markup.text(source(study.baseline), "small")

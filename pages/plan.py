@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from parity_lab.loading.real import is_real
-from parity_lab.reports.sentences.captions import published_name
+from parity_lab.reports.sentences.captions import document_name
 from parity_lab.study.errors import StudyError
 from ui import markup, view, widgets
 from ui.plan.effects import map_question, outlook_question, split_question
@@ -26,8 +25,7 @@ asked = view.get("question", questions)
 title, answer = questions[asked]
 
 with st.container(horizontal=True, vertical_alignment="center", key="plan-title"):
-    name = study.baseline.name if is_real(study.baseline) else published_name(study.baseline)
-    markup.show("plan_title", title=title, institution=name)
+    markup.show("plan_title", title=title, institution=document_name(study.baseline))
     if asked in FOLLOW_UPS:
         st.button("← Back to the plan", on_click=view.put, args=("question", None), size="small")
     elif study.plan:

@@ -28,7 +28,7 @@ def study_of(baseline=None, scenarios=(), course=None, **assumptions):
     old = isinstance(baseline, dict) and course is None
     return read_study(
         {
-            "version": 2 if old else 3,
+            "version": 2 if old else 4 if course else 3,
             "baseline": baseline | {"course": course} if course else baseline or paper_team(),
             "assumptions": assumptions,
             "scenarios": [{"name": f"S{i}", "interventions": items} for i, items in enumerate(scenarios, 1)],

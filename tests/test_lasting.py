@@ -40,6 +40,12 @@ def test_the_version_2_file_opens_whole():
     assert holds(json.loads(write_study(read_study(saved))), json.loads(saved.read_bytes()))
 
 
+def test_the_version_3_file_and_its_link_open_whole():
+    saved = FIXTURES / "version-3/study.json"
+    assert holds(json.loads(write_study(read_study(saved))), json.loads(saved.read_bytes()))
+    assert links.decode((FIXTURES / "version-3/link.txt").read_text().removeprefix("?s=")) == read_study(saved)
+
+
 def test_what_version_1_had_fitted_is_still_known_as_fitted():
     assert levels_with(read_study(SAVED).baseline, "steady") == [1]
     preset = read_study(FIXTURES / "version-1/preset.json").baseline

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from parity_lab.analysis.plan.suggested_target import opening_target
+from parity_lab.analysis.plan.suggested_target import is_past_parity, opening_target
 from parity_lab.editing.typed.rows import OWN_NAME
 from parity_lab.loading import links
 from parity_lab.loading.files import read_study, write_study
@@ -20,7 +20,7 @@ from parity_lab.reports.sentences.captions import UNNAMED
 from parity_lab.reports.sentences.caveats import NOT_MEASURED
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import results_table, with_calendar_year
+from parity_lab.running.table import for_download, results_table
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
@@ -99,9 +99,9 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
 
     def document(make: Maker, sim: Simulator) -> str | bytes:
         """Return the file. If Plan shows the ways to a suggested target, the document uses that target too."""
-        suggested = way is not None and not study.target
-        shown = study.replace(target=opening_target(sim, study, scope)) if suggested else study
-        return make(sim, shown, screen)
+        target = opening_target(sim, study, scope) if way is not None and not study.target else None
+        is_shown = target and not is_past_parity(target, study.baseline)
+        return make(sim, study.replace(target=target) if is_shown else study, screen)
 
     for suffix, output in OUTPUTS.items():
         if output.button and output.make:
@@ -111,7 +111,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         "Results (CSV)",
         study,
         "results.csv",
-        lambda sim: csv_file(to_csv(with_calendar_year(results_table(study, sim.run_all(study)), study))),
+        lambda sim: csv_file(to_csv(for_download(results_table(study, sim.run_all(study)), study))),
     )
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import streamlit as st
+from pydantic import BeforeValidator
 
+from parity_lab.editing.calendar_years import as_of_today
 from parity_lab.editing.edits import Edit, dated, home_study, matching_level, with_baseline, with_scenario
 from parity_lab.editing.lever_choices import with_requirements
+from parity_lab.loading.migration import in_current_format
 from parity_lab.loading.presets import preset_of
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError, explained
@@ -23,11 +26,15 @@ UPLOAD = "upload"
 _MOST_STEPS = 50
 
 
+KeptStudy = Annotated[Study, BeforeValidator(in_current_format)]
+"""A study in a tab's copy, which an earlier release may have written."""
+
+
 class UndoStep(NamedTuple):
     """A change, and how to take it back."""
 
     done: str
-    study: Study
+    study: KeptStudy
     view: Mapping[str, str | None]
 
 
@@ -35,7 +42,7 @@ class UndoStep(NamedTuple):
 class Visit:
     """One visitor's state. Their tab keeps a copy, so every field must be something that pydantic can put in JSON."""
 
-    study: Study = field(default_factory=home_study)
+    study: KeptStudy = field(default_factory=home_study)
     steps: list[UndoStep] = field(default_factory=list)
     token: str | None = None
     """The token last read from or written to the address bar."""
@@ -48,7 +55,7 @@ class Visit:
     """Digests of own institutions that came in a link, or for which the visitor asked for one."""
     own: Institution | None = None
     """The last own institution, which stays on offer beside the presets."""
-    unsaved: Study | None = None
+    unsaved: KeptStudy | None = None
     """The last study that was kept out of the address bar, so that Back cannot lose it."""
     set_aside: dict[str, dict[str, AnyLever]] = field(default_factory=dict)
     """Levers that were taken out, by scenario and type, so that they come back as they were."""
@@ -94,6 +101,7 @@ def edit(
         with explained(current.study.baseline.groups):
             changed = change(current.study)
         study, side_effects = changed if isinstance(changed, Edit) else Edit(changed)
+        study = as_of_today(study)
         limits.check(study, limits.APP)
     except StudyError as error:
         current.problem = f"{refusal} {error}"

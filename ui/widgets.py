@@ -8,6 +8,7 @@ import streamlit as st
 
 from parity_lab.study.groups import Groups
 from parity_lab.study.params import Param
+from parity_lab.study.study import Study
 from ui import view
 from ui.state import visit
 
@@ -57,17 +58,17 @@ def slider(label: str, param: Param, key: str, share: float, setter: Setter) -> 
     st.slider(label, kind(param.low * 100), kind(param.high * 100), step=step, format=form, **tied)
 
 
-def year(param: Param, key: str, value: int | None, setter: Setter, today: int) -> None:
-    """Draw an input for a year counted from `today`. It shows the calendar year, and takes either: 5, or 2031."""
-    low, high = int(param.low), int(param.high)
-    in_calendar = f"a year from {today + low} to {today + high}, or " if today else ""
-    allowed = f"{in_calendar}a number of years from now, from {low} to {high}"
+def year(param: Param, key: str, value: int | None, setter: Setter, study: Study) -> None:
+    """Draw an input for a lever's year. It shows the calendar year, and takes that or a number of years from now."""
+    start, high = study.baseline.year or 0, int(param.high)
+    in_calendar = f"a year from {start + study.first_year} to {start + high}, or " if start else ""
+    allowed = f"{in_calendar}a number of years from now, from 1 to {high - study.age}"
 
     def set_year(typed: int | None) -> None:
-        if typed is None or low <= typed <= high:
-            setter(typed)
-        elif low <= typed - today <= high:
-            setter(typed - today)
+        if typed is None or 1 <= typed <= high - study.age:
+            setter(typed and typed + study.age)
+        elif 1 <= typed - start <= high:
+            setter(typed - start)
         else:
             visit().problem = f"That change was not made. “{param.label}” cannot be {typed}. Type {allowed}."
 
@@ -76,8 +77,8 @@ def year(param: Param, key: str, value: int | None, setter: Setter, today: int) 
         value=None if param.unset else "min",
         step=1,
         placeholder=param.unset,
-        help=f"{param.help} Type {allowed}.",
-        **bound(key, value and today + value, set_year),
+        help=f"Type {allowed}.",
+        **bound(key, None if value is None else start + value, set_year),
     )
 
 
@@ -106,7 +107,7 @@ def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = Fa
                 "%d" if kind is int else "%g",
                 placeholder=param.unset,
                 **shared,
-                **bound(key, shown, lambda new: setter(new if scale == 1 else round(new / scale, 10))),
+                **bound(key, shown, lambda new: setter(new if scale == 1 or new is None else round(new / scale, 10))),
             )
 
 

@@ -96,7 +96,7 @@ def _print_public_service(constants: CourseConstants) -> None:
         "Typical, from one year": from_one_year,
         "Typical, from several": from_several_years,
         "From flows": from_flows,
-        "From flows, with a drift of 0.12": partial(from_flows, drift=0.12),
+        "From flows, with a drift of 0.08": partial(from_flows, drift=0.08),
     }
     old = _projected(folds, old_fit)
     for name, method in methods.items():

@@ -14,7 +14,7 @@ def test_the_largest_drop_is_tested_allowing_for_the_number_of_steps():
     assert glass_ceiling_index(institution.ladder) == pytest.approx((69 / 150) / 0.1)
     drop, chance = drop_sentences(institution)
     assert "from L2 (45.0%) to L3 (10.0%)" in drop
-    assert chance.startswith("That could be chance")
+    assert "could be chance" in chance
 
 
 def test_no_drop_and_no_women_at_the_top():

@@ -7,7 +7,7 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.reports.sentences.caveats import notes
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.sentences.leads import lead
-from parity_lab.study.institution import AT_SENIOR
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.levers.no_objection import NoObjection
@@ -21,7 +21,7 @@ from tests.helpers import study_of
 def finding(sim, baseline, items, **assumptions):
     study = study_of(baseline, [items], **{"replicates": 30, "years": 5} | assumptions)
     results = sim.run_all(study)
-    return findings(study, results)[1], list(notes(study, results))
+    return findings(study, results)[1], list(notes(study, results, AT_ALL))
 
 
 def test_the_sentence_quotes_the_computed_figures(sim):
@@ -44,8 +44,8 @@ def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
         ("paper", [PromotionCorrection()], {}, "With one level nobody is promoted"),
         ("paper", [EqualityPolicy(route="hiring")], {}, "nobody to hire"),
         ("paper", [NoObjection(start_year=9)], {}, "never acts"),
-        ("paper", [EqualityPolicy()], {}, "replaces 30 people"),
-        ("paper", [EqualityPolicy()], {}, "more meetings are mixed"),
+        ("paper", [EqualityPolicy(route="at_once")], {}, "replaces 30 people"),
+        ("paper", [EqualityPolicy(route="at_once")], {}, "more meetings are mixed"),
         ("paper", [ExtraObjection(), NoObjection()], {}, "has no effect"),
         ("paper", [ExtraObjection(targets=0.9)], {}, "Only 60%"),
         ("paper", [ExtraObjection(allies=0)], {"rules": "published"}, "changes strain, not comments"),
@@ -66,7 +66,7 @@ def test_nothing_is_explained_where_nothing_happens(sim):
 
 
 def test_one_run_cannot_tell(sim):
-    study = study_of([(1, 99)], [[EqualityPolicy(share=0.49)]], replicates=1, years=1)
+    study = study_of([(1, 99)], [[EqualityPolicy(route="at_once", share=0.49)]], replicates=1, years=1)
     results = sim.run_all(study)
     for sentence in (lead(study, results, AT_SENIOR), findings(study, results)[1].sentence):
         assert "simulated future cannot tell" in sentence

@@ -4,6 +4,7 @@ import pytest
 from parity_lab.analysis.diagnosis.leaks import flow_tests, leaks
 from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_level, suggested_scenarios
 from parity_lab.fitting.history import fitted_to
+from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.study.institution import AT_ALL, PastYear
@@ -22,7 +23,7 @@ from tests.helpers import study_of
 def test_a_planted_leak_comes_first_and_gets_its_lever(planted, title, lever):
     institution = organisation(scale=200, **EVEN | planted)
     assert verdict(institution).leaks[0].title == title
-    aimed = suggested_scenarios(institution)[0].interventions[0]
+    aimed = suggested_scenarios(bare_study(institution))[0].interventions[0]
     assert (aimed.type, aimed.levels) == (lever, (title.split()[-1],))
     assert institution.level_names[suggested_level(institution)] == title.split()[-1]
 
@@ -49,7 +50,7 @@ def test_a_few_moves_are_too_few_to_tell_unless_every_level_agrees():
     assert (few.leaks, few.rest[0]) == ([], "Too few to tell: leaving at every level.")
     agreeing = leaving(*[(7, 2)] * 4)
     assert [leak.title for leak in verdict(agreeing).leaks] == ["Leaving, over all levels"]
-    assert (suggested_level(agreeing), suggested_scenarios(agreeing)[0].interventions[0].levels) == (
+    assert (suggested_level(agreeing), suggested_scenarios(bare_study(agreeing))[0].interventions[0].levels) == (
         AT_ALL,
         tuple("ABCD"),
     )
@@ -60,7 +61,9 @@ def test_headcounts_alone_name_no_cause():
     answer = verdict(institution)
     assert (answer.leaks, suggested_level(institution)) == ([], 1)
     assert "cannot tell" in answer.rest[-1]
-    assert {lever.levels for case in suggested_scenarios(institution) for lever in case.interventions} == {("L2",)}
+    assert {lever.levels for case in suggested_scenarios(bare_study(institution)) for lever in case.interventions} == {
+        ("L2",)
+    }
 
 
 def test_senior_women_in_the_public_service_were_promoted_faster():

@@ -23,10 +23,10 @@ def test_a_loss_is_given_for_one_year_however_many_years_are_summed():
 @pytest.mark.parametrize(
     ("hires", "expected"),
     [
-        ((0, 7), "few"),  # p = 0.7^7 = 0.082
-        ((0, 8), "against"),  # p = 0.7^8 = 0.058
-        ((2, 0), "few"),  # p = 0.3^2 = 0.09
-        ((3, 0), "for"),  # p = 0.3^3 = 0.027
+        ((0, 10), "few"),  # p = 0.7^10 = 0.028
+        ((0, 11), "against"),  # p = 0.7^11 = 0.020
+        ((3, 0), "few"),  # p = 0.3^3 = 0.027
+        ((4, 0), "for"),  # p = 0.3^4 = 0.008
     ],
 )
 def test_hires_get_a_binomial_test_at_the_benchmark(hires, expected):
@@ -35,14 +35,19 @@ def test_hires_get_a_binomial_test_at_the_benchmark(hires, expected):
 
 
 def test_leavers_are_drawn_from_the_people_who_were_there():
-    """Three women of four leave, and no man of four: p = 4/56 = 0.071, where a binomial test gives 0.125."""
-    assert leaks(found_in([(4, 4)], leavers=[(3, 0)]))
+    """Four women of five leave, and no man of five: p = 5/210 = 0.024, where a binomial test gives 0.063."""
+    assert leaks(found_in([(5, 5)], leavers=[(4, 0)]))
 
 
-def test_a_second_test_raises_the_bar_for_the_first():
-    """No woman in four hires has p = 0.5^4 = 0.0625, which counts as 0.125 when it is one of two tests."""
-    assert leaks(found_in([(50, 50)], hires=[(0, 4)]))
-    assert not leaks(found_in([(50, 50), (20, 20)], hires=[(0, 4), (3, 3)]))
+def test_more_tests_raise_the_bar_for_the_first():
+    """No woman in six hires has p = 0.5^6 = 0.016, which counts for less among many tests."""
+    assert leaks(found_in([(50, 50)], hires=[(0, 6)]))
+    assert not leaks(found_in([(50, 50)] * 4, hires=[(0, 6), *[(3, 3)] * 3]))
+
+
+def test_six_women_in_22_hires_are_no_clear_loss_against_45_percent():
+    (test,) = found_in([(50, 50)], benchmark=0.455, hires=[(6, 16)])
+    assert test.result == "few"
 
 
 def test_levels_together_get_a_normal_test_with_a_continuity_correction():

@@ -19,7 +19,7 @@ STUDY = study_of(
         "groups": [GROUP, "Others"],
         "levels": [{"name": n, "people": [30, 60]} for n in ("A", NAMES["level"])],
     },
-    [[EqualityPolicy(share=0.6), PromotionCorrection(levels=[NAMES["level"]])]],
+    [[EqualityPolicy(route="at_once", share=0.6), PromotionCorrection(levels=[NAMES["level"]])]],
     replicates=10,
     years=3,
     exit_threshold=9,

@@ -33,8 +33,8 @@ def test_a_visit_to_the_papers_team_leaves_nothing_behind():
 
 def test_what_was_set_by_hand_is_kept_and_drift_comes_with_a_history():
     study = opening_study().assuming(years=7, seed=5)
-    moved, (said, _) = with_baseline(study, PRESETS[HISTORY_PRESET].institution)
-    assert moved.assumptions == study.assumptions.replace(drift=0.08)
+    moved, (said, *_) = with_baseline(study, PRESETS[HISTORY_PRESET].institution)
+    assert moved.assumptions == study.assumptions.replace(drift=0.14, years=7 + moved.age)
     assert "drift" in said
     assert with_baseline(moved, TECH).study == study
 
@@ -44,16 +44,17 @@ def test_what_was_set_by_hand_is_kept_and_drift_comes_with_a_history():
     [
         (2020, "from 2031 to 2036", []),
         (2030, "from 2031 to 2036", []),
-        (2033, "from 2034 to 2036", ["now acts from 2034 to 2036, in place of from 2031 to 2036"]),
-        (2040, "from 2045 to 2050", ["now acts from 2045 to 2050", "look to 2052, in place of 2038"]),
-        (None, "from year 5 to year 10", ["now acts from year 5 to year 10", "look to year 12, in place of 2038"]),
+        (2033, "from 2031 to 2036", []),
+        (2040, "from 2031 to 2036", ["look to 2052, in place of 2038"]),
+        (None, "from year 4 to year 9", ["look to year 11, in place of 2038"]),
     ],
 )
-def test_on_another_institution_dates_are_kept_or_their_move_is_said(year, dates, said):
+def test_on_another_institution_a_lever_keeps_its_calendar_years(year, dates, said):
     study = study_of(TECH.replace(year=2026), [[PromotionCorrection(start_year=5, end_year=10)]], years=12)
     moved, sentences = with_baseline(study, LAW.replace(year=year))
     assert moved.scenarios[0].interventions[0].limits(moved.baseline) == [dates]
     assert all(words in sentence for words, sentence in zip(said, sentences, strict=True))
+    assert with_baseline(moved, study.baseline).study.scenarios == study.scenarios
 
 
 def test_a_lever_names_many_or_numbered_levels_briefly():

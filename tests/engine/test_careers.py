@@ -43,7 +43,7 @@ def test_the_firm_matches_the_reference(sim, case):
 
 def test_the_pay_gap_splits_and_levers_move_the_part_between_levels(sim):
     levels = [(600, 400, {"pay": [36, 40]}), (20, 80, {"pay": [90, 100]})]
-    runs = sim.run(study_of(levels, replicates=5), [EqualityPolicy()], meetings=False)
+    runs = sim.run(study_of(levels, replicates=5), [EqualityPolicy(route="at_once")], meetings=False)
     whole, between, within = (runs[metric][:, AT_ALL, FIRST] for metric in (PAY_GAP, *PAY_GAP_PARTS))
     assert whole[0] == pytest.approx(1 - (600 * 36 + 20 * 90) / 620 / 50)
     assert within == pytest.approx(0.1)
@@ -87,7 +87,7 @@ def test_a_ramp_goes_from_the_usual_value_in_equal_steps(sim):
 
 def test_at_once_is_not_ramped_and_keeps_to_its_levels(sim):
     study = study_of([(20, 80, {"exit_rate": 0}), (2, 8, {"exit_rate": 0})], years=1, replicates=2)
-    runs = sim.run(study, [EqualityPolicy(ramp_years=5, levels=["L2"])])
+    runs = sim.run(study, [EqualityPolicy(route="at_once", ramp_years=5, levels=["L2"])])
     assert average(runs[SHARE][1, :2, FIRST]).tolist() == [0.2, 0.5]
 
 

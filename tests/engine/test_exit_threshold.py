@@ -57,7 +57,7 @@ def test_whoever_is_past_the_threshold_leaves_and_does_not_stay_in_the_team(sim)
 
 
 def test_leaving_rates_hold_in_the_year_of_an_at_once_policy_and_follow_from_the_table(sim):
-    study = study_of([(200, 800)], [[EqualityPolicy()]], years=1, history_years=0, exit_threshold=10_000)
+    study = study_of([(200, 800)], [[EqualityPolicy(route="at_once")]], years=1, history_years=0, exit_threshold=10_000)
     results = sim.run_all(study)
     rates = leaving_rate(results[1], ORDINARY, AT_ALL)
     assert rates == pytest.approx(0.12, abs=0.005)

@@ -124,7 +124,7 @@ def test_the_sizes_run_at_both_ends(name, end):
 
 def test_a_policy_at_todays_share_changes_nothing(sim):
     study = study_of(**SMALL)
-    assert same(sim.run(study), sim.run(study, [EqualityPolicy(share=0.2)]))
+    assert same(sim.run(study), sim.run(study, [EqualityPolicy(route="at_once", share=0.2)]))
 
 
 def test_an_intervention_stops_after_its_last_year(sim):
@@ -139,7 +139,7 @@ def test_an_intervention_stops_after_its_last_year(sim):
 
 
 def test_at_once_counts_the_people_it_replaces(sim):
-    assert sim.run(study_of(**SMALL), [EqualityPolicy()]).replaced.tolist() == [30] * 5
+    assert sim.run(study_of(**SMALL), [EqualityPolicy(route="at_once")]).replaced.tolist() == [30] * 5
 
 
 @pytest.mark.parametrize("rules", ["published", "revised"])

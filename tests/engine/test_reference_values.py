@@ -33,7 +33,7 @@ def test_meetings(sim, row):
         replicates=1000,
     )
     interventions = [ExtraObjection(targets=float(row["extra_targets"]), allies=float(row["extra_allies"]))]
-    interventions += [EqualityPolicy(share=share)] if history else []
+    interventions += [EqualityPolicy(route="at_once", share=share)] if history else []
     interventions += [NoObjection()] if row["objections"] == "off" else []
     figures = {name: average(v[1:, 0]) for name, v in sim.run(study, interventions).figures.items()}
     found = {
@@ -52,9 +52,9 @@ def test_meetings(sim, row):
     [
         ([], [30.6, 24.8, 20.1, 16.1, 12.4]),
         ([PromotionCorrection()], [30.0, 29.7, 28.3, 25.7, 21.5]),
-        ([EqualityPolicy()], [51.0, 42.0, 36.0, 32.8, 31.4]),
+        ([EqualityPolicy(route="at_once")], [51.0, 42.0, 36.0, 32.8, 31.4]),
         ([EqualityPolicy(route="hiring")], [49.7, 37.4, 26.8, 19.0, 13.3]),
-        ([EqualityPolicy(), PromotionCorrection()], [50.0] * 5),
+        ([EqualityPolicy(route="at_once"), PromotionCorrection()], [50.0] * 5),
     ],
 )
 def test_ladder(sim, interventions, expected):

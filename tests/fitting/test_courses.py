@@ -135,7 +135,7 @@ def test_editing_only_the_course_of_a_saved_study_solves_its_rates_again(course)
         saved = json.loads(write_study(fit(ONE_YEAR, course=other)))
         saved["baseline"]["course"] = course
         assert read_study(saved) == fit(ONE_YEAR, course=course)
-    preset = read_study({"version": 3, "baseline": {"preset": "us_law_firm", "course": course}}).baseline
+    preset = read_study({"version": 4, "baseline": {"preset": "us_law_firm", "course": course}}).baseline
     assert (preset.course, preset_of(preset)) == (course, "us_law_firm")
     assert refit(preset) == preset
     assert with_course(preset, "typical") == PRESETS["us_law_firm"].institution

@@ -34,7 +34,7 @@ def test_the_public_service_through_2012_matches_an_independent_implementation()
     assert rates(fitted, "hire_share") * 1000 == pytest.approx([610, 557, 495, 426, 378, 338, 335, 189], abs=0.51)
     assert rates(fitted, "outside_hires")[1:] * 1000 == pytest.approx([261, 316, 310, 308, 213, 298, 308], abs=0.51)
     assert rates(fitted, "promotion_bias")[1:] * 1000 == pytest.approx([111, 21, 4, -31, -231, -164, 1], abs=0.51)
-    mean, low, high = np.array(projection(fitted, 5)) * 1000
+    mean, low, high = np.array(projection(fitted, 5, drift=0.08)) * 1000
     assert mean == pytest.approx([660, 593, 554, 509, 437, 442, 413, 354], abs=5)
     assert low == pytest.approx([650, 581, 542, 497, 423, 421, 379, 291], abs=8)
     assert high == pytest.approx([670, 606, 566, 521, 451, 462, 448, 418], abs=8)
@@ -98,7 +98,7 @@ def test_a_large_level_follows_its_trend_and_a_small_one_is_pulled_towards_none(
     entry, large, small = (flow.share_change for flow in expected_flows(fitted.ladder))
     assert (entry, large) == pytest.approx((0, 0.01), abs=0.0005)
     assert 0 < small < 0.01
-    assert "if the recent trend holds" in baseline_notes(fitted)[0]
+    assert "if part of the recent trend holds" in baseline_notes(fitted)[0]
     assert not any(heading.startswith("Measured") for heading in basis(fitted))
     assert "hires and leavers" in most_helpful(fitted)
 

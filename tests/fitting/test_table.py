@@ -33,7 +33,7 @@ def test_the_command_and_the_library_give_the_same_study(tmp_path, capfd):
     assert main(["fit", str(path), "--through", "2012"]) == 0
     printed, notes = capfd.readouterr()
     study = read_study(printed)
-    assert (study.baseline.year, study.assumptions.drift, json.loads(printed)["scenarios"]) == (2012, 0.08, [])
+    assert (study.baseline.year, study.assumptions.drift, json.loads(printed)["scenarios"]) == (2012, 0.14, [])
     assert "Measured in 2010 to 2012" in notes
     assert "people at Up to APS 4" in notes
     for source in (path, str(path), path.read_bytes(), TABLE):
@@ -85,7 +85,7 @@ def histories(draw):
 @given(histories())
 def test_any_history_is_fitted_diagnosed_saved_and_shared(table):
     institution = fit_table(table).institution
-    study = bare_study(institution).replace(scenarios=suggested_scenarios(institution))
+    study = bare_study(institution).replace(scenarios=suggested_scenarios(bare_study(institution)))
     said = [*basis(institution).values(), most_helpful(institution), growth_sentence(institution) or ""]
     for chart in filter(None, (draw(institution) for draw in (shares_chart, flows_chart, trend_chart, track_chart))):
         said += [chart.title, chart.about, chart.numbers().write_csv(), go.Figure.to_json(chart.figure, validate=False)]

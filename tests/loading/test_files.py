@@ -51,7 +51,7 @@ def test_a_rule_set_fills_its_switches_and_keeps_those_set_by_hand():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 4, "novel": 1}, ["version is 4", "newer", "up to 3"]),
+        ({"version": 5, "novel": 1}, ["version is 5", "newer", "up to 4"]),
         ({"version": "1"}, ['version is "1"', "Allowed: 1"]),
         ({"colour": 1}, ['unknown field "colour"', "assumptions"]),
         ({"baseline": {"preset": "bank"}}, ["baseline", "bank", "tech_company"]),

@@ -16,14 +16,15 @@ def test_every_organisation_opens_by_its_id_and_its_short_link():
     assert len(organisations()) == 43 + 66
     assert not organisations().keys() & PRESETS.keys()
     for key in organisations():
-        baseline = read_study({"version": 3, "baseline": {"preset": key}}).baseline
+        baseline = read_study({"version": 4, "baseline": {"preset": key}}).baseline
         assert (preset_of(baseline), baseline.course) == (key, "typical")
         assert links.encode(opening_study(baseline)) == key
         assert links.decode(key) == opening_study(baseline)
 
 
 def test_a_file_of_an_older_version_gets_the_same_organisation():
-    assert read_study({"version": 2, "baseline": {"preset": "kent_police"}}).baseline == KENT
+    baseline = read_study({"version": 2, "baseline": {"preset": "kent_police"}}).baseline
+    assert (preset_of(baseline), baseline.levels[0].exit_rate) == ("kent_police", (0.12, 0.12))
 
 
 def test_the_ids_and_figures_that_links_rely_on_never_change():
@@ -33,7 +34,7 @@ def test_the_ids_and_figures_that_links_rely_on_never_change():
 
 def test_small_ranks_are_merged_and_the_source_says_so():
     assert KENT.levels[-1].people == (13, 38)  # 31 superintendents, 11 chief superintendents and 9 chief officers
-    assert {level.origins.exit_rate.how for level in KENT.levels} == {"assumed"}
+    assert {level.origins.exit_rate.how for level in KENT.levels} == {"sector"}
     for words in ("Home Office", "Open Government Licence", "merging", "assumed"):
         assert words in preset("kent_police").source
 

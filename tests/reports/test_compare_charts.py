@@ -30,7 +30,7 @@ BASELINES = {
 @pytest.mark.parametrize("baseline", BASELINES)
 def test_every_chart_is_valid_on_shared_axes_and_has_its_numbers(sim, name, baseline):
     size = {"replicates": 4, "years": 3, "history_years": 0, "exit_threshold": 3}
-    study = study_of(BASELINES[baseline], [[EqualityPolicy()]], **size)
+    study = study_of(BASELINES[baseline], [[EqualityPolicy(route="at_once")]], **size)
     comparison = CHARTS[name].compare(study, results := sim.run_all(study), AT_ALL, 200)
     chart = CHARTS[name].build(study, results, AT_ALL)
     assert go.Figure(image(chart, study.baseline)).data

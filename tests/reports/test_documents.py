@@ -49,7 +49,7 @@ def adopting(sim, study):
 
 @pytest.fixture(scope="module")
 def planned(sim):
-    return adopting(sim, opening_study(PRESETS[HISTORY_PRESET].institution).assuming(**TINY))
+    return adopting(sim, opening_study(PRESETS[HISTORY_PRESET].institution, made_in=2018).assuming(**TINY))
 
 
 @each_document
@@ -91,7 +91,7 @@ def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, pl
     assert (f"{share[2].value:.1%}", share[2].number_format) == (shown, "0.0%")
     _, moved, *_ = (row[5] for row in book["Summary"].iter_rows() if row[1].value == share[1].value)
     assert moved.number_format == '#,##0.0" points"'
-    assert sum(row[1] == "SES 3" for row in book["Plan"].values) == planned.plan.target.year
+    assert sum(row[1] == "SES 3" for row in book["Plan"].values) == len(planned.plan.years)
 
 
 @each_document

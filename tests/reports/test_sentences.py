@@ -45,7 +45,7 @@ def page_sentences(sim, study, scope):
     charts = [kind.build(study, results, scope) for kind in CHARTS.values() if kind.possible(study)]
     yield from (text for chart in charts for text in (chart.title, chart.about))
     yield from (finding.sentence for finding in findings(study, results, scope))
-    yield from notes(study, results)
+    yield from notes(study, results, AT_ALL)
     yield verdict(study.baseline).headline
     if study.target:
         yield from plan.target_sentences(study.target, study.baseline)
@@ -84,8 +84,8 @@ def test_no_sentence_about_a_random_study_lacks_its_figure(sim, seed):
 
 def test_the_largest_gain_leads_and_a_larger_harm_is_named_as_one(sim):
     harm, gain = (
-        [EqualityPolicy(share=0.08), NoObjection()],
-        [EqualityPolicy(share=0.25), ExtraObjection(targets=0.6, allies=0.6)],
+        [EqualityPolicy(route="at_once", share=0.08), NoObjection()],
+        [EqualityPolicy(route="at_once", share=0.25), ExtraObjection(targets=0.6, allies=0.6)],
     )
     study = study_of("tech_company", [harm, gain], **SMALL)
     results = sim.run_all(study)
@@ -122,6 +122,6 @@ def test_a_real_institutions_meetings_are_one_change_everywhere(sim):
 
 
 def test_a_real_institutions_slides_leave_the_meetings_out_unless_asked(sim):
-    study = study_of([(60, 40), (10, 30)], [[EqualityPolicy()]], **SMALL)
+    study = study_of([(60, 40), (10, 30)], [[EqualityPolicy(route="at_once")]], **SMALL)
     assert not re.search(r"(?i)comments|strain", document(sim, ".pptx", study))
     assert "Biased comments" in document(sim, ".pptx", study, wants_meetings=True)

@@ -84,7 +84,9 @@ def test_a_lever_that_is_taken_out_comes_back_as_it_was():
 
 
 def test_a_levers_years_are_calendar_years_and_its_errors_use_the_pages_labels():
-    study = study_of(PRESETS["tech_company"].institution.replace(year=2030), [[EqualityPolicy(end_year=2)]], **TINY)
+    study = study_of(
+        PRESETS["tech_company"].institution.replace(year=2030), [[EqualityPolicy(route="at_once", end_year=2)]], **TINY
+    )
     app, key = open_app(study=study), "equality_policy-0-0-of-1"
     ran(inside(app, f"settings-{key}").number_input(key=f"{key}-set-start_year").set_value(2032))
     assert "at once, in 2032" in words(app)

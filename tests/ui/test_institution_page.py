@@ -40,7 +40,7 @@ def test_an_upload_is_no_baseline_until_it_is_confirmed():
 
     assert confirmed(app) == [("Staff", 400, 600), ("Board", 3, 17)]
     study = open_study(app)
-    assert (study.baseline.name, study.scenarios) == ("Acme ltd", suggested_scenarios(study.baseline))
+    assert (study.baseline.name, study.scenarios) == ("Acme ltd", suggested_scenarios(study))
     assert "not your organisation" not in words(app)
     assert "s" not in app.query_params
 

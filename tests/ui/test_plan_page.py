@@ -38,12 +38,15 @@ def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
     average = check.show(Outcome(SHARE, AT_SENIOR).mean(runs))
     assert f"{card} Reaches the target {times(check.chance(runs))}. On average {average} in 2032." in page
     assert f"Staff {runs[HIRES][1, 0, 0].mean():,.0f} {baseline[HIRES][1, 0, 0].mean():,.0f}" in page
-    assert added.name.startswith(f"Plan for {check.target.shown_value} of senior posts by 2032")
+    assert added.name.startswith(f"Plan for {check.shown_value} of senior posts by 2032")
 
 
 def test_limits_and_costs_shape_the_answer():
     app = open_app("plan", CLOSED_FORM)
-    assert "Hire 51% women Reaches the target 100 times in 100. On average 40.2% in 2036." in words(app)
+    assert (
+        "51% women, at most 40 points more than usual Reaches the target 100 times in 100. On average 40.2% in 2036."
+        in words(app)
+    )
     assert HOSTILE in words(app)
     assert "the levers cost 12,000,000." in words(
         ran(app.number_input(key="cost-equality_policy").set_value(1_200_000))
@@ -103,7 +106,7 @@ def test_actions_are_kept_and_long_ones_ask_for_a_file_and_a_new_basis_offers_to
 @pytest.mark.parametrize(
     ("study", "verdict"),
     [
-        (study_of([(0, 1, {"exit_rate": 0})], [[NoObjection()]], **TINY), "is missed"),
+        (study_of([(0, 1, {"exit_rate": 0})], [[NoObjection()]], **TINY), "is out of reach"),
         (study_of([(9, 0), (1, 0)], [[EqualityPolicy(share=1, start_year=50)]], **TINY), "needs no plan"),
     ],
     ids=["one man", "only women"],

@@ -20,7 +20,9 @@ def about_baseline(study: Study, scope: int, full: bool) -> None:
     """Say what the baseline stands for, and where the other courses would end."""
     baseline = study.baseline
     said = [
-        course_notes(baseline)[0] if baseline.course else f"{course_summary(baseline)}.",
+        "" if baseline.course and study.assumptions.exit_threshold is None else f"{course_summary(study)}.",
+        course_notes(baseline)[0] if baseline.course else "",
+        f"The figures are from {baseline.year}, and levers start in {study.made_in}." if study.age > 1 else "",
         promotion_sentence(baseline),
     ]
     markup.text(" ".join(filter(None, said)), "small")

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from parity_lab.editing.calendar_years import late_starts, with_late_starts_moved
 from parity_lab.fitting.courses import with_course
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
 from parity_lab.reports.sentences.courses import course_names
@@ -14,10 +15,11 @@ from parity_lab.study.course import Course
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.scopes import scope_names
 from parity_lab.study.study import Study
-from parity_lab.study.words import lower_first
+from parity_lab.study.words import lower_first, quoted
 from ui import markup, view, widgets
 from ui.compare.picker import institution_picker
 from ui.state import edit, use_baseline
+from ui.turnover import turnover_question
 
 _SENIOR_FROM = "senior-from-"
 _YEARS_ON_OFFER = 50
@@ -33,6 +35,20 @@ def controls(study: Study, full: bool) -> None:
         _year(study)
         if full:
             _assumptions(study)
+
+
+def late_start_offer(study: Study) -> None:
+    """Say which scenarios start in the past, with a button that moves them to today."""
+    if late := late_starts(study):
+        today = study.baseline.when(study.first_year)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            starts = "starts" if len(late) == 1 else "start"
+            markup.text(f"{quoted([case.name for case in late])} {starts} in the past.", "note")
+            st.button(f"Start in {today}", on_click=_move_late_starts)
+
+
+def _move_late_starts() -> None:
+    edit(with_late_starts_moved, "Moved the start to today")
 
 
 def _course(baseline: Institution) -> None:
@@ -69,7 +85,10 @@ def _focus(study: Study) -> None:
 
 def _year(study: Study) -> None:
     years = study.assumptions.years
-    names = {n: f"in {study.baseline.when(n)}" for n in sorted({years, *range(1, _YEARS_ON_OFFER + 1)})}
+    names = {
+        n: f"in {study.baseline.when(n)}"
+        for n in sorted({years, *range(study.first_year, study.age + _YEARS_ON_OFFER + 1)})
+    }
     tied = widgets.bound("year", years, lambda n: edit(lambda study: study.assuming(years=n), "Changed the year"))
     widgets.choose("Year", names, label_visibility="collapsed", width=125, **tied)
 
@@ -87,6 +106,7 @@ def _assumptions(study: Study) -> None:
     with panel:
         markup.text("These apply to the baseline and to every scenario alike.", "small")
         st.button("Reset assumptions", size="small", on_click=_reset, disabled=not changed)
+        turnover_question(study)
         benchmark = Institution.params(groups)["benchmark"]
         widgets.field(benchmark, "benchmark", study.baseline.benchmark, _set_benchmark)
         for section, some in groupby(params.items(), lambda item: item[1].section):
@@ -107,6 +127,6 @@ def _set_benchmark(share: float) -> None:
 
 def _reset() -> None:
     def usual(study: Study) -> Study:
-        return study.replace(assumptions=usual_assumptions(study.baseline).replace(years=study.assumptions.years))
+        return study.replace(assumptions=usual_assumptions(study).replace(years=study.assumptions.years))
 
     edit(usual, "Reset the assumptions")

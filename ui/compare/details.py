@@ -56,7 +56,7 @@ def _cell(found: Headline) -> str:
 
 def _notes(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
     markup.text(source(study.baseline))
-    for note, names in notes(study, results).items():
+    for note, names in notes(study, results, view.focus(study)).items():
         markup.text(f"{quoted(names)}: {note}" if names else note)
     navigation.link("method", "What the model leaves out →")
 

@@ -58,7 +58,10 @@ def _sliders(lever: Lever, baseline: Institution, key: str, change: Callable[...
         widgets.slider(f"**{lever.title}.** {meaning}", params[name], f"{key}-{name}", size, setter)
     if not sizes:
         st.markdown(f"**{lever.title}**")
-    if lever.limits(baseline) or lever.is_drastic:
+    is_usual = (
+        not lever.delayed(1 - visit().study.first_year).limits(baseline) and lever.start_year >= visit().study.age
+    )
+    if not is_usual or lever.is_drastic:
         markup.text(lever.describe(baseline), "small")
     if hint := lever.hint(baseline):
         markup.text(hint, "small")
@@ -99,7 +102,7 @@ def _settings(
                 if param.kind == "levels":
                     _levels(baseline, *tie)
                 elif name in _CALENDAR:
-                    widgets.year(*tie, baseline.year or 0)
+                    widgets.year(*tie, visit().study)
                 elif lever.sized_by != (name,) and name != lever.main_choice:
                     widgets.field(*tie)
             st.button("Take this lever out", f"out-{key}", on_click=change, args=(None,))
@@ -136,7 +139,7 @@ def _add(column: ScenarioColumn, kind: str) -> None:
         baseline, earlier = visit().study.baseline, visit().set_aside.get(scenario.name, {}).get(kind)
         fits = earlier and set(earlier.named_levels) <= set(baseline.level_names)
         return scenario.replace(
-            interventions=[*scenario.interventions, earlier if fits else LEVERS[kind].usual(baseline)]
+            interventions=[*scenario.interventions, earlier if fits else visit().study.new_lever(LEVERS[kind])]
         )
 
     column.edit(added, f"Added {lower_first(LEVERS[kind].title)}")

@@ -16,12 +16,13 @@ from parity_lab.reports.sentences.headcounts import pay_sentence, shares_sentenc
 from parity_lab.reports.sentences.level_pay import level_gaps_left_out
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
+from parity_lab.study.words import upper_first
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
 from ui.institution.benchmark import benchmark_input
 from ui.institution.courses import show_courses
 from ui.institution.rate_origins import show_basis
-from ui.state import edit
+from ui.state import edit, visit
 
 
 def show_diagnosis(institution: Institution) -> None:
@@ -43,7 +44,11 @@ def show_diagnosis(institution: Institution) -> None:
         }
         if any(others.values()):
             st.header(
-                "The trend, and the model's track record" if others["track"] else "The trend" if trend else "Today",
+                "The trend, and the model's track record"
+                if others["track"]
+                else "The trend"
+                if trend
+                else upper_first(institution.now),
                 anchor=False,
             )
             _side_by_side(others, institution)
@@ -70,18 +75,18 @@ def _verdict(institution: Institution, with_headline: bool) -> None:
         markup.text(" ".join([answer.headline, *answer.rest]), "answer")
     else:
         markup.show("verdict", verdict=answer)
-    if suggested_scenarios(institution):
+    if suggested_scenarios(visit().study):
         label = "Compare ways to close these gaps" if answer.leaks else "Compare ways to close the steepest drop"
         st.button(label, type="primary", key="aim", on_click=_aim, args=(institution,))
 
 
 def _aim(institution: Institution) -> None:
     def aimed(study: Study) -> Edit:
-        if study.scenarios == suggested_scenarios(institution):
+        if study.scenarios == suggested_scenarios(study):
             return Edit(study)
         moved, side_effects = with_baseline(study.replace(scenarios=()), dated(institution))
         replaced = "These scenarios are aimed at the diagnosis. Undo brings back the ones that you had."
-        return Edit(moved.replace(scenarios=suggested_scenarios(institution)), [replaced, *side_effects])
+        return Edit(moved.replace(scenarios=suggested_scenarios(moved)), [replaced, *side_effects])
 
     if edit(aimed, "Aimed the scenarios at the diagnosis", looking={"level": str(suggested_level(institution))}):
         navigation.go("compare")

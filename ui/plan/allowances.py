@@ -39,7 +39,7 @@ def _set_field(target: Target, name: str, value: Any) -> None:
 
 def _lever(study: Study, target: Target, span: LeverRange) -> None:
     def allow(name: str, value: Any) -> None:
-        _set_field(target, "levers", target.allowing(span.name, **{name: value}).levers)
+        _set_field(target, "levers", target.allowing(span.name, **{"allowed": span.allowed, name: value}).levers)
 
     baseline, kind = study.baseline, span.kind
     groups = widgets.plain(baseline.groups)

@@ -18,6 +18,7 @@ from parity_lab.study.target import MAX_TARGETS, SingleTarget, Target
 from parity_lab.study.words import upper_first
 from ui import markup, view, widgets
 from ui.state import edit
+from ui.turnover import turnover_question
 from ui.work import working
 
 _UNVALUED = "target-to-suggest"
@@ -51,7 +52,7 @@ def ask(study: Study, target: Target) -> None:
     baseline = study.baseline
     for position, single in enumerate(target.each):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"target-row-{position}"):
-            _target_fields(baseline, target, position, view.focus(study))
+            _target_fields(study, target, position)
             if not position:
                 _chance_field(target)
             if target.also:
@@ -63,9 +64,16 @@ def ask(study: Study, target: Target) -> None:
                 st.button("+ Add a target", on_click=suggest, args=addition, type="tertiary")
         if remark := yardstick_sentence(single, baseline) or unmeasured_target(single, baseline):
             markup.text(remark, "small")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        first = study.plan_start(target)
+        years = {year: baseline.when(year) for year in sorted({first, *range(study.first_year, target.last_year + 1)})}
+        tied = widgets.bound("target-start", first, lambda new: set_target(target, start_year=new))
+        widgets.choose("The plan starts in", years, width=160, **tied)
+        turnover_question(study)
 
 
-def _target_fields(baseline: Institution, target: Target, position: int, focus: int) -> None:
+def _target_fields(study: Study, target: Target, position: int) -> None:
+    baseline, focus = study.baseline, view.focus(study)
     single, suffix = target.each[position], f"-{position}" if position else ""
 
     def tied(field: str, shown: Any, changes: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
@@ -91,10 +99,17 @@ def _target_fields(baseline: Institution, target: Target, position: int, focus: 
         where = tied("level", covered, lambda new: {"level": baseline.scopes[new[0]], "and_above": new[1]})
         widgets.choose("Where", _levels_on_offer(baseline), width=260, **where)
     measure, scale = single.measured, single.measured.unit.scale
-    low, high = (float(limit * scale) for limit in measure.limits)
-    value = tied("value", float(round(single.value * scale, 6)), lambda new: {"value": round(new / scale, 8)})
-    st.number_input(measure.value_label, low, high, step=measure.step * scale, format="%g", width=170, **value)
-    years = {year: baseline.when(year) for year in sorted({single.year, *range(1, _YEARS_ON_OFFER + 1)})}
+    if seats := single.few_posts(baseline):
+        value = tied("people", single.people_of(seats), lambda new: {"value": round(new / seats, 9)})
+        st.number_input(f"At least (people, of {seats})", 0, seats, width=170, **value)
+    else:
+        low, high = (float(limit * scale) for limit in measure.limits)
+        value = tied("value", float(round(single.value * scale, 6)), lambda new: {"value": round(new / scale, 8)})
+        st.number_input(measure.value_label, low, high, step=measure.step * scale, format="%g", width=170, **value)
+    years = {
+        year: baseline.when(year)
+        for year in sorted({single.year, *range(study.plan_start(target), study.age + _YEARS_ON_OFFER + 1)})
+    }
     widgets.choose("By", years, width=115, **tied("year", single.year, lambda new: {"year": new}))
 
 

@@ -1,6 +1,5 @@
 """The form for a year's figures: a new year, or one that was entered before and needs correcting."""
 
-from datetime import date
 from itertools import product
 
 import pandas as pd
@@ -9,7 +8,7 @@ import streamlit as st
 from parity_lab.editing.adopting import with_calendar
 from parity_lab.editing.new_year import with_figures
 from parity_lab.study.groups import BOTH
-from parity_lab.study.institution import MOST_PEOPLE, Institution, PastYear
+from parity_lab.study.institution import MOST_PEOPLE, Institution, PastYear, this_year
 from parity_lab.study.plan import Plan
 from parity_lab.study.plan_basis import counted_years
 from ui import markup, navigation, widgets
@@ -22,7 +21,7 @@ _LAST_YEAR = 2200
 def year_form(baseline: Institution, plan: Plan) -> None:
     if plan.year is None or baseline.year is None:
         year = int(
-            st.number_input("The plan counts from the year", 1800, 2199, baseline.year or date.today().year, width=240)
+            st.number_input("The plan counts from the year", 1800, 2199, baseline.year or this_year(), width=240)
         )
         st.button("Set the year", on_click=_date, args=(year,))
         return

@@ -6,6 +6,7 @@ import streamlit as st
 
 from parity_lab.analysis.plan.plan_figures import costs
 from parity_lab.analysis.plan.search import USUAL_TRIALS, SearchResult, find_plan
+from parity_lab.analysis.plan.suggested_target import is_past_parity
 from parity_lab.analysis.plan.target_check import needs_meetings
 from parity_lab.editing.adopting import with_plan_adopted, with_plan_compared
 from parity_lab.editing.edits import Edit
@@ -31,6 +32,11 @@ def target_question(study: Study) -> None:
     with st.container(key="targets", gap="xsmall"):
         ask(study, target)
     allowances(study, target)
+    if not study.target and is_past_parity(target, study.baseline):
+        markup.text(
+            "Parity is reached here anyway, so no target is suggested. Set one above to look for a plan.", "answer"
+        )
+        return
     with st.container(key="plan-answer"):
         if st.session_state.pop(_STOPPED, False):
             markup.text("The search was stopped. Fewer levers, or a nearer year, make it quicker.", "note")
@@ -113,7 +119,11 @@ def _card(study: Study, target: Target, plan: Plan) -> None:
         "plan_way",
         name=plan.name,
         instructions=[lever.describe(study.baseline) for lever in plan.interventions],
-        results=[*words.results(plan, study.baseline), *([words.money(priced)] if priced else [])],
+        results=[
+            *words.results(plan, study.baseline),
+            *words.effects(plan.way, plan, study.baseline),
+            *([words.money(priced)] if priced else []),
+        ],
     )
 
 

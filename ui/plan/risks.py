@@ -55,7 +55,7 @@ def _subjects(study: Study) -> dict[str, RiskSubject]:
     subjects, ahead = {}, targets_ahead(study)
     target = study.target or ahead or open_target(study)
     if study.plan and ahead:
-        subjects["plan"] = RiskSubject("The adopted plan", study.plan.interventions, ahead)
+        subjects["plan"] = RiskSubject("The adopted plan", study.plan.levers_for(study.baseline), ahead)
     else:
         with working("Trying mixes of levers", limits.meetings(study, USUAL_TRIALS)) as sim:
             ways = list(enumerate(find_plan(sim, study, target).options))

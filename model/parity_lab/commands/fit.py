@@ -5,8 +5,9 @@ from pathlib import Path
 
 from parity_lab.commands.console import CommandError, check_output, positive, say, write
 from parity_lab.commands.file_options import add_file_options, file_answers
+from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
-from parity_lab.loading.history_file import bare_study, fit_history_file
+from parity_lab.loading.history_file import fit_history_file
 from parity_lab.reports.sentences.baseline import baseline_notes
 from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful
 from parity_lab.saving import save
@@ -23,7 +24,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--course", metavar="{" + ",".join(COURSES) + "}",
         help="how shares move where only headcounts are known: as in similar organisations (the default), "
-        "as today's picture or the recent trend holds, or with even promotion",
+        "as today's picture or part of the recent trend holds, or with even promotion",
     )  # fmt: skip
     parser.add_argument(
         "--benchmark", type=float, metavar="SHARE",

@@ -14,6 +14,7 @@ from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.outputs import CHOICES, output_for, write_results
 from parity_lab.reports.sentences.caveats import caveats
 from parity_lab.running import limits
+from parity_lab.running.table import for_command
 from parity_lab.running.whole_study import run_study
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
@@ -44,7 +45,7 @@ def _run(study: Study, options: argparse.Namespace) -> None:
             write_results(study, path, jobs=options.jobs, progress=bar.update)
             return
         table = run_study(study, jobs=options.jobs, progress=bar.update)
-    write(to_csv(table))
+    write(to_csv(for_command(table, study)))
 
 
 def _remarks(study: Study) -> Iterator[str]:

@@ -55,7 +55,12 @@ def targets_ahead(study: Study) -> Target | None:
     if frame.first_senior != study.baseline.first_senior:
         lowest = frame.scopes[frame.first_senior]
         targets = [one.replace(level=lowest, and_above=True) if one.level == SENIOR else one for one in targets]
-    return moved_target((study.target or plan.target).with_each(targets), frame, study.baseline, [])
+    return moved_target(
+        (study.target or plan.target).with_each(targets).replace(start_year=plan.target.start_year),
+        frame,
+        study.baseline,
+        [],
+    )
 
 
 def with_targets_of_plan(study: Study) -> Edit:

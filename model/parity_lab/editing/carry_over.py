@@ -11,8 +11,9 @@ from parity_lab.study.words import listing
 def moved_target(target: Target, old: Institution, new: Institution, side_effects: list[str]) -> Target | None:
     """Return the targets that still apply, each in its calendar year. Their levels must be the new baseline's."""
     kept: list[SingleTarget] = []
+    passed = old.years_until(new.year) if new.year else 0
     for single in target.each:
-        year = single.year - years_passed(old, new)
+        year = single.year - passed
         fault = single.misfit(new) or (None if _same_groups(old, new) else "it was for other groups")
         if not 1 <= year <= LAST_TARGET_YEAR:
             fault = "its year has come" if year < 1 else f"its year is over {LAST_TARGET_YEAR} years ahead"
@@ -20,7 +21,10 @@ def moved_target(target: Target, old: Institution, new: Institution, side_effect
             side_effects.append(f"The target for {old.when(single.year)} is no longer searched for: {fault}.")
         else:
             kept.append(single.replace(year=year))
-    return target.with_each(kept) if kept else None
+    start = (target.start_year or passed) - passed
+    return (
+        target.with_each(kept).replace(start_year=start if 1 <= start <= LAST_TARGET_YEAR else None) if kept else None
+    )
 
 
 def moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: list[str]) -> Plan | None:
@@ -32,11 +36,6 @@ def moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: lis
     if lost := [str(year) for year in tracked if year not in counted_years(new)]:
         side_effects.append(f"The plan is no longer tracked for {listing(lost)}, which the new figures leave out.")
     return plan
-
-
-def years_passed(old: Institution, new: Institution) -> int:
-    """Return how many years later the new baseline is, or 0 if either has no calendar."""
-    return 0 if old.year is None or new.year is None else new.year - old.year
 
 
 def _same_people(old: Institution, new: Institution) -> bool:

@@ -2,21 +2,22 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from datetime import date
 from itertools import accumulate
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from parity_lab.editing.calendar_years import with_calendar_kept
+from parity_lab.editing.calendar_years import delayed, with_horizon_kept, years_passed
 from parity_lab.editing.carry_over import moved_plan, moved_target
 from parity_lab.editing.renaming import is_renaming, with_level_names
-from parity_lab.loading.defaults import opening_study, usual_assumptions
-from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS, preset_of
+from parity_lab.fitting.courses import on_its_course, without_solved_rates
+from parity_lab.loading.defaults import has_opening_scenarios, opening_study, usual_assumptions
+from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS, preset, preset_of
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.levers.base import Lever
+from parity_lab.study.origins import Origin
 from parity_lab.study.scenario_names import default_name, free_name, with_names_following
 from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
 from parity_lab.study.target import SingleTarget
@@ -33,7 +34,7 @@ def dated(institution: Institution) -> Institution:
     """Return the institution dated this year, if it has no year. The paper's team stays undated."""
     if institution.year is not None or preset_of(institution) == "paper":
         return institution
-    return institution.replace(year=date.today().year)
+    return institution.replace(year=this_year())
 
 
 def home_study() -> Study:
@@ -52,17 +53,18 @@ def with_scenario(study: Study, name: str | None, levers: Sequence[Lever] = ()) 
 def with_baseline(study: Study, baseline: Institution) -> Edit:
     """Return the study on another baseline. The user's settings stay, and defaults become the new baseline's."""
     side_effects: list[str] = []
-    assumptions = _moved_assumptions(study.assumptions, study.baseline, baseline, side_effects)
-    has_opening_scenarios = study.scenarios == opening_study(study.baseline).scenarios
+    opening, is_untouched = opening_study(baseline, study.made_in), has_opening_scenarios(study)
+    assumptions = _moved_assumptions(study, opening, side_effects)
     if is_renaming(study.baseline, baseline):
         study = with_level_names(study, baseline.level_names)
     old = study.baseline
-    if has_opening_scenarios:
-        scenarios = opening_study(baseline).scenarios
+    if is_untouched:
+        scenarios = opening.scenarios
         if scenarios != study.scenarios:
             side_effects.append("The scenarios are now those that this institution opens with.")
     else:
-        scenarios = tuple(_moved_scenario(scenario, old, baseline, side_effects) for scenario in study.scenarios)
+        kept = (delayed(scenario, -years_passed(study, opening)) for scenario in study.scenarios)
+        scenarios = tuple(_moved_scenario(scenario, old, baseline, side_effects) for scenario in kept)
     if old.benchmark != baseline.benchmark:
         side_effects.append(f"Parity is now taken to be {exact_percent(baseline.benchmark)}.")
     plan = study.plan and moved_plan(study.plan, old, baseline, side_effects)
@@ -70,7 +72,20 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
         at_new_levels = target.with_each([_moved_level(single, old, baseline, side_effects) for single in target.each])
         target = moved_target(at_new_levels, old, baseline, side_effects)
     moved = study.replace(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
-    return Edit(with_names_following(study, with_calendar_kept(moved, study, side_effects)), side_effects)
+    return Edit(with_names_following(study, with_horizon_kept(moved, study, side_effects)), side_effects)
+
+
+def with_turnover(study: Study, exit_rate: float | None) -> Edit:
+    """Return the study with this exit rate at every level or, with None, as if nobody had given one."""
+    key = preset_of(study.baseline)
+    levels = list(without_solved_rates(study.baseline).levels)
+    for i, level in enumerate(levels):
+        usual = preset(key).institution.levels[i] if key else level.without("exit_rate")
+        if exit_rate is None:
+            levels[i] = level.rated(usual.origins.exit_rate, exit_rate=usual.exit_rate)
+        else:
+            levels[i] = level.rated(Origin(), exit_rate=exit_rate)
+    return with_baseline(study, on_its_course(study.baseline.replace(levels=levels)))
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:
@@ -98,9 +113,9 @@ def _moved_level(target: SingleTarget, old: Institution, new: Institution, side_
     return target.replace(level=level)
 
 
-def _moved_assumptions(given: Assumptions, old: Institution, new: Institution, side_effects: list[str]) -> Assumptions:
-    was = usual_assumptions(old)
-    follow = {n: v for n, v in usual_assumptions(new) if getattr(given, n) == getattr(was, n) != v}
+def _moved_assumptions(study: Study, opening: Study, side_effects: list[str]) -> Assumptions:
+    given, was = study.assumptions, usual_assumptions(study)
+    follow = {n: v for n, v in opening.assumptions if getattr(given, n) == getattr(was, n) != v}
     if "drift" in follow:
         side_effects.append(
             f"Ranges {'now' if follow['drift'] else 'no longer'} allow for drift in hiring and promotion."
@@ -125,7 +140,7 @@ def _moved_scenario(scenario: Scenario, old: Institution, new: Institution, side
 
 
 def _undated_words(lever: Lever, baseline: Institution) -> str:
-    """Return what the lever does and where. A change to its dates gets a sentence of its own."""
+    """Return what the lever does and where."""
     return lower_first(lever.replace(start_year=1, end_year=None).describe(baseline))
 
 

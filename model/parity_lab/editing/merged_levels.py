@@ -49,7 +49,11 @@ def _merged_level(institution: Institution, block: range) -> Level:
         return np.average(values, axis=0, weights=weights + _TINY).round(digits).tolist()
 
     # A measured rate's events are those of one of the old levels, so they no longer apply.
-    origins = {rate: Origin(how="assumed") for rate, origin in levels[0].origins if origin.how == "measured"}
+    origins = {
+        rate: Origin(how="assumed") if origin.how == "measured" else origin.replace(solved_as=None)
+        for rate, origin in levels[0].origins
+        if origin.how == "measured" or origin.is_drawn
+    }
     return levels[0].replace(
         name=_merged_name(levels, institution.level_names),
         people=people.sum(axis=0).tolist(),

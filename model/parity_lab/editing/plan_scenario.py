@@ -1,6 +1,9 @@
 """The scenario that stands for a plan in Compare."""
 
+from collections.abc import Sequence
+
 from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
@@ -25,4 +28,10 @@ def scenario_name(plan: Plan, baseline: Institution) -> str:
 
 def plan_scenario(plan: Plan, study: Study) -> str | None:
     """Return the name of the scenario that has the plan's levers, if there is one."""
-    return next((case.name for case in study.scenarios if set(case.interventions) == set(plan.interventions)), None)
+    levers = _from_year_one(plan.levers_for(study.baseline))
+    return next((case.name for case in study.scenarios if _from_year_one(case.interventions) == levers), None)
+
+
+def _from_year_one(levers: Sequence[Lever]) -> set[Lever]:
+    """Return the levers without the years before the headcounts, which a simulation does not see."""
+    return {lever.model_copy(update={"start_year": max(lever.start_year, 1)}) for lever in levers}

@@ -34,6 +34,13 @@ class Stream:
         return (self.bits(shape, np.uint32) + 0.5) / 2**32
 
 
+def normal_scores(draws: Array) -> Array:
+    """Return evenly spaced normal quantiles in the order of each row's draws, so that few runs give a steady mean."""
+    ranks = draws.argsort(axis=-1).argsort(axis=-1)
+    scores: Array = ndtri((ranks + 0.5) / draws.shape[-1])
+    return scores
+
+
 def round_at_random(value: Array, draw: Array) -> Array:
     """Round up or down at random, so that the expected result is the value itself."""
     whole = np.floor(value)

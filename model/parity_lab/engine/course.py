@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.chance import Array, Stream, normal_scores
 from parity_lab.engine.rates import Rates
 from parity_lab.study.course import CourseRules
-from parity_lab.study.expected_path import expected_path, expected_year, typical_path, year_zero
+from parity_lab.study.expected_path import Turnover, expected_path, expected_year, typical_path, year_zero
 from parity_lab.study.ladder import Ladder
 
 _SETTLING_YEARS = 10
@@ -32,23 +32,28 @@ class RateChanges(NamedTuple):
         )
 
 
-def yearly_changes(ladder: Ladder, rules: CourseRules, years: int, runs: int, stream: Stream) -> list[RateChanges]:
+def yearly_changes(ladder: Ladder, rules: CourseRules, years: int, rates: Rates, stream: Stream) -> list[RateChanges]:
     """Return the changes, for years 1 onwards, that lead each run along its own path around the expected one.
 
     The steady and even courses miss what real organisations did by more than the typical one, so their runs also
-    stray by their distance from it.
+    stray by their distance from it. Each run's rates are solved at its own turnover, which so leaves the course alone.
     """
     expected = expected_path(ladder, rules, years)
     typical = expected if rules.course == "typical" else typical_path(ladder, rules, years)
-    draws = _normal_scores(len(ladder), runs, stream)
-    today = own = year_zero(ladder, runs)
+    turnover, runs = Turnover(rates.exit_rate, rates.outside_hires), rates.hire_share.shape[1]
+    is_drawn = any(origin.is_drawn for level in ladder for _, origin in level.origins)
+    draws = ndtri(stream.uniform((len(ladder) + 1, runs)))
+    draws = normal_scores(draws[0] + draws[1:])  # all levels share half of the variance
+    today = own = on_course = year_zero(ladder, runs)
     changes = []
     for year, (centre, usual) in enumerate(zip(expected, typical, strict=True), 1):
         middle = probit(centre.shares)
         spread = np.hypot(straying(rules.constants.doubt, year), middle - probit(usual.shares))
         # Scaling the middle so keeps the mean of the runs' shares at the expected share.
         wanted = ndtr(middle * np.sqrt(1 + spread**2) + spread * draws) + centre.shares - ndtr(middle)
-        own = expected_year(ladder, own.people, year, wanted)
+        own = expected_year(ladder, own.people, year, wanted, turnover if is_drawn else None)
+        if is_drawn and rules.course != "even":  # the gap that the course implies depends on the turnover
+            centre = on_course = expected_year(ladder, on_course.people, year, centre.shares, turnover)
         changes.append(
             RateChanges(
                 promotion_bias=centre.promotion_bias - today.promotion_bias,
@@ -68,14 +73,3 @@ def probit(shares: Array) -> Array:
     """Return the normal quantiles of shares. On this scale a share near 0 or 1 moves less than one near a half."""
     quantiles: Array = ndtri(np.clip(shares, _EDGE, 1 - _EDGE))
     return quantiles
-
-
-def _normal_scores(levels: int, runs: int, stream: Stream) -> Array:
-    """Return a standard normal draw for each level and run, half of whose variance all levels share.
-
-    Each level's draws are replaced by evenly spaced quantiles in the same order, so that few runs give a steady mean.
-    """
-    draws = ndtri(stream.uniform((levels + 1, runs)))
-    ranks = (draws[0] + draws[1:]).argsort(axis=1).argsort(axis=1)
-    scores: Array = ndtri((ranks + 0.5) / runs)
-    return scores

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, ndtri
 
-from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.chance import Array, Stream, normal_scores
 from parity_lab.study.conditions import Rate, Shift
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.ladder import Ladder
-from parity_lab.study.origins import ADDED_EVENTS, Origin
+from parity_lab.study.origins import ADDED_EVENTS, UNKNOWN, Origin
 
 
 class Rates(NamedTuple):
@@ -25,7 +25,11 @@ class Rates(NamedTuple):
 
 
 def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
-    """Return each run's rates. One that rests on a count of events is uncertain, and is drawn from a Beta."""
+    """Return each run's rates.
+
+    One that rests on a count of events is drawn from a Beta. Turnover that nobody knows is drawn from a log-normal,
+    with one draw for all levels.
+    """
 
     def in_every_run(rate: Rate) -> Array:
         return np.repeat(np.array([getattr(level, rate) for level in ladder], float)[:, None], runs, axis=1)
@@ -41,6 +45,11 @@ def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
             rates.promotion_bias[level] = 1 - (1 - numbers.promotion_bias) * factors[FIRST]
         if factors := _factors(numbers.origins.hire_share, draws[2]):
             rates.hire_share[level] = np.minimum(1, numbers.hire_share * factors[FIRST])
+    for rate, scores in zip(UNKNOWN, normal_scores(stream.uniform((len(UNKNOWN), runs))) / ndtri(0.9), strict=True):
+        for level, numbers in enumerate(ladder):
+            if (origin := getattr(numbers.origins, rate)).is_drawn:
+                values = getattr(rates, rate)
+                values[level] = np.minimum(1, values[level].T * origin.spread**scores).T
     return rates
 
 
@@ -68,7 +77,7 @@ def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> A
     """Return one level's values of a rate, after applying the levers' shifts to it."""
     for shift in shifts:
         if shift.rate == rate and level in shift.levels:
-            moved = np.minimum(np.maximum(values, shift.low), shift.high)
+            moved = np.minimum(np.maximum(values, shift.low), np.minimum(shift.high, values + shift.most_rise))
             if shift.strength < 1:
                 moved = np.where(moved == values, values, values * (1 - shift.strength) + moved * shift.strength)
             values = moved

@@ -13,7 +13,7 @@ from parity_lab.engine.course import RateChanges, yearly_changes
 from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
 from parity_lab.engine.metrics import CareerYear, Figures, MeetingYear, measure
-from parity_lab.engine.rates import own_rates
+from parity_lab.engine.rates import Rates, own_rates
 from parity_lab.engine.runs import Runs, collect
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
@@ -48,6 +48,9 @@ class Batch(NamedTuple):
 
     def stream(self, name: str, year: int = 0) -> Stream:
         return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
+
+    def rates(self) -> Rates:
+        return own_rates(self.ladder, self.runs, self.stream("own rates"))
 
     def meet(self, teams: Teams, conditions: Conditions, year: int, worked: Callable[[int], object]) -> MeetingCounts:
         stream = self.stream("meetings", year)
@@ -110,7 +113,7 @@ def run_future(
 ) -> Runs:
     """Simulate from year 0 to the horizon. Without a `history` there are no teams, and only careers are simulated."""
     ladder, assumptions = batch.ladder, batch.assumptions
-    people, rates = today(ladder, batch.runs), own_rates(ladder, batch.runs, batch.stream("own rates"))
+    people, rates = today(ladder, batch.runs), batch.rates()
     replaced, drift = np.zeros(batch.runs), np.zeros(batch.runs) if assumptions.drift else None
     teams, offset = (history.teams.copy(), history.offset) if history else (None, np.zeros(0))
     no_moves = Moves(*np.full((len(Moves._fields), *people.shape), np.nan))
@@ -148,4 +151,4 @@ def run_future(
 def _course_of(batch: Batch, years: int) -> list[RateChanges] | None:
     if batch.course is None:
         return None
-    return yearly_changes(batch.ladder, batch.course, years, batch.runs, batch.stream("course"))
+    return yearly_changes(batch.ladder, batch.course, years, batch.rates(), batch.stream("course"))

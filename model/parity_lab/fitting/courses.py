@@ -21,15 +21,19 @@ UNUSED_COURSE = "The course is not used, since this baseline's rates are counted
 def on_its_course(institution: Institution) -> Institution:
     """Return the institution with every rate filled in. Its `course` is None if no rate was solved from headcounts.
 
-    Rates that were solved for another course than the one that it names are solved again.
+    Rates that were solved for another course than the one that it names, or for an assumed turnover that has been
+    typed over, are solved again.
     """
+    assumed = drawn_rates(institution)
     institution = institution.replace(levels=[_with_edits_as_given(level) for level in institution.levels])
     solved_for = solved_course(institution)
     course = institution.course or solved_for or DEFAULT_COURSE
-    if solved_for not in (None, course):
+    if solved_for not in (None, course) or (solved_for and drawn_rates(institution) != assumed):
         institution = without_solved_rates(institution)
     elif not _has_rates_to_solve(institution):
-        return with_course_named(complete(institution.replace(course=None)), course)
+        return with_course_named(
+            _with_solutions_recorded(complete(institution.replace(course=None)), only_drawn=True), course
+        )
 
     constants = institution.course_constants or CONSTANTS
     institution = institution.replace(course=course, course_constants=constants)
@@ -39,7 +43,7 @@ def on_its_course(institution: Institution) -> Institution:
         solved = follow_trend(institution) if len(institution.history) > 1 else complete(institution)
     if course == "even":
         solved = solved.replace(levels=[_with_even_promotion(level) for level in solved.levels])
-    return solved.replace(levels=[_with_solutions_recorded(level) for level in solved.levels])
+    return _with_solutions_recorded(solved)
 
 
 @lru_cache(maxsize=32)  # pages ask for the other courses on every redraw
@@ -84,6 +88,13 @@ def without_solved_rates(institution: Institution) -> Institution:
     return institution.replace(levels=[_without_solved_rates(level) for level in institution.levels])
 
 
+def drawn_rates(institution: Institution) -> list[tuple[int, str]]:
+    """Return the level and the name of each assumed rate of which every run draws its own."""
+    return [
+        (i, rate) for i, level in enumerate(institution.levels) for rate, origin in level.origins if origin.is_drawn
+    ]
+
+
 def usual_drift(institution: Institution) -> float:
     """Return the drift that a baseline opens with. A course has its own doubt, so there only counted flows add any."""
     if institution.course_rules is None:
@@ -92,11 +103,18 @@ def usual_drift(institution: Institution) -> float:
     return FITTED_DRIFT if any("measured" in hows for hows in origins) else 0.0
 
 
-def _with_solutions_recorded(level: Level) -> Level:
-    solved = {
-        name: origin.replace(solved_as=getattr(level, name)) for name, origin in level.origins if origin.is_solved
-    }
-    return level.replace(origins=level.origins.replace(**solved))
+def _with_solutions_recorded(institution: Institution, only_drawn: bool = False) -> Institution:
+    """Return the institution with a note of each solved or drawn rate's value, so that an edit to it can be seen."""
+
+    def recorded(level: Level) -> Level:
+        noted = {
+            name: origin.replace(solved_as=getattr(level, name))
+            for name, origin in level.origins
+            if origin.is_drawn or (origin.is_solved and not only_drawn)
+        }
+        return level.replace(origins=level.origins.replace(**noted))
+
+    return institution.replace(levels=[recorded(level) for level in institution.levels])
 
 
 def _with_edits_as_given(level: Level) -> Level:
@@ -113,7 +131,10 @@ def _without_solved_rates(level: Level) -> Level:
     names = [name for name, origin in level.origins if origin.is_solved]
     if "promotion_bias" in names and level.origins.hire_share == Origin(how="assumed"):
         names.append("hire_share")  # the typical course solves it too
-    return level.rated(Origin(how="assumed"), **{name: Level.params()[name].default for name in names})
+    if "outside_hires" in names and level.origins.outside_hires.spread == 1:  # it was assumed to hire nobody
+        names.remove("outside_hires")
+        level = level.rated(Origin(how="assumed"), outside_hires=0.0)
+    return level.without(*names)
 
 
 def _has_rates_to_solve(institution: Institution) -> bool:

@@ -11,7 +11,7 @@ from parity_lab.fitting.measured import measured
 from parity_lab.fitting.pooled_pay import with_small_pay_pooled
 from parity_lab.fitting.trend import trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
-from parity_lab.study.origins import Origin
+from parity_lab.study.origins import UNKNOWN, Origin
 from parity_lab.study.possible_flows import check_flows
 
 _GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
@@ -83,6 +83,12 @@ def with_growth(institution: Institution, growth: Sequence[float]) -> Institutio
     return refit(institution.replace(levels=levels))
 
 
+def with_rate(institution: Institution, origin: Origin, **rates: Any) -> Institution:
+    """Return the institution with these rates at every level, on the same course as before."""
+    levels = [level.rated(origin, **rates) for level in without_solved_rates(institution).levels]
+    return on_its_course(institution.replace(levels=levels))
+
+
 def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
     """Return the history to store, which is empty if it holds only one year's headcounts and no flows."""
     return tuple(history) if len(history) > 1 or recent_flows(history) else ()
@@ -90,7 +96,7 @@ def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
 
 def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
     for name, origin in old.origins:
-        if origin.how in kept and name in old.model_fields_set and getattr(old, name) is not None:
+        if origin.how in kept and getattr(old, name) is not None:
             new = new.rated(origin, **{name: getattr(old, name)})
     return new
 
@@ -98,7 +104,8 @@ def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
 def _unfitted(level: Level) -> Level:
     """Return the level with its promotion bias and share of hires cleared, ready to be fitted again.
 
-    Its exit rates and outside hires stay, marked as assumed, until measured flows replace them.
+    Its exit rates and outside hires stay until measured flows replace them, and those that were measured are marked as
+    assumed.
     """
-    turnover = level.rated(Origin(how="assumed"), exit_rate=level.exit_rate, outside_hires=level.outside_hires)
-    return turnover.replace(promotion_bias=None, hire_share=None)
+    counted = {rate: getattr(level, rate) for rate in UNKNOWN if getattr(level.origins, rate).how == "measured"}
+    return level.rated(Origin(how="assumed"), **counted).replace(promotion_bias=None, hire_share=None)

@@ -30,8 +30,7 @@ def complete(institution: Institution, pace: Sequence[float] | None = None) -> I
 
 def filled(level: Level, numbers: LevelNumbers, solved: Collection[str], origin: Origin) -> Level:
     """Return the level with the rates that it lacks from `numbers`. Those not in `solved` are marked as assumed."""
-    left_out = [name for name, _ in level.origins if getattr(level, name) is None or name not in level.model_fields_set]
-    for name in left_out:
+    for name in [name for name, _ in level.origins if getattr(level, name) is None]:
         level = level.rated(origin if name in solved else Origin(how="assumed"), **{name: getattr(numbers, name)})
     return level
 

@@ -51,11 +51,11 @@ def _solved(level: Level, below: LevelNumbers | None, above: Flow, pace: float) 
     elif "promotion_bias" not in names:
         names = []
     numbers = _at_pace(level.numbers, names, below, above, pace)
-    if len(names) == 2 and _hires_nobody_by_assumption(level):
+    if len(names) == 2 and _may_hire_more(level):
         # A level that the one below cannot supply must be hiring from outside.
         for outside in _OUTSIDE_IF_NEEDED:
             if abs(flow(numbers, below, above).share_change - pace) > _CLOSE_ENOUGH:
-                level = level.rated(Origin(how="typical"), outside_hires=outside)
+                level = level.rated(level.origins.outside_hires.replace(how="typical"), outside_hires=outside)
                 numbers = _at_pace(level.numbers, names, below, above, pace)
     return filled(level, numbers, names, Origin(how="typical"))
 
@@ -76,6 +76,7 @@ def _at_pace(
     return numbers
 
 
-def _hires_nobody_by_assumption(level: Level) -> bool:
-    assumed = "outside_hires" not in level.model_fields_set or level.origins.outside_hires.how == "assumed"
-    return assumed and not level.outside_hires
+def _may_hire_more(level: Level) -> bool:
+    """Whether nobody knows how many of the level's posts are filled from outside."""
+    origin = level.origins.outside_hires
+    return origin.how == "assumed" and (origin.spread > 1 or not level.outside_hires)

@@ -5,8 +5,7 @@ from typing import Any
 from parity_lab.fitting.courses import usual_drift
 from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS, preset_of
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import Institution
-from parity_lab.study.levers.base import Lever
+from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.levers.equality_policy import EqualityPolicy
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
@@ -14,23 +13,31 @@ from parity_lab.study.scenario_names import default_scenario
 from parity_lab.study.study import FORMAT_VERSION, Study
 
 
-def usual_assumptions(baseline: Institution) -> Assumptions:
-    """Return the assumptions that an institution opens with."""
-    if preset_of(baseline) == "paper":
-        return Assumptions(years=10)
-    return Assumptions(years=10, drift=usual_drift(baseline)) if baseline.fitted_to_history else Assumptions()
+def usual_assumptions(study: Study) -> Assumptions:
+    """Return the assumptions that the study's institution opens with. The horizon counts from today."""
+    baseline, years = study.baseline, Assumptions().years
+    if baseline.fitted_to_history or preset_of(baseline) == "paper":
+        years = 10
+    return Assumptions(years=study.age + years, drift=usual_drift(baseline))
 
 
-def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution) -> Study:
+def bare_study(baseline: Institution, made_in: int | None = None) -> Study:
+    """Return a study of this institution with its usual assumptions and no scenarios, by default made this year."""
+    study = Study(version=FORMAT_VERSION, made_in=made_in or this_year(), baseline=baseline)
+    return study.replace(assumptions=usual_assumptions(study))
+
+
+def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution, made_in: int | None = None) -> Study:
     """Return the comparison that an institution opens with."""
-    policy, objection = EqualityPolicy.usual(baseline), ExtraObjection.usual(baseline)
-    mixes: list[list[Lever]] = [[policy], [policy, objection]]
-    if len(baseline.levels) > 1:
-        mixes.append([policy, objection, PromotionCorrection.usual(baseline)])
-    scenarios = tuple(default_scenario(levers, baseline.groups) for levers in mixes)
-    assumptions = usual_assumptions(baseline)
-    return Study(version=FORMAT_VERSION, baseline=baseline, assumptions=assumptions, scenarios=scenarios)
+    study = bare_study(baseline, made_in)
+    levers = [study.new_lever(kind) for kind in (EqualityPolicy, ExtraObjection, PromotionCorrection)]
+    counts = (1, 2, 3) if len(baseline.levels) > 1 else (1, 2)
+    return study.replace(scenarios=[default_scenario(levers[:count], baseline.groups) for count in counts])
+
+
+def has_opening_scenarios(study: Study) -> bool:
+    return study.scenarios == opening_study(study.baseline, study.made_in).scenarios
 
 
 def changed_assumptions(study: Study) -> dict[str, Any]:
-    return study.assumptions.departures(usual_assumptions(study.baseline))
+    return study.assumptions.departures(usual_assumptions(study))

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from parity_lab.fitting.courses import UNUSED_COURSE, on_its_course
-from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.fitting.courses import UNUSED_COURSE, on_its_course, usual_drift
 from parity_lab.loading.json_text import parse_json
 from parity_lab.loading.migration import (
-    from_version_1,
-    from_version_2,
+    OLD_DRIFT,
+    in_current_format,
     keeps_old_fit,
     old_preset,
+    with_fixed_turnover,
     with_old_fit,
     with_origins,
     with_plan_basis,
@@ -22,6 +22,7 @@ from parity_lab.loading.presets import PRESETS, preset
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
 from parity_lab.study.institution import Institution
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import FORMAT_VERSION, Study
 from parity_lab.version import MODEL_VERSION
 
@@ -44,26 +45,28 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
         OSError: The file cannot be read.
 
     Example:
-        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
     """
     if isinstance(text, PathLike):
         with open(text, "rb") as file:
             text = file.read(MAX_FILE_BYTES + 1)
     data = dict(text) if isinstance(text, Mapping) else _parsed(text)
     version = data.get("version") if isinstance(data, dict) else None
-    if type(version) is int and version > FORMAT_VERSION:
+    if isinstance(version, int | float) and version > FORMAT_VERSION:
         raise StudyError(
             f"version is {shown(version)}, so a newer Parity Lab saved this study. "
             f"Allowed: up to {FORMAT_VERSION}. Update Parity Lab to open it."
         )
     with explained():
-        study = Study.model_validate(_with_preset_spelled_out(_in_current_format(data)))
-        baseline = _fitted_baseline(study)
+        given = Study.model_validate(_with_preset_spelled_out(in_current_format(data)))
+        baseline = _fitted_baseline(given)
         if version == 1 and "model_version" in data:
             baseline = with_origins(baseline)
-        if "drift" not in study.assumptions.model_fields_set:
-            study = study.assuming(drift=usual_assumptions(baseline).drift)
-        return with_plan_basis(study.replace(baseline=baseline))
+        study = _with_dates_spelled_out(given.replace(baseline=baseline))
+        if "drift" not in given.assumptions.model_fields_set:
+            drift = usual_drift(baseline)
+            study = study.assuming(drift=OLD_DRIFT if drift and version != FORMAT_VERSION else drift)
+        return with_plan_basis(study)
 
 
 def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:
@@ -81,7 +84,7 @@ def write_study(study: Study, path: str | PathLike[str] | None = None, *, compac
         OSError: The file cannot be saved, or is read-only.
 
     Example:
-        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
         >>> text = write_study(study, "study.json")
     """
     text = study.model_copy(update={"model_version": MODEL_VERSION}).model_dump_json(indent=None if compact else 2)
@@ -101,11 +104,24 @@ def version_notice(study: Study) -> str | None:
     )
 
 
-def _in_current_format(data: Any) -> Any:
-    for version, upgrade in ((1, from_version_1), (2, from_version_2)):
-        if isinstance(data, dict) and type(data.get("version")) is int and data["version"] == version:
-            data = upgrade(data)
-    return data
+def _with_dates_spelled_out(study: Study) -> Study:
+    """Return the study with the horizon and the starts that it leaves out counted from the year it was made in."""
+
+    def started(lever: Lever) -> Lever:
+        if "start_year" in lever.model_fields_set:
+            return lever
+        if lever.end_year is not None and lever.end_year < study.first_year:
+            raise StudyError(
+                f"A {lever.type} ends in {study.baseline.when(lever.end_year)}, before its start in "
+                f"{study.baseline.when(study.first_year)}. Years count from the headcounts' year. "
+                "Give it a later end_year, or a start_year."
+            )
+        return lever.replace(start_year=study.first_year)
+
+    scenarios = [case.replace(interventions=list(map(started, case.interventions))) for case in study.scenarios]
+    given = study.assumptions
+    years = given.years if "years" in given.model_fields_set else given.years + study.age
+    return study.replace(scenarios=scenarios).assuming(years=years)
 
 
 def _fitted_baseline(study: Study) -> Institution:
@@ -128,6 +144,8 @@ def _with_preset_spelled_out(data: Any) -> Any:
     if others := sorted(set(given) - {"year", "benchmark", "senior_from", "course"}):
         raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
     institution = preset(key).institution
+    if data.get("first_version") in (2, 3):
+        institution = with_fixed_turnover(institution)
     if data.get("first_version") == 2 and key in PRESETS:  # the real organisations have no older form
         institution = old_preset(institution)
     return {**data, "baseline": dict(institution) | given}

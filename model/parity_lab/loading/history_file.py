@@ -12,11 +12,10 @@ from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import read_sheets
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem
 from parity_lab.importer.steps import Imported, import_sheets
-from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.loading.defaults import bare_study
 from parity_lab.study.course import course_named
 from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
-from parity_lab.study.study import FORMAT_VERSION, Study
+from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 
 HistorySource = str | PathLike[str] | bytes | pl.DataFrame
@@ -96,8 +95,3 @@ def _imported(history: HistorySource, strict: bool, answers: dict[str, Any]) -> 
         return import_sheets(read_sheets(history), choices, strict)
     except ImportProblem as problem:
         raise StudyError(problem.with_flags) from None
-
-
-def bare_study(institution: Institution) -> Study:
-    """Return a study of this institution with its usual assumptions and no scenarios."""
-    return Study(version=FORMAT_VERSION, baseline=institution, assumptions=usual_assumptions(institution))

@@ -9,6 +9,7 @@ Study files and links name these organisations by id, so an id and its figures m
 import csv
 import json
 import re
+from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
@@ -17,8 +18,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parity_lab.fitting.history import fitted_to
+from parity_lab.fitting.history import fitted_to, with_rate
 from parity_lab.study.institution import Institution, PastYear
+from parity_lab.study.origins import Origin
 
 _COMMON_WORDS = ("police", "constabulary", "university", "of")
 
@@ -37,6 +39,9 @@ class Sector(NamedTuple):
     """How the levels differ from the published ranks, as an item in a list of what is ours."""
     source: str
     licence: str
+    turnover: Mapping[str, float] = {}
+    """The rates that are known for the sector as a whole."""
+    turnover_note: str = ""
 
     @property
     def credit(self) -> str:
@@ -49,7 +54,8 @@ class Sector(NamedTuple):
 
     def baseline(self, name: str, people: NDArray[np.int64]) -> Institution:
         """Return an institution that is fitted to such headcounts."""
-        return fitted_to(self.history(people), list(self.levels), name=name, senior_from=self.senior_from)
+        fitted = fitted_to(self.history(people), list(self.levels), name=name, senior_from=self.senior_from)
+        return with_rate(fitted, Origin(how="sector"), **self.turnover) if self.turnover else fitted
 
 
 SECTORS = {
@@ -76,6 +82,8 @@ SECTORS = {
         levels_note="the merging of the three small top ranks",
         source="Home Office, Police workforce open data tables",
         licence="Open Government Licence",
+        turnover={"exit_rate": 0.06, "outside_hires": 0.0},
+        turnover_note="Nationally, 6.2% of officers left in 2023/24, and almost nobody joins above constable. ",
     ),
     "universities": Sector(
         plural="Italian universities",

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from itertools import permutations
 from typing import Any
 
+from parity_lab.fitting.courses import drawn_rates, on_its_course, without_solved_rates
 from parity_lab.loading.files import read_study
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
@@ -32,7 +33,10 @@ def changed(study: Study, values: Mapping[str, Any]) -> Study:
         parent[step] = value
     if _RULES in values:
         _drop_switches(data["assumptions"], study.assumptions, values)
-    return read_study(data)
+    found = read_study(data)
+    if any(f"baseline.levels.{i}.{rate}." in f"{path}." for i, rate in drawn_rates(study.baseline) for path in values):
+        return found.replace(baseline=on_its_course(without_solved_rates(found.baseline)))  # it keeps to its course
+    return found
 
 
 def _forget_origin(data: Any, path: str) -> None:

@@ -14,13 +14,16 @@ from parity_lab.loading.organisations import Organisation, nearest_organisations
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
-from parity_lab.study.origins import Origin, Origins
+from parity_lab.study.origins import UNKNOWN, Origin, Origins
 from parity_lab.study.params import PAPER
 
 NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"
 MADE_UP_STAFF = "A made-up staff list"
 """The name of the example that can be broken down. The names of its parts begin with it."""
-_OUR_TURNOVER = Origins(exit_rate=Origin(how="assumed"), outside_hires=Origin(how="assumed"))
+
+
+FIXED_TURNOVER = {"exit_rate": 0.12, "outside_hires": 0.0}
+"""That of the post's companies. Formats 1 to 3 assumed it everywhere."""
 
 
 class Preset(NamedTuple):
@@ -43,7 +46,9 @@ class Preset(NamedTuple):
 def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Institution:
     names = ("Staff", "Manager", "Director", "VP", "Executive")
     levels = (
-        Level(name=level, people=people, promotion_bias=bias if i else 0.0)
+        Level(name=level, people=people, promotion_bias=bias if i else 0.0).rated(
+            Origin(how="assumed"), **FIXED_TURNOVER
+        )
         for i, (level, people) in enumerate(zip(names, counts, strict=True))
     )
     return complete(Institution(name=name, levels=tuple(levels)))
@@ -51,7 +56,9 @@ def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Ins
 
 def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution:
     levels = (
-        Level(name=level, people=(women, men), exit_rate=(exits, exits), outside_hires=outside, origins=_OUR_TURNOVER)
+        Level(
+            name=level, people=(women, men), exit_rate=(exits, exits), outside_hires=outside, origins=Origins(**UNKNOWN)
+        )
         for level, women, men, exits, outside in rows
     )
     return on_its_course(Institution(name=name, levels=tuple(levels)))
@@ -59,7 +66,9 @@ def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution
 
 def paper_team(women: int = 20) -> Institution:
     """Return the paper's institution: 100 people, one level and no turnover."""
-    team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0))
+    team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0)).rated(
+        Origin(how="assumed"), outside_hires=0.0
+    )
     return complete(Institution(name="The paper's 100 people", levels=(team,)))
 
 
@@ -76,7 +85,7 @@ def _public_service() -> Preset:
 
 _POST = (
     "the headcounts and promotion gap of a made-up company in The Mathematics of Gender Bias (2017)",
-    "the levels' names and the 12% exit rate",
+    "the levels' names and the exit rate",
 )
 _PRESS = "as reported in the press"
 _TURNOVER = "exit rates and outside hires, which are illustrative, and the promotion gap, which is fitted"
@@ -159,7 +168,7 @@ def _real(organisation: Organisation) -> Preset:
     return Preset(
         sector.baseline(organisation.name, organisation.people()),
         f"{years[0]} to {years[-1]} figures from {sector.credit}",
-        f"{sector.levels_note}, and the rates, which are assumed or fitted. {NOT_OBSERVED}",
+        f"{sector.levels_note}, and the rates, which are assumed or fitted. {sector.turnover_note}{NOT_OBSERVED}",
         made_up=False,
     )
 
@@ -178,7 +187,8 @@ def is_made_up_staff(institution: Institution) -> bool:
 def preset_of(institution: Institution) -> str | None:
     """Return the id of the preset that `institution` matches, on any course, or None if it is a user's own.
 
-    Its year, benchmark and senior levels are the reader's to choose, and with a history so is its growth.
+    Its year, benchmark, senior levels and unmeasured turnover are the reader's to choose, and with a history so is its
+    growth.
     """
     key = _ids_by_name().get(institution.name)
     if key is None:
@@ -197,5 +207,7 @@ def _ids_by_name() -> dict[str, str]:
 def _numbers(institution: Institution) -> object:
     """Return what identifies a preset: its figures, without those that follow from the reader's choices."""
     free = {"origins", "growth"} if institution.history else {"origins"}
+    if institution.levels[0].origins.exit_rate.how != "measured":
+        free |= set(UNKNOWN)
     levels = [level.model_dump(exclude=free) for level in without_solved_rates(institution).levels]
     return institution.groups, levels, institution.history

@@ -16,6 +16,7 @@ from parity_lab.reports.standalone import figures, figures_page
 from parity_lab.reports.workbook import workbook
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
+from parity_lab.running.table import for_command
 from parity_lab.running.whole_study import Progress, own_job, run_study
 from parity_lab.saving import check_writable, save
 from parity_lab.study.assumptions import RULE_NAMES
@@ -94,13 +95,13 @@ def write_results(
         TypeError: `study` is not a study.
 
     Example:
-        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
         >>> write_results(study, "results.csv")
     """
     output = output_for(path)
     check_writable(path)
     if output.make is None:
-        save(path, csv_file(to_csv(run_study(study, jobs=jobs, progress=progress))))
+        save(path, csv_file(to_csv(for_command(run_study(study, jobs=jobs, progress=progress), study))))
     else:
         with _simulator(study, jobs, progress) as sim:
             save(path, output.make(sim, study, OnScreen()))
@@ -127,7 +128,7 @@ def chart_study(
         TypeError: `study` is not a study.
 
     Example:
-        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
         >>> figure = chart_study(study, level="Senior")["share"]
     """
     limits.check(study, limits.REPORTS)

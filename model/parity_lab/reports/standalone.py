@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 from parity_lab.engine.runs import Runs
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.images import image
+from parity_lab.reports.sentences.captions import document_name
 from parity_lab.reports.templating import templates
 from parity_lab.study.scopes import usual_scope
 from parity_lab.study.study import Study
@@ -27,4 +28,6 @@ def figures(study: Study, results: Sequence[Runs], scope: int | None = None) -> 
 def figures_page(study: Study, drawn: Mapping[str, go.Figure]) -> str:
     """Return the figures as one HTML page that needs no network."""
     specs = [json.loads(figure.to_json()) for figure in drawn.values()]
-    return _TEMPLATES.get_template("charts.html").render(study=study, figures=specs, plotly=get_plotlyjs())
+    return _TEMPLATES.get_template("charts.html").render(
+        study=study, name=document_name(study.baseline), figures=specs, plotly=get_plotlyjs()
+    )

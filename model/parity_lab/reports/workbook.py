@@ -18,7 +18,7 @@ from parity_lab.reports.documents.today import flows, headcounts
 from parity_lab.reports.sentences.findings import findings
 from parity_lab.reports.sheet import SheetWriter
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import results_table, with_calendar_year
+from parity_lab.running.table import for_download, results_table
 from parity_lab.study.study import Study
 from parity_lab.study.units import PEOPLE
 
@@ -49,14 +49,14 @@ def workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
         if (actions := said.planned.actions) and actions.table:
             _chapter(sheet("Actions", *(2 * width for width in actions.table.prose_widths)), actions)
         kept = table.filter((pl.col("year") % every == 0) | (pl.col("year") == study.assumptions.years))
-        _results(sheet("Results", 28, 8, 24, 32, 16, 12, 12, 12, 16), kept, study)
+        _results(sheet("Results", 28, 8, 24, 32, 16, 12, 12, 12, 16, 12), kept, study)
         _assumptions(sheet("Assumptions", 44, 36, 16, 30, 14, 52), said)
     return output.getvalue()
 
 
 def _summary(sheet: SheetWriter, said: Contents, link: str | None, every: int) -> None:
     found = findings(said.study, said.results, said.scope)
-    sheet.title(said.study.baseline.name)
+    sheet.title(said.title)
     sheet.say([Point("", said.lead), *points(f"{SIMULATION} {said.stamp}.", *said.privacy)])
     sheet.chapter(said.outlook)
     if said.scenarios:
@@ -102,7 +102,7 @@ def _results(sheet: SheetWriter, table: pl.DataFrame, study: Study) -> None:
         name: "0.0%" if metric.unit.suffix == "%" else "#,##0.0" if metric.unit == PEOPLE else "0.000"
         for name, metric in METRICS.items()
     }
-    sheet.data(with_calendar_year(table, study), [formats[name] for name in table["metric"]])
+    sheet.data(for_download(table, study), [formats[name] for name in table["metric"]])
 
 
 def _assumptions(sheet: SheetWriter, said: Contents) -> None:

@@ -39,7 +39,7 @@ def sweep(
         TypeError: `study` is not a study.
 
     Example:
-        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
         >>> table = sweep(study, {"assumptions.seed": [1, 2]})
     """
     limits.check(study, limits.COMMAND_LINE)

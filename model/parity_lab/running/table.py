@@ -8,8 +8,10 @@ import polars as pl
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs, Spread, spread
+from parity_lab.loading.presets import preset_of
+from parity_lab.loading.real import is_real
 from parity_lab.study.groups import BOTH
-from parity_lab.study.study import Study
+from parity_lab.study.study import FORMAT_VERSION, Study
 
 
 def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
@@ -17,10 +19,23 @@ def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
     return tabulate(study, [{name: spread(runs.figures[name]) for name in listed(runs.figures)} for runs in results])
 
 
-def with_calendar_year(table: pl.DataFrame, study: Study) -> pl.DataFrame:
-    """Return the results table with `calendar_year` as a last column, if the baseline's year is known."""
-    today = study.baseline.year
-    return table if today is None else table.with_columns(calendar_year=pl.col("year") + today)
+def with_basis(table: pl.DataFrame) -> pl.DataFrame:
+    """Return a real institution's results with a column that marks the meetings, which nobody measured, as assumed."""
+    on_meetings = pl.col("metric").is_in([name for name, metric in METRICS.items() if metric.needs_meetings])
+    return table.with_columns(basis=pl.when(on_meetings).then(pl.lit("assumed")).otherwise(pl.lit("simulated")))
+
+
+def for_download(table: pl.DataFrame, study: Study) -> pl.DataFrame:
+    """Return the results table as the site and the workbook give it, with calendar years and each row's basis."""
+    if study.baseline.year is not None:
+        table = table.with_columns(calendar_year=pl.col("year") + study.baseline.year)
+    return with_basis(table) if is_real(study.baseline) else table
+
+
+def for_command(table: pl.DataFrame, study: Study) -> pl.DataFrame:
+    """Return the results table as the command gives it. A study from an older format keeps its eight columns."""
+    is_named = preset_of(study.baseline) and is_real(study.baseline)
+    return with_basis(table) if is_named and study.first_version == FORMAT_VERSION else table
 
 
 def per_run_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:

@@ -45,7 +45,7 @@ def run_study(study: Study, *, jobs: int = 1, progress: Progress | None = None, 
         OSError: The temporary folder has no room for the runs.
 
     Example:
-        >>> study = read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
         >>> shares = run_study(study).filter(metric="share", level="All", group="women")
     """
     limits.check_for_table(study, per_run)

@@ -9,7 +9,7 @@ from parity_lab.study.params import PAPER, Declared, Param, Tenths, declare
 TEAM_SIZE = 100
 TIES_TENTHS = (0.30, 0.45, 0.66, 0.75, 0.82, 0.95, 1.07, 1.24, 1.60, 2.15)
 """Work ties relative to the mean, by tenths of the 71 lawyers in Lazega's The Collegial Phenomenon (2001)."""
-FITTED_DRIFT = 0.08
+FITTED_DRIFT = 0.14
 
 _TIME, _MEETINGS, COSTS, _RULES = "Time and chance", "People and meetings", "Strain", "Learning rules"
 _BEYOND = "Beyond the paper"
@@ -70,7 +70,9 @@ class Assumptions(Declared):
         "described", choices=RULE_NAMES, plausible=tuple(RULE_NAMES), source=_CODE, evidence="assumed",
     ))
     years: int = declare(Param(
-        "whole", "Years ahead", "How far to look. Headline figures are for the last year.",
+        "whole", "Years ahead",
+        "How far to look, from the year of the headcounts. Headline figures are for the last year. Left out, it is the "
+        "default plus the age of the headcounts.",
         20, 1, 200, 1, "years", section=_TIME,
     ))
     history_years: int = declare(Param(
@@ -95,9 +97,9 @@ class Assumptions(Declared):
     drift: float = declare(Param(
         "number", "Yearly drift in hiring and promotion",
         "How far the odds that a hire or a promotion goes to {first} wander each year: the standard deviation of a "
-        "random walk in their logarithm. A baseline fitted to flows opens with 0.08.",
+        "random walk in their logarithm. A baseline fitted to flows opens with 0.14.",
         0.0, 0, 1, 0.01, section=_TIME, evidence="estimated",
-        source="The Australian Public Service's hires, 2003 to 2017",
+        source="Chosen so that the band holds 8 in 10 of the Australian Public Service's shares at five years",
     ))
     meeting_min: int = declare(Param(
         "whole", "Smallest meeting", "Every size from the smallest to the largest is equally likely.",

@@ -16,6 +16,8 @@ class Shift(NamedTuple):
     strength: float
     low: float = -math.inf
     high: float = math.inf
+    most_rise: float = math.inf
+    """The furthest that it may raise the rate."""
 
 
 class Reset(NamedTuple):

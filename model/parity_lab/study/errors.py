@@ -32,7 +32,7 @@ class StudyError(ValueError):
 
     Example:
         >>> try:
-        ...     read_study({"version": 2, "baseline": {"preset": "paper"}, "assumptions": {"years": 0}})
+        ...     read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"years": 0}})
         ... except StudyError as error:
         ...     reason = str(error)
     """

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from parity_lab.study.course import CourseRules
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.ladder import Ladder, LevelNumbers
+from parity_lab.study.ladder import Ladder
 
 Floats = NDArray[np.floating[Any]]
 _NOBODY = 1e-9
@@ -31,6 +31,13 @@ class ExpectedYear(NamedTuple):
     def shares(self) -> Floats:
         """The first group's share at each level."""
         return _first_share(self.people)
+
+
+class Turnover(NamedTuple):
+    """Each path's exit rates, by level, path and group, and its shares of outside hires, by level and path."""
+
+    exit_rate: Floats
+    outside_hires: Floats
 
 
 def typical_pace(shares: Floats, rules: CourseRules) -> Floats:
@@ -83,13 +90,18 @@ def year_zero(ladder: Ladder, paths: int = 1) -> ExpectedYear:
     return ExpectedYear(*map(on_every_path, ExpectedYear._fields))
 
 
-def expected_year(ladder: Ladder, people: Floats, year: int, wanted_shares: Floats | None = None) -> ExpectedYear:
+def expected_year(
+    ladder: Ladder, people: Floats, year: int, wanted_shares: Floats | None = None, turnover: Turnover | None = None
+) -> ExpectedYear:
     """Return the year that follows `people`: some leave, and vacancies are filled from the top down.
 
     With `wanted_shares`, the rates that were solved from headcounts are solved again to end the year at those shares,
-    or as near as they can. Rates that were counted or typed stand.
+    or as near as they can. Rates that were counted or typed stand. Without `turnover`, all paths have the ladder's.
     """
-    people = people * (1 - np.array([level.exit_rate for level in ladder]))[:, None]
+    exit_rates, outside = turnover or (
+        np.array([[getattr(level, rate)] for level in ladder]) for rate in Turnover._fields
+    )
+    people = people * (1 - exit_rates)
     _, biases, hire_shares = year_zero(ladder, people.shape[1])
     for i, level in reversed(list(enumerate(ladder))):
         staying = people[i].sum(axis=-1)
@@ -105,22 +117,23 @@ def expected_year(ladder: Ladder, people: Floats, year: int, wanted_shares: Floa
         promoted = np.zeros_like(people[i])
         if i > 0:
             if solves_bias:
-                biases[i] = _bias_that_brings(needed, level, vacancies, hire_shares[i], people[i - 1])
-            promoted = _promoted(vacancies * (1 - level.outside_hires), people[i - 1], biases[i])
+                biases[i] = _bias_that_brings(needed, outside[i], vacancies, hire_shares[i], people[i - 1])
+            promoted = _promoted(vacancies * (1 - outside[i]), people[i - 1], biases[i])
             people[i - 1] -= promoted
 
         hires = vacancies - promoted.sum(axis=-1)
-        if solves_hires:  # they make up for what the level below could not supply
+        may_make_up = (
+            solves_bias and level.origins.hire_share.how == "assumed" and level.origins.outside_hires.spread > 1
+        )
+        if solves_hires or may_make_up:  # hires make up for what the level below could not supply
             hire_shares[i] = _share(needed - promoted[:, FIRST], hires, otherwise=hire_shares[i])
         people[i] += promoted + _split(hires, hire_shares[i])
     return ExpectedYear(people, biases, hire_shares)
 
 
-def _bias_that_brings(
-    needed: Floats, level: LevelNumbers, vacancies: Floats, hire_share: Floats, pool: Floats
-) -> Floats:
+def _bias_that_brings(needed: Floats, outside: Floats, vacancies: Floats, hire_share: Floats, pool: Floats) -> Floats:
     """Return the promotion bias at which promotions and outside hires together bring `needed` of the first group."""
-    hires = vacancies * level.outside_hires
+    hires = vacancies * outside
     pool_share = _first_share(pool)
     promotion_share = _share(needed - hires * hire_share, vacancies - hires, otherwise=pool_share)
     return np.where(pool_share > _NOBODY, 1 - promotion_share / np.maximum(pool_share, _NOBODY), 0.0)

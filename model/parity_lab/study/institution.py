@@ -10,8 +10,8 @@ from pydantic import Field, field_validator, model_validator
 from parity_lab.study.course import Course, CourseConstants, CourseRules, course_named
 from parity_lab.study.groups import FIRST, GENDERS, Groups
 from parity_lab.study.ladder import BIAS_RANGE, Ladder, LevelNumbers
-from parity_lab.study.origins import Origin, Origins
-from parity_lab.study.params import Declared, Name, Param, declare, plain_name, repeated
+from parity_lab.study.origins import UNKNOWN, Origin, Origins
+from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
 from parity_lab.study.words import listing
 
 MAX_LEVELS = 30
@@ -22,7 +22,7 @@ AT_SENIOR, AT_ALL = -2, -1
 """A scope is what a figure covers: one level, by its index, or one of these two that follow the levels."""
 _FACTORS = (0.5, 1.5)  # each level has its own values, so their plausible ranges are multiples
 
-Count = Annotated[int, Field(ge=0, le=MOST_PEOPLE, strict=True)]
+Count = Annotated[int, Field(ge=0, le=MOST_PEOPLE, strict=True), WHOLE]
 Counts = tuple[tuple[Count, Count], ...]
 """A pair for each level, entry level first."""
 
@@ -34,7 +34,9 @@ class Level(Declared):
         "whole", "People", "{First} and {second} at this level today.", ..., 0, MOST_PEOPLE, 1, "people", pair=True,
     ))
     exit_rate: tuple[float, float] = declare(Param(
-        "share", "Exit rate", "The share of this level who leave the institution each year.",
+        "share", "Exit rate",
+        "The share of this level who leave the institution each year. Left out, each run draws its own around the "
+        "default.",
         0.12, unit="a year", plausible=_FACTORS, pair=True, evidence="assumed",
     ))
     promotion_bias: float | None = declare(Param(
@@ -46,8 +48,10 @@ class Level(Declared):
     ))
     outside_hires: float = declare(Param(
         "share", "Outside hires",
-        "The share of this level's vacancies filled from outside. At entry level, all are.",
-        0.0, unit="of vacancies", plausible=_FACTORS, evidence="assumed",
+        "The share of this level's vacancies filled from outside. At entry level, all are. Left out, each run draws "
+        "its own around the default.",
+        0.33, unit="of vacancies", plausible=_FACTORS, evidence="assumed",
+        source="Our judgement. The Australian Public Service fills 21% to 32%",
     ))
     hire_share: float | None = declare(Param(
         "share", "{First} among hires",
@@ -67,6 +71,13 @@ class Level(Declared):
     origins: Origins = Origins()
     pay_estimated: bool = False
     """Whether the pay of either group was pooled or borrowed, so that the gap within this level is not known."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _left_out_is_unknown(cls, data: Any) -> Any:
+        if isinstance(data, dict) and isinstance(origins := data.get("origins", {}), dict):
+            return data | {"origins": origins | {rate: UNKNOWN[rate] for rate in UNKNOWN if rate not in data}}
+        return data
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:
@@ -89,11 +100,17 @@ class Level(Declared):
         """Return a copy with these rates, and with `origin` recorded as how each was obtained."""
         return self.replace(**rates, origins=self.origins.replace(**dict.fromkeys(rates, origin)))
 
+    def without(self, *rates: str) -> Self:
+        """Return a copy in which these rates are as if they had been left out."""
+        origins = {rate: UNKNOWN.get(rate, Origin(how="assumed")) for rate in rates}
+        defaults = {rate: self.params()[rate].default for rate in rates}
+        return self.replace(**defaults, origins=self.origins.replace(**origins))
+
 
 class PastYear(Declared):
     """Headcounts at the end of a calendar year and, where they are known, that year's flows."""
 
-    year: int | None = Field(strict=True, ge=1800, le=2200)
+    year: CalendarYear | None
     """None only for a history of one undated year."""
     people: Counts
     hires: Counts | None = None
@@ -243,11 +260,20 @@ class Institution(Declared):
     @property
     def now(self) -> str:
         """The words for year 0: "today", or such as "in 2022" if the headcounts are from an earlier year."""
-        return "today" if self.year is None or self.year >= date.today().year else f"in {self.year}"
+        return f"in {self.year}" if self.years_until(this_year()) > 0 else "today"
+
+    def years_until(self, calendar_year: int) -> int:
+        """Return a calendar year counted from the headcounts' year. Undated headcounts are taken to be of that year."""
+        return 0 if self.year is None else calendar_year - self.year
 
     def when(self, year: int) -> str:
         """Return a simulated year's name: "2036" if the calendar year is known, and otherwise "year 10"."""
         return f"year {year}" if self.year is None else str(self.year + year)
+
+
+def this_year() -> int:
+    """Return the calendar year by the clock. No result depends on it, since a study holds its own."""
+    return date.today().year
 
 
 def pooled_levels(scope: int, levels: int, first_senior: int) -> range:

@@ -6,10 +6,11 @@ from pydantic import Field
 
 from parity_lab.study.params import Declared
 
-How = Literal["given", "measured", "typical", "trend", "steady", "even", "assumed"]
+How = Literal["given", "measured", "sector", "typical", "trend", "steady", "even", "assumed"]
 HOW: dict[How, str] = {
     "given": "as given",
     "measured": "measured",
+    "sector": "as in its sector",
     "typical": "solved to move as in similar organisations",
     "trend": "fitted to the trend",
     "steady": "fitted to keep today's picture",
@@ -26,8 +27,10 @@ class Origin(Declared):
     """How many hires, leavers or promotions it rests on, without the added ones."""
     share: float | None = Field(default=None, ge=0, le=1)
     """The first group's share of those events, with the added ones. Where it is set, each run draws its own."""
-    solved_as: float | None = None
-    """The rate as it was solved. A rate in a file that differs from this was typed over it."""
+    solved_as: float | tuple[float, float] | None = None
+    """The rate as it was solved or assumed. A rate in a file that differs from this was typed over it."""
+    spread: float = Field(default=1, ge=1, le=10)
+    """For an assumed rate: each run draws its own, and 8 in 10 lie between the rate ÷ this and the rate × this."""
 
     @property
     def is_solved(self) -> bool:
@@ -35,8 +38,17 @@ class Origin(Declared):
         return self.how in ("typical", "trend", "steady", "even")
 
     @property
+    def is_drawn(self) -> bool:
+        """Whether it is an assumed rate of which each run draws its own."""
+        return self.how == "assumed" and self.spread > 1
+
+    @property
     def words(self) -> str:
         return HOW[self.how]
+
+
+UNKNOWN = {"exit_rate": Origin(how="assumed", spread=2), "outside_hires": Origin(how="assumed", spread=1.5)}
+"""The origins of the rates of turnover where nobody knows them. The spreads are our judgement."""
 
 
 class Origins(Declared):

@@ -80,6 +80,15 @@ class Param:
         return f"{value:,.10g}"
 
 
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+WHOLE = BeforeValidator(_whole)
+"""Lets a strict whole number be written as 3.0, as spreadsheets and data frames write it."""
+CalendarYear = Annotated[int, Field(strict=True, ge=1800, le=2200), WHOLE]
+
+
 def declare(param: Param) -> Any:
     """Return a Pydantic field that validates `param`'s range and keeps `param` in its metadata."""
     rules: dict[str, Any] = {}
@@ -96,6 +105,7 @@ def declare(param: Param) -> Any:
         info.metadata.append(_pair_validator(param, rules))
     else:
         info = Field(param.default, **rules)
+        info.metadata += [WHOLE] if param.kind == "whole" else []
     info.metadata.append(param)
     return info
 
@@ -109,7 +119,7 @@ def _pair_validator(param: Param, rules: dict[str, Any]) -> BeforeValidator:
             return None
         values = value if isinstance(value, list | tuple) else [value] if number is int else [value, value]
         try:
-            first, second = map(each.validate_python, values)
+            first, second = map(each.validate_python, map(_whole, values))
         except (ValidationError, ValueError):
             raise PydanticCustomError("pair", "not a valid pair") from None
         return first, second

@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 from parity_lab.study.action import MAX_ACTIONS, Action
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.levers import MAX_LEVERS, AnyLever
-from parity_lab.study.params import Declared, Name
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.params import CalendarYear, Declared, Name
 from parity_lab.study.plan_basis import PlanBasis
 from parity_lab.study.target import Target
 
@@ -51,6 +52,15 @@ class FlowTotals(Declared):
     leavers: Pairs
 
 
+class Effects(Declared):
+    """What else a scenario does, besides reaching its targets."""
+
+    pay_gap: Value
+    """The mean in the last target's year."""
+    others_promoted: Value
+    """The second group's yearly chance of promotion into the first target's levels, over the plan's years."""
+
+
 class Projection(Milestones):
     """One scenario's milestones and flows, up to the last target's year.
 
@@ -65,6 +75,8 @@ class Projection(Milestones):
     """The number of leavers of both groups, at all levels, over all the years."""
     totals: FlowTotals | None = None
     """None in a plan of format version 2."""
+    effects: Effects | None = None
+    """None in a plan of format version 2 or 3."""
     also: tuple[Milestones, ...] = ()
     """The milestones of the targets after the first."""
 
@@ -92,13 +104,14 @@ class Way(Declared):
     interventions: tuple[AnyLever, ...] = Field(max_length=MAX_LEVERS)
     results: tuple[TargetResult, ...]
     """One for each target."""
+    effects: Effects | None = None
 
 
 class Plan(Declared):
     name: Name
     target: Target
     interventions: tuple[AnyLever, ...] = Field(max_length=MAX_LEVERS)
-    year: int | None = Field(default=None, strict=True, ge=1800, le=2200)
+    year: CalendarYear | None = None
     """The calendar year that it counts from."""
     levels: tuple[Name, ...] = Field(min_length=1, max_length=MAX_LEVELS)
     senior_from: Name
@@ -153,7 +166,19 @@ class Plan(Declared):
     def way(self) -> Way:
         """This plan summarised as a `Way`: its name, levers and results."""
         results = tuple(milestones.result for milestones in self.course.each)
-        return Way(name=self.name, interventions=self.interventions, results=results)
+        return Way(name=self.name, interventions=self.interventions, results=results, effects=self.course.effects)
+
+    @property
+    def years(self) -> range:
+        """The years in which it acts, up to its last target's."""
+        return range(
+            min((max(lever.start_year, 1) for lever in self.interventions), default=1), self.target.last_year + 1
+        )
+
+    def levers_for(self, institution: Institution) -> tuple[Lever, ...]:
+        """Return its levers in their calendar years, counted from this institution's figures, which may be later."""
+        passed = self.frame(institution).years_until(institution.year) if institution.year else 0
+        return tuple(lever.delayed(-passed) for lever in self.interventions)
 
     @property
     def ways(self) -> tuple[Way, ...]:

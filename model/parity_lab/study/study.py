@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -12,15 +12,18 @@ from parity_lab.study.conditions import Schedule, combined
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import MAX_LEVERS, AnyLever
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.params import Declared, Name, repeated
+from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, repeated
 from parity_lab.study.plan import Plan
 from parity_lab.study.saved_view import SavedView
 from parity_lab.study.target import Target
 from parity_lab.version import MODEL_VERSION
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+FORMAT_YEAR = 2027
+"""The year in which this format was released, and so the earliest in which a study can have been made in it."""
 MAX_SCENARIOS = 5
 BASELINE = "Baseline"
+_OLDEST = 80  # years; this leaves room for a horizon and a target
 
 
 class Scenario(Declared):
@@ -39,9 +42,11 @@ class Scenario(Declared):
 
 
 class Study(Declared):
-    version: int = Field(strict=True, ge=FORMAT_VERSION, le=FORMAT_VERSION)
-    first_version: int = Field(default=FORMAT_VERSION, strict=True, ge=2, le=FORMAT_VERSION)
-    """2 for a study that began in format version 1 or 2. It fits a baseline that names no course as those did."""
+    version: Annotated[int, Field(strict=True, ge=FORMAT_VERSION, le=FORMAT_VERSION), WHOLE]
+    first_version: Annotated[int, Field(strict=True, ge=2, le=FORMAT_VERSION), WHOLE] = FORMAT_VERSION
+    """The format that it began in, with 2 for 1. What its baseline leaves out is filled in as that format did."""
+    made_in: CalendarYear = FORMAT_YEAR
+    """The calendar year that is "today" for this study. Nothing that it is given by default starts earlier."""
     model_version: Name = MODEL_VERSION
     """The version of the model that this study was saved with."""
     baseline: Institution
@@ -77,6 +82,24 @@ class Study(Declared):
     def cases(self) -> tuple[Scenario, ...]:
         """The baseline, as a scenario with no levers, and then the scenarios."""
         return (Scenario(name=BASELINE), *self.scenarios)
+
+    @property
+    def age(self) -> int:
+        """How many years old the headcounts were when the study was made."""
+        return min(max(self.baseline.years_until(self.made_in), 0), _OLDEST)
+
+    @property
+    def first_year(self) -> int:
+        """The first simulated year that is not in the past."""
+        return max(self.age, 1)
+
+    def plan_start(self, target: Target) -> int:
+        """Return the year in which a plan for this target starts."""
+        return max(target.start_year or 1, self.first_year)
+
+    def new_lever(self, kind: type[Lever]) -> Lever:
+        """Return a lever as the app adds it: at its usual size, from the first year that is not in the past."""
+        return kind.usual(self.baseline).replace(start_year=self.first_year)
 
     @property
     def varies_by_run(self) -> bool:

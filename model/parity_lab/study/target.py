@@ -1,5 +1,6 @@
 """What a plan must reach: up to three targets, how sure it must be, and which levers it may use."""
 
+import math
 from collections.abc import Sequence
 from typing import Self
 
@@ -15,6 +16,7 @@ from parity_lab.study.scopes import posts, where
 LAST_TARGET_YEAR = 100
 MAX_TARGETS = 3
 _MOST_MONEY = 10**12
+_FEW_POSTS = 50  # below this, one person is over two points
 
 
 class Allowance(Declared):
@@ -56,7 +58,8 @@ class SingleTarget(Declared):
         ..., -100, 10_000,
     ))
     year: int = declare(Param(
-        "whole", "By", "The year in which the target is to hold, counted from today.", ..., 1, LAST_TARGET_YEAR, 1,
+        "whole", "By", "The year in which the target is to hold, counted from the headcounts' year.",
+        ..., 1, LAST_TARGET_YEAR, 1,
     ))
     and_above: bool = declare(Param(
         "switch", "And above", "Whether the target covers the levels above its own too, taken together.", False,
@@ -76,9 +79,19 @@ class SingleTarget(Declared):
     def measured(self) -> Measure:
         return MEASURES[self.measure]
 
-    @property
-    def shown_value(self) -> str:
-        """The target's value as text, with no more decimals than it was given."""
+    def few_posts(self, institution: Institution) -> int | None:
+        """Return how many posts a target on a share covers in its year, if so few that it is set in whole people."""
+        seats = sum(institution.levels[level].numbers.seats_in(self.year) for level in self.levels(institution))
+        return seats if self.measure == "share" and seats < _FEW_POSTS else None
+
+    def people_of(self, seats: int) -> int:
+        """Return the fewest people who hold the target's share of so many posts."""
+        return math.ceil(round(self.value * seats, 6))
+
+    def shown_value(self, institution: Institution) -> str:
+        """Return the target's value as text: in whole people, or with no more decimals than it was given."""
+        if seats := self.few_posts(institution):
+            return f"{self.people_of(seats)} of {seats}"
         if self._is_equality:
             return EQUAL_COMMENTS["value"]
         unit = self.measured.unit
@@ -93,6 +106,11 @@ class SingleTarget(Declared):
         """Return the levels that the target covers."""
         named = institution.levels_in(self.named_scope(institution))
         return range(named.start, len(institution.levels)) if self.and_above else named
+
+    def promoted_into(self, institution: Institution) -> range:
+        """Return the levels whose promotions bear on the target: its own above entry, or else all above entry."""
+        covered = self.levels(institution)
+        return range(max(covered.start, 1), covered.stop) or range(1, len(institution.levels))
 
     def scope(self, institution: Institution) -> int | None:
         """Return the scope under which the results list the target's levels, or None if they have none."""
@@ -139,14 +157,16 @@ class SingleTarget(Declared):
         return self.named_scope(institution) >= 0 and len(self.levels(institution)) > 1
 
     def _filled(self, template: str, institution: Institution) -> str:
-        groups = institution.groups
+        groups, value = institution.groups, self.shown_value(institution)
+        if self.few_posts(institution):
+            template = template.replace("{value} of {posts}", "{value} {posts}")
         what = template.format(
             people=groups.people(),
             one=groups.one(),
             other=groups.one(SECOND),
-            value=self.shown_value,
-            comments="comment" if self.shown_value == "1" else "comments",
-            posts=self.posts(institution),
+            value=value,
+            comments="comment" if value == "1" else "comments",
+            posts=self.posts(institution).removeprefix("all " if self.few_posts(institution) else ""),
             where=self.where(institution),
         )
         return f"{what} by {institution.when(self.year)}"
@@ -158,6 +178,11 @@ class Target(SingleTarget):
     # fmt: off
     chance: float = declare(Param(
         "share", "How sure", "The share of simulated futures that must reach the target.", 0.75, 0.01, 1,
+    ))
+    start_year: int | None = declare(Param(
+        "whole", "Starting in",
+        "The year in which the plan's levers start, counted from the headcounts' year. It is never in the past.",
+        None, 1, LAST_TARGET_YEAR, 1, unset="as soon as possible",
     ))
     at_once: bool = declare(Param(
         "switch", "Allow replacing people at once", "The paper's thought experiment, which no employer can follow.",

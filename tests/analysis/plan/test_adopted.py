@@ -69,7 +69,7 @@ def test_a_full_compare_does_not_stop_an_adoption(adopted):
 
 
 def test_the_example_historys_plan_fits_a_link_and_stands_beside_last_year(sim):
-    study = opening_study(PRESETS[HISTORY_PRESET].institution)
+    study = opening_study(PRESETS[HISTORY_PRESET].institution, made_in=2018)
     study = adopt(sim, study, opening_target(sim, study))
     assert links.decode(links.encode(study)) == read_study(write_study(study)) == study
     before, last = study.baseline.history[-2:]

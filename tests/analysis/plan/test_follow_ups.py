@@ -124,7 +124,9 @@ def test_how_sure_leads_with_the_assumption_that_loses_the_target(sim):
 
 
 def test_how_sure_gives_compares_chance_on_each_course(sim):
-    study = study_of([(500, 500), (100, 300)], course="typical", years=10, replicates=40, meetings_per_year=2)
+    study = study_of(
+        [(500, 500), (100, 300, {"outside_hires": 0})], course="typical", years=10, replicates=40, meetings_per_year=2
+    )
     target = Target(level="L2", value=0.35, year=10)
     (found,) = sensitivities(sim, study, [HIRE_HALF], target)
     (swing,) = (swing for swing in found.swings if swing.label == COURSE)

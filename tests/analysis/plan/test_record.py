@@ -40,7 +40,7 @@ TARGET = Target(
 
 @pytest.fixture(scope="module")
 def adopted(sim):
-    levels = [{"name": name, "people": people} for name, people in PEOPLE.items()]
+    levels = [{"name": name, "people": people, "exit_rate": 0.12} for name, people in PEOPLE.items()]
     study = study_of({"year": 2026, "levels": levels}, course="typical", replicates=50, years=9)
     return with_plan_adopted(study, find_plan(sim, study, TARGET).ways[0], TARGET).study
 
@@ -148,7 +148,7 @@ def test_a_plan_follows_a_renamed_level_and_renamed_groups(adopted):
 
 def test_another_plan_takes_the_old_ones_place_and_keeps_its_actions(sim, adopted):
     study = with_action(adopted, Action(lever=adopted.plan.lever_types[0], what="Ask"))
-    study = with_scenario(study, "Drastic", [EqualityPolicy(share=0.9)])
+    study = with_scenario(study, "Drastic", [EqualityPolicy(route="at_once", share=0.9)])
     target = Target(level="Staff", value=0.52, year=5)
     replaced = with_plan_adopted(study, find_plan(sim, study, target).ways[0], target).study
     drastic, new = (case.name for case in replaced.scenarios)

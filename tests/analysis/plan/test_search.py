@@ -30,7 +30,7 @@ HIRING = {"equality_policy": 1.0}
 def test_the_smallest_hiring_share(no_meetings):
     (way,) = find_plan(no_meetings, study_of(ONE_LEVEL), only(0.4, 10, HIRING)).ways
     needed = math.ceil(100 * (0.4 - 0.2 * 0.9**10) / (1 - 0.9**10)) / 100
-    assert way.interventions == (EqualityPolicy(share=needed, route="hiring"),)
+    assert way.interventions == (EqualityPolicy(share=needed, most_rise=0.8),)
     assert (way.name, way.course.chance, way.no_change.chance) == ("Equality policy alone", 1, 0)
     assert way.course.mean == pytest.approx([share_after(needed, year) for year in range(11)], abs=0.001)
     assert way.course.hires[0] == pytest.approx([100_000 * needed] * 10, rel=0.005)
@@ -127,7 +127,7 @@ def test_each_way_is_what_compare_shows_and_they_really_differ(sim, measure):
 
 @pytest.mark.parametrize("baseline", [*PRESETS, [(8, 14), (2, 7), (0, 3)]], ids=str)
 def test_every_institution_opens_on_a_target_within_reach(baseline):
-    sim, study = Simulator(), opening_study(study_of(baseline).baseline)
+    sim, study = Simulator(), opening_study(study_of(baseline).baseline, made_in=2018)
     study = study.assuming(years=min(8, study.assumptions.years), replicates=20, history_years=2)
     answer = find_plan(sim, study, opening_target(sim, study))
     assert answer.ways

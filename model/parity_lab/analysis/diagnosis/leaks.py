@@ -21,6 +21,7 @@ from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 FlowResult = Literal["against", "for", "even", "few"]
 FALSE_ALARMS = 0.08
 """The false discovery rate among the losses that are called clear, and separately among the gains."""
+_CLEAR_ALONE = 0.025  # nothing is called clear that an ordinary two-sided test at 5% would not pass by itself
 _EACH_LEVEL = 0
 _WEIGHTS = {_EACH_LEVEL: 0.4, AT_SENIOR: 0.4, AT_ALL: 0.2}
 """How that rate is divided between the three families of tests. Within a family it is divided equally."""
@@ -186,8 +187,8 @@ def _corrected(p_values: Sequence[float], tests: Sequence[FlowTest]) -> list[flo
 
 def _result(test: FlowTest, p_loss: float, p_gain: float) -> FlowResult:
     if abs(test.share - test.even) >= _NEGLIGIBLE:
-        if p_loss < FALSE_ALARMS and test.lost > 0:
+        if p_loss < FALSE_ALARMS and test.p_loss < _CLEAR_ALONE and test.lost > 0:
             return "against"
-        if p_gain < FALSE_ALARMS and test.lost < 0:
+        if p_gain < FALSE_ALARMS and test.p_gain < _CLEAR_ALONE and test.lost < 0:
             return "for"
     return "even" if test.total * min(test.even, 1 - test.even) >= _ENOUGH else "few"

@@ -2,6 +2,7 @@
 
 from parity_lab.analysis.diagnosis.headcounts import largest_drop
 from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests, leaks
+from parity_lab.editing.calendar_years import delayed
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import MAX_LEVERS
 from parity_lab.study.levers.base import Lever
@@ -10,18 +11,19 @@ from parity_lab.study.levers.open_recruitment import OpenRecruitment
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.levers.retention import Retention
 from parity_lab.study.scenario_names import default_scenario
-from parity_lab.study.study import Scenario
+from parity_lab.study.study import Scenario, Study
 
 
-def suggested_scenarios(institution: Institution) -> tuple[Scenario, ...]:
+def suggested_scenarios(study: Study) -> tuple[Scenario, ...]:
     """Return a scenario for each kind of loss found, and one with all. With no loss, three for the steepest drop."""
+    institution = study.baseline
     by_kind: dict[str, list[Lever]] = {}
     for step in leaks(flow_tests(institution))[:MAX_LEVERS]:
         by_kind.setdefault(step.kind, []).append(_lever(step, institution))
     mixes = list(by_kind.values()) or _at_steepest_drop(institution)
     if len(mixes) > 1:
         mixes.append([lever for levers in mixes for lever in levers])
-    return tuple(default_scenario(levers, institution.groups) for levers in mixes)
+    return tuple(delayed(default_scenario(levers, institution.groups), study.first_year - 1) for levers in mixes)
 
 
 def suggested_level(institution: Institution) -> int | None:

@@ -26,7 +26,7 @@ MEETINGS = 1000
 SHARES = (10, 20, 30, 40, 50)
 THOUSANDS = (1, 2, 3, 4, 5)
 RESAMPLES = 9999
-_POLICY = EqualityPolicy()
+_POLICY = EqualityPolicy(route="at_once")
 AFTER_POLICY = {
     "Equality policy": (_POLICY,),
     "Policy, no objection": (_POLICY, NoObjection()),

@@ -44,7 +44,7 @@ def outlooks(sim: Simulator, study: Study, check: TargetCheck) -> list[Outlook]:
     def outlook(case: Scenario, unaided: Array) -> Outlook:
         own = values(case.interventions) if case.interventions else unaided
         found = Outlook(case.name, check.chances(own), min(check.years_met(own), default=None))
-        started = [lever for lever in case.interventions if lever.start_year <= target.year]
+        started = [lever for lever in case.interventions if any(map(lever.active, range(1, target.year + 1)))]
         if not (ending := [lever.replace(end_year=min(lever.end_year or LAST_YEAR, target.year)) for lever in started]):
             return found
         ends, after = max(lever.end_year or 0 for lever in ending), values(ending)

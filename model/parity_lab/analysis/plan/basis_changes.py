@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.fitting.courses import usual_drift
 from parity_lab.study.institution import SENIOR, Institution
 from parity_lab.study.plan import Plan
 from parity_lab.study.plan_basis import PlanBasis, counted_years
@@ -39,7 +39,7 @@ def basis_changes(plan: Plan, study: Study) -> BasisChanges | None:
         assumptions=list(now.assumptions.departures(then.assumptions)),
     )
     # The horizon is only how far Compare looks, and the drift follows from having a history.
-    follows_history = moved_on and now.assumptions.drift == usual_assumptions(baseline).drift
+    follows_history = moved_on and now.assumptions.drift == usual_drift(baseline)
     idle = ("years", "drift") if follows_history else ("years",)
     changes = changes._replace(assumptions=[name for name in changes.assumptions if name not in idle])
     return changes if any(changes) else None

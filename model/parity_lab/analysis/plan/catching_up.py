@@ -29,7 +29,9 @@ def catch_up(sim: Simulator, study: Study) -> CatchUp | None:
     plan, target = study.plan, targets_ahead(study)
     if not plan or not target or all(each.standing != "behind" for each in progress(plan, study.baseline)):
         return None
-    runs = sim.run(study.assuming(years=target.last_year), plan.interventions, meetings=needs_meetings(target))
+    runs = sim.run(
+        study.assuming(years=target.last_year), plan.levers_for(study.baseline), meetings=needs_meetings(target)
+    )
     chances = [check.chance(runs) or 0.0 for check in checks_of(target, study.baseline)]
     answer = find_plan(sim, study, target)
     ways = answer.ways

@@ -40,7 +40,7 @@ def unlike(name: str, other: str) -> tuple[bool, int]:
 def scale(study: Study, outcome: Outcome, name: str) -> dict[str, list[Lever]]:
     """Return the lever off, and then at round sizes, as Compare would add it."""
     kind, slow = LEVERS[name], limits.holds_meetings(study, outcome.needs_meetings)
-    reach, param, usual = kind.reach(study), size_param(kind), kind.usual(study.baseline)
+    reach, param, usual = kind.reach(study), size_param(kind), study.new_lever(kind)
     sizes = sizes_between(kind, reach.low, reach.high, _SLOW_SIZES if slow else _SIZES) if reach else ()
     return {"Off": [], **{param.show(size) if param else "On": [usual.sized(size)] for size in sizes}}
 

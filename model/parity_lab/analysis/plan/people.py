@@ -76,7 +76,7 @@ def leavers_at_usual_rate(plan: Plan, flow: SpanFlow) -> int:
     """
 
     def person_years(projection: Projection, level: int) -> float:
-        return sum(projection.kept[level]) + _leavers(projection, level)
+        return sum(projection.kept[level][plan.years.start - 1 :]) + _leavers(projection, level)
 
     usual = plan.no_change
     rates = {level: _leavers(usual, level) / (person_years(usual, level) or 1) for level in flow.levels}
@@ -103,7 +103,7 @@ def people_rows(plan: Plan, baseline: Institution) -> Iterator[PeopleRow]:
     """Yield the plan's people by year, and within a year from the top level down."""
     past = last_year(plan, baseline)
     grids = [(each.hires, each.promotions, each.kept) for each in (plan.course, plan.no_change)]
-    for year in range(plan.target.last_year):
+    for year in range(plan.years.start - 1, plan.target.last_year):
         for level in reversed(range(len(plan.levels))):
             flows = tuple(
                 YearFlow(planned[level][year], usual[level][year], actual[level] if actual else None)

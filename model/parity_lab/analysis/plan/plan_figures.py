@@ -59,7 +59,7 @@ def costs(plan: Plan, prices: Target | None) -> Costs | None:
 
 
 def _costs_at(plan: Plan, prices: Target) -> Costs | None:
-    years = plan.target.last_year
+    years = len(plan.years)
     yearly = {lever.title: prices.allowance(lever.type).cost for lever in plan.interventions}
     priced = {title: cost * years for title, cost in yearly.items() if cost is not None}
     if not priced and prices.leaver_cost is None:

@@ -9,9 +9,9 @@ from parity_lab.analysis.plan.trials import Mix, Trials
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, ratio
 from parity_lab.engine.runs import Spread
-from parity_lab.study.groups import FIRST
+from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import FlowTotals, Grid, Milestones, Plan, Projection, Shares
+from parity_lab.study.plan import Effects, FlowTotals, Grid, Milestones, Plan, Projection, Shares
 from parity_lab.study.plan_basis import PlanBasis
 
 _FLOWS = (HIRES, PROMOTIONS, LEAVERS)
@@ -37,7 +37,8 @@ def plan_of(trials: Trials, mix: Mix, name: str) -> Plan:
 
 def projection_of(trials: Trials, mix: Mix) -> Projection:
     """Return the milestones and flows of a mix that has been run, in the form in which a plan stores them."""
-    values, paths, people = trials.tried[mix]
+    values, paths, people, _ = trials.tried[mix]
+    acting = slice(trials.start, None)
     first, *others = (_milestones(*each) for each in zip(trials.checks, values, paths, strict=True))
     return Projection(
         **dict(first),
@@ -45,11 +46,23 @@ def projection_of(trials: Trials, mix: Mix) -> Projection:
         hires=_yearly_people(people[HIRES]),
         promotions=_yearly_people(people[PROMOTIONS]),
         kept=_yearly_people(people[OPENING] - people[LEAVERS]),
-        leavers=round(float(people[LEAVERS][1:].sum())),
+        leavers=round(float(people[LEAVERS][acting].sum())),
+        effects=_effects(trials, mix),
         totals=FlowTotals.model_validate(
-            {flow.name: people[flow][1:].sum(axis=0).round(2).tolist() for flow in _FLOWS}
+            {flow.name: people[flow][acting].sum(axis=0).round(2).tolist() for flow in _FLOWS}
         ),
     )
+
+
+def _effects(trials: Trials, mix: Mix) -> Effects:
+    trial, levels = trials.tried[mix], np.array(trials.target.promoted_into(trials.study.baseline), int)
+    promoted, below = (
+        trial.people[flow][trials.start :, at, SECOND].sum()
+        for flow, at in ((PROMOTIONS, levels), (OPENING, levels - 1))
+    )
+    figures = (math.nan if trial.pay_gap is None else trial.pay_gap[-1], ratio(promoted, below))
+    pay_gap, others_promoted = (None if math.isnan(figure) else round(float(figure), 6) for figure in figures)
+    return Effects(pay_gap=pay_gap, others_promoted=others_promoted)
 
 
 def _milestones(check: TargetCheck, values: Array, path: Spread) -> Milestones:

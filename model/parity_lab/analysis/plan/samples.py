@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from parity_lab.analysis.plan.target_check import TargetCheck, checks_of, needs_meetings
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Metric
-from parity_lab.engine.runs import Runs, Spread
+from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PAY_GAP, PROMOTIONS, Metric
+from parity_lab.engine.runs import Runs, Spread, average
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator, key_of
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
@@ -34,6 +36,8 @@ class Trial(NamedTuple):
     paths: list[Spread]
     people: dict[Metric, Array]
     """Averages, as (year, level, group)."""
+    pay_gap: Array | None
+    """Its average in each year."""
 
 
 class Sample:
@@ -114,4 +118,5 @@ def _summary(runs: Runs, checks: Sequence[TargetCheck]) -> Trial:
     levels = len(checks[0].institution.levels)
     counted = (HEADCOUNT, OPENING, HIRES, PROMOTIONS, LEAVERS)
     people = {metric: runs[metric][:, :levels].mean(axis=-1) for metric in counted}
-    return Trial([check.values(runs) for check in checks], [check.path(runs) for check in checks], people)
+    pay_gap = average(runs[PAY_GAP][:, AT_ALL, FIRST]) if PAY_GAP in runs else None
+    return Trial([check.values(runs) for check in checks], [check.path(runs) for check in checks], people, pay_gap)

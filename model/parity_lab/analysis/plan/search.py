@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from parity_lab.analysis.plan import mixes
 from parity_lab.analysis.plan.mixes import used
+from parity_lab.analysis.plan.plan_figures import costs
 from parity_lab.analysis.plan.recording import plan_of, projection_of
 from parity_lab.analysis.plan.shortfall import PATIENCE, Shortfall, shortfall
 from parity_lab.analysis.plan.target_check import TargetCheck
@@ -44,10 +45,15 @@ class SearchResult(NamedTuple):
 def find_plan(
     sim: Simulator, study: Study, target: Target, early: Callable[[Plan], object] = lambda _: None
 ) -> SearchResult:
-    """Return up to three ways to the targets, or how near the ceilings get. `early` is given the best so far."""
+    """Return up to three ways to the targets, the cheapest first, or how near the ceilings get.
+
+    `early` is given the best so far.
+    """
     priceless = target.replace(leaver_cost=None, levers=[item.replace(cost=None) for item in target.levers])
-    question = (priceless, study.baseline, study.assumptions.replace(years=target.last_year))
-    return sim.remember(question, lambda: _search(Trials(sim, study, priceless), early))
+    question = (priceless, study.first_year, study.baseline, study.assumptions.replace(years=target.last_year))
+    answer = sim.remember(question, lambda: _search(Trials(sim, study, priceless), early))
+    by_cost = sorted(answer.ways, key=lambda way: priced.net if (priced := costs(way, target)) else 0)
+    return answer._replace(ways=_each_with_the_others(by_cost))
 
 
 def _search(trials: Trials, early: Callable[[Plan], object]) -> SearchResult:
@@ -68,7 +74,7 @@ def _search(trials: Trials, early: Callable[[Plan], object]) -> SearchResult:
             early(next(iter(ways.values())))
         if len(ways) == MAX_WAYS or (ways and trials.effort > max(_ENOUGH, USUAL_TRIALS * trials.target.last_year)):
             break
-    return answer._replace(ways=_each_with_the_others(list(ways.values())), cut_short=trials.cut_short)
+    return answer._replace(ways=tuple(ways.values()), cut_short=trials.cut_short)
 
 
 def _each_with_the_others(ways: Sequence[Plan]) -> tuple[Plan, ...]:

@@ -65,8 +65,9 @@ def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
             ceiling = min(reach.high, reach.moderate if given.ceiling is None else given.ceiling)
             sizes = sizes_between(kind, reach.low, ceiling, _MOST_SLOW_STEPS if slow else _MOST_STEPS)
             bears = slow or not kind.needs_meetings
-            forms = _forms(kind, target, study)
-            found.append(LeverRange(name, kind, reach, ceiling, given.allowed, bears, forms, sizes))
+            forms = _forms(kind, target, study, max(0, ceiling - reach.moderate))
+            allowed = given.allowed if given in target.levers else kind.planned_unasked(study.baseline)
+            found.append(LeverRange(name, kind, reach, ceiling, allowed, bears, forms, sizes))
     return found
 
 
@@ -83,11 +84,12 @@ def sizes_between(kind: type[Lever], low: float, high: float, most: int) -> tupl
     return tuple(map(round, sizes)) if param.kind == "whole" else sizes
 
 
-def _forms(kind: type[Lever], target: Target, study: Study) -> tuple[Form, ...]:
+def _forms(kind: type[Lever], target: Target, study: Study, beyond_moderate: float) -> tuple[Form, ...]:
     placements = _placements(target, study.baseline)
     if "levels" not in kind.params():
         placements = [max(placements, key=len)]
     levers = [lever for lever in kind.forms(study.baseline) if not lever.unmet(study.assumptions)]
+    levers = [lever.for_plan(beyond_moderate).replace(start_year=study.plan_start(target)) for lever in levers]
     forms = (Form(lever, levels) for lever in levers for levels in placements)
     return tuple(form for form in forms if target.at_once or not form.lever.is_drastic)
 

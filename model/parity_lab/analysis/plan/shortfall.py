@@ -15,16 +15,17 @@ from parity_lab.study.target import LAST_TARGET_YEAR
 
 LOOK_AHEAD = 50
 PATIENCE = 650  # simulated years, after which a look ahead tries no further mixes
+_UNLIKELY = 0.1
 _USUAL_DELAY = 4  # years within which fresh runs mostly confirm a year that the study's own runs give
 
 
 class Shortfall(NamedTuple):
     closest: Plan | None
-    """None if no mix does better than no change."""
-    missed: list[int]
-    """The positions of the targets that the closest mix does not hold."""
+    """None if no mix does much better than no change."""
+    chances: list[float]
+    """The best mix's chance of reaching each target, on the study's own runs."""
     values: list[float] | None
-    """For each target, its own value or, where that is missed, the hardest one that the closest mix holds."""
+    """For each target, its own value or the hardest that the best mix holds. None if no change gives as much."""
     years: list[int] | None
     """For each target, the first year from its own in which `levers` hold it."""
     levers: Levers
@@ -35,16 +36,21 @@ class Shortfall(NamedTuple):
 def shortfall(trials: Trials, best: Mix) -> Shortfall:
     """Return what can be offered when `best` misses a target: that mix, and the values and years within reach."""
     slacks = trials.sure_slacks(best)
-    eased = [
-        check.target.value if slack >= 0 else check.value_with(slack)
-        for check, slack in zip(trials.checks, slacks, strict=True)
-    ]
+    eased = []
+    for check, slack, unaided in zip(trials.checks, slacks, trials.tried[trials.nothing].paths, strict=True):
+        value = check.target.value if slack >= 0 else check.value_with(slack)
+        if value is not None and (slack >= 0 or check.is_ahead_of(value, unaided)):
+            eased.append(value)
+    is_eased = len(eased) == len(slacks) and min(slacks) < 0
+    unlikely = min(trials.chances(trials.nothing)) < _UNLIKELY  # then a mix may come much closer, and still seldom pass
     horizon = _horizon(trials.study)
     years, levers = _earliest(trials, horizon)
     return Shortfall(
-        closest=plan_of(trials, best, CLOSEST) if trials.levers(best) else None,
-        missed=[position for position, slack in enumerate(slacks) if slack < 0],
-        values=None if None in eased else [value for value in eased if value is not None],
+        closest=plan_of(trials, best, CLOSEST)
+        if trials.levers(best) and (unlikely or trials.is_worthwhile(best))
+        else None,
+        chances=trials.chances(best),
+        values=eased if is_eased else None,
         years=years,
         levers=levers,
         tried=len(trials.tried) - 1,

@@ -6,7 +6,7 @@ import numpy as np
 
 from parity_lab.analysis.plan import mixes
 from parity_lab.analysis.plan.target_check import checks_of
-from parity_lab.analysis.plan.trials import Trials
+from parity_lab.analysis.plan.trials import Mix, Trials
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, Institution
@@ -16,20 +16,35 @@ from parity_lab.study.study import Study
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
 
 _UNLIKELY, _SOONEST = 0.25, 5
+_USUAL_YEARS = 10
+_LOWER_CHANCES = (2 / 3, 0.5)
 
 
 def opening_target(sim: Simulator, study: Study, scope: int | None = None) -> Target:
-    """Return a target for the study's last year, at `scope`. Where nobody ever moves, it is on the meetings."""
-    baseline, usual = study.baseline, usual_scope(study.baseline)
+    """Return a target for the study's last year, at `scope`. Where nobody ever moves, it is on the meetings.
+
+    Where the levers cannot make sure of more than happens anyway, it asks for a lower chance.
+    """
+    baseline, usual, year = study.baseline, usual_scope(study.baseline), study.assumptions.years
     target = Target(
         level=baseline.scopes[usual if scope is None else scope],
         measure="share" if any(flow.vacancies for flow in expected_flows(baseline.ladder)) else "comments",
         value=baseline.benchmark,
-        year=min(study.assumptions.years, LAST_TARGET_YEAR),
+        year=min(year if year > study.age else study.age + _USUAL_YEARS, LAST_TARGET_YEAR),
     )
     if scope in (None, usual) and not limits.holds_meetings(study, target.measure == "comments"):
         target = _where_parity_is_missed(sim, study, target)
+    for chance in (target.chance, *_LOWER_CHANCES):
+        trials = Trials(sim, study, suggested(sim, study, target.replace(chance=chance)))
+        if trials.holds(_strong_mix(trials)):
+            return trials.target
     return suggested(sim, study, target)
+
+
+def is_past_parity(target: SingleTarget, baseline: Institution) -> bool:
+    """Whether a target on a share asks for more than parity, as a suggested one does only where that comes anyway."""
+    seats = target.few_posts(baseline)
+    return target.measure == "share" and round(target.value - (1 / seats if seats else 0.01), 6) >= baseline.benchmark
 
 
 def further_target(target: Target, baseline: Institution) -> SingleTarget:
@@ -47,28 +62,34 @@ def suggested(sim: Simulator, study: Study, target: Target, position: int = 0) -
     if single.measure == "pay_gap":
         single = single.replace(level=study.baseline.scopes[AT_ALL], and_above=False)
     value = _halfway(Trials(sim, study, target.with_each([single])))
-    return target.with_single(position, single if value is None else single.replace(value=value))
+    return target.with_single(position, single.replace(value=value))
 
 
-def _halfway(trials: Trials) -> float | None:
-    (check,), best = trials.checks, trials.everything
-    if not trials.slow or trials.slack(best) <= trials.slack(trials.nothing):
-        best = max([best, *trials.attempt(mixes.with_one_less(best))], key=trials.slack)
-    better, step = check.metric.better, check.measure.step
-    slacks = [*trials.own.slacks(()), *trials.sure_slacks(best)]
+def _strong_mix(trials: Trials) -> Mix:
+    """Return every lever at its ceiling, less one if that does better."""
+    best = trials.everything
+    if trials.slow and trials.slack(best) > trials.slack(trials.nothing):
+        return best
+    return max([best, *trials.attempt(mixes.with_one_less(best))], key=trials.slack)
+
+
+def _halfway(trials: Trials) -> float:
+    """Return a value beyond both today's figure and no action's, about halfway to what the levers reach."""
+    (check,), best = trials.checks, _strong_mix(trials)
+    better, step = check.metric.better, check.step
+
     # From here on, values are counted in steps, and signed so that more is better.
-    reached = [round(value * better / step) for value in map(check.value_with, slacks) if value is not None]
-    if not reached:
-        return None
-    anyway, most = reached[0], max(reached)
+    unaided = trials.tried[trials.nothing].paths[0].mean[[0, check.target.year]] * better / step
+    if not np.isfinite(unaided).any():
+        return check.target.value
+    least = math.floor(round(np.nanmax(unaided), 6)) + 1
+    held = check.value_with(trials.sure_slacks(best)[0])
+    most = least - 1 if held is None else round(held * better / step)
+    # A ratio has a long tail, which would put halfway far out.
+    choice = _round_number_between(max(least, 2 * most) if check.measure.relative else least, most)
     parity = {"share": check.institution.benchmark, "ratio": 1}.get(check.target.measure, 0)
-    if check.measure.relative:  # a ratio has a long tail, which would put halfway far out
-        anyway = max(anyway, 2 * most)
-    choice = _round_number_between(anyway, most)
-    today = float(trials.tried[trials.nothing].paths[0].mean[0])
-    if math.isfinite(today) and choice < (held := math.ceil(today * better / step - 1e-6)) < most:
-        choice = held
-    return round(min(choice, round(parity * better / step)) * step * better, 6) + 0.0
+    choice = max(least, min(choice, math.ceil(round(parity * better / step, 6))))
+    return float(np.clip(round(choice * step * better, 9), *check.measure.limits)) + 0.0
 
 
 def _round_number_between(low: int, high: int) -> int:
@@ -84,6 +105,6 @@ def _where_parity_is_missed(sim: Simulator, study: Study, target: Target) -> Tar
     for level in (target.level, *baseline.scopes[baseline.first_senior : len(baseline.levels)]):
         (check,) = checks_of(target.replace(level=level), baseline)
         unlikely = np.flatnonzero(check.chances(check.values(runs)) <= _UNLIKELY)
-        if len(unlikely) and unlikely[-1] >= min(_SOONEST, target.year):
+        if len(unlikely) and unlikely[-1] >= min(study.age + _SOONEST, target.year):
             return target.replace(level=level, year=int(unlikely[-1]))
     return target

@@ -52,6 +52,16 @@ class TargetCheck(NamedTuple):
     def short(self) -> str:
         return self.target.short(self.institution)
 
+    @property
+    def shown_value(self) -> str:
+        return self.target.shown_value(self.institution)
+
+    @property
+    def step(self) -> float:
+        """The steps in which a committee would name this target: one person, where the posts are few."""
+        seats = self.target.few_posts(self.institution)
+        return 1 / seats if seats else self.measure.step
+
     def show(self, value: float | None) -> str:
         return self.measure.unit.show(math.nan if value is None else value)
 
@@ -101,11 +111,17 @@ class TargetCheck(NamedTuple):
 
     def value_with(self, slack: float) -> float | None:
         """Return the hardest value, in whole steps, that a scenario with this slack reaches, if it reaches any."""
-        better, step = self.metric.better, self.measure.step
+        better, step = self.metric.better, self.step
         lowest, highest = self.measure.limits
         if not lowest <= round(self.target.value + slack * better, 6) <= highest:
             return None
-        return round(math.floor((self.target.value * better + slack) / step) * step * better, 6) + 0.0
+        return round(math.floor((self.target.value * better + slack) / step) * step * better, 9) + 0.0
+
+    def is_ahead_of(self, value: float, path: Spread) -> bool:
+        """Return whether a value beats both the first figure of `path` and its average in the target's year."""
+        return not any(
+            (figure - value) * self.metric.better > -_ROUNDING for figure in path.mean[[0, self.target.year]]
+        )
 
     def _groups(self, runs: Runs) -> tuple[Array, Array]:
         figures = self._pooled(runs) if self.scope is None else runs[self.metric][:, self.scope]

@@ -62,7 +62,7 @@ class TargetProgress(NamedTuple):
         """How many more of the posts the first group would have to hold to meet a target that is a share."""
         check = self.planned.check
         counted = np.array(self.people)[check.levels]
-        return math.ceil(round(check.target.value * int(counted.sum()), 6)) - int(counted[:, FIRST].sum())
+        return check.target.people_of(int(counted.sum())) - int(counted[:, FIRST].sum())
 
 
 def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:

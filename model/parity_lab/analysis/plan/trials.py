@@ -9,6 +9,7 @@ from parity_lab.analysis.plan.search_space import lever_ranges
 from parity_lab.analysis.plan.target_check import needs_meetings
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 
@@ -19,6 +20,7 @@ class Setting(NamedTuple):
     """How many of the lever's sizes it has climbed. 0 is off."""
 
 
+_WORTHWHILE = 0.15
 OFF = Setting(0, 0)
 Mix = tuple[Setting, ...]
 """A setting for each of the usable levers."""
@@ -26,6 +28,12 @@ Mix = tuple[Setting, ...]
 
 class Trials:
     def __init__(self, sim: Simulator, study: Study, target: Target) -> None:
+        self.start = study.plan_start(target)
+        if (soonest := min(single.year for single in target.each)) < self.start:
+            when = study.baseline.when
+            raise StudyError(
+                f"A target is for {when(soonest)}, and the plan starts in {when(self.start)}. Give it a later year."
+            )
         self.target, self.own, self.fresh = target, own_sample(sim, study, target), fresh_sample(sim, study, target)
         self.study, self.checks = self.own.study, self.own.checks
         self.slow = limits.holds_meetings(study, needs_meetings(target))
@@ -89,7 +97,21 @@ class Trials:
         return self.slack(mix) >= 0
 
     def holds(self, mix: Mix) -> bool:
-        return self.passes(mix) and min(self.sure_slacks(mix)) >= 0
+        """Whether the mix passes, on fresh runs too, and is either no action or worth the trouble."""
+        is_sensible = mix == self.nothing or self.is_worthwhile(mix)
+        return self.passes(mix) and is_sensible and min(self.sure_slacks(mix)) >= 0
+
+    def chances(self, mix: Mix) -> list[float]:
+        """Return the chance of reaching each target, for a mix that has been tried."""
+        each = zip(self.checks, self.tried[mix].values, strict=True)
+        return [float(check.chances(values)[check.target.year]) for check, values in each]
+
+    def is_worthwhile(self, mix: Mix) -> bool:
+        """Whether the mix adds 15 in 100 to some target's chance, or halves the risk of missing a likely one."""
+        pairs = zip(self.chances(mix), self.chances(self.nothing), strict=True) if self.attempt([mix]) else ()
+        return any(
+            0 < round(own - unaided, 6) >= round(min(_WORTHWHILE, (1 - unaided) / 2), 6) for own, unaided in pairs
+        )
 
     def average(self, mix: Mix) -> float:
         """Return the sum of the targets' means, each in its own year and in steps of its measure. More is better."""

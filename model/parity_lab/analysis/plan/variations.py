@@ -10,6 +10,7 @@ from parity_lab.fitting.courses import on_its_course, other_courses, without_sol
 from parity_lab.running import limits
 from parity_lab.study.assumptions import COSTS, Assumptions
 from parity_lab.study.institution import Level
+from parity_lab.study.origins import Origin
 from parity_lab.study.study import Study
 
 COURSE = "The baseline's course"
@@ -93,4 +94,7 @@ def _scaled(level: Level, rate: str, factor: float) -> Level:
     if getattr(level.origins, rate).is_solved:
         return level
     param = Level.params()[rate]
-    return level.replace(**{rate: np.clip(np.multiply(getattr(level, rate), factor), param.low, param.high).tolist()})
+    value = np.clip(np.multiply(getattr(level, rate), factor), param.low, param.high).tolist()
+    if getattr(level.origins, rate).is_drawn:  # the question is what happens if it turns out to be this
+        return level.rated(Origin(), **{rate: value})
+    return level.replace(**{rate: value})

@@ -27,7 +27,6 @@ from parity_lab.importer.tables.table import Table
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level
-from parity_lab.study.origins import Origin
 from parity_lab.study.possible_flows import impossible_flow
 
 UPSIDE_DOWN = "upside down"
@@ -182,9 +181,6 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
 def _level(name: str, people: tuple[int, int], old: Level | None, number: int) -> Level:
     try:
         with explained(GENDERS):
-            if old:
-                return old.replace(name=name, people=people)
-            new = Level(name=name, people=people)
-            return new.rated(Origin(how="assumed"), exit_rate=new.exit_rate, outside_hires=new.outside_hires)
+            return old.replace(name=name, people=people) if old else Level(name=name, people=people)
     except StudyError as error:
         raise StudyError(f"Row {number}: {error}") from None

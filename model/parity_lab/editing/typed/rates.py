@@ -129,7 +129,7 @@ def _rated(levels: list[Level], at: int, own: RateColumn, value: float | None, n
     if own.field == "growth":
         return level.replace(growth=value or 0.0)
     if value is None:
-        return level.rated(Origin(how="assumed"), **{own.field: Level.params()[own.field].default})
+        return level.without(own.field)
     typed: Any = value
     if own.group is not None:
         typed = [value if group == own.group else other for group, other in enumerate(level.exit_rate)]

@@ -16,6 +16,7 @@ from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.scopes import posts
 from parity_lab.study.units import PERCENT
+from parity_lab.study.words import upper_first
 
 _LOOKS = {"typical": GROUP_LOOKS[FIRST], "steady": look(1), "even": look(3)}
 _ROW_OFFSETS = {"typical": 0.22, "steady": 0.0, "even": -0.22}
@@ -26,7 +27,7 @@ def courses_chart(institution: Institution, results: Mapping[Course, Runs]) -> C
     levels, names = institution.level_names, course_names(institution)
     today = np.array([level.share for level in institution.levels])
     ends = {course: spread(runs[SHARE][-1, : len(levels), FIRST]) for course, runs in results.items()}
-    traces = [dots("Today", NEUTRAL, today, "line-ns-open")]
+    traces = [dots(upper_first(institution.now), NEUTRAL, today, "line-ns-open")]
     for course, end in ends.items():
         rows, style = (np.arange(len(levels)) + _ROW_OFFSETS[course]).tolist(), _LOOKS[course]
         traces.append(dots(names[course], style, end.mean, style.marker, error_x=whiskers(end), y=rows))
@@ -41,5 +42,5 @@ def courses_chart(institution: Institution, results: Mapping[Course, Runs]) -> C
         f"against {PERCENT.show(senior[0])} {institution.now}.",
         " ".join(["Lines span the middle 80% of simulated futures.", *course_notes(institution)]),
         figure(traces, share_axis(institution), categories(levels, 20), height=ladder_height(institution)),
-        lambda: records(["Level", "Today", *(names[course] for course in ends)], table[::-1]),
+        lambda: records(["Level", upper_first(institution.now), *(names[course] for course in ends)], table[::-1]),
     )

@@ -8,11 +8,12 @@ from parity_lab.analysis.plan.arrival_years import Outlook
 from parity_lab.analysis.plan.plan_figures import PlannedTarget
 from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.runs import Spread
-from parity_lab.reports.palette import INK, NEUTRAL, look
+from parity_lab.reports.palette import INK, NEUTRAL, TARGET_COLOUR, look
 from parity_lab.reports.plotting import BANDS, Chart, Spec, banded, figure, line, literal
 from parity_lab.reports.sentences.chances import odds, times
 from parity_lab.reports.sentences.plan_terms import measure_label, no_plan
 from parity_lab.reports.tables import records
+from parity_lab.study.institution import this_year
 from parity_lab.study.words import upper_first
 
 PLAN_LOOK, _ACTUAL_LOOK = look(3), look(4)
@@ -29,8 +30,10 @@ def milestones_chart(planned: PlannedTarget, actual: Mapping[int, float]) -> Cha
     traces = [
         *banded("Plan", PLAN_LOOK, years, Spread(mean, low, high), form),
         line(unaided_name, NEUTRAL, years, unaided, form),
-        _marks(f"Target: {check.target.shown_value}", target, form, INK, "circle-open-dot"),
+        _marks(f"Target: {check.shown_value}", target, form, INK, "circle-open-dot"),
     ]
+    if 0 < (today := check.institution.years_until(this_year())) < len(years):
+        traces.append(_marks(f"Today, {this_year()}", {this_year(): unaided[today]}, form, TARGET_COLOUR, "line-ns"))
     if actual:
         happened = {start + year: value * unit.scale for year, value in actual.items()}
         traces.append(_marks("What happened", happened, form, _ACTUAL_LOOK.colour, "diamond"))
@@ -64,10 +67,14 @@ def outlook_chart(check: TargetCheck, outlooks: Sequence[Outlook]) -> Chart:
     title = f"None gets there by {check.institution.when(count - 1)}."
     if arrivals:
         year, name = min(arrivals, key=lambda arrival: arrival[0])
-        title = f"“{name}” gets there first, in {check.institution.when(year)}." if year else "The target holds today."
+        title = (
+            f"“{name}” gets there first, in {check.institution.when(year)}."
+            if year
+            else f"The target holds {check.institution.now}."
+        )
     return Chart(
         title,
-        f"{measure_label(check)}: the chance of being at {check.target.shown_value} in each year. "
+        f"{measure_label(check)}: the chance of being at {check.shown_value} in each year. "
         f"The line marks {odds(check.needed)}.",
         figure(
             traces,

@@ -22,11 +22,11 @@ LIMIT_POINTS = [Point(words, heading) for heading, words in LIMITS.items()]
 
 
 def assumptions_and_limits(
-    study: Study, results: Sequence[Runs], said_before: Sequence[str], meetings: bool
+    study: Study, results: Sequence[Runs], scope: int, said_before: Sequence[str], meetings: bool
 ) -> Chapter:
     params = Assumptions.params(study.baseline.groups)
     changed = [f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()]
-    found = notes(study, results, meetings)
+    found = notes(study, results, scope, meetings)
     said = [
         Point(source(study.baseline), "Source"),
         *(Point(f"{upper_first(rates)}.", how) for how, rates in basis(study.baseline).items()),

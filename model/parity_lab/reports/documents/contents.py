@@ -20,6 +20,7 @@ from parity_lab.reports.documents.pieces import Chapter
 from parity_lab.reports.documents.plan import PlanChapters, planning
 from parity_lab.reports.documents.today import where_we_are, where_we_lose
 from parity_lab.reports.sentences.baseline import altered_notice, pooled_pay_note
+from parity_lab.reports.sentences.captions import document_name
 from parity_lab.reports.sentences.leads import lead
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.scopes import usual_scope
@@ -82,7 +83,7 @@ class Contents(NamedTuple):
         """Compare's scenarios after a plan's story, if the user has any of their own there."""
         if not (self.planned.plan and self.scenarios):
             return None
-        stock = opening_study(self.study.baseline).scenarios
+        stock = opening_study(self.study.baseline, self.study.made_in).scenarios
         told = {scenario_name(self.planned.plan, self.study.baseline), *(case.name for case in stock)}
         own = any(case.name not in told for case in self.study.scenarios)
         return self.scenarios._replace(topic="Appendix: the scenarios in Compare") if own else None
@@ -94,7 +95,13 @@ class Contents(NamedTuple):
             return self.assumptions
         told = [case for case in self.study.scenarios if case.name == plan_scenario(plan, self.study)]
         results = [self.results[0], *(self.results[self.study.cases.index(case)] for case in told)]
-        return assumptions_and_limits(self.study.replace(scenarios=told), results, self.privacy, self.meetings)
+        return assumptions_and_limits(
+            self.study.replace(scenarios=told), results, self.scope, self.privacy, self.meetings
+        )
+
+    @property
+    def title(self) -> str:
+        return document_name(self.study.baseline)
 
     @property
     def stamp(self) -> str:
@@ -143,6 +150,6 @@ def contents(sim: Simulator, study: Study, screen: OnScreen, meetings: bool = Tr
         if_nothing_changes(sim, study, results[0], scope),
         the_options(study, results, scope, disputed, meetings),
         planned,
-        assumptions_and_limits(study, results, privacy, meetings),
+        assumptions_and_limits(study, results, scope, privacy, meetings),
         meetings,
     )

@@ -12,15 +12,16 @@ from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.fitting.courses import other_courses
 from parity_lab.reports.documents.pieces import Bars, Cell, Chapter, Figure, LineChart, Point, Series, TextTable, points
-from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, look
+from parity_lab.reports.palette import GROUP_LOOKS, INK, NEUTRAL, TARGET_COLOUR, look
 from parity_lab.reports.sentences.caveats import NOT_MEASURED
 from parity_lab.reports.sentences.courses import other_courses_sentence
 from parity_lab.reports.sentences.findings import Finding, Headline, baseline_sentences, findings, headline
 from parity_lab.reports.sentences.leads import lead
+from parity_lab.reports.sentences.plan_terms import no_plan
 from parity_lab.reports.sentences.track_record import track_sentence
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.groups import FIRST
-from parity_lab.study.institution import AT_ALL, Institution
+from parity_lab.study.institution import AT_ALL, Institution, this_year
 from parity_lab.study.study import Study
 from parity_lab.study.words import exact_percent, upper_first
 
@@ -38,6 +39,13 @@ def band(low: Sequence[float | None], high: Sequence[float | None], colour: str)
     return Series("Low end of the middle 80%", low, colour), Series("High end of the middle 80%", high, colour)
 
 
+def today_mark(institution: Institution, years: range, line: Sequence[float | None]) -> list[Series]:
+    """Return a point on `line` for today, if that is among these years and later than the last figures."""
+    today = institution.years_until(this_year())
+    values = [value if year == today else None for year, value in zip(years, line, strict=True)]
+    return [Series(f"Today, {this_year()}", values, TARGET_COLOUR, counted=True)] if 0 < today <= years[-1] else []
+
+
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:
     institution, share = study.baseline, Outcome(SHARE, scope)
     careers, *meetings = baseline_sentences(study, baseline, scope)
@@ -46,7 +54,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
         _range(end, study.assumptions.replicates),
         _other_courses(sim, study, share),
         *meetings,
-        _pay_gap(baseline) if institution.has_pay else None,
+        _pay_gap(baseline, institution) if institution.has_pay else None,
     )
     if record := track_sentence(institution):
         said.append(Point(record, "Track record"))
@@ -65,6 +73,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
             dashed=True,
         ),
     ]
+    series += today_mark(institution, years, mean)
     picture = LineChart(
         f"{share.label(institution)}. {BAND}",
         SHARE.unit,
@@ -81,14 +90,14 @@ def _range(end: Headline, runs: int) -> str | None:
     return f"The middle 80% of {runs:,} simulated futures end at {end.range}." if end.low < end.high else None
 
 
-def _pay_gap(baseline: Runs) -> str:
+def _pay_gap(baseline: Runs, institution: Institution) -> str:
     gap = Outcome(PAY_GAP, AT_ALL)
     today, end = gap.mean(baseline, 0), gap.mean(baseline)
     if math.isnan(today) or math.isnan(end):
         return "There is no pay gap to follow while one group has nobody in it."
     if gap.show(today) == gap.show(end):
-        return f"The pay gap stays at {gap.show(end)}."
-    return f"The pay gap goes from {gap.show(today)} to {gap.show(end)}."
+        return f"With {no_plan(institution)}, the pay gap stays at {gap.show(end)}."
+    return f"With {no_plan(institution)}, the pay gap goes from {gap.show(today)} to {gap.show(end)}."
 
 
 def _other_courses(sim: Simulator, study: Study, share: Outcome) -> str | None:

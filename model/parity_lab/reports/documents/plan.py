@@ -10,7 +10,7 @@ from parity_lab.analysis.plan.tracking import TargetProgress, progress
 from parity_lab.editing.adopting import targets_ahead
 from parity_lab.editing.plan_scenario import plan_scenario
 from parity_lab.loading.presets import preset_of
-from parity_lab.reports.documents.outlook import BAND, band, year_labels
+from parity_lab.reports.documents.outlook import BAND, band, today_mark, year_labels
 from parity_lab.reports.documents.pieces import Chapter, LineChart, Point, Series, points
 from parity_lab.reports.documents.plan_options import the_ways
 from parity_lab.reports.documents.plan_risks import the_risks
@@ -161,6 +161,8 @@ def _target_chapters(plan: Plan, study: Study, tracked: list[TargetProgress], to
         title = f"{topic}: target {position + 1}" if position else topic
         chapters.append(Chapter(title, headline, said, _chart(planned, now)))
     asked = [Point(f"{upper_first(instructions(plan.interventions, frame))}.", plan.name)]
+    if effects := words.effects(plan.way, plan, study.baseline):
+        asked.append(Point(" ".join(effects), "What else it does"))
     if priced := costs(plan, study.target):
         asked.append(Point(words.money(priced), "At the prices entered"))
     first, *others = chapters
@@ -172,10 +174,11 @@ def _chart(planned: PlannedTarget, now: TargetProgress | None) -> LineChart:
     series = [
         Series("The plan", expected.mean, _PLANNED),
         Series(upper_first(no_plan(check.institution)), planned.no_change.mean, NEUTRAL.colour),
-        Series(f"Target, {check.target.shown_value}", [check.target.value] * len(years), INK, dashed=True),
+        Series(f"Target, {check.shown_value}", [check.target.value] * len(years), INK, dashed=True),
     ]
     if now and now.actual:
         series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
+    series += today_mark(check.institution, years, planned.no_change.mean)
     about = f"Milestones: {lower_first(measure_label(check))}. {BAND}"
     edges = band(expected.low, expected.high, _PLANNED)
     return LineChart(about, check.measure.unit, year_labels(check.institution, years), series, edges)

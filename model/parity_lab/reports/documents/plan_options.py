@@ -10,7 +10,7 @@ from parity_lab.reports.sentences.plan import ways_headline
 from parity_lab.reports.sentences.plan_terms import instructions, no_plan
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan, TargetResult, Way
-from parity_lab.study.units import PER_HUNDRED
+from parity_lab.study.units import PER_HUNDRED, PERCENT
 from parity_lab.study.words import upper_first
 
 _TARGET_LOOKS = (3, 1, 2)
@@ -21,14 +21,21 @@ def the_ways(plan: Plan, baseline: Institution, status: str) -> Chapter:
     frame = plan.frame(baseline)
     checks = checks_of(plan.target, frame)
     unaided = tuple(milestones.result for milestones in plan.no_change.each)
-    ways = [*plan.ways, Way(name=upper_first(no_plan(frame)), interventions=(), results=unaided)]
+    ways = [
+        *plan.ways,
+        Way(name=upper_first(no_plan(frame)), interventions=(), results=unaided, effects=plan.no_change.effects),
+    ]
     names = [f"{status}: {plan.name}", *(way.name for way in ways[1:])]
     rows = [
         [f"{name}\n{upper_first(instructions(way.interventions, frame))}".strip(), *map(_cell, checks, way.results)]
         for name, way in zip(names, ways, strict=True)
     ]
     header = ["Way", *(upper_first(check.short) for check in checks)]
-    caption = f"Each way's chance and average, simulated from {frame.when(0)}"
+    if all(
+        gaps := [way.effects and way.effects.pay_gap is not None and PERCENT.show(way.effects.pay_gap) for way in ways]
+    ):
+        header, rows = [*header, "Pay gap"], [[*row, str(gap)] for row, gap in zip(rows, gaps, strict=True)]
+    caption = f"Each way's simulated chance and average, with its levers from {frame.when(plan.years.start)}"
     return Chapter(
         "The options", ways_headline(plan, baseline), (), _chances(checks, ways), TextTable(caption, header, rows)
     )

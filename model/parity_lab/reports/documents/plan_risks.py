@@ -20,7 +20,7 @@ _MOST_BARS = 6
 def the_risks(sim: Simulator, study: Study, plan: Plan, target: Target) -> Chapter:
     """Return the risks to these targets under the plan's levers, counted from the study's own baseline."""
     try:
-        found = [in_words(each) for each in sensitivities(sim, study, plan.interventions, target)]
+        found = [in_words(each) for each in sensitivities(sim, study, plan.levers_for(study.baseline), target)]
     except StudyError as error:
         return Chapter(_TOPIC, "The assumptions could not be tried.", points(str(error), UNKNOWN_EFFECT))
     first = most_at_risk(found)

@@ -22,7 +22,7 @@ def milestone_tables(plan: Plan, baseline: Institution) -> list[TextTable]:
         check = planned.check
         rows: list[list[Cell]] = [
             [upper_first(check.institution.when(year)), *(Figure(value, check.measure.unit) for value in figures)]
-            for year, *figures in planned.rows
+            for year, *figures in planned.rows[plan.years.start if plan.years.start > 1 else 0 :]
         ]
         header = ["Year", "Plan", "Low (10%)", "High (90%)", upper_first(no_plan(check.institution))]
         tables.append(TextTable(f"Milestones: {lower_first(measure_label(check))}", header, rows))

@@ -15,12 +15,17 @@ UNNAMED = "An unnamed organisation"
 
 def published_name(institution: Institution) -> str:
     """Return the institution's name for a stranger, who must be told if it is made up or has no name."""
+    return UNNAMED if institution.name == OWN_NAME else document_name(institution)
+
+
+def document_name(institution: Institution) -> str:
+    """Return the institution's name, marked if it is made up."""
     if key := preset_of(institution):
         return preset(key).label
     for example in PRESETS.values():
         if example.made_up and institution.name == example.institution.name + EDITED:
             return f"{example.institution.name} (made up, edited)"
-    return UNNAMED if institution.name == OWN_NAME else institution.name
+    return institution.name
 
 
 def coverage(institution: Institution, scopes: Sequence[int], years: int) -> str:

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import Outcome, change
+from parity_lab.editing.calendar_years import as_of_today, late_starts
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import COST, LEAVERS_BY_CAUSE, METRICS, RECEIVED, SHARE
 from parity_lab.engine.runs import Runs, leaving_rate
 from parity_lab.loading.real import is_real
 from parity_lab.reports.sentences.baseline import baseline_notes
 from parity_lab.study.groups import BOTH, SECOND
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
+from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.ladder import MOST_SEATS
+from parity_lab.study.scopes import where
 from parity_lab.study.study import Scenario, Study
 from parity_lab.study.target import SingleTarget
 from parity_lab.study.words import listing, percent, plural
@@ -21,17 +23,16 @@ NOT_MEASURED = (
     "Nobody measured the meetings here. What is shown of them rests on a research paper's assumptions "
     "(Momennejad, Sinclair & Cikara, 2019)."
 )
-_POOLED = (AT_ALL, AT_SENIOR)
 
 
-def notes(study: Study, results: Sequence[Runs], meetings: bool = True) -> dict[str, list[str]]:
+def notes(study: Study, results: Sequence[Runs], scope: int, meetings: bool = True) -> dict[str, list[str]]:
     """Return each note on the results, with the scenarios that it concerns. A note on the whole study has none.
 
     Without `meetings`, the notes on what happens in them are left out.
     """
     found: dict[str, list[str]] = {note: [] for note in _study_notes(study, meetings)}
     for case, runs in zip(study.cases, results, strict=True):
-        on_strain = _on_costs(study, case, runs, results[0]) if meetings else ()
+        on_strain = _on_costs(study, case, runs, results[0], scope) if meetings else ()
         for note in (*warnings(study, case, runs, results[0]), *on_strain):
             found.setdefault(note, []).append(case.name)
     return found
@@ -58,8 +59,13 @@ def unmeasured_target(target: SingleTarget, institution: Institution) -> str:
 
 def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
     """Yield each reason why a lever does nothing here, or less than a reader would expect."""
+    if scenario in late_starts(as_of_today(study)):
+        start = study.baseline.when(min(lever.start_year for lever in scenario.interventions))
+        yield f"It starts in {start}, which has passed, as if it had been adopted then."
     for lever in scenario.interventions:
-        if lever.start_year > study.assumptions.years:
+        if lever.end_year is not None and lever.end_year < 1:
+            yield f"{lever.title} ended in {study.baseline.when(lever.end_year)}, so it no longer acts."
+        elif lever.start_year > study.assumptions.years:
             start = study.baseline.when(lever.start_year)
             yield f"{lever.title} starts in {start}, after the last year shown, so it never acts."
         else:
@@ -91,13 +97,14 @@ def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> li
     ]
 
 
-def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> Iterator[str]:
-    groups = study.baseline.groups
+def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs, scope: int) -> Iterator[str]:
+    """Yield the notes on strain. They are about `scope`, as the charts beside them are."""
+    groups, there = study.baseline.groups, where(study.baseline, scope)
 
     def rises(outcome: Outcome) -> bool:
         return outcome.change(runs, baseline).direction > 0
 
-    def evens_out(scope: int) -> bool:
+    def evens_out() -> bool:
         before, after = (Outcome(SHARE, scope).mean(results) for results in (baseline, runs))
         return before < after and abs(after - 0.5) < abs(before - 0.5) - 0.01
 
@@ -105,20 +112,20 @@ def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> I
         rates = enumerate(leaving_rate(runs, worn_down, AT_ALL))
         who = listing([f"{percent(rate, 1)} of {groups.people(group)}" for group, rate in rates if not np.isnan(rate)])
         yield f"In the simulation, {who} leave each year because of the strain, on a threshold with no data behind it."
-    if any(rises(Outcome(COST, at, SECOND)) and evens_out(at) for at in _POOLED):
-        yield groups.fill(
-            "The strain on {second} rises: as numbers even out, more meetings are mixed and {second} are outnumbered "
-            "more often."
+    if rises(Outcome(COST, scope, SECOND)) and evens_out():
+        yield (
+            f"The strain on {groups.people(SECOND)} rises {there}: as numbers even out, more meetings are mixed and "
+            f"{groups.people(SECOND)} are outnumbered more often."
         )
-        if change(_pooled_cost(runs) - _pooled_cost(baseline)).direction > 0:
-            yield "The average strain over everyone rises too."
+        if change(_pooled_cost(runs, scope) - _pooled_cost(baseline, scope)).direction > 0:
+            yield f"The average strain over everyone {there} rises too."
     objecting = any(now.recruitments for now in study.schedule(scenario.interventions))
     if objecting and any(
-        rises(Outcome(COST, at, group)) and not rises(Outcome(RECEIVED, at, group)) for at in _POOLED for group in BOTH
+        rises(Outcome(COST, scope, group)) and not rises(Outcome(RECEIVED, scope, group)) for group in BOTH
     ):
         yield "Objecting and being confronted are a strain too, so strain can rise where comments do not."
 
 
-def _pooled_cost(runs: Runs) -> Array:
-    pooled: Array = np.nansum(runs[COST][-1, AT_ALL] * runs[SHARE][-1, AT_ALL], axis=0)
+def _pooled_cost(runs: Runs, scope: int) -> Array:
+    pooled: Array = np.nansum(runs[COST][-1, scope] * runs[SHARE][-1, scope], axis=0)
     return pooled

@@ -6,12 +6,13 @@ from parity_lab.fitting.steady import levels_with
 from parity_lab.study.course import COURSES, Course
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import drifting
+from parity_lab.study.study import Study
 from parity_lab.study.words import listing, lower_first
 
 
 def course_names(institution: Institution) -> dict[Course, str]:
-    """Return each course's name in plain words. With several years' headcounts, the steady one follows their trend."""
-    steady = "the recent trend" if _follows_trend(institution) else "today's picture"
+    """Return each course's name in plain words. With several years, the steady one follows part of their trend."""
+    steady = "part of the recent trend" if _follows_trend(institution) else "today's picture"
     names = ("As in similar organisations", f"If {steady} holds", "If promotion is already even")
     return dict(zip(COURSES, names, strict=True))
 
@@ -33,8 +34,11 @@ def baseline_label(institution: Institution) -> str:
     return "Baseline" if institution.course else "No change"
 
 
-def course_summary(institution: Institution) -> str:
+def course_summary(study: Study) -> str:
     """Return what the baseline stands for, without a full stop."""
+    institution = study.baseline
+    if study.assumptions.exit_threshold is not None:
+        return "No lever, but with extra exits over strain, on a threshold with no data behind it"
     if institution.course is None:
         return "No change: things go on as today"
     return f"No new action, {course_name(institution)}"

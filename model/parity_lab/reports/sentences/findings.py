@@ -100,7 +100,7 @@ def _on_course(study: Study) -> str:
 def _changes(study: Study, case: Scenario, index: int) -> list[str]:
     if not index:
         promotion = promotion_sentence(study.baseline)
-        return [course_summary(study.baseline), *([promotion.removesuffix(".")] if promotion else [])]
+        return [course_summary(study), *([promotion.removesuffix(".")] if promotion else [])]
     return [lever.describe(study.baseline) for lever in case.interventions] or ["No lever is switched on"]
 
 

@@ -4,7 +4,7 @@ from parity_lab.analysis.diagnosis.headcounts import glass_ceiling_index, larges
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.units import PERCENT
-from parity_lab.study.words import percent, upper_first
+from parity_lab.study.words import upper_first
 
 
 def shares_sentence(institution: Institution) -> str:
@@ -19,12 +19,10 @@ def drop_sentences(institution: Institution) -> tuple[str, str]:
     if (drop := largest_drop(institution.ladder)) is None:
         return f"The share of {first} does not drop at any step.", ""
     below, above = institution.levels[drop.into - 1 : drop.into + 1]
-    odds = "less than 0.1%" if drop.p < 0.001 else f"up to {percent(drop.p, 1 if drop.p < 0.1 else 0)}"
     return (
         f"The share of {first} drops most from {below.name} ({PERCENT.show(below.share)}) to {above.name} "
         f"({PERCENT.show(above.share)}).",
-        f"{'That is unlikely to be' if drop.p < 0.05 else 'That could be'} chance: at these headcounts, chance alone "
-        f"gives such a drop {odds} of the time.",
+        f"At these headcounts, that {'is unlikely to' if drop.p < 0.05 else 'could'} be chance.",
     )
 
 

@@ -10,11 +10,13 @@ from parity_lab.editing.plan_scenario import CLOSEST
 from parity_lab.reports.sentences.caveats import unmeasured_target
 from parity_lab.reports.sentences.chances import at_least, odds, times, times_each
 from parity_lab.reports.sentences.courses import without_levers
-from parity_lab.reports.sentences.plan_terms import instructions, targets_in_words
+from parity_lab.reports.sentences.plan_terms import instructions, no_plan, targets_in_words
 from parity_lab.reports.sentences.yardstick import yardstick_sentence
+from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Plan, Projection, TargetResult
+from parity_lab.study.plan import Plan, Projection, TargetResult, Way
 from parity_lab.study.target import Target
+from parity_lab.study.units import PERCENT
 from parity_lab.study.words import listing, lower_first, number, plural, upper_first
 
 _FEW_RUNS = 30
@@ -36,6 +38,28 @@ def results(plan: Plan, baseline: Institution) -> list[str]:
     """Return the plan's chance and its average, for each target."""
     checks = checks_of(plan.target, plan.frame(baseline))
     return [_result(check, result, len(checks) > 1) for check, result in zip(checks, plan.way.results, strict=True)]
+
+
+def effects(way: Way, plan: Plan, baseline: Institution) -> list[str]:
+    """Return what one of a plan's ways does to the pay gap, and to the other group's chance of promotion."""
+    own, unaided, frame = way.effects, plan.no_change.effects, plan.frame(baseline)
+    if not (own and unaided):
+        return []
+    said = []
+    if own.pay_gap is not None and unaided.pay_gap is not None:
+        widens = abs(PERCENT.rounded(own.pay_gap)) > abs(PERCENT.rounded(unaided.pay_gap))
+        said.append(
+            f"{'It widens the pay gap, to' if widens else 'The pay gap is'} {PERCENT.show(own.pay_gap)} in "
+            f"{frame.when(plan.target.last_year)}, against {PERCENT.show(unaided.pay_gap)} with {no_plan(frame)}."
+        )
+    if own.others_promoted is not None and unaided.others_promoted:
+        into = f" into {plan.target.posts(frame)}" if plan.target.levels(frame).start else ""
+        said.append(
+            f"For {frame.groups.one(SECOND)}, the yearly chance of promotion{into} is "
+            f"{PERCENT.show(own.others_promoted)}, "
+            f"against {PERCENT.show(unaided.others_promoted)} with {no_plan(frame)}."
+        )
+    return said
 
 
 def so_far(plan: Plan, baseline: Institution) -> str:
@@ -68,7 +92,7 @@ def ways_headline(plan: Plan, baseline: Institution) -> str:
     target = "each target" if plan.target.also else "the target"
     unaided, sure = _unaided(plan.no_change, plan.frame(baseline)), at_least(plan.target.chance)
     if plan.name == CLOSEST:
-        return f"No way was found that reaches {target} {sure} with room to spare. This is the closest."
+        return f"No way was confirmed to reach {target} {sure}. This is the closest."
     return f"{_FOUND[len(plan.ways)]} {target} {sure}, against {unaided}."
 
 
@@ -121,10 +145,8 @@ def money(costs: Costs) -> str:
 
 def eased_values(checks: Sequence[TargetCheck], values: Sequence[float]) -> str:
     """Return those of `values` that differ from their targets' own, as they are shown."""
-    changed = [
-        (check.target, value) for check, value in zip(checks, values, strict=True) if value != check.target.value
-    ]
-    return listing([target.replace(value=value).shown_value for target, value in changed])
+    changed = [(check, value) for check, value in zip(checks, values, strict=True) if value != check.target.value]
+    return listing([check.target.replace(value=value).shown_value(check.institution) for check, value in changed])
 
 
 def later_years(checks: Sequence[TargetCheck], years: Sequence[int]) -> str:
@@ -147,7 +169,18 @@ def _verdict_on_one(answer: SearchResult) -> str:
         return f"{subject} needs no plan: it is reached {unaided}."
     if not answer.shortfall.tried:
         return f"{subject} is missed: no allowed lever acts on it, and it is reached {unaided}."
-    return f"{subject} is missed: no mix that was tried gets there {sure} with room to spare."
+    return _not_reached(answer, answer.shortfall, f"{subject} is")
+
+
+def _not_reached(answer: SearchResult, short: Shortfall, subject: str) -> str:
+    """Return the verdict where no way holds. A mix that passes on the study's own runs is never said to miss."""
+    checks, unaided = answer.checks, _unaided(answer.no_change, answer.checks[0].institution)
+    best, test = f"The best mix gets there {times(*short.chances)}, against {unaided}", odds(checks[0].needed)
+    if missed := [check.short for check, chance in zip(checks, short.chances, strict=True) if not check.enough(chance)]:
+        which = f" for {listing(missed)}" if len(checks) > 1 else ""
+        return f"{subject} out of reach: no mix that was tried passes the test of {test}{which}. {best}."
+    why = f"further simulated futures did not confirm {test}" if short.closest else "that adds too little for a plan"
+    return f"{subject} borderline. {best}, but {why}."
 
 
 def _verdict_on_several(answer: SearchResult) -> str:
@@ -158,8 +191,7 @@ def _verdict_on_several(answer: SearchResult) -> str:
         return f"{subject} are within reach. {ways} to each {sure}, against {unaided}."
     if not answer.shortfall:
         return f"{subject} need no plan: they are reached {unaided}."
-    missed = listing([checks[position].short for position in answer.shortfall.missed])
-    return f"no mix that was tried reaches {subject} {sure} with room to spare. The closest misses {missed}."
+    return _not_reached(answer, answer.shortfall, f"reaching {subject} is")
 
 
 def _result(check: TargetCheck, result: TargetResult, named: bool) -> str:
@@ -170,11 +202,10 @@ def _result(check: TargetCheck, result: TargetResult, named: bool) -> str:
 
 def _what_is_left(checks: Sequence[TargetCheck], short: Shortfall) -> Iterator[str]:
     if short.values:
-        best = "The best within your limits reaches" if short.closest else "No lever helps, and the baseline reaches"
-        yield f"{best} a target of {eased_values(checks, short.values)} by then."
+        yield f"The best within your limits reaches a target of {eased_values(checks, short.values)} by then."
     if short.years and (later := later_years(checks, short.years)):
         delayed = [check for check, year in zip(checks, short.years, strict=True) if year != check.target.year]
-        values = listing([check.target.shown_value for check in delayed])
+        values = listing([check.shown_value for check in delayed])
         how = listing([lower_first(lever.title) for lever in short.levers]) or "no lever"
         yield f"The earliest year found for {values} is {later}, with {how}."
     elif short.looked_to > max(check.target.year for check in checks):

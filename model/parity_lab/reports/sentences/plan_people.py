@@ -46,7 +46,7 @@ def arrival_sentences(plan: Plan, baseline: Institution) -> list[str]:
 
 def span_caption(plan: Plan, baseline: Institution) -> str:
     frame = plan.frame(baseline)
-    span = " to ".join(dict.fromkeys([frame.when(1), frame.when(plan.target.last_year)]))
+    span = " to ".join(dict.fromkeys([frame.when(plan.years.start), frame.when(plan.target.last_year)]))
     return f"{upper_first(frame.groups.people())} among hires, promotions and leavers, {span}"
 
 

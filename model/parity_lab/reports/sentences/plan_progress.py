@@ -48,9 +48,9 @@ def standing(now: TargetProgress) -> str:
     actual = now.actual[now.year]
     figure = f"{check.show(actual)} in {when}"
     if now.standing == "met":
-        return f"Met: {figure}, against a target of {check.target.shown_value}."
+        return f"Met: {figure}, against a target of {check.shown_value}."
     if now.standing == "missed":
-        return f"Missed by {_missed_by(now)}: {figure}, against a target of {check.target.shown_value}."
+        return f"Missed by {_missed_by(now)}: {figure}, against a target of {check.shown_value}."
     low, high = expected.low[now.year], expected.high[now.year]
     position = "within" if now.standing == "on track" else "above" if actual > (high or 0) else "below"
     return (

@@ -33,6 +33,8 @@ _HEADINGS = (
 
 def origin_words(rate: str, origin: Origin) -> str:
     """Return how one level's rate was obtained, such as "measured, from 41 leavers"."""
+    if origin.is_drawn:
+        return f"assumed: each run draws its own, mostly within a factor of {origin.spread:g}"
     if origin.how != "measured":
         return origin.words
     pulled = "" if origin.share is None else ", and pulled towards no difference"

@@ -13,8 +13,11 @@ def yardstick_sentence(target: SingleTarget, institution: Institution) -> str | 
     found = yardstick(target, institution)
     if found is None:
         return None
-    points = found.needed * 100
-    needs = f"That needs {number(points, 1) if points >= 0.05 else 'under 0.1'} points a year"
+    points, since = (
+        found.needed * 100,
+        "" if institution.now == "today" else f" from the figures for {institution.year}",
+    )
+    needs = f"That needs {number(points, 1) if points >= 0.05 else 'under 0.1'} points a year{since}"
     if institution.groups.people() != "women":
         return f"{needs}. We have no real organisations' figures for this group to compare it with."
     if len(found.paces) < _FEWEST_ORGANISATIONS:

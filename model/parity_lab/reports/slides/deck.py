@@ -89,7 +89,7 @@ class _Deck:
         self.said, self.file = said, _blank_file()
         self.safe = partial(office_text, names=said.names)
         about = self.file.core_properties
-        about.title, about.author, about.last_modified_by = self.safe(said.study.baseline.name), "Parity Lab", ""
+        about.title, about.author, about.last_modified_by = self.safe(said.title), "Parity Lab", ""
         about.comments = SIMULATION
         about.created = about.modified = datetime.now(UTC)
 
@@ -107,7 +107,7 @@ class _Deck:
 
     def cover(self, link: str | None) -> None:
         said = self.said
-        slide = self._slide(said.study.baseline.name, Box(0.9, 1.5, 11.5, 1.5), 46, WHITE)
+        slide = self._slide(said.title, Box(0.9, 1.5, 11.5, 1.5), 46, WHITE)
         slide.shapes.title.text_frame.vertical_anchor = MSO_ANCHOR.BOTTOM
         slide.background.fill.solid()
         slide.background.fill.fore_color.rgb = text.rgb(ACCENT)
@@ -121,7 +121,7 @@ class _Deck:
         slide = self._slide(chapter.headline, title, 22, INK)
         text.label(slide, _TOPIC, chapter.topic, 14, ACCENT, bold=True)
         altered = ["Figures altered for privacy"] if self.said.privacy else []
-        foot = [str(len(self.file.slides)), self.said.study.baseline.name, "A Parity Lab simulation, not a forecast"]
+        foot = [str(len(self.file.slides)), self.said.title, "A Parity Lab simulation, not a forecast"]
         text.label(slide, _FOOT, self.safe("  ·  ".join(foot + altered)), 10)
         in_full = [name for name in chapter.picture.labels if len(name) > LONGEST_LABEL] if chapter.picture else []
         rows = [": ".join(str(row[0]).split("\n")) for row in chapter.table.rows] if chapter.table else []

@@ -66,10 +66,13 @@ class Lever(Declared):
     type: str
     # fmt: off
     start_year: int = declare(Param(
-        "whole", "First year", "The first year in which it acts.", 1, 1, LAST_YEAR, 1, "year",
+        "whole", "First year",
+        "The first year in which it acts, counted from the headcounts' year. Left out, it is the year in which the "
+        "study was made, and at least 1. Below 1, it began before the headcounts.",
+        1, -LAST_YEAR, LAST_YEAR, 1, "year",
     ))
     end_year: int | None = declare(Param(
-        "whole", "Last year", "The last year in which it acts.", None, 1, LAST_YEAR, 1, "year", unset="no end",
+        "whole", "Last year", "The last year in which it acts.", None, -LAST_YEAR, LAST_YEAR, 1, "year", unset="no end",
     ))
     ramp_years: int = declare(Param(
         "whole", "Years to full strength", "It goes from the usual value to its own in this many equal steps.",
@@ -113,6 +116,15 @@ class Lever(Declared):
         """Return the part of `requires` that these assumptions lack."""
         return {name: value for name, value in self.requires.items() if getattr(assumptions, name) != value}
 
+    @classmethod
+    def planned_unasked(cls, baseline: Institution) -> bool:
+        """Whether a plan may use this lever when its target does not mention it."""
+        return True
+
+    def for_plan(self, beyond_moderate: float) -> Self:
+        """Return the lever as a plan uses it, given how far the user has raised its ceiling."""
+        return self
+
     def sets_back(self, level: LevelNumbers) -> bool:
         """Whether the lever asks for less than this level already achieves. A plan leaves such a level alone."""
         return False
@@ -137,13 +149,18 @@ class Lever(Declared):
     def strength(self, year: int) -> float:
         return min(1.0, (year - self.start_year + 1) / self.ramp_years)
 
+    def delayed(self, years: int) -> Self:
+        """Return the lever with its first and last year so many years later."""
+        end_year = None if self.end_year is None else self.end_year + years
+        return self.replace(start_year=self.start_year + years, end_year=end_year)
+
     def sized(self, size: float) -> Self:
         return self.replace(**dict.fromkeys(self.sized_by, size))
 
     @property
     def is_drastic(self) -> bool:
         """Whether it replaces people."""
-        return bool(self.effect(self.start_year, ()).resets)
+        return bool(self.effect(max(self.start_year, 1), ()).resets)
 
     @property
     def named_levels(self) -> tuple[str, ...]:

@@ -9,6 +9,8 @@ from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent
 
+_PLANNED_RISE = 0.15
+
 
 class EqualityPolicy(CareerLever):
     title = "Equality policy"
@@ -29,19 +31,27 @@ class EqualityPolicy(CareerLever):
         "choice", "How",
         "By hiring changes only who is hired. At once also replaces people, so that each level has this "
         "share in the first year: the paper's thought experiment. At once is never phased in.",
-        "at_once", choices={"hiring": "By hiring", "at_once": "At once"}, source=PAPER,
+        "hiring", choices={"hiring": "By hiring", "at_once": "At once"}, source=PAPER,
+    ))
+    most_rise: float | None = declare(Param(
+        "share", "Largest rise in a level's hires",
+        "Nobody can hire people who do not apply. With this, a level's share of hires rises by at most so many points, "
+        "and is never lowered. It does not apply at once.",
+        None, unset="no limit",
     ))
     # fmt: on
 
     def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
-        at_once = self.route == "at_once"
-        hires = Shift("hire_share", levels, 1.0 if at_once else self.strength(year), self.share, self.share)
-        return Conditions((hires,), (Reset(levels, self.share),) if at_once and year == self.start_year else ())
+        if self.route == "at_once":
+            resets = (Reset(levels, self.share),) if year == max(self.start_year, 1) else ()
+            return Conditions((Shift("hire_share", levels, 1.0, self.share, self.share),), resets)
+        upper = {"high": self.share} if self.most_rise is None else {"most_rise": self.most_rise}
+        return Conditions((Shift("hire_share", levels, self.strength(year), self.share, **upper),))
 
     def wording(self, groups: Groups) -> str:
         share = f"{exact_percent(self.share)} {groups.people()}"
         if self.route == "hiring":
-            return f"Hire {share}"
+            return f"Hire {share}" if self.most_rise is None else f"Hire up to {share}"
         return f"Set {'the share' if self.named_levels else 'every level'} to {share} at once"
 
     def short_wording(self, groups: Groups) -> str:
@@ -51,7 +61,11 @@ class EqualityPolicy(CareerLever):
         return "hire evenly" if self.share == 0.5 else f"hire {share}"
 
     def limits(self, baseline: Institution) -> list[str]:
-        return Lever.limits(self if self.route == "hiring" else self.replace(ramp_years=1), baseline)
+        if self.route == "at_once":
+            return Lever.limits(self.replace(ramp_years=1), baseline)
+        if self.most_rise is None or self.most_rise >= self.share:
+            return Lever.limits(self, baseline)
+        return [f"at most {round(100 * self.most_rise, 1):g} points more than usual", *Lever.limits(self, baseline)]
 
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
@@ -63,16 +77,20 @@ class EqualityPolicy(CareerLever):
     def reach(cls, study: LeverContext) -> Reach | None:
         """Return the hiring shares that a plan may try, or None if every level already hires only the first group.
 
-        The moderate size is the benchmark, kept between 10 points above the lowest level's usual share and 20 points
+        The moderate size is the benchmark, kept between 10 points above the lowest level's usual share and 15 points
         above the highest's.
         """
         today = cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels]
-        moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + 0.2, 1.0)
+        moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + _PLANNED_RISE, 1.0)
         return Reach(min(today), round(moderate * 20) / 20, 1.0) if min(today) < 1 else None
 
     @classmethod
     def forms(cls, baseline: Institution) -> list[Self]:
         return [cls(route=route) for route in cls.params()["route"].choices]
+
+    def for_plan(self, beyond_moderate: float) -> Self:
+        rise = min(1.0, round(_PLANNED_RISE + beyond_moderate, 6))
+        return self.replace(most_rise=rise) if self.route == "hiring" else self
 
     def sets_back(self, level: LevelNumbers) -> bool:
         return self.share < (level.hire_share if self.route == "hiring" else level.share)

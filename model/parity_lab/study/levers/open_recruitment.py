@@ -39,16 +39,25 @@ class OpenRecruitment(CareerLever):
         today = min(cls()._today(study.baseline), default=1.0)
         return Reach(today, min(1.0, round((today + 0.2) * 20) / 20), 1.0) if today < 1 else None
 
+    @classmethod
+    def planned_unasked(cls, baseline: Institution) -> bool:
+        """A sector such as the police has one way in, which no single employer can change."""
+        return any(level.outside_hires or level.origins.outside_hires.how != "sector" for level in baseline.levels[1:])
+
     def hint(self, baseline: Institution) -> str:
         shares = dict.fromkeys(map(percent, sorted(self._today(baseline))))
         ends = dict.fromkeys([*shares][:1] + [*shares][-1:])
-        known = all(level.origins.outside_hires.how in ("given", "measured") for level, _ in self.flows(baseline, 1))
+        known = all(
+            level.origins.outside_hires.how in ("given", "measured", "sector") for level, _ in self.flows(baseline, 1)
+        )
         return f"The baseline {'has' if known else 'assumes'} {' to '.join(ends)} from outside." if ends else ""
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         if not (today := self._today(study.baseline)):
             yield "Entry level is always filled from outside, so open recruitment cannot act."
-        elif min(today) >= self.outside:
+        elif min(today) >= self.outside and all(
+            level.origins.outside_hires.spread == 1 for level, _ in self.flows(study.baseline, 1)
+        ):
             yield "That many posts are already filled from outside, so open recruitment changes nothing."
         elif self._hires_are_like_promotions(study.baseline) and not any(map(_sets_hires, others)):
             yield (

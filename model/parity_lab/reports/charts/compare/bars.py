@@ -214,7 +214,7 @@ def leavers(study: Study, results: Sequence[Runs], scope: int, width: int) -> Co
         study,
         width,
         leavers_lead(study, results, scope),
-        f"The share who leave each year, from now to {study.baseline.when(study.assumptions.years)}."
+        f"The share who leave each year, up to {study.baseline.when(study.assumptions.years)}."
         + (" No data lies behind leaving over strain." if by_cause else ""),
         [groups.heading(group) for group in BOTH],
         parts,

@@ -22,19 +22,20 @@ from parity_lab.reports.charts.compare.panels import (
     today_key,
     with_range,
 )
-from parity_lab.reports.palette import INK, NEUTRAL, look
+from parity_lab.reports.palette import INK, NEUTRAL, TARGET_COLOUR, look
 from parity_lab.reports.plotting import BANDS, Spec, banded, literal, values
 from parity_lab.reports.sentences.courses import baseline_label, course_names
 from parity_lab.reports.sentences.leads import bias_lead, comments_lead, lead
 from parity_lab.reports.tables import records
 from parity_lab.study.expected_path import expected_path, year_zero
 from parity_lab.study.groups import BOTH, FIRST
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.scopes import posts
 from parity_lab.study.study import Study
 from parity_lab.study.units import CHANGE
 from parity_lab.study.words import upper_first
 
+_TALL = 10_000  # beyond any axis, for a line that crosses the whole panel
 _FAINT = (look(4).faded(0.55), look(5).faded(0.7))
 _AXIS_ROOM, _YEAR_LABEL = 60, 34  # pixels: what a panel's labels and margins take of its width, and one year's label
 
@@ -67,6 +68,8 @@ def _lines(
 
     check = None if relative else target_on(study, metric, scope)
     marks = [target_mark(years[check.target.year], check.target.value * unit.scale)] if check else []
+    is_later = 0 < study.baseline.years_until(this_year()) <= study.assumptions.years
+    today = [rule([this_year()] * 2, [-_TALL, _TALL], TARGET_COLOUR, "dot")] if is_later else []
     top = float(np.nan_to_num([figures.high for case in series for figures in case]).max()) * unit.scale
     styles: list[LegendEntry] = [
         LegendEntry(names.heading(g), "dash" if i else "line", NEUTRAL.colour) for i, g in enumerate(groups)
@@ -75,14 +78,21 @@ def _lines(
         title,
         f"{about} {BANDS}",
         cases,
-        [[*(trace for i in range(len(groups)) for trace in line(case, i)), *marks] for case in range(len(cases))],
+        [
+            [*(trace for i in range(len(groups)) for trace in line(case, i)), *marks, *today]
+            for case in range(len(cases))
+        ],
         _year_axis(years[0], years[-1]),
         {
             "range": [-100 if relative else 0, round_up(max([top, *(mark["y"][0] for mark in marks)]))],
             "ticksuffix": unit.suffix,
             "nticks": 5,
         },
-        [*(styles if len(groups) > 1 else []), *([target_key(check)] if check else [])],
+        [
+            *(styles if len(groups) > 1 else []),
+            *([LegendEntry(f"Today, {this_year()}", "dot", TARGET_COLOUR)] if today else []),
+            *([target_key(check)] if check else []),
+        ],
         lambda: records(
             ["Year", *(f"{name}: {names[group]}" for name in cases for group in groups)],
             [[year, *(with_range(f, i, unit) for case in series for f in case)] for i, year in enumerate(years)],
@@ -124,7 +134,7 @@ def share(study: Study, results: Sequence[Runs], scope: int, width: int) -> Comp
     drawn = [
         parity,
         *(100 * value for value in past.values()),
-        *(y for panel in (*plain.panels, others) for trace in panel for y in trace["y"]),
+        *(y for panel in (*plain.panels, others) for trace in panel for y in trace["y"] if abs(y) < _TALL),
     ]
     low, high = max(0, 10 * math.floor(min(drawn) / 10 - 0.1)), min(100, 10 * math.ceil(max(drawn) / 10 + 0.1))
 

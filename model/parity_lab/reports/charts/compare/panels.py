@@ -99,7 +99,7 @@ def target_on(study: Study, metric: Metric, scope: int | None = None, year: int 
 
 
 def target_key(check: TargetCheck) -> LegendEntry:
-    return LegendEntry(f"Target, {check.target.shown_value}", "diamond", TARGET_COLOUR)
+    return LegendEntry(f"Target, {check.shown_value}", "diamond", TARGET_COLOUR)
 
 
 def target_mark(x: float, y: float) -> Spec:
