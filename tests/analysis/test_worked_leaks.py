@@ -1,4 +1,4 @@
-"""The diagnosis on cases small enough to work out on paper, most of them close to the 8% line for a finding."""
+"""The diagnosis on cases small enough to work out on paper, most of them close to the line for a finding."""
 
 import pytest
 
@@ -10,7 +10,7 @@ from parity_lab.study.institution import PastYear
 
 def found_in(people, years=(2024,), benchmark=0.5, **flows):
     history = [PastYear(year=year, people=people, **flows) for year in years]
-    return flow_tests(fitted_to(history, list("ABC")[: len(people)], benchmark=benchmark))
+    return flow_tests(fitted_to(history, list("ABCD")[: len(people)], benchmark=benchmark))
 
 
 def test_a_loss_is_given_for_one_year_however_many_years_are_summed():

@@ -8,6 +8,7 @@ from parity_lab import read_study
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.loading.history_file import bare_study
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.institution import this_year
 from parity_lab.study.small_counts import small_counts
 from parity_lab.study.study import Scenario
 from parity_lab.study.target import Target
@@ -19,7 +20,9 @@ DOCUMENTS = {".pptx": "slides", ".html": "brief", ".xlsx": "workbook"}
 
 
 def small_organisation_with_a_plan():
-    study = bare_study(organisation(scale=1)).assuming(replicates=20, years=5, history_years=0, meetings_per_year=5)
+    study = bare_study(organisation(scale=1).replace(year=this_year())).assuming(
+        replicates=20, years=5, history_years=0, meetings_per_year=5
+    )
     target = Target(level="Senior", value=0.4, year=5)
     plan = find_plan(Simulator(), study, target).options[0]
     return study.replace(target=target, plan=plan, scenarios=[Scenario(name="Ours", interventions=plan.interventions)])

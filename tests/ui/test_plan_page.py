@@ -43,9 +43,8 @@ def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
 
 def test_limits_and_costs_shape_the_answer():
     app = open_app("plan", CLOSED_FORM)
-    assert (
-        "51% women, at most 40 points more than usual Reaches the target 100 times in 100. On average 40.2% in 2036."
-        in words(app)
+    assert "51% women, by at most 40 points Reaches the target 100 times in 100. On average 40.2% in 2036." in words(
+        app
     )
     assert HOSTILE in words(app)
     assert "the levers cost 12,000,000." in words(

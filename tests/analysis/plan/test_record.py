@@ -72,8 +72,9 @@ def test_people_are_whole_and_over_the_plans_span(sim, adopted):
         for runs in sim.run_all(adopted, meetings=False)[::-1]
     )
     assert arrival_sentences(adopted.plan, adopted.baseline)[0].startswith(
-        f"Of about {planned.sum():.0f} promotions to Head by 2031, {planned[0]:.0f} women, against {usual[0]:.0f}"
+        f"Of about {planned.sum():.0f} promotions to Head by 2031, {planned[0]:.0f} women"
     )
+    assert f"of {usual.sum():.0f} with no new action" in arrival_sentences(adopted.plan, adopted.baseline)[0]
 
 
 def test_in_the_deadline_year_only_the_target_counts(adopted):

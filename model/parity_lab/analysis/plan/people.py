@@ -63,10 +63,15 @@ def span_flow(plan: Plan, kind: str, levels: Sequence[int]) -> SpanFlow | None:
     return SpanFlow(kind, moving, *(_whole_people(each, kind, moving) for each in (plan.course, plan.no_change)))
 
 
-def arrivals(plan: Plan, levels: range) -> list[SpanFlow]:
-    """Return the flows that bring people into these levels. A promotion within them changes nothing there."""
-    flows = (span_flow(plan, "promotions", levels[:1]), span_flow(plan, "hires", levels))
-    return [flow for flow in flows if flow]
+def moves(plan: Plan, levels: range) -> list[SpanFlow]:
+    """Return the flows that bring people into these levels and, if a lever acts on them, those who leave.
+
+    A promotion within the levels changes nothing there. The flows that a lever acts on come first.
+    """
+    moved = {flow_moved_by(lever) for lever in plan.interventions}
+    flows = [span_flow(plan, "promotions", levels[:1]), span_flow(plan, "hires", levels)]
+    flows += [span_flow(plan, "leavers", levels)] if "leavers" in moved else []
+    return sorted(filter(None, flows), key=lambda flow: flow.kind not in moved)
 
 
 def leavers_at_usual_rate(plan: Plan, flow: SpanFlow) -> int:

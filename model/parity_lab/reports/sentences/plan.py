@@ -164,6 +164,7 @@ def _verdict_on_one(answer: SearchResult) -> str:
     subject, sure = f"the target of {check.words}", at_least(check.needed)
     unaided = _unaided(answer.no_change, check.institution)
     if answer.ways:
+        sure = times(answer.ways[0].course.chance) if len(answer.ways) == 1 else sure
         return f"{subject} is within reach. {_WAYS[len(answer.ways)]} there {sure}, against {unaided}."
     if not answer.shortfall:
         return f"{subject} needs no plan: it is reached {unaided}."

@@ -1,11 +1,11 @@
 """A plan's people over its span, in sentences and as the cells of a table."""
 
-from parity_lab.analysis.plan.people import SpanFlow, WholePeople, arrivals, leavers_at_usual_rate, span_flow
+from parity_lab.analysis.plan.people import SpanFlow, WholePeople, leavers_at_usual_rate, moves, span_flow
 from parity_lab.fitting.flows import KINDS
 from parity_lab.reports.sentences.plan_terms import no_plan
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.plan import Plan
-from parity_lab.study.words import MISSING, listing, number, plural, upper_first
+from parity_lab.study.words import MISSING, listing, number, percent, plural, upper_first
 
 YEARLY_FLOWS = ("Hire", "Promote", "Keep")
 """The headings of a `PeopleRow`'s flows."""
@@ -26,15 +26,18 @@ def flow_sentence(flow: SpanFlow, plan: Plan, baseline: Institution) -> str:
             f"Among leavers {where}, {who}, against {leavers_at_usual_rate(plan, flow):,} at the baseline's exit rate."
         )
     among = flow.kind if everyone is None else f"about {plural(everyone, flow.kind.removesuffix('s'))}"
-    against = f"{usual.first:,}" if usual.everyone in (everyone, 0) else _out_of(usual)
+    against = f"{usual.first:,}"
+    if everyone and usual.everyone and usual.everyone != everyone:  # then only the shares can be compared
+        who += f" ({percent(first / everyone)})"
+        against = f"{percent(usual.first / usual.everyone)} of {usual.everyone:,}"
     return f"Of {among} {where}, {who}, against {against} with {no_plan(frame)}."
 
 
 def arrival_sentences(plan: Plan, baseline: Institution) -> list[str]:
-    """Return who comes into the levels of each target. For a pay gap those are the senior levels."""
+    """Return who comes into the levels of each target, and who is kept there. For a pay gap, the senior levels."""
     frame = plan.frame(baseline)
     spans = [frame.levels_in(AT_SENIOR) if one.measure == "pay_gap" else one.levels(frame) for one in plan.target.each]
-    said = [flow_sentence(flow, plan, baseline) for levels in spans for flow in arrivals(plan, levels)]
+    said = [flow_sentence(flow, plan, baseline) for levels in spans for flow in moves(plan, levels)]
     rates = {
         "leaving": [level.origins.exit_rate.how for level in baseline.levels],
         "hiring from outside": [level.origins.outside_hires.how for level in baseline.levels[1:]],

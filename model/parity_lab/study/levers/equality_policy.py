@@ -51,7 +51,7 @@ class EqualityPolicy(CareerLever):
     def wording(self, groups: Groups) -> str:
         share = f"{exact_percent(self.share)} {groups.people()}"
         if self.route == "hiring":
-            return f"Hire {share}" if self.most_rise is None else f"Hire up to {share}"
+            return f"Hire {share}" if self.most_rise is None else f"Raise hires to {share}"
         return f"Set {'the share' if self.named_levels else 'every level'} to {share} at once"
 
     def short_wording(self, groups: Groups) -> str:
@@ -65,7 +65,7 @@ class EqualityPolicy(CareerLever):
             return Lever.limits(self.replace(ramp_years=1), baseline)
         if self.most_rise is None or self.most_rise >= self.share:
             return Lever.limits(self, baseline)
-        return [f"at most {round(100 * self.most_rise, 1):g} points more than usual", *Lever.limits(self, baseline)]
+        return [f"by at most {round(100 * self.most_rise, 1):g} points", *Lever.limits(self, baseline)]
 
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
