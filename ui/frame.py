@@ -7,7 +7,7 @@ import streamlit as st
 from parity_lab.loading.files import version_notice
 from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.version import MODEL_VERSION
-from ui import keeping, markup, navigation, view
+from ui import keeping, markup, navigation, view, widgets
 from ui.address import UNSAVED_PARAM, carried, sync_address
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link
@@ -29,6 +29,9 @@ def run_site() -> None:
         st.switch_page(pages[going], query_params=carried())
     if here != "institution" and (held := st.session_state.pop(UPLOAD, None)) and not held.confirmed:
         visit().side_effects = ["Your file was not confirmed, so it is not in use. To use it, upload it again."]
+    if visit().problem:  # on a phone, the open menu would hide it
+        st.session_state["share-menu"] = False
+    st.session_state[widgets.PROBLEM] = visit().problem
     mode = view.mode() if here == "compare" else "page"
     add_styling(presenting=mode == "present")
     with st.container(key=f"site-{mode}", gap="xsmall"), keeping.drawing():

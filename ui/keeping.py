@@ -56,6 +56,7 @@ def keep() -> None:
     lasting = replace(current, steps=current.steps[-_STEPS:], edited=False, problem=None, side_effects=())
     entries = {key: st.session_state[key] for key in tuple(_KINDS) if key in st.session_state} | {"visit": lasting}
     text = b",".join(b'"%s":%s' % (key.encode(), _KINDS[key].dump_json(value)) for key, value in entries.items())
+    tab.current().warn_on_closing(current.has_unsaved_work)
     tab.current().keep(base64.b64encode(zlib.compress(b"{%s}" % text, 1)).decode())
 
 

@@ -5,15 +5,12 @@ from functools import lru_cache
 import streamlit as st
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import Crossing
-from parity_lab.analysis.diagnosis.breakdown.figures import breakdown
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.editing.edits import Edit
 from parity_lab.editing.fewer_small_counts import with_fewer_small_counts
-from parity_lab.loading.presets import preset_of
-from parity_lab.reports.sentences.crossed import crossed_warning
-from parity_lab.reports.sentences.sharing import breakdown_warning, readable_contents, small_counts_warning
+from parity_lab.reports.sentences.sharing import readable_contents, small_counts_warning
 from parity_lab.study.study import Study
-from ui import markup, view, widgets
+from ui import markup, widgets
 from ui.institution.held_totals import shown_crossing, shown_partition
 from ui.state import edit, visit
 
@@ -21,11 +18,14 @@ _WITHOUT_BREAKDOWN = "share-without-breakdown"
 _with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
 
 
-def link_offer() -> None:
-    """Say what sharing the open study would tell, and ask before somebody's own figures go into a link."""
+def link_offer() -> bool:
+    """Say what sharing the open study would tell, and ask before anything of the visitor's own goes into a link.
+
+    Return whether it may be downloaded. With small counts, that is asked once too.
+    """
     current = visit()
     study = current.study
-    warning = None if preset_of(study.baseline) else small_counts_warning(study.baseline)
+    warning = small_counts_warning(study.baseline)
     if warning:
         markup.text(warning, "note")
         _offer_merging(study)
@@ -39,19 +39,20 @@ def link_offer() -> None:
             type="secondary" if warning else "primary",
             width="stretch",
         )
+    if not warning or current.may_download:
+        return True
+    st.button("Download with these small counts", "allow-download", on_click=current.allow_download, width="stretch")
+    return False
 
 
 def breakdown_offer() -> tuple[Partition | None, Crossing | None]:
-    """Return the visitor's parts and crossed groups if the documents are to hold them, and warn of small counts."""
-    study, partition, crossing = visit().study, shown_partition(), shown_crossing()
+    """Return the visitor's parts and crossed groups if the documents are to hold them."""
+    partition, crossing = shown_partition(), shown_crossing()
     if not (partition or crossing):
         return None, None
     tied = widgets.bound("with-breakdown", not st.session_state.get(_WITHOUT_BREAKDOWN), _include_breakdown)
     if not st.checkbox("Put the breakdown in the slides, brief and workbook", **tied):
         return None, None
-    of_parts = breakdown_warning(breakdown(partition, study.baseline, view.focus(study))) if partition else None
-    for warning in filter(None, [of_parts, crossed_warning(crossing) if crossing else None]):
-        markup.text(warning, "note")
     return partition, crossing
 
 

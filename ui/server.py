@@ -1,5 +1,6 @@
 """What happens once for each server process: warming the cache, and keeping users' data off the disk."""
 
+import asyncio
 import gc
 import logging
 import os
@@ -30,6 +31,7 @@ from ui.hosting import front_page, start, static_files, streamlit_internals, tab
 from ui.work import CACHE, SCHEDULER
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
+_SWEEP_SECONDS = 2
 WARM = threading.Event()
 MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_files.compressed_files, tab.tab_line)]
 
@@ -89,6 +91,12 @@ def apologise(_error: Exception) -> bool:
     return True
 
 
+async def _drop_expired_sessions() -> None:
+    while True:
+        await asyncio.sleep(_SWEEP_SECONDS)
+        streamlit_internals.drop_expired_sessions()
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     use_one_heap()
@@ -99,5 +107,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         _warm()
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
     start.announce()
+    sweeper = asyncio.create_task(_drop_expired_sessions())
     yield
+    sweeper.cancel()
     SCHEDULER.stop()

@@ -30,6 +30,7 @@ from ui.address import STUDY_PARAM, carried
 from ui.charts import unseen_saver
 from ui.compare.embed import embed_code
 from ui.compare.views import chosen_chart
+from ui.hosting import tab
 from ui.hosting.address import site_address
 from ui.institution.details import rename_institution
 from ui.link_offer import breakdown_offer, link_offer
@@ -39,29 +40,24 @@ from ui.state import edit, visit
 from ui.work import CACHE, SCHEDULER, study_results
 
 
-def site_link(page: str = "compare", **looking: str) -> str | None:
+def site_link() -> str | None:
     """Return the address of the open study with the current view, or None if the study has no link."""
     params = carried()
-    return site_address("" if page == "compare" else page, **params | looking) if STUDY_PARAM in params else None
+    return site_address(**params) if STUDY_PARAM in params else None
 
 
 def share_menu(page: str) -> None:
     """Draw the Share menu. Its link and its files all hold the open study, as it is on the screen."""
-    menu = st.popover("Share", type="primary", size="small", key="share", on_change="rerun")
+    menu = st.popover("Share", type="primary", size="small", key="share-menu", on_change="rerun")
     if not menu.open:
         return
     with menu, st.container(key="sharing", gap="xsmall"):
         study = visit().study
         _ask_for_name(study.baseline)
-        link_offer()
+        may_download = link_offer()
         link = None if visit().private else _links(study, page)
-        _downloads(study, link, page)
-        if page == "compare":
-            name = chosen_chart(study)
-            results = study_results(study, meetings=CHARTS[name].needs_meetings)
-            unseen_saver(partial(CHARTS[name].build, study, results, view.focus(study)), name, study.baseline)
-        saved = with_view(study)
-        _offer("Save the study (JSON)", study, "study.json", lambda _: write_study(saved))
+        if may_download:
+            _downloads(study, link, page)
         st.file_uploader("Open a saved study", "json", key="study-file", on_change=_open, max_upload_size=1)
 
 
@@ -113,6 +109,18 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         "results.csv",
         lambda sim: csv_file(to_csv(for_download(results_table(study, sim.run_all(study)), study))),
     )
+    if page == "compare":
+        chart = chosen_chart(study)
+        results = study_results(study, meetings=CHARTS[chart].needs_meetings)
+        unseen_saver(partial(CHARTS[chart].build, study, results, scope), chart, study.baseline)
+    current, browser, saved = visit(), tab.current(), with_view(study)
+
+    def save(_: Simulator) -> str:
+        current.mark_saved(study)
+        browser.warn_on_closing(current.has_unsaved_work)
+        return write_study(saved)
+
+    _offer("Save the study (JSON)", study, "study.json", save)
 
 
 def _offer(label: str, study: Study, name: str, make: Callable[[Simulator], str | bytes]) -> None:
@@ -137,4 +145,5 @@ def _open() -> None:
     except StudyError as error:
         visit().problem = f"{refusal} {error}"
     else:
-        edit(lambda _: saved.replace(view=None), "Opened a saved study", refusal, looking=saved_choices(saved))
+        if edit(lambda _: saved.replace(view=None), "Opened a saved study", refusal, looking=saved_choices(saved)):
+            visit().mark_saved(visit().study)

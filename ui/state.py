@@ -1,18 +1,23 @@
 """The study that is open, kept outside widget state. Every change to it passes through here, and can be undone."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from hashlib import sha256
+from itertools import count
 from typing import Annotated, NamedTuple
 
 import streamlit as st
 from pydantic import BeforeValidator
+from pydantic_core import to_json
 
 from parity_lab.editing.calendar_years import as_of_today
 from parity_lab.editing.edits import Edit, dated, home_study, matching_level, with_baseline, with_scenario
 from parity_lab.editing.lever_choices import with_requirements
+from parity_lab.editing.plan_scenario import is_named_by_hand
 from parity_lab.loading.migration import in_current_format
 from parity_lab.loading.presets import preset_of
+from parity_lab.loading.real import is_real
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution
@@ -39,6 +44,19 @@ class UndoStep(NamedTuple):
 
 
 @dataclass
+class KnownList:
+    """An editable list as it was last drawn: a digest and a number for each item."""
+
+    marks: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    used: int = 0
+
+    def remove(self, position: int) -> None:
+        """Note which item went, since two alike cannot be told apart afterwards."""
+        del self.marks[position], self.numbers[position]
+
+
+@dataclass
 class Visit:
     """One visitor's state. Their tab keeps a copy, so every field must be something that pydantic can put in JSON."""
 
@@ -52,7 +70,11 @@ class Visit:
     side_effects: Sequence[str] = ()
     """What the last change altered besides what was asked for."""
     linkable: set[str] = field(default_factory=set)
-    """Digests of own institutions that came in a link, or for which the visitor asked for one."""
+    """Digests of what the visitor entered and then asked a link for, and of what came in a link."""
+    downloadable: set[str] = field(default_factory=set)
+    """Digests of own institutions that the visitor agreed to download with their small counts."""
+    saved: set[str] = field(default_factory=set)
+    """Digests of the studies that are in files, and of their institutions."""
     own: Institution | None = None
     """The last own institution, which stays on offer beside the presets."""
     unsaved: KeptStudy | None = None
@@ -60,21 +82,81 @@ class Visit:
     set_aside: dict[str, dict[str, AnyLever]] = field(default_factory=dict)
     """Levers that were taken out, by scenario and type, so that they come back as they were."""
 
+    lists: dict[str, KnownList] = field(default_factory=dict)
+    whole: KeptStudy | None = None
+    """The study as it was on the whole, when `part` was opened."""
+    part: Institution | None = None
+    """The part or crossed group that was last made the baseline."""
+
     @property
     def private(self) -> bool:
-        return preset_of(self.study.baseline) is None and _figures(self.study) not in self.linkable
+        """Whether the study holds anything of the visitor's own that they have not asked to put in a link."""
+        return not _entered(self.study) <= self.linkable
 
     def allow_link(self, study: Study) -> None:
-        self.linkable.add(_figures(study))
+        self.linkable |= _entered(study)
+
+    @property
+    def may_download(self) -> bool:
+        return _figures(self.study.baseline) in self.linkable | self.downloadable
+
+    def allow_download(self) -> None:
+        self.downloadable.add(_figures(self.study.baseline))
+
+    def mark_saved(self, study: Study) -> None:
+        self.saved |= {_digest(study), _figures(study.baseline)}
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Whether closing the tab would lose the study, or an own institution, that is in no address and no file."""
+        if self.token is None and self.unsaved and _digest(self.study) not in self.saved:
+            return True
+        return self.own is not None and _figures(self.own) not in self.saved | self.linkable
 
 
-def _figures(study: Study) -> str:
+def _entered(study: Study) -> set[str]:
+    """Return a digest of each thing in the study that a person entered about an organisation."""
+    baseline, key = study.baseline, preset_of(study.baseline)
+    targets = [target for target in (study.target, study.plan and study.plan.target) if target]
+    typed: list[object] = list(study.plan.actions if study.plan else ())
+    typed += [cost for target in targets for cost in (target.leaver_cost, *(own.cost for own in target.levers)) if cost]
+    if is_real(baseline):
+        typed += [case.name for case in study.scenarios if is_named_by_hand(case, baseline.groups)]
+    if key and is_real(baseline):
+        typed += [level.exit_rate for level in baseline.levels if level.origins.exit_rate.how == "given"]
+    return {*map(_digest, typed), *([] if key else [_figures(baseline)])}
+
+
+def _digest(value: object) -> str:
+    return sha256(to_json(value)).hexdigest()[:16]
+
+
+def _figures(institution: Institution) -> str:
     """Return a digest of the baseline's figures, which are what a link would disclose.
 
     The senior levels and the benchmark are left out, since they are a reader's choices.
     """
-    baseline = study.baseline.model_copy(update={"senior_from": None, "benchmark": 0.5})
-    return sha256(baseline.model_dump_json().encode()).hexdigest()
+    return _digest(institution.model_copy(update={"senior_from": None, "benchmark": 0.5}))
+
+
+def identities(name: str, items: Sequence[Hashable]) -> list[int]:
+    """Return a lasting number for each item of an editable list, so that its widgets never pass to another item.
+
+    An item keeps its number when it is changed in place, or when others come and go. No number is used twice.
+    """
+    known = visit().lists.setdefault(name, KnownList())
+    marks = [_digest(item) for item in items]
+    if len(marks) != len(known.marks):
+        kept = {
+            new + i: known.numbers[old + i]
+            for old, new, size in SequenceMatcher(None, known.marks, marks, autojunk=False).get_matching_blocks()
+            for i in range(size)
+        }
+        fresh = count(known.used)
+        known.numbers = [kept[i] if i in kept else next(fresh) for i in range(len(marks))]
+        known.used = next(fresh)
+    known.marks = marks
+    return known.numbers
 
 
 def visit() -> Visit:

@@ -9,11 +9,21 @@ import streamlit as st
 from parity_lab.study.groups import Groups
 from parity_lab.study.params import Param
 from parity_lab.study.study import Study
-from ui import view
+from ui import markup, view
 from ui.state import visit
 
 Setter = Callable[[Any], object]
 _PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w)-(?=\w))+")
+
+
+PROBLEM = "problem-shown"
+
+
+def problem_in_menu() -> None:
+    """Repeat the page's error in an open menu, which on a phone hides the page."""
+    with st.container():
+        if problem := st.session_state.get(PROBLEM):
+            markup.text(problem, "menu-problem")
 
 
 def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:

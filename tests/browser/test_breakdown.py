@@ -51,10 +51,12 @@ def test_one_roster_gives_the_worst_division_a_crossed_group_and_slides_that_agr
     expect(parts).to_be_visible()
 
     settle(page)
-    shown = [view.locator(".pl-chart-title").inner_text() for view in (parts, crossed)]
-    shown.append(" ".join(crossed.locator("tr", has_text="Asian women").inner_text().split()))
+    shown = [parts.locator(".pl-chart-title").inner_text()]
+    shown.append(" ".join(crossed.locator("tr", has_text="All women").first.inner_text().split()))
+    top_share = crossed.locator("tr", has_text="Asian women").inner_text().split()[-2]
     shown.append(f"Sales {parts.locator('tr', has_text='Sales').locator('.share').inner_text()}")
     press(page, "Share")
     slides = text_of(download(page, "Slides (PowerPoint)"))
     assert [text for text in shown if text not in slides] == []
+    assert f"{top_share} " not in slides.partition("Asian women")[2][:60]  # it is the share of under five people
     assert "s=" not in page.url

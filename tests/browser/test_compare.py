@@ -94,6 +94,7 @@ def test_the_share_menu_copies_saves_and_opens(visit):
     expect(page.locator(".pl-problem")).to_contain_text("version is 7")
     assert study_in(page.url) == two
 
+    press(settle(page), "Share")
     with page.expect_download() as image:
         press(settle(page), "SVG")
     assert image.value.suggested_filename == "parity-lab-tech-company-share-model-1.svg"

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections import Counter
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
@@ -13,6 +12,7 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from parity_lab import read_study
 from tests.browser.driving import OWN, address, download, need, open_file, settle
+from tests.helpers import until
 from tests.ui.driving import QUICK
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
@@ -55,8 +55,12 @@ def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(visit,
         open_file(settle(page), OWN)
 
         (serving,) = [s for s in backends if any(c.raddr for c in psutil.Process(s.process.pid).net_connections())]
+        page.evaluate(  # the mark lasts only a moment
+            "new MutationObserver(() => (window.wasRestoring = true))"
+            ".observe(document.documentElement, {attributeFilter: ['data-restoring']})"
+        )
         serving.process.kill()
-        page.wait_for_selector("html[data-restoring]", state="attached")
+        until(lambda: page.evaluate("window.wasRestoring"))
         page.get_by_role("button", name="Add a scenario").click()
         expect(page.locator(".pl-head")).to_have_count(5)
 
@@ -71,5 +75,6 @@ def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(visit,
 
         assert "frame-ancestors 'self'" in harness.get(port, f"/{PATH}").headers["Content-Security-Policy"]
         assert [upload_status(port, megabytes) for megabytes in (100, 102)] == [403, 413]  # 403: from the app
-        assert Counter(harness.get(port, f"/{PATH}_stcore/upload_file/a/b").status for _ in range(15))[429] > 0
+        statuses = [harness.get(port, f"/{PATH}_stcore/upload_file/a/b").status for _ in range(200)]
+        assert (429 in statuses[:120], 429 in statuses) == (False, True)
         assert "s=" not in (tmp_path / "parity-lab.log").read_text()

@@ -12,7 +12,7 @@ from parity_lab.study.institution import this_year
 from parity_lab.study.small_counts import small_counts
 from parity_lab.study.study import Scenario
 from parity_lab.study.target import Target
-from tests.browser.driving import open_file, settle, study_in
+from tests.browser.driving import open_file, press, settle, study_in
 from tests.fitting.organisations import organisation
 from tests.reports.reading import cells_of, open_book, text_of
 
@@ -63,6 +63,7 @@ def test_a_small_organisation_with_a_plan_has_the_screens_figures_in_every_copy(
     expect(page.locator(".st-key-sharing")).to_contain_text("Director")
     assert "s=" not in page.url
 
+    press(page, "Download with these small counts")
     assert read_study(fetch(page, "study")).replace(view=None) == study
     for suffix, what in DOCUMENTS.items():
         assert {*shown, *planned} <= figures_in(suffix, fetch(page, what)), what

@@ -70,6 +70,7 @@ def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
     page.locator(".st-key-action-2 textarea").fill(OWN_ACTION)
     page.locator("h1").click()
     press(settle(page), "Share")
+    press(page, "Download with these small counts")
     saved = download(page, "Save the study (JSON)").read_bytes()
 
     page = visit("plan", permissions=["clipboard-read", "clipboard-write"])
@@ -95,6 +96,7 @@ def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
     actions = [page.locator(f".st-key-action-{i} textarea").input_value() for i in range(3)]
     assert actions[1:] == ["Make somebody accountable for the targets", OWN_ACTION]
     press(page, "Share")
+    press(page, "Download with these small counts")
     for suffix, button in DOCUMENTS.items():
         content = download(page, button).read_bytes()
         text = text_of(suffix, content.decode() if suffix == ".html" else content)

@@ -49,15 +49,6 @@ def typed_pay(more):
     return institution
 
 
-def typed_headcounts(more):
-    rows = [[f"L{i}", *map(str, pair)] for i, pair in enumerate(PEOPLE, 1)]
-    return headcounts.with_headcounts(paid([(90, 90), (6, 20), (5, 8)], more).baseline, rows).institution
-
-
-def new_year(more):
-    return with_year(paid([(90, 90), (6, 20), (5, 8)], more).baseline, PastYear(year=2030, people=PEOPLE))
-
-
 def written_by_hand(more):
     study = paid(PEOPLE, more)
     assert dict(small_counts(study.baseline))["pay that is not pooled"] == ("L3",)
@@ -68,11 +59,32 @@ def from_file(more):
     return from_staff(PEOPLE, pay(more))
 
 
-@pytest.mark.parametrize("way_in", [from_file, typed_pay, typed_headcounts, new_year, written_by_hand])
+@pytest.mark.parametrize("way_in", [from_file, typed_pay, written_by_hand])
 def test_no_field_tells_one_persons_pay(way_in):
     one, other = way_in(0), way_in(60000)
     assert one.model_dump() == other.model_dump()
     assert gap_from_levels(one) == pytest.approx(gap_from_levels(paid(PEOPLE, 0).baseline))
+
+
+def test_a_mean_does_not_become_personal_when_a_later_headcount_is_small():
+    before = from_staff([(90, 90), (6, 20), (23, 8)], pay(0))
+
+    def typed(institution, people):
+        rows = [[name, *map(str, pair)] for name, pair in zip("ABC", people, strict=True)]
+        return headcounts.with_headcounts(institution, rows).institution
+
+    mistyped = typed(before, [(90, 90), (6, 20), (2, 8)])
+    assert (before.measured_pay is None, mistyped.measured_pay) == (False, None)
+    assert typed(mistyped, [level.people for level in before.levels]) == before
+    later = with_year(before, PastYear(year=2030, people=PEOPLE))
+    assert [level.pay for level in later.levels] == [level.pay for level in before.levels]
+
+
+@pytest.mark.parametrize("small", [0, 1, 2])
+def test_pooling_keeps_the_steps_between_levels(small):
+    people, pay = np.full((3, 2), 40), np.array([[42400, 43000], [56000, 57000], [74000, 75000]], float)
+    people[small] = 3, 4
+    assert pooled_pay(pay, people) == pytest.approx(pay, rel=0.04)  # two means, each blurred by up to 2%
 
 
 def test_the_mean_gap_tells_nothing_more_when_some_pay_is_unknown():
@@ -99,7 +111,7 @@ def test_no_combination_of_shared_pay_isolates_fewer_than_five_people():
         if (safe := pooled_pay(pay, counts)) is None:
             assert counts.sum(axis=0).min() < 5
             continue
-        assert pooled_pay(safe, counts) == pytest.approx(safe)
+        assert (safe * counts).sum(axis=0) == pytest.approx((pay * counts).sum(axis=0))
         nudges = np.eye(pay.size).reshape(-1, *pay.shape) * 1e-4
         told = np.array([(pooled_pay(pay + nudge, counts) - safe).ravel() for nudge in nudges]).T / 1e-4
         # A small cell stays secret if its pay can move while everything shared stays the same.

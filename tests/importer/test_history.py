@@ -71,7 +71,7 @@ def test_other_groups_keep_their_names():
 
 def test_a_missing_year_and_a_blank_flow_are_noted():
     assert "no figures for 2022" in " ".join(read(without("2022")).record.notes)
-    table, record, _ = read(CLEAN.replace("2022,Elm,Men,41,4", "2022,Elm,Men,41,"))
+    table, record, *_ = read(CLEAN.replace("2022,Elm,Men,41,4", "2022,Elm,Men,41,"))
     assert "Row 9 does not give the hires, so hires were not used for 2022." in record.notes
     assert table["hires"].is_null().to_list() == [year == 2022 for year in table["year"]]
 

@@ -11,7 +11,7 @@ from parity_lab.importer.parts.printed import headcounts_by_part, history_by_par
 from parity_lab.importer.problems import ImportProblem
 from parity_lab.importer.steps import import_sheets
 from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS
-from parity_lab.reports.sentences.crossed import crossed_headline, crossed_warning
+from parity_lab.reports.sentences.crossed import crossed_headline
 
 RACES = """level,race,gender,count
 Staff,White,Female,303
@@ -120,7 +120,6 @@ def test_crossed_shares_are_of_the_total_and_the_study_has_the_same():
     assert crossed_headline(crossing) == (
         "Asian women are 20.1% at entry and 4.0% at the top: a ratio of 0.20, against 0.68 for all women."
     )
-    assert "Inuit women" in crossed_warning(crossing)
     study = totals.crossed_baseline("race", rows["Asian women"].crossed)
     assert [level.people for level in study.levels] == [(201, 799), (8, 192)]
     assert (study.groups.first, study.benchmark) == ("Asian women", 0.174)

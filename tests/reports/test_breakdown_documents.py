@@ -5,15 +5,14 @@ from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.reports.documents.contents import OnScreen
 from parity_lab.reports.outputs import OUTPUTS
 from parity_lab.reports.sentences.breakdown import breakdown_details, breakdown_headline
-from parity_lab.reports.sentences.sharing import breakdown_warning
 from parity_lab.study.institution import AT_SENIOR
 from tests.helpers import study_of
 from tests.reports.reading import text_of
 
 TINY = {"replicates": 4, "years": 1, "history_years": 0, "meetings_per_year": 1}
-PEOPLE = {"=1+1": [(300, 200), (100, 100)], "Deals": [(200, 300), (39, 261)], "Post": [(9, 9), (1, 2)]}
+PEOPLE = {"=1+1": [(300, 200), (100, 100)], "Deals": [(200, 300), (39, 261)], "Post": [(9, 9), (0, 6)]}
 PARTS = {name: study_of([(*pair, {}) for pair in pairs]).baseline for name, pairs in PEOPLE.items()}
-FIRM = study_of([(509, 509, {}), (140, 363, {})], **TINY)
+FIRM = study_of([(509, 509, {}), (139, 367, {})], **TINY)
 TEAMS = Partition("Team", FIRM.baseline, PARTS)
 
 
@@ -29,8 +28,3 @@ def test_a_real_organisations_slides_rank_it_and_credit_its_figures(sim):
     text = text_of(".pptx", OUTPUTS[".pptx"].make(sim, study_of("kent_police", **TINY), OnScreen()))
     for said in ("24th of 43", "Home Office", "Nobody observed its meetings"):
         assert said in text
-
-
-def test_the_warning_names_the_parts_with_small_counts():
-    assert breakdown_warning(breakdown(TEAMS, FIRM.baseline, AT_SENIOR)).endswith("point to a person: Post.")
-    assert breakdown_warning(breakdown(TEAMS, FIRM.baseline, 0)) is None

@@ -18,7 +18,7 @@ def test_the_brief_and_the_workbook_have_the_crossed_groups_with_names_as_text()
     sim, screen = Simulator(), OnScreen(crossing=crossing)
 
     page = brief(sim, study, screen)
-    assert crossed_headline(crossing) in page
+    assert crossed_headline(crossing.without_small_cells(study.baseline)) in page
     assert "&lt;b&gt;Inuit" in page
     sheet = openpyxl.load_workbook(io.BytesIO(workbook(sim, study, screen)))["Crossed groups"]
     rows = {row[0]: row[1:5] for row in sheet.values if row[0]}

@@ -25,7 +25,7 @@ def downloads(monkeypatch):
 
     def opened(label, **more):
         if label == "Share":
-            st.session_state["share"] = True
+            st.session_state["share-menu"] = True
             offered.clear()
         return popover(label, **more)
 
@@ -65,8 +65,8 @@ def test_small_counts_are_named_and_shared_as_they_are_after_one_confirmation(do
     app = own(SMALL)
     study = open_study(app)
     assert "could point to a person: headcounts at L3" in words(app)
-    assert ("s" in app.query_params, saved(downloads)) == (False, study)
-    assert linked(click(app, "Make a link with these small counts")) == open_study(app) == study
+    assert ("s" in app.query_params, "download-study" in downloads) == (False, False)
+    assert linked(click(app, "Make a link with these small counts")) == saved(downloads) == open_study(app) == study
 
 
 def test_merging_is_an_ordinary_edit_that_warns_of_the_plan_and_can_be_undone(downloads):

@@ -34,6 +34,20 @@ if (!window.parityLab) {
     }).observe(document.documentElement, { childList: true, subtree: true });
   }
 
+  // When an item is removed, the next one slides under the pointer. The second half of a double-click must miss it.
+  let removal = null;
+  const guard = (event) => {
+    const isEcho =
+      removal && event.timeStamp - removal.timeStamp < 500 && Math.hypot(event.x - removal.x, event.y - removal.y) < 8;
+    if (isEcho) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (event.type === "click" && event.detail && event.target.closest?.('[class*="st-key-remove-"]')) {
+      removal = event;
+    }
+  };
+  for (const type of ["pointerdown", "pointerup", "mousedown", "mouseup", "click"]) addEventListener(type, guard, true);
+
   document.addEventListener("click", ({ target }) => {
     // Menus are drawn outside the app's element, which is the one that knows the theme.
     document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;

@@ -8,6 +8,25 @@
   let connected = false;
   let unanswered = null; // a click may go into a socket that has died unnoticed
 
+  let warns = false;
+  addEventListener("beforeunload", (event) => warns && !embedded && event.preventDefault());
+
+  // When a proxy refuses some of several files, Streamlit passes the others on as if they were all.
+  let lostUploads = 0;
+  const countLostUploads = (count) => {
+    lostUploads = count;
+    dispatchEvent(new Event("uploads-counted"));
+  };
+  for (const choosing of ["change", "drop"]) addEventListener(choosing, () => lostUploads && countLostUploads(0), true);
+  window.XMLHttpRequest = class extends XMLHttpRequest {
+    open(method, url, ...rest) {
+      super.open(method, url, ...rest);
+      if (method !== "PUT" || !String(url).includes("_stcore/upload_file")) return;
+      this.addEventListener("load", () => this.status >= 400 && countLostUploads(lostUploads + 1));
+      this.addEventListener("error", () => countLostUploads(lostUploads + 1));
+    }
+  };
+
   function stored(site, work) {
     try {
       sessionStorage.removeItem(`parity-lab ${site}`); // if storage is full, an older copy must not come back
@@ -37,6 +56,7 @@
       super(...details);
       if (!this.url.endsWith(STREAM)) return;
       this.addEventListener("open", () => this.#greet());
+      addEventListener("uploads-counted", () => this.readyState === WebSocket.OPEN && this.#report());
       this.addEventListener("message", (event) => {
         if (typeof event.data !== "string") return void (unanswered = null);
         event.stopImmediatePropagation();
@@ -53,10 +73,11 @@
     }
 
     #report() {
-      super.send(JSON.stringify({ site: this.#site, work: latest, stores: this.#stores }));
+      super.send(JSON.stringify({ site: this.#site, work: latest, stores: this.#stores, lost_uploads: lostUploads }));
     }
 
-    #hear({ work, restored, drawn }) {
+    #hear({ work, restored, drawn, warns: asksFirst }) {
+      warns = asksFirst ?? warns;
       if (restored && this.#lost) this.#held?.unshift(this.#lost); // a session that survived may have heard it
       if (drawn) this.#releaseOnceShown();
       if (work === undefined) return;

@@ -104,6 +104,7 @@ def _assumptions(study: Study) -> None:
     if not panel.open:
         return
     with panel:
+        widgets.problem_in_menu()
         markup.text("These apply to the baseline and to every scenario alike.", "small")
         st.button("Reset assumptions", size="small", on_click=_reset, disabled=not changed)
         turnover_question(study)

@@ -90,6 +90,7 @@ def _settings(
     if not panel.open:
         return
     with panel:
+        widgets.problem_in_menu()
         actions = f" Usual actions: {', '.join(map(lower_first, lever.actions))}." if lever.actions else ""
         markup.text(f"{baseline.groups.fill(lever.summary)}{actions} {lever.caution}", "small")
         if lever.main_choice:
@@ -105,7 +106,7 @@ def _settings(
                     widgets.year(*tie, visit().study)
                 elif lever.sized_by != (name,) and name != lever.main_choice:
                     widgets.field(*tie)
-            st.button("Take this lever out", f"out-{key}", on_click=change, args=(None,))
+            st.button("Take this lever out", f"remove-lever-{key}", on_click=change, args=(None,))
 
 
 def _levels(baseline: Institution, param: Param, key: str, value: Any, setter: widgets.Setter) -> None:

@@ -63,6 +63,7 @@ def scenario_menu(column: ScenarioColumn) -> None:
     if not menu.open:
         return
     with menu:
+        widgets.problem_in_menu()
         tied = widgets.bound(column.key("name"), column.scenario.name, lambda _: _rename(column))
         st.text_input("Name", max_chars=NAME_LENGTH, **tied)
         with st.container(horizontal=True, gap="xsmall"):

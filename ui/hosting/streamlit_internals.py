@@ -9,6 +9,7 @@ Held here, and checked by tests/ui/hosting/test_streamlit_internals.py:
     The functions that look up our addresses    A warning at the start, since Streamlit may ask an outside host.
     Starlette's limit for uploads in memory     A warning at the start, since an upload may pass through the disk.
     The manager of uploaded files               An upload fails, so that its rows are never kept unnoticed.
+    The store of disconnected sessions          A closed tab's totals stay in memory until another tab closes.
     How st.page_link reads a page's address     A link that is copied or opened in a new tab may lead nowhere.
 
 Not Python, or not part of the site, and checked by the browser tests or by running it:
@@ -18,6 +19,7 @@ Not Python, or not part of the site, and checked by the browser tests or by runn
     benchmarks/visitor.py                            The socket's protobuf messages
 """
 
+import gc
 import logging
 import re
 from collections.abc import Iterable
@@ -82,6 +84,18 @@ def forget_upload(file_id: str) -> None:
     """Drop Streamlit's own copy of an upload, which it would keep until the session ends. Raises if it cannot."""
     context = import_module("streamlit.runtime.scriptrunner").get_script_run_ctx()
     context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def drop_expired_sessions() -> None:
+    """Free the sessions whose time is up. Streamlit's store hides them, but frees them only on its next write."""
+    store = import_module("streamlit.runtime").get_instance()._session_mgr._session_storage._cache
+    expired = [info.session for _, info in store.expire()]
+    for session in expired:  # Streamlit's own loop holds on to the last session that it served
+        session.shutdown()
+        session._session_state = type(session._session_state)()
+        session._fragment_storage.clear()
+    if expired:
+        gc.collect()
 
 
 class LinkedPage(st.Page):

@@ -24,6 +24,7 @@ class _Report(BaseModel):
     site: str = Field(pattern=r"^https?://[^\s\"<>]+/$", max_length=500)
     work: str = Field(max_length=MAX_WORK)
     stores: bool
+    lost_uploads: int = 0
 
 
 @dataclass
@@ -36,6 +37,9 @@ class Tab:
     """The tab's copy of the visitor's work."""
     stores: bool = True
     """Whether the browser lets the tab store that copy, so that it survives a reload."""
+    lost_uploads: int = 0
+    """How many of the files that were last chosen did not arrive."""
+    warns: bool | None = None
     post: Callable[[str], object] = lambda _: None
 
     def keep(self, work: str) -> None:
@@ -43,6 +47,12 @@ class Tab:
         if work != self.work:
             self.work = work
             self._tell(work=work)
+
+    def warn_on_closing(self, warns: bool) -> None:
+        """Have the browser ask, or stop asking, before the tab is closed."""
+        if warns != self.warns:
+            self.warns = warns
+            self._tell(warns=warns)
 
     def restored(self) -> None:
         """Tell the tab that this session began from its copy, so that it resends a click that got no answer."""
@@ -82,6 +92,7 @@ def tab_line(app: ASGIApp) -> ASGIApp:
                 with suppress(ValidationError):
                     report = _Report.model_validate_json(text)
                     tab.site, tab.work, tab.stores = report.site, report.work, report.stores
+                    tab.lost_uploads = report.lost_uploads
             return message
 
         name = token_hex()

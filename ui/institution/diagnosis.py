@@ -102,7 +102,7 @@ def _pay(institution: Institution) -> None:
         needs = "a whole file with a row for each person, not a part's totals"
         if pooled_pay_note(institution):
             needs += ", and five or more of each group at its middle earner's level"
-        more = "" if institution.pay_today else f"The median and the quartiles need {needs}. "
+        more = "" if institution.measured_pay else f"The median and the quartiles need {needs}. "
         markup.text(more + NOT_STATUTORY, "small")
     _side_by_side({"pay": overall, "level-pay": by_level}, institution)
     if not by_level:

@@ -9,14 +9,13 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from ui.state import edit, visit
 
-_STUDY_OF_WHOLE = "study-of-the-whole"
-"""In session state: the study as it was when a part was opened."""
-
 
 def open_within(whole: Institution, part: Institution, done: str) -> None:
     """Make `part` the baseline: one of the whole's parts, or the whole with a crossed group followed."""
     if same_staff(whole, visit().study.baseline):
-        st.session_state[_STUDY_OF_WHOLE] = visit().study
+        visit().whole = visit().study
+
+    visit().part = part
 
     def on_part(study: Study) -> Edit:
         moved, side_effects = with_institution(study.replace(plan=None), part)
@@ -31,7 +30,7 @@ def back_to_whole_button(whole: Institution) -> None:
 
 
 def _open_whole(whole: Institution) -> None:
-    before: Study | None = st.session_state.get(_STUDY_OF_WHOLE)
+    before = visit().whole
     if before is None or not same_staff(whole, before.baseline):
         edit(lambda study: with_institution(study, whole), "Went back to the whole")
         return

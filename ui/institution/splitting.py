@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from parity_lab.analysis.diagnosis.breakdown.partition import same_staff
 from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
 from parity_lab.analysis.diagnosis.splitting.example import CROSSED_BY, PARTS_BY, example_totals
 from parity_lab.importer.parts.columns import names_a_trait
@@ -39,6 +40,11 @@ def show_splitting() -> None:
     """Draw the choice of columns and their pictures, if the visitor has a file's totals."""
     held, baseline = held_totals(), visit().study.baseline
     if held is None:
+        before, part = visit().whole, visit().part
+        if before and part and same_staff(part, baseline):  # a reload drops the totals, but not the way back
+            with st.container(horizontal=True, vertical_alignment="center", key="totals-aside"):
+                markup.text(f"The baseline was taken from {before.baseline.name}.", "small")
+                back_to_whole_button(before.baseline)
         return
     partition, crossing, whole = shown_partition(), shown_crossing(), held.totals.whole
     is_whole = held.totals.is_whole(baseline)

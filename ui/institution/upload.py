@@ -11,6 +11,7 @@ from parity_lab.importer.files.sheets import read_files
 from parity_lab.importer.problems import MAX_BYTES, ImportProblem, Question
 from parity_lab.study.words import listing
 from ui import keeping, markup
+from ui.hosting import tab
 from ui.hosting.streamlit_internals import forget_upload
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, make_room
 from ui.institution.held_totals import forget_totals
@@ -52,8 +53,14 @@ def uploader() -> None:
             received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
             forget_upload(file.file_id)
         st.session_state[_UPLOADS] = uploads + 1  # a new key empties the uploader
-        with reading():
-            _receive(received)
+        if lost := tab.current().lost_uploads:
+            visit().problem = (
+                f"{lost} of the {lost + len(files)} files did not reach this site, so none was read. "
+                "Wait a minute, and upload them all again."
+            )
+        else:
+            with reading():
+                _receive(received)
         st.rerun()
 
 
@@ -133,7 +140,7 @@ def upload_panel() -> bool:
             if rows and not held.in_preview:
                 st.button("Check it again", on_click=_check_again, args=(held,), size="small")
             label = "Go back to the earlier file" if held.earlier else "Remove the file"
-            st.button(label, on_click=_remove, args=(held,), size="small")
+            st.button(label, f"remove-{key}", on_click=_remove, args=(held,), size="small")
         if rows is None:
             again = "To read it another way" if held.confirmed else "It was not confirmed. To use it"
             markup.text(f"The file's rows have been dropped. {again}, upload it again.", "small")

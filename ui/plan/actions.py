@@ -1,5 +1,6 @@
 """The adopted plan's actions: under each lever, pick or write one, and give it an owner and a date."""
 
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from ui import markup, widgets
-from ui.state import edit
+from ui.state import edit, identities, visit
 
 
 def actions(study: Study, plan: Plan) -> None:
@@ -27,12 +28,15 @@ def actions(study: Study, plan: Plan) -> None:
         markup.text(
             "This study is now too long for a link. To keep or send it, save it as a file, under Share.", "note"
         )
+    numbers = identities("actions", plan.actions)
     for words in plan_actions.lever_words(plan, study.baseline):
         with st.container(border=True, gap="xsmall", key=f"actions-{words.lever or 'plan'}"):
             markup.show("plan_lever", words=words)
             for position, action in words.actions.items():
-                with st.container(gap="xxsmall", key=f"action-{position}"):
-                    _fields(position, action, words)
+                with st.container(gap="xxsmall", key=f"action-{numbers[position]}"):
+                    _fields(numbers[position], action, words)
+                    if action.due and action.due < date.today():
+                        markup.text("This date has passed.", "note")
                     markup.show(
                         "plan_action", action=action, evidence=plan_actions.evidence_line(action, plan, study.baseline)
                     )
@@ -40,9 +44,9 @@ def actions(study: Study, plan: Plan) -> None:
     markup.show("plan_duds", duds=plan_actions.found_not_to_work())
 
 
-def _fields(position: int, action: Action, words: LeverWords) -> None:
+def _fields(number: int, action: Action, words: LeverWords) -> None:
     def tied(field: str) -> dict[str, Any]:
-        return widgets.bound(f"action-{field}-{position}", getattr(action, field), partial(_change, position, field))
+        return widgets.bound(f"action-{field}-{number}", getattr(action, field), partial(_change, number, field))
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.text_area("Action", max_chars=LONGEST_ACTION, height=68, placeholder="What will be done", **tied("what"))
@@ -53,7 +57,7 @@ def _fields(position: int, action: Action, words: LeverWords) -> None:
             st.text_area(
                 "Finding that it answers", max_chars=LONGEST_REMARK, placeholder=words.finding, **tied("finding")
             )
-        st.button("Remove", f"remove-action-{position}", on_click=_remove, args=(position,), type="tertiary")
+        st.button("Remove", f"remove-action-{number}", on_click=_remove, args=(number,), type="tertiary")
 
 
 def _adder(lever: str | None) -> None:
@@ -69,9 +73,19 @@ def _adder(lever: str | None) -> None:
     st.menu_button("Add an action", list(offered), key=key, on_click=add, size="small")
 
 
-def _change(position: int, field: str, value: object) -> None:
-    edit(lambda study: with_action_changed(study, position, **{field: value}), "Changed an action")
+def _position(number: int) -> int | None:
+    """Return where the action with this number now stands in the plan, or None if it has gone."""
+    plan = visit().study.plan
+    numbers = identities("actions", plan.actions if plan else ())
+    return numbers.index(number) if number in numbers else None
 
 
-def _remove(position: int) -> None:
-    edit(lambda study: without_action(study, position), "Removed an action")
+def _change(number: int, field: str, value: object) -> None:
+    if (position := _position(number)) is not None:
+        edit(lambda study: with_action_changed(study, position, **{field: value}), "Changed an action")
+
+
+def _remove(number: int) -> None:
+    if (position := _position(number)) is not None:
+        edit(lambda study: without_action(study, position), "Removed an action")
+        visit().lists["actions"].remove(position)

@@ -17,7 +17,7 @@ from parity_lab.study.study import Study
 from parity_lab.study.target import MAX_TARGETS, SingleTarget, Target
 from parity_lab.study.words import upper_first
 from ui import markup, view, widgets
-from ui.state import edit
+from ui.state import edit, identities
 from ui.turnover import turnover_question
 from ui.work import working
 
@@ -49,19 +49,25 @@ def suggest(target: Target, position: int, single: SingleTarget) -> None:
 
 def ask(study: Study, target: Target) -> None:
     """Draw a row of inputs for each target, with the buttons that add and remove one."""
-    baseline = study.baseline
+    baseline, numbers = study.baseline, identities("targets", target.each)
     for position, single in enumerate(target.each):
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"target-row-{position}"):
-            _target_fields(study, target, position)
+        with st.container(
+            horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"target-row-{numbers[position]}"
+        ):
+            _target_fields(study, target, position, numbers[position])
             if not position:
                 _chance_field(target)
             if target.also:
                 others = [other for i, other in enumerate(target.each) if i != position]
                 removal = (target.with_each(others), "Removed a target")
-                st.button("Remove", f"remove-target-{position}", on_click=set_target, args=removal, type="tertiary")
+                st.button(
+                    "Remove", f"remove-target-{numbers[position]}", on_click=set_target, args=removal, type="tertiary"
+                )
             if position == len(target.also) < MAX_TARGETS - 1:
                 addition = (target, position + 1, further_target(target, baseline))
-                st.button("+ Add a target", on_click=suggest, args=addition, type="tertiary")
+                st.button(
+                    "+ Add a target", key=f"add-target-{position}", on_click=suggest, args=addition, type="tertiary"
+                )
         if remark := yardstick_sentence(single, baseline) or unmeasured_target(single, baseline):
             markup.text(remark, "small")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
@@ -72,9 +78,9 @@ def ask(study: Study, target: Target) -> None:
         turnover_question(study)
 
 
-def _target_fields(study: Study, target: Target, position: int) -> None:
+def _target_fields(study: Study, target: Target, position: int, number: int) -> None:
     baseline, focus = study.baseline, view.focus(study)
-    single, suffix = target.each[position], f"-{position}" if position else ""
+    single, suffix = target.each[position], f"-{number}" if number else ""
 
     def tied(field: str, shown: Any, changes: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
         def store(new: Any) -> None:

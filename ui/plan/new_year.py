@@ -1,18 +1,19 @@
 """The form for a year's figures: a new year, or one that was entered before and needs correcting."""
 
+import zlib
 from itertools import product
 
 import pandas as pd
 import streamlit as st
 
 from parity_lab.editing.adopting import with_calendar
-from parity_lab.editing.new_year import with_figures
+from parity_lab.editing.new_year import with_typed_figures, without_figures
 from parity_lab.study.groups import BOTH
-from parity_lab.study.institution import MOST_PEOPLE, Institution, PastYear, this_year
+from parity_lab.study.institution import Institution, PastYear, this_year
 from parity_lab.study.plan import Plan
 from parity_lab.study.plan_basis import counted_years
 from ui import markup, navigation, widgets
-from ui.state import edit
+from ui.state import edit, visit
 
 _COLUMNS = {"people": "in post", "hires": "hired", "leavers": "who left", "promotions": "promoted"}
 _LAST_YEAR = 2200
@@ -39,15 +40,20 @@ def year_form(baseline: Institution, plan: Plan) -> None:
     with st.form("new-year", border=False):
         typed = _table(baseline, year, known.get(year))
         submitted = st.form_submit_button(f"Correct {year}" if year in known else f"Add {year}", type="primary")
+    if year in known and min(filter(None, known)) < year:
+        st.button(f"Remove {year}", f"remove-year-{year}", on_click=_remove, args=(year,), type="tertiary")
     navigation.link("institution", "Or load a newer file, with the same levels →")
     if submitted:
-        counts = {
-            kind: [[None if pd.isna(n) else int(n) for n in pair] for pair in typed.filter(like=kind).to_numpy()]
-            for kind in _COLUMNS
-        }
+        cells = typed.astype(object).where(typed.notna(), None)
+        counts = {kind: cells.filter(like=kind).to_numpy().tolist() for kind in _COLUMNS}
         done = f"Corrected {year}" if year in known else f"Added {year}"
-        edit(lambda study: with_figures(study, year, counts), done, "Those figures were not taken.")
+        edit(lambda study: with_typed_figures(study, year, counts), done, "Those figures were not taken.")
         st.rerun()
+
+
+def _remove(year: int) -> None:
+    if year in counted_years(visit().study.baseline):
+        edit(lambda study: without_figures(study, year), f"Removed {year}")
 
 
 def _date(year: int) -> None:
@@ -60,12 +66,12 @@ def _table(baseline: Institution, year: int, entered: PastYear | None) -> pd.Dat
     columns = {}
     for kind, group in product(_COLUMNS, BOTH):
         name, pairs = f"{kind}-{group}", getattr(entered, kind, None)
-        cells[name] = [float(pair[group]) for pair in pairs] if pairs else float("nan")
+        cells[name] = pd.Series([f"{pair[group]:,}" for pair in pairs] if pairs else None, cells.index, dtype="str")
         heading = f"{baseline.groups.heading(group)} {_COLUMNS[kind]}"
-        columns[name] = st.column_config.NumberColumn(heading, min_value=0, max_value=MOST_PEOPLE, step=1)
+        columns[name] = st.column_config.TextColumn(heading, alignment="right")  # a number column drops "2,490"
     return st.data_editor(
         cells,
-        key=f"new-year-{year}-{'-'.join(cells.sum().astype(str))}",  # new figures need a new grid, without old edits
+        key=f"new-year-{year}-{zlib.crc32(cells.to_csv().encode())}",  # new figures need a new grid, without old edits
         column_config=columns,
         disabled=["_index"],
         height="content",

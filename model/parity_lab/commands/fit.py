@@ -10,6 +10,7 @@ from parity_lab.loading.files import write_study
 from parity_lab.loading.history_file import fit_history_file
 from parity_lab.reports.sentences.baseline import baseline_notes
 from parity_lab.reports.sentences.rate_origins import basis, growth_sentence, most_helpful
+from parity_lab.reports.sentences.sharing import small_counts_warning
 from parity_lab.saving import save
 from parity_lab.study.course import COURSES
 from parity_lab.study.errors import StudyError
@@ -44,6 +45,7 @@ def run(options: argparse.Namespace) -> None:
         raise CommandError(str(error)) from None
     say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()))
     say(*baseline_notes(institution), *filter(None, [growth_sentence(institution), most_helpful(institution)]))
+    say(*filter(None, [small_counts_warning(institution)]))
     text = write_study(bare_study(institution)) + "\n"
     if options.output:
         save(options.output, text)

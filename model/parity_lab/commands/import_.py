@@ -6,6 +6,7 @@ from pathlib import Path
 
 from parity_lab.commands.console import CommandError, check_output, read, say, write
 from parity_lab.commands.file_options import add_file_options, file_answers
+from parity_lab.fitting.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
 from parity_lab.importer.choices import Choices
 from parity_lab.importer.files.sheets import Sheet, read_files
 from parity_lab.importer.parts.printed import headcounts_by_part, history_by_part, import_parts
@@ -40,8 +41,10 @@ def run(options: argparse.Namespace) -> None:
         found = imported(sheets, options)
     except ImportProblem as error:
         raise CommandError(error.with_flags) from None
-    say(*(_pay_lines(found.pay_gap) if found.pay_gap else ()), *found.record.lines)
-    text = to_csv(found.table.drop("paid", strict=False))
+    gap = found.pay_gap and found.today is not None and safe_gap(found.pay_gap, found.today)
+    say(*(_pay_lines(gap) if gap else ()), *found.record.lines)
+    table = with_history_pooled(found.table) if "pay" in found.table and options.by is None else found.table
+    text = to_csv(table.drop("paid", "is_own", "borrowed", strict=False))
     if options.output:
         save(options.output, csv_file(text))
     else:
@@ -58,7 +61,8 @@ def imported(sheets: Sequence[Sheet], options: argparse.Namespace) -> Imported:
         from parity_lab.commands.crossed import with_crossed_table  # it needs SciPy, which is slow to import
 
         return with_crossed_table(whole, totals)
-    return whole._replace(table=history_by_part(totals) if options.history else headcounts_by_part(totals))
+    table = history_by_part(totals) if options.history else headcounts_by_part(totals)
+    return whole._replace(table=with_parts_pooled(table, whole.table) if "pay" in table else table)
 
 
 def _pay_lines(gap: PayGap) -> list[str]:

@@ -13,6 +13,7 @@ from parity_lab.loading.files import read_study, version_notice
 from parity_lab.reports.csv_text import to_csv
 from parity_lab.reports.outputs import CHOICES, output_for, write_results
 from parity_lab.reports.sentences.caveats import caveats
+from parity_lab.reports.sentences.sharing import small_counts_warning
 from parity_lab.running import limits
 from parity_lab.running.table import for_command
 from parity_lab.running.whole_study import run_study
@@ -52,6 +53,8 @@ def _remarks(study: Study) -> Iterator[str]:
     yield f"Parity Lab, model version {MODEL_VERSION}."
     if notice := version_notice(study):
         yield notice
+    if warning := small_counts_warning(study.baseline):
+        yield warning
     for scenario in study.scenarios:
         for caveat in dict.fromkeys(caveats(study, scenario)):
             yield f'"{scenario.name}": {caveat}'

@@ -2,7 +2,7 @@
 
 from parity_lab.study.action import MAX_ACTIONS, Action
 from parity_lab.study.errors import StudyError
-from parity_lab.study.evidence import evidence_for
+from parity_lab.study.evidence import EVIDENCE, evidence_for
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.study import Study
 
@@ -21,7 +21,18 @@ def with_action(study: Study, action: Action) -> Study:
 
 
 def with_action_changed(study: Study, position: int, **changes: object) -> Study:
-    actions = [action.replace(**changes) if i == position else action for i, action in enumerate(_actions(study))]
+    """Return the study with one action changed. One that is rewritten loses the research that it was picked from."""
+    actions = list(_actions(study))
+    changed = actions[position].replace(**changes)
+    if "what" in changes and changed.evidence and not changed.what.startswith(EVIDENCE[changed.evidence].action):
+        changed = changed.replace(evidence=None)
+    if (
+        "due" in changes
+        and changed.due
+        and changed.due.year < (earliest := min(study.made_in, (study.plan and study.plan.year) or study.made_in))
+    ):
+        raise StudyError(f"{changed.due:%Y} is before the plan, which counts from {earliest}. Check the year.")
+    actions[position] = changed
     return _with_actions(study, actions)
 
 

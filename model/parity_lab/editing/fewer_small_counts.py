@@ -99,7 +99,7 @@ def _without_small_rates(level: Level, institution: Institution) -> Level:
 
 
 def _protect_pay(institution: Institution, said: list[str]) -> Institution:
-    pooled = with_small_pay_pooled(institution)
+    pooled = institution if "pay" in institution.altered else with_small_pay_pooled(institution)
     if pooled.levels != institution.levels:
         said.append("The pay of fewer than five people is pooled.")
     pay = pooled.pay_today

@@ -2,17 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 
+from parity_lab.editing.adopting import targets_ahead
 from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT
-from parity_lab.fitting.history import refit, with_year
+from parity_lab.editing.typed.rows import TypedRows, column
+from parity_lab.fitting.history import refit, with_year, without_year
+from parity_lab.importer.problems import ImportProblem
 from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution, PastYear
 from parity_lab.study.plan_basis import counted_years
 from parity_lab.study.possible_flows import check_flows
 from parity_lab.study.study import Study
 
-TypedPairs = Sequence[Sequence[int | None]]
+TypedPairs = Sequence[Sequence[float | None]]
 """A pair for each level, entry level first. None is a blank."""
+
+
+def with_typed_figures(study: Study, year: int, columns: Mapping[str, TypedRows]) -> Edit:
+    """Return the study with a year's figures as they were typed: for each kind, a row of two cells for each level."""
+    try:
+        counts = {
+            kind: list(
+                zip(*(column(rows, group, study.baseline.groups.heading(group), []) for group in BOTH), strict=True)
+            )
+            for kind, rows in columns.items()
+        }
+    except ImportProblem as problem:
+        raise StudyError(str(problem)) from None
+    return with_figures(study, year, counts)
 
 
 def with_figures(study: Study, year: int, counts: Mapping[str, TypedPairs]) -> Edit:
@@ -27,6 +45,14 @@ def with_figures(study: Study, year: int, counts: Mapping[str, TypedPairs]) -> E
     if study.baseline.pay_today and not baseline.pay_today:
         side_effects = [*side_effects, MEDIAN_LEFT_OUT]
     return Edit(moved, [f"{said} The rates are fitted again, and the plan's milestones are unchanged.", *side_effects])
+
+
+def without_figures(study: Study, year: int) -> Edit:
+    """Return the study without the figures that were entered for `year`, and with any target that they had ended."""
+    moved = with_baseline(study, without_year(study.baseline, year)).study
+    if year == study.baseline.year and not moved.target and (target := targets_ahead(moved)):
+        moved = moved.replace(target=target).assuming(years=target.last_year)
+    return Edit(moved, [f"The institution now stands at {moved.baseline.year}, and its rates are fitted again."])
 
 
 def _with_any_year(institution: Institution, figures: PastYear) -> Institution:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Plan
-from parity_lab.study.study import Study
+from parity_lab.study.scenario_names import has_default_name
+from parity_lab.study.study import Scenario, Study
 from parity_lab.study.words import lower_first, plural
 
 CLOSEST = "The closest"
@@ -24,6 +26,11 @@ def scenario_name(plan: Plan, baseline: Institution) -> str:
         return f"Closest to {what}"[:_LONGEST_NAME].strip()
     full = f"Plan for {what} ({lower_first(plan.name)})"
     return full if len(full) <= _LONGEST_NAME else f"Plan for {what}"[:_LONGEST_NAME].strip()
+
+
+def is_named_by_hand(scenario: Scenario, groups: Groups) -> bool:
+    """Whether the scenario has a name that neither its levers nor a plan gave it."""
+    return not has_default_name(scenario, groups) and not scenario.name.startswith(("Plan for ", "Closest to "))
 
 
 def plan_scenario(plan: Plan, study: Study) -> str | None:

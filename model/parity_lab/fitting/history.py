@@ -8,10 +8,10 @@ import numpy as np
 from parity_lab.fitting.courses import on_its_course, without_solved_rates
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.measured import measured
-from parity_lab.fitting.pooled_pay import with_small_pay_pooled
 from parity_lab.fitting.trend import trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.origins import UNKNOWN, Origin
+from parity_lab.study.plan_basis import counted_years
 from parity_lab.study.possible_flows import check_flows
 
 _GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
@@ -51,7 +51,15 @@ def with_year(institution: Institution, latest: PastYear) -> Institution:
     levels = [level.replace(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
     moved = institution.replace(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None)
     check_flows(moved)
-    return refit(with_small_pay_pooled(moved))
+    return refit(moved)
+
+
+def without_year(institution: Institution, year: int) -> Institution:
+    """Return the institution without one year's figures, refitted. Without its latest, it goes back a year."""
+    *earlier, latest = (past for past in counted_years(institution).values() if past.year != year)
+    if year == institution.year:
+        return with_year(institution.replace(history=()).replace(year=latest.year, history=earlier), latest)
+    return refit(institution.replace(history=_worth_keeping([*earlier, latest])))
 
 
 def observed_growth(institution: Institution) -> tuple[float, list[float]] | None:

@@ -1,15 +1,21 @@
-"""Pooling mean pay, so that the pay of fewer than five people cannot be worked out from a study."""
+"""Pooling mean pay, so that the pay of fewer than five people cannot be worked out from anything that is put out."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 
-from parity_lab.engine.chance import Array
 from parity_lab.study.groups import BOTH
+from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import Institution
 from parity_lab.study.small_counts import SMALL_COUNT, any_small
 
+Array = NDArray[Any]  # the engine's own name for this would load SciPy, which the import command does without
 _SAME = 0.011  # pay is kept to two decimals
+_ROUGH = 0.04  # the steps, on a log scale, to which a level's mean pay is blurred where it only shapes a pool
+_CELL = ("year", "level", "gender")
 
 
 def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None = None) -> Institution:
@@ -38,7 +44,7 @@ def _with_estimates_marked(institution: Institution, paid: Array) -> Institution
 
 
 def with_small_pay_pooled(institution: Institution) -> Institution:
-    """Return an edited institution with its pay pooled if a headcount is small, and otherwise as it is."""
+    """Return the institution with its pay pooled if a headcount is small, and otherwise as it is."""
     return with_safe_pay(institution) if _has_small_headcount(institution) else institution
 
 
@@ -60,23 +66,113 @@ def gap_from_levels(institution: Institution) -> float | None:
     return float(1 - first / second)
 
 
+def paid_people(year: pl.DataFrame) -> Array:
+    """Return how many people's pay is known in one year of a history table, by (level, group)."""
+    known = (year["pay"] >= 1).fill_null(False).to_numpy() if "pay" in year.columns else False
+    paid: Array = (year["paid" if "paid" in year.columns else "headcount"].to_numpy() * known).reshape(-1, 2)
+    return paid
+
+
+def with_history_pooled(history: pl.DataFrame) -> pl.DataFrame:
+    """Return a history table with each year's pay pooled, and with `is_own` where a figure is still its cell's own."""
+    years = []
+    for year in history.partition_by("year", maintain_order=True):
+        paid, pay = paid_people(year), year["pay"].fill_null(1).to_numpy().reshape(-1, 2)
+        safe = pooled_pay(pay, paid)
+        safe = np.where((paid > 0) & (safe is not None), 0 if safe is None else safe, np.nan)
+        is_own = np.array([[[i] in _pools(paid[:, group]) for group in BOTH] for i in range(len(paid))])
+        years.append(year.with_columns(pay=pl.Series(safe.ravel().round(2)).fill_nan(None), is_own=is_own.ravel()))
+    return pl.concat(years)
+
+
+def with_parts_pooled(parts: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:
+    """Return the parts' history table with pay that gives nobody's away, even when subtracted from the whole's.
+
+    At each level and group, the parts with fewer than five people share one mean. If that is still the pay of fewer
+    than five, the next smallest part joins them. Where the whole's own pay is pooled, every part gets its figure.
+    `borrowed` is how many of the people behind a cell's mean are, in effect, other people.
+    """
+    pay, paid, pooled = pl.col("pay"), pl.col("paid"), pl.col("pooled")
+    of_whole = with_history_pooled(whole).select(*_CELL, "is_own", whole_pay="pay", whole_paid="paid")
+    cells = parts.join(of_whole, _CELL, "left", nulls_equal=True, maintain_order="left")
+    unseen = pl.col("whole_paid") - paid.filter(paid >= SMALL_COUNT).sum().over(_CELL)
+    is_next_smallest = (pl.when(paid >= SMALL_COUNT).then(paid).rank("ordinal") == 1).over(_CELL).fill_null(False)
+    cells = cells.with_columns(
+        pooled=paid.is_between(1, SMALL_COUNT - 1) | (unseen.is_between(1, SMALL_COUNT - 1) & is_next_smallest)
+    )
+    in_pool = paid.filter(pooled).sum().over(_CELL)
+    # A pool that is not all that the other parts leave of the whole could be subtracted from it.
+    takes_whole = ~pl.col("is_own") | (pooled & (paid.sum().over(_CELL) != pl.col("whole_paid")))
+    own = pl.when(pooled).then((pay * paid).filter(pooled).sum().over(_CELL) / in_pool).otherwise(pay)
+    return cells.with_columns(
+        pay=pl.when(paid > 0).then(pl.when(takes_whole).then("whole_pay").otherwise(own)).round(2),
+        borrowed=pl.when(takes_whole).then(paid).when(pooled).then(paid * (1 - paid / in_pool)).otherwise(0),
+    ).select(*parts.columns, "borrowed")
+
+
+def safe_gap(gap: PayGap, year: pl.DataFrame) -> PayGap | None:
+    """Return the gaps from each person's pay, as far as they give nobody's away. `year` is the history's latest."""
+    people, paid = year["headcount"].to_numpy().reshape(-1, 2), paid_people(year)
+    if min(*people.sum(axis=0), *np.sum(gap.quartiles, axis=0)) < SMALL_COUNT:
+        return None
+    if any(_median_is_exposed(people[:, group], paid[:, group]) for group in BOTH):
+        return None
+    mean = gap.mean
+    if any_small(gap.without_level):  # a few people's pay would show in the difference from the levels' gap
+        mean = round(mean, 2)
+    elif not any(gap.without_level) and (paid < SMALL_COUNT)[people > 0].any():
+        # The exact gap may weigh people otherwise than the levels' means do, and the difference would tell their pay.
+        if (safe := pooled_pay(year["pay"].fill_null(1).to_numpy().reshape(-1, 2), paid)) is None:
+            return None
+        first, second = np.average(safe, axis=0, weights=people)
+        mean = float(1 - first / second)
+    is_own = with_history_pooled(year).group_by("level").agg(pl.col("is_own").all()).filter("is_own")["level"]
+    within = {level: own for level, own in gap.within_levels.items() if level in is_own}
+    return gap._replace(mean=round(mean, 3), median=round(gap.median, 3), within_levels=within)
+
+
+def _median_is_exposed(people: Array, paid: Array) -> bool:
+    """Return whether a group's middle earner is at a level where few are paid, so that the median is their pay."""
+    total = people.sum()
+    middle_levels = np.searchsorted(people.cumsum(), [(total + 1) // 2, total // 2 + 1])
+    return any_small(paid[middle_levels])
+
+
 def pooled_pay(pay: Array, people: Array) -> Array | None:
     """Return pay by (level, group) that depends only on sums over five people or more. None if a group is smaller.
 
     A small cell is pooled with the same group's neighbouring levels. The pool keeps its total, so the overall gap is
-    unchanged, and is spread over its levels in proportion to pay that is published anyway.
+    unchanged, and is spread over its levels so that it keeps the steps between them.
     """
     pools = [(levels, group) for group in BOTH for levels in _pools(people[:, group])]
     if not pools or any(0 < total < SMALL_COUNT for total in people.sum(axis=0)):
         return None
-    exact = {levels[0]: pay[levels[0], group] for levels, group in pools if len(levels) == 1}
-    shape = _filled(np.array([exact.get(level, np.nan) for level in range(len(pay))])) if exact else np.ones(len(pay))
+    shape = _steps(pay, people, [(levels[0], group) for levels, group in pools if len(levels) == 1])
     safe = np.full(pay.shape, np.nan)
     for levels, group in pools:
         weights = people[levels, group]
         safe[levels, group] = shape[levels] * (weights @ pay[levels, group]) / (weights @ shape[levels])
     safe = np.where(np.isnan(safe), safe[:, ::-1], safe)  # for whoever may come to a level that has none of their group
     return np.stack([_filled(safe[:, group]) for group in BOTH], axis=1)
+
+
+def _steps(pay: Array, people: Array, exact: Sequence[tuple[int, int]]) -> Array:
+    """Return a rough pay for each level, from figures that tell nobody's.
+
+    It is that of a group whose `exact` cell is published anyway, or else the blurred mean of a level of five or more.
+    Smaller levels carry on the steps of their neighbours.
+    """
+    sizes = people.sum(axis=1)
+    means = np.log(np.maximum((pay * people).sum(axis=1) / np.maximum(sizes, 1), 1))
+    logs = {int(level): round(means[level] / _ROUGH) * _ROUGH for level in np.flatnonzero(sizes >= SMALL_COUNT)}
+    logs |= {level: np.log(pay[level, group]) for level, group in exact}
+    if len(logs) < 2:
+        return np.ones(len(pay))
+    known, levels = sorted(logs), np.arange(len(pay))
+    step = (logs[known[-1]] - logs[known[0]]) / (known[-1] - known[0])
+    beyond = levels - np.clip(levels, known[0], known[-1])
+    steps: Array = np.exp(np.interp(levels, known, [logs[level] for level in known]) + step * beyond)
+    return steps
 
 
 def _pools(people: Array) -> list[list[int]]:

@@ -2,21 +2,19 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
-from parity_lab.engine.chance import Array
 from parity_lab.fitting.benchmark import benchmark_note, proposed_benchmark
 from parity_lab.fitting.flows import KINDS
 from parity_lab.fitting.history import fitted_to
-from parity_lab.fitting.pooled_pay import gap_from_levels, marked_as_pooled, with_safe_pay
+from parity_lab.fitting.pooled_pay import marked_as_pooled, paid_people, safe_gap, with_safe_pay
 from parity_lab.fitting.remarks import fit_remarks
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Counts, Institution, PastYear, PayToday
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.small_counts import SMALL_COUNT, any_small
+from parity_lab.study.small_counts import SMALL_COUNT
 
 
 class Fitted(NamedTuple):
@@ -48,7 +46,13 @@ def fit_table(
         institution = institution.replace(benchmark=proposed_benchmark(institution) if benchmark is None else benchmark)
         institution = _with_pay(institution, today, notes)
         if pay_gap and history[-1].year == table["year"][-1]:
-            institution = _with_pay_today(institution, pay_gap, _paid(today))
+            if gap := safe_gap(pay_gap, today):
+                pay_today = PayToday(
+                    mean_gap=gap.mean, median_gap=gap.median, quartiles=gap.quartiles, people=institution.people
+                )
+                institution = institution.replace(pay_today=pay_today)
+            else:
+                institution = marked_as_pooled(institution)
     if benchmark is None and (note := benchmark_note(institution)):
         notes.append(note)
     return Fitted(institution, [*notes, *fit_remarks(institution)])
@@ -110,7 +114,7 @@ def _past_year(rows: pl.DataFrame) -> PastYear:
 
 def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -> Institution:
     """Return the institution with each level's mean pay, pooled here so that a person's own never enters a study."""
-    paid = _paid(today)
+    paid = paid_people(today)
     if not paid.any():
         return institution
     pay = today["pay"].fill_null(1).clip(1).to_numpy().reshape(-1, 2).round(2)
@@ -125,34 +129,3 @@ def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -
             return institution
     levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
     return with_safe_pay(institution.replace(levels=levels), paid.tolist())
-
-
-def _paid(today: pl.DataFrame) -> Array:
-    """Return how many people's pay is known, by (level, group)."""
-    known = (today["pay"] >= 1).fill_null(False).to_numpy() if "pay" in today.columns else False
-    paid: Array = (today["paid" if "paid" in today.columns else "headcount"].to_numpy() * known).reshape(-1, 2)
-    return paid
-
-
-def _with_pay_today(institution: Institution, gap: PayGap, paid: Array) -> Institution:
-    """Return the institution with the gaps from each person's pay, as far as they give nobody's away."""
-    people = np.array([level.people for level in institution.levels])
-    too_few = min(*people.sum(axis=0), *np.sum(gap.quartiles, axis=0)) < SMALL_COUNT
-    if too_few or (institution.has_pay and any(_median_is_exposed(people[:, g], paid[:, g]) for g in BOTH)):
-        return marked_as_pooled(institution)
-    mean_gap = gap.mean
-    if any(gap.without_level):  # the levels cannot give this gap, and a few people's pay would show in the difference
-        if any_small(gap.without_level):
-            mean_gap = round(mean_gap, 2)
-    elif (paid < SMALL_COUNT)[people > 0].any() and (from_levels := gap_from_levels(institution)) is not None:
-        # The exact gap may weigh people otherwise than the levels' means do, and the difference would tell their pay.
-        mean_gap = from_levels
-    pay_today = PayToday(mean_gap=round(mean_gap, 3), median_gap=round(gap.median, 3), quartiles=gap.quartiles)
-    return institution.replace(pay_today=pay_today)
-
-
-def _median_is_exposed(people: Array, paid: Array) -> bool:
-    """Return whether a group's middle earner is at a level where few are paid, so that the median is their pay."""
-    total = people.sum()
-    middle_levels = np.searchsorted(people.cumsum(), [(total + 1) // 2, total // 2 + 1])
-    return bool((paid[middle_levels] < SMALL_COUNT).any())

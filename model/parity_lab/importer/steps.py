@@ -11,6 +11,7 @@ no answer is likely enough to guess.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
@@ -38,6 +39,8 @@ class Imported(NamedTuple):
     """The latest year's level, women, men and other or, with `Choices.history`, a history table."""
     record: Record
     pay_gap: PayGap | None = None
+    today: pl.DataFrame | None = None
+    """With a pay gap, the latest year as a history table."""
 
 
 def import_sheets(sheets: Sequence[Sheet], choices: Choices, strict: bool = False) -> Imported:
@@ -105,7 +108,9 @@ def finish(tally: Tally, proposal: levels.Proposal, record: Record) -> Imported:
         if tally.groups != GENDERS:
             record.remark(f'Column women counts "{tally.groups[0]}", and column men counts "{tally.groups[1]}".')
     _close_account(tally, proposal, ladder, record)
-    return Imported(table, record, None if tally.listed else pay_gap(tally, ladder, record))
+    gap = None if tally.listed else pay_gap(tally, ladder, record)
+    cells = gap and grid.full_grid(replace(tally, counts=latest(tally.counts)), ladder, Record(record.choices))
+    return Imported(table, record, gap, None if cells is None else _history(cells, tally.groups))
 
 
 def _headcounts(

@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import polars as pl
 
-from parity_lab.engine.runs import join
+from parity_lab.engine.runs import Runs, join
 from parity_lab.engine.years import batches
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
@@ -70,15 +71,28 @@ def own_job(study: Study, jobs: int, progress: Progress | None) -> Iterator[Job]
 
 
 def table(sim: Simulator, study: Study, per_run: bool, keep: bool) -> pl.DataFrame:
-    """Run the study and return its table. Unless `per_run`, only a few batches are in memory at a time."""
+    """Run the study and return its table."""
+    return as_table(study, figures_of(sim, study, per_run, keep))
+
+
+def as_table(study: Study, figures: Sequence[Any]) -> pl.DataFrame:
+    return (per_run_table if isinstance(figures[0], Runs) else tabulate)(study, figures)
+
+
+def figures_of(sim: Simulator | None, study: Study, per_run: bool, keep: bool = False) -> Sequence[Any]:
+    """Return each case's runs or, unless `per_run`, their summaries, with only a few batches in memory at a time.
+
+    It uses no Polars, which hangs in a process that was forked after Polars had run.
+    """
+    sim = sim or Simulator(Cache(_HISTORY_BYTES))
     keys = [key_of(study, case.interventions) for case in study.cases]
     parts = [ScenarioBatch(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys]
     if per_run:
         found = list(sim.run_parts(parts))
-        return per_run_table(study, [join(found[case :: len(keys)]) for case in range(len(keys))])
+        return [join(found[case :: len(keys)]) for case in range(len(keys))]
     cases: list[dict[str, list[Stored]]] = [defaultdict(list) for _ in keys]
     with run_store() as disk:
         for number, runs in enumerate(sim.run_parts(parts)):
             for metric in listed(runs.figures):
                 cases[number % len(cases)][metric].append(disk.store(runs.figures[metric]))
-        return tabulate(study, [{metric: disk.summarise(case[metric]) for metric in case} for case in cases])
+        return [{metric: disk.summarise(case[metric]) for metric in case} for case in cases]

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from parity_lab.study.course import Course, CourseConstants, CourseRules, course_named
-from parity_lab.study.groups import FIRST, GENDERS, Groups
+from parity_lab.study.groups import BOTH, FIRST, GENDERS, Groups
 from parity_lab.study.ladder import BIAS_RANGE, Ladder, LevelNumbers
 from parity_lab.study.origins import UNKNOWN, Origin, Origins
 from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
@@ -125,6 +125,8 @@ class PayToday(Declared):
     median_gap: float = Field(le=1)
     quartiles: tuple[tuple[Count, Count], ...] | None = Field(default=None, min_length=4, max_length=4)
     """Each group's people in each quarter of the staff, lowest paid first."""
+    people: tuple[int, int] | None = None
+    """Each group's headcount when these were measured. While the headcounts differ, they are not shown."""
 
 
 Alteration = Literal["merged", "rounded", "withheld", "plan", "pay"]
@@ -221,6 +223,17 @@ class Institution(Declared):
         """Whether the rates rest on more than one year's headcounts. A shared copy may have lost the history."""
         origins = (origin.how for level in self.levels for _, origin in level.origins)
         return bool(self.history) or any(how in ("measured", "trend") for how in origins)
+
+    @property
+    def people(self) -> tuple[int, int]:
+        """Each group's headcount over all levels."""
+        first, second = (sum(level.people[group] for level in self.levels) for group in BOTH)
+        return first, second
+
+    @property
+    def measured_pay(self) -> PayToday | None:
+        """The gaps from each person's pay, if they were measured on the people who are here."""
+        return self.pay_today if self.pay_today and self.pay_today.people in (None, self.people) else None
 
     @property
     def has_pay(self) -> bool:

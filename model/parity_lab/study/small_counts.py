@@ -1,6 +1,6 @@
 """Finding the counts in an institution that are so small that they could point to a person."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +26,17 @@ class SmallCounts(NamedTuple):
 def any_small(counts: Iterable[float]) -> bool:
     """Return whether any count is from 1 to 4. A count of 0 points to nobody."""
     return any(0 < count < SMALL_COUNT for count in counts)
+
+
+def to_withhold(cells: Mapping[str, Sequence[int]]) -> set[str]:
+    """Return the cells that hold a small count, with enough others that their sum, which a total gives, holds none."""
+    hidden = {name for name, counts in cells.items() if any_small(counts)}
+    # Empty cells come last: they add nothing to the sum, but leave open where its people are.
+    for name in sorted(cells.keys() - hidden, key=lambda name: (not sum(cells[name]), sum(cells[name]), name)):
+        if not any_small(map(sum, zip(*(cells[other] for other in hidden), strict=True))):
+            break
+        hidden.add(name)
+    return hidden
 
 
 def small_counts(institution: Institution) -> list[SmallCounts]:

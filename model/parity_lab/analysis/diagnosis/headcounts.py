@@ -45,4 +45,4 @@ def glass_ceiling_index(ladder: Ladder) -> float | None:
 
 def mean_pay_gap(institution: Institution) -> float | None:
     """Return today's mean pay gap: from each person's pay if that was known, or else from each level's mean."""
-    return institution.pay_today.mean_gap if institution.pay_today else gap_from_levels(institution)
+    return institution.measured_pay.mean_gap if institution.measured_pay else gap_from_levels(institution)

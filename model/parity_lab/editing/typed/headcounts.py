@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT, pooled
+from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT
 from parity_lab.editing.typed.rows import (
     Typed,
     TypedRows,
@@ -63,7 +63,7 @@ def with_headcounts(base: Institution, rows: TypedRows, *, anew: bool = False, c
     people = _checked(_people(base, rows, notes), base, anew, confirmed, notes)
     with explained(base.groups):
         if not example_of(base):
-            moved = with_benchmark_of(base, pooled(_moved(base, people, anew, notes), notes))
+            moved = with_benchmark_of(base, _moved(base, people, anew, notes))
             if not impossible_flow(base) and (fault := impossible_flow(moved)):
                 raise StudyError(f"These headcounts do not fit the figures under “Joiners and leavers”. {fault}")
             return Typed(refit(moved.replace(name=own_name(base)) if anew else moved), notes)
@@ -170,12 +170,15 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
         notes.append("Earlier years and flows were left out, as they are for other levels. Undo brings them back.")
     senior = next((name for name in people if name in old and old[name].name == base.senior_from), None)
     same_people = list(people.values()) == [level.people for level in base.levels]
-    pay_today = base.pay_today if same_people else None
-    if base.pay_today and not same_people:
-        notes.append(MEDIAN_LEFT_OUT)
+    pay_today = None if anew and not same_people else base.pay_today
+    if pay_today:
+        pay_today = pay_today.replace(people=pay_today.people or base.people)
     # A whole new table is no longer the figures that were altered for sharing, though it may keep their pay.
     altered = [kind for kind in base.altered if (new[0].pay if kind == "pay" else same_people or not anew)]
-    return base.replace(levels=new, history=history, senior_from=senior, pay_today=pay_today, altered=altered)
+    moved = base.replace(levels=new, history=history, senior_from=senior, pay_today=pay_today, altered=altered)
+    if base.measured_pay and not moved.measured_pay:
+        notes.append(MEDIAN_LEFT_OUT)
+    return moved
 
 
 def _level(name: str, people: tuple[int, int], old: Level | None, number: int) -> Level:

@@ -24,6 +24,7 @@ from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
 from parity_lab.study.origins import Origin
+from parity_lab.study.small_counts import any_small
 from parity_lab.study.words import listing
 
 
@@ -101,7 +102,12 @@ def with_rates(base: Institution, rows: TypedRows) -> Typed:
             for i, pay in enumerate(_pay(rows, labels(base), notes)):
                 if rows[i][-2:] != shown[i][-2:]:
                     levels[i] = levels[i].replace(pay=pay, pay_estimated=bool(pay) and not all(rows[i][-2:]))
-            edited = pooled(made_own(base).replace(levels=levels, pay_today=None), notes)
+            edited = made_own(base).replace(levels=levels, pay_today=None)
+            # A mean that was already there does not become personal when its level shrinks.
+            if any(
+                any_small(level.people) and level.pay != old.pay for level, old in zip(levels, base.levels, strict=True)
+            ):
+                edited = pooled(edited, notes)
             if base.pay_today:
                 notes.append(MEDIAN_LEFT_OUT)
         else:
@@ -174,4 +180,4 @@ def with_given_rates(new: Institution, old: Institution, *, keep_pay: bool = Tru
     kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
     notes += [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
     notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []
-    return Typed(refit(pooled(new.replace(levels=levels), notes)), notes)
+    return Typed(refit(new.replace(levels=levels)), notes)

@@ -21,13 +21,12 @@ def guess_about_outliers(paid: pl.DataFrame, column: str, record: Record) -> Non
     usual = paid.filter((pl.col("pay") / pl.median("pay").over("level")).is_between(*_USUAL))
     if usual["group"].n_unique() < len(BOTH):
         return
-    if (shift := abs(_mean_gap(paid) - _mean_gap(usual))) < _NOTABLE_SHIFT:
+    if abs(_mean_gap(paid) - _mean_gap(usual)) < _NOTABLE_SHIFT:
         return
     unusual = paid.height - usual.height
     sentence = (
         f'The pay of {people(unusual)} in "{column}" is far from that of others at their level, and was read as it '
-        "stands. It may be for other hours, another period or another currency. Without it, the mean gap moves by "
-        f"{100 * shift:,.0f} points."
+        "stands. It may be for other hours, another period or another currency. It moves the mean gap notably."
     )
     record.guessed("pay", sentence, unusual, answer("As it stands", pay=column), answer("Leave pay out", pay=""))
 

@@ -65,7 +65,7 @@ def period_of(amounts: pl.Series, record: Record, context: str = "") -> str:
     else:
         period = stated or ("month" if usual < _MOST_A_MONTH else "year")
     if stated or usual < _PLAINLY_A_YEAR or _SMALL_CURRENCIES.occur_in(f"{name} {context}"):
-        sentence = f'"{name}", with a median of {usual:,.0f}, was read as pay for one {period}.'
+        sentence = f'Going by its size, "{name}" was read as pay for one {period}.'
         periods = dict.fromkeys([period, "year", "month", "week", "hour"])
         record.guessed("pay", sentence, 0, *(answer(f"Per {own}", pay_per=own) for own in periods))
     return period

@@ -85,7 +85,7 @@ def shares_chart(institution: Institution) -> Chart:
 
 
 def pay_chart(institution: Institution) -> Chart | None:
-    if not institution.pay_today or not (quartiles := institution.pay_today.quartiles):
+    if not institution.measured_pay or not (quartiles := institution.measured_pay.quartiles):
         return None
     about = f"The bars are the four pay quartiles. {NOT_STATUTORY}"
     rows = list(zip(_QUARTERS, quartiles, strict=True))

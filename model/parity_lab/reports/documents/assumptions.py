@@ -14,6 +14,7 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.params import Param
+from parity_lab.study.small_counts import any_small
 from parity_lab.study.study import Study
 from parity_lab.study.units import PEOPLE, PERCENT, Unit
 from parity_lab.study.words import quoted, upper_first
@@ -72,6 +73,9 @@ def rate_table(institution: Institution) -> TextTable:
                 continue
             if name in origins and origins[name].is_solved:
                 rows.append([level.name, param.label, "not known", origins[name].words])
+                continue
+            if name == "pay" and any_small(level.people) and "pay" not in institution.altered:
+                rows.append([level.name, param.label, "withheld", "a group here has fewer than five people"])
                 continue
             how = origin_words(name, origins[name]) if name in origins else "as given" if value else "assumed"
             if name == "pay" and level.pay_estimated:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from parity_lab.analysis.comparison.rule_check import disputes
 from parity_lab.analysis.diagnosis.breakdown.crossed import Crossing
-from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown
+from parity_lab.analysis.diagnosis.breakdown.figures import Breakdown, breakdown, without_small_cells
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.analysis.diagnosis.breakdown.peers import peers
 from parity_lab.analysis.plan.target_check import needs_meetings
@@ -145,8 +145,8 @@ def contents(sim: Simulator, study: Study, screen: OnScreen, meetings: bool = Tr
         privacy,
         where_we_are(institution, scope),
         where_we_lose(institution),
-        breakdown(partition, institution, scope) if partition else None,
-        screen.crossing,
+        without_small_cells(breakdown(partition, institution, scope)) if partition else None,
+        screen.crossing and screen.crossing.without_small_cells(institution),
         if_nothing_changes(sim, study, results[0], scope),
         the_options(study, results, scope, disputed, meetings),
         planned,

@@ -53,7 +53,7 @@ def crossed_table(
     def cells(row: CrossedFigures) -> list[Cell]:
         shares = [Figure(row.shares[level] if row.shares else None, PERCENT) for level in levels]
         ratio = STANDINGS["few"] if row.ratio is None else Figure(row.ratio, AMOUNT)
-        return [upper_first(row.name), Figure(sum(row.crossed.people), PEOPLE), *shares, ratio]
+        return [upper_first(row.name), Figure(row.size, PEOPLE), *shares, ratio]
 
     header = ["Group", "People", *(crossing.levels[level] for level in levels), RATIO]
     caption = crossed_about(crossing) + (f" ({most} of {count} levels)" if most < count else "")

@@ -25,12 +25,13 @@ def breakdown_headline(found: Breakdown) -> str:
         f"{upper_first(whole.groups.people())} hold {PERCENT.show(found.whole.share)} of {posts(whole, found.scope)}"
     )
     if not found.ranked:
-        return f"{overall}. Every part has too few people there to tell."
+        return f"{overall}. The parts have too few people there to show."
     below = [part for part in reversed(found.ranked) if part.standing == "below"]
     above = [part for part in found.ranked if part.standing == "above"]
     clear = [f"{word} in {_named(parts)}" for word, parts in (("less", below), ("more", above)) if parts]
     if not clear:
-        return f"{overall}, and no part differs from the rest by more than chance could explain."
+        part = "part shown" if found.withheld else "part"
+        return f"{overall}, and no {part} differs from the rest by more than chance could explain."
     return f"{overall}: clearly {', and '.join(clear)}."
 
 
@@ -53,7 +54,9 @@ def breakdown_about(found: Breakdown) -> str:
 def breakdown_notes(found: Breakdown) -> list[str]:
     """Return how the figures were got, and what they cannot say."""
     whole = found.partition.whole
-    notes = [f"A difference is called clear only after allowing for {plural(len(found.ranked), 'comparison')}."]
+    notes = ["A difference is called clear only after allowing for the number of parts."]
+    if found.withheld:
+        notes.append(f"Withheld, so that no count under five can be worked out: {plural(found.withheld, 'part')}.")
     if found.too_few:
         notes.append(f"With under {FEWEST_PEOPLE} people at this level, there are too few to tell.")
     if any(part.pace for part in found.ranked):

@@ -3,7 +3,7 @@
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedFigures, Crossing
 from parity_lab.analysis.diagnosis.breakdown.figures import Position
 from parity_lab.study.groups import FIRST
-from parity_lab.study.small_counts import SMALL_COUNT, any_small
+from parity_lab.study.small_counts import any_small
 from parity_lab.study.units import AMOUNT, PERCENT
 from parity_lab.study.words import listing, plural, upper_first
 
@@ -23,8 +23,9 @@ def crossed_headline(crossing: Crossing) -> str:
     row = next(iter(_clearly(crossing, "below") or _clearly(crossing, "above")), None)
     if row is None or row.shares is None or row.ratio is None:
         return f"{RATIO} is {overall}, and none of their crossed groups clearly differs from the rest."
+    entry, top = (PERCENT.show(row.shares[end] or 0) for end in (0, -1))
     return (
-        f"{upper_first(row.name)} are {PERCENT.show(row.shares[0])} at entry and {PERCENT.show(row.shares[-1])} at "
+        f"{upper_first(row.name)} are {entry} at entry and {top} at "
         f"the top: a ratio of {AMOUNT.show(row.ratio)}, against {overall}."
     )
 
@@ -55,20 +56,18 @@ def crossed_notes(crossing: Crossing) -> list[str]:
     ]
     if unstated := sum(sum(crossed.people) for crossed in crossing.crossed if not crossed.is_stated):
         notes.append(
-            f"The file does not give the {crossing.by} of {plural(unstated, 'person', 'people')}. They have rows of "
+            f"The file does not give the {crossing.by} of {_people(unstated, crossing)}. They have rows of "
             "their own and count in every level's total, so the named groups' shares may be too low."
         )
     if crossing.outside:
-        notes.append(f"In neither group, and so in no share: {plural(crossing.outside, 'person', 'people')}.")
+        notes.append(f"In neither group, and so in no share: {_people(crossing.outside, crossing)}.")
+    if crossing.withheld:
+        notes.append("Figures are withheld where they rest on fewer than five people, or would give such a count back.")
     return [*notes, MEETINGS_CAVEAT]
 
 
-def crossed_warning(crossing: Crossing) -> str | None:
-    """Return a sentence that names the crossed groups with a small count at some level, or None."""
-    names = [row.name for row in crossing.rows if any_small(row.crossed.people)]
-    if not names:
-        return None
-    return f"Among crossed groups, counts from 1 to {SMALL_COUNT - 1} could point to a person: {_some(names)}."
+def _people(count: int, crossing: Crossing) -> str:
+    return "some people" if crossing.withheld or any_small([count]) else plural(count, "person", "people")
 
 
 def _clearly(crossing: Crossing, standing: Position) -> list[CrossedFigures]:

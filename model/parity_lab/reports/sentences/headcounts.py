@@ -36,7 +36,7 @@ def ceiling_sentence(institution: Institution) -> str:
 def pay_sentence(institution: Institution) -> str | None:
     if (mean := mean_pay_gap(institution)) is None:
         return None
-    groups, today = institution.groups, institution.pay_today
+    groups, today = institution.groups, institution.measured_pay
     median = f", and {more_or_less(today.median_gap)} at the median" if today else ""
     first, second = upper_first(groups.people()), groups.people(SECOND)
     return f"{first} are paid {compared_with(mean, second)} on average{median}."

@@ -1,5 +1,6 @@
 """The words of a plan's actions: each one's measure of success, the finding that it answers, and its evidence."""
 
+from datetime import date
 from typing import NamedTuple
 
 from parity_lab.analysis.diagnosis.leaks import flow_tests, leaks
@@ -70,7 +71,9 @@ def found_not_to_work() -> dict[str, str]:
 
 
 def due_date(action: Action) -> str:
-    return f"{action.due.day} {action.due:%B %Y}" if action.due else NOT_SET
+    if not action.due:
+        return NOT_SET
+    return f"{action.due.day} {action.due:%B %Y}{' (passed)' if action.due < date.today() else ''}"
 
 
 def actions_headline(plan: Plan) -> str:

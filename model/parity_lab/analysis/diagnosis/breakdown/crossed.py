@@ -1,8 +1,9 @@
 """Crossed groups, such as Asian women: each one's share of every level, and how it changes from entry to the top."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy.stats import hypergeom
 from parity_lab.analysis.diagnosis.breakdown.figures import FEWEST_PEOPLE, SIGNIFICANCE, Position
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution
-from parity_lab.study.small_counts import SMALL_COUNT
+from parity_lab.study.small_counts import SMALL_COUNT, any_small, to_withhold
 
 
 class CrossedGroup(NamedTuple):
@@ -27,12 +28,14 @@ class CrossedGroup(NamedTuple):
 
 class CrossedFigures(NamedTuple):
     crossed: CrossedGroup
-    shares: tuple[float, ...] | None
-    """Of everyone at each level. None for a group that is too small to show."""
+    shares: tuple[float | None, ...] | None
+    """Of everyone at each level, with None for one that is withheld. None for a group that is too small to show."""
     ratio: float | None
     """Its share at the top divided by its share at entry. None where there are too few to tell."""
     standing: Position
     """Its ratio against that of the rest of its group: Asian women against other women."""
+    size: int | None
+    """Its people at all levels. None if they would give a withheld count back."""
 
     @property
     def name(self) -> str:
@@ -59,6 +62,22 @@ class Crossing:
     crossed: Sequence[CrossedGroup]
     outside: int = 0
     """People of neither group, who are in no share."""
+    withheld: frozenset[tuple[str, int]] = frozenset()
+    """The name and level of each count that is not to be shown."""
+
+    def without_small_cells(self, baseline: Institution) -> "Crossing":
+        """Return the crossing for a document: without the counts from one to four, or any that give them back."""
+        followed, withheld = self.followed_in(baseline), set()
+        for level, whole in product(range(len(self.levels)), self.wholes):
+            cells = {
+                row.name: [row.people[level]]
+                for row in self.crossed
+                if row.group == whole.group and row is not followed
+            }
+            withheld |= {(name, level) for name in to_withhold(cells)}
+            if any_small([whole.people[level]]):
+                withheld |= {(both.name, level) for both in self.wholes}
+        return replace(self, withheld=frozenset(withheld))
 
     @cached_property
     def level_sizes(self) -> tuple[int, ...]:
@@ -91,10 +110,15 @@ class Crossing:
         return next(iter(named or alike), None)
 
     def _figures(self, crossed: CrossedGroup, compared: int) -> CrossedFigures:
-        shares = tuple(np.divide(crossed.people, self.level_sizes).tolist())
-        ratio = self._ratio(crossed)
+        hidden = {level for name, level in self.withheld if name == crossed.name}
+        all_shares = enumerate(np.divide(crossed.people, self.level_sizes).tolist())
+        shares = tuple(None if level in hidden else share for level, share in all_shares)
+        ratio = None if hidden & {0, len(self.levels) - 1} else self._ratio(crossed)
+        size = sum(crossed.people)
         standing = "few" if ratio is None else self._standing(crossed, max(compared, 1))
-        return CrossedFigures(crossed, shares if sum(crossed.people) >= FEWEST_PEOPLE else None, ratio, standing)
+        return CrossedFigures(
+            crossed, shares if size >= FEWEST_PEOPLE else None, ratio, standing, None if hidden else size
+        )
 
     def _ratio(self, crossed: CrossedGroup) -> float | None:
         """Return the group's share of the top level ÷ its share of the entry level, or None for too few people.

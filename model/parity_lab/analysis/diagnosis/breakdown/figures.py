@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from parity_lab.analysis.diagnosis.leaks import FALSE_ALARMS, FlowTest, flow_tes
 from parity_lab.engine.chance import Array
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, Institution
-from parity_lab.study.small_counts import SMALL_COUNT
+from parity_lab.study.small_counts import SMALL_COUNT, any_small, to_withhold
 
 Position = Literal["above", "below", "unclear", "few"]
 
@@ -30,6 +31,8 @@ class Pace(NamedTuple):
     yearly: float
     """The mean yearly change in the first group's share."""
     since: int
+    from_few: bool = False
+    """Whether it starts from a small count."""
 
 
 class PartFigures(NamedTuple):
@@ -75,6 +78,8 @@ class Breakdown(NamedTuple):
     gap: LevelGap | None
     opened: PartFigures | None = None
     """The part that is the baseline, if the whole is not."""
+    withheld: int = 0
+    """How many parts are left out so that nobody can be picked out."""
 
     @property
     def parts(self) -> list[PartFigures]:
@@ -92,13 +97,40 @@ def breakdown(partition: Partition, baseline: Institution, scope: int) -> Breakd
     """
     if scope >= 0:
         scope = partition.whole.level_names.index(baseline.levels[scope].name)
-    found = _breakdown(partition, scope, partition.senior_level(baseline), baseline.benchmark)
+    found = all_figures(partition, scope, partition.senior_level(baseline), baseline.benchmark)
     opened = partition.name_of(baseline)
     return found._replace(opened=next((part for part in found.parts if part.name == opened), None))
 
 
+def without_small_cells(found: Breakdown) -> Breakdown:
+    """Return a breakdown for a document: without any figure that rests on one to four people, or gives one back.
+
+    Peers are public, and the baseline's own counts are the study's.
+    """
+    if found.partition.of_peers:
+        return found
+    hidden = to_withhold({part.name: part.people for part in found.parts if part is not found.opened})
+    shown = {part.name: _without_small_findings(part) for part in found.parts if part.name not in hidden}
+    return found._replace(
+        whole=_without_small_findings(found.whole),
+        ranked=[shown[part.name] for part in found.ranked if part.name in shown],
+        too_few=[shown[part.name] for part in found.too_few if part.name in shown],
+        opened=found.opened and shown[found.opened.name],
+        withheld=len(hidden),
+    )
+
+
+def _without_small_findings(part: PartFigures) -> PartFigures:
+    levels = part.institution.levels
+    if part.loss and any_small([*part.loss.counts, *chain(*(levels[i].people for i in part.loss.levels))]):
+        part = part._replace(loss=None)
+    if part.drop and any(any_small(level.people) for level in levels[part.drop.into - 1 : part.drop.into + 1]):
+        part = part._replace(drop=None)
+    return part._replace(pace=None, years_to_benchmark=None) if part.pace and part.pace.from_few else part
+
+
 @lru_cache(maxsize=8)
-def _breakdown(partition: Partition, scope: int, senior_from: str, benchmark: float) -> Breakdown:
+def all_figures(partition: Partition, scope: int, senior_from: str, benchmark: float) -> Breakdown:
     partition = replace(partition, whole=partition.whole.replace(senior_from=senior_from, benchmark=benchmark))
     levels = partition.whole.levels_in(scope)
     people = {name: partition.people(part, levels) for name, part in partition.parts.items()}
@@ -164,4 +196,4 @@ def _pace(part: Institution, levels: list[int]) -> Pace | None:
         return None
     *earlier, last = shares
     since = min(earlier, key=lambda year: abs(last - year - PACE_YEARS))
-    return Pace(float(shares[last] - shares[since]) / (last - since), since)
+    return Pace(float(shares[last] - shares[since]) / (last - since), since, any_small(people[since]))

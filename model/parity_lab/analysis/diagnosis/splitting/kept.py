@@ -4,7 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedGroup, Crossing
+from parity_lab.analysis.diagnosis.breakdown.figures import all_figures
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
+from parity_lab.analysis.diagnosis.breakdown.reaching import expected_people
+from parity_lab.analysis.diagnosis.leaks import flow_tests
 from parity_lab.analysis.diagnosis.splitting.baselines import EVERYONE_ELSE, crossed_baseline, partition, staffed_parts
 from parity_lab.analysis.diagnosis.splitting.crossing import REMAINDER, crossing
 from parity_lab.analysis.diagnosis.splitting.pay import with_pay_pooled
@@ -12,6 +15,7 @@ from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.parts.columns import splitting_columns
 from parity_lab.importer.parts.totals import PartTotals, split, with_remainder
 from parity_lab.importer.problems import ImportProblem
+from parity_lab.study.expected_path import expected_path
 from parity_lab.study.institution import Institution
 
 MOST_COLUMNS = 30
@@ -26,6 +30,11 @@ class KeptTotals:
     """Their parts add up to the whole, and their pay is already pooled."""
     _partitions: dict[str, Partition] = field(default_factory=dict, init=False)
     _crossings: dict[str, Crossing] = field(default_factory=dict, init=False)
+
+    def __del__(self) -> None:
+        """Empty the shared caches that hold the parts' headcounts."""
+        for cached in (all_figures, flow_tests, expected_people, expected_path):
+            cached.cache_clear()
 
     def partition(self, column: str) -> Partition:
         if column not in self._partitions:
