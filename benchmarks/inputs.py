@@ -17,8 +17,6 @@ import polars as pl
 import psutil
 
 from parity_lab.commands import import_
-from parity_lab.importer.files.sheets import read_sheets
-from parity_lab.importer.problems import ImportProblem
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
 from parity_lab.running import limits
@@ -63,7 +61,7 @@ def as_xlsx(table: pl.DataFrame) -> bytes:
 
 def read(data: bytes, *options: str) -> None:
     import_.add_options(parser := argparse.ArgumentParser())
-    import_.imported(read_sheets(data), parser.parse_args(["staff", "--history", *options]))
+    import_.imported({"staff": data}, parser.parse_args(["staff", "--history", *options]))
 
 
 def peak_megabytes(*arguments: str) -> float:
@@ -110,7 +108,7 @@ def refusals() -> None:
     }
 
     def refused(name: str) -> None:
-        with suppress(ImportProblem, StudyError):
+        with suppress(StudyError):
             cases[name]()
             raise RuntimeError(f"{name} was not refused")
 

@@ -9,10 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity_lab import StudyError, read_study
-from parity_lab.importer.problems import ImportProblem
 from parity_lab.loading import links
 from parity_lab.loading.files import write_study
-from tests.importer.files import imported, ods, xlsx
+from tests.importer.files import counts, ods, xlsx
 
 SAVED = (Path(__file__).with_name("fixtures") / "version-1/study.json").read_bytes()
 TABLE = [["Level", "Women", "Men"], ["Staff", 12, 14], ["Boss", 2, 4]]
@@ -103,8 +102,8 @@ def study_or_message(read, given):
 
 def counts_or_message(data):
     try:
-        levels = imported(data).table.rows()
-    except ImportProblem as error:
+        levels = counts(data)
+    except StudyError as error:
         message = str(error)
     else:
         assert 1 <= len(levels) <= 15
@@ -143,9 +142,9 @@ def test_the_importer_on_text(data):
 @settings(max_examples=60)
 @given(tables_with_known_counts())
 def test_the_importer_gives_each_group_its_own_count(table):
-    text, counts = table
-    found = imported(text).table.select("level", "women", "men").rows()
-    assert {level: (women, men) for level, women, men in found} == counts
+    text, known = table
+    found = counts(text, f"--levels '{','.join(known)}' --unit 1")
+    assert {level: (women, men) for level, women, men, _ in found} == known
 
 
 @settings(max_examples=20)

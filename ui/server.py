@@ -18,7 +18,7 @@ from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiment
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.suggested_target import opening_target
 from parity_lab.editing.edits import home_study
-from parity_lab.importer.problems import MAX_BYTES
+from parity_lab.importer.files import MAX_BYTES
 from parity_lab.reports.charts.network import SPEAKERS, network_chart
 from parity_lab.reports.charts.story import CULTURES, closed_doors_chart, culture_chart, traits_chart
 from parity_lab.reports.paper.claims import verdicts

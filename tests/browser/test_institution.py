@@ -22,7 +22,8 @@ def dated_roster():
 def test_from_a_dated_roster_to_compare(visit):
     page = visit("institution")
     upload(page, dated_roster())
-    press(page, "03/04 is 3 April")
+    settle(page).get_by_label("Answer").first.click()
+    page.get_by_role("option", name="3 April").click()
     expect(page.get_by_text("staff.csv: 1,180 people at 3 levels")).to_be_visible()
     expect(page.locator(".st-key-diagnosis")).to_have_count(0)
     settle(page).get_by_label("Your institution's name").fill("Quillwright")
@@ -41,16 +42,19 @@ def test_a_paste_replaces_the_example_and_names_stay_text(visit):
     page = visit("institution", permissions=["clipboard-read", "clipboard-write"])
     page.get_by_text("Type or edit the figures").click()
     page.evaluate(
-        "rows => navigator.clipboard.writeText(rows)", "Director\t5\t13\nStaff\t1,200\t1,400\nTotal\t1205\t1413"
+        "rows => navigator.clipboard.writeText(rows)",
+        "Level\tTotal\tWomen\tMen\nDirector\t18\t5\t13\nStaff\t2,600\t1,200\t1,400",
     )
     expect(settle(page).locator(".js-plotly-plot .trace").first).to_be_attached()
     page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52})
     expect(page.locator("td[aria-selected=true]")).to_have_count(1)
     page.keyboard.press("Control+V")
-    expect(page.get_by_text("the table was turned over")).to_be_visible()
+    expect(page.get_by_text("2,618 people at 2 levels")).to_be_visible()
+    press(page, "Confirm")
+    settle(page).get_by_text("Type or edit the figures").click()
     expect(page.locator("td[role=gridcell]")).to_contain_text(["Staff", "1200", "1400", "Director", "5", "13"])
     expect(page.get_by_text("This is an example")).to_have_count(0)
 
     upload(settle(page), f'"{HOSTILE}",Sex\n"{HOSTILE}",<b>x</b>\nB,**b**\n')
-    expect(page.locator(".st-key-file .pl-answer")).to_contain_text('"<b>x</b>", "**b**"')
+    expect(page.locator(".st-key-question-0")).to_contain_text('"<b>x</b>", "**b**"')
     expect(page.locator(".st-key-file :is(a, b, strong, img)")).to_have_count(0)

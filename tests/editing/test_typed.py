@@ -4,9 +4,9 @@ import pytest
 
 from parity_lab.editing.edits import dated
 from parity_lab.editing.typed import headcounts, past, rates
-from parity_lab.editing.typed.headcounts import pasted_rows, with_headcounts
+from parity_lab.editing.typed.headcounts import with_headcounts
 from parity_lab.fitting.table import fit_table
-from parity_lab.importer.problems import ImportProblem, Question
+from parity_lab.importer.reading import Question
 from parity_lab.loading.presets import HISTORY_PRESET, PRESETS, preset_of
 from parity_lab.study.errors import StudyError
 from parity_lab.study.ladder import promotion_chance
@@ -27,24 +27,9 @@ def with_rate(institution, row, label, text):
     return rates.with_rates(institution, rows).institution
 
 
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [STAFF, BOARD, ["Total", "403", "617"]],
-        [STAFF, BOARD, [None, "403", "617"]],
-        [STAFF, BOARD, ["Hele huset", "403", "617"]],
-        [BOARD, STAFF],
-        [["Grade", "Male", "Female"], ["Staff", "600", "400"], ["Board", "17", "3"], [None, None, None]],
-    ],
-)
-def test_a_paste_passes_the_checks_of_a_file(rows):
-    assert people(with_headcounts(EXAMPLE, rows, anew=True)) == [("Staff", 400, 600), ("Board", 3, 17)]
-
-
-def test_a_short_paste_is_the_whole_table_and_takes_nothing_from_the_example():
-    before = headcounts.rows_of(EXAMPLE)
-    assert pasted_rows(before, [STAFF, BOARD, *before[2:]], [0, 1]) == [STAFF, BOARD]
-    assert pasted_rows(before, [STAFF, *before[1:]], [0]) is None
+def test_a_typed_total_is_no_level_and_a_new_table_takes_nothing_from_the_example():
+    typed = with_headcounts(EXAMPLE, [STAFF, BOARD, ["Total", "403", "617"]], anew=True)
+    assert people(typed) == [("Staff", 400, 600), ("Board", 3, 17)]
     assert OWN.name == "Our institution"
     assert OWN.levels[0].origins.exit_rate.how == "assumed"
     assert OWN.levels[1].origins.promotion_bias.how == "typical"
@@ -52,7 +37,11 @@ def test_a_short_paste_is_the_whole_table_and_takes_nothing_from_the_example():
 
 @pytest.mark.parametrize(
     ("rows", "doubt"),
-    [([["Oak", "3", "7"], ["Elm", "90", "80"]], "top level"), ([["Oak", "57", "43"], ["Elm", "30", "70"]], "100")],
+    [
+        ([["Oak", "3", "7"], ["Elm", "90", "80"]], "top level"),
+        ([["Oak", "57", "43"], ["Elm", "30", "70"]], "100"),
+        ([STAFF, BOARD, ["Hele huset", "403", "617"]], "may be a total"),
+    ],
 )
 def test_a_doubt_is_a_question_that_the_user_can_overrule(rows, doubt):
     with pytest.raises(Question, match=doubt):
@@ -77,7 +66,7 @@ def test_a_doubt_is_a_question_that_the_user_can_overrule(rows, doubt):
     ],
 )
 def test_a_bad_table_names_the_row(rows, problem):
-    with pytest.raises((ImportProblem, StudyError), match=problem):
+    with pytest.raises(StudyError, match=problem):
         with_headcounts(OWN, rows)
 
 
@@ -85,7 +74,7 @@ def test_numbers_are_read_as_people_write_them():
     assert people(with_headcounts(OWN, [["A", "1.900", "1 200"]])) == [("A", 1900, 1200)]
     assert with_rate(OWN, 0, "Women leaving (%)", "7,5 %").levels[0].exit_rate == (0.075, 0.12)
     assert with_rate(OWN, 0, "Growth (%)", "−2").levels[0].growth == -0.02
-    with pytest.raises(ImportProblem, match=r"Row 1: Men leaving .* needs a percentage"):
+    with pytest.raises(StudyError, match=r"Row 1: Men leaving .* needs a percentage"):
         with_rate(OWN, 0, "Men leaving (%)", "120")
 
 

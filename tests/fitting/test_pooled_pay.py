@@ -1,7 +1,6 @@
 """Nobody's pay can be recovered: two organisations that differ in one person's pay give the very same study."""
 
 import numpy as np
-import polars as pl
 import pytest
 
 from parity_lab.editing.fewer_small_counts import with_fewer_small_counts
@@ -9,13 +8,13 @@ from parity_lab.editing.typed import headcounts, rates
 from parity_lab.fitting.history import with_year
 from parity_lab.fitting.pooled_pay import gap_from_levels, pooled_pay
 from parity_lab.fitting.table import fit_table
-from parity_lab.importer.pay.gap import gap_among
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
 from parity_lab.study.small_counts import small_counts
 from tests.fitting.organisations import table_of
 from tests.helpers import study_of
+from tests.importer.files import imported
 
 PEOPLE = [(90, 90), (6, 20), (1, 8)]
 
@@ -37,7 +36,8 @@ def from_staff(people, amounts, known=None):
         for side, count, amount in zip((FIRST, SECOND), counts, pair, strict=True)
         for _ in range(count)
     ]
-    gap = gap_among(pl.DataFrame(rows, ["group", "pay"], orient="row").with_columns(level=pl.lit("A")))
+    text = "Level,Sex,Annual pay\n" + "".join(f"A,{'FM'[side]},{amount}\n" for side, amount in rows)
+    gap = imported(text).pay_gap
     return fit_table(table_of([PastYear(year=2024, people=people)], ["A", "B", "C"], pay=amounts), gap).institution
 
 

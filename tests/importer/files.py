@@ -2,40 +2,58 @@
 
 import argparse
 import io
+import shlex
 
+import pytest
 import xlsxwriter
 import xlwt
 from odf import opendocument, table, text
 
 from parity_lab.commands import import_
-from parity_lab.importer.files.sheets import read_files
+from parity_lab.study.errors import StudyError
 
 import_.add_options(PARSER := argparse.ArgumentParser())
 
 RIGHT = [("Analyst", 12, 9, 0), ("Manager", 5, 7, 0), ("Director", 2, 4, 0)]
+IN_ORDER = "--levels Analyst,Manager,Director"
 
 
-def imported(data, *flags):
-    """`data` is a file's content, or a dict of several by name."""
+def run(data, flags=""):
+    """Return the import and its table. `data` is a file's content, or a dict of several by name."""
     files = data if isinstance(data, dict) else {"staff": data}
-    sheets = read_files({name: own.encode() if isinstance(own, str) else own for name, own in files.items()})
-    return import_.imported(sheets, PARSER.parse_args(["staff", *flags]))
+    files = {name: own.encode() if isinstance(own, str) else own for name, own in files.items()}
+    return import_.imported(files, PARSER.parse_args(["staff", *shlex.split(flags)]))
 
 
-def counts(data, *flags):
-    return imported(data, *flags).table.rows()
+def imported(data, flags=""):
+    return run(data, flags)[0]
 
 
-def history(data, *flags):
-    return imported(data, "--history", *flags).table.drop("paid", strict=False)
+def counts(data, flags=""):
+    return run(data, flags)[1].rows()
 
 
-def notes(data, *flags):
-    return " ".join(imported(data, *flags).record.lines)
+def history(data, flags=""):
+    """Return the history table before its pay is pooled."""
+    return imported(data, f"--history {flags}").totals.history().drop("part", "paid", strict=False)
 
 
-def guesses(data, *flags):
-    return imported(data, *flags).record.guesses
+def remarks(data, flags=""):
+    return " ".join(imported(data, flags).remarks())
+
+
+def asked(data, flags=""):
+    """Return the questions or the error that stop the import."""
+    with pytest.raises(StudyError) as caught:
+        run(data, f"--history {flags}")
+    return str(caught.value)
+
+
+def right_at_once_or_after(answer, data, expected=RIGHT):
+    """With no answer the file must be right at once. Otherwise it must ask, and name the answer's first option."""
+    if answer:
+        assert answer.split()[0] in asked(data)
+    assert counts(data, answer) == expected
 
 
 def xlsx(decorate=None, /, **sheets):

@@ -82,6 +82,8 @@ class StaffFile:
     """What the file tells beside the headcounts."""
     rows: int
     """Below the header."""
+    truth: dict
+    """What its owner would answer, by option."""
 
 
 @st.composite
@@ -98,7 +100,33 @@ def staff_files(draw):
     head, body, columns = write(cells, words, lambda: draw(st.booleans()), luck)
     title = [["Acme plc"], []] if draw(st.booleans()) else []
     csv.writer(text := io.StringIO(), delimiter=words.separator).writerows([*title, *head, *body])
-    return StaffFile(text.getvalue(), cells, columns, len(body))
+    truth = {
+        "levels": [cell.level for cell in cells[::2]],
+        "gender": words.headings["gender"],
+        "pay": words.headings["pay"],
+        "pay_for": "hours-worked",
+        "count": words.headings["count"] if write is long_counts else [],
+        "sum": words.headings["site"] if write is long_counts else "Heading",
+        "where": {"Szenario": ["Ist"]},
+        "ignore": ["Xq", "Zz"],
+    }
+    truth = {name: value for name, value in truth.items() if name != "where" or "Szenario" in head[0]}
+    truth["ignore"] = [name for name in truth["ignore"] if name in head[0]]
+    if truth["sum"] not in [*head[0], *["Heading"] * (len(head) > 1)]:
+        del truth["sum"]
+    return StaffFile(text.getvalue(), cells, columns, len(body), truth)
+
+
+DECOYS = {
+    "Manager gender": ["Female", "Male"],
+    "Education level": ["1", "2", "3"],
+    "Seniority": ["Under 5 years", "5 to 9 years", "10 years or more"],
+    "Gross pay": range(20_000, 200_000),
+    "Bonus": range(5000),
+    "Date of birth": [f"19{year}-05-17" for year in range(60, 99)],
+    "Xq": ["Yes", "No", "No"],
+    "Zz": ["", "2024-05-17", "2023-11-20"],
+}
 
 
 def roster(cells, words, coin, luck):
@@ -129,8 +157,13 @@ def roster(cells, words, coin, luck):
             )
     luck.shuffle(people)
     told = {"hires": "joined" in roles, "leavers": has_leavers, "pay": "pay" in roles}
-    body = [[person[role] for role in roles] for person in people]
-    return [[words.headings[role] for role in roles]], body, [name for name, is_told in told.items() if is_told]
+    decoys = {name: values for name, values in DECOYS.items() if coin() and ("pay" in roles or name != "Gross pay")}
+    body = [[*(person[role] for role in roles), *map(luck.choice, decoys.values())] for person in people]
+    return (
+        [[*(words.headings[role] for role in roles), *decoys]],
+        body,
+        [name for name, is_told in told.items() if is_told],
+    )
 
 
 def long_counts(cells, words, coin, luck):
@@ -149,7 +182,11 @@ def long_counts(cells, words, coin, luck):
             body.append(["Acme", women.level, everyone, *sums])
     head = [words.headings[role] for role in ("site", "level", "gender", "count", *flows)]
     skip = 0 if by_site else 1
-    return [head[skip:]], [row[skip:] for row in body], flows
+    head, body = head[skip:], [row[skip:] for row in body]
+    if coin():  # a budget beside the actual figures
+        budget = [["Soll", *row[: -1 - len(flows)], *(n + 3 for n in row[-1 - len(flows) :])] for row in body]
+        head, body = ["Szenario", *head], [*(["Ist", *row] for row in body), *budget]
+    return [head], body, flows
 
 
 def wide_counts(cells, words, coin, luck):

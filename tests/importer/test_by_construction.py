@@ -1,48 +1,44 @@
-"""An organisation with known figures, written in any shape, is read rightly, or the doubt is marked."""
+"""An organisation with known figures, written in any shape among decoys, is read exactly, or a question offers that."""
 
-import shlex
-
-import polars as pl
 import pytest
 from hypothesis import given, settings
 
-from parity_lab.importer import groups
-from parity_lab.importer.problems import Question
-from tests.importer.files import imported
+from parity_lab.importer.files import read_files
+from parity_lab.importer.reading import Reading, parsed
+from parity_lab.importer.steps import Import
 from tests.importer.organisations import staff_files
 
 
 def check(file):
-    """A guess about the order excuses only the order. Any other guess must be right, or offer the right answer."""
-    try:
-        found = imported(file.text, "--history")
-    except Question as question:
-        assert question.topic == "levels"  # noqa: PT017  # small counts can add up like a total by chance
-        found = imported(file.text, "--history", "--levels", ",".join(dict.fromkeys(c.level for c in file.cells)))
-    table, record = found.table, found.record
-    assert table.columns[3:] == ["headcount", *file.columns, *(["paid"] if "pay" in file.columns else [])]
-    read = table.select("level", pl.col("gender") == "men", "headcount", *file.columns).rows()
-    truth = [(c.level, c.group, c.headcount, *(getattr(c, name) for name in file.columns)) for c in file.cells]
-    assert sorted(read) == sorted(truth)
-    assert read == truth or "order" in [guess.topic for guess in record.guesses]
-    assert sum(record.account.values()) == file.rows
-    return found
+    """Answer each question from what is true of the file, and compare every figure."""
+    sheets, told = read_files({"": file.text.encode()}), Reading()
+    for _ in range(4):
+        found = Import(sheets, told)
+        for question in found.questions:
+            offered = {question.other, *(name for answer in question.answers.values() for name in answer)}
+            told = told.with_options(**{name: value for name, value in file.truth.items() if name in offered})
+    table = found.settled().history()
+    assert table.columns[4:] == ["headcount", *file.columns, *(["paid"] if "pay" in file.columns else [])]
+    read = [
+        (level, gender == "men", *rest)
+        for level, gender, *rest in table["level", "gender", "headcount", *file.columns].rows()
+    ]
+    assert read == [(c.level, c.group, c.headcount, *(getattr(c, name) for name in file.columns)) for c in file.cells]
+    assert sum(found.account.values()) == file.rows
+    return sheets, found
 
 
-@settings(max_examples=50, deadline=None, derandomize=True)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(staff_files())
-def test_the_figures_are_right_and_the_printed_options_settle_every_guess(file):
-    found = check(file)
-    if found.record.guesses:
-        flags = [flag for guess in found.record.guesses for flag in shlex.split(guess.answers[0].flags)]
-        assert imported(file.text, "--history", "--strict", *flags).table.equals(found.table)
+def test_the_figures_are_exact_and_the_saved_reading_gives_them_again_with_no_guess(file):
+    sheets, found = check(file)
+    again = Import(sheets, parsed(found.reading.saved().encode()).with_options(as_of=found.reading.as_of))
+    assert again.settled(strict=True).history().equals(found.totals.history())
 
 
 @settings(max_examples=8, deadline=None, derandomize=True)
 @given(staff_files())
 def test_the_check_catches_a_reader_that_swaps_women_and_men(file):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(groups, "FIRST", 1)
-        patch.setattr(groups, "SECOND", 0)
-        with pytest.raises(AssertionError):
-            check(file)
+    file.cells = [cell._replace(group=1 - cell.group) for cell in file.cells]
+    with pytest.raises(AssertionError):
+        check(file)

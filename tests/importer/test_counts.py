@@ -2,8 +2,17 @@
 
 import pytest
 
-from parity_lab.importer.problems import ImportProblem, Question
-from tests.importer.files import RIGHT, counts, guesses, history, imported, notes, xlsx
+from tests.importer.files import (
+    IN_ORDER,
+    RIGHT,
+    asked,
+    counts,
+    history,
+    imported,
+    remarks,
+    right_at_once_or_after,
+    xlsx,
+)
 
 
 def table(header, row, after=""):
@@ -80,135 +89,141 @@ LAYOUTS = {
 }
 
 
+ANSWERS = {
+    "a total row by another name": IN_ORDER,
+    "two merged columns": "--sum Site",
+    "merged cells, any words": "--sum Régime",
+    "gender above the parts": "--sum Heading",
+    "parts above gender": "--sum Heading",
+    "three header rows": "--sum Heading",
+    "side by side": "--level '2024 Level'",
+    "flows in rows": "--where Kennzahl=Ist",
+    "a decoy": "--sum 'Security level'",
+    "a total under merged cells": "--where Shift=Day --where Shift=Night",
+    "a total for each block": f"--sum Shift {IN_ORDER}",
+    "a total with no gender": "--sum Site",
+    "fixed-term staff": "--sum Heading",
+    "a part that the total shows": IN_ORDER,
+    "shares for each site": "--sum Ort",
+    "a total in capitals": IN_ORDER,
+    "titles in two cells": f"--where 'Block=Block 2' {IN_ORDER}",
+    "grade numbers": "--level Level",
+}
+
+
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_every_layout_gives_the_same_headcounts(name):
-    assert counts(LAYOUTS[name]) == RIGHT
+    right_at_once_or_after(ANSWERS.get(name, ""), LAYOUTS[name])
 
 
 TOTALS = "--level-total Analyst=21 --level-total Manager=12 --level-total Director=6"
+KINDS = "{level},Full-time,{w1},{m1}\n{level},Part-time,1,1\n{level},Permanent,{w1},1\n{level},Temporary,1,{m1}"
 
 
 @pytest.mark.parametrize(
-    ("data", "topic", "answer"),
+    ("data", "answer"),
     [
-        ("Level,Women,Men\nAnalyst,57.1,42.9\nManager,41.7,58.3\nDirector,33.3,66.7", "totals", TOTALS),
-        ("Level,Women,Men\nAnalyst,0.57,0.43\nManager,0.42,0.58\nDirector,0.33,0.67", "totals", TOTALS),
-        (table("Level,Sex,Töissä,Tulleet", "{level},F,{w},1\n{level},M,{m},1"), "column", "--count Töissä"),
-        (table("Poziom,Kobiety,Mężczyźni", "{level},{w},{m}"), "column", "--women Kobiety --men Mężczyźni"),
-        (f"Then\n{EARLIER}Now\n{WIDE}", "filter", "--where Block=Now"),
-        (table("Level,Status,F,M", "{level},Active,{w},{m}\n{level},Inactive,1,1"), "filter", "--where Status=Active"),
-        (WIDE + "Employees,19,20", "levels", "--levels Analyst,Manager,Director"),
+        ("Level,Women,Men\nAnalyst,57.1,42.9\nManager,41.7,58.3\nDirector,33.3,66.7", TOTALS),
+        ("Level,Women,Men\nAnalyst,0.57,0.43\nManager,0.42,0.58\nDirector,0.33,0.67", TOTALS),
+        ("Level,Women,Men\nAnalyst,57,43\nManager,42,58\nDirector,33,67", TOTALS),
+        ("Level,% women\nAnalyst,57\nManager,42\nDirector,33", TOTALS),
+        ("Level,Women,Men\nAnalyst,11.6,9.2\nManager,5,7\nDirector,2,4", "--unit 1"),
+        (table("Leavers by level\nLevel,Women,Men", "{level},{w},{m}"), "--unit 1"),
+        (table("Level,Sex,Töissä,Tulleet", "{level},F,{w},1\n{level},M,{m},2"), "--count Töissä"),
+        (table("Level,Sex,Staff number", "{level},F,{w}\n{level},M,{m}"), ""),
+        (table("Poziom,Kobiety,Mężczyźni", "{level},{w},{m}"), "--women Kobiety --men Mężczyźni"),
+        (table("Level,Sex,N", "{level},Kvinna,{w}\n{level},Man,{m}"), "--women-value Kvinna"),
+        (f"Then\n{EARLIER}Now\n{WIDE}", "--where Block=Now"),
+        (table("Level,Status,F,M", "{level},Active,{w},{m}\n{level},Inactive,1,1"), "--where Status=Active"),
+        (table("Plan,Level,F,M", "Ist,{level},{w},{m}\nSoll,{level},{w2},{m2}"), "--where Plan=Ist"),
+        (table("Year,Level,F,M", "2024 actual,{level},{w},{m}\n2024 plan,{level},1,1"), "--where 'Year=2024 actual'"),
+        (table("Level,Kind,Women,Men", KINDS), "--where Kind=Full-time --where Kind=Part-time"),
+        (table("Wave,Level,F,M", "Count of 2023,{level},{w1},1\nCount of 2024,{level},{w},{m}"), ""),
+        (WIDE + "Employees,19,20", IN_ORDER),
+        (WIDE.replace("Manager", "davon: Teilzeit,3,1\nManager"), IN_ORDER),
+        (WIDE.replace("Manager", "of which: new,3,1\nManager") + "Total,19,20", ""),
+        (WIDE.replace("Director", "Lower ranks,17,16\nDirector") + "Total,19,20", ""),
+        (WIDE.replace("Director,2", "Director,[c]"), "--cell 'row 4, Women=2'"),
     ],
 )
-def test_what_the_figures_do_not_settle_is_a_question(data, topic, answer):
-    with pytest.raises(Question) as caught:
-        imported(data)
-    assert caught.value.topic == topic
-    assert counts(data, *answer.split()) == RIGHT
+def test_what_the_figures_do_not_settle_is_a_question(data, answer):
+    right_at_once_or_after(answer, data)
 
 
-@pytest.mark.parametrize(
-    ("data", "topic", "answer"),
-    [
-        ("Level,Women,Men\nAnalyst,57,43\nManager,42,58\nDirector,33,67", "percentages", TOTALS),
-        ("Level,Women,Men\nAnalyst,11.6,9.2\nManager,5,7\nDirector,2,4", "figures", "--unit 1"),
-        (table("Level,Rivi,F,M", "{level},Töissä,{w},{m}\n{level},Tulleet,1,1"), "totals", "--where Rivi=Töissä"),
-        (table("Level,Sex,N", "{level},Kvinna,{w}\n{level},Man,{m}"), "groups", "--women-value Kvinna"),
-        (WIDE.replace("Manager", "davon: Teilzeit,3,1\nManager"), "totals", "--levels Analyst,Manager,Director"),
-        (
-            table(",Staff,,Retired and returned,\nLevel,F,M,F,M", "{level},{w},{m},1,1"),
-            "figures",
-            "--leavers Retired_and_returned",
-        ),
-    ],
-)
-def test_what_rests_on_words_or_sizes_is_a_guess_that_an_option_settles(data, topic, answer):
-    flags = [word.replace("_", " ") for word in answer.split()]
-    assert topic in [guess.topic for guess in guesses(data)]
-    assert topic not in [guess.topic for guess in guesses(data, *flags)]
-    assert counts(data, *flags) == RIGHT
+def test_a_typed_number_fills_only_its_own_cell():
+    data = "Grade,Full-time women,Full-time men,Part-time women,Part-time men\nStaff,50,40,20,9\nDirector,25,40,10,[c]"
+    assert counts(data, "--sum Heading --cell 'row 3, Part-time men=3'")[1] == ("Director", 35, 43, 0)
+
+
+def test_all_questions_come_at_once_each_with_its_option():
+    data = "Rank,Site,Sex,N\n" + "".join(f"{a},{b},{c},7\n" for a in ("Oak", "Elm") for b in "NS" for c in "12")
+    questions = asked(data)
+    assert questions.count("Question: ") == 3
+    assert all(option in questions for option in ("--women-value 1 --men-value 2", "--levels", "--sum Site"))
 
 
 def test_each_groups_own_percentages_are_not_taken_for_people():
-    shares = "Level,Women,Men\nAnalyst,63,45\nManager,26,35\nDirector,11,20"
-    assert "add up to 100" in guesses(shares)[0].sentence
-    with pytest.raises(Question, match="add up to 100"):
-        imported(f"Staff by level (%)\n{shares}")
+    assert "add up to 100" in asked("Level,Women,Men\nAnalyst,63,45\nManager,26,35\nDirector,11,20")
 
 
-@pytest.mark.parametrize(
-    ("title", "flags"), [("Staff in thousands\n", ()), ("Personal in 1000\n", ()), ("", ("--unit", "1000"))]
-)
-def test_thousands_are_not_rounded_to_people(title, flags):
-    assert counts(title + "Level,Women,Men\nA,12.4,9.125\nB,0.3,0.7", *flags) == [
-        ("A", 12400, 9125, 0),
-        ("B", 300, 700, 0),
-    ]
+@pytest.mark.parametrize("title", ["Staff in thousands\n", "Personal in 1000\n", ""])
+def test_thousands_are_not_rounded_to_people(title):
+    data = title + "Level,Women,Men\nL1,12.4,9.125\nL2,0.3,0.7"
+    right_at_once_or_after("--unit 1000", data, [("L1", 12400, 9125, 0), ("L2", 300, 700, 0)])
 
 
-def test_totals_allow_for_rounding_and_suppression_and_a_mismatch_is_reported():
-    rounded = "Level,Women,Men\nA,2400,1800\nB,1000,1400\nC,410,800\n"
-    assert len(counts(rounded + "Konzern,3820,3990")) == 3
-    assert "Check for" not in notes(rounded + "Total,3820,3990")
-    assert 'The total "Total" is 8,810, but the rows that it should add up come to 7,810' in notes(
-        rounded + "Total,4810,4000"
-    )
-    assert "differs from the groups' sum by +5" in notes("Level,Women,Men,Total\nA,12,9,26\nB,2,4,6")
-    hidden = "Level,Women,Men\nA,241,183\nB,102,144\nC,[c],8\nKonzern,346,335"
-    assert 'Left out as totals: "Konzern"' in notes(hidden, "--levels", "A,B")
+def test_totals_allow_for_rounding_and_a_mismatch_is_asked_about():
+    rounded = "Level,Women,Men\nL1,2400,1800\nL2,1000,1400\nL3,410,800\n"
+    assert len(counts(rounded + "Total,3820,3990")) == 3
+    assert "The total is 8,810, but these levels come to 7,810" in asked(rounded + "Total,4810,4000")
 
 
 def test_blocks_with_other_columns_are_not_read_under_the_first_header():
-    with pytest.raises(ImportProblem, match="Row 7 starts another table"):
-        imported(table("Men\nLevel,2022,2023", "{level},1,{m}") + table("Women\nLevel,2023,2024", "{level},1,{w}"))
+    data = table("Men\nLevel,2022,2023", "{level},1,{m}") + table("Women\nLevel,2023,2024", "{level},{w},1")
+    assert "is not known" in asked(data)
+    assert counts(data, "--count 2023") == RIGHT
 
 
 def test_full_time_equivalents_are_rounded_without_a_question():
     wide, long = "Level,Women FTE,Men FTE\nA,30.5,40.2", "Level,Sex,FTE\nA,F,30.5\nA,M,40.2"
-    for data, flags in ((wide, ()), (wide, ("--women", "Women FTE", "--men", "Men FTE")), (long, ("--count", "FTE"))):
-        assert counts(data, *flags) == [("A", 31, 40, 0)]
+    for data, flags in ((wide, ""), (wide, "--women 'Women FTE' --men 'Men FTE'"), (long, "--count FTE")):
+        assert counts(data, flags) == [("A", 31, 40, 0)]
 
 
-def test_levels_that_add_up_by_chance_are_kept():
-    assert len(counts("Level,Women,Men\nStaff,100,100\nManager,60,60\nDirector,40,40")) == 3
+def test_a_workbooks_number_is_never_read_again_as_text():
+    assert counts(xlsx(a=[["Level", "Women FTE", "Men FTE"], ["A", 120.125, 110.375]])) == [("A", 120, 110, 0)]
 
 
 def test_flows_and_pay_are_kept_for_the_history():
-    assert history(LAYOUTS["flows in rows"]).row(0) == (None, "Analyst", "women", 12, 2, 1)
+    assert history(LAYOUTS["flows in columns"]).row(0) == (None, "Analyst", "women", 12, 2, 1)
     assert history(LAYOUTS["flows above genders"]).columns[-2:] == ["headcount", "hires"]
     assert history(LAYOUTS["a block a year"]).select("year", "headcount").rows()[1::6] == [(2023, 18), (2024, 9)]
-    paid = "Level,Sex,Site,N,Mean pay\nX,F,a,1,90000\nX,M,a,9,90000\nY,F,a,1,20000\nY,F,b,3,40000\nY,M,a,2,30000"
-    assert history(paid).row(0) == (None, "Y", "women", 4, 35000)
+    paid = "Level,Sex,Site,N,Mean pay\nY,F,a,1,20000\nY,F,b,3,40000\nY,M,a,2,30000"
+    assert history(paid, "--sum Site").row(0) == (None, "Y", "women", 4, 35000)
 
 
 def test_any_columns_or_values_can_be_the_groups():
     wide = table("Level,White,Asian,Black", "{level},{m},{w1},1")
     long = table("Level,Ethnicity,Sex,N", "{level},White,F,{m}\n{level},Asian,F,{w1}\n{level},Black,M,1")
     for data in (wide, long):
-        assert counts(data, "--group", "Minority=Asian,Black", "--group", "White") == RIGHT
-        assert history(data, "--group", "Minority=Asian,Black")["gender"].to_list()[:2] == ["Minority", "White"]
+        assert counts(data, "--group Minority=Asian,Black --group White") == RIGHT
+        assert history(data, "--group Minority=Asian,Black")["gender"].to_list()[:2] == ["Minority", "Others"]
 
 
-DIVIDED = ",Kvinnor,,Män,\nLevel,Fast,Visstid,Fast,Visstid\nAnalyst,11,1,8,1\nManager,4,1,6,1\nDirector,1,1,3,1\n"
+DIVIDED = ",Kvinnor,,Miehet,\nLevel,Fast,Viss,Fast,Viss\nAnalyst,11,1,8,1\nManager,4,1,6,1\nDirector,1,1,3,1\n"
 
 
-@pytest.mark.parametrize("data", [DIVIDED, "Nivå,Kvinnor,Män\nAnalyst,12,9\nManager,5,7\nDirector,2,4\n"])
-@pytest.mark.parametrize("answer", ["--women Kvinnor --men Män", "--women-value Kvinnor --men-value Män"])
-def test_an_answer_about_unknown_headings_takes_all_their_columns(data, answer):
-    with pytest.raises(ImportProblem, match='"Kvinnor",'):
-        imported(data)
-    assert counts(data, *answer.split()) == RIGHT
+@pytest.mark.parametrize("answer", ["--women Kvinnor --men Miehet", "--women-value Kvinnor --men-value Miehet"])
+def test_an_answer_about_unknown_headings_takes_all_their_columns(answer):
+    assert counts(table("Nivå,Kvinnor,Miehet", "{level},{w},{m}"), answer) == RIGHT
+    assert counts(DIVIDED, f"{answer} --sum '{'Heading 2' if 'value' in answer else 'Heading'}'") == RIGHT
 
 
-@pytest.mark.parametrize(
-    "note", ["- = geheim zu halten", "Figures under 5 are shown as -", "Small counts are suppressed"]
-)
-def test_a_dash_is_what_the_notes_say(note):
-    data = "Level,Women,Men\nA,12,9\nB,-,7\n"
-    with pytest.raises(Question, match='level "B" is not known'):
-        imported(data + note)
-    assert counts(data + "- = nil", "--levels", "A,B", "--strict")[1] == ("B", 0, 7, 0)
-    assert "A dash was read as nobody" in guesses(data)[-1].sentence
+def test_a_dash_or_a_missing_row_is_nobody_only_when_someone_says_so():
+    expected = [("L1", 12, 9, 0), ("L2", 0, 7, 0)]
+    right_at_once_or_after("--dash zero", "Level,Women,Men\nL1,12,9\nL2,-,7\n", expected)
+    right_at_once_or_after("--blank zero", "Level,Sex,N\nL1,F,12\nL1,M,9\nL2,M,7\n", expected)
+    assert counts("Row Labels,F,M,Grand Total\nL1,12,9,21\nL2,,7,7\nGrand Total,12,16,28\n") == expected
 
 
 @pytest.mark.parametrize(
@@ -216,35 +231,22 @@ def test_a_dash_is_what_the_notes_say(note):
     [
         "Level,Sex,Mean\nA,F,301\nA,M,310\nB,F,450\nB,M,470",
         "Mean salary\nLevel,Women,Men\nA,30100,31000\nB,45000,47020",
+        "Level,Women's pay,Men's pay\nA,30100,31000\nB,45000,47020",
     ],
 )
 def test_a_table_of_mean_pay_is_not_taken_for_people(data):
-    with pytest.raises(Question, match="no headcounts"):
-        imported(data)
+    assert "no headcounts" in asked(data)
 
 
 def test_a_share_in_brackets_leaves_the_count():
-    assert counts("Level,Women,Men\nA,12 (57.1%),9 (42.9%)\n") == [("A", 12, 9, 0)]
+    assert counts("Level,Women n (%),Men n (%)\nA,120 (57.1%),90 (42.9%)\n") == [("A", 120, 90, 0)]
 
 
-def test_two_breakdowns_in_one_column_are_not_added_up():
-    kinds = "{level},Full-time,{w2},{m2}\n{level},Part-time,1,1\n{level},Permanent,{w2},1\n{level},Temporary,1,{m2}"
-    data = table("Level,Kind,Women,Men", kinds)
-    with pytest.raises(Question, match="same people in two ways"):
-        counts(data)
-    assert counts(data, "--where", "Kind=Full-time", "--where", "Kind=Part-time")[0] == ("Analyst", 25, 19, 0)
-
-
-@pytest.mark.parametrize(("title", "doubted"), [("Leavers by level", True), ("Average headcount by level", False)])
-def test_a_title_that_names_another_measure_makes_the_headcounts_a_guess(title, doubted):
-    data = table(f"{title}\nLevel,Women,Men", "{level},{w},{m}")
-    assert ("figures" in [guess.topic for guess in guesses(data)]) == doubted
-
-
-def test_a_column_of_those_within_the_total_is_no_rival_for_the_level():
-    assert counts(table("Laufbahn,Insgesamt,darunter Frauen", "{level},{all},{w}")) == RIGHT
-
-
-def test_a_total_and_a_part_that_are_both_in_unknown_words_are_asked_about():
-    with pytest.raises(Question, match='"Totaal" may be a total'):
-        counts("Grade,Women,Men\nG1,412,305\nwaarvan stagiairs,33,21\nG2,233,261\nG3,97,158\nTotaal,742,724")
+def test_every_row_and_column_is_accounted_for():
+    data = table("Staff\nLevel,Women,Men,Code", "{level},{w},{m},x", "Not stated,1,1\nTotal,20,21\n\nSource: HR")
+    assert imported(data).account == {
+        "of staff": 3,
+        "outside the model": 2,
+        "of titles or notes": 1,
+    }
+    assert 'ignore "Code"' in remarks(data)

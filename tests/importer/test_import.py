@@ -1,17 +1,14 @@
-"""Files as people save them, the questions that they raise, and what is refused."""
+"""Files as people save them, saved readings, and what is refused."""
 
 import io
 import zipfile
 
 import pytest
 
+from parity_lab import fit
 from parity_lab.cli import main
-from parity_lab.importer.files import sheets, text, workbook
-from parity_lab.importer.files.workbook_worker import hidden_ods_rows
-from parity_lab.importer.ordering import order
-from parity_lab.importer.problems import ImportProblem
-from parity_lab.importer.tables import blocks
-from tests.importer.files import counts, imported, notes, ods, xls, xlsx
+from parity_lab.importer import files
+from tests.importer.files import asked, counts, ods, remarks, right_at_once_or_after, xls, xlsx
 from ui.institution.editor import TEMPLATE
 
 CLEAN = [("Staff", 1200, 1400, 0), ("Manager", 24, 41, 0)]
@@ -22,7 +19,7 @@ PEOPLE = "".join(f"{level},F\n" * women + f"{level},M\n" * men for level, women,
 SAME_AS_CLEAN = {
     "people": "Level,Sex\n" + PEOPLE,
     "people, no header": PEOPLE,
-    "people, title and footer": "Staff by gender\n\nLevel,Sex\n" + PEOPLE + "\nTotal: 2665\nSource: HR, 2024\n",
+    "people, title and footer": "Staff by gender\n\nLevel,Sex\n" + PEOPLE + '\nTotal: 2665\n"Source: HR, 2024"\n',
     "byte-order mark": "\ufeff" + LONG.format(f="Woman", m="Man"),
     "utf-16 tabs": LONG.format(f="f", m="m").replace(",", "\t").encode("utf-16"),
     "german latin-1": LONG.format(f="weiblich", m="männlich").replace(",", ";").encode("latin-1"),
@@ -59,42 +56,75 @@ SAME_AS_CLEAN = {
 }
 
 
+ANSWERS = {
+    "french, garbled": "--women-value F‚minin",
+    "breakdown": "--sum Site",
+    "top first, with parts": "--where Heading=",
+}
+
+
 @pytest.mark.parametrize("name", SAME_AS_CLEAN)
 def test_files_as_people_save_them(name):
-    assert counts(SAME_AS_CLEAN[name]) == CLEAN
+    right_at_once_or_after(ANSWERS.get(name, ""), SAME_AS_CLEAN[name], CLEAN)
 
 
 def test_the_template_and_the_commands_own_output_read_back(tmp_path, capsys):
-    path = tmp_path / "staff.csv"
-    path.write_text(TEMPLATE)
+    (path := tmp_path / "staff.csv").write_text(TEMPLATE)
     assert main(["import", str(path)]) == 0
     out, err = capsys.readouterr()
     assert out == "level,women,men,other\nStaff,120,140,0\nManager,24,41,0\n"
-    assert 'Guessed: The entry level is "Staff"' in err
-    assert counts(out) == counts(TEMPLATE)
+    assert "Confirm with --levels Staff,Manager" in err
+    assert counts(out, "--strict") == counts(TEMPLATE)
 
 
-def test_a_question_exits_non_zero_with_the_flag_that_answers_it(tmp_path, capsys):
-    path = tmp_path / "staff.csv"
-    path.write_text(LONG.format(f=1, m=2))
-    assert main(["import", str(path)]) == 2
-    assert "--women-value" in capsys.readouterr().err
+def test_a_saved_reading_reads_next_years_export_in_one_step_or_says_how_it_no_longer_fits(tmp_path, capsys):
+    def run(text, *flags):
+        (path := tmp_path / "staff.csv").write_text(text)
+        status = main(["import", str(path), *flags])
+        return status, "".join(capsys.readouterr())
+
+    rows = "Taso,Suku,Tila,Toimi\n" + "Oak,1,On,a\nOak,2,On,b\nOak,2,Pois,c\nElm,1,On,d\nElm,2,On,e\n" * 3
+    answers = [
+        "--level",
+        "Taso",
+        "--gender",
+        "Suku",
+        "--women-value",
+        "1",
+        "--left-value",
+        "Pois",
+        "--levels",
+        "Oak,Elm",
+    ]
+    saved = str(tmp_path / "reading.json")
+    assert run(rows)[0] == 2
+    assert run(rows, *answers, "--save-reading", saved)[0] == 0
+    status, said = run(rows + "Elm,1,On,f\n", "--reading", saved, "--strict")
+    assert (status, "Elm,4,3,0" in said) == (0, True)
+    assert fit(rows.encode(), reading=saved).baseline.level_names == ["Oak", "Elm"]
+    for changed, how in [
+        (rows + "Fir,1,On,f\n", 'no place for "Fir"'),
+        (rows + "Elm,3,On,f\n", 'holds "3"'),
+        (rows + "Elm,1,Loma,f\n", 'holds "Loma"'),
+        (rows.replace("Taso", "Aste"), 'no column "Taso"'),
+        (rows.replace("Toimi", "Loppu"), 'does not know the columns "Loppu"'),
+    ]:
+        status, said = run(changed, "--reading", saved)
+        assert (status, how in said) == (2, True)
 
 
 def test_the_level_is_found_among_decoys_and_rows_can_be_filtered():
     header = "Age,Left,Education,EmployeeCount,EmployeeNumber,Gender,JobLevel,JobRole,StockOptionLevel,Years\n"
     rows = [f"3{i},{'No' if i else 'Yes'},2,1,{7 * i},{'FM'[i % 2]},{1 + i // 6},IT,{i % 3},4\n" for i in range(8)]
     assert counts(header + "".join(rows)) == [("1", 2, 3, 0), ("2", 1, 1, 0)]
-    assert counts(header + "".join(rows), "--count", "EmployeeCount")[0] == ("1", 2, 3, 0)
-    assert counts(header + "".join(rows), "--status", "")[0] == ("1", 3, 3, 0)
-    assert counts(header + "".join(rows), "--where", "left=no")[0] == ("1", 2, 3, 0)
+    assert counts(header + "".join(rows), "--status ''")[0] == ("1", 3, 3, 0)
+    assert counts(header + "".join(rows), "--where left=no")[0] == ("1", 2, 3, 0)
 
 
 def test_others_and_rows_without_a_level_are_reported():
-    found = imported("Level,Gender\n" + "A,F\nA,M\n" * 3 + "A,Non-binary\n,F\nn/a,M\nA,\n")
-    assert found.table.rows() == [("A", 3, 3, 2)]
-    assert "1 women, 1 men" in " ".join(found.record.notes)
-    assert "undeclared genders: 2" in " ".join(found.record.notes)
+    data = "Level,Gender\n" + "A,F\nA,M\n" * 3 + "A,Non-binary\n,F\nn/a,M\nA,\n"
+    assert counts(data) == [("A", 3, 3, 2)]
+    assert "6 of staff and 4 outside the model" in remarks(data)
 
 
 NESTED = (
@@ -109,24 +139,22 @@ SUPPRESSED = "Level,Women,Men\nA,3,4\nB,{},9\n"
 
 
 @pytest.mark.parametrize(
-    ("data", "words", "answer", "expected"),
+    ("data", "answer", "expected"),
     [
-        (LONG.format(f=2, m=1), 'Column "Gender" holds "2", "1"', "--women-value 2 --men-value 1", CLEAN),
-        (LONG.format(f="M", m="H"), "Male or Mujer", "--women-value m", CLEAN),
-        ("Nivel,H,M\nA,4,3\n", "number of women", "--women M --men H", [("A", 3, 4, 0)]),
-        ("Level,Women,Men,Women 2020,Men 2020\nA,3,4,1,2\n", "women", "--women Women --men Men", [("A", 3, 4, 0)]),
-        ("Period,Level,Women,Men\nOld,A,1,2\nNew,A,3,4\n", "several periods", "--where Period=New", [("A", 3, 4, 0)]),
-        ("Grade,Band,Sex\nA,x,F\nA,y,M\n", "holds the level", "--level Grade", [("A", 1, 1, 0)]),
-        (xlsx(a=WIDE, b=WIDE), "Which sheet", "--sheet B", CLEAN),
-        *((SUPPRESSED.format(c), "Row 3", "--levels A", [("A", 3, 4, 0)]) for c in ("[c]", "<5", "*", "", "-2")),
+        (LONG.format(f=2, m=1), "--women-value 2 --men-value 1", CLEAN),
+        (LONG.format(f="M", m="H"), "--women-value m", CLEAN),
+        ("Nivel,H,M\nA,4,3\n", "--women M --men H", [("A", 3, 4, 0)]),
+        ("Period,Level,Women,Men\nOld,A,1,2\nNew,A,3,4\n", "--where Period=New", [("A", 3, 4, 0)]),
+        ("Level,Kind,Women,Men\nA,FTE,1,2\nA,Headcount,3,4\n", "--where Kind=Headcount", [("A", 3, 4, 0)]),
+        ("Grade,Band,Sex\nA,x,F\nA,y,M\n", "--level Grade", [("A", 1, 1, 0)]),
+        (xlsx(a=WIDE, b=WIDE), "--sheet B", CLEAN),
+        (NESTED, "--levels 'mitarbeiter,Prof., Emeriti'", [("Mitarbeiter", 59, 101, 0), ("Prof., Emeriti", 12, 36, 0)]),
+        *((SUPPRESSED.format(c), "--levels A", [("A", 3, 4, 0)]) for c in ("[c]", "<5", "*", "", "-2")),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
-def test_where_a_file_is_ambiguous_it_asks(data, words, answer, expected):
-    with pytest.raises(ImportProblem) as caught:
-        imported(data)
-    assert words in str(caught.value)
-    assert counts(data, *answer.split()) == expected
+def test_where_a_file_is_ambiguous_it_asks(data, answer, expected):
+    right_at_once_or_after(answer, data, expected)
 
 
 @pytest.mark.parametrize(
@@ -136,25 +164,11 @@ def test_where_a_file_is_ambiguous_it_asks(data, words, answer, expected):
         (YEARS.replace("Year", "When"), "--where When=2023"),
         ("Year,Level,Sex\n2023,A,F\n" + "2023,A,M\n" * 2 + "2024,A,F\n" * 3 + "2024,A,M\n" * 4, "--where Year=2023"),
         (";;2023;2024\nA;F;1;3\nA;M;2;4\n", "--count 2023"),
-        ("Level,Kind,Women,Men\nA,FTE,1,2\nA,Headcount,3,4\n", "--where Kind=FTE"),
     ],
 )
-def test_periods_and_measures_are_never_added_up(data, earlier):
+def test_periods_are_never_added_up(data, earlier):
     assert counts(data) == [("A", 3, 4, 0)]
-    assert counts(data, *earlier.split()) == [("A", 1, 2, 0)]
-
-
-def test_an_unnamed_subtotal_is_not_taken_for_a_level():
-    with pytest.raises(ImportProblem, match="may be a total"):
-        imported(NESTED)
-    assert counts(NESTED, "--levels", "mitarbeiter,Prof., Emeriti") == [
-        ("Mitarbeiter", 59, 101, 0),
-        ("Prof., Emeriti", 12, 36, 0),
-    ]
-
-
-def test_a_pivot_tables_blank_is_zero_when_its_total_says_so():
-    assert counts("Row Labels,F,M,Grand Total\nStaff,3,4,7\nBoard,,2,2\nGrand Total,3,6,9\n")[1] == ("Board", 0, 2, 0)
+    assert counts(data, earlier) == [("A", 1, 2, 0)]
 
 
 def packed(size):
@@ -169,12 +183,14 @@ def packed(size):
     [
         (lambda: "Level,Women,Men\nA,1,2\nA,3,4\n", "counted again in row 3"),
         (lambda: "Level,Women,Men\nA,1,200,7\nB,3,4\n", "more cells than the header"),
-        (lambda: "Level;Women;Men\nA;1,5;2\nB;2.5;4\n", "mixes decimal marks"),
-        (lambda: 'Level,Women,Men\n"A,1,2\nB,3,4\n', "quotation mark"),
+        (lambda: "Level;Women;Men\nA;1,5;2\nB;2.5;4\n", "mixes decimal"),
+        (lambda: 'Level,Women,Men\n"A,1,2\nB,3,4\nC,1,1\n', "quotation mark"),
         (lambda: "Level,Total,% women\nA,10,140\n", "over 100%"),
         (lambda: "Level,Sex\n" + "".join(f"L{i},F\nL{i},M\n" for i in range(31)), "31 levels"),
-        (lambda: "Level,Total,% women\nA,10,\nB,5,20\n", "Row 2 has a blank count"),
-        (lambda: "Level,Sex,Headcount\nA,F,ten\nA,M,six\n", 'Row 2 holds "ten"'),
+        (lambda: "Level,Total,% women\nA,10,\nB,5,20\n", "row 2, % women"),
+        (lambda: "Level,Sex,Headcount\nA,F,ten\nA,M,6", 'row 2, Headcount holds "ten"'),
+        (lambda: xlsx(lambda _, sheet: sheet.write_formula(2, 2, "=A1+1", None, "#VALUE!"), a=WIDE), '"#VALUE!"'),
+        (lambda: xlsx(a={3: [None, *WIDE[0]], 4: [None, *WIDE[1]], 5: [None, "Manager", "[c]", 41]}), "row 6, Women"),
         (lambda: "", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" * 9, "not a table"),
         (lambda: b"\xd0\xcf\x11\xe0", "password"),
@@ -186,36 +202,38 @@ def packed(size):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_cannot_be_read_is_refused_with_the_reason(make, words):
-    with pytest.raises(ImportProblem, match=words):
-        imported(make())
+    assert words in asked(make())
 
 
 @pytest.mark.parametrize(
     ("limit", "make", "words"),
     [
-        ((sheets, "MAX_BYTES", 2**20), lambda: b"a" * (2**20 + 1), "larger than 1 MB"),
-        ((workbook, "MAX_UNPACKED", 2**20), lambda: packed(2**20 + 1), "unpack to more than 1 MB"),
-        ((text, "MAX_ROWS", 50), lambda: "Level,Sex\n" + "A,F\n" * 200, "more than 1,000,000 rows"),
-        ((blocks, "MAX_ROWS", 50), lambda: "Level,Sex\n" + "A,F\n" * 51, "more than 1,000,000 rows"),
-        ((workbook, "MAX_ROWS", 50), lambda: xlsx(a=[["A", "F"]] * 200), "more than 1,000,000 rows"),
+        (("MAX_BYTES", 2**20), lambda: b"a" * (2**20 + 1), "more than 1 MB"),
+        (("MAX_UNPACKED", 2**20), lambda: packed(2**20 + 1), "more than 1 MB once unpacked"),
+        (("MAX_ROWS", 50), lambda: "Level,Sex\n" + "A,F\n" * 200, "more than 50 rows"),
+        (("MAX_ROWS", 50), lambda: xlsx(a=[["A", "F"]] * 200), "more than 50 rows"),
     ],
 )
 def test_the_limits(monkeypatch, limit, make, words):
-    monkeypatch.setattr(*limit)
-    with pytest.raises(ImportProblem, match=words):
-        imported(make())
+    monkeypatch.setattr(files, *limit)
+    assert words in asked(make())
 
 
 def test_formatted_empty_rows_do_not_count_towards_the_limit(monkeypatch):
-    for module in (text, blocks, workbook):
-        monkeypatch.setattr(module, "MAX_ROWS", 50)
-
     def format_rows(book, sheet):
         for row in range(3, 400):
             sheet.write_blank(row, 1, None, book.add_format({"bold": True}))
 
+    monkeypatch.setattr(files, "MAX_ROWS", 200)
     assert counts(xlsx(format_rows, a=WIDE)) == CLEAN
-    assert counts("Level,Women,Men\nStaff,1200,1400\n" + ",,\n" * 400 + "Manager,24,41\n" + ",,\n" * 400) == CLEAN
+    assert counts("Level,Women,Men\nStaff,1200,1400\n" + ",,\n" * 20 + "Manager,24,41\n" + ",,\n" * 350) == CLEAN
+
+
+def rewritten(data, old, new):
+    with zipfile.ZipFile(io.BytesIO(data)) as before, zipfile.ZipFile(output := io.BytesIO(), "w") as after:
+        for name in before.namelist():
+            after.writestr(name, before.read(name).replace(old, new))
+    return output.getvalue()
 
 
 def test_what_a_workbook_hides_or_raises_is_not_misread():
@@ -224,48 +242,30 @@ def test_what_a_workbook_hides_or_raises_is_not_misread():
             return sheet.hide()
         sheet.activate()
         sheet.write_rich_string(1, 1, "1200", book.add_format({"font_script": 1}), "2")
-        sheet.write_formula(1, 3, "=A1", None, "#N/A")
         return sheet.set_row(2, options={"hidden": True})
 
     data = xlsx(decorate, Old=[WIDE[0], ["Staff", 1, 1]], Now=WIDE)
-    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(output := io.BytesIO(), "w") as new:
-        for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b"#N/A", b"#SPILL!"))
-    found = imported(output.getvalue())
-    assert found.table.rows() == CLEAN
-    assert 'Hidden sheets were not read: "Old". The workbook hides 1 row.' in " ".join(found.record.notes)
+    assert counts(data) == CLEAN
+    assert 'Hidden sheets were not read: "Old".' in remarks(data)
+    marked = ods([WIDE[0], ["Staff", "1200MARK", 1400], WIDE[2]])
+    assert counts(rewritten(marked, b"MARK", b'<text:span text:style-name="T1">1</text:span>')) == CLEAN
 
 
-def test_an_ods_files_hidden_rows_and_raised_marks():
-    style = '<style:style style:name="T1" style:family="text"><style:text-properties style:text-position="super 58%"/>'
-    plain = ods([WIDE[0], ["Staff", "1200MARK", 1400], WIDE[2]])
-    with zipfile.ZipFile(io.BytesIO(plain)) as old, zipfile.ZipFile(output := io.BytesIO(), "w") as new:
-        for name in old.namelist():
-            xml = old.read(name).decode().replace("MARK", '<text:span text:style-name="T1">1</text:span>')
-            xml = xml.replace("<office:body>", f"{style}</style:style><office:body>")
-            new.writestr(name, xml.replace("<table:table-row ", '<table:table-row table:visibility="collapse" ', 1))
-    found = imported(output.getvalue())
-    assert found.table.rows() == CLEAN
-    assert "hides 1 row" in " ".join(found.record.notes)
-    sheet = b'<table:table table:name="R&amp;D"><table:table-row table:number-rows-repeated="3" '
-    row = b'table:visibility="filter"><table:table-cell office:value-type="float"/></table:table-row>'
-    assert hidden_ods_rows(sheet + row) == {"R&D": 3}
-
-
-def test_an_error_cell_is_text_as_it_is_in_csv():
-    data = xlsx(lambda book, sheet: sheet.write_formula(2, 2, "=A1+1", None, "#VALUE!"), a=WIDE)
-    with pytest.raises(ImportProblem, match='Row 3 holds "#VALUE!"'):
-        imported(data)
+def test_an_error_or_a_formula_that_was_never_computed_is_no_blank_date():
+    rows = [["Level", "Sex", "Exit date"], ["A", "F", "2024-06-05"], *[["A", "F"], ["A", "M"]] * 3, ["A", "M", "ERROR"]]
+    formula = xlsx(lambda _, sheet: sheet.write_formula(8, 2, "=TODAY()", None, 7), a=rows)
+    error = b'"string" office:string-value="" office:kind="error"><text:p>ERROR'
+    for data in (
+        rewritten(formula, b"<v>7</v></c></row></sheetData>", b"<v></v></c></row></sheetData>"),
+        xlsx(lambda _, sheet: sheet.write_formula(8, 2, "=1/0", None, "#DIV/0!"), a=rows),
+        rewritten(ods(rows), b'"string"><text:p>ERROR', error),
+    ):
+        right_at_once_or_after("--bad-dates skip", data, [("A", 3, 3, 0)])
 
 
 def test_a_few_of_thousands_of_levels_can_be_kept():
     data = "Level,Women,Men\nA,3,4\n" + "".join(f"T{i},1,2\n" for i in range(2100))
-    assert counts(data, "--levels", "A") == counts(data, "--where", "Level=A") == [("A", 3, 4, 0)]
-
-
-def test_a_workbooks_rows_keep_their_numbers():
-    with pytest.raises(ImportProblem, match="Row 6 holds"):
-        imported(xlsx(a={3: [None, *WIDE[0]], 4: [None, *WIDE[1]], 5: [None, "Manager", "[c]", 41]}))
+    assert counts(data, "--levels A") == counts(data, "--where Level=A") == [("A", 3, 4, 0)]
 
 
 @pytest.mark.parametrize(
@@ -278,33 +278,39 @@ def test_a_workbooks_rows_keep_their_numbers():
 )
 def test_other_alphabets(encoding, names):
     data = f"Level,Women,Men\n{names[0]},12,9\n{names[1]},2,4\n".encode(encoding)
-    assert [row[0] for row in counts(data)] == names
+    assert [row[0] for row in counts(data, f"--levels '{','.join(names)}'")] == names
 
 
 @pytest.mark.parametrize(
     ("sizes", "expected"),
     [
         ({"L10": 5, "L2": 90, "L1": 20}, "L1 L2 L10"),
-        ({"G1": 2, "G2": 20, "G3": 90}, "G3 G2 G1"),
-        ({"Director": 9, "Intern": 4, "Manager": 30, "Staff": 90}, "Intern Staff Manager Director"),
-        ({"Staff": 5, "Manager": 30, "Director": 40}, "Staff Manager Director"),
-        ({"Oak": 10, "Elm": 50, "Fir": 30}, "Oak Elm Fir"),
+        ({"Director": 9, "Intern": 4, "Manager": 30, "Staff": 90}, None),
+        ({"Director": 9, "Manager": 30, "Staff": 90}, "Staff Manager Director"),
+        ({"G1": 2, "G2": 20, "G3": 90}, None),
+        ({"Oak": 90, "Elm": 50, "Fir": 30}, None),
+        ({"A": 90, "B": 50, "C": 30}, None),
+        ({"Sales Executive": 90, "Manager": 20, "Director": 5}, None),
     ],
 )
-def test_the_proposed_order(sizes, expected):
-    assert order(sizes, listed=True)[0] == expected.split()
+def test_an_order_goes_ahead_only_on_numbers_or_titles_that_sizes_bear_out(sizes, expected):
+    data = "Level,Sex\n" + "".join(f"{name},F\n{name},M\n" * size for name, size in sizes.items())
+    if expected:
+        assert [row[0] for row in counts(data)] == expected.split()
+    else:
+        assert "Are these the levels" in asked(data)
 
 
 def test_merging_keeps_an_unknown_count_unknown():
-    with pytest.raises(ImportProblem, match='level "Both" is not known'):
-        imported(SUPPRESSED.format("[c]"), "--merge", "Both=A,B")
+    assert "is not known" in asked(SUPPRESSED.format("[c]"), "--merge Both=A,B")
 
 
 def test_too_many_levels_can_be_merged():
     data = "Level,Women,Men\n" + "".join(f"G{i},{40 - i},{41 - i}\n" for i in range(1, 33))
-    with pytest.raises(ImportProblem) as caught:
-        imported(data)
-    assert "--merge-to 30" in caught.value.flags
-    assert counts(data, "--merge-to", "30")[-2:] == [("G29 to G30", 21, 23, 0), ("G31 to G32", 17, 19, 0)]
-    assert counts(data, "--merge", "Top=G32,G31", "--levels", "G1,Top") == [("G1", 39, 40, 0), ("Top", 17, 19, 0)]
-    assert '"Top" merges "G31", "G32"' in notes(data, "--merge", "Top=G32,G31", "--levels", "Top")
+    assert "--merge-to 30" in asked(data)
+    order = ",".join(f"G{i}" for i in range(1, 33))
+    assert counts(data, f"--merge-to 30 --levels {order}")[-2:] == [
+        ("G29 to G30", 21, 23, 0),
+        ("G31 to G32", 17, 19, 0),
+    ]
+    assert counts(data, "--merge Top=G32,G31 --levels G1,Top") == [("G1", 39, 40, 0), ("Top", 17, 19, 0)]

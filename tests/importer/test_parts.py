@@ -5,13 +5,11 @@ import pytest
 from parity_lab.analysis.diagnosis.splitting.example import staff_list
 from parity_lab.analysis.diagnosis.splitting.kept import keep_totals
 from parity_lab.editing.uploaded import read_upload
-from parity_lab.importer.choices import Choices
-from parity_lab.importer.files.sheets import read_files
-from parity_lab.importer.parts.printed import headcounts_by_part, history_by_part, import_parts
-from parity_lab.importer.problems import ImportProblem
-from parity_lab.importer.steps import import_sheets
+from parity_lab.importer.files import read_files
+from parity_lab.importer.reading import Reading
 from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS
 from parity_lab.reports.sentences.crossed import crossed_headline
+from tests.importer.files import asked, counts, history, remarks, run
 
 RACES = """level,race,gender,count
 Staff,White,Female,303
@@ -30,13 +28,9 @@ Director,All,Male,128
 """
 
 
-def sheets(text):
-    return read_files({"staff.csv": text.encode()})
-
-
 def kept(text):
-    upload = read_upload(sheets(text), {}, [], PRESETS[DEFAULT_PRESET].institution)
-    return keep_totals(upload, upload.institution)
+    upload = read_upload(read_files({"": text.encode()}), Reading(), PRESETS[DEFAULT_PRESET].institution)
+    return keep_totals(upload.found, upload.institution)
 
 
 @pytest.fixture(scope="module")
@@ -48,11 +42,12 @@ def movers():
 
 
 def test_a_part_has_the_history_that_a_filter_gives_with_movers_as_leavers_and_hires(movers):
-    whole, totals = import_parts(sheets(movers), Choices(history=True), "division")
+    found, parts = run(movers, "--history --by division")
     for part in ("Sales", "Engineering"):
-        alone = import_sheets(sheets(movers), Choices(history=True, where={"Division": [part]})).table
-        assert history_by_part(totals).filter(part=part).drop("part").equals(alone)
-    assert any("leaver of the old part" in note for note in whole.record.notes)
+        assert (
+            parts.filter(part=part).drop("part", "pay").equals(history(movers, f"--where Division={part}").drop("pay"))
+        )
+    assert any("leaver of the old part" in note for note in found.notes)
 
 
 def test_moves_among_everyone_else_are_no_flows_of_a_crossed_study(movers):
@@ -68,11 +63,10 @@ def test_moves_among_everyone_else_are_no_flows_of_a_crossed_study(movers):
 
 
 def test_a_total_is_no_part_and_what_it_holds_beyond_the_parts_is_said():
-    whole, totals = import_parts(sheets(RACES), Choices(), "race")
-    table = headcounts_by_part(totals)
+    table = run(RACES, "--by race")[1]
     assert table["part"].unique(maintain_order=True).to_list() == ["Asian", "Inuit", "White"]
     assert table.filter(part="Inuit").rows() == [("Inuit", "Staff", 3, 0, 0), ("Inuit", "Director", 0, 0, 0)]
-    assert any("Staff 20 / 20 and Director 3 / 4" in note for note in whole.record.notes)
+    assert "Staff 20 / 20 and Director 3 / 4" in remarks(RACES, "--by race")
 
 
 def test_a_wide_table_keeps_hidden_counts_unknown_and_a_closed_part_out_of_today():
@@ -84,19 +78,17 @@ def test_a_wide_table_keeps_hidden_counts_unknown_and_a_closed_part_out_of_today
             *("Total,2024,Staff,50,60", "Total,2024,Director,9,17"),
         ]
     )
-    totals = import_parts(sheets(text), Choices(), "site").totals
-    assert headcounts_by_part(totals).rows()[2:] == [("B", "Staff", 17, 19, 0), ("B", "Director", None, 6, 0)]
-    assert history_by_part(totals).filter(part="Old")["headcount"].to_list() == [11, 13, 0, 0]
+    assert counts(text, "--by site")[2:] == [("B", "Staff", 17, 19, 0), ("B", "Director", None, 6, 0)]
+    assert run(text, "--by site --history")[1].filter(part="Old")["headcount"].to_list() == [11, 13, 0, 0]
     assert list(kept(text).partition("site").parts) == ["A", "Not itemised"]
 
 
 @pytest.mark.parametrize(
     ("column", "said"),
-    [("Divison", 'The nearest: "Division"'), ("Employee ID", r"has 7\d\d different"), ("Level", "holds the levels")],
+    [("Divison", 'It has "Division"'), ("Employee ID", "120 parts at most"), ("Level", "holds the level")],
 )
 def test_a_column_that_cannot_split_is_refused_with_the_cause(movers, column, said):
-    with pytest.raises(ImportProblem, match=said):
-        import_parts(sheets(movers), Choices(), column)
+    assert said in asked(movers, f"--by '{column}'")
 
 
 def test_names_dates_and_pay_are_never_offered_and_blanks_are_a_part():

@@ -4,9 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from parity_lab.importer.decisions import Fate
-from parity_lab.importer.problems import Question
-from tests.importer.files import RIGHT, counts, guesses, history, imported, notes, xlsx
+from tests.importer.files import RIGHT, asked, counts, history, imported, remarks, right_at_once_or_after, xlsx
 
 PEOPLE = [(level, sex) for level, women, men, _ in RIGHT for sex in "F" * women + "M" * men]
 GONE = [("Analyst", "F"), ("Analyst", "F"), ("Analyst", "M"), ("Manager", "F")]
@@ -59,13 +57,6 @@ LEAVERS = {
 }
 
 
-@pytest.mark.parametrize("name", LEAVERS)
-def test_people_who_have_left_are_leavers_and_not_staff(name):
-    found = history(LEAVERS[name])
-    assert found["headcount"].to_list() == [12, 9, 5, 7, 2, 4]
-    assert found["leavers"].to_list() == [2, 1, 1, 0, 0, 0]
-
-
 TWICE = "\n".join(f"{100 + i},Director,F,Extra" for i in range(3))
 ROSTERS = {
     "planned ends": marked("Contract end", "", "")
@@ -107,66 +98,70 @@ ROSTERS = {
 }
 
 
+ANSWERS = {
+    "with the time": "--as-of 2024-12-31",
+    "from and to": "--as-of 2024-12-31",
+    "a date that only the status explains": "--exit-date Relieved",
+    "planned ends for all": "--ignore 'Befristet bis'",
+    "other past dates": "--ignore 'Leave end date'",
+    "hired again": "--left-value '' --status '' --hire-date Hired --exit-date Left",
+    "a state that is a place": "--left-value none",
+    "an ID by any name": "--repeats once --ignore Post",
+    "a second post, listed first": "--ignore Post --where Post=Main",
+    "an identifier by any name": "--id Numer --repeats once --ignore Post",
+}
+
+
+@pytest.mark.parametrize("name", LEAVERS)
+def test_people_who_have_left_are_leavers_and_not_staff(name):
+    right_at_once_or_after(ANSWERS.get(name, ""), LEAVERS[name])
+    assert history(LEAVERS[name], ANSWERS.get(name, ""))["leavers"].to_list() == [2, 1, 1, 0, 0, 0]
+
+
 @pytest.mark.parametrize("name", ROSTERS)
 def test_each_person_counts_once(name):
-    assert counts(ROSTERS[name]) == RIGHT
-
-
-@pytest.mark.parametrize(
-    ("data", "topic", "answer"),
-    [
-        (marked("Status", "Töissä", "Lähtenyt"), "left", "--left-value Lähtenyt"),
-        (marked("Status", "Active", "Phased retirement"), "left", "--left-value Phased_retirement"),
-        (marked("Status", "Active", "Contract ended"), "left", "--left-value Contract_ended"),
-        (marked("Contract end date", "2025-06-30", "2024-06-05"), "as_of", "--as-of 2024-12-31"),
-        (marked("Exit date", "05/12/2024", "03/04/2024"), "dates", "--dates day-first --as-of 2024-06-30"),
-    ],
-)
-def test_what_a_roster_does_not_settle_is_a_question(data, topic, answer):
-    with pytest.raises(Question) as caught:
-        history(data)
-    assert caught.value.topic == topic
-    assert counts(data, *(word.replace("_", " ") for word in answer.split())) == RIGHT
+    right_at_once_or_after(ANSWERS.get(name, ""), ROSTERS[name])
 
 
 @pytest.mark.parametrize(
     ("data", "answer"),
     [
+        (marked("Status", "Töissä", "Lähtenyt"), "--left-value Lähtenyt"),
+        (marked("Status", "Active", "Phased retirement"), "--left-value 'Phased retirement'"),
+        (marked("Status", "Active", "Contract ended"), "--left-value 'Contract ended'"),
+        (marked("Contract end date", "2025-06-30", "2024-06-05"), "--as-of 2024-12-31"),
+        (marked("Exit date", "05/12/2024", "03/04/2024"), "--dates day-first --as-of 2024-06-30"),
         (marked("In dienst", "Ja", "Nee"), "--left-value Nee"),
-        (marked("Site,Afd,Standing", "A,{day},On books", "A,1,Moved on"), "--status Standing --left-value Moved_on"),
+        (marked("Site,Afd,Standing", "A,{day},On books", "A,1,Moved on"), "--status Standing --left-value 'Moved on'"),
         (roster("Level,Sex,Stato", "{level},{sex},Ok", "{level},{sex},Via", PEOPLE), "--left-value Via"),
         (marked("Weg", "", "x"), "--left-value x"),
         (marked("Uit", "0", "1"), "--left-value 1"),
         (marked("Estado", "Baja por maternidad", "Baja"), "--left-value Baja"),
-        (marked("Tila", "Aktiivinen", "Lähtenyt"), "--left-value Lähtenyt"),
         (marked("Loppu", "", "2024-06-05"), "--exit-date Loppu"),
-        (roster("Level,Sex,Badge", "{level},{sex},5{i:02}") + "Analyst,F,500", "--id Badge"),
+        (roster("Badge,Level,Sex", "5{i:02},{level},{sex}") + "500,Analyst,F", "--id Badge"),
         (roster("Name,Level,Sex", "Person {i},{level},{sex}") + "Person 0,Analyst,F", "--id Name"),
         (roster("ID,Mail,Level,Sex", "{i},p{i}@x.org,{level},{sex}") + "99,P0@x.org,Analyst,F", "--id Mail"),
+        (roster("ID,Name,Level,Sex", "{i},P{i},{level},{sex}").replace("\n30,", "\n1,"), "--repeats each"),
+        (roster("Level,M/F,Manager gender", "{level},{sex},Male").replace("F,Male", "F,Female"), "--gender M/F"),
+        (roster("Level,Geschlecht", "{level},{sex}").replace(",F", ",D").replace(",M\n", ",H\n"), "--women-value D"),
+        (roster("Category,Sex,Seniority", "{level},{sex},{day} years"), ""),
+        (marked("Status,Start date,Exit date", "Active,2015-03-15,", "Future start,2024-02-01,2024-03-01"), ""),
+        (roster("Level,Sex,Year", "{level},{sex},2024") + "withheld,withheld,withheld", ""),
+        (marked("Exit date", "", "2024-06-05") + "Analyst,F,TBC\nManager,M,#VALUE!", "--bad-dates skip"),
     ],
 )
-def test_who_is_staff_by_unknown_words_is_a_guess_that_an_option_settles(data, answer):
-    flags = [word.replace("_", " ") for word in answer.split()]
-    assert "staff" in [guess.topic for guess in guesses(data)]
-    assert [guess.topic for guess in guesses(data, *flags)] == ["order"]
-    assert counts(data, *flags) == RIGHT
+def test_what_a_roster_does_not_settle_is_a_question(data, answer):
+    right_at_once_or_after(answer, data)
 
 
-def test_a_filter_for_leavers_counts_them():
-    data = marked("Status,Exit date", "Active,", "Left,2024-06-05")
-    assert counts(data, "--where", "Status=Left") == [("Analyst", 2, 1, 0), ("Manager", 1, 0, 0)]
+def test_a_status_that_rests_on_words_is_refused_by_a_strict_reading_until_it_is_confirmed():
+    flags = "--strict --levels Analyst,Manager,Director"
+    assert "Confirm with --left-value Resigned" in asked(LEAVERS["status"], flags)
+    assert counts(LEAVERS["status"], f"{flags} --left-value Resigned") == RIGHT
 
 
-def test_day_and_month_are_asked_about_only_where_they_matter():
-    assert counts(marked("Exit date", "", "03/04/2024")) == RIGHT
-
-
-def test_unreadable_dates_name_their_rows_which_can_be_skipped():
-    data = marked("Exit date", "", "2024-06-05") + "Analyst,F,TBC\nManager,M,#VALUE!"
-    with pytest.raises(Question, match=r'"TBC", "#VALUE!" in place of a date .row 45 and row 46'):
-        imported(data)
-    assert counts(data, "--bad-dates", "skip") == RIGHT
-    assert counts(data, "--bad-dates", "blank")[0] == ("Analyst", 13, 9, 0)
+def test_a_status_with_no_leavers_gives_no_rate_of_leaving():
+    assert "leavers" not in history(ROSTERS["term time"])
 
 
 def test_a_dated_roster_gives_one_years_flows_and_invents_no_past():
@@ -180,30 +175,25 @@ def test_a_dated_roster_gives_one_years_flows_and_invents_no_past():
 
 
 def test_a_status_and_dates_that_disagree_are_named_with_their_count():
-    data = marked("Status,Exit date", "Active,", "Left,2024-06-05").replace(
-        "Director,F,Active,", "Director,F,Active,2024-01-31"
-    )
-    found = imported(data + "Manager,M,Left,\n" * 3, "--levels", "Analyst,Manager,Director")
-    assert found.table.rows() == RIGHT
-    assert [guess.people for guess in found.record.guesses] == [3, 2]
-    assert found.record.account == {Fate.STAFF: 39, Fate.LEFT: 7}
+    data = marked("Status,Exit date", "Active,", "Left,2024-06-05") + "Manager,M,Left,\n" * 3
+    data = data.replace("Director,F,Active,", "Director,F,Active,2024-01-31")
+    assert "2 people with a past date" in asked(data)
+    assert counts(data, "--trust status") == RIGHT
+    assert counts(data, "--trust dates")[2] == ("Director", 0, 4, 0)
+    assert "as they have no date: 3." in remarks(data, "--trust status")
+    assert imported(data, "--trust status").account == {"of staff": 39, "of leavers": 7}
 
 
 def test_a_new_row_for_the_same_person_is_no_exit_and_may_be_a_promotion():
-    data = roster("ID,Level,Sex,Start date,Contract end", "{i},{level},{sex},2015-03-{day:02},")
+    data = roster("ID,Level,Sex,Start date,Exit date", "{i},{level},{sex},2015-03-{day:02},")
     data = data.replace("21,Manager,F,2015-03-22", "21,Manager,F,2024-07-01") + "21,Analyst,F,2015-03-22,2024-06-30"
-    assert history(data).select("hires", "leavers", "promotions").rows() == [(0, 0, int(i == 2)) for i in range(6)]
-    assert [guess.topic for guess in guesses(data)] == ["order"]
+    flows = history(data, "--as-of 2024-12-31").select("hires", "leavers", "promotions")
+    assert flows.rows() == [(0, 0, int(i == 2)) for i in range(6)]
 
 
 def test_one_start_that_was_still_to_come_does_not_move_the_year():
-    data = roster("Level,Sex,Hired", "{level},{sex},2015-03-{day:02}").replace(
-        "Director,M,2015-03-1", "Director,M,2024-11-1"
-    )
-    data = data.replace("2015-03-01", "2024-03-01").replace("2015-03-02", "2024-07-02") + "Analyst,F,2025-12-01"
-    assert history(data)["year"][0] == 2024
-    assert counts(data) == RIGHT
-    assert (guesses(data)[0].topic, guesses(data)[0].people) == ("as_of", 1)
+    data = roster("Level,Sex,Hired", "{level},{sex},2024-03-{day:02}") + "Analyst,F,2025-12-01"
+    right_at_once_or_after("--as-of 2024-03-31", data)
 
 
 BEFORE = "ID,Level,Sex\n1,Analyst,F\n2,Analyst,F\n3,Analyst,M\n4,Manager,M\n5,Manager,F\n6,Director,M\n7,Analyst,M\n"
@@ -237,7 +227,7 @@ def with_column(name, value, data):
     ids=["files", "sheets", "a year column", "a date column", "blocks"],
 )
 def test_flows_are_found_by_following_identifiers(data):
-    found = history(data)
+    found = history(data, "--levels Analyst,Manager,Director" + " --year Vuosi" * ("Vuosi" in str(data)))
     assert found.filter(year=2023).select("headcount", "hires").rows() == [(n, None) for n in (2, 2, 1, 1, 0, 1)]
     assert found.filter(year=2024).select("headcount", "hires", "leavers", "promotions").rows() == [
         *[(1, 0, 0, 0), (1, 0, 1, 0)],
@@ -246,29 +236,50 @@ def test_flows_are_found_by_following_identifiers(data):
     ]
 
 
-def test_a_move_within_a_merged_level_is_no_promotion():
-    found = history({"2023.csv": BEFORE, "2024.csv": AFTER}, "--merge", "Senior=Manager,Director")
-    assert found.filter(year=2024)["promotions"].to_list() == [0, 0, 1, 0]
+def test_a_move_within_a_merged_level_is_no_promotion_and_one_to_a_level_left_out_is_no_exit():
+    files = {"2023.csv": BEFORE, "2024.csv": AFTER}
+    merged = history(files, "--merge Senior=Manager,Director --levels Analyst,Senior")
+    assert merged.filter(year=2024)["promotions"].to_list() == [0, 0, 1, 0]
+    assert history(files, "--levels Analyst,Manager").filter(year=2024)["leavers"].to_list() == [0, 1, 0, 0]
 
 
-@pytest.mark.parametrize("header", ["Jahresgehalt", "Palkka", "Grade no"])
-def test_pay_orders_the_levels_better_than_size(header):
-    data = roster(f"Rank,Sex,{header}", "{level},{sex},{level}{day:02}")
-    for level, name, pay in (("Analyst", "Oak", "950"), ("Manager", "Elm", "600"), ("Director", "Fir", "300")):
-        data = data.replace(f"\n{level}", f"\n{name}").replace(level, pay)
-    assert [row[0] for row in counts(data, "--level", "Rank")] == ["Fir", "Elm", "Oak"]
+def test_a_renamed_heading_does_not_drop_a_year():
+    files = {"2023.csv": BEFORE, "2024.csv": AFTER.replace("Sex", "Gender")}
+    assert "--same Gender=Sex" in asked(files, "--gender Gender")
+    assert set(history(files, "--same Gender=Sex --levels Analyst,Manager,Director")["year"]) == {2023, 2024}
+
+
+STAFF = roster("Level,Sex", "{level},{sex}")
+GONE_ROWS = "Sex,Level,Reason\n" + "".join(f"{sex},{level},Moved\n" for level, sex in GONE)
+
+
+@pytest.mark.parametrize(
+    ("data", "answer"),
+    [
+        ({"staff.csv": STAFF, "leavers.csv": GONE_ROWS}, ""),
+        ({"staff 2024.csv": STAFF, "leavers 2024.csv": GONE_ROWS}, ""),
+        ({"a.csv": STAFF, "b.csv": GONE_ROWS}, "--status Sheet --left-value b.csv"),
+        (xlsx(Staff=[["Level", "Sex"], *PEOPLE], Leavers=[["Level", "Sex"], *GONE]), ""),
+    ],
+)
+def test_staff_and_leavers_in_two_files_or_sheets_are_combined(data, answer):
+    right_at_once_or_after(answer, data)
+    assert history(data, answer)["leavers"].to_list() == [2, 1, 1, 0, 0, 0]
+
+
+def test_pay_orders_the_levels_where_their_sizes_agree_and_is_asked_about_where_they_do_not():
+    def paid(*amounts):
+        data = roster("Rank,Sex,Salary", "{level},{sex},{level}{day:02}")
+        for level, name, pay in zip(("Analyst", "Manager", "Director"), ("Oak", "Elm", "Fir"), amounts, strict=True):
+            data = data.replace(f"\n{level}", f"\n{name}").replace(level, pay)
+        return data
+
+    assert [row[0] for row in counts(paid("300", "600", "950"))] == ["Oak", "Elm", "Fir"]
+    assert "--levels Fir,Elm,Oak" in asked(paid("950", "600", "300"))
 
 
 def test_any_column_can_define_the_groups():
     data = roster("Level,Sex,Origin", "{level},F,{sex}{day}").replace(",M1\n", ",Not stated\n")
     minority = ",".join(sorted({row.split(",")[2] for row in data.splitlines() if ",F,F" in row}))
-    assert counts(data, "--group", f"Minority={minority}")[:1] == RIGHT[:1]
-    assert 'Column women counts "Minority", and column men counts "Others"' in notes(
-        data, "--group", f"Minority={minority}"
-    )
-
-
-@pytest.mark.parametrize("status", ["Retired - returned to work", "Départ prévu"])
-def test_a_departure_that_is_undone_or_still_to_come_makes_no_leaver(status):
-    rows = [f"{level},{sex},{'Active' if i else status}" for i, (level, sex) in enumerate(PEOPLE)]
-    assert counts("\n".join(["Level,Sex,Status", *rows, "Analyst,F,Resigned"])) == RIGHT
+    assert counts(data, f"--group Minority={minority}")[:1] == RIGHT[:1]
+    assert 'women counts "Minority", and column men counts "Others"' in remarks(data, f"--group Minority={minority}")

@@ -3,8 +3,9 @@ import zlib
 
 import pytest
 
-from parity_lab.editing.uploaded import Upload
-from parity_lab.importer.files.sheets import read_sheets
+from parity_lab.editing.uploaded import read_upload
+from parity_lab.importer.files import read_files
+from parity_lab.importer.reading import Reading
 from parity_lab.loading import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.hosting import tab
@@ -76,7 +77,8 @@ def test_the_ladder_comes_back_as_it_was_set(browser):
 
 def test_of_an_upload_only_the_name_is_kept_and_the_page_says_so(browser):
     app = open_app("institution", QUICK)
-    app.session_state[UPLOAD] = HeldFile(["staff.csv"], Upload(read_sheets(b"Name,Level,Gender\nZebedee,A,?\n")))
+    sheets = read_files({"": b"Name,Level,Gender\nZebedee,A,?\n"})
+    app.session_state[UPLOAD] = HeldFile(["staff.csv"], read_upload(sheets, Reading(), QUICK.baseline))
     ran(app)
     assert b"Zebedee" not in zlib.decompress(base64.b64decode(browser.work))
     assert "staff.csv The file's rows have been dropped" in words(open_app("institution", QUICK))

@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 from parity_lab.editing.edits import dated, with_baseline
 from parity_lab.editing.typed import headcounts, past, rates
 from parity_lab.editing.typed.rows import Typed, TypedRows
-from parity_lab.importer.problems import ImportProblem, Question
+from parity_lab.importer.reading import Question
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from ui import keeping
@@ -37,7 +37,7 @@ def earlier_year() -> int:
 KINDS = {
     "headcounts": TableKind(
         "Headcounts",
-        "Entry level first. Paste from a spreadsheet into the first cell, or type, add and delete rows.",
+        "Entry level first. Type, add and delete rows. A table that you paste is read like a file.",
         headcounts.labels,
         headcounts.rows_of,
         headcounts.with_headcounts,
@@ -81,10 +81,10 @@ class Draft:
     edition: int = 0
     edits: dict[str, Any] = field(default_factory=dict)
     anew: bool = False
-    """Whether these rows replace the table, as a paste does, and do not edit it."""
+    """Whether these rows replace the table, and do not edit it."""
     problem: str = ""
-    question: str | None = None
-    """The subject of the problem, if it is a doubt that the user can overrule."""
+    is_doubt: bool = False
+    """Whether the user can overrule the problem."""
     notes: list[str] = field(default_factory=list)
 
     def restart(self, rows: TypedRows) -> None:
@@ -120,36 +120,27 @@ def forget_drafts() -> None:
 def start_empty() -> None:
     draft = draft_of("headcounts")
     draft.restart([[None] * 3 for _ in range(3)])
-    draft.anew, draft.problem, draft.question, draft.notes = True, "", None, []
+    draft.anew, draft.problem, draft.is_doubt, draft.notes = True, "", False, []
 
 
 def edited(kind: str, key: str) -> None:
-    """Take a grid's edits into its draft, and apply the draft. Pasted headcounts replace the whole table."""
+    """Take a grid's edits into its draft, and apply the draft."""
     draft, edits = draft_of(kind), st.session_state[key]
-    before, width = draft.latest, len(KINDS[kind].labels(visit().study.baseline))
+    width = len(KINDS[kind].labels(visit().study.baseline))
     cells = [dict(zip(map(str, range(width)), row, strict=True)) for row in draft.start]
     written = {str(at): dict(own) for at, own in edits["edited_rows"].items()}
     written |= {str(len(cells) + i): dict(own) for i, own in enumerate(edits["added_rows"])}
     cells += [{} for _ in edits["added_rows"]]
     kept = [at for at in range(len(cells)) if at not in edits["deleted_rows"]]
     draft.latest = [[(cells[at] | written.get(str(at), {})).get(str(i)) or None for i in range(width)] for at in kept]
-    touched = [i for i, at in enumerate(kept) if written.get(str(at)) != draft.edits.get(str(at))]
     draft.edits = written
-    pasted = (
-        headcounts.pasted_rows(before, draft.latest, touched)
-        if kind == "headcounts" and len(kept) >= len(before)
-        else None
-    )
-    if pasted:
-        draft.restart(pasted)
-        draft.anew = True
-    apply(kind, tidy=bool(pasted))
+    apply(kind, tidy=False)
 
 
 def apply(kind: str, tidy: bool = True, confirmed: bool = False) -> None:
     """Make the draft's table an edit of the open study, or keep the problem that prevents it for the page to show."""
     draft, base = draft_of(kind), visit().study.baseline
-    draft.problem, draft.question, draft.notes = "", None, []
+    draft.problem, draft.is_doubt, draft.notes = "", False, []
     try:
         if kind == "headcounts":
             institution, draft.notes = headcounts.with_headcounts(
@@ -157,8 +148,8 @@ def apply(kind: str, tidy: bool = True, confirmed: bool = False) -> None:
             )
         else:
             institution, draft.notes = KINDS[kind].read(base, draft.latest)
-    except (ImportProblem, StudyError) as error:
-        draft.problem, draft.question = str(error), error.subject if isinstance(error, Question) else None
+    except StudyError as error:
+        draft.problem, draft.is_doubt = str(error), isinstance(error, Question)
         return
     if edit(lambda study: with_baseline(study, dated(institution)), "Edited the table"):
         draft.saved, draft.anew = KINDS[kind].rows_of(visit().study.baseline), False

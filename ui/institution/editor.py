@@ -54,11 +54,11 @@ def tables() -> None:
     if draft.problem:
         markup.text(
             f"{draft.problem} Until then the study keeps its last figures.",
-            "note" if draft.question is not None else "problem",
+            "note" if draft.is_doubt else "problem",
         )
-    if draft.question is not None:
+    if draft.is_doubt:
         with st.container(horizontal=True):
-            if draft.question == headcounts.UPSIDE_DOWN:
+            if draft.problem == headcounts.UPSIDE_DOWN:
                 st.button("Turn it over", type="primary", on_click=turn_over)
             st.button("It is right as it is", on_click=apply, args=(name,), kwargs={"confirmed": True})
     if draft.notes:

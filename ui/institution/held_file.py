@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from parity_lab.editing.uploaded import Upload
-from parity_lab.importer.arrangement import ArrangedLevel
-from parity_lab.importer.decisions import Decision
+from parity_lab.importer.reading import Options, Reading, parsed
 
 KEPT_SECONDS = 600
 """How long the rows outlive the upload, or the last change to how it is read."""
@@ -26,11 +25,9 @@ class HeldFile:
     confirmed: bool = False
     """Whether it has ever been made the baseline."""
     in_preview: bool = True
-    told: dict[str, Any] = field(default_factory=dict)
-    """The visitor's answers, named as the options of `parity-lab import` are."""
-    arranged_levels: list[ArrangedLevel] = field(default_factory=list)
-    answered: list[Decision] = field(default_factory=list)
-    """The guesses and questions that the visitor has settled. They stay on the page, to be changed back."""
+    told: Reading = field(default_factory=Reading)
+    earlier_told: list[Reading] = field(default_factory=list)
+    """What had been told before each answer, so that answers can be taken back."""
     name: str | None = None
     benchmark: float | None = None
     changes: int = 0
@@ -51,37 +48,39 @@ class HeldFile:
         with _LOCK:
             _HELD[self] = time.monotonic()
 
-    def tell(self, **options: Any) -> None:
-        """Add answers, or take back those given as None, and have the file read again."""
-        self.told = {option: value for option, value in (self.told | options).items() if value is not None}
-        self.answered = [decision for decision in self.answered if self.given_answer(decision) is not None]
-        self.stale, self.changes = True, self.changes + 1
+    def tell(self, told: Reading) -> None:
+        """Have the file read again as this says."""
+        self.earlier_told += [self.told] * (told != self.told)
+        self.told, self.stale, self.changes = told, True, self.changes + 1
         self.restart_timer()
 
-    def given_answer(self, decision: Decision) -> int | None:
-        """Return the index of the answer that the visitor gave to a guess or a question, if any."""
-        given = (i for i, answer in enumerate(decision.answers) if answer.options.items() <= self.told.items())
-        return next(given, None)
+    def answer(self, options: Options) -> None:
+        """Take one of a question's answers."""
+        self.tell(self._without_what_rests_on(options).with_options(**options))
 
-    def answer(self, decision: Decision, index: int) -> None:
-        """Give one of a decision's answers, in place of the one that was given before."""
-        earlier = self.given_answer(decision)
-        taken_back = {} if earlier is None else dict.fromkeys(decision.answers[earlier].options)
-        if decision not in self.answered:
-            self.answered.append(decision)
-        self.tell(**{**taken_back, **decision.answers[index].options})
+    def change(self, **fields: Any) -> None:
+        """Set fields to exactly these values. None leaves one to be suggested again."""
+        kept = self._without_what_rests_on(fields).without(*fields).model_dump(exclude_unset=True)
+        self.tell(parsed(kept | {name: value for name, value in fields.items() if value is not None}))
 
-    def arrange(self, arranged_levels: list[ArrangedLevel]) -> None:
-        """Set the levels' order and names. Levels that a filter hides for now keep theirs."""
-        shown = {row.level for row in arranged_levels}
-        self.arranged_levels = [*arranged_levels, *(row for row in self.arranged_levels if row.level not in shown)]
-        self.tell()
+    def take_back(self) -> None:
+        self.told = self.earlier_told.pop()
+        self.tell(self.told)
 
-    def forget_answers(self) -> None:
-        self.told, self.arranged_levels, self.benchmark = {}, [], None
-        self.tell()
+    def _without_what_rests_on(self, fields: Options) -> Reading:
+        """Return what was told, without what it said of the columns that these fields are about to replace."""
+        if not {"sheet", "header_row", "header_rows"}.isdisjoint(fields):
+            return parsed(self.told.model_dump(exclude_unset=True, include={"sheet"} | ({"header_row"} - set(fields))))
+        return self.told.without(*(name for column in fields for name in _RESTING_ON.get(column, ())))
 
 
+_RESTING_ON = {
+    "level": ("levels", "merge", "left_out", "level_total"),
+    "gender": ("women_value", "men_value", "other_value", "group"),
+    "status": ("left_value", "waiting_value", "staff_value", "trust"),
+    "pay": ("pay_per", "pay_unit", "pay_for"),
+    "fte": ("full_time", "pay_for"),
+}
 _HELD: "weakref.WeakKeyDictionary[HeldFile, float]" = weakref.WeakKeyDictionary()
 _LOCK = threading.Lock()
 

@@ -1,4 +1,4 @@
-"""A file before it becomes the baseline: its ladder, what became of its rows, the guesses, and one click to confirm."""
+"""A file before it becomes the baseline: the open questions, its first rows, its ladder, and how it is read."""
 
 from functools import partial
 
@@ -7,19 +7,22 @@ import streamlit as st
 from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
 from parity_lab.analysis.diagnosis.splitting.kept import keep_totals
 from parity_lab.editing.uploaded import Upload, proposed_name
-from parity_lab.importer.decisions import FATE_WORDS, Decision, Fate, Ground
+from parity_lab.importer.reading import Question
+from parity_lab.importer.tally import STAFF
 from parity_lab.reports.charts.diagnosis import shares_chart
 from parity_lab.reports.sentences.headcounts import pay_sentence
-from parity_lab.study.institution import Institution
+from parity_lab.reports.tables import records
+from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.words import plural
 from ui import charts, markup, widgets
 from ui.institution.benchmark import benchmark_input
 from ui.institution.held_file import HeldFile
 from ui.institution.held_totals import hold_totals
-from ui.institution.levels_editor import level_order
-from ui.institution.questions import ask
+from ui.institution.reading_form import ReadingForm
 from ui.state import edit, visit
+
+_FIRST_ROWS, _MOST_BLANKS = 4, 40
 
 
 def size_words(institution: Institution) -> str:
@@ -29,55 +32,97 @@ def size_words(institution: Institution) -> str:
 
 
 def preview(held: HeldFile, rows: Upload, key: str) -> None:
-    """Draw the file's ladder, the guesses and the Confirm button, or else the question that holds up the import."""
-    if (institution := rows.institution) is None:
-        ask(held, rows, key)
-        _guesses(held, [], key)
-        return
-    if held.benchmark is not None and not institution.groups.are_genders:
+    found, institution = rows.found, rows.institution
+    questions = found.questions
+    for number, question in enumerate(questions):
+        with st.container(gap="xxsmall", key=f"question-{number}"):
+            _ask(question, ReadingForm(held, rows, f"{key}-question-{number}"))
+    if institution and held.benchmark is not None and not institution.groups.are_genders:
         institution = institution.replace(benchmark=held.benchmark)
-    order = [decision for decision in rows.record.decisions if decision.topic == "order"]
-    picture, checks = st.columns([5, 4], gap="medium")
-    with picture, st.container(gap="xsmall"):
-        chart = shares_chart(institution)
-        charts.draw(chart.figure, "file-ladder", f"{chart.title} {chart.about}")
-        account = [(count, FATE_WORDS[fate], fate == Fate.STAFF) for fate, count in rows.record.account.items()]
-        markup.show("row_account", total=plural(len(rows.record.fates), "row"), account=account)
-        if pay := pay_sentence(institution):
-            markup.text(pay, "small")
-    with checks, st.container(gap="xsmall", key="checks"):
-        markup.text("Is this right? Nothing is used until you confirm.", "asked")
-        if order:
-            level_order(held, rows, order[0], key)
-        _guesses(held, [guess for guess in rows.record.guesses if guess not in order], key)
-        benchmark_input(institution, "file-benchmark", partial(setattr, held, "benchmark"))
-        name = held.name or proposed_name(held.names, institution, visit().study.baseline)
-        with st.container(horizontal=True, vertical_alignment="bottom", key="confirming"):
-            tied = widgets.bound("file-name", name, lambda typed: setattr(held, "name", " ".join(typed.split())))
-            st.text_input("Your institution's name", max_chars=NAME_LENGTH, **tied)
-            st.button("Confirm", "confirm", type="primary", on_click=confirm, args=(held, institution, name))
-    shown = {decision.sentence for decision in [*held.answered, *order]}
-    if notes := [note for note in rows.record.notes if note not in shown]:
-        markup.show("remarks_list", heading="Also noted", notes=notes)
+
+    result, form = st.columns(2, gap="medium")
+    with result, st.container(gap="xsmall"):
+        if institution:
+            _ladder(rows, institution)
+        if institution and not questions:
+            benchmark_input(institution, "file-benchmark", partial(setattr, held, "benchmark"))
+            name = held.name or proposed_name(held.names, institution, visit().study.baseline)
+            with st.container(horizontal=True, vertical_alignment="bottom", key="confirming"):
+                tied = widgets.bound("file-name", name, lambda typed: setattr(held, "name", " ".join(typed.split())))
+                st.text_input("Your institution's name", max_chars=NAME_LENGTH, **tied)
+                st.button("Confirm", "confirm", type="primary", on_click=confirm, args=(held, institution, name))
+        _first_rows(rows)
+        if notes := [*(sentence for sentence, _ in found.guesses), *found.notes]:
+            markup.show("remarks_list", heading="Worth checking", notes=notes)
+    with form, st.container(gap="xsmall", key="reading"):
+        ReadingForm(held, rows, key).draw()
+        with st.container(horizontal=True):
+            st.button("Take back my last answer", on_click=held.take_back, disabled=not held.earlier_told, size="small")
+            about = "Upload it with the next export, and that is read in the same way."
+            saved = found.reading.saved()
+            st.download_button(
+                "Save this reading",
+                saved,
+                "reading.json",
+                help=about,
+                on_click="ignore",
+                disabled=bool(questions),
+                size="small",
+            )
 
 
-def _guesses(held: HeldFile, guesses: list[Decision], key: str) -> None:
-    """Draw each guess, and each that the visitor has settled, with its answers. The order stays as they change."""
-    sentences = {decision.sentence: decision for decision in [*guesses, *held.answered]}
-    for i, decision in enumerate(sorted(sentences.values(), key=lambda own: (own.topic, own.sentence))):
-        given = held.given_answer(decision) if decision in held.answered else None
-        is_overruled = given and decision.ground == Ground.GUESSED
-        tag = "Guessed" if given is None else "Changed" if is_overruled else "Your answer"
-        with st.container(gap="xxsmall", key=f"guess-{i}"):
-            markup.show("guess", sentence=decision.sentence, tag=tag)
-            if len(decision.answers) > 1:
-                labels = {index: answer.label for index, answer in enumerate(decision.answers)}
-                tied = widgets.bound(f"{key}-guess-{i}", given or 0, partial(held.answer, decision))
-                widgets.choose("Read it as", labels, label_visibility="collapsed", width=420, **tied)
+def _ask(question: Question, form: ReadingForm) -> None:
+    """Draw a question with its likely answers. They go in a select box, as a button would read them as Markdown."""
+    markup.show("guess", sentence=question.text, tag="Question")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if question.answers:
+            tied = widgets.bound(form.key, None, lambda label: form.held.answer(question.answers[label]))
+            labels = {label: label for label in question.answers}
+            widgets.choose("Answer", labels, index=None, placeholder="Choose an answer", width=420, **tied)
+        if question.blanks:
+            _numbers_for(question, form)
+        elif question.other and not (question.other == "levels" or question.other == "where"):
+            form.field(question.other, is_blank=True)
+
+
+def _numbers_for(question: Question, form: ReadingForm) -> None:
+    with st.form(f"{form.key}-numbers", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = {}
+        for number, name in enumerate(question.blanks[:_MOST_BLANKS]):
+            with st.container(width=200, gap="xxsmall"):
+                markup.text(name, "small")
+                key = f"{form.key}-{number}"
+                typed[name] = st.number_input("People", 0, MOST_PEOPLE, None, key=key, label_visibility="collapsed")
+        if st.form_submit_button("Use these numbers"):
+            form.held.answer({question.other: {name: people for name, people in typed.items() if people is not None}})
+            st.rerun()
+
+
+def _ladder(rows: Upload, institution: Institution) -> None:
+    if rows.found.questions:
+        markup.text("With the first answer to each question, it would be:", "small")
+    chart = shares_chart(institution)
+    charts.draw(chart.figure, "file-ladder", f"{chart.title} {chart.about}")
+    account = [(count, fate, fate == STAFF) for fate, count in rows.found.account.items()]
+    markup.show("row_account", total=plural(sum(rows.found.account.values()), "row"), account=account)
+    if pay := pay_sentence(institution):
+        markup.text(pay, "small")
+
+
+def _first_rows(rows: Upload) -> None:
+    """Draw the table's first rows or, until it is found, the sheet's."""
+    if table := rows.found.table:
+        header, columns = list(table.columns), [column.cells.head(_FIRST_ROWS) for column in table]
+        numbers = table.facts["row"].head(_FIRST_ROWS).to_list()
+    else:
+        columns = rows.sheets[0].cells.head(3 * _FIRST_ROWS).get_columns()
+        header, numbers = [""] * len(columns), list(range(1, len(columns[0]) + 1))
+    cells = [[str(number), *(cell or "" for cell in row)] for number, *row in zip(numbers, *columns, strict=True)]
+    markup.table(records(["Row", *header], cells), "The file's first rows")
 
 
 def confirm(held: HeldFile, institution: Institution, name: str) -> None:
     """Make the file's institution the baseline. A name typed just before the click has reached `held` by now."""
     if edit(lambda study: with_institution(study, institution.replace(name=held.name or name)), "Confirmed a file"):
         held.confirmed, held.in_preview, held.earlier = True, False, None
-        hold_totals(keep_totals(held.rows, visit().study.baseline) if held.rows else None)
+        hold_totals(keep_totals(held.rows.found, visit().study.baseline) if held.rows else None)

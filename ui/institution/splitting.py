@@ -7,8 +7,8 @@ import streamlit as st
 from parity_lab.analysis.diagnosis.breakdown.partition import same_staff
 from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
 from parity_lab.analysis.diagnosis.splitting.example import CROSSED_BY, PARTS_BY, example_totals
-from parity_lab.importer.parts.columns import names_a_trait
-from parity_lab.importer.parts.printed import transfers_note
+from parity_lab.importer.parts import transfers_note
+from parity_lab.importer.suggest.words import TRAIT
 from parity_lab.study.institution import Institution
 from ui import markup, widgets
 from ui.institution.breakdown import show_breakdown
@@ -56,7 +56,7 @@ def show_splitting() -> None:
     _column_choices(held, is_whole)
     if partition:
         show_breakdown(partition)
-        if note := transfers_note(held.totals.by_column[partition.by]):
+        if note := transfers_note(held.totals.by_column[partition.by], partition.by):
             markup.text(note, "small")
     if crossing:
         show_crossed(crossing, held.totals)
@@ -70,7 +70,7 @@ def _column_choices(held: HeldTotals, is_whole: bool) -> None:
     They are disabled while a part is the baseline.
     """
     columns = list(held.totals.by_column)
-    traits_first = sorted(columns, key=lambda column: not names_a_trait(column))
+    traits_first = sorted(columns, key=lambda column: not TRAIT.occur_in(column))
     people = widgets.plain(held.totals.whole.groups).people()
     choices = {
         "parts_by": ("Where in the organisation?", "Split by a column", columns),

@@ -6,9 +6,10 @@ import streamlit as st
 from pydantic import AfterValidator, PlainSerializer
 
 from parity_lab.editing.typed.rows import own_name
-from parity_lab.editing.uploaded import Upload, belong_together, read_upload
-from parity_lab.importer.files.sheets import read_files
-from parity_lab.importer.problems import MAX_BYTES, ImportProblem, Question
+from parity_lab.editing.uploaded import adds_to, read_upload
+from parity_lab.importer.files import MAX_BYTES, read_files
+from parity_lab.importer.reading import Reading, parsed
+from parity_lab.study.errors import StudyError
 from parity_lab.study.words import listing
 from ui import keeping, markup
 from ui.hosting import tab
@@ -16,7 +17,6 @@ from ui.hosting.streamlit_internals import forget_upload
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, make_room
 from ui.institution.held_totals import forget_totals
 from ui.institution.preview import preview, size_words
-from ui.institution.settings import settings
 from ui.state import UPLOAD, visit
 from ui.work import reading
 
@@ -36,17 +36,24 @@ keeping.keep_entry(
 def uploader() -> None:
     uploads = st.session_state.get(_UPLOADS, 0)
     files = st.file_uploader(
-        "A staff list or a table of counts. For a history, give several years, or a file a year.",
-        ["csv", "tsv", "txt", "xlsx", "xls", "ods"],
+        "A staff list or a table of counts. Add other years' files, a list of leavers, or a saved reading.",
+        ["csv", "tsv", "txt", "xlsx", "xls", "ods", "json"],
         accept_multiple_files=True,
         key=f"upload-{uploads}",
         max_upload_size=MAX_BYTES >> 20,
     )
-    markup.text(
-        f"Only totals are kept. The rows stay in this site's memory for {KEPT_SECONDS // 60} minutes after your last "
-        "change to them, and never reach a disk, a log or a link.",
-        "small",
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.popover("Paste a table", type="tertiary", key=f"paste-{uploads}"), st.form("paste", border=False):
+            pasted = st.text_area("Rows from a spreadsheet, with their headings", key=f"pasted-{uploads}", width=420)
+            if st.form_submit_button("Read it", type="primary") and pasted:
+                st.session_state[_UPLOADS] = uploads + 1
+                _receive({"Pasted table": pasted.encode()})
+                st.rerun()
+        markup.text(
+            f"Only totals are kept. The rows stay in this site's memory for {KEPT_SECONDS // 60} minutes after your "
+            "last change to them, and never reach a disk, a log or a link.",
+            "small",
+        )
     if files:
         received: dict[str, bytes] = {}
         for number, file in enumerate(files, 1):
@@ -65,42 +72,33 @@ def uploader() -> None:
 
 
 def _receive(files: dict[str, bytes]) -> None:
-    """Hold and read new files. Another year's file joins those before it, with the answers given about them."""
+    """Hold and read new files. One that adds a year or the leavers joins those before it, with their answers."""
     earlier: HeldFile | None = st.session_state.get(UPLOAD)
-    if earlier and not (earlier.rows and earlier.rows.institution):
-        earlier = earlier.earlier
+    readings = [files.pop(name) for name in list(files) if name.lower().endswith(".json")]
     try:
-        sheets = read_files(files)
-    except ImportProblem as problem:
+        told = parsed(readings[-1]) if readings else Reading()
+        if not files:
+            if not (earlier and earlier.rows):
+                raise StudyError("A saved reading needs its file. Upload the two together.")
+            earlier.in_preview = True
+            earlier.tell(told)
+            return
+        rows = read_upload(read_files(files), told, visit().study.baseline)
+    except StudyError as problem:
         visit().problem = f"{problem} Your study is unchanged."
         return
-    held = HeldFile(list(files), Upload(sheets), earlier)
-    if earlier and earlier.rows and not set(files) & set(earlier.names):
-        together = [*earlier.rows.sheets, *sheets]
-        if belong_together(together, earlier.told):
-            held.rows, held.names = Upload(together), [*earlier.names, *files]
-            held.told, held.arranged_levels, held.answered = (
-                earlier.told,
-                earlier.arranged_levels,
-                list(earlier.answered),
-            )
+    if earlier and not (earlier.rows and earlier.rows.institution):
+        earlier = earlier.earlier
+    held = st.session_state[UPLOAD] = HeldFile(list(files), rows, earlier, told=told, stale=False)
+    if earlier and earlier.rows and not readings and not set(files) & set(earlier.names):
+        told = earlier.told.without("as_of", "cell")
+        together = read_upload([*earlier.rows.sheets, *rows.sheets], told, visit().study.baseline)
+        if adds_to(earlier.rows.found, together.found):
+            held.rows, held.names, held.told = together, [*earlier.names, *files], told
             held.name, held.benchmark = earlier.name, earlier.benchmark
-            held.tell(as_of=None)
-    rows = _read(held)
-    if rows and rows.table is None and not isinstance(rows.problem, Question):
-        visit().problem = f"{rows.problem} Your study is unchanged."
-        return
     if earlier:
         earlier.earlier = None
-    st.session_state[UPLOAD] = held
-
-
-def _read(held: HeldFile) -> Upload | None:
     make_room(held)
-    if rows := held.rows:
-        held.rows = read_upload(rows.sheets, held.told, held.arranged_levels, visit().study.baseline)
-    held.stale = False
-    return held.rows
 
 
 def _check_again(held: HeldFile) -> None:
@@ -109,7 +107,7 @@ def _check_again(held: HeldFile) -> None:
     if held.rows and held.rows.institution and held.rows.institution.level_names == baseline.level_names:
         held.name, held.benchmark = own_name(baseline), None
     held.in_preview = True
-    held.tell()
+    held.tell(held.told)
 
 
 def _remove(held: HeldFile) -> None:
@@ -129,14 +127,19 @@ def upload_panel() -> bool:
     held: HeldFile | None = st.session_state.get(UPLOAD)
     if held is None:
         return False
-    if held.stale:
+    if held.stale and (rows := held.rows):
         with reading():
-            _read(held)
+            held.rows, held.stale = read_upload(rows.sheets, held.told, visit().study.baseline), False
     rows, key = held.rows, f"file-{st.session_state.get(_UPLOADS, 0)}-{held.changes}"
     names = listing(held.names) if len(held.names) < 4 else f"{len(held.names)} files"
     with st.container(border=True, gap="xsmall", key="file"):
         with st.container(horizontal=True, vertical_alignment="center", key="file-title"):
-            markup.text(f"{names}: {size_words(rows.institution)}" if rows and rows.institution else names, "lead")
+            markup.text(
+                f"{names}: {size_words(rows.institution)}"
+                if rows and rows.institution and not rows.found.questions
+                else names,
+                "lead",
+            )
             if rows and not held.in_preview:
                 st.button("Check it again", on_click=_check_again, args=(held,), size="small")
             label = "Go back to the earlier file" if held.earlier else "Remove the file"
@@ -146,5 +149,4 @@ def upload_panel() -> bool:
             markup.text(f"The file's rows have been dropped. {again}, upload it again.", "small")
         elif held.in_preview:
             preview(held, rows, key)
-            settings(held, rows, key)
     return bool(rows) and held.in_preview

@@ -36,9 +36,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_output(options.output, [options.history])
+    for output in (options.output, options.save_reading):
+        check_output(output, [options.history])
     try:
-        institution, notes = fit_history_file(
+        (institution, notes), reading = fit_history_file(
             options.history, options.through, options.course, options.benchmark, options.strict, file_answers(options)
         )
     except StudyError as error:
@@ -46,6 +47,8 @@ def run(options: argparse.Namespace) -> None:
     say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()))
     say(*baseline_notes(institution), *filter(None, [growth_sentence(institution), most_helpful(institution)]))
     say(*filter(None, [small_counts_warning(institution)]))
+    if options.save_reading:
+        save(options.save_reading, reading.saved())
     text = write_study(bare_study(institution)) + "\n"
     if options.output:
         save(options.output, text)

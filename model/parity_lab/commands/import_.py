@@ -1,26 +1,30 @@
 """`parity-lab import`: a staff file's headcounts by level, or its history."""
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
+
+import polars as pl
 
 from parity_lab.commands.console import CommandError, check_output, read, say, write
 from parity_lab.commands.file_options import add_file_options, file_answers
 from parity_lab.fitting.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
-from parity_lab.importer.choices import Choices
-from parity_lab.importer.files.sheets import Sheet, read_files
-from parity_lab.importer.parts.printed import headcounts_by_part, history_by_part, import_parts
-from parity_lab.importer.problems import MAX_BYTES, ImportProblem
-from parity_lab.importer.steps import Imported, import_sheets
+from parity_lab.importer.files import MAX_BYTES, read_files
+from parity_lab.importer.history import Totals
+from parity_lab.importer.parts import adding_up, split, split_notes
+from parity_lab.importer.reading import told_by
+from parity_lab.importer.steps import Import
+from parity_lab.importer.table import unused_name
+from parity_lab.importer.tally import IS_LATEST
 from parity_lab.reports.csv_text import csv_file, to_csv
 from parity_lab.saving import save
-from parity_lab.study.history_table import PayGap
+from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import GENDERS
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="CSV, TSV, XLSX, XLS or ODS; one a year")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="CSV, TSV, XLSX, XLS or ODS")
     parser.add_argument("--history", action="store_true", help="print every year, with flows and pay, for fit")
     parser.add_argument("--by", metavar="COL", help="split by this column, and print a first column, part")
     parser.add_argument("--crossed", action="store_true", help="with --by, print each crossed group's shares")
@@ -29,7 +33,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_output(options.output, options.files)
+    for output in (options.output, options.save_reading):
+        check_output(output, options.files)
     if options.output and options.output.suffix.lower() in _WORKBOOK_SUFFIXES:
         raise CommandError("import saves CSV, not a workbook. Give --output a name that ends in .csv.")
     if options.crossed and (options.by is None or options.history):
@@ -37,36 +42,59 @@ def run(options: argparse.Namespace) -> None:
     names = [path.name for path in options.files]
     names = names if len(set(names)) == len(names) else list(map(str, options.files))
     try:
-        sheets = read_files({name: read(path, MAX_BYTES) for name, path in zip(names, options.files, strict=True)})
-        found = imported(sheets, options)
-    except ImportProblem as error:
-        raise CommandError(error.with_flags) from None
-    gap = found.pay_gap and found.today is not None and safe_gap(found.pay_gap, found.today)
-    say(*(_pay_lines(gap) if gap else ()), *found.record.lines)
-    table = with_history_pooled(found.table) if "pay" in found.table and options.by is None else found.table
-    text = to_csv(table.drop("paid", "is_own", "borrowed", strict=False))
+        files = {name: read(path, MAX_BYTES) for name, path in zip(names, options.files, strict=True)}
+        found, table = imported(files, options)
+    except StudyError as error:
+        raise CommandError(str(error)) from None
+    say(*found.remarks())
+    if options.save_reading:
+        save(options.save_reading, found.reading.saved())
     if options.output:
-        save(options.output, csv_file(text))
+        save(options.output, csv_file(to_csv(table)))
     else:
-        write(text)
+        write(to_csv(table))
 
 
-def imported(sheets: Sequence[Sheet], options: argparse.Namespace) -> Imported:
-    """Import the sheets as the options ask: as a whole, split by a column, or as crossed groups."""
-    choices = Choices(history=options.history).with_options(**file_answers(options))
-    if options.by is None:
-        return import_sheets(sheets, choices, options.strict)
-    whole, totals = import_parts(sheets, choices, options.by, options.strict)
+def imported(files: dict[str, bytes], options: argparse.Namespace) -> tuple[Import, pl.DataFrame]:
+    """Return the import, and the table that the options ask for: of the whole, by part, or of crossed groups."""
+    told = told_by(**file_answers(options)).with_options(sum=options.by)
+    found = Import(read_files(files), told, options.history)
+    whole, notes = found.settled(options.strict, needs_pay=options.history), found.notes
+    history = whole.history()
+    if found.questions:
+        notes += [f"There is no pay gap until this is answered: {own}" for own in found.questions]
+    elif gap := found.pay_gap and safe_gap(found.pay_gap, history.filter(IS_LATEST)):
+        notes.append(f"Pay gap today: mean {gap.mean:z.1%}, median {gap.median:z.1%}. This is not a statutory return.")
+        if within := ", ".join(f"{level} {own:z.1%}" for level, own in gap.within_levels.items()):
+            notes.append(f"Mean gap within levels: {within}.")
+    if not options.history and history["year"].n_unique() > 1:
+        notes.append(f"These are the headcounts of {history['year'][-1]}, the latest. --history prints all years.")
+    if not options.history and whole.groups != GENDERS:
+        notes.append(f'Column women counts "{whole.groups.first}", and column men counts "{whole.groups.second}".')
+
+    totals = whole
+    if options.by is not None:
+        totals = split(found, options.by)
+        notes += split_notes(whole, totals, options.by)
     if options.crossed:
-        from parity_lab.commands.crossed import with_crossed_table  # it needs SciPy, which is slow to import
+        return found, _crossed(whole, totals, options.by, notes)
+    table = totals.history() if options.history else totals.headcounts()
+    if "pay" in table:
+        table = with_history_pooled(table) if options.by is None else with_parts_pooled(table, history)
+    return found, table.drop("paid", "is_own", "borrowed", *["part"] * (options.by is None), strict=False)
 
-        return with_crossed_table(whole, totals)
-    table = history_by_part(totals) if options.history else headcounts_by_part(totals)
-    return whole._replace(table=with_parts_pooled(table, whole.table) if "pay" in table else table)
 
+def _crossed(whole: Totals, parts: Totals, by: str, notes: list[str]) -> pl.DataFrame:
+    """Return the crossed groups' table as the page shows it."""
+    # These need SciPy, which is slow to import.
+    from parity_lab.analysis.diagnosis.splitting.crossing import crossing
+    from parity_lab.reports.documents.crossed import crossed_table
+    from parity_lab.reports.sentences.crossed import crossed_headline, crossed_notes
 
-def _pay_lines(gap: PayGap) -> list[str]:
-    lines = [f"Pay gap today: mean {gap.mean:z.1%}, median {gap.median:z.1%}. This is not a statutory return."]
-    if within := ", ".join(f"{level} {own:z.1%}" for level, own in gap.within_levels.items()):
-        lines.append(f"Mean gap within levels: {within}.")
-    return lines
+    found = crossing(adding_up(whole, parts), by, whole.headcounts().select("women", "men").rows())
+    notes += [crossed_headline(found), *crossed_notes(found)]
+    table = crossed_table(found, every_level=True)
+    header: list[str] = []
+    for name in table.header:
+        header.append(unused_name(name, header))
+    return pl.DataFrame([[str(cell) for cell in row] for row in table.rows], header, orient="row")

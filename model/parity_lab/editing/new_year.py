@@ -7,12 +7,11 @@ from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT
 from parity_lab.editing.typed.rows import TypedRows, column
 from parity_lab.fitting.history import refit, with_year, without_year
-from parity_lab.importer.problems import ImportProblem
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH
+from parity_lab.study.history_table import check_latest_year
 from parity_lab.study.institution import Institution, PastYear
 from parity_lab.study.plan_basis import counted_years
-from parity_lab.study.possible_flows import check_flows
 from parity_lab.study.study import Study
 
 TypedPairs = Sequence[Sequence[float | None]]
@@ -21,15 +20,10 @@ TypedPairs = Sequence[Sequence[float | None]]
 
 def with_typed_figures(study: Study, year: int, columns: Mapping[str, TypedRows]) -> Edit:
     """Return the study with a year's figures as they were typed: for each kind, a row of two cells for each level."""
-    try:
-        counts = {
-            kind: list(
-                zip(*(column(rows, group, study.baseline.groups.heading(group), []) for group in BOTH), strict=True)
-            )
-            for kind, rows in columns.items()
-        }
-    except ImportProblem as problem:
-        raise StudyError(str(problem)) from None
+    counts = {
+        kind: list(zip(*(column(rows, group, study.baseline.groups.heading(group)) for group in BOTH), strict=True))
+        for kind, rows in columns.items()
+    }
     return with_figures(study, year, counts)
 
 
@@ -39,7 +33,7 @@ def with_figures(study: Study, year: int, counts: Mapping[str, TypedPairs]) -> E
     given = {kind: _filled_in(kind, pairs, names) for kind, pairs in counts.items()}
     baseline = _with_any_year(study.baseline, PastYear.model_validate({"year": year, **given}))
     up_to_then = [past for past in baseline.history if (past.year or 0) <= year]
-    check_flows(baseline.replace(history=up_to_then))
+    check_latest_year(baseline.replace(history=up_to_then))
     moved, side_effects = with_baseline(study, baseline)
     said = f"The institution now stands at {year}." if year > (study.baseline.year or 0) else "No other year changes."
     if study.baseline.pay_today and not baseline.pay_today:

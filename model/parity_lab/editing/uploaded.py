@@ -1,24 +1,17 @@
-"""From an uploaded file and its owner's answers to an institution, keeping each step for the page to show."""
+"""From an uploaded file and its owner's answers to an institution."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from parity_lab.editing.typed.rates import with_given_rates
 from parity_lab.editing.typed.rows import OWN_NAME, own_name
 from parity_lab.fitting.benchmark import benchmark_note
 from parity_lab.fitting.table import fit_table, with_level_words
-from parity_lab.importer import arrangement, levels, steps
-from parity_lab.importer.arrangement import ArrangedLevel
-from parity_lab.importer.cells.labels import MAX_LABELS, distinct, labels
-from parity_lab.importer.choices import Choices
-from parity_lab.importer.decisions import Record
-from parity_lab.importer.files.sheets import Sheet
-from parity_lab.importer.problems import ImportProblem, Question
-from parity_lab.importer.tables.stack import one_table
-from parity_lab.importer.tables.table import Table
-from parity_lab.importer.tally import Tally
+from parity_lab.importer.files import Sheet
+from parity_lab.importer.reading import Question, Reading
+from parity_lab.importer.steps import Import
+from parity_lab.importer.tally import LEFT
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
@@ -28,59 +21,35 @@ _NO_PART_OF_A_NAME = re.compile(r"\.\w+$|\(\d+\)|(?:19|20)\d\d(?:[-_./]?\d\d){0,
 """In a file's name: its extension, the number of a copy, and a year or a date."""
 
 
-@dataclass
-class Upload:
-    """A file's sheets, and the result of each step of reading them. Steps after a `problem` have none."""
-
+class Upload(NamedTuple):
     sheets: list[Sheet]
-    record: Record = field(default_factory=lambda: Record(Choices()))
-    table: Table | None = None
-    tally: Tally | None = None
-    proposal: levels.Proposal | None = None
+    found: Import
     institution: Institution | None = None
-    problem: ImportProblem | None = None
-
-    def values_in(self, column: str) -> list[str]:
-        """Return the different values in a column of the table, or none if there are too many to choose from."""
-        if self.table is None or column not in self.table.cells.columns:
-            return []
-        cells = self.table.cells[column]
-        return distinct(labels(cells)) if cells.n_unique() <= MAX_LABELS else []
+    """While questions are open, this is what their likeliest answers would give."""
 
 
-def read_upload(
-    sheets: list[Sheet], told: Mapping[str, Any], arranged_levels: Sequence[ArrangedLevel], current: Institution
-) -> Upload:
+def read_upload(sheets: list[Sheet], told: Reading, current: Institution) -> Upload:
     """Read the sheets as far as they and the answers allow. What the user typed for `current` carries over."""
-    record = Record(Choices(history=True).with_options(**told))
-    upload = Upload(sheets, record)
+    found = Import(sheets, told)
+    if found.totals is None or (history := found.totals.history())["headcount"].has_nulls():
+        return Upload(sheets, found)
     try:
-        upload.table = one_table(sheets, record)
-        upload.tally = steps.sum_up(upload.table, record)
-        upload.proposal = levels.propose(upload.tally, record)
-        if {row.level for row in arranged_levels} & {level.name for level in upload.proposal.levels}:
-            record.choices = arrangement.choosing(
-                record.choices, arrangement.arranged(upload.proposal, arranged_levels)
-            )
-        imported = steps.finish(upload.tally, upload.proposal, record)
-        fitted = fit_table(with_level_words(imported.table), imported.pay_gap)
-        upload.institution, notes = with_given_rates(fitted.institution, current, keep_pay=told.get("pay") != "")
-        # The page shows the benchmark with its own control.
-        record.remarks += [note for note in [*fitted.notes, *notes] if note != benchmark_note(fitted.institution)]
-    except Question as asked:  # a copy, since a traceback would keep the rows alive
-        upload.problem = Question(asked.topic, str(asked), "", asked.options, asked.subject)
-    except (ImportProblem, StudyError) as error:
-        upload.problem = ImportProblem(str(error))
-    return upload
+        fitted = fit_table(with_level_words(history), found.pay_gap)
+        institution, notes = with_given_rates(fitted.institution, current, keep_pay="pay" not in told.model_fields_set)
+    except StudyError as error:
+        found.questions += [] if found.questions else [Question(str(error))]
+        return Upload(sheets, found)
+    # The page shows the benchmark with its own control.
+    found.notes += [note for note in [*fitted.notes, *notes] if note != benchmark_note(fitted.institution)]
+    return Upload(sheets, found, institution)
 
 
-def belong_together(sheets: list[Sheet], told: Mapping[str, Any]) -> bool:
-    """Return whether these sheets stack into one table, as the files of several years do."""
-    try:
-        table = one_table(sheets, Record(Choices(history=True).with_options(**told)))
-    except ImportProblem:
+def adds_to(earlier: Import, together: Import) -> bool:
+    """Return whether a later file goes with an earlier one: it adds a year or the leavers, and raises no new doubt."""
+    if not (earlier.totals and together.totals) or len(together.questions) > len(earlier.questions):
         return False
-    return table.origins["sheet"].n_unique() > 1
+    years = [found.cells["year"].n_unique() for found in (earlier.totals, together.totals)]
+    return years[1] > years[0] or (LEFT in together.account and LEFT not in earlier.account)
 
 
 def proposed_name(files: Sequence[str], read: Institution, current: Institution) -> str:

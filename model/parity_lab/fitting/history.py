@@ -9,10 +9,10 @@ from parity_lab.fitting.courses import on_its_course, without_solved_rates
 from parity_lab.fitting.flows import recent_flows
 from parity_lab.fitting.measured import measured
 from parity_lab.fitting.trend import trend_start
+from parity_lab.study.history_table import check_latest_year
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.origins import UNKNOWN, Origin
 from parity_lab.study.plan_basis import counted_years
-from parity_lab.study.possible_flows import check_flows
 
 _GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
 
@@ -50,7 +50,7 @@ def with_year(institution: Institution, latest: PastYear) -> Institution:
     history = [*(known[year] for year in sorted(filter(None, known)) if year < (latest.year or 0)), latest]
     levels = [level.replace(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
     moved = institution.replace(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None)
-    check_flows(moved)
+    check_latest_year(moved)
     return refit(moved)
 
 

@@ -1,88 +1,98 @@
-"""A table's figures, summed by year, level and group before the levels are chosen."""
+"""What a list of people and a table of counts both become: rows that can be added up."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from parity_lab.study.groups import Groups
+from parity_lab.importer.cells import key, period_ends
+from parity_lab.importer.reading import Findings, Options, Question, Reading, quoted
+from parity_lab.importer.table import Column, Table
+from parity_lab.study.history_table import FLOWS
+from parity_lab.study.words import plural
 
-FLOWS = ("hires", "leavers", "promotions")
-CELL = ("year", "level", "group")
-SCHEMA = pl.Schema(
-    {"year": pl.Int64, "level": pl.String, "group": pl.Int8}
-    | dict.fromkeys(("headcount", *FLOWS, "pay", "paid", "dashes"), pl.Float64)
-    | {"fault": pl.String, "source": pl.String}
-)
-"""The columns of a tally's counts, in which null means not known.
+OFF_THE_LADDER = -1
+OTHER = 2
+"""The position on the group axis of people who are in neither group."""
+SUMS = ("headcount", *FLOWS, "payroll", "paid")
+"""`payroll` is the yearly pay at full time of the `paid` people whose pay is known."""
+PER_YEAR = {"year": 1, "month": 12, "fortnight": 26, "week": 52, "day": 260, "hour": 2080}
 
-`paid` counts the people behind `pay`, and `dashes` the dashes that were guessed to be 0. `fault` says why a headcount
-is not known, and `source` names its row in the file.
-"""
+STAFF, LEFT, WAITING, OUTSIDE = "of staff", "of leavers", "of people yet to start", "outside the model"
+REPEAT, TOTAL, EARLIER = "counted in another row", "of totals or flows", "of other periods"
+UNREADABLE, FILTERED, TEXT = "skipped for a bad date", "filtered out", "of titles or notes"
+FATES = pl.Enum([STAFF, LEFT, WAITING, OUTSIDE, REPEAT, TOTAL, EARLIER, UNREADABLE, FILTERED, TEXT])
+"""What can become of a row. One with several figures takes the first fate that any of them has."""
+
 IS_LATEST = pl.col("year").eq_missing(pl.col("year").max())
 
 
-class TableFigures(NamedTuple):
-    """Every figure of a table of counts, before totals took the place of their parts. The fields are `CountLines`'."""
-
-    frame: pl.DataFrame
-    breakdowns: dict[str, str]
-    heading: str
-
-
-@dataclass(frozen=True)
-class Tally:
-    counts: pl.DataFrame
-    """The sums by year, level and group, with the columns of SCHEMA."""
+class Tally(NamedTuple):
     rows: pl.DataFrame
-    """What was summed: the `line` of the table, `year`, `level`, `group` and `fate` of each person or figure."""
-    groups: Groups
-    group_of: Mapping[str, int]
-    """The group that each value of the groups' column was put in."""
-    columns: Mapping[str, str]
-    """The column that was read for each role."""
-    listed: bool
-    """Whether the file lists levels with their counts, as opposed to people."""
-    own_format: bool = False
-    """Whether the file is in a format that `parity-lab import` prints, with the entry level first."""
-    ranks: Mapping[str, float] = field(default_factory=dict)
-    """For each level, a figure that rises with seniority."""
-    ranked_by: str = ""
+    """Each person or figure: the table's facts, its position `at` in the table, `year`, `level` as the file has it,
+    that level's `rank`, `group`, `fate` and the `SUMS`. A sum is null where it is not known."""
     moves: pl.DataFrame | None = None
-    """How many `people` of a `group` went `from` one level `to` another in a `year`. Null is outside."""
-    flows_from_moves: tuple[str, ...] = FLOWS
-    figures: TableFigures | None = None
-    """None for a list of people."""
+    """For people: in a `year`, one of a `group` went `from` the row at one position `to` another. Null is outside."""
+    is_followed: bool = False
+    """Whether the moves come from following people between years."""
 
 
-def in_schema(counts: pl.DataFrame) -> pl.DataFrame:
-    """Return `counts` with exactly the columns and types of SCHEMA. A missing column is filled with null."""
-    return counts.select(
-        (pl.col(name) if name in counts.columns else pl.lit(None)).cast(kind).alias(name)
-        for name, kind in SCHEMA.items()
+def fate(name: str) -> pl.Expr:
+    return pl.lit(name, FATES)
+
+
+def coded(column: Column, codes: Mapping[int, Sequence[str]], default: int | None) -> pl.Series:
+    """Return, for each cell, the code whose values hold it."""
+    code_of = {key(value): code for code, values in codes.items() for value in values}
+    found = {label: code_of.get(key(label), default) for label in column.values}
+    return column.labels.replace_strict(found, default=default, return_dtype=pl.Int16)
+
+
+def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
+    """Return the table's facts with each row's position `at`, `level`, `rank`, `group`, `period`, `year` and `fate`.
+
+    Of several periods in a year, one is read: that in the latest period's month, or else the year's last.
+    """
+    column = table[reading.year]
+    ends = period_ends(column.values)
+    latest = max(ends.values(), default=None)
+    chosen = {
+        end.year: end for end in sorted(ends.values(), key=lambda end: (latest and end.month == latest.month, end))
+    }
+    groups = coded(table[reading.gender], dict(enumerate(reading.groups.values())), OTHER)
+    rows = table.facts.with_row_index("at").with_columns(
+        level=table[reading.level].labels,
+        rank=table[reading.level].labels.replace_strict(reading.level_values, default=OFF_THE_LADDER).cast(pl.Int16),
+        group=pl.coalesce("group", groups) if "group" in table.facts else groups,
+        period=column.labels.replace_strict(ends, default=None, return_dtype=pl.Date)
+        if ends
+        else pl.lit(None, pl.Date),
+    )
+    if reading.year and not ends:
+        raise Question(f'Column "{column.name}" holds no years or dates.', {"It is not the year": {"year": ""}}, "year")
+    is_read = pl.col("period").is_in(list(chosen.values())).fill_null(False) if ends else pl.lit(True)
+    rows = rows.with_columns(
+        year=pl.when(is_read).then(pl.col("period").dt.year().cast(pl.Int64)),
+        fate=pl.when(is_read).then(fate(STAFF)).otherwise(fate(EARLIER)),
     )
 
-
-def latest(counts: pl.DataFrame) -> pl.DataFrame:
-    """Return the rows of the latest year."""
-    return counts.filter(IS_LATEST)
-
-
-def filled_in(tally: Tally, counts: Mapping[tuple[str, int], int]) -> Tally:
-    """Return the tally with the user's own figures in place of the latest year's suppressed ones."""
-    headcount = pl.col("headcount")
-    for (level, group), people in counts.items():
-        here = (pl.col("level") == level) & (pl.col("group") == group) & IS_LATEST
-        headcount = pl.when(here & pl.col("headcount").is_null()).then(people).otherwise(headcount)
-    return replace(tally, counts=tally.counts.with_columns(headcount=headcount)) if counts else tally
+    undated = rows.filter(pl.col("period").is_null(), pl.col("rank") >= 0, pl.col("group") != OTHER)["row"]
+    if ends and len(undated) and "undated" not in reading.accept:
+        text = f'"{column.name}" holds no year in {plural(len(undated), "row")}, from row {undated[0]} on.'
+        findings.ask(text, {"Leave those rows out": {"accept": "undated"}}, "year")
+    alike = [label for label, end in ends.items() if end == latest]
+    if len(alike) > 1 and column.name not in [*reading.sum, *reading.where, *reading.subtotal, reading.status]:
+        ask_which_count(column, alike, findings)
+    return rows
 
 
-def known_sum(name: str) -> pl.Expr:
-    """Return the column's sum, or null if any part of it is unknown."""
-    return pl.when(~pl.col(name).has_nulls()).then(pl.col(name).sum()).alias(name)
-
-
-def weighted_mean(name: str, weight: str) -> pl.Expr:
-    weights = pl.col(weight).filter(pl.col(name).is_not_null()).sum()
-    return pl.when(weights > 0).then((pl.col(name) * pl.col(weight)).sum() / weights).alias(name)
+def ask_which_count(column: Column, values: list[str], findings: Findings, more: Mapping[str, Options] = {}) -> None:
+    """Ask about a column that gives a level and group several rows."""
+    name = column.name
+    answers: dict[str, Options] = {"Add them up: they are different people": {"sum": name}}
+    if len({end.year for end in period_ends(values).values()}) > 1:
+        answers = {"It is the year": {"year": name}, **answers}
+    answers |= {f"Only {value or '(blank)'}": {"where": {name: [value]}} for value in values[:6]}
+    findings.ask(
+        f'Column "{name}" gives each level several rows: {quoted(values, 6)}. Which count?', {**answers, **more}
+    )

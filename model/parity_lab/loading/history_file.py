@@ -8,10 +8,9 @@ import polars as pl
 
 from parity_lab.fitting.courses import UNUSED_COURSE, with_course
 from parity_lab.fitting.table import Fitted, fit_table
-from parity_lab.importer.choices import Choices
-from parity_lab.importer.files.sheets import read_sheets
-from parity_lab.importer.problems import MAX_BYTES, ImportProblem
-from parity_lab.importer.steps import Imported, import_sheets
+from parity_lab.importer.files import MAX_BYTES, read_files
+from parity_lab.importer.reading import Reading, told_by
+from parity_lab.importer.steps import Import
 from parity_lab.loading.defaults import bare_study
 from parity_lab.study.course import course_named
 from parity_lab.study.errors import StudyError
@@ -43,7 +42,7 @@ def fit(
         strict: Whether to raise in place of any guess about the file.
         answers: How to read the file: the options of `parity-lab import`, with _ for -. One that repeats takes a
             list, and one of the form NAME=VALUE takes a dict, as in `levels=["Staff", "Manager"]` and
-            `where={"Site": "North"}`.
+            `where={"Site": "North"}`. `reading` is the path of a saved reading.
 
     Returns:
         A study with no scenarios.
@@ -55,7 +54,7 @@ def fit(
     Example:
         >>> study = fit(b"year,level,gender,headcount\\n2025,Staff,women,40\\n2025,Staff,men,60")
     """
-    institution, notes = fit_history_file(history, through, course, benchmark, strict, answers)
+    (institution, notes), _ = fit_history_file(history, through, course, benchmark, strict, answers)
     for note in notes:
         logging.getLogger("parity_lab").warning(note)
     return bare_study(institution)
@@ -68,30 +67,25 @@ def fit_history_file(
     benchmark: float | None,
     strict: bool,
     answers: dict[str, Any],
-) -> Fitted:
-    """Return the institution that `fit` gives, with its notes."""
+) -> tuple[Fitted, Reading]:
+    """Return the institution that `fit` gives with its notes, and how the file was read."""
     try:
         chosen = None if course is None else course_named(course)
     except ValueError as error:
         raise StudyError(f"{upper_first(str(error))}.") from None
-    imported = _imported(history, strict, answers)
-    institution, notes = fit_table(imported.table, imported.pay_gap, through=through, benchmark=benchmark)
+    found = Import(read_files({"": _as_bytes(history)}), told_by(**answers))
+    institution, notes = fit_table(found.settled(strict).history(), found.pay_gap, through=through, benchmark=benchmark)
     if chosen:
         institution = with_course(institution, chosen)
     unused = [UNUSED_COURSE] if chosen and not institution.course else []
-    return Fitted(institution, [*imported.record.lines, *notes, *unused])
+    return Fitted(institution, [*found.remarks(), *notes, *unused]), found.reading
 
 
-def _imported(history: HistorySource, strict: bool, answers: dict[str, Any]) -> Imported:
-    """Read a history from a path, bytes or a DataFrame. All three pass the importer's checks."""
+def _as_bytes(history: HistorySource) -> bytes:
+    """Return a history as a file's content, so that a DataFrame passes the checks that a file does."""
     if isinstance(history, str | PathLike):
         with open(history, "rb") as file:
-            history = file.read(MAX_BYTES + 1)
-    elif not isinstance(history, bytes):
-        table = pl.DataFrame(history)
-        history = table.select(column for column in table if not column.is_null().all()).write_csv().encode()
-    try:
-        choices = Choices(history=True, for_fit=True).with_options(**answers)
-        return import_sheets(read_sheets(history), choices, strict)
-    except ImportProblem as problem:
-        raise StudyError(problem.with_flags) from None
+            return file.read(MAX_BYTES + 1)
+    if isinstance(history, bytes):
+        return history
+    return pl.DataFrame(history).write_csv().encode()

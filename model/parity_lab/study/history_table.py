@@ -1,4 +1,4 @@
-"""The history table, which the importer makes and the fit reads.
+"""The history table, which files and typed figures become and the fit reads, and its one check.
 
 It is a Polars DataFrame with a row for every year, level and group, sorted so: the entry level first, and the
 followed group first. Its columns are `year`, `level`, `gender` and `headcount`, and those of `hires`, `leavers`,
@@ -8,6 +8,17 @@ person's pay can tell travels beside the table, as a `PayGap`.
 
 from collections.abc import Mapping
 from typing import NamedTuple
+
+import polars as pl
+
+from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import BOTH, Groups
+from parity_lab.study.institution import Institution
+from parity_lab.study.words import listing
+
+FLOWS = ("hires", "leavers", "promotions")
+_PLAUSIBLE_EXITS = 4
+"""With no headcounts from the year before, this many exits pass at any level: a small group can vanish in a year."""
 
 
 class PayGap(NamedTuple):
@@ -21,3 +32,64 @@ class PayGap(NamedTuple):
     """The mean gap at each level where the pay of five or more of each group is known."""
     without_level: tuple[int, ...] = (0, 0)
     """The people of each group who count in today's gap but have no level."""
+
+
+def history_table(institution: Institution) -> pl.DataFrame:
+    """Return an institution's history as a table."""
+    rows = [
+        (past.year, name, institution.groups[group], *(counts and counts[level][group] for counts in figures))
+        for past in institution.history
+        for figures in [[past.people, *(getattr(past, flow) for flow in FLOWS)]]
+        for level, name in enumerate(institution.level_names)
+        for group in BOTH
+    ]
+    schema = {"year": pl.Int64, "level": pl.String, "gender": pl.String} | dict.fromkeys(
+        ["headcount", *FLOWS], pl.Int64
+    )
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def check_latest_year(institution: Institution) -> None:
+    """Raise StudyError if the latest year's flows cannot have happened. A saved study opens without this check."""
+    if institution.history and (fault := impossible_flow(history_table(institution), institution.history[-1].year)):
+        raise StudyError(fault)
+
+
+def impossible_flow(history: pl.DataFrame, since: int | None = None) -> str | None:
+    """Return what is wrong with the first flow that cannot have happened to the people who were there, or None."""
+    rows, levels = history.to_dicts(), history["level"].unique(maintain_order=True).to_list()
+    cells = {(row["year"], row["level"], row["gender"]): row for row in rows}
+    for (year, level, gender), row in cells.items():
+        if since and year < since:
+            continue
+        rank = levels.index(level)
+        above = cells[year, levels[rank + 1], gender] if rank + 1 < len(levels) else {"promotions": 0}
+        before = cells.get((year and year - 1, level, gender)) if year else None
+        came = {"hired": row.get("hires"), "promoted in": row.get("promotions") if rank else 0}
+        went = {"who left": row.get("leavers"), "promoted out": above.get("promotions")}
+        in_post = {"at the year's end": row["headcount"]}
+        there = ({"a year before": before["headcount"]} if before else in_post) | came
+        where, who = f"“{level}”" + f" in {year}" * (year != rows[-1]["year"]), Groups(gender, "").people()
+        if _total(went) > max(_total(there), 0 if before else _PLAUSIBLE_EXITS):
+            lacking = {"the hires": came["hired"], "the headcounts of the year before": before}
+            return f"{where} loses more {who} than it had: {_terms(went)}, against {_terms(there)}. {_advice(lacking)}"
+        if _total(came) > _total(in_post | went):
+            lacking = {"the leavers": went["who left"], "the promotions": went["promoted out"]}
+            against = _terms(in_post | went)
+            return f"{where} gains more {who} than it can hold: {_terms(came)}, against {against}. {_advice(lacking)}"
+    return None
+
+
+def _total(terms: Mapping[str, int | None]) -> int:
+    return sum(people or 0 for people in terms.values())
+
+
+def _terms(terms: Mapping[str, int | None]) -> str:
+    """Return the terms that are not 0 in words, such as "40 hired and 3 promoted in", or else the first term."""
+    shown = [what for what, people in terms.items() if people] or list(terms)[:1]
+    return listing([f"{terms[what] or 0:,} {what}" for what in shown])
+
+
+def _advice(figures: Mapping[str, object]) -> str:
+    missing = [name for name, given in figures.items() if given is None]
+    return f"Correct the figures or, if they are right, add {listing(missing)}." if missing else "Correct the figures."

@@ -4,8 +4,8 @@ from parity_lab.editing.typed.rows import Typed, TypedRows, made_own, pairs
 from parity_lab.fitting.history import refit
 from parity_lab.study.errors import explained
 from parity_lab.study.groups import BOTH
+from parity_lab.study.history_table import check_latest_year
 from parity_lab.study.institution import Counts, Institution, PastYear
-from parity_lab.study.possible_flows import check_flows
 
 _FLOWS = {"hires": "hired", "promotions": "promoted in", "leavers": "who left"}
 
@@ -21,14 +21,13 @@ def flow_rows(institution: Institution) -> TypedRows:
 
 def with_flows(base: Institution, rows: TypedRows) -> Typed:
     """Apply a typed table of the latest year's hires, promotions and leavers to `base`."""
-    notes: list[str] = []
     rows, labels = [list(row) for row in rows], flow_labels(base)
     promoted = any(cell for row in rows[1:] for cell in row[3:5])
     rows[0][3:5] = ["0", "0"] if promoted else [None, None]  # nobody is promoted into the entry level
-    flows = {flow: pairs(rows, 1 + 2 * i, labels[1 + 2 * i :], notes) for i, flow in enumerate(_FLOWS)}
+    flows = {flow: pairs(rows, 1 + 2 * i, labels[1 + 2 * i :]) for i, flow in enumerate(_FLOWS)}
     *earlier, today = _years(base)
     with explained(base.groups):
-        return _with_years(base, [*earlier, today.replace(**flows)], notes)
+        return _with_years(base, [*earlier, today.replace(**flows)])
 
 
 def earlier_rows(institution: Institution, year: int) -> TypedRows:
@@ -37,8 +36,7 @@ def earlier_rows(institution: Institution, year: int) -> TypedRows:
 
 def with_earlier(base: Institution, rows: TypedRows, year: int) -> Typed:
     """Apply a typed table of an earlier year's headcounts to `base`. An empty table removes that year."""
-    notes: list[str] = []
-    people = pairs(rows, 1, [base.groups.heading(group) for group in BOTH], notes)
+    people = pairs(rows, 1, [base.groups.heading(group) for group in BOTH])
     *earlier, today = _years(base)
     known = {past.year or 0: past for past in earlier}
     with explained(base.groups):
@@ -48,7 +46,7 @@ def with_earlier(base: Institution, rows: TypedRows, year: int) -> Typed:
             known[year] = (
                 known[year].replace(people=people) if year in known else PastYear(year=year, people=tuple(people))
             )
-        return _with_years(base, [*(known[year] for year in sorted(known)), today.replace(year=base.year)], notes)
+        return _with_years(base, [*(known[year] for year in sorted(known)), today.replace(year=base.year)])
 
 
 def _years(institution: Institution) -> list[PastYear]:
@@ -59,11 +57,11 @@ def _years(institution: Institution) -> list[PastYear]:
     return [*history, PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))]
 
 
-def _with_years(base: Institution, years: list[PastYear], notes: list[str]) -> Typed:
+def _with_years(base: Institution, years: list[PastYear]) -> Typed:
     informative = len(years) > 1 or any(getattr(years[0], flow) for flow in _FLOWS)
     edited = made_own(base).replace(history=years if informative else ())
-    check_flows(edited)
-    return Typed(refit(edited), notes)
+    check_latest_year(edited)
+    return Typed(refit(edited), [])
 
 
 def _rows(institution: Institution, columns: list[Counts | None]) -> TypedRows:

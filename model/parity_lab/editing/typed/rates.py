@@ -18,8 +18,7 @@ from parity_lab.editing.typed.rows import (
 )
 from parity_lab.fitting.benchmark import with_benchmark_of
 from parity_lab.fitting.history import refit
-from parity_lab.importer.problems import ImportProblem
-from parity_lab.study.errors import explained
+from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
@@ -99,7 +98,7 @@ def with_rates(base: Institution, rows: TypedRows) -> Typed:
             for i in changed:
                 levels[i] = _rated(levels, i, own, values[i], notes)
         if any(row[-2:] != old[-2:] for row, old in zip(rows, shown, strict=True)):
-            for i, pay in enumerate(_pay(rows, labels(base), notes)):
+            for i, pay in enumerate(_pay(rows, labels(base))):
                 if rows[i][-2:] != shown[i][-2:]:
                     levels[i] = levels[i].replace(pay=pay, pay_estimated=bool(pay) and not all(rows[i][-2:]))
             edited = made_own(base).replace(levels=levels, pay_today=None)
@@ -121,10 +120,10 @@ def _percentages(typed: list[str | None], label: str, field: str, notes: list[st
     unsigned: TypedRows = [
         [cell.lstrip("-−") if sign < 0 else cell.lstrip("+")] for cell, sign in zip(cells, signs, strict=True)
     ]
-    values = column(unsigned, 0, label, notes, "fraction")
+    values = column(unsigned, 0, label, "fraction")
     for number, value in enumerate(values, 1):
         if value and value > 100 and field != "promotion_bias":
-            raise ImportProblem(f"Row {number}: {label} needs a percentage from 0 to 100.")
+            raise StudyError(f"Row {number}: {label} needs a percentage from 0 to 100.")
     if field == "exit_rate" and 0 < max(value or 0 for value in values) < 1:
         notes.append("Exit rates are read as percentages, so that is under 1% a year. Write 12 for 12%.")
     return [None if value is None else round(sign * value / 100, 8) for sign, value in zip(signs, values, strict=True)]
@@ -142,19 +141,19 @@ def _rated(levels: list[Level], at: int, own: RateColumn, value: float | None, n
     if own.field == "promotion_bias":
         below = levels[at - 1]
         if not 0 < below.numbers.pool_share < 1:
-            raise ImportProblem(f'Row {at + 1}: "{below.name}" has only one group, so there are no chances to compare.')
+            raise StudyError(f'Row {at + 1}: "{below.name}" has only one group, so there are no chances to compare.')
         bias = bias_from_chance(value, below.numbers.pool_share)
         if (typed := min(max(bias, BIAS_RANGE[0]), BIAS_RANGE[1])) != bias:
             notes.append(f"The promotion gap into {level.name} is beyond the model's range, so its limit is used.")
     return level.rated(Origin(), **{own.field: typed})
 
 
-def _pay(rows: TypedRows, names: list[str], notes: list[str]) -> list[tuple[float, float] | None]:
+def _pay(rows: TypedRows, names: list[str]) -> list[tuple[float, float] | None]:
     """Return each level's typed pay. One figure in a row stands for both groups."""
-    first, second = (column(rows, at, names[at], notes, "money") for at in (-2, -1))
+    first, second = (column(rows, at, names[at], "money") for at in (-2, -1))
     found = [(a or b or 0, b or a or 0) if a or b else None for a, b in zip(first, second, strict=True)]
     if any(found) and None in found:
-        raise ImportProblem(f"Row {found.index(None) + 1} needs pay too: the pay gap needs it for every level.")
+        raise StudyError(f"Row {found.index(None) + 1} needs pay too: the pay gap needs it for every level.")
     return found
 
 

@@ -7,9 +7,10 @@ import polars as pl
 
 from parity_lab.fitting.benchmark import with_benchmark_of
 from parity_lab.fitting.courses import with_groups
-from parity_lab.importer.cells import numbers, words
-from parity_lab.importer.problems import ImportProblem
+from parity_lab.importer.cells import DASH, NumberKind, numbers
+from parity_lab.importer.suggest import words
 from parity_lab.loading.presets import PRESETS, Preset, preset, preset_of
+from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.origins import Origin
 from parity_lab.study.params import NAME_LENGTH
@@ -26,29 +27,27 @@ class Typed(NamedTuple):
     notes: list[str]
 
 
-def column(
-    rows: TypedRows, at: int, label: str, notes: list[str], kind: numbers.NumberKind = "count"
-) -> list[float | None]:
+def column(rows: TypedRows, at: int, label: str, kind: NumberKind = "count") -> list[float | None]:
     """Return a typed column's numbers, parsed as a file's would be, with None for a blank."""
     cells = pl.Series(label, [row[at] for row in rows], pl.String).str.strip_chars().replace("", None)
-    values = numbers.parse(cells, kind, notes.append)
+    values = numbers(cells, kind)
     if kind == "count":
-        values = values.set(cells.str.contains(numbers.DASH).fill_null(False), 0)
+        values = values.set(cells.str.contains(DASH).fill_null(False), 0)
     for number, (cell, value) in enumerate(zip(cells, values, strict=True), 1):
         if cell and (value is None or (kind == "count" and value % 1)):
             needed = "a whole number" if kind == "count" else "a number"
-            raise ImportProblem(f'Row {number}: {label} is "{cell[:40]}". It needs {needed}, 0 or more.')
+            raise StudyError(f'Row {number}: {label} is "{cell[:40]}". It needs {needed}, 0 or more.')
     return values.to_list()
 
 
-def pairs(rows: TypedRows, at: int, labels: Sequence[str], notes: list[str]) -> list[tuple[int, int]] | None:
+def pairs(rows: TypedRows, at: int, labels: Sequence[str]) -> list[tuple[int, int]] | None:
     """Return two neighbouring columns of counts as pairs, or None if both are blank."""
-    first, second = (column(rows, at + i, labels[i], notes) for i in range(2))
+    first, second = (column(rows, at + i, labels[i]) for i in range(2))
     if all(value is None for value in first + second):
         return None
     for number, pair in enumerate(zip(first, second, strict=True), 1):
         if None in pair:
-            raise ImportProblem(
+            raise StudyError(
                 f"Row {number}: {labels[pair.index(None)]} needs a whole number. Write 0 if there are none."
             )
     return [(int(a or 0), int(b or 0)) for a, b in zip(first, second, strict=True)]
@@ -71,7 +70,7 @@ def made_own(institution: Institution) -> Institution:
 def with_group_names(institution: Institution, names: Sequence[str]) -> Institution:
     """Return the institution with its groups renamed. A proposed benchmark follows, unless they are only translated."""
     renamed = with_groups(made_own(institution), names)
-    translated = not renamed.groups.are_genders and all(map(words.is_woman_or_man, names))
+    translated = not renamed.groups.are_genders and all(map((words.WOMEN | words.MEN).make_up, names))
     return renamed if translated else with_benchmark_of(institution, renamed)
 
 

@@ -6,9 +6,11 @@ import numpy as np
 import polars as pl
 
 from parity_lab.analysis.diagnosis.splitting.kept import KeptTotals, keep_totals
-from parity_lab.editing.uploaded import read_upload
-from parity_lab.importer.files.sheets import read_files
-from parity_lab.loading.presets import DEFAULT_PRESET, MADE_UP_STAFF, PRESETS
+from parity_lab.fitting.table import fit_table
+from parity_lab.importer.files import read_files
+from parity_lab.importer.reading import Reading
+from parity_lab.importer.steps import Import
+from parity_lab.loading.presets import MADE_UP_STAFF
 
 PARTS_BY, CROSSED_BY = "Division", "Ethnicity"
 
@@ -39,11 +41,9 @@ _PROMOTION = 0.045
 @cache
 def example_totals() -> KeptTotals:
     """Return the example as a confirmed upload leaves it. It is nobody's own, so visitors share it."""
-    sheets = read_files({"made-up-staff.csv": staff_list().write_csv().encode()})
-    upload = read_upload(sheets, {}, [], PRESETS[DEFAULT_PRESET].institution)
-    totals = upload.institution and keep_totals(upload, upload.institution.replace(name=MADE_UP_STAFF))
-    if not totals:
-        raise RuntimeError(f"The made-up staff list could not be read: {upload.problem}")
+    found = Import(read_files({"": staff_list().write_csv().encode()}), Reading())
+    totals = keep_totals(found, fit_table(found.settled().history(), found.pay_gap, name=MADE_UP_STAFF).institution)
+    assert totals
     return totals
 
 

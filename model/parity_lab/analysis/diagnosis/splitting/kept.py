@@ -8,13 +8,18 @@ from parity_lab.analysis.diagnosis.breakdown.figures import all_figures
 from parity_lab.analysis.diagnosis.breakdown.partition import Partition
 from parity_lab.analysis.diagnosis.breakdown.reaching import expected_people
 from parity_lab.analysis.diagnosis.leaks import flow_tests
-from parity_lab.analysis.diagnosis.splitting.baselines import EVERYONE_ELSE, crossed_baseline, partition, staffed_parts
-from parity_lab.analysis.diagnosis.splitting.crossing import REMAINDER, crossing
-from parity_lab.analysis.diagnosis.splitting.pay import with_pay_pooled
-from parity_lab.editing.uploaded import Upload
-from parity_lab.importer.parts.columns import splitting_columns
-from parity_lab.importer.parts.totals import PartTotals, split, with_remainder
-from parity_lab.importer.problems import ImportProblem
+from parity_lab.analysis.diagnosis.splitting.baselines import (
+    EVERYONE_ELSE,
+    crossed_baseline,
+    partition,
+    staffed_parts,
+    with_pay_pooled,
+)
+from parity_lab.analysis.diagnosis.splitting.crossing import crossing
+from parity_lab.importer.history import Totals
+from parity_lab.importer.parts import adding_up, split, splitting_columns
+from parity_lab.importer.steps import Import
+from parity_lab.study.errors import StudyError
 from parity_lab.study.expected_path import expected_path
 from parity_lab.study.institution import Institution
 
@@ -26,7 +31,7 @@ class KeptTotals:
     """An upload's totals by column. A column's parts are fitted when they are first asked for, and then cached."""
 
     whole: Institution
-    by_column: dict[str, PartTotals]
+    by_column: dict[str, Totals]
     """Their parts add up to the whole, and their pay is already pooled."""
     _partitions: dict[str, Partition] = field(default_factory=dict, init=False)
     _crossings: dict[str, Crossing] = field(default_factory=dict, init=False)
@@ -38,14 +43,13 @@ class KeptTotals:
 
     def partition(self, column: str) -> Partition:
         if column not in self._partitions:
-            self._partitions[column] = partition(self.by_column[column], self.whole)
+            self._partitions[column] = partition(self.by_column[column], column, self.whole)
         return self._partitions[column]
 
     def crossing(self, column: str) -> Crossing:
         if column not in self._crossings:
-            everyone = [level.people for level in self.whole.levels]
-            totals = self.by_column[column]
-            self._crossings[column] = crossing(totals, self.whole.groups, self.whole.level_names, everyone)
+            totals = replace(self.by_column[column], groups=self.whole.groups, levels=self.whole.level_names)
+            self._crossings[column] = crossing(totals, column, [level.people for level in self.whole.levels])
         return self._crossings[column]
 
     def crossed_baseline(self, column: str, crossed: CrossedGroup) -> Institution:
@@ -71,16 +75,12 @@ class KeptTotals:
         return KeptTotals(baseline, self.by_column)
 
 
-def keep_totals(upload: Upload, whole: Institution) -> KeptTotals | None:
-    """Return the totals of an upload that has been read in full, or None if no column splits it."""
-    if not (upload.table and upload.tally and upload.proposal):
-        return None
-    by_column = {}
-    for column in splitting_columns(upload.table, upload.tally)[:MOST_COLUMNS]:
-        with suppress(ImportProblem):  # a column that cannot split the file is not offered
-            totals = with_remainder(
-                split(upload.table, upload.tally, upload.proposal, column, upload.record), REMAINDER
-            )
-            if len(staffed_parts(totals)) > 1:
-                by_column[column] = replace(totals, cells=with_pay_pooled(totals.cells, whole, totals.year))
+def keep_totals(found: Import, whole: Institution) -> KeptTotals | None:
+    """Return the totals of a file that has been read in full, or None if no column splits it."""
+    by_column, totals = {}, found.settled()
+    for column in splitting_columns(found)[:MOST_COLUMNS]:
+        with suppress(StudyError):  # a column that cannot split the file is not offered
+            parts = adding_up(totals, split(found, column))
+            if len(staffed_parts(parts)) > 1:
+                by_column[column] = with_pay_pooled(parts, totals)
     return KeptTotals(whole, by_column) if by_column else None

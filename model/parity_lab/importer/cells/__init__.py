@@ -1,1 +1,0 @@
-"""What one cell says: a word, a label, a number or a date."""

@@ -1,0 +1,175 @@
+"""Applying a reading to a table of counts: a row for each figure, totals in place of their parts, and nothing twice."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from parity_lab.importer.cells import DASH, PERIOD, NumberKind, key
+from parity_lab.importer.files import MAX_CELLS
+from parity_lab.importer.reading import FIGURES, Findings, Reading
+from parity_lab.importer.table import SHEET, Column, Table
+from parity_lab.importer.tally import OTHER, PER_YEAR, STAFF, TOTAL, Tally, ask_which_count, fate, placed
+from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.history_table import FLOWS
+
+HEADING, HEADING_YEAR = "Heading", "Year in heading"
+"""Columns that a table gains where its figures' headings say more than the group and the measure."""
+ALL_GROUPS = 3
+
+_GROUPS = {"women": FIRST, "men": SECOND, "other": OTHER, "total": ALL_GROUPS}
+_KINDS: dict[str, NumberKind] = {"percent": "fraction", "pay": "money"}
+_VALUE, _MEASURE, _GROUP = map(pl.col, ("value", "measure", "group"))
+_IS_HEADCOUNT = _MEASURE == "headcount"
+
+
+def one_row_a_figure(table: Table, reading: Reading) -> Table:
+    """Return the table unpivoted. Its facts gain each figure's `column`, `measure`, `group`, `text` and `value`."""
+    figures = [column for column in table if column.name in reading.columns_of(*FIGURES)]
+    labels = {column.name: column for column in table if column not in figures}
+    if len(table) * len(figures) * (len(labels) + 5) > MAX_CELLS:
+        raise StudyError("The table has too many figures. Keep only the columns that are needed.")
+    meanings, facts = [], []
+    for column in figures:
+        measure = next((own for own in (*FLOWS, "pay", "percent") if column.name in getattr(reading, own)), "headcount")
+        group = next((group for own, group in _GROUPS.items() if column.name in getattr(reading, own)), None)
+        if measure == "percent" and group is None and not reading.gender:
+            group = FIRST
+        meanings.append((measure, group))
+        kind = _KINDS.get(measure, "count" if reading.unit == 1 else "fraction")
+        known = {"column": pl.lit(column.name), "measure": pl.lit(measure), "group": pl.lit(group, pl.Int16)}
+        facts.append(table.facts.with_columns(**known, text=column.cells, value=column.numbers(kind)))
+    lines = pl.concat(facts)
+    unpivoted = replace(replace(table, columns=labels).take(lines["line"]), facts=lines)
+    for name, texts in _heading_columns(figures, meanings):
+        if len(set(texts)) > 1 or (name == HEADING_YEAR and texts[0]):
+            by_name = {column.name: text or None for column, text in zip(figures, texts, strict=True)}
+            unpivoted = unpivoted.with_column(name, lines["column"].replace_strict(by_name, return_dtype=pl.String))
+    return unpivoted
+
+
+def _heading_columns(figures: list[Column], meanings: list[tuple[str, int | None]]) -> Iterator[tuple[str, list[str]]]:
+    """Yield the period in each figure's heading, and then what else each row of the header says about it.
+
+    That is what is left without the words which name its group and measure: those that all its like share.
+    """
+    yield HEADING_YEAR, [(PERIOD.findall(column.name) or [""])[-1] for column in figures]
+    for texts in zip(*(column.heading or [column.name] for column in figures), strict=True):
+        words = [re.findall(r"[^\s_]+", PERIOD.sub("", text)) for text in texts]
+        shared: dict[tuple[str, int | None], set[str]] = {}
+        for meaning, own in zip(meanings, words, strict=True):
+            shared[meaning] = shared.get(meaning, set(own)) & set(own)
+        if shared.keys() == {("headcount", None)}:
+            shared["headcount", None] = set()
+        rest = zip(meanings, words, strict=True)
+        yield HEADING, [" ".join(word for word in own if word not in shared[meaning]) for meaning, own in rest]
+
+
+def label_columns(table: Table, reading: Reading) -> dict[str, Column]:
+    """Return the columns that could tell apart a level and group's figures, by names that are safe in Polars."""
+    spare = [column for column in table if column.name not in (reading.level, reading.gender, reading.year)]
+    return {f"label {i}": column for i, column in enumerate(spare)}
+
+
+def figure_rows(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
+    """Return each figure with its place, its `label_columns`, the name of its `cell`, and its `value` in people."""
+    gender = table[reading.gender]
+    is_all = gender.holds(reading.subtotal.get(reading.gender, []))
+    sheet = table[SHEET].labels + ": " if SHEET in table.columns else ""
+    rows = placed(table, reading, findings).with_columns(
+        **{name: column.labels for name, column in label_columns(table, reading).items()},
+        gender=gender.labels,
+        group=pl.when(is_all).then(ALL_GROUPS).otherwise(_GROUP).cast(pl.Int16),
+        cell=pl.format("{}row {}, {}", pl.lit(sheet), "row", "column"),
+    )
+    is_dash, is_blank = pl.col("text").str.contains(DASH), pl.col("text").is_null()
+    is_zero = (is_dash & (reading.dash == "zero")) | (is_blank & (reading.blank == "zero") & _IS_HEADCOUNT)
+    typed = pl.col("cell").replace_strict(reading.cell, default=None, return_dtype=pl.Float64) if reading.cell else None
+    unit = pl.when(_MEASURE.is_in(["headcount", *FLOWS])).then(reading.unit).otherwise(1)
+    return rows.with_columns(
+        value=pl.coalesce(typed, _VALUE * unit, pl.when(is_zero).then(0)), is_empty=is_dash | is_blank
+    )
+
+
+def tally_counts(table: Table, reading: Reading, findings: Findings) -> Tally:
+    """Tally a table that has `one_row_a_figure`."""
+    labels = label_columns(table, reading)
+    rows = _with_group_totals_used(figure_rows(table, reading, findings), ["period", "level", *labels], reading)
+
+    cell = ["period", "level", "group", "gender", "measure"]
+    is_used = (pl.col("fate") == STAFF) & (_GROUP != ALL_GROUPS) & (_MEASURE != "percent")
+    rows = rows.with_columns(is_used=is_used)
+    explained: list[str] = []
+    for name, column in labels.items():
+        if column.name in reading.subtotal:
+            is_total = pl.col(name).is_in(set(column.labels.filter(column.holds(reading.subtotal[column.name]))))
+            is_total_given = (pl.col("is_used") & is_total).any().over(*cell, *explained)
+            rows = rows.with_columns(is_used=pl.col("is_used") & (is_total | ~is_total_given))
+        if column.name in [*reading.subtotal, *reading.sum] or len(reading.where.get(column.name, [])) > 1:
+            explained.append(name)
+    _ask_about_repeats(
+        rows.filter("is_used", pl.col("rank") >= 0, _GROUP != OTHER), [*cell, *explained], labels, reading, findings
+    )
+
+    rows = rows.with_columns(value=pl.when(_MEASURE == "pay").then(_VALUE).otherwise((_VALUE + 0.5).floor()))
+    same_figure = ["period", "level", "group", "gender", *labels]
+    pay = _VALUE.filter(_MEASURE == "pay").first().over(same_figure) * reading.pay_unit * PER_YEAR[reading.pay_per]
+
+    def summed(measure: str) -> pl.Expr:
+        is_own = pl.col("is_used") & (measure == _MEASURE)
+        return pl.when(is_own).then(_VALUE).when(is_own.any().over("year")).then(0)
+
+    rows = rows.with_columns(**{measure: summed(measure) for measure in ("headcount", *FLOWS)}).with_columns(
+        payroll=(pl.col("headcount") * pay).fill_null(0),
+        paid=pl.when(pay > 0).then("headcount").fill_null(0),
+        fate=pl.when((pl.col("fate") == STAFF) & ~(pl.col("is_used") & _IS_HEADCOUNT))
+        .then(fate(TOTAL))
+        .otherwise("fate"),
+    )
+    return Tally(rows)
+
+
+def _with_group_totals_used(rows: pl.DataFrame, together: list[str], reading: Reading) -> pl.DataFrame:
+    """Return the rows with what a total of all groups gives: people for percentages, a missing group, and zeros."""
+    total = _VALUE.filter(_IS_HEADCOUNT, _GROUP == ALL_GROUPS).first().over(together)
+    if reading.level_total:
+        told = {key(level): people for level, people in reading.level_total.items()}
+        total = pl.lit(pl.Series([told.get(key(level)) for level in rows["level"]], dtype=pl.Float64))
+    rows = rows.with_columns(total=total)
+    is_part, is_share = _IS_HEADCOUNT & (_GROUP != ALL_GROUPS), (_MEASURE == "percent") & (_GROUP != ALL_GROUPS)
+    if rows.filter(is_part).is_empty():
+        largest = rows.filter(is_share)["value"].fill_null(0).to_numpy().max(initial=0)
+        if largest > 100:
+            raise StudyError(f"Row {rows.filter(is_share, _VALUE > 100)['row'][0]} has a share of over 100%.")
+        people = (_VALUE / (100 if largest > 1 else 1) * pl.col("total") + 0.5).floor()
+        rows = rows.with_columns(
+            value=pl.when(is_share).then(people).otherwise(_VALUE),
+            measure=pl.when(is_share).then(pl.lit("headcount")).otherwise(_MEASURE),
+        )
+    rest = pl.col("total") - _VALUE.filter(is_part).sum().over(together)
+    rows = rows.with_columns(value=_VALUE.fill_null(pl.when(is_part & pl.col("is_empty") & (rest == 0)).then(0)))
+    given = set(rows.filter(is_part)["group"]) - {OTHER}
+    if len(given) == 1 and rows["total"].count():
+        (group,) = given
+        other_group = rows.with_columns(value=pl.when(_VALUE.is_not_null(), rest >= 0).then(rest))
+        other_group = other_group.filter(is_part, group == _GROUP).unique([*together, "row"], maintain_order=True)
+        rows = pl.concat([rows, other_group.with_columns(group=pl.lit(1 - group, pl.Int16))])
+    return rows
+
+
+def _ask_about_repeats(
+    rows: pl.DataFrame, cell: list[str], labels: dict[str, Column], reading: Reading, findings: Findings
+) -> None:
+    """Ask about the fewest columns that account for a `cell` having several figures, or about its rows if none does."""
+    while (cells := rows.select(cell).n_unique()) < rows.height and reading.repeats != "each":
+        splits = {name: more for name in labels if (more := rows.select(*{*cell, name}).n_unique()) > cells}
+        if not splits:
+            again = rows.filter(~pl.struct(cell).is_first_distinct()).row(0, named=True)
+            text = f'Level "{again["level"]}" is counted again in {again["cell"]}, and no column says why.'
+            findings.ask(text, {"Add them up": {"repeats": "each"}}, "last_row")
+            return
+        name = max(splits, key=lambda name: (not labels[name].is_numeric, splits[name]))
+        ask_which_count(labels[name], rows[name].unique(maintain_order=True).to_list(), findings)
+        cell = [*cell, name]

@@ -1,0 +1,248 @@
+"""From sheets to one table with named columns, at the place that a reading gives."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from parity_lab.importer.cells import EXACT, NUMBER, PERIOD, WITHHELD, NumberKind, date_in, dates, key, numbers, plain
+from parity_lab.importer.files import Sheet
+from parity_lab.importer.reading import Question, Reading, quoted
+from parity_lab.study.errors import StudyError
+
+SHEET, BLOCK = "Sheet", "Block"
+"""Columns that a table gains where it is stacked from several sheets or files, or from several blocks."""
+MOST_LABELS = 5000
+_SAMPLE = 300
+
+Heading = tuple[str, ...]
+"""A column's text in each row of the header."""
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    cells: pl.Series
+    heading: Heading = ()
+    _dates: dict[str, pl.Series] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def labels(self) -> pl.Series:
+        """The cells in the commonest spelling of each value, with "" for a blank."""
+        cells = self.cells.fill_null("")
+        uses = cells.to_frame("spelling").group_by("spelling", maintain_order=True).len()
+        if uses.height > MOST_LABELS:
+            return cells.str.strip_suffix(EXACT)
+        usual: dict[str, str] = {}
+        commonest_first = uses.sort("len", descending=True, maintain_order=True)["spelling"]
+        labels = {text: usual.setdefault(key(text), plain(text)) for text in commonest_first}
+        return cells.replace(labels) if any(text != label for text, label in labels.items()) else cells
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The different labels in order of appearance, with "" if any cell is blank."""
+        return self.labels.unique(maintain_order=True).head(MOST_LABELS).to_list()
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The different values among some of the cells that are not blank."""
+        cells = self.cells.drop_nulls()
+        return list(dict.fromkeys((cells.sample(_SAMPLE, seed=0) if len(cells) > _SAMPLE else cells).to_list()))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether the column holds mostly numbers, allowing for withheld ones."""
+        given = [text for text in self.sample[:40] if not WITHHELD.fullmatch(text)]
+        found = sum(bool(NUMBER.fullmatch(text)) for text in given)
+        return found > 0 and 2 * found >= len(given) and not self.is_dates
+
+    @cached_property
+    def is_dates(self) -> bool:
+        """Whether at least half of the values are dates that could be nothing else."""
+        written = [text for text in self.sample[:20] if not re.fullmatch(f"[0-9]+([.,][0-9]+)?{EXACT}?", text)]
+        found = sum(bool(date_in(text) or date_in(text, day_first=False)) for text in written)
+        return found > 0 and 2 * found >= len(self.sample[:20])
+
+    def holds(self, values: Iterable[str]) -> pl.Series:
+        """Return which cells hold one of these values, in any spelling."""
+        keys = set(map(key, values))
+        return self.labels.is_in([label for label in self.values if key(label) in keys])
+
+    def numbers(self, kind: NumberKind) -> pl.Series:
+        return numbers(self.cells.rename(self.name), kind)
+
+    def dates(self, order: str) -> pl.Series:
+        if order not in self._dates:
+            self._dates[order] = dates(self.cells, order == "day-first")
+        return self._dates[order]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Column]
+    facts: pl.DataFrame
+    """Of each row, its `line` in the whole table from 0, and its `row` in its sheet from 1."""
+    text: str = ""
+    """The titles and notes around the table."""
+    rows_of_text: int = 0
+    """How many of those lie below the header."""
+
+    def __getitem__(self, name: str) -> Column:
+        """Return the column of this name, or a blank one for no name."""
+        return self.columns[name] if name else Column("", pl.repeat(None, len(self), dtype=pl.String, eager=True))
+
+    def __iter__(self) -> Iterator[Column]:
+        return iter(self.columns.values())
+
+    def __len__(self) -> int:
+        return self.facts.height
+
+    def named(self, name: str, option: str = "") -> list[str]:
+        """Return the column that somebody means, or all those with the name in a row of their heading.
+
+        Raises Question, which `option` answers, if there is none.
+        """
+        alike = [column.name for column in self if key(column.name) == key(name)]
+        found = [name] if name in alike else alike or [own.name for own in self if key(name) in map(key, own.heading)]
+        if not found:
+            nearest = get_close_matches(name, self.columns, 30, cutoff=0)
+            raise Question(f'The file has no column "{name}". It has {quoted(nearest, 30)}.', other=option)
+        return found
+
+    def take(self, rows: pl.Series) -> "Table":
+        columns = {own.name: Column(own.name, own.cells.gather(rows), own.heading) for own in self}
+        return replace(self, columns=columns, facts=self.facts[rows])
+
+    def with_column(self, name: str, cells: pl.Series) -> "Table":
+        name = unused_name(name, self.columns)
+        return replace(self, columns=self.columns | {name: Column(name, cells)})
+
+    def filtered(self, where: dict[str, list[str]]) -> "Table":
+        table = self
+        for name, values in where.items():
+            if not (kept := table[name].holds(values)).any():
+                raise Question(
+                    f'No row has {quoted(values)} in "{name}". It has {quoted(table[name].values)}.', other="where"
+                )
+            table = table.take(kept.arg_true())
+        return table
+
+    def filled(self, names: Sequence[str]) -> "Table":
+        """Return the table with these columns' blanks continued from above, as merged cells mean them."""
+        columns, is_continued = dict(self.columns), pl.repeat(True, len(self), eager=True)
+        for name in names:
+            cells = columns[name].cells
+            is_continued &= cells.is_null()
+            columns[name] = Column(name, cells.forward_fill().zip_with(is_continued, cells), columns[name].heading)
+        return replace(self, columns=columns)
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """Return the name, with a number after it if it is taken."""
+    names = set(taken)
+    return next(own for own in (name, *(f"{name} {n}" for n in range(2, len(names) + 3))) if own not in names)
+
+
+def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
+    """Return the sheets' blocks stacked by their columns' names, without titles, notes and repeated headers."""
+    if sheets[0].cells.width < 2:
+        raise StudyError("The file has only one column. Separate its cells with commas, semicolons or tabs.")
+    if reading.header_row > sheets[0].cells.height:
+        raise Question(f"The file has no row {reading.header_row}.", other="header_row")
+    header = sheets[0].cells.row(reading.header_row - 1) if reading.header_row else ()
+    spelling = {key(other): name for name, others in reading.same.items() for other in others}
+    headings: dict[str, Heading] = {}
+    frames, texts, rows_of_text = [], [], 0
+    for sheet in sheets:
+        cells = sheet.cells
+        blocks, text, below = _blocks(cells, header, reading, sheet is sheets[0])
+        texts, rows_of_text = texts + text, rows_of_text + below
+        for own, rows in blocks.items():
+            names: list[str] = []
+            for number, heading in enumerate(own, 1):
+                name = " ".join(dict.fromkeys(filter(None, heading))) or f"Column {number}"
+                names.append(unused_name(spelling.setdefault(key(name), name), names))
+                headings.setdefault(names[-1], heading)
+            frame = cells[rows["row"] - 1]
+            frame.columns = [str(list(headings).index(name)) for name in names]
+            title = ": ".join(filter(None, [sheet.file if sheets[0].file != sheets[-1].file else "", sheet.name]))
+            frames.append(frame.hstack(rows).with_columns(sheet=pl.lit(title)))
+    if not frames:
+        raise Question("The file has no rows below its header.", other="header_row")
+    stacked = pl.concat(frames, how="diagonal", rechunk=True)
+    columns = {name: Column(name, stacked[str(i)], heading) for i, (name, heading) in enumerate(headings.items())}
+    columns = {name: column for name, column in columns.items() if any(column.heading) or column.cells.count()}
+    table = Table(columns, stacked.select("row").with_row_index("line"), "\n".join(texts[:60]), rows_of_text)
+    if len(sheets) > 1:
+        table = table.with_column(SHEET, stacked["sheet"])
+    if stacked.select(pl.col("block").n_unique().over("sheet").max()).item() > 1:
+        table = table.with_column(BLOCK, stacked["block"])
+    return table
+
+
+def _blocks(
+    cells: pl.DataFrame, header: Sequence[str | None], reading: Reading, is_first: bool
+) -> tuple[dict[tuple[Heading, ...], pl.DataFrame], list[str], int]:
+    """Return a sheet's rows under each different header, its lines of text, and how many are below its header.
+
+    A block starts at each repeat of the header. Its title is a lone cell above that, or lone cells within it.
+    """
+    first, depth = cells.to_series(0), reading.header_rows
+    filled = cells.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
+    is_lone = (filled == 1) & first.is_not_null()
+    heads = _header_rows(cells, header, reading, is_first)
+    if is_lone.any():  # a value that full rows have too is a row with blanks, unless a header follows it
+        is_elsewhere = first.is_in(first.filter(filled > 1).implode()).fill_null(False)
+        is_lone &= ~is_elsewhere.scatter([head - depth for head in heads if head >= depth], False)
+    lone, is_filled = is_lone.to_numpy(), (filled > 0).to_numpy()
+    lone_above = np.maximum.accumulate(np.where(lone, np.arange(len(lone)), -1))
+
+    blocks: dict[tuple[Heading, ...], list[pl.DataFrame]] = {}
+    last = -1
+    for number, (head, next_head) in enumerate(pairwise([*heads, cells.height + depth - 1]), 1):
+        body = head + 1 + np.flatnonzero(is_filled[head + 1 : next_head - depth + 1])
+        full = body[~lone[body] & (body < (reading.last_row or cells.height))]
+        if not len(full):
+            continue
+        headings = _headings(cells[max(0, head + 1 - depth) : head + 1])
+        title = first[int(lone_above[head])] if head >= 0 and lone_above[head] > last else f"{BLOCK} {number}"
+        if len(heads) > 1 and first[heads[1]] not in (None, *header):  # the titles are in the corner
+            title, headings = first[head], (("",) * depth, *headings[1:])
+        if body[0] < full[0]:
+            rows = pl.DataFrame({"row": full + 1, "block": first.gather(lone_above[full])})
+        else:
+            rows = pl.DataFrame({"row": body[body <= full[-1]] + 1, "block": title})
+        blocks.setdefault(headings, []).append(rows)
+        last = full[-1]
+
+    stacked = {headings: pl.concat(rows) for headings, rows in blocks.items()}
+    above = cells.head(max(0, heads[0] + 1 - depth)).tail(30).rows()
+    text = [" ".join(filter(None, row)) for row in above] + first.filter(is_lone).tail(30).to_list()
+    return stacked, text, int(is_filled[heads[0] + 1 :].sum()) - sum(rows.height for rows in stacked.values())
+
+
+def _header_rows(cells: pl.DataFrame, header: Sequence[str | None], reading: Reading, is_first: bool) -> list[int]:
+    """Return the positions of the rows that end a header: the reading's own, and those that repeat half of it."""
+    names = {name for name in header if name and (not NUMBER.fullmatch(name) or PERIOD.fullmatch(name))}
+    matches = cells.select(pl.sum_horizontal(pl.all().is_in(names).fill_null(False))).to_series().to_numpy()
+    repeats = np.flatnonzero(matches >= max(2, len(names) / 2)).tolist()
+    if is_first or not matches.any():
+        return [reading.header_row - 1, *(row for row in repeats if row >= reading.header_row)]
+    return repeats or [int(matches.argmax())]
+
+
+def _headings(header: pl.DataFrame) -> tuple[Heading, ...]:
+    """Return each column's heading. A blank in an upper row continues the cell to its left, as a merged cell does."""
+    headings: list[Heading] = []
+    for column in header:
+        own = [plain(text or "") for text in column]
+        if headings and own[-1:] != [""]:
+            blanks = next((i for i, text in enumerate(own) if text), 0)
+            own[:blanks] = headings[-1][:blanks]
+        headings.append(tuple(own))
+    return tuple(headings)

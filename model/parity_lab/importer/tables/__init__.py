@@ -1,1 +1,0 @@
-"""From sheets to one table with a name for each column."""

@@ -1,0 +1,197 @@
+"""The form that shows how a file is read, filled in, and changes any of it. Its fields are a `Reading`'s."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from parity_lab.editing.uploaded import Upload
+from parity_lab.importer.reading import FIGURES, OF_PEOPLE, Reading, choices_of
+from parity_lab.importer.table import Table
+from parity_lab.study.groups import GENDERS
+from parity_lab.study.params import NAME_LENGTH
+from ui import markup, widgets
+from ui.institution.held_file import HeldFile
+
+_WIDTH, _MOST_OPTIONS = 230, 500
+_COLUMN_OF = dict.fromkeys(("left_value", "waiting_value", "staff_value"), "status")
+_COLUMN_OF |= dict.fromkeys(("women_value", "men_value", "other_value"), "gender") | {"no_date": "exit_date"}
+_NEEDS = {  # the fields that mean nothing without another
+    "status": ("left_value", "waiting_value"),
+    "pay": ("pay_per", "pay_unit", "fte", "hourly_pay", "pay_basis"),
+    "fte": ("full_time", "pay_for"),
+    "exit_date": ("as_of", "dates", "bad_dates", "trust", "rehire_date"),
+    "id": ("repeats",),
+}
+_MAIN = {
+    False: ("level", "gender", "year", "id", "status", "left_value", "hire_date", "exit_date", "pay", "pay_per", "fte"),
+    True: ("level", "year", "women", "men", "count", "gender", "sum"),
+}
+_MORE = {
+    False: (
+        *("waiting_value", "as_of", "dates", "bad_dates", "trust", "rehire_date", "repeats", "flows"),
+        *("full_time", "pay_for", "pay_unit", "hourly_pay", "pay_basis"),
+    ),
+    True: (
+        *("other", "total", "percent", "hires", "leavers", "promotions", "flows"),
+        *("pay", "pay_per", "unit", "dash", "blank"),
+    ),
+}
+"""The fields in view and those in the expander, by whether the file has counts."""
+_PLACE = ("sheet", "header_row", "header_rows", "last_row", "fill")
+
+
+@dataclass
+class ReadingForm:
+    held: HeldFile
+    rows: Upload
+    key: str
+
+    @property
+    def reading(self) -> Reading:
+        return self.rows.found.reading
+
+    @property
+    def table(self) -> Table | None:
+        """The table with the columns that its headings and sheets add."""
+        return self.rows.found.all_lines or self.rows.found.table
+
+    def draw(self) -> None:
+        is_counts = self.reading.is_counts
+        if self.table:
+            tied = widgets.bound(f"{self.key}-kind", is_counts, self._change_kind)
+            widgets.switch("Each row has", {False: "One person", True: "Numbers of people"}, **tied)
+            self._fields(_MAIN[is_counts])
+            if self.reading.gender:
+                self._groups()
+            self._levels()
+            with st.expander("Which rows count, and the rest", key="reading-more"):
+                self._values_by_column("where", "Keep only")
+                if is_counts:
+                    self._values_by_column("subtotal", "Totals")
+                self._fields(_MORE[is_counts])
+        with st.expander("Where the table is", expanded=not self.table, key="reading-place"):
+            self._fields(_PLACE)
+
+    def _change_kind(self, is_counts: bool) -> None:
+        assert self.rows.found.table
+        likeliest = max(reversed(list(self.rows.found.table)), key=lambda column: column.is_numeric)
+        unsaid = dict.fromkeys([*FIGURES, *OF_PEOPLE, "sum", "subtotal", "version"])
+        self.held.change(**unsaid | {"count": [likeliest.name] * is_counts})
+
+    def _fields(self, names: Iterable[str]) -> None:
+        needless = {name for needed, own in _NEEDS.items() if not getattr(self.reading, needed) for name in own}
+        needless -= {"as_of", "dates", "bad_dates"} if self.reading.hire_date else set()
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            for name in names:
+                if name not in needless and (name != "sheet" or self.rows.sheets[0].name):
+                    self.field(name)
+
+    def _values(self, column: str) -> list[str]:
+        return self.table[column].values[:_MOST_OPTIONS] if self.table and column in self.table.columns else []
+
+    def field(self, name: str, is_blank: bool = False) -> None:
+        """Draw the control that suits one of the reading's fields."""
+        declared, value = Reading.model_fields[name], getattr(self.reading, name)
+        if name in ("group", "women_value", "men_value"):
+            return self._groups() if is_blank and self.reading.gender else None
+        if is_blank:
+            value = [] if isinstance(value, list) else None
+        label, setter = declared.description or "", lambda new: self.held.change(**{name: new})
+        tied: dict[str, Any] = widgets.bound(f"{self.key}-{name}", value, setter) | {"width": _WIDTH}
+        table = self.rows.found.table if name in (*FIGURES, "fill") else self.table
+        options = list(table.columns) if table else []
+        if name == "sheet":
+            options = list(dict.fromkeys(sheet.name for sheet in self.rows.sheets))
+        elif name in _COLUMN_OF:
+            options = self._values(getattr(self.reading, _COLUMN_OF[name]))
+        if isinstance(value, list):
+            _pick(label, [*options, *value], tied)
+        elif choices := choices_of(name):
+            widgets.choose(label, {own: own.replace("-", " ") for own in choices}, index=None, placeholder="", **tied)
+        elif declared.title == "COL":
+            names = {"": "None"} | {own: own for own in [*options, *filter(None, [value])]}
+            widgets.choose(label, names, searchable=len(names) > 12, index=None, placeholder="Another column", **tied)
+        elif name == "as_of":
+            st.date_input(label, None, date(1950, 1, 1), **tied)
+        else:
+            lowest: Any = {"header_row": 0, "full_time": 0.01}.get(name, 1)
+            st.number_input(label, lowest, value=None, format="%g" if name == "full_time" else None, **tied)
+        return None
+
+    def _groups(self) -> None:
+        """Draw each group's values and its name."""
+        groups: list[list[Any]] = [[name, values] for name, values in self.reading.groups.items()]
+
+        def change(group: int, item: int, new: Any) -> None:
+            groups[group][item] = new or (GENDERS[group] if item == 0 else [])
+            if item == 1:
+                groups[1 - group][1] = [value for value in groups[1 - group][1] if value not in new]
+            (first, firsts), (second, seconds) = groups
+            if (first.lower(), second.lower()) == GENDERS or first == second:
+                self.held.change(women_value=firsts, men_value=seconds, group=None, other_value=None)
+            else:
+                self.held.benchmark = None
+                self.held.change(women_value=None, men_value=None, group={first: firsts, second: seconds})
+
+        for group, label in enumerate(("The group to follow", "Compared with")[: len(groups)]):
+            name, values = groups[group]
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+                tied = widgets.bound(f"{self.key}-group-{group}", values, partial(change, group, 1))
+                _pick(label, [*self._values(self.reading.gender), *values], tied | {"width": _WIDTH})
+                tied = widgets.bound(f"{self.key}-called-{group}", name, partial(change, group, 0))
+                st.text_input("Called", max_chars=NAME_LENGTH, width=_WIDTH, **tied)
+
+    def _levels(self) -> None:
+        """Draw the ladder as a list to pick in order, with the means to turn it over and to merge or rename levels."""
+        levels, merge = self.reading.levels, self.reading.merge
+        merged = {part for parts in merge.values() for part in parts}
+        spare = [value for value in self._values(self.reading.level) if value and value not in merged]
+
+        def arrange(levels: list[str], merge: dict[str, list[str]] = merge) -> None:
+            self.held.change(
+                levels=levels, merge={name: merge[name] for name in levels if name in merge}, left_out=None
+            )
+
+        with st.container(key="reading-levels", gap="xsmall"):
+            _pick(
+                "Levels, from entry to the top", [*levels, *spare], widgets.bound(f"{self.key}-levels", levels, arrange)
+            )
+        with st.container(horizontal=True):
+            st.button("Turn it over", on_click=arrange, args=(levels[::-1],), size="small")
+            with st.popover("Merge or rename", type="tertiary"), st.form(f"{self.key}-merge", border=False):
+                chosen = _pick("Make one level of", levels, {"key": f"{self.key}-merged", "width": 320})
+                name = " ".join(st.text_input("Its name", max_chars=NAME_LENGTH, key=f"{self.key}-merged-name").split())
+                if st.form_submit_button("Merge") and chosen:
+                    name = name or " and ".join(chosen)[:NAME_LENGTH].strip()
+                    parts = [part for level in levels if level in (*chosen, name) for part in merge.get(level, [level])]
+                    arrange(
+                        list(dict.fromkeys(name if own in chosen else own for own in levels)), merge | {name: parts}
+                    )
+                    st.rerun()
+
+    def _values_by_column(self, field: str, label: str) -> None:
+        assert self.table
+        chosen: dict[str, list[str]] = getattr(self.reading, field)
+
+        def change(column: str, values: list[str]) -> None:
+            self.held.change(
+                **{field: {name: own for name, own in (chosen | {column: values}).items() if own or field != "where"}}
+            )
+
+        others = {name: name for name in self.table.columns if not chosen.get(name)}
+        added = widgets.choose(f"{label}, by a column", others, index=None, key=f"{self.key}-{field}", width=_WIDTH)
+        for column in [*(name for name in chosen if chosen[name]), *filter(None, [added])]:
+            markup.text(f"{label}, in “{column}”", "small")
+            values = chosen.get(column, [])
+            tied = widgets.bound(f"{self.key}-{field}-{column}", values, partial(change, column))
+            _pick(label, [*self._values(column), *values], tied | {"label_visibility": "collapsed"})
+
+
+def _pick(label: str, options: list[str], more: dict[str, Any]) -> list[str]:
+    return st.multiselect(
+        label, list(dict.fromkeys(options)), None, lambda own: own or "(blank)", placeholder="None", **more
+    )
