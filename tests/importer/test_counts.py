@@ -179,7 +179,7 @@ def test_totals_allow_for_rounding_and_a_mismatch_is_asked_about():
 
 
 def test_blocks_with_other_columns_are_not_read_under_the_first_header():
-    data = table("Men\nLevel,2022,2023", "{level},1,{m}") + table("Women\nLevel,2023,2024", "{level},{w},1")
+    data = table("Men\nLevel,2022,2023", "{level},3,{m}") + table("Women\nLevel,2023,2024", "{level},{w},3")
     assert "is not known" in asked(data)
     assert counts(data, "--count 2023") == RIGHT
 

@@ -57,7 +57,7 @@ SAME_AS_CLEAN = {
 
 
 ANSWERS = {
-    "french, garbled": "--women-value F‚minin",
+    "french, garbled": "--women-value F\u201aminin",
     "breakdown": "--sum Site",
     "top first, with parts": "--where Heading=",
 }
@@ -73,7 +73,7 @@ def test_the_template_and_the_commands_own_output_read_back(tmp_path, capsys):
     assert main(["import", str(path)]) == 0
     out, err = capsys.readouterr()
     assert out == "level,women,men,other\nStaff,120,140,0\nManager,24,41,0\n"
-    assert "Confirm with --levels Staff,Manager" in err
+    assert 'hires "Hires"' in err
     assert counts(out, "--strict") == counts(TEMPLATE)
 
 
@@ -188,7 +188,7 @@ def packed(size):
         (lambda: "Level,Total,% women\nA,10,140\n", "over 100%"),
         (lambda: "Level,Sex\n" + "".join(f"L{i},F\nL{i},M\n" for i in range(31)), "31 levels"),
         (lambda: "Level,Total,% women\nA,10,\nB,5,20\n", "row 2, % women"),
-        (lambda: "Level,Sex,Headcount\nA,F,ten\nA,M,6", 'row 2, Headcount holds "ten"'),
+        (lambda: "Level,Sex,Headcount\nA,F,ten\nA,M,6\nB,F,2\nB,M,3", 'row 2, Headcount holds "ten"'),
         (lambda: xlsx(lambda _, sheet: sheet.write_formula(2, 2, "=A1+1", None, "#VALUE!"), a=WIDE), '"#VALUE!"'),
         (lambda: xlsx(a={3: [None, *WIDE[0]], 4: [None, *WIDE[1]], 5: [None, "Manager", "[c]", 41]}), "row 6, Women"),
         (lambda: "", "empty"),

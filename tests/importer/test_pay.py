@@ -39,7 +39,7 @@ def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
         ("Sysselsättningsgrad,Salary", "100,{pay}", "50,{half}", "--fte Sysselsättningsgrad"),
         ("Hours,Pay,Pay basis", "35,{pay},Annual", "16,{hourly},Hourly", "--pay-basis 'Pay basis' --full-time 35"),
         ("Salary,Pay frequency", "{pay},Monthly", "{pay},Weekly", "--pay-basis ''"),
-        ("Hours,Annual salary,Hourly rate", "35,{pay},", "16,,{hourly}", "--pay-for hours-worked"),
+        ("Hours,Annual salary,Hourly rate", "35,{pay},", "16,,{hourly}", ""),
         ("Part-time hours,Salary", ",{pay}", "20,{half}", "--full-time 40"),
         ("Annual salary (37.5 hour week)", "{pay}", "{pay}", ""),
         ("Total Base Pay Annualized", "{pay}", "{pay}", ""),

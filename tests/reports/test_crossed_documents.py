@@ -22,5 +22,6 @@ def test_the_brief_and_the_workbook_have_the_crossed_groups_with_names_as_text()
     assert "&lt;b&gt;Inuit" in page
     sheet = openpyxl.load_workbook(io.BytesIO(workbook(sim, study, screen)))["Crossed groups"]
     rows = {row[0]: row[1:5] for row in sheet.values if row[0]}
-    assert rows["Asian women"] == (209, 0.201, 0.04, 0.2)
+    assert rows["White women"] == (364, 0.303, 0.305, 1.01)
+    assert rows["Asian women"][0] == "–"  # its eight directors would give away the three who are not itemised
     assert any(MEETINGS_CAVEAT in text for text in rows)

@@ -93,9 +93,15 @@ def test_the_form_alone_describes_a_roster_in_any_language_and_its_reading_serve
         "Whether a person has left": "状態",
     }.items():
         pick(app, "selectbox", label, column)
-    pick(app, "multiselect", "The group to follow", ["女"])
+    pick(pick(app, "multiselect", "The group to follow", []), "multiselect", "The group to follow", ["男"])
+    pick(pick(app, "multiselect", "The group to follow", ["女"]), "multiselect", "Compared with", ["男"])
     pick(app, "multiselect", "Statuses of people who have left", ["退"])
-    pick(app, "multiselect", "Levels, from entry to the top", ["下", "上"])
+    pick(
+        pick(app, "multiselect", "Levels, from entry to the top", []),
+        "multiselect",
+        "Levels, from entry to the top",
+        ["下", "上"],
+    )
     saved = app.session_state[UPLOAD].rows.found.reading.saved()
     assert confirmed(app) == [("下", 19, 18), ("上", 5, 5)]
 

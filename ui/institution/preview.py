@@ -36,7 +36,7 @@ def preview(held: HeldFile, rows: Upload, key: str) -> None:
     questions = found.questions
     for number, question in enumerate(questions):
         with st.container(gap="xxsmall", key=f"question-{number}"):
-            _ask(question, ReadingForm(held, rows, f"{key}-question-{number}"))
+            _ask(question, ReadingForm(held, f"{key}-question-{number}"))
     if institution and held.benchmark is not None and not institution.groups.are_genders:
         institution = institution.replace(benchmark=held.benchmark)
 
@@ -55,7 +55,7 @@ def preview(held: HeldFile, rows: Upload, key: str) -> None:
         if notes := [*(sentence for sentence, _ in found.guesses), *found.notes]:
             markup.show("remarks_list", heading="Worth checking", notes=notes)
     with form, st.container(gap="xsmall", key="reading"):
-        ReadingForm(held, rows, key).draw()
+        ReadingForm(held, key).draw()
         with st.container(horizontal=True):
             st.button("Take back my last answer", on_click=held.take_back, disabled=not held.earlier_told, size="small")
             about = "Upload it with the next export, and that is read in the same way."
@@ -81,7 +81,7 @@ def _ask(question: Question, form: ReadingForm) -> None:
             widgets.choose("Answer", labels, index=None, placeholder="Choose an answer", width=420, **tied)
         if question.blanks:
             _numbers_for(question, form)
-        elif question.other and not (question.other == "levels" or question.other == "where"):
+        elif question.other and question.other not in ("levels", "where", "subtotal"):
             form.field(question.other, is_blank=True)
 
 

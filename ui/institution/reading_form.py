@@ -46,9 +46,16 @@ _PLACE = ("sheet", "header_row", "header_rows", "last_row", "fill")
 
 @dataclass
 class ReadingForm:
+    """Streamlit keeps its callbacks, so it reaches the file's rows only through `held`, whose timer can drop them."""
+
     held: HeldFile
-    rows: Upload
     key: str
+
+    @property
+    def rows(self) -> Upload:
+        if self.held.rows is None:
+            st.rerun()
+        return self.held.rows
 
     @property
     def reading(self) -> Reading:
@@ -62,7 +69,8 @@ class ReadingForm:
     def draw(self) -> None:
         is_counts = self.reading.is_counts
         if self.table:
-            tied = widgets.bound(f"{self.key}-kind", is_counts, self._change_kind)
+            likeliest = max(reversed(list(self.rows.found.table or ())), key=lambda column: column.is_numeric)
+            tied = widgets.bound(f"{self.key}-kind", is_counts, partial(self._change_kind, likeliest.name))
             widgets.switch("Each row has", {False: "One person", True: "Numbers of people"}, **tied)
             self._fields(_MAIN[is_counts])
             if self.reading.gender:
@@ -76,11 +84,9 @@ class ReadingForm:
         with st.expander("Where the table is", expanded=not self.table, key="reading-place"):
             self._fields(_PLACE)
 
-    def _change_kind(self, is_counts: bool) -> None:
-        assert self.rows.found.table
-        likeliest = max(reversed(list(self.rows.found.table)), key=lambda column: column.is_numeric)
+    def _change_kind(self, count: str, is_counts: bool) -> None:
         unsaid = dict.fromkeys([*FIGURES, *OF_PEOPLE, "sum", "subtotal", "version"])
-        self.held.change(**unsaid | {"count": [likeliest.name] * is_counts})
+        self.held.change(**unsaid | {"count": [count] * is_counts})
 
     def _fields(self, names: Iterable[str]) -> None:
         needless = {name for needed, own in _NEEDS.items() if not getattr(self.reading, needed) for name in own}

@@ -84,6 +84,8 @@ def _receive(files: dict[str, bytes]) -> None:
             earlier.tell(told)
             return
         rows = read_upload(read_files(files), told, visit().study.baseline)
+        if rows.found.table is None and not rows.found.questions[-1].other:
+            raise StudyError(rows.found.questions[-1].text)
     except StudyError as problem:
         visit().problem = f"{problem} Your study is unchanged."
         return

@@ -47,7 +47,7 @@ _GROUPED = r"^[1-9][0-9]{{0,2}}([{mark}][0-9]{{2,3}})*[{mark}][0-9]{{3}}([{point
 _UNGROUPED = r"^[0-9]*([{point}][0-9]+)?([eE][+-]?[0-9]+)?$"
 
 
-def numbers(cells: pl.Series, kind: NumberKind) -> pl.Series:
+def numbers(cells: pl.Series, kind: NumberKind, name: str) -> pl.Series:
     """Read a column with a decimal point or a decimal comma, whichever explains more of its cells."""
     if not cells.str.contains(r"[^0-9.]|[0-9]{13}|[.][0-9]{3}|[.][0-9]*[.]|[.]$").any():  # as a program writes them
         return cells.cast(pl.Float64, strict=False)
@@ -68,7 +68,7 @@ def numbers(cells: pl.Series, kind: NumberKind) -> pl.Series:
     with_point, with_comma = read(",", "."), read(".", ",")
     if (with_point.is_null() & with_comma.is_not_null()).any():
         if (with_comma.is_null() & with_point.is_not_null()).any():
-            raise StudyError(f'Column "{cells.name}" mixes decimal points and decimal commas. Use one kind.')
+            raise StudyError(f'Column "{name}" mixes decimal points and decimal commas. Use one kind.')
         return exact.fill_null(with_comma)
     if with_point.null_count() < with_comma.null_count():
         return exact.fill_null(with_point)
@@ -142,15 +142,18 @@ def dates(cells: pl.Series, day_first: bool) -> pl.Series:
     return cells.replace_strict(texts, days, default=None, return_dtype=pl.Date)
 
 
-def period_ends(texts: list[str]) -> dict[str, date]:
-    """Return the last day of the period that each text names, where it names one. 2023/24 is the year 2024."""
+def period_ends(texts: list[str], is_named: bool = False) -> dict[str, date]:
+    """Return the last day of the period that each text names, where it names one. 2023/24 is the year 2024.
+
+    In a column that `is_named` for dates, a spreadsheet's count of days is one too.
+    """
     named = {
         text: found[-1] for text in texts if (found := PERIOD.findall(re.sub(r"^(\d)[,. ](\d{3})$", r"\1\2", text)))
     }
     spans = {text: span for text in named if (span := re.search(rf"({_YEAR})[-/–](?:19|20)?(\d\d)$", named[text]))}
     if all((int(span[1]) + 1) % 100 == int(span[2]) for span in spans.values()):  # or else 2011-12 is a month
         named |= {text: str(int(span[1]) + 1) for text, span in spans.items()}
-    ends = {text: day for text in texts if re.fullmatch("[345][0-9]{4}", text) and (day := date_in(text))}
+    ends = {text: day for text in texts if is_named and re.fullmatch("[345][0-9]{4}", text) and (day := date_in(text))}
     for text, period in named.items():
         year = _full_year(int((re.findall(_YEAR, period) or [period[-2:]])[0]))
         if quarter := re.search("(?i)Q([1-4])", period):

@@ -68,7 +68,7 @@ def _too_large(limit: str) -> StudyError:
 
 def _text(data: bytes) -> pl.Series:
     """Return each row of delimited text, with its cells joined by `_BETWEEN_CELLS`."""
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True, include_encodings=_ENCODINGS)["encoding"]
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise StudyError("This is not a table of text. Save it as CSV, TSV, XLSX, XLS or ODS.")
     text = io.TextIOWrapper(io.BytesIO(data), encoding, "replace")

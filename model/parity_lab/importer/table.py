@@ -74,7 +74,7 @@ class Column:
         return self.labels.is_in([label for label in self.values if key(label) in keys])
 
     def numbers(self, kind: NumberKind) -> pl.Series:
-        return numbers(self.cells.rename(self.name), kind)
+        return numbers(self.cells, kind, self.name)
 
     def dates(self, order: str) -> pl.Series:
         if order not in self._dates:

@@ -54,7 +54,7 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     Of several periods in a year, one is read: that in the latest period's month, or else the year's last.
     """
     column = table[reading.year]
-    ends = period_ends(column.values)
+    ends = period_ends(column.values, True)
     latest = max(ends.values(), default=None)
     chosen = {
         end.year: end for end in sorted(ends.values(), key=lambda end: (latest and end.month == latest.month, end))
@@ -76,7 +76,9 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
         fate=pl.when(is_read).then(fate(STAFF)).otherwise(fate(EARLIER)),
     )
 
-    undated = rows.filter(pl.col("period").is_null(), pl.col("rank") >= 0, pl.col("group") != OTHER)["row"]
+    undated = (
+        rows.filter(pl.col("period").is_null(), pl.col("rank") >= 0, pl.col("group") != OTHER)["row"].unique().sort()
+    )
     if ends and len(undated) and "undated" not in reading.accept:
         text = f'"{column.name}" holds no year in {plural(len(undated), "row")}, from row {undated[0]} on.'
         findings.ask(text, {"Leave those rows out": {"accept": "undated"}}, "year")

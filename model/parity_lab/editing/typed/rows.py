@@ -29,8 +29,8 @@ class Typed(NamedTuple):
 
 def column(rows: TypedRows, at: int, label: str, kind: NumberKind = "count") -> list[float | None]:
     """Return a typed column's numbers, parsed as a file's would be, with None for a blank."""
-    cells = pl.Series(label, [row[at] for row in rows], pl.String).str.strip_chars().replace("", None)
-    values = numbers(cells, kind)
+    cells = pl.Series([row[at] for row in rows], dtype=pl.String).str.strip_chars().replace("", None)
+    values = numbers(cells, kind, label)
     if kind == "count":
         values = values.set(cells.str.contains(DASH).fill_null(False), 0)
     for number, (cell, value) in enumerate(zip(cells, values, strict=True), 1):

@@ -2,7 +2,7 @@
 
 import re
 
-from parity_lab.importer.cells import period_ends
+from parity_lab.importer.cells import key, period_ends
 from parity_lab.importer.counts import HEADING, HEADING_YEAR
 from parity_lab.importer.reading import Options, Question, quoted
 from parity_lab.importer.suggest import words
@@ -17,11 +17,8 @@ _OF_A_LEVEL = (
 
 def is_own_format(table: Table) -> bool:
     """Return whether the table has the headings that `import` prints. Then its order of levels and groups is meant."""
-    return table.columns.keys() >= {"level", "gender", "headcount"} or list(table.columns) == [
-        "level",
-        *GENDERS,
-        "other",
-    ]
+    names = list(map(key, table.columns))
+    return {"level", "gender", "headcount"} <= set(names) or names == ["level", *GENDERS, "other"]
 
 
 def suggest_gender(table: Table, draft: Draft) -> None:
@@ -98,10 +95,11 @@ def suggest_year(table: Table, draft: Draft) -> None:
     """Suggest the column of years. In a list of people it needs a plain heading, and several people in each year."""
     named, others = [], []
     for column in draft.spare(table):
-        ends = period_ends(column.sample) if len(column.sample) < 100 else {}
+        is_named = words.YEAR.make_up(column.name, words.OF_A_REPORT) or column.name in (SHEET, BLOCK, HEADING_YEAR)
+        ends = period_ends(column.sample, is_named) if len(column.sample) < 100 else {}
         if len(ends) < 0.5 * len(column.sample) or not (draft.reading.is_counts or len(table) >= 4 * len(ends)):
             continue
-        if words.YEAR.make_up(column.name, words.OF_A_REPORT) or column.name in (SHEET, BLOCK, HEADING_YEAR):
+        if is_named:
             named.append(column)
         elif draft.reading.is_counts and len(ends) == len(column.sample):
             others.append(column)

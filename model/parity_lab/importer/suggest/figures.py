@@ -76,7 +76,7 @@ def _counts_beside_genders(table: Table, figures: list[str], draft: Draft) -> bo
     """
     labels = [own for own in table if own.name not in figures and (not own.is_dates or words.YEAR.make_up(own.name))]
     may_be_counts = not any(_identifies(column, len(labels)) for column in table) and (
-        pl.DataFrame({column.name: column.cells for column in labels}).n_unique() > 0.9 * len(table)
+        pl.DataFrame({str(i): column.cells for i, column in enumerate(labels)}).n_unique() > 0.9 * len(table)
     )
 
     plain = [
@@ -146,7 +146,7 @@ def suggest_totals(table: Table, draft: Draft) -> None:
 def rounding(figures: pl.Series) -> int:
     """Return the step to which counts seem to be rounded, or 0 if they are exact."""
     step = math.gcd(*map(int, figures.drop_nulls().unique().head(500)))
-    return next((own for own in (100, 10, 5) if step % own == 0 and figures.n_unique() > 5), 0)
+    return next((own for own in (100, 10, 5) if step % own == 0 and figures.n_unique() > 3), 0)
 
 
 def suggest_scale(table: Table, draft: Draft) -> bool:

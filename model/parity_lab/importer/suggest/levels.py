@@ -89,7 +89,11 @@ def _ask_about_lost_people(figures: pl.DataFrame, draft: Draft) -> None:
 def _suggest_ladder(
     figures: pl.DataFrame, candidates: pl.DataFrame, name_of: Mapping[str, str], is_meant: bool, draft: Draft
 ) -> None:
-    doubt = ""
+    # Headings that only resemble our own leave room for a table that starts at the top.
+    doubt, is_meant = (
+        "",
+        is_meant and (draft.reading.level == "level" or candidates["people"].is_sorted(descending=True)),
+    )
     if draft.reading.is_counts and not is_meant and candidates.height <= _MOST_COMPARED:
         candidates, doubt = _without_totals(figures, candidates)
     levels = candidates.group_by(_LEVEL.replace(name_of), maintain_order=True).agg(_PEOPLE.sum(), pl.mean("pay"))
@@ -106,7 +110,7 @@ def _suggest_ladder(
 
 def _without_totals(figures: pl.DataFrame, candidates: pl.DataFrame) -> tuple[pl.DataFrame, str]:
     """Return a table's levels without those that may be totals or parts of others, and any doubt about that."""
-    step = rounding(candidates["people"])
+    step = rounding(pl.concat([candidates["people"], candidates["followed"]]))
 
     def sizes(rows: pl.DataFrame) -> np.ndarray:
         return rows.select("followed", _PEOPLE - pl.col("followed")).to_numpy()

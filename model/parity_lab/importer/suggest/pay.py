@@ -70,13 +70,17 @@ def _period_in(text: str) -> str | None:
 def _suggest_basis(table: Table, draft: Draft) -> pl.Series:
     """Ask about a column that may give each amount's period. Return which amounts are left without one."""
     for column in draft.spare(table):
-        if draft.is_open("pay_basis") and 1 < len(column.sample) < 8 and all(map(_period_in, column.sample)):
+        if (
+            draft.is_open("pay_basis")
+            and None not in (periods := set(map(_period_in, column.sample[:8])))
+            and len(periods) > 1
+        ):
             answers = {"Yes": {"pay_basis": column.name}, "No: only how often people are paid": {"pay_basis": ""}}
             draft.ask_and_assume(f'Does "{column.name}" give the period that each amount of pay is for?', answers)
     basis = table[draft.reading.pay_basis]
-    periods = {value: period for value in basis.values if (period := _period_in(value))} | draft.reading.basis_per
-    draft.put(basis_per=periods)
-    return ~basis.holds(periods)
+    meant = {value: period for value in basis.values if (period := _period_in(value))} | draft.reading.basis_per
+    draft.put(basis_per=meant)
+    return ~basis.holds(meant)
 
 
 def _suggest_period(amounts: pl.Series, draft: Draft) -> None:
@@ -153,10 +157,11 @@ def _ask_about_uneven_pay(table: Table, draft: Draft) -> None:
         return pay.filter("is_first").mean() / pay.filter(~pl.col("is_first")).mean()
 
     pay = pl.col("pay")
-    evened = pl.when(_RATIO.is_between(0.6, 2).not_()).then(pay / _RATIO).otherwise(pay)
+    is_far = ~_RATIO.is_between(0.6, 2)
+    moves_gap = (gap(pay) - gap(pl.when(is_far).then(pay / _RATIO).otherwise(pay))).abs() >= _WORTH_ASKING
     spare = [] if draft.reading.fte else [column for column in draft.spare(table) if len(column.sample) < 40]
     marks = [column.name for column in spare if any(map(words.PART_TIME.occur_in, column.sample[:8]))]
-    if _against_level(table, draft).select((gap(pay) - gap(evened)).abs() >= _WORTH_ASKING).item():
+    if _against_level(table, draft).select(moves_gap & (is_far.sum() > 2)).item():
         text = "The gap rests on pay that is far from others' at its level. Were hours, a period or a currency missed?"
     elif marks and draft.is_open("pay_for") and not _FULL_TIME.occur_in(draft.reading.pay[0]):
         text = f'"{marks[0]}" marks part-timers, but no column gives their hours. The gap may include hours.'

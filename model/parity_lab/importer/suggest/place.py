@@ -63,9 +63,15 @@ def _header_row(rows: Sequence[Row]) -> int:
     """Return the number of the last row that is no title, above the first row of data, or 0."""
     filled = [[text for text in row if text] for row in rows]
     has_amount = [any(map(_is_amount, texts[1:] if len(texts) < 3 else texts)) for texts in filled]
-    if sum(has_amount) < len(rows) / 4:  # then data is told by values that recur
-        uses = Counter(text for texts in filled for text in set(texts))
-        has_amount = [any(uses[text] > max(1, len(rows) / 8) for text in texts) for texts in filled]
+    # A row with no amount is data too if it shares a label with rows that have one, or one recurs where few have any.
+    few = sum(has_amount) < len(rows) / 4
+    uses = Counter(
+        cell for row, own in zip(rows, has_amount, strict=True) if own or few for cell in enumerate(row) if cell[1]
+    )
+    least = max(1, len(rows) / 8) if few else 0
+    has_amount = [
+        own or any(uses[cell] > least for cell in enumerate(row)) for row, own in zip(rows, has_amount, strict=True)
+    ]
     widest = sorted(map(len, filled))[-2:][0]
     data = [
         at

@@ -25,7 +25,14 @@ def suggest_staff(table: Table, draft: Draft) -> None:
     spare = draft.spare(table)
     for option, own in _DATES.items():
         named = own.heading(spare, _OF_A_DATE, words.END)
-        draft.choose(option, [column for column in named if column.is_dates or words.DATE.occur_in(column.name)])
+        draft.choose(
+            option,
+            [
+                column
+                for column in named
+                if column.is_dates or period_ends(column.sample[:9], True) or words.DATE.occur_in(column.name)
+            ],
+        )
     if not draft.reading.exit_date:
         ends = [column for column in words.END.heading(draft.spare(table), _OF_A_DATE) if _has_past_dates(column)]
         draft.choose("exit_date", ends, is_plain=False)
@@ -82,7 +89,7 @@ def _suggest_status(table: Table, draft: Draft) -> None:
     draft.put(**{f"{name}_value": values for name, values in lists.items()})
     left = lists["left"]
     if unknown:
-        answers = {"None of them": {"left_value": left, "staff_value": lists["staff"] + unknown}}
+        answers = {"None of them": {"staff_value": lists["staff"] + unknown}}
         for value in unknown[:6]:
             answers[value] = {
                 "left_value": [*left, value],
@@ -185,7 +192,9 @@ def _settle_dates(table: Table, draft: Draft) -> None:
     days = pl.concat([rows.filter(pl.col("fate") <= LEFT)["hired"], leavers]).drop_nulls().sort(descending=True)
     run = days[2:].unique(maintain_order=True)
     is_stray = len(run) > 20 and days[0] - run[0] > timedelta(180) > run[0] - run[10]  # long after a steady run
-    may_be_planned = len(leavers) and not reading.status and not words.LEAVE.occur_in(reading.exit_date)
+    may_be_planned = len(leavers) and not (
+        reading.status or draft.told.exit_date or words.LEAVE.occur_in(reading.exit_date)
+    )
     if (is_stray or may_be_planned or STAFF not in rows["fate"]) and len(days) and not (reading.as_of or reading.year):
         answers = {str(day): {"as_of": day} for day in (run[0] if is_stray else days[0], date.today())}
         text = f"On which day was the file exported? Its latest past date, {days[0]}, may then have been still to come."

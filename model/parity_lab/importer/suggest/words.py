@@ -67,7 +67,7 @@ JOB = Words(
     "laufbahn occupation*"
 )
 TOTAL = Words(
-    "total* subtotal all both overall sum insgesamt gesamt* *summe zusammen alle ensemble tous totaux ambos tod*s"
+    "total* subtotal all both overall sum insgesamt gesamt* grand *summe zusammen alle ensemble tous totaux ambos tod*s"
 )
 COUNT = Words("count counts headcount hc freq* anzahl *bestand effectif* plantilla cantidad")
 MAYBE_COUNT = STAFF | Words("n no number* num value post nombre numero")
@@ -76,7 +76,9 @@ FTE = Words("fte ftes wte vza vzae vollzeitaquivalent* beschaftigungsgrad pensum
 HOURS = Words("hours hrs *stunden heures horas")
 PART_TIME = Words("part pt teilzeit partiel parcial")
 AVERAGE = Words("mean median average avg durchschnitt* mittel* moyen* medi[ao] promedio")
-MEASUREMENT = Words("age alter edad tenure years service score rating eval* change rank* *bewertung dienstjahre note")
+MEASUREMENT = Words(
+    "bonus* age alter edad tenure years service score rating eval* change rank* *bewertung dienstjahre note"
+)
 THOUSANDS = Words("000 000s 1000 thousands? k tausend tsd teur milliers miles")
 NAME = Words("*name names surname nom prenom nombre apellido* initials")
 OF_A_PERSON = STAFF | Words(
@@ -148,9 +150,7 @@ _NOT_GIVEN = re.compile(
     "sin especificar"
 )
 _OF_WHICH = re.compile(r"(of (which|whom)|thereof|o w|incl|including|davon|darunter|dar|dont|de l[oa]s (cuales|que))\b")
-_OF_A_TOTAL = (
-    LEVEL | GENDER | WOMEN | MEN | COUNT | STAFF | Words("grand grades sexes genders general responsibility sub")
-)
+_OF_A_TOTAL = LEVEL | GENDER | WOMEN | MEN | COUNT | STAFF | Words("grades sexes genders general responsibility sub")
 
 # Lowest first. A title takes the rank of the last line that it matches.
 _TITLES = (

@@ -73,7 +73,7 @@ def _fitted(totals: Totals, whole: Institution, name: str) -> Institution:
     cells = totals.cells
     if len(whole.history) == 1:  # then the visitor may have changed the year
         cells = cells.with_columns(year=pl.lit(whole.history[0].year, pl.Int64))
-    if not whole.has_pay or cells.group_by("group").agg(2 * _BORROWED.sum() > _PAID.sum())["borrowed"].any():
+    if not whole.has_pay or cells.group_by("group").agg(_BORROWED.sum() > _PAID.sum() / 2)["borrowed"].any():
         cells = cells.with_columns(paid=0)  # most of a group's pay would be other people's
     table = replace(totals, cells=cells, levels=whole.level_names).history()
     fitted = fit_table(table, name=_name_within(whole.name, name)).institution.replace(year=whole.year)
