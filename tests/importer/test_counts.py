@@ -138,7 +138,7 @@ KINDS = "{level},Full-time,{w1},{m1}\n{level},Part-time,1,1\n{level},Permanent,{
         (table("Plan,Level,F,M", "Ist,{level},{w},{m}\nSoll,{level},{w2},{m2}"), "--where Plan=Ist"),
         (table("Year,Level,F,M", "2024 actual,{level},{w},{m}\n2024 plan,{level},1,1"), "--where 'Year=2024 actual'"),
         (table("Level,Kind,Women,Men", KINDS), "--where Kind=Full-time --where Kind=Part-time"),
-        (table("Wave,Level,F,M", "Count of 2023,{level},{w1},1\nCount of 2024,{level},{w},{m}"), ""),
+        (table("Wave,Level,F,M", "Count of 2023,{level},{w1},1\nCount of 2024,{level},{w},{m}"), "--year Wave"),
         (WIDE + "Employees,19,20", IN_ORDER),
         (WIDE.replace("Manager", "davon: Teilzeit,3,1\nManager"), IN_ORDER),
         (WIDE.replace("Manager", "of which: new,3,1\nManager") + "Total,19,20", ""),

@@ -161,7 +161,6 @@ def test_where_a_file_is_ambiguous_it_asks(data, answer, expected):
     ("data", "earlier"),
     [
         (YEARS, "--where Year=2023"),
-        (YEARS.replace("Year", "When"), "--where When=2023"),
         ("Year,Level,Sex\n2023,A,F\n" + "2023,A,M\n" * 2 + "2024,A,F\n" * 3 + "2024,A,M\n" * 4, "--where Year=2023"),
         (";;2023;2024\nA;F;1;3\nA;M;2;4\n", "--count 2023"),
     ],

@@ -147,6 +147,7 @@ def test_each_person_counts_once(name):
         (roster("Level,M/F,Manager gender", "{level},{sex},Male").replace("F,Male", "F,Female"), "--gender M/F"),
         (roster("Level,Geschlecht", "{level},{sex}").replace(",F", ",D").replace(",M\n", ",H\n"), "--women-value D"),
         (roster("Stelle,Wer,Annual pay", "{level},{sex},40000").replace("Analyst,F,40000", "Analyst,F,", 1), ""),
+        ("Exit date,Level,Sex\n2024-06-05,Analyst,F\n" + roster("", ",{level},{sex}"), ""),
         (roster("Category,Sex,Seniority", "{level},{sex},{day} years"), ""),
         (marked("Status,Start date,Exit date", "Active,2015-03-15,", "Future start,2024-02-01,2024-03-01"), ""),
         (roster("Level,Sex,Year", "{level},{sex},2024") + "withheld,withheld,withheld", ""),

@@ -51,9 +51,9 @@ def preview(held: HeldFile, rows: Upload, key: str) -> None:
                 tied = widgets.bound("file-name", name, lambda typed: setattr(held, "name", " ".join(typed.split())))
                 st.text_input("Your institution's name", max_chars=NAME_LENGTH, **tied)
                 st.button("Confirm", "confirm", type="primary", on_click=confirm, args=(held, institution, name))
-        _first_rows(rows)
         if notes := [*(sentence for sentence, _ in found.guesses), *found.notes]:
             markup.show("remarks_list", heading="Worth checking", notes=notes)
+        _first_rows(rows)
     with form, st.container(gap="xsmall", key="reading"):
         ReadingForm(held, key).draw()
         with st.container(horizontal=True):
@@ -78,7 +78,15 @@ def _ask(question: Question, form: ReadingForm) -> None:
         if question.answers:
             tied = widgets.bound(form.key, None, lambda label: form.held.answer(question.answers[label]))
             labels = {label: label for label in question.answers}
-            widgets.choose("Answer", labels, index=None, placeholder="Choose an answer", width=420, **tied)
+            widgets.choose(
+                "Answer",
+                labels,
+                index=None,
+                placeholder="Choose an answer",
+                label_visibility="collapsed",
+                width=420,
+                **tied,
+            )
         if question.blanks:
             _numbers_for(question, form)
         elif question.other and question.other not in ("levels", "where", "subtotal"):
@@ -118,7 +126,7 @@ def _first_rows(rows: Upload) -> None:
         columns = rows.sheets[0].cells.head(3 * _FIRST_ROWS).get_columns()
         header, numbers = [""] * len(columns), list(range(1, len(columns[0]) + 1))
     cells = [[str(number), *(cell or "" for cell in row)] for number, *row in zip(numbers, *columns, strict=True)]
-    markup.table(records(["Row", *header], cells), "The file's first rows")
+    markup.table(records(["Row", *header], cells), "The file's first rows", "sheet")
 
 
 def confirm(held: HeldFile, institution: Institution, name: str) -> None:

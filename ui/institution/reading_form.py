@@ -167,8 +167,8 @@ class ReadingForm:
                 "Levels, from entry to the top", [*levels, *spare], widgets.bound(f"{self.key}-levels", levels, arrange)
             )
         with st.container(horizontal=True):
-            st.button("Turn it over", on_click=arrange, args=(levels[::-1],), size="small")
-            with st.popover("Merge or rename", type="tertiary"), st.form(f"{self.key}-merge", border=False):
+            st.button("Turn it over", on_click=arrange, args=(levels[::-1],))
+            with st.popover("Merge or rename"), st.form(f"{self.key}-merge", border=False):
                 chosen = _pick("Make one level of", levels, {"key": f"{self.key}-merged", "width": 320})
                 name = " ".join(st.text_input("Its name", max_chars=NAME_LENGTH, key=f"{self.key}-merged-name").split())
                 if st.form_submit_button("Merge") and chosen:
@@ -199,5 +199,5 @@ class ReadingForm:
 
 def _pick(label: str, options: list[str], more: dict[str, Any]) -> list[str]:
     return st.multiselect(
-        label, list(dict.fromkeys(options)), None, lambda own: own or "(blank)", placeholder="None", **more
+        label, list(dict.fromkeys(options)), None, lambda own: own or "(blank)", placeholder="None", wrap=True, **more
     )

@@ -29,7 +29,7 @@ def one_row_a_figure(table: Table, reading: Reading) -> Table:
     """Return the table unpivoted. Its facts gain each figure's `column`, `measure`, `group`, `text` and `value`."""
     figures = [column for column in table if column.name in reading.columns_of(*FIGURES)]
     labels = {column.name: column for column in table if column not in figures}
-    if len(table) * len(figures) * (len(labels) + 5) > MAX_CELLS:
+    if len(table) * len(figures) * len(table.columns) > 5 * MAX_CELLS:
         raise StudyError("The table has too many figures. Keep only the columns that are needed.")
     meanings, facts = [], []
     for column in figures:

@@ -3,15 +3,15 @@
 import csv
 import io
 import pickle
+import re
 import subprocess
 import sys
 from collections.abc import Mapping
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import chardet
-import clevercsv
 import polars as pl
 
 from parity_lab.study.errors import StudyError
@@ -71,23 +71,31 @@ def _text(data: bytes) -> pl.Series:
     encoding = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise StudyError("This is not a table of text. Save it as CSV, TSV, XLSX, XLS or ODS.")
-    text = io.TextIOWrapper(io.BytesIO(data), encoding, "replace")
-    dialect = clevercsv.Detector().detect(text.read(10_000), delimiters=list(",;\t|"))
-    text.seek(0)
-    reader = csv.reader(text, delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True)
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding, "replace")
+    text = lines.read()
+    separator = _separator(text[:20_000])
+    if text.count("\n") > 2 * MAX_ROWS:  # a spreadsheet saves its formatted empty rows too
+        raise _too_large(f"{MAX_ROWS:,} rows")
+    if '"' not in text:  # there is nothing to parse
+        return pl.Series([text.replace(separator, _BETWEEN_CELLS)]).str.split("\n").explode()
+    lines.seek(0)
     rows = pl.Series(dtype=pl.String)
-    try:
-        while batch := list(map(_BETWEEN_CELLS.join, islice(reader, 50_000))):
-            rows.append(pl.Series(batch))
-            if len(rows) > 2 * MAX_ROWS:  # a spreadsheet saves its formatted empty rows too
-                raise _too_large(f"{MAX_ROWS:,} rows")
-        # A mark that is never closed takes in the rows after it, separators and all.
-        unclosed = rows.str.contains(rf"\n[^\n\x1f]*[{reader.dialect.delimiter}][^\n\x1f]*\n").arg_true()
-    except csv.Error:
-        unclosed = pl.Series([len(rows)])
-    if len(unclosed) and data.count(b'"') % 2:
-        raise StudyError(f'A quotation mark (") in row {unclosed[0] + 1} or below it is never closed.')
+    with suppress(csv.Error):
+        rows = pl.Series(map(_BETWEEN_CELLS.join, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+    # A mark that is never closed takes in the rows after it, separators and all, until the cell is too long.
+    if rows.is_empty() or (text.count('"') % 2 and rows.str.contains(rf"\n[^\x1f]*[{separator}][^\x1f]*\n").any()):
+        raise StudyError('A quotation mark (") opens a cell and is never closed.')
     return rows
+
+
+def _separator(start: str) -> str:
+    """Return the separator of the middle lines, which are neither titles nor notes."""
+    lines, sniffer = re.findall(r".*[\t;|,].*", start)[:60], csv.Sniffer()
+    sniffer.preferred = list("\t;|,")  # commas also occur in numbers and in prose
+    try:
+        return sniffer.sniff("\n".join(lines[len(lines) // 3 :][: len(lines) // 3 + 1]), "\t;|,").delimiter
+    except csv.Error:
+        return ","
 
 
 def _workbook(data: bytes) -> list[tuple[str, pl.Series, bool]]:
@@ -121,4 +129,4 @@ def _cells(rows: pl.Series) -> pl.DataFrame:
     if width > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
         raise _too_large(f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
     cells = rows.rechunk().str.split_exact(_BETWEEN_CELLS, width - 1).struct.unnest()
-    return cells.select(pl.all().str.strip_chars(_SPACES).replace("", None))
+    return cells.select(pl.all().str.strip_chars(_SPACES)).select(pl.when(pl.all() != "").then(pl.all()))

@@ -24,7 +24,7 @@ from parity_lab.importer.tally import (
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.history_table import FLOWS, PayGap, impossible_flow
 from parity_lab.study.small_counts import SMALL_COUNT
-from parity_lab.study.words import listing, plural
+from parity_lab.study.words import listing
 
 CELL = ("part", "year", "rank", "group")
 IS_TRANSFER = (pl.col("from_part") != pl.col("to_part")).fill_null(False)
@@ -135,7 +135,7 @@ def check(tally: Tally, totals: Totals, reading: Reading, findings: Findings, ev
         if missing.height and reading.blank != "zero":
             year, rank, group = missing.select(CELL[1:]).row(0)
             text = f'There is no headcount of {totals.groups.people(group)} at "{totals.levels[rank]}"'
-            text += f" in {year}" * bool(year) + f", and {missing.height - 1:,} more are missing" * (missing.height > 1)
+            text += f" in {year}" if year else ""
             findings.ask(f"{text}. Is a level misspelt?", {"There are none": {"blank": "zero"}})
 
     history = totals.history()
@@ -146,7 +146,7 @@ def check(tally: Tally, totals: Totals, reading: Reading, findings: Findings, ev
     ):
         findings.notes.append(f"The {listing(lacking)} are used only in the years that give them in full.")
     if others := totals.headcounts()["other"].sum():
-        findings.notes.append(f"Outside the model, as in neither group: {plural(others, 'person', 'people')}.")
+        findings.notes.append(f"Outside the model, as in neither group: {others:,}.")
 
 
 def _unknown_counts(unknown: pl.DataFrame) -> Question:
@@ -156,12 +156,8 @@ def _unknown_counts(unknown: pl.DataFrame) -> Question:
         answers["A dash is nobody"] = {"dash": "zero"}
     if (shown == "").any():
         answers["A blank is nobody"] = {"blank": "zero"}
-    text = (
-        f"The headcount at {quoted(unknown['level'].unique(maintain_order=True), 4)} is not known: "
-        f"{unknown['cell'][0]} holds {quoted(shown[:1])}"
-        + f", and {unknown.height - 1:,} more cells hold no count"
-        * (unknown.height > 1)
-    )
+    levels = quoted(unknown["level"].unique(maintain_order=True), 4)
+    text = f"The headcount at {levels} is not known: {unknown['cell'][0]} holds {quoted(shown[:1])}"
     return Question(f"{text}. Give the number, or leave the level out.", answers, "cell", unknown["cell"].to_list())
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import polars as pl
 
+from parity_lab.importer.counts import tally_counts
 from parity_lab.importer.history import CELL, IS_TRANSFER, Totals, added_up, totals_of
 from parity_lab.importer.reading import COLUMN_FIELDS, Findings
-from parity_lab.importer.steps import Import, tally_of
+from parity_lab.importer.steps import Import
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.figures import rounding
 from parity_lab.importer.table import Column
@@ -38,9 +39,7 @@ def _holds_categories(column: Column, is_counts: bool) -> bool:
     if is_name or _PERSONAL.occur_in(column.name) or len(column.sample) > MOST_PARTS or column.is_dates:
         return False
     most = MOST_PARTS if is_counts else min(MOST_PARTS, max(3, column.cells.count() / _FEWEST_ROWS_A_PART))
-    if column.is_numeric and not words.WORKPLACE.occur_in(column.name):  # only a few short codes
-        most = 6 * all(len(value) <= 2 for value in column.sample)
-    return 2 <= len(column.values) <= most
+    return 2 <= len(column.values) <= most and (not column.is_numeric or words.WORKPLACE.occur_in(column.name))
 
 
 def split(found: Import, by: str) -> Totals:
@@ -52,7 +51,7 @@ def split(found: Import, by: str) -> Totals:
             raise StudyError(f'Column "{by}" holds the {role}, so it cannot also split the file into parts.')
     if by in reading.subtotal:  # the parts, in place of their totals
         lines = lines.take((~lines[by].holds(reading.subtotal[by])).arg_true())
-        tally = tally_of(lines, reading, Findings())
+        tally = tally_counts(lines, reading, Findings())
     parts = lines[by].labels.replace("", NO_ANSWER)
     if (count := parts.n_unique()) > MOST_PARTS:
         raise StudyError(

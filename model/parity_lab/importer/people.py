@@ -31,8 +31,9 @@ _PERSON = ("year", "id")
 
 def tally_people(table: Table, reading: Reading, findings: Findings) -> Tally:
     rows = employment(table, reading, findings)
-    identifiers = table[reading.id].cells.str.to_lowercase().str.strip_chars_start("0")
-    rows = rows.with_columns(id=identifiers, pay=yearly_pay(table, reading), hours=working_time(table, reading))
+    rows = rows.with_columns(
+        id=table[reading.id].identifiers, pay=yearly_pay(table, reading), hours=working_time(table, reading)
+    )
     rows = _once_each(table, rows, reading, findings)
     moves = [_dated_moves(rows, reading)]
     years = set(rows["year"].drop_nulls().unique())
@@ -44,12 +45,12 @@ def tally_people(table: Table, reading: Reading, findings: Findings) -> Tally:
     def counted(is_known: bool) -> pl.Expr:  # the moves fill these in
         return pl.when(pl.col("year").is_in(followed).fill_null(False) | is_known).then(0.0)
 
-    ranks = [rows["rank"].gather(moves[0][end]) for end in ("from", "to")]
+    levels = [rows["level"].gather(moves[0][end]) for end in ("from", "to")]
     rows = rows.with_columns(
         headcount=is_staff.cast(pl.Float64),
         hires=counted(bool(reading.hire_date)),
         leavers=counted(bool(reading.exit_date) or LEFT in rows["fate"]),
-        promotions=counted((ranks[0] < ranks[1]).any()),
+        promotions=counted((levels[0] != levels[1]).any()),
         payroll=pl.when(is_staff).then("pay").fill_null(0),
         paid=(is_staff & pl.col("pay").is_not_null()).cast(pl.Float64),
     )

@@ -256,8 +256,6 @@ def parsed(options: Options | bytes) -> Reading:
 def told_by(reading: str | PathLike[str] | None = None, **options: Any) -> Reading:
     """Return what a saved reading's file says, if there is one, and then what these options do."""
     told = Reading() if reading is None else parsed(Path(reading).read_bytes())
-    if options.get("group") and (options.get("women_value") or options.get("men_value")):
-        raise StudyError("--group takes the place of --women-value and --men-value, so give one or the other.")
     return told.with_options(**options)
 
 
@@ -279,7 +277,7 @@ def flags(options: Options) -> str:
         if isinstance(value, dict):
             value = [f"{item}={text}" for item, own in value.items() for text in _texts(own)]
         for text in _texts(",".join(value) if name == "levels" else value) or [""]:
-            words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+            words += [flag(name), text]
     return shlex.join(words)
 
 

@@ -10,7 +10,7 @@ from parity_lab.importer.reading import COLUMN_FIELDS, FIGURES, Findings, Questi
 from parity_lab.importer.suggest import columns, figures, levels, pay, place, staff
 from parity_lab.importer.suggest.draft import Draft
 from parity_lab.importer.table import BLOCK, SHEET, Table
-from parity_lab.importer.tally import Tally
+from parity_lab.importer.tally import Tally, ranked
 from parity_lab.study.errors import StudyError
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.words import listing
@@ -38,7 +38,6 @@ class Import(Draft):
         try:
             self.table = place.suggest_table(sheets, self)
             self._suggest(self.table)
-            self.tally = tally_of(self.lines, self.reading, self)
             totals = history.totals_of(self.tally, self.reading)
             history.check(self.tally, totals, self.reading, self, every_year)
             self.totals, self.account = totals, history.account(self.table, self.tally)
@@ -64,8 +63,19 @@ class Import(Draft):
             self._keep_lines(table)
         pay.suggest_pay(self.lines, self)
         self._account_for_columns(table)
-        tally = tally_of(self.lines, self.reading.with_options(levels=[]), Findings())
+        # Which figures repeat depends on the levels, so a table of counts is tallied again once they are known.
+        is_counts = self.reading.is_counts
+        tally = (
+            tally_counts(self.lines, self.reading, Findings())
+            if is_counts
+            else tally_people(self.lines, self.reading, self)
+        )
         levels.suggest_levels(tally, self.lines[self.reading.level].values, is_meant, self)
+        self.tally = (
+            tally_counts(self.lines, self.reading, self)
+            if is_counts
+            else tally._replace(rows=ranked(tally.rows, self.reading))
+        )
 
     def _keep_lines(self, table: Table) -> None:
         self.all_lines = one_row_a_figure(table, self.reading) if self.reading.is_counts else table
@@ -79,10 +89,7 @@ class Import(Draft):
             name for name in table.columns if name not in [*reading.columns_of(*COLUMN_FIELDS, *_OF_ROWS), SHEET, BLOCK]
         ]
         if not self.is_open("version") and (new := [name for name in unused if name not in reading.ignore]):
-            answers = {f"Like --{own}": {own: like + new} for own in FIGURES if (like := getattr(reading, own))}
-            self.ask(
-                f"The reading does not know the columns {quoted(new)}.", {"Ignore them": {"ignore": new}} | answers
-            )
+            self.ask(f"The reading does not know the columns {quoted(new)}.", {"Ignore them": {"ignore": new}})
         self.put(ignore=unused)
         for name in reading.columns_of("level", "gender", "id") if SHEET in table.columns else ():
             sheets = self.lines[SHEET].cells
@@ -109,7 +116,3 @@ class Import(Draft):
         used = "; ".join(f"{name.replace('_', ' ')} {quoted(own, 5)}" for name, own in named.items() if own)
         fates = listing([f"{rows:,} {fate}" for fate, rows in self.account.items()])
         return [f"Columns: {used}.", f"Rows below the header: {fates}.", *self.notes, *self._guessed()]
-
-
-def tally_of(lines: Table, reading: Reading, findings: Findings) -> Tally:
-    return (tally_counts if reading.is_counts else tally_people)(lines, reading, findings)

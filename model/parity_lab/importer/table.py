@@ -1,7 +1,7 @@
 """From sheets to one table with named columns, at the place that a reading gives."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -29,7 +29,7 @@ class Column:
     name: str
     cells: pl.Series
     heading: Heading = ()
-    _dates: dict[str, pl.Series] = field(default_factory=dict, init=False)
+    _parsed: dict[str, pl.Series] = field(default_factory=dict, init=False)
 
     @cached_property
     def labels(self) -> pl.Series:
@@ -68,18 +68,25 @@ class Column:
         found = sum(bool(date_in(text) or date_in(text, day_first=False)) for text in written)
         return found > 0 and 2 * found >= len(self.sample[:20])
 
+    @cached_property
+    def identifiers(self) -> pl.Series:
+        """The cells without the differences that exports bring to one identifier."""
+        return self.cells.str.normalize("NFKC").str.to_lowercase().str.strip_chars_start("0").str.strip_suffix(".0")
+
     def holds(self, values: Iterable[str]) -> pl.Series:
         """Return which cells hold one of these values, in any spelling."""
         keys = set(map(key, values))
         return self.labels.is_in([label for label in self.values if key(label) in keys])
 
     def numbers(self, kind: NumberKind) -> pl.Series:
-        return numbers(self.cells, kind, self.name)
+        if kind not in self._parsed:
+            self._parsed[kind] = numbers(self.cells, kind, self.name)
+        return self._parsed[kind]
 
     def dates(self, order: str) -> pl.Series:
-        if order not in self._dates:
-            self._dates[order] = dates(self.cells, order == "day-first")
-        return self._dates[order]
+        if order not in self._parsed:
+            self._parsed[order] = dates(self.cells, order == "day-first")
+        return self._parsed[order]
 
 
 @dataclass(frozen=True)
@@ -142,10 +149,13 @@ class Table:
         return replace(self, columns=columns)
 
 
-def unused_name(name: str, taken: Iterable[str]) -> str:
+def unused_name(name: str, taken: Container[str]) -> str:
     """Return the name, with a number after it if it is taken."""
-    names = set(taken)
-    return next(own for own in (name, *(f"{name} {n}" for n in range(2, len(names) + 3))) if own not in names)
+    numbered, number = name, 1
+    while numbered in taken:
+        number += 1
+        numbered = f"{name} {number}"
+    return numbered
 
 
 def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
@@ -157,27 +167,26 @@ def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
     header = sheets[0].cells.row(reading.header_row - 1) if reading.header_row else ()
     spelling = {key(other): name for name, others in reading.same.items() for other in others}
     headings: dict[str, Heading] = {}
-    frames, texts, rows_of_text = [], [], 0
+    frames, text, rows_of_text = [], "", 0
     for sheet in sheets:
-        cells = sheet.cells
-        blocks, text, below = _blocks(cells, header, reading, sheet is sheets[0])
-        texts, rows_of_text = texts + text, rows_of_text + below
+        blocks, lines, below = _blocks(sheet.cells, header, reading, sheet is sheets[0])
+        text, rows_of_text = text or "\n".join(lines), rows_of_text + below
         for own, rows in blocks.items():
             names: list[str] = []
             for number, heading in enumerate(own, 1):
                 name = " ".join(dict.fromkeys(filter(None, heading))) or f"Column {number}"
                 names.append(unused_name(spelling.setdefault(key(name), name), names))
                 headings.setdefault(names[-1], heading)
-            frame = cells[rows["row"] - 1]
+            frame = sheet.cells[rows["row"] - 1]
             frame.columns = [str(list(headings).index(name)) for name in names]
             title = ": ".join(filter(None, [sheet.file if sheets[0].file != sheets[-1].file else "", sheet.name]))
             frames.append(frame.hstack(rows).with_columns(sheet=pl.lit(title)))
     if not frames:
         raise Question("The file has no rows below its header.", other="header_row")
-    stacked = pl.concat(frames, how="diagonal", rechunk=True)
+    stacked = pl.concat(frames, how="diagonal")
     columns = {name: Column(name, stacked[str(i)], heading) for i, (name, heading) in enumerate(headings.items())}
     columns = {name: column for name, column in columns.items() if any(column.heading) or column.cells.count()}
-    table = Table(columns, stacked.select("row").with_row_index("line"), "\n".join(texts[:60]), rows_of_text)
+    table = Table(columns, stacked.select("row").with_row_index("line"), text, rows_of_text)
     if len(sheets) > 1:
         table = table.with_column(SHEET, stacked["sheet"])
     if stacked.select(pl.col("block").n_unique().over("sheet").max()).item() > 1:

@@ -11,7 +11,6 @@ from parity_lab.importer.table import Column, Table
 from parity_lab.study.history_table import FLOWS
 from parity_lab.study.words import plural
 
-OFF_THE_LADDER = -1
 OTHER = 2
 """The position on the group axis of people who are in neither group."""
 SUMS = ("headcount", *FLOWS, "payroll", "paid")
@@ -48,6 +47,11 @@ def coded(column: Column, codes: Mapping[int, Sequence[str]], default: int | Non
     return column.labels.replace_strict(found, default=default, return_dtype=pl.Int16)
 
 
+def ranked(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """Return the rows with the `rank` of their level, from 0 at entry, or -1 if it is not on the ladder."""
+    return rows.with_columns(rank=pl.col("level").replace_strict(reading.level_values, default=-1).cast(pl.Int16))
+
+
 def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     """Return the table's facts with each row's position `at`, `level`, `rank`, `group`, `period`, `year` and `fate`.
 
@@ -62,7 +66,6 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     groups = coded(table[reading.gender], dict(enumerate(reading.groups.values())), OTHER)
     rows = table.facts.with_row_index("at").with_columns(
         level=table[reading.level].labels,
-        rank=table[reading.level].labels.replace_strict(reading.level_values, default=OFF_THE_LADDER).cast(pl.Int16),
         group=pl.coalesce("group", groups) if "group" in table.facts else groups,
         period=column.labels.replace_strict(ends, default=None, return_dtype=pl.Date)
         if ends
@@ -70,6 +73,7 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     )
     if reading.year and not ends:
         raise Question(f'Column "{column.name}" holds no years or dates.', {"It is not the year": {"year": ""}}, "year")
+    rows = ranked(rows, reading)
     is_read = pl.col("period").is_in(list(chosen.values())).fill_null(False) if ends else pl.lit(True)
     rows = rows.with_columns(
         year=pl.when(is_read).then(pl.col("period").dt.year().cast(pl.Int64)),
@@ -77,7 +81,7 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     )
 
     undated = (
-        rows.filter(pl.col("period").is_null(), pl.col("rank") >= 0, pl.col("group") != OTHER)["row"].unique().sort()
+        rows.filter(pl.col("period").is_null(), pl.col("level") != "", pl.col("group") != OTHER)["row"].unique().sort()
     )
     if ends and len(undated) and "undated" not in reading.accept:
         text = f'"{column.name}" holds no year in {plural(len(undated), "row")}, from row {undated[0]} on.'

@@ -12,7 +12,7 @@ import pickle
 import re
 import sys
 from collections.abc import Iterator
-from datetime import time, timedelta
+from datetime import timedelta
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -23,19 +23,15 @@ Misread = Iterator[tuple[str, int, int, str]]
 
 _EXACT, _BETWEEN_CELLS = "\u2060", "\x1f"  # as in `cells` and `files`, which would load Polars
 _NOT_COMPUTED = "#NOT COMPUTED"
-_SIGNS_OF_MISREADING = re.compile(rb' t="e"|"superscript"|<c (?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>')
+_UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>')
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def text_of(cell: object) -> str:
     """Return a cell as text that keeps its type: a fraction is marked as exact, and a duration is its hours."""
-    if isinstance(cell, time):
-        cell = timedelta(hours=cell.hour, minutes=cell.minute)
-    if isinstance(cell, timedelta):
-        cell = cell.total_seconds() / 3600
     if isinstance(cell, float):
-        return f"{cell:.0f}" if cell.is_integer() else f"{cell}{_EXACT}"
-    return str(cell)
+        return str(int(cell)) if cell.is_integer() else f"{cell}{_EXACT}"
+    return text_of(cell.total_seconds() / 3600) if isinstance(cell, timedelta) else str(cell)
 
 
 def misread_in_xlsx(data: bytes) -> Misread:
@@ -92,7 +88,7 @@ def read(data: bytes, most_unpacked: int, most_cells: int, most_rows: int) -> li
                 return "rows"
             if name == "content.xml" and re.search(rb'"error"|[0-9]<text:span', xml):
                 misread = misread_in_ods(xml)
-            elif any(sign in xml for sign in (b"<f", b't="e"', b"superscript")) and _SIGNS_OF_MISREADING.search(xml):
+            elif b' t="e"' in xml or b'"superscript"' in xml or (b"<f" in xml and _UNCOMPUTED.search(xml)):
                 misread = misread_in_xlsx(data)
     else:
         misread = misread_in_xls(data)
@@ -108,7 +104,7 @@ def read(data: bytes, most_unpacked: int, most_cells: int, most_rows: int) -> li
             raise MemoryError
         rows, first_column = [], sheet.end[1] + 1 - sheet.width
         for row, cells in enumerate(sheet.iter_rows()):
-            texts = [cell if isinstance(cell, str) else text_of(cell) for cell in cells]
+            texts = [cell if type(cell) is str else text_of(cell) for cell in cells]
             if own := mended.get((about.name, row)):
                 texts = [own.get(column, text) for column, text in enumerate([*texts, ""], first_column)]
             rows.append(_BETWEEN_CELLS.join(texts))

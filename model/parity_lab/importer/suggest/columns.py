@@ -68,7 +68,8 @@ def suggest_groups(column: Column, is_meant: bool, draft: Draft) -> None:
 
 
 def _suggest_genders(heading: str, groups: dict[str, list[str]], meant: dict[str, str | None], draft: Draft) -> None:
-    groups["other"], unknown = list(draft.reading.other_value), []
+    groups["other"] = list(draft.reading.other_value)
+    unknown: list[str] = []
     for value, gender in meant.items():
         groups.get(gender or "", unknown).append(value)
     empty = [name for name in GENDERS if not groups[name]]
@@ -92,19 +93,14 @@ def _suggest_genders(heading: str, groups: dict[str, list[str]], meant: dict[str
 
 
 def suggest_year(table: Table, draft: Draft) -> None:
-    """Suggest the column of years. In a list of people it needs a plain heading, and several people in each year."""
-    named, others = [], []
+    """Suggest the column of years. In a list of people, each year must have several."""
+    candidates = []
     for column in draft.spare(table):
-        is_named = words.YEAR.make_up(column.name, words.OF_A_REPORT) or column.name in (SHEET, BLOCK, HEADING_YEAR)
-        ends = period_ends(column.sample, is_named) if len(column.sample) < 100 else {}
-        if len(ends) < 0.5 * len(column.sample) or not (draft.reading.is_counts or len(table) >= 4 * len(ends)):
-            continue
-        if is_named:
-            named.append(column)
-        elif draft.reading.is_counts and len(ends) == len(column.sample):
-            others.append(column)
-    candidates = named or others
-    draft.choose("year", [column for column in candidates if len(column.sample) > 1] or candidates[:1], bool(named))
+        if words.YEAR.make_up(column.name, words.OF_A_REPORT) or column.name in (SHEET, BLOCK, HEADING_YEAR):
+            periods = len(period_ends(column.sample[:100], is_named=True))
+            if 2 * periods >= len(column.sample) and (draft.reading.is_counts or len(table) >= 4 * periods):
+                candidates.append(column)
+    draft.choose("year", [column for column in candidates if len(column.sample) > 1] or candidates[:1])
 
 
 def suggest_level(table: Table, draft: Draft) -> None:
@@ -115,7 +111,7 @@ def suggest_level(table: Table, draft: Draft) -> None:
     candidates = plain or list(filter(_holds_levels, columns)) or words.JOB.heading(columns, _OF_A_LEVEL)
     draft.choose("level", candidates or texts * (draft.reading.is_counts and len(texts) == 1), bool(plain))
     if not draft.reading.level:
-        likeliest = sorted(columns, key=lambda column: (column.is_numeric, len(column.sample) > 40))[:8]
+        likeliest = sorted(columns, key=lambda column: column.is_numeric)[:8]
         raise Question("Which column holds the level?", {own.name: {"level": own.name} for own in likeliest}, "level")
 
 

@@ -47,7 +47,7 @@ class Draft(Findings):
         names, what = [column.name for column in candidates], Reading.model_fields[option].description
         if len(names) > 1 and self.is_open(option):
             text = f"{what}: which column? It could be {quoted(names)}."
-            self.ask_and_assume(text, {name: {option: name} for name in names[:8]}, option)
+            self.ask_and_assume(text, {name: {option: name} for name in names}, option)
         elif names and is_plain:
             self.suggest(**{option: names[0]})
         elif names:

@@ -129,8 +129,10 @@ def suggest_totals(table: Table, draft: Draft) -> None:
         adds_up = pl.when(size > 1).then(
             (size > 2) & ((2 * _VALUE - _VALUE.sum().over(siblings)).abs() <= step * size / 2)
         )
-        evidence = rows.with_columns(adds_up=adds_up, is_largest=_VALUE.max().over(cell) <= _VALUE).group_by(name)
-        evidence = evidence.agg(pl.mean("adds_up", "is_largest").fill_null(0) > 0.9, cells=pl.struct(cell).n_unique())
+        evidence = rows.with_columns(adds_up=adds_up, is_largest=_VALUE.max().over(cell) <= _VALUE)
+        evidence = evidence.group_by(name).agg(
+            pl.mean("adds_up", "is_largest").fill_null(0) > 0.9, cells=pl.struct(cell).n_unique()
+        )
         most_cells = max(1, rows.select(cell).n_unique() / 2)
         totals = [
             value
@@ -171,7 +173,7 @@ def suggest_scale(table: Table, draft: Draft) -> bool:
         return sums.height > 1 and (((sums["value"] - whole).abs() <= whole / 100) & (sums["len"] > 1)).all()
 
     people, thousands = {"People, to be rounded": {"unit": 1}}, {"Thousands of people": {"unit": 1000}}
-    fractions, title = counts.filter(_VALUE % 1 != 0), table.text.partition("\n")[0] * (reading.header_row > 1)
+    fractions, title = counts.filter(_VALUE % 1 != 0), table.text.partition("\n")[0]
     if reading.level_total or add_up_to_100("level"):
         if has_totals:
             draft.put(percent=counts["column"].unique(maintain_order=True).to_list())

@@ -15,7 +15,6 @@ from parity_lab.importer.tally import IS_LATEST, OTHER, STAFF, Tally
 from parity_lab.study.institution import MAX_LEVELS
 
 PROVED = "the file itself"
-_ROMAN = {numeral: str(number) for number, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"], 1)}
 _MOST_COMPARED = 200
 _LEVEL, _PEOPLE = pl.col("level"), pl.col("people")
 
@@ -163,10 +162,10 @@ def likeliest_order(levels: pl.DataFrame, is_listed: bool, is_meant: bool) -> tu
 
 
 def _by_number(names: Sequence[str]) -> list[str]:
-    """Return the names in the order of their numbers, if they are all like Grade 7, L3, 2 - Manager or Analyst II."""
+    """Return the names in the order of their numbers, if they are all like Grade 7, L3 or 2 - Manager."""
     found = {}
     for name in names:
-        if numbered := re.match(r"(\D*)(\d+)", " ".join(_ROMAN.get(word, word) for word in words.tokens(name))):
+        if numbered := re.match(r"(\D*)(\d+)", name.casefold()):
             found[name] = (numbered[1], int(numbered[2]), name)
     is_alike = len(found) == len(names) and len({before for before, *_ in found.values()}) == 1
     return sorted(names, key=found.__getitem__) if is_alike else []

@@ -115,7 +115,7 @@ def _suggest_hours(table: Table, draft: Draft) -> None:
     if times.is_empty():
         return
     usual = max(times.filter(times >= 0.8 * times[-1]).mode())
-    if times[-1] <= 1.5 or usual == 100 or "%" in column.name + column.sample[0]:
+    if times[-1] <= 1.5 or usual == 100 or "%" in column.name:
         draft.suggest(full_time=1 if times[-1] <= 1.5 else 100)
     elif usual >= 35 and len(times) > len(table) / 2:
         draft.guess(f'Full time is {usual:g} in "{column.name}".', full_time=usual)

@@ -47,8 +47,7 @@ def _chosen(sheets: list[Sheet], draft: Draft) -> list[Sheet]:
         answers: dict[str, Options] = {
             f"{sheet.name}: {max(_top_lines(sheet, 2), key=len)[:100]}": {"sheet": sheet.name} for sheet in tables[:12]
         }
-        if 1 < len(tables) <= 12:
-            answers["All of these"] = {"sheet": [sheet.name for sheet in tables]}
+        answers["All of these"] = {"sheet": [sheet.name for sheet in tables[:12]]}
         raise Question(f"Which sheet has the staff? It has {quoted(own.name for own in sheets)}.", answers, "sheet")
     if hidden := [sheet.name for sheet in sheets if sheet.hidden > tables[0].hidden]:
         draft.notes.append(f"Hidden sheets were not read: {quoted(hidden)}.")
@@ -62,7 +61,7 @@ def _top_lines(sheet: Sheet, rows: int) -> list[str]:
 def _header_row(rows: Sequence[Row]) -> int:
     """Return the number of the last row that is no title, above the first row of data, or 0."""
     filled = [[text for text in row if text] for row in rows]
-    has_amount = [any(map(_is_amount, texts[1:] if len(texts) < 3 else texts)) for texts in filled]
+    has_amount = [any(map(_is_amount, texts)) for texts in filled]
     # A row with no amount is data too if it shares a label with rows that have one, or one recurs where few have any.
     few = sum(has_amount) < len(rows) / 4
     uses = Counter(
@@ -109,5 +108,6 @@ def _merged(table: Table) -> list[str]:
         cells = column.cells
         if cells[0] is None or cells.null_count() < max(2, len(cells) / 3) or (cells == cells.shift()).any():
             break
-        merged.append(column.name)
+        if not (column.is_dates or (words.LEAVE | words.STATUS).occur_in(column.name)):
+            merged.append(column.name)
     return merged

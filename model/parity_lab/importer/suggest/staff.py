@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from parity_lab.importer.cells import period_ends
+from parity_lab.importer.cells import dates, period_ends
 from parity_lab.importer.people import employment
 from parity_lab.importer.reading import Findings, Options, quoted
 from parity_lab.importer.suggest import words
@@ -70,7 +70,7 @@ def _suggest_status(table: Table, draft: Draft) -> None:
     telling = [
         own for own in {*named, *worded} if {"left", "waiting"} & {_meaning(text, own.name) for text in own.values}
     ]
-    unclear = [own for own in named if not (words.tokens(own.name)[0] in ("state", "estado") and len(own.sample) > 3)]
+    unclear = [own for own in named if not (own.name.lower() in ("state", "estado") and len(own.sample) > 3)]
     candidates = [own for own in columns if own in telling] or unclear[:1] * (not draft.reading.exit_date)
     draft.choose("status", holding(columns, draft.told.left_value) if draft.told.left_value else candidates)
     column, reading = table[draft.reading.status], draft.reading
@@ -105,7 +105,7 @@ def _suggest_id(table: Table, draft: Draft) -> None:
     years = table[draft.reading.year].labels
 
     def repeats(column: Column) -> int:
-        own = (years + column.cells.str.to_lowercase()).drop_nulls()
+        own = (years + column.identifiers).drop_nulls()
         return len(own) - own.n_unique()
 
     columns = [own for own in draft.spare(table) if len(own.sample) > min(40, len(table) / 20) and not own.is_dates]
@@ -121,11 +121,12 @@ def _suggest_id(table: Table, draft: Draft) -> None:
         text = f'"{repeated}" repeats a value in {plural(counts[repeated], "row")}. Which column identifies a person?'
         draft.ask_and_assume(text, answers, "id")
     elif counts:
-        name = next(iter(counts))
-        ids = table[name].cells.str.strip_chars_start("0")
+        ids, gender = table[next(iter(counts))], table[draft.reading.gender].labels
         # Rows' numbers, and identifiers that are drawn afresh, are not the same people from year to year.
-        lasts = (ids + table[draft.reading.gender].labels).n_unique() <= 1.02 * ids.n_unique() < len(table)
-        draft.suggest(id=name if years.n_unique() == 1 or lasts else "")
+        if years.n_unique() == 1 or (ids.identifiers + gender).n_unique() <= 1.02 * ids.identifiers.n_unique() < len(
+            table
+        ):
+            draft.suggest(id=ids.name)
 
 
 def _ask_about_unexplained(table: Table, draft: Draft) -> None:
@@ -141,11 +142,11 @@ def _ask_about_unexplained(table: Table, draft: Draft) -> None:
             if not is_told_apart:
                 leavers = {f"{own} has the leavers": {"status": name, "left_value": own} for own in column.values[:2]}
                 ask_which_count(column, column.values, draft, leavers)
-        elif words.ASIDE.occur_in(name) and not words.LEAVE.occur_in(name):
+        if name in (SHEET, BLOCK) or (words.ASIDE.occur_in(name) and not words.LEAVE.occur_in(name)):
             continue
-        elif not reading.year and 1 < len(column.sample) == len(period_ends(column.sample[:40])) < len(table) / 6:
+        if not reading.year and 1 < len(column.sample) == len(period_ends(column.sample[:40])) < len(table) / 6:
             answers[f'"{name}" is the date of the headcount'] = {"year": name}
-        if name in (SHEET, BLOCK) or reading.exit_date or not draft.is_open("exit_date", "status"):
+        if reading.exit_date or not draft.is_open("exit_date", "status"):
             continue
         if _has_past_dates(column):
             answers[f'"{name}" is the date of leaving'] = {"exit_date": name}
@@ -176,9 +177,8 @@ def _settle_dates(table: Table, draft: Draft) -> None:
     }
     draft.put(no_date=sorted(stand_ins.union(draft.reading.no_date)))
     if draft.is_open("dates"):
-        day_first, month_first = (
-            pl.concat(own.dates(order) for own in columns) for order in ("day-first", "month-first")
-        )
+        written = pl.Series([text for column in columns for text in column.sample], dtype=pl.String)
+        day_first, month_first = dates(written, True), dates(written, False)
         draft.suggest(dates="month-first" if month_first.count() > day_first.count() else "day-first")
         if day_first.count() == month_first.count() and not day_first.equals(month_first):
             answers: dict[str, Options] = {"3 April": {"dates": "day-first"}, "4 March": {"dates": "month-first"}}

@@ -22,13 +22,13 @@ class Words:
 
     def __init__(self, words: str) -> None:
         self._words = words
-        self._pattern = re.compile("|".join(words.replace("*", r"\w*").split()))
+        self._pattern = "|".join(words.replace("*", r"\w*").split())
 
     def __or__(self, other: "Words") -> "Words":
         return Words(f"{self._words} {other._words}")
 
     def __contains__(self, token: str) -> bool:
-        return bool(self._pattern.fullmatch(token))
+        return bool(re.fullmatch(self._pattern, token))
 
     def occur_in(self, text: str) -> bool:
         return any(token in self for token in tokens(text))
