@@ -56,5 +56,6 @@ def test_a_paste_replaces_the_example_and_names_stay_text(visit):
     expect(page.get_by_text("This is an example")).to_have_count(0)
 
     upload(settle(page), f'"{HOSTILE}",Sex\n"{HOSTILE}",<b>x</b>\nB,**b**\n')
-    expect(page.locator(".st-key-question-0")).to_contain_text('"<b>x</b>", "**b**"')
+    expect(page.locator(".st-key-question-0")).to_contain_text("Which column holds the level?")
+    expect(page.locator(".st-key-file .pl-table")).to_contain_text("<b>x</b>")
     expect(page.locator(".st-key-file :is(a, b, strong, img)")).to_have_count(0)

@@ -52,6 +52,8 @@ def enter_year(page, button, women):
 def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
     page = visit(address(QUICK.assuming(replicates=40, meetings_per_year=3), "institution"))
     upload(page, staff_file())
+    settle(page).get_by_label("Answer").click()
+    page.get_by_role("option", name="Yes").click()
     press(page, "Confirm")
     expect(page.locator(".st-key-diagnosis")).to_contain_text("Manager")
     settle(page).get_by_role("link", name="Plan", exact=True).first.click()

@@ -131,8 +131,8 @@ KINDS = "{level},Full-time,{w1},{m1}\n{level},Part-time,1,1\n{level},Permanent,{
         (table("Leavers by level\nLevel,Women,Men", "{level},{w},{m}"), "--unit 1"),
         (table("Level,Sex,Töissä,Tulleet", "{level},F,{w},1\n{level},M,{m},2"), "--count Töissä"),
         (table("Level,Sex,Staff number", "{level},F,{w}\n{level},M,{m}"), ""),
-        (table("Poziom,Kobiety,Mężczyźni", "{level},{w},{m}"), "--women Kobiety --men Mężczyźni"),
-        (table("Level,Sex,N", "{level},Kvinna,{w}\n{level},Man,{m}"), "--women-value Kvinna"),
+        (table("Taso,Naiset,Miehet", "{level},{w},{m}"), "--women Naiset --men Miehet"),
+        (table("Level,Sex,N", "{level},Nainen,{w}\n{level},Man,{m}"), "--women-value Nainen"),
         (f"Then\n{EARLIER}Now\n{WIDE}", "--where Block=Now"),
         (table("Level,Status,F,M", "{level},Active,{w},{m}\n{level},Inactive,1,1"), "--where Status=Active"),
         (table("Plan,Level,F,M", "Ist,{level},{w},{m}\nSoll,{level},{w2},{m2}"), "--where Plan=Ist"),
@@ -140,6 +140,7 @@ KINDS = "{level},Full-time,{w1},{m1}\n{level},Part-time,1,1\n{level},Permanent,{
         (table("Level,Kind,Women,Men", KINDS), "--where Kind=Full-time --where Kind=Part-time"),
         (table("Wave,Level,F,M", "Count of 2023,{level},{w1},1\nCount of 2024,{level},{w},{m}"), "--year Wave"),
         (WIDE + "Employees,19,20", IN_ORDER),
+        (table("Level,Sex,FY23,FY24,FY26 target", "{level},F,3,{w},30\n{level},M,3,{m},30"), "--where Heading="),
         (WIDE.replace("Manager", "davon: Teilzeit,3,1\nManager"), IN_ORDER),
         (WIDE.replace("Manager", "of which: new,3,1\nManager") + "Total,19,20", ""),
         (WIDE.replace("Director", "Lower ranks,17,16\nDirector") + "Total,19,20", ""),
@@ -148,6 +149,13 @@ KINDS = "{level},Full-time,{w1},{m1}\n{level},Part-time,1,1\n{level},Permanent,{
 )
 def test_what_the_figures_do_not_settle_is_a_question(data, answer):
     right_at_once_or_after(answer, data)
+
+
+def test_a_pivot_table_may_have_levels_and_groups_in_one_column():
+    data = table("Row Labels,Count of ID", "{level},{all}\nFemale,{w}\nMale,{m}", "Grand Total,39")
+    assert (
+        counts(data, "--level 'Row Labels' --gender 'Row Labels' --women-value Female --count 'Count of ID'") == RIGHT
+    )
 
 
 def test_a_typed_number_fills_only_its_own_cell():
@@ -210,12 +218,12 @@ def test_any_columns_or_values_can_be_the_groups():
         assert history(data, "--group Minority=Asian,Black")["gender"].to_list()[:2] == ["Minority", "Others"]
 
 
-DIVIDED = ",Kvinnor,,Miehet,\nLevel,Fast,Viss,Fast,Viss\nAnalyst,11,1,8,1\nManager,4,1,6,1\nDirector,1,1,3,1\n"
+DIVIDED = ",Naiset,,Miehet,\nLevel,Fast,Viss,Fast,Viss\nAnalyst,11,1,8,1\nManager,4,1,6,1\nDirector,1,1,3,1\n"
 
 
-@pytest.mark.parametrize("answer", ["--women Kvinnor --men Miehet", "--women-value Kvinnor --men-value Miehet"])
+@pytest.mark.parametrize("answer", ["--women Naiset --men Miehet", "--women-value Naiset --men-value Miehet"])
 def test_an_answer_about_unknown_headings_takes_all_their_columns(answer):
-    assert counts(table("Nivå,Kvinnor,Miehet", "{level},{w},{m}"), answer) == RIGHT
+    assert counts(table("Nivå,Naiset,Miehet", "{level},{w},{m}"), answer) == RIGHT
     assert counts(DIVIDED, f"{answer} --sum '{'Heading 2' if 'value' in answer else 'Heading'}'") == RIGHT
 
 

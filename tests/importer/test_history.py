@@ -59,7 +59,6 @@ def test_other_groups_keep_their_names():
 def test_a_blank_flow_leaves_out_that_years_flow():
     data = CLEAN.replace("2022,Elm,Men,41,4", "2022,Elm,Men,41,")
     assert history(data)["hires"].is_null().to_list() == [year == 2022 for year in history(data)["year"]]
-    assert "The hires are used only in the years that give them in full." in remarks(data)
 
 
 def test_an_undated_snapshot_reads_back():

@@ -36,7 +36,7 @@ def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
     [
         ("Weekly hours,Salary", "35,{pay}", "17.5,{half}", ""),
         ("Taux d'activité,Salaire annuel", "100%,{pay}", "50%,{half}", ""),
-        ("Sysselsättningsgrad,Salary", "100,{pay}", "50,{half}", "--fte Sysselsättningsgrad"),
+        ("Työaika,Salary", "100,{pay}", "50,{half}", "--fte Työaika"),
         ("Hours,Pay,Pay basis", "35,{pay},Annual", "16,{hourly},Hourly", "--pay-basis 'Pay basis' --full-time 35"),
         ("Salary,Pay frequency", "{pay},Monthly", "{pay},Weekly", "--pay-basis ''"),
         ("Hours,Annual salary,Hourly rate", "35,{pay},", "16,,{hourly}", ""),
@@ -50,6 +50,7 @@ def test_pay_is_at_full_time_whichever_way_the_file_gives_it(part_timer):
         ("Standard hours,Contracted hours,Salary", "37,37:00,{pay}", "37,18:30,{half}", ""),
         ("Stunden,Jahresgehalt", "40 Std.,{pay}.–", "20 Std.,{half}.–", ""),
         ("Gross pay,Regular pay,Bonus", "{rupees},{pay},9", "{pay},{pay},0", "--pay 'Regular pay'"),
+        ("Total earnings,Annual rate", "{rupees},{pay}", "{pay},{pay}", "--pay 'Annual rate'"),
         ("Salary 2024,Salary 2025", "{half},{pay}", "{half},{pay}", "--pay 'Salary 2025'"),
         ("FTE,Full-time salary", "1,{pay}", "0.5,{half}", "--pay-for hours-worked"),
         ("Salary,Currency,Ledger pay type", "{pay},SEK,510040", "{pay},SEK,510020", ""),

@@ -9,15 +9,25 @@ import polars as pl
 from parity_lab.importer.cells import DASH, PERIOD, NumberKind, key
 from parity_lab.importer.files import MAX_CELLS
 from parity_lab.importer.reading import FIGURES, Findings, Reading
-from parity_lab.importer.table import SHEET, Column, Table
-from parity_lab.importer.tally import OTHER, PER_YEAR, STAFF, TOTAL, Tally, ask_which_count, fate, placed
+from parity_lab.importer.table import BLOCK, SHEET, Column, Table
+from parity_lab.importer.tally import (
+    ALL_GROUPS,
+    IS_LATEST,
+    OTHER,
+    PER_YEAR,
+    STAFF,
+    TOTAL,
+    Tally,
+    ask_which_count,
+    fate,
+    placed,
+)
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.history_table import FLOWS
 
 HEADING, HEADING_YEAR = "Heading", "Year in heading"
 """Columns that a table gains where its figures' headings say more than the group and the measure."""
-ALL_GROUPS = 3
 
 _GROUPS = {"women": FIRST, "men": SECOND, "other": OTHER, "total": ALL_GROUPS}
 _KINDS: dict[str, NumberKind] = {"percent": "fraction", "pay": "money"}
@@ -163,6 +173,11 @@ def _ask_about_repeats(
     rows: pl.DataFrame, cell: list[str], labels: dict[str, Column], reading: Reading, findings: Findings
 ) -> None:
     """Ask about the fewest columns that account for a `cell` having several figures, or about its rows if none does."""
+    for name, column in labels.items():  # a target or a budget in a year of its own
+        is_odd_one = rows.filter(IS_LATEST)[name].n_unique() == 1 < rows[name].n_unique()
+        if is_odd_one and name not in cell and not column.is_numeric and column.name not in (SHEET, BLOCK):
+            ask_which_count(column, column.values, findings)
+            cell = [*cell, name]
     while (cells := rows.select(cell).n_unique()) < rows.height and reading.repeats != "each":
         splits = {name: more for name in labels if (more := rows.select(*{*cell, name}).n_unique()) > cells}
         if not splits:

@@ -24,7 +24,6 @@ from parity_lab.importer.tally import (
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.history_table import FLOWS, PayGap, impossible_flow
 from parity_lab.study.small_counts import SMALL_COUNT
-from parity_lab.study.words import listing
 
 CELL = ("part", "year", "rank", "group")
 IS_TRANSFER = (pl.col("from_part") != pl.col("to_part")).fill_null(False)
@@ -123,7 +122,7 @@ def with_flows(cells: pl.DataFrame, moves: pl.DataFrame | None) -> pl.DataFrame:
 
 
 def check(tally: Tally, totals: Totals, reading: Reading, findings: Findings, every_year: bool) -> None:
-    """Ask about headcounts that are not known and flows that cannot have happened, and note what is left out."""
+    """Ask about headcounts that are not known and flows that cannot have happened."""
     if totals.cells.is_empty():
         raise Question("Nobody is at any of the levels.")
     wanted = IS_LATEST | every_year
@@ -141,12 +140,6 @@ def check(tally: Tally, totals: Totals, reading: Reading, findings: Findings, ev
     history = totals.history()
     if every_year and not findings.questions and not tally.is_followed and (fault := impossible_flow(history)):
         findings.ask(fault, {"Leave out the flows": {"flows": "leave-out"}})
-    if reading.is_counts and (
-        lacking := [own for own in FLOWS if reading.columns_of(own) and totals.cells[own].has_nulls()]
-    ):
-        findings.notes.append(f"The {listing(lacking)} are used only in the years that give them in full.")
-    if others := totals.headcounts()["other"].sum():
-        findings.notes.append(f"Outside the model, as in neither group: {others:,}.")
 
 
 def _unknown_counts(unknown: pl.DataFrame) -> Question:

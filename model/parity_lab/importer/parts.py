@@ -31,14 +31,14 @@ def splitting_columns(found: Import) -> list[str]:
     names = [
         own.name for own in found.lines if own.name not in roles and _holds_categories(own, found.reading.is_counts)
     ]
-    return sorted(names, key=lambda name: not words.WORKPLACE.occur_in(name) or words.TRAIT.occur_in(name))
+    return sorted(names, key=lambda name: not words.WORKPLACE.occur_in(name))
 
 
 def _holds_categories(column: Column, is_counts: bool) -> bool:
     is_name = (words.NAME | words.IDENTIFIER).make_up(column.name, words.OF_A_PERSON)
     if is_name or _PERSONAL.occur_in(column.name) or len(column.sample) > MOST_PARTS or column.is_dates:
         return False
-    most = MOST_PARTS if is_counts else min(MOST_PARTS, max(3, column.cells.count() / _FEWEST_ROWS_A_PART))
+    most = MOST_PARTS if is_counts else len(column.cells) / _FEWEST_ROWS_A_PART
     return 2 <= len(column.values) <= most and (not column.is_numeric or words.WORKPLACE.occur_in(column.name))
 
 
@@ -79,13 +79,13 @@ def adding_up(whole: Totals, parts: Totals) -> Totals:
 
 
 def split_notes(whole: Totals, parts: Totals, by: str) -> list[str]:
-    """Return what a split leaves blank or leaves over."""
-    notes = [f'Split by "{by}" into {plural(parts.cells["part"].n_unique(), "part")}. A blank count is hidden, not 0.']
+    """Return what the parts hold more or less than the whole."""
+    notes = [transfers_note(parts, by)]
     if (rest := remainder(whole, parts).filter(IS_LATEST, pl.col("group") != OTHER)).height:
         pairs = rest["headcount"].to_numpy().reshape(-1, 2)
         counts = listing([f"{level} {a:,.0f} / {b:,.0f}" for level, (a, b) in zip(whole.levels, pairs, strict=True)])
         notes.append(f"The file's totals hold more than its parts do. As {' / '.join(whole.groups)}: {counts}.")
-    return [*notes, *filter(None, [transfers_note(parts, by)])]
+    return list(filter(None, notes))
 
 
 def transfers_note(parts: Totals, by: str) -> str | None:

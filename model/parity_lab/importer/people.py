@@ -177,14 +177,11 @@ def _once_each(table: Table, rows: pl.DataFrame, reading: Reading, findings: Fin
 
 def _dated_moves(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     """Return the moves in the twelve months up to the export. With no column of dates, leavers are one year's."""
-
-    def is_recent(day: pl.Expr) -> pl.Expr:
-        return day > _AS_OF.dt.offset_by("-1y")
-
-    came = rows.filter(_FATE <= LEFT, is_recent(_HIRED)).select(
+    year_ago = _AS_OF.dt.offset_by("-1y")
+    came = rows.filter(_FATE <= LEFT, year_ago < _HIRED).select(
         "year", "group", pl.col("continues").alias("from"), to="at"
     )
-    went = rows.filter(_FATE == LEFT, is_recent(_EXITED) | (not reading.exit_date))
+    went = rows.filter(_FATE == LEFT, (year_ago < _EXITED) | (not reading.exit_date))
     return pl.concat([came, went.select("year", "group", pl.col("at").alias("from"))], how="diagonal")
 
 

@@ -17,11 +17,11 @@ Options = Mapping[str, Any]
 
 
 def _texts(given: Any) -> list[str]:
-    return [str(text) for text in given] if isinstance(given, list | tuple | set) else [str(given)]
+    return [str(text) for text in given] if isinstance(given, list | tuple | set | dict) else [str(given)]
 
 
 def _names(given: Any) -> list[str]:
-    return [text for text in _texts(list(given) if isinstance(given, dict) else given) if text]
+    return list(filter(None, _texts(given)))
 
 
 def _lists(given: Any) -> dict[str, list[str]]:
@@ -192,7 +192,7 @@ class Reading(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=T
     left_out: Values = []
     """Values that are no level"""
 
-    accept: Annotated[Values, Field(title="DOUBT")] = []
+    accept: Values = []
     """Doubts that you have checked, by the names that their questions give"""
 
     def with_options(self, **options: Any) -> "Reading":

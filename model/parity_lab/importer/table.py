@@ -64,9 +64,9 @@ class Column:
     @cached_property
     def is_dates(self) -> bool:
         """Whether at least half of the values are dates that could be nothing else."""
-        written = [text for text in self.sample[:20] if not re.fullmatch(f"[0-9]+([.,][0-9]+)?{EXACT}?", text)]
-        found = sum(bool(date_in(text) or date_in(text, day_first=False)) for text in written)
-        return found > 0 and 2 * found >= len(self.sample[:20])
+        sample = self.sample[:20]
+        found = [text for text in sample if date_in(text) or date_in(text, day_first=False)]
+        return 2 * sum(not re.fullmatch(f"[0-9]+([.,][0-9]+)?{EXACT}?", text) for text in found) >= len(sample) > 0
 
     @cached_property
     def identifiers(self) -> pl.Series:

@@ -11,8 +11,8 @@ from parity_lab.importer.table import Column, Table
 from parity_lab.study.history_table import FLOWS
 from parity_lab.study.words import plural
 
-OTHER = 2
-"""The position on the group axis of people who are in neither group."""
+OTHER, ALL_GROUPS = 2, 3
+"""The positions on the group axis of people who are in neither group, and of a total of everyone."""
 SUMS = ("headcount", *FLOWS, "payroll", "paid")
 """`payroll` is the yearly pay at full time of the `paid` people whose pay is known."""
 PER_YEAR = {"year": 1, "month": 12, "fortnight": 26, "week": 52, "day": 260, "hour": 2080}
@@ -40,7 +40,7 @@ def fate(name: str) -> pl.Expr:
     return pl.lit(name, FATES)
 
 
-def coded(column: Column, codes: Mapping[int, Sequence[str]], default: int | None) -> pl.Series:
+def coded(column: Column, codes: Mapping[int, Sequence[str]], default: int) -> pl.Series:
     """Return, for each cell, the code whose values hold it."""
     code_of = {key(value): code for code, values in codes.items() for value in values}
     found = {label: code_of.get(key(label), default) for label in column.values}
@@ -73,6 +73,10 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     )
     if reading.year and not ends:
         raise Question(f'Column "{column.name}" holds no years or dates.', {"It is not the year": {"year": ""}}, "year")
+    if reading.level == reading.gender:  # as in a pivot table, each level's total is followed by its groups
+        is_level = pl.col("group") == OTHER
+        level = pl.when(is_level).then("level").forward_fill().fill_null("")
+        rows = rows.with_columns(level=level, group=pl.col("group").replace(OTHER, ALL_GROUPS))
     rows = ranked(rows, reading)
     is_read = pl.col("period").is_in(list(chosen.values())).fill_null(False) if ends else pl.lit(True)
     rows = rows.with_columns(

@@ -1,6 +1,7 @@
 """Suggesting the columns that every file has: its groups, its years and its levels."""
 
 import re
+from itertools import permutations
 
 from parity_lab.importer.cells import key, period_ends
 from parity_lab.importer.counts import HEADING, HEADING_YEAR
@@ -32,15 +33,14 @@ def suggest_gender(table: Table, draft: Draft) -> None:
     draft.choose("gender", candidates)
     if draft.reading.gender:
         return
-    if len(reading.count) < 2:
-        answers: dict[str, Options] = {own.name: {"gender": own.name} for own in columns if 1 < len(own.sample) <= 6}
-        raise Question("Which column holds gender, or the groups to compare?", answers, "gender")
-    answers = {}
-    for first, second in (reading.count[:2], reading.count[1::-1]):
-        if not words.TRAIT.occur_in(first + " " + second):
-            answers[f'Women are "{first}" and men "{second}"'] = {"women": first, "men": second, "count": []}
+    few = [column.name for column in columns if 1 < len(column.sample) <= 12 and not column.is_dates]
+    answers: dict[str, Options] = {
+        name: {"gender": name} for name in sorted(few, key=lambda own: len(table[own].sample))
+    }
+    for first, second in permutations(reading.count[:2], 2):
+        answers[f'Women are counted in "{first}" and men in "{second}"'] = {"women": first, "men": second, "count": []}
         answers[f'Follow "{first}" against "{second}"'] = {"group": {first: first, second: second}}
-    raise Question(f"Which of {quoted(reading.count)} count women and men, or the groups to compare?", answers, "women")
+    raise Question("Which column holds gender, or the groups to compare?", answers, "gender")
 
 
 def suggest_groups(column: Column, is_meant: bool, draft: Draft) -> None:
@@ -87,7 +87,7 @@ def _suggest_genders(heading: str, groups: dict[str, list[str]], meant: dict[str
         for women, men in (unknown[:2], unknown[1::-1]):
             answers[f'"{women}" is women and "{men}" men'] = {"women_value": [women], "men_value": [men]}
     if empty and not words.GENDER.occur_in(heading):
-        answers |= {f'Follow "{value}" against the rest': {"group": {value: [value]}} for value in unknown[:6]}
+        answers |= {f'Follow "{value}" against the rest': {"group": {value: [value]}} for value in unknown[:8]}
     draft.ask(f'Column "{heading}" holds {quoted(unknown)}. Who are they?', answers, "women_value")
     draft.put(**next(iter(answers.values()), {}))
 
@@ -120,5 +120,5 @@ def _holds_levels(column: Column) -> bool:
     values = [value for value in column.sample[:40] if not words.is_total(value)]
     ranks = [rank for value in values if (rank := words.title_rank(value)) is not None]
     coded = [own for own in values if words.LEVEL.occur_in(own) or (column.name == HEADING and re.search(r"\d", own))]
-    is_numbered = words.tokens(column.name) == ["seniority"] and column.is_numeric and len(values) < 12
+    is_numbered = key(column.name) == "seniority" and column.is_numeric and len(values) < 12
     return 2 * max(len(ranks) * (len(set(ranks)) > 1), len(coded)) > len(values) or is_numbered

@@ -6,12 +6,12 @@ import re
 import polars as pl
 
 from parity_lab.importer.cells import PERIOD
-from parity_lab.importer.counts import ALL_GROUPS, figure_rows, label_columns
+from parity_lab.importer.counts import figure_rows, label_columns
 from parity_lab.importer.reading import FIGURES, OF_PEOPLE, Findings, Options, Question, quoted
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft
 from parity_lab.importer.table import Column, Table
-from parity_lab.importer.tally import STAFF
+from parity_lab.importer.tally import ALL_GROUPS, STAFF
 
 _MEASURES = {
     "percent": words.PERCENT,
@@ -96,8 +96,9 @@ def _counts_beside_genders(table: Table, figures: list[str], draft: Draft) -> bo
             raise Question(f"The table has no headcounts, only {quoted(figures)}.", other="count")
         named = [name for name in plain if not words.HOURS.occur_in(name)]
     if named and not draft.reading.count:
-        answers: dict[str, Options] = {f'"{name}" counts people': {"count": name} for name in named[:6]}
-        answers["Each row is a person"] = {"count": []}
+        answers: dict[str, Options] = {f'"{name}" counts people': {"count": name} for name in named}
+        people: dict[str, Options] = {"Each row is a person": {"count": []}}
+        answers = answers | people if may_be_counts else people | answers
         draft.ask_and_assume("Is each row a person, or does a column count people?", answers, "count")
     return bool(draft.reading.count) or (may_be_counts and set(map(_measure, figures)) == {"percent"})
 
@@ -188,6 +189,6 @@ def suggest_scale(table: Table, draft: Draft) -> bool:
         draft.guess("Full-time equivalents were rounded to people.", unit=1)
     elif fractions.height:
         draft.ask(f"The figure in {fractions['cell'][0]} is not whole. What are the figures?", people | thousands)
-    elif _measure(title) not in (None, "percent") and not words.COUNT.occur_in(title):
+    elif _measure(title) not in (None, "percent") and not (words.COUNT.occur_in(title) or reading.pay):
         draft.ask(f'The title is "{title[:90]}", so the table may have no headcounts. What are its figures?', people)
     return False

@@ -43,8 +43,7 @@ def suggest_levels(tally: Tally, values: Sequence[str], is_meant: bool, draft: D
     name_of = {part: name for name, parts in merge.items() for part in parts}
     draft.put(merge=merge, levels=levels)
     if absent := [name for name in [*levels, *name_of] if name not in [*values, *merge]]:
-        answers = {"Go on without": {"levels": [name for name in levels if name not in absent]}} if levels else {}
-        raise Question(f"The file has no level {quoted(absent)}. It has {quoted(values, 30)}.", answers, "levels")
+        raise Question(f"The file has no level {quoted(absent)}. It has {quoted(values, 30)}.", other="levels")
 
     rest = figures.filter(~_LEVEL.is_in(left_out))
     candidates = rest.filter("is_staffed", is_total=False, is_no_level=False)
@@ -54,8 +53,7 @@ def suggest_levels(tally: Tally, values: Sequence[str], is_meant: bool, draft: D
     elif not draft.is_open("left_out") and (
         new := [own for own in candidates["level"] if name_of.get(own, own) not in levels]
     ):
-        answers = {"Leave out": {"left_out": left_out + new}, "Put at the top": {"levels": levels + new}}
-        draft.ask(f"The reading has no place for {quoted(new)}.", answers, "levels")
+        draft.ask(f"The reading has no place for {quoted(new)}.", {"Leave out": {"left_out": left_out + new}}, "levels")
 
     sizes = dict(figures.select("level", "people").rows())
     ladder = merged_down(draft.reading.ladder, sizes, told.merge_to or len(values))
@@ -80,7 +78,7 @@ def _ask_about_lost_people(figures: pl.DataFrame, draft: Draft) -> None:
         draft.doubt("no-level", text, "Yes: leave them out")
     for old, last in figures.filter(is_staffed=False).select("level", "last").drop_nulls().rows():
         if new := figures.filter(pl.col("first") > last)["level"].to_list():
-            renamed = {f'It became "{name}"': {"merge": {name: [old, name]}} for name in new[:6]}
+            renamed = {f'It became "{name}"': {"merge": {name: [old, name]}} for name in new}
             text = f'"{old}" has nobody after {last}, and {quoted(new)} began then. Was it renamed?'
             draft.doubt("ended-levels", text, "No: leave it out", renamed)
 
@@ -128,7 +126,11 @@ def _without_totals(figures: pl.DataFrame, candidates: pl.DataFrame) -> tuple[pl
     for levels in (candidates, kept):
         if total.any() and is_sum(total, sizes(pl.concat([levels, figures.filter("is_no_level")]))):
             return levels, ""
-    doubt = f"{quoted(set(doubtful))} may be a total or a part of other rows, and is left out. " if doubtful else ""
+    doubt = (
+        f"{quoted(dict.fromkeys(doubtful))} may be a total or a part of other rows, and is left out. "
+        if doubtful
+        else ""
+    )
     if total.any():
         doubt += f"The total is {total.sum():,.0f}, but these levels come to {kept['people'].sum():,.0f}. "
     return kept, doubt

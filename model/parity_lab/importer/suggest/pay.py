@@ -15,7 +15,7 @@ from parity_lab.importer.tally import PER_YEAR
 _NO_AMOUNT = words.BONUS | words.IDENTIFIER | words.LEVEL | words.Words(
     "% percent* type hike increase rise range min* max* midpoint scale point step date period frequency gap quartile"
 )  # fmt: skip
-_FULL_TIME = words.Words("fte full vollzeit* plein")
+_FULL_TIME = words.Words("fte full vollzeit* plein voltijd heltid*")
 _SYMBOLS = {"€": "EUR", "£": "GBP", "Ł": "GBP", "$": "USD", "US$": "USD", "¥": "JPY"}
 _LEAST_YEARLY, _CLOSE, _WORTH_ASKING = 15_000, 0.1, 0.03
 _NO_PAY: dict[str, Options] = {"Leave pay out": {"pay": []}}
@@ -39,9 +39,11 @@ def suggest_pay(table: Table, draft: Draft) -> None:
 def _suggest_columns(table: Table, draft: Draft) -> bool:
     """Suggest the column of pay, and one of hourly pay for those whom it leaves blank. Return whether there is pay."""
     amounts = [own for own in draft.spare(table) if own.is_numeric and not _NO_AMOUNT.occur_in(own.name.split("(")[0])]
-    rates = words.Words("rate taux").heading(amounts, *words.PERIODS.values())
+    rates = words.Words("rate taux").heading(amounts, words.IN_POST, *words.PERIODS.values())
     named = [column for column in amounts if words.PAY.occur_in(column.name)]
     hourly = [column for column in named + rates if _period_in(column.name) == "hour"]
+    if any(words.GROSS.occur_in(column.name) for column in named):
+        named = rates + named
     draft.choose("pay", [column for column in named if column not in hourly] or hourly or rates)
     for name in draft.reading.pay:
         draft.choose(
@@ -163,7 +165,7 @@ def _ask_about_uneven_pay(table: Table, draft: Draft) -> None:
     marks = [column.name for column in spare if any(map(words.PART_TIME.occur_in, column.sample[:8]))]
     if _against_level(table, draft).select(moves_gap & (is_far.sum() > 2)).item():
         text = "The gap rests on pay that is far from others' at its level. Were hours, a period or a currency missed?"
-    elif marks and draft.is_open("pay_for") and not _FULL_TIME.occur_in(draft.reading.pay[0]):
+    elif marks and draft.is_open("pay_for"):
         text = f'"{marks[0]}" marks part-timers, but no column gives their hours. The gap may include hours.'
     else:
         return

@@ -85,7 +85,7 @@ def _header_row(rows: Sequence[Row]) -> int:
 
 
 def _is_amount(text: str) -> bool:
-    return len(text) < 40 and bool(NUMBER.fullmatch(text) or WITHHELD.fullmatch(text)) and not PERIOD.fullmatch(text)
+    return bool(NUMBER.fullmatch(text) or WITHHELD.fullmatch(text)) and not PERIOD.fullmatch(text)
 
 
 def _header_depth(rows: Sequence[Row], last: int) -> int:

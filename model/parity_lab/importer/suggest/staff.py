@@ -30,7 +30,7 @@ def suggest_staff(table: Table, draft: Draft) -> None:
             [
                 column
                 for column in named
-                if column.is_dates or period_ends(column.sample[:9], True) or words.DATE.occur_in(column.name)
+                if column.is_dates or period_ends(column.sample[:9]) or words.DATE.occur_in(column.name)
             ],
         )
     if not draft.reading.exit_date:
@@ -90,7 +90,7 @@ def _suggest_status(table: Table, draft: Draft) -> None:
     left = lists["left"]
     if unknown:
         answers = {"None of them": {"staff_value": lists["staff"] + unknown}}
-        for value in unknown[:6]:
+        for value in unknown:
             answers[value] = {
                 "left_value": [*left, value],
                 "staff_value": lists["staff"] + [own for own in unknown if own != value],
@@ -123,9 +123,8 @@ def _suggest_id(table: Table, draft: Draft) -> None:
     elif counts:
         ids, gender = table[next(iter(counts))], table[draft.reading.gender].labels
         # Rows' numbers, and identifiers that are drawn afresh, are not the same people from year to year.
-        if years.n_unique() == 1 or (ids.identifiers + gender).n_unique() <= 1.02 * ids.identifiers.n_unique() < len(
-            table
-        ):
+        people = ids.identifiers.n_unique()
+        if not draft.reading.year or (ids.identifiers + gender).n_unique() <= 1.02 * people < len(table):
             draft.suggest(id=ids.name)
 
 

@@ -49,22 +49,25 @@ STAFF = Words(
     "worker* mitarbeiter* beschaftigte* empleado* salarie"
 )
 WOMEN = Words(
-    "woman women female* fem weibl* frau frauen* damen femme femmes feminin* mujer* femenin* mulher* donn[ae]"
+    "woman women female* fem weibl* frau frauen* damen femme femmes feminin* mujer* femenin* mulher* donn[ae] "
+    "vrouw* kvinn* kobiet*"
 )
 MEN = Words(
-    "man men male males masc* mannl* maennl* mann manner* maenner* herren homme* hombre* varon* home[mn]s? uomini"
+    "man men male males masc* mannl* maennl* mann manner* maenner* herren homme* hombre* varon* home[mn]s? uom[oi]*"
+    " mezczyzn*"
 )
 OTHER = Words(
     "other others nonbinary binary nb divers diverse undeclared undisclosed unknown unspecified trans* intersex "
     "autre autres otro otros otra sonstige andere unbekannt"
 )
-GENDER = Words("gender sex geschlecht sexe genre sexo genero sesso geslacht")
+GENDER = Words("gender sex geschlecht sexe genre sexo genero sesso geslacht kon kjonn koen sukupuoli płec")
 LEVEL = Words(
     "level* joblevel grade band rank *stufe *ebene tarifgruppe entgeltgruppe rang *niveau nivel grado rango livello"
+    " qualifica schaal niva poziom"
 )
 JOB = Words(
     "category position role title job seniority tier step echelon categorie poste categoria puesto cargo funktion "
-    "laufbahn occupation*"
+    "laufbahn functie befattning stanowisko occupation*"
 )
 TOTAL = Words(
     "total* subtotal all both overall sum insgesamt gesamt* grand *summe zusammen alle ensemble tous totaux ambos tod*s"
@@ -72,7 +75,9 @@ TOTAL = Words(
 COUNT = Words("count counts headcount hc freq* anzahl *bestand effectif* plantilla cantidad")
 MAYBE_COUNT = STAFF | Words("n no number* num value post nombre numero")
 PERCENT = Words("% percent* pct share proportion *anteil prozent pourcentage porcentaje rate ratio *quote")
-FTE = Words("fte ftes wte vza vzae vollzeitaquivalent* beschaftigungsgrad pensum etp activit[ey] jornada")
+FTE = Words(
+    "fte ftes wte vza vzae vollzeitaquivalent* beschaftigungsgrad pensum etp sysselsattningsgrad activit[ey] jornada"
+)
 HOURS = Words("hours hrs *stunden heures horas")
 PART_TIME = Words("part pt teilzeit partiel parcial")
 AVERAGE = Words("mean median average avg durchschnitt* mittel* moyen* medi[ao] promedio")
@@ -85,7 +90,7 @@ OF_A_PERSON = STAFF | Words(
     "first last given family full preferred legal payroll unique hr user record e n o work address"
 )
 EMAIL = Words("e?mail")
-IDENTIFIER = Words("id number no nr num ref code *nummer matricul* numero")
+IDENTIFIER = Words("id number no nr num ref code *nummer matric[uo]l* numero")
 TRAIT = Words(
     "white black asian ba?me minorit* disab* ethni* etnia race raza racial hispanic indigenous age alter* edad "
     "behinder* handicap discapacidad religio* orientation lgbt* nationalit* veteran"
@@ -97,26 +102,32 @@ WORKPLACE = Words(
 )
 BIRTH = Words("birth* born dob geburt* naissance nacimiento nascimento")
 CURRENCY = Words("currency ccy *wahrung devise moneda divisa")
-BONUS = Words("bonus* commission* incentive* overtime allowance* *pramie* prime primes variable bono* bonificacion")
+BONUS = Words(
+    "bonus* commission* incentive* overtime longevity allowance* *pramie* prime primes variable bono* bonificacion"
+)
+GROSS = Words("total gross brut* gesamt*")
 PAY = Words(
     "salary salaries pay income wage* earnings compensation ctc *gehalt *entgelt *lohn *vergutung *verdienst "
-    "salaire* remunera* salario sueldo retribu* stipendio"
+    "salaire* remunera* salario sueldo retribu* stipendio ral *salaris *slon lon wynagrodzenie"
 )
 ASIDE = WORKPLACE | TRAIT | BIRTH | CURRENCY | BONUS | NAME | JOB | LEVEL | Words(
-    "educat* degree skill* satisfaction engagement performance rating review* appraisal training stock security "
+    "educat* tenure* degree skill* satisfaction engagement performance rating review* appraisal training stock "
+    "security "
     "clearance visa permit probation absence marital married single citizen* union travel remote shift exempt flsa "
     "note* comment* basis frequency manager supervisor promot* contract* vertrag* type pattern time *zeit salary pay"
 )  # fmt: skip
 """What a column can be about that says nothing of whether a person has left."""
 HIRE = Words(
     "hire* hiring join* start* recruit* entrant* intake from "
-    "eintritt* *einstell* zugang* embauche* entree* alta altas ingreso* admissao"
+    "eintritt* *einstell* zugang* embauche* entree* alta altas ingreso* admissao appoint* assunzione anstallnings* "
+    "zatrudnienia"
 )
 REHIRE = Words("rehire* wiedereintritt* reingreso")
 LEAVE = Words(
     "left leaver* leaving exit* terminat* termd resign* quit retired dismiss* departure* departed separat* attrition "
     "ceas* deceased redundan* former inactive inaktiv inactif inactivo "
-    "austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese* despid* deslig*"
+    "austritt* ausgetreten ausgeschieden abgang* sorti* depart departs parti baja bajas salida* cese* despid* "
+    "deslig* cessazione slutdatum zwolnienia"
 )
 END = Words("end ended until to expiry last term retirement relieving *ende bis fin")
 PROMOTE = Words("promot* beforder* ascenso* promocion*")
@@ -136,7 +147,7 @@ YEAR = Words(
 OF_A_REPORT = Words("fiscal financial report* reference ref academic census calendar time data export* extract*")
 PERIODS = {
     "year": Words("year* annual* annum pa salaried jahr* annuel* anual* ctc"),
-    "month": Words("month* monat* mensuel* mois mensual* mes"),
+    "month": Words("month* monat* mensuel* mois mensual* mes mensile maand* manad* miesieczn*"),
     "fortnight": Words("fortnight* biweekly"),
     "week": Words("week* woche* hebdo* semanal*"),
     "day": Words("day daily tag* jour* diari*"),
@@ -225,7 +236,7 @@ def _gender_in(text: str) -> str | None:
 
 
 def holds_genders(column: Column) -> bool:
-    if len(column.sample) > 12:
+    if len(column.sample) > 12 or TRAIT.occur_in(column.name):
         return False
     found = list(genders_of(column.sample, column.name).values())
     return (GENDER.occur_in(column.name) and not _gender_in(column.name)) or (
