@@ -8,7 +8,6 @@ from pathlib import Path
 from parity_lab import read_study
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.attribution import split
-from parity_lab.analysis.plan.lever_map import lever_map
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.sensitivity import sensitivities
 from parity_lab.analysis.plan.suggested_target import opening_target, suggested
@@ -73,9 +72,7 @@ if __name__ == "__main__":
         search("a ratio of 2", STUDY, given(Target(measure="ratio", value=2, year=10)))
         search("a ratio out of reach", STUDY, given(comments.replace(measure="ratio", value=0.2)))
         for outcome in (Outcome(metric, AT_SENIOR) for metric in (SHARE, RECEIVED, COST)):
-            up = "extra_objection" if outcome.needs_meetings else "promotion_correction"
             follow_up(f"Split: {outcome.metric.name}", 5, split, STUDY.scenarios[-1], outcome)
-            follow_up(f"Heat map: {outcome.metric.name}", 15, lever_map, outcome, "equality_policy", up)
         for asked in (Target(level="Senior", value=0.4, year=20), comments.replace(value=0.1)):
             follow_up(f"How sure: {asked.measure}", 15, sensitivities, STUDY.scenarios[-1].interventions, asked)
     finally:

@@ -5,7 +5,7 @@ import streamlit as st
 from parity_lab.reports.sentences.captions import document_name
 from parity_lab.study.errors import StudyError
 from ui import markup, view, widgets
-from ui.plan.effects import map_question, outlook_question, split_question
+from ui.plan.effects import split_question
 from ui.plan.options import target_question
 from ui.plan.risks import risks_question
 from ui.plan.tracking import track_question
@@ -14,8 +14,6 @@ from ui.state import visit
 FOLLOW_UPS = {
     "sure": ("How sure is this?", risks_question),
     "split": ("Which lever does the work?", split_question),
-    "map": ("Two levers together", map_question),
-    "when": ("When do your scenarios get there?", outlook_question),
 }
 study = visit().study
 main = {"track": ("Are we on track?", track_question)} if study.plan else {}

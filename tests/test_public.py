@@ -38,6 +38,8 @@ CALLS = {
     "run_study": "(study, *, jobs=1, progress=None, per_run=False)",
     "sweep": "(study, grid, *, executor=None, per_run=False)",
     "chart_study": "(study, *, level=None, jobs=1, progress=None)",
+    "diagnose": "(study)",
+    "plan": "(study, target=None, *, jobs=1)",
     "write_results": "(study, path, *, jobs=1, progress=None)",
 }
 FLAGS = {
@@ -66,7 +68,7 @@ def test_a_call_keeps_its_signature(name, expected):
     assert f"`{name}{expected}`" in MANUAL
 
 
-@pytest.mark.parametrize("name", ["run_study", "sweep", "chart_study", "write_results"])
+@pytest.mark.parametrize("name", ["run_study", "sweep", "chart_study", "write_results", "diagnose", "plan"])
 def test_a_calls_help_gives_its_arguments_result_errors_and_a_working_example(name, tmp_path, monkeypatch):
     function = getattr(parity_lab, name)
     shown = pydoc.render_doc(function, renderer=pydoc.plaintext)
@@ -170,3 +172,26 @@ assert main(["import", "nowhere.csv"]) == 2
 assert not {"scipy", "plotly", "streamlit"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_diagnosis_finds_a_loss_that_was_built_in():
+    rows = ["year,level,gender,headcount,leavers", "2025,Staff,women,900,90", "2025,Staff,men,900,90"]
+    study = parity_lab.fit("\n".join([*rows, "2025,Lead,women,200,80", "2025,Lead,men,600,60"]).encode())
+    table = parity_lab.diagnose(study)
+    assert table.filter(figure="headcount", level="Lead").select("share", "even_share").row(0) == (0.25, 0.5)
+    assert table.filter(figure="leavers")["finding"].to_list()[:2] == ["even", "against"]
+
+
+def test_a_plans_levers_make_a_scenario_that_reaches_its_target():
+    given = {"version": 4, "baseline": {"preset": "tech_company"}, "assumptions": {"years": 10, "meetings_per_year": 1}}
+    study = read_study(given)
+    ways = parity_lab.plan(study)
+    best = ways.filter(way=ways["way"][0])
+    assert best["reaches"].all()
+    assert best["chance"][0] > best["chance_unaided"][0]
+    scenario = {"name": "Plan", "interventions": list(map(json.loads, best["intervention"]))}
+    shares = run_study(read_study(given | {"scenarios": [scenario]})).filter(year=10, metric="share", group="women")
+    assert shares.filter(scenario="Plan", level="Senior")["mean"][0] > best["target"][0]
+    assert parity_lab.plan(study, {"value": 0.01, "year": 3}).select("reaches", "lever").rows() == [(True, None)]
+    with pytest.raises(StudyError, match="Nowhere"):
+        parity_lab.plan(study, {"level": "Nowhere", "value": 0.3, "year": 3})

@@ -1,8 +1,8 @@
 """Parity Lab: simulate how policies change the balance of two groups in an organisation.
 
-Get a study with `read_study` or `fit`. Run it with `run_study`, `sweep` or `chart_study`, and save it with
-`write_study` or its results with `write_results`. Each has its own help. The names in `__all__` are the public
-interface, and every submodule is internal.
+Get a study with `read_study` or `fit`. Run it with `run_study`, `sweep` or `chart_study`, question it with `diagnose`
+or `plan`, and save it with `write_study` or its results with `write_results`. Each has its own help. The names in
+`__all__` are the public interface, with those in `parity_lab.levers` for a lever of your own. All else is internal.
 """
 
 from importlib import import_module
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from parity_lab.version import MODEL_VERSION
 
 if TYPE_CHECKING:
+    from parity_lab.analysis.tables import diagnose, plan
     from parity_lab.loading.files import read_study, write_study
     from parity_lab.loading.history_file import fit
     from parity_lab.reports.outputs import chart_study, write_results
@@ -22,7 +23,9 @@ __all__ = [
     "MODEL_VERSION",
     "StudyError",
     "chart_study",
+    "diagnose",
     "fit",
+    "plan",
     "read_study",
     "run_study",
     "sweep",
@@ -34,7 +37,9 @@ __all__ = [
 _HOMES = {
     "StudyError": "study.errors",
     "chart_study": "reports.outputs",
+    "diagnose": "analysis.tables",
     "fit": "loading.history_file",
+    "plan": "analysis.tables",
     "read_study": "loading.files",
     "run_study": "running.whole_study",
     "sweep": "running.grid",

@@ -1,12 +1,10 @@
-import numpy as np
 import pytest
-from scipy import stats
 
 from docs import generate
 from parity_lab.analysis.comparison import rule_check
 from parity_lab.analysis.comparison.differences import Change, Outcome
 from parity_lab.analysis.comparison.rule_check import Agreement, agreements
-from parity_lab.analysis.paper.experiments import QUICK_RUNS, Experiments, as_study, permutation_p
+from parity_lab.analysis.paper.experiments import QUICK_RUNS, Experiments, as_study
 from parity_lab.engine.meetings.one_meeting import one_meeting
 from parity_lab.engine.meetings.teams import COST
 from parity_lab.engine.metrics import RECEIVED
@@ -43,12 +41,6 @@ def test_the_published_rules_match_the_authors_own_code(sim):
 def test_peoples_costs_add_up_to_the_teams(sim):
     trial = Experiments(sim, "published", QUICK_RUNS).at(20)
     assert sum(group.sum(axis=0) for group in trial.people(COST)) == pytest.approx(trial.total_cost, rel=1e-4)
-
-
-def test_the_permutation_test_agrees_with_scipy():
-    differences = np.random.default_rng(2).normal(0.3, 1, 12)
-    exact = stats.permutation_test([differences], np.mean, permutation_type="samples").pvalue
-    assert permutation_p(differences) == pytest.approx(exact, abs=0.015)
 
 
 @pytest.mark.parametrize("figure", ["Figure 6", "Figure 7"])

@@ -65,7 +65,7 @@ def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_
     target = open_study(app).target
     asked = f"hearing at most {target.value * 100:g} biased comments in 100 meetings by year 3"
     assert f"{asked} is within reach" in words(app)
-    assert f"{asked}, at least 3 times in 4." in words(click(app, "When do your scenarios get there?"))
+    click(app, "Which lever does the work?")
     assert f"{asked} is within reach" in words(click(app, "← Back to the plan"))
 
 
@@ -113,7 +113,7 @@ def test_actions_are_kept_and_long_ones_ask_for_a_file_and_a_new_basis_offers_to
 def test_every_question_is_answered_for_any_institution(study, verdict):
     app = open_app("plan", study.assuming(exit_threshold=1).replace(target=Target(value=0.5, year=2)))
     assert verdict in words(app)
-    for question in ("split", "map", "sure", "when"):
+    for question in ("split", "sure"):
         ran(app.button(key=f"ask-{question}").click())
         assert len(app.get("plotly_chart")) == 1
         assert not {"nan", "inf"} & set(words(app).split())
@@ -131,8 +131,9 @@ def test_the_follow_ups_give_compares_figures(sim):
     baseline, *_, last = sim.run_all(QUICK, meetings=False)
     difference = outcome.difference(last, baseline)
     assert f"of {difference} in all" in words(open_app("plan", QUICK, question="split"))
-    (chart,) = open_app("plan", QUICK, question="map").get("plotly_chart")
-    assert json.loads(chart.proto.spec)["data"][0]["text"][0][0] == outcome.show(outcome.mean(baseline))
+    for removed in ("map", "when"):
+        assert open_study(app := open_app("plan", QUICK, question=removed)) == QUICK
+        assert "What would it take?" in words(app)
 
     target = Target(level="Senior", value=0.35, year=6)
     chance = checks_of(target, QUICK.baseline)[0].chance(last)

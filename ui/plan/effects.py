@@ -5,25 +5,17 @@ import math
 import streamlit as st
 
 from parity_lab.analysis.comparison.differences import Outcome, headlines
-from parity_lab.analysis.plan import attribution, lever_map
-from parity_lab.analysis.plan.arrival_years import outlook_study, outlooks
-from parity_lab.analysis.plan.target_check import checks_of
-from parity_lab.reports.charts.plan import outlook_chart
-from parity_lab.reports.charts.plan_effects import heat_map, waterfall
+from parity_lab.analysis.plan import attribution
+from parity_lab.reports.charts.plan_effects import waterfall
 from parity_lab.reports.palette import look
-from parity_lab.reports.sentences.chances import at_least
 from parity_lab.reports.sentences.leads import NO_FIGURE
 from parity_lab.reports.sentences.plan_effects import (
-    arrival,
     interactions,
-    lasting_gain,
 )
-from parity_lab.reports.tables import records
 from parity_lab.running import limits
 from parity_lab.study.study import Study
 from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
-from ui.plan.asking import open_target
 from ui.work import study_results, working
 
 
@@ -77,32 +69,3 @@ def split_question(study: Study) -> None:
     if together := "\n".join(interactions(found)):
         markup.text(together, "note")
     _headcount_note(study, outcome)
-
-
-def map_question(study: Study) -> None:
-    titles = lever_map.mappable(study)
-    if len(titles) < 2:
-        markup.text("This needs two levers that can act on this institution.", "note")
-        return
-    with st.container(horizontal=True, gap="xsmall"):
-        across = _choose("Across", "across", titles, 230)
-        others = sorted(titles.keys() - {across}, key=lambda name: lever_map.unlike(across, name))
-        up = _choose("Up", "up", {name: titles[name] for name in others}, 230)
-        outcome = _outcome(study)
-    cells = math.prod(len(lever_map.scale(study, outcome, name)) for name in (across, up))
-    with working("Filling in the map", limits.meetings(study, cells)) as sim:
-        found = lever_map.lever_map(sim, study, outcome, across, up)
-    show_chart(heat_map(study, outcome, found), "map", study.baseline)
-    _headcount_note(study, outcome)
-
-
-def outlook_question(study: Study) -> None:
-    checks = {str(i): check for i, check in enumerate(checks_of(open_target(study), study.baseline))}
-    names = {key: check.short for key, check in checks.items()}
-    check = checks[_choose("Target", "which", names, 380) if len(checks) > 1 else "0"]
-    markup.text(f"The target is {check.words}, {at_least(check.needed)}.")
-    with working("Looking ahead", limits.meetings(outlook_study(study, check), 2 * len(study.cases))) as sim:
-        found = outlooks(sim, study, check)
-    show_chart(outlook_chart(check, found), "outlook", study.baseline)
-    rows = [[outlook.name, arrival(outlook, check), lasting_gain(outlook, check)] for outlook in found]
-    markup.table(records(["Scenario", "Gets there", "Does the gain last?"], rows), "Each scenario", "prose")

@@ -13,7 +13,7 @@ import polars as pl
 from parity_lab.loading.paths import changed, check_paths
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.whole_study import as_table, figures_of, table
+from parity_lab.running.whole_study import as_table, figures_of, keys_of, table
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
@@ -51,7 +51,9 @@ def sweep(
         sim = Simulator()  # points share their histories, and the scenarios that the grid leaves alone
         tables = [table(sim, each, per_run, keep=True) for each in studies]
     else:
-        tables = list(map(as_table, studies, executor.map(partial(figures_of, None, per_run=per_run), studies)))
+        bare = [each.replace(scenarios=(), target=None, plan=None) for each in studies]
+        figures = executor.map(partial(figures_of, per_run=per_run), bare, map(keys_of, studies))
+        tables = list(map(as_table, studies, figures))
     rows = np.arange(len(points)).repeat([each.height for each in tables])
     columns = [_column(path, [point[path] for point in points]).gather(rows) for path in axes]
     return pl.DataFrame([*columns, *pl.concat(tables)])

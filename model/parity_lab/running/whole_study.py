@@ -15,7 +15,7 @@ from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
 from parity_lab.running.run_store import Stored, run_store
 from parity_lab.running.scheduler import Scheduler
-from parity_lab.running.simulator import ScenarioBatch, Simulator, key_of
+from parity_lab.running.simulator import ResultKey, ScenarioBatch, Simulator, key_of
 from parity_lab.running.table import listed, per_run_table, tabulate
 from parity_lab.study.study import Study
 
@@ -72,20 +72,26 @@ def own_job(study: Study, jobs: int, progress: Progress | None) -> Iterator[Job]
 
 def table(sim: Simulator, study: Study, per_run: bool, keep: bool) -> pl.DataFrame:
     """Run the study and return its table."""
-    return as_table(study, figures_of(sim, study, per_run, keep))
+    return as_table(study, figures_of(study, keys_of(study), per_run, sim, keep))
 
 
 def as_table(study: Study, figures: Sequence[Any]) -> pl.DataFrame:
     return (per_run_table if isinstance(figures[0], Runs) else tabulate)(study, figures)
 
 
-def figures_of(sim: Simulator | None, study: Study, per_run: bool, keep: bool = False) -> Sequence[Any]:
+def keys_of(study: Study) -> list[ResultKey]:
+    return [key_of(study, case.interventions) for case in study.cases]
+
+
+def figures_of(
+    study: Study, keys: Sequence[ResultKey], per_run: bool, sim: Simulator | None = None, keep: bool = False
+) -> Sequence[Any]:
     """Return each case's runs or, unless `per_run`, their summaries, with only a few batches in memory at a time.
 
-    It uses no Polars, which hangs in a process that was forked after Polars had run.
+    It can run in another process. The cases come as their `keys`, so that process need not know the levers' classes.
+    And it uses no Polars, which hangs in a process that was forked after Polars had run.
     """
     sim = sim or Simulator(Cache(_HISTORY_BYTES))
-    keys = [key_of(study, case.interventions) for case in study.cases]
     parts = [ScenarioBatch(study, key._replace(batches=(batch,)), keep) for batch in batches(study) for key in keys]
     if per_run:
         found = list(sim.run_parts(parts))

@@ -1,6 +1,5 @@
-"""The split, the map, the assumptions and the outlook: closed forms, Compare's figures, and true sentences."""
+"""The split and the assumptions: closed forms, Compare's figures, and true sentences."""
 
-import math
 import random
 import re
 
@@ -8,13 +7,10 @@ import numpy as np
 import pytest
 
 from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.arrival_years import AFTERWARDS, outlooks
 from parity_lab.analysis.plan.attribution import shapley, split
-from parity_lab.analysis.plan.lever_map import lever_map
 from parity_lab.analysis.plan.search import find_plan
 from parity_lab.analysis.plan.sensitivity import sensitivities
 from parity_lab.analysis.plan.suggested_target import suggested
-from parity_lab.analysis.plan.target_check import checks_of
 from parity_lab.analysis.plan.variations import COURSE, variations
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import RECEIVED, SHARE
@@ -31,7 +27,7 @@ from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.extra_objection import ExtraObjection
 from parity_lab.study.target import Target
-from tests.analysis.plan.cases import HIRE_HALF, ONE_LEVEL, share_after
+from tests.analysis.plan.cases import HIRE_HALF, ONE_LEVEL
 from tests.helpers import study_of
 
 SMALL = {"years": 3, "history_years": 1, "meetings_per_year": 10}
@@ -39,15 +35,6 @@ SMALL = {"years": 3, "history_years": 1, "meetings_per_year": 10}
 
 def figures(sentence):
     return [float(n.replace("−", "-")) for n in re.findall(r"[+−]?\d+(?:\.\d+)?", sentence)]
-
-
-def test_when_a_scenario_gets_there_and_how_much_lasts(no_meetings):
-    study = study_of(ONE_LEVEL, [[HIRE_HALF]])
-    baseline, policy = outlooks(no_meetings, study, *checks_of(Target(value=0.4, year=20), study.baseline))
-    assert baseline.first_year is None
-    assert policy.first_year == math.ceil(math.log(1 / 3) / math.log(0.9))
-    assert (policy.ends, policy.still_met) == (20, False)
-    assert policy.kept == pytest.approx(0.9**AFTERWARDS, abs=0.002)
 
 
 def test_shapley_values_of_the_glove_game():
@@ -105,12 +92,6 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
     assert len(kinds) == 3
 
 
-def test_the_map(no_meetings):
-    found = lever_map(no_meetings, study_of(ONE_LEVEL), Outcome(SHARE, AT_ALL), "equality_policy", "retention")
-    assert found.across == ["Off", "40%", "60%", "80%", "100%"]
-    assert found.means[0] == pytest.approx([share_after(x, 20) for x in (0.2, 0.4, 0.6, 0.8, 1)], abs=0.001)
-
-
 def test_how_sure_leads_with_the_assumption_that_loses_the_target(sim):
     """Hiring half women gives 32.3% in five years, but only 26.8% if half as many leave."""
     study = study_of(ONE_LEVEL, meetings_per_year=5)
@@ -156,7 +137,6 @@ QUESTIONS = {
     ),
     "out of reach": lambda sim, study: find_plan(sim, study, HOPELESS),
     "split": lambda sim, study: split(sim, study, study.scenarios[-1], COMMENTS),
-    "map": lambda sim, study: lever_map(sim, study, COMMENTS, "equality_policy", "retention"),
     "sure": lambda sim, study: sensitivities(sim, study, study.scenarios[-1].interventions, HOPELESS)[0],
 }
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import permutation_test
 
 from parity_lab.engine import metrics
-from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.chance import Array
 from parity_lab.engine.meetings.teams import COST as PERSONAL_COST
 from parity_lab.engine.metrics import COMMENTS, COST, HEADCOUNT, MIXED_MEETINGS, Metric
 from parity_lab.engine.runs import Runs
@@ -113,19 +114,15 @@ class Experiments:
         return ExperimentRuns(self.sim.run(self.study(20, 1, years), AFTER_POLICY[name]), thousands)
 
     def p_value(self, women: int) -> float:
+        """Return the two-sided p-value of a paired permutation test, which swaps women and men within each run."""
         comments = self.at(women).comments
-        key = ("permutation test", self.rules, self.replicates, women)
-        return self.sim.remember(key, lambda: permutation_p(comments[0] - comments[1]))
 
+        def tested() -> float:
+            differences = [(comments[0] - comments[1]).astype(float)]
+            found = permutation_test(differences, np.mean, permutation_type="samples", n_resamples=RESAMPLES, rng=1)
+            return float(found.pvalue)
 
-def permutation_p(differences: Array) -> float:
-    """Return the two-sided p-value of a paired permutation test, which swaps women and men within each run."""
-    # scipy.stats.permutation_test would draw other swaps, and so change the p-values that have been released.
-    stream, observed, extreme = Stream(1, "permutations"), abs(differences.sum(dtype=float)), 0
-    for _ in range(9):
-        signs = (stream.bits((RESAMPLES // 9, len(differences)), np.uint8) & 1) * 2.0 - 1
-        extreme += int((np.abs((signs * differences).sum(axis=1)) >= observed - 1e-9).sum())
-    return (extreme + 1) / (RESAMPLES + 1)
+        return self.sim.remember(("permutation test", self.rules, self.replicates, women), tested)
 
 
 def as_study(figure: str, rules: str) -> Study | None:

@@ -60,12 +60,12 @@ def levers_of(scenario: Scenario) -> list[str]:
     return list(dict.fromkeys(lever.title for lever in scenario.interventions))
 
 
-def sized_beside(study: Study, outcome: Outcome, futures: int, own: int) -> Study:
-    """Return the study with as many of its runs as fit the limit, leaving room for `own` futures on all of them."""
+def _affordable(study: Study, futures: int, meetings: bool) -> Study:
+    """Return the study with as many of its runs as fit the limit, leaving room for two futures on all of them."""
 
     def price(sized: Study) -> int:
-        beside = 0 if sized == study else limits.work(study, own, 1, outcome.needs_meetings)
-        return limits.work(sized, futures, 1, outcome.needs_meetings) + beside
+        beside = 0 if sized == study else limits.work(study, 2, 1, meetings)
+        return limits.work(sized, futures, 1, meetings) + beside
 
     return limits.sized_to_fit(study, price)
 
@@ -78,7 +78,7 @@ def split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) ->
 
 def _split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
     levers, meetings = levers_of(scenario), outcome.needs_meetings
-    sized = sized_beside(study, outcome, 2 ** len(levers), own=2)
+    sized = _affordable(study, 2 ** len(levers), meetings)
     ends = [outcome.mean(sim.run(study, some, meetings=meetings)) for some in ((), scenario.interventions)]
     choices = [frozenset(some) for n in range(len(levers) + 1) for some in combinations(levers, n)]
     trials = [(sized, [lever for lever in scenario.interventions if lever.title in chosen]) for chosen in choices]

@@ -1,16 +1,14 @@
 """A plan's milestones, and each scenario's chance of being at the target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from parity_lab.analysis.plan.arrival_years import Outlook
 from parity_lab.analysis.plan.plan_figures import PlannedTarget
 from parity_lab.analysis.plan.target_check import TargetCheck
 from parity_lab.engine.runs import Spread
 from parity_lab.reports.palette import INK, NEUTRAL, TARGET_COLOUR, look
 from parity_lab.reports.plotting import BANDS, Chart, Spec, banded, figure, line, literal
-from parity_lab.reports.sentences.chances import odds, times
 from parity_lab.reports.sentences.plan_terms import measure_label, no_plan
 from parity_lab.reports.tables import records
 from parity_lab.study.institution import this_year
@@ -55,39 +53,6 @@ def milestones_chart(planned: PlannedTarget, actual: Mapping[int, float]) -> Cha
             height=340,
         ),
         lambda: records([*columns, "What happened"] if actual else columns, [numbers(row.year) for row in rows]),
-    )
-
-
-def outlook_chart(check: TargetCheck, outlooks: Sequence[Outlook]) -> Chart:
-    count, asked = len(outlooks[0].chances), 100 * check.needed
-    years = [(check.institution.year or 0) + year for year in range(count)]
-    traces = [line(item.name, look(i), years, 100 * item.chances, ".0f") for i, item in enumerate(outlooks)]
-    rule = {"type": "line", "line": {"color": INK, "width": 1}, "xref": "paper", "x0": 0, "x1": 1}
-    arrivals = [(item.first_year, item.name) for item in outlooks if item.first_year is not None]
-    title = f"None gets there by {check.institution.when(count - 1)}."
-    if arrivals:
-        year, name = min(arrivals, key=lambda arrival: arrival[0])
-        title = (
-            f"“{name}” gets there first, in {check.institution.when(year)}."
-            if year
-            else f"The target holds {check.institution.now}."
-        )
-    return Chart(
-        title,
-        f"{measure_label(check)}: the chance of being at {check.shown_value} in each year. "
-        f"The line marks {odds(check.needed)}.",
-        figure(
-            traces,
-            _year_axis(check, count),
-            {"title": "Times in 100", "range": [-3, 103]},
-            shapes=[rule | {"y0": asked, "y1": asked}],
-            hovermode="x unified",
-            height=360,
-        ),
-        lambda: records(
-            ["Year", *(item.name for item in outlooks)],
-            [[check.institution.when(y), *(times(item.chances[y]) for item in outlooks)] for y in range(count)],
-        ),
     )
 
 

@@ -1,19 +1,14 @@
 """The charts of Plan's follow-up questions: the split between levers, and the map of two."""
 
-import math
-
 import numpy as np
 
 from parity_lab.analysis.comparison.differences import Outcome
 from parity_lab.analysis.plan.attribution import Split
-from parity_lab.analysis.plan.lever_map import LeverMap
 from parity_lab.reports.palette import NEUTRAL, Look
 from parity_lab.reports.plotting import Chart, categories, figure, values
-from parity_lab.reports.sentences.leads import NO_FIGURE
 from parity_lab.reports.sentences.plan_effects import split_headline
 from parity_lab.reports.tables import records
 from parity_lab.study.study import Study
-from parity_lab.study.words import lower_first
 
 
 def _subject(study: Study, outcome: Outcome) -> str:
@@ -66,37 +61,5 @@ def waterfall(study: Study, name: str, style: Look, found: Split) -> Chart:
                 *([title, outcome.show_change(part), clear[title]] for title, part in parts.items()),
                 ["All together", outcome.show_change(found.whole), ""],
             ],
-        ),
-    )
-
-
-def heat_map(study: Study, outcome: Outcome, found: LeverMap) -> Chart:
-    trace = {
-        "type": "heatmap",
-        "z": [values(row) for row in found.means],
-        "text": [[outcome.show(value) for value in row] for row in found.means],
-        "texttemplate": "%{text}",
-        "colorscale": [[0, "#eef5f0"], [1, "#3fa894"]],
-        "textfont": {"color": "#12171a"},
-        "showscale": False,
-        "hoverinfo": "skip",
-        "xgap": 2,
-        "ygap": 2,
-    }
-    known = [value for value in found.means.ravel() if not math.isnan(value)]
-    title = NO_FIGURE
-    if known:
-        least, most = outcome.show(min(known)), outcome.show(max(known))
-        span = f"stays at {least}" if least == most else f"goes from {least} to {most}"
-        title = f"With these two levers the figure {span}."
-    across, up = found.titles
-    return Chart(
-        title,
-        f"{_subject(study, outcome)}, with no other lever on. Darker is higher."
-        + _fewer(study, found.runs, "the cells are"),
-        figure([trace], categories(found.across) | {"title": across}, categories(found.up) | {"title": up}),
-        lambda: records(
-            [f"{up} ↓, {lower_first(across)} →", *found.across],
-            [[name, *map(outcome.show, row)] for name, row in zip(found.up, found.means, strict=True)],
         ),
     )

@@ -17,7 +17,7 @@ _OTHER_LOOKS = (look(3), NEUTRAL)
 
 
 def _p_value(p: float) -> str:
-    if p == 1 / (RESAMPLES + 1):
+    if p <= 2 / (RESAMPLES + 1):
         return f"≤ {p:.4f}"
     return f"{p:.2f}" if p >= 0.01 else f"{p:.4f}"
 

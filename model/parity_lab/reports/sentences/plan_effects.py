@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from parity_lab.analysis.plan.arrival_years import AFTERWARDS, Outlook
 from parity_lab.analysis.plan.attribution import Split
-from parity_lab.analysis.plan.target_check import TargetCheck
-from parity_lab.study.words import lower_first, percent
+from parity_lab.study.words import lower_first
 
 
 def split_headline(split: Split) -> str:
@@ -37,22 +35,3 @@ def interactions(split: Split) -> Iterator[str]:
             yield f"{both} reinforce each other: together they do more than apart, by {size}."
         else:
             yield f"{both} overlap: together they do less than the sum of each alone, by {size}."
-
-
-def arrival(outlook: Outlook, check: TargetCheck) -> str:
-    """Return when a scenario first reaches the target, such as "Already", "In 2031" or "Not by 2036"."""
-    if outlook.first_year is None:
-        return f"Not by {check.institution.when(len(outlook.chances) - 1)}"
-    return f"In {check.institution.when(outlook.first_year)}" if outlook.first_year else "Already"
-
-
-def lasting_gain(outlook: Outlook, check: TargetCheck) -> str:
-    """Return the sentence on how much of the gain is left after the scenario's levers stop."""
-    if outlook.ends is None:
-        return "–"
-    ends = check.institution.when(outlook.ends)
-    if outlook.kept is None:
-        return f"It shows no clear gain by {ends}."
-    left = f"{percent(max(0, outlook.kept))} of the gain is left" if outlook.kept <= 1 else "the gain is larger still"
-    met = "met" if outlook.still_met else "not met"
-    return f"If it stops after {ends}, {left} {AFTERWARDS} years later, and the target is {met}."

@@ -1,35 +1,31 @@
-"""The levers, which a study file calls interventions. A lever class in any module here is registered on import."""
+"""The levers, which a study file calls interventions. Every module here is imported, so that its levers are known."""
 
 import importlib
 import pkgutil
-from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, SerializeAsAny, TypeAdapter
 
-from parity_lab.study.levers.base import Lever
+from parity_lab.study.levers.base import LEVERS, Lever
 
+__all__ = ["LEVERS", "MAX_LEVERS", "AnyLever"]
 MAX_LEVERS = 12
-
-
-def _kinds(parent: Any) -> Iterator[type[Lever]]:
-    for kind in parent.__subclasses__():
-        if not kind.model_fields["type"].is_required():
-            yield kind
-        yield from _kinds(kind)
-
 
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
-LEVERS: dict[str, type[Lever]] = {
-    kind.model_fields["type"].default: kind for kind in sorted(_kinds(Lever), key=lambda kind: kind.rank)
-}
-"""By their `type` in a study file, in the order in which pages list them."""
 
-if TYPE_CHECKING:
-    AnyLever = Lever
-else:
-    AnyLever = Annotated[reduce(or_, LEVERS.values()), Field(discriminator="type")]
+@lru_cache(maxsize=1)
+def _one_of(kinds: tuple[type[Lever], ...]) -> TypeAdapter[Lever]:
+    union: Any = Annotated[reduce(or_, kinds), Field(discriminator="type")]
+    return TypeAdapter(union)
+
+
+def _as_lever(given: Any) -> Lever:
+    return given if isinstance(given, Lever) else _one_of(tuple(LEVERS.values())).validate_python(given)
+
+
+AnyLever = Annotated[SerializeAsAny[Lever], BeforeValidator(_as_lever)]
+"""A lever of any class that is defined by the time that a study is read."""

@@ -1,5 +1,6 @@
 """The base classes of all levers."""
 
+import inspect
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, Self
@@ -43,7 +44,13 @@ class LeverContext(Protocol):
     def schedule(self, levers: Sequence["Lever"], meetings: bool = True) -> Schedule: ...
 
 
+LEVERS: dict[str, type["Lever"]] = {}
+"""Every class of lever by its `type` in a study file, in the order in which pages list them."""
+
+
 class Lever(Declared):
+    """What a scenario changes. Defining a subclass with a default `type` makes that type valid in studies."""
+
     title: ClassVar[str]
     summary: ClassVar[str]
     """One sentence. It may name the groups, as `Groups.fill` reads them."""
@@ -79,6 +86,17 @@ class Lever(Declared):
         1, 1, LAST_YEAR, 1, "years",
     ))
     # fmt: on
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        name = cls.model_fields["type"].default
+        if "type" not in inspect.get_annotations(cls):
+            return
+        if name in LEVERS and LEVERS[name].__module__.startswith("parity_lab."):
+            raise TypeError(f'There is a lever of type "{name}" already. Give this one another type.')
+        known = sorted((LEVERS | {name: cls}).items(), key=lambda item: item[1].rank)
+        LEVERS.clear()
+        LEVERS.update(known)
 
     @abstractmethod
     def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
@@ -153,6 +171,11 @@ class Lever(Declared):
         """Return the lever with its first and last year so many years later."""
         end_year = None if self.end_year is None else self.end_year + years
         return self.replace(start_year=self.start_year + years, end_year=end_year)
+
+    @property
+    def size(self) -> float | None:
+        """What its slider is set to, or None for a lever that is only on or off."""
+        return getattr(self, self.sized_by[0]) if self.sized_by else None
 
     def sized(self, size: float) -> Self:
         return self.replace(**dict.fromkeys(self.sized_by, size))
