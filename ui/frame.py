@@ -5,7 +5,6 @@ from pathlib import Path
 import streamlit as st
 
 from parity_lab.loading.files import version_notice
-from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.version import MODEL_VERSION
 from ui import keeping, markup, navigation, view, widgets
 from ui.address import UNSAVED_PARAM, carried, sync_address
@@ -92,5 +91,5 @@ def _notices(here: str) -> None:
     if here == "institution" or UNSAVED_PARAM in st.query_params:
         keeping.warn_if_not_kept()
     if here not in LEARN:  # those pages do not show the open study's figures
-        for notice in filter(None, [altered_notice(current.study.baseline), version_notice(current.study)]):
+        for notice in filter(None, [current.study.baseline.caveat, version_notice(current.study)]):
             markup.text(notice, "note")

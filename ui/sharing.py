@@ -15,7 +15,6 @@ from parity_lab.reports.csv_text import csv_file, to_csv
 from parity_lab.reports.documents.contents import OnScreen, meetings_belong_in_slides
 from parity_lab.reports.images import file_stem
 from parity_lab.reports.outputs import OUTPUTS, Maker
-from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.sentences.captions import UNNAMED
 from parity_lab.reports.sentences.caveats import NOT_MEASURED
 from parity_lab.running.job import Job
@@ -131,7 +130,7 @@ def _offer(label: str, study: Study, name: str, make: Callable[[Simulator], str 
             return make(Simulator(CACHE, job))
 
     what, suffix = name.split(".")
-    marked = f"{what}-altered" if altered_notice(study.baseline) else what  # a CSV has nowhere else to say so
+    marked = f"{what}-altered" if study.baseline.caveat else what  # a CSV has nowhere else to say so
     filename = f"{file_stem(study.baseline.name, marked)}.{suffix}"
     st.download_button(label, made, filename, key=f"download-{what}", on_click="ignore", width="stretch")
 

@@ -161,8 +161,11 @@ def test_an_older_study_keeps_its_fit_when_saved_or_swept_until_a_course_is_aske
     new = read_study({"version": 3, "baseline": {"preset": "us_law_firm"}, "assumptions": TINY})
     assert (old.baseline.course, new.baseline.course) == ("steady", "typical")
     assert read_study(write_study(old)) == old
-    other = read_study({"version": 2, "baseline": {"preset": "tech_company"}, "assumptions": TINY})
-    assert sweep(other, {"baseline": [{"preset": "us_law_firm"}]}).drop("baseline").equals(run_study(old))
+    assert (
+        sweep(old, {"baseline.levels.1.promotion_bias": [None]})
+        .drop("baseline.levels.1.promotion_bias")
+        .equals(run_study(old))
+    )
     assert sweep(old, {"baseline.course": ["typical"]}).drop("baseline.course").equals(run_study(new))
 
 

@@ -16,7 +16,6 @@ from parity_lab.reports.bidi import OFFICE_MARKS, isolated
 from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.contents import OnScreen, contents
 from parity_lab.reports.outputs import OUTPUTS
-from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.sentences.chances import times
 from parity_lab.reports.sentences.diagnosis import verdict
 from parity_lab.reports.sentences.findings import findings
@@ -120,7 +119,7 @@ def test_other_groups_are_never_women_or_men_and_fitted_and_altered_figures_say_
     text = text_of(sim, suffix, study.replace(target=opening_target(sim, study)))
     assert re.findall(r"(?i)\b(?:wo)?m[ae]n\b|gender(?! Bias)", text) == []
     assert "Non-white staff" in text
-    assert altered_notice(study.baseline) in text
+    assert study.baseline.caveat in text
     assert "Fitted to keep today's picture" in text
     assert "Measured" not in text
     assert "% if promotion is already even" in text

@@ -31,7 +31,7 @@ def test_each_step_of_the_story_plays():
 def test_the_paper_opens_on_the_published_code_and_draws_every_figure():
     app = open_app("paper")
     assert app.session_state["rules"] == "published"
-    assert "≤ 0.0001" in words(app)
+    assert "≤ 0.0002" in words(app)
     assert "Does not hold" in words(app)
     for key, figure in FIGURES.items():
         ran(app.segmented_control(key="figure").set_value(key))

@@ -93,7 +93,9 @@ def test_documents_from_plan_show_the_proposal_on_the_screen_or_else_the_adopted
 
 
 def test_a_released_study_has_its_banner_only_beside_its_figures():
-    study = SMALL.replace(baseline=SMALL.baseline.replace(altered=["rounded"]))
+    study = SMALL.replace(
+        baseline=SMALL.baseline.replace(caveat="These figures were altered so that nobody can be picked out.")
+    )
     assert "altered so that nobody" in words(open_app("compare", study))
     assert "altered so that nobody" not in words(open_app("method", study))
 

@@ -7,7 +7,6 @@ import streamlit as st
 from parity_lab.loading.files import version_notice
 from parity_lab.reports.charts.compare import CHARTS
 from parity_lab.reports.charts.compare.panels import Comparison
-from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.sentences.captions import credit, published_name, subject
 from parity_lab.reports.text_size import fitted_lines
 from parity_lab.study.study import Study
@@ -54,7 +53,7 @@ def _greatest_height(study: Study) -> int:
     """Return a height that holds all of `chart_alone` on the narrowest screen, where it is tallest."""
     comparison, covers = _comparison(study)
     key = " ".join(f"—— {entry.label}" for entry in comparison.key)  # the dashes stand for an entry's symbol
-    notices = filter(None, [altered_notice(study.baseline), version_notice(study)])
+    notices = filter(None, [study.baseline.caveat, version_notice(study)])
     texts = (
         _text_height(comparison.title, _PAGE_WIDTH, 18)
         + _text_height(subject(study.baseline, covers), _PAGE_WIDTH, 15)

@@ -46,6 +46,11 @@ def on_its_course(institution: Institution) -> Institution:
     return _with_solutions_recorded(solved)
 
 
+def holding_today(institution: Institution) -> Institution:
+    """Return the institution with the rates that it leaves out holding today's picture, in every run alike."""
+    return with_course_named(complete(institution.replace(course=None)))
+
+
 @lru_cache(maxsize=32)  # pages ask for the other courses on every redraw
 def with_course(institution: Institution, course: Course) -> Institution:
     """Return the institution on this course. One with no rates that are solved from headcounts stays as it is."""

@@ -6,22 +6,12 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from parity_lab.fitting.courses import UNUSED_COURSE, on_its_course, usual_drift
+from parity_lab.fitting.courses import UNUSED_COURSE, holding_today, on_its_course, usual_drift
 from parity_lab.loading.json_text import parse_json
-from parity_lab.loading.migration import (
-    OLD_DRIFT,
-    in_current_format,
-    keeps_old_fit,
-    old_preset,
-    with_fixed_turnover,
-    with_old_fit,
-    with_origins,
-    with_plan_basis,
-)
-from parity_lab.loading.presets import PRESETS, preset
+from parity_lab.loading.migration import in_current_format
+from parity_lab.loading.presets import with_preset_spelled_out
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError, explained, shown
-from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import FORMAT_VERSION, Study
 from parity_lab.version import MODEL_VERSION
@@ -58,15 +48,15 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
             f"Allowed: up to {FORMAT_VERSION}. Update Parity Lab to open it."
         )
     with explained():
-        given = Study.model_validate(_with_preset_spelled_out(in_current_format(data)))
-        baseline = _fitted_baseline(given)
-        if version == 1 and "model_version" in data:
-            baseline = with_origins(baseline)
+        data = in_current_format(data)
+        given = Study.model_validate(with_preset_spelled_out(data))
+        # The steady course with its constants given as null has no trend and no doubt.
+        is_exact = given.baseline.course == "steady" and dict(data["baseline"]).get("course_constants", True) is None
+        baseline = holding_today(given.baseline) if is_exact else on_its_course(given.baseline)
+        if given.baseline.course and not baseline.course:
+            logging.getLogger("parity_lab").warning(UNUSED_COURSE)
         study = _with_dates_spelled_out(given.replace(baseline=baseline))
-        if "drift" not in given.assumptions.model_fields_set:
-            drift = usual_drift(baseline)
-            study = study.assuming(drift=OLD_DRIFT if drift and version != FORMAT_VERSION else drift)
-        return with_plan_basis(study)
+        return study if "drift" in given.assumptions.model_fields_set else study.assuming(drift=usual_drift(baseline))
 
 
 def write_study(study: Study, path: str | PathLike[str] | None = None, *, compact: bool = False) -> str:
@@ -122,33 +112,6 @@ def _with_dates_spelled_out(study: Study) -> Study:
     given = study.assumptions
     years = given.years if "years" in given.model_fields_set else given.years + study.age
     return study.replace(scenarios=scenarios).assuming(years=years)
-
-
-def _fitted_baseline(study: Study) -> Institution:
-    """Return the study's baseline with the rates that it leaves out filled in, on the course that it names."""
-    given = study.baseline
-    old = study.first_version < 3 and keeps_old_fit(given)
-    fitted = with_old_fit(given) if old else on_its_course(given)
-    if given.course and not fitted.course:
-        logging.getLogger("parity_lab").warning(UNUSED_COURSE)
-    return fitted
-
-
-def _with_preset_spelled_out(data: Any) -> Any:
-    """Return the study's data, with a baseline that names a preset replaced by that preset's fields."""
-    baseline = data.get("baseline") if isinstance(data, dict) else None
-    if not isinstance(baseline, dict) or "preset" not in baseline:
-        return data
-    given = dict(baseline)
-    key = given.pop("preset")
-    if others := sorted(set(given) - {"year", "benchmark", "senior_from", "course"}):
-        raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
-    institution = preset(key).institution
-    if data.get("first_version") in (2, 3):
-        institution = with_fixed_turnover(institution)
-    if data.get("first_version") == 2 and key in PRESETS:  # the real organisations have no older form
-        institution = old_preset(institution)
-    return {**data, "baseline": dict(institution) | given}
 
 
 def _parsed(text: str | bytes) -> Any:

@@ -1,14 +1,25 @@
-"""Reading study files of format versions 1 to 3, so that they give the results that they always gave."""
+"""Reading study files of format versions 1 to 3, so that they give the results that they always gave.
+
+Nothing outside this module knows that there were older formats.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from parity_lab.fitting.courses import drawn_rates, solved_course, with_course_named, without_solved_rates
+from parity_lab.fitting.courses import (
+    drawn_rates,
+    holding_today,
+    on_its_course,
+    solved_course,
+    usual_drift,
+    with_course_named,
+    without_solved_rates,
+)
 from parity_lab.fitting.history import with_rate
-from parity_lab.fitting.steady import complete, solve
-from parity_lab.loading.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team
+from parity_lab.fitting.steady import solve
+from parity_lab.loading.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.levers.base import LAST_YEAR
@@ -17,7 +28,13 @@ from parity_lab.study.params import Declared, Param, declare
 from parity_lab.study.plan_basis import PlanBasis
 from parity_lab.study.study import Study
 
-OLD_DRIFT = 0.08
+_OLD_DRIFT = 0.08
+_ALTERATIONS = {
+    "merged": "small levels are merged",
+    "rounded": "a headcount of 2 stands for any from 1 to 4",
+    "withheld": "other small counts are left out, and rates rest on rounded ones",
+    "plan": "the adopted plan is left out",
+}
 _OLD_LEVER = {"start_year": 1}
 _OLD_POLICY = {"start_year": 1, "route": "at_once"}
 
@@ -51,34 +68,31 @@ class OldScenarios(BaseModel):
 
 
 def in_current_format(data: Any) -> Any:
-    """Return a study's data in the current format, with the defaults of the one that it began in spelled out."""
-    if not isinstance(data, dict) or isinstance(data.get("version"), bool):
+    """Return a study's data in the current format, with all that an older one left to its defaults spelled out."""
+    version = data.get("version") if isinstance(data, dict) else None
+    if isinstance(version, bool) or version not in (1, 2, 3):
         return data
-    for version, upgrade in enumerate((from_version_1, from_version_2, from_version_3), 1):
-        if data.get("version") == version:
-            data = upgrade(data)
-    if data.get("first_version") in (2, 3):
-        data = _changed(data, "baseline", lambda baseline: _changed(baseline, "levels", _with_old_turnover))
-    return data
+    data = dict(data)
+    has_no_course = data.pop("first_version", version) in (1, 2)  # version 3 kept this for a study that began earlier
+    data = _with_old_defaults(_from_version_1(data) if version == 1 else data)
+
+    def as_it_was(preset: Institution) -> Institution:
+        fixed = _with_fixed_turnover(preset)
+        return _without_course(fixed) if has_no_course and not organisation_of(preset) else fixed
+
+    study = Study.model_validate(with_preset_spelled_out(data, as_it_was))
+    baseline = study.baseline
+    is_unchanged = baseline.course_constants is None and baseline.course in (None, solved_course(baseline) or "steady")
+    fitted = holding_today(baseline) if has_no_course and is_unchanged else on_its_course(baseline)
+    if version == 1 and "model_version" in data:
+        fitted = _with_origins(fitted)
+    if "drift" not in study.assumptions.model_fields_set:
+        study = study.assuming(drift=_OLD_DRIFT if usual_drift(fitted) else 0.0)
+    return dict(_with_plan_basis(study.replace(baseline=fitted.replace(course=fitted.course or baseline.course))))
 
 
-def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
-    """Return the data in version 2, which has `people` where version 1 had `women` and `men`."""
-    baseline = data.get("baseline")
-    if isinstance(baseline, dict) and "levels" in baseline and "preset" not in baseline:
-        old = OldStudy.model_validate(data).baseline.levels
-        levels = [{**(level.model_extra or {}), "people": [level.women, level.men]} for level in old]
-        data = {**data, "baseline": {**baseline, "levels": levels}}
-    return {**data, "version": 2}
-
-
-def from_version_2(data: dict[str, Any]) -> dict[str, Any]:
-    """Return the data in version 3, which adds the baseline's course."""
-    return {**data, "version": 3, "first_version": 2}
-
-
-def from_version_3(data: dict[str, Any]) -> dict[str, Any]:
-    """Return the data in version 4, whose horizon and levers count from today, and whose equality policy hires."""
+def _with_old_defaults(data: dict[str, Any]) -> dict[str, Any]:
+    """Return data of version 2 or 3 in version 4, whose horizon and levers count from today, and whose policy hires."""
 
     def spelled_out(lever: dict[str, Any]) -> dict[str, Any]:
         return (_OLD_POLICY if lever.get("type") == "equality_policy" else _OLD_LEVER) | lever
@@ -86,7 +100,36 @@ def from_version_3(data: dict[str, Any]) -> dict[str, Any]:
     OldScenarios.model_validate(data, from_attributes=True)
     data = _changed(data, "scenarios", lambda scenario: _changed(scenario, "interventions", spelled_out))
     data = _changed({"assumptions": {}} | data, "assumptions", lambda assumptions: {"years": 20} | assumptions)
-    return {"first_version": 3} | data | {"version": 4}
+    data = _changed(data, "baseline", lambda baseline: _with_caveat(_changed(baseline, "levels", _with_old_turnover)))
+    return data | {"version": 4, "basis_column": False}
+
+
+def _with_caveat(baseline: dict[str, Any]) -> dict[str, Any]:
+    """Return the baseline with the alterations that version 2 made for sharing told in its caveat."""
+    altered = baseline.get("altered")
+    if not isinstance(altered, list) or not (
+        done := [words for kind, words in _ALTERATIONS.items() if kind in altered]
+    ):
+        return baseline
+    caveat = (
+        f"These figures were altered so that nobody can be picked out: {'; '.join(done)}. "
+        "Results differ from those on the exact figures."
+    )
+    return baseline | {"altered": [kind for kind in altered if kind not in list(_ALTERATIONS)], "caveat": caveat}
+
+
+def _without_course(preset: Institution) -> Institution:
+    return holding_today(without_solved_rates(preset).replace(course_constants=None))
+
+
+def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
+    """Return the data in version 2, which has `people` where version 1 had `women` and `men`."""
+    baseline = data.get("baseline")
+    if isinstance(baseline, dict) and "levels" in baseline and "preset" not in baseline:
+        old = OldStudy.model_validate(data).baseline.levels
+        levels = [{**(level.model_extra or {}), "people": [level.women, level.men]} for level in old]
+        data = {**data, "baseline": {**baseline, "levels": levels}}
+    return {**data, "version": 2}
 
 
 def _changed(record: dict[str, Any], field: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> dict[str, Any]:
@@ -102,7 +145,7 @@ def _with_old_turnover(level: dict[str, Any]) -> dict[str, Any]:
     return FIXED_TURNOVER | _changed({"origins": {}} | level, "origins", lambda origins: origins | assumed)
 
 
-def with_fixed_turnover(preset: Institution) -> Institution:
+def _with_fixed_turnover(preset: Institution) -> Institution:
     """Return a preset as version 3 had it: no run draws its turnover, and a real organisation has the post's."""
     if organisation_of(preset):
         return with_rate(preset, Origin(how="assumed"), **FIXED_TURNOVER)
@@ -112,7 +155,7 @@ def with_fixed_turnover(preset: Institution) -> Institution:
     return preset.replace(levels=levels)
 
 
-def with_plan_basis(study: Study) -> Study:
+def _with_plan_basis(study: Study) -> Study:
     """Return the study with a basis for a plan that has none. Version 2 kept none, so it is the study as saved."""
     if not study.plan or study.plan.basis:
         return study
@@ -120,27 +163,12 @@ def with_plan_basis(study: Study) -> Study:
     return study.replace(plan=study.plan.replace(basis=basis))
 
 
-def keeps_old_fit(baseline: Institution) -> bool:
-    """Tell whether a baseline of an older study is still as that version had it, with no other course asked for."""
-    return baseline.course_constants is None and baseline.course in (None, solved_course(baseline) or "steady")
-
-
-def with_old_fit(baseline: Institution) -> Institution:
-    """Return the baseline as versions 1 and 2 fitted it: what is left out holds today's picture, in every run alike."""
-    return with_course_named(complete(baseline.replace(course=None)))
-
-
-def old_preset(preset: Institution) -> Institution:
-    """Return a preset as versions 1 and 2 had it."""
-    return with_old_fit(without_solved_rates(preset).replace(course_constants=None))
-
-
-def with_origins(saved: Institution) -> Institution:
+def _with_origins(saved: Institution) -> Institution:
     """Return a baseline that version 1 saved, with its fitted rates marked. Those are the ones that a fit gives."""
     presets = [preset.institution for preset in PRESETS.values()]
     if (women := saved.levels[0].people[FIRST]) <= 100:
         presets.append(paper_team(women))
-    for known in (old_preset(with_fixed_turnover(preset)) for preset in presets if preset.name == saved.name):
+    for known in (_without_course(_with_fixed_turnover(preset)) for preset in presets if preset.name == saved.name):
         if _without_origins(known) == _without_origins(saved):
             return with_course_named(saved.replace(levels=known.levels))
     ladder, count = saved.ladder, len(saved.levels)

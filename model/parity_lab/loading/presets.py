@@ -1,11 +1,11 @@
 """The ready-made institutions: a few examples, and the real organisations, which are fitted when first asked for."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from parity_lab.fitting.courses import on_its_course, without_solved_rates
 from parity_lab.fitting.history import fitted_to
@@ -181,6 +181,18 @@ def organisation_of(institution: Institution) -> Organisation | None:
 
 def is_made_up_staff(institution: Institution) -> bool:
     return institution.name.startswith(MADE_UP_STAFF)
+
+
+def with_preset_spelled_out(data: Any, adapted: Callable[[Institution], Institution] = lambda own: own) -> Any:
+    """Return a study's data, with a baseline that names a preset replaced by that preset's fields, once `adapted`."""
+    baseline = data.get("baseline") if isinstance(data, dict) else None
+    if not isinstance(baseline, dict) or "preset" not in baseline:
+        return data
+    given = dict(baseline)
+    key = given.pop("preset")
+    if others := sorted(set(given) - {"year", "benchmark", "senior_from", "course"}):
+        raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
+    return {**data, "baseline": dict(adapted(preset(key).institution)) | given}
 
 
 @lru_cache(maxsize=64)  # a page asks a dozen times

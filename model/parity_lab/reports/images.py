@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from parity_lab.reports.palette import INK
 from parity_lab.reports.plotting import Chart, Spec
-from parity_lab.reports.sentences.baseline import altered_notice
 from parity_lab.reports.sentences.captions import credit, subject
 from parity_lab.reports.text_size import LINE_HEIGHT, fitted_lines, label, text_width
 from parity_lab.study.institution import Institution
@@ -74,7 +73,7 @@ def image_layout(chart: Chart, institution: Institution | None, width: int = WID
 
 def _notes(chart: Chart, institution: Institution | None, room: int) -> str:
     """Return what stands under the title: the subject in bold, what is drawn, and the credit in grey."""
-    notice = altered_notice(institution) if institution else None
+    notice = institution.caveat if institution else None
     small_print = " ".join(filter(None, [credit(institution, chart.simulated), notice]))
     notes = [
         label(fitted_lines(chart.about, room, _TEXT_SIZE)),

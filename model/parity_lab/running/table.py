@@ -11,7 +11,7 @@ from parity_lab.engine.runs import Runs, Spread, spread
 from parity_lab.loading.presets import preset_of
 from parity_lab.loading.real import is_real
 from parity_lab.study.groups import BOTH
-from parity_lab.study.study import FORMAT_VERSION, Study
+from parity_lab.study.study import Study
 
 
 def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
@@ -33,9 +33,9 @@ def for_download(table: pl.DataFrame, study: Study) -> pl.DataFrame:
 
 
 def for_command(table: pl.DataFrame, study: Study) -> pl.DataFrame:
-    """Return the results table as the command gives it. A study from an older format keeps its eight columns."""
+    """Return the results table as the command gives it."""
     is_named = preset_of(study.baseline) and is_real(study.baseline)
-    return with_basis(table) if is_named and study.first_version == FORMAT_VERSION else table
+    return with_basis(table) if is_named and study.basis_column else table
 
 
 def per_run_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:

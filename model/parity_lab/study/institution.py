@@ -129,9 +129,6 @@ class PayToday(Declared):
     """Each group's headcount when these were measured. While the headcounts differ, they are not shown."""
 
 
-Alteration = Literal["merged", "rounded", "withheld", "plan", "pay"]
-
-
 class Institution(Declared):
     """An organisation's levels, groups and history.
 
@@ -154,13 +151,15 @@ class Institution(Declared):
     course: Course | None = None
     """How the shares move with no lever. None where no rate is solved from headcounts."""
     course_constants: CourseConstants | None = None
-    """None for a fit from before format version 3, whose runs all share the rates that were solved."""
+    """Without them, all runs share the rates that were solved."""
     levels: tuple[Level, ...] = Field(min_length=1, max_length=MAX_LEVELS)
     history: tuple[PastYear, ...] = Field(default=(), max_length=MAX_HISTORY)
     """Oldest first, up to and including `year`."""
     pay_today: PayToday | None = None
-    altered: tuple[Alteration, ...] = Field(default=(), max_length=5)
-    """What was done to its figures so that nobody can be picked out."""
+    altered: tuple[Literal["pay"], ...] = Field(default=(), max_length=1)
+    """The figures that were pooled or left out so that nobody can be picked out."""
+    caveat: str = Field(default="", max_length=600, strict=True)
+    """What a reader must know about the figures. It is shown wherever they are."""
 
     @field_validator("groups", mode="before")
     @classmethod

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Schedule, combined
@@ -43,8 +43,6 @@ class Scenario(Declared):
 
 class Study(Declared):
     version: Annotated[int, Field(strict=True, ge=FORMAT_VERSION, le=FORMAT_VERSION), WHOLE]
-    first_version: Annotated[int, Field(strict=True, ge=2, le=FORMAT_VERSION), WHOLE] = FORMAT_VERSION
-    """The format that it began in, with 2 for 1. What its baseline leaves out is filled in as that format did."""
     made_in: CalendarYear = FORMAT_YEAR
     """The calendar year that is "today" for this study. Nothing that it is given by default starts earlier."""
     model_version: Name = MODEL_VERSION
@@ -56,6 +54,8 @@ class Study(Declared):
     plan: Plan | None = None
     """The plan that was adopted."""
     view: SavedView | None = None
+    basis_column: StrictBool = True
+    """Whether the command's CSV for a real preset says which rows are assumed."""
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:

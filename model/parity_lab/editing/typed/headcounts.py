@@ -128,9 +128,10 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
     pay_today = None if anew and not same_people else base.pay_today
     if pay_today:
         pay_today = pay_today.replace(people=pay_today.people or base.people)
-    # A whole new table is no longer the figures that were altered for sharing, though it may keep their pay.
-    altered = [kind for kind in base.altered if (new[0].pay if kind == "pay" else same_people or not anew)]
-    moved = base.replace(levels=new, history=history, senior_from=senior, pay_today=pay_today, altered=altered)
+    moved = base.replace(levels=new, history=history, senior_from=senior, pay_today=pay_today)
+    moved = moved.replace(
+        altered=base.altered if new[0].pay else (), caveat=base.caveat if same_people or not anew else ""
+    )
     if base.measured_pay and not moved.measured_pay:
         notes.append(MEDIAN_LEFT_OUT)
     return moved

@@ -19,7 +19,7 @@ from parity_lab.reports.documents.outlook import Disputes, if_nothing_changes, m
 from parity_lab.reports.documents.pieces import Chapter
 from parity_lab.reports.documents.plan import PlanChapters, planning
 from parity_lab.reports.documents.today import where_we_are, where_we_lose
-from parity_lab.reports.sentences.baseline import altered_notice, pooled_pay_note
+from parity_lab.reports.sentences.baseline import pooled_pay_note
 from parity_lab.reports.sentences.captions import document_name
 from parity_lab.reports.sentences.leads import lead
 from parity_lab.running.simulator import Simulator
@@ -133,7 +133,7 @@ def contents(sim: Simulator, study: Study, screen: OnScreen, meetings: bool = Tr
     institution, results = study.baseline, sim.run_all(study)
     scope = usual_scope(institution) if screen.scope is None else screen.scope
     partition = screen.partition or peers(institution)
-    privacy = [notice for notice in (altered_notice(institution), pooled_pay_note(institution)) if notice]
+    privacy = [notice for notice in (institution.caveat, pooled_pay_note(institution)) if notice]
     disputed = disputes(sim, study, results, main_outcomes(institution, scope, meetings), compute=True)
     planned = planning(sim, study, screen.way)
     return Contents(

@@ -13,13 +13,6 @@ from parity_lab.study.ladder import promotion_chance
 from parity_lab.study.origins import HOW
 from parity_lab.study.words import listing, percent
 
-_ALTERATIONS = {
-    "merged": "small levels are merged",
-    "rounded": "a headcount of 2 stands for any from 1 to 4",
-    "withheld": "other small counts are left out, and rates rest on rounded ones",
-    "plan": "the adopted plan is left out",
-}
-
 
 def promotion_chances(institution: Institution) -> dict[int, float]:
     """Return the first group's chance of promotion ÷ the second's, by the index of the level promoted into.
@@ -61,17 +54,6 @@ def _range(chances: Collection[float]) -> str:
     return " to ".join(dict.fromkeys([percent(min(chances)), percent(max(chances))]))
 
 
-def altered_notice(institution: Institution) -> str | None:
-    """Return the notice for a study whose counts an earlier release altered for sharing, or None."""
-    done = [words for kind, words in _ALTERATIONS.items() if kind in institution.altered]
-    if not done:
-        return None
-    return (
-        f"These figures were altered so that nobody can be picked out: {'; '.join(done)}. "
-        "Results differ from those on the exact figures."
-    )
-
-
 def pooled_pay_note(institution: Institution) -> str | None:
     if "pay" not in institution.altered:
         return None
@@ -87,13 +69,13 @@ def source(institution: Institution) -> str:
         return preset(key).source
     if is_made_up_staff(institution):
         return "The figures come from a made-up staff list, and describe no real organisation."
-    altered = ", altered so that nobody can be picked out" if altered_notice(institution) else ""
+    altered = ", altered so that nobody can be picked out" if institution.caveat else ""
     return f"The figures are those that this study's author supplied{altered}."
 
 
 def baseline_notes(institution: Institution) -> list[str]:
     """Return what a reader should know about the baseline's figures and its course."""
-    notes = list(filter(None, [altered_notice(institution), pooled_pay_note(institution), *course_notes(institution)]))
+    notes = list(filter(None, [institution.caveat, pooled_pay_note(institution), *course_notes(institution)]))
     if not institution.groups.are_genders:
         notes.append(
             "How people behave in meetings comes from research on sexism, was not measured for these groups, and may "

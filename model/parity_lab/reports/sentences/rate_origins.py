@@ -106,7 +106,7 @@ def most_helpful(institution: Institution) -> str:
     """Return a sentence that asks for the cheapest further figure that would improve the baseline."""
     flows, years = recent_flows(institution.history), len(institution.history)
     missing = [kind for kind in ("hires", "leavers") if flows is None or getattr(flows, kind) is None]
-    if {"withheld", "rounded"} & set(institution.altered):
+    if institution.caveat:
         wanted = "the exact figures, which were kept out of this shared copy"
     elif missing:
         wanted = f"last year's {listing(missing)} by level, since they show where the gap comes from"
