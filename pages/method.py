@@ -3,7 +3,7 @@
 import streamlit as st
 
 from parity_lab.reports.charts.held_out import held_out_chart
-from parity_lab.reports.manual import LIMITS
+from parity_lab.reports.manual import LIMITS, MEETING_LIMITS
 from parity_lab.study.assumptions import Assumptions
 from ui import markup, navigation
 from ui.charts import show_chart
@@ -32,7 +32,7 @@ Every scenario is run {given.replicates} times on the same chance events as the 
 comes from the levers.
 """)
 limits.header("What it leaves out", anchor=False)
-limits.markdown("\n".join(f"- **{heading}.** {words}" for heading, words in LIMITS.items()))
+limits.markdown("\n".join(f"- **{heading}.** {words}" for heading, words in (LIMITS | MEETING_LIMITS).items()))
 with limits:
     navigation.link("paper", "See which of the paper's claims survive →")
 

@@ -11,7 +11,7 @@ from parity_lab.analysis.plan.suggested_target import opening_target
 from parity_lab.editing.adopting import with_plan_adopted
 from parity_lab.editing.new_year import with_figures
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.loading.presets import HISTORY_PRESET, PRESETS, preset
 from parity_lab.reports.bidi import OFFICE_MARKS, isolated
 from parity_lab.reports.brief_charts import printed
 from parity_lab.reports.documents.contents import OnScreen, contents
@@ -171,3 +171,20 @@ def test_thirty_long_names_leave_room_for_the_bars_and_stay_on_the_slides(sim):
     )
     assert levels.layout.height >= 30 * 12
     assert len(set(levels.layout.yaxis.ticktext)) == 30
+
+
+def test_a_deck_without_the_meetings_says_nothing_of_their_limits(sim):
+    real = opening_study(preset("kent_police").institution).assuming(replicates=10, meetings_per_year=1)
+    assert "law firm" not in text_of(sim, ".pptx", real.replace(scenarios=()))
+    assert "law firm" in text_of(sim, ".pptx", study_of(replicates=5, years=2, history_years=0))
+
+
+def test_the_actions_slide_is_readable_and_gives_a_finding_once(sim, planned):
+    lever = planned.plan.interventions[0].type
+    actions = [Action(lever=lever, what=f"Action {number}") for number in range(4)]
+    deck = open_slides(made(sim, ".pptx", planned.replace(plan=planned.plan.replace(actions=actions)), None))
+    (table,) = (shape.table for shape in slide_on(deck, "The actions").shapes if shape.has_table)
+    findings = [row.cells[5].text for row in table.rows][1:3]
+    assert [finding.startswith("As above.") for finding in findings] == [False, True]
+    cells = [cell for row in table.rows for cell in row.cells]
+    assert min(run.font.size.pt for cell in cells for run in cell.text_frame.paragraphs[0].runs) >= 12

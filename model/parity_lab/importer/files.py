@@ -72,18 +72,17 @@ def _text(data: bytes) -> pl.Series:
     if encoding is None:
         raise StudyError("This is not a table of text. Save it as CSV, TSV, XLSX, XLS or ODS.")
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, "replace")
-    text = lines.read()
-    separator = _separator(text[:20_000])
-    if text.count("\n") > 2 * MAX_ROWS:  # a spreadsheet saves its formatted empty rows too
+    separator = _separator(lines.read(20_000))
+    if max(map(data.count, b"\n\r")) > 2 * MAX_ROWS:  # a spreadsheet saves its formatted empty rows too
         raise _too_large(f"{MAX_ROWS:,} rows")
-    if '"' not in text:  # there is nothing to parse
-        return pl.Series([text.replace(separator, _BETWEEN_CELLS)]).str.split("\n").explode()
     lines.seek(0)
+    if b'"' not in data:  # there is nothing to parse
+        return pl.Series((line.replace(separator, _BETWEEN_CELLS) for line in lines), dtype=pl.String)
     rows = pl.Series(dtype=pl.String)
     with suppress(csv.Error):
         rows = pl.Series(map(_BETWEEN_CELLS.join, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
     # A mark that is never closed takes in the rows after it, separators and all, until the cell is too long.
-    if rows.is_empty() or (text.count('"') % 2 and rows.str.contains(rf"\n[^\x1f]*[{separator}][^\x1f]*\n").any()):
+    if rows.is_empty() or (data.count(b'"') % 2 and rows.str.contains(rf"\n[^\x1f]*[{separator}][^\x1f]*\n").any()):
         raise StudyError('A quotation mark (") opens a cell and is never closed.')
     return rows
 
@@ -128,5 +127,5 @@ def _cells(rows: pl.Series) -> pl.DataFrame:
     width = rows.str.count_matches(_BETWEEN_CELLS, literal=True).to_numpy().max() + 1
     if width > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
         raise _too_large(f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
-    cells = rows.rechunk().str.split_exact(_BETWEEN_CELLS, width - 1).struct.unnest()
-    return cells.select(pl.all().str.strip_chars(_SPACES)).select(pl.when(pl.all() != "").then(pl.all()))
+    cells = rows.to_frame().lazy().select(pl.first().str.split_exact(_BETWEEN_CELLS, width - 1).struct.unnest())
+    return cells.select(pl.all().str.strip_chars(_SPACES).replace("", None)).collect(engine="streaming")

@@ -7,7 +7,7 @@ from plotly.offline import get_plotlyjs
 
 from parity_lab.analysis.comparison.rule_check import agreements
 from parity_lab.reports.brief_charts import printed
-from parity_lab.reports.documents.assumptions import LIMIT_POINTS
+from parity_lab.reports.documents.assumptions import limit_points
 from parity_lab.reports.documents.breakdown import breakdown_chapter
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, OnScreen, contents
 from parity_lab.reports.documents.crossed import crossed_chapter
@@ -38,7 +38,7 @@ def brief(sim: Simulator, study: Study, screen: OnScreen) -> str:
         agreements=[{}, *({item.outcome: item for item in items} for items in checked)],
         milestones=milestone_tables(said.planned.plan, study.baseline) if said.planned.plan else [],
         figures={topic: json.loads(figure.to_json(validate=False)) for topic, figure in pictures.items()},
-        limits=LIMIT_POINTS,
+        limits=limit_points(),
         simulation=SIMULATION,
         credit=CREDIT,
         link=screen.link,

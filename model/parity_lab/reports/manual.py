@@ -14,14 +14,16 @@ from parity_lab.study.words import lower_first
 LIMITS = {
     "Two groups only": "People in neither group, or who have not said, are outside the model.",
     "One comparison at a time": "A crossed group is simulated only against everyone else.",
+    "Few measured numbers": "Most are assumed, or borrowed from small studies of other settings.",
+    "No backlash, care work or labour market": "A lever is an outcome, and any size of it is taken to be achievable.",
+    "Ranges can be too narrow": "They cover chance and uncertain rates, but not the model being wrong.",
+}
+MEETING_LIMITS = {
     "A simple network at most": "People meet at random within a level or, with the network on, in proportion to ties "
     "taken from one law firm. There are no friends, bosses or cliques.",
     "Talk behind closed doors is unmeasured": "It is left out unless you turn it on, and then its size is your guess.",
-    "Few measured numbers": "Most are assumed, or borrowed from small studies of other settings.",
-    "No backlash, care work or labour market": "A lever is an outcome, and any size of it is taken to be achievable.",
     "The pace is a guess": "The number of meetings a year sets the speed of all cultural change.",
     "The rules are uncertain": "The paper's text and its code differ, and some findings differ with them.",
-    "Ranges can be too narrow": "They cover chance and uncertain rates, but not the model being wrong.",
 }
 FITS = [
     [

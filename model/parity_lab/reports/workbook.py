@@ -6,7 +6,7 @@ import math
 import polars as pl
 
 from parity_lab.engine.metrics import METRICS
-from parity_lab.reports.documents.assumptions import LIMIT_POINTS, assumption_table, rate_table
+from parity_lab.reports.documents.assumptions import assumption_table, limit_points, rate_table
 from parity_lab.reports.documents.breakdown import breakdown_chapter
 from parity_lab.reports.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
 from parity_lab.reports.documents.crossed import crossed_chapter
@@ -110,4 +110,4 @@ def _assumptions(sheet: SheetWriter, said: Contents) -> None:
     sheet.table(rate_table(said.study.baseline))
     sheet.table(assumption_table(said.study))
     sheet.heading("What it leaves out")
-    sheet.say([*LIMIT_POINTS, Point(CREDIT)])
+    sheet.say([*limit_points(), Point(CREDIT)])

@@ -139,7 +139,7 @@ def _ask_about_unexplained(table: Table, draft: Draft) -> None:
         if name in (SHEET, BLOCK):
             is_told_apart = (years + column.labels).n_unique() == years.n_unique() or column.values[0].startswith(BLOCK)
             if not is_told_apart:
-                leavers = {f"{own} has the leavers": {"status": name, "left_value": own} for own in column.values[:2]}
+                leavers = {f"{own} has the leavers": {"status": name, "left_value": own} for own in column.values}
                 ask_which_count(column, column.values, draft, leavers)
         if name in (SHEET, BLOCK) or (words.ASIDE.occur_in(name) and not words.LEAVE.occur_in(name)):
             continue

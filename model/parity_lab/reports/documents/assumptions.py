@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import changed_assumptions
 from parity_lab.reports.documents.pieces import Cell, Chapter, Figure, Point, TextTable
-from parity_lab.reports.manual import LIMITS
+from parity_lab.reports.manual import LIMITS, MEETING_LIMITS
 from parity_lab.reports.sentences.baseline import source
 from parity_lab.reports.sentences.caveats import notes
 from parity_lab.reports.sentences.counted import counted_words
@@ -19,7 +19,10 @@ from parity_lab.study.study import Study
 from parity_lab.study.units import PEOPLE, PERCENT, Unit
 from parity_lab.study.words import quoted, upper_first
 
-LIMIT_POINTS = [Point(words, heading) for heading, words in LIMITS.items()]
+
+def limit_points(meetings: bool = True) -> list[Point]:
+    """Return what the model leaves out. A document that does not tell of the meetings skips their limits."""
+    return [Point(words, heading) for heading, words in (LIMITS | MEETING_LIMITS if meetings else LIMITS).items()]
 
 
 def assumptions_and_limits(

@@ -2,8 +2,10 @@
 
 import io
 import math
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from pptx import Presentation
@@ -11,7 +13,7 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.util import Inches
 
-from parity_lab.reports.documents.assumptions import LIMIT_POINTS
+from parity_lab.reports.documents.assumptions import limit_points
 from parity_lab.reports.documents.breakdown import breakdown_slides
 from parity_lab.reports.documents.contents import (
     CREDIT,
@@ -37,6 +39,7 @@ _LEFT, _WIDTH = 0.6, 12.13
 _TOPIC, _TITLE = Box(_LEFT, 0.4, _WIDTH, 0.3), Box(_LEFT, 0.7, _WIDTH, 1.0)
 _BODY, _FOOT = Box(_LEFT, 1.85, _WIDTH, 5.0), Box(_LEFT, 7.0, _WIDTH, 0.3)
 _TITLE_ONLY = 5  # among the layouts of python-pptx's template
+_SHORT = 30  # characters: a name or a date, which is repeated as it is
 _ROW_HEIGHT = 0.29  # inches
 
 
@@ -63,6 +66,16 @@ def slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
     output = io.BytesIO()
     deck.file.save(output)
     return output.getvalue()
+
+
+def _without_repeats(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """Return the rows with "As above" in place of an opening sentence that the cell above has too."""
+
+    def said_once(cell: str, above: str) -> str:
+        opening = cell.partition(". ")[0].removesuffix(".")
+        return cell.replace(opening, "As above", 1) if len(opening) > _SHORT and above.startswith(opening) else cell
+
+    return [*rows[:1], *(list(map(said_once, row, before)) for before, row in pairwise(rows))]
 
 
 def _blank_file() -> Any:
@@ -188,9 +201,10 @@ class _Deck:
         """Add a table of text, whole, on as many slides as its rows need."""
         box, widths = Box(_LEFT, 1.3, _WIDTH, 5.3), [_WIDTH * w / sum(table.prose_widths) for w in table.prose_widths]
         rows = [[self.safe(str(cell)) for cell in row] for row in table.rows]
-        for page in text.pages(table.header, rows, widths, box.height):
+        for shortened in text.pages(table.header, _without_repeats(rows), widths, box.height):
+            page, rows = rows[: len(shortened)], rows[len(shortened) :]
             slide = self._start(chapter, _TITLE._replace(height=0.5))
-            text.table(slide, box, table.header, page, widths, prose=True)
+            text.table(slide, box, table.header, _without_repeats(page), widths, prose=True)
             text.label(slide, Box(_LEFT, 6.68, _WIDTH, 0.3), " ".join(map(str, chapter.points)), 11)
 
     def assumptions(self, chapter: Chapter) -> None:
@@ -200,4 +214,4 @@ class _Deck:
             text.label(slide, box._replace(top=1.45, height=0.3), heading, 15, ACCENT, bold=True)
         rests, leaves = columns.values()
         self._points(slide, rests, chapter, largest=14)
-        text.paragraphs(slide, leaves, LIMIT_POINTS, 14)
+        text.paragraphs(slide, leaves, limit_points(self.said.meetings), 14)

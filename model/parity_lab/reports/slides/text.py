@@ -15,6 +15,7 @@ from parity_lab.reports.plotting import shortened
 SOFT, TINT, WHITE = "#566064", "#f1f5f3", "#ffffff"
 SMALLEST, _TINY = 10, 6
 _LETTER, _LINE = 0.52, 1.2  # the width of a letter and the height of a line, in font sizes
+_READABLE = 12  # points
 _PADDING = 0.05  # inches above and below a cell's text
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # Office's "No Style, No Grid"
 
@@ -93,10 +94,10 @@ def row_heights(rows: Sequence[Sequence[str]], widths: Sequence[float], size: fl
 def pages(
     header: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float], height: float
 ) -> list[list[Sequence[str]]]:
-    """Return the rows in pages, each of which fits the height under the header at the smallest size."""
+    """Return the rows in pages, each of which fits the height under the header at a size that a room can read."""
     found: list[list[Sequence[str]]] = [[]]
     for row in rows:
-        if found[-1] and sum(row_heights([header, *found[-1], row], widths, SMALLEST)) > height:
+        if found[-1] and sum(row_heights([header, *found[-1], row], widths, _READABLE)) > height:
             found.append([])
         found[-1].append(row)
     return found
@@ -104,7 +105,7 @@ def pages(
 
 def _whole(rows: Sequence[Sequence[str]], widths: Sequence[float], height: float) -> int:
     """Return the largest size at which the rows fit uncut. One very long row may go below the smallest."""
-    return next((size for size in range(12, _TINY, -1) if sum(row_heights(rows, widths, size)) <= height), _TINY)
+    return next((size for size in range(14, _TINY, -1) if sum(row_heights(rows, widths, size)) <= height), _TINY)
 
 
 def _fitted(
