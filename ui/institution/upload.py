@@ -47,7 +47,8 @@ def uploader() -> None:
             pasted = st.text_area("Rows from a spreadsheet, with their headings", key=f"pasted-{uploads}", width=420)
             if st.form_submit_button("Read it", type="primary") and pasted:
                 st.session_state[_UPLOADS] = uploads + 1
-                _receive({"Pasted table": pasted.encode()})
+                with reading():
+                    _receive({"Pasted table": pasted.encode()})
                 st.rerun()
         markup.text(
             f"Only totals are kept. The rows stay in this site's memory for {KEPT_SECONDS // 60} minutes after your "

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 from itertools import pairwise
+from os.path import commonprefix
 from typing import Any
 
 from pptx import Presentation
@@ -69,11 +70,11 @@ def slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
 
 
 def _without_repeats(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-    """Return the rows with "As above" in place of an opening sentence that the cell above has too."""
+    """Return the rows with "As above" in place of the opening sentences that the cell above has too."""
 
     def said_once(cell: str, above: str) -> str:
-        opening = cell.partition(". ")[0].removesuffix(".")
-        return cell.replace(opening, "As above", 1) if len(opening) > _SHORT and above.startswith(opening) else cell
+        shared = commonprefix([f"{cell} ", f"{above} "]).rpartition(". ")[0]  # noqa: RUF071  # these are no paths
+        return cell.replace(shared, "As above", 1) if len(shared) > _SHORT else cell
 
     return [*rows[:1], *(list(map(said_once, row, before)) for before, row in pairwise(rows))]
 
