@@ -114,6 +114,6 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 def settle(page: Page) -> Page:
     """Wait until the server has sent the whole page."""
-    expect(page.locator(".pl-footer")).to_be_attached(timeout=60_000)
+    expect(page.locator(".pl-footer")).to_have_count(1, timeout=60_000)  # the last page's stays for a moment
     expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached(timeout=60_000)
     return page

@@ -57,7 +57,11 @@ def test_closing_the_tab_asks_only_while_there_is_unsaved_work(visit):
     page = visit(address(QUICK))
     assert not asks_before_closing(page)
     assert not asks_before_closing(open_file(page, OWN))
-    page.get_by_role("slider").first.press("ArrowRight")
+    slider = page.get_by_role("slider").first
+    for _ in range(5):  # a menu that has just closed can take the focus back, and the key with it
+        if slider.input_value() == "50":
+            slider.press("ArrowRight")
+            page.wait_for_timeout(300)
     expect(page.get_by_text("Changed equality policy")).to_be_attached()
     assert asks_before_closing(settle(page))
     press(page, "Share")
