@@ -1,9 +1,8 @@
 """The speed of a breakdown: the 43 police forces, each with 16 years of history."""
 
-from parity_lab.analysis.diagnosis.breakdown.figures import breakdown
-from parity_lab.analysis.diagnosis.breakdown.peers import peers
+from parity_lab.baselines.presets import preset
+from parity_lab.diagnosis.parts.figures import breakdown, peers
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import preset
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 

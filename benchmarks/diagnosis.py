@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from parity_lab.analysis.diagnosis.leaks import FlowTest, flow_tests, leaks
-from parity_lab.fitting.history import fitted_to
-from tests.fitting.organisations import simulated
+from parity_lab.baselines.history import fitted_to
+from parity_lab.diagnosis.leaks import FlowTest, flow_tests, leaks
+from tests.baselines.organisations import simulated
 
 from .report import report
 

@@ -2,13 +2,13 @@
 
 import logging
 
-from parity_lab.fitting import track_record
-from parity_lab.fitting.table import fit_table
+from parity_lab.baselines import track_record
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
+from parity_lab.baselines.table import fit_table
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.history_file import fit
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.running.simulator import Simulator
-from tests.fitting.organisations import table_of
+from tests.baselines.organisations import table_of
 
 from .report import median_seconds, report
 

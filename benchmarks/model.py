@@ -7,14 +7,14 @@ from functools import partial
 
 import numpy as np
 
+from parity_lab.baselines.presets import paper_team
 from parity_lab.engine.careers import today
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.kernel import hold_meetings
 from parity_lab.engine.meetings.teams import new_teams, team_seats
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import paper_team
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.objection import ExtraObjection
 from parity_lab.study.study import Study
 from tests import reference
 

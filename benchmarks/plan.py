@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from parity_lab import read_study
-from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.attribution import split
-from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.sensitivity import sensitivities
-from parity_lab.analysis.plan.suggested_target import opening_target, suggested
-from parity_lab.analysis.plan.target_check import needs_meetings
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
+from parity_lab.compare.outcomes import Outcome
+from parity_lab.compare.target_check import needs_meetings
 from parity_lab.engine.metrics import COST, RECEIVED, SHARE
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
+from parity_lab.planning.attribution import split
+from parity_lab.planning.risks import sensitivities
+from parity_lab.planning.search import find_plan
+from parity_lab.planning.suggested_target import opening_target, suggested
 from parity_lab.running.job import Job
 from parity_lab.running.scheduler import Scheduler
 from parity_lab.running.simulator import Simulator

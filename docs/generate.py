@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from parity_lab.analysis.paper.experiments import FULL_RUNS
+from parity_lab.baselines.presets import PRESETS
 from parity_lab.engine.metrics import METRICS
-from parity_lab.loading.presets import PRESETS
-from parity_lab.reports.manual import plausible, rule_differences, sections
-from parity_lab.reports.paper.claims import Claim, Verdict, verdicts
+from parity_lab.paper.experiments import FULL_RUNS
+from parity_lab.paper.method import plausible, rule_differences, sections
+from parity_lab.paper.verdicts import Claim, Verdict, verdicts
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.version import MODEL_VERSION

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from parity_lab.loading.presets import organisation_of
-from parity_lab.reports.sentences.baseline import source
+from parity_lab.baselines.descriptions import source
+from parity_lab.baselines.presets import organisation_of
 from ui import markup, view
 from ui.compare.board import Board
 from ui.compare.controls import controls, late_start_offer

@@ -2,16 +2,14 @@
 
 import streamlit as st
 
+from parity_lab.baselines.presets import HISTORY_PRESET, is_made_up_staff
 from parity_lab.editing.typed.rows import example_of
-from parity_lab.loading.presets import HISTORY_PRESET, is_made_up_staff
-from parity_lab.reports.csv_text import csv_file
+from parity_lab.output.tables import csv_file
 from ui import markup
-from ui.institution.breakdown import show_peers
-from ui.institution.details import details, open_example
 from ui.institution.diagnosis import show_diagnosis
-from ui.institution.editor import TEMPLATE, tables
-from ui.institution.held_totals import held_totals
-from ui.institution.splitting import open_example_staff, show_splitting
+from ui.institution.editor import TEMPLATE, details, open_example, tables
+from ui.institution.held_file import held_totals
+from ui.institution.parts import open_example_staff, show_peers, show_splitting
 from ui.institution.upload import upload_panel, uploader
 from ui.state import visit
 

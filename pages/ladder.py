@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from parity_lab.analysis.paper.post_ladder import snapshot
-from parity_lab.reports.charts.ladder import chance_sentence, ladder_notes, ladder_table, pyramid, reverse_answer
+from parity_lab.paper.ladder import chance_sentence, ladder_notes, ladder_table, pyramid, reverse_answer, snapshot
 from parity_lab.study.groups import FIRST
 from ui import markup
 from ui.charts import show_chart
-from ui.learn.ladder_controls import examples, label, percent_slider, settings
+from ui.ladder_controls import examples, label, percent_slider, settings
 
 st.title("The promotion ladder", anchor=False)
 st.markdown(

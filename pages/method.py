@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from parity_lab.reports.charts.held_out import held_out_chart
-from parity_lab.reports.manual import LIMITS, MEETING_LIMITS
+from parity_lab.paper.method import LIMITS, MEETING_LIMITS, held_out_chart
 from parity_lab.study.assumptions import Assumptions
-from ui import markup, navigation
+from ui import markup, method_details, navigation
 from ui.charts import show_chart
-from ui.learn import method_details
 
 given = Assumptions()
 

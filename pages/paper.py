@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from parity_lab.analysis.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, RESAMPLES, Experiments, as_study
-from parity_lab.reports.manual import rule_differences
-from parity_lab.reports.paper import claims
-from parity_lab.reports.paper.charts import distribution_chart, permutation_table
-from parity_lab.reports.paper.figures import FIGURES
-from parity_lab.reports.tables import records
+from parity_lab.output.tables import Table
+from parity_lab.paper import verdicts as claims
+from parity_lab.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, RESAMPLES, Experiments, as_study
+from parity_lab.paper.figures import FIGURES, distribution_chart, permutation_table
+from parity_lab.paper.method import rule_differences
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.study import Study
 from ui import markup, navigation, view, widgets
@@ -63,7 +62,7 @@ st.markdown(
     "code, which matches the authors' Figure 2. Compare opens on the text, in which every lever acts."
 )
 with st.expander("How they differ"):
-    markup.table(records(*rule_differences()), "How the versions differ")
+    markup.table(Table(*rule_differences()), "How the versions differ")
 
 st.header("Which claims survive?", anchor=False)
 markup.text(

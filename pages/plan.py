@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from parity_lab.reports.sentences.captions import document_name
+from parity_lab.baselines.descriptions import document_name
 from parity_lab.study.errors import StudyError
 from ui import markup, view, widgets
-from ui.plan.effects import split_question
+from ui.plan.follow_ups import risks_question, split_question
 from ui.plan.options import target_question
-from ui.plan.risks import risks_question
 from ui.plan.tracking import track_question
 from ui.state import visit
 

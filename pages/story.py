@@ -3,18 +3,17 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.analysis.paper.best_connected import side_by_side
-from parity_lab.analysis.paper.post_ladder import snapshot
-from parity_lab.engine.meetings.one_meeting import one_meeting
-from parity_lab.engine.meetings.one_team import MEETINGS_SHOWN
-from parity_lab.reports.charts.ladder import chance_sentence, pyramid
-from parity_lab.reports.charts.network import SPEAKERS, network_chart
-from parity_lab.reports.charts.story import (
+from parity_lab.paper.claims import side_by_side
+from parity_lab.paper.ladder import chance_sentence, pyramid, snapshot
+from parity_lab.paper.replays import MEETINGS_SHOWN, one_meeting
+from parity_lab.paper.story import (
     CULTURES,
+    SPEAKERS,
     STAGES,
     closed_doors_chart,
     culture_chart,
     meeting_chart,
+    network_chart,
     petrie_chart,
 )
 from parity_lab.study.groups import GENDERS

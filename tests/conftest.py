@@ -26,9 +26,9 @@ OPENING_PAGES = [
     "ui/test_server.py",
     "ui/test_compare_page.py",
     "ui/test_learn_pages.py",
-    "analysis/test_evidence.py",
-    "analysis/test_findings.py",
-    "analysis/test_paper.py",
+    "diagnosis/test_evidence.py",
+    "compare/test_findings.py",
+    "paper/test_paper.py",
 ]
 LONGEST_FIRST = ["browser/", *OPENING_PAGES, "test_fuzz.py", "engine/"]
 

@@ -7,7 +7,7 @@ import numpy as np
 import psutil
 
 from parity_lab import read_study
-from parity_lab.loading.presets import paper_team
+from parity_lab.baselines.presets import paper_team
 
 HOSTILE = "**b** <b>x</b> [l](http://127.0.0.1:9/a) www.a.test %{y} =1+1"
 

@@ -9,10 +9,10 @@ import polars as pl
 import pytest
 
 from parity_lab import read_study, run_study
-from parity_lab.fitting.steady import levels_with
+from parity_lab.baselines.presets import preset_of
+from parity_lab.baselines.steady import levels_with
 from parity_lab.loading import links
 from parity_lab.loading.files import write_study
-from parity_lab.loading.presets import preset_of
 from tests.ui.driving import open_app, open_study, words
 
 FIXTURES = Path(__file__).with_name("fixtures")

@@ -11,21 +11,25 @@ import polars as pl
 import pytest
 
 from parity_lab import StudyError, fit
-from parity_lab.analysis.diagnosis.breakdown.crossed import CrossedGroup, Crossing
-from parity_lab.analysis.diagnosis.breakdown.figures import breakdown, without_small_cells
-from parity_lab.analysis.diagnosis.breakdown.partition import Partition
-from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.tracking import progress
+from parity_lab.baselines.presets import preset
 from parity_lab.cli import main
-from parity_lab.editing.actions import actions_on_offer, with_action, with_action_changed
-from parity_lab.editing.adopting import with_plan_adopted
+from parity_lab.diagnosis.parts.chapters import crossed_table
+from parity_lab.diagnosis.parts.crossed import CrossedGroup, Crossing
+from parity_lab.diagnosis.parts.figures import Partition, breakdown, without_small_cells
 from parity_lab.editing.edits import with_turnover
-from parity_lab.editing.new_year import with_typed_figures, without_figures
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
-from parity_lab.loading.presets import preset
-from parity_lab.reports.documents.crossed import crossed_table
-from parity_lab.study.action import Action
+from parity_lab.planning.edits import (
+    actions_on_offer,
+    with_action,
+    with_action_changed,
+    with_plan_adopted,
+    with_typed_figures,
+    without_figures,
+)
+from parity_lab.planning.search import find_plan
+from parity_lab.planning.tracking import progress
+from parity_lab.study.actions import Action
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.target import Target
 from tests.helpers import study_of

@@ -19,7 +19,7 @@ import pytest
 import parity_lab
 from parity_lab import StudyError, chart_study, read_study, run_study, write_results, write_study
 from parity_lab.cli import main
-from parity_lab.reports.outputs import OUTPUTS
+from parity_lab.documents.outputs import OUTPUTS
 from tests.helpers import HOSTILE
 
 MANUAL = (Path(__file__).parents[1] / "docs/studies.md").read_text("utf-8")

@@ -7,27 +7,25 @@ import numpy as np
 import pytest
 
 from parity_lab import StudyError, fit, read_study, run_study, sweep, write_results, write_study
-from parity_lab.analysis.plan.plan_figures import costs
-from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.search_space import lever_ranges
-from parity_lab.analysis.plan.suggested_target import opening_target
-from parity_lab.editing.adopting import with_plan_adopted
-from parity_lab.editing.calendar_years import as_of_today, late_starts, with_late_starts_moved
+from parity_lab.baselines.descriptions import course_summary
+from parity_lab.baselines.presets import PRESETS, preset, preset_of
+from parity_lab.compare.caveats import caveats
+from parity_lab.documents.contents import OnScreen
+from parity_lab.documents.outputs import OUTPUTS
+from parity_lab.editing.carry_over import as_of_today, late_starts, plan_scenario, with_late_starts_moved
 from parity_lab.editing.edits import dated, with_baseline, with_turnover
-from parity_lab.editing.new_year import with_figures
-from parity_lab.editing.plan_scenario import plan_scenario
 from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS, SHARE
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import PRESETS, preset, preset_of
-from parity_lab.reports.documents.contents import OnScreen
-from parity_lab.reports.outputs import OUTPUTS
-from parity_lab.reports.sentences import plan as words
-from parity_lab.reports.sentences.caveats import caveats
-from parity_lab.reports.sentences.courses import course_summary
+from parity_lab.planning.edits import with_figures, with_plan_adopted
+from parity_lab.planning.figures import costs
+from parity_lab.planning.search import find_plan
+from parity_lab.planning.search_space import lever_ranges
+from parity_lab.planning.sentences import answer as words
+from parity_lab.planning.suggested_target import opening_target
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.target import Target
+from tests.documents import reading
 from tests.helpers import same
-from tests.reports import reading
 from tests.ui.driving import click, inside, open_app, open_study, ran
 from tests.ui.driving import words as page_words
 

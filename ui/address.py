@@ -9,8 +9,8 @@ from parity_lab.loading import links
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 from ui import view
-from ui.saved_view import saved_choices
 from ui.state import edit, visit
+from ui.view import saved_choices
 
 STUDY_PARAM = "s"
 UNSAVED_PARAM = "unsaved"

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 import streamlit as st
 from plotly.io.json import to_json_plotly
 
-from parity_lab.reports.images import NARROW, WIDE, file_stem, image, image_layout
-from parity_lab.reports.plotting import Chart, Spec
+from parity_lab.compare.images import NARROW, WIDE, file_stem, image, image_layout
+from parity_lab.output.plotting import Chart, Spec
 from parity_lab.study.institution import Institution
 from ui import markup
 

@@ -8,10 +8,10 @@ from parity_lab.loading.files import version_notice
 from parity_lab.version import MODEL_VERSION
 from ui import keeping, markup, navigation, view, widgets
 from ui.address import UNSAVED_PARAM, carried, sync_address
+from ui.hosting.front_page import add_styling
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link
 from ui.state import UPLOAD, undo, visit
-from ui.styling import add_styling
 
 _ASSETS = Path(__file__).with_name("assets")
 _INTRODUCTION = "Simulate equality policies: pick an institution, then move a slider."

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import polars as pl
 import streamlit as st
 
-from parity_lab.reports.templating import templates
+from parity_lab.output.tables import Table
+from parity_lab.output.templating import templates
 
 _templates = templates(Path(__file__).with_name("templates"))
 
@@ -25,6 +25,6 @@ def text(words: str, style: str = "") -> None:
     st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
 
 
-def table(frame: pl.DataFrame, caption: str, style: str = "") -> None:
+def table(table: Table, caption: str, style: str = "") -> None:
     """Draw a table of literal text, whose first column heads its rows. The caption is for screen readers."""
-    show("table", frame=frame, caption=caption, style=style)
+    show("table", table=table, caption=caption, style=style)

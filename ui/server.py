@@ -13,21 +13,21 @@ from typing import Any
 import plotly.io
 from starlette.middleware import Middleware
 
-from parity_lab.analysis.comparison.rule_check import agreements
-from parity_lab.analysis.paper.experiments import QUICK_RUNS, SHARES, Experiments
-from parity_lab.analysis.plan.search import find_plan
-from parity_lab.analysis.plan.suggested_target import opening_target
+from parity_lab.compare.rule_check import agreements
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.files import MAX_BYTES
-from parity_lab.reports.charts.network import SPEAKERS, network_chart
-from parity_lab.reports.charts.story import CULTURES, closed_doors_chart, culture_chart, traits_chart
-from parity_lab.reports.paper.claims import verdicts
+from parity_lab.paper.experiments import QUICK_RUNS, SHARES, Experiments
+from parity_lab.paper.story import CULTURES, SPEAKERS, closed_doors_chart, culture_chart, network_chart, traits_chart
+from parity_lab.paper.verdicts import verdicts
+from parity_lab.planning.search import find_plan
+from parity_lab.planning.suggested_target import opening_target
 from parity_lab.running.job import Job
 from parity_lab.running.memory import use_one_heap
 from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
 from ui import keeping, markup
-from ui.hosting import front_page, start, static_files, streamlit_internals, tab
+from ui.hosting import front_page, start, streamlit_internals, tab
+from ui.hosting import front_page as static_files
 from ui.work import CACHE, SCHEDULER
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes

@@ -1,22 +1,25 @@
 """The Share menu: the link, an embed, the downloads, and saving or opening the study."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
-from parity_lab.analysis.plan.suggested_target import is_past_parity, opening_target
-from parity_lab.editing.typed.rows import OWN_NAME
+from parity_lab.baselines.descriptions import UNNAMED, readable_contents, small_counts_warning
+from parity_lab.baselines.presets import OWN_NAME, preset_of
+from parity_lab.compare.caveats import NOT_MEASURED
+from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.images import file_stem
+from parity_lab.diagnosis.parts.crossed import Crossing
+from parity_lab.diagnosis.parts.figures import Partition
+from parity_lab.documents.contents import OnScreen, meetings_belong_in_slides
+from parity_lab.documents.outputs import OUTPUTS, Maker
+from parity_lab.editing.edits import Edit
+from parity_lab.editing.merging import with_fewer_small_counts
 from parity_lab.loading import links
 from parity_lab.loading.files import read_study, write_study
-from parity_lab.loading.presets import preset_of
-from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.reports.csv_text import csv_file, to_csv
-from parity_lab.reports.documents.contents import OnScreen, meetings_belong_in_slides
-from parity_lab.reports.images import file_stem
-from parity_lab.reports.outputs import OUTPUTS, Maker
-from parity_lab.reports.sentences.captions import UNNAMED
-from parity_lab.reports.sentences.caveats import NOT_MEASURED
+from parity_lab.output.tables import csv_file, to_csv
+from parity_lab.planning.suggested_target import is_past_parity, opening_target
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import for_download, results_table
@@ -28,15 +31,88 @@ from ui import markup, view, widgets
 from ui.address import STUDY_PARAM, carried
 from ui.charts import unseen_saver
 from ui.compare.embed import embed_code
-from ui.compare.views import chosen_chart
 from ui.hosting import tab
 from ui.hosting.address import site_address
-from ui.institution.details import rename_institution
-from ui.link_offer import breakdown_offer, link_offer
+from ui.institution.editor import rename_institution
+from ui.institution.held_file import shown_crossing, shown_partition
 from ui.plan.shown import proposal_shown
-from ui.saved_view import saved_choices, with_view
 from ui.state import edit, visit
+from ui.view import chosen_chart, saved_choices, with_view
 from ui.work import CACHE, SCHEDULER, study_results
+
+_WITHOUT_BREAKDOWN = "share-without-breakdown"
+_with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
+
+
+def link_offer() -> bool:
+    """Say what sharing the open study would tell, and ask before anything of the visitor's own goes into a link.
+
+    Return whether it may be downloaded. With small counts, that is asked once too.
+    """
+    current = visit()
+    study = current.study
+    warning = small_counts_warning(study.baseline)
+    if warning:
+        markup.text(warning, "note")
+        _offer_merging(study)
+    if current.private:
+        markup.text(readable_contents(study), "small")
+        st.button(
+            "Make a link with these small counts" if warning else "Make a link",
+            key="make-link",
+            on_click=current.allow_link,
+            args=(study,),
+            type="secondary" if warning else "primary",
+            width="stretch",
+        )
+    if not warning or current.may_download:
+        return True
+    st.button("Download with these small counts", "allow-download", on_click=current.allow_download, width="stretch")
+    return False
+
+
+def breakdown_offer() -> tuple[Partition | None, Crossing | None]:
+    """Return the visitor's parts and crossed groups if the documents are to hold them."""
+    partition, crossing = shown_partition(), shown_crossing()
+    if not (partition or crossing):
+        return None, None
+    tied = widgets.bound("with-breakdown", not st.session_state.get(_WITHOUT_BREAKDOWN), _include_breakdown)
+    if not st.checkbox("Put the breakdown in the slides, brief and workbook", **tied):
+        return None, None
+    return partition, crossing
+
+
+def _include_breakdown(included: bool) -> None:
+    st.session_state[_WITHOUT_BREAKDOWN] = not included
+
+
+def _offer_merging(study: Study) -> None:
+    merged = _with_fewer_small_counts(study).study
+    if merged == study:
+        markup.text("Merging levels cannot remove them.", "small")
+        return
+    merges = len(merged.baseline.levels) < len(study.baseline.levels)
+    label, done = (
+        ("Merge small levels, leave out detail", "Merged small levels")
+        if merges
+        else ("Leave out the small counts", "Left out small counts")
+    )
+    if study.plan and not merged.plan:
+        markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
+    st.button(label, key="merge-small", on_click=_apply, args=(done,), type="primary", width="stretch")
+    with st.expander("What this would change"):
+        markup.text(" ".join(_merge(study).side_effects), "small")
+
+
+def _apply(done: str) -> None:
+    edit(_merge, done)
+
+
+def _merge(study: Study) -> Edit:
+    """Return the edit, with a last sentence on what is still small."""
+    merged, side_effects = _with_fewer_small_counts(study)
+    left = small_counts_warning(merged.baseline, still=True) or "No small count is left."
+    return Edit(merged, [*side_effects, left])
 
 
 def site_link() -> str | None:

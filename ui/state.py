@@ -11,13 +11,11 @@ import streamlit as st
 from pydantic import BeforeValidator
 from pydantic_core import to_json
 
-from parity_lab.editing.calendar_years import as_of_today
+from parity_lab.baselines.presets import is_real, preset_of
+from parity_lab.compare.edits import with_requirements
+from parity_lab.editing.carry_over import as_of_today, is_named_by_hand
 from parity_lab.editing.edits import Edit, dated, home_study, matching_level, with_baseline, with_scenario
-from parity_lab.editing.lever_choices import with_requirements
-from parity_lab.editing.plan_scenario import is_named_by_hand
 from parity_lab.loading.migration import in_current_format
-from parity_lab.loading.presets import preset_of
-from parity_lab.loading.real import is_real
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution

@@ -5,9 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.study.institution import AT_ALL, AT_SENIOR
-from parity_lab.study.scopes import usual_scope
-from parity_lab.study.study import Study
+from parity_lab.baselines.presets import organisation_of
+from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, scope_names, usual_scope
+from parity_lab.study.study import SavedView, Study
 
 RESEND = "resend-values"
 """In session state: for how many more runs the browser's widgets may differ from what it last reported."""
@@ -54,3 +55,23 @@ def focus(study: Study) -> int:
 def mode() -> str:
     """Return the display mode: "page", "present" for a projector, or "chart" for the chart alone."""
     return get("view", ("page", "present", "chart"))
+
+
+def with_view(study: Study) -> Study:
+    """Return the study as it is saved: with the level and the chart that are on the screen."""
+    return study.replace(view=SavedView(level=study.baseline.scopes[focus(study)], chart=chosen_chart(study)))
+
+
+def saved_choices(study: Study) -> dict[str, str | None]:
+    """Return the query parameters that show a study as it was saved. None stands for the usual choice."""
+    if study.view is None:
+        return {"level": None}
+    baseline = study.baseline
+    unusual = {baseline.scopes[scope]: str(scope) for scope in scope_names(baseline) if scope != usual_scope(baseline)}
+    return {"level": unusual.get(study.view.level or ""), "chart": study.view.chart}
+
+
+def chosen_chart(study: Study) -> str:
+    """Return the chart that the address names. By default a real organisation shows its history and projection."""
+    first = ["share"] if organisation_of(study.baseline) else []
+    return get("chart", [*first, *(name for name, kind in CHARTS.items() if kind.possible(study))])

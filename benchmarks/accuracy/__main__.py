@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from parity_lab.fitting.courses import CONSTANTS, CONSTANTS_FILE
-from parity_lab.loading.organisations import SECTORS
+from parity_lab.baselines.courses import CONSTANTS, CONSTANTS_FILE
+from parity_lab.baselines.organisations import SECTORS
 from parity_lab.study.course import CourseConstants
 
 from .constants import fit_constants
@@ -17,7 +17,7 @@ from .projections import Method, from_flows, from_one_year, from_several_years, 
 from .scores import print_heading, print_scores, score
 from .starts import HORIZONS, Start, public_service_starts, real_starts, until
 
-HELD_OUT_FILE = Path(__file__).parents[2] / "model/parity_lab/reports/held_out.json"
+HELD_OUT_FILE = Path(__file__).parents[2] / "model/parity_lab/paper/held_out.json"
 LAST_YEAR_SEEN = 2012
 """The latest cut that leaves ten later years of police figures to check."""
 Fold = tuple[list[Start], CourseConstants]

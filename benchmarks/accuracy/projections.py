@@ -38,7 +38,7 @@ def from_flows(start: Start, drift: float | None = None) -> Study:
 
 def projections(starts: list[Start], method: Method, constants: CourseConstants) -> pl.DataFrame:
     """Return a row for each start, horizon and level: the projected share of women, its band, and the actual one."""
-    with patch("parity_lab.fitting.courses.CONSTANTS", constants):
+    with patch("parity_lab.baselines.courses.CONSTANTS", constants):
         tables = [_projected(start, method(start), seed) for seed, start in enumerate(starts)]
     return pl.concat(tables).drop_nans("actual")
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from parity_lab.version import MODEL_VERSION
 
 if TYPE_CHECKING:
-    from parity_lab.analysis.tables import diagnose, plan
+    from parity_lab.documents.outputs import chart_study, write_results
+    from parity_lab.documents.tables import diagnose, plan
     from parity_lab.loading.files import read_study, write_study
     from parity_lab.loading.history_file import fit
-    from parity_lab.reports.outputs import chart_study, write_results
     from parity_lab.running.grid import sweep
     from parity_lab.running.whole_study import run_study
     from parity_lab.study.errors import StudyError
@@ -36,14 +36,14 @@ __all__ = [
 # Loaded on first use, so that a command or a worker pays only for the libraries that it needs.
 _HOMES = {
     "StudyError": "study.errors",
-    "chart_study": "reports.outputs",
-    "diagnose": "analysis.tables",
+    "chart_study": "documents.outputs",
+    "diagnose": "documents.tables",
     "fit": "loading.history_file",
-    "plan": "analysis.tables",
+    "plan": "documents.tables",
     "read_study": "loading.files",
     "run_study": "running.whole_study",
     "sweep": "running.grid",
-    "write_results": "reports.outputs",
+    "write_results": "documents.outputs",
     "write_study": "loading.files",
 }
 

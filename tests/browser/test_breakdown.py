@@ -2,7 +2,7 @@ import polars as pl
 from playwright.sync_api import expect
 from pptx import Presentation
 
-from parity_lab.analysis.diagnosis.splitting.example import staff_list
+from parity_lab.diagnosis.parts.example import staff_list
 from tests.browser.driving import download, press, settle, upload
 
 

@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
+from parity_lab.baselines.presets import preset
+from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.images import NARROW, WIDE, image
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import preset
-from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.reports.images import NARROW, WIDE, image
 from parity_lab.study.institution import AT_SENIOR
 from tests.browser.driving import address, press, settle
 from tests.helpers import study_of

@@ -5,16 +5,16 @@ import re
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from parity_lab.analysis.plan.search import find_plan
 from parity_lab.loading.history_file import bare_study
+from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import this_year
 from parity_lab.study.small_counts import small_counts
 from parity_lab.study.study import Scenario
 from parity_lab.study.target import Target
+from tests.baselines.organisations import organisation
 from tests.browser.driving import open_file, press, settle, study_in
-from tests.fitting.organisations import organisation
-from tests.reports.reading import cells_of, open_book, text_of
+from tests.documents.reading import cells_of, open_book, text_of
 
 DOCUMENTS = {".pptx": "slides", ".html": "brief", ".xlsx": "workbook"}
 

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.driving import address, download, press, settle, upload
-from tests.reports.reading import text_of
+from tests.documents.reading import text_of
 from tests.ui.driving import QUICK
 
 STAFF = {"Officer": (200, 200), "Manager": (50, 90), "Head": (12, 38), "Director": (4, 16)}

@@ -6,7 +6,7 @@ import openpyxl
 import psutil
 from playwright.sync_api import expect
 
-from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.hiring import EqualityPolicy
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from tests.browser.driving import address, download, fetch_brief, press, settle, spare_server, upload
 from tests.helpers import HOSTILE, study_of
@@ -99,7 +99,7 @@ def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_hos
 
 
 BROKEN = """
-import tempfile, parity_lab.reports.sentences.leads as module
+import tempfile, parity_lab.compare.leads as module
 def fail(study, *_):
     raise ValueError(study.baseline.name)
 def spooled(self):

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-from parity_lab.analysis.plan.search import find_plan
-from parity_lab.editing.adopting import with_plan_adopted
 from parity_lab.editing.edits import dated
+from parity_lab.planning.edits import with_plan_adopted
+from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.action import Action
+from parity_lab.study.actions import Action
 from parity_lab.study.target import SingleTarget, Target
 from tests.browser.driving import OWN, address, column, download, open_file, press, settle, spare_server, study_in
 from tests.helpers import until
@@ -107,7 +107,7 @@ def test_on_a_phone_no_menu_hides_the_error_for_a_bad_study_file(visit):
 def test_a_closed_tabs_totals_are_freed_when_its_session_expires(browser, tmp_path):
     prelude = f"""
 import os, pathlib
-from parity_lab.analysis.diagnosis.splitting.kept import KeptTotals
+from parity_lab.diagnosis.parts.splitting import KeptTotals
 os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
 KeptTotals.__del__ = lambda _: pathlib.Path({str(tmp_path / "freed")!r}).touch()
 """

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from parity_lab.baselines.presets import PRESETS
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import PRESETS
 from tests.browser.driving import address, fetch_brief, study_in
 
 FULL = opening_study(PRESETS["uk_civil_service"].institution).assuming(replicates=20, years=8, exit_threshold=40)

@@ -1,8 +1,8 @@
 import pytest
 
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.editing.edits import with_baseline
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from tests.helpers import study_of
 

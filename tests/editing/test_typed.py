@@ -2,12 +2,13 @@
 
 import pytest
 
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset_of
+from parity_lab.baselines.table import fit_table
 from parity_lab.editing.edits import dated
-from parity_lab.editing.typed import headcounts, past, rates
+from parity_lab.editing.typed import headcounts, rates
+from parity_lab.editing.typed import headcounts as past
 from parity_lab.editing.typed.headcounts import with_headcounts
-from parity_lab.fitting.table import fit_table
 from parity_lab.importer.reading import Question
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS, preset_of
 from parity_lab.study.errors import StudyError
 from parity_lab.study.ladder import promotion_chance
 from tests.importer.files import history

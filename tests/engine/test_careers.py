@@ -13,8 +13,7 @@ from parity_lab.running.table import results_table
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.ladder import bias_from_chance, promotion_chance
-from parity_lab.study.levers.equality_policy import EqualityPolicy
-from parity_lab.study.levers.open_recruitment import OpenRecruitment
+from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.levers.retention import Retention
 from tests.helpers import same, study_of

@@ -6,15 +6,14 @@ import pytest
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings import kernel as meetings
 from parity_lab.engine.meetings.attendance import lottery_by_ties
-from parity_lab.engine.meetings.learning import lessons
-from parity_lab.engine.meetings.objection import objectors
+from parity_lab.engine.meetings.kernel import lessons
 from parity_lab.engine.meetings.recruiting import chance_by_rank
-from parity_lab.engine.meetings.rooms import draw_rooms
+from parity_lab.engine.meetings.rooms import draw_rooms, objectors
 from parity_lab.engine.meetings.teams import BIAS, new_teams
 from parity_lab.engine.metrics import COMMENTS, COST
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
-from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.objection import ExtraObjection
 from tests import reference
 from tests.helpers import study_of
 

@@ -14,7 +14,7 @@ from parity_lab.engine.runs import average
 from parity_lab.study.assumptions import RULE_NAMES, TIES_TENTHS, Assumptions
 from parity_lab.study.conditions import Recruitment
 from parity_lab.study.errors import StudyError
-from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.objection import ExtraObjection
 from parity_lab.study.levers.retention import Retention
 from tests.helpers import same, study_of
 

@@ -5,19 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from parity_lab.baselines.presets import paper_team
 from parity_lab.engine.metrics import COMMENTS, COST, COST_PARTS, RECEIVED
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import paper_team
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Level
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.equality_policy import EqualityPolicy
-from parity_lab.study.levers.extra_objection import ExtraObjection
-from parity_lab.study.levers.no_objection import NoObjection
-from parity_lab.study.levers.open_recruitment import OpenRecruitment
+from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
+from parity_lab.study.levers.objection import ExtraObjection, NoObjection
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from parity_lab.study.levers.retention import Retention
 from tests.helpers import same, study_of

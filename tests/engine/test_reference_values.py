@@ -5,15 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from parity_lab.baselines.presets import paper_team
 from parity_lab.engine.metrics import COMMENTS, COST, RECEIVED
 from parity_lab.engine.runs import average
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import paper_team
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_SENIOR
-from parity_lab.study.levers.equality_policy import EqualityPolicy
-from parity_lab.study.levers.extra_objection import ExtraObjection
-from parity_lab.study.levers.no_objection import NoObjection
+from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.objection import ExtraObjection, NoObjection
 from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from tests.helpers import study_of
 

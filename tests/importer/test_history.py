@@ -3,7 +3,7 @@
 import pytest
 
 from parity_lab import StudyError, fit
-from parity_lab.reports.csv_text import to_csv
+from parity_lab.output.tables import to_csv
 from tests.importer.files import asked, history, remarks
 
 HEADER = "year,level,gender,headcount,hires,leavers"

@@ -2,13 +2,13 @@ import numpy as np
 import polars as pl
 import pytest
 
-from parity_lab.analysis.diagnosis.splitting.example import staff_list
-from parity_lab.analysis.diagnosis.splitting.kept import keep_totals
+from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS
+from parity_lab.diagnosis.parts.crossed import crossed_headline
+from parity_lab.diagnosis.parts.example import staff_list
+from parity_lab.diagnosis.parts.splitting import keep_totals
 from parity_lab.editing.uploaded import read_upload
 from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading
-from parity_lab.loading.presets import DEFAULT_PRESET, PRESETS
-from parity_lab.reports.sentences.crossed import crossed_headline
 from tests.importer.files import asked, counts, history, remarks, run
 
 RACES = """level,race,gender,count

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from parity_lab import StudyError, read_study
+from parity_lab.baselines.presets import PRESETS
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
-from parity_lab.loading.presets import PRESETS
 from parity_lab.running import limits
 from parity_lab.running.simulator import key_of
 from parity_lab.study.assumptions import Assumptions

@@ -4,10 +4,10 @@ import json
 import pytest
 
 from parity_lab import StudyError, read_study
+from parity_lab.baselines.organisations import organisations
+from parity_lab.baselines.presets import PRESETS, preset, preset_of
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.organisations import organisations
-from parity_lab.loading.presets import PRESETS, preset, preset_of
 
 KENT = preset("kent_police").institution
 
@@ -43,7 +43,7 @@ def test_an_edited_link_is_short_and_owes_nothing_to_the_fit(monkeypatch):
     study = opening_study(KENT).assuming(years=7)
     token = links.encode(study)
     assert len(token) < 0.75 * len(links.encode(study.replace(baseline=KENT.replace(history=KENT.history[1:]))))
-    monkeypatch.setattr("parity_lab.fitting.courses.follow_typical", None)
+    monkeypatch.setattr("parity_lab.baselines.courses.follow_typical", None)
     assert links.decode(token) == study
 
 

@@ -6,16 +6,16 @@ import polars as pl
 import pytest
 
 from parity_lab import run_study
-from parity_lab.analysis.comparison.rule_check import agreements
+from parity_lab.compare.rule_check import agreements
 from parity_lab.engine.runs import spread
 from parity_lab.loading.defaults import opening_study
-from parity_lab.reports.csv_text import to_csv
+from parity_lab.output.tables import to_csv
 from parity_lab.running import limits, run_store
 from parity_lab.running.cache import Cache
 from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
-from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.objection import ExtraObjection
 from parity_lab.study.study import MAX_SCENARIOS
 from tests.helpers import same, study_of
 

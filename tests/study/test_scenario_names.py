@@ -1,7 +1,7 @@
 from parity_lab.editing.edits import with_baseline, with_scenario
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import read_study, write_study
-from parity_lab.study.levers.equality_policy import EqualityPolicy
+from parity_lab.study.levers.hiring import EqualityPolicy
 from parity_lab.study.scenario_names import with_names_following
 
 STUDY = opening_study()

@@ -1,6 +1,6 @@
 """Choosing who speaks up on Compare."""
 
-from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.objection import ExtraObjection
 from tests.helpers import study_of
 from tests.ui.driving import click, inside, open_app, open_study, ran, words
 

@@ -2,17 +2,15 @@ import re
 
 import pytest
 
+from parity_lab.baselines.presets import PRESETS, paper_team
+from parity_lab.compare.charts.kinds import CHARTS
 from parity_lab.editing.edits import dated, home_study
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import PRESETS, paper_team
-from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.running.first_estimate import ESTIMATE_RUNS, FirstEstimate
-from parity_lab.study.levers.equality_policy import EqualityPolicy
-from parity_lab.study.levers.extra_objection import ExtraObjection
+from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.objection import ExtraObjection
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, add_lever, click, inside, open_app, open_study, ran, words
-from ui import markup
 from ui.work import CACHE
 
 TINY = {"replicates": 4, "years": 3, "history_years": 0, "meetings_per_year": 10}
@@ -151,20 +149,6 @@ def test_a_disputed_finding_is_marked_without_being_asked():
     app = open_app(study=study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, replicates=30))
     assert words(app).count("†") == 2
     assert "falls under the paper's text, but shows no clear change" in words(inside(app, "details_check"))
-
-
-@pytest.mark.parametrize(("chart", "threshold"), [("levels", None), ("meetings", None), ("levels", 500)])
-def test_a_first_estimate_is_marked_and_then_wholly_replaced(chart, threshold, sim, monkeypatch):
-    study = QUICK.assuming(seed=len(chart) + 700, exit_threshold=threshold)
-    estimates, drawn = [sim.run_all(study.assuming(replicates=ESTIMATE_RUNS))], []
-    monkeypatch.setattr(FirstEstimate, "take", lambda _: estimates.pop() if estimates else None)
-    monkeypatch.setattr(markup, "render", lambda *a, real=markup.render, **k: drawn.append(real(*a, **k)) or drawn[-1])
-    app = open_app(study=study, chart=chart)
-    assert sum("first estimate" in html for html in drawn) == 4
-    assert any("First estimate, from only 10" in html for html in drawn) == bool(chart == "meetings" or threshold)
-    later = open_app(study=study, chart=chart)
-    assert words(app) == words(later)
-    assert [one.proto.spec for one in app.get("plotly_chart")] == [one.proto.spec for one in later.get("plotly_chart")]
 
 
 def test_a_saved_view_comes_back_unless_the_address_names_another():

@@ -1,8 +1,8 @@
+from parity_lab.baselines.courses import with_course
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.editing.edits import dated
-from parity_lab.fitting.courses import with_course
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from parity_lab.study.institution import PayToday
-from tests.fitting.organisations import organisation
+from tests.baselines.organisations import organisation
 from tests.helpers import HOSTILE, study_of
 from tests.ui.driving import click, inside, open_app, open_study, ran, words
 

@@ -4,12 +4,12 @@ import weakref
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.util import calc_hash
 
-from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_scenarios
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
+from parity_lab.diagnosis.scenarios import suggested_scenarios
 from parity_lab.editing.edits import dated
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.files import read_files
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.presets import HISTORY_PRESET, PRESETS
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.institution import held_file

@@ -3,9 +3,8 @@ import re
 import pytest
 from streamlit.util import calc_hash
 
-from parity_lab.reports.charts.held_out import held_out_chart
-from parity_lab.reports.paper.figures import FIGURES
-from parity_lab.reports.references import REFERENCES
+from parity_lab.paper.figures import FIGURES
+from parity_lab.paper.method import REFERENCES, held_out_chart
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.levers import LEVERS
 from tests.helpers import study_of

@@ -5,12 +5,12 @@ import pytest
 import streamlit as st
 
 from parity_lab import read_study
-from parity_lab.analysis.plan.search import find_plan
 from parity_lab.loading import links
+from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.target import Target
+from tests.documents.reading import text_of
 from tests.helpers import study_of
-from tests.reports.reading import text_of
 from tests.ui.driving import click, open_app, open_study, ran, words
 from ui.state import Visit
 

@@ -3,20 +3,19 @@ import random
 
 import pytest
 
-from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.target_check import checks_of
-from parity_lab.editing.new_year import with_figures
+from parity_lab.baselines.descriptions import without_levers
+from parity_lab.compare.outcomes import Outcome
+from parity_lab.compare.target_check import checks_of, times
 from parity_lab.engine.metrics import HIRES, SHARE
-from parity_lab.reports.sentences.chances import times
-from parity_lab.reports.sentences.courses import without_levers
-from parity_lab.study.action import Action
+from parity_lab.planning.edits import with_figures
+from parity_lab.study.actions import Action
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.equality_policy import EqualityPolicy
-from parity_lab.study.levers.no_objection import NoObjection
+from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.objection import NoObjection
 from parity_lab.study.target import Target
-from tests.analysis.plan.cases import only
 from tests.helpers import HOSTILE, study_of
+from tests.planning.cases import only
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 
 TINY = {"replicates": 1, "years": 2, "history_years": 0, "meetings_per_year": 3}

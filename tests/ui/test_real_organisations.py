@@ -1,7 +1,7 @@
 from streamlit.testing.v1 import AppTest
 
-from parity_lab.analysis.diagnosis.breakdown.partition import Partition
-from parity_lab.loading.presets import PRESETS
+from parity_lab.baselines.presets import PRESETS
+from parity_lab.diagnosis.parts.figures import Partition
 from tests.ui.driving import click, open_app, open_study, ran, words
 
 
@@ -15,7 +15,7 @@ def test_a_real_organisation_has_its_credit_its_history_and_its_short_link():
 
 
 def _parts_page(partition):
-    from ui.institution.breakdown import show_breakdown
+    from ui.institution.parts import show_breakdown
     from ui.state import use_baseline, visit
 
     if not partition.holds(visit().study.baseline):

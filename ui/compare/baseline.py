@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from parity_lab.analysis.comparison.differences import Outcome
+from parity_lab.baselines.courses import other_courses
+from parity_lab.baselines.descriptions import course_notes, course_summary, other_courses_sentence
+from parity_lab.baselines.presets import organisation_of, paper_team, preset_of
+from parity_lab.baselines.rate_origins import promotion_sentence
+from parity_lab.compare.outcomes import Outcome
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import SHARE
-from parity_lab.fitting.courses import other_courses
-from parity_lab.loading.presets import organisation_of, paper_team, preset_of
-from parity_lab.reports.sentences.baseline import promotion_sentence
-from parity_lab.reports.sentences.courses import course_notes, course_summary, other_courses_sentence
 from parity_lab.study.groups import FIRST
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets

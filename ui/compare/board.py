@@ -1,31 +1,28 @@
 """The finding, the choice of chart and the columns. Careers are drawn at once, and the meetings follow."""
 
 from collections.abc import Sequence
-from functools import partial
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.analysis.comparison import rule_check
-from parity_lab.analysis.comparison.differences import Outcome
+from parity_lab.baselines.presets import is_real
+from parity_lab.compare import rule_check
+from parity_lab.compare.caveats import NOT_MEASURED, warnings
+from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.charts.panels import Comparison
+from parity_lab.compare.outcomes import Outcome
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
-from parity_lab.loading.real import is_real
-from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.reports.charts.compare.panels import Comparison
-from parity_lab.reports.sentences.caveats import NOT_MEASURED, warnings
-from parity_lab.reports.sentences.plan import target_sentences
-from parity_lab.running import limits
-from parity_lab.running.first_estimate import ESTIMATE_RUNS, FirstEstimate
+from parity_lab.planning.sentences.answer import target_sentences
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted
 from ui import markup, view
 from ui.compare import columns
 from ui.compare.scenarios import add_button
-from ui.compare.views import chosen_chart, view_picker
-from ui.work import CACHE, VISITORS, missing_cases, results_at_hand, room_for, study_results, working
+from ui.compare.views import view_picker
+from ui.view import chosen_chart
+from ui.work import CACHE, missing_cases, results_at_hand, room_for, study_results, working
 
 _LAST = "compare-last"
 """Where session state holds what was drawn last: the comparison, and what each panel showed."""
@@ -68,46 +65,24 @@ class Board:
         """Simulate what is missing, draw each result as it arrives, and return the full results and their chart."""
         study, missing = self._study, missing_cases(self._study)
         with self._progress, room_for(study, missing):
-            with VISITORS.join(study, missing) as estimate:
-                results = self._first_results(estimate)
-                complete = all(RECEIVED in runs for runs in results)
+            results = results_at_hand(study)
+            complete = all(RECEIVED in runs for runs in results)
+            disputed = self._disputed(Simulator(CACHE), results, compute=False)
+            self._show_figures(results, disputed)
+            comparison = self._draw(results) if complete or not CHARTS[self._chart].needs_meetings else None
+            if comparison is None:
+                self._wait()
+            for case, column in enumerate(self._columns):
+                columns.controls(column.whole, study, case, self._scope, self._full)
+            if not complete:
+                results = study_results(study)
                 disputed = self._disputed(Simulator(CACHE), results, compute=False)
                 self._show_figures(results, disputed)
-                comparison = self._draw(results) if complete or not CHARTS[self._chart].needs_meetings else None
-                if comparison is None:
-                    self._wait()
-                for case, column in enumerate(self._columns):
-                    columns.controls(column.whole, study, case, self._scope, self._full)
-                if not complete:
-                    results = study_results(study, meanwhile=partial(self._show_estimate, results, estimate))
-                    disputed = self._disputed(Simulator(CACHE), results, compute=False)
-                    self._show_figures(results, disputed)
             comparison = comparison or self._draw(results)
             with working("Checking other versions of the research", rule_check.size(study)) as sim:
                 if (checked := self._disputed(sim, results, compute=True)) != disputed:
                     self._show_figures(results, checked)
         return results, comparison
-
-    def _first_results(self, estimate: FirstEstimate) -> list[Runs]:
-        """Return at least each case's careers. Where those depend on the meetings, the estimate stands in for them."""
-        if not limits.holds_meetings(self._study, needs_meetings=False):
-            return results_at_hand(self._study)
-        nothing_yet = [Runs({}, np.zeros(0))] * len(self._study.cases)
-        return results_at_hand(self._study, meanwhile=partial(self._show_estimate, nothing_yet, estimate))
-
-    def _show_estimate(self, results: Sequence[Runs], estimate: FirstEstimate) -> None:
-        """Once the first estimate has arrived, put it wherever `results` leave a figure open."""
-        if not (estimated := estimate.take()):
-            return
-        for case, head in enumerate(self._heads):
-            head.show(columns.head(self._study, case, self._scope, results, estimated=estimated))
-        if CHARTS[self._chart].needs_meetings or SHARE not in results[0]:
-            comparison = self._compare(estimate.study, estimated)
-            title = f"First estimate, from only {ESTIMATE_RUNS} simulated futures. {comparison.title}"
-            for panel in self._panels:
-                panel.show(columns.WAITING)  # so that the full chart replaces this one
-            self._show_chart(comparison._replace(title=title), "estimate")
-            st.session_state[_LAST] = comparison.title, []
 
     def _show_figures(self, results: Sequence[Runs], disputed: dict[int, list[Outcome]]) -> None:
         study = self._study

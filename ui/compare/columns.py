@@ -6,15 +6,14 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.analysis.comparison.differences import Outcome
-from parity_lab.analysis.plan.target_check import checks_of
+from parity_lab.baselines.presets import is_real
+from parity_lab.compare.charts.panels import HEIGHT, Comparison
+from parity_lab.compare.findings import headline
+from parity_lab.compare.outcomes import Outcome
+from parity_lab.compare.target_check import checks_of, times
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
-from parity_lab.loading.real import is_real
-from parity_lab.reports.charts.compare.panels import HEIGHT, Comparison
-from parity_lab.reports.sentences.chances import times
-from parity_lab.reports.sentences.findings import headline
-from parity_lab.study.scopes import posts
+from parity_lab.study.institution import posts
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 from ui import markup

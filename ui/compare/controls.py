@@ -6,14 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.editing.calendar_years import late_starts, with_late_starts_moved
-from parity_lab.fitting.courses import with_course
+from parity_lab.baselines.courses import with_course
+from parity_lab.baselines.descriptions import course_names
+from parity_lab.editing.carry_over import late_starts, with_late_starts_moved
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
-from parity_lab.reports.sentences.courses import course_names
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.course import Course
-from parity_lab.study.institution import AT_SENIOR, Institution
-from parity_lab.study.scopes import scope_names
+from parity_lab.study.institution import AT_SENIOR, Institution, scope_names
 from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first, quoted
 from ui import markup, view, widgets

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from parity_lab.analysis.comparison import rule_check
+from parity_lab.baselines.descriptions import source
+from parity_lab.compare import rule_check
+from parity_lab.compare.caveats import notes
+from parity_lab.compare.charts.panels import Comparison
+from parity_lab.compare.findings import Headline, findings
 from parity_lab.engine.runs import Runs
-from parity_lab.reports.charts.compare.panels import Comparison
-from parity_lab.reports.sentences.baseline import source
-from parity_lab.reports.sentences.caveats import notes
-from parity_lab.reports.sentences.findings import Headline, findings
-from parity_lab.reports.tables import records
+from parity_lab.output.tables import Table
 from parity_lab.study.study import Study
 from parity_lab.study.words import plural, quoted
 from ui import markup, navigation, view
@@ -44,7 +44,7 @@ def _figures(study: Study, results: Sequence[Runs], comparison: Comparison) -> N
         for row in zip(*(finding.headlines for finding in found), strict=True)
     ]
     when = f"In {study.baseline.when(study.assumptions.years)}"
-    markup.table(records([when, *(finding.name for finding in found)], rows), "Every headline figure", "prose")
+    markup.table(Table([when, *(finding.name for finding in found)], rows), "Every headline figure", "prose")
     markup.text(comparison.about, "small")
     markup.table(comparison.numbers(), comparison.about, "numeric tall")
 

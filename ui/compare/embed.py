@@ -4,15 +4,15 @@ import math
 
 import streamlit as st
 
+from parity_lab.baselines.descriptions import credit, published_name, subject
+from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.charts.panels import Comparison
 from parity_lab.loading.files import version_notice
-from parity_lab.reports.charts.compare import CHARTS
-from parity_lab.reports.charts.compare.panels import Comparison
-from parity_lab.reports.sentences.captions import credit, published_name, subject
-from parity_lab.reports.text_size import fitted_lines
+from parity_lab.output.text import fitted_lines
 from parity_lab.study.study import Study
 from ui import markup, view
 from ui.charts import draw
-from ui.compare.views import chosen_chart
+from ui.view import chosen_chart
 from ui.work import missing_cases, room_for, study_results
 
 # In pixels, as embed.css lays the page out on the narrowest screen that it is made for.

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.editing.lever_choices import with_other_choice
+from parity_lab.compare.edits import with_other_choice
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS

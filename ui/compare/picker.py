@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
-from parity_lab.loading.organisations import organisations
-from parity_lab.loading.presets import PRESETS, preset, preset_of
+from parity_lab.baselines.organisations import organisations
+from parity_lab.baselines.presets import PRESETS, preset, preset_of
+from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.study.institution import Institution
 from ui import widgets
 from ui.state import edit, visit

@@ -1,15 +1,9 @@
 """Choosing Compare's chart."""
 
-from parity_lab.loading.presets import organisation_of
-from parity_lab.reports.charts.compare import CHARTS
+from parity_lab.compare.charts.kinds import CHARTS
 from parity_lab.study.study import Study
 from ui import view, widgets
-
-
-def chosen_chart(study: Study) -> str:
-    """Return the chart that the address names. By default a real organisation shows its history and projection."""
-    first = ["share"] if organisation_of(study.baseline) else []
-    return view.get("chart", [*first, *(name for name, kind in CHARTS.items() if kind.possible(study))])
+from ui.view import chosen_chart
 
 
 def view_picker(study: Study) -> None:

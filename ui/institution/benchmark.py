@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from parity_lab.fitting.benchmark import benchmark_note, proposed_benchmark
+from parity_lab.baselines.history import benchmark_note, proposed_benchmark
 from parity_lab.study.institution import Institution
 from parity_lab.study.words import exact_percent
 from ui import markup, widgets

@@ -2,27 +2,91 @@
 
 import streamlit as st
 
-from parity_lab.analysis.diagnosis.suggested_scenarios import suggested_level, suggested_scenarios
+from parity_lab.baselines.courses import with_course
+from parity_lab.baselines.descriptions import course_names, pooled_pay_note
+from parity_lab.baselines.history import observed_growth, with_growth
+from parity_lab.baselines.presets import PRESETS, preset_of
+from parity_lab.baselines.rate_origins import (
+    PULLED,
+    basis,
+    growth_sentence,
+    most_helpful,
+    promotion_sentence,
+    rates_by_level,
+)
+from parity_lab.baselines.table import fit_remarks
+from parity_lab.diagnosis.charts import (
+    NOT_STATUTORY,
+    courses_chart,
+    flows_chart,
+    level_pay_chart,
+    pay_chart,
+    shares_chart,
+    track_chart,
+    trend_chart,
+)
+from parity_lab.diagnosis.scenarios import suggested_level, suggested_scenarios
+from parity_lab.diagnosis.today import level_gaps_left_out, pay_sentence, shares_sentence
+from parity_lab.diagnosis.verdict import verdict
 from parity_lab.editing.edits import Edit, dated, with_baseline
-from parity_lab.loading.presets import PRESETS, preset_of
-from parity_lab.reports.charts.diagnosis import NOT_STATUTORY, pay_chart, shares_chart
-from parity_lab.reports.charts.flows import flows_chart
-from parity_lab.reports.charts.history import track_chart, trend_chart
-from parity_lab.reports.charts.level_pay import level_pay_chart
-from parity_lab.reports.plotting import Chart
-from parity_lab.reports.sentences.baseline import pooled_pay_note
-from parity_lab.reports.sentences.diagnosis import verdict
-from parity_lab.reports.sentences.headcounts import pay_sentence, shares_sentence
-from parity_lab.reports.sentences.level_pay import level_gaps_left_out
+from parity_lab.output.plotting import Chart
+from parity_lab.study.course import COURSES
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 from ui import markup, navigation, widgets
 from ui.charts import show_chart
 from ui.institution.benchmark import benchmark_input
-from ui.institution.courses import show_courses
-from ui.institution.rate_origins import show_basis
-from ui.state import edit, visit
+from ui.state import edit, use_baseline, visit
+from ui.work import study_results
+
+
+def show_courses(institution: Institution) -> None:
+    """Draw the chart of the courses, and the choice between them. An institution with no course gets neither."""
+    if institution.course is None:
+        return
+    study = with_baseline(visit().study.replace(scenarios=()), dated(institution)).study
+    results = {
+        course: study_results(with_baseline(study, with_course(study.baseline, course)).study, meetings=False)[0]
+        for course in COURSES
+    }
+    st.header("Where it is heading", anchor=False)
+    show_chart(courses_chart(study.baseline, results), "courses", institution)
+    tied = widgets.bound(
+        "own-course",
+        institution.course,
+        lambda course: use_baseline(with_course(institution, course), "Changed the baseline"),
+    )
+    widgets.switch("The baseline on every page", course_names(institution), **tied)
+
+
+def show_basis(institution: Institution) -> None:
+    st.header("What this rests on", anchor=False)
+    markup.show("basis", basis=basis(institution))
+    for remark in fit_remarks(institution):
+        markup.text(remark, "small")
+    markup.text(f"{most_helpful(institution)} Add figures at the top of this page.", "note")
+    _growth(institution)
+    rates = st.expander("The rates, level by level", key="rates", on_change="rerun")
+    if rates.open:
+        with rates:
+            markup.text(promotion_sentence(institution) or "", "small")
+            if any(origin.share is not None for level in institution.levels for _, origin in level.origins):
+                markup.text(PULLED, "small")
+            markup.table(rates_by_level(institution), "Each level's rates, and how they were got", "prose")
+
+
+def _growth(institution: Institution) -> None:
+    if sentence := growth_sentence(institution):
+        markup.text(sentence)
+    if (growth := observed_growth(institution)) and any(growth[1]):
+
+        def grow(on: bool) -> None:
+            rates = growth[1] if on else [0.0] * len(growth[1])
+            use_baseline(with_growth(institution, rates), "Changed the growth")
+
+        on = [level.growth for level in institution.levels] == growth[1]
+        st.toggle("Let each level grow or shrink as it has of late", **widgets.bound("own-growth", on, grow))
 
 
 def show_diagnosis(institution: Institution) -> None:

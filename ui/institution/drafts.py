@@ -8,7 +8,8 @@ import streamlit as st
 from pydantic import AfterValidator
 
 from parity_lab.editing.edits import dated, with_baseline
-from parity_lab.editing.typed import headcounts, past, rates
+from parity_lab.editing.typed import headcounts, rates
+from parity_lab.editing.typed import headcounts as past
 from parity_lab.editing.typed.rows import Typed, TypedRows
 from parity_lab.importer.reading import Question
 from parity_lab.study.errors import StudyError

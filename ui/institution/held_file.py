@@ -1,4 +1,7 @@
-"""An uploaded file while its owner checks it. Its rows are dropped on a timer, whether or not anyone comes back."""
+"""An uploaded file while its owner checks it. Its rows are dropped on a timer, whether or not anyone comes back.
+
+They lie only in the visitor's session: not in the study, the tab's copy, a link or a cache.
+"""
 
 import threading
 import time
@@ -6,8 +9,14 @@ import weakref
 from dataclasses import dataclass, field
 from typing import Any
 
+import streamlit as st
+
+from parity_lab.diagnosis.parts.crossed import Crossing
+from parity_lab.diagnosis.parts.figures import Partition
+from parity_lab.diagnosis.parts.splitting import KeptTotals
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.reading import Options, Reading, parsed
+from ui.state import visit
 
 KEPT_SECONDS = 600
 """How long the rows outlive the upload, or the last change to how it is read."""
@@ -101,3 +110,54 @@ def make_room(wanted: HeldFile) -> None:
 def _drop_rows(reference: "weakref.ref[HeldFile]") -> None:
     if held := reference():
         held.rows = held.earlier = None
+
+
+_TOTALS = "held-totals"
+
+
+@dataclass
+class HeldTotals:
+    totals: KeptTotals
+    parts_by: str | None = None
+    crossed_by: str | None = None
+
+
+def hold_totals(totals: KeptTotals | None, parts_by: str | None = None, crossed_by: str | None = None) -> None:
+    st.session_state[_TOTALS] = totals and HeldTotals(totals, parts_by, crossed_by)
+
+
+def forget_totals() -> None:
+    hold_totals(None)
+
+
+def held_totals() -> HeldTotals | None:
+    """Return the visitor's totals, brought in line with the baseline, which an edit or Undo may have changed."""
+    held: HeldTotals | None = st.session_state.get(_TOTALS)
+    if held is None:
+        return None
+    baseline = visit().study.baseline
+    held.totals = held.totals.following(baseline)
+    if not held.totals.is_whole(baseline):
+        held.parts_by = _among(held.totals.columns_with_part(baseline), held.parts_by)
+        held.crossed_by = _among(held.totals.columns_with_crossed(baseline), held.crossed_by)
+    return held
+
+
+def _among(fitting: list[str], chosen: str | None) -> str | None:
+    return fitting[0] if fitting and chosen not in fitting else chosen
+
+
+def shown_partition() -> Partition | None:
+    """Return the parts by the chosen column, while the baseline is the whole or one of them."""
+    held = held_totals()
+    partition = held.totals.partition(held.parts_by) if held and held.parts_by else None
+    return partition if partition and partition.holds(visit().study.baseline) else None
+
+
+def shown_crossing() -> Crossing | None:
+    """Return the crossed groups by the chosen column, while the baseline is the whole or follows one of them."""
+    held, baseline = held_totals(), visit().study.baseline
+    if held is None or held.crossed_by is None:
+        return None
+    crossing = held.totals.crossing(held.crossed_by)
+    return crossing if held.totals.is_whole(baseline) or crossing.followed_in(baseline) else None

@@ -4,21 +4,20 @@ from functools import partial
 
 import streamlit as st
 
-from parity_lab.analysis.diagnosis.opening_scenarios import with_institution
-from parity_lab.analysis.diagnosis.splitting.kept import keep_totals
+from parity_lab.diagnosis.charts import shares_chart
+from parity_lab.diagnosis.parts.splitting import keep_totals
+from parity_lab.diagnosis.scenarios import with_institution
+from parity_lab.diagnosis.today import pay_sentence
 from parity_lab.editing.uploaded import Upload, proposed_name
 from parity_lab.importer.reading import Question
 from parity_lab.importer.tally import STAFF
-from parity_lab.reports.charts.diagnosis import shares_chart
-from parity_lab.reports.sentences.headcounts import pay_sentence
-from parity_lab.reports.tables import records
+from parity_lab.output.tables import Table
 from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.words import plural
 from ui import charts, markup, widgets
 from ui.institution.benchmark import benchmark_input
-from ui.institution.held_file import HeldFile
-from ui.institution.held_totals import hold_totals
+from ui.institution.held_file import HeldFile, hold_totals
 from ui.institution.reading_form import ReadingForm
 from ui.state import edit, visit
 
@@ -126,7 +125,7 @@ def _first_rows(rows: Upload) -> None:
         columns = rows.sheets[0].cells.head(3 * _FIRST_ROWS).get_columns()
         header, numbers = [""] * len(columns), list(range(1, len(columns[0]) + 1))
     cells = [[str(number), *(cell or "" for cell in row)] for number, *row in zip(numbers, *columns, strict=True)]
-    markup.table(records(["Row", *header], cells), "The file's first rows", "sheet")
+    markup.table(Table(["Row", *header], cells), "The file's first rows", "sheet")
 
 
 def confirm(held: HeldFile, institution: Institution, name: str) -> None:

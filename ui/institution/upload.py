@@ -14,8 +14,7 @@ from parity_lab.study.words import listing
 from ui import keeping, markup
 from ui.hosting import tab
 from ui.hosting.streamlit_internals import forget_upload
-from ui.institution.held_file import KEPT_SECONDS, HeldFile, make_room
-from ui.institution.held_totals import forget_totals
+from ui.institution.held_file import KEPT_SECONDS, HeldFile, forget_totals, make_room
 from ui.institution.preview import preview, size_words
 from ui.state import UPLOAD, visit
 from ui.work import reading

@@ -1,23 +1,23 @@
 """The question as a committee asks it: up to three targets, each with a year, and how sure to be."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from parity_lab.analysis.plan.suggested_target import further_target, opening_target, suggested
-from parity_lab.reports.sentences.caveats import unmeasured_target
-from parity_lab.reports.sentences.chances import odds
-from parity_lab.reports.sentences.yardstick import yardstick_sentence
+from parity_lab.compare.caveats import unmeasured_target
+from parity_lab.compare.target_check import odds
+from parity_lab.planning.search_space import LeverRange, lever_ranges, size_param
+from parity_lab.planning.sentences.answer import allowed, yardstick_sentence
+from parity_lab.planning.suggested_target import further_target, opening_target, suggested
 from parity_lab.running import limits
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
-from parity_lab.study.measures import MEASURES
-from parity_lab.study.scopes import scope_names
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, scope_names
 from parity_lab.study.study import Study
-from parity_lab.study.target import MAX_TARGETS, SingleTarget, Target
+from parity_lab.study.target import MAX_TARGETS, MEASURES, Allowance, SingleTarget, Target
 from parity_lab.study.words import upper_first
 from ui import markup, view, widgets
-from ui.state import edit, identities
+from ui.state import edit, identities, turn_on
 from ui.turnover import turnover_question
 from ui.work import working
 
@@ -141,3 +141,57 @@ def _levels_on_offer(baseline: Institution) -> dict[tuple[int, bool], str]:
         if level not in (0, baseline.first_senior, len(baseline.levels) - 1):
             offered[level, True] = f"{name} and above"
     return offered
+
+
+def allowances(study: Study, target: Target) -> None:
+    ranges = lever_ranges(study, target)
+    with st.expander("Levers, limits and costs"):
+        _limits(study, target, ranges)
+    markup.text(allowed(ranges), "small")
+
+
+def _limits(study: Study, target: Target, ranges: list[LeverRange]) -> None:
+    grid = st.grid(3, min_column_width=250)
+    for span in ranges:
+        with grid.container(border=True, gap="xsmall", height="stretch"):
+            _lever(study, target, span)
+    with grid.container(border=True, gap="xsmall", height="stretch"):
+        params = Target.params()
+        for name in ("at_once", "leaver_cost"):
+            change = partial(_set_field, target, name)
+            widgets.field(params[name], f"target-{name}", getattr(target, name), change)
+
+
+def _set_field(target: Target, name: str, value: Any) -> None:
+    set_target(target, "Changed the plan's limits or costs", **{name: value})
+
+
+def _lever(study: Study, target: Target, span: LeverRange) -> None:
+    def allow(name: str, value: Any) -> None:
+        _set_field(target, "levers", target.allowing(span.name, **{"allowed": span.allowed, name: value}).levers)
+
+    baseline, kind = study.baseline, span.kind
+    groups = widgets.plain(baseline.groups)
+    ticked = widgets.bound(f"allow-{span.name}", span.allowed, partial(allow, "allowed"))
+    st.checkbox(f"**{kind.title}**", help=groups.fill(kind.summary), disabled=not span.bears, **ticked)
+    if not span.bears:
+        markup.text("It acts on the meetings, so it cannot move this target.", "small")
+    if not (span.bears and span.allowed):
+        return
+    if param := size_param(kind):
+        scale, form = (100, "%g%%") if param.kind == "share" else (1, "%g")
+        label = f"{kind.size_label or kind.params(groups)[kind.sized_by[0]].label}, up to"
+        low, high, step, ceiling = (
+            float(round(size * scale, 6))
+            for size in (min(param.low, span.ceiling), span.reach.high, param.step, span.ceiling)
+        )
+        tied = widgets.bound(f"ceiling-{span.name}", ceiling, lambda new: allow("ceiling", round(new / scale, 8)))
+        st.slider(label, low, high, step=step, format=form, **tied)
+    for lever in kind.forms(baseline):
+        if lever.unmet(study.assumptions):
+            about = "It turns the network on, for the baseline too."
+            st.button("Let it choose the best connected", on_click=turn_on, args=(lever,), help=about, size="small")
+    if hint := kind.usual(baseline).hint(baseline):
+        markup.text(hint, "small")
+    cost = target.allowance(span.name).cost
+    widgets.field(Allowance.params()["cost"], f"cost-{span.name}", cost, partial(allow, "cost"))

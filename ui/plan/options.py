@@ -1,27 +1,74 @@
 """What would it take? The ways to the targets, side by side, and one of them in full."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from parity_lab.analysis.plan.plan_figures import costs
-from parity_lab.analysis.plan.search import USUAL_TRIALS, SearchResult, find_plan
-from parity_lab.analysis.plan.suggested_target import is_past_parity
-from parity_lab.analysis.plan.target_check import needs_meetings
-from parity_lab.editing.adopting import with_plan_adopted, with_plan_compared
+from parity_lab.baselines.descriptions import no_plan
+from parity_lab.compare.target_check import needs_meetings
+from parity_lab.editing.carry_over import plan_scenario
 from parity_lab.editing.edits import Edit
-from parity_lab.editing.plan_scenario import plan_scenario
-from parity_lab.reports.sentences import plan as words
+from parity_lab.output.tables import Table
+from parity_lab.planning.charts import milestones_chart
+from parity_lab.planning.edits import with_plan_adopted, with_plan_compared
+from parity_lab.planning.figures import costs, last_year, people_rows, planned_targets
+from parity_lab.planning.search import USUAL_TRIALS, SearchResult, find_plan
+from parity_lab.planning.sentences import actions as plan_people
+from parity_lab.planning.sentences import answer as words
+from parity_lab.planning.suggested_target import is_past_parity
+from parity_lab.planning.tracking import TargetProgress
 from parity_lab.running import limits
+from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
+from parity_lab.study.words import upper_first
 from ui import markup, navigation, view, widgets
-from ui.plan.allowances import allowances
-from ui.plan.asking import ask, open_target, set_target, suggest
-from ui.plan.details import milestones, on_compare, people
+from ui.charts import show_chart
+from ui.plan.asking import allowances, ask, open_target, set_target, suggest
 from ui.state import edit
 from ui.work import working
+
+
+def on_compare(target: Target, institution: Institution) -> dict[str, str]:
+    """Return the view in which Compare shows the first target's figure."""
+    scope = target.scope(institution)
+    level = {"level": str(target.named_scope(institution) if scope is None else scope)}
+    return level | {"chart": "pay"} if target.measure == "pay_gap" else level
+
+
+def milestones(plan: Plan, baseline: Institution, tracked: Sequence[TargetProgress] = ()) -> None:
+    """Draw a chart for each target and, beside them, who comes into the targets' levels."""
+    with st.container(key="plan-details"):
+        for position, planned in enumerate(planned_targets(plan, baseline)):
+            chart = milestones_chart(planned, tracked[position].actual if tracked else {})
+            show_chart(chart, f"milestones-{position + 1}" if position else "milestones", baseline)
+        if arrivals := plan_people.arrival_sentences(plan, baseline):
+            markup.show("plan_arrivals", sentences=arrivals)
+
+
+def people(plan: Plan, baseline: Institution) -> None:
+    """Draw the tables of a plan's people: over its whole span, and year by year."""
+    header, rows = plan_people.span_cells(plan, baseline)
+    if len(header) == 1:
+        return
+    caption = plan_people.span_caption(plan, baseline)
+    markup.show("plan_heading", title=caption, about="Simulated averages, rounded to whole people.")
+    markup.table(Table(header, rows), caption, "numeric")
+    with st.expander("Year by year"):
+        markup.show(
+            "plan_people",
+            rows=list(people_rows(plan, baseline)),
+            flows=plan_people.YEARLY_FLOWS,
+            known=[counts is not None for counts in last_year(plan, baseline)],
+            people=baseline.groups.people(),
+            when=plan.frame(baseline).when,
+            last_year="Last year" if plan.year is None else f"Actual {plan.year}",
+            show=plan_people.show_people,
+            unaided=upper_first(no_plan(plan.frame(baseline))),
+            levels=len(plan.levels),
+        )
+
 
 _STOPPED = "search-stopped"
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
+from parity_lab.baselines.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
 from parity_lab.commands.console import CommandError, check_output, read, say, write
 from parity_lab.commands.file_options import add_file_options, file_answers
-from parity_lab.fitting.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.history import Totals
 from parity_lab.importer.parts import adding_up, split, split_notes
@@ -15,7 +15,7 @@ from parity_lab.importer.reading import told_by
 from parity_lab.importer.steps import Import
 from parity_lab.importer.table import unused_name
 from parity_lab.importer.tally import IS_LATEST
-from parity_lab.reports.csv_text import csv_file, to_csv
+from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import GENDERS
@@ -87,9 +87,9 @@ def imported(files: dict[str, bytes], options: argparse.Namespace) -> tuple[Impo
 def _crossed(whole: Totals, parts: Totals, by: str, notes: list[str]) -> pl.DataFrame:
     """Return the crossed groups' table as the page shows it."""
     # These need SciPy, which is slow to import.
-    from parity_lab.analysis.diagnosis.splitting.crossing import crossing
-    from parity_lab.reports.documents.crossed import crossed_table
-    from parity_lab.reports.sentences.crossed import crossed_headline, crossed_notes
+    from parity_lab.diagnosis.parts.chapters import crossed_table
+    from parity_lab.diagnosis.parts.crossed import crossed_headline, crossed_notes
+    from parity_lab.diagnosis.parts.splitting import crossing
 
     found = crossing(adding_up(whole, parts), by, whole.headcounts().select("women", "men").rows())
     notes += [crossed_headline(found), *crossed_notes(found)]

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from parity_lab.baselines.descriptions import small_counts_warning
 from parity_lab.commands.console import CommandError, check_output, positive, say, write
+from parity_lab.compare.caveats import caveats
+from parity_lab.documents.outputs import CHOICES, output_for, write_results
 from parity_lab.loading.files import read_study, version_notice
-from parity_lab.reports.csv_text import to_csv
-from parity_lab.reports.outputs import CHOICES, output_for, write_results
-from parity_lab.reports.sentences.caveats import caveats
-from parity_lab.reports.sentences.sharing import small_counts_warning
+from parity_lab.output.tables import to_csv
 from parity_lab.running import limits
 from parity_lab.running.table import for_command
 from parity_lab.running.whole_study import run_study

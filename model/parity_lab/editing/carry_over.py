@@ -1,11 +1,18 @@
-"""What becomes of the targets and the adopted plan when the baseline is replaced."""
+"""What becomes of a study's dates, its targets and its adopted plan as time passes or the baseline is replaced."""
 
-from parity_lab.loading.presets import preset_of
-from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Plan
-from parity_lab.study.plan_basis import counted_years
+from collections.abc import Sequence
+
+from parity_lab.baselines.presets import preset_of
+from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.study.groups import Groups
+from parity_lab.study.institution import Institution, this_year
+from parity_lab.study.levers.base import LAST_YEAR, Lever
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.plan import Plan, counted_years
+from parity_lab.study.scenario_names import has_default_name
+from parity_lab.study.study import Scenario, Study
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
-from parity_lab.study.words import listing
+from parity_lab.study.words import listing, lower_first, plural
 
 
 def moved_target(target: Target, old: Institution, new: Institution, side_effects: list[str]) -> Target | None:
@@ -51,3 +58,81 @@ def same_institution(old: Institution, new: Institution) -> bool:
     """Whether the new baseline holds other figures for the same organisation."""
     another_example = preset_of(new) not in (None, preset_of(old)) and not _same_people(old, new)
     return old.level_names == new.level_names and _same_groups(old, new) and not another_example
+
+
+CLOSEST = "The closest"
+"""The name of a plan that does not reach its targets."""
+_LONGEST_NAME = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
+
+
+def scenario_name(plan: Plan, baseline: Institution) -> str:
+    """Return the name of the scenario that stands for a plan, from its targets and shortened to fit."""
+    frame, targets = plan.frame(baseline), plan.target.each
+    what = targets[0].short(frame)
+    if len(targets) > 1:
+        what = f"{plural(len(targets), 'target')} by {frame.when(plan.target.last_year)}"
+    if plan.name == CLOSEST:
+        return f"Closest to {what}"[:_LONGEST_NAME].strip()
+    full = f"Plan for {what} ({lower_first(plan.name)})"
+    return full if len(full) <= _LONGEST_NAME else f"Plan for {what}"[:_LONGEST_NAME].strip()
+
+
+def is_named_by_hand(scenario: Scenario, groups: Groups) -> bool:
+    """Whether the scenario has a name that neither its levers nor a plan gave it."""
+    return not has_default_name(scenario, groups) and not scenario.name.startswith(("Plan for ", "Closest to "))
+
+
+def plan_scenario(plan: Plan, study: Study) -> str | None:
+    """Return the name of the scenario that has the plan's levers, if there is one."""
+    levers = _from_year_one(plan.levers_for(study.baseline))
+    return next((case.name for case in study.scenarios if _from_year_one(case.interventions) == levers), None)
+
+
+def _from_year_one(levers: Sequence[Lever]) -> set[Lever]:
+    """Return the levers without the years before the headcounts, which a simulation does not see."""
+    return {lever.model_copy(update={"start_year": max(lever.start_year, 1)}) for lever in levers}
+
+
+def years_passed(old: Study, new: Study) -> int:
+    """Return how many years later the new baseline is. Undated headcounts are taken to be today's."""
+    return (new.baseline.year or old.made_in) - (old.baseline.year or old.made_in)
+
+
+def delayed(scenario: Scenario, years: int) -> Scenario:
+    return scenario.replace(interventions=[lever.delayed(years) for lever in scenario.interventions])
+
+
+def with_horizon_kept(study: Study, old: Study, side_effects: list[str]) -> Study:
+    """Return the study with the last year that it had in `old`, if that was chosen or a plan is under way."""
+    passed, years = years_passed(old, study), old.assumptions.years
+    under_way = passed and (study.plan or study.target) and same_institution(old.baseline, study.baseline)
+    if (under_way or years != usual_assumptions(old).years) and 1 <= years - passed <= LAST_YEAR:
+        study = study.assuming(years=years - passed)
+    was, now = old.baseline.when(years), study.baseline.when(study.assumptions.years)
+    if now != was:
+        side_effects.append(f"Results now look to {now}, in place of {was}.")
+    return study
+
+
+def as_of_today(study: Study) -> Study:
+    """Return the study with this year as its today. Its results stay, since every lever has its own dates."""
+    return study if study.made_in >= this_year() else study.replace(made_in=this_year())
+
+
+def late_starts(study: Study) -> dict[Scenario, int]:
+    """Return by how many years each scenario starts in the past. The adopted plan's is under way, and so not late."""
+    adopted = study.plan and plan_scenario(study.plan, study)
+    today = min(study.baseline.years_until(study.made_in), study.age)
+    starts = {
+        case: min(lever.start_year for lever in case.interventions) for case in study.scenarios if case.interventions
+    }
+    return {case: study.first_year - start for case, start in starts.items() if start < today and case.name != adopted}
+
+
+def with_late_starts_moved(study: Study) -> Study:
+    """Return the study with each late scenario moved to start today, and a horizon that shows what it then does."""
+    late = late_starts(study)
+    moved = study.replace(scenarios=[delayed(case, late.get(case, 0)) for case in study.scenarios])
+    return (
+        moved.assuming(years=usual_assumptions(study).years) if study.assumptions.years <= study.first_year else moved
+    )

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from parity_lab.baselines.history import benchmark_note
+from parity_lab.baselines.presets import OWN_NAME
+from parity_lab.baselines.table import fit_table, with_level_words
 from parity_lab.editing.typed.rates import with_given_rates
-from parity_lab.editing.typed.rows import OWN_NAME, own_name
-from parity_lab.fitting.benchmark import benchmark_note
-from parity_lab.fitting.table import fit_table, with_level_words
+from parity_lab.editing.typed.rows import own_name
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading
 from parity_lab.importer.steps import Import

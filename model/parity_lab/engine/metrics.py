@@ -14,7 +14,7 @@ from parity_lab.engine.meetings.teams import Teams
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.ladder import Ladder
-from parity_lab.study.units import AMOUNT, COMMENTS_HEARD, PEOPLE, PERCENT, POINTS, Unit
+from parity_lab.study.words import AMOUNT, COMMENTS_HEARD, PEOPLE, PERCENT, POINTS, Unit
 
 Figures = dict[str, Array]
 

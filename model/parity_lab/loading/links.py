@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from parity_lab.baselines.organisations import nearest_organisations, organisations
+from parity_lab.baselines.presets import organisation_of, preset
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import MAX_FILE_BYTES, read_study, write_study
-from parity_lab.loading.organisations import nearest_organisations, organisations
-from parity_lab.loading.presets import organisation_of, preset
 from parity_lab.study.errors import StudyError, shown
 from parity_lab.study.study import Study
 

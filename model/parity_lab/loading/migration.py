@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from parity_lab.fitting.courses import (
+from parity_lab.baselines.courses import (
     drawn_rates,
     holding_today,
     on_its_course,
@@ -17,15 +17,15 @@ from parity_lab.fitting.courses import (
     with_course_named,
     without_solved_rates,
 )
-from parity_lab.fitting.history import with_rate
-from parity_lab.fitting.steady import solve
-from parity_lab.loading.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
+from parity_lab.baselines.history import with_rate
+from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
+from parity_lab.baselines.steady import solve
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.levers.base import LAST_YEAR
 from parity_lab.study.origins import Origin
 from parity_lab.study.params import Declared, Param, declare
-from parity_lab.study.plan_basis import PlanBasis
+from parity_lab.study.plan import PlanBasis
 from parity_lab.study.study import Study
 
 _OLD_DRIFT = 0.08

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from itertools import permutations
 from typing import Any
 
-from parity_lab.fitting.courses import drawn_rates, on_its_course, without_solved_rates
+from parity_lab.baselines.courses import drawn_rates, on_its_course, without_solved_rates
 from parity_lab.loading.files import read_study
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError

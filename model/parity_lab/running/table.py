@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
+from parity_lab.baselines.presets import is_real, preset_of
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs, Spread, spread
-from parity_lab.loading.presets import preset_of
-from parity_lab.loading.real import is_real
 from parity_lab.study.groups import BOTH
 from parity_lab.study.study import Study
 

@@ -14,9 +14,18 @@ from parity_lab.study.levers import MAX_LEVERS, AnyLever
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, repeated
 from parity_lab.study.plan import Plan
-from parity_lab.study.saved_view import SavedView
 from parity_lab.study.target import Target
 from parity_lab.version import MODEL_VERSION
+
+
+class SavedView(Declared):
+    """The view that the site returns to when it opens the file. No result depends on it."""
+
+    level: Name | None = None
+    """A level's name, "Senior" or "All"."""
+    chart: Name | None = None
+    """Compare's chart, by its name in an address."""
+
 
 FORMAT_VERSION = 4
 FORMAT_YEAR = 2027

@@ -5,8 +5,9 @@ A rate that was solved for the baseline's course measures nothing, so its cell i
 
 from typing import Any, NamedTuple
 
-from parity_lab.editing.typed.pay import MEDIAN_LEFT_OUT, pooled
+from parity_lab.baselines.history import refit, with_benchmark_of
 from parity_lab.editing.typed.rows import (
+    MEDIAN_LEFT_OUT,
     Typed,
     TypedRows,
     column,
@@ -14,10 +15,9 @@ from parity_lab.editing.typed.rows import (
     given_rates,
     made_own,
     own_name,
+    pooled,
     with_given,
 )
-from parity_lab.fitting.benchmark import with_benchmark_of
-from parity_lab.fitting.history import refit
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution, Level

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from parity_lab.fitting.benchmark import with_benchmark_of
-from parity_lab.fitting.courses import with_groups
+from parity_lab.baselines.courses import with_groups
+from parity_lab.baselines.history import with_benchmark_of
+from parity_lab.baselines.pooled_pay import with_small_pay_pooled
+from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, Preset, preset, preset_of
 from parity_lab.importer.cells import DASH, NumberKind, numbers
 from parity_lab.importer.suggest import words
-from parity_lab.loading.presets import PRESETS, Preset, preset, preset_of
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.origins import Origin
@@ -17,9 +18,6 @@ from parity_lab.study.params import NAME_LENGTH
 
 TypedRows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
-
-OWN_NAME = "Our institution"
-EDITED = " (edited)"
 
 
 class Typed(NamedTuple):
@@ -101,3 +99,22 @@ def with_given(level: Level, given: Mapping[str, Any]) -> Level:
     """Return the level with these rates and growth, with the rates marked as given by the user."""
     rates = {name: value for name, value in given.items() if name != "growth"}
     return level.rated(Origin(), **rates).replace(growth=given.get("growth", level.growth))
+
+
+MEDIAN_LEFT_OUT = (
+    "The median pay gap and the quartiles were left out, as they came from each person's pay in the earlier figures. "
+    "The mean gap now comes from the levels' means. Undo brings them back."
+)
+
+
+def pooled(institution: Institution, notes: list[str]) -> Institution:
+    """Return the institution without the pay of fewer than five people, and note the levels whose pay that moved."""
+    safe = with_small_pay_pooled(institution)
+    moved = [i for i, level in enumerate(safe.levels) if level.pay != institution.levels[i].pay]
+    if moved and safe.has_pay:
+        notes.append(
+            f"Pay at {safe.name_levels(moved)} was pooled, as a study never holds that of fewer than five people."
+        )
+    elif moved:
+        notes.append("Pay was left out, as each group has fewer than five people.")
+    return safe

@@ -9,10 +9,9 @@ from pydantic import Field, model_validator
 
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
-from parity_lab.study.expected_path import ExpectedYear, expected_path, year_zero
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
-from parity_lab.study.ladder import Flow, LevelNumbers, expected_flows
+from parity_lab.study.ladder import ExpectedYear, Flow, LevelNumbers, expected_flows, expected_path, year_zero
 from parity_lab.study.params import Declared, Name, Param, declare
 from parity_lab.study.words import lower_first
 

@@ -1,1 +1,0 @@
-"""Questions asked of the model, answered in numbers. `reports.sentences` puts the answers into words."""

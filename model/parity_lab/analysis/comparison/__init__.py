@@ -1,1 +1,0 @@
-"""How does a scenario differ from the baseline, and can that be trusted?"""

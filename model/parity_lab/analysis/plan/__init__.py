@@ -1,1 +1,0 @@
-"""From a target to a plan, and the questions that follow it."""

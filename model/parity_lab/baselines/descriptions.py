@@ -1,0 +1,199 @@
+"""What a reader should know of a baseline: its name, its source, its course, and what passing it on reveals."""
+
+from collections.abc import Mapping, Sequence
+
+from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
+from parity_lab.baselines.steady import levels_with
+from parity_lab.study.course import COURSES, Course
+from parity_lab.study.institution import AT_ALL, Institution, scope_names
+from parity_lab.study.ladder import drifting
+from parity_lab.study.small_counts import SMALL_COUNT, small_counts
+from parity_lab.study.study import Study
+from parity_lab.study.words import listing, lower_first, plural
+from parity_lab.version import MODEL_VERSION
+
+
+def course_names(institution: Institution) -> dict[Course, str]:
+    """Return each course's name in plain words. With several years, the steady one follows part of their trend."""
+    steady = "part of the recent trend" if _follows_trend(institution) else "today's picture"
+    names = ("As in similar organisations", f"If {steady} holds", "If promotion is already even")
+    return dict(zip(COURSES, names, strict=True))
+
+
+def without_levers(institution: Institution) -> str:
+    """Return what a finding is measured against, to follow a figure: "against 31% with no change"."""
+    if institution.course is None:
+        return "with no change"
+    return f"with no new action ({course_name(institution)})"
+
+
+def course_name(institution: Institution) -> str:
+    """Return the name of the baseline's own course for mid-sentence, or "" if it has none."""
+    return lower_first(course_names(institution)[institution.course]) if institution.course else ""
+
+
+def baseline_label(institution: Institution) -> str:
+    """Return the baseline's name for a chart's key or a column's heading."""
+    return "Baseline" if institution.course else "No change"
+
+
+def course_summary(study: Study) -> str:
+    """Return what the baseline stands for, without a full stop."""
+    institution = study.baseline
+    if study.assumptions.exit_threshold is not None:
+        return "No lever, but with extra exits over strain, on a threshold with no data behind it"
+    if institution.course is None:
+        return "No change: things go on as today"
+    return f"No new action, {course_name(institution)}"
+
+
+def other_courses_sentence(institution: Institution, ends: Mapping[Course, str]) -> str:
+    """Return a sentence on where the other courses end. `ends` are their shares, as shown."""
+    names = course_names(institution)
+    return f"The share would be {listing([f'{end} {lower_first(names[course])}' for course, end in ends.items()])}."
+
+
+def course_notes(institution: Institution) -> list[str]:
+    """Return what a reader should know of the baseline's course, the weightiest first."""
+    if institution.course == "typical":
+        return [_typical_note(institution)]
+    notes = []
+    if even := levels_with(institution, "even"):
+        into = "" if len(even) == len(institution.levels) - 1 else f" into {institution.name_levels(even)}"
+        notes.append(f"This baseline assumes that promotion{into} is already even. That was not measured.")
+    elif institution.course:
+        name = course_name(institution)
+        caution = " Most real organisations changed faster." if institution.groups.are_genders else ""
+        notes.append(f"This baseline shows what happens {name}. Headcounts are no evidence of bias.{caution}")
+    if adrift := _not_held_steady(institution):
+        notes.append(f"No promotion gap holds {listing(adrift)} steady, so the baseline will drift there.")
+    return notes
+
+
+def _typical_note(institution: Institution) -> str:
+    if not institution.groups.are_genders:
+        return (
+            "Each level moves slowly towards the one below, at the pace seen in 109 police forces and universities. "
+            "That is untested for these groups."
+        )
+    own = ", and partly its own trend" if len(institution.history) > 1 else ""
+    return (
+        f"The baseline follows how 109 police forces and universities changed from 2007 to 2024{own}. Many had "
+        "equality policies, and none is a private firm. It is checked up to ten years ahead, and measures no bias."
+    )
+
+
+def _follows_trend(institution: Institution) -> bool:
+    hows = {origin.how for level in institution.levels for _, origin in level.origins}
+    if institution.course == "steady":
+        return "trend" in hows
+    return len(institution.history) > 1
+
+
+def _not_held_steady(institution: Institution) -> list[str]:
+    held = levels_with(institution, "steady")
+    if held and institution.levels[0].origins.hire_share.how == "steady":
+        held.append(0)
+    return [institution.levels[i].name for i in drifting(institution.ladder) if i in held]
+
+
+def pooled_pay_note(institution: Institution) -> str | None:
+    if "pay" not in institution.altered:
+        return None
+    return (
+        "So that nobody's pay can be worked out, that of fewer than five people is pooled with other people's "
+        "or left out. The pay gap within those levels is not exact."
+    )
+
+
+def source(institution: Institution) -> str:
+    """Return the text that says where the institution's figures come from."""
+    if key := preset_of(institution):
+        return preset(key).source
+    if is_made_up_staff(institution):
+        return "The figures come from a made-up staff list, and describe no real organisation."
+    altered = ", altered so that nobody can be picked out" if institution.caveat else ""
+    return f"The figures are those that this study's author supplied{altered}."
+
+
+def baseline_notes(institution: Institution) -> list[str]:
+    """Return what a reader should know about the baseline's figures and its course."""
+    notes = list(filter(None, [institution.caveat, pooled_pay_note(institution), *course_notes(institution)]))
+    if not institution.groups.are_genders:
+        notes.append(
+            "How people behave in meetings comes from research on sexism, was not measured for these groups, and may "
+            "not carry over."
+        )
+    return notes
+
+
+UNNAMED = "An unnamed organisation"
+
+
+def published_name(institution: Institution) -> str:
+    """Return the institution's name for a stranger, who must be told if it is made up or has no name."""
+    return UNNAMED if institution.name == OWN_NAME else document_name(institution)
+
+
+def document_name(institution: Institution) -> str:
+    """Return the institution's name, marked if it is made up."""
+    if key := preset_of(institution):
+        return preset(key).label
+    for example in PRESETS.values():
+        if example.made_up and institution.name == example.institution.name + EDITED:
+            return f"{example.institution.name} (made up, edited)"
+    return institution.name
+
+
+def coverage(institution: Institution, scopes: Sequence[int], years: int) -> str:
+    """Return the levels and the simulated years that a chart is about."""
+    names = scope_names(institution)  # where there is one level, every scope is the whole institution
+    levels = " · ".join(dict.fromkeys(names.get(scope, names[AT_ALL]) for scope in scopes))
+    span = plural(years, "year") if institution.year is None else f"{institution.year} to {institution.when(years)}"
+    return f"{levels} · A simulation of {span}"
+
+
+def subject(institution: Institution, covers: str) -> str:
+    """Return the line under a chart's title: whose figures it shows, and its `coverage` if that is known."""
+    return " · ".join(filter(None, [published_name(institution), covers]))
+
+
+def credit(institution: Institution | None, simulated: bool = True) -> str:
+    """Return who made a chart, that it is no measurement if it is simulated, and the source of its figures."""
+    simulation = f"A simulation by Parity Lab, model version {MODEL_VERSION}: not a measurement or a forecast."
+    made = simulation if simulated else "Drawn by Parity Lab."
+    return made if institution is None else f"{made} {source(institution)}"
+
+
+def small_counts_warning(institution: Institution, *, still: bool = False) -> str | None:
+    """Return a sentence that names each kind of small count and its levels. None if there is none, or for a preset."""
+    if preset_of(institution):
+        return None
+    kinds_by_rows: dict[tuple[str, ...], list[str]] = {}
+    for counts in small_counts(institution):
+        kinds_by_rows.setdefault(counts.where, []).append(counts.figures)
+    if not kinds_by_rows:
+        return None
+    found = "; ".join(f"{listing(kinds)} at {listing(list(rows))}" for rows, kinds in kinds_by_rows.items())
+    return f"Counts from 1 to {SMALL_COUNT - 1} could {'still ' if still else ''}point to a person: {found}."
+
+
+def readable_contents(study: Study) -> str:
+    """Return a sentence that lists what a link or a saved file tells its reader."""
+    baseline = study.baseline
+    if preset_of(baseline):
+        return "Anyone with the link or a file can read what you typed: names, actions, owners, costs and rates."
+    held = {
+        "your headcounts": True,
+        "each level's rates": True,
+        f"{plural(len(baseline.history), 'year')} of history": baseline.history,
+        "mean pay": baseline.has_pay,
+        "today's pay gap": baseline.pay_today,
+        "the plan with its actions": study.plan,
+    }
+    return f"Anyone with the link or a file can read {listing([what for what, there in held.items() if there])}."
+
+
+def no_plan(institution: Institution) -> str:
+    """Return a short name for going on without a plan. A baseline with a course does change, so it has another."""
+    return "no new action" if institution.course else "no change"

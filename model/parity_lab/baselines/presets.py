@@ -1,0 +1,237 @@
+"""The ready-made institutions: a few examples, and the real organisations, which are fitted when first asked for."""
+
+import json
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from parity_lab.baselines.courses import on_its_course, without_solved_rates
+from parity_lab.baselines.history import fitted_to
+from parity_lab.baselines.organisations import Organisation, nearest_organisations, organisations
+from parity_lab.baselines.steady import complete
+from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import Institution, Level, PastYear
+from parity_lab.study.origins import UNKNOWN, Origin, Origins
+from parity_lab.study.params import PAPER
+
+NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"
+MADE_UP_STAFF = "A made-up staff list"
+"""The name of the example that can be broken down. The names of its parts begin with it."""
+
+
+FIXED_TURNOVER = {"exit_rate": 0.12, "outside_hires": 0.0}
+"""That of the post's companies. Formats 1 to 3 assumed it everywhere."""
+
+
+class Preset(NamedTuple):
+    institution: Institution
+    published: str
+    ours: str
+    made_up: bool = True
+    """Whether its headcounts are of no real organisation, though their shares may be published ones."""
+
+    @property
+    def label(self) -> str:
+        """The preset's name as a menu shows it, marked if the institution is made up."""
+        return f"{self.institution.name} (made up)" if self.made_up else self.institution.name
+
+    @property
+    def source(self) -> str:
+        return f"Based on {self.published}. Parity Lab added {self.ours}."
+
+
+def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Institution:
+    names = ("Staff", "Manager", "Director", "VP", "Executive")
+    levels = (
+        Level(name=level, people=people, promotion_bias=bias if i else 0.0).rated(
+            Origin(how="assumed"), **FIXED_TURNOVER
+        )
+        for i, (level, people) in enumerate(zip(names, counts, strict=True))
+    )
+    return complete(Institution(name=name, levels=tuple(levels)))
+
+
+def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution:
+    levels = (
+        Level(
+            name=level, people=(women, men), exit_rate=(exits, exits), outside_hires=outside, origins=Origins(**UNKNOWN)
+        )
+        for level, women, men, exits, outside in rows
+    )
+    return on_its_course(Institution(name=name, levels=tuple(levels)))
+
+
+def paper_team(women: int = 20) -> Institution:
+    """Return the paper's institution: 100 people, one level and no turnover."""
+    team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0)).rated(
+        Origin(how="assumed"), outside_hires=0.0
+    )
+    return complete(Institution(name="The paper's 100 people", levels=(team,)))
+
+
+def _public_service() -> Preset:
+    data = json.loads(files("parity_lab.baselines").joinpath("aps_history.json").read_bytes())
+    history = [PastYear(**past) for past in data["history"]]
+    return Preset(
+        fitted_to(history, data["levels"], name="Australian Public Service", senior_from="SES 1"),
+        f"headcounts, hires and leavers for 2003 to 2017, from the {data['source']}",
+        "the merging of trainees to APS 4, and the rates, which are fitted to those figures",
+        made_up=False,
+    )
+
+
+_POST = (
+    "the headcounts and promotion gap of a made-up company in The Mathematics of Gender Bias (2017)",
+    "the levels' names and the exit rate",
+)
+_PRESS = "as reported in the press"
+_TURNOVER = "exit rates and outside hires, which are illustrative, and the promotion gap, which is fitted"
+_SIZES = f"the levels' sizes, {_TURNOVER}"
+
+DEFAULT_PRESET = "tech_company"
+HISTORY_PRESET = "australian_public_service"
+PRESETS = {
+    "tech_company": Preset(
+        _from_post("Tech company", [(30000, 70000), (2400, 7600), (192, 808), (15, 85), (1, 9)], 0.2), *_POST
+    ),
+    "balanced_company": Preset(
+        _from_post("Balanced company", [(50000, 50000), (4500, 5500), (405, 595), (36, 64), (3, 7)], 0.1),
+        *_POST,
+    ),
+    "paper": Preset(paper_team(), f"one level and no turnover, from {PAPER}", "100 meetings to a year"),
+    "corporate_us": Preset(
+        _fitted(
+            "US corporation",
+            ("Entry level", 14400, 15600, 0.15, 0.0),
+            ("Manager", 3200, 4800, 0.12, 0.3),
+            ("Director", 900, 1600, 0.12, 0.3),
+            ("VP", 256, 544, 0.12, 0.3),
+            ("SVP", 70, 180, 0.12, 0.3),
+            ("C-suite", 13, 37, 0.15, 0.3),
+        ),
+        f"the shares, from McKinsey & LeanIn.Org, Women in the Workplace 2022, {_PRESS}",
+        _SIZES,
+    ),
+    "eu_university": Preset(
+        _fitted(
+            "EU university",
+            ("Early career (grade C)", 705, 795, 0.12, 0.0),
+            ("Mid-career (grade B)", 360, 540, 0.06, 0.3),
+            ("Professor (grade A)", 130, 370, 0.06, 0.3),
+        ),
+        f"the shares, from the European Commission's She Figures 2021, {_PRESS}",
+        _SIZES,
+    ),
+    "us_law_firm": Preset(
+        _fitted("US law firm", ("Associate", 503, 497, 0.18, 0.0), ("Partner", 139, 361, 0.07, 0.3)),
+        f"the shares, from NALP's figures for 2023, {_PRESS}",
+        _SIZES,
+    ),
+    "uk_civil_service": Preset(
+        _fitted(
+            "UK Civil Service",
+            ("Administrative", 77540, 59620, 0.1, 0.0),
+            ("Executive Officer", 74880, 56390, 0.08, 0.55),
+            ("Higher and Senior Officer", 72860, 68660, 0.07, 0.4),
+            ("Grades 6 and 7", 33930, 35510, 0.07, 0.25),
+            ("Senior Civil Service", 3410, 3810, 0.12, 0.2),
+        ),
+        "the headcounts, from Civil Service Statistics 2022, table 1",
+        _TURNOVER,
+        made_up=False,
+    ),
+    HISTORY_PRESET: _public_service(),
+}
+
+
+def preset(key: object) -> Preset:
+    """Return the example or the real organisation with this id. Raises StudyError, with the nearest ids."""
+    if isinstance(key, str) and key in PRESETS:
+        return PRESETS[key]
+    if isinstance(key, str) and key in organisations():
+        return _real(organisations()[key])
+    asked = str(key)[:100]
+    nearest = [*get_close_matches(asked, PRESETS, cutoff=0.8), *(real.id for real in nearest_organisations(asked))]
+    suggestion = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
+    raise StudyError(
+        f"baseline: preset {key!r:.40} is unknown.{suggestion} Allowed: {', '.join(PRESETS)}, "
+        "or a real organisation's id, such as kent_police."
+    )
+
+
+@cache
+def _real(organisation: Organisation) -> Preset:
+    sector, years = organisation.sector, organisation.years
+    return Preset(
+        sector.baseline(organisation.name, organisation.people()),
+        f"{years[0]} to {years[-1]} figures from {sector.credit}",
+        f"{sector.levels_note}, and the rates, which are assumed or fitted. {sector.turnover_note}{NOT_OBSERVED}",
+        made_up=False,
+    )
+
+
+def organisation_of(institution: Institution) -> Organisation | None:
+    """Return the real organisation that `institution` is, if it is one."""
+    key = preset_of(institution)
+    return None if key is None or key in PRESETS else organisations()[key]
+
+
+def is_made_up_staff(institution: Institution) -> bool:
+    return institution.name.startswith(MADE_UP_STAFF)
+
+
+def with_preset_spelled_out(data: Any, adapted: Callable[[Institution], Institution] = lambda own: own) -> Any:
+    """Return a study's data, with a baseline that names a preset replaced by that preset's fields, once `adapted`."""
+    baseline = data.get("baseline") if isinstance(data, dict) else None
+    if not isinstance(baseline, dict) or "preset" not in baseline:
+        return data
+    given = dict(baseline)
+    key = given.pop("preset")
+    if others := sorted(set(given) - {"year", "benchmark", "senior_from", "course"}):
+        raise StudyError(f"baseline: give either preset, or name and levels; found preset with {others[0]}.")
+    return {**data, "baseline": dict(adapted(preset(key).institution)) | given}
+
+
+@lru_cache(maxsize=64)  # a page asks a dozen times
+def preset_of(institution: Institution) -> str | None:
+    """Return the id of the preset that `institution` matches, on any course, or None if it is a user's own.
+
+    Its year, benchmark, senior levels and unmeasured turnover are the reader's to choose, and with a history so is its
+    growth.
+    """
+    key = _ids_by_name().get(institution.name)
+    if key is None:
+        return None
+    women = institution.levels[0].people[FIRST]
+    known = paper_team(women) if key == "paper" and women <= 100 else preset(key).institution
+    return key if _numbers(institution) == _numbers(known) else None
+
+
+@cache
+def _ids_by_name() -> dict[str, str]:
+    examples = {example.institution.name: key for key, example in PRESETS.items()}
+    return examples | {real.name: real.id for real in organisations().values()}
+
+
+def _numbers(institution: Institution) -> object:
+    """Return what identifies a preset: its figures, without those that follow from the reader's choices."""
+    free = {"origins", "growth"} if institution.history else {"origins"}
+    if institution.levels[0].origins.exit_rate.how != "measured":
+        free |= set(UNKNOWN)
+    levels = [level.model_dump(exclude=free) for level in without_solved_rates(institution).levels]
+    return institution.groups, levels, institution.history
+
+
+def is_real(institution: Institution) -> bool:
+    """Whether these may be a real organisation's figures. Only an unedited made-up example's are not."""
+    key = preset_of(institution)
+    return key is None or not preset(key).made_up
+
+
+OWN_NAME = "Our institution"
+
+
+EDITED = " (edited)"

@@ -1,0 +1,129 @@
+"""Fitting to headcounts alone on the typical course: the rates that move each level as in similar organisations."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.baselines.flows import RECENT_YEARS
+from parity_lab.baselines.steady import complete, filled, solve_bias, solve_hire_share
+from parity_lab.engine.chance import Array
+from parity_lab.study.course import CourseRules
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import Institution, Level, PastYear
+from parity_lab.study.ladder import NO_FLOW, Flow, LevelNumbers, expected_flows, flow, typical_pace
+from parity_lab.study.origins import Origin
+
+USUAL_TREND = 0.01
+"""The yearly change in a level's share that a lasting trend typically has."""
+_LEAST_TURNOVER = 0.05
+
+
+class Trend(NamedTuple):
+    """The recent trend in the first group's share, and its sampling variance. Arrays are by level."""
+
+    pace: Array
+    """The mean yearly change in the first group's share."""
+    variance: Array
+    """The variance of `pace` from chance in who leaves and who arrives. It is infinite for a level that was empty."""
+    years: int
+
+    def weight(self, usual: float) -> Array:
+        """Return how far to believe each level's trend, from 0 to 1, where lasting ones are of the size `usual`."""
+        return usual**2 / (usual**2 + self.variance)
+
+
+def trend_start(history: Sequence[PastYear], years: int = RECENT_YEARS) -> tuple[PastYear, int]:
+    """Return the earlier year that is nearest to `years` before the last, and how long before the last it is."""
+    spans = [(past, (history[-1].year or 0) - (past.year or 0)) for past in history[:-1]]
+    return min(spans, key=lambda found: abs(found[1] - years))
+
+
+def own_trend(institution: Institution, years: int) -> Trend:
+    """Return the trend over about so many years. The history must have two years or more."""
+    start, span = trend_start(institution.history, years)
+    ladder = tuple(level.numbers for level in institution.levels)
+    paces, variances = [], []
+    for level, moves, before in zip(ladder, expected_flows(ladder), start.people, strict=True):
+        share = (level.people[FIRST] + 1) / (level.seats + 2)  # never 0 or 1, which would rule chance out
+        turnover = max(moves.vacancies / level.seats, _LEAST_TURNOVER)
+        paces.append((level.share - before[FIRST] / sum(before)) / span if sum(before) else 0.0)
+        variances.append(2 * turnover * share * (1 - share) / level.seats / span if sum(before) else np.inf)
+    return Trend(np.array(paces), np.array(variances), span)
+
+
+def follow_trend(institution: Institution) -> Institution:
+    """Return the institution with the rates that were left out solved to carry each level's trend on."""
+    trend = own_trend(institution, RECENT_YEARS)
+    return complete(institution, (trend.weight(USUAL_TREND) * trend.pace).tolist())
+
+
+_TREND_YEARS = 6
+_USUAL_DEPARTURE = 0.004
+"""How far a level's lasting yearly trend usually is from the typical pace."""
+_PASSING_SWING = 0.007
+"""How far a share moves in a year for reasons that do not last, such as a hiring drive, even at a very large level."""
+_OUTSIDE_IF_NEEDED = (0.5, 1.0)
+_CLOSE_ENOUGH = 1e-4
+
+
+def follow_typical(institution: Institution, rules: CourseRules) -> Institution:
+    """Return the institution with the rates that were left out solved for the typical course's first year."""
+    levels, paces = list(institution.levels), first_year_pace(institution, rules)
+    above = NO_FLOW
+    for i in reversed(range(len(levels))):
+        below = levels[i - 1].numbers if i else None
+        levels[i] = _solved(levels[i], below, above, float(paces[i]))
+        above = flow(levels[i].numbers, below, above)
+    return institution.replace(levels=levels)
+
+
+def first_year_pace(institution: Institution, rules: CourseRules) -> Array:
+    """Return each level's typical pace, plus the part of its past departure from it that is likely to last."""
+    shares = np.array([level.share for level in institution.levels])
+    pace = typical_pace(shares, rules)
+    if len(institution.history) < 2:
+        return pace
+    trend = own_trend(institution, _TREND_YEARS)
+    midway = shares - trend.pace * trend.years / 2
+    trend = trend._replace(variance=trend.variance + _PASSING_SWING**2 / trend.years)
+    return pace + trend.weight(_USUAL_DEPARTURE) * (trend.pace - typical_pace(midway, rules))
+
+
+def _solved(level: Level, below: LevelNumbers | None, above: Flow, pace: float) -> Level:
+    """Return the level with its rates filled in. Above entry, one whose promotion bias is known is not solved."""
+    names = [name for name in ("promotion_bias", "hire_share") if getattr(level, name) is None]
+    if below is None:
+        names = [name for name in names if name == "hire_share"]
+    elif "promotion_bias" not in names:
+        names = []
+    numbers = _at_pace(level.numbers, names, below, above, pace)
+    if len(names) == 2 and _may_hire_more(level):
+        # A level that the one below cannot supply must be hiring from outside.
+        for outside in _OUTSIDE_IF_NEEDED:
+            if abs(flow(numbers, below, above).share_change - pace) > _CLOSE_ENOUGH:
+                level = level.rated(level.origins.outside_hires.replace(how="typical"), outside_hires=outside)
+                numbers = _at_pace(level.numbers, names, below, above, pace)
+    return filled(level, numbers, names, Origin(how="typical"))
+
+
+def _at_pace(
+    numbers: LevelNumbers, names: list[str], below: LevelNumbers | None, above: Flow, pace: float
+) -> LevelNumbers:
+    """Return the level with the rates in `names` solved so that its share moves at `pace`.
+
+    Hires get the same mix of groups as promotions, unless promotions cannot do their part. Hires then make up the rest.
+    """
+    if "hire_share" in names:
+        numbers = numbers._replace(hire_share=solve_hire_share(numbers, None, above, pace))
+    if below is not None and "promotion_bias" in names:
+        numbers = numbers._replace(promotion_bias=solve_bias(numbers, below, above, pace))
+        if "hire_share" in names:
+            numbers = numbers._replace(hire_share=solve_hire_share(numbers, below, above, pace))
+    return numbers
+
+
+def _may_hire_more(level: Level) -> bool:
+    """Whether nobody knows how many of the level's posts are filled from outside."""
+    origin = level.origins.outside_hires
+    return origin.how == "assumed" and (origin.spread > 1 or not level.outside_hires)

@@ -1,0 +1,1 @@
+"""Compare: the scenarios' figures, with their sentences, charts and chapters."""

@@ -1,0 +1,130 @@
+"""What needs explaining about a study's results. Each note is said once, with the scenarios that it concerns."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from parity_lab.baselines.descriptions import baseline_notes
+from parity_lab.baselines.presets import is_real
+from parity_lab.compare.outcomes import Outcome, change
+from parity_lab.editing.carry_over import as_of_today, late_starts
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import COST, LEAVERS_BY_CAUSE, METRICS, RECEIVED, SHARE
+from parity_lab.engine.runs import Runs, leaving_rate
+from parity_lab.study.groups import BOTH, SECOND
+from parity_lab.study.institution import AT_ALL, Institution, where
+from parity_lab.study.ladder import MOST_SEATS
+from parity_lab.study.study import Scenario, Study
+from parity_lab.study.target import SingleTarget
+from parity_lab.study.words import listing, percent, plural
+
+NOT_MEASURED = (
+    "Nobody measured the meetings here. What is shown of them rests on a research paper's assumptions "
+    "(Momennejad, Sinclair & Cikara, 2019)."
+)
+
+
+def notes(study: Study, results: Sequence[Runs], scope: int, meetings: bool = True) -> dict[str, list[str]]:
+    """Return each note on the results, with the scenarios that it concerns. A note on the whole study has none.
+
+    Without `meetings`, the notes on what happens in them are left out.
+    """
+    found: dict[str, list[str]] = {note: [] for note in _study_notes(study, meetings)}
+    for case, runs in zip(study.cases, results, strict=True):
+        on_strain = _on_costs(study, case, runs, results[0], scope) if meetings else ()
+        for note in (*warnings(study, case, runs, results[0]), *on_strain):
+            found.setdefault(note, []).append(case.name)
+    return found
+
+
+def _study_notes(study: Study, meetings: bool) -> Iterator[str]:
+    yield from baseline_notes(study.baseline)
+    if meetings and is_real(study.baseline):
+        yield NOT_MEASURED
+    if any(level.seats_in(study.assumptions.years) == MOST_SEATS for level in study.baseline.ladder):
+        yield "Growth is stopped at a billion people in a level."
+    if study.assumptions.network:
+        yield "The network goes beyond the paper. Its spread of ties comes from one law firm."
+    if study.assumptions.closed_doors:
+        yield "Talk behind closed doors goes beyond the paper, and nobody has measured how much of it there is."
+    levers = (lever for case in study.scenarios for lever in case.interventions)
+    yield from dict.fromkeys(lever.caution for lever in levers if lever.caution)
+
+
+def unmeasured_target(target: SingleTarget, institution: Institution) -> str:
+    """Return the warning for a target on a real institution's meetings, or "" for any other target."""
+    return NOT_MEASURED if METRICS[target.measured.metric].needs_meetings and is_real(institution) else ""
+
+
+def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
+    """Yield each reason why a lever does nothing here, or less than a reader would expect."""
+    if scenario in late_starts(as_of_today(study)):
+        start = study.baseline.when(min(lever.start_year for lever in scenario.interventions))
+        yield f"It starts in {start}, which has passed, as if it had been adopted then."
+    for lever in scenario.interventions:
+        if lever.end_year is not None and lever.end_year < 1:
+            yield f"{lever.title} ended in {study.baseline.when(lever.end_year)}, so it no longer acts."
+        elif lever.start_year > study.assumptions.years:
+            start = study.baseline.when(lever.start_year)
+            yield f"{lever.title} starts in {start}, after the last year shown, so it never acts."
+        else:
+            yield from lever.caveats(study, [other for other in scenario.interventions if other is not lever])
+
+
+def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[str]:
+    """Return the warnings to show beside a scenario's levers. They need only the careers' results."""
+    found, institution = list(caveats(study, scenario)), study.baseline
+    if (replaced := runs.replaced.mean()) >= 0.5:
+        found.append(f"Acting at once replaces {plural(replaced, 'person', 'people')}.")
+    if lowered := _lowered(study, scenario, runs, baseline):
+        found.append(f"This lowers the share of {institution.groups.people()} at {institution.name_levels(lowered)}.")
+    return list(dict.fromkeys(found))
+
+
+def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:
+    """Return the levels whose share falls because the scenario sets a share of hires below today's."""
+    shares = [s.high for now in study.schedule(scenario.interventions) for s in now.shifts if s.rate == "hire_share"]
+    highest = max(max(level.share, level.hire_share) for level in study.baseline.ladder)
+    if not shares or (min(shares) >= highest and study.baseline.course != "typical"):
+        return []
+    outcomes = [Outcome(SHARE, level) for level in range(len(study.baseline.levels))]
+    return [
+        share.scope
+        for share in outcomes
+        if share.change(runs, baseline).direction < 0
+        and share.show(share.mean(runs)) != share.show(share.mean(baseline))
+    ]
+
+
+def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs, scope: int) -> Iterator[str]:
+    """Yield the notes on strain. They are about `scope`, as the charts beside them are."""
+    groups, there = study.baseline.groups, where(study.baseline, scope)
+
+    def rises(outcome: Outcome) -> bool:
+        return outcome.change(runs, baseline).direction > 0
+
+    def evens_out() -> bool:
+        before, after = (Outcome(SHARE, scope).mean(results) for results in (baseline, runs))
+        return before < after and abs(after - 0.5) < abs(before - 0.5) - 0.01
+
+    if (worn_down := LEAVERS_BY_CAUSE[1]) in runs:
+        rates = enumerate(leaving_rate(runs, worn_down, AT_ALL))
+        who = listing([f"{percent(rate, 1)} of {groups.people(group)}" for group, rate in rates if not np.isnan(rate)])
+        yield f"In the simulation, {who} leave each year because of the strain, on a threshold with no data behind it."
+    if rises(Outcome(COST, scope, SECOND)) and evens_out():
+        yield (
+            f"The strain on {groups.people(SECOND)} rises {there}: as numbers even out, more meetings are mixed and "
+            f"{groups.people(SECOND)} are outnumbered more often."
+        )
+        if change(_pooled_cost(runs, scope) - _pooled_cost(baseline, scope)).direction > 0:
+            yield f"The average strain over everyone {there} rises too."
+    objecting = any(now.recruitments for now in study.schedule(scenario.interventions))
+    if objecting and any(
+        rises(Outcome(COST, scope, group)) and not rises(Outcome(RECEIVED, scope, group)) for group in BOTH
+    ):
+        yield "Objecting and being confronted are a strain too, so strain can rise where comments do not."
+
+
+def _pooled_cost(runs: Runs, scope: int) -> Array:
+    pooled: Array = np.nansum(runs[COST][-1, scope] * runs[SHARE][-1, scope], axis=0)
+    return pooled

@@ -1,0 +1,1 @@
+"""The charts that compare a study's scenarios."""

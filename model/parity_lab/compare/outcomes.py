@@ -1,0 +1,166 @@
+"""One figure of the results, its run-by-run difference from the baseline, and the scenarios that gain and harm most."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from parity_lab.baselines.presets import is_real
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import COST, LEAVERS, OPENING, PAY_GAP, RECEIVED, SHARE, Metric, ratio
+from parity_lab.engine.runs import Runs, average, leaving_rate
+from parity_lab.study.groups import BOTH, FIRST
+from parity_lab.study.institution import AT_ALL, Institution, usual_scope, where
+from parity_lab.study.words import CHANGE, PERCENT, Unit
+
+ONE_RUN = "one simulated future cannot tell"
+
+
+class Change(NamedTuple):
+    """A mean of run-by-run differences, with its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def direction(self) -> int:
+        """+1 for a rise, -1 for a fall, and 0 where chance could explain the difference."""
+        return (self.low > 0) - (self.high < 0)
+
+    @property
+    def none(self) -> bool:
+        return self.low == self.high == 0
+
+    @property
+    def untold(self) -> bool:
+        """Whether it rests on one run, which cannot tell a change from chance."""
+        return math.isinf(self.high)
+
+
+def change(differences: Array) -> Change:
+    """Return the mean of run-by-run differences with its 95% t-interval. Runs with no figure are left out."""
+    known = differences[~np.isnan(differences)].astype(np.float64)
+    if not len(known):
+        return Change(math.nan, math.nan, math.nan)
+    mean = float(known.mean())
+    if len(known) == 1:
+        return Change(mean, -math.inf, math.inf) if mean else Change(0, 0, 0)
+    margin = float(stdtrit(len(known) - 1, 0.975) * known.std(ddof=1) / math.sqrt(len(known)))
+    return Change(mean, mean - margin, mean + margin)
+
+
+class Outcome(NamedTuple):
+    """One metric, for one group and scope."""
+
+    metric: Metric
+    scope: int
+    group: int = FIRST
+    reference: float | None = None
+    """If given, the outcome is the relative change from this figure, which is the baseline's."""
+
+    def as_shown(self, institution: Institution, baseline: Runs) -> "Outcome":
+        """Return the outcome as readers get it. Nobody measured a real institution's meetings, so those are changes."""
+        return self._replace(reference=self.plain.mean(baseline)) if self.is_unmeasured(institution) else self
+
+    def is_unmeasured(self, institution: Institution) -> bool:
+        return self.needs_meetings and is_real(institution)
+
+    @property
+    def is_relative(self) -> bool:
+        return self.reference is not None
+
+    @property
+    def plain(self) -> "Outcome":
+        """The same outcome in its metric's own unit, and not as a change relative to the baseline."""
+        return self._replace(reference=None)
+
+    @property
+    def unit(self) -> Unit:
+        return CHANGE if self.is_relative else self.metric.unit
+
+    def of(self, runs: Runs, year: int = -1) -> Array:
+        values: Array = runs[self.metric][year, self.scope, self.group]
+        return values if self.reference is None else ratio(values, np.array(self.reference)) - 1
+
+    def mean(self, runs: Runs, year: int = -1) -> float:
+        return float(average(self.of(runs, year)))
+
+    def change(self, runs: Runs, baseline: Runs) -> Change:
+        return change(self.of(runs) - self.of(baseline))
+
+    @property
+    def needs_meetings(self) -> bool:
+        return self.metric.needs_meetings
+
+    def subject(self, institution: Institution) -> str:
+        groups = institution.groups
+        return self.metric.label.format(people=groups.people(self.group), one=groups.one(self.group))
+
+    def label(self, institution: Institution) -> str:
+        subject, there = self.subject(institution), where(institution, self.scope)
+        if self.is_unmeasured(institution):
+            return f"{subject.removesuffix(' in 100 meetings')} {there} (change)"
+        return f"{subject} {there}"
+
+    def show(self, value: float) -> str:
+        return self.unit.show(value)
+
+    def show_change(self, value: float) -> str:
+        return self.unit.show_change(value)
+
+    def difference(self, runs: Runs, baseline: Runs) -> str:
+        """Return the last year's difference from the baseline as text, taken between the two rounded figures."""
+        return self.unit.show_difference(self.mean(runs), self.mean(baseline))
+
+
+def headlines(institution: Institution, scope: int | None = None) -> list[Outcome]:
+    """Return the headline outcomes: the share at `scope`, any pay gap, and each group's comments and strain."""
+    scope = usual_scope(institution) if scope is None else scope
+    scopes = dict.fromkeys([scope, AT_ALL])
+    return [
+        Outcome(SHARE, scope),
+        *([Outcome(PAY_GAP, AT_ALL)] if institution.has_pay else []),
+        *(Outcome(metric, at, group) for metric in (RECEIVED, COST) for at in scopes for group in BOTH),
+    ]
+
+
+class Standouts(NamedTuple):
+    """One figure for every case, and the scenarios that differ from the baseline both beyond chance and visibly."""
+
+    figures: list[float]
+    unit: Unit
+    gains: list[int]
+    """The cases that improve on the baseline, the largest gain first."""
+    harms: list[int]
+    """The cases that do worse than the baseline, the worst first."""
+
+    def shown(self, case: int) -> str:
+        return self.unit.show(self.figures[case])
+
+
+def standouts(outcome: Outcome, results: Sequence[Runs]) -> Standouts:
+    """Return the standouts for the last year. A pay gap is the better for being nearer to 0, from either side."""
+    figures = [outcome.mean(runs) for runs in results]
+    merits = [-abs(figure) if outcome.metric is PAY_GAP else figure * outcome.metric.better for figure in figures]
+    return _ranked(figures, outcome.unit, merits, [outcome.change(runs, results[0]) for runs in results])
+
+
+def leaving_standouts(results: Sequence[Runs], scope: int) -> Standouts:
+    """Return the standouts for the share of the first group who leave each year."""
+    figures = [float(leaving_rate(runs, LEAVERS, scope)[FIRST]) for runs in results]
+    by_run = [ratio(*(runs[metric][1:, scope, FIRST].sum(axis=0) for metric in (LEAVERS, OPENING))) for runs in results]
+    return _ranked(figures, PERCENT, [-figure for figure in figures], [change(rates - by_run[0]) for rates in by_run])
+
+
+def _ranked(figures: list[float], unit: Unit, merits: Sequence[float], changes: Sequence[Change]) -> Standouts:
+    differing = [
+        case
+        for case, moved in enumerate(changes)
+        if (moved.direction or moved.untold) and unit.show(figures[case]) != unit.show(figures[0])
+    ]
+    gains = sorted((case for case in differing if merits[case] > merits[0]), key=lambda case: -merits[case])
+    harms = sorted((case for case in differing if merits[case] <= merits[0]), key=lambda case: merits[case])
+    return Standouts(figures, unit, gains, harms)

@@ -1,0 +1,1 @@
+"""The diagnosis: where an institution stands today, and where it loses people."""

@@ -1,0 +1,206 @@
+"""The totals that are kept after an upload's rows are dropped, and the baselines and crossed groups made from them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from parity_lab.baselines.pooled_pay import marked_as_pooled, with_parts_pooled
+from parity_lab.baselines.table import fit_table
+from parity_lab.diagnosis.leaks import flow_tests
+from parity_lab.diagnosis.parts.crossed import CrossedGroup, Crossing
+from parity_lab.diagnosis.parts.figures import Partition, all_figures, expected_people
+from parity_lab.importer.cells import key
+from parity_lab.importer.history import CELL, Totals, added_up, with_flows
+from parity_lab.importer.parts import NO_ANSWER, REMAINDER, adding_up, split, splitting_columns
+from parity_lab.importer.steps import Import
+from parity_lab.importer.suggest import words
+from parity_lab.importer.tally import IS_LATEST, OTHER
+from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
+from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import expected_path
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.words import upper_first
+
+EVERYONE_ELSE = "other staff"
+_NEGLIGIBLE = 0.05  # of a mean that is other people's pay
+_BORROWED, _PAID = pl.col("borrowed"), pl.col("paid")
+
+
+def with_pay_pooled(parts: Totals, whole: Totals) -> Totals:
+    """Return the parts with safe pay for the latest year only, and how many people's worth of it is `borrowed`."""
+    cells = parts.cells.with_columns(pl.col("payroll", "paid") * (IS_LATEST & (pl.col("group") != OTHER)), borrowed=0.0)
+    if cells["paid"].sum():
+        pooled = with_parts_pooled(replace(parts, cells=cells).history(), whole.history())
+        modelled = cells.filter(pl.col("group") != OTHER).with_columns(
+            payroll=(pooled["pay"] * pooled["paid"]).fill_null(0),
+            paid=pooled["paid"] * pooled["pay"].is_not_null().cast(pl.Float64),
+            borrowed=pooled["borrowed"].cast(pl.Float64),
+        )
+        cells = pl.concat([modelled, cells.filter(group=OTHER)]).sort(CELL)
+    return replace(parts, cells=cells)
+
+
+def partition(totals: Totals, by: str, whole: Institution) -> Partition:
+    """Return the whole with a baseline for each part that has staff today."""
+    parts = {
+        name: _fitted(replace(totals, cells=totals.cells.filter(part=name), groups=whole.groups), whole, name)
+        for name in staffed_parts(totals)
+    }
+    return Partition(by, whole, {name: part.replace(benchmark=whole.benchmark) for name, part in parts.items()})
+
+
+def staffed_parts(totals: Totals) -> list[str]:
+    """Return the names of the parts that have anyone of either group today."""
+    staffed = totals.cells.filter(IS_LATEST, pl.col("group") != OTHER, pl.col("headcount") > 0)
+    return staffed["part"].unique(maintain_order=True).to_list()
+
+
+def crossed_baseline(totals: Totals, whole: Institution, crossed: CrossedGroup) -> Institution:
+    """Return the whole with a crossed group set against everyone else. Its benchmark is its share of all staff."""
+
+    def regrouped(frame: pl.DataFrame, *parts: str) -> pl.DataFrame:
+        """The two sides as parts of one group, so that only moves between them are transfers."""
+        sides = (
+            ((pl.col(part) != crossed.part) | (pl.col("group") != crossed.group)).cast(pl.String) for part in parts
+        )
+        return frame.filter(pl.col("group") != OTHER).with_columns(*sides, group=pl.lit(FIRST, pl.Int16))
+
+    years = totals.cells.filter(part=crossed.part).select("year")
+    cells = regrouped(totals.cells.join(years, "year", "semi", nulls_equal=True), "part")
+    cells = added_up(cells).join(cells.group_by(CELL).agg(_BORROWED.sum()), CELL, nulls_equal=True)
+    cells = with_flows(cells, None if totals.moves is None else regrouped(totals.moves, "from_part", "to_part"))
+    cells = cells.with_columns(part=pl.lit(""), group=pl.when(part="true").then(SECOND).otherwise(FIRST)).sort(CELL)
+    both = replace(totals, cells=cells, groups=Groups(crossed.name, EVERYONE_ELSE))
+    return _fitted(both, whole, upper_first(crossed.name)).replace(senior_from=whole.senior_from)
+
+
+def _fitted(totals: Totals, whole: Institution, name: str) -> Institution:
+    """Return the fit to one part's totals, under the whole's names and year."""
+    cells = totals.cells
+    if len(whole.history) == 1:  # then the visitor may have changed the year
+        cells = cells.with_columns(year=pl.lit(whole.history[0].year, pl.Int64))
+    if not whole.has_pay or cells.group_by("group").agg(_BORROWED.sum() > _PAID.sum() / 2)["borrowed"].any():
+        cells = cells.with_columns(paid=0)  # most of a group's pay would be other people's
+    table = replace(totals, cells=cells, levels=whole.level_names).history()
+    fitted = fit_table(table, name=_name_within(whole.name, name)).institution.replace(year=whole.year)
+    if not cells["borrowed"].sum():
+        return fitted
+    pooled = [whole.level_names[rank] for rank in totals.cells.filter(_BORROWED > _NEGLIGIBLE * _PAID)["rank"]]
+    levels = [
+        level.replace(pay_estimated=True) if level.pay and level.name in pooled else level for level in fitted.levels
+    ]
+    return marked_as_pooled(fitted.replace(levels=levels))
+
+
+def _name_within(whole: str, part: str) -> str:
+    """Return "Acme: Sales". If that is too long, the whole's name gives way first."""
+    part = one_line(part, NAME_LENGTH - 24)
+    return f"{one_line(whole, NAME_LENGTH - len(part) - 2)}: {part}"
+
+
+def one_line(text: str, most: int) -> str:
+    """Return the text without control characters, and shortened in the middle to at most this length."""
+    text = "".join(filter(str.isprintable, " ".join(text.split()))) or "?"
+    return text if len(text) <= most else f"{text[: most - 9].rstrip()}…{text[-8:]}"
+
+
+_MAY_BE_ANSWERS = ("none", "na")  # no religion, North America
+_DECLINED = words.Words("declin* refus* prefer*")
+
+
+def crossing(totals: Totals, by: str, everyone: Sequence[Sequence[int]]) -> Crossing:
+    """Return today's crossed groups. `everyone` has the whole's pair of headcounts at each level."""
+    today, groups = totals.cells.filter(IS_LATEST).cast({"headcount": pl.Int64}), totals.groups
+    modelled = today.filter(pl.col("group") != OTHER).group_by("part", "group", maintain_order=True).agg("headcount")
+    crossed = [
+        CrossedGroup(_name(by, part, groups.people(group)), part, group, tuple(people), _is_stated(part))
+        for part, group, people in modelled.rows()
+        if sum(people)
+    ]
+    first, second = (
+        CrossedGroup(f"all {groups.people(group)}", None, group, tuple(pair[group] for pair in everyone))
+        for group in BOTH
+    )
+    return Crossing(by, totals.levels, (first, second), crossed, int(today.filter(group=OTHER)["headcount"].sum()))
+
+
+def _is_stated(part: str) -> bool:
+    is_missing = words.is_not_given(part) and part[:1].isalpha() and key(part) not in _MAY_BE_ANSWERS
+    return not (part in (NO_ANSWER, REMAINDER) or is_missing or _DECLINED.occur_in(part))
+
+
+def _name(column: str, part: str, people: str) -> str:
+    """Return "Asian women". A value that would not read so is quoted, with its column if it needs that."""
+    value = part.replace("_", " ")
+    if not value[0].isalpha() or words.yes_or_no(value) is not None or key(value) in _MAY_BE_ANSWERS:
+        value = f"“{column.replace('_', ' ')}: {value}”"
+    elif not _is_stated(part):
+        value = f"“{value}”"
+    people = one_line(people, NAME_LENGTH // 3)
+    return f"{one_line(value, NAME_LENGTH - len(people) - 1)} {people}"
+
+
+MOST_COLUMNS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class KeptTotals:
+    """An upload's totals by column. A column's parts are fitted when they are first asked for, and then cached."""
+
+    whole: Institution
+    by_column: dict[str, Totals]
+    """Their parts add up to the whole, and their pay is already pooled."""
+    _partitions: dict[str, Partition] = field(default_factory=dict, init=False)
+    _crossings: dict[str, Crossing] = field(default_factory=dict, init=False)
+
+    def __del__(self) -> None:
+        """Empty the shared caches that hold the parts' headcounts."""
+        for cached in (all_figures, flow_tests, expected_people, expected_path):
+            cached.cache_clear()
+
+    def partition(self, column: str) -> Partition:
+        if column not in self._partitions:
+            self._partitions[column] = partition(self.by_column[column], column, self.whole)
+        return self._partitions[column]
+
+    def crossing(self, column: str) -> Crossing:
+        if column not in self._crossings:
+            totals = replace(self.by_column[column], groups=self.whole.groups, levels=self.whole.level_names)
+            self._crossings[column] = crossing(totals, column, [level.people for level in self.whole.levels])
+        return self._crossings[column]
+
+    def crossed_baseline(self, column: str, crossed: CrossedGroup) -> Institution:
+        return crossed_baseline(self.by_column[column], self.whole, crossed)
+
+    def is_whole(self, baseline: Institution) -> bool:
+        """Return whether the baseline has the whole's headcounts, under whatever names and rates."""
+        same_people = [level.people for level in baseline.levels] == [level.people for level in self.whole.levels]
+        return same_people and (baseline.groups == self.whole.groups or EVERYONE_ELSE not in baseline.groups)
+
+    def columns_with_part(self, baseline: Institution) -> list[str]:
+        """Return the columns of which the baseline is a part, among those that have been looked at."""
+        return [column for column, parts in self._partitions.items() if parts.name_of(baseline)]
+
+    def columns_with_crossed(self, baseline: Institution) -> list[str]:
+        """Return the columns of which the baseline follows a crossed group, among those that have been looked at."""
+        return [column for column, groups in self._crossings.items() if groups.followed_in(baseline)]
+
+    def following(self, baseline: Institution) -> "KeptTotals":
+        """Return the totals under the names, rates and benchmark that the visitor has since given the whole."""
+        if baseline == self.whole or not self.is_whole(baseline):
+            return self
+        return KeptTotals(baseline, self.by_column)
+
+
+def keep_totals(found: Import, whole: Institution) -> KeptTotals | None:
+    """Return the totals of a file that has been read in full, or None if no column splits it."""
+    by_column, totals = {}, found.settled()
+    for column in splitting_columns(found)[:MOST_COLUMNS]:
+        with suppress(StudyError):  # a column that cannot split the file is not offered
+            parts = adding_up(totals, split(found, column))
+            if len(staffed_parts(parts)) > 1:
+                by_column[column] = with_pay_pooled(parts, totals)
+    return KeptTotals(whole, by_column) if by_column else None

@@ -1,0 +1,74 @@
+"""Scenarios that answer the diagnosis: a lever for each loss that it found."""
+
+from parity_lab.baselines.presets import preset_of
+from parity_lab.diagnosis.leaks import FlowTest, flow_tests, leaks
+from parity_lab.diagnosis.today import largest_drop
+from parity_lab.editing.carry_over import delayed
+from parity_lab.editing.edits import Edit, dated, with_baseline
+from parity_lab.loading.defaults import has_opening_scenarios, opening_study
+from parity_lab.study.institution import Institution
+from parity_lab.study.levers import MAX_LEVERS
+from parity_lab.study.levers.base import Lever
+from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.retention import Retention
+from parity_lab.study.scenario_names import default_scenario
+from parity_lab.study.study import Scenario, Study
+
+
+def suggested_scenarios(study: Study) -> tuple[Scenario, ...]:
+    """Return a scenario for each kind of loss found, and one with all. With no loss, three for the steepest drop."""
+    institution = study.baseline
+    by_kind: dict[str, list[Lever]] = {}
+    for step in leaks(flow_tests(institution))[:MAX_LEVERS]:
+        by_kind.setdefault(step.kind, []).append(_lever(step, institution))
+    mixes = list(by_kind.values()) or _at_steepest_drop(institution)
+    if len(mixes) > 1:
+        mixes.append([lever for levers in mixes for lever in levers])
+    return tuple(delayed(default_scenario(levers, institution.groups), study.first_year - 1) for levers in mixes)
+
+
+def suggested_level(institution: Institution) -> int | None:
+    """Return the scope in which the largest loss shows or, with none, the steepest drop."""
+    if found := leaks(flow_tests(institution)):
+        return found[0].scope
+    return drop.into if (drop := largest_drop(institution.ladder)) else None
+
+
+def _lever(step: FlowTest, institution: Institution) -> Lever:
+    levels = tuple(institution.level_names[i] for i in step.levels)
+    if step.kind == "hires":
+        return EqualityPolicy(route="hiring", share=round(step.even, 2), levels=levels)
+    if step.kind == "promotions":
+        return PromotionCorrection(against_only=True, levels=levels)
+    retention = Retention(levels=levels)
+    return retention.sized(round(retention.levelling_cut(institution), 2) or retention.cut)
+
+
+def _at_steepest_drop(institution: Institution) -> list[list[Lever]]:
+    if (drop := largest_drop(institution.ladder)) is None:
+        return []
+    below, level = institution.levels[drop.into - 1 : drop.into + 1]
+    levels = (level.name,)
+    hiring: list[Lever] = [EqualityPolicy(route="hiring", share=round(below.share, 2), levels=levels)]
+    return [
+        [PromotionCorrection(against_only=True, levels=levels)],
+        hiring if level.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
+        [Retention(levels=levels)],
+    ]
+
+
+def with_institution(study: Study, institution: Institution) -> Edit:
+    """Return the study on another institution.
+
+    Scenarios that the user made or changed move with it. Untouched ones give way to the new institution's own: those
+    that answer its diagnosis or, for an example or where the diagnosis finds nothing, the usual ones.
+    """
+    new = dated(institution)
+    if not has_opening_scenarios(study) and study.scenarios != suggested_scenarios(study):
+        return with_baseline(study, new)
+    moved, side_effects = with_baseline(study.replace(scenarios=()), new)
+    aimed = () if preset_of(new) else suggested_scenarios(moved)
+    if aimed:
+        side_effects = ["Compare now has scenarios that are aimed at this diagnosis.", *side_effects]
+    return Edit(moved.replace(scenarios=aimed or opening_study(new, study.made_in).scenarios), side_effects)

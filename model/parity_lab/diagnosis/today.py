@@ -1,0 +1,146 @@
+"""What today's headcounts and pay show before any simulation, as figures and as sentences."""
+
+from typing import NamedTuple
+
+from scipy.stats import hypergeom
+
+from parity_lab.baselines.pooled_pay import gap_from_levels
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import Ladder
+from parity_lab.study.small_counts import SMALL_COUNT
+from parity_lab.study.words import PERCENT, upper_first
+
+
+class Drop(NamedTuple):
+    into: int
+    """The index of the upper of the two levels."""
+    size: float
+    p: float
+    """How often chance alone would give such a drop at one step or another."""
+
+
+def largest_drop(ladder: Ladder) -> Drop | None:
+    """Return the step at which the first group's share falls most, or None if it never falls.
+
+    Its p-value is from Fisher's exact test. The step is picked for being the worst, so p is multiplied by the number of
+    steps (Bonferroni).
+    """
+    size, into = max(((ladder[i - 1].share - ladder[i].share, i) for i in range(1, len(ladder))), default=(0, 0))
+    if size <= 0:
+        return None
+    below, above = ladder[into - 1], ladder[into]
+    p = hypergeom.cdf(
+        above.people[FIRST], below.seats + above.seats, below.people[FIRST] + above.people[FIRST], above.seats
+    )
+    return Drop(into, size, min(1.0, float(p) * (len(ladder) - 1)))
+
+
+def overall_share(ladder: Ladder) -> float:
+    return sum(level.people[FIRST] for level in ladder) / sum(level.seats for level in ladder)
+
+
+def glass_ceiling_index(ladder: Ladder) -> float | None:
+    """Return the first group's overall share ÷ its share at the top, or None if it has nobody at the top."""
+    return overall_share(ladder) / ladder[-1].share if ladder[-1].share else None
+
+
+def mean_pay_gap(institution: Institution) -> float | None:
+    """Return today's mean pay gap: from each person's pay if that was known, or else from each level's mean."""
+    return institution.measured_pay.mean_gap if institution.measured_pay else gap_from_levels(institution)
+
+
+class LevelGaps(NamedTuple):
+    """The pay gap at each level that has one, and why the others have none.
+
+    Levels are given by their index. Each level that has pay is in exactly one of the three fields.
+    """
+
+    gaps: dict[int, float]
+    """1 − the first group's mean pay ÷ the second's."""
+    too_few: list[int]
+    """Levels at which a group has fewer than five people."""
+    estimated: list[int]
+    """Levels that are large enough, but whose pay was pooled with a smaller level's, or filled in."""
+
+
+def level_gaps(institution: Institution) -> LevelGaps:
+    found = LevelGaps({}, [], [])
+    # A study from an earlier release says that pay was pooled, but not where.
+    pooled_anywhere = "pay" in institution.altered and not any(level.pay_estimated for level in institution.levels)
+    for i, level in enumerate(institution.levels):
+        if level.pay is None:
+            continue
+        if min(level.people) < SMALL_COUNT:
+            found.too_few.append(i)
+        elif level.pay_estimated or pooled_anywhere:
+            found.estimated.append(i)
+        else:
+            found.gaps[i] = 1 - level.pay[FIRST] / level.pay[SECOND]
+    return found
+
+
+def shares_sentence(institution: Institution) -> str:
+    overall = f"{upper_first(institution.groups.people())} are {PERCENT.show(overall_share(institution.ladder))}"
+    top = f" and {PERCENT.show(institution.levels[-1].share)} at the top" if len(institution.levels) > 1 else ""
+    return f"{overall} of everyone{top}."
+
+
+def drop_sentences(institution: Institution) -> tuple[str, str]:
+    """Return a sentence on where the share drops most, and one on whether that could be chance."""
+    first = institution.groups.people()
+    if (drop := largest_drop(institution.ladder)) is None:
+        return f"The share of {first} does not drop at any step.", ""
+    below, above = institution.levels[drop.into - 1 : drop.into + 1]
+    return (
+        f"The share of {first} drops most from {below.name} ({PERCENT.show(below.share)}) to {above.name} "
+        f"({PERCENT.show(above.share)}).",
+        f"At these headcounts, that {'is unlikely to' if drop.p < 0.05 else 'could'} be chance.",
+    )
+
+
+def ceiling_sentence(institution: Institution) -> str:
+    """Return the sentence that gives the Glass Ceiling Index, or "" if there is no index."""
+    if len(institution.levels) == 1 or (index := glass_ceiling_index(institution.ladder)) is None:
+        return ""
+    return f"The Glass Ceiling Index, their share overall ÷ their share at the top, is {index:.2f}."
+
+
+def pay_sentence(institution: Institution) -> str | None:
+    if (mean := mean_pay_gap(institution)) is None:
+        return None
+    groups, today = institution.groups, institution.measured_pay
+    median = f", and {more_or_less(today.median_gap)} at the median" if today else ""
+    first, second = upper_first(groups.people()), groups.people(SECOND)
+    return f"{first} are paid {compared_with(mean, second)} on average{median}."
+
+
+def more_or_less(gap: float) -> str:
+    """Return a pay gap in words, such as "3.1% less" or "the same"."""
+    if PERCENT.rounded(gap) == 0:
+        return "the same"
+    return f"{PERCENT.show(abs(gap))} {'more' if PERCENT.rounded(gap) < 0 else 'less'}"
+
+
+def compared_with(gap: float, others: str) -> str:
+    """Return a pay gap as a comparison, such as "3.1% less than men" or "the same as men"."""
+    return f"{more_or_less(gap)} {'than' if PERCENT.rounded(gap) else 'as'} {others}"
+
+
+def level_gaps_sentence(institution: Institution) -> str | None:
+    """Return the range of the gaps within levels, or None if no level has one that can be shown."""
+    if not (gaps := level_gaps(institution).gaps):
+        return None
+    first, second = institution.groups.people(), institution.groups.people(SECOND)
+    where = "Within each level" if len(gaps) == len(institution.levels) else f"Within {institution.name_levels(gaps)}"
+    least, most = min(gaps.values()), max(gaps.values())
+    start = "" if more_or_less(least) == more_or_less(most) else f"from {more_or_less(least)} to "
+    return f"{where}, {first} are paid {start}{compared_with(most, second)}."
+
+
+def level_gaps_left_out(institution: Institution) -> str:
+    """Return a sentence on the levels whose gap is not shown, and why. It is empty if there are none."""
+    found = level_gaps(institution)
+    reasons = {"a group has fewer than five people": found.too_few, "pay is pooled or filled in": found.estimated}
+    parts = [f"{institution.name_levels(levels)}, where {why}" for why, levels in reasons.items() if levels]
+    return f"No gap is given within {', or within '.join(parts)}." if parts else ""

@@ -1,1 +1,0 @@
-"""From headcounts and flows to a baseline."""

@@ -1,0 +1,65 @@
+"""Tables for pages and documents, and tables as CSV."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from parity_lab.study.words import Unit
+
+_FORMULA_START = r"^([=+\-@])"
+
+
+def to_csv(table: pl.DataFrame) -> str:
+    """Return the table as CSV. Text that a spreadsheet would take for a formula is led by an apostrophe."""
+    safe = table.with_columns(pl.col(pl.String).str.replace(_FORMULA_START, "'$1"))
+    return safe.write_csv(float_scientific=False)
+
+
+def csv_file(text: str) -> bytes:
+    """Return CSV text as a file's bytes: UTF-8 with a byte order mark, without which Excel garbles accents."""
+    return text.encode("utf-8-sig")
+
+
+class Quantity(NamedTuple):
+    """A number that reads the same as text and in a spreadsheet's cell."""
+
+    value: float | None
+    unit: Unit
+
+    def __str__(self) -> str:
+        return self.unit.show(math.nan if self.value is None else self.value)
+
+    @property
+    def number(self) -> float | None:
+        """The value for a spreadsheet's cell, or None if there is none.
+
+        It is already rounded as it is shown, so that no program can round it another way.
+        """
+        if self.value is None or not math.isfinite(self.value):
+            return None
+        shown = float(self.unit.rounded(self.value))
+        return round(shown / 100, 8) if self.unit.suffix == "%" else shown
+
+
+def number_format(unit: Unit, digits: int | None = None) -> str:
+    """Return the format in which Office shows a `Figure.number`."""
+    decimals = "0" * (unit.digits if digits is None else digits)
+    figure = f"0.{decimals}" if decimals else "0"
+    if unit.suffix == "%":
+        return f"+{figure}%;-{figure}%;{figure}%" if unit.signed else f"{figure}%"
+    return f'#,##{figure}"{unit.suffix}"' if unit.suffix else f"#,##{figure}"
+
+
+Cell = str | Quantity
+
+
+class Table(NamedTuple):
+    """Rows of text and quantities. The first column heads its rows."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    caption: str = ""
+    prose_widths: Sequence[int] = ()
+    """For a table of text, which is set from the left and never cut: its columns' widths against each other."""

@@ -1,0 +1,224 @@
+"""The method as data, for the Method page and the manual: its limits, parameters, track record and sources."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.baselines.organisations import SECTORS
+from parity_lab.compare.charts.panels import rule
+from parity_lab.output.palette import GROUP_LOOKS, INK, NEUTRAL
+from parity_lab.output.plotting import Chart, Spec, figure, on_panel, values
+from parity_lab.output.tables import Table
+from parity_lab.study.assumptions import RULE_NAMES, Assumptions
+from parity_lab.study.groups import FIRST, GENDERS
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.base import CareerLever
+from parity_lab.study.params import Param
+from parity_lab.study.words import lower_first, number, percent
+
+LIMITS = {
+    "Two groups only": "People in neither group, or who have not said, are outside the model.",
+    "One comparison at a time": "A crossed group is simulated only against everyone else.",
+    "Few measured numbers": "Most are assumed, or borrowed from small studies of other settings.",
+    "No backlash, care work or labour market": "A lever is an outcome, and any size of it is taken to be achievable.",
+    "Ranges can be too narrow": "They cover chance and uncertain rates, but not the model being wrong.",
+}
+MEETING_LIMITS = {
+    "A simple network at most": "People meet at random within a level or, with the network on, in proportion to ties "
+    "taken from one law firm. There are no friends, bosses or cliques.",
+    "Talk behind closed doors is unmeasured": "It is left out unless you turn it on, and then its size is your guess.",
+    "The pace is a guess": "The number of meetings a year sets the speed of all cultural change.",
+    "The rules are uncertain": "The paper's text and its code differ, and some findings differ with them.",
+}
+FITS = [
+    [
+        "Hires and leavers, with headcounts",
+        "Each level's exit rates, hires and promotion gap, from the last three years. Promotions that are not given "
+        "follow from the rest.",
+        "The rates are measured. They say who moved, and not why.",
+    ],
+    [
+        "Headcounts alone, for one year or several",
+        "A course. By default each level moves as in similar organisations, and partly on its own trend. It can also "
+        "hold today's picture or trend, or have even promotion.",
+        "It says where shares are likely to go, and not why. It is no evidence of bias.",
+    ],
+]
+"""What a user has, what is fitted to it, and what that can say."""
+
+
+class Section(NamedTuple):
+    title: str
+    params: Mapping[str, Param]
+    about: str = ""
+
+
+def sections() -> Iterator[Section]:
+    shared = CareerLever.params()
+    yield Section("Assumptions", Assumptions.params())
+    yield Section("An institution", Institution.params())
+    yield Section("Each level of an institution", Level.params())
+    yield Section("Every lever", shared, "All but “Nobody objects” have levels.")
+    for name, kind in LEVERS.items():
+        own = {field: param for field, param in kind.params().items() if field not in shared}
+        actions = f" Usual actions: {', '.join(map(lower_first, kind.actions))}." if kind.actions else ""
+        yield Section(kind.title, own, f"{GENDERS.fill(kind.summary)}{actions} In a study file, its type is {name}.")
+
+
+def lever_rows() -> list[list[str]]:
+    return [[kind.title, GENDERS.fill(kind.summary), "; ".join(kind.actions)] for kind in LEVERS.values()]
+
+
+def parameter_rows(section: Section) -> list[list[str]]:
+    def default(param: Param) -> str:
+        return param.show(None) if param.default is None else f"{param.show(param.default)} {param.unit}".strip()
+
+    return [[p.label, p.help, default(p), plausible(p), p.evidence, p.source] for p in section.params.values()]
+
+
+def plausible(param: Param) -> str:
+    """Return a parameter's plausible range in words."""
+    if param.plausible and (param.kind == "tenths" or param in Level.params().values()):
+        return "half to one and a half times"
+    return (", " if param.kind in ("choice", "switch") else " to ").join(map(param.show, param.plausible))
+
+
+def rule_differences() -> tuple[list[str], list[list[str]]]:
+    """Return the switches on which the rule sets differ, as a header and rows."""
+    sets = [Assumptions(rules=rules) for rules in RULE_NAMES]
+    rows = [
+        [param.label, *(param.show(getattr(one, name)) for one in sets)]
+        for name, param in Assumptions.params().items()
+        if name != "rules" and len({getattr(one, name) for one in sets}) > 1
+    ]
+    return ["Rule", *RULE_NAMES.values()], rows
+
+
+class Reference(NamedTuple):
+    authors: str
+    year: int
+    title: str
+    outlet: str
+    address: str
+    used_for: str
+    via_paper: bool = False
+
+
+# fmt: off
+REFERENCES = (
+    Reference(
+        "Momennejad, I., Sinclair, S., & Cikara, M.", 2019,
+        "Computational Justice: Simulating Structural Bias and Interventions", "", "https://doi.org/10.1101/776211",
+        "the meetings",
+    ),
+    Reference(
+        "Momennejad, I., Sinclair, S., & Cikara, M.", 2019, "CompJust",
+        "The paper's code, as of December 2019 and December 2020", "https://github.com/idamomen/CompJust",
+        "two of the three rule sets",
+    ),
+    Reference(
+        "", 2017, "The Mathematics of Gender Bias", "Blog post, June", "https://agileroundup.blogspot.com/2017/06/",
+        "the promotion ladder",
+    ),
+    Reference(
+        "Australian Public Service Commission", 2022, "December 2022 data release", "Tables 11, 51 and 66", "",
+        "the track record, and the size of the drift",
+    ),
+    Reference(
+        "Czopp, A. M., & Monteith, M. J.", 2003,
+        "Confronting prejudice (literally): reactions to confrontations of racial and gender bias",
+        "Personality & Social Psychology Bulletin, 29(4), 532–544", "https://doi.org/10.1177/0146167202250923",
+        "what objecting costs an ally", via_paper=True,
+    ),
+    Reference(
+        "Gent, I.", 2013, "The Petrie Multiplier: Why an Attack on Sexism in Tech is NOT an Attack on Men", "Blog post",
+        "http://blog.ian.gent/2013/10/the-petrie-multiplier-why-attack-on.html", "the Petrie multiplier",
+        via_paper=True,
+    ),
+    Reference(
+        "Lazega, E.", 2001, "The Collegial Phenomenon", "Book", "", "the spread of ties in a network",
+    ),
+    Reference(
+        "Munger, K.", 2017, "Tweetment Effects on the Tweeted: Experimentally Reducing Racist Harassment",
+        "Political Behavior, 39(3), 629–649", "https://doi.org/10.1007/s11109-016-9373-5",
+        "what an objection teaches", via_paper=True,
+    ),
+    Reference(
+        "Petrie, K.", 2013, "Attack on sexism not an attack on men", "The Scotsman",
+        "https://www.scotsman.com/news/opinion/attack-on-sexism-not-an-attack-on-men-1-3209552",
+        "the Petrie multiplier", via_paper=True,
+    ),
+    Reference(
+        "Rasinski, H. M., Geers, A. L., & Czopp, A. M.", 2013,
+        "“I Guess What He Said Wasn't That Bad”: Dissonance in Nonconfronting Targets of Prejudice",
+        "Personality and Social Psychology Bulletin, 39(7), 856–869", "https://doi.org/10.1177/0146167213484769",
+        "what silence teaches", via_paper=True,
+    ),
+    Reference(
+        "Swim, J. K., & Hyers, L. L.", 1999,
+        "Excuse Me—What Did You Just Say?!: Women's Public and Private Responses to Sexist Remarks",
+        "Journal of Experimental Social Psychology, 35(1), 68–88", "https://doi.org/10.1006/jesp.1998.1370",
+        "how often targets object", via_paper=True,
+    ),
+    Reference(
+        "Swim, J. K., Hyers, L. L., Cohen, L. L., & Ferguson, M. J.", 2001,
+        "Everyday sexism: Evidence for its incidence, nature, and psychological impact from three daily diary studies",
+        "Journal of Social Issues, 57(1), 31–53", "https://doi.org/10.1111/0022-4537.00200",
+        "how often allies object", via_paper=True,
+    ),
+)
+# fmt: on
+
+
+_YEARS = 10
+_COURSES = {"steady": ("Assuming no change", NEUTRAL), "typical": ("The model", GROUP_LOOKS[FIRST])}
+_TOP = 0.65
+
+
+@cache
+def held_out_chart() -> Chart:
+    """Return the chart of the cases that `benchmarks.accuracy` last saved."""
+    saved = json.loads(files("parity_lab.paper").joinpath("held_out.json").read_bytes())
+    points = {name: np.array(column) for name, column in saved["points"].items()}
+    drawn, errors = points["horizon"] == _YEARS, saved["errors"]
+    traces: list[Spec] = []
+    for panel, (course, (_, style)) in enumerate(_COURSES.items()):
+        dots = {
+            "type": "scatter",
+            "mode": "markers",
+            "x": values(points[course][drawn]),
+            "y": values(points["actual"][drawn]),
+            "marker": {"color": style.faded(0.45), "size": 5},
+            "hovertemplate": "Projected %{x:.0%}, actual %{y:.0%}<extra></extra>",
+        }
+        traces += [dots | on_panel(panel), rule([0, _TOP], [0, _TOP], INK, "solid") | on_panel(panel)]
+    axis = {"tickformat": ".0%", "range": [0, _TOP], "tickvals": [0.2, 0.4, 0.6]}
+    ten = errors[str(_YEARS)]
+    return Chart(
+        f"Ten years ahead, the model missed a level's share of women by {_points(ten['typical'])} points on "
+        f"average. Assuming no change missed by {_points(ten['steady'])}.",
+        "Each dot is one level of a real police force or university, projected from one year's headcounts. A dot on "
+        "the line was exactly right, and one above it was projected too low. Each country is projected from what was "
+        f"learnt in the other. Figures from {' and from '.join(sector.credit for sector in SECTORS.values())}.",
+        figure(
+            traces,
+            axis | {"title": "Projected"},
+            axis | {"title": "What happened"},
+            [name for name, _ in _COURSES.values()],
+            showlegend=False,
+            height=420,
+        ),
+        lambda: Table(
+            ["Years ahead", "Mean miss, the model", "Mean miss, no change", "Inside the 80% band"],
+            [[years, _points(e["typical"]), _points(e["steady"]), percent(e["inside"])] for years, e in errors.items()],
+        ),
+    )
+
+
+def _points(share: float) -> str:
+    return number(100 * share, 1)

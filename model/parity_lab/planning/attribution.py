@@ -1,0 +1,106 @@
+"""Which lever does the work: a scenario's effect, split by Shapley values."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from parity_lab.compare.outcomes import Change, Outcome, change
+from parity_lab.engine.chance import Array
+from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.study import Scenario, Study
+
+_NOTABLE = 0.1  # of the largest part
+
+
+class Split(NamedTuple):
+    outcome: Outcome
+    baseline: float
+    scenario: float
+    """The scenario's figure. Like the baseline's, it is the one that Compare shows."""
+    parts: dict[str, Change]
+    """By a lever's title."""
+    pairs: list[tuple[str, str, Change]]
+    """Pairs whose joint effect clearly differs from the sum of their own."""
+    runs: int
+
+    @property
+    def whole(self) -> float:
+        """The scenario's figure minus the baseline's, each first rounded as it is shown."""
+        unit = self.outcome.unit
+        return (unit.rounded(self.scenario) - unit.rounded(self.baseline)) / unit.scale
+
+    @property
+    def shown(self) -> dict[str, float]:
+        """Each lever's contribution, rounded so that they add up to `whole`. The largest absorbs the rounding."""
+        unit = self.outcome.unit
+        parts = {title: unit.rounded(part.mean) / unit.scale for title, part in self.parts.items()}
+        largest = max(parts, key=lambda title: abs(self.parts[title].mean))
+        parts[largest] += self.whole - sum(parts.values())
+        return {title: round(part, 9) for title, part in parts.items()}
+
+
+def shapley(players: Sequence[str], worth: Callable[[frozenset[str]], Array], group: Sequence[str]) -> Array:
+    """Return the Shapley value of one player or, for a group of two, their Shapley interaction index."""
+    others = [player for player in players if player not in group]
+    total = np.zeros(1)
+    for size in range(len(others) + 1):
+        weight = 1 / ((len(others) + 1) * math.comb(len(others), size))
+        for present in combinations(others, size):
+            for joining in (some for n in range(len(group) + 1) for some in combinations(group, n)):
+                total = total + weight * (-1) ** (len(group) - len(joining)) * worth(frozenset(present + joining))
+    return total
+
+
+def levers_of(scenario: Scenario) -> list[str]:
+    """Return the titles of the scenario's levers, each once."""
+    return list(dict.fromkeys(lever.title for lever in scenario.interventions))
+
+
+def _affordable(study: Study, futures: int, meetings: bool) -> Study:
+    """Return the study with as many of its runs as fit the limit, leaving room for two futures on all of them."""
+
+    def price(sized: Study) -> int:
+        beside = 0 if sized == study else limits.work(study, 2, 1, meetings)
+        return limits.work(sized, futures, 1, meetings) + beside
+
+    return limits.sized_to_fit(study, price)
+
+
+def split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
+    """Return the scenario's effect on an outcome, split among its levers by Shapley values. The result is cached."""
+    question = ("split", study.baseline, study.assumptions, scenario.interventions, outcome)
+    return sim.remember(question, lambda: _split(sim, study, scenario, outcome))
+
+
+def _split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
+    levers, meetings = levers_of(scenario), outcome.needs_meetings
+    sized = _affordable(study, 2 ** len(levers), meetings)
+    ends = [outcome.mean(sim.run(study, some, meetings=meetings)) for some in ((), scenario.interventions)]
+    choices = [frozenset(some) for n in range(len(levers) + 1) for some in combinations(levers, n)]
+    trials = [(sized, [lever for lever in scenario.interventions if lever.title in chosen]) for chosen in choices]
+    values = np.array([outcome.of(runs) for runs in sim.run_many(trials, meetings=meetings, keep=False)], float)
+    # Only runs with a figure under every mix of levers count, or the parts would not add up.
+    worth = dict(zip(choices, np.where(np.isnan(values).any(axis=0), np.nan, values), strict=True))
+
+    parts = {lever: change(shapley(levers, worth.__getitem__, [lever])) for lever in levers}
+    if sized != study:
+        parts = {lever: part if part.direction else part._replace(mean=0.0) for lever, part in parts.items()}
+    parts = _adding_up(parts, ends[1] - ends[0])
+    least = max(_NOTABLE * max(abs(part.mean) for part in parts.values()), 1e-9)
+    pairs = [(*pair, change(shapley(levers, worth.__getitem__, pair))) for pair in combinations(levers, 2)]
+    notable = [(one, other, extra) for one, other, extra in pairs if extra.direction and abs(extra.mean) > least]
+    visible = [(one, other, extra) for one, other, extra in notable if outcome.unit.rounded(extra.mean)]
+    return Split(outcome, ends[0], ends[1], parts, visible, sized.assumptions.replicates)
+
+
+def _adding_up(parts: dict[str, Change], whole: float) -> dict[str, Change]:
+    """Return the parts made to add up to `whole`, which may rest on more runs. They share the difference by size."""
+    over, size = whole - sum(part.mean for part in parts.values()), sum(abs(part.mean) for part in parts.values())
+    shifts = {title: over * (abs(part.mean) / size if size else 1 / len(parts)) for title, part in parts.items()}
+    if abs(over) < 1e-6:
+        return parts
+    return {title: Change(*(figure + shifts[title] for figure in part)) for title, part in parts.items()}

@@ -1,1 +1,0 @@
-"""Charts, sentences and documents. Only this package uses Plotly."""

@@ -1,1 +1,0 @@
-"""The charts, as Plotly figures with their titles and numbers."""

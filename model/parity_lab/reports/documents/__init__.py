@@ -1,1 +1,0 @@
-"""What the slides, the brief and the workbook say. Each of them only lays it out."""

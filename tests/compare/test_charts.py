@@ -1,0 +1,93 @@
+import re
+
+import plotly.graph_objects as go
+import pytest
+
+from parity_lab.baselines.descriptions import published_name
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
+from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.findings import findings
+from parity_lab.compare.images import image, image_layout
+from parity_lab.compare.leads import lead
+from parity_lab.compare.outcomes import Outcome
+from parity_lab.engine.metrics import SHARE
+from parity_lab.loading.defaults import opening_study
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.retention import Retention
+from tests.helpers import study_of
+
+PAID = {"pay": [4, 5]}
+BASELINES = {
+    "usual": [(300, 700, PAID), (20, 80, {"pay": [9, 8]})],
+    "one person": [(0, 1, PAID)],
+    "one group": [(5, 0, PAID), (1, 0, PAID)],
+    "thirty levels": [(50, 50, PAID)] * 30,
+}
+
+
+@pytest.mark.parametrize("name", CHARTS)
+@pytest.mark.parametrize("baseline", BASELINES)
+def test_every_chart_is_valid_on_shared_axes_and_has_its_numbers(sim, name, baseline):
+    size = {"replicates": 4, "years": 3, "history_years": 0, "exit_threshold": 3}
+    study = study_of(BASELINES[baseline], [[EqualityPolicy(route="at_once")]], **size)
+    comparison = CHARTS[name].compare(study, results := sim.run_all(study), AT_ALL, 200)
+    chart = CHARTS[name].build(study, results, AT_ALL)
+    assert go.Figure(image(chart, study.baseline)).data
+    one, other = (comparison.panel(case).layout for case in range(2))
+    assert one == other
+    assert one.xaxis.range[0] < one.xaxis.range[1]
+    assert not re.search(r"\bnan\b|−0\.0+\b", chart.title + str(chart.numbers()))
+    assert "imulation" in chart.title
+
+
+def test_a_history_leads_into_the_projection(sim):
+    study = opening_study(PRESETS[HISTORY_PRESET].institution)
+    panel = CHARTS["share"].compare(study, sim.run_all(study, meetings=False), AT_SENIOR, 200).panels[0]
+    past, future = (next(t for t in panel if "hovertext" in t and t["x"][0] == year) for year in (2003, 2017))
+    assert (past["x"][-1], past["y"][-1]) == (2017, pytest.approx(future["y"][0]))
+
+
+def test_the_piles_have_a_dot_for_each_comment_in_the_headline(sim):
+    study = opening_study()
+    results = sim.run_all(study)
+    panels = CHARTS["meetings"].compare(study, results, AT_SENIOR, 200).panels
+    assert [str(len(panel[0]["x"])) for panel in panels] == [f.headlines[1].shown for f in findings(study, results)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_leading_sentence_and_the_differences_are_true_of_the_figures(sim, seed):
+    levers = [[EqualityPolicy(route="hiring", share=seed / 12)], [Retention(cut=seed / 24)]]
+    study = study_of([(40 + seed, 60), (10, 30 - seed)], levers, seed=seed, replicates=20, years=4, meetings_per_year=5)
+    results, share = sim.run_all(study), Outcome(SHARE, AT_SENIOR)
+    shown = {case.name: f"{share.mean(runs):.1%}" for case, runs in zip(study.cases, results, strict=True)}
+    sentence = lead(study, results, AT_SENIOR)
+    assert shown["Baseline"] in sentence
+    if named := re.search(r"“(.*)” takes women to (\S+)", sentence):
+        assert shown[named[1]] == named[2]
+    for finding in findings(study, results)[1:]:
+        if (difference := finding.headlines[0].difference)[0] in "+−":
+            points = float(difference.replace("−", "-").split()[0])
+            assert float(shown["Baseline"][:-1]) + points == pytest.approx(float(shown[finding.name][:-1]))
+
+
+def test_an_image_names_the_institution_the_level_the_years_the_source_and_the_simulation(sim):
+    study = opening_study().assuming(years=5)
+    study = study.replace(baseline=study.baseline.replace(year=2024))
+    chart = CHARTS["share"].build(study, sim.run_all(study, meetings=False), AT_SENIOR)
+    note = image_layout(chart, study.baseline)["title"]["subtitle"]["text"].replace("<br>", " ")
+    assert "Tech company (made up) · Senior: Director and above · A simulation of 2024 to 2029" in note
+    assert "Bands hold 8 in 10" in note
+    assert "Mathematics of Gender" in note
+
+
+def test_a_published_name_says_if_the_institution_is_made_up_or_unnamed():
+    example, own = PRESETS["tech_company"].institution, study_of([(5, 5)]).baseline
+    edited = own.replace(name="Tech company (edited)")
+    institutions = [example, edited, PRESETS["uk_civil_service"].institution, own.replace(name="Our institution")]
+    assert [published_name(institution) for institution in institutions] == [
+        "Tech company (made up)",
+        "Tech company (made up, edited)",
+        "UK Civil Service",
+        "An unnamed organisation",
+    ]

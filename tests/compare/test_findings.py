@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+
+from parity_lab.compare.caveats import notes
+from parity_lab.compare.findings import findings
+from parity_lab.compare.leads import lead
+from parity_lab.compare.outcomes import Outcome, change
+from parity_lab.engine.metrics import SHARE
+from parity_lab.loading.defaults import opening_study
+from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
+from parity_lab.study.levers.objection import ExtraObjection, NoObjection
+from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.retention import Retention
+from parity_lab.study.words import AMOUNT, PERCENT
+from tests.helpers import study_of
+
+
+def finding(sim, baseline, items, **assumptions):
+    study = study_of(baseline, [items], **{"replicates": 30, "years": 5} | assumptions)
+    results = sim.run_all(study)
+    return findings(study, results)[1], list(notes(study, results, AT_ALL))
+
+
+def test_the_sentence_quotes_the_computed_figures(sim):
+    study = opening_study()
+    results = sim.run_all(study)
+    before, after = (Outcome(SHARE, AT_SENIOR).mean(results[i]) for i in (0, 3))
+    assert f"hold {after:.1%} of senior posts, against {before:.1%}" in findings(study, results)[3].sentence
+
+
+def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
+    assert change(np.array([1.0, -1, 2, -1.5])).direction == 0
+    assert change(np.array([1.0, 1.1, np.nan, 0.9])).direction == 1
+    assert change(np.array([-5.0])).direction == 0
+    assert change(np.zeros(4)).none
+
+
+@pytest.mark.parametrize(
+    ("baseline", "items", "assumptions", "words"),
+    [
+        ("paper", [PromotionCorrection()], {}, "With one level nobody is promoted"),
+        ("paper", [EqualityPolicy(route="hiring")], {}, "nobody to hire"),
+        ("paper", [NoObjection(start_year=9)], {}, "never acts"),
+        ("paper", [EqualityPolicy(route="at_once")], {}, "replaces 30 people"),
+        ("paper", [EqualityPolicy(route="at_once")], {}, "more meetings are mixed"),
+        ("paper", [ExtraObjection(), NoObjection()], {}, "has no effect"),
+        ("paper", [ExtraObjection(targets=0.9)], {}, "Only 60%"),
+        ("paper", [ExtraObjection(allies=0)], {"rules": "published"}, "changes strain, not comments"),
+        ([(50, 50), (5, 5)], [PromotionCorrection()], {}, "no gap to close"),
+        ("paper", [Retention()], {}, "retention cannot act"),
+        ("paper", [OpenRecruitment()], {}, "open recruitment cannot act"),
+        ("corporate_us", [OpenRecruitment(outside=0.2)], {}, "already filled from outside"),
+        ([(800, 200)], [EqualityPolicy(route="hiring")], {}, "lowers the share of women at L1"),
+    ],
+)
+def test_what_needs_explaining_is_explained(sim, baseline, items, assumptions, words):
+    assert words in " ".join(finding(sim, baseline, items, **assumptions)[1])
+
+
+def test_nothing_is_explained_where_nothing_happens(sim):
+    found, said = finding(sim, "tech_company", [])
+    assert (found.sentence, said) == ("The results are the same as the baseline's.", [])
+
+
+def test_one_run_cannot_tell(sim):
+    study = study_of([(1, 99)], [[EqualityPolicy(route="at_once", share=0.49)]], replicates=1, years=1)
+    results = sim.run_all(study)
+    for sentence in (lead(study, results, AT_SENIOR), findings(study, results)[1].sentence):
+        assert "simulated future cannot tell" in sentence
+        assert "clear" not in sentence
+
+
+def test_shown_figures_add_up_and_nothing_has_no_sign():
+    assert (PERCENT.show(0.3486), PERCENT.show(0.4014)) == ("34.9%", "40.1%")
+    assert PERCENT.show_difference(0.4014, 0.3486) == "+5.2 points"
+    assert (AMOUNT.show(-0.001), AMOUNT.show_change(-0.001), AMOUNT.show_change(-0.01)) == ("0.00", "0.00", "−0.01")

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from parity_lab.baselines.organisations import organisations
+from parity_lab.planning.sentences.answer import yardstick_sentence
+from parity_lab.planning.suggested_target import latest_pace, yardstick
+from parity_lab.study.target import Target
+from tests.helpers import study_of
+
+FIRM = study_of([(400, 600, {}), (20, 80, {})]).baseline
+
+
+def target(value, year=5, **more):
+    return Target(**{"level": "Senior", "value": value, "year": year} | more)
+
+
+def test_the_forces_paces_are_the_published_ones():
+    """Inspector and above, from 2017 to 2022: the median force gained 0.93 points a year, and the 90th centile 1.90."""
+    paces = []
+    for force in (real for real in organisations().values() if real.sector_id == "police"):
+        women, men = force.people()[force.years.index(2017), 2:].sum(axis=0)
+        paces.append(latest_pace(force, women / (women + men), 5, with_entry_level=False))
+    assert np.percentile(paces, [50, 90]) * 100 == pytest.approx([0.93, 1.90], abs=0.005)
+
+
+def test_a_harder_target_was_kept_by_fewer():
+    easy, hard = (yardstick(target(value), FIRM) for value in (0.22, 0.29))
+    assert hard.needed == pytest.approx(0.018)
+    assert 0 < hard.kept_up < easy.kept_up < len(hard.paces) <= 109
+    assert yardstick_sentence(target(0.29), FIRM) == (
+        f"That needs 1.8 points a year. Of {len(hard.paces)} police forces and universities that began from a like "
+        f"share, {hard.kept_up} (about {round(10 * hard.kept_up / len(hard.paces))} in 10) kept that up for 5 years."
+    )
+    assert "none kept that up for 10 years" in yardstick_sentence(target(0.99, year=20), FIRM)
+
+
+def test_there_is_no_comparison_where_none_can_be_made():
+    assert yardstick_sentence(target(0.2), FIRM) is None
+    assert yardstick_sentence(target(0.5, measure="comments"), FIRM) is None
+    assert "Too few" in yardstick_sentence(target(0.9), study_of([(800, 200, {}), (80, 20, {})]).baseline)
+    assert not yardstick(target(0.29), FIRM.replace(groups=["men", "women"])).paces

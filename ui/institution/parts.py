@@ -1,0 +1,241 @@
+"""Break it down: an institution's parts, its peers and its crossed groups. A click makes one of them the baseline."""
+
+import math
+from functools import partial
+
+import streamlit as st
+
+from parity_lab.diagnosis.parts.chapters import STANDINGS, part_columns
+from parity_lab.diagnosis.parts.crossed import (
+    RATIO,
+    CrossedGroup,
+    Crossing,
+    crossed_about,
+    crossed_details,
+    crossed_headline,
+    crossed_notes,
+)
+from parity_lab.diagnosis.parts.example import CROSSED_BY, PARTS_BY, example_totals
+from parity_lab.diagnosis.parts.figures import Breakdown, Partition, breakdown, peers, same_staff
+from parity_lab.diagnosis.parts.sentences import breakdown_about, breakdown_details, breakdown_headline, breakdown_notes
+from parity_lab.diagnosis.parts.splitting import KeptTotals
+from parity_lab.diagnosis.scenarios import with_institution
+from parity_lab.editing.edits import Edit, dated, with_baseline
+from parity_lab.importer.parts import transfers_note
+from parity_lab.importer.suggest.words import TRAIT
+from parity_lab.study.institution import Institution, scope_names
+from parity_lab.study.study import Study
+from parity_lab.study.words import AMOUNT, PEOPLE, PERCENT, upper_first
+from ui import markup, view, widgets
+from ui.institution.drafts import forget_drafts
+from ui.institution.held_file import (
+    HeldTotals,
+    forget_totals,
+    held_totals,
+    hold_totals,
+    shown_crossing,
+    shown_partition,
+)
+from ui.institution.upload import discard
+from ui.state import edit, use_baseline, visit
+
+
+def open_within(whole: Institution, part: Institution, done: str) -> None:
+    """Make `part` the baseline: one of the whole's parts, or the whole with a crossed group followed."""
+    if same_staff(whole, visit().study.baseline):
+        visit().whole = visit().study
+
+    visit().part = part
+
+    def on_part(study: Study) -> Edit:
+        moved, side_effects = with_institution(study.replace(plan=None), part)
+        set_aside = ["The adopted plan was not made for this part, so it is set aside."] if study.plan else []
+        return Edit(moved, [*set_aside, *side_effects])
+
+    edit(on_part, done)
+
+
+def back_to_whole_button(whole: Institution) -> None:
+    st.button("Back to the whole", key="back-to-whole", on_click=_open_whole, args=(whole,))
+
+
+def _open_whole(whole: Institution) -> None:
+    before = visit().whole
+    if before is None or not same_staff(whole, before.baseline):
+        edit(lambda study: with_institution(study, whole), "Went back to the whole")
+        return
+
+    def on_whole(study: Study) -> Edit:
+        moved, side_effects = with_institution(study.replace(plan=None), before.baseline)
+        as_opened = with_institution(before.replace(plan=None), study.baseline).study
+        if study.scenarios == as_opened.scenarios:  # the visitor has not changed them since
+            moved, side_effects = with_baseline(study.replace(plan=None, scenarios=()), before.baseline)
+            moved = moved.replace(scenarios=before.scenarios)
+        set_aside = ["The part's adopted plan was taken away. Undo brings it back."] if study.plan else []
+        return Edit(moved.replace(plan=before.plan), [*set_aside, *side_effects])
+
+    edit(on_whole, "Went back to the whole")
+
+
+def show_breakdown(partition: Partition) -> None:
+    """Draw the breakdown. The baseline must be the partition's whole or one of its parts."""
+    study = visit().study
+    found = breakdown(partition, study.baseline, view.focus(study))
+    with st.container(key="breakdown", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _level_in_focus(study)
+            if found.opened and not partition.of_peers:
+                back_to_whole_button(found.partition.whole)
+        _picture(found)
+        with st.container(key="part-buttons"):  # hidden: site.js presses one when a name in the picture is clicked
+            for index, part in enumerate(partition.parts.values()):
+                st.button("Open", key=f"open-part-{index}", on_click=_open_part, args=(found.partition, part))
+
+
+def show_peers() -> None:
+    """Draw the baseline among its kind, if it is a real organisation."""
+    if partition := peers(visit().study.baseline):
+        st.header("Among its peers", anchor=False)
+        show_breakdown(partition)
+
+
+def _level_in_focus(study: Study) -> None:
+    if len(study.baseline.levels) > 1:
+        tied = widgets.bound("breakdown-focus", view.focus(study), lambda scope: view.put("level", str(scope)))
+        widgets.choose("Level", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
+
+
+def _picture(found: Breakdown) -> None:
+    intervals = [part.interval for part in (found.whole, *found.ranked)]
+    first_tenth = math.floor(10 * min(low for low, _ in intervals))
+    last_tenth = math.ceil(10 * max(high for _, high in intervals))
+
+    def across(share: float) -> str:
+        return f"{(10 * share - first_tenth) / (last_tenth - first_tenth):.1%}"
+
+    tenths = range(first_tenth, last_tenth + 1, 1 if last_tenth - first_tenth <= 5 else 2)
+    markup.show(
+        "breakdown",
+        found=found,
+        open=found.opened or found.whole,
+        names=list(found.partition.parts),
+        headline=breakdown_headline(found),
+        details=breakdown_details(found),
+        about=breakdown_about(found),
+        notes=breakdown_notes(found),
+        columns=part_columns(found),
+        standings=STANDINGS,
+        ticks=[tenth / 10 for tenth in tenths],
+        across=across,
+        show=PERCENT.show,
+    )
+
+
+def _open_part(partition: Partition, clicked: Institution) -> None:
+    part = dated(partition.matching(clicked))
+    if partition.of_peers:
+        use_baseline(part)
+    else:
+        open_within(partition.whole, part, "Made a part the baseline")
+
+
+def show_crossed(crossing: Crossing, totals: KeptTotals) -> None:
+    baseline = visit().study.baseline
+    opened = None if totals.is_whole(baseline) else crossing.followed_in(baseline)
+    with st.container(key="crossed", gap="xsmall"):
+        if opened:
+            back_to_whole_button(totals.whole)
+        markup.show(
+            "crossed",
+            crossing=crossing,
+            opened=opened,
+            headline=crossed_headline(crossing),
+            details=crossed_details(crossing),
+            about=crossed_about(crossing),
+            notes=crossed_notes(crossing),
+            ratio=RATIO,
+            standings=STANDINGS,
+            units={"share": PERCENT, "ratio": AMOUNT, "people": PEOPLE},
+            upper_first=upper_first,
+        )
+        with st.container(key="crossed-buttons"):  # hidden: site.js presses one when a name in the picture is clicked
+            for index, crossed in enumerate(crossing.crossed):
+                st.button("Open", key=f"open-crossed-{index}", on_click=_open, args=(totals, crossing.by, crossed))
+
+
+def _open(totals: KeptTotals, column: str, crossed: CrossedGroup) -> None:
+    open_within(totals.whole, totals.crossed_baseline(column, crossed), "Made a crossed group the baseline")
+
+
+def open_example_staff() -> None:
+    """Make the made-up staff list the baseline, with both views open."""
+    totals = example_totals()
+    if edit(lambda study: with_institution(study, totals.whole), "Opened an example"):
+        discard()
+        forget_drafts()
+        hold_totals(totals, PARTS_BY, CROSSED_BY)
+
+
+def show_splitting() -> None:
+    """Draw the choice of columns and their pictures, if the visitor has a file's totals."""
+    held, baseline = held_totals(), visit().study.baseline
+    if held is None:
+        before, part = visit().whole, visit().part
+        if before and part and same_staff(part, baseline):  # a reload drops the totals, but not the way back
+            with st.container(horizontal=True, vertical_alignment="center", key="totals-aside"):
+                markup.text(f"The baseline was taken from {before.baseline.name}.", "small")
+                back_to_whole_button(before.baseline)
+        return
+    partition, crossing, whole = shown_partition(), shown_crossing(), held.totals.whole
+    is_whole = held.totals.is_whole(baseline)
+    if not (is_whole or partition or crossing):
+        _offer_the_whole(whole)
+        return
+
+    st.header("Break it down", anchor=False)
+    _column_choices(held, is_whole)
+    if partition:
+        show_breakdown(partition)
+        if note := transfers_note(held.totals.by_column[partition.by], partition.by):
+            markup.text(note, "small")
+    if crossing:
+        show_crossed(crossing, held.totals)
+    if not is_whole:
+        markup.text(f"From here on, and on every other page, the baseline is {baseline.name}.", "note")
+
+
+def _column_choices(held: HeldTotals, is_whole: bool) -> None:
+    """Draw the choices of a column to split by and one to cross with.
+
+    They are disabled while a part is the baseline.
+    """
+    columns = list(held.totals.by_column)
+    traits_first = sorted(columns, key=lambda column: not TRAIT.occur_in(column))
+    people = widgets.plain(held.totals.whole.groups).people()
+    choices = {
+        "parts_by": ("Where in the organisation?", "Split by a column", columns),
+        "crossed_by": (f"Is it true of all {people}?", "Cross with a column", traits_first),
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom", key="splitting"):
+        for field, (label, placeholder, names) in choices.items():
+            tied = widgets.bound(field.replace("_", "-"), getattr(held, field), partial(setattr, held, field))
+            options = {name: name for name in names}
+            widgets.choose(
+                label, options, index=None, placeholder=placeholder, width=260, disabled=not is_whole, **tied
+            )
+        if is_whole:
+            _forget_button()
+
+
+def _offer_the_whole(whole: Institution) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="totals-aside"):
+        markup.text(
+            f"The totals by column are those of {whole.name}, whose headcounts the baseline no longer has.", "small"
+        )
+        back_to_whole_button(whole)
+        _forget_button()
+
+
+def _forget_button() -> None:
+    about = "The totals by these columns are kept for this visit only. The baseline stays."
+    st.button("Forget the totals", key="forget-totals", on_click=forget_totals, type="tertiary", help=about)
