@@ -29,8 +29,8 @@ from parity_lab.planning.edits import (
 )
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.tracking import progress
-from parity_lab.study.actions import Action
 from parity_lab.study.institution import AT_SENIOR
+from parity_lab.study.plan import Action
 from parity_lab.study.target import Target
 from tests.helpers import study_of
 from tests.ui.driving import click, inside, open_app, open_study, ran

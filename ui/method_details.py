@@ -8,7 +8,7 @@ from parity_lab.baselines.presets import PRESETS
 from parity_lab.output.tables import Table
 from parity_lab.paper.method import FITS, REFERENCES, lever_rows, parameter_rows, sections
 from parity_lab.paper.story import traits_chart
-from parity_lab.study.origins import ADDED_EVENTS
+from parity_lab.study.course import ADDED_EVENTS
 from parity_lab.study.words import upper_first
 from parity_lab.version import MODEL_VERSION
 from ui import markup

@@ -12,7 +12,7 @@ from parity_lab.baselines.history import fitted_to, refit
 from parity_lab.baselines.presets import PRESETS, preset_of
 from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.compare.caveats import caveats
-from parity_lab.engine.rates import probit, straying
+from parity_lab.engine.careers import probit, straying
 from parity_lab.engine.runs import average
 from parity_lab.study.course import COURSES
 from parity_lab.study.groups import FIRST

@@ -6,8 +6,7 @@ import openpyxl
 import psutil
 from playwright.sync_api import expect
 
-from parity_lab.study.levers.hiring import EqualityPolicy
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
 from tests.browser.driving import address, download, fetch_brief, press, settle, spare_server, upload
 from tests.helpers import HOSTILE, study_of
 

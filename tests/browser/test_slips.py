@@ -6,7 +6,7 @@ from parity_lab.editing.edits import dated
 from parity_lab.planning.edits import with_plan_adopted
 from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.actions import Action
+from parity_lab.study.plan import Action
 from parity_lab.study.target import SingleTarget, Target
 from tests.browser.driving import OWN, address, column, download, open_file, press, settle, spare_server, study_in
 from tests.helpers import until

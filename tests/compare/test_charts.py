@@ -13,8 +13,7 @@ from parity_lab.compare.outcomes import Outcome
 from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
-from parity_lab.study.levers.hiring import EqualityPolicy
-from parity_lab.study.levers.retention import Retention
+from parity_lab.study.levers.careers import EqualityPolicy, Retention
 from tests.helpers import study_of
 
 PAID = {"pay": [4, 5]}

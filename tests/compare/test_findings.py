@@ -8,10 +8,8 @@ from parity_lab.compare.outcomes import Outcome, change
 from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
-from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
+from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
-from parity_lab.study.levers.retention import Retention
 from parity_lab.study.words import AMOUNT, PERCENT
 from tests.helpers import study_of
 

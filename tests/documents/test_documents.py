@@ -19,8 +19,8 @@ from parity_lab.planning.edits import with_figures, with_plan_adopted
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.sentences.actions import span_cells
 from parity_lab.planning.suggested_target import opening_target
-from parity_lab.study.actions import Action
 from parity_lab.study.levers import LEVERS
+from parity_lab.study.plan import Action
 from parity_lab.study.words import PERCENT
 from tests.documents import reading
 from tests.documents.reading import cells_of, charts_of, open_book, open_slides, series_of, slide_on, slide_text

@@ -19,9 +19,8 @@ from parity_lab.planning.sentences import answer as plan
 from parity_lab.study.course import COURSES
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy, Retention
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
-from parity_lab.study.levers.retention import Retention
 from parity_lab.study.target import Target
 from tests.documents.reading import text_of
 from tests.helpers import study_of

@@ -3,7 +3,7 @@ import pytest
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.editing.edits import with_baseline
 from parity_lab.loading.defaults import opening_study
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
+from parity_lab.study.levers.careers import PromotionCorrection
 from tests.helpers import study_of
 
 TECH, PAPER, LAW = (PRESETS[key].institution for key in ("tech_company", "paper", "us_law_firm"))

@@ -13,9 +13,7 @@ from parity_lab.running.table import results_table
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.ladder import bias_from_chance, promotion_chance
-from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
-from parity_lab.study.levers.retention import Retention
+from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
 from tests.helpers import same, study_of
 
 FIRM = read_study(json.loads((Path(__file__).parents[1] / "fixtures/firm.json").read_text()))

@@ -7,7 +7,7 @@ from parity_lab.engine.runs import average, leaving_rate
 from parity_lab.running.table import results_table
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import ExtraObjection
 from tests.helpers import study_of
 

@@ -7,8 +7,7 @@ from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings import kernel as meetings
 from parity_lab.engine.meetings.attendance import lottery_by_ties
 from parity_lab.engine.meetings.kernel import lessons
-from parity_lab.engine.meetings.recruiting import chance_by_rank
-from parity_lab.engine.meetings.rooms import draw_rooms, objectors
+from parity_lab.engine.meetings.rooms import chance_by_rank, draw_rooms, objectors
 from parity_lab.engine.meetings.teams import BIAS, new_teams
 from parity_lab.engine.metrics import COMMENTS, COST
 from parity_lab.study.assumptions import Assumptions

@@ -7,15 +7,15 @@ import pytest
 
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.attendance import draw_by_ties, lottery_by_ties
-from parity_lab.engine.meetings.recruiting import inclinations
+from parity_lab.engine.meetings.rooms import inclinations
 from parity_lab.engine.meetings.teams import COST, RANKS, TIES_RANK, new_teams, resize, turn_over
 from parity_lab.engine.metrics import BIAS, COMMENTS, COST_PARTS, RECEIVED
 from parity_lab.engine.runs import average
 from parity_lab.study.assumptions import RULE_NAMES, TIES_TENTHS, Assumptions
 from parity_lab.study.conditions import Recruitment
 from parity_lab.study.errors import StudyError
+from parity_lab.study.levers.careers import Retention
 from parity_lab.study.levers.objection import ExtraObjection
-from parity_lab.study.levers.retention import Retention
 from tests.helpers import same, study_of
 
 NETWORK = Assumptions(network=True)

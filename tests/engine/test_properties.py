@@ -14,10 +14,8 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Level
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
+from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
-from parity_lab.study.levers.retention import Retention
 from tests.helpers import same, study_of
 
 SMALL = {"years": 4, "history_years": 2, "meetings_per_year": 12, "replicates": 5}

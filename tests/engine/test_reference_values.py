@@ -11,9 +11,8 @@ from parity_lab.engine.runs import average
 from parity_lab.loading.defaults import opening_study
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_SENIOR
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
 from tests.helpers import study_of
 
 ROWS = list(csv.DictReader((Path(__file__).parents[1] / "fixtures/reference.csv").read_text().splitlines()))

@@ -1,7 +1,7 @@
 """Institutions so large that chance vanishes, and whose futures are known in closed form."""
 
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.target import Allowance, Target
 
 ONE_LEVEL = [(200_000, 800_000, {"exit_rate": 0.1})]

@@ -11,7 +11,8 @@ from parity_lab import read_study
 from parity_lab.baselines.courses import with_course
 from parity_lab.compare.leads import lead
 from parity_lab.editing.edits import with_baseline, with_scenario
-from parity_lab.loading import links, paths
+from parity_lab.loading import files as paths
+from parity_lab.loading import links
 from parity_lab.loading.files import write_study
 from parity_lab.planning.catching_up import catch_up
 from parity_lab.planning.chapters import planning, the_actions
@@ -27,11 +28,10 @@ from parity_lab.planning.search import find_plan
 from parity_lab.planning.sentences.actions import arrival_sentences
 from parity_lab.planning.sentences.progress import basis_notice, progress_headline, standing, what_it_now_takes
 from parity_lab.planning.tracking import progress
-from parity_lab.study.actions import Action
+from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
-from parity_lab.study.levers.hiring import EqualityPolicy
-from parity_lab.study.levers.retention import Retention
-from parity_lab.study.origins import Origin
+from parity_lab.study.levers.careers import EqualityPolicy, Retention
+from parity_lab.study.plan import Action
 from parity_lab.study.target import SingleTarget, Target
 from tests.helpers import study_of
 from tests.test_lasting import holds

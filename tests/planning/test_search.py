@@ -17,7 +17,7 @@ from parity_lab.planning.sentences import answer as words
 from parity_lab.planning.suggested_target import opening_target, suggested
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.target import Target
 from tests.helpers import study_of
 from tests.planning.cases import ONE_LEVEL, TWO_LEVELS, only, share_after

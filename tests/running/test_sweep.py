@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from parity_lab import StudyError, read_study, run_study, sweep, write_study
-from parity_lab.loading.paths import changed
+from parity_lab.loading.files import changed
 
 SHARE = "scenarios.0.interventions.0.share"
 LEVELS = [{"name": "Staff", "people": [40, 60]}, {"name": "Lead", "people": [4, 16]}]

@@ -1,8 +1,8 @@
 from parity_lab.editing.edits import with_baseline, with_scenario
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import read_study, write_study
-from parity_lab.study.levers.hiring import EqualityPolicy
-from parity_lab.study.scenario_names import with_names_following
+from parity_lab.study.levers.careers import EqualityPolicy
+from parity_lab.study.study import with_names_following
 
 STUDY = opening_study()
 EVEN, FORTY = EqualityPolicy(route="hiring"), EqualityPolicy(route="hiring", share=0.4)

@@ -7,7 +7,7 @@ from parity_lab.compare.charts.kinds import CHARTS
 from parity_lab.editing.edits import dated, home_study
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import ExtraObjection
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, add_lever, click, inside, open_app, open_study, ran, words

@@ -8,11 +8,11 @@ from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import checks_of, times
 from parity_lab.engine.metrics import HIRES, SHARE
 from parity_lab.planning.edits import with_figures
-from parity_lab.study.actions import Action
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import NoObjection
+from parity_lab.study.plan import Action
 from parity_lab.study.target import Target
 from tests.helpers import HOSTILE, study_of
 from tests.planning.cases import only

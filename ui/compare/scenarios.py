@@ -8,8 +8,7 @@ import streamlit as st
 from parity_lab.compare.edits import with_requirements
 from parity_lab.editing.edits import Edit
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.scenario_names import has_default_name, with_names_following
-from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
+from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study, has_default_name, with_names_following
 from ui import widgets
 from ui.state import add_scenario, edit, visit
 

@@ -12,8 +12,7 @@ from parity_lab.editing.typed import headcounts
 from parity_lab.editing.typed.rows import with_group_names
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.scenario_names import with_names_following
-from parity_lab.study.study import Study
+from parity_lab.study.study import Study, with_names_following
 from parity_lab.study.words import exact_percent
 from ui import markup, widgets
 from ui.institution.drafts import (

@@ -10,10 +10,9 @@ from parity_lab.loading import links
 from parity_lab.planning.edits import actions_on_offer, with_action, with_action_changed, without_action
 from parity_lab.planning.sentences import actions as plan_actions
 from parity_lab.planning.sentences.actions import LeverWords
-from parity_lab.study.actions import EARLIEST_DATE, LATEST_DATE, LONGEST_ACTION, LONGEST_REMARK, Action
 from parity_lab.study.errors import StudyError
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import Plan
+from parity_lab.study.plan import EARLIEST_DATE, LATEST_DATE, LONGEST_ACTION, LONGEST_REMARK, Action, Plan
 from parity_lab.study.study import Study
 from ui import markup, widgets
 from ui.state import edit, identities, visit

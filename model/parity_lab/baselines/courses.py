@@ -7,9 +7,8 @@ from importlib.resources import files
 from parity_lab.baselines.steady import complete
 from parity_lab.baselines.typical import follow_trend, follow_typical
 from parity_lab.study.assumptions import FITTED_DRIFT
-from parity_lab.study.course import COURSES, DEFAULT_COURSE, Course, CourseConstants, CourseRules
+from parity_lab.study.course import COURSES, DEFAULT_COURSE, Course, CourseConstants, CourseRules, Origin
 from parity_lab.study.institution import Institution, Level
-from parity_lab.study.origins import Origin
 
 CONSTANTS_FILE = files("parity_lab.baselines") / "course_constants.json"
 CONSTANTS = CourseConstants.model_validate_json(CONSTANTS_FILE.read_bytes())

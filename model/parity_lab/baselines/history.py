@@ -9,10 +9,10 @@ from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.flows import recent_flows
 from parity_lab.baselines.measured import measured
 from parity_lab.baselines.typical import trend_start
+from parity_lab.study.course import UNKNOWN, Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.history_table import check_latest_year
 from parity_lab.study.institution import Institution, Level, PastYear
-from parity_lab.study.origins import UNKNOWN, Origin
 from parity_lab.study.plan import counted_years
 from parity_lab.study.words import exact_percent
 

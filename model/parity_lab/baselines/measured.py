@@ -4,10 +4,10 @@ import numpy as np
 
 from parity_lab.baselines.flows import Flows, promotions_needed
 from parity_lab.engine.chance import Array
+from parity_lab.study.course import ADDED_EVENTS, Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Level
 from parity_lab.study.ladder import BIAS_RANGE
-from parity_lab.study.origins import ADDED_EVENTS, Origin
 
 _DIGITS = 5
 _UNSEEN_LEAVERS = 0.5

@@ -11,10 +11,10 @@ from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.organisations import Organisation, nearest_organisations, organisations
 from parity_lab.baselines.steady import complete
+from parity_lab.study.course import UNKNOWN, Origin, Origins
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
-from parity_lab.study.origins import UNKNOWN, Origin, Origins
 from parity_lab.study.params import PAPER
 
 NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"

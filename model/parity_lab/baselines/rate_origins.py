@@ -6,10 +6,10 @@ from itertools import pairwise
 from parity_lab.baselines.flows import Flows, recent_flows
 from parity_lab.baselines.history import observed_growth
 from parity_lab.output.tables import Table
+from parity_lab.study.course import HOW, How, Origin
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import promotion_chance
-from parity_lab.study.origins import HOW, How, Origin
 from parity_lab.study.words import MISSING, PERCENT, listing, percent, plural, upper_first
 
 PULLED = "Measured rates are pulled towards no difference between the groups, the more so where the counts are small."

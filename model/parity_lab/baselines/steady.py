@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from parity_lab.study.course import How, Origin
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.ladder import BIAS_RANGE, NO_FLOW, Flow, Ladder, LevelNumbers, flow
-from parity_lab.study.origins import How, Origin
 
 _NONE = 1e-12
 

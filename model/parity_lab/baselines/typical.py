@@ -8,11 +8,10 @@ import numpy as np
 from parity_lab.baselines.flows import RECENT_YEARS
 from parity_lab.baselines.steady import complete, filled, solve_bias, solve_hire_share
 from parity_lab.engine.chance import Array
-from parity_lab.study.course import CourseRules
+from parity_lab.study.course import CourseRules, Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.ladder import NO_FLOW, Flow, LevelNumbers, expected_flows, flow, typical_pace
-from parity_lab.study.origins import Origin
 
 USUAL_TREND = 0.01
 """The yearly change in a level's share that a lasting trend typically has."""

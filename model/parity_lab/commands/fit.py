@@ -6,7 +6,7 @@ from pathlib import Path
 from parity_lab.baselines.descriptions import baseline_notes, small_counts_warning
 from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful
 from parity_lab.commands.console import CommandError, check_output, positive, say, write
-from parity_lab.commands.file_options import add_file_options, file_answers
+from parity_lab.commands.import_ import add_file_options, file_answers
 from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
 from parity_lab.loading.history_file import fit_history_file

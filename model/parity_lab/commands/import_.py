@@ -2,16 +2,16 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from parity_lab.baselines.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
 from parity_lab.commands.console import CommandError, check_output, read, say, write
-from parity_lab.commands.file_options import add_file_options, file_answers
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.history import Totals
 from parity_lab.importer.parts import adding_up, split, split_notes
-from parity_lab.importer.reading import told_by
+from parity_lab.importer.reading import Reading, choices_of, flag, told_by
 from parity_lab.importer.steps import Import
 from parity_lab.importer.table import unused_name
 from parity_lab.importer.tally import IS_LATEST
@@ -19,6 +19,28 @@ from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.saving import save
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import GENDERS
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("how to read the file", "Repeat an option to give it several values.")
+    group.add_argument("--strict", action="store_true", help="exit with status 2 in place of any guess")
+    group.add_argument("--reading", type=Path, metavar="FILE.json", help="a saved reading, which other options change")
+    group.add_argument("--save-reading", type=Path, metavar="FILE.json", help="save the reading, to give it again")
+    for name, field in Reading.model_fields.items():
+        if name != "version":
+            group.add_argument(
+                flag(name),
+                action="append" if isinstance(field.default, list | dict) else "store",
+                choices=choices_of(name) or None,
+                metavar=field.title or (None if choices_of(name) else "N"),
+                help=field.description,
+            )
+
+
+def file_answers(options: argparse.Namespace) -> dict[str, Any]:
+    """Return the options as the keywords of Python's `fit`."""
+    return {name: value for name, value in vars(options).items() if name in ("reading", *Reading.model_fields)}
+
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from parity_lab.editing.edits import Edit, with_scenario
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.scenario_names import has_default_name
-from parity_lab.study.study import Study
+from parity_lab.study.study import Study, has_default_name
 from parity_lab.study.words import lower_first
 
 

@@ -9,11 +9,8 @@ from parity_lab.loading.defaults import has_opening_scenarios, opening_study
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import MAX_LEVERS
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.levers.hiring import EqualityPolicy, OpenRecruitment
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
-from parity_lab.study.levers.retention import Retention
-from parity_lab.study.scenario_names import default_scenario
-from parity_lab.study.study import Scenario, Study
+from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
+from parity_lab.study.study import Scenario, Study, default_scenario
 
 
 def suggested_scenarios(study: Study) -> tuple[Scenario, ...]:

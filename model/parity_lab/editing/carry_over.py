@@ -9,8 +9,7 @@ from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Plan, counted_years
-from parity_lab.study.scenario_names import has_default_name
-from parity_lab.study.study import Scenario, Study
+from parity_lab.study.study import Scenario, Study, has_default_name
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
 from parity_lab.study.words import listing, lower_first, plural
 

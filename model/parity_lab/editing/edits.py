@@ -19,13 +19,12 @@ from parity_lab.editing.carry_over import (
 )
 from parity_lab.loading.defaults import has_opening_scenarios, opening_study, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.origins import Origin
 from parity_lab.study.plan import Plan
-from parity_lab.study.scenario_names import default_name, free_name, with_names_following
-from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
+from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study, default_name, free_name, with_names_following
 from parity_lab.study.target import SingleTarget, Target
 from parity_lab.study.words import exact_percent, lower_first
 

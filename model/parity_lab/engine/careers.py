@@ -1,15 +1,151 @@
-"""One year on the ladder, in whole people. Arrays are (level, run, group)."""
+"""Careers: the ladder's rates in each run, and one year of exits, promotions and hires in whole people."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
+from scipy.special import betaincinv, ndtr, ndtri
 
-from parity_lab.engine.chance import Array, Stream, binomial, round_at_random
-from parity_lab.engine.rates import Rates, shifted, tilted
-from parity_lab.study.conditions import Reset, Shift
-from parity_lab.study.groups import FIRST
-from parity_lab.study.ladder import Ladder
+from parity_lab.engine.chance import Array, Stream, binomial, normal_scores, round_at_random
+from parity_lab.study.conditions import Rate, Reset, Shift
+from parity_lab.study.course import ADDED_EVENTS, UNKNOWN, CourseRules, Origin
+from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.ladder import Ladder, Turnover, expected_path, expected_year, typical_path, year_zero
+
+
+class Rates(NamedTuple):
+    """The ladder's rates in each run. Arrays are (level, run), and exit rates are (level, run, group)."""
+
+    exit_rate: Array
+    promotion_bias: Array
+    outside_hires: Array
+    hire_share: Array
+    promotion_doubt: Array
+    """A run's departure from the promotion bias that its course expects. Nobody measured it, so no lever closes it."""
+
+
+def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
+    """Return each run's rates.
+
+    One that rests on a count of events is drawn from a Beta. Turnover that nobody knows is drawn from a log-normal,
+    with one draw for all levels.
+    """
+
+    def in_every_run(rate: Rate) -> Array:
+        return np.repeat(np.array([getattr(level, rate) for level in ladder], float)[:, None], runs, axis=1)
+
+    rates = Rates(
+        **{rate: in_every_run(rate) for rate in get_args(Rate)}, promotion_doubt=np.zeros((len(ladder), runs))
+    )
+    for level, (numbers, draws) in enumerate(zip(ladder, stream.uniform((len(ladder), 3, runs)), strict=True)):
+        if factors := _factors(numbers.origins.exit_rate, draws[0]):
+            for group in (FIRST, SECOND):
+                rates.exit_rate[level, :, group] = np.minimum(1, numbers.exit_rate[group] * factors[group])
+        if factors := _factors(numbers.origins.promotion_bias, draws[1]):
+            rates.promotion_bias[level] = 1 - (1 - numbers.promotion_bias) * factors[FIRST]
+        if factors := _factors(numbers.origins.hire_share, draws[2]):
+            rates.hire_share[level] = np.minimum(1, numbers.hire_share * factors[FIRST])
+    for rate, scores in zip(UNKNOWN, normal_scores(stream.uniform((len(UNKNOWN), runs))) / ndtri(0.9), strict=True):
+        for level, numbers in enumerate(ladder):
+            if (origin := getattr(numbers.origins, rate)).is_drawn:
+                values = getattr(rates, rate)
+                values[level] = np.minimum(1, values[level].T * origin.spread**scores).T
+    return rates
+
+
+def _factors(origin: Origin, draws: Array) -> tuple[Array, Array] | None:
+    """Return the factors that give a measured rate its sampling error in each run, one array for each group.
+
+    A factor is the group's share of the events, drawn from a beta distribution, ÷ its fitted share. The result is None
+    if the origin has no share, or one of 0 or 1.
+    """
+    if not origin.share or origin.share == 1:
+        return None
+    events = origin.events + ADDED_EVENTS
+    drawn = betaincinv(origin.share * events, (1 - origin.share) * events, draws)
+    return drawn / origin.share, (1 - drawn) / (1 - origin.share)
+
+
+def tilted(share: Array, drift: Array) -> Array:
+    """Return `share` with `drift` added to its log-odds."""
+    raised = share * np.exp(drift)
+    result: Array = raised / (1 - share + raised)
+    return result
+
+
+def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> Array:
+    """Return one level's values of a rate, after applying the levers' shifts to it."""
+    for shift in shifts:
+        if shift.rate == rate and level in shift.levels:
+            moved = np.minimum(np.maximum(values, shift.low), np.minimum(shift.high, values + shift.most_rise))
+            if shift.strength < 1:
+                moved = np.where(moved == values, values, values * (1 - shift.strength) + moved * shift.strength)
+            values = moved
+    return values
+
+
+_SETTLING_YEARS = 10
+"""A run strays in proportion to time for about this long, and then in proportion to its square root."""
+_EDGE = 1e-3  # the probit of a share of 0 or 1 is infinite
+
+
+class RateChanges(NamedTuple):
+    """How one year's rates differ from the ladder's own. Arrays are (level, run)."""
+
+    promotion_bias: Array
+    promotion_doubt: Array
+    hire_share: Array
+
+    def applied_to(self, rates: Rates) -> Rates:
+        """Return the rates of this year."""
+        return rates._replace(
+            promotion_bias=rates.promotion_bias + self.promotion_bias,
+            promotion_doubt=self.promotion_doubt,
+            hire_share=np.clip(rates.hire_share + self.hire_share, 0, 1),
+        )
+
+
+def yearly_changes(ladder: Ladder, rules: CourseRules, years: int, rates: Rates, stream: Stream) -> list[RateChanges]:
+    """Return the changes, for years 1 onwards, that lead each run along its own path around the expected one.
+
+    The steady and even courses miss what real organisations did by more than the typical one, so their runs also
+    stray by their distance from it. Each run's rates are solved at its own turnover, which so leaves the course alone.
+    """
+    expected = expected_path(ladder, rules, years)
+    typical = expected if rules.course == "typical" else typical_path(ladder, rules, years)
+    turnover, runs = Turnover(rates.exit_rate, rates.outside_hires), rates.hire_share.shape[1]
+    is_drawn = any(origin.is_drawn for level in ladder for _, origin in level.origins)
+    draws = ndtri(stream.uniform((len(ladder) + 1, runs)))
+    draws = normal_scores(draws[0] + draws[1:])  # all levels share half of the variance
+    today = own = on_course = year_zero(ladder, runs)
+    changes = []
+    for year, (centre, usual) in enumerate(zip(expected, typical, strict=True), 1):
+        middle = probit(centre.shares)
+        spread = np.hypot(straying(rules.constants.doubt, year), middle - probit(usual.shares))
+        # Scaling the middle so keeps the mean of the runs' shares at the expected share.
+        wanted = ndtr(middle * np.sqrt(1 + spread**2) + spread * draws) + centre.shares - ndtr(middle)
+        own = expected_year(ladder, own.people, year, wanted, turnover if is_drawn else None)
+        if is_drawn and rules.course != "even":  # the gap that the course implies depends on the turnover
+            centre = on_course = expected_year(ladder, on_course.people, year, centre.shares, turnover)
+        changes.append(
+            RateChanges(
+                promotion_bias=centre.promotion_bias - today.promotion_bias,
+                promotion_doubt=own.promotion_bias - centre.promotion_bias,
+                hire_share=own.hire_share - today.hire_share,
+            )
+        )
+    return changes
+
+
+def straying(doubt: float, year: int) -> float:
+    """Return the standard deviation of the runs' paths around the expected one, on the probit scale."""
+    return float(doubt * year / np.sqrt(1 + year / _SETTLING_YEARS))
+
+
+def probit(shares: Array) -> Array:
+    """Return the normal quantiles of shares. On this scale a share near 0 or 1 moves less than one near a half."""
+    quantiles: Array = ndtri(np.clip(shares, _EDGE, 1 - _EDGE))
+    return quantiles
 
 
 class Moves(NamedTuple):

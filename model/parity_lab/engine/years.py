@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from parity_lab.engine.careers import Moves, advance, reset, today
+from parity_lab.engine.careers import Moves, RateChanges, Rates, advance, own_rates, reset, today, yearly_changes
 from parity_lab.engine.chance import Array, Stream
 from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
 from parity_lab.engine.metrics import CareerYear, Figures, MeetingYear, measure
-from parity_lab.engine.rates import RateChanges, Rates, own_rates, yearly_changes
 from parity_lab.engine.runs import Runs, collect
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule

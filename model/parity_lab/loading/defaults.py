@@ -6,11 +6,9 @@ from parity_lab.baselines.courses import usual_drift
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, preset_of
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import Institution, this_year
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
 from parity_lab.study.levers.objection import ExtraObjection
-from parity_lab.study.levers.promotion_correction import PromotionCorrection
-from parity_lab.study.scenario_names import default_scenario
-from parity_lab.study.study import FORMAT_VERSION, Study
+from parity_lab.study.study import FORMAT_VERSION, Study, default_scenario
 
 
 def usual_assumptions(study: Study) -> Assumptions:

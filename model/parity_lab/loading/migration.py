@@ -20,10 +20,10 @@ from parity_lab.baselines.courses import (
 from parity_lab.baselines.history import with_rate
 from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
 from parity_lab.baselines.steady import solve
+from parity_lab.study.course import Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.levers.base import LAST_YEAR
-from parity_lab.study.origins import Origin
 from parity_lab.study.params import Declared, Param, declare
 from parity_lab.study.plan import PlanBasis
 from parity_lab.study.study import Study

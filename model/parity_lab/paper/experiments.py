@@ -17,7 +17,7 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import TEAM_SIZE
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.levers.hiring import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
 from parity_lab.study.study import Scenario, Study
 

@@ -26,10 +26,9 @@ from parity_lab.planning.sentences.answer import instructions, measure_label, wa
 from parity_lab.planning.sentences.follow_ups import in_words, main_risk, other_risks, setting_words
 from parity_lab.planning.tracking import TargetProgress, at_adoption, progress
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.actions import Action
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Plan, TargetResult, Way
+from parity_lab.study.plan import Action, Plan, TargetResult, Way
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 from parity_lab.study.words import PEOPLE, PER_HUNDRED, PERCENT, POINTS, listing, lower_first, upper_first

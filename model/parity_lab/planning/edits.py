@@ -6,13 +6,12 @@ from parity_lab.baselines.history import refit, with_year, without_year
 from parity_lab.editing.carry_over import moved_target, plan_scenario, scenario_name
 from parity_lab.editing.edits import Edit, with_baseline, with_scenario
 from parity_lab.editing.typed.rows import MEDIAN_LEFT_OUT, TypedRows, column
-from parity_lab.study.actions import EVIDENCE, MAX_ACTIONS, Action, evidence_for
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import check_latest_year
 from parity_lab.study.institution import SENIOR, Institution, PastYear
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.plan import Plan, counted_years
+from parity_lab.study.plan import EVIDENCE, MAX_ACTIONS, Action, Plan, counted_years, evidence_for
 from parity_lab.study.study import MAX_SCENARIOS, Study
 from parity_lab.study.target import Target
 from parity_lab.study.words import plural

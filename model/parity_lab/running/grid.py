@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from parity_lab.loading.paths import changed, check_paths
+from parity_lab.loading.files import changed, check_paths
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.whole_study import as_table, figures_of, keys_of, table

@@ -7,10 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from parity_lab.study.course import Course, CourseConstants, CourseRules, course_named
+from parity_lab.study.course import UNKNOWN, Course, CourseConstants, CourseRules, Origin, Origins, course_named
 from parity_lab.study.groups import BOTH, FIRST, GENDERS, Groups
 from parity_lab.study.ladder import BIAS_RANGE, Ladder, LevelNumbers
-from parity_lab.study.origins import UNKNOWN, Origin, Origins
 from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
 from parity_lab.study.words import listing
 

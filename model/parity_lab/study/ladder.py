@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parity_lab.study.course import CourseRules
+from parity_lab.study.course import CourseRules, Origins
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.origins import Origins
 
 BIAS_RANGE = (-1.0, 0.95)
 MOST_SEATS = 10**9

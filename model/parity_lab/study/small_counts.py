@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from parity_lab.study.course import ADDED_EVENTS, Origin
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Counts, Institution, Level, PastYear
-from parity_lab.study.origins import ADDED_EVENTS, Origin
 
 SMALL_COUNT = 5
 """Fewer people than this could be picked out."""

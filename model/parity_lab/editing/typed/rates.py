@@ -18,11 +18,11 @@ from parity_lab.editing.typed.rows import (
     pooled,
     with_given,
 )
+from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
-from parity_lab.study.origins import Origin
 from parity_lab.study.small_counts import any_small
 from parity_lab.study.words import listing
 

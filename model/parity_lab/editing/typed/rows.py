@@ -11,9 +11,9 @@ from parity_lab.baselines.pooled_pay import with_small_pay_pooled
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, Preset, preset, preset_of
 from parity_lab.importer.cells import DASH, NumberKind, numbers
 from parity_lab.importer.suggest import words
+from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution, Level
-from parity_lab.study.origins import Origin
 from parity_lab.study.params import NAME_LENGTH
 
 TypedRows = list[list[str | None]]

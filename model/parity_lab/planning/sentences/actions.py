@@ -19,10 +19,9 @@ from parity_lab.planning.figures import (
 )
 from parity_lab.planning.sentences.answer import targets_in_words
 from parity_lab.planning.tracking import at_adoption
-from parity_lab.study.actions import EVIDENCE, Action, Evidence
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import Plan
+from parity_lab.study.plan import EVIDENCE, Action, Evidence, Plan
 from parity_lab.study.words import MISSING, listing, lower_first, number, percent, plural, upper_first
 
 YEARLY_FLOWS = ("Hire", "Promote", "Keep")
