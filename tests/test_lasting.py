@@ -10,7 +10,7 @@ import pytest
 
 from parity_lab import read_study, run_study
 from parity_lab.baselines.presets import preset_of
-from parity_lab.baselines.steady import levels_with
+from parity_lab.baselines.solving import levels_with
 from parity_lab.loading import links
 from parity_lab.loading.files import write_study
 from tests.ui.driving import open_app, open_study, words

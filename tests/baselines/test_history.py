@@ -4,10 +4,9 @@ import pytest
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.flows import recent_flows
-from parity_lab.baselines.history import fitted_to, observed_growth, refit, with_growth, with_year
+from parity_lab.baselines.history import fit_remarks, fitted_to, observed_growth, refit, with_growth, with_year
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.baselines.rate_origins import basis, most_helpful, promotion_sentence
-from parity_lab.baselines.table import fit_remarks
 from parity_lab.baselines.track_record import projection, shares, track_record
 from parity_lab.study.course import Origin
 from parity_lab.study.institution import PastYear

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from parity_lab.baselines.history import with_year
+from parity_lab.baselines.history import fit_table, with_year
 from parity_lab.baselines.pooled_pay import gap_from_levels, pooled_pay
-from parity_lab.baselines.table import fit_table
+from parity_lab.editing import typed as headcounts
+from parity_lab.editing import typed as rates
 from parity_lab.editing.merging import with_fewer_small_counts
-from parity_lab.editing.typed import headcounts, rates
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
@@ -43,7 +43,7 @@ def from_staff(people, amounts, known=None):
 
 def typed_pay(more):
     base = study_of(PEOPLE).baseline
-    rows = [[*row[:-2], *map(str, pair)] for row, pair in zip(rates.rows_of(base), pay(more), strict=True)]
+    rows = [[*row[:-2], *map(str, pair)] for row, pair in zip(rates.rate_rows(base), pay(more), strict=True)]
     institution, notes = rates.with_rates(base, rows)
     assert "Pay at L2 and L3 was pooled" in notes[0]
     return institution

@@ -5,7 +5,7 @@ import pytest
 
 from parity_lab.baselines.flows import recent_flows
 from parity_lab.baselines.history import fitted_to
-from parity_lab.baselines.typical import follow_trend, trend_start
+from parity_lab.baselines.solving import follow_trend, trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
 
 BEFORE = PastYear(year=2023, people=[(100, 120), (20, 30)])

@@ -1,12 +1,13 @@
 """What an institution's own figures are shown as: raw counts, gaps within levels, and a minority's benchmark."""
 
+from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.rate_origins import counted_words
-from parity_lab.baselines.table import fit_table
 from parity_lab.diagnosis.leaks import flow_tests, leaks
 from parity_lab.diagnosis.today import level_gaps, level_gaps_left_out, level_gaps_sentence
 from parity_lab.documents.assumptions import rate_table
-from parity_lab.editing.typed import headcounts, rates
-from parity_lab.editing.typed.rows import MEDIAN_LEFT_OUT, with_group_names
+from parity_lab.editing import typed as headcounts
+from parity_lab.editing import typed as rates
+from parity_lab.editing.typed import MEDIAN_LEFT_OUT, with_group_names
 from parity_lab.loading.history_file import bare_study
 from parity_lab.planning.edits import with_figures
 from parity_lab.study.history_table import PayGap
@@ -50,7 +51,7 @@ def test_a_gap_within_a_level_never_comes_from_pooled_pay():
     )
     grown = with_people(small, [(90, 90), (6, 20), (5, 8)]).institution
     assert level_gaps(grown).estimated == [1, 2]
-    rows = rates.rows_of(grown)
+    rows = rates.rate_rows(grown)
     rows[2][-2:] = ["90", "100"]
     rows[0][-1] = None  # one figure stands for both groups
     assert level_gaps(rates.with_rates(grown, rows).institution).estimated == [0, 1]

@@ -3,8 +3,8 @@
 import pytest
 
 from parity_lab.baselines.history import with_year
-from parity_lab.editing.typed import headcounts
-from parity_lab.editing.typed import headcounts as past
+from parity_lab.editing import typed as headcounts
+from parity_lab.editing import typed as past
 from parity_lab.loading.files import read_study, write_study
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import PastYear

@@ -2,12 +2,14 @@
 
 import pytest
 
+from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset_of
-from parity_lab.baselines.table import fit_table
+from parity_lab.editing import typed as headcounts
+from parity_lab.editing import typed as past
+from parity_lab.editing import typed as rates
 from parity_lab.editing.edits import dated
-from parity_lab.editing.typed import headcounts, rates
-from parity_lab.editing.typed import headcounts as past
-from parity_lab.editing.typed.headcounts import with_headcounts
+from parity_lab.editing.typed import with_headcounts
+from parity_lab.editing.uploaded import with_given_rates
 from parity_lab.importer.reading import Question
 from parity_lab.study.errors import StudyError
 from parity_lab.study.ladder import promotion_chance
@@ -23,8 +25,8 @@ def people(typed):
 
 
 def with_rate(institution, row, label, text):
-    rows = rates.rows_of(institution)
-    rows[row][rates.labels(institution).index(label)] = text
+    rows = rates.rate_rows(institution)
+    rows[row][rates.rate_labels(institution).index(label)] = text
     return rates.with_rates(institution, rows).institution
 
 
@@ -82,7 +84,7 @@ def test_numbers_are_read_as_people_write_them():
 def test_the_promotion_gap_is_fitted_typed_or_counted():
     typed = with_rate(OWN, 1, "Promotion (%)", "80")
     assert promotion_chance(typed.levels[1].promotion_bias, 0.4) == pytest.approx(0.8)
-    assert rates.rows_of(typed)[1][3] == "80"
+    assert rates.rate_rows(typed)[1][3] == "80"
     assert with_rate(typed, 1, "Promotion (%)", None) == OWN
 
     rows = past.flow_rows(OWN)
@@ -97,7 +99,7 @@ def test_typed_rates_outlast_new_headcounts_a_new_name_and_an_upload():
     edited = with_headcounts(typed, [STAFF, ["Board", "5", "15"]]).institution
     renamed = with_headcounts(typed, [STAFF, ["Council", "3", "17"]]).institution
     read = fit_table(history("Level,Women,Men\nStaff,300,500\nBoard,6,14")).institution
-    uploaded, notes = rates.with_given_rates(read, typed)
+    uploaded, notes = with_given_rates(read, typed)
     for institution in (edited, renamed, uploaded):
         assert (institution.levels[1].hire_share, institution.levels[1].exit_rate) == (0.35, (0.2, 0.12))
     assert notes == ["The rates that you typed for Board were kept."]
@@ -108,7 +110,7 @@ def test_an_upload_takes_no_rates_from_an_example():
         f"{name},{50 - i},{70 - 9 * i}\n" for i, name in enumerate(EXAMPLE.level_names)
     )
     read = fit_table(history(text)).institution
-    assert rates.with_given_rates(read, EXAMPLE).institution == read
+    assert with_given_rates(read, EXAMPLE).institution == read
 
 
 def test_a_renamed_example_is_still_one_and_passes_on_only_what_the_user_set():

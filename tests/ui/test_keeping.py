@@ -9,7 +9,7 @@ from parity_lab.importer.reading import Reading
 from parity_lab.loading import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
 from ui.hosting import tab
-from ui.institution.drafts import DRAFTS
+from ui.institution.editor import DRAFTS
 from ui.institution.held_file import HeldFile
 from ui.state import UPLOAD
 

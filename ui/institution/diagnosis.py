@@ -4,7 +4,7 @@ import streamlit as st
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names, pooled_pay_note
-from parity_lab.baselines.history import observed_growth, with_growth
+from parity_lab.baselines.history import fit_remarks, observed_growth, with_growth
 from parity_lab.baselines.presets import PRESETS, preset_of
 from parity_lab.baselines.rate_origins import (
     PULLED,
@@ -14,7 +14,6 @@ from parity_lab.baselines.rate_origins import (
     promotion_sentence,
     rates_by_level,
 )
-from parity_lab.baselines.table import fit_remarks
 from parity_lab.diagnosis.charts import (
     NOT_STATUTORY,
     courses_chart,

@@ -27,7 +27,7 @@ from parity_lab.study.institution import Institution, scope_names
 from parity_lab.study.study import Study
 from parity_lab.study.words import AMOUNT, PEOPLE, PERCENT, upper_first
 from ui import markup, view, widgets
-from ui.institution.drafts import forget_drafts
+from ui.institution.editor import forget_drafts
 from ui.institution.held_file import (
     HeldTotals,
     forget_totals,

@@ -5,7 +5,7 @@ from typing import Annotated
 import streamlit as st
 from pydantic import AfterValidator, PlainSerializer
 
-from parity_lab.editing.typed.rows import own_name
+from parity_lab.editing.carry_over import own_name
 from parity_lab.editing.uploaded import adds_to, read_upload
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, parsed

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 
-from parity_lab.baselines.steady import complete
-from parity_lab.baselines.typical import follow_trend, follow_typical
+from parity_lab.baselines.solving import complete, follow_trend, follow_typical
 from parity_lab.study.assumptions import FITTED_DRIFT
 from parity_lab.study.course import COURSES, DEFAULT_COURSE, Course, CourseConstants, CourseRules, Origin
 from parity_lab.study.institution import Institution, Level

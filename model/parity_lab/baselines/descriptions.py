@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
-from parity_lab.baselines.steady import levels_with
+from parity_lab.baselines.solving import levels_with
 from parity_lab.study.course import COURSES, Course
 from parity_lab.study.institution import AT_ALL, Institution, scope_names
 from parity_lab.study.ladder import drifting

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.organisations import Organisation, nearest_organisations, organisations
-from parity_lab.baselines.steady import complete
+from parity_lab.baselines.solving import complete
 from parity_lab.study.course import UNKNOWN, Origin, Origins
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST

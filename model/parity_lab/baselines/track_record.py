@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.baselines.courses import usual_drift
-from parity_lab.baselines.flows import RECENT_YEARS
+from parity_lab.baselines.flows import RECENT_YEARS, first_share
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.presets import organisation_of
 from parity_lab.engine.chance import Array
@@ -107,10 +107,15 @@ _LEARNT_FROM = "It is among the organisations that the model learnt from."
 CAUTION = "That is one organisation's past. Expect worse elsewhere, further ahead and after a change of course."
 
 
+def past_shares(institution: Institution, scope: int) -> dict[int, float]:
+    """Return the first group's counted share of a scope in each calendar year of the history in which it had people."""
+    levels = list(institution.levels_in(scope))
+    people = {past.year: np.array(past.people)[levels].sum(axis=0) for past in institution.history}
+    return {year: first_share(pair) for year, pair in people.items() if year and pair.any()}
+
+
 def trend_sentence(institution: Institution) -> str:
-    senior = list(institution.levels_in(AT_SENIOR))
-    totals = [(past.year, np.array(past.people)[senior].sum(axis=0)) for past in institution.history]
-    known = [f"{PERCENT.show(people[FIRST] / people.sum())} in {year}" for year, people in totals if people.any()]
+    known = [f"{PERCENT.show(share)} in {year}" for year, share in past_shares(institution, AT_SENIOR).items()]
     posts = "senior posts" if len(institution.levels) > 1 else "posts"
     return f"{upper_first(institution.groups.people())}, as a share of {posts}: {known[0]}, and {known[-1]}."
 

@@ -12,8 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.stats import binom, false_discovery_control, hypergeom, norm
 
-from parity_lab.baselines.flows import KINDS, Flows, recent_flows
-from parity_lab.baselines.measured import first_share
+from parity_lab.baselines.flows import KINDS, Flows, first_share, recent_flows
 from parity_lab.engine.chance import Array
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution

@@ -1,11 +1,13 @@
 """What becomes of a study's dates, its targets and its adopted plan as time passes or the baseline is replaced."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from parity_lab.baselines.presets import preset_of
+from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, Preset, preset, preset_of
 from parity_lab.loading.defaults import usual_assumptions
+from parity_lab.study.course import Origin
 from parity_lab.study.groups import Groups
-from parity_lab.study.institution import Institution, this_year
+from parity_lab.study.institution import Institution, Level, this_year
 from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Plan, counted_years
@@ -135,3 +137,46 @@ def with_late_starts_moved(study: Study) -> Study:
     return (
         moved.assuming(years=usual_assumptions(study).years) if study.assumptions.years <= study.first_year else moved
     )
+
+
+def example_of(institution: Institution) -> Preset | None:
+    """Return the preset whose headcounts the institution still has, even if renamed or given other rates."""
+    own = [(level.name, level.people) for level in institution.levels]
+    alike = (p for p in PRESETS.values() if own == [(level.name, level.people) for level in p.institution.levels])
+    return preset(key) if (key := preset_of(institution)) else next(alike, None)
+
+
+def made_own(institution: Institution) -> Institution:
+    """Return the institution with "(edited)" after its name if it is a preset, so that it cannot pass for one."""
+    if preset_of(institution) is None:
+        return institution
+    return institution.replace(name=institution.name[: NAME_LENGTH - len(EDITED)].strip() + EDITED)
+
+
+def own_name(institution: Institution) -> str:
+    """Return the name to give newly entered figures: the user's own, if they have set one."""
+    return OWN_NAME if preset_of(institution) or institution.name.endswith(EDITED) else institution.name
+
+
+def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:
+    """Return the rates and growth that the user typed, by level. Those that came with a preset are left out."""
+    example = example_of(institution)
+    found = {}
+    for i, level in enumerate(institution.levels):
+        fields = [name for name, origin in level.origins if origin.how == "given"] + (
+            ["growth"] if level.growth else []
+        )
+        theirs = [
+            name
+            for name in fields
+            if not example or getattr(level, name) != getattr(example.institution.levels[i], name)
+        ]
+        if theirs:
+            found[level.name] = {name: getattr(level, name) for name in theirs}
+    return found
+
+
+def with_given(level: Level, given: Mapping[str, Any]) -> Level:
+    """Return the level with these rates and growth, with the rates marked as given by the user."""
+    rates = {name: value for name, value in given.items() if name != "growth"}
+    return level.rated(Origin(), **rates).replace(growth=given.get("growth", level.growth))

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from parity_lab.baselines.history import benchmark_note
+from parity_lab.baselines.history import benchmark_note, fit_table, refit, with_benchmark_of, with_level_words
 from parity_lab.baselines.presets import OWN_NAME
-from parity_lab.baselines.table import fit_table, with_level_words
-from parity_lab.editing.typed.rates import with_given_rates
-from parity_lab.editing.typed.rows import own_name
+from parity_lab.editing.carry_over import example_of, given_rates, own_name, with_given
+from parity_lab.editing.typed import Typed
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading
 from parity_lab.importer.steps import Import
@@ -16,7 +15,7 @@ from parity_lab.importer.tally import LEFT
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.words import upper_first
+from parity_lab.study.words import listing, upper_first
 
 _NO_PART_OF_A_NAME = re.compile(r"\.\w+$|\(\d+\)|(?:19|20)\d\d(?:[-_./]?\d\d){0,2}")
 """In a file's name: its extension, the number of a copy, and a year or a date."""
@@ -62,3 +61,28 @@ def proposed_name(files: Sequence[str], read: Institution, current: Institution)
     first, *others = (re.findall(r"[^\W_][^\s_-]*", stem) for stem in stems)
     name = " ".join(word for word in first if word.isprintable() and all(word in other for other in others))
     return upper_first(name)[:NAME_LENGTH].strip() or OWN_NAME
+
+
+def with_given_rates(new: Institution, old: Institution, *, keep_pay: bool = True) -> Typed:
+    """Return a new file's institution with what the user had set: the name, benchmark, course, and rates by level."""
+    new = new.replace(name=own_name(old))
+    if old.groups != new.groups:
+        return Typed(new, [])
+    given, notes = given_rates(old), []
+    levels = [with_given(level, given.get(level.name, {})) for level in new.levels]
+    if not example_of(old):
+        new = with_benchmark_of(old, new)
+        new = new.replace(senior_from=old.senior_from if old.senior_from in new.level_names else None)
+        if new.course and old.course:
+            new = new.replace(course=old.course)
+        typed_pay = keep_pay and old.has_pay and not old.pay_today
+        if typed_pay and not new.has_pay and old.level_names == new.level_names:
+            notes.append("The file has no pay, so the pay that the study had for these levels was kept.")
+            levels = [
+                level.replace(pay=before.pay, pay_estimated=before.pay_estimated)
+                for level, before in zip(levels, old.levels, strict=True)
+            ]
+    kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
+    notes += [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
+    notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []
+    return Typed(refit(new.replace(levels=levels)), notes)

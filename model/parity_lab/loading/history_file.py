@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from parity_lab.baselines.courses import UNUSED_COURSE, with_course
-from parity_lab.baselines.table import Fitted, fit_table
+from parity_lab.baselines.history import Fitted, fit_table
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, told_by
 from parity_lab.importer.steps import Import

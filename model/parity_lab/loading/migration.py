@@ -19,7 +19,7 @@ from parity_lab.baselines.courses import (
 )
 from parity_lab.baselines.history import with_rate
 from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
-from parity_lab.baselines.steady import solve
+from parity_lab.baselines.solving import solve
 from parity_lab.study.course import Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution

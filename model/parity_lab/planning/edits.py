@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from parity_lab.baselines.history import refit, with_year, without_year
 from parity_lab.editing.carry_over import moved_target, plan_scenario, scenario_name
 from parity_lab.editing.edits import Edit, with_baseline, with_scenario
-from parity_lab.editing.typed.rows import MEDIAN_LEFT_OUT, TypedRows, column
+from parity_lab.editing.typed import MEDIAN_LEFT_OUT, TypedRows, column
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import check_latest_year

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 import polars as pl
 
+from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.presets import MADE_UP_STAFF
-from parity_lab.baselines.table import fit_table
 from parity_lab.diagnosis.parts.splitting import KeptTotals, keep_totals
 from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
+from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.pooled_pay import marked_as_pooled, with_parts_pooled
-from parity_lab.baselines.table import fit_table
 from parity_lab.diagnosis.leaks import flow_tests
 from parity_lab.diagnosis.parts.crossed import CrossedGroup, Crossing
 from parity_lab.diagnosis.parts.figures import Partition, all_figures, expected_people

@@ -1,28 +1,91 @@
-"""Typed headcounts, and last year's joiners and leavers. They pass the checks that a file does."""
+"""An institution as tables of text that a person can edit, and the institution that those tables describe.
+
+A rate that was solved for the baseline's course measures nothing, so its cell is empty.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
+from parity_lab.baselines.courses import with_groups
 from parity_lab.baselines.history import refit, with_benchmark_of
-from parity_lab.editing.typed.rows import (
-    MEDIAN_LEFT_OUT,
-    Typed,
-    TypedRows,
-    example_of,
-    given_rates,
-    made_own,
-    own_name,
-    pairs,
-    with_given,
-)
-from parity_lab.importer.cells import key
+from parity_lab.baselines.pooled_pay import with_small_pay_pooled
+from parity_lab.editing.carry_over import example_of, given_rates, made_own, own_name, with_given
+from parity_lab.importer.cells import DASH, NumberKind, key, numbers
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading, quoted
 from parity_lab.importer.steps import Import
+from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.words import is_total
+from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.groups import BOTH, GENDERS
+from parity_lab.study.groups import BOTH, FIRST, GENDERS, SECOND
 from parity_lab.study.history_table import check_latest_year, history_table, impossible_flow
 from parity_lab.study.institution import MAX_LEVELS, Counts, Institution, Level, PastYear
+from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
+from parity_lab.study.small_counts import any_small
+
+TypedRows = list[list[str | None]]
+"""Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
+
+
+class Typed(NamedTuple):
+    institution: Institution
+    notes: list[str]
+
+
+def column(rows: TypedRows, at: int, label: str, kind: NumberKind = "count") -> list[float | None]:
+    """Return a typed column's numbers, parsed as a file's would be, with None for a blank."""
+    cells = pl.Series([row[at] for row in rows], dtype=pl.String).str.strip_chars().replace("", None)
+    values = numbers(cells, kind, label)
+    if kind == "count":
+        values = values.set(cells.str.contains(DASH).fill_null(False), 0)
+    for number, (cell, value) in enumerate(zip(cells, values, strict=True), 1):
+        if cell and (value is None or (kind == "count" and value % 1)):
+            needed = "a whole number" if kind == "count" else "a number"
+            raise StudyError(f'Row {number}: {label} is "{cell[:40]}". It needs {needed}, 0 or more.')
+    return values.to_list()
+
+
+def pairs(rows: TypedRows, at: int, labels: Sequence[str]) -> list[tuple[int, int]] | None:
+    """Return two neighbouring columns of counts as pairs, or None if both are blank."""
+    first, second = (column(rows, at + i, labels[i]) for i in range(2))
+    if all(value is None for value in first + second):
+        return None
+    for number, pair in enumerate(zip(first, second, strict=True), 1):
+        if None in pair:
+            raise StudyError(
+                f"Row {number}: {labels[pair.index(None)]} needs a whole number. Write 0 if there are none."
+            )
+    return [(int(a or 0), int(b or 0)) for a, b in zip(first, second, strict=True)]
+
+
+def with_group_names(institution: Institution, names: Sequence[str]) -> Institution:
+    """Return the institution with its groups renamed. A proposed benchmark follows, unless they are only translated."""
+    renamed = with_groups(made_own(institution), names)
+    translated = not renamed.groups.are_genders and all(map((words.WOMEN | words.MEN).make_up, names))
+    return renamed if translated else with_benchmark_of(institution, renamed)
+
+
+MEDIAN_LEFT_OUT = (
+    "The median pay gap and the quartiles were left out, as they came from each person's pay in the earlier figures. "
+    "The mean gap now comes from the levels' means. Undo brings them back."
+)
+
+
+def pooled(institution: Institution, notes: list[str]) -> Institution:
+    """Return the institution without the pay of fewer than five people, and note the levels whose pay that moved."""
+    safe = with_small_pay_pooled(institution)
+    moved = [i for i, level in enumerate(safe.levels) if level.pay != institution.levels[i].pay]
+    if moved and safe.has_pay:
+        notes.append(
+            f"Pay at {safe.name_levels(moved)} was pooled, as a study never holds that of fewer than five people."
+        )
+    elif moved:
+        notes.append("Pay was left out, as each group has fewer than five people.")
+    return safe
+
 
 UPSIDE_DOWN = "The top level seems to come first, and the entry level should."
 _LIKE_PERCENTAGES = "These figures add up to 100, as percentages do. The table needs numbers of people."
@@ -206,3 +269,133 @@ def _rows(institution: Institution, columns: list[Counts | None]) -> TypedRows:
         [name, *(str(counts[i][group]) if counts else None for counts in columns for group in BOTH)]
         for i, name in enumerate(institution.level_names)
     ]
+
+
+class RateColumn(NamedTuple):
+    field: str
+    label: str
+    group: int | None = None
+    """Which of a pair it is."""
+    above_entry: bool = False
+
+
+COLUMNS = (
+    RateColumn("exit_rate", "{First} leaving (%)", FIRST),
+    RateColumn("exit_rate", "{Second} leaving (%)", SECOND),
+    RateColumn("promotion_bias", "Promotion (%)", above_entry=True),
+    RateColumn("outside_hires", "Outside hires (%)", above_entry=True),
+    RateColumn("hire_share", "{First} hired (%)"),
+    RateColumn("growth", "Growth (%)"),
+    RateColumn("pay", "Pay, {first}", FIRST),
+    RateColumn("pay", "Pay, {second}", SECOND),
+)
+
+
+def rate_labels(institution: Institution) -> list[str]:
+    return ["Level", *(institution.groups.fill(own.label) for own in COLUMNS)]
+
+
+def rate_rows(institution: Institution) -> TypedRows:
+    return [[name, *(_cell(institution, i, own) for own in COLUMNS)] for i, name in enumerate(institution.level_names)]
+
+
+def _cell(institution: Institution, at: int, own: RateColumn) -> str | None:
+    level = institution.levels[at]
+    value = getattr(level, own.field)
+    if value is None or (own.above_entry and not at):
+        return None
+    if (origin := getattr(level.origins, own.field, None)) and origin.is_solved:
+        return None
+    value = value if own.group is None else value[own.group]
+    if own.field == "pay":
+        return f"{value:,.0f}"
+    if (
+        own.field == "promotion_bias"
+        and (value := promotion_chance(value, institution.ladder[at - 1].pool_share)) is None
+    ):
+        return None
+    given = own.field == "growth" or _is_given(level, own.field)
+    return f"{round(100 * value, 2):g}" if given else f"({100 * value:.1f})"
+
+
+def _is_given(level: Level, field: str) -> bool:
+    return bool(getattr(level.origins, field).how == "given")
+
+
+def with_rates(base: Institution, rows: TypedRows) -> Typed:
+    """Apply a typed table of rates and pay to `base`.
+
+    Only the cells that differ from `rows_of(base)` change anything. A rate whose cell was cleared is fitted again.
+    """
+    notes: list[str] = []
+    shown, levels = rate_rows(base), list(base.levels)
+    with explained(base.groups):
+        for at, (own, label) in enumerate(zip(COLUMNS, rate_labels(base)[1:], strict=True), 1):
+            changed = [
+                i for i, row in enumerate(rows) if (row[at] or None) != shown[i][at] and (i or not own.above_entry)
+            ]
+            if own.field == "pay" or not changed:
+                continue
+            values = _percentages(
+                [row[at] if i in changed else None for i, row in enumerate(rows)], label, own.field, notes
+            )
+            for i in changed:
+                levels[i] = _rated(levels, i, own, values[i], notes)
+        if any(row[-2:] != old[-2:] for row, old in zip(rows, shown, strict=True)):
+            for i, pay in enumerate(_pay(rows, rate_labels(base))):
+                if rows[i][-2:] != shown[i][-2:]:
+                    levels[i] = levels[i].replace(pay=pay, pay_estimated=bool(pay) and not all(rows[i][-2:]))
+            edited = made_own(base).replace(levels=levels, pay_today=None)
+            # A mean that was already there does not become personal when its level shrinks.
+            if any(
+                any_small(level.people) and level.pay != old.pay for level, old in zip(levels, base.levels, strict=True)
+            ):
+                edited = pooled(edited, notes)
+            if base.pay_today:
+                notes.append(MEDIAN_LEFT_OUT)
+        else:
+            edited = made_own(base).replace(levels=levels)
+        return Typed(refit(edited), notes)
+
+
+def _percentages(typed: list[str | None], label: str, field: str, notes: list[str]) -> list[float | None]:
+    cells = [(cell or "").strip(" ()") for cell in typed]
+    signs = [-1 if field == "growth" and cell.startswith(("-", "−")) else 1 for cell in cells]
+    unsigned: TypedRows = [
+        [cell.lstrip("-−") if sign < 0 else cell.lstrip("+")] for cell, sign in zip(cells, signs, strict=True)
+    ]
+    values = column(unsigned, 0, label, "fraction")
+    for number, value in enumerate(values, 1):
+        if value and value > 100 and field != "promotion_bias":
+            raise StudyError(f"Row {number}: {label} needs a percentage from 0 to 100.")
+    if field == "exit_rate" and 0 < max(value or 0 for value in values) < 1:
+        notes.append("Exit rates are read as percentages, so that is under 1% a year. Write 12 for 12%.")
+    return [None if value is None else round(sign * value / 100, 8) for sign, value in zip(signs, values, strict=True)]
+
+
+def _rated(levels: list[Level], at: int, own: RateColumn, value: float | None, notes: list[str]) -> Level:
+    level = levels[at]
+    if own.field == "growth":
+        return level.replace(growth=value or 0.0)
+    if value is None:
+        return level.without(own.field)
+    typed: Any = value
+    if own.group is not None:
+        typed = [value if group == own.group else other for group, other in enumerate(level.exit_rate)]
+    if own.field == "promotion_bias":
+        below = levels[at - 1]
+        if not 0 < below.numbers.pool_share < 1:
+            raise StudyError(f'Row {at + 1}: "{below.name}" has only one group, so there are no chances to compare.')
+        bias = bias_from_chance(value, below.numbers.pool_share)
+        if (typed := min(max(bias, BIAS_RANGE[0]), BIAS_RANGE[1])) != bias:
+            notes.append(f"The promotion gap into {level.name} is beyond the model's range, so its limit is used.")
+    return level.rated(Origin(), **{own.field: typed})
+
+
+def _pay(rows: TypedRows, names: list[str]) -> list[tuple[float, float] | None]:
+    """Return each level's typed pay. One figure in a row stands for both groups."""
+    first, second = (column(rows, at, names[at], "money") for at in (-2, -1))
+    found = [(a or b or 0, b or a or 0) if a or b else None for a, b in zip(first, second, strict=True)]
+    if any(found) and None in found:
+        raise StudyError(f"Row {found.index(None) + 1} needs pay too: the pay gap needs it for every level.")
+    return found

@@ -1,1 +1,0 @@
-"""An institution as tables of text that a person can edit, and the institution that those tables describe."""
