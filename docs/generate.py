@@ -1,69 +1,168 @@
 """Write the two pages of the manual that are computed: `uv run python docs/generate.py`."""
 
-from collections.abc import Iterable, Sequence
+import argparse
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 
+import parity_lab
 from parity_lab.baselines.presets import PRESETS
+from parity_lab.cli import COMMANDS
+from parity_lab.commands.import_ import add_file_options
 from parity_lab.engine.metrics import METRICS
 from parity_lab.paper.experiments import FULL_RUNS
-from parity_lab.paper.method import plausible, rule_differences, sections
 from parity_lab.paper.verdicts import Claim, Verdict, verdicts
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.assumptions import RULE_NAMES
+from parity_lab.study.assumptions import RULE_NAMES, Assumptions
+from parity_lab.study.groups import GENDERS
+from parity_lab.study.institution import Institution, Level
+from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.base import CareerLever
+from parity_lab.study.params import Param
+from parity_lab.study.target import Allowance, Target
 from parity_lab.version import MODEL_VERSION
 
-MADE_BY = "`uv run python docs/generate.py` writes this page."
+MADE_BY = "`docs/generate.py` writes this page."
+
+
+def reference() -> str:
+    parts = [
+        "# Reference",
+        f"{MADE_BY} The app's *Method* page explains each parameter, with its source and plausible range. "
+        "In a [study file](studies.md), shares are fractions: 0.5, not 50%.",
+        "## Assumptions",
+        fields(Assumptions.params()),
+        "## Rule sets",
+        "`rules` sets these, unless the file gives them.",
+        rule_sets(),
+        "## An institution",
+        fields(Institution.params(), explained=True),
+        "## Each level",
+        fields(Level.params(), explained=True),
+        "## Levers",
+        *levers(),
+        "## Targets",
+        fields(Target.params(), explained=True),
+        "Each entry in a target's `levers` has a `type` and these fields:",
+        fields(Allowance.params(), explained=True),
+        "## Metrics",
+        entries({name: metric.meaning for name, metric in METRICS.items() if metric.groups}),
+        "## Presets",
+        entries({key: preset.institution.name for key, preset in PRESETS.items()}),
+        "## Commands",
+        *commands(),
+        "## Python",
+        "`help()` gives each function's arguments, result and errors, with an example.",
+        entries(dict(functions())),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def replication(judged: Sequence[tuple[Claim, list[Verdict]]] = ()) -> str:
+    rows = (
+        [f"{claim.figure}: {claim.claim}", *(f"**{verdict.word}.** {verdict.numbers}" for verdict in found)]
+        for claim, found in judged or verdicts(Simulator(), FULL_RUNS)
+    )
+    return f"""# The paper's claims
+
+These are the claims of *Computational Justice* under each [rule set](method.md#meetings), from {FULL_RUNS:,} runs of
+model version {MODEL_VERSION} with seed 1. Comments and costs are per mixed meeting. The app's page *The paper* has each
+claim's criterion. {MADE_BY}
+
+{table(["Claim", *(f"`{rules}`" for rules in RULE_NAMES)], rows)}
+"""
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 
-def parameters() -> str:
-    parts = [f"# Parameters\n\n{MADE_BY} In a study file, shares are fractions: 0.5, not 50%."]
-    for section in sections():
-        header = ["Field", "Meaning", "Default", "Allowed", "Plausible", "Basis and source"]
-        rows = (
-            [
-                f"`{name}`",
-                f"{p.label} ({p.unit}). {p.help}" if p.unit else f"{p.label}. {p.help}",
-                p.default if p.kind == "choice" else p.show(p.default),
-                p.allowed,
-                plausible(p),
-                f"{p.evidence}: {p.source}",
-            ]
-            for name, p in section.params.items()
-        )
-        parts += filter(None, [f"## {section.title}", section.about, table(header, rows) if section.params else ""])
-    header, differences = rule_differences()
-    named = [header[0], *(f"`{rules}`: {name}" for rules, name in RULE_NAMES.items())]
-    parts.append(f"## Rule sets\n\n`rules` sets these, unless the file gives them.\n\n{table(named, differences)}")
-    metrics = ([f"`{name}`", metric.meaning] for name, metric in METRICS.items() if metric.groups)
-    parts.append(f"## Metrics\n\n{table(['Metric', 'For that year, level and group'], metrics)}")
-    presets = ([f"`{key}`", ", ".join(p.institution.level_names), p.source] for key, p in PRESETS.items())
-    parts.append(f"## Presets\n\n{table(['Id', 'Levels', 'Source'], presets)}")
-    return "\n\n".join(parts) + "\n"
+def entries(meanings: Mapping[str, str]) -> str:
+    return "\n".join(f"- `{name}`: {meaning}" for name, meaning in meanings.items())
 
 
-def replication(judged: Sequence[tuple[Claim, list[Verdict]]] = ()) -> str:
-    rows = (
-        [f"**{claim.figure}: {claim.claim}** {claim.criterion}", *(f"**{v.word}.** {v.numbers}" for v in found)]
-        for claim, found in judged or verdicts(Simulator(), FULL_RUNS)
-    )
-    return f"""# Replication
+def fields(params: Mapping[str, Param], *, explained: bool = False) -> str:
+    """List parameters by their labels, and with their help if they are to be `explained`."""
+    lines = []
+    for name, param in params.items():
+        line = f"- `{name}`: {param.label} ({values(param)})."
+        lines.append(f"{line} {param.help}" if explained else line)
+    return "\n".join(lines)
 
-The claims of Momennejad, Sinclair and Cikara, *Computational Justice* (2019, doi:10.1101/776211), under each
-[rule set](parameters.md#rule-sets), from {FULL_RUNS:,} runs of model version {MODEL_VERSION} with seed 1.
-{MADE_BY}
 
-"Above", "falls" and the like mean that the 95% interval of the run-by-run difference leaves out 0. Comments and
-costs are per mixed meeting. The paper's measure of an institution's cost is the average woman's cost plus the
-average man's; the total over all 100 people and all meetings stands beside it.
+def values(param: Param) -> str:
+    """Return what a study file may hold for a parameter, and its default."""
+    allowed = {
+        "switch": "true or false",
+        "choice": ", ".join(f"`{choice}`" for choice in param.choices),
+        "tenths": "ten probabilities",
+        "levels": "a list of names",
+    }.get(param.kind, f"{param.low:.10g} to {param.high:.10g}")
+    if param.pair:
+        allowed += ", by group"
+    if param.default is ...:
+        return f"{allowed}; required"
+    if param.default is None:
+        return f"{allowed}; default `null`: {param.unset}"
+    return f"{allowed}; default {as_written(param.default)}"
 
-{table(["Claim and criterion", *(f"`{rules}`" for rules in RULE_NAMES)], rows)}
-"""
+
+def as_written(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(as_written, dict.fromkeys(value) if len(value) == 2 else value))
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+
+
+def rule_sets() -> str:
+    sets = [Assumptions(rules=rules) for rules in RULE_NAMES]
+    rows = ([f"`{name}`", *(as_written(getattr(one, name)) for one in sets)] for name in Assumptions.params())
+    differing = (row for row in rows if row[0] != "`rules`" and len(set(row[1:])) > 1)
+    return table(["Field", *(f"`{rules}`" for rules in RULE_NAMES)], differing)
+
+
+def levers() -> Iterator[str]:
+    shared = CareerLever.params()
+    yield "Every lever has a `type` and these fields, but `no_objection` has no `levels`."
+    yield fields(shared, explained=True)
+    for name, kind in LEVERS.items():
+        yield f"**`{name}`**: {GENDERS.fill(kind.summary)}"
+        if own := {field: param for field, param in kind.params().items() if field not in shared}:
+            yield fields(own)
+
+
+def commands() -> Iterator[str]:
+    reading = options(add_file_options)
+    for name, (module, summary) in {"": ("serve", "open the app"), **COMMANDS}.items():
+        own = options(import_module(f"parity_lab.commands.{module}").add_options)
+        yield f"**`{f'parity-lab {name}'.strip()}`**: {summary}."
+        yield entries({option: meaning for option, meaning in own.items() if option not in reading})
+    yield "`parity-lab --version` prints the versions of the program and of the model."
+    yield "### Reading a file"
+    yield "`import` and `fit` share these options. Repeat one to give it several values."
+    yield entries(reading)
+
+
+def options(add_options: Callable[[argparse.ArgumentParser], None]) -> dict[str, str]:
+    """Return the help of each option that the function adds to a command, by the option as it is typed."""
+    parser = argparse.ArgumentParser(add_help=False)
+    add_options(parser)
+    found = {}
+    for action in parser._actions:
+        value = "{" + ",".join(action.choices) + "}" if action.choices else action.metavar or action.dest.upper()
+        if action.option_strings:
+            found[action.option_strings[0] + (f" {value}" if action.nargs != 0 else "")] = action.help or ""
+    return found
+
+
+def functions() -> Iterator[tuple[str, str]]:
+    """Yield each public function's signature, and the first line of its docstring."""
+    for name in parity_lab.__all__:
+        if inspect.isfunction(function := getattr(parity_lab, name)):
+            bare = [one.replace(annotation=one.empty) for one in inspect.signature(function).parameters.values()]
+            yield f"{name}{inspect.Signature(bare)}", str(function.__doc__).splitlines()[0]
 
 
 if __name__ == "__main__":
-    for page in (parameters, replication):
+    for page in (reference, replication):
         Path(__file__).with_name(f"{page.__name__}.md").write_text(page(), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""The public interface, as docs/studies.md gives it. A later release may add to it, and take nothing away."""
+"""The public interface, as the manual gives it. A later release may add to it, and take nothing away."""
 
 import codecs
 import doctest
@@ -22,7 +22,8 @@ from parity_lab.cli import main
 from parity_lab.documents.outputs import OUTPUTS
 from tests.helpers import HOSTILE
 
-MANUAL = (Path(__file__).parents[1] / "docs/studies.md").read_text("utf-8")
+ROOT = Path(__file__).parents[1]
+MANUAL = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("python", "studies", "reference"))
 GIVEN = {
     "version": 1,
     "baseline": {"levels": [{"name": "Staff", "women": 40, "men": 60}, {"name": "Lead", "women": 0, "men": 2}]},
@@ -55,8 +56,8 @@ FLAGS = {
 
 def test_the_names_are_those_of_the_manual():
     assert set(parity_lab.__all__) == {*CALLS, "StudyError", "MODEL_VERSION"}
-    assert all(f"| `{name}" in MANUAL and getattr(parity_lab, name) for name in parity_lab.__all__)
-    assert all(f"| `{suffix}` |" in MANUAL for suffix in OUTPUTS)
+    assert all(f"`{name}" in MANUAL and getattr(parity_lab, name) for name in parity_lab.__all__)
+    assert all(f" {suffix} (" in MANUAL for suffix in OUTPUTS)
     assert issubclass(StudyError, ValueError)
     assert isinstance(parity_lab.MODEL_VERSION, str)
 
@@ -98,6 +99,23 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch):
     study, *baselines = map(json.loads, re.findall(r"```json\n(.*?)```", MANUAL, re.DOTALL))
     assert read_study(study).scenarios
     assert all(read_study({"version": study["version"], "baseline": baseline}) for baseline in baselines)
+
+
+def test_the_tutorials_company_has_the_one_loss_that_it_describes():
+    (staff,) = re.findall(r"```csv\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.DOTALL)
+    losses = parity_lab.diagnose(parity_lab.fit(staff.encode(), strict=True)).filter(finding="against")
+    by_level = losses.filter(~pl.col("level").is_in(["Senior", "All"]))
+    assert by_level.select("figure", "level", "followed", "others").rows() == [("leavers", "Manager", 36, 18)]
+
+
+def test_the_manuals_links_lead_somewhere():
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            linked = page.parent / path if path else page
+            assert linked.is_file(), f"{page.name}: {path}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {anchor}"
 
 
 def test_a_study_is_read_from_any_form_and_written_back(tmp_path):

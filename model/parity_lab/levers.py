@@ -1,4 +1,4 @@
-"""What it takes to write a lever of your own. docs/studies.md has an example."""
+"""What it takes to write a lever of your own. docs/python.md has an example."""
 
 from parity_lab.study.conditions import Conditions, Recruitment, Shift
 from parity_lab.study.levers.base import CareerLever, Lever, Reach

@@ -76,7 +76,7 @@ def test_the_storys_meeting_follows_the_rules(number):
 
 
 def test_the_manuals_parameter_page_is_current(pytestconfig):
-    assert (pytestconfig.rootpath / "docs/parameters.md").read_text("utf-8") == generate.parameters()
+    assert (pytestconfig.rootpath / "docs/reference.md").read_text("utf-8") == generate.reference()
 
 
 def test_which_findings_are_marked_as_disputed_does_not_depend_on_the_cache(monkeypatch):

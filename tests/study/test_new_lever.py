@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-LEVER = (ROOT / "docs/studies.md").read_text("utf-8").split("```py\n")[1].split("```")[0]
+LEVER = (ROOT / "docs/python.md").read_text("utf-8").split("```py\n")[1].split("```")[0]
 USE = """
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
@@ -36,11 +36,11 @@ ways = plan(study, target | {"levers": [{"type": name, "allowed": False} for nam
 assert ways.select("lever", "reaches").rows() == [("sponsorship", True)]
 """
 LOOK = """
-from docs.generate import parameters
+from docs.generate import reference
 from tests.ui.driving import add_lever, open_app, open_study
 from tests.helpers import study_of
 
-assert "Sponsorship" in parameters()
+assert "`sponsorship`" in reference()
 study = study_of("tech_company", [[]], replicates=5, years=3, history_years=0, meetings_per_year=2)
 app = open_app("compare", study)
 add_lever(app, 0, "Sponsorship")
