@@ -49,16 +49,13 @@ async def arrivals(server: Server) -> None:
 async def links(server: Server) -> None:
     """Studies that share no result, as each has its own seed."""
 
-    async def follow_link(seed: int) -> tuple[Redraw, bool]:
+    async def follow_link(seed: int) -> Redraw:
         async with visitor(server.port) as guest:
-            return await guest.open(home_study().assuming(seed=seed)), guest.saw_estimate
+            return await guest.open(home_study().assuming(seed=seed))
 
-    alone, estimated = await follow_link(1000)
-    report("One visitor opens a new link: the meetings", alone.meetings, "s")
-    report("  first estimates shown", estimated, "", most=0)
-    times, estimates = zip(*await asyncio.gather(*map(follow_link, range(1001, 1016))), strict=True)
-    report("15 open different links at once: a figure for the meetings", max(t.meetings for t in times), "s", most=5)
-    report("  first estimates shown", sum(estimates), "")
+    report("One visitor opens a new link: the meetings", (await follow_link(1000)).meetings, "s")
+    times = await asyncio.gather(*map(follow_link, range(1001, 1016)))
+    report("15 open different links at once: the careers", max(t.first for t in times), "s", most=5)
     report("  the full figures", max(t.last for t in times), "s")
 
 
@@ -107,9 +104,13 @@ async def heavy(server: Server) -> None:
         task.cancel()
     await asyncio.gather(*hogs, return_exceptions=True)
     await asyncio.sleep(1)
-    before = watched_server.state(server)["seconds"]
+    before = worker_seconds(server)
     await asyncio.sleep(3)
-    report("  model time in 3 s, once they have left", watched_server.state(server)["seconds"] - before, "s", most=0)
+    report("  the workers' time in 3 s, once they have left", worker_seconds(server) - before, "s", most=0)
+
+
+def worker_seconds(server: Server) -> float:
+    return sum(child.cpu_times().user for child in psutil.Process(server.process.pid).children())
 
 
 async def memory(server: Server) -> None:

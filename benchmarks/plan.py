@@ -15,8 +15,7 @@ from parity_lab.planning.attribution import split
 from parity_lab.planning.risks import sensitivities
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target, suggested
-from parity_lab.running.job import Job
-from parity_lab.running.scheduler import Scheduler
+from parity_lab.running.pool import Pool
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.study import Study
@@ -26,11 +25,11 @@ from .report import report, seconds
 
 STUDY, HISTORY = opening_study(), opening_study(PRESETS[HISTORY_PRESET].institution)
 FIRM = read_study(Path(__file__).parents[1] / "tests/fixtures/firm.json")
-SCHEDULER = Scheduler()
+POOL = Pool()
 
 
 def after_compare(study: Study) -> Simulator:
-    sim = Simulator(job=Job(SCHEDULER))
+    sim = Simulator(pool=POOL)
     sim.run_all(study)
     return sim
 
@@ -60,7 +59,7 @@ def follow_up(name: str, most: float, question: Callable[..., object], *argument
 
 
 if __name__ == "__main__":
-    SCHEDULER.start(2)
+    POOL.start(2)
     try:
         search("the default study as it opens", STUDY, opening_target)
         search("the example history as it opens", HISTORY, opening_target)
@@ -76,4 +75,4 @@ if __name__ == "__main__":
         for asked in (Target(level="Senior", value=0.4, year=20), comments.replace(value=0.1)):
             follow_up(f"How sure: {asked.measure}", 15, sensitivities, STUDY.scenarios[-1].interventions, asked)
     finally:
-        SCHEDULER.stop()
+        POOL.stop()

@@ -25,7 +25,7 @@ class Redraw(NamedTuple):
     first: float
     """The last scenario's new chart."""
     meetings: float
-    """Its figure for the meetings, or a first estimate of that."""
+    """Its figure for the meetings."""
     last: float
     """The whole page."""
 
@@ -35,7 +35,7 @@ class Visitor:
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._query, self._lever, self._chart = socket, "", "", ""
-        self.saw_waiting = self.saw_estimate = False
+        self.saw_waiting = False
 
     async def open(self, study: Study | None = None) -> Redraw:
         self._query = f"s={links.encode(study)}" if study else ""
@@ -58,8 +58,7 @@ class Visitor:
                     self._chart, first = element.plotly_chart.spec, first or time.perf_counter() - start
                 if 'class="pl-head' in element.html.body and look(3).colour in element.html.body:
                     head = element.html.body
-                    self.saw_estimate |= "pl-estimate" in head
-                    if "pl-estimate" in head or "pl-pending" not in head:
+                    if "pl-pending" not in head:
                         meetings = meetings or time.perf_counter() - start
                 if "equality_policy" in element.slider.id:
                     self._lever = element.slider.id

@@ -19,11 +19,7 @@ def main() -> None:
     def publish() -> None:
         while True:
             if (server := sys.modules.get("ui.server")) and hasattr(server, "WARM"):
-                state = {
-                    "warm": server.WARM.is_set(),
-                    "computed": server.CACHE.computed,
-                    "seconds": server.SCHEDULER.seconds,
-                }
+                state = {"warm": server.WARM.is_set(), "computed": server.CACHE.computed}
                 Path("next.json").write_text(json.dumps(state))
                 Path("next.json").replace("state.json")
             time.sleep(0.1)

@@ -57,6 +57,6 @@ def workers_of(process):
     found = []
     for child in process.children():
         with suppress(psutil.Error):
-            if "running.worker" in " ".join(child.cmdline()):
+            if "popen_loky" in " ".join(child.cmdline()):
                 found.append(child)
     return found

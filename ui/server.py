@@ -21,14 +21,11 @@ from parity_lab.paper.story import CULTURES, SPEAKERS, closed_doors_chart, cultu
 from parity_lab.paper.verdicts import verdicts
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
-from parity_lab.running.job import Job
-from parity_lab.running.memory import use_one_heap
-from parity_lab.running.scheduler import HEAVY_AFTER
 from parity_lab.running.simulator import Simulator
 from ui import keeping, markup
 from ui.hosting import front_page, start, streamlit_internals, tab
 from ui.hosting import front_page as static_files
-from ui.work import CACHE, SCHEDULER
+from ui.work import CACHE, POOL, use_one_heap
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
 _SWEEP_SECONDS = 2
@@ -38,30 +35,28 @@ MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_file
 
 def warm_home() -> None:
     """Compute what the home page opens with, and load the code that draws it. The server answers only after this."""
-    agreements(Simulator(CACHE, Job(SCHEDULER), pin=True), home_study())
+    agreements(Simulator(CACHE, POOL, pin=True), home_study())
     keeping.import_all_pages()
     plotly.io.to_json(traits_chart().figure)
 
 
 def warm_other_pages() -> None:
-    """Compute what the other pages open with, at a lower priority than visitors' work."""
-    study = home_study()
-    with Job(SCHEDULER, used=HEAVY_AFTER) as job:
-        sim = Simulator(CACHE, job, pin=True)
-        for culture in CULTURES:
-            culture_chart(sim, culture)
-        closed_doors_chart(sim, 1.0)
-        for speakers in SPEAKERS:
-            network_chart(sim, speakers, 0)
-        find_plan(sim, study, opening_target(sim, study))
-        for women in SHARES:
-            Experiments(sim, "published", QUICK_RUNS).p_value(women)
-        verdicts(sim, QUICK_RUNS)
+    """Compute what the other pages open with."""
+    study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
+    for culture in CULTURES:
+        culture_chart(sim, culture)
+    closed_doors_chart(sim, 1.0)
+    for speakers in SPEAKERS:
+        network_chart(sim, speakers, 0)
+    find_plan(sim, study, opening_target(sim, study))
+    for women in SHARES:
+        Experiments(sim, "published", QUICK_RUNS).p_value(women)
+    verdicts(sim, QUICK_RUNS)
     WARM.set()
 
 
 def _warm() -> None:
-    SCHEDULER.start(min(_MOST_WORKERS, os.cpu_count() or 1), niceness=5)  # drawing goes before meetings
+    POOL.start(min(_MOST_WORKERS, os.cpu_count() or 1), for_server=True)
     warm_home()
     for name in front_page.PRELOADED:
         static_files.compressed(name)
@@ -110,4 +105,4 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     sweeper = asyncio.create_task(_drop_expired_sessions())
     yield
     sweeper.cancel()
-    SCHEDULER.stop()
+    POOL.stop()

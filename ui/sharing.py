@@ -20,7 +20,6 @@ from parity_lab.loading import links
 from parity_lab.loading.files import read_study, write_study
 from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.planning.suggested_target import is_past_parity, opening_target
-from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import for_download, results_table
 from parity_lab.study.errors import StudyError
@@ -38,7 +37,7 @@ from ui.institution.held_file import shown_crossing, shown_partition
 from ui.plan.shown import proposal_shown
 from ui.state import edit, visit
 from ui.view import chosen_chart, saved_choices, with_view
-from ui.work import CACHE, SCHEDULER, study_results
+from ui.work import CACHE, POOL, study_results
 
 _WITHOUT_BREAKDOWN = "share-without-breakdown"
 _with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
@@ -201,14 +200,17 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
 def _offer(label: str, study: Study, name: str, make: Callable[[Simulator], str | bytes]) -> None:
     """Draw a download button. The file is made only when the button is pressed."""
 
-    def made() -> str | bytes:
-        with Job(SCHEDULER) as job:
-            return make(Simulator(CACHE, job))
-
     what, suffix = name.split(".")
     marked = f"{what}-altered" if study.baseline.caveat else what  # a CSV has nowhere else to say so
     filename = f"{file_stem(study.baseline.name, marked)}.{suffix}"
-    st.download_button(label, made, filename, key=f"download-{what}", on_click="ignore", width="stretch")
+    st.download_button(
+        label,
+        partial(make, Simulator(CACHE, POOL)),
+        filename,
+        key=f"download-{what}",
+        on_click="ignore",
+        width="stretch",
+    )
 
 
 def _open() -> None:

@@ -1,5 +1,12 @@
-"""Running the model for a page: one cache and one scheduler for all visitors, and progress for long work."""
+"""Running the model for a page: one cache and one pool of workers for all visitors, and progress for long work.
 
+It also bounds the memory that the server takes outside its cache. A page holds its results until it is drawn, whether
+or not the cache has evicted them, and glibc gives threads heaps of their own, each of which stays as large as it ever
+was. Without the bounds, both grow with the number of visitors.
+"""
+
+import ctypes
+import platform
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -9,52 +16,80 @@ import streamlit as st
 
 from parity_lab.engine.runs import Runs
 from parity_lab.running import limits
-from parity_lab.running.cache import Cache
-from parity_lab.running.first_estimate import WaitingVisitors
-from parity_lab.running.job import Job
-from parity_lab.running.memory import MemoryBudget, release_freed_memory, result_bytes
-from parity_lab.running.scheduler import Scheduler
+from parity_lab.running.cache import Cache, holding
+from parity_lab.running.pool import Pool
 from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.study import Study
 
 CACHE = Cache()
-SCHEDULER = Scheduler()
-VISITORS = WaitingVisitors(SCHEDULER)
+POOL = Pool()
 _LARGE = 32 * 2**20  # bytes of results; the default study has 15 MB
-_FOR_LARGE, _FOR_SMALL = (
-    MemoryBudget(128 * 2**20),
-    MemoryBudget(256 * 2**20),
-)  # apart, so that large studies hold up no others
+_BYTES_PER_CELL = 256  # a case's careers alone, and then its full results
 _READER = threading.Lock()
 _QUIET = 0.6  # seconds before progress is worth showing
 _REFRESH = 0.15
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
-class _ShownJob(Job):
-    def __init__(self, label: str, expected: int, meanwhile: Callable[[], None] | None = None) -> None:
-        super().__init__(SCHEDULER, self._advance)
-        self._slot, self._meanwhile = st.empty(), meanwhile
-        self._label, self._expected, self._done = label, max(expected, 1), 0
+class MemoryBudget:
+    """An amount of memory that threads reserve from, in order of arrival. A request for more than all runs alone."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes = most_bytes
+        self._requests: dict[object, int] = {}  # granted or waiting, oldest first
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def reserve(self, size: int, waiting: Callable[[], object]) -> Iterator[None]:
+        """Hold `size` bytes for the block. Until there is room, `waiting` is called often, and may raise to give up."""
+        ticket = object()
+        with self._changed:
+            self._requests[ticket] = size
+        try:
+            while size and not self._await_room(ticket):
+                waiting()
+            yield
+        finally:
+            with self._changed:
+                del self._requests[ticket]
+                self._changed.notify_all()
+
+    def _await_room(self, ticket: object) -> bool:
+        def fits() -> bool:
+            ahead = sum(list(self._requests.values())[: list(self._requests).index(ticket)])
+            return not ahead or ahead + self._requests[ticket] <= self._most_bytes
+
+        with self._changed:
+            return self._changed.wait_for(fits, 0.1)
+
+
+_FOR_LARGE = MemoryBudget(128 * 2**20)  # a budget apart, so that large studies hold up no others
+_FOR_MEETINGS = MemoryBudget(256 * 2**20)
+
+
+class _ProgressBar:
+    """A bar that appears only if the work is slow. Each report to it stops the work if the visitor has moved on."""
+
+    def __init__(self, label: str = "", expected: int = 0) -> None:
+        self._slot, self._label, self._expected, self._done = st.empty(), label, max(expected, 1), 0
         self._next = time.monotonic() + _QUIET
         self._shown: tuple[int, str] | None = None
 
-    def clear(self) -> None:
-        """Take the progress bar away, if there is one."""
-        if self._shown:
-            self._slot.empty()
+    def advance(self, meetings: int) -> None:
+        self._done += meetings
+        self._report(self._label)
 
     def held_up(self) -> None:
         self._report("Waiting for a turn: the server is busy")
 
-    def _advance(self, meetings: int) -> None:
-        self._done += meetings
-        self._report(self._label)
+    def clear(self) -> None:
+        if self._shown:
+            self._slot.empty()
 
     def _report(self, words: str) -> None:
         # Reading session state lets Streamlit stop this run, by raising, once the visitor has moved on.
         st.session_state.get("visit")
-        if self._meanwhile:
-            self._meanwhile()
         progress = min(int(100 * self._done / self._expected), 99), f"{words}…"
         if progress != self._shown and time.monotonic() >= self._next:
             self._slot.progress(*progress)
@@ -62,39 +97,38 @@ class _ShownJob(Job):
 
 
 @contextmanager
-def working(label: str, expected: int, meanwhile: Callable[[], None] | None = None) -> Iterator[Simulator]:
-    """Yield a simulator that shows progress towards `expected` meetings, and stops when the visitor moves on.
-
-    `meanwhile` is called often, on the page's own thread, for as long as the simulator works or waits.
-    """
-    with _ShownJob(label, expected, meanwhile) as job:
-        yield Simulator(CACHE, job)
-    job.clear()
+def working(label: str, expected: int) -> Iterator[Simulator]:
+    """Yield a simulator that shows progress towards `expected` meetings, and stops when the visitor moves on."""
+    bar = _ProgressBar(label, expected)
+    yield Simulator(CACHE, POOL, bar.advance, bar.held_up)
+    bar.clear()
 
 
 @contextmanager
 def reading() -> Iterator[None]:
     """Wait for the turn to read an upload, and hold it for the block. Reading one at a time bounds the memory used."""
-    job = _ShownJob("", 1)
-    while not _READER.acquire(timeout=0.1):
-        job.held_up()
-    try:
-        job.clear()
+    bar = _ProgressBar()
+    with holding(_READER, bar.held_up):
+        bar.clear()
         with st.spinner("Reading the file…"):
             yield
-    finally:
-        _READER.release()
 
 
 @contextmanager
 def room_for(study: Study, missing: int) -> Iterator[None]:
-    """Wait until the server has the memory to simulate `missing` of the study's cases, and keep it for the block."""
-    size, job = result_bytes(study, missing), _ShownJob("", 1)
-    with (_FOR_LARGE if size > _LARGE else _FOR_SMALL).reserve(size, job.held_up):
-        job.clear()
+    """Keep the memory to simulate `missing` of a large study's cases for the block, after waiting for it if need be.
+
+    A study of ordinary size never waits here, so that its careers are drawn at once. It waits for memory only when
+    `study_results` is asked for its meetings.
+    """
+    size, bar = _result_bytes(study, missing), _ProgressBar()
+    with _FOR_LARGE.reserve(size if size > _LARGE else 0, bar.held_up):
+        bar.clear()
         yield
-    if missing:
-        release_freed_memory()
+    if missing and _GLIBC:
+        _GLIBC.malloc_trim(
+            0
+        )  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end
 
 
 def missing_cases(study: Study, *, meetings: bool = True) -> int:
@@ -102,19 +136,32 @@ def missing_cases(study: Study, *, meetings: bool = True) -> int:
     return Simulator(CACHE).missing(study, meetings=meetings)
 
 
-def study_results(study: Study, *, meetings: bool = True, meanwhile: Callable[[], None] | None = None) -> list[Runs]:
+def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
     """Return the runs of each case. With `meetings=False`, careers alone, which take milliseconds."""
     missing = missing_cases(study, meetings=meetings)
     expected = limits.meetings(study, missing, meetings and missing == len(study.cases))
-    with working("Simulating", expected, meanwhile) as sim:
+    size = _result_bytes(study, missing)
+    reserved = size if meetings and size <= _LARGE else 0
+    with working("Simulating", expected) as sim, _FOR_MEETINGS.reserve(reserved, sim.held_up):
         return sim.run_all(study, meetings=meetings)
 
 
-def results_at_hand(study: Study, meanwhile: Callable[[], None] | None = None) -> list[Runs]:
+def results_at_hand(study: Study) -> list[Runs]:
     """Return each case's full results if they are cached, and otherwise its careers alone."""
     found = [CACHE.get(key_of(study, case.interventions)) for case in study.cases]
-    with working("Simulating", limits.meetings(study, found.count(None), 0), meanwhile) as sim:
+    with working("Simulating", limits.meetings(study, found.count(None), 0)) as sim:
         return [
             runs or sim.run(study, case.interventions, meetings=False)
             for case, runs in zip(study.cases, found, strict=True)
         ]
+
+
+def use_one_heap() -> None:
+    """Have all threads allocate from one heap, so that what one frees another can use. Call it before they start."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def _result_bytes(study: Study, cases: int) -> int:
+    """Return about how much memory a page holds while it simulates so many of the study's cases."""
+    return cases * limits.cells(study) * _BYTES_PER_CELL

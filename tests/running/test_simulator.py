@@ -10,9 +10,8 @@ from parity_lab.compare.rule_check import agreements
 from parity_lab.engine.runs import spread
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.tables import to_csv
-from parity_lab.running import limits, run_store
+from parity_lab.running import limits, whole_study
 from parity_lab.running.cache import Cache
-from parity_lab.running.job import Job
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.levers.objection import ExtraObjection
@@ -34,7 +33,7 @@ def test_history_is_computed_once_and_a_lever_recomputes_one_scenario():
 
 
 def test_the_command_line_gives_the_apps_results_on_any_number_of_cores(sim, monkeypatch):
-    monkeypatch.setattr(run_store, "_SLAB", 1)
+    monkeypatch.setattr(whole_study, "_SLAB", 1)
     expected = results_table(STUDY, sim.run_all(STUDY))
     for jobs in (1, 2):
         held = []
@@ -92,10 +91,6 @@ def test_the_cache_is_bounded_in_bytes_and_keeps_what_is_pinned():
 def test_a_thread_waits_for_another_and_takes_over_only_if_that_gives_up(gives_up, expected):
     cache, started, waiting = Cache(), threading.Event(), threading.Event()
 
-    class Waiter(Job):
-        def held_up(self):
-            waiting.set()
-
     def first():
         started.set()
         assert waiting.wait(10)
@@ -106,7 +101,7 @@ def test_a_thread_waits_for_another_and_takes_over_only_if_that_gives_up(gives_u
     with ThreadPoolExecutor() as pool:
         pool.submit(Simulator(cache).remember, "key", first)
         assert started.wait(10)
-        assert Simulator(cache, Waiter()).remember("key", lambda: "second") == expected
+        assert Simulator(cache, held_up=waiting.set).remember("key", lambda: "second") == expected
 
 
 def test_careers_come_from_the_whole_result_when_that_is_cached():

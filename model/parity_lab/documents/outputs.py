@@ -20,9 +20,10 @@ from parity_lab.engine.runs import Runs
 from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.output.templating import templates
 from parity_lab.running import limits
+from parity_lab.running.pool import Progress
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import for_command
-from parity_lab.running.whole_study import Progress, own_job, run_study
+from parity_lab.running.whole_study import own_simulator, run_study
 from parity_lab.saving import check_writable, save
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.errors import StudyError
@@ -164,8 +165,8 @@ def chart_study(
 @contextmanager
 def _simulator(study: Study, jobs: int, progress: Progress | None) -> Iterator[Simulator]:
     limits.check(study, limits.REPORTS)
-    with own_job(study, jobs, progress) as job:
-        yield Simulator(job=job)
+    with own_simulator(study, jobs, progress) as sim:
+        yield sim
 
 
 def _scope(study: Study, level: str) -> int:

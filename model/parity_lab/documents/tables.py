@@ -9,8 +9,7 @@ from parity_lab.diagnosis.leaks import flow_tests
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.running import limits
-from parity_lab.running.simulator import Simulator
-from parity_lab.running.whole_study import own_job
+from parity_lab.running.whole_study import own_simulator
 from parity_lab.study.errors import explained
 from parity_lab.study.study import Study
 
@@ -92,8 +91,7 @@ def plan(study: Study, target: Mapping[str, Any] | None = None, *, jobs: int = 1
     if target is not None:
         with explained():
             study = study.replace(target=target)
-    with own_job(study, jobs, None) as job:
-        sim = Simulator(job=job)
+    with own_simulator(study, jobs) as sim:
         wanted = study.target or opening_target(sim, study)
         found = find_plan(sim, study, wanted)
     reaches, unaided = found.shortfall is None, found.no_change.chance

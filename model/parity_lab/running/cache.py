@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -17,7 +18,7 @@ class Cache:
     def __init__(self, max_bytes: int = _MAX_BYTES) -> None:
         self._recent: LRUCache[Hashable, Any] = LRUCache(max_bytes, getsizeof=_size)
         self._pinned: dict[Hashable, Any] = {}
-        self._claims: dict[Hashable, threading.Event] = {}
+        self._key_locks: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
         self.computed = 0
         """How many values have been computed rather than found."""
@@ -41,22 +42,21 @@ class Cache:
             self._pinned.pop(key, None)
             self._recent.pop(key, None)
 
-    @contextmanager
-    def claim(self, key: Hashable, waiting: Callable[[], None]) -> Iterator[None]:
-        """Lock `key` for this thread. While another has it, `waiting` is called often, and may raise to give up."""
-        mine = threading.Event()
-        while (holder := self._holder(key, mine)) is not mine:
-            waiting()
-            holder.wait(0.05)
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._claims.pop(key).set()
-
-    def _holder(self, key: Hashable, candidate: threading.Event) -> threading.Event:
+    def lock_for(self, key: Hashable) -> threading.Lock:
+        """Return the lock that a thread holds while it computes this key's value."""
         with self._lock:
-            return self._claims.setdefault(key, candidate)
+            return self._key_locks.setdefault(key, threading.Lock())
+
+
+@contextmanager
+def holding(lock: threading.Lock, waiting: Callable[[], object]) -> Iterator[None]:
+    """Hold the lock for the block. While another thread has it, `waiting` is called often, and may raise to give up."""
+    while not lock.acquire(timeout=0.05):
+        waiting()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _size(value: object) -> int:

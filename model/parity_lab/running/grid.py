@@ -1,7 +1,7 @@
 """Running a study at every point of a grid of values."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import product
@@ -13,7 +13,7 @@ import polars as pl
 from parity_lab.loading.files import changed, check_paths
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.whole_study import as_table, figures_of, keys_of, table
+from parity_lab.running.whole_study import as_table, figures_of, keys_of
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
@@ -47,13 +47,12 @@ def sweep(
     axes = {path: _values(path, values) for path, values in grid.items()}
     points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
     studies = [_study_at(study, point, per_run) for point in points]
-    if executor is None:
-        sim = Simulator()  # points share their histories, and the scenarios that the grid leaves alone
-        tables = [table(sim, each, per_run, keep=True) for each in studies]
+    figures: Iterable[Sequence[Any]]
+    if executor is None:  # points share their histories, and the scenarios that the grid leaves alone
+        figures = map(partial(figures_of, per_run=per_run, sim=Simulator(), keep=True), map(keys_of, studies))
     else:
-        bare = [each.replace(scenarios=(), target=None, plan=None) for each in studies]
-        figures = executor.map(partial(figures_of, per_run=per_run), bare, map(keys_of, studies))
-        tables = list(map(as_table, studies, figures))
+        figures = executor.map(partial(figures_of, per_run=per_run), map(keys_of, studies))
+    tables = list(map(as_table, studies, figures))
     rows = np.arange(len(points)).repeat([each.height for each in tables])
     columns = [_column(path, [point[path] for point in points]).gather(rows) for path in axes]
     return pl.DataFrame([*columns, *pl.concat(tables)])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
@@ -25,7 +26,7 @@ _PER_RUN_CELLS = 2_000_000  # over all cases: some 50 million rows, or 5 GB
 _TURNOVER = 25  # a team's yearly turnover takes about as long as this many meetings
 _CAREERS = 8  # and a level's year of careers, with no team, as long as this many
 _FEWEST_RUNS = 10
-_FEWEST_LANES = 100  # fewer teams than this take no less time
+_FEWEST_TEAMS = 100  # fewer teams than this take no less time
 
 
 def meetings(study: Study, futures: int, histories: int = 1) -> int:
@@ -43,12 +44,16 @@ def holds_meetings(study: Study, needs_meetings: bool) -> bool:
 def work(study: Study, futures: int, histories: int = 1, needs_meetings: bool = True) -> int:
     """Return the estimated running time of so many futures and histories, in units of one simulated meeting."""
     given = study.assumptions
-    lanes = max(_FEWEST_LANES, given.replicates * len(study.baseline.levels))
+    teams = given.replicates * len(study.baseline.levels)
     if not holds_meetings(study, needs_meetings):
-        return lanes * _CAREERS * futures * given.years
-    years = futures * given.years + histories * given.history_years
+        return max(_FEWEST_TEAMS, teams) * _CAREERS * futures * given.years
+    return yearly_work(given, teams) * (futures * given.years + histories * given.history_years)
+
+
+def yearly_work(given: Assumptions, teams: int) -> int:
+    """Return the `work` of a year with meetings. There is a team for each level in each run."""
     size = 2 if given.meeting_max > 8 else 1
-    return lanes * max(_TURNOVER, given.meetings_per_year * size) * years
+    return max(_FEWEST_TEAMS, teams) * max(_TURNOVER, given.meetings_per_year * size)
 
 
 def cells(study: Study) -> int:

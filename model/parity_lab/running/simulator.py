@@ -1,7 +1,13 @@
-"""Running scenarios through the cache. A batch's history is simulated once, and each scenario continues from it."""
+"""Running scenarios through the cache. A batch's history is simulated once, and each scenario continues from it.
 
+Careers alone take milliseconds, and run on the caller's thread. Meetings go to the pool's workers, if it has any.
+"""
+
+import threading
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, tee
@@ -11,14 +17,16 @@ from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs, join
 from parity_lab.engine.years import Batch, MeetingHistory, batches, run_future, run_history
 from parity_lab.running import limits
-from parity_lab.running.cache import Cache
-from parity_lab.running.job import Job
-from parity_lab.running.scheduler import Task, WorkOrder
+from parity_lab.running.cache import Cache, holding
+from parity_lab.running.pool import Order, Pool, Progress, Task, unheard
 from parity_lab.study.conditions import Schedule
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
 
 T = TypeVar("T")
+
+_CAREERS_TURN = threading.Lock()
+"""Threads simulate careers a batch at a time, since side by side they would only compete for the interpreter."""
 
 
 class ResultKey(NamedTuple):
@@ -28,22 +36,16 @@ class ResultKey(NamedTuple):
     schedule: Schedule
     meetings: bool
 
-
-class ScenarioBatch(NamedTuple):
-    """One batch of one scenario."""
-
-    study: Study
-    key: ResultKey
-    keep: bool
+    def of_batch(self, batch: Batch) -> "ResultKey":
+        return self._replace(batches=(batch,))
 
 
 class _Started(NamedTuple):
     """A task whose result is cached (`found`), ordered from a worker (`order`), or else computed when needed."""
 
     task: Task | None = None
-    keep: bool = True
     found: Any = None
-    order: WorkOrder | None = None
+    order: Order | None = None
 
 
 def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True, keep_people: bool = False) -> ResultKey:
@@ -54,10 +56,13 @@ def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True, ke
 
 @dataclass
 class Simulator:
-    """Runs studies for one job, and reuses whatever the cache holds."""
+    """Runs studies for one thread, and reuses whatever the cache holds. Its callbacks may raise, to stop the work."""
 
     cache: Cache = field(default_factory=Cache)
-    job: Job = field(default_factory=Job)
+    pool: Pool = field(default_factory=Pool)
+    progress: Progress = unheard
+    held_up: Callable[[], object] = unheard
+    """Called many times a second while other threads' work keeps this one waiting."""
     pin: bool = False
     """Whether the results that it caches are exempt from eviction."""
 
@@ -92,32 +97,32 @@ class Simulator:
     ) -> Iterator[Runs]:
         """Yield what `run` returns for each pair, in order. All workers are used, a few results ahead of the caller."""
         trials = list(trials)
-        wanted = [(study, key_of(study, levers, meetings, keep_people)) for study, levers in trials]
-        found = [self._cached(key, *trial) for (_, key), trial in zip(wanted, trials, strict=True)]
-        parts = self.run_parts(
-            ScenarioBatch(study, key._replace(batches=(batch,)), keep)
-            for (study, key), runs in zip(wanted, found, strict=True)
-            if runs is None
-            for batch in key.batches
-        )
-        for (_, key), runs in zip(wanted, found, strict=True):
-            yield self._joined(key, list(islice(parts, len(key.batches))), keep) if runs is None else runs
+        keys = [key_of(study, levers, meetings, keep_people) for study, levers in trials]
+        found = [self._cached(key, *trial) for key, trial in zip(keys, trials, strict=True)]
+        missing = [key for key, runs in zip(keys, found, strict=True) if runs is None]
+        parts = self.run_batches((key.of_batch(batch) for key in missing for batch in key.batches), keep)
+        for key, runs in zip(keys, found, strict=True):
+            yield runs or self._joined(key, list(islice(parts, len(key.batches))), keep)
 
-    def run_parts(self, parts: Iterable[ScenarioBatch]) -> Iterator[Runs]:
-        """Yield the runs of each batch, in order."""
-        parts, ahead = tee(parts)
-        histories = self._results(self._start_history(part) for part in ahead)
-        return self._results(self._start_future(part, history) for part, history in zip(parts, histories, strict=True))
+    def run_batches(self, keys: Iterable[ResultKey], keep: bool) -> Iterator[Runs]:
+        """Yield the runs for each key, in order. Each key has one batch."""
+        keys, ahead = tee(keys)
+        with closing(self._results(map(_history_task, ahead), keep=True)) as histories:
+            yield from self._results(map(_future_task, keys, histories), keep)
 
     def missing(self, study: Study, *, meetings: bool = True) -> int:
         """Return how many of the study's cases are not in the cache."""
         cases = [case.interventions for case in study.cases]
         return sum(self._cached(key_of(study, levers, meetings), study, levers) is None for levers in cases)
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember(self, key: Hashable, compute: Callable[[], T], keep: bool = True) -> T:
         """Return the cached value for `key`, or compute and cache it. Two threads never compute the same key."""
-        found: T | None = self.cache.get(key)
-        return self._compute_once(key, compute, True) if found is None else found
+        with holding(self.cache.lock_for(key), self.held_up):
+            value: T | None = self.cache.get(key)
+            if value is None:
+                value = compute()
+                self._store(key, keep, value)
+            return value
 
     def _cached(self, key: ResultKey, study: Study, levers: Sequence[Lever]) -> Runs | None:
         """Return the cached runs, or None. Careers can be taken from a result with meetings, as they are the same."""
@@ -127,13 +132,6 @@ class Simulator:
         found: Runs | None = self.cache.get(key)
         return found
 
-    def _compute_once(self, key: Hashable, compute: Callable[[], T], keep: bool) -> T:
-        with self.cache.claim(key, self.job.step_aside):
-            value: T | None = self.cache.get(key)
-            if value is None:
-                self._store(key, keep, value := compute())
-            return value
-
     def _store(self, key: Hashable, keep: bool, value: object) -> None:
         self.cache.put(key, value, keep=keep, pin=self.pin)
 
@@ -142,49 +140,70 @@ class Simulator:
         runs = join(parts)
         if keep and len(parts) > 1:
             for batch in key.batches:
-                self.cache.discard(key._replace(batches=(batch,)))
+                self.cache.discard(key.of_batch(batch))
             self._store(key, keep, runs)
         return runs
 
-    def _start_history(self, part: ScenarioBatch) -> _Started:
-        if not part.key.meetings:
-            return _Started()
-        (batch,), given = part.key.batches, part.study.assumptions
-        work = limits.work(part.study, 0, 1) * batch.runs / given.replicates
-        held = batch.yearly_meetings * given.history_years
-        return self._start(Task(batch.past, partial(run_history, batch), True, held, work), keep=True)
-
-    def _start_future(self, part: ScenarioBatch, history: MeetingHistory | None) -> _Started:
-        (batch,), schedule, meetings = part.key
-        work = limits.work(part.study, 1, 0) * batch.runs / part.study.assumptions.replicates
-        call = partial(run_future, batch, schedule, history)
-        return self._start(Task(part.key, call, meetings, batch.yearly_meetings * len(schedule), work), part.keep)
-
-    def _start(self, task: Task, keep: bool) -> _Started:
-        if (found := self.cache.get(task.key)) is not None:
-            return _Started(found=found)
-        return _Started(task, keep, order=self.job.order(task, partial(self._store, task.key, keep)))
-
-    def _results(self, started: Iterable[_Started]) -> Iterator[Any]:
-        """Yield each task's result, with enough of the later ones started to keep the workers busy."""
+    def _results(self, tasks: Iterable[Task | None], keep: bool) -> Generator[Any, None, None]:
+        """Yield each task's result, with just enough of the later ones ordered to keep the workers busy."""
         window: deque[_Started] = deque()
         try:
-            for item in started:
-                window.append(item)
-                while window and (window[0].order is None or len(window) > 2 * self.job.scheduler.workers):
-                    yield self._result(window.popleft())
+            for task in tasks:
+                window.append(self._start(task, keep))
+                while window and (window[0].order is None or len(window) > self.pool.size):
+                    yield self._finish_first(window, keep)
             while window:
-                yield self._result(window.popleft())
+                yield self._finish_first(window, keep)
         finally:
-            for item in window:
-                if item.order:
-                    self.job.withdraw(item.order)
+            for started in window:
+                if started.order:
+                    self.pool.withdraw(started.order)
 
-    def _result(self, started: _Started) -> Any:
-        task, keep, found, order = started
+    def _start(self, task: Task | None, keep: bool) -> _Started:
+        if task is None:
+            return _Started()
+        if (found := self.cache.get(task.key)) is not None:
+            return _Started(found=found)
+        return _Started(task, order=self.pool.order(task, partial(self._store, task.key, keep)))
+
+    def _finish_first(self, window: deque[_Started], keep: bool) -> Any:
+        """Take the first task out of the window, and return its result."""
+        task, found, order = window[0]
+        while order and not wait([order.future], 0.05).done:
+            if order.future.running():
+                self.progress(0)
+            else:
+                self.held_up()
+        window.popleft()
         if order:
-            found = self.job.collect(order)
+            self.pool.withdraw(order)
+            found = order.future.result()
+            if found is not None and all(later.order is not order for later in window):  # a shared history counts once
+                self.progress(order.task.meetings)
         if found is not None or task is None:
             return found
-        with self.job.turns(task) as worked:  # any queueing comes first, before others rely on this thread
-            return self._compute_once(task.key, partial(task.call, worked), keep)
+        return self.remember(task.key, partial(self._run_here, task), keep)
+
+    def _run_here(self, task: Task) -> Any:
+        if task.work:
+            return task.call(self.progress)
+        with _CAREERS_TURN:
+            return task.call(self.progress)
+
+
+def _history_task(key: ResultKey) -> Task | None:
+    (batch,), _, meetings = key
+    if not meetings:
+        return None
+    years = batch.assumptions.history_years
+    return Task(batch.past, partial(run_history, batch), batch.yearly_meetings * years, _work(batch, years))
+
+
+def _future_task(key: ResultKey, history: MeetingHistory | None) -> Task:
+    (batch,), schedule, meetings = key
+    call, years = partial(run_future, batch, schedule, history), len(schedule)
+    return Task(key, call, batch.yearly_meetings * years, _work(batch, years) if meetings else 0)
+
+
+def _work(batch: Batch, years: int) -> int:
+    return limits.yearly_work(batch.assumptions, batch.runs * len(batch.ladder)) * years

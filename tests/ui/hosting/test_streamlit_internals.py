@@ -5,6 +5,7 @@ import gc
 import logging
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -40,9 +41,10 @@ def test_a_started_server_looks_up_no_address_and_keeps_uploads_in_memory(monkey
             pass
 
     monkeypatch.setenv("PARITY_LAB_WARM", "0")
-    for owner, name in [(server, "scrub_logs"), (server, "SCHEDULER"), (start, "announce"), (gc, "freeze")]:
+    for owner, name in [(server, "scrub_logs"), (server, "POOL"), (start, "announce"), (gc, "freeze")]:
         monkeypatch.setattr(owner, name, Mock())
-    asyncio.run(start_and_stop())
+    with ThreadPoolExecutor() as thread:  # Playwright may have left an event loop running in this one
+        thread.submit(asyncio.run, start_and_stop()).result()
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
     assert MultiPartParser.spool_max_size > server.MAX_BYTES
 
