@@ -1,10 +1,12 @@
 """HTML from templates. Streamlit's labels and alerts read Markdown, so users' text only ever goes this way."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from parity_lab.output.outline import Point
 from parity_lab.output.tables import Table
 from parity_lab.output.templating import templates
 
@@ -23,6 +25,11 @@ def show(template: str, **values: Any) -> None:
 def text(words: str, style: str = "") -> None:
     """Draw a paragraph without reading it as Markdown. Styles: done, asked, lead, small, note, answer, problem."""
     st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
+
+
+def section(title: str, points: Sequence[Point], style: str = "", items: Sequence[str] = ()) -> None:
+    """Draw a heading, a list of `items` and a paragraph for each point. Whatever is empty is left out."""
+    show("section", title=title, points=points, style=style, items=items)
 
 
 def table(table: Table, caption: str, style: str = "") -> None:

@@ -34,7 +34,7 @@ from ui.hosting import tab
 from ui.hosting.address import site_address
 from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition
-from ui.plan.shown import proposal_shown
+from ui.plan.options import proposal_shown
 from ui.state import edit, visit
 from ui.view import chosen_chart, saved_choices, with_view
 from ui.work import CACHE, POOL, study_results

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from parity_lab.baselines.courses import with_course
+from parity_lab.baselines.descriptions import course_names
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import RECEIVED, SHARE
@@ -14,7 +15,7 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.attribution import shapley, split
 from parity_lab.planning.risks import COURSE, sensitivities, variations
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.sentences.follow_ups import in_words, interactions, main_risk, other_risks, split_headline
+from parity_lab.planning.sentences.follow_ups import interactions, main_risk, other_risks, split_headline
 from parity_lab.planning.suggested_target import suggested
 from parity_lab.running import limits, simulator
 from parity_lab.running.simulator import Simulator
@@ -109,10 +110,8 @@ def test_how_sure_gives_compares_chance_on_each_course(sim):
     for course in ("steady", "even"):
         other = with_baseline(study, with_course(study.baseline, course)).study
         chances = [found.check.chance(sim.run(other, levers, meetings=False)) for levers in ([HIRE_HALF], ())]
-        assert list(swing.settings[course]) == chances
-    assert "with “If promotion is already even”, the target is reached without" in " ".join(
-        other_risks(in_words(found))
-    )
+        assert list(swing.settings[course_names(study.baseline)[course]]) == chances
+    assert "with “If promotion is already even”, the target is reached without" in " ".join(other_risks(found))
 
 
 def test_how_sure_finds_what_undoes_a_target_on_the_meetings(sim):

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from parity_lab.loading import links
+from parity_lab.output.outline import Point, points
 from parity_lab.planning.edits import actions_on_offer, with_action, with_action_changed, without_action
 from parity_lab.planning.sentences import actions as plan_actions
 from parity_lab.planning.sentences.actions import LeverWords
@@ -20,7 +21,7 @@ from ui.state import edit, identities, visit
 
 def actions(study: Study, plan: Plan) -> None:
     about = f"{plan_actions.actions_headline(plan)} {plan_actions.UNKNOWN_EFFECT}"
-    markup.show("plan_heading", title="Actions", about=about)
+    markup.section("Actions", points(about), "plan-heading")
     try:
         links.encode(study)
     except StudyError:
@@ -30,17 +31,22 @@ def actions(study: Study, plan: Plan) -> None:
     numbers = identities("actions", plan.actions)
     for words in plan_actions.lever_words(plan, study.baseline):
         with st.container(border=True, gap="xsmall", key=f"actions-{words.lever or 'plan'}"):
-            markup.show("plan_lever", words=words)
+            said = [Point(words.success, "Measure of success"), Point(words.finding, "Finding"), Point(words.caution)]
+            markup.section(words.instruction, said, "plan-lever")
             for position, action in words.actions.items():
                 with st.container(gap="xxsmall", key=f"action-{numbers[position]}"):
                     _fields(numbers[position], action, words)
                     if action.due and action.due < date.today():
                         markup.text("This date has passed.", "note")
-                    markup.show(
-                        "plan_action", action=action, evidence=plan_actions.evidence_line(action, plan, study.baseline)
-                    )
+                    said = [
+                        Point(action.success, "Its own measure of success"),
+                        Point(action.finding, "Its own finding"),
+                        Point(plan_actions.evidence_line(action, plan, study.baseline), "Evidence"),
+                    ]
+                    markup.section("", said)
             _adder(words.lever)
-    markup.show("plan_duds", duds=plan_actions.found_not_to_work())
+    duds = [Point(found, action) for action, found in plan_actions.found_not_to_work().items()]
+    markup.section("Popular, and found not to work", duds, "plan-lever")
 
 
 def _fields(number: int, action: Action, words: LeverWords) -> None:

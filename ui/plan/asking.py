@@ -8,7 +8,7 @@ import streamlit as st
 
 from parity_lab.compare.caveats import unmeasured_target
 from parity_lab.compare.target_check import odds
-from parity_lab.planning.search_space import LeverRange, lever_ranges, size_param
+from parity_lab.planning.search_space import LeverRange, lever_ranges
 from parity_lab.planning.sentences.answer import allowed, yardstick_sentence
 from parity_lab.planning.suggested_target import further_target, opening_target, suggested
 from parity_lab.running import limits
@@ -28,14 +28,14 @@ _CHANCES = (0.5, 2 / 3, 0.75, 0.9, 0.95)
 
 def open_target(study: Study) -> Target:
     """Return the study's targets or, until it has any, a suggestion."""
-    if unvalued := st.session_state.pop(_UNVALUED, None):
-        with working("Looking for a target within reach", limits.meetings(study, 2)) as sim:
-            set_target(suggested(sim, study, *unvalued))
-        st.rerun()
-    if study.target:
+    unvalued = st.session_state.pop(_UNVALUED, None)
+    if study.target and not unvalued:
         return study.target
     with working("Looking for a target within reach", limits.meetings(study, 2)) as sim:
-        return opening_target(sim, study, view.focus(study))
+        if not unvalued:
+            return opening_target(sim, study, view.focus(study))
+        set_target(suggested(sim, study, *unvalued))
+    st.rerun()
 
 
 def set_target(target: Target, done: str = "Changed the target", **changes: Any) -> None:
@@ -144,22 +144,18 @@ def _levels_on_offer(baseline: Institution) -> dict[tuple[int, bool], str]:
 
 
 def allowances(study: Study, target: Target) -> None:
+    """Draw which levers a plan may use, how far and at what cost."""
     ranges = lever_ranges(study, target)
     with st.expander("Levers, limits and costs"):
-        _limits(study, target, ranges)
+        card = partial(st.grid(3, min_column_width=250).container, border=True, gap="xsmall", height="stretch")
+        for span in ranges:
+            with card():
+                _lever(study, target, span)
+        with card():
+            for name in ("at_once", "leaver_cost"):
+                change = partial(_set_field, target, name)
+                widgets.field(Target.params()[name], f"target-{name}", getattr(target, name), change)
     markup.text(allowed(ranges), "small")
-
-
-def _limits(study: Study, target: Target, ranges: list[LeverRange]) -> None:
-    grid = st.grid(3, min_column_width=250)
-    for span in ranges:
-        with grid.container(border=True, gap="xsmall", height="stretch"):
-            _lever(study, target, span)
-    with grid.container(border=True, gap="xsmall", height="stretch"):
-        params = Target.params()
-        for name in ("at_once", "leaver_cost"):
-            change = partial(_set_field, target, name)
-            widgets.field(params[name], f"target-{name}", getattr(target, name), change)
 
 
 def _set_field(target: Target, name: str, value: Any) -> None:
@@ -178,7 +174,7 @@ def _lever(study: Study, target: Target, span: LeverRange) -> None:
         markup.text("It acts on the meetings, so it cannot move this target.", "small")
     if not (span.bears and span.allowed):
         return
-    if param := size_param(kind):
+    if param := span.param:
         scale, form = (100, "%g%%") if param.kind == "share" else (1, "%g")
         label = f"{kind.size_label or kind.params(groups)[kind.sized_by[0]].label}, up to"
         low, high, step, ceiling = (

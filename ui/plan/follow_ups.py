@@ -15,7 +15,7 @@ from parity_lab.planning.charts import sensitivity_chart, waterfall
 from parity_lab.planning.edits import targets_ahead
 from parity_lab.planning.risks import most_at_risk, sensitivities, variations
 from parity_lab.planning.search import USUAL_TRIALS, find_plan
-from parity_lab.planning.sentences.follow_ups import in_words, interactions, main_risk, other_risks
+from parity_lab.planning.sentences.follow_ups import interactions, main_risk, other_risks
 from parity_lab.running import limits
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
@@ -23,7 +23,7 @@ from parity_lab.study.target import Target
 from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
 from ui.plan.asking import open_target
-from ui.plan.shown import proposal_shown
+from ui.plan.options import proposal_shown
 from ui.work import study_results, working
 
 
@@ -37,17 +37,17 @@ def risks_question(study: Study) -> None:
     subjects = _subjects(study)
     with st.container(horizontal=True, gap="xsmall"):
         names = {key: subject.name for key, subject in subjects.items()}
-        name, levers, target = subjects[widgets.choose("For", names, width=480, **view.choice("scenario", names))]
+        name, levers, target = subjects[_choose("For", "scenario", names, 480)]
         second_choice = st.empty()
     varied = variations(study.assuming(years=target.last_year), needs_meetings(target))
     with working("Moving each assumption", sum(limits.meetings(each.study, 2) for each in varied)) as sim:
-        found = [in_words(each) for each in sensitivities(sim, study, levers, target)]
+        found = sensitivities(sim, study, levers, target)
     shown = most_at_risk(found)
     if len(found) > 1:
         by_key = {str(i): each for i, each in sorted(enumerate(found), key=lambda item: item[1] is not shown)}
         targets = {key: each.check.short for key, each in by_key.items()}
         with second_choice:
-            shown = by_key[widgets.choose("Target", targets, width=380, **view.choice("which", targets))]
+            shown = by_key[_choose("Target", "which", targets, 380)]
     markup.text(" ".join([main_risk(shown), *other_risks(shown)]), "answer")
     if shown.swings:
         show_chart(sensitivity_chart(name, shown, study), "tornado", study.baseline)
@@ -84,30 +84,15 @@ def _outcome(study: Study) -> Outcome:
     return outcome.as_shown(study.baseline, baseline)
 
 
-def _subject(study: Study) -> tuple[int, Outcome] | None:
-    """Ask for a case and an outcome, and return them. The newest scenario comes first."""
+def split_question(study: Study) -> None:
+    """Ask for a scenario, the newest first, and an outcome, and draw each lever's part in it."""
     names = {str(i): case.name for i, case in reversed(list(enumerate(study.cases))) if case.interventions}
     if not names:
         markup.text("This needs a scenario with at least one lever switched on.", "note")
         navigation.link("compare", "Set one up in Compare →")
-        return None
-    with st.container(horizontal=True, gap="xsmall"):
-        return int(_choose("Scenario", "scenario", names, 420)), _outcome(study)
-
-
-def _headcount_note(study: Study, outcome: Outcome) -> None:
-    if not limits.holds_meetings(study, outcome.needs_meetings):
-        markup.text(
-            "In this study nothing that happens in meetings affects headcounts. Choose comments or strain as the "
-            "outcome to see what objecting does.",
-            "small",
-        )
-
-
-def split_question(study: Study) -> None:
-    if not (subject := _subject(study)):
         return
-    case, outcome = subject
+    with st.container(horizontal=True, gap="xsmall"):
+        case, outcome = int(_choose("Scenario", "scenario", names, 420)), _outcome(study)
     scenario = study.cases[case]
     with working(
         "Trying every mix of levers", limits.meetings(study, 2 ** len(attribution.levers_of(scenario)))
@@ -119,4 +104,9 @@ def split_question(study: Study) -> None:
     show_chart(waterfall(study, scenario.name, look(case), found), "split", study.baseline)
     if together := "\n".join(interactions(found)):
         markup.text(together, "note")
-    _headcount_note(study, outcome)
+    if not limits.holds_meetings(study, outcome.needs_meetings):
+        markup.text(
+            "In this study nothing that happens in meetings affects headcounts. Choose comments or strain as the "
+            "outcome to see what objecting does.",
+            "small",
+        )

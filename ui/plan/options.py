@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from parity_lab.baselines.descriptions import no_plan
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.editing.carry_over import plan_scenario
 from parity_lab.editing.edits import Edit
-from parity_lab.output.tables import Table
+from parity_lab.output.outline import points
+from parity_lab.planning.chapters import in_people, yearly_people_table
 from parity_lab.planning.charts import milestones_chart
 from parity_lab.planning.edits import with_plan_adopted, with_plan_compared
-from parity_lab.planning.figures import costs, last_year, people_rows, planned_targets
+from parity_lab.planning.figures import costs, planned_targets
 from parity_lab.planning.search import USUAL_TRIALS, SearchResult, find_plan
 from parity_lab.planning.sentences import actions as plan_people
 from parity_lab.planning.sentences import answer as words
@@ -19,15 +19,23 @@ from parity_lab.planning.suggested_target import is_past_parity
 from parity_lab.planning.tracking import TargetProgress
 from parity_lab.running import limits
 from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Plan
+from parity_lab.study.plan import MAX_WAYS, Plan
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
-from parity_lab.study.words import upper_first
 from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
 from ui.plan.asking import allowances, ask, open_target, set_target, suggest
 from ui.state import edit
 from ui.work import working
+
+_STOPPED = "search-stopped"
+
+
+def proposal_shown(study: Study) -> int | None:
+    """Return the number of the way that is shown in full, or None for the adopted plan. Downloads follow it."""
+    if study.plan and st.query_params.get("question") != "target":
+        return None
+    return int(view.get("way", [str(number) for number in range(MAX_WAYS)]))
 
 
 def on_compare(target: Target, institution: Institution) -> dict[str, str]:
@@ -44,33 +52,19 @@ def milestones(plan: Plan, baseline: Institution, tracked: Sequence[TargetProgre
             chart = milestones_chart(planned, tracked[position].actual if tracked else {})
             show_chart(chart, f"milestones-{position + 1}" if position else "milestones", baseline)
         if arrivals := plan_people.arrival_sentences(plan, baseline):
-            markup.show("plan_arrivals", sentences=arrivals)
+            markup.section("In people", points(*arrivals), "arrivals")
 
 
 def people(plan: Plan, baseline: Institution) -> None:
     """Draw the tables of a plan's people: over its whole span, and year by year."""
-    header, rows = plan_people.span_cells(plan, baseline)
-    if len(header) == 1:
+    if not (chapter := in_people(plan, baseline)) or not chapter.table:
         return
-    caption = plan_people.span_caption(plan, baseline)
-    markup.show("plan_heading", title=caption, about="Simulated averages, rounded to whole people.")
-    markup.table(Table(header, rows), caption, "numeric")
+    markup.section(chapter.table.caption, [], "plan-heading")
+    markup.table(chapter.table, chapter.table.caption, "numeric")
     with st.expander("Year by year"):
-        markup.show(
-            "plan_people",
-            rows=list(people_rows(plan, baseline)),
-            flows=plan_people.YEARLY_FLOWS,
-            known=[counts is not None for counts in last_year(plan, baseline)],
-            people=baseline.groups.people(),
-            when=plan.frame(baseline).when,
-            last_year="Last year" if plan.year is None else f"Actual {plan.year}",
-            show=plan_people.show_people,
-            unaided=upper_first(no_plan(plan.frame(baseline))),
-            levels=len(plan.levels),
-        )
-
-
-_STOPPED = "search-stopped"
+        yearly = yearly_people_table(plan, baseline)
+        markup.text(f"{yearly.caption}.", "small")
+        markup.table(yearly, "The plan by year and level", "numeric tall people")
 
 
 def target_question(study: Study) -> None:
@@ -162,16 +156,13 @@ def _ways_out(target: Target, answer: SearchResult) -> None:
 
 def _card(study: Study, target: Target, plan: Plan) -> None:
     priced = costs(plan, target)
-    markup.show(
-        "plan_way",
-        name=plan.name,
-        instructions=[lever.describe(study.baseline) for lever in plan.interventions],
-        results=[
-            *words.results(plan, study.baseline),
-            *words.effects(plan.way, plan, study.baseline),
-            *([words.money(priced)] if priced else []),
-        ],
+    said = points(
+        *words.results(plan, study.baseline),
+        *words.effects(plan.way, plan, study.baseline),
+        priced and words.money(priced),
     )
+    levers = [lever.describe(study.baseline) for lever in plan.interventions]
+    markup.section(plan.name, said, "way", levers)
 
 
 def _buttons(study: Study, target: Target, plan: Plan, number: int, adoptable: bool) -> None:

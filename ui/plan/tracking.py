@@ -7,6 +7,7 @@ from itertools import product
 import pandas as pd
 import streamlit as st
 
+from parity_lab.output.outline import Point, points
 from parity_lab.planning.catching_up import catch_up
 from parity_lab.planning.edits import (
     with_calendar,
@@ -26,6 +27,7 @@ from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution, PastYear, this_year
 from parity_lab.study.plan import Plan, counted_years
 from parity_lab.study.study import Study
+from parity_lab.study.words import upper_first
 from ui import markup, navigation, widgets
 from ui.plan.actions import actions
 from ui.plan.options import milestones, on_compare, people
@@ -41,7 +43,7 @@ def year_form(baseline: Institution, plan: Plan) -> None:
         year = int(
             st.number_input("The plan counts from the year", 1800, 2199, baseline.year or this_year(), width=240)
         )
-        st.button("Set the year", on_click=_date, args=(year,))
+        st.button("Set the year", on_click=edit, args=(lambda study: with_calendar(study, year), "Dated the plan"))
         return
     markup.text(
         "Give each level's people in post at the year's end. With that year's hires and leavers too, you see which "
@@ -71,10 +73,6 @@ def year_form(baseline: Institution, plan: Plan) -> None:
 def _remove(year: int) -> None:
     if year in counted_years(visit().study.baseline):
         edit(lambda study: without_figures(study, year), f"Removed {year}")
-
-
-def _date(year: int) -> None:
-    edit(lambda study: with_calendar(study, year), "Dated the plan")
 
 
 def _table(baseline: Institution, year: int, entered: PastYear | None) -> pd.DataFrame:
@@ -125,13 +123,12 @@ def track_question(study: Study) -> None:
 
 
 def _standing(study: Study, plan: Plan, tracked: Sequence[TargetProgress]) -> None:
-    markup.show(
-        "plan_standing",
-        headline=plan_progress.progress_headline(tracked),
-        targets=[
-            (now.planned.check.short, plan_progress.standing(now), plan_progress.cause(now, plan)) for now in tracked
-        ],
-    )
+    said = []
+    for now in tracked:
+        if len(tracked) > 1:
+            said.append(Point(plan_progress.standing(now), upper_first(now.planned.check.short)))
+        said += points(*plan_progress.cause(now, plan).splitlines())
+    markup.section(plan_progress.progress_headline(tracked), said, "text pl-answer pl-standing")
     try:
         with working("Working out what it now takes", limits.meetings(study, USUAL_TRIALS)) as sim:
             found = catch_up(sim, study)

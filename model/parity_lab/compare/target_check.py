@@ -149,9 +149,6 @@ def needs_meetings(target: Target) -> bool:
     return any(METRICS[single.measured.metric].needs_meetings for single in target.each)
 
 
-_FLOAT_SLACK = 1e-7
-
-
 def odds(chance: float) -> str:
     """Return a chance that was asked for: "3 times in 4"."""
     part = Fraction(chance).limit_denominator(100)
@@ -167,7 +164,7 @@ def at_least(chance: float) -> str:
 
 def in_hundred(chance: float) -> int:
     """Return a chance that was found, out of 100. It is rounded down, so that a miss never reads as enough."""
-    return math.floor(chance * 100 + _FLOAT_SLACK)
+    return math.floor(chance * 100 + _ROUNDING)
 
 
 def times(*chances: float) -> str:

@@ -23,7 +23,7 @@ from parity_lab.planning.sentences import answer as words
 from parity_lab.planning.sentences import progress as plan_progress
 from parity_lab.planning.sentences.actions import UNKNOWN_EFFECT
 from parity_lab.planning.sentences.answer import instructions, measure_label, ways_headline, yardstick_sentence
-from parity_lab.planning.sentences.follow_ups import in_words, main_risk, other_risks, setting_words
+from parity_lab.planning.sentences.follow_ups import main_risk, other_risks, setting_words
 from parity_lab.planning.tracking import TargetProgress, at_adoption, progress
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
@@ -82,7 +82,7 @@ _MOST_BARS = 6
 def the_risks(sim: Simulator, study: Study, plan: Plan, target: Target) -> Chapter:
     """Return the risks to these targets under the plan's levers, counted from the study's own baseline."""
     try:
-        found = [in_words(each) for each in sensitivities(sim, study, plan.levers_for(study.baseline), target)]
+        found = sensitivities(sim, study, plan.levers_for(study.baseline), target)
     except StudyError as error:
         return Chapter(_RISKS, "The assumptions could not be tried.", points(str(error), UNKNOWN_EFFECT))
     first = most_at_risk(found)

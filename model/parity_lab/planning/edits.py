@@ -123,11 +123,8 @@ def with_action_changed(study: Study, position: int, **changes: object) -> Study
     changed = actions[position].replace(**changes)
     if "what" in changes and changed.evidence and not changed.what.startswith(EVIDENCE[changed.evidence].action):
         changed = changed.replace(evidence=None)
-    if (
-        "due" in changes
-        and changed.due
-        and changed.due.year < (earliest := min(study.made_in, (study.plan and study.plan.year) or study.made_in))
-    ):
+    earliest = min(study.made_in, (study.plan and study.plan.year) or study.made_in)
+    if "due" in changes and changed.due and changed.due.year < earliest:
         raise StudyError(f"{changed.due:%Y} is before the plan, which counts from {earliest}. Check the year.")
     actions[position] = changed
     return _with_actions(study, actions)

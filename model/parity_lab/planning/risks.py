@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from parity_lab.baselines.courses import on_its_course, other_courses, without_solved_rates
+from parity_lab.baselines.descriptions import course_names
 from parity_lab.compare.outcomes import change
 from parity_lab.compare.target_check import TargetCheck, checks_of, needs_meetings
 from parity_lab.editing.edits import with_baseline
@@ -20,7 +21,7 @@ from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 
 COURSE = "The baseline's course"
-"""The label of the variations whose setting is the id of another course."""
+_WARY = 1.5  # so many assumptions are tried that a 95% interval would let some through by chance
 _RUNS_WITH_MEETINGS = 30
 
 
@@ -56,8 +57,9 @@ def variations(study: Study, meetings: bool) -> list[Variation]:
 
 
 def _of_course(study: Study) -> Iterator[Variation]:
+    names = course_names(study.baseline)
     for course, baseline in other_courses(study.baseline).items():
-        yield Variation(COURSE, course, with_baseline(study, baseline).study)
+        yield Variation(COURSE, names[course], with_baseline(study, baseline).study)
 
 
 def _of_assumptions(study: Study, meetings: bool) -> Iterator[Variation]:
@@ -104,9 +106,6 @@ def _scaled(level: Level, rate: str, factor: float) -> Level:
     if getattr(level.origins, rate).is_drawn:  # the question is what happens if it turns out to be this
         return level.rated(Origin(), **{rate: value})
     return level.replace(**{rate: value})
-
-
-_WARY = 1.5  # so many assumptions are tried that a 95% interval would let some through by chance
 
 
 class Chances(NamedTuple):

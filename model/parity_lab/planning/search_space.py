@@ -35,6 +35,8 @@ class LeverRange(NamedTuple):
 
     name: str
     kind: type[Lever]
+    param: Param | None
+    """The one that sizes the lever. None for a lever that is only on or off."""
     reach: Reach
     ceiling: float
     allowed: bool
@@ -50,11 +52,6 @@ class LeverRange(NamedTuple):
         return self.allowed and self.bears and bool(self.forms and self.sizes)
 
 
-def size_param(kind: type[Lever]) -> Param | None:
-    """Return the parameter that sizes the lever, or None for one that is only on or off."""
-    return kind.params()[kind.sized_by[0]] if kind.sized_by else None
-
-
 def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
     """Return a range for each lever that a plan for this study could use."""
     slow = limits.holds_meetings(study, needs_meetings(target))
@@ -63,17 +60,18 @@ def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
         if reach := kind.reach(study):
             given = target.allowance(name)
             ceiling = min(reach.high, reach.moderate if given.ceiling is None else given.ceiling)
-            sizes = sizes_between(kind, reach.low, ceiling, _MOST_SLOW_STEPS if slow else _MOST_STEPS)
+            param = kind.params()[kind.sized_by[0]] if kind.sized_by else None
+            sizes = _sizes(param, reach.low, ceiling, _MOST_SLOW_STEPS if slow else _MOST_STEPS)
             bears = slow or not kind.needs_meetings
             forms = _forms(kind, target, study, max(0, ceiling - reach.moderate))
             allowed = given.allowed if given in target.levers else kind.planned_unasked(study.baseline)
-            found.append(LeverRange(name, kind, reach, ceiling, allowed, bears, forms, sizes))
+            found.append(LeverRange(name, kind, param, reach, ceiling, allowed, bears, forms, sizes))
     return found
 
 
-def sizes_between(kind: type[Lever], low: float, high: float, most: int) -> tuple[float, ...]:
+def _sizes(param: Param | None, low: float, high: float, most: int) -> tuple[float, ...]:
     """Return at most `most` round sizes above `low`, and ending on `high`."""
-    if not (param := size_param(kind)):
+    if not param:
         return (high,)
     if high <= low:
         return ()

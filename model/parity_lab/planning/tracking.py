@@ -12,11 +12,13 @@ from parity_lab.compare.target_check import TargetCheck
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
 from parity_lab.planning.figures import PlannedTarget, planned_targets
+from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import SENIOR, Counts, Institution
 from parity_lab.study.plan import Plan, PlanBasis, counted_years
 from parity_lab.study.study import Study
 from parity_lab.study.target import SingleTarget
+from parity_lab.study.words import lower_first
 
 Standing = Literal["missed", "behind", "overdue", "untold", "on track", "ahead", "met"]
 """How a target stands, worst first.
@@ -57,13 +59,6 @@ class TargetProgress(NamedTuple):
     counted_at: SingleTarget
     """The target whose levels the flows are counted at. For a pay gap those are the senior ones."""
     flows: list[TrackedFlow]
-
-    @property
-    def people_short(self) -> int:
-        """How many more of the posts the first group would have to hold to meet a target that is a share."""
-        check = self.planned.check
-        counted = np.array(self.people)[check.levels]
-        return check.target.people_of(int(counted.sum())) - int(counted[:, FIRST].sum())
 
 
 def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
@@ -141,40 +136,35 @@ def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: rang
     return (TrackedFlow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total.any())
 
 
-class BasisChanges(NamedTuple):
-    headcounts: bool
-    """Whether the headcounts have changed for the year that the plan counts from."""
-    rates: bool
-    pay: bool
-    course: bool
-    senior_levels: bool
-    assumptions: list[str]
-
-
-def basis_changes(plan: Plan, study: Study) -> BasisChanges | None:
-    """Return the changes, or None if there are none. A later year's figures are progress, and no change of basis."""
+def basis_changes(plan: Plan, study: Study) -> list[str]:
+    """Return what has changed since the plan was adopted. A later year's figures are progress, and no such change."""
     if not (then := plan.basis):
-        return None
+        return []
     baseline = study.baseline
     now = PlanBasis.of(baseline, study.assumptions, plan.year)
     moved_on = plan.year is not None and (baseline.year or 0) > plan.year
     start_is_known = not moved_on or plan.year in counted_years(baseline)
     for_senior_levels = any(single.level == SENIOR for single in plan.target.each)
+    other_senior_levels = plan.frame(baseline).first_senior != baseline.first_senior
     other_course = now.course != then.course and None not in (now.course, then.course)
     rates_were_refitted = moved_on or other_course
-    changes = BasisChanges(
-        headcounts=start_is_known and now.headcounts != then.headcounts,
-        rates=now.given_rates != then.given_rates if rates_were_refitted else now.rates != then.rates,
-        course=other_course,
-        pay=now.pay != then.pay,
-        senior_levels=for_senior_levels and plan.frame(baseline).first_senior != baseline.first_senior,
-        assumptions=list(now.assumptions.departures(then.assumptions)),
-    )
+    figures = {
+        "the headcounts that it starts from": start_is_known and now.headcounts != then.headcounts,
+        "the rates": now.given_rates != then.given_rates if rates_were_refitted else now.rates != then.rates,
+        "the course that the baseline takes": other_course,
+        "the pay": now.pay != then.pay,
+        "the levels that count as senior": for_senior_levels and other_senior_levels,
+    }
+    changed = [name for name, differs in figures.items() if differs]
     # The horizon is only how far Compare looks, and the drift follows from having a history.
     follows_history = moved_on and now.assumptions.drift == usual_drift(baseline)
     idle = ("years", "drift") if follows_history else ("years",)
-    changes = changes._replace(assumptions=[name for name in changes.assumptions if name not in idle])
-    return changes if any(changes) else None
+    for name in now.assumptions.departures(then.assumptions):
+        if name not in idle:
+            param = Assumptions.params(baseline.groups)[name]
+            old, new = (param.show(getattr(basis.assumptions, name)) for basis in (then, now))
+            changed.append(f"{lower_first(param.label)} (from {old} to {new})")
+    return changed
 
 
 def at_adoption(plan: Plan, baseline: Institution) -> Institution:

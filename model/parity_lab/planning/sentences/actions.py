@@ -22,7 +22,7 @@ from parity_lab.planning.tracking import at_adoption
 from parity_lab.study.institution import AT_SENIOR, Institution
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.plan import EVIDENCE, Action, Evidence, Plan
-from parity_lab.study.words import MISSING, listing, lower_first, number, percent, plural, upper_first
+from parity_lab.study.words import MISSING, listing, lower_first, percent, plural, upper_first
 
 YEARLY_FLOWS = ("Hire", "Promote", "Keep")
 """The headings of a `PeopleRow`'s flows."""
@@ -85,11 +85,6 @@ def span_cells(plan: Plan, baseline: Institution) -> tuple[list[str], list[list[
             row += [_out_of(flow.plan), _out_of(flow.no_change)] if flow else [MISSING, MISSING]
         rows.append(row)
     return header, rows
-
-
-def show_people(count: float | None) -> str:
-    """Return a yearly average. One below 10 keeps its decimal."""
-    return MISSING if count is None else number(count, 1 if isinstance(count, float) and count < 10 else 0)
 
 
 def _out_of(people: WholePeople) -> str:

@@ -4,18 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from parity_lab.baselines.descriptions import no_plan, without_levers
 from parity_lab.compare.caveats import unmeasured_target
-from parity_lab.compare.target_check import TargetCheck, at_least, checks_of, odds, times, times_each
+from parity_lab.compare.target_check import TargetCheck, at_least, odds, times, times_each
 from parity_lab.editing.carry_over import CLOSEST
 from parity_lab.planning.figures import Costs, PlannedTarget, planned_targets
 from parity_lab.planning.search import SearchResult, Shortfall
-from parity_lab.planning.search_space import LeverRange, size_param
+from parity_lab.planning.search_space import LeverRange
 from parity_lab.planning.suggested_target import Yardstick, yardstick
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import Plan, Projection, TargetResult, Way
+from parity_lab.study.plan import Plan, Projection, Way
 from parity_lab.study.target import SingleTarget, Target
 from parity_lab.study.words import PERCENT, listing, lower_first, number, plural, upper_first
+
+_FEWEST_ORGANISATIONS = 10
+_FEW_RUNS = 30
+_FOUND = {1: "One way was found that reaches", 2: "Two ways reach", 3: "Three ways reach"}
+_WAYS = {1: "This way gets", 2: "Each of these two ways gets", 3: "Each of these three ways gets"}
+_SEVERAL = {2: "the pair of targets", 3: "the set of three targets"}
 
 
 def targets_in_words(target: Target, institution: Institution) -> str:
@@ -41,8 +47,7 @@ def allowed(ranges: Sequence[LeverRange]) -> str:
     """Return the sentences on which levers a plan may use and how far, and on those that it may not."""
 
     def with_ceiling(span: LeverRange) -> str:
-        param = size_param(span.kind)
-        return f"{span.kind.title} up to {param.show(span.ceiling)}" if param else span.kind.title
+        return f"{span.kind.title} up to {span.param.show(span.ceiling)}" if span.param else span.kind.title
 
     bearing = [span for span in ranges if span.bears]
     lists = {
@@ -54,18 +59,13 @@ def allowed(ranges: Sequence[LeverRange]) -> str:
     return " ".join(f"{heading}: {', '.join(titles)}." for heading, titles in lists.items() if titles)
 
 
-_FEWEST_ORGANISATIONS = 10
-
-
 def yardstick_sentence(target: SingleTarget, institution: Institution) -> str | None:
     """Return the pace that a target needs and how many real organisations kept it. None if it needs no pace."""
     found = yardstick(target, institution)
     if found is None:
         return None
-    points, since = (
-        found.needed * 100,
-        "" if institution.now == "today" else f" from the figures for {institution.year}",
-    )
+    points = found.needed * 100
+    since = "" if institution.now == "today" else f" from the figures for {institution.year}"
     needs = f"That needs {number(points, 1) if points >= 0.05 else 'under 0.1'} points a year{since}"
     if institution.groups.people() != "women":
         return f"{needs}. We have no real organisations' figures for this group to compare it with."
@@ -86,11 +86,6 @@ def _how_many(found: Yardstick) -> str:
     return f"{found.kept_up} (about {tenths} in 10)"
 
 
-_FEW_RUNS = 30
-_FOUND = {1: "One way was found that reaches", 2: "Two ways reach", 3: "Three ways reach"}
-_WAYS = {1: "This way gets", 2: "Each of these two ways gets", 3: "Each of these three ways gets"}
-
-
 def target_sentences(target: Target, institution: Institution) -> list[str]:
     """Return each target, how sure it must be, and the pace that it needs."""
     sentences = []
@@ -103,8 +98,7 @@ def target_sentences(target: Target, institution: Institution) -> list[str]:
 
 def results(plan: Plan, baseline: Institution) -> list[str]:
     """Return the plan's chance and its average, for each target."""
-    checks = checks_of(plan.target, plan.frame(baseline))
-    return [_result(check, result, len(checks) > 1) for check, result in zip(checks, plan.way.results, strict=True)]
+    return [_result(planned, named=bool(plan.target.also)) for planned in planned_targets(plan, baseline)]
 
 
 def effects(way: Way, plan: Plan, baseline: Institution) -> list[str]:
@@ -148,7 +142,7 @@ def expectation(planned: PlannedTarget) -> str:
     """Return what the simulation expected for one target, under the plan and without it."""
     check = planned.check
     return (
-        f"{_result(check, planned.expected.result, named=False)} The test is {odds(check.needed)}, and it is reached "
+        f"{_result(planned, named=False)} The test is {odds(check.needed)}, and it is reached "
         f"{times(planned.no_change.chance)} {without_levers(check.institution)}. "
         f"{unmeasured_target(check.target, check.institution)}"
     ).strip()
@@ -165,19 +159,16 @@ def ways_headline(plan: Plan, baseline: Institution) -> str:
 
 def plan_headline(plan: Plan, baseline: Institution, name: str) -> str:
     """Return the targets, and how often the plan, which is called `name`, reaches them."""
-    targets = listing([each.check.short for each in planned_targets(plan, baseline)])
-    if plan.target.also:
-        return f"The targets are {targets}. In the simulation, {name} gets there {times_each(plan.course.each)}."
-    target = plan.target.words(plan.frame(baseline))
-    return f"The target is {target}. In the simulation, {name} gets there {times(plan.course.chance)}."
+    subject = "The targets are" if plan.target.also else "The target is"
+    targets = targets_in_words(plan.target, plan.frame(baseline))
+    return f"{subject} {targets}. In the simulation, {name} gets there {times_each(plan.course.each)}."
 
 
 def verdict(answer: SearchResult) -> str:
     """Return whether the targets are within reach, need no plan or are missed, and what is left if they are."""
-    found = _verdict_on_several(answer) if len(answer.checks) > 1 else _verdict_on_one(answer)
     left = _what_is_left(answer.checks, answer.shortfall) if answer.shortfall else ()
     narrowly = ["That leaves no room to spare."] if answer.narrowly else []
-    return " ".join([f"In this simulation, {found}", *left, *narrowly])
+    return " ".join([f"In this simulation, {_finding(answer)}", *left, *narrowly])
 
 
 def caveat(answer: SearchResult, runs: int) -> str:
@@ -226,46 +217,33 @@ def _unaided(no_change: Projection, institution: Institution) -> str:
     return f"{times_each(no_change.each)} {without_levers(institution)}"
 
 
-def _verdict_on_one(answer: SearchResult) -> str:
-    (check,) = answer.checks
-    subject, sure = f"the target of {check.words}", at_least(check.needed)
-    unaided = _unaided(answer.no_change, check.institution)
+def _finding(answer: SearchResult) -> str:
+    """Return the verdict's first sentences. A mix that passes on the study's own runs is never said to miss."""
+    checks, short = answer.checks, answer.shortfall
+    first, several = checks[0], len(checks) > 1
+    subject = _SEVERAL.get(len(checks), f"the target of {first.words}")
+    unaided, test = _unaided(answer.no_change, first.institution), odds(first.needed)
     if answer.ways:
-        sure = times(answer.ways[0].course.chance) if len(answer.ways) == 1 else sure
+        sure = times_each(answer.ways[0].course.each) if len(answer.ways) == 1 else at_least(first.needed)
         return f"{subject} is within reach. {_WAYS[len(answer.ways)]} there {sure}, against {unaided}."
-    if not answer.shortfall:
+    if not short:
         return f"{subject} needs no plan: it is reached {unaided}."
-    if not answer.shortfall.tried:
+    if not short.tried:
         return f"{subject} is missed: no allowed lever acts on it, and it is reached {unaided}."
-    return _not_reached(answer, answer.shortfall, f"{subject} is")
-
-
-def _not_reached(answer: SearchResult, short: Shortfall, subject: str) -> str:
-    """Return the verdict where no way holds. A mix that passes on the study's own runs is never said to miss."""
-    checks, unaided = answer.checks, _unaided(answer.no_change, answer.checks[0].institution)
-    best, test = f"The best mix gets there {times(*short.chances)}, against {unaided}", odds(checks[0].needed)
+    best = f"The best mix gets there {times(*short.chances)}, against {unaided}"
     if missed := [check.short for check, chance in zip(checks, short.chances, strict=True) if not check.enough(chance)]:
-        which = f" for {listing(missed)}" if len(checks) > 1 else ""
-        return f"{subject} out of reach: no mix that was tried passes the test of {test}{which}. {best}."
+        which = f" for {listing(missed)}" if several else ""
+        return f"{subject} is out of reach: no mix that was tried passes the test of {test}{which}. {best}."
     why = f"further simulated futures did not confirm {test}" if short.closest else "that adds too little for a plan"
-    return f"{subject} borderline. {best}, but {why}."
+    return f"{subject} is borderline. {best}, but {why}."
 
 
-def _verdict_on_several(answer: SearchResult) -> str:
-    checks, unaided = answer.checks, _unaided(answer.no_change, answer.checks[0].institution)
-    subject, sure = "both targets" if len(checks) == 2 else "all three targets", at_least(checks[0].needed)
-    if answer.ways:
-        ways = _WAYS[len(answer.ways)]
-        return f"{subject} are within reach. {ways} to each {sure}, against {unaided}."
-    if not answer.shortfall:
-        return f"{subject} need no plan: they are reached {unaided}."
-    return _not_reached(answer, answer.shortfall, f"reaching {subject} is")
-
-
-def _result(check: TargetCheck, result: TargetResult, named: bool) -> str:
+def _result(planned: PlannedTarget, named: bool) -> str:
+    check = planned.check
+    chance, mean = times(planned.expected.chance), check.show(planned.expected.mean[-1])
     if named:
-        return f"{upper_first(check.short)}: reached {times(result.chance)}, on average {check.show(result.mean)}."
-    return f"Reaches the target {times(result.chance)}. On average {check.show(result.mean)} in {check.when}."
+        return f"{upper_first(check.short)}: reached {chance}, on average {mean}."
+    return f"Reaches the target {chance}. On average {mean} in {check.when}."
 
 
 def _what_is_left(checks: Sequence[TargetCheck], short: Shortfall) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from parity_lab.baselines.descriptions import course_names
 from parity_lab.compare.target_check import in_hundred, odds, times
 from parity_lab.planning.attribution import Split
 from parity_lab.planning.risks import COURSE, Sensitivity, Swing
@@ -10,18 +9,6 @@ from parity_lab.study.words import listing, lower_first
 
 _MOST_NAMED = 3
 _LIKELY, _NOTABLE = 0.5, 0.2  # a chance without the levers, and a rise in it, that are worth a warning
-
-
-def in_words(found: Sensitivity) -> Sensitivity:
-    """Return the same figures, with each other course under its name in plain words."""
-    names = {str(course): name for course, name in course_names(found.check.institution).items()}
-    swings = [
-        Swing(COURSE, {names[course]: chances for course, chances in swing.settings.items()})
-        if swing.label == COURSE
-        else swing
-        for swing in found.swings
-    ]
-    return found._replace(swings=swings)
 
 
 def setting_words(swing: Swing, setting: str) -> str:

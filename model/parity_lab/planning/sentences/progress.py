@@ -7,12 +7,11 @@ from parity_lab.compare.target_check import at_least, times, times_each
 from parity_lab.planning.catching_up import CatchUp
 from parity_lab.planning.sentences.answer import instructions
 from parity_lab.planning.tracking import STANDINGS, TargetProgress, TrackedFlow, basis_changes
-from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, where
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
-from parity_lab.study.words import listing, lower_first, plural
+from parity_lab.study.words import listing, plural
 
 _FLOW_NAMES = {"hires": "hiring", "promotions": "promotion", "leavers": "retention"}
 _DID = {"hires": ("were hired", "for"), "promotions": ("were promoted", "to"), "leavers": ("left", "from")}
@@ -105,20 +104,8 @@ def what_it_now_takes(found: CatchUp, study: Study) -> str:
 
 def basis_notice(plan: Plan, study: Study) -> str | None:
     """Return what has changed in the study since the plan was adopted, or None if nothing has."""
-    if not plan.basis or not (changes := basis_changes(plan, study)):
+    if not (changed := basis_changes(plan, study)):
         return None
-    params = Assumptions.params(study.baseline.groups)
-    figures = {
-        "the headcounts that it starts from": changes.headcounts,
-        "the rates": changes.rates,
-        "the course that the baseline takes": changes.course,
-        "the pay": changes.pay,
-        "the levels that count as senior": changes.senior_levels,
-    }
-    changed = [name for name, differs in figures.items() if differs]
-    for name in changes.assumptions:
-        then, now = (params[name].show(getattr(each, name)) for each in (plan.basis.assumptions, study.assumptions))
-        changed.append(f"{lower_first(params[name].label)} (from {then} to {now})")
     return (
         f"The plan's basis has changed since it was adopted: {listing(changed)}. "
         "Its figures are still those that were adopted, and may no longer hold."
@@ -133,7 +120,11 @@ def _missed_by(now: TargetProgress) -> str:
     check, unit = now.planned.check, now.planned.check.measure.unit
     gap = abs(unit.rounded(check.target.value) - unit.rounded(now.actual[now.year]))
     points = f"{gap:.1f} points" if round(gap, 1) else "less than 0.1 points"
-    return f"{points}, or {plural(now.people_short, 'post')}" if check.target.measure == "share" else points
+    if check.target.measure != "share":
+        return points
+    counted = [now.people[level] for level in check.levels]
+    short = check.target.people_of(sum(map(sum, counted))) - sum(pair[FIRST] for pair in counted)
+    return f"{points}, or {plural(short, 'post')}"
 
 
 def _furthest_behind(now: TargetProgress, plan: Plan) -> str:
