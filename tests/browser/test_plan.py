@@ -91,7 +91,7 @@ def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
 
     verdict = settle(page).locator(".pl-standing")
     expect(verdict).to_contain_text(f"Behind the plan: 12.9% in {first + 1} is below")
-    said = [*verdict.locator("p:not(.pl-small)").all_inner_texts(), page.locator(".pl-note").last.inner_text()]
+    said = [*verdict.locator("h2, p:has(b)").all_inner_texts(), page.locator(".pl-note").last.inner_text()]
     assert "the plan's levers succeed" in said[-1]
     happened = page.evaluate("document.querySelector('.js-plotly-plot').data.at(-1).y")
     assert [round(share, 1) for share in happened] == [24.3, 12.9]

@@ -1,6 +1,7 @@
 """The search, against closed forms, against every mix, and against Compare's own runs."""
 
 import math
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -97,7 +98,7 @@ def test_the_best_and_the_earliest_hold_against_every_choice_of_levers(sim):
 def test_nothing_is_prescribed_where_no_change_passes(no_meetings):
     answer = find_plan(no_meetings, study_of(ONE_LEVEL), Target(value=0.15, year=3))
     assert (answer.options, answer.shortfall) == ((), None)
-    assert "needs no plan: it is reached 100 times in 100 with no change" in words.verdict(answer)
+    assert re.search("needs no plan.* 100 times in 100", words.verdict(answer))
 
 
 def test_a_harmful_lever_is_left_out_and_no_level_is_set_back(no_meetings):

@@ -28,14 +28,15 @@ _CHANCES = (0.5, 2 / 3, 0.75, 0.9, 0.95)
 
 def open_target(study: Study) -> Target:
     """Return the study's targets or, until it has any, a suggestion."""
-    unvalued = st.session_state.pop(_UNVALUED, None)
-    if study.target and not unvalued:
+    looking = partial(working, "Looking for a target within reach", limits.meetings(study, 2))
+    if unvalued := st.session_state.pop(_UNVALUED, None):
+        with looking() as sim:
+            set_target(suggested(sim, study, *unvalued))
+        st.rerun()
+    if study.target:
         return study.target
-    with working("Looking for a target within reach", limits.meetings(study, 2)) as sim:
-        if not unvalued:
-            return opening_target(sim, study, view.focus(study))
-        set_target(suggested(sim, study, *unvalued))
-    st.rerun()
+    with looking() as sim:
+        return opening_target(sim, study, view.focus(study))
 
 
 def set_target(target: Target, done: str = "Changed the target", **changes: Any) -> None:

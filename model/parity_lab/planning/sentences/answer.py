@@ -21,7 +21,7 @@ _FEWEST_ORGANISATIONS = 10
 _FEW_RUNS = 30
 _FOUND = {1: "One way was found that reaches", 2: "Two ways reach", 3: "Three ways reach"}
 _WAYS = {1: "This way gets", 2: "Each of these two ways gets", 3: "Each of these three ways gets"}
-_SEVERAL = {2: "the pair of targets", 3: "the set of three targets"}
+_SEVERAL = {2: "both targets", 3: "all three targets"}
 
 
 def targets_in_words(target: Target, institution: Institution) -> str:
@@ -224,12 +224,15 @@ def _finding(answer: SearchResult) -> str:
     subject = _SEVERAL.get(len(checks), f"the target of {first.words}")
     unaided, test = _unaided(answer.no_change, first.institution), odds(first.needed)
     if answer.ways:
+        verb, there = ("are", "to each") if several else ("is", "there")
         sure = times_each(answer.ways[0].course.each) if len(answer.ways) == 1 else at_least(first.needed)
-        return f"{subject} is within reach. {_WAYS[len(answer.ways)]} there {sure}, against {unaided}."
+        return f"{subject} {verb} within reach. {_WAYS[len(answer.ways)]} {there} {sure}, against {unaided}."
+    if several:
+        subject = f"reaching {subject}"
     if not short:
-        return f"{subject} needs no plan: it is reached {unaided}."
+        return f"{subject} needs no plan: it happens {unaided}."
     if not short.tried:
-        return f"{subject} is missed: no allowed lever acts on it, and it is reached {unaided}."
+        return f"{subject} is out of reach: no allowed lever acts on it, and it happens {unaided}."
     best = f"The best mix gets there {times(*short.chances)}, against {unaided}"
     if missed := [check.short for check, chance in zip(checks, short.chances, strict=True) if not check.enough(chance)]:
         which = f" for {listing(missed)}" if several else ""
