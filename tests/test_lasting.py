@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 
 from parity_lab import read_study, run_study
+from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.presets import preset_of
-from parity_lab.baselines.solving import levels_with
 from parity_lab.loading import links
 from parity_lab.loading.files import write_study
 from tests.ui.driving import open_app, open_study, words

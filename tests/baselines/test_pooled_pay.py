@@ -5,9 +5,8 @@ import pytest
 
 from parity_lab.baselines.history import fit_table, with_year
 from parity_lab.baselines.pooled_pay import gap_from_levels, pooled_pay
-from parity_lab.editing import typed as headcounts
-from parity_lab.editing import typed as rates
 from parity_lab.editing.merging import with_fewer_small_counts
+from parity_lab.editing.typed import HeadcountTable, RateTable
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
@@ -43,8 +42,8 @@ def from_staff(people, amounts, known=None):
 
 def typed_pay(more):
     base = study_of(PEOPLE).baseline
-    rows = [[*row[:-2], *map(str, pair)] for row, pair in zip(rates.rate_rows(base), pay(more), strict=True)]
-    institution, notes = rates.with_rates(base, rows)
+    rows = [[*row[:-2], *map(str, pair)] for row, pair in zip(RateTable().rows(base), pay(more), strict=True)]
+    institution, notes = RateTable().read(base, rows)
     assert "Pay at L2 and L3 was pooled" in notes[0]
     return institution
 
@@ -71,7 +70,7 @@ def test_a_mean_does_not_become_personal_when_a_later_headcount_is_small():
 
     def typed(institution, people):
         rows = [[name, *map(str, pair)] for name, pair in zip("ABC", people, strict=True)]
-        return headcounts.with_headcounts(institution, rows).institution
+        return HeadcountTable().read(institution, rows).institution
 
     mistyped = typed(before, [(90, 90), (6, 20), (2, 8)])
     assert (before.measured_pay is None, mistyped.measured_pay) == (False, None)

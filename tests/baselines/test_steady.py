@@ -1,8 +1,8 @@
 import pytest
 
+from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.presets import PRESETS, paper_team, preset_of
-from parity_lab.baselines.solving import levels_with
 from parity_lab.engine.runs import average
 from parity_lab.study.groups import FIRST
 from parity_lab.study.ladder import bias_from_chance, drifting, promotion_chance

@@ -5,7 +5,7 @@ import pytest
 
 from parity_lab.baselines.flows import recent_flows
 from parity_lab.baselines.history import fitted_to
-from parity_lab.baselines.solving import follow_trend, trend_start
+from parity_lab.baselines.solving import complete, trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
 
 BEFORE = PastYear(year=2023, people=[(100, 120), (20, 30)])
@@ -63,7 +63,7 @@ def test_a_trend_is_shrunk_by_its_chance_variation():
     """
     history = [PastYear(year=2020, people=[(40, 60)]), PastYear(year=2025, people=[(50, 50)])]
     level = Level(name="A", people=(50, 50), exit_rate=0.1)
-    (fitted,) = follow_trend(Institution(year=2025, levels=[level], history=history)).levels
+    (fitted,) = complete(Institution(year=2025, course="steady", levels=[level], history=history), "trend").levels
     assert fitted.hire_share == pytest.approx(0.6)
 
 

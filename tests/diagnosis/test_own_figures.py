@@ -1,13 +1,10 @@
 """What an institution's own figures are shown as: raw counts, gaps within levels, and a minority's benchmark."""
 
 from parity_lab.baselines.history import fit_table
-from parity_lab.baselines.rate_origins import counted_words
+from parity_lab.baselines.rate_origins import counted_words, rates_by_level
 from parity_lab.diagnosis.leaks import flow_tests, leaks
 from parity_lab.diagnosis.today import level_gaps, level_gaps_left_out, level_gaps_sentence
-from parity_lab.documents.assumptions import rate_table
-from parity_lab.editing import typed as headcounts
-from parity_lab.editing import typed as rates
-from parity_lab.editing.typed import MEDIAN_LEFT_OUT, with_group_names
+from parity_lab.editing.typed import MEDIAN_LEFT_OUT, HeadcountTable, RateTable, with_group_names
 from parity_lab.loading.history_file import bare_study
 from parity_lab.planning.edits import with_figures
 from parity_lab.study.history_table import PayGap
@@ -19,7 +16,7 @@ PAY = [(38000, 40000), (70000, 72000), (150000, 160000)]
 
 def with_people(institution, people):
     rows = [[name, *map(str, pair)] for name, pair in zip(institution.level_names, people, strict=True)]
-    return headcounts.with_headcounts(institution, rows)
+    return HeadcountTable().read(institution, rows)
 
 
 def paid(people, gap=None):
@@ -34,7 +31,7 @@ def test_a_pulled_rate_stands_beside_its_raw_count():
     # Ten leavers are added at the level's share of 40%: (12 + 4) / 34 of 24 leavers, among 80.
     exits = "12 of 80 left, 15.0%; the model uses 14.1%"
     assert counted_words(own, 0, "exit_rate", 0) == exits
-    assert exits in [row[-1] for row in rate_table(own).rows]
+    assert exits in [row[-1] for row in rates_by_level(own).rows]
     assert counted_words(own, 0, "hire_share") == "14 of 32 hires, 43.8%; the model uses 42.9%"
     assert "2 of 68 women, 2.9%, and 6 of 108 men, 5.6%" in counted_words(own, 1, "promotion_bias")
 
@@ -51,10 +48,10 @@ def test_a_gap_within_a_level_never_comes_from_pooled_pay():
     )
     grown = with_people(small, [(90, 90), (6, 20), (5, 8)]).institution
     assert level_gaps(grown).estimated == [1, 2]
-    rows = rates.rate_rows(grown)
+    rows = RateTable().rows(grown)
     rows[2][-2:] = ["90", "100"]
     rows[0][-1] = None  # one figure stands for both groups
-    assert level_gaps(rates.with_rates(grown, rows).institution).estimated == [0, 1]
+    assert level_gaps(RateTable().read(grown, rows).institution).estimated == [0, 1]
 
 
 def test_an_edit_that_drops_the_median_says_so():

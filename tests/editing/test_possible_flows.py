@@ -2,9 +2,9 @@
 
 import pytest
 
+from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.history import with_year
-from parity_lab.editing import typed as headcounts
-from parity_lab.editing import typed as past
+from parity_lab.editing.typed import HeadcountTable, YearTable
 from parity_lab.loading.files import read_study, write_study
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import PastYear
@@ -20,7 +20,7 @@ def typed(hires=None, promotions=None, leavers=None):
         [name, *(flow and str(flow[i][group]) for flow in (hires, promotions, leavers) for group in (0, 1))]
         for i, name in enumerate(OWN.level_names)
     ]
-    return past.with_flows(OWN, rows).institution
+    return YearTable(KINDS).read(OWN, rows).institution
 
 
 def a_year_on(**flows):
@@ -52,11 +52,19 @@ def test_turnover_of_more_than_everyone_can_be(way_in):
 def test_other_tables_cannot_make_the_flows_impossible():
     own = typed(leavers=[(30, 0), (0, 0)])
     with pytest.raises(StudyError, match="30 who left, against 20 a year before"):
-        past.with_earlier(own, [["L1", "20", "600"], ["L2", "3", "17"]], 2024)
+        YearTable(year=2024).read(own, [["L1", "20", "600"], ["L2", "3", "17"]])
     with pytest.raises(StudyError, match="30 who left, against 20 at the year's end"):
-        headcounts.with_headcounts(own, [["L1", "20", "600"], ["L2", "3", "17"]])
+        HeadcountTable().read(own, [["L1", "20", "600"], ["L2", "3", "17"]])
 
 
 def test_a_saved_study_opens_whatever_its_flows():
     odd = OWN.replace(history=[PastYear(year=2025, people=PEOPLE, leavers=[(500, 0), (0, 0)])])
     assert read_study(write_study(study_of(PEOPLE).replace(baseline=odd))).baseline.history == odd.history
+
+
+def test_an_odd_earlier_year_neither_blocks_new_headcounts_nor_lets_impossible_ones_pass():
+    odd = PastYear(year=2020, people=PEOPLE, leavers=[(500, 0), (0, 0)])
+    own = OWN.replace(history=[odd, PastYear(year=2025, people=PEOPLE, leavers=[(30, 0), (0, 0)])])
+    assert HeadcountTable().read(own, [["L1", "35", "600"], ["L2", "3", "17"]]).institution.people == (38, 617)
+    with pytest.raises(StudyError, match="30 who left, against 20 at the year's end"):
+        HeadcountTable().read(own, [["L1", "20", "600"], ["L2", "3", "17"]])

@@ -2,13 +2,11 @@
 
 import pytest
 
+from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset_of
-from parity_lab.editing import typed as headcounts
-from parity_lab.editing import typed as past
-from parity_lab.editing import typed as rates
 from parity_lab.editing.edits import dated
-from parity_lab.editing.typed import with_headcounts
+from parity_lab.editing.typed import HeadcountTable, RateTable, YearTable
 from parity_lab.editing.uploaded import with_given_rates
 from parity_lab.importer.reading import Question
 from parity_lab.study.errors import StudyError
@@ -17,7 +15,7 @@ from tests.importer.files import history
 
 EXAMPLE = PRESETS["tech_company"].institution
 STAFF, BOARD = ["Staff", "400", "600"], ["Board", "3", "17"]
-OWN = dated(with_headcounts(EXAMPLE, [STAFF, BOARD], anew=True).institution)
+OWN = dated(HeadcountTable(anew=True).read(EXAMPLE, [STAFF, BOARD]).institution)
 
 
 def people(typed):
@@ -25,13 +23,13 @@ def people(typed):
 
 
 def with_rate(institution, row, label, text):
-    rows = rates.rate_rows(institution)
-    rows[row][rates.rate_labels(institution).index(label)] = text
-    return rates.with_rates(institution, rows).institution
+    rows = RateTable().rows(institution)
+    rows[row][RateTable().labels(institution).index(label)] = text
+    return RateTable().read(institution, rows).institution
 
 
 def test_a_typed_total_is_no_level_and_a_new_table_takes_nothing_from_the_example():
-    typed = with_headcounts(EXAMPLE, [STAFF, BOARD, ["Total", "403", "617"]], anew=True)
+    typed = HeadcountTable(anew=True).read(EXAMPLE, [STAFF, BOARD, ["Total", "403", "617"]])
     assert people(typed) == [("Staff", 400, 600), ("Board", 3, 17)]
     assert OWN.name == "Our institution"
     assert OWN.levels[0].origins.exit_rate.how == "assumed"
@@ -48,9 +46,9 @@ def test_a_typed_total_is_no_level_and_a_new_table_takes_nothing_from_the_exampl
 )
 def test_a_doubt_is_a_question_that_the_user_can_overrule(rows, doubt):
     with pytest.raises(Question, match=doubt):
-        with_headcounts(EXAMPLE, rows, anew=True)
-    confirmed = with_headcounts(EXAMPLE, rows, anew=True, confirmed=True).institution
-    assert headcounts.rows_of(with_headcounts(confirmed, rows).institution) == rows
+        HeadcountTable(anew=True).read(EXAMPLE, rows)
+    confirmed = HeadcountTable(anew=True, confirmed=True).read(EXAMPLE, rows).institution
+    assert HeadcountTable().rows(HeadcountTable().read(confirmed, rows).institution) == rows
 
 
 @pytest.mark.parametrize(
@@ -70,11 +68,11 @@ def test_a_doubt_is_a_question_that_the_user_can_overrule(rows, doubt):
 )
 def test_a_bad_table_names_the_row(rows, problem):
     with pytest.raises(StudyError, match=problem):
-        with_headcounts(OWN, rows)
+        HeadcountTable().read(OWN, rows)
 
 
 def test_numbers_are_read_as_people_write_them():
-    assert people(with_headcounts(OWN, [["A", "1.900", "1 200"]])) == [("A", 1900, 1200)]
+    assert people(HeadcountTable().read(OWN, [["A", "1.900", "1 200"]])) == [("A", 1900, 1200)]
     assert with_rate(OWN, 0, "Women leaving (%)", "7,5 %").levels[0].exit_rate == (0.075, 0.12)
     assert with_rate(OWN, 0, "Growth (%)", "−2").levels[0].growth == -0.02
     with pytest.raises(StudyError, match=r"Row 1: Men leaving .* needs a percentage"):
@@ -84,20 +82,20 @@ def test_numbers_are_read_as_people_write_them():
 def test_the_promotion_gap_is_fitted_typed_or_counted():
     typed = with_rate(OWN, 1, "Promotion (%)", "80")
     assert promotion_chance(typed.levels[1].promotion_bias, 0.4) == pytest.approx(0.8)
-    assert rates.rate_rows(typed)[1][3] == "80"
+    assert RateTable().rows(typed)[1][3] == "80"
     assert with_rate(typed, 1, "Promotion (%)", None) == OWN
 
-    rows = past.flow_rows(OWN)
+    rows = YearTable(KINDS).rows(OWN)
     rows[1][3:5] = ["2", "6"]
-    counted = past.with_flows(OWN, rows).institution.levels[1]
+    counted = YearTable(KINDS).read(OWN, rows).institution.levels[1]
     assert counted.origins.promotion_bias.how == "measured"
     assert counted.promotion_bias == pytest.approx(1 - (2 + 10 * 0.4) / 18 / 0.4, abs=1e-4)
 
 
 def test_typed_rates_outlast_new_headcounts_a_new_name_and_an_upload():
     typed = with_rate(with_rate(OWN, 1, "Women hired (%)", "35"), 1, "Women leaving (%)", "20")
-    edited = with_headcounts(typed, [STAFF, ["Board", "5", "15"]]).institution
-    renamed = with_headcounts(typed, [STAFF, ["Council", "3", "17"]]).institution
+    edited = HeadcountTable().read(typed, [STAFF, ["Board", "5", "15"]]).institution
+    renamed = HeadcountTable().read(typed, [STAFF, ["Council", "3", "17"]]).institution
     read = fit_table(history("Level,Women,Men\nStaff,300,500\nBoard,6,14")).institution
     uploaded, notes = with_given_rates(read, typed)
     for institution in (edited, renamed, uploaded):
@@ -115,19 +113,19 @@ def test_an_upload_takes_no_rates_from_an_example():
 
 def test_a_renamed_example_is_still_one_and_passes_on_only_what_the_user_set():
     ours = with_rate(EXAMPLE.replace(name="Acme"), 0, "Women leaving (%)", "20")
-    rows = headcounts.rows_of(ours)
+    rows = HeadcountTable().rows(ours)
     rows[1][1] = "3000"
-    typed = with_headcounts(ours, rows).institution
+    typed = HeadcountTable().read(ours, rows).institution
     assert (typed.name, typed.levels[0].exit_rate[0]) == ("Acme", 0.2)
     assert {level.origins.promotion_bias.how for level in typed.levels[1:]} == {"typical"}
 
 
 def test_an_earlier_year_gives_a_trend_and_can_be_taken_out():
     year = OWN.year - 3
-    earlier = past.with_earlier(OWN, [["Staff", "350", "650"], ["Board", "2", "18"]], year).institution
+    earlier = YearTable(year=year).read(OWN, [["Staff", "350", "650"], ["Board", "2", "18"]]).institution
     assert [(own.year, own.people[0]) for own in earlier.history] == [(year, (350, 650)), (OWN.year, (400, 600))]
     assert earlier.levels[1].promotion_bias != OWN.levels[1].promotion_bias
-    assert past.with_earlier(earlier, past.earlier_rows(OWN, year), year).institution == OWN
+    assert YearTable(year=year).read(earlier, YearTable(year=year).rows(OWN)).institution == OWN
 
 
 def test_an_edited_example_says_so_and_is_no_longer_the_published_one():

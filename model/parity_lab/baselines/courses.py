@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
 
-from parity_lab.baselines.solving import complete, follow_trend, follow_typical
+from parity_lab.baselines.solving import complete
 from parity_lab.study.assumptions import FITTED_DRIFT
-from parity_lab.study.course import COURSES, DEFAULT_COURSE, Course, CourseConstants, CourseRules, Origin
+from parity_lab.study.course import COURSES, DEFAULT_COURSE, Course, CourseConstants, How, Origin
 from parity_lab.study.institution import Institution, Level
 
 CONSTANTS_FILE = files("parity_lab.baselines") / "course_constants.json"
@@ -28,24 +28,19 @@ def on_its_course(institution: Institution) -> Institution:
     if solved_for not in (None, course) or (solved_for and drawn_rates(institution) != assumed):
         institution = without_solved_rates(institution)
     elif not _has_rates_to_solve(institution):
-        return with_course_named(
-            _with_solutions_recorded(complete(institution.replace(course=None)), only_drawn=True), course
-        )
+        return holding_today(_with_solutions_recorded(institution, only_drawn=True), course)
 
-    constants = institution.course_constants or CONSTANTS
-    institution = institution.replace(course=course, course_constants=constants)
-    if course == "typical":
-        solved = follow_typical(institution, CourseRules(course, constants, institution.groups.women))
-    else:
-        solved = follow_trend(institution) if len(institution.history) > 1 else complete(institution)
+    institution = institution.replace(course=course, course_constants=institution.course_constants or CONSTANTS)
+    own_pace: How = "trend" if len(institution.history) > 1 else "steady"
+    solved = complete(institution, "typical" if course == "typical" else own_pace)
     if course == "even":
         solved = solved.replace(levels=[_with_even_promotion(level) for level in solved.levels])
     return _with_solutions_recorded(solved)
 
 
-def holding_today(institution: Institution) -> Institution:
+def holding_today(institution: Institution, course: Course | None = None) -> Institution:
     """Return the institution with the rates that it leaves out holding today's picture, in every run alike."""
-    return with_course_named(complete(institution.replace(course=None)))
+    return with_course_named(complete(institution.replace(course=None)), course)
 
 
 @lru_cache(maxsize=32)  # pages ask for the other courses on every redraw
@@ -97,12 +92,17 @@ def drawn_rates(institution: Institution) -> list[tuple[int, str]]:
     ]
 
 
+def levels_with(institution: Institution, how: How, rate: str = "promotion_bias") -> list[int]:
+    """Return the levels whose rate was got in this way."""
+    return [i for i, level in enumerate(institution.levels) if getattr(level.origins, rate).how == how]
+
+
 def usual_drift(institution: Institution) -> float:
     """Return the drift that a baseline opens with. A course has its own doubt, so there only counted flows add any."""
     if institution.course_rules is None:
         return FITTED_DRIFT if institution.fitted_to_history else 0.0
-    origins = [(level.origins.hire_share.how, level.origins.promotion_bias.how) for level in institution.levels]
-    return FITTED_DRIFT if any("measured" in hows for hows in origins) else 0.0
+    counted = levels_with(institution, "measured") or levels_with(institution, "measured", "hire_share")
+    return FITTED_DRIFT if counted else 0.0
 
 
 def _with_solutions_recorded(institution: Institution, only_drawn: bool = False) -> Institution:

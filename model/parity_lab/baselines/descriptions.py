@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
-from parity_lab.baselines.solving import levels_with
 from parity_lab.study.course import COURSES, Course
 from parity_lab.study.institution import AT_ALL, Institution, scope_names
 from parity_lab.study.ladder import drifting
@@ -11,6 +11,8 @@ from parity_lab.study.small_counts import SMALL_COUNT, small_counts
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, lower_first, plural
 from parity_lab.version import MODEL_VERSION
+
+UNNAMED = "An unnamed organisation"
 
 
 def course_names(institution: Institution) -> dict[Course, str]:
@@ -65,8 +67,10 @@ def course_notes(institution: Institution) -> list[str]:
         name = course_name(institution)
         caution = " Most real organisations changed faster." if institution.groups.are_genders else ""
         notes.append(f"This baseline shows what happens {name}. Headcounts are no evidence of bias.{caution}")
-    if adrift := _not_held_steady(institution):
-        notes.append(f"No promotion gap holds {listing(adrift)} steady, so the baseline will drift there.")
+    if held := levels_with(institution, "steady"):
+        held += levels_with(institution, "steady", "hire_share")
+        if adrift := [institution.levels[i].name for i in drifting(institution.ladder) if i in held]:
+            notes.append(f"No promotion gap holds {listing(adrift)} steady, so the baseline will drift there.")
     return notes
 
 
@@ -90,13 +94,6 @@ def _follows_trend(institution: Institution) -> bool:
     return len(institution.history) > 1
 
 
-def _not_held_steady(institution: Institution) -> list[str]:
-    held = levels_with(institution, "steady")
-    if held and institution.levels[0].origins.hire_share.how == "steady":
-        held.append(0)
-    return [institution.levels[i].name for i in drifting(institution.ladder) if i in held]
-
-
 def pooled_pay_note(institution: Institution) -> str | None:
     if "pay" not in institution.altered:
         return None
@@ -112,8 +109,7 @@ def source(institution: Institution) -> str:
         return preset(key).source
     if is_made_up_staff(institution):
         return "The figures come from a made-up staff list, and describe no real organisation."
-    altered = ", altered so that nobody can be picked out" if institution.caveat else ""
-    return f"The figures are those that this study's author supplied{altered}."
+    return "The figures are those that this study's author supplied."
 
 
 def baseline_notes(institution: Institution) -> list[str]:
@@ -125,9 +121,6 @@ def baseline_notes(institution: Institution) -> list[str]:
             "not carry over."
         )
     return notes
-
-
-UNNAMED = "An unnamed organisation"
 
 
 def published_name(institution: Institution) -> str:

@@ -1,7 +1,7 @@
 """Who joined, moved up and left in a history's latest years, and the rates that this measures."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from parity_lab.study.words import listing
 
 RECENT_YEARS = 3
 KINDS = ("hires", "promotions", "leavers")
+"""In the order of a career, as pages show them. A history table's columns have an order of their own."""
+_DIGITS = 5
+_UNSEEN_LEAVERS = 0.5
 
 
 class Flows(NamedTuple):
@@ -83,6 +86,25 @@ def promotions_needed(unfilled: Array) -> Array:
     return promoted[:-1]
 
 
+def measured(levels: list[Level], flows: Flows) -> list[Level]:
+    """Return the levels with every rate that can be measured from the flows."""
+    if flows.leavers is not None:
+        levels = [_with_exits(level, flows.leavers, flows.opening, i) for i, level in enumerate(levels)]
+    if flows.hires is not None:
+        origins = [_origin(hires, level.share) for level, hires in zip(levels, flows.hires, strict=True)]
+        levels = [level.rated(origin, hire_share=origin.share) for level, origin in zip(levels, origins, strict=True)]
+    if flows.promotions is not None:
+        levels[1:] = map(_with_bias, levels[1:], flows.promotions[1:], flows.pool[1:])
+    if flows.hires is not None or flows.promotions is not None:
+        levels[1:] = _with_outside_hires(levels, flows)
+    return levels
+
+
+def first_share(pair: Array, otherwise: float = 0.0) -> float:
+    """Return the first group's share of a pair of counts, or `otherwise` if both are 0."""
+    return float(pair[FIRST] / pair.sum()) if pair.sum() else otherwise
+
+
 def _given(past: PastYear) -> tuple[str, ...]:
     return tuple(kind for kind in KINDS if getattr(past, kind) is not None)
 
@@ -121,18 +143,14 @@ def _likely_opening(year: Flows) -> Array:
 
 
 def _summed(parts: Sequence[Flows]) -> Flows:
-    def total(kind: str) -> Array | None:
-        values = [getattr(part, kind) for part in parts]
+    def total(field: str) -> Any:
+        values = [getattr(part, field) for part in parts]
         return None if any(value is None for value in values) else np.sum(values, axis=0)
 
     return Flows(
-        tuple(year for part in parts for year in part.years),
-        np.sum([part.opening for part in parts], axis=0),
-        np.sum([part.closing for part in parts], axis=0),
-        total("hires"),
-        total("promotions"),
-        total("leavers"),
-        tuple(dict.fromkeys(kind for part in parts for kind in part.worked_out)),
+        years=tuple(year for part in parts for year in part.years),
+        worked_out=tuple(dict.fromkeys(kind for part in parts for kind in part.worked_out)),
+        **{field: total(field) for field in ("opening", "closing", *KINDS)},
     )
 
 
@@ -146,29 +164,6 @@ def _balanced(flows: Flows) -> Flows:
     if leavers is None and promotions is not None and hires is not None:
         return flows._replace(leavers=np.maximum(hires + _net(promotions) - change, 0), worked_out=("leavers",))
     return flows
-
-
-_DIGITS = 5
-_UNSEEN_LEAVERS = 0.5
-
-
-def measured(levels: list[Level], flows: Flows) -> list[Level]:
-    """Return the levels with every rate that can be measured from the flows."""
-    if flows.leavers is not None:
-        levels = [_with_exits(level, flows.leavers, flows.opening, i) for i, level in enumerate(levels)]
-    if flows.hires is not None:
-        origins = [_origin(hires, level.share) for level, hires in zip(levels, flows.hires, strict=True)]
-        levels = [level.rated(origin, hire_share=origin.share) for level, origin in zip(levels, origins, strict=True)]
-    if flows.promotions is not None:
-        levels[1:] = map(_with_bias, levels[1:], flows.promotions[1:], flows.pool[1:])
-    if flows.hires is not None or flows.promotions is not None:
-        levels[1:] = _with_outside_hires(levels, flows)
-    return levels
-
-
-def first_share(pair: Array, otherwise: float = 0.0) -> float:
-    """Return the first group's share of a pair of counts, or `otherwise` if both are 0."""
-    return float(pair[FIRST] / pair.sum()) if pair.sum() else otherwise
 
 
 def _origin(counts: Array, neutral: float) -> Origin:

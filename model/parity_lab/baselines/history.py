@@ -7,20 +7,26 @@ import numpy as np
 import polars as pl
 
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
-from parity_lab.baselines.flows import KINDS, Flows, measured, recent_flows
-from parity_lab.baselines.pooled_pay import marked_as_pooled, paid_people, safe_gap, with_safe_pay
+from parity_lab.baselines.flows import KINDS, measured, recent_flows
+from parity_lab.baselines.pooled_pay import marked_as_pooled, mean_pay, paid_people, safe_gap, with_safe_pay
 from parity_lab.baselines.solving import trend_start
 from parity_lab.study.course import UNKNOWN, Origin
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.history_table import PayGap, check_latest_year
-from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Counts, Institution, Level, PastYear, PayToday
+from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, Institution, Level, PastYear, PayToday
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import counted_years
 from parity_lab.study.small_counts import SMALL_COUNT
 from parity_lab.study.words import exact_percent, listing, plural
 
 _GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
+_SMALLEST = 0.001  # a benchmark is shown to a tenth of a percent
+
+
+class Fitted(NamedTuple):
+    institution: Institution
+    notes: list[str]
 
 
 def fitted_to(history: Sequence[PastYear], names: Sequence[str], **fields: Any) -> Institution:
@@ -51,20 +57,26 @@ def with_year(institution: Institution, latest: PastYear) -> Institution:
 
     Raises StudyError if that year's flows cannot have happened.
     """
-    today = PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))
-    known = {today.year: today} | {past.year: past for past in institution.history}
-    history = [*(known[year] for year in sorted(filter(None, known)) if year < (latest.year or 0)), latest]
+    earlier = [past for year, past in counted_years(institution).items() if year and year < (latest.year or 0)]
     levels = [level.replace(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
-    moved = institution.replace(year=latest.year, levels=levels, history=_worth_keeping(history), pay_today=None)
-    check_latest_year(moved)
-    return refit(moved)
+    return with_history(institution, [*earlier, latest], year=latest.year, levels=levels, pay_today=None)
+
+
+def with_history(institution: Institution, history: Sequence[PastYear], **fields: Any) -> Institution:
+    """Return the institution with this history and these other `fields`, refitted.
+
+    Raises StudyError if the latest year's flows cannot have happened.
+    """
+    changed = institution.replace(history=_worth_keeping(history), **fields)
+    check_latest_year(changed)
+    return refit(changed)
 
 
 def without_year(institution: Institution, year: int) -> Institution:
     """Return the institution without one year's figures, refitted. Without its latest, it goes back a year."""
     *earlier, latest = (past for past in counted_years(institution).values() if past.year != year)
     if year == institution.year:
-        return with_year(institution.replace(history=()).replace(year=latest.year, history=earlier), latest)
+        return with_year(institution.replace(year=latest.year, history=earlier), latest)
     return refit(institution.replace(history=_worth_keeping([*earlier, latest])))
 
 
@@ -103,53 +115,22 @@ def with_rate(institution: Institution, origin: Origin, **rates: Any) -> Institu
     return on_its_course(institution.replace(levels=levels))
 
 
-def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
-    """Return the history to store, which is empty if it holds only one year's headcounts and no flows."""
-    return tuple(history) if len(history) > 1 or recent_flows(history) else ()
-
-
-def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
-    for name, origin in old.origins:
-        if origin.how in kept and getattr(old, name) is not None:
-            new = new.rated(origin, **{name: getattr(old, name)})
-    return new
-
-
-def _unfitted(level: Level) -> Level:
-    """Return the level with its promotion bias and share of hires cleared, ready to be fitted again.
-
-    Its exit rates and outside hires stay until measured flows replace them, and those that were measured are marked as
-    assumed.
-    """
-    counted = {rate: getattr(level, rate) for rate in UNKNOWN if getattr(level.origins, rate).how == "measured"}
-    return level.rated(Origin(how="assumed"), **counted).replace(promotion_bias=None, hire_share=None)
-
-
-_HALF = 0.5
-_SMALLEST = 0.001  # a benchmark is shown to a tenth of a percent
-
-
 def proposed_benchmark(institution: Institution) -> float:
     """Return a half for women and men, and for any other groups the first one's share of the whole staff."""
     if institution.groups.are_genders:
-        return _HALF
-    first = sum(level.people[FIRST] for level in institution.levels)
-    everyone = sum(sum(level.people) for level in institution.levels)
-    return min(max(round(first / everyone, 3), _SMALLEST), 1 - _SMALLEST)
-
-
-def has_proposed_benchmark(institution: Institution) -> bool:
-    return institution.benchmark == proposed_benchmark(institution)
+        return 0.5
+    share = institution.people[FIRST] / sum(institution.people)
+    return min(max(round(share, 3), _SMALLEST), 1 - _SMALLEST)
 
 
 def with_benchmark_of(old: Institution, new: Institution) -> Institution:
     """Return `new` with the benchmark that the user gave `old`, or else with the one that its own figures propose."""
-    return new.replace(benchmark=proposed_benchmark(new) if has_proposed_benchmark(old) else old.benchmark)
+    return new.replace(benchmark=proposed_benchmark(new) if _has_proposed_benchmark(old) else old.benchmark)
 
 
 def benchmark_note(institution: Institution) -> str | None:
     """Return a sentence that says what the benchmark stands for, if it is a share of the staff that was proposed."""
-    if institution.groups.are_genders or not has_proposed_benchmark(institution):
+    if institution.groups.are_genders or not _has_proposed_benchmark(institution):
         return None
     return (
         f"Parity is taken to be {exact_percent(institution.benchmark)}, the share of "
@@ -159,33 +140,8 @@ def benchmark_note(institution: Institution) -> str | None:
 
 
 def fit_remarks(institution: Institution) -> list[str]:
-    flows = recent_flows(institution.history)
-    return [] if flows is None else list(_remarks(institution, flows))
-
-
-def _remarks(institution: Institution, flows: Flows) -> Iterator[str]:
-    names, latest = institution.level_names, institution.history[-1].year
-    if flows.years[-1] != latest:
-        yield f"The flows are those of {flows.period}, since they cannot all be told for {latest}."
-    if (misses := np.abs(flows.unexplained).sum(axis=1).round()).any():
-        parts = [f"{plural(n, 'person', 'people')} at {name}" for name, n in zip(names, misses, strict=True) if n]
-        yield (
-            f"In {flows.period}, hires, promotions and leavers miss the change in headcount by {listing(parts)}. "
-            "Moves down, or staff who are counted in one and not in the other, can cause that."
-        )
-    if flows.leavers is None:
-        return
-    if latest is None:
-        yield "The leavers have no dates, so they are taken as one year's. If they are not, correct the exit rates."
-    if not flows.leavers.any():
-        yield f"Nobody left in {flows.period}, so nobody leaves in the baseline. Check that leavers were recorded."
-    if over := [name for name, more in zip(names, flows.leavers > flows.opening, strict=True) if more.any()]:
-        yield f"More people left {listing(over)} than began the year there. Exit rates stop at 100%."
-
-
-class Fitted(NamedTuple):
-    institution: Institution
-    notes: list[str]
+    """Return what is odd about the flows that the institution was fitted to."""
+    return list(_remarks(institution))
 
 
 def fit_table(
@@ -230,6 +186,54 @@ def with_level_words(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(level="Level " + pl.col("level")) if numbered else table
 
 
+def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
+    """Return the history to store, which is empty if it holds only one year's headcounts and no flows."""
+    return tuple(history) if len(history) > 1 or recent_flows(history) else ()
+
+
+def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
+    for name, origin in old.origins:
+        if origin.how in kept and getattr(old, name) is not None:
+            new = new.rated(origin, **{name: getattr(old, name)})
+    return new
+
+
+def _unfitted(level: Level) -> Level:
+    """Return the level with its promotion bias and share of hires cleared, ready to be fitted again.
+
+    Its exit rates and outside hires stay until measured flows replace them, and those that were measured are marked as
+    assumed.
+    """
+    counted = {rate: getattr(level, rate) for rate in UNKNOWN if getattr(level.origins, rate).how == "measured"}
+    return level.rated(Origin(how="assumed"), **counted).replace(promotion_bias=None, hire_share=None)
+
+
+def _has_proposed_benchmark(institution: Institution) -> bool:
+    return institution.benchmark == proposed_benchmark(institution)
+
+
+def _remarks(institution: Institution) -> Iterator[str]:
+    if (flows := recent_flows(institution.history)) is None:
+        return
+    names, latest = institution.level_names, institution.history[-1].year
+    if flows.years[-1] != latest:
+        yield f"The flows are those of {flows.period}, since they cannot all be told for {latest}."
+    if (misses := np.abs(flows.unexplained).sum(axis=1).round()).any():
+        parts = [f"{plural(n, 'person', 'people')} at {name}" for name, n in zip(names, misses, strict=True) if n]
+        yield (
+            f"In {flows.period}, hires, promotions and leavers miss the change in headcount by {listing(parts)}. "
+            "Moves down, or staff who are counted in one and not in the other, can cause that."
+        )
+    if flows.leavers is None:
+        return
+    if latest is None:
+        yield "The leavers have no dates, so they are taken as one year's. If they are not, correct the exit rates."
+    if not flows.leavers.any():
+        yield f"Nobody left in {flows.period}, so nobody leaves in the baseline. Check that leavers were recorded."
+    if over := [name for name, more in zip(names, flows.leavers > flows.opening, strict=True) if more.any()]:
+        yield f"More people left {listing(over)} than began the year there. Exit rates stop at 100%."
+
+
 def _years(table: pl.DataFrame, through: int | None) -> tuple[list[pl.DataFrame], list[str]]:
     years, notes = table.partition_by("year", maintain_order=True), []
     if through is not None:
@@ -270,9 +274,8 @@ def _without_empty_levels(years: list[pl.DataFrame], notes: list[str]) -> list[p
 
 
 def _past_year(rows: pl.DataFrame) -> PastYear:
-    def pairs(column: str) -> Counts:
-        counts = rows[column].to_list()
-        return tuple(zip(counts[::2], counts[1::2], strict=True))
+    def pairs(column: str) -> Any:
+        return rows[column].reshape((-1, 2)).to_list()
 
     flows = {kind: pairs(kind) for kind in KINDS if kind in rows.columns and not rows[kind].has_nulls()}
     return PastYear(year=rows["year"][0], people=pairs("headcount"), **flows)
@@ -283,7 +286,7 @@ def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -
     paid = paid_people(today)
     if not paid.any():
         return institution
-    pay = today["pay"].fill_null(1).clip(1).to_numpy().reshape(-1, 2).round(2)
+    pay = mean_pay(today).clip(1).round(2)
     for level, counts in zip(institution.levels, paid.tolist(), strict=True):
         if not any(counts) and sum(level.people) >= SMALL_COUNT:
             notes.append(f'There is no pay for "{level.name}", so the pay gap is not projected.')

@@ -119,13 +119,9 @@ class Organisation(NamedTuple):
     def years(self) -> range:
         return range(self.sector.first_year, self.sector.first_year + len(_headcounts()[self.id]))
 
-    def people_by_rank(self) -> NDArray[np.int64]:
-        """Return the headcounts as published, indexed by year, rank and group (women first)."""
-        return np.array(_headcounts()[self.id]).reshape(len(self.years), len(self.sector.ranks), 2)
-
     def people(self) -> NDArray[np.int64]:
         """Return the headcounts at the sector's modelled levels, indexed by year, level and group (women first)."""
-        by_rank = self.people_by_rank()
+        by_rank = np.reshape(_headcounts()[self.id], (-1, len(self.sector.ranks), 2))
         return np.stack([by_rank[:, ranks].sum(axis=1) for ranks in self.sector.levels.values()], axis=1)
 
     def history(self) -> list[PastYear]:
@@ -136,7 +132,7 @@ class Organisation(NamedTuple):
 @cache
 def organisations() -> dict[str, Organisation]:
     """Return every real organisation by its id. This does not read their headcounts."""
-    rows = csv.DictReader(_packaged("organisations.csv").splitlines())
+    rows = csv.DictReader(packaged("organisations.csv").splitlines())
     return {row["id"]: Organisation(**row) for row in rows}
 
 
@@ -162,8 +158,9 @@ def _distinctive_words(name: str) -> str:
 
 @cache
 def _headcounts() -> dict[str, list[list[int]]]:
-    return dict(json.loads(_packaged("organisation_headcounts.json")))
+    return dict(json.loads(packaged("organisation_headcounts.json")))
 
 
-def _packaged(name: str) -> str:
+def packaged(name: str) -> str:
+    """Return the text of a data file that lies beside this module."""
     return files("parity_lab.baselines").joinpath(name).read_text(encoding="utf-8")

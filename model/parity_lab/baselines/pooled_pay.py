@@ -29,18 +29,12 @@ def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None
         pairs = [None] * len(pay) if safe is None else np.maximum(safe.round(2), 1).tolist()
         levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pairs, strict=True)]
         institution = institution.replace(levels=levels)
-    institution = _with_estimates_marked(institution, people)
-    return marked_as_pooled(institution) if _has_small_headcount(institution) else institution
-
-
-def _with_estimates_marked(institution: Institution, paid: Array) -> Institution:
-    """Return the institution with `pay_estimated` set wherever a group's pay is not that level's own mean."""
-    pools = [_pools(paid[:, group]) for group in BOTH]
-    levels = [
-        level if level.pay is None or all([i] in own for own in pools) else level.replace(pay_estimated=True)
-        for i, level in enumerate(institution.levels)
+    marked = [
+        level.replace(pay_estimated=True) if level.pay and not is_own.all() else level
+        for level, is_own in zip(institution.levels, _is_own(people), strict=True)
     ]
-    return institution.replace(levels=levels)
+    institution = institution.replace(levels=marked)
+    return marked_as_pooled(institution) if _has_small_headcount(institution) else institution
 
 
 def with_small_pay_pooled(institution: Institution) -> Institution:
@@ -50,11 +44,7 @@ def with_small_pay_pooled(institution: Institution) -> Institution:
 
 def marked_as_pooled(institution: Institution) -> Institution:
     """Return the institution with a record that some pay was pooled or left out, for pages and reports to say so."""
-    return institution.replace(altered=tuple(dict.fromkeys([*institution.altered, "pay"])))
-
-
-def _has_small_headcount(institution: Institution) -> bool:
-    return any(any_small(level.people) for level in institution.levels)
+    return institution.replace(altered=["pay"])
 
 
 def gap_from_levels(institution: Institution) -> float | None:
@@ -62,8 +52,12 @@ def gap_from_levels(institution: Institution) -> float | None:
     people = np.array([level.people for level in institution.levels])
     if not institution.has_pay or not people.sum(axis=0).all():
         return None
-    first, second = np.average(np.array([level.pay for level in institution.levels]), axis=0, weights=people)
-    return float(1 - first / second)
+    return _mean_gap(np.array([level.pay for level in institution.levels]), people)
+
+
+def mean_pay(year: pl.DataFrame) -> Array:
+    """Return the pay in one year of a history table, by (level, group), with 1 where it is not known."""
+    return year["pay"].fill_null(1).to_numpy().reshape(-1, 2)
 
 
 def paid_people(year: pl.DataFrame) -> Array:
@@ -77,11 +71,10 @@ def with_history_pooled(history: pl.DataFrame) -> pl.DataFrame:
     """Return a history table with each year's pay pooled, and with `is_own` where a figure is still its cell's own."""
     years = []
     for year in history.partition_by("year", maintain_order=True):
-        paid, pay = paid_people(year), year["pay"].fill_null(1).to_numpy().reshape(-1, 2)
-        safe = pooled_pay(pay, paid)
-        safe = np.where((paid > 0) & (safe is not None), 0 if safe is None else safe, np.nan)
-        is_own = np.array([[[i] in _pools(paid[:, group]) for group in BOTH] for i in range(len(paid))])
-        years.append(year.with_columns(pay=pl.Series(safe.ravel().round(2)).fill_nan(None), is_own=is_own.ravel()))
+        paid = paid_people(year)
+        safe = pooled_pay(mean_pay(year), paid)
+        pay = np.where(paid > 0, np.nan if safe is None else safe.round(2), np.nan)
+        years.append(year.with_columns(pay=pl.Series(pay.ravel()).fill_nan(None), is_own=_is_own(paid).ravel()))
     return pl.concat(years)
 
 
@@ -122,20 +115,12 @@ def safe_gap(gap: PayGap, year: pl.DataFrame) -> PayGap | None:
         mean = round(mean, 2)
     elif not any(gap.without_level) and (paid < SMALL_COUNT)[people > 0].any():
         # The exact gap may weigh people otherwise than the levels' means do, and the difference would tell their pay.
-        if (safe := pooled_pay(year["pay"].fill_null(1).to_numpy().reshape(-1, 2), paid)) is None:
+        if (safe := pooled_pay(mean_pay(year), paid)) is None:
             return None
-        first, second = np.average(safe, axis=0, weights=people)
-        mean = float(1 - first / second)
-    is_own = with_history_pooled(year).group_by("level").agg(pl.col("is_own").all()).filter("is_own")["level"]
-    within = {level: own for level, own in gap.within_levels.items() if level in is_own}
+        mean = _mean_gap(safe, people)
+    unpooled = year["level"][::2].to_numpy()[_is_own(paid).all(axis=1)]
+    within = {level: own for level, own in gap.within_levels.items() if level in unpooled}
     return gap._replace(mean=round(mean, 3), median=round(gap.median, 3), within_levels=within)
-
-
-def _median_is_exposed(people: Array, paid: Array) -> bool:
-    """Return whether a group's middle earner is at a level where few are paid, so that the median is their pay."""
-    total = people.sum()
-    middle_levels = np.searchsorted(people.cumsum(), [(total + 1) // 2, total // 2 + 1])
-    return any_small(paid[middle_levels])
 
 
 def pooled_pay(pay: Array, people: Array) -> Array | None:
@@ -154,6 +139,28 @@ def pooled_pay(pay: Array, people: Array) -> Array | None:
         safe[levels, group] = shape[levels] * (weights @ pay[levels, group]) / (weights @ shape[levels])
     safe = np.where(np.isnan(safe), safe[:, ::-1], safe)  # for whoever may come to a level that has none of their group
     return np.stack([_filled(safe[:, group]) for group in BOTH], axis=1)
+
+
+def _has_small_headcount(institution: Institution) -> bool:
+    return any(any_small(level.people) for level in institution.levels)
+
+
+def _mean_gap(pay: Array, people: Array) -> float:
+    first, second = np.average(pay, axis=0, weights=people)
+    return float(1 - first / second)
+
+
+def _is_own(paid: Array) -> Array:
+    """Return, by (level, group), whether a cell's pay stays its own mean when pay is pooled."""
+    pools = [_pools(paid[:, group]) for group in BOTH]
+    return np.array([[[level] in own for own in pools] for level in range(len(paid))])
+
+
+def _median_is_exposed(people: Array, paid: Array) -> bool:
+    """Return whether a group's middle earner is at a level where few are paid, so that the median is their pay."""
+    total = people.sum()
+    middle_levels = np.searchsorted(people.cumsum(), [(total + 1) // 2, total // 2 + 1])
+    return any_small(paid[middle_levels])
 
 
 def _steps(pay: Array, people: Array, exact: Sequence[tuple[int, int]]) -> Array:

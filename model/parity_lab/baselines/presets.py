@@ -4,14 +4,13 @@ import json
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.history import fitted_to
-from parity_lab.baselines.organisations import Organisation, nearest_organisations, organisations
+from parity_lab.baselines.organisations import Organisation, nearest_organisations, organisations, packaged
 from parity_lab.baselines.solving import complete
-from parity_lab.study.course import UNKNOWN, Origin, Origins
+from parity_lab.study.course import UNKNOWN, Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
@@ -20,8 +19,9 @@ from parity_lab.study.params import PAPER
 NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"
 MADE_UP_STAFF = "A made-up staff list"
 """The name of the example that can be broken down. The names of its parts begin with it."""
-
-
+OWN_NAME = "Our institution"
+EDITED = " (edited)"
+"""What follows a preset's name once its figures have been changed."""
 FIXED_TURNOVER = {"exit_rate": 0.12, "outside_hires": 0.0}
 """That of the post's companies. Formats 1 to 3 assumed it everywhere."""
 
@@ -56,9 +56,7 @@ def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Ins
 
 def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution:
     levels = (
-        Level(
-            name=level, people=(women, men), exit_rate=(exits, exits), outside_hires=outside, origins=Origins(**UNKNOWN)
-        )
+        Level(name=level, people=(women, men)).replace(exit_rate=exits, outside_hires=outside)
         for level, women, men, exits, outside in rows
     )
     return on_its_course(Institution(name=name, levels=tuple(levels)))
@@ -73,7 +71,7 @@ def paper_team(women: int = 20) -> Institution:
 
 
 def _public_service() -> Preset:
-    data = json.loads(files("parity_lab.baselines").joinpath("aps_history.json").read_bytes())
+    data = json.loads(packaged("aps_history.json"))
     history = [PastYear(**past) for past in data["history"]]
     return Preset(
         fitted_to(history, data["levels"], name="Australian Public Service", senior_from="SES 1"),
@@ -229,9 +227,3 @@ def is_real(institution: Institution) -> bool:
     """Whether these may be a real organisation's figures. Only an unedited made-up example's are not."""
     key = preset_of(institution)
     return key is None or not preset(key).made_up
-
-
-OWN_NAME = "Our institution"
-
-
-EDITED = " (edited)"

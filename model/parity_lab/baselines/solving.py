@@ -1,6 +1,6 @@
 """Fitting to headcounts alone: solving for the rates that move each level's share at a given pace."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,55 +13,68 @@ from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.ladder import BIAS_RANGE, NO_FLOW, Flow, Ladder, LevelNumbers, expected_flows, flow, typical_pace
 
 _NONE = 1e-12
+_USUAL_TREND = 0.01
+"""The yearly change in a level's share that a lasting trend typically has."""
+_LEAST_TURNOVER = 0.05
+_TREND_YEARS = 6
+_USUAL_DEPARTURE = 0.004
+"""How far a level's lasting yearly trend usually is from the typical pace."""
+_PASSING_SWING = 0.007
+"""How far a share moves in a year for reasons that do not last, such as a hiring drive, even at a very large level."""
+_OUTSIDE_IF_NEEDED = (0.5, 1.0)
+_CLOSE_ENOUGH = 1e-4
 
 
-def complete(institution: Institution, pace: Sequence[float] | None = None) -> Institution:
+class Trend(NamedTuple):
+    """The recent trend in the first group's share, and its sampling variance. Arrays are by level."""
+
+    pace: Array
+    """The mean yearly change in the first group's share."""
+    variance: Array
+    """The variance of `pace` from chance in who leaves and who arrives. It is infinite for a level that was empty."""
+    years: int
+
+    def weight(self, usual: float) -> Array:
+        """Return how far to believe each level's trend, from 0 to 1, where lasting ones are of the size `usual`."""
+        return usual**2 / (usual**2 + self.variance)
+
+
+def complete(institution: Institution, how: How = "steady") -> Institution:
     """Return the institution with each rate that was left out filled in, and its origin recorded.
 
-    A missing promotion bias is solved so that its level's share stays as it is or, with `pace`, changes by that
-    much in the first year. The entry level's share of hires is solved with it, or wherever there is a course.
+    From the top down, a missing promotion bias is solved so that its level's share stays as it is ("steady"), carries
+    on its "trend", or moves at the "typical" pace, for which a missing share of hires is solved with it. The entry
+    level's share of hires is solved if any bias is, or if there is a course. Whatever else is missing is assumed.
     """
-    levels = institution.levels
-    unknown = [level.promotion_bias is None for level in levels]
-    on_a_course = any(unknown[1:]) or pace is not None or institution.course is not None
-    unknown[0] = on_a_course and levels[0].hire_share is None
-    ladder = solve(tuple(level.numbers for level in levels), unknown, pace or [0.0] * len(levels))
-    origin = Origin(how="steady" if pace is None else "trend")
-    completed = []
-    for i, (level, numbers) in enumerate(zip(levels, ladder, strict=True)):
-        solved = "promotion_bias" if i else "hire_share"
-        completed.append(filled(level, numbers, [solved] if unknown[i] else [], origin))
-    return institution.replace(levels=completed)
+    levels, paces, above = list(institution.levels), _paces(institution, how).tolist(), NO_FLOW
+    solves_entry = institution.course or any(level.promotion_bias is None for level in levels[1:])
+    for i, level in reversed(list(enumerate(levels))):
+        below = levels[i - 1].numbers if i else None
+        unknown = ["promotion_bias"] if i and level.promotion_bias is None else []
+        solves_hires = (unknown and how == "typical") if i else solves_entry
+        if solves_hires and level.hire_share is None:
+            unknown.append("hire_share")
+        levels[i] = _solved(level, unknown, how, below, above, paces[i])
+        above = flow(levels[i].numbers, below, above)
+    return institution.replace(levels=levels)
 
 
-def filled(level: Level, numbers: LevelNumbers, solved: Collection[str], origin: Origin) -> Level:
-    """Return the level with the rates that it lacks from `numbers`. Those not in `solved` are marked as assumed."""
-    for name in [name for name, _ in level.origins if getattr(level, name) is None]:
-        level = level.rated(origin if name in solved else Origin(how="assumed"), **{name: getattr(numbers, name)})
-    return level
+def are_steady(ladder: Ladder) -> list[bool]:
+    """Return, for each level, whether its bias (at entry, its share of hires) is what a steady fit would give."""
+    neighbours = zip(ladder, [None, *ladder], [*expected_flows(ladder)[1:], NO_FLOW], strict=False)
+    return [
+        level == _at_pace(level, ["promotion_bias" if below else "hire_share"], below, above, 0.0)
+        for level, below, above in neighbours
+    ]
 
 
-def levels_with(institution: Institution, how: How) -> list[int]:
-    """Return the levels whose promotion bias was got in this way."""
-    return [i for i, level in enumerate(institution.levels) if i and level.origins.promotion_bias.how == how]
+def trend_start(history: Sequence[PastYear], years: int = RECENT_YEARS) -> tuple[PastYear, int]:
+    """Return the earlier year that is nearest to `years` before the last, and how long before the last it is."""
+    spans = [(past, (history[-1].year or 0) - (past.year or 0)) for past in history[:-1]]
+    return min(spans, key=lambda found: abs(found[1] - years))
 
 
-def solve(ladder: Ladder, unknown: Sequence[bool], pace: Sequence[float]) -> Ladder:
-    """Return the ladder with each `unknown` level's rate set so that its share moves at its `pace`.
-
-    Levels are solved from the top down. The rate is the promotion bias or, at the entry level, the share of hires.
-    """
-    solved, above = list(ladder), NO_FLOW
-    for i in range(len(solved) - 1, 0, -1):
-        if unknown[i]:
-            solved[i] = solved[i]._replace(promotion_bias=solve_bias(solved[i], solved[i - 1], above, pace[i]))
-        above = flow(solved[i], solved[i - 1], above)
-    if unknown[0]:
-        solved[0] = solved[0]._replace(hire_share=solve_hire_share(solved[0], None, above, pace[0]))
-    return tuple(solved)
-
-
-def solve_hire_share(numbers: LevelNumbers, below: LevelNumbers | None, above: Flow, pace: float) -> float:
+def _solve_hire_share(numbers: LevelNumbers, below: LevelNumbers | None, above: Flow, pace: float) -> float:
     """Return the share of hires that comes nearest to the pace, or the level's own if it hires nobody."""
     none, every = (flow(numbers._replace(hire_share=share), below, above).share_change for share in (0.0, 1.0))
     if every - none < _NONE:
@@ -69,7 +82,7 @@ def solve_hire_share(numbers: LevelNumbers, below: LevelNumbers | None, above: F
     return round(min(1.0, max(0.0, (pace - none) / (every - none))), 5)
 
 
-def solve_bias(numbers: LevelNumbers, below: LevelNumbers, above: Flow, pace: float) -> float:
+def _solve_bias(numbers: LevelNumbers, below: LevelNumbers, above: Flow, pace: float) -> float:
     """Return the promotion bias that comes nearest to the pace, or 0 if it makes no difference."""
 
     def surplus(bias: float) -> float:
@@ -87,32 +100,7 @@ def solve_bias(numbers: LevelNumbers, below: LevelNumbers, above: Flow, pace: fl
     return round(high, 5) + 0.0
 
 
-USUAL_TREND = 0.01
-"""The yearly change in a level's share that a lasting trend typically has."""
-_LEAST_TURNOVER = 0.05
-
-
-class Trend(NamedTuple):
-    """The recent trend in the first group's share, and its sampling variance. Arrays are by level."""
-
-    pace: Array
-    """The mean yearly change in the first group's share."""
-    variance: Array
-    """The variance of `pace` from chance in who leaves and who arrives. It is infinite for a level that was empty."""
-    years: int
-
-    def weight(self, usual: float) -> Array:
-        """Return how far to believe each level's trend, from 0 to 1, where lasting ones are of the size `usual`."""
-        return usual**2 / (usual**2 + self.variance)
-
-
-def trend_start(history: Sequence[PastYear], years: int = RECENT_YEARS) -> tuple[PastYear, int]:
-    """Return the earlier year that is nearest to `years` before the last, and how long before the last it is."""
-    spans = [(past, (history[-1].year or 0) - (past.year or 0)) for past in history[:-1]]
-    return min(spans, key=lambda found: abs(found[1] - years))
-
-
-def own_trend(institution: Institution, years: int) -> Trend:
+def _own_trend(institution: Institution, years: int) -> Trend:
     """Return the trend over about so many years. The history must have two years or more."""
     start, span = trend_start(institution.history, years)
     ladder = tuple(level.numbers for level in institution.levels)
@@ -125,59 +113,41 @@ def own_trend(institution: Institution, years: int) -> Trend:
     return Trend(np.array(paces), np.array(variances), span)
 
 
-def follow_trend(institution: Institution) -> Institution:
-    """Return the institution with the rates that were left out solved to carry each level's trend on."""
-    trend = own_trend(institution, RECENT_YEARS)
-    return complete(institution, (trend.weight(USUAL_TREND) * trend.pace).tolist())
+def _paces(institution: Institution, how: How) -> Array:
+    """Return the change in each level's share that the first year is to bring."""
+    if how == "trend":
+        trend = _own_trend(institution, RECENT_YEARS)
+        return trend.weight(_USUAL_TREND) * trend.pace
+    if how == "typical" and (rules := institution.course_rules):
+        return _typical_paces(institution, rules)
+    return np.zeros(len(institution.levels))
 
 
-_TREND_YEARS = 6
-_USUAL_DEPARTURE = 0.004
-"""How far a level's lasting yearly trend usually is from the typical pace."""
-_PASSING_SWING = 0.007
-"""How far a share moves in a year for reasons that do not last, such as a hiring drive, even at a very large level."""
-_OUTSIDE_IF_NEEDED = (0.5, 1.0)
-_CLOSE_ENOUGH = 1e-4
-
-
-def follow_typical(institution: Institution, rules: CourseRules) -> Institution:
-    """Return the institution with the rates that were left out solved for the typical course's first year."""
-    levels, paces = list(institution.levels), first_year_pace(institution, rules)
-    above = NO_FLOW
-    for i in reversed(range(len(levels))):
-        below = levels[i - 1].numbers if i else None
-        levels[i] = _solved(levels[i], below, above, float(paces[i]))
-        above = flow(levels[i].numbers, below, above)
-    return institution.replace(levels=levels)
-
-
-def first_year_pace(institution: Institution, rules: CourseRules) -> Array:
+def _typical_paces(institution: Institution, rules: CourseRules) -> Array:
     """Return each level's typical pace, plus the part of its past departure from it that is likely to last."""
     shares = np.array([level.share for level in institution.levels])
     pace = typical_pace(shares, rules)
     if len(institution.history) < 2:
         return pace
-    trend = own_trend(institution, _TREND_YEARS)
+    trend = _own_trend(institution, _TREND_YEARS)
     midway = shares - trend.pace * trend.years / 2
     trend = trend._replace(variance=trend.variance + _PASSING_SWING**2 / trend.years)
     return pace + trend.weight(_USUAL_DEPARTURE) * (trend.pace - typical_pace(midway, rules))
 
 
-def _solved(level: Level, below: LevelNumbers | None, above: Flow, pace: float) -> Level:
-    """Return the level with its rates filled in. Above entry, one whose promotion bias is known is not solved."""
-    names = [name for name in ("promotion_bias", "hire_share") if getattr(level, name) is None]
-    if below is None:
-        names = [name for name in names if name == "hire_share"]
-    elif "promotion_bias" not in names:
-        names = []
+def _solved(level: Level, names: list[str], how: How, below: LevelNumbers | None, above: Flow, pace: float) -> Level:
+    """Return the level with the rates in `names` solved, and any others that it lacks assumed."""
     numbers = _at_pace(level.numbers, names, below, above, pace)
     if len(names) == 2 and _may_hire_more(level):
         # A level that the one below cannot supply must be hiring from outside.
         for outside in _OUTSIDE_IF_NEEDED:
             if abs(flow(numbers, below, above).share_change - pace) > _CLOSE_ENOUGH:
-                level = level.rated(level.origins.outside_hires.replace(how="typical"), outside_hires=outside)
+                level = level.rated(level.origins.outside_hires.replace(how=how), outside_hires=outside)
                 numbers = _at_pace(level.numbers, names, below, above, pace)
-    return filled(level, numbers, names, Origin(how="typical"))
+    for name in ("promotion_bias", "hire_share"):
+        if getattr(level, name) is None:
+            level = level.rated(Origin(how=how if name in names else "assumed"), **{name: getattr(numbers, name)})
+    return level
 
 
 def _at_pace(
@@ -188,11 +158,11 @@ def _at_pace(
     Hires get the same mix of groups as promotions, unless promotions cannot do their part. Hires then make up the rest.
     """
     if "hire_share" in names:
-        numbers = numbers._replace(hire_share=solve_hire_share(numbers, None, above, pace))
+        numbers = numbers._replace(hire_share=_solve_hire_share(numbers, None, above, pace))
     if below is not None and "promotion_bias" in names:
-        numbers = numbers._replace(promotion_bias=solve_bias(numbers, below, above, pace))
+        numbers = numbers._replace(promotion_bias=_solve_bias(numbers, below, above, pace))
         if "hire_share" in names:
-            numbers = numbers._replace(hire_share=solve_hire_share(numbers, below, above, pace))
+            numbers = numbers._replace(hire_share=_solve_hire_share(numbers, below, above, pace))
     return numbers
 
 

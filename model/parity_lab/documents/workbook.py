@@ -5,14 +5,15 @@ import math
 
 import polars as pl
 
+from parity_lab.baselines.rate_origins import rates_by_level
 from parity_lab.compare.chapters import all_figures
 from parity_lab.compare.findings import findings
 from parity_lab.diagnosis.chapters import flows, headcounts
 from parity_lab.diagnosis.parts.chapters import breakdown_chapter, crossed_chapter
-from parity_lab.documents.assumptions import assumption_table, limit_points, rate_table
+from parity_lab.documents.assumptions import assumption_table, limit_points
 from parity_lab.documents.contents import CREDIT, SIMULATION, Contents, OnScreen, contents
 from parity_lab.engine.metrics import METRICS
-from parity_lab.output.outline import Chapter, Point, points
+from parity_lab.output.outline import Chapter, Point, TextTable, points
 from parity_lab.output.sheet import SheetWriter
 from parity_lab.output.text import new_workbook
 from parity_lab.planning.chapters import milestone_tables, yearly_people_table
@@ -106,7 +107,8 @@ def _results(sheet: SheetWriter, table: pl.DataFrame, study: Study) -> None:
 
 def _assumptions(sheet: SheetWriter, said: Contents) -> None:
     sheet.chapter(said.assumptions)
-    sheet.table(rate_table(said.study.baseline))
+    rates = rates_by_level(said.study.baseline)
+    sheet.table(TextTable(rates.caption, rates.header, rates.rows))
     sheet.table(assumption_table(said.study))
     sheet.heading("What it leaves out")
     sheet.say([*limit_points(), Point(CREDIT)])

@@ -1,4 +1,4 @@
-"""What becomes of a study's dates, its targets and its adopted plan as time passes or the baseline is replaced."""
+"""What carries over as time passes or the baseline is replaced: dates, targets, the plan, and what the user typed."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,6 +14,10 @@ from parity_lab.study.plan import Plan, counted_years
 from parity_lab.study.study import Scenario, Study, has_default_name
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
 from parity_lab.study.words import listing, lower_first, plural
+
+CLOSEST = "The closest"
+"""The name of a plan that does not reach its targets."""
+_LONGEST_NAME = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
 
 
 def moved_target(target: Target, old: Institution, new: Institution, side_effects: list[str]) -> Target | None:
@@ -46,24 +50,10 @@ def moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: lis
     return plan
 
 
-def _same_people(old: Institution, new: Institution) -> bool:
-    return [level.people for level in old.levels] == [level.people for level in new.levels]
-
-
-def _same_groups(old: Institution, new: Institution) -> bool:
-    """Whether both institutions follow the same groups. Renamed groups count if their headcounts are the same."""
-    return old.groups == new.groups or (_same_people(old, new) and old.groups != new.groups[::-1])
-
-
 def same_institution(old: Institution, new: Institution) -> bool:
     """Whether the new baseline holds other figures for the same organisation."""
     another_example = preset_of(new) not in (None, preset_of(old)) and not _same_people(old, new)
     return old.level_names == new.level_names and _same_groups(old, new) and not another_example
-
-
-CLOSEST = "The closest"
-"""The name of a plan that does not reach its targets."""
-_LONGEST_NAME = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
 
 
 def scenario_name(plan: Plan, baseline: Institution) -> str:
@@ -87,11 +77,6 @@ def plan_scenario(plan: Plan, study: Study) -> str | None:
     """Return the name of the scenario that has the plan's levers, if there is one."""
     levers = _from_year_one(plan.levers_for(study.baseline))
     return next((case.name for case in study.scenarios if _from_year_one(case.interventions) == levers), None)
-
-
-def _from_year_one(levers: Sequence[Lever]) -> set[Lever]:
-    """Return the levers without the years before the headcounts, which a simulation does not see."""
-    return {lever.model_copy(update={"start_year": max(lever.start_year, 1)}) for lever in levers}
 
 
 def years_passed(old: Study, new: Study) -> int:
@@ -163,16 +148,13 @@ def given_rates(institution: Institution) -> dict[str, dict[str, Any]]:
     example = example_of(institution)
     found = {}
     for i, level in enumerate(institution.levels):
-        fields = [name for name, origin in level.origins if origin.how == "given"] + (
-            ["growth"] if level.growth else []
-        )
-        theirs = [
-            name
-            for name in fields
-            if not example or getattr(level, name) != getattr(example.institution.levels[i], name)
-        ]
-        if theirs:
-            found[level.name] = {name: getattr(level, name) for name in theirs}
+        given = {name: getattr(level, name) for name, origin in level.origins if origin.how == "given"}
+        if level.growth:
+            given["growth"] = level.growth
+        if example:
+            given = {name: rate for name, rate in given.items() if rate != getattr(example.institution.levels[i], name)}
+        if given:
+            found[level.name] = given
     return found
 
 
@@ -180,3 +162,17 @@ def with_given(level: Level, given: Mapping[str, Any]) -> Level:
     """Return the level with these rates and growth, with the rates marked as given by the user."""
     rates = {name: value for name, value in given.items() if name != "growth"}
     return level.rated(Origin(), **rates).replace(growth=given.get("growth", level.growth))
+
+
+def _same_people(old: Institution, new: Institution) -> bool:
+    return [level.people for level in old.levels] == [level.people for level in new.levels]
+
+
+def _same_groups(old: Institution, new: Institution) -> bool:
+    """Whether both institutions follow the same groups. Renamed groups count if their headcounts are the same."""
+    return old.groups == new.groups or (_same_people(old, new) and old.groups != new.groups[::-1])
+
+
+def _from_year_one(levers: Sequence[Lever]) -> set[Lever]:
+    """Return the levers without the years before the headcounts, which a simulation does not see."""
+    return {lever.model_copy(update={"start_year": max(lever.start_year, 1)}) for lever in levers}

@@ -32,6 +32,12 @@ Names = Mapping[str, str]
 """Each new name, by the old one."""
 
 
+class Edit(NamedTuple):
+    study: Study
+    side_effects: Sequence[str] = ()
+    """A sentence for each thing that changed besides what was asked for."""
+
+
 def is_renaming(old: Institution, new: Institution) -> bool:
     """Return whether `new` has the levels of `old` under other names, as its headcounts or its other names show."""
     if len(old.levels) != len(new.levels) or old.level_names == new.level_names:
@@ -64,33 +70,6 @@ def with_level_names(study: Study, new_names: Sequence[str]) -> Study:
     ]
     target = study.target and _renamed_target(study.target, scopes)
     return study.replace(baseline=new, scenarios=scenarios, target=target, plan=plan)
-
-
-def _renamed_levers(levers: Sequence[Lever], names: Names) -> list[Lever]:
-    return [
-        lever.replace(levels=[names[name] for name in lever.named_levels]) if lever.named_levels else lever
-        for lever in levers
-    ]
-
-
-def _renamed_target(target: Target, scopes: Names) -> Target:
-    return target.with_each([single.replace(level=scopes[single.level]) for single in target.each])
-
-
-def _renamed_plan(plan: Plan, names: Names, scopes: Names) -> Plan:
-    return plan.replace(
-        levels=[names[name] for name in plan.levels],
-        senior_from=names[plan.senior_from],
-        target=_renamed_target(plan.target, scopes),
-        interventions=_renamed_levers(plan.interventions, names),
-        other_ways=[way.replace(interventions=_renamed_levers(way.interventions, names)) for way in plan.other_ways],
-    )
-
-
-class Edit(NamedTuple):
-    study: Study
-    side_effects: Sequence[str] = ()
-    """A sentence for each thing that changed besides what was asked for."""
 
 
 def dated(institution: Institution) -> Institution:
@@ -160,6 +139,27 @@ def matching_level(level: int, old: Institution, new: Institution) -> int:
     if set(new_totals) <= set(old_totals) and new_totals[-1] == old_totals[-1]:  # the same people, in fewer levels
         return bisect_left(new_totals, old_totals[level])
     return round(level / max(1, len(old.levels) - 1) * (len(new.levels) - 1))
+
+
+def _renamed_levers(levers: Sequence[Lever], names: Names) -> list[Lever]:
+    return [
+        lever.replace(levels=[names[name] for name in lever.named_levels]) if lever.named_levels else lever
+        for lever in levers
+    ]
+
+
+def _renamed_target(target: Target, scopes: Names) -> Target:
+    return target.with_each([single.replace(level=scopes[single.level]) for single in target.each])
+
+
+def _renamed_plan(plan: Plan, names: Names, scopes: Names) -> Plan:
+    return plan.replace(
+        levels=[names[name] for name in plan.levels],
+        senior_from=names[plan.senior_from],
+        target=_renamed_target(plan.target, scopes),
+        interventions=_renamed_levers(plan.interventions, names),
+        other_ways=[way.replace(interventions=_renamed_levers(way.interventions, names)) for way in plan.other_ways],
+    )
 
 
 def _running_totals(institution: Institution) -> list[tuple[int, int]]:

@@ -19,14 +19,22 @@ from parity_lab.study.study import Study
 from parity_lab.study.words import listing
 
 _TINY = 1e-9  # keeps a sum of weights above 0
+_FEWEST_LEVELS = 2  # one level has no ladder
 
 
-def with_merged_levels(institution: Institution, blocks: Sequence[range]) -> Institution:
-    """Return the institution with one level for each block, its history summed and its rates fitted again."""
-    levels = [_merged_level(institution, block) for block in blocks]
-    senior = next(level for level, block in zip(levels, blocks, strict=True) if institution.first_senior in block)
-    history = [_merged_year(past, blocks) for past in institution.history]
-    return refit(institution.replace(levels=levels, senior_from=senior.name, history=history))
+def with_fewer_small_counts(study: Study) -> Edit:
+    """Return the study with as few small counts as merging and leaving out can give, and all that this alters.
+
+    No count is changed, so a small one can remain. The sentences suit a preview as well as a report.
+    """
+    said: list[str] = []
+    baseline = study.baseline
+    for step in (_merge_small_levels, _leave_out_yearly_detail, _protect_pay):
+        baseline = step(baseline, said)
+    if baseline == study.baseline:
+        return Edit(study)
+    edited, side_effects = with_baseline(study, baseline)
+    return Edit(edited, [*said, *side_effects])
 
 
 def _merged_year(past: PastYear, blocks: Sequence[range]) -> PastYear:
@@ -81,33 +89,18 @@ def _merged_name(levels: Sequence[Level], taken: Sequence[str]) -> str:
     return f"{name} ({taken.index(lowest) + 1})" if name in taken or len(lowest) > longest else name
 
 
-_FEWEST_LEVELS = 2  # one level has no ladder
-
-
-def with_fewer_small_counts(study: Study) -> Edit:
-    """Return the study with as few small counts as merging and leaving out can give, and all that this alters.
-
-    No count is changed, so a small one can remain. The sentences suit a preview as well as a report.
-    """
-    said: list[str] = []
-    baseline = study.baseline
-    for step in (_merge_small_levels, _leave_out_yearly_detail, _protect_pay):
-        baseline = step(baseline, said)
-    if baseline == study.baseline:
-        return Edit(study)
-    edited, side_effects = with_baseline(study, baseline)
-    return Edit(edited, [*said, *side_effects])
-
-
 def _merge_small_levels(institution: Institution, said: list[str]) -> Institution:
+    """Return the institution with its small levels merged, their history summed and the rates fitted again."""
     blocks = _blocks_to_merge(institution)
     if len(blocks) == len(institution.levels):
         return institution
-    merged = with_merged_levels(institution, blocks)
     said += [f"One level replaces {institution.name_levels(block)}." for block in blocks if len(block) > 1]
-    if (lowest_senior := blocks[merged.first_senior].start) != institution.first_senior:
-        said.append(f"Senior posts then start at {institution.level_names[lowest_senior]}.")
-    return merged
+    senior = next(block for block in blocks if institution.first_senior in block)
+    if senior.start != institution.first_senior:
+        said.append(f"Senior posts then start at {institution.level_names[senior.start]}.")
+    levels = [_merged_level(institution, block) for block in blocks]
+    history = [_merged_year(past, blocks) for past in institution.history]
+    return refit(institution.replace(levels=levels, senior_from=levels[blocks.index(senior)].name, history=history))
 
 
 def _blocks_to_merge(institution: Institution) -> list[range]:

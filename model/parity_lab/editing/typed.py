@@ -1,15 +1,17 @@
 """An institution as tables of text that a person can edit, and the institution that those tables describe.
 
-A rate that was solved for the baseline's course measures nothing, so its cell is empty.
+Each table has a row for each level, with its name first. It gives an institution's `labels` and `rows`, and can `read`
+edited rows back. Numbers are parsed as a file's would be, and counts pass the checks that a file's do.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from parity_lab.baselines.courses import with_groups
-from parity_lab.baselines.history import refit, with_benchmark_of
+from parity_lab.baselines.history import refit, with_benchmark_of, with_history
 from parity_lab.baselines.pooled_pay import with_small_pay_pooled
 from parity_lab.editing.carry_over import example_of, given_rates, made_own, own_name, with_given
 from parity_lab.importer.cells import DASH, NumberKind, key, numbers
@@ -21,18 +23,155 @@ from parity_lab.importer.suggest.words import is_total
 from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import BOTH, FIRST, GENDERS, SECOND
-from parity_lab.study.history_table import check_latest_year, history_table, impossible_flow
-from parity_lab.study.institution import MAX_LEVELS, Counts, Institution, Level, PastYear
+from parity_lab.study.history_table import history_table, impossible_flow
+from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear
 from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
 from parity_lab.study.small_counts import any_small
 
 TypedRows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
+People = dict[str, tuple[int, int]]
+"""Each level's headcounts, by its name."""
+
+MEDIAN_LEFT_OUT = (
+    "The median pay gap and the quartiles were left out, as they came from each person's pay in the earlier figures. "
+    "The mean gap now comes from the levels' means. Undo brings them back."
+)
+UPSIDE_DOWN = "The top level seems to come first, and the entry level should."
+_LIKE_PERCENTAGES = "These figures add up to 100, as percentages do. The table needs numbers of people."
+_COUNTED = {"people": "", "hires": " hired", "promotions": " promoted in", "leavers": " who left"}
 
 
 class Typed(NamedTuple):
     institution: Institution
     notes: list[str]
+
+
+@dataclass(frozen=True)
+class YearTable:
+    """One year's counts, with a pair of columns for each of these fields of a `PastYear`."""
+
+    fields: Sequence[str] = ("people",)
+    year: int | None = None
+    """By default, that of the headcounts."""
+
+    def labels(self, institution: Institution) -> list[str]:
+        headings = [institution.groups.heading(group) for group in BOTH]
+        return ["Level", *(heading + _COUNTED[field] for field in self.fields for heading in headings)]
+
+    def rows(self, institution: Institution) -> TypedRows:
+        past = _years(institution).get(self.year or institution.year or 0)
+        columns = [getattr(past, field, None) for field in self.fields]
+        return [
+            [name, *(counts and str(counts[i][group]) for counts in columns for group in BOTH)]
+            for i, name in enumerate(institution.level_names)
+        ]
+
+    def read(self, base: Institution, rows: TypedRows) -> Typed:
+        """Return `base` with these counts in its history. A year that is left without headcounts is taken out."""
+        years, year = _years(base), self.year or base.year or 0
+        figures = dict(years.pop(year, {"year": year})) | self._counts(base, rows)
+        with explained(base.groups):
+            if figures["people"]:
+                years[year] = PastYear.model_validate(figures)
+            *earlier, today = (years[year] for year in sorted(years))
+            history = [*earlier, today.replace(year=base.year) if earlier else today]
+            return Typed(with_history(made_own(base), history), [])
+
+    def _counts(self, base: Institution, rows: TypedRows) -> dict[str, Any]:
+        """Return each field's pairs, or None for a field whose columns are both blank."""
+        labels, counts = self.labels(base), {}
+        for number, field in enumerate(self.fields):
+            own = slice(1 + 2 * number, 3 + 2 * number)
+            cells = [row[own] for row in rows]
+            if field == "promotions":  # nobody is promoted into the entry level
+                cells[0] = ["0", "0"] if any(map(any, cells[1:])) else [None, None]
+            counts[field] = _pairs(cells, labels[own]) if any(map(_has_text, cells)) else None
+        return counts
+
+
+@dataclass(frozen=True)
+class HeadcountTable(YearTable):
+    """Today's headcounts. This table alone can add, rename, reorder and remove levels."""
+
+    anew: bool = False
+    """Whether the rows are a whole new table, and no edit of the old one."""
+    confirmed: bool = False
+    """Whether they are right as they stand, whatever they look like."""
+
+    def rows(self, institution: Institution) -> TypedRows:
+        return [[level.name, *map(str, level.people)] for level in institution.levels]
+
+    def read(self, base: Institution, rows: TypedRows) -> Typed:
+        """Return `base` with these headcounts. Raises Question for a doubt that the user can overrule."""
+        notes: list[str] = []
+        people = _people(rows, self.labels(base), notes)
+        if not self.confirmed:
+            _raise_doubts(people, base, self.anew)
+        with explained(base.groups):
+            if example_of(base):  # whose history, pay and published rates say nothing about other people
+                given = given_rates(base)
+                levels = [with_given(level, given.get(level.name, {})) for level in _levels(people, {})]
+                year = None if self.anew else base.year
+                moved = Institution(name=made_own(base).name, year=year, groups=base.groups, levels=tuple(levels))
+            else:
+                moved = _with_people(base, people, self.anew, notes)
+            if (fault := _latest_fault(moved)) and not _latest_fault(base):
+                raise StudyError(f"These headcounts do not fit the figures under “Joiners and leavers”. {fault}")
+            if self.anew:
+                moved = moved.replace(name=own_name(base))
+            return Typed(refit(with_benchmark_of(base, moved)), notes)
+
+
+class _Rate(NamedTuple):
+    field: str
+    label: str
+    group: int | None = None
+    """Which of a pair it is."""
+    lowest: int = 0
+    """The lowest level that has this rate."""
+
+
+_RATES = (
+    _Rate("exit_rate", "{First} leaving (%)", FIRST),
+    _Rate("exit_rate", "{Second} leaving (%)", SECOND),
+    _Rate("promotion_bias", "Promotion (%)", lowest=1),
+    _Rate("outside_hires", "Outside hires (%)", lowest=1),
+    _Rate("hire_share", "{First} hired (%)"),
+    _Rate("growth", "Growth (%)"),
+    _Rate("pay", "Pay, {first}", FIRST),
+    _Rate("pay", "Pay, {second}", SECOND),
+)
+
+
+class RateTable:
+    """Rates and pay. A figure in brackets was measured or assumed, and one without was given.
+
+    A rate that was solved for the baseline's course measures nothing, so its cell is empty.
+    """
+
+    def labels(self, institution: Institution) -> list[str]:
+        return ["Level", *(institution.groups.fill(rate.label) for rate in _RATES)]
+
+    def rows(self, institution: Institution) -> TypedRows:
+        names = enumerate(institution.level_names)
+        return [[name, *(_cell(institution, i, rate) for rate in _RATES)] for i, name in names]
+
+    def read(self, base: Institution, rows: TypedRows) -> Typed:
+        """Return `base` with the cells that differ from its own. A rate whose cell was cleared is fitted again."""
+        notes: list[str] = []
+        labels, shown, levels = self.labels(base), self.rows(base), list(base.levels)
+        with explained(base.groups):
+            for at, rate in enumerate(_RATES[:-2], 1):
+                changed = [i for i in range(rate.lowest, len(rows)) if (rows[i][at] or None) != shown[i][at]]
+                cells = [row[at] if i in changed else None for i, row in enumerate(rows)]
+                values = _percentages(cells, labels[at], rate.field, notes) if changed else []
+                for i in changed:
+                    levels[i] = _rated(levels, i, rate, values[i], notes)
+            edited = made_own(base).replace(levels=levels)
+            if changed := [i for i, row in enumerate(rows) if row[-2:] != shown[i][-2:]]:
+                edited = _with_pay(edited, rows, labels, changed, notes)
+            return Typed(refit(edited), notes)
 
 
 def column(rows: TypedRows, at: int, label: str, kind: NumberKind = "count") -> list[float | None]:
@@ -48,19 +187,6 @@ def column(rows: TypedRows, at: int, label: str, kind: NumberKind = "count") -> 
     return values.to_list()
 
 
-def pairs(rows: TypedRows, at: int, labels: Sequence[str]) -> list[tuple[int, int]] | None:
-    """Return two neighbouring columns of counts as pairs, or None if both are blank."""
-    first, second = (column(rows, at + i, labels[i]) for i in range(2))
-    if all(value is None for value in first + second):
-        return None
-    for number, pair in enumerate(zip(first, second, strict=True), 1):
-        if None in pair:
-            raise StudyError(
-                f"Row {number}: {labels[pair.index(None)]} needs a whole number. Write 0 if there are none."
-            )
-    return [(int(a or 0), int(b or 0)) for a, b in zip(first, second, strict=True)]
-
-
 def with_group_names(institution: Institution, names: Sequence[str]) -> Institution:
     """Return the institution with its groups renamed. A proposed benchmark follows, unless they are only translated."""
     renamed = with_groups(made_own(institution), names)
@@ -68,89 +194,58 @@ def with_group_names(institution: Institution, names: Sequence[str]) -> Institut
     return renamed if translated else with_benchmark_of(institution, renamed)
 
 
-MEDIAN_LEFT_OUT = (
-    "The median pay gap and the quartiles were left out, as they came from each person's pay in the earlier figures. "
-    "The mean gap now comes from the levels' means. Undo brings them back."
-)
+def _has_text(cells: Sequence[str | None]) -> bool:
+    return any(cell and cell.strip() for cell in cells)
 
 
-def pooled(institution: Institution, notes: list[str]) -> Institution:
-    """Return the institution without the pay of fewer than five people, and note the levels whose pay that moved."""
-    safe = with_small_pay_pooled(institution)
-    moved = [i for i, level in enumerate(safe.levels) if level.pay != institution.levels[i].pay]
-    if moved and safe.has_pay:
-        notes.append(
-            f"Pay at {safe.name_levels(moved)} was pooled, as a study never holds that of fewer than five people."
-        )
-    elif moved:
-        notes.append("Pay was left out, as each group has fewer than five people.")
-    return safe
+def _pairs(cells: TypedRows, labels: Sequence[str]) -> list[tuple[int, int]]:
+    """Return two columns of counts as pairs. None may be blank."""
+    pairs = []
+    for number, (first, second) in enumerate(zip(*(column(cells, g, labels[g]) for g in BOTH), strict=True), 1):
+        if first is None or second is None:
+            label = labels[FIRST if first is None else SECOND]
+            raise StudyError(f"Row {number}: {label} needs a whole number. Write 0 if there are none.")
+        pairs.append((int(first), int(second)))
+    return pairs
 
 
-UPSIDE_DOWN = "The top level seems to come first, and the entry level should."
-_LIKE_PERCENTAGES = "These figures add up to 100, as percentages do. The table needs numbers of people."
-People = dict[str, tuple[int, int]]
+def _years(institution: Institution) -> dict[int, PastYear]:
+    """Return the history by year, with today's headcounts if it lacks them. Undated figures count as today's."""
+    now = institution.year or 0
+    today = PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))
+    return {now: today} | {past.year or now: past for past in institution.history}
 
 
-def labels(institution: Institution) -> list[str]:
-    return ["Level", institution.groups.heading(0), institution.groups.heading(1)]
+def _latest_fault(institution: Institution) -> str | None:
+    """Return what is impossible in the latest year's flows, which are all that today's headcounts bear on."""
+    return impossible_flow(history_table(institution), institution.history[-1].year) if institution.history else None
 
 
-def rows_of(institution: Institution) -> TypedRows:
-    return [[level.name, *map(str, level.people)] for level in institution.levels]
-
-
-def with_headcounts(base: Institution, rows: TypedRows, *, anew: bool = False, confirmed: bool = False) -> Typed:
-    """Return the institution with these headcounts.
-
-    `anew` is for a whole new table, and `confirmed` says that it is right as it stands, whatever it looks like.
-    """
-    notes: list[str] = []
-    people = _checked(_people(base, rows), base, anew, confirmed, notes)
-    with explained(base.groups):
-        if not example_of(base):
-            moved = with_benchmark_of(base, _moved(base, people, anew, notes))
-            if not impossible_flow(history_table(base)) and (fault := impossible_flow(history_table(moved))):
-                raise StudyError(f"These headcounts do not fit the figures under “Joiners and leavers”. {fault}")
-            return Typed(refit(moved.replace(name=own_name(base)) if anew else moved), notes)
-        # An example's history, pay and published rates say nothing about other people.
-        given = given_rates(base)
-        fresh = [
-            with_given(_level(name, pair, None, i), given.get(name, {}))
-            for i, (name, pair) in enumerate(people.items(), 1)
-        ]
-        title, year = (own_name(base), None) if anew else (made_own(base).name, base.year)
-        own = Institution(name=title, year=year, groups=base.groups, levels=tuple(fresh))
-        return Typed(refit(with_benchmark_of(base, own)), notes)
-
-
-def _people(base: Institution, rows: TypedRows) -> People:
-    rows = [row for row in rows if any(cell and cell.strip() for cell in row)]
+def _people(rows: TypedRows, labels: list[str], notes: list[str]) -> People:
+    """Return the typed levels, without blank rows and totals."""
+    rows = list(filter(_has_text, rows))
     if not rows:
         raise StudyError("Type or paste a row for each level, entry level first.")
-    counts = pairs(rows, 1, labels(base)[1:])
-    if counts is None:
-        raise StudyError(f"Row 1: {labels(base)[1]} needs a whole number. Write 0 if there are none.")
-    names = [(row[0] or "").strip() for row in rows]
-    for number, (name, pair) in enumerate(zip(names, counts, strict=True), 1):
+    people: People = {}
+    for number, (row, pair) in enumerate(zip(rows, _pairs([row[1:] for row in rows], labels[1:]), strict=True), 1):
+        name = (row[0] or "").strip()
         if not name:
             raise StudyError(f"Row {number}: the level needs a name.")
-        if key(name) in map(key, names[: number - 1]):
+        if key(name) in map(key, people):
             raise StudyError(f'Two levels are named "{name}", and each needs its own name.')
         if not any(pair):
             raise StudyError(f"Row {number}: a level needs at least one person.")
-    return dict(zip(names, counts, strict=True))
-
-
-def _checked(people: People, base: Institution, anew: bool, confirmed: bool, notes: list[str]) -> People:
-    """Return the levels without totals. Raises Question for a doubt that a file would raise and that is not settled."""
-    if totals := [name for name in people if is_total(name)]:
+        people[name] = pair
+    if totals := list(filter(is_total, people)):
         people = {name: pair for name, pair in people.items() if name not in totals}
         notes.append(f"Left out as totals: {quoted(totals)}.")
     if not 0 < len(people) <= MAX_LEVELS:
         raise StudyError(f"The table needs 1 to {MAX_LEVELS} levels, and has {len(people)}.")
-    if confirmed:
-        return people
+    return people
+
+
+def _raise_doubts(people: People, base: Institution, anew: bool) -> None:
+    """Raise Question for a doubt that the same table would raise as a file, unless `base` settles it."""
     rows = [("Level", "Women", "Men"), *((name, *map(str, pair)) for name, pair in people.items())]
     found = Import([Sheet("", "", pl.DataFrame(rows, orient="row"))], Reading().with_options(header_row=1))
     were_hundreds = all(abs(sum(level.people) - 100) <= 1 for level in base.levels)
@@ -163,10 +258,9 @@ def _checked(people: People, base: Institution, anew: bool, confirmed: bool, not
     as_before = not anew and len(known) > 1 and known == [name for name in people if name in known]
     if len(people) > 1 and suggested == typed[::-1] and not as_before:
         raise Question(UPSIDE_DOWN)
-    return people
 
 
-def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> Institution:
+def _with_people(base: Institution, people: People, anew: bool, notes: list[str]) -> Institution:
     """Return `base` with new headcounts. A level keeps its rates by name, or by position if it was only renamed."""
     old = {level.name: level for level in base.levels}
     if len(people) == len(old) and not anew:
@@ -175,7 +269,7 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
             for name, level in zip(people, base.levels, strict=True)
             if name not in old and level.name not in people
         }
-    new = [_level(name, pair, old.get(name), number) for number, (name, pair) in enumerate(people.items(), 1)]
+    new = _levels(people, old)
     if base.has_pay and any(level.pay is None for level in new):
         new = [level.replace(pay=None) for level in new]
         notes.append("Pay was left out, as the new level has none. Undo brings it back.")
@@ -186,176 +280,43 @@ def _moved(base: Institution, people: People, anew: bool, notes: list[str]) -> I
     if base.history and not same_ladder:
         notes.append("Earlier years and flows were left out, as they are for other levels. Undo brings them back.")
     senior = next((name for name in people if name in old and old[name].name == base.senior_from), None)
-    same_people = list(people.values()) == [level.people for level in base.levels]
-    pay_today = None if anew and not same_people else base.pay_today
-    if pay_today:
-        pay_today = pay_today.replace(people=pay_today.people or base.people)
-    moved = base.replace(levels=new, history=history, senior_from=senior, pay_today=pay_today)
-    moved = moved.replace(
-        altered=base.altered if new[0].pay else (), caveat=base.caveat if same_people or not anew else ""
+    pay_today = base.pay_today and base.pay_today.replace(people=base.pay_today.people or base.people)
+    moved = base.replace(
+        levels=new, history=history, senior_from=senior, pay_today=pay_today, altered=base.altered if new[0].pay else ()
     )
+    if anew and list(people.values()) != [level.people for level in base.levels]:
+        moved = moved.replace(pay_today=None, caveat="")
     if base.measured_pay and not moved.measured_pay:
         notes.append(MEDIAN_LEFT_OUT)
     return moved
 
 
-def _level(name: str, people: tuple[int, int], old: Level | None, number: int) -> Level:
-    try:
-        with explained(GENDERS):
-            return old.replace(name=name, people=people) if old else Level(name=name, people=people)
-    except StudyError as error:
-        raise StudyError(f"Row {number}: {error}") from None
+def _levels(people: People, old: dict[str, Level]) -> list[Level]:
+    """Return a level for each name, with the rates of the `old` one of that name."""
+    levels = []
+    for number, (name, pair) in enumerate(people.items(), 1):
+        try:
+            with explained(GENDERS):
+                levels.append(Level.model_validate(dict(old.get(name, {}), name=name, people=pair)))
+        except StudyError as error:
+            raise StudyError(f"Row {number}: {error}") from None
+    return levels
 
 
-_FLOWS = {"hires": "hired", "promotions": "promoted in", "leavers": "who left"}
-
-
-def flow_labels(institution: Institution) -> list[str]:
-    return ["Level", *(f"{institution.groups.heading(group)} {done}" for done in _FLOWS.values() for group in BOTH)]
-
-
-def flow_rows(institution: Institution) -> TypedRows:
-    today = _years(institution)[-1]
-    return _rows(institution, [getattr(today, flow) for flow in _FLOWS])
-
-
-def with_flows(base: Institution, rows: TypedRows) -> Typed:
-    """Apply a typed table of the latest year's hires, promotions and leavers to `base`."""
-    rows, labels = [list(row) for row in rows], flow_labels(base)
-    promoted = any(cell for row in rows[1:] for cell in row[3:5])
-    rows[0][3:5] = ["0", "0"] if promoted else [None, None]  # nobody is promoted into the entry level
-    flows = {flow: pairs(rows, 1 + 2 * i, labels[1 + 2 * i :]) for i, flow in enumerate(_FLOWS)}
-    *earlier, today = _years(base)
-    with explained(base.groups):
-        return _with_years(base, [*earlier, today.replace(**flows)])
-
-
-def earlier_rows(institution: Institution, year: int) -> TypedRows:
-    return _rows(institution, [next((past.people for past in institution.history if past.year == year), None)])
-
-
-def with_earlier(base: Institution, rows: TypedRows, year: int) -> Typed:
-    """Apply a typed table of an earlier year's headcounts to `base`. An empty table removes that year."""
-    people = pairs(rows, 1, [base.groups.heading(group) for group in BOTH])
-    *earlier, today = _years(base)
-    known = {past.year or 0: past for past in earlier}
-    with explained(base.groups):
-        if people is None:
-            known.pop(year, None)
-        else:
-            known[year] = (
-                known[year].replace(people=people) if year in known else PastYear(year=year, people=tuple(people))
-            )
-        return _with_years(base, [*(known[year] for year in sorted(known)), today.replace(year=base.year)])
-
-
-def _years(institution: Institution) -> list[PastYear]:
-    """Return the history, with today's headcounts as its last year."""
-    history = list(institution.history)
-    if history and history[-1].year in (None, institution.year):
-        return history
-    return [*history, PastYear(year=institution.year, people=tuple(level.people for level in institution.levels))]
-
-
-def _with_years(base: Institution, years: list[PastYear]) -> Typed:
-    informative = len(years) > 1 or any(getattr(years[0], flow) for flow in _FLOWS)
-    edited = made_own(base).replace(history=years if informative else ())
-    check_latest_year(edited)
-    return Typed(refit(edited), [])
-
-
-def _rows(institution: Institution, columns: list[Counts | None]) -> TypedRows:
-    return [
-        [name, *(str(counts[i][group]) if counts else None for counts in columns for group in BOTH)]
-        for i, name in enumerate(institution.level_names)
-    ]
-
-
-class RateColumn(NamedTuple):
-    field: str
-    label: str
-    group: int | None = None
-    """Which of a pair it is."""
-    above_entry: bool = False
-
-
-COLUMNS = (
-    RateColumn("exit_rate", "{First} leaving (%)", FIRST),
-    RateColumn("exit_rate", "{Second} leaving (%)", SECOND),
-    RateColumn("promotion_bias", "Promotion (%)", above_entry=True),
-    RateColumn("outside_hires", "Outside hires (%)", above_entry=True),
-    RateColumn("hire_share", "{First} hired (%)"),
-    RateColumn("growth", "Growth (%)"),
-    RateColumn("pay", "Pay, {first}", FIRST),
-    RateColumn("pay", "Pay, {second}", SECOND),
-)
-
-
-def rate_labels(institution: Institution) -> list[str]:
-    return ["Level", *(institution.groups.fill(own.label) for own in COLUMNS)]
-
-
-def rate_rows(institution: Institution) -> TypedRows:
-    return [[name, *(_cell(institution, i, own) for own in COLUMNS)] for i, name in enumerate(institution.level_names)]
-
-
-def _cell(institution: Institution, at: int, own: RateColumn) -> str | None:
+def _cell(institution: Institution, at: int, rate: _Rate) -> str | None:
     level = institution.levels[at]
-    value = getattr(level, own.field)
-    if value is None or (own.above_entry and not at):
+    value, origin = getattr(level, rate.field), getattr(level.origins, rate.field, Origin())
+    if value is None or origin.is_solved or at < rate.lowest:
         return None
-    if (origin := getattr(level.origins, own.field, None)) and origin.is_solved:
-        return None
-    value = value if own.group is None else value[own.group]
-    if own.field == "pay":
+    if rate.group is not None:
+        value = value[rate.group]
+    if rate.field == "pay":
         return f"{value:,.0f}"
-    if (
-        own.field == "promotion_bias"
-        and (value := promotion_chance(value, institution.ladder[at - 1].pool_share)) is None
-    ):
+    if rate.field == "promotion_bias":
+        value = promotion_chance(value, institution.ladder[at - 1].pool_share)
+    if value is None:
         return None
-    given = own.field == "growth" or _is_given(level, own.field)
-    return f"{round(100 * value, 2):g}" if given else f"({100 * value:.1f})"
-
-
-def _is_given(level: Level, field: str) -> bool:
-    return bool(getattr(level.origins, field).how == "given")
-
-
-def with_rates(base: Institution, rows: TypedRows) -> Typed:
-    """Apply a typed table of rates and pay to `base`.
-
-    Only the cells that differ from `rows_of(base)` change anything. A rate whose cell was cleared is fitted again.
-    """
-    notes: list[str] = []
-    shown, levels = rate_rows(base), list(base.levels)
-    with explained(base.groups):
-        for at, (own, label) in enumerate(zip(COLUMNS, rate_labels(base)[1:], strict=True), 1):
-            changed = [
-                i for i, row in enumerate(rows) if (row[at] or None) != shown[i][at] and (i or not own.above_entry)
-            ]
-            if own.field == "pay" or not changed:
-                continue
-            values = _percentages(
-                [row[at] if i in changed else None for i, row in enumerate(rows)], label, own.field, notes
-            )
-            for i in changed:
-                levels[i] = _rated(levels, i, own, values[i], notes)
-        if any(row[-2:] != old[-2:] for row, old in zip(rows, shown, strict=True)):
-            for i, pay in enumerate(_pay(rows, rate_labels(base))):
-                if rows[i][-2:] != shown[i][-2:]:
-                    levels[i] = levels[i].replace(pay=pay, pay_estimated=bool(pay) and not all(rows[i][-2:]))
-            edited = made_own(base).replace(levels=levels, pay_today=None)
-            # A mean that was already there does not become personal when its level shrinks.
-            if any(
-                any_small(level.people) and level.pay != old.pay for level, old in zip(levels, base.levels, strict=True)
-            ):
-                edited = pooled(edited, notes)
-            if base.pay_today:
-                notes.append(MEDIAN_LEFT_OUT)
-        else:
-            edited = made_own(base).replace(levels=levels)
-        return Typed(refit(edited), notes)
+    return f"{round(100 * value, 2):g}" if origin.how == "given" else f"({100 * value:.1f})"
 
 
 def _percentages(typed: list[str | None], label: str, field: str, notes: list[str]) -> list[float | None]:
@@ -373,29 +334,47 @@ def _percentages(typed: list[str | None], label: str, field: str, notes: list[st
     return [None if value is None else round(sign * value / 100, 8) for sign, value in zip(signs, values, strict=True)]
 
 
-def _rated(levels: list[Level], at: int, own: RateColumn, value: float | None, notes: list[str]) -> Level:
+def _rated(levels: list[Level], at: int, rate: _Rate, value: float | None, notes: list[str]) -> Level:
     level = levels[at]
-    if own.field == "growth":
+    if rate.field == "growth":
         return level.replace(growth=value or 0.0)
     if value is None:
-        return level.without(own.field)
+        return level.without(rate.field)
     typed: Any = value
-    if own.group is not None:
-        typed = [value if group == own.group else other for group, other in enumerate(level.exit_rate)]
-    if own.field == "promotion_bias":
+    if rate.group is not None:
+        typed = [value if group == rate.group else other for group, other in enumerate(level.exit_rate)]
+    if rate.field == "promotion_bias":
         below = levels[at - 1]
         if not 0 < below.numbers.pool_share < 1:
             raise StudyError(f'Row {at + 1}: "{below.name}" has only one group, so there are no chances to compare.')
         bias = bias_from_chance(value, below.numbers.pool_share)
         if (typed := min(max(bias, BIAS_RANGE[0]), BIAS_RANGE[1])) != bias:
             notes.append(f"The promotion gap into {level.name} is beyond the model's range, so its limit is used.")
-    return level.rated(Origin(), **{own.field: typed})
+    return level.rated(Origin(), **{rate.field: typed})
 
 
-def _pay(rows: TypedRows, names: list[str]) -> list[tuple[float, float] | None]:
-    """Return each level's typed pay. One figure in a row stands for both groups."""
-    first, second = (column(rows, at, names[at], "money") for at in (-2, -1))
-    found = [(a or b or 0, b or a or 0) if a or b else None for a, b in zip(first, second, strict=True)]
-    if any(found) and None in found:
-        raise StudyError(f"Row {found.index(None) + 1} needs pay too: the pay gap needs it for every level.")
-    return found
+def _with_pay(
+    base: Institution, rows: TypedRows, labels: list[str], changed: list[int], notes: list[str]
+) -> Institution:
+    """Return `base` with the pay in the `changed` rows, pooled where few earn it. One figure stands for both groups."""
+    first, second = (column(rows, at, labels[at], "money") for at in (-2, -1))
+    pay = [(a or b, b or a) if a or b else None for a, b in zip(first, second, strict=True)]
+    if any(pay) and None in pay:
+        raise StudyError(f"Row {pay.index(None) + 1} needs pay too: the pay gap needs it for every level.")
+    levels = list(base.levels)
+    for i in changed:
+        levels[i] = levels[i].replace(pay=pay[i], pay_estimated=bool(pay[i]) and not all(rows[i][-2:]))
+    edited = base.replace(levels=levels, pay_today=None)
+    # A mean that was already there does not become personal when its level shrinks.
+    if any(any_small(levels[i].people) and levels[i].pay != base.levels[i].pay for i in changed):
+        edited = with_small_pay_pooled(edited)
+    moved = [i for i, level in enumerate(edited.levels) if level.pay != levels[i].pay]
+    if moved and edited.has_pay:
+        notes.append(
+            f"Pay at {base.name_levels(moved)} was pooled, as a study never holds that of fewer than five people."
+        )
+    elif moved:
+        notes.append("Pay was left out, as each group has fewer than five people.")
+    if base.pay_today:
+        notes.append(MEDIAN_LEFT_OUT)
+    return edited

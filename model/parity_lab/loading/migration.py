@@ -19,7 +19,7 @@ from parity_lab.baselines.courses import (
 )
 from parity_lab.baselines.history import with_rate
 from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
-from parity_lab.baselines.solving import solve
+from parity_lab.baselines.solving import are_steady
 from parity_lab.study.course import Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution
@@ -172,7 +172,7 @@ def _with_origins(saved: Institution) -> Institution:
         if _without_origins(known) == _without_origins(saved):
             return with_course_named(saved.replace(levels=known.levels))
     ladder, count = saved.ladder, len(saved.levels)
-    same = [solve(ladder, [i == j for j in range(count)], [0.0] * count)[i] == ladder[i] for i in range(count)]
+    same = are_steady(ladder)
     # A bias of 0 is as likely to have been typed, unless everything else fits too.
     fitted = [i for i in range(1, count) if same[i] and (ladder[i].promotion_bias or all(same))]
     levels, steady = list(saved.levels), Origin(how="steady")
