@@ -1,13 +1,18 @@
+import weakref
+
 import numpy as np
 import pytest
 
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.presets import preset
+from parity_lab.diagnosis.parts.example import PARTS_BY, example_totals
 from parity_lab.diagnosis.parts.figures import Partition, breakdown, peers
 from parity_lab.diagnosis.parts.sentences import breakdown_details, breakdown_headline
+from parity_lab.diagnosis.parts.splitting import KeptTotals
 from parity_lab.loading.defaults import opening_study
 from parity_lab.running.whole_study import run_study
 from parity_lab.study.institution import AT_SENIOR, PastYear
+from parity_lab.study.ladder import expected_path
 
 LEVELS = ["Staff", "Head"]
 
@@ -103,3 +108,16 @@ def test_the_year_of_reaching_the_benchmark_is_the_simulated_one():
     table = run_study(opening_study(met).replace(scenarios=[]).assuming(years=years + 2, meetings_per_year=1))
     means = table.filter(level="Senior", metric="share", group="women")["mean"]
     assert abs((means < 0.35).sum() - years) <= 1
+
+
+def test_the_figures_of_parts_leave_memory_with_their_totals():
+    shared = example_totals()
+    totals = KeptTotals(shared.whole.replace(name="Gone"), shared.by_column)
+    partition = totals.partition(PARTS_BY)
+    paths = expected_path.cache_info()
+    found = breakdown(partition, totals.whole, AT_SENIOR)
+    assert breakdown(partition, totals.whole, AT_SENIOR).parts is found.parts
+    assert expected_path.cache_info() == paths
+    parts = [weakref.ref(part) for part in (*partition.parts.values(), *(own.institution for own in found.parts))]
+    del totals, partition, found
+    assert not any(part() for part in parts)

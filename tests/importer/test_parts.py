@@ -5,7 +5,7 @@ import pytest
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS
 from parity_lab.diagnosis.parts.crossed import crossed_headline
 from parity_lab.diagnosis.parts.example import staff_list
-from parity_lab.diagnosis.parts.splitting import keep_totals
+from parity_lab.diagnosis.parts.splitting import crossed_baseline, keep_totals
 from parity_lab.editing.uploaded import read_upload
 from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading
@@ -53,7 +53,7 @@ def test_a_part_has_the_history_that_a_filter_gives_with_movers_as_leavers_and_h
 def test_moves_among_everyone_else_are_no_flows_of_a_crossed_study(movers):
     totals = kept(movers)
     crossed = next(own for own in totals.crossing("Division").crossed if own.name == "Finance women")
-    before, year = totals.crossed_baseline("Division", crossed).history[:2]
+    before, year = crossed_baseline(totals.by_column["Division"], totals.whole, crossed).history[:2]
     assert (
         np.sum(year.people, 0).tolist() == np.sum([before.people, year.hires, -np.array(year.leavers)], (0, 1)).tolist()
     )
@@ -112,7 +112,7 @@ def test_crossed_shares_are_of_the_total_and_the_study_has_the_same():
     assert crossed_headline(crossing) == (
         "Asian women are 20.1% at entry and 4.0% at the top: a ratio of 0.20, against 0.68 for all women."
     )
-    study = totals.crossed_baseline("race", rows["Asian women"].crossed)
+    study = crossed_baseline(totals.by_column["race"], totals.whole, rows["Asian women"].crossed)
     assert [level.people for level in study.levels] == [(201, 799), (8, 192)]
     assert (study.groups.first, study.benchmark) == ("Asian women", 0.174)
 

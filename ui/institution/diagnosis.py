@@ -5,7 +5,7 @@ import streamlit as st
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names, pooled_pay_note
 from parity_lab.baselines.history import fit_remarks, observed_growth, with_growth
-from parity_lab.baselines.presets import PRESETS, preset_of
+from parity_lab.baselines.presets import preset_of
 from parity_lab.baselines.rate_origins import (
     PULLED,
     basis,
@@ -25,7 +25,7 @@ from parity_lab.diagnosis.charts import (
     trend_chart,
 )
 from parity_lab.diagnosis.scenarios import suggested_level, suggested_scenarios
-from parity_lab.diagnosis.today import level_gaps_left_out, pay_sentence, shares_sentence
+from parity_lab.diagnosis.today import level_gaps_left_out, pay_sentence
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.editing.edits import Edit, dated, with_baseline
 from parity_lab.output.plotting import Chart
@@ -93,32 +93,19 @@ def show_diagnosis(institution: Institution) -> None:
         who, own = institution.groups.people(), preset_of(institution) is None
         markup.show("heading", words=f"Where do we lose {who}?" if own else f"Where does the share of {who} fall?")
         flows = flows_chart(institution)
-        if flows:
-            show_chart(flows, "flows", institution)
-        else:
-            show_chart(shares_chart(institution), "shares", institution)
+        show_chart(flows or shares_chart(institution), "flows" if flows else "shares", institution)
         _verdict(institution, with_headline=flows is None)
         benchmark_input(institution, "own-benchmark", _set_benchmark)
-        trend = trend_chart(institution)
-        others = {
-            "trend": trend,
-            "track": track_chart(institution),
-            "shares": shares_chart(institution) if flows and not trend else None,
-        }
-        if any(others.values()):
-            st.header(
-                "The trend, and the model's track record"
-                if others["track"]
-                else "The trend"
-                if trend
-                else upper_first(institution.now),
-                anchor=False,
-            )
-            _side_by_side(others, institution)
+        if trend := trend_chart(institution):
+            track = track_chart(institution)
+            st.header("The trend, and the model's track record" if track else "The trend", anchor=False)
+            _side_by_side({"trend": trend, "track": track}, institution)
+        elif flows:
+            st.header(upper_first(institution.now), anchor=False)
+            show_chart(shares_chart(institution), "shares", institution)
         _pay(institution)
         show_courses(institution)
         show_basis(institution)
-        _beside_another(institution)
 
 
 def _side_by_side(charts: dict[str, Chart | None], institution: Institution) -> None:
@@ -172,17 +159,3 @@ def _pay(institution: Institution) -> None:
         markup.text(level_gaps_left_out(institution), "small")
     if note := pooled_pay_note(institution):
         markup.text(note, "small")
-
-
-def _beside_another(institution: Institution) -> None:
-    panel = st.expander("Beside another institution", key="beside", on_change="rerun")
-    if not panel.open:
-        return
-    examples = {key: preset.label for key, preset in PRESETS.items() if len(preset.institution.levels) > 1}
-    with panel:
-        key = widgets.choose("Example", examples, index=list(examples).index("corporate_us"), key="peer", width=260)
-        both = {"own-shares": institution, "peer-shares": PRESETS[key].institution}
-        for column, (name, shown) in zip(st.columns(2, gap="large"), both.items(), strict=True):
-            with column:
-                show_chart(shares_chart(shown)._replace(title=f"{shown.name}: {shares_sentence(shown)}"), name, shown)
-        markup.text(PRESETS[key].source, "small")

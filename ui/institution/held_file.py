@@ -1,6 +1,7 @@
-"""An uploaded file while its owner checks it. Its rows are dropped on a timer, whether or not anyone comes back.
+"""What a visit holds of an upload: its rows while their owner checks them, and then its totals by column.
 
-They lie only in the visitor's session: not in the study, the tab's copy, a link or a cache.
+The rows are dropped on a timer, whether or not anyone comes back, and the totals go with the session. Both lie only in
+the visitor's session: not in the study, the tab's copy, a link or a cache.
 """
 
 import threading
@@ -59,7 +60,8 @@ class HeldFile:
 
     def tell(self, told: Reading) -> None:
         """Have the file read again as this says."""
-        self.earlier_told += [self.told] * (told != self.told)
+        if told != self.told:
+            self.earlier_told.append(self.told)
         self.told, self.stale, self.changes = told, True, self.changes + 1
         self.restart_timer()
 

@@ -1,7 +1,9 @@
 """Break it down: an institution's parts, its peers and its crossed groups. A click makes one of them the baseline."""
 
 import math
+from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -18,7 +20,7 @@ from parity_lab.diagnosis.parts.crossed import (
 from parity_lab.diagnosis.parts.example import CROSSED_BY, PARTS_BY, example_totals
 from parity_lab.diagnosis.parts.figures import Breakdown, Partition, breakdown, peers, same_staff
 from parity_lab.diagnosis.parts.sentences import breakdown_about, breakdown_details, breakdown_headline, breakdown_notes
-from parity_lab.diagnosis.parts.splitting import KeptTotals
+from parity_lab.diagnosis.parts.splitting import KeptTotals, crossed_baseline
 from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.editing.edits import Edit, dated, with_baseline
 from parity_lab.importer.parts import transfers_note
@@ -83,13 +85,13 @@ def show_breakdown(partition: Partition) -> None:
     found = breakdown(partition, study.baseline, view.focus(study))
     with st.container(key="breakdown", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            _level_in_focus(study)
+            if len(study.baseline.levels) > 1:
+                tied = widgets.bound("breakdown-focus", view.focus(study), lambda scope: view.put("level", str(scope)))
+                widgets.choose("Level", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
             if found.opened and not partition.of_peers:
                 back_to_whole_button(found.partition.whole)
         _picture(found)
-        with st.container(key="part-buttons"):  # hidden: site.js presses one when a name in the picture is clicked
-            for index, part in enumerate(partition.parts.values()):
-                st.button("Open", key=f"open-part-{index}", on_click=_open_part, args=(found.partition, part))
+        _hidden_buttons("part", partition.parts.values(), partial(_open_part, found.partition))
 
 
 def show_peers() -> None:
@@ -99,10 +101,11 @@ def show_peers() -> None:
         show_breakdown(partition)
 
 
-def _level_in_focus(study: Study) -> None:
-    if len(study.baseline.levels) > 1:
-        tied = widgets.bound("breakdown-focus", view.focus(study), lambda scope: view.put("level", str(scope)))
-        widgets.choose("Level", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
+def _hidden_buttons(kind: str, rows: Iterable[Any], open_row: Callable[[Any], None]) -> None:
+    """Draw a button for each row of a picture. site.js presses one when the row's name is clicked."""
+    with st.container(key=f"{kind}-buttons"):
+        for index, row in enumerate(rows):
+            st.button("Open", key=f"open-{kind}-{index}", on_click=open_row, args=(row,))
 
 
 def _picture(found: Breakdown) -> None:
@@ -158,13 +161,15 @@ def show_crossed(crossing: Crossing, totals: KeptTotals) -> None:
             units={"share": PERCENT, "ratio": AMOUNT, "people": PEOPLE},
             upper_first=upper_first,
         )
-        with st.container(key="crossed-buttons"):  # hidden: site.js presses one when a name in the picture is clicked
-            for index, crossed in enumerate(crossing.crossed):
-                st.button("Open", key=f"open-crossed-{index}", on_click=_open, args=(totals, crossing.by, crossed))
+        _hidden_buttons("crossed", crossing.crossed, partial(_open_crossed, totals, crossing.by))
 
 
-def _open(totals: KeptTotals, column: str, crossed: CrossedGroup) -> None:
-    open_within(totals.whole, totals.crossed_baseline(column, crossed), "Made a crossed group the baseline")
+def _open_crossed(totals: KeptTotals, column: str, crossed: CrossedGroup) -> None:
+    open_within(
+        totals.whole,
+        crossed_baseline(totals.by_column[column], totals.whole, crossed),
+        "Made a crossed group the baseline",
+    )
 
 
 def open_example_staff() -> None:
@@ -182,14 +187,13 @@ def show_splitting() -> None:
     if held is None:
         before, part = visit().whole, visit().part
         if before and part and same_staff(part, baseline):  # a reload drops the totals, but not the way back
-            with st.container(horizontal=True, vertical_alignment="center", key="totals-aside"):
-                markup.text(f"The baseline was taken from {before.baseline.name}.", "small")
-                back_to_whole_button(before.baseline)
+            _offer_the_whole(before.baseline, f"The baseline was taken from {before.baseline.name}.")
         return
     partition, crossing, whole = shown_partition(), shown_crossing(), held.totals.whole
     is_whole = held.totals.is_whole(baseline)
     if not (is_whole or partition or crossing):
-        _offer_the_whole(whole)
+        why = f"The totals by column are those of {whole.name}, whose headcounts the baseline no longer has."
+        _offer_the_whole(whole, why)
         return
 
     st.header("Break it down", anchor=False)
@@ -227,13 +231,12 @@ def _column_choices(held: HeldTotals, is_whole: bool) -> None:
             _forget_button()
 
 
-def _offer_the_whole(whole: Institution) -> None:
+def _offer_the_whole(whole: Institution, why: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="totals-aside"):
-        markup.text(
-            f"The totals by column are those of {whole.name}, whose headcounts the baseline no longer has.", "small"
-        )
+        markup.text(why, "small")
         back_to_whole_button(whole)
-        _forget_button()
+        if held_totals():
+            _forget_button()
 
 
 def _forget_button() -> None:

@@ -10,6 +10,7 @@ from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.diagnosis.today import pay_sentence
 from parity_lab.editing.uploaded import Upload, proposed_name
 from parity_lab.importer.reading import Question
+from parity_lab.importer.steps import Import
 from parity_lab.importer.tally import STAFF
 from parity_lab.output.tables import Table
 from parity_lab.study.institution import MOST_PEOPLE, Institution
@@ -24,12 +25,6 @@ from ui.state import edit, visit
 _FIRST_ROWS, _MOST_BLANKS = 4, 40
 
 
-def size_words(institution: Institution) -> str:
-    people = plural(sum(sum(level.people) for level in institution.levels), "person", "people")
-    years = f", {institution.history[0].year} to {institution.year}" if len(institution.history) > 1 else ""
-    return f"{people} at {plural(len(institution.levels), 'level')}{years}"
-
-
 def preview(held: HeldFile, rows: Upload, key: str) -> None:
     found, institution = rows.found, rows.institution
     questions = found.questions
@@ -42,7 +37,7 @@ def preview(held: HeldFile, rows: Upload, key: str) -> None:
     result, form = st.columns(2, gap="medium")
     with result, st.container(gap="xsmall"):
         if institution:
-            _ladder(rows, institution)
+            _ladder(found, institution)
         if institution and not questions:
             benchmark_input(institution, "file-benchmark", partial(setattr, held, "benchmark"))
             name = held.name or proposed_name(held.names, institution, visit().study.baseline)
@@ -51,7 +46,7 @@ def preview(held: HeldFile, rows: Upload, key: str) -> None:
                 st.text_input("Your institution's name", max_chars=NAME_LENGTH, **tied)
                 st.button("Confirm", "confirm", type="primary", on_click=confirm, args=(held, institution, name))
         if notes := [*(sentence for sentence, _ in found.guesses), *found.notes]:
-            markup.show("remarks_list", heading="Worth checking", notes=notes)
+            markup.show("worth_checking", notes=notes)
         _first_rows(rows)
     with form, st.container(gap="xsmall", key="reading"):
         ReadingForm(held, key).draw()
@@ -105,13 +100,12 @@ def _numbers_for(question: Question, form: ReadingForm) -> None:
             st.rerun()
 
 
-def _ladder(rows: Upload, institution: Institution) -> None:
-    if rows.found.questions:
+def _ladder(found: Import, institution: Institution) -> None:
+    if found.questions:
         markup.text("With the first answer to each question, it would be:", "small")
     chart = shares_chart(institution)
     charts.draw(chart.figure, "file-ladder", f"{chart.title} {chart.about}")
-    account = [(count, fate, fate == STAFF) for fate, count in rows.found.account.items()]
-    markup.show("row_account", total=plural(sum(rows.found.account.values()), "row"), account=account)
+    markup.show("row_account", total=plural(sum(found.account.values()), "row"), account=found.account, staff=STAFF)
     if pay := pay_sentence(institution):
         markup.text(pay, "small")
 

@@ -17,8 +17,6 @@ from ui import markup, widgets
 from ui.institution.held_file import HeldFile
 
 _WIDTH, _MOST_OPTIONS = 230, 500
-_COLUMN_OF = dict.fromkeys(("left_value", "waiting_value", "staff_value"), "status")
-_COLUMN_OF |= dict.fromkeys(("women_value", "men_value", "other_value"), "gender") | {"no_date": "exit_date"}
 _NEEDS = {  # the fields that mean nothing without another
     "status": ("left_value", "waiting_value"),
     "pay": ("pay_per", "pay_unit", "fte", "hourly_pay", "pay_basis"),
@@ -73,8 +71,7 @@ class ReadingForm:
             tied = widgets.bound(f"{self.key}-kind", is_counts, partial(self._change_kind, likeliest.name))
             widgets.switch("Each row has", {False: "One person", True: "Numbers of people"}, **tied)
             self._fields(_MAIN[is_counts])
-            if self.reading.gender:
-                self._groups()
+            self._groups()
             self._levels()
             with st.expander("Which rows count, and the rest", key="reading-more"):
                 self._values_by_column("where", "Keep only")
@@ -102,8 +99,9 @@ class ReadingForm:
     def field(self, name: str, is_blank: bool = False) -> None:
         """Draw the control that suits one of the reading's fields."""
         declared, value = Reading.model_fields[name], getattr(self.reading, name)
-        if name in ("group", "women_value", "men_value"):
-            return self._groups() if is_blank and self.reading.gender else None
+        if name in ("group", "women_value"):
+            self._groups()
+            return
         if is_blank:
             value = [] if isinstance(value, list) else None
         label, setter = declared.description or "", lambda new: self.held.change(**{name: new})
@@ -112,8 +110,8 @@ class ReadingForm:
         options = list(table.columns) if table else []
         if name == "sheet":
             options = list(dict.fromkeys(sheet.name for sheet in self.rows.sheets))
-        elif name in _COLUMN_OF:
-            options = self._values(getattr(self.reading, _COLUMN_OF[name]))
+        elif name in _NEEDS["status"]:
+            options = self._values(self.reading.status)
         if isinstance(value, list):
             _pick(label, [*options, *value], tied)
         elif choices := choices_of(name):
@@ -126,10 +124,11 @@ class ReadingForm:
         else:
             lowest: Any = {"header_row": 0, "full_time": 0.01}.get(name, 1)
             st.number_input(label, lowest, value=None, format="%g" if name == "full_time" else None, **tied)
-        return None
 
     def _groups(self) -> None:
         """Draw each group's values and its name."""
+        if not self.reading.gender:
+            return
         groups: list[list[Any]] = [[name, values] for name, values in self.reading.groups.items()]
 
         def change(group: int, item: int, new: Any) -> None:

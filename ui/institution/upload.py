@@ -10,12 +10,13 @@ from parity_lab.editing.uploaded import adds_to, read_upload
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, parsed
 from parity_lab.study.errors import StudyError
-from parity_lab.study.words import listing
+from parity_lab.study.institution import Institution
+from parity_lab.study.words import listing, plural
 from ui import keeping, markup
 from ui.hosting import tab
 from ui.hosting.streamlit_internals import forget_upload
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, forget_totals, make_room
-from ui.institution.preview import preview, size_words
+from ui.institution.preview import preview
 from ui.state import UPLOAD, visit
 from ui.work import reading
 
@@ -133,15 +134,12 @@ def upload_panel() -> bool:
         with reading():
             held.rows, held.stale = read_upload(rows.sheets, held.told, visit().study.baseline), False
     rows, key = held.rows, f"file-{st.session_state.get(_UPLOADS, 0)}-{held.changes}"
-    names = listing(held.names) if len(held.names) < 4 else f"{len(held.names)} files"
+    title = listing(held.names) if len(held.names) < 4 else f"{len(held.names)} files"
+    if rows and rows.institution and not rows.found.questions:
+        title += f": {_size(rows.institution)}"
     with st.container(border=True, gap="xsmall", key="file"):
         with st.container(horizontal=True, vertical_alignment="center", key="file-title"):
-            markup.text(
-                f"{names}: {size_words(rows.institution)}"
-                if rows and rows.institution and not rows.found.questions
-                else names,
-                "lead",
-            )
+            markup.text(title, "lead")
             if rows and not held.in_preview:
                 st.button("Check it again", on_click=_check_again, args=(held,), size="small")
             label = "Go back to the earlier file" if held.earlier else "Remove the file"
@@ -152,3 +150,9 @@ def upload_panel() -> bool:
         elif held.in_preview:
             preview(held, rows, key)
     return bool(rows) and held.in_preview
+
+
+def _size(institution: Institution) -> str:
+    people = plural(sum(sum(level.people) for level in institution.levels), "person", "people")
+    years = f", {institution.history[0].year} to {institution.year}" if len(institution.history) > 1 else ""
+    return f"{people} at {plural(len(institution.levels), 'level')}{years}"

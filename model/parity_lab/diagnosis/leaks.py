@@ -6,13 +6,13 @@ over small levels shows at none of them.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.stats import binom, false_discovery_control, hypergeom, norm
 
 from parity_lab.baselines.flows import KINDS, Flows, first_share, recent_flows
+from parity_lab.diagnosis import cached_while_alive
 from parity_lab.engine.chance import Array
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
@@ -77,7 +77,7 @@ class FlowTest(NamedTuple):
         return self.tails[self.kind != "leavers"]
 
 
-@lru_cache(maxsize=16)  # a page asks several times
+@cached_while_alive  # a page asks several times
 def flow_tests(institution: Institution) -> list[FlowTest]:
     """Return a test for every flow in the history: by kind, at each level from entry up, and then pooled."""
     if (flows := recent_flows(institution.history)) is None:

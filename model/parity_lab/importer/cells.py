@@ -7,10 +7,9 @@ from unicodedata import normalize
 
 import polars as pl
 
+from parity_lab.importer.workbook_worker import EXACT
 from parity_lab.study.errors import StudyError
 
-EXACT = "\u2060"
-"""Ends a fraction that a workbook held as a number, so that its point is never taken for a mark of thousands."""
 FOOTNOTE_MARK = r"(?i:\s*(?:[⁰¹²³⁴-⁹⁽⁾ᵃ-ᶻ†‡]+|\[note[^\]]{0,9}\]))"
 
 # Labels

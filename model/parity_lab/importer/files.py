@@ -8,12 +8,13 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import chardet
 import polars as pl
 
+from parity_lab.importer import workbook_worker
+from parity_lab.importer.workbook_worker import BETWEEN_CELLS
 from parity_lab.study.errors import StudyError
 
 MAX_BYTES = 100 * 2**20
@@ -26,7 +27,6 @@ _WORKER_MEMORY, _WORKER_SECONDS = 1536 * 2**20, 60
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SPACES = " \t\n\r\xa0\u202f\u200b\ufeff\x1a"
-_BETWEEN_CELLS = "\x1f"
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "cp850", "koi8-r"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
@@ -39,7 +39,7 @@ class Sheet(NamedTuple):
     file: str
     name: str
     cells: pl.DataFrame
-    """Text, with null for a blank. A workbook's fractions end in `cells.EXACT`."""
+    """Text, with null for a blank. A workbook's fractions end in `workbook_worker.EXACT`."""
     hidden: bool = False
 
 
@@ -67,7 +67,7 @@ def _too_large(limit: str) -> StudyError:
 
 
 def _text(data: bytes) -> pl.Series:
-    """Return each row of delimited text, with its cells joined by `_BETWEEN_CELLS`."""
+    """Return each row of delimited text, with its cells joined by `BETWEEN_CELLS`."""
     encoding = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise StudyError("This is not a table of text. Save it as CSV, TSV, XLSX, XLS or ODS.")
@@ -77,10 +77,10 @@ def _text(data: bytes) -> pl.Series:
         raise _too_large(f"{MAX_ROWS:,} rows")
     lines.seek(0)
     if b'"' not in data:  # there is nothing to parse
-        return pl.Series((line.replace(separator, _BETWEEN_CELLS) for line in lines), dtype=pl.String)
+        return pl.Series((line.replace(separator, BETWEEN_CELLS) for line in lines), dtype=pl.String)
     rows = pl.Series(dtype=pl.String)
     with suppress(csv.Error):
-        rows = pl.Series(map(_BETWEEN_CELLS.join, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+        rows = pl.Series(map(BETWEEN_CELLS.join, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
     # A mark that is never closed takes in the rows after it, separators and all, until the cell is too long.
     if rows.is_empty() or (data.count(b'"') % 2 and rows.str.contains(rf"\n[^\x1f]*[{separator}][^\x1f]*\n").any()):
         raise StudyError('A quotation mark (") opens a cell and is never closed.')
@@ -99,10 +99,9 @@ def _separator(start: str) -> str:
 
 def _workbook(data: bytes) -> list[tuple[str, pl.Series, bool]]:
     """Return each sheet's name, its rows in the form that `_text` gives, and whether it is hidden."""
-    worker = Path(__file__).with_name("workbook_worker.py")
     limits = (_WORKER_MEMORY, MAX_UNPACKED, MAX_CELLS, MAX_ROWS + _HEAD_ROOM)
     try:
-        command = [sys.executable, "-P", str(worker), *map(str, limits)]
+        command = [sys.executable, "-P", workbook_worker.__file__, *map(str, limits)]
         done = subprocess.run(command, input=data, capture_output=True, check=True, timeout=_WORKER_SECONDS)
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired):
         raise StudyError(
@@ -117,15 +116,15 @@ def _workbook(data: bytes) -> list[tuple[str, pl.Series, bool]]:
 
 def _cells(rows: pl.Series) -> pl.DataFrame:
     """Return rows as a grid of text without surrounding spaces, and with null for a blank."""
-    rows = rows.str.strip_chars_end(_SPACES + _BETWEEN_CELLS)
+    rows = rows.str.strip_chars_end(_SPACES + BETWEEN_CELLS)
     filled = (rows != "").arg_true()
     if len(filled) > MAX_ROWS + _HEAD_ROOM:
         raise _too_large(f"{MAX_ROWS:,} rows")
     if filled.is_empty():
         return pl.DataFrame()
     rows = rows.head(filled[-1] + 1)
-    width = rows.str.count_matches(_BETWEEN_CELLS, literal=True).to_numpy().max() + 1
+    width = rows.str.count_matches(BETWEEN_CELLS, literal=True).to_numpy().max() + 1
     if width > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
         raise _too_large(f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
-    cells = rows.to_frame().lazy().select(pl.first().str.split_exact(_BETWEEN_CELLS, width - 1).struct.unnest())
+    cells = rows.to_frame().lazy().select(pl.first().str.split_exact(BETWEEN_CELLS, width - 1).struct.unnest())
     return cells.select(pl.all().str.strip_chars(_SPACES).replace("", None)).collect(engine="streaming")

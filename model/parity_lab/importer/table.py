@@ -10,9 +10,10 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from parity_lab.importer.cells import EXACT, NUMBER, PERIOD, WITHHELD, NumberKind, date_in, dates, key, numbers, plain
+from parity_lab.importer.cells import NUMBER, PERIOD, WITHHELD, NumberKind, date_in, dates, key, numbers, plain
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading, quoted
+from parity_lab.importer.workbook_worker import EXACT
 from parity_lab.study.errors import StudyError
 
 SHEET, BLOCK = "Sheet", "Block"

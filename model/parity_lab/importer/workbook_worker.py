@@ -16,12 +16,12 @@ from datetime import timedelta
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
 Misread = Iterator[tuple[str, int, int, str]]
 """Cells that calamine misreads: the sheet's name, the row and the column from 0, and the right text."""
 
-_EXACT, _BETWEEN_CELLS = "\u2060", "\x1f"  # as in `cells` and `files`, which would load Polars
+EXACT = "\u2060"
+"""Ends a fraction that a workbook held as a number, so that its point is never taken for a mark of thousands."""
+BETWEEN_CELLS = "\x1f"
 _NOT_COMPUTED = "#NOT COMPUTED"
 _UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>')
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -30,7 +30,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 def text_of(cell: object) -> str:
     """Return a cell as text that keeps its type: a fraction is marked as exact, and a duration is its hours."""
     if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() else f"{cell}{_EXACT}"
+        return str(int(cell)) if cell.is_integer() else f"{cell}{EXACT}"
     return text_of(cell.total_seconds() / 3600) if isinstance(cell, timedelta) else str(cell)
 
 
@@ -77,6 +77,8 @@ def misread_in_ods(content: bytes) -> Misread:
 
 def read(data: bytes, most_unpacked: int, most_cells: int, most_rows: int) -> list[tuple[str, list[str], bool]] | str:
     """Return each sheet's name, its rows and whether it is hidden, or else the name of the limit that it is over."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum  # only ever in this process
+
     misread: Misread = iter(())
     if data.startswith(b"PK"):
         archive = ZipFile(io.BytesIO(data))
@@ -107,7 +109,7 @@ def read(data: bytes, most_unpacked: int, most_cells: int, most_rows: int) -> li
             texts = [cell if type(cell) is str else text_of(cell) for cell in cells]
             if own := mended.get((about.name, row)):
                 texts = [own.get(column, text) for column, text in enumerate([*texts, ""], first_column)]
-            rows.append(_BETWEEN_CELLS.join(texts))
+            rows.append(BETWEEN_CELLS.join(texts))
         sheets.append((about.name, rows, about.visible != SheetVisibleEnum.Visible))
     return sheets
 

@@ -7,13 +7,18 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import hypergeom
 
-from parity_lab.diagnosis.parts.figures import FEWEST_PEOPLE, SIGNIFICANCE, Position
+from parity_lab.diagnosis.parts.figures import FEWEST_PEOPLE, Position, standing
+from parity_lab.diagnosis.parts.sentences import some_of
 from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.institution import Institution
 from parity_lab.study.small_counts import SMALL_COUNT, any_small, to_withhold
-from parity_lab.study.words import AMOUNT, PERCENT, listing, plural, upper_first
+from parity_lab.study.words import AMOUNT, PERCENT, plural, upper_first
+
+RATIO = "Top ÷ entry"
+MEETINGS_CAVEAT = (
+    "The meetings' traits were not measured for crossed groups: a study of one borrows those of women and men."
+)
 
 
 class CrossedGroup(NamedTuple):
@@ -82,7 +87,7 @@ class Crossing:
 
     @cached_property
     def level_sizes(self) -> tuple[int, ...]:
-        return tuple(sum(pair) for pair in zip(*(whole.people for whole in self.wholes), strict=True))
+        return tuple(np.sum([whole.people for whole in self.wholes], axis=0).tolist())
 
     @cached_property
     def figures(self) -> list[GroupFigures]:
@@ -106,19 +111,20 @@ class Crossing:
         if tuple(sum(level.people) for level in institution.levels) != self.level_sizes:
             return None
         people = tuple(level.people[0] for level in institution.levels)
-        alike = [crossed for crossed in self.crossed if crossed.people == people]
-        named = [crossed for crossed in alike if crossed.name == institution.groups.first]
-        return next(iter(named or alike), None)
+        alike = (crossed for crossed in self.crossed if crossed.people == people)
+        return max(alike, key=lambda crossed: crossed.name == institution.groups.first, default=None)
 
     def _figures(self, crossed: CrossedGroup, compared: int) -> CrossedFigures:
         hidden = {level for name, level in self.withheld if name == crossed.name}
         all_shares = enumerate(np.divide(crossed.people, self.level_sizes).tolist())
         shares = tuple(None if level in hidden else share for level, share in all_shares)
         ratio = None if hidden & {0, len(self.levels) - 1} else self._ratio(crossed)
-        size = sum(crossed.people)
-        standing = "few" if ratio is None else self._standing(crossed, max(compared, 1))
+        own, whole, size = crossed.people, self.wholes[crossed.group].people, sum(crossed.people)
+        position: Position = "few"
+        if ratio is not None:  # of those at entry or the top, how many are at the top
+            position = standing(own[-1], own[0] + own[-1], whole[-1], whole[0] + whole[-1], max(compared, 1))
         return CrossedFigures(
-            crossed, shares if size >= FEWEST_PEOPLE else None, ratio, standing, None if hidden else size
+            crossed, shares if size >= FEWEST_PEOPLE else None, ratio, position, None if hidden else size
         )
 
     def _ratio(self, crossed: CrossedGroup) -> float | None:
@@ -132,25 +138,6 @@ class Crossing:
         if len(self.levels) < 2 or entry < FEWEST_PEOPLE or max(top, expected) < SMALL_COUNT:
             return None
         return top / expected
-
-    def _standing(self, crossed: CrossedGroup, compared: int) -> Position:
-        """Return whether the crossed group is below or above the rest of its group at the top, relative to entry.
-
-        The test is Fisher's exact test, with Bonferroni's correction for the `compared` groups.
-        """
-        whole, top = self.wholes[crossed.group].people, crossed.people[-1]
-        draw = whole[0] + whole[-1], whole[-1], crossed.people[0] + top
-        each_tail = SIGNIFICANCE / 2 / compared
-        if hypergeom.cdf(top, *draw) < each_tail:
-            return "below"
-        return "above" if hypergeom.sf(top - 1, *draw) < each_tail else "unclear"
-
-
-RATIO = "Top ÷ entry"
-MEETINGS_CAVEAT = (
-    "The meetings' traits were not measured for crossed groups: a study of one borrows those of women and men."
-)
-_MOST_NAMED = 4
 
 
 def crossed_headline(crossing: Crossing) -> str:
@@ -177,7 +164,7 @@ def crossed_details(crossing: Crossing) -> list[str]:
         del found["lower"]
     return [
         f"Against other {people}, the ratio is clearly {way} for "
-        f"{_some([f'{row.name} ({AMOUNT.show(row.ratio or 0)})' for row in rows])}."
+        f"{some_of([f'{row.name} ({AMOUNT.show(row.ratio or 0)})' for row in rows], 4)}."
         for way, rows in found.items()
         if rows
     ]
@@ -209,12 +196,7 @@ def _people(count: int, crossing: Crossing) -> str:
     return "some people" if crossing.withheld or any_small([count]) else plural(count, "person", "people")
 
 
-def _clearly(crossing: Crossing, standing: Position) -> list[CrossedFigures]:
+def _clearly(crossing: Crossing, position: Position) -> list[CrossedFigures]:
     """Return the first group's stated crossed groups with this standing, the most extreme first."""
-    rows = [row for row in crossing.figures[FIRST].crossed if row.standing == standing and row.crossed.is_stated]
-    return sorted(rows, key=lambda row: row.ratio or 0, reverse=standing == "above")
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return listing([*names[:_MOST_NAMED], plural(more, "other")] if more > 0 else names)
+    rows = [row for row in crossing.figures[FIRST].crossed if row.standing == position and row.crossed.is_stated]
+    return sorted(rows, key=lambda row: row.ratio or 0, reverse=position == "above")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -11,15 +11,24 @@ from scipy.stats import hypergeom, norm
 
 from parity_lab.baselines.organisations import SECTORS, organisations
 from parity_lab.baselines.presets import organisation_of, preset
+from parity_lab.diagnosis import cached_while_alive
 from parity_lab.diagnosis.leaks import FALSE_ALARMS, FlowTest, flow_tests, leaks
 from parity_lab.diagnosis.today import Drop, largest_drop, mean_pay_gap
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
-from parity_lab.study.course import CourseRules
 from parity_lab.study.groups import FIRST
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
-from parity_lab.study.ladder import Ladder, expected_path, year_zero
+from parity_lab.study.institution import AT_SENIOR, Institution
+from parity_lab.study.ladder import expected_path, year_zero
 from parity_lab.study.small_counts import SMALL_COUNT, any_small, to_withhold
+
+Position = Literal["above", "below", "unclear", "few"]
+
+FEWEST_PEOPLE = 10
+"""A part with fewer people at the level in focus gets no share and no rank."""
+SIGNIFICANCE = 0.05
+"""The chance that any part at all is called above or below the rest, when none is."""
+NOTABLE_GAP = 0.01
+HORIZON, PACE_YEARS = 25, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,19 +69,15 @@ class Partition:
 
     def name_of(self, institution: Institution) -> str | None:
         """Return the name of the part that the institution is, or None if it is none of them."""
-        alike = [name for name, part in self.parts.items() if same_staff(part, institution)]
-        named = [name for name in alike if self.parts[name].name == institution.name]
-        return next(iter(named or alike), None)
-
-    def is_whole(self, institution: Institution) -> bool:
-        return same_staff(self.whole, institution)
+        alike = (name for name, part in self.parts.items() if same_staff(part, institution))
+        return max(alike, key=lambda name: self.parts[name].name == institution.name, default=None)
 
     def holds(self, institution: Institution) -> bool:
         """Return whether the institution is the whole or one of the parts."""
-        return self.is_whole(institution) or self.name_of(institution) is not None
+        return same_staff(self.whole, institution) or self.name_of(institution) is not None
 
 
-def pooled(people: Sequence[tuple[int, int]], levels: list[int]) -> Array:
+def pooled(people: Sequence[tuple[int, int]], levels: Sequence[int]) -> Array:
     """Return each group's sum over some levels of a table that has a pair for each level."""
     total: Array = np.array(people)[levels].sum(axis=0)
     return total
@@ -85,9 +90,6 @@ def same_staff(one: Institution, other: Institution) -> bool:
         return institution.groups, [(level.name, level.people) for level in institution.levels]
 
     return staff(one) == staff(other)
-
-
-NOTABLE_GAP = 0.01
 
 
 class LevelGap(NamedTuple):
@@ -145,31 +147,6 @@ def level_gap(partition: Partition, scope: int) -> LevelGap | None:
     )
 
 
-HORIZON = 25  # years
-
-
-def years_to_benchmark(institution: Institution, levels: list[int]) -> int | None:
-    """Return the years until these levels together reach the benchmark: 0 if they have, None if not by the horizon."""
-    people = expected_people(institution.ladder, institution.course_rules)[:, levels].sum(axis=1)
-    reached = np.flatnonzero(people[:, FIRST] >= institution.benchmark * people.sum(axis=1))
-    return int(reached[0]) if len(reached) else None
-
-
-@lru_cache(maxsize=256)  # so that another level in focus costs nothing
-def expected_people(ladder: Ladder, rules: CourseRules | None) -> Array:
-    """Return the headcounts by year, level and group."""
-    return np.array([year.people[:, 0] for year in (year_zero(ladder), *expected_path(ladder, rules, HORIZON))])
-
-
-Position = Literal["above", "below", "unclear", "few"]
-
-FEWEST_PEOPLE = 10
-"""A part with fewer people at the level in focus gets no share and no rank."""
-PACE_YEARS = 5
-SIGNIFICANCE = 0.05
-"""The chance that any part at all is called above or below the rest, when none is."""
-
-
 class Pace(NamedTuple):
     yearly: float
     """The mean yearly change in the first group's share."""
@@ -215,9 +192,8 @@ class Breakdown(NamedTuple):
     partition: Partition
     scope: int
     whole: PartFigures
-    ranked: list[PartFigures]
-    """Highest share first."""
-    too_few: list[PartFigures]
+    parts: list[PartFigures]
+    """Highest share first, and those with too few people last."""
     gap: LevelGap | None
     opened: PartFigures | None = None
     """The part that is the baseline, if the whole is not."""
@@ -225,8 +201,8 @@ class Breakdown(NamedTuple):
     """How many parts are left out so that nobody can be picked out."""
 
     @property
-    def parts(self) -> list[PartFigures]:
-        return [*self.ranked, *self.too_few]
+    def ranked(self) -> list[PartFigures]:
+        return [part for part in self.parts if part.standing != "few"]
 
     def rank(self, part: PartFigures) -> int:
         """Return the part's place by share, from 1. Equal shares have the same place."""
@@ -240,7 +216,7 @@ def breakdown(partition: Partition, baseline: Institution, scope: int) -> Breakd
     """
     if scope >= 0:
         scope = partition.whole.level_names.index(baseline.levels[scope].name)
-    found = all_figures(partition, scope, partition.senior_level(baseline), baseline.benchmark)
+    found = _all_figures(partition, scope, partition.senior_level(baseline), baseline.benchmark)
     opened = partition.name_of(baseline)
     return found._replace(opened=next((part for part in found.parts if part.name == opened), None))
 
@@ -256,11 +232,21 @@ def without_small_cells(found: Breakdown) -> Breakdown:
     shown = {part.name: _without_small_findings(part) for part in found.parts if part.name not in hidden}
     return found._replace(
         whole=_without_small_findings(found.whole),
-        ranked=[shown[part.name] for part in found.ranked if part.name in shown],
-        too_few=[shown[part.name] for part in found.too_few if part.name in shown],
+        parts=list(shown.values()),
         opened=found.opened and shown[found.opened.name],
         withheld=len(hidden),
     )
+
+
+def standing(count: int, drawn: int, of_kind: int, everyone: int, compared: int) -> Position:
+    """Return whether `count` is clearly low or high, among `drawn` of `everyone`, of whom `of_kind` are of its kind.
+
+    The test is Fisher's exact test, with Bonferroni's correction for the number that are `compared`.
+    """
+    each_tail = SIGNIFICANCE / 2 / compared
+    if hypergeom.cdf(count, everyone, of_kind, drawn) < each_tail:
+        return "below"
+    return "above" if hypergeom.sf(count - 1, everyone, of_kind, drawn) < each_tail else "unclear"
 
 
 def _without_small_findings(part: PartFigures) -> PartFigures:
@@ -272,66 +258,52 @@ def _without_small_findings(part: PartFigures) -> PartFigures:
     return part._replace(pace=None, years_to_benchmark=None) if part.pace and part.pace.from_few else part
 
 
-@lru_cache(maxsize=8)
-def all_figures(partition: Partition, scope: int, senior_from: str, benchmark: float) -> Breakdown:
-    partition = replace(partition, whole=partition.whole.replace(senior_from=senior_from, benchmark=benchmark))
-    levels = partition.whole.levels_in(scope)
-    people = {name: partition.people(part, levels) for name, part in partition.parts.items()}
+@cached_while_alive
+def _all_figures(partition: Partition, scope: int, senior_from: str, benchmark: float) -> Breakdown:
+    whole = partition.whole.replace(senior_from=senior_from, benchmark=benchmark)
+    partition, levels = replace(partition, whole=whole), whole.levels_in(scope)
+    people = {name: partition.people(part, levels) for name, part in sorted(partition.parts.items())}
     everyone = np.sum(list(people.values()), axis=0)
     compared = sum(pair.sum() >= FEWEST_PEOPLE for pair in people.values())
-    ranked, too_few = [], []
-    for name, pair in sorted(people.items()):
+    parts = []
+    for name, pair in people.items():
+        position: Position = "few"
+        if pair.sum() >= FEWEST_PEOPLE:
+            position = standing(pair[FIRST], pair.sum(), everyone[FIRST], everyone.sum(), compared)
         part = partition.matching(partition.parts[name])
-        figures = PartFigures(name, part, tuple(pair.tolist()), _standing(pair, everyone, compared))
-        figures = _with_diagnosis(figures, len(people))
-        if figures.standing == "few":
-            too_few.append(figures)
-        else:
-            ranked.append(_with_outlook(figures, partition.levels_of(part, levels)))
-    ranked.sort(key=lambda part: -part.share)
-    in_whole = partition.people(partition.whole, levels)
-    whole = PartFigures(partition.whole.name, partition.whole, tuple(in_whole.tolist()), "unclear")
-    whole = _with_outlook(_with_diagnosis(whole, 1), list(levels))
+        parts.append(_figures(name, part, partition.levels_of(part, levels), position, len(people)))
+    parts.sort(key=lambda part: 1 if part.standing == "few" else -part.share)
     gap = None if partition.of_peers else level_gap(partition, scope)
-    return Breakdown(partition, scope, whole, ranked, too_few, gap)
+    return Breakdown(partition, scope, _figures(whole.name, whole, levels, "unclear", 1), parts, gap)
 
 
-def _standing(people: Array, everyone: Array, compared: int) -> Position:
-    """Return whether a part's share is below or above the rest's, is unclear, or rests on too few people.
-
-    The test is Fisher's exact test, with Bonferroni's correction for the `compared` parts.
-    """
-    if people.sum() < FEWEST_PEOPLE:
-        return "few"
-    draw = everyone.sum(), everyone[FIRST], people.sum()
-    each_tail = SIGNIFICANCE / 2 / compared
-    if hypergeom.cdf(people[FIRST], *draw) < each_tail:
-        return "below"
-    return "above" if hypergeom.sf(people[FIRST] - 1, *draw) < each_tail else "unclear"
-
-
-def _with_diagnosis(figures: PartFigures, parts: int) -> PartFigures:
-    """Add what the part's own diagnosis finds. Every part is searched, so p-values are multiplied by their number."""
-    part = figures.institution
-    staff = pooled([level.people for level in part.levels], list(part.levels_in(AT_ALL)))
-    if staff.sum() < FEWEST_PEOPLE:
+def _figures(name: str, part: Institution, levels: Sequence[int], position: Position, searched: int) -> PartFigures:
+    """Return a part's figures at these levels of its own. P-values are multiplied by the number of parts `searched`."""
+    people = [level.people for level in part.levels]
+    figures = PartFigures(name, part, tuple(pooled(people, levels).tolist()), position)
+    staff = np.sum(people, axis=0)
+    if staff.sum() >= FEWEST_PEOPLE:
+        drop = largest_drop(part.ladder)
+        figures = figures._replace(
+            loss=next((loss for loss in leaks(flow_tests(part)) if loss.p * searched < FALSE_ALARMS), None),
+            drop=drop and drop._replace(p=min(1.0, drop.p * searched)),
+            pay_gap=mean_pay_gap(part) if staff.min() >= SMALL_COUNT else None,
+        )
+    if position == "few" or not (pace := _pace(part, levels)):
         return figures
-    drop = largest_drop(part.ladder)
-    return figures._replace(
-        loss=next((loss for loss in leaks(flow_tests(part)) if loss.p * parts < FALSE_ALARMS), None),
-        drop=drop and drop._replace(p=min(1.0, drop.p * parts)),
-        pay_gap=mean_pay_gap(part) if staff.min() >= SMALL_COUNT else None,
-    )
+    expected = _expected_people(part)[:, levels].sum(axis=1)
+    reached = np.flatnonzero(expected[:, FIRST] >= part.benchmark * expected.sum(axis=1))
+    return figures._replace(pace=pace, years_to_benchmark=int(reached[0]) if len(reached) else None)
 
 
-def _with_outlook(figures: PartFigures, levels: list[int]) -> PartFigures:
-    pace = _pace(figures.institution, levels)
-    if pace is None:
-        return figures
-    return figures._replace(pace=pace, years_to_benchmark=years_to_benchmark(figures.institution, levels))
+@cached_while_alive  # so that another level in focus costs nothing
+def _expected_people(part: Institution) -> Array:
+    """Return the headcounts by year, level and group. They stay out of the cache that visitors share."""
+    path = expected_path.__wrapped__(part.ladder, part.course_rules, HORIZON)
+    return np.array([year.people[:, 0] for year in (year_zero(part.ladder), *path)])
 
 
-def _pace(part: Institution, levels: list[int]) -> Pace | None:
+def _pace(part: Institution, levels: Sequence[int]) -> Pace | None:
     """Return the pace since the year nearest to five years before the last. None without two years to compare."""
     people = {past.year: pooled(past.people, levels) for past in part.history if past.year}
     shares = {year: pair[FIRST] / pair.sum() for year, pair in people.items() if pair.sum() >= FEWEST_PEOPLE}

@@ -56,9 +56,6 @@ def _ordinal(place: int) -> str:
     return f"{place}{suffix}"
 
 
-_MOST_NAMED = 3
-
-
 def breakdown_headline(found: Breakdown) -> str:
     """Return the finding. It names a part only if chance cannot explain where it stands."""
     if found.partition.of_peers:
@@ -100,7 +97,7 @@ def breakdown_notes(found: Breakdown) -> list[str]:
     notes = ["A difference is called clear only after allowing for the number of parts."]
     if found.withheld:
         notes.append(f"Withheld, so that no count under five can be worked out: {plural(found.withheld, 'part')}.")
-    if found.too_few:
+    if found.ranked != found.parts:
         notes.append(f"With under {FEWEST_PEOPLE} people at this level, there are too few to tell.")
     if any(part.pace for part in found.ranked):
         counted = any(part.institution.course is None for part in found.ranked)
@@ -113,10 +110,14 @@ def breakdown_notes(found: Breakdown) -> list[str]:
     return notes
 
 
+def some_of(names: list[str], most: int) -> str:
+    """Return the first few names as a list in words, and how many others there are."""
+    others = len(names) - most
+    return listing([*names[:most], plural(others, "other")] if others > 0 else names)
+
+
 def _named(parts: Sequence[PartFigures]) -> str:
-    names = [f"{part.name} ({PERCENT.show(part.share)})" for part in parts[:_MOST_NAMED]]
-    others = len(parts) - len(names)
-    return listing([*names, plural(others, "other")] if others else names)
+    return some_of([f"{part.name} ({PERCENT.show(part.share)})" for part in parts], 3)
 
 
 def _largest_loss(found: Breakdown) -> str | None:
@@ -144,13 +145,11 @@ def _gap_sentences(gap: LevelGap, whole: Institution) -> list[str]:
         split = f"Who works where gives {_points(between)}; within parts it is {_points(within)} the other way."
     else:
         split = f"Within parts it is {_points(within)}, and who works where hides {_points(between)} of that."
-    if not gap.reverses:
-        return [f"{stated} {split}"]
-    return [
-        f"{stated} {split}",
+    paradox = (
         f"So the whole points one way and its parts the other: in {gap.parts_opposed} of {gap.parts_compared} parts, "
-        f"the share of {people} {'drops' if size < 0 else 'rises'} towards {upper}.",
-    ]
+        f"the share of {people} {'drops' if size < 0 else 'rises'} towards {upper}."
+    )
+    return [f"{stated} {split}", paradox if gap.reverses else ""]
 
 
 def _opposed_pay(found: Breakdown) -> str | None:

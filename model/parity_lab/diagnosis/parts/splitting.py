@@ -8,9 +8,8 @@ import polars as pl
 
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.pooled_pay import marked_as_pooled, with_parts_pooled
-from parity_lab.diagnosis.leaks import flow_tests
 from parity_lab.diagnosis.parts.crossed import CrossedGroup, Crossing
-from parity_lab.diagnosis.parts.figures import Partition, all_figures, expected_people
+from parity_lab.diagnosis.parts.figures import Partition
 from parity_lab.importer.cells import key
 from parity_lab.importer.history import CELL, Totals, added_up, with_flows
 from parity_lab.importer.parts import NO_ANSWER, REMAINDER, adding_up, split, splitting_columns
@@ -20,11 +19,13 @@ from parity_lab.importer.tally import IS_LATEST, OTHER
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import expected_path
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.words import upper_first
 
 EVERYONE_ELSE = "other staff"
+MOST_COLUMNS = 30
+_MAY_BE_ANSWERS = ("none", "na")  # no religion, North America
+_DECLINED = words.Words("declin* refus* prefer*")
 _NEGLIGIBLE = 0.05  # of a mean that is other people's pay
 _BORROWED, _PAID = pl.col("borrowed"), pl.col("paid")
 
@@ -41,15 +42,6 @@ def with_pay_pooled(parts: Totals, whole: Totals) -> Totals:
         )
         cells = pl.concat([modelled, cells.filter(group=OTHER)]).sort(CELL)
     return replace(parts, cells=cells)
-
-
-def partition(totals: Totals, by: str, whole: Institution) -> Partition:
-    """Return the whole with a baseline for each part that has staff today."""
-    parts = {
-        name: _fitted(replace(totals, cells=totals.cells.filter(part=name), groups=whole.groups), whole, name)
-        for name in staffed_parts(totals)
-    }
-    return Partition(by, whole, {name: part.replace(benchmark=whole.benchmark) for name, part in parts.items()})
 
 
 def staffed_parts(totals: Totals) -> list[str]:
@@ -107,10 +99,6 @@ def one_line(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 9].rstrip()}…{text[-8:]}"
 
 
-_MAY_BE_ANSWERS = ("none", "na")  # no religion, North America
-_DECLINED = words.Words("declin* refus* prefer*")
-
-
 def crossing(totals: Totals, by: str, everyone: Sequence[Sequence[int]]) -> Crossing:
     """Return today's crossed groups. `everyone` has the whole's pair of headcounts at each level."""
     today, groups = totals.cells.filter(IS_LATEST).cast({"headcount": pl.Int64}), totals.groups
@@ -143,9 +131,6 @@ def _name(column: str, part: str, people: str) -> str:
     return f"{one_line(value, NAME_LENGTH - len(people) - 1)} {people}"
 
 
-MOST_COLUMNS = 30
-
-
 @dataclass(frozen=True, eq=False)
 class KeptTotals:
     """An upload's totals by column. A column's parts are fitted when they are first asked for, and then cached."""
@@ -156,14 +141,14 @@ class KeptTotals:
     _partitions: dict[str, Partition] = field(default_factory=dict, init=False)
     _crossings: dict[str, Crossing] = field(default_factory=dict, init=False)
 
-    def __del__(self) -> None:
-        """Empty the shared caches that hold the parts' headcounts."""
-        for cached in (all_figures, flow_tests, expected_people, expected_path):
-            cached.cache_clear()
-
     def partition(self, column: str) -> Partition:
+        """Return the whole with a baseline for each part that has staff today."""
         if column not in self._partitions:
-            self._partitions[column] = partition(self.by_column[column], column, self.whole)
+            totals, whole, parts = replace(self.by_column[column], groups=self.whole.groups), self.whole, {}
+            for name in staffed_parts(totals):
+                fitted = _fitted(replace(totals, cells=totals.cells.filter(part=name)), whole, name)
+                parts[name] = fitted.replace(benchmark=whole.benchmark)
+            self._partitions[column] = Partition(column, whole, parts)
         return self._partitions[column]
 
     def crossing(self, column: str) -> Crossing:
@@ -171,9 +156,6 @@ class KeptTotals:
             totals = replace(self.by_column[column], groups=self.whole.groups, levels=self.whole.level_names)
             self._crossings[column] = crossing(totals, column, [level.people for level in self.whole.levels])
         return self._crossings[column]
-
-    def crossed_baseline(self, column: str, crossed: CrossedGroup) -> Institution:
-        return crossed_baseline(self.by_column[column], self.whole, crossed)
 
     def is_whole(self, baseline: Institution) -> bool:
         """Return whether the baseline has the whole's headcounts, under whatever names and rates."""
