@@ -1,4 +1,4 @@
-"""The frame around every page: the menu, Undo, Share and notices."""
+"""The frame around every page: the styles, the menu, Undo, Share and notices."""
 
 from pathlib import Path
 
@@ -7,13 +7,15 @@ import streamlit as st
 from parity_lab.loading.files import version_notice
 from parity_lab.version import MODEL_VERSION
 from ui import keeping, markup, navigation, view, widgets
-from ui.address import UNSAVED_PARAM, carried, sync_address
-from ui.hosting.front_page import add_styling
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link
 from ui.state import UPLOAD, undo, visit
 
 _ASSETS = Path(__file__).with_name("assets")
+_SHEETS = {path.stem: f"<style>{path.read_text('utf-8')}</style>" for path in sorted(_ASSETS.glob("*.css"))}
+_PRESENTING = _SHEETS.pop("present")
+_STYLE = "".join(_SHEETS.values())
+_SCRIPT = f'<script class="pl-script">{(_ASSETS / "site.js").read_text("utf-8")}</script>'
 _INTRODUCTION = "Simulate equality policies: pick an institution, then move a slider."
 
 
@@ -23,16 +25,19 @@ def run_site() -> None:
     current = st.navigation(list(pages.values()), position="hidden")
     here = current.url_path or "compare"
     st.set_page_config(f"{current.title} · Parity Lab", str(_ASSETS / "icon.svg"), "wide")
-    sync_address(keeping.restore())
+    st.html(_STYLE)  # a browser that has it is sent only its hash
+    st.html(_SCRIPT, unsafe_allow_javascript=True)
+    navigation.sync_address(keeping.restore())
     if (going := st.session_state.pop(navigation.GOING, here)) != here:
-        st.switch_page(pages[going], query_params=carried())
+        st.switch_page(pages[going], query_params=navigation.carried())
     if here != "institution" and (held := st.session_state.pop(UPLOAD, None)) and not held.confirmed:
         visit().side_effects = ["Your file was not confirmed, so it is not in use. To use it, upload it again."]
     if visit().problem:  # on a phone, the open menu would hide it
         st.session_state["share-menu"] = False
     st.session_state[widgets.PROBLEM] = visit().problem
     mode = view.mode() if here == "compare" else "page"
-    add_styling(presenting=mode == "present")
+    if mode == "present":
+        st.html(_PRESENTING)
     with st.container(key=f"site-{mode}", gap="xsmall"), keeping.drawing():
         if mode != "chart":
             _top(here, mode)
@@ -88,7 +93,7 @@ def _notices(here: str) -> None:
     if current.side_effects:
         markup.text(" ".join(current.side_effects), "note")
     current.problem, current.side_effects = None, ()
-    if here == "institution" or UNSAVED_PARAM in st.query_params:
+    if here == "institution" or view.UNSAVED_PARAM in st.query_params:
         keeping.warn_if_not_kept()
     if here not in LEARN:  # those pages do not show the open study's figures
         for notice in filter(None, [current.study.baseline.caveat, version_notice(current.study)]):

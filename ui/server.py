@@ -1,4 +1,4 @@
-"""What happens once for each server process: warming the cache, and keeping users' data off the disk."""
+"""What happens once for each server process: warming the cache, keeping users' data private, and saying where it is."""
 
 import asyncio
 import gc
@@ -6,11 +6,13 @@ import logging
 import os
 import threading
 import traceback
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
 import plotly.io
+import streamlit as st
 from starlette.middleware import Middleware
 
 from parity_lab.compare.rule_check import agreements
@@ -23,14 +25,31 @@ from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.running.simulator import Simulator
 from ui import keeping, markup
-from ui.hosting import front_page, start, streamlit_internals, tab
-from ui.hosting import front_page as static_files
+from ui.hosting import front_page, streamlit_internals, tab
+from ui.navigation import base_path
 from ui.work import CACHE, POOL, use_one_heap
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
 _SWEEP_SECONDS = 2
+_ALL_INTERFACES = (None, "", "0.0.0.0", "::")
 WARM = threading.Event()
-MIDDLEWARE = [Middleware(layer) for layer in (front_page.front_page, static_files.compressed_files, tab.tab_line)]
+MIDDLEWARE = [Middleware(front_page.middleware), Middleware(tab.middleware)]
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    use_one_heap()
+    scrub_logs()
+    streamlit_internals.forbid_lookups()
+    streamlit_internals.keep_uploads_in_memory(2 * MAX_BYTES)
+    if os.environ.get("PARITY_LAB_WARM") != "0":
+        _warm()
+    gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
+    announce()
+    sweeper = asyncio.create_task(_drop_expired_sessions())
+    yield
+    sweeper.cancel()
+    POOL.stop()
 
 
 def warm_home() -> None:
@@ -53,14 +72,6 @@ def warm_other_pages() -> None:
         Experiments(sim, "published", QUICK_RUNS).p_value(women)
     verdicts(sim, QUICK_RUNS)
     WARM.set()
-
-
-def _warm() -> None:
-    POOL.start(min(_MOST_WORKERS, os.cpu_count() or 1), for_server=True)
-    warm_home()
-    for name in front_page.PRELOADED:
-        static_files.compressed(name)
-    threading.Thread(target=warm_other_pages, daemon=True).start()
 
 
 def scrub_logs() -> None:
@@ -86,23 +97,34 @@ def apologise(_error: Exception) -> bool:
     return True
 
 
+def announce() -> None:
+    """Print the address, in place of Streamlit's banner, and, unless the server is headless, open a browser."""
+    address = _local_address()
+    print(f"Parity Lab is at {address} (Ctrl-C stops it)", flush=True)
+    if not st.get_option("server.headless"):
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+
+def _local_address() -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    host = st.get_option("server.address")
+    if host in _ALL_INTERFACES:
+        host = "localhost"
+    elif ":" in host:
+        host = f"[{host}]"
+    return f"{scheme}://{host}:{st.get_option('browser.serverPort')}{base_path()}"
+
+
+def _warm() -> None:
+    POOL.start(min(_MOST_WORKERS, os.cpu_count() or 1), for_server=True)
+    warm_home()
+    for name in front_page.PRELOADED:
+        front_page.compressed(name)
+    threading.Thread(target=warm_other_pages, daemon=True).start()
+
+
 async def _drop_expired_sessions() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
         streamlit_internals.drop_expired_sessions()
-
-
-@asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
-    use_one_heap()
-    scrub_logs()
-    streamlit_internals.forbid_lookups()
-    streamlit_internals.keep_uploads_in_memory(2 * MAX_BYTES)
-    if os.environ.get("PARITY_LAB_WARM") != "0":
-        _warm()
-    gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
-    start.announce()
-    sweeper = asyncio.create_task(_drop_expired_sessions())
-    yield
-    sweeper.cancel()
-    POOL.stop()

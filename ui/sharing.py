@@ -27,19 +27,16 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
 from ui import markup, view, widgets
-from ui.address import STUDY_PARAM, carried
 from ui.charts import unseen_saver
 from ui.compare.embed import embed_code
 from ui.hosting import tab
-from ui.hosting.address import site_address
 from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition
+from ui.navigation import carried, site_address
 from ui.plan.options import proposal_shown
 from ui.state import edit, visit
-from ui.view import chosen_chart, saved_choices, with_view
 from ui.work import CACHE, POOL, study_results
 
-_WITHOUT_BREAKDOWN = "share-without-breakdown"
 _with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
 
 
@@ -75,14 +72,10 @@ def breakdown_offer() -> tuple[Partition | None, Crossing | None]:
     partition, crossing = shown_partition(), shown_crossing()
     if not (partition or crossing):
         return None, None
-    tied = widgets.bound("with-breakdown", not st.session_state.get(_WITHOUT_BREAKDOWN), _include_breakdown)
-    if not st.checkbox("Put the breakdown in the slides, brief and workbook", **tied):
+    label = "Put the breakdown in the slides, brief and workbook"
+    if not st.checkbox(label, True, "with-breakdown", persist_state="session"):
         return None, None
     return partition, crossing
-
-
-def _include_breakdown(included: bool) -> None:
-    st.session_state[_WITHOUT_BREAKDOWN] = not included
 
 
 def _offer_merging(study: Study) -> None:
@@ -98,13 +91,9 @@ def _offer_merging(study: Study) -> None:
     )
     if study.plan and not merged.plan:
         markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
-    st.button(label, key="merge-small", on_click=_apply, args=(done,), type="primary", width="stretch")
+    st.button(label, key="merge-small", on_click=edit, args=(_merge, done), type="primary", width="stretch")
     with st.expander("What this would change"):
         markup.text(" ".join(_merge(study).side_effects), "small")
-
-
-def _apply(done: str) -> None:
-    edit(_merge, done)
 
 
 def _merge(study: Study) -> Edit:
@@ -117,7 +106,7 @@ def _merge(study: Study) -> Edit:
 def site_link() -> str | None:
     """Return the address of the open study with the current view, or None if the study has no link."""
     params = carried()
-    return site_address(**params) if STUDY_PARAM in params else None
+    return site_address(**params) if view.STUDY_PARAM in params else None
 
 
 def share_menu(page: str) -> None:
@@ -149,7 +138,7 @@ def _ask_for_name(institution: Institution) -> None:
 def _links(study: Study, page: str) -> str | None:
     """Offer the link and an embed. Returns the link to Compare."""
     try:
-        params = view.choices() | {STUDY_PARAM: links.encode(study)}
+        params = view.choices() | {view.STUDY_PARAM: links.encode(study)}
     except StudyError:
         markup.text("This study is too large for a link. Save it as a file, and send that.", "note")
         return None
@@ -184,10 +173,10 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         lambda sim: csv_file(to_csv(for_download(results_table(study, sim.run_all(study)), study))),
     )
     if page == "compare":
-        chart = chosen_chart(study)
+        chart = view.chosen_chart(study)
         results = study_results(study, meetings=CHARTS[chart].needs_meetings)
         unseen_saver(partial(CHARTS[chart].build, study, results, scope), chart, study.baseline)
-    current, browser, saved = visit(), tab.current(), with_view(study)
+    current, browser, saved = visit(), tab.current(), view.with_view(study)
 
     def save(_: Simulator) -> str:
         current.mark_saved(study)
@@ -222,5 +211,5 @@ def _open() -> None:
     except StudyError as error:
         visit().problem = f"{refusal} {error}"
     else:
-        if edit(lambda _: saved.replace(view=None), "Opened a saved study", refusal, looking=saved_choices(saved)):
+        if edit(lambda _: saved.replace(view=None), "Opened a saved study", refusal, looking=view.saved_choices(saved)):
             visit().mark_saved(visit().study)

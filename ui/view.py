@@ -12,7 +12,9 @@ from parity_lab.study.study import SavedView, Study
 
 RESEND = "resend-values"
 """In session state: for how many more runs the browser's widgets may differ from what it last reported."""
-_NOT_CARRIED = ("s", "unsaved", "view")
+STUDY_PARAM = "s"
+UNSAVED_PARAM = "unsaved"
+_NOT_CARRIED = (STUDY_PARAM, UNSAVED_PARAM, "view")
 
 
 def get(name: str, options: Collection[str]) -> str:

@@ -1,4 +1,4 @@
-"""Widgets made from parameter declarations. Each shows the study's value and reports a new one."""
+"""Widgets that several pages use. Most are made from a parameter's declaration, and show the study's value."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,17 +6,17 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from parity_lab.editing.edits import with_turnover
 from parity_lab.study.groups import Groups
 from parity_lab.study.params import Param
 from parity_lab.study.study import Study
 from ui import markup, view
-from ui.state import visit
+from ui.state import edit, visit
 
 Setter = Callable[[Any], object]
-_PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w)-(?=\w))+")
-
-
 PROBLEM = "problem-shown"
+"""Where session state holds the error that the page shows."""
+_PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w)-(?=\w))+")
 
 
 def problem_in_menu() -> None:
@@ -43,14 +43,6 @@ def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
     """Draw a row of buttons, and return the one that is on. Its options are Markdown, so never users' names."""
     _resend_if_renamed(options, more.get("key"))
     return st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, wrap=True, **more)
-
-
-def _resend_if_renamed(options: Mapping[Any, str], key: str | None) -> None:
-    """Resend a widget's value if its options were renamed, or the browser would report a label that is gone."""
-    names = tuple(options.values())
-    if key and key in st.session_state and st.session_state.get(f"{key}-names") != names:
-        st.session_state[key] = st.session_state[key]
-    st.session_state[f"{key}-names"] = names
 
 
 def plain(groups: Groups) -> Groups:
@@ -119,6 +111,43 @@ def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = Fa
                 **shared,
                 **bound(key, shown, lambda new: setter(new if scale == 1 or new is None else round(new / scale, 10))),
             )
+
+
+def turnover_question(study: Study) -> None:
+    """Ask how many leave each year, as Compare and Plan both do, unless that was measured or typed level by level."""
+    levels = study.baseline.levels
+    rates = sorted({round(100 * rate, 6) for level in levels for rate in level.exit_rate})
+    hows = {level.origins.exit_rate.how for level in levels}
+    is_answered = hows == {"given"} and len(rates) == 1 and rates[0] > 0
+    if not (is_answered or hows <= {"assumed", "sector"}):
+        return
+
+    def answer(leavers: float | None) -> None:
+        edit(lambda study: with_turnover(study, leavers and round(leavers / 100, 8)), "Changed how many leave")
+
+    usual = " to ".join(dict.fromkeys(f"{rate:.3g}" for rate in (rates[0], rates[-1])))
+    if levels[0].origins.exit_rate.is_drawn:
+        usual = f"about {usual}"
+    st.number_input(
+        "How many in 100 leave each year?",
+        min_value=0.1,
+        max_value=100.0,
+        value=None,
+        step=1.0,
+        format="%g",
+        width=260,
+        placeholder=f"{usual} in the sector" if "sector" in hows else f"Assumed: {usual}",
+        help="Levers act only as posts fall vacant, so their gain depends on this.",
+        **bound("turnover", rates[0] if is_answered else None, answer),
+    )
+
+
+def _resend_if_renamed(options: Mapping[Any, str], key: str | None) -> None:
+    """Resend a widget's value if its options were renamed, or the browser would report a label that is gone."""
+    names = tuple(options.values())
+    if key and key in st.session_state and st.session_state.get(f"{key}-names") != names:
+        st.session_state[key] = st.session_state[key]
+    st.session_state[f"{key}-names"] = names
 
 
 def _set_tenths(typed: str, setter: Setter) -> None:

@@ -1,4 +1,4 @@
-// Marks the first page as loading until it can be shown in its final layout. loading.css hides it meanwhile.
+// Marks the first page as loading until it can be shown in its final layout. The style in head.html hides it meanwhile.
 (() => {
   const SOMETHING_TO_SHOW = ".js-plotly-plot, .pl-waiting, .pl-footer, .pl-problem, .stProgress";
   const ready = () =>

@@ -55,20 +55,19 @@ if (!window.parityLab) {
     if (target.matches("button[data-format]")) save(target);
     if (target.matches("button[data-presses]")) document.querySelector(`.st-key-${target.dataset.presses} button`).click();
   });
+
+  // A pasted table is read like a file. The grid would cut it to three columns, and keep the old rows below it.
+  addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text/plain").trim();
+    const uploader = document.querySelector('[class*="st-key-upload-"] input[type=file]');
+    const isElsewhere = event.target.closest?.('input, textarea, [class*="st-key-table-"]:not([class*="st-key-table-headcounts"])');
+    const isTable = text.includes("\n") && /\p{L}.*[\t,;]|\t.*\t/u.test(text);
+    if (!uploader || isElsewhere || !isTable) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "Pasted table.txt", { type: "text/plain" }));
+    uploader.files = transfer.files;
+    uploader.dispatchEvent(new Event("change", { bubbles: true }));
+  }, true);
 }
-
-
-// A pasted table is read like a file. The grid would cut it to three columns, and keep the old rows below it.
-addEventListener("paste", (event) => {
-  const text = event.clipboardData.getData("text/plain").trim();
-  const uploader = document.querySelector('[class*="st-key-upload-"] input[type=file]');
-  const isElsewhere = event.target.closest?.('input, textarea, [class*="st-key-table-"]:not([class*="st-key-table-headcounts"])');
-  const isTable = text.includes("\n") && /\p{L}.*[\t,;]|\t.*\t/u.test(text);
-  if (!uploader || isElsewhere || !isTable) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  const transfer = new DataTransfer();
-  transfer.items.add(new File([text], "Pasted table.txt", { type: "text/plain" }));
-  uploader.files = transfer.files;
-  uploader.dispatchEvent(new Event("change", { bubbles: true }));
-}, true);

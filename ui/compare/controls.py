@@ -18,7 +18,7 @@ from parity_lab.study.words import lower_first, quoted
 from ui import markup, view, widgets
 from ui.compare.picker import institution_picker
 from ui.state import edit, use_baseline
-from ui.turnover import turnover_question
+from ui.widgets import turnover_question
 
 _SENIOR_FROM = "senior-from-"
 _YEARS_ON_OFFER = 50

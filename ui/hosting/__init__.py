@@ -1,1 +1,1 @@
-"""What stands between a browser and Streamlit: the served page, its files, the site's address and the visitor's tab."""
+"""What stands between a browser and Streamlit: the served page, the visitor's tab, and Streamlit's internals."""

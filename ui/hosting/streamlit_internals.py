@@ -1,5 +1,8 @@
 """Everything that relies on Streamlit's internals, and what it costs if a new release changes them.
 
+No supported feature does any of these. pyproject.toml holds Streamlit to one minor version: go through this list
+before raising it.
+
 Held here, and checked by tests/ui/hosting/test_streamlit_internals.py:
 
     What is relied on                           If it changes
@@ -12,18 +15,34 @@ Held here, and checked by tests/ui/hosting/test_streamlit_internals.py:
     The store of disconnected sessions          A closed tab's totals stay in memory until another tab closes.
     How st.page_link reads a page's address     A link that is copied or opened in a new tab may lead nowhere.
 
-Not Python, or not part of the site, and checked by the browser tests or by running it:
+In the browser. The same tests look for each test id and class name in Streamlit's scripts, and the browser tests
+check the rest. The classes `st-key-…` are supported, and are to be preferred.
 
-    ui/assets/*.css and *.js, templates/head.html    Class names and data-testid attributes in Streamlit's markup
-    ui/assets/tab.js, with ui/hosting/tab.py         The socket's path, and that Streamlit sends no text messages on it
-    benchmarks/visitor.py                            The socket's protobuf messages
+    ui/assets/*.css and *.js,    Every `data-testid`, every class such as `.stApp`, `#root`, and how they nest
+      ui/templates/head.html
+    ui/assets/site.js            `window.Plotly`, which Streamlit's chart sets, and the uploader's file input
+    ui/assets/tab.js             The paths of the socket and of uploads; that the socket carries no text messages;
+                                 that uploads use XMLHttpRequest; `data-test-script-state`
+
+Behaviour that Streamlit does not promise:
+
+    ui/hosting/tab.py    `st.context.headers` holds a header that middleware added to the socket's request.
+    ui/keeping.py        A page with a timed fragment is rerun when it reconnects.
+    ui/view.py           Assigning to a widget's key sends its value again, even if unchanged (ui/widgets.py too).
+    ui/work.py           Reading session state stops a run whose visitor has moved on (checked by benchmarks.load).
+    ui/frame.py          `st.html` drops a whole style or script that holds anything like a tag, even in a comment.
+
+Outside the site:
+
+    benchmarks/visitor.py    The socket's protobuf messages
+    benchmarks/harness.py    `data-test-script-state`; the browser tests also find elements by test id
+    deploy/nginx.conf        The paths of the socket and of uploads
 """
 
 import gc
 import logging
 import re
 from collections.abc import Iterable
-from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -37,19 +56,14 @@ STATIC_FILES = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.g
 """Streamlit's scripts, styles and fonts, by the path under which it serves them."""
 
 
-def script_of(element: str) -> str | None:
-    """Return the path of the script chunk that draws an element, such as "Slider", or None if there is none."""
-    return next((name for name in STATIC_FILES if re.fullmatch(rf"static/js/{element}\..*js", name)), None)
-
-
-def font_file(font: str) -> str | None:
-    """Return the path of one of the fonts that ship with Streamlit, or None if there is none of this name."""
-    return next((name for name in STATIC_FILES if name.startswith(f"static/media/{font}.")), None)
+def static_file(stem: str) -> str | None:
+    """Return the path of a file such as "js/Slider", whose full name holds a hash, or None if there is none."""
+    return next((name for name in STATIC_FILES if name.startswith(f"static/{stem}.")), None)
 
 
 def scripts_needed_by(elements: Iterable[str]) -> list[str]:
     """Return the paths of the elements' scripts and of all that those import. Any that is not found is left out."""
-    scripts = [script for element in elements if (script := script_of(element))]
+    scripts = [script for element in elements if (script := static_file(f"js/{element}"))]
     for script in scripts:  # the list grows as imports are found
         for name in _IMPORT.findall(STATIC_FILES[script].read_text("utf-8")):
             imported = f"static/js/{name}"
@@ -58,15 +72,12 @@ def scripts_needed_by(elements: Iterable[str]) -> list[str]:
     return scripts
 
 
-def index_page(head: str, body: str) -> str | None:
-    """Return Streamlit's index.html with `head` for its title and `body` for its noscript, or None if it is missing."""
-    try:
-        page = (_STATIC / "index.html").read_text("utf-8")
-    except FileNotFoundError:
-        return None
+def index_page(head: str, no_script: str) -> str:
+    """Return Streamlit's index.html, with `head` in place of its title, and our words for a browser with no scripts."""
+    page = (_STATIC / "index.html").read_text("utf-8")
     page = re.sub(r'<link rel="(shortcut icon|service-desc)"[^>]*>', "", page)
     page = re.sub(r"<title>.*</title>", lambda _: head, page)
-    return re.sub(r"<noscript>.*</noscript>", lambda _: body, page, flags=re.DOTALL)
+    return re.sub(r"(?<=<noscript>).*(?=</noscript>)", no_script, page, flags=re.DOTALL)
 
 
 def forbid_lookups() -> None:
@@ -82,13 +93,13 @@ def keep_uploads_in_memory(max_bytes: int) -> None:
 
 def forget_upload(file_id: str) -> None:
     """Drop Streamlit's own copy of an upload, which it would keep until the session ends. Raises if it cannot."""
-    context = import_module("streamlit.runtime.scriptrunner").get_script_run_ctx()
+    context = resolve_name("streamlit.runtime.scriptrunner.get_script_run_ctx")()
     context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def drop_expired_sessions() -> None:
     """Free the sessions whose time is up. Streamlit's store hides them, but frees them only on its next write."""
-    store = import_module("streamlit.runtime").get_instance()._session_mgr._session_storage._cache
+    store = resolve_name("streamlit.runtime.get_instance")()._session_mgr._session_storage._cache
     expired = [info.session for _, info in store.expire()]
     for session in expired:  # Streamlit's own loop holds on to the last session that it served
         session.shutdown()

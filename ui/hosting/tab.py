@@ -75,8 +75,8 @@ def current() -> Tab:
     return _OPEN.get(st.context.headers.get(_HEADER, "")) or Tab()
 
 
-def tab_line(app: ASGIApp) -> ASGIApp:
-    """Middleware that takes the tab's text messages off the socket, and passes the binary ones to Streamlit."""
+def middleware(app: ASGIApp) -> ASGIApp:
+    """Take the tab's text messages off the socket, and pass the binary ones to Streamlit."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "websocket":
@@ -90,9 +90,7 @@ def tab_line(app: ASGIApp) -> ASGIApp:
         async def streamlit_only() -> Message:
             while (text := (message := await receive()).get("text")) is not None:
                 with suppress(ValidationError):
-                    report = _Report.model_validate_json(text)
-                    tab.site, tab.work, tab.stores = report.site, report.work, report.stores
-                    tab.lost_uploads = report.lost_uploads
+                    vars(tab).update(_Report.model_validate_json(text))
             return message
 
         name = token_hex()

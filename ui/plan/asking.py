@@ -18,7 +18,7 @@ from parity_lab.study.target import MAX_TARGETS, MEASURES, Allowance, SingleTarg
 from parity_lab.study.words import upper_first
 from ui import markup, view, widgets
 from ui.state import edit, identities, turn_on
-from ui.turnover import turnover_question
+from ui.widgets import turnover_question
 from ui.work import working
 
 _UNVALUED = "target-to-suggest"

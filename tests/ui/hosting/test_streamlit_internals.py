@@ -18,10 +18,12 @@ from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from ui import server
-from ui.hosting import front_page, start
+from ui.hosting import front_page
 from ui.hosting import streamlit_internals as internals
 
 SITE = "http://127.0.0.1/"
+ROOT = Path(__file__).parents[3]
+SHEETS_AND_SCRIPTS = [*ROOT.glob("ui/assets/*.css"), *ROOT.glob("ui/assets/*.js")]
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def test_a_started_server_looks_up_no_address_and_keeps_uploads_in_memory(monkey
             pass
 
     monkeypatch.setenv("PARITY_LAB_WARM", "0")
-    for owner, name in [(server, "scrub_logs"), (server, "POOL"), (start, "announce"), (gc, "freeze")]:
+    for owner, name in [(server, "scrub_logs"), (server, "POOL"), (server, "announce"), (gc, "freeze")]:
         monkeypatch.setattr(owner, name, Mock())
     with ThreadPoolExecutor() as thread:  # Playwright may have left an event loop running in this one
         thread.submit(asyncio.run, start_and_stop()).result()
@@ -66,7 +68,7 @@ def test_a_renamed_lookup_is_reported_and_the_other_is_still_forbidden(monkeypat
 
 
 def test_every_script_to_preload_and_every_tag_to_replace_is_found():
-    assert all(internals.script_of(element) for element in front_page.FIRST_ELEMENTS)
+    assert all(internals.static_file(f"js/{element}") for element in front_page.FIRST_ELEMENTS)
     assert len(front_page.PRELOADED) > len(front_page.FIRST_ELEMENTS)
     page = internals.index_page("OUR HEAD", "OUR NOSCRIPT")
     assert ("OUR HEAD" in page, "OUR NOSCRIPT" in page, "favicon" in page) == (True, True, False)
@@ -78,14 +80,21 @@ def test_renamed_missing_or_circular_scripts_cost_only_their_preloading(tmp_path
         (tmp_path / name).write_text(text)
     monkeypatch.setattr(internals, "STATIC_FILES", {f"static/js/{name}": tmp_path / name for name in scripts})
     assert internals.scripts_needed_by(front_page.FIRST_ELEMENTS) == ["static/js/Slider.1.js", "static/js/shared.2.js"]
-    monkeypatch.setattr(front_page, "_PLOTLY", internals.script_of("PlotlyChart"))
+    monkeypatch.setattr(front_page, "_PLOTLY", internals.static_file("js/PlotlyChart"))
     page = front_page.html("", SITE)
     assert ("<title>Parity Lab" in page, 'import("./' in page) == (True, False)
 
 
-def test_without_the_index_page_streamlit_answers_itself(tmp_path, monkeypatch):
-    monkeypatch.setattr(internals, "_STATIC", tmp_path)
-    assert front_page.html("", SITE) is None
+def test_every_test_id_and_class_that_our_styles_and_scripts_name_is_streamlits():
+    ours = "".join(file.read_text("utf-8") for file in [*SHEETS_AND_SCRIPTS, ROOT / "ui/templates/head.html"])
+    scripts = "".join(path.read_text("utf-8") for path in internals.STATIC_FILES.values() if path.suffix == ".js")
+    named = set(re.findall(r'(?:testid\W?="|\.)(st[A-Z][A-Za-z]*)', ours))
+    assert "stApp" in named
+    assert [name for name in named if name not in scripts] == []
+
+
+def test_no_style_or_script_holds_what_st_html_would_take_for_a_tag():
+    assert [file.name for file in SHEETS_AND_SCRIPTS if re.search(r"<[/\w!]", file.read_text("utf-8"))] == []
 
 
 def test_an_upload_is_forgotten_or_else_fails(monkeypatch):
@@ -104,12 +113,11 @@ def test_an_upload_is_forgotten_or_else_fails(monkeypatch):
 def test_the_printed_address_is_one_that_a_browser_can_open(host, shown, monkeypatch, capsys):
     options = {"server.address": host, "browser.serverPort": 8600, "server.baseUrlPath": "", "server.headless": True}
     monkeypatch.setattr(streamlit, "get_option", options.get)
-    start.announce()
+    server.announce()
     assert f" http://{shown}:8600/ " in capsys.readouterr().out
 
 
 def test_no_other_file_reaches_into_streamlit():
-    root = Path(__file__).parents[3]
     inside = re.compile(r"streamlit(\.| import )(runtime|web|net_util|proto|elements|navigation)\b")
-    files = [*root.glob("ui/**/*.py"), *root.glob("pages/*.py")]
+    files = [*ROOT.glob("ui/**/*.py"), *ROOT.glob("pages/*.py")]
     assert [file.name for file in files if inside.search(file.read_text("utf-8"))] == ["streamlit_internals.py"]
