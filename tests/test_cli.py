@@ -14,9 +14,8 @@ import polars as pl
 import psutil
 import pytest
 
-from parity_lab import MODEL_VERSION
+from parity_lab import MODEL_VERSION, commands
 from parity_lab.cli import main
-from parity_lab.commands import console
 from tests.helpers import until, workers_of
 
 REPLACED = "A worker process failed (TerminatedWorkerError), and is being replaced."
@@ -122,10 +121,10 @@ def test_a_reader_that_has_left_is_no_error_now_or_when_python_flushes(run, monk
 
 
 def test_windows_reports_a_reader_that_has_left_in_its_own_way(monkeypatch):
-    monkeypatch.setattr(console, "sys", Mock(platform="win32"))
-    console.sys.stdout.flush.side_effect = OSError(errno.EINVAL, "Invalid argument")
+    monkeypatch.setattr(commands, "sys", Mock(platform="win32"))
+    commands.sys.stdout.flush.side_effect = OSError(errno.EINVAL, "Invalid argument")
     with pytest.raises(BrokenPipeError):
-        console.write("scenario")
+        commands.write("scenario")
 
 
 @pytest.fixture

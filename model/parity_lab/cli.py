@@ -2,14 +2,17 @@
 
 import argparse
 import os
+import runpy
 import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 
-from parity_lab.commands.console import CommandError, say
+import parity_lab
+from parity_lab.commands import positive, say
 from parity_lab.version import MODEL_VERSION
 
 _INTERRUPTED = 130
@@ -23,22 +26,21 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else argv
+    with _ending_at_ctrl_c():
+        options = _parser(arguments).parse_args(arguments)
     try:
-        with _ending_at_ctrl_c():
-            parser = _parser(arguments)
-        options = parser.parse_args(arguments)
         options.action(options)
     except BrokenPipeError:
         pass  # the reader, such as `head`, has all that it wants
-    except CommandError as error:
-        say(f"parity-lab: {error}")
-        return 2
+    except KeyboardInterrupt:
+        return _INTERRUPTED
     except OSError as error:
         reason = error.strerror or str(error)
         say(f"parity-lab: {error.filename}: {reason}" if error.filename else f"parity-lab: {reason}")
         return 2
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    except parity_lab.StudyError as error:  # named so, it is loaded only if it is needed
+        say(f"parity-lab: {error}")
+        return 2
     return 0
 
 
@@ -65,16 +67,26 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument(
         "--version", action="version", version=f"Parity Lab {version('parity-lab')}, model {MODEL_VERSION}"
     )
-    _attach(parser, "serve")
+    parser.add_argument("--port", type=positive, help="the app's port (default: 8501, or the next free one)")
+    parser.add_argument("--address", help="the address that the app listens on (default: 127.0.0.1)")
+    parser.add_argument("--base-path", metavar="PATH", help="serve under a sub-path, such as equality-plan")
+    parser.add_argument("--headless", action="store_true", help="do not open a browser")
+    parser.set_defaults(action=_serve)
     commands = parser.add_subparsers(title="commands")
     for name, (module, summary) in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        own = commands.add_parser(name, help=summary, allow_abbrev=False)
         if name in arguments:
-            _attach(command, module)
+            command = import_module(f"parity_lab.commands.{module}")
+            command.add_options(own)
+            own.set_defaults(action=command.run)
     return parser
 
 
-def _attach(parser: argparse.ArgumentParser, module: str) -> None:
-    command = import_module(f"parity_lab.commands.{module}")
-    command.add_options(parser)
-    parser.set_defaults(action=command.run)
+def _serve(options: argparse.Namespace) -> None:
+    """Open the app. Streamlit's own command line is what picks up the theme beside the script."""
+    package = Path(__file__).parent
+    site = package / "_site" if (package / "_site").is_dir() else package.parents[1]
+    flags = {"port": options.port, "address": options.address, "baseUrlPath": options.base_path}
+    given = [f"--server.{name}={value}" for name, value in flags.items() if value]
+    sys.argv = ["streamlit", "run", str(site / "streamlit_app.py"), f"--server.headless={options.headless}", *given]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -1,14 +1,20 @@
-"""Saving a file atomically, and checking beforehand that it can be saved."""
+"""Reading a file up to a limit, saving one atomically, and checking beforehand that it can be saved."""
 
 import errno
 import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 FilePath = str | os.PathLike[str]
+
+
+def read_up_to(path: FilePath, limit: int) -> bytes:
+    """Return the file's first `limit` + 1 bytes, which is enough to tell whether it is over the limit."""
+    with open(path, "rb") as file:
+        return file.read(limit + 1)
 
 
 def check_writable(path: FilePath) -> None:
@@ -21,12 +27,8 @@ def check_writable(path: FilePath) -> None:
             raise IsADirectoryError(errno.EISDIR, "This is a folder, not a file")
         if _is_device_or_pipe(target):
             return
-        try:
-            mode = target.stat().st_mode
-        except FileNotFoundError:
-            pass
-        else:
-            if not mode & stat.S_IWUSR:  # judged by the mode, since root may write to any file
+        with suppress(FileNotFoundError):
+            if not target.stat().st_mode & stat.S_IWUSR:  # judged by the mode, since root may write to any file
                 raise PermissionError(errno.EACCES, "The file is read-only")
             target.open("r+b").close()  # on Windows, this fails while Excel has the file open
         with _draft_beside(target.resolve()) as draft:

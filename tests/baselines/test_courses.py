@@ -181,8 +181,8 @@ def test_a_course_that_cannot_act_is_reported(caplog):
 
 
 @pytest.mark.parametrize("name", ["stedy", "Steady", " steady"])
-def test_an_unknown_course_is_refused_with_the_nearest_name(name):
-    with pytest.raises(StudyError, match=r"Did you mean steady\? Allowed: typical, steady, even"):
+def test_an_unknown_course_is_refused_with_those_that_are_allowed(name):
+    with pytest.raises(StudyError, match="Allowed: typical, steady, even"):
         fit(ONE_YEAR, course=name)
-    with pytest.raises(StudyError, match=r"baseline.course: .* Did you mean steady\?"):
+    with pytest.raises(StudyError, match=r"baseline.course .*typical.*steady.*even"):
         read_study({"version": 3, "baseline": {"preset": "us_law_firm", "course": name}})

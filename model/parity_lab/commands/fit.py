@@ -5,14 +5,13 @@ from pathlib import Path
 
 from parity_lab.baselines.descriptions import baseline_notes, small_counts_warning
 from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful
-from parity_lab.commands.console import CommandError, check_output, positive, say, write
+from parity_lab.commands import check_output, positive, say, write
 from parity_lab.commands.import_ import add_file_options, file_answers
 from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
 from parity_lab.loading.history_file import fit_history_file
 from parity_lab.saving import save
 from parity_lab.study.course import COURSES
-from parity_lab.study.errors import StudyError
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -37,15 +36,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     for output in (options.output, options.save_reading):
         check_output(output, [options.history])
-    try:
-        (institution, notes), reading = fit_history_file(
-            options.history, options.through, options.course, options.benchmark, options.strict, file_answers(options)
-        )
-    except StudyError as error:
-        raise CommandError(str(error)) from None
-    say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()))
-    say(*baseline_notes(institution), *filter(None, [growth_sentence(institution), most_helpful(institution)]))
-    say(*filter(None, [small_counts_warning(institution)]))
+    (institution, notes), reading = fit_history_file(
+        options.history, options.through, options.course, options.benchmark, options.strict, file_answers(options)
+    )
+    say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()), *baseline_notes(institution))
+    say(growth_sentence(institution), most_helpful(institution), small_counts_warning(institution))
     if options.save_reading:
         save(options.save_reading, reading.saved())
     text = write_study(bare_study(institution)) + "\n"

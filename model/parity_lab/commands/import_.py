@@ -1,4 +1,4 @@
-"""`parity-lab import`: a staff file's headcounts by level, or its history."""
+"""`parity-lab import`: a staff file's headcounts by level, or its history. `fit` shares its options for the file."""
 
 import argparse
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from parity_lab.baselines.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
-from parity_lab.commands.console import CommandError, check_output, read, say, write
+from parity_lab.commands import check_output, say, write
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.history import Totals
 from parity_lab.importer.parts import adding_up, split, split_notes
@@ -16,12 +16,16 @@ from parity_lab.importer.steps import Import
 from parity_lab.importer.table import unused_name
 from parity_lab.importer.tally import IS_LATEST
 from parity_lab.output.tables import csv_file, to_csv
-from parity_lab.saving import save
+from parity_lab.saving import read_up_to, save
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import GENDERS
 
+_WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
+_WORKING_COLUMNS = ("paid", "is_own", "borrowed")
+
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say how to read a staff file. They are a `Reading`'s fields."""
     group = parser.add_argument_group("how to read the file", "Repeat an option to give it several values.")
     group.add_argument("--strict", action="store_true", help="exit with status 2 in place of any guess")
     group.add_argument("--reading", type=Path, metavar="FILE.json", help="a saved reading, which other options change")
@@ -42,9 +46,6 @@ def file_answers(options: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in vars(options).items() if name in ("reading", *Reading.model_fields)}
 
 
-_WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
-
-
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="CSV, TSV, XLSX, XLS or ODS")
     parser.add_argument("--history", action="store_true", help="print every year, with flows and pay, for fit")
@@ -58,16 +59,13 @@ def run(options: argparse.Namespace) -> None:
     for output in (options.output, options.save_reading):
         check_output(output, options.files)
     if options.output and options.output.suffix.lower() in _WORKBOOK_SUFFIXES:
-        raise CommandError("import saves CSV, not a workbook. Give --output a name that ends in .csv.")
+        raise StudyError("import saves CSV, not a workbook. Give --output a name that ends in .csv.")
     if options.crossed and (options.by is None or options.history):
-        raise CommandError("--crossed needs --by COL, and prints the latest year, so it does not go with --history.")
+        raise StudyError("--crossed needs --by COL, and prints the latest year, so it does not go with --history.")
     names = [path.name for path in options.files]
     names = names if len(set(names)) == len(names) else list(map(str, options.files))
-    try:
-        files = {name: read(path, MAX_BYTES) for name, path in zip(names, options.files, strict=True)}
-        found, table = imported(files, options)
-    except StudyError as error:
-        raise CommandError(str(error)) from None
+    files = {name: read_up_to(path, MAX_BYTES) for name, path in zip(names, options.files, strict=True)}
+    found, table = imported(files, options)
     say(*found.remarks())
     if options.save_reading:
         save(options.save_reading, found.reading.saved())
@@ -94,16 +92,20 @@ def imported(files: dict[str, bytes], options: argparse.Namespace) -> tuple[Impo
     if not options.history and whole.groups != GENDERS:
         notes.append(f'Column women counts "{whole.groups.first}", and column men counts "{whole.groups.second}".')
 
-    totals = whole
-    if options.by is not None:
-        totals = split(found, options.by)
-        notes += split_notes(whole, totals, options.by)
+    if options.by is None:
+        table = history if options.history else whole.headcounts()
+        if "pay" in table:
+            table = with_history_pooled(table)
+        return found, table.drop("part", *_WORKING_COLUMNS, strict=False)
+
+    parts = split(found, options.by)
+    notes += split_notes(whole, parts, options.by)
     if options.crossed:
-        return found, _crossed(whole, totals, options.by, notes)
-    table = totals.history() if options.history else totals.headcounts()
+        return found, _crossed(whole, parts, options.by, notes)
+    table = parts.history() if options.history else parts.headcounts()
     if "pay" in table:
-        table = with_history_pooled(table) if options.by is None else with_parts_pooled(table, history)
-    return found, table.drop("paid", "is_own", "borrowed", *["part"] * (options.by is None), strict=False)
+        table = with_parts_pooled(table, history)
+    return found, table.drop(_WORKING_COLUMNS, strict=False)
 
 
 def _crossed(whole: Totals, parts: Totals, by: str, notes: list[str]) -> pl.DataFrame:

@@ -3,13 +3,12 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
 from parity_lab.baselines.descriptions import small_counts_warning
-from parity_lab.commands.console import CommandError, check_output, positive, say, write
+from parity_lab.commands import check_output, positive, say, write
 from parity_lab.compare.caveats import caveats
 from parity_lab.documents.outputs import CHOICES, output_for, write_results
 from parity_lab.loading.files import read_study, version_notice
@@ -17,7 +16,6 @@ from parity_lab.output.tables import to_csv
 from parity_lab.running import limits
 from parity_lab.running.table import for_command
 from parity_lab.running.whole_study import run_study
-from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 from parity_lab.version import MODEL_VERSION
 
@@ -30,14 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     check_output(options.output, [options.study])
-    try:
-        _run(read_study(options.study), options)
-    except StudyError as error:
-        raise CommandError(str(error)) from None
-
-
-def _run(study: Study, options: argparse.Namespace) -> None:
-    path = options.output
+    study, path = read_study(options.study), options.output
     total = limits.meetings(study, len(study.cases)) * (output_for(path).rule_sets if path else 1)
     say(*_remarks(study))
     at_terminal = sys.stderr is not None and sys.stderr.isatty()
@@ -49,12 +40,12 @@ def _run(study: Study, options: argparse.Namespace) -> None:
     write(to_csv(for_command(table, study)))
 
 
-def _remarks(study: Study) -> Iterator[str]:
-    yield f"Parity Lab, model version {MODEL_VERSION}."
-    if notice := version_notice(study):
-        yield notice
-    if warning := small_counts_warning(study.baseline):
-        yield warning
-    for scenario in study.scenarios:
-        for caveat in dict.fromkeys(caveats(study, scenario)):
-            yield f'"{scenario.name}": {caveat}'
+def _remarks(study: Study) -> list[str | None]:
+    remarks = [
+        f"Parity Lab, model version {MODEL_VERSION}.",
+        version_notice(study),
+        small_counts_warning(study.baseline),
+    ]
+    return remarks + [
+        f'"{case.name}": {one}' for case in study.scenarios for one in dict.fromkeys(caveats(study, case))
+    ]

@@ -1,4 +1,7 @@
-"""Careers: the ladder's rates in each run, and one year of exits, promotions and hires in whole people."""
+"""Careers: the ladder's rates in each run, and one year of exits, promotions and hires in whole people.
+
+Counts of people are arrays by (level, run, group).
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
@@ -9,8 +12,20 @@ from scipy.special import betaincinv, ndtr, ndtri
 from parity_lab.engine.chance import Array, Stream, binomial, normal_scores, round_at_random
 from parity_lab.study.conditions import Rate, Reset, Shift
 from parity_lab.study.course import ADDED_EVENTS, UNKNOWN, CourseRules, Origin
-from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.ladder import Ladder, Turnover, expected_path, expected_year, typical_path, year_zero
+from parity_lab.study.groups import FIRST
+from parity_lab.study.ladder import (
+    Ladder,
+    Turnover,
+    expected_path,
+    expected_year,
+    on_every_path,
+    typical_path,
+    year_zero,
+)
+
+_SETTLING_YEARS = 10
+"""A run strays in proportion to time for about this long, and then in proportion to its square root."""
+_EDGE = 1e-3  # the probit of a share of 0 or 1 is infinite
 
 
 class Rates(NamedTuple):
@@ -30,17 +45,11 @@ def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
     One that rests on a count of events is drawn from a Beta. Turnover that nobody knows is drawn from a log-normal,
     with one draw for all levels.
     """
-
-    def in_every_run(rate: Rate) -> Array:
-        return np.repeat(np.array([getattr(level, rate) for level in ladder], float)[:, None], runs, axis=1)
-
-    rates = Rates(
-        **{rate: in_every_run(rate) for rate in get_args(Rate)}, promotion_doubt=np.zeros((len(ladder), runs))
-    )
+    given = {rate: on_every_path(ladder, rate, runs) for rate in get_args(Rate)}
+    rates = Rates(**given, promotion_doubt=np.zeros((len(ladder), runs)))
     for level, (numbers, draws) in enumerate(zip(ladder, stream.uniform((len(ladder), 3, runs)), strict=True)):
         if factors := _factors(numbers.origins.exit_rate, draws[0]):
-            for group in (FIRST, SECOND):
-                rates.exit_rate[level, :, group] = np.minimum(1, numbers.exit_rate[group] * factors[group])
+            rates.exit_rate[level] = np.minimum(1, np.transpose(factors) * numbers.exit_rate)
         if factors := _factors(numbers.origins.promotion_bias, draws[1]):
             rates.promotion_bias[level] = 1 - (1 - numbers.promotion_bias) * factors[FIRST]
         if factors := _factors(numbers.origins.hire_share, draws[2]):
@@ -84,29 +93,8 @@ def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> A
     return values
 
 
-_SETTLING_YEARS = 10
-"""A run strays in proportion to time for about this long, and then in proportion to its square root."""
-_EDGE = 1e-3  # the probit of a share of 0 or 1 is infinite
-
-
-class RateChanges(NamedTuple):
-    """How one year's rates differ from the ladder's own. Arrays are (level, run)."""
-
-    promotion_bias: Array
-    promotion_doubt: Array
-    hire_share: Array
-
-    def applied_to(self, rates: Rates) -> Rates:
-        """Return the rates of this year."""
-        return rates._replace(
-            promotion_bias=rates.promotion_bias + self.promotion_bias,
-            promotion_doubt=self.promotion_doubt,
-            hire_share=np.clip(rates.hire_share + self.hire_share, 0, 1),
-        )
-
-
-def yearly_changes(ladder: Ladder, rules: CourseRules, years: int, rates: Rates, stream: Stream) -> list[RateChanges]:
-    """Return the changes, for years 1 onwards, that lead each run along its own path around the expected one.
+def along_course(ladder: Ladder, rules: CourseRules, years: int, rates: Rates, stream: Stream) -> list[Rates]:
+    """Return the rates, for years 1 onwards, that lead each run along its own path around the expected one.
 
     The steady and even courses miss what real organisations did by more than the typical one, so their runs also
     stray by their distance from it. Each run's rates are solved at its own turnover, which so leaves the course alone.
@@ -118,7 +106,7 @@ def yearly_changes(ladder: Ladder, rules: CourseRules, years: int, rates: Rates,
     draws = ndtri(stream.uniform((len(ladder) + 1, runs)))
     draws = normal_scores(draws[0] + draws[1:])  # all levels share half of the variance
     today = own = on_course = year_zero(ladder, runs)
-    changes = []
+    yearly = []
     for year, (centre, usual) in enumerate(zip(expected, typical, strict=True), 1):
         middle = probit(centre.shares)
         spread = np.hypot(straying(rules.constants.doubt, year), middle - probit(usual.shares))
@@ -127,14 +115,14 @@ def yearly_changes(ladder: Ladder, rules: CourseRules, years: int, rates: Rates,
         own = expected_year(ladder, own.people, year, wanted, turnover if is_drawn else None)
         if is_drawn and rules.course != "even":  # the gap that the course implies depends on the turnover
             centre = on_course = expected_year(ladder, on_course.people, year, centre.shares, turnover)
-        changes.append(
-            RateChanges(
-                promotion_bias=centre.promotion_bias - today.promotion_bias,
+        yearly.append(
+            rates._replace(
+                promotion_bias=rates.promotion_bias + (centre.promotion_bias - today.promotion_bias),
                 promotion_doubt=own.promotion_bias - centre.promotion_bias,
-                hire_share=own.hire_share - today.hire_share,
+                hire_share=np.clip(rates.hire_share + (own.hire_share - today.hire_share), 0, 1),
             )
         )
-    return changes
+    return yearly
 
 
 def straying(doubt: float, year: int) -> float:
@@ -166,7 +154,7 @@ class Moves(NamedTuple):
 
 def today(ladder: Ladder, runs: int) -> Array:
     """Return the ladder's headcounts repeated for each run, as a (level, run, group) array."""
-    return np.repeat(np.array([level.people for level in ladder], dtype=np.int64)[:, None], runs, axis=1)
+    return on_every_path(ladder, "people", runs).astype(np.int64)
 
 
 def split(total: Array, first: Array) -> Array:

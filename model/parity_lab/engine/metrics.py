@@ -74,17 +74,17 @@ def ratio(top: Array, bottom: Array) -> Array:
     return result
 
 
-def _costs(year: MeetingYear) -> tuple[Array, Array, Array]:
-    tally, given = year.tally, year.assumptions
-    objecting = (
-        tally.target_objections * given.cost_target_objection + tally.ally_objections * given.cost_ally_objection
-    )
-    return tally.received * given.cost_targeted, objecting, tally.confronted * given.cost_confronted
-
-
 def _cost(name: str, label: str, meaning: str, parts: slice) -> Metric:
+    """Return a metric of the sum of some `parts` of the cost: hearing, objecting and being confronted."""
+
     def per_person(year: MeetingYear) -> Array:
-        return ratio(np.asarray(sum(_costs(year)[parts])), year.teams.seats)
+        given, teams, tally = year
+        costs = (
+            tally.received * given.cost_targeted,
+            tally.target_objections * given.cost_target_objection + tally.ally_objections * given.cost_ally_objection,
+            tally.confronted * given.cost_confronted,
+        )
+        return ratio(np.asarray(sum(costs[parts])), teams.seats)
 
     return Metric(name, label, meaning, POINTS, "people", per_person, needs_meetings=True)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from parity_lab.engine.careers import Moves, RateChanges, Rates, advance, own_rates, reset, today, yearly_changes
+from parity_lab.engine.careers import Moves, Rates, advance, along_course, own_rates, reset, today
 from parity_lab.engine.chance import Array, Stream
 from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
@@ -46,9 +46,6 @@ class Batch(NamedTuple):
 
     def stream(self, name: str, year: int = 0) -> Stream:
         return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
-
-    def rates(self) -> Rates:
-        return own_rates(self.ladder, self.runs, self.stream("own rates"))
 
     def meet(self, teams: Teams, conditions: Conditions, year: int, worked: Callable[[int], object]) -> MeetingCounts:
         stream = self.stream("meetings", year)
@@ -111,12 +108,12 @@ def run_future(
 ) -> Runs:
     """Simulate from year 0 to the horizon. Without a `history` there are no teams, and only careers are simulated."""
     ladder, assumptions = batch.ladder, batch.assumptions
-    people, rates = today(ladder, batch.runs), batch.rates()
+    people, threshold = today(ladder, batch.runs), assumptions.exit_threshold
     replaced, drift = np.zeros(batch.runs), np.zeros(batch.runs) if assumptions.drift else None
     teams, offset = (history.teams.copy(), history.offset) if history else (None, np.zeros(0))
     no_moves = Moves(*np.full((len(Moves._fields), *people.shape), np.nan))
     years = [measure(CareerYear(assumptions, ladder, people, no_moves)) | (history.figures if history else {})]
-    threshold, course = assumptions.exit_threshold, _course_of(batch, len(schedule))
+    rates = _yearly_rates(batch, len(schedule))
 
     for year, conditions in enumerate(schedule, 1):
         if conditions.resets:
@@ -129,8 +126,8 @@ def run_future(
 
         seats = np.array([numbers.seats_in(year) for numbers in ladder])
         past = teams.share_past(threshold) if teams and threshold is not None else None
-        this_year = course[year - 1].applied_to(rates) if course else rates
-        moves = advance(people, seats, this_year, drift, conditions.shifts, batch.stream("ladder", year), past)
+
+        moves = advance(people, seats, rates[year - 1], drift, conditions.shifts, batch.stream("ladder", year), past)
         people = moves.people
         figures = measure(CareerYear(assumptions, ladder, people, moves))
         if teams:
@@ -146,7 +143,9 @@ def run_future(
 
 
 @lru_cache(maxsize=8)  # every scenario of a batch asks for the same
-def _course_of(batch: Batch, years: int) -> list[RateChanges] | None:
+def _yearly_rates(batch: Batch, years: int) -> list[Rates]:
+    """Return each run's rates for years 1 onwards, before any drift or lever."""
+    rates = own_rates(batch.ladder, batch.runs, batch.stream("own rates"))
     if batch.course is None:
-        return None
-    return yearly_changes(batch.ladder, batch.course, years, batch.rates(), batch.stream("course"))
+        return [rates] * years
+    return along_course(batch.ladder, batch.course, years, rates, batch.stream("course"))

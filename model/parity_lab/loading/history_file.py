@@ -12,10 +12,10 @@ from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, told_by
 from parity_lab.importer.steps import Import
 from parity_lab.loading.defaults import bare_study
-from parity_lab.study.course import course_named
-from parity_lab.study.errors import StudyError
+from parity_lab.saving import read_up_to
+from parity_lab.study.course import COURSES
+from parity_lab.study.errors import StudyError, shown
 from parity_lab.study.study import Study
-from parity_lab.study.words import upper_first
 
 HistorySource = str | PathLike[str] | bytes | pl.DataFrame
 
@@ -69,23 +69,20 @@ def fit_history_file(
     answers: dict[str, Any],
 ) -> tuple[Fitted, Reading]:
     """Return the institution that `fit` gives with its notes, and how the file was read."""
-    try:
-        chosen = None if course is None else course_named(course)
-    except ValueError as error:
-        raise StudyError(f"{upper_first(str(error))}.") from None
+    if course is not None and course not in COURSES:
+        raise StudyError(f"The course {shown(course)} is unknown. Allowed: {', '.join(COURSES)}.")
     found = Import(read_files({"": _as_bytes(history)}), told_by(**answers))
     institution, notes = fit_table(found.settled(strict).history(), found.pay_gap, through=through, benchmark=benchmark)
-    if chosen:
-        institution = with_course(institution, chosen)
-    unused = [UNUSED_COURSE] if chosen and not institution.course else []
+    if course:
+        institution = with_course(institution, course)
+    unused = [UNUSED_COURSE] if course and not institution.course else []
     return Fitted(institution, [*found.remarks(), *notes, *unused]), found.reading
 
 
 def _as_bytes(history: HistorySource) -> bytes:
     """Return a history as a file's content, so that a DataFrame passes the checks that a file does."""
     if isinstance(history, str | PathLike):
-        with open(history, "rb") as file:
-            return file.read(MAX_BYTES + 1)
+        return read_up_to(history, MAX_BYTES)
     if isinstance(history, bytes):
         return history
     return pl.DataFrame(history).write_csv().encode()

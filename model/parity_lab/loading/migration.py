@@ -6,7 +6,7 @@ Nothing outside this module knows that there were older formats.
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
 from parity_lab.baselines.courses import (
     drawn_rates,
@@ -35,35 +35,36 @@ _ALTERATIONS = {
     "withheld": "other small counts are left out, and rates rest on rounded ones",
     "plan": "the adopted plan is left out",
 }
-_OLD_LEVER = {"start_year": 1}
-_OLD_POLICY = {"start_year": 1, "route": "at_once"}
 
 
-class OldLevel(Declared):
+class _Checked(Declared):
+    """A part of an older file. Only the fields whose rules have changed since are declared."""
+
     model_config = ConfigDict(extra="allow")
 
+
+class _OldLevel(_Checked):
     women: int = declare(Param("whole", "Women", "", ..., 0, MOST_PEOPLE))
     men: int = declare(Param("whole", "Men", "", ..., 0, MOST_PEOPLE))
 
 
-class _OldInstitution(BaseModel):
-    levels: tuple[OldLevel, ...]
+class _OldInstitution(_Checked):
+    levels: tuple[_OldLevel, ...]
 
 
-class OldStudy(BaseModel):
+class _OldStudy(_Checked):
     baseline: _OldInstitution
 
 
-class OldLever(Declared):
-    model_config = ConfigDict(extra="allow")
+class _OldLever(_Checked):
     start_year: int = declare(Param("whole", "First year", "", 1, 1, LAST_YEAR))
 
 
-class _OldScenario(BaseModel):
-    interventions: tuple[OldLever, ...] = ()
+class _OldScenario(_Checked):
+    interventions: tuple[_OldLever, ...] = ()
 
 
-class OldScenarios(BaseModel):
+class _OldScenarios(_Checked):
     scenarios: tuple[_OldScenario, ...] = ()
 
 
@@ -95,9 +96,10 @@ def _with_old_defaults(data: dict[str, Any]) -> dict[str, Any]:
     """Return data of version 2 or 3 in version 4, whose horizon and levers count from today, and whose policy hires."""
 
     def spelled_out(lever: dict[str, Any]) -> dict[str, Any]:
-        return (_OLD_POLICY if lever.get("type") == "equality_policy" else _OLD_LEVER) | lever
+        route = {"route": "at_once"} if lever.get("type") == "equality_policy" else {}
+        return {"start_year": 1} | route | lever
 
-    OldScenarios.model_validate(data, from_attributes=True)
+    _OldScenarios.model_validate(data, from_attributes=True)
     data = _changed(data, "scenarios", lambda scenario: _changed(scenario, "interventions", spelled_out))
     data = _changed({"assumptions": {}} | data, "assumptions", lambda assumptions: {"years": 20} | assumptions)
     data = _changed(data, "baseline", lambda baseline: _with_caveat(_changed(baseline, "levels", _with_old_turnover)))
@@ -106,10 +108,9 @@ def _with_old_defaults(data: dict[str, Any]) -> dict[str, Any]:
 
 def _with_caveat(baseline: dict[str, Any]) -> dict[str, Any]:
     """Return the baseline with the alterations that version 2 made for sharing told in its caveat."""
-    altered = baseline.get("altered")
-    if not isinstance(altered, list) or not (
-        done := [words for kind, words in _ALTERATIONS.items() if kind in altered]
-    ):
+    altered = baseline.get("altered", [])
+    done = [words for kind, words in _ALTERATIONS.items() if isinstance(altered, list) and kind in altered]
+    if not done:
         return baseline
     caveat = (
         f"These figures were altered so that nobody can be picked out: {'; '.join(done)}. "
@@ -126,7 +127,7 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
     """Return the data in version 2, which has `people` where version 1 had `women` and `men`."""
     baseline = data.get("baseline")
     if isinstance(baseline, dict) and "levels" in baseline and "preset" not in baseline:
-        old = OldStudy.model_validate(data).baseline.levels
+        old = _OldStudy.model_validate(data).baseline.levels
         levels = [{**(level.model_extra or {}), "people": [level.women, level.men]} for level in old]
         data = {**data, "baseline": {**baseline, "levels": levels}}
     return {**data, "version": 2}

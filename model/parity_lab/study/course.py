@@ -1,6 +1,5 @@
 """How a baseline's rates were obtained, and its course: how its shares move when no lever acts."""
 
-from difflib import get_close_matches
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field
@@ -33,16 +32,6 @@ class CourseRules(NamedTuple):
     constants: CourseConstants
     women: int | None
     """The position of women among the two groups. None for other groups, on which the course is untested."""
-
-
-def course_named(name: object) -> Course:
-    """Return the course of this name. Raises ValueError, with the nearest names, if there is none."""
-    for course in COURSES:
-        if name == course:
-            return course
-    nearest = get_close_matches(str(name).strip().lower(), COURSES)
-    suggestion = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
-    raise ValueError(f"the course {name!r:.40} is unknown.{suggestion} Allowed: {', '.join(COURSES)}")
 
 
 How = Literal["given", "measured", "sector", "typical", "trend", "steady", "even", "assumed"]

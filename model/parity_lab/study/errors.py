@@ -4,25 +4,36 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from parity_lab.study.groups import Groups
-from parity_lab.study.institution import Institution
+from parity_lab.study.groups import GENDERS, Groups
+from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import Declared, Param
 from parity_lab.study.study import FORMAT_VERSION, Study
 from parity_lab.study.words import upper_first
 
-_LISTS = {"scenarios": "The scenarios", "interventions": "A scenario's levers", "levels": "The levels"}
+_MOST_LINES = 5
 _SHAPES = {
     "model_type": "an object in braces",
     "model_attributes_type": "an object in braces",
     "tuple_type": "a list in square brackets",
     "string_type": "text in quotes",
+    "too_long": "at most {max_length} entries",
+    "too_short": "at least {min_length} entry",
+    "missing": "a value",
 }
+"""What is allowed, by the type of Pydantic's error. For the other types, its own message is plain enough."""
+_EXPECTED = {
+    "version": f"1 to {FORMAT_VERSION}",
+    "baseline": 'an object such as {"preset": "tech_company"}',
+    "baseline.levels": f"a list of 1 to {MAX_LEVELS} levels, or a preset in its place",
+}
+"""What is allowed, for the fields that every study needs."""
 
 
 class StudyError(ValueError):
@@ -47,15 +58,14 @@ def explained(groups: Groups | None = None) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        root = next((kind for kind in _records(BaseModel) if kind.__name__ == error.title), Study)
-        found = error.errors()
+        root = next((kind for kind in _records(Declared) if kind.__name__ == error.title), Study)
         # A list whose items were refused is also reported as too short, which would mislead.
-        found = [item for item in found if item["type"] != "too_short"] or found
-        lines = list(
-            dict.fromkeys(_for_page(item, root, groups) if groups else _for_file(item, root) for item in found)
-        )
-        more = [f"And {len(lines) - 5} more."] if len(lines) > 5 else []
-        raise StudyError("\n".join(lines[:5] + more)) from None
+        found = [item for item in error.errors() if item["type"] != "too_short"] or error.errors()
+        faults = [_located(item, root, groups or GENDERS) for item in found]
+        lines = list(dict.fromkeys(fault.for_page(groups) if groups else fault.for_file() for fault in faults))
+        if len(lines) > _MOST_LINES:
+            lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
+        raise StudyError("\n".join(lines)) from None
 
 
 def shown(value: Any) -> str:
@@ -68,83 +78,78 @@ def shown(value: Any) -> str:
     return text if len(text) <= 40 else text[:40] + "…"
 
 
-def _records(parent: type[BaseModel]) -> Iterator[type[BaseModel]]:
-    for kind in parent.__subclasses__():
-        if kind.__module__.startswith("parity_lab."):
-            yield kind
-            yield from _records(kind)
+class _Fault(NamedTuple):
+    """One of Pydantic's errors, and where in a study it lies."""
+
+    error: ErrorDetails
+    path: str
+    record: type[Declared]
+    """The record that holds the refused value."""
+    param: Param | None
+
+    @property
+    def allowed(self) -> str:
+        if self.param:
+            return self.param.allowed
+        if self.path in _EXPECTED:
+            return _EXPECTED[self.path]
+        shape = _SHAPES.get(self.error["type"], "").format_map(self.error.get("ctx", {}))
+        return shape or self.error["msg"].removeprefix("Input should be ")
+
+    def for_file(self) -> str:
+        error, path, record, _ = self
+        kind, context, subject = error["type"], error.get("ctx", {}), path or "The study"
+        if kind == "extra_forbidden":
+            allowed = ["preset", *record.model_fields] if record is Institution else record.model_fields
+            return f"{subject} has an unknown field {shown(error['loc'][-1])}. Allowed: {', '.join(allowed)}."
+        if kind == "value_error":
+            return f"{path}: {context['error']}.".removeprefix(": ")
+        if kind.startswith("union_tag"):
+            found = shown(context["tag"]) if "tag" in context else "missing"
+            return f"{path}.type is {found}. Allowed: {', '.join(LEVERS)}."
+        return f"{subject} is {'missing' if kind == 'missing' else shown(error['input'])}. Allowed: {self.allowed}."
+
+    def for_page(self, groups: Groups) -> str:
+        error, path, record, param = self
+        if param:
+            span = f"from {param.show(param.low)} to {param.show(param.high)}" if param.is_number else param.allowed
+            return f"“{param.label}” must be {span}."
+        if error["type"] != "value_error":
+            field = path.rpartition(".")[2].replace("interventions", "levers")
+            return f"The {field or 'value'} may be {self.allowed}."
+        labels = {name: kind.title for name, kind in LEVERS.items()}
+        labels |= {name: own.label for kind in (Lever, record) for name, own in kind.params(groups).items()}
+        # Quoted text is the user's own, and stays as it is.
+        words = re.sub(
+            r'"[^"]*"|\w+_\w+',
+            lambda found: f"“{labels[found[0]]}”" if found[0] in labels else found[0],
+            str(error["ctx"]["error"]).removeprefix("scenarios: "),
+        )
+        return upper_first(f"A name {words}." if path.endswith("name") else f"{words}.")
 
 
-def _record_in(annotation: Any) -> type[BaseModel] | None:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(_record_in, get_args(annotation))), None)
-
-
-def _follow(error: ErrorDetails, record: type[BaseModel]) -> tuple[str, type[BaseModel], str | None]:
-    """Return the path of the refused value, the record that holds it, and its name if it is a parameter."""
-    path, declared = "", None
+def _located(error: ErrorDetails, record: type[Declared], groups: Groups) -> _Fault:
+    """Follow an error's location down from the record that was validated."""
+    path, param = "", None
     for step in error["loc"][:-1] if error["type"] == "extra_forbidden" else error["loc"]:
         if isinstance(step, int):
             path += f"[{step}]"
         elif step in LEVERS:
             record = LEVERS[step]
-        elif declared is None and step in record.model_fields:
+        elif param is None and step in record.model_fields:
             path += f".{step}"
-            declared = step if issubclass(record, Declared) and step in record.params() else None
+            param = record.params(groups).get(step)
             record = _record_in(record.model_fields[step].annotation) or record
-    return path.removeprefix("."), record, declared
+    return _Fault(error, path.removeprefix("."), record, param)
 
 
-def _for_file(error: ErrorDetails, root: type[BaseModel]) -> str:
-    kind, context = error["type"], error.get("ctx", {})
-    path, record, declared = _follow(error, root)
-    subject = path or "The study"
-    if kind == "extra_forbidden":
-        allowed = ["preset", *record.model_fields] if record is Institution else record.model_fields
-        return f"{subject} has an unknown field {shown(error['loc'][-1])}. Allowed: {', '.join(allowed)}."
-    if kind == "value_error":
-        return f"{path}: {context['error']}." if path else f"{context['error']}."
-    if kind.startswith("union_tag"):
-        found = shown(context["tag"]) if "tag" in context else "missing"
-        return f"{path}.type is {found}. Allowed: {', '.join(LEVERS)}."
-    expected = record.params()[declared].allowed if declared and issubclass(record, Declared) else _shape(error, path)
-    return f"{subject} is {'missing' if kind == 'missing' else shown(error['input'])}. Allowed: {expected}."
+def _records(parent: type[Declared]) -> Iterator[type[Declared]]:
+    for kind in parent.__subclasses__():
+        yield kind
+        yield from _records(kind)
 
 
-def _shape(error: ErrorDetails, path: str) -> str:
-    kind, context = error["type"], error.get("ctx", {})
-    if path == "version":
-        return " or ".join(str(version) for version in range(1, FORMAT_VERSION + 1))
-    if kind == "too_long":
-        return f"at most {context['max_length']} entries"
-    if kind == "too_short":
-        return f"at least {context['min_length']} entry"
-    if kind == "missing":
-        return {
-            "baseline": 'an object such as {"preset": "tech_company"}',
-            "baseline.levels": "a list of levels, or a preset in its place",
-        }.get(path, _SHAPES["string_type"] if path.endswith("name") else "a value")
-    return _SHAPES.get(kind, error["msg"].removeprefix("Input should be "))
-
-
-def _for_page(error: ErrorDetails, root: type[BaseModel], groups: Groups) -> str:
-    path, record, declared = _follow(error, root)
-    params: dict[str, Param] = dict(record.params(groups)) if issubclass(record, Declared) else {}
-    if declared:
-        param = params[declared]
-        span = f"from {param.show(param.low)} to {param.show(param.high)}"
-        return f"“{param.label}” must be {span if param.kind in ('whole', 'number', 'share') else param.allowed}."
-    if error["type"] != "value_error":
-        return f"{_LISTS.get(path.rpartition('.')[2], 'This')} may be {_shape(error, path)}."
-    labels = {name: param.label for kind in LEVERS.values() for name, param in kind.params(groups).items()}
-    labels |= {name: param.label for name, param in params.items()} | {
-        name: kind.title for name, kind in LEVERS.items()
-    }
-    # Quoted text is the user's own, and stays as it is.
-    words = re.sub(
-        r'"[^"]*"|\w+_\w+',
-        lambda found: f"“{labels[found[0]]}”" if found[0] in labels else found[0],
-        str(error.get("ctx", {})["error"]).removeprefix("scenarios: "),
-    )
-    return upper_first(f"A name {words}." if path.endswith("name") else f"{words}.")
+def _record_in(annotation: Any) -> type[Declared] | None:
+    if isinstance(annotation, type) and issubclass(annotation, Declared):
+        return annotation
+    return next(filter(None, map(_record_in, get_args(annotation))), None)

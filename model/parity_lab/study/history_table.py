@@ -43,10 +43,8 @@ def history_table(institution: Institution) -> pl.DataFrame:
         for level, name in enumerate(institution.level_names)
         for group in BOTH
     ]
-    schema = {"year": pl.Int64, "level": pl.String, "gender": pl.String} | dict.fromkeys(
-        ["headcount", *FLOWS], pl.Int64
-    )
-    return pl.DataFrame(rows, schema, orient="row")
+    schema = dict.fromkeys(["year", "level", "gender", "headcount", *FLOWS], pl.Int64)
+    return pl.DataFrame(rows, schema | {"level": pl.String, "gender": pl.String}, orient="row")
 
 
 def check_latest_year(institution: Institution) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from parity_lab.study.course import UNKNOWN, Course, CourseConstants, CourseRules, Origin, Origins, course_named
+from parity_lab.study.course import UNKNOWN, Course, CourseConstants, CourseRules, Origin, Origins
 from parity_lab.study.groups import BOTH, FIRST, GENDERS, Groups
 from parity_lab.study.ladder import BIAS_RANGE, Ladder, LevelNumbers
 from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
@@ -131,7 +131,7 @@ class PayToday(Declared):
 class Institution(Declared):
     """An organisation's levels, groups and history.
 
-    Rates may be missing, since validation fits nothing. `fitting.courses.on_its_course` fills them in.
+    Rates may be missing, since validation fits nothing. `baselines.courses.on_its_course` fills them in.
     """
 
     name: Name = "Our institution"
@@ -169,11 +169,6 @@ class Institution(Declared):
         if groups.first.casefold() == groups.second.casefold():
             raise ValueError("the two groups need different names")
         return groups
-
-    @field_validator("course", mode="before")
-    @classmethod
-    def _known_course(cls, name: Any) -> Course | None:
-        return None if name is None else course_named(name)
 
     @model_validator(mode="after")
     def _levels_agree(self) -> Self:

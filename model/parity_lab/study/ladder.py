@@ -18,6 +18,9 @@ BIAS_RANGE = (-1.0, 0.95)
 MOST_SEATS = 10**9
 """Growth stops here, which keeps counts exact."""
 _STEADY = 1e-4  # a yearly change in a level's share that counts as none
+_NOBODY = 1e-9
+
+Floats = NDArray[np.floating[Any]]
 
 
 class LevelNumbers(NamedTuple):
@@ -123,10 +126,6 @@ def bias_from_chance(chance: float, pool_share: float) -> float:
     return 1 - chance / (chance * pool_share + 1 - pool_share)
 
 
-Floats = NDArray[np.floating[Any]]
-_NOBODY = 1e-9
-
-
 class ExpectedYear(NamedTuple):
     """One year's rates, and the people whom they leave at the year's end."""
 
@@ -165,11 +164,11 @@ def typical_pace(shares: Floats, rules: CourseRules) -> Floats:
 @lru_cache(maxsize=32)
 def expected_path(ladder: Ladder, rules: CourseRules | None, years: int) -> tuple[ExpectedYear, ...]:
     """Return years 1 onwards of a baseline on its course, as one path. With no `rules`, its rates hold."""
-    first = expected_year(ladder, year_zero(ladder).people, 1)
+    today = year_zero(ladder)
+    first = expected_year(ladder, today.people, 1)
     if rules and rules.course == "typical":
         # What the first year's rates do beyond the typical pace is the institution's own trend.
-        today = year_zero(ladder).shares
-        return typical_path(ladder, rules, years, own_pace=first.shares - today - typical_pace(today, rules))
+        return typical_path(ladder, rules, years, first.shares - today.shares - typical_pace(today.shares, rules))
     path = [first]
     for year in range(2, years + 1):
         path.append(expected_year(ladder, path[-1].people, year))
@@ -190,12 +189,13 @@ def typical_path(
 
 def year_zero(ladder: Ladder, paths: int = 1) -> ExpectedYear:
     """Return today's headcounts and the ladder's own rates, the same on every path."""
+    return ExpectedYear(*(on_every_path(ladder, field, paths) for field in ExpectedYear._fields))
 
-    def on_every_path(field: str) -> Floats:
-        values = np.array([getattr(level, field) for level in ladder], float)
-        return np.repeat(values[:, None], paths, axis=1)
 
-    return ExpectedYear(*map(on_every_path, ExpectedYear._fields))
+def on_every_path(ladder: Ladder, field: str, paths: int = 1) -> Floats:
+    """Return one of the levels' numbers as an array by level and path, and by group if it is a pair."""
+    values = np.array([getattr(level, field) for level in ladder], float)
+    return np.repeat(values[:, None], paths, axis=1)
 
 
 def expected_year(
@@ -206,9 +206,7 @@ def expected_year(
     With `wanted_shares`, the rates that were solved from headcounts are solved again to end the year at those shares,
     or as near as they can. Rates that were counted or typed stand. Without `turnover`, all paths have the ladder's.
     """
-    exit_rates, outside = turnover or (
-        np.array([[getattr(level, rate)] for level in ladder]) for rate in Turnover._fields
-    )
+    exit_rates, outside = turnover or (on_every_path(ladder, rate) for rate in Turnover._fields)
     people = people * (1 - exit_rates)
     _, biases, hire_shares = year_zero(ladder, people.shape[1])
     for i, level in reversed(list(enumerate(ladder))):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 from pydantic_core import PydanticCustomError
 
 from parity_lab.study.groups import GENDERS, Groups
@@ -42,18 +42,20 @@ class Param:
     evidence: Grounding = "your choice"
 
     @property
+    def is_number(self) -> bool:
+        return self.kind in ("whole", "number", "share")
+
+    @property
     def allowed(self) -> str:
         """Return the values that a study file may hold, in words, for error messages and the manual."""
         span = f"from {self.low:,.10g} to {self.high:,.10g}"
         words = {
             "whole": f"a whole number {span}",
-            "number": f"a number {span}",
-            "share": f"a number {span}",
             "switch": "true or false",
             "choice": "one of " + ", ".join(self.choices),
             "tenths": f"a list of ten numbers {span}",
             "levels": '"all", or a list of level names',
-        }[self.kind]
+        }.get(self.kind, f"a number {span}")
         if self.pair:
             words = f"a pair, each {words}" if self.kind == "whole" else f"{words}, or a pair of them"
         return f"{words}, or null for {self.unset}" if self.unset else words
@@ -91,15 +93,13 @@ CalendarYear = Annotated[int, Field(strict=True, ge=1800, le=2200), WHOLE]
 
 def declare(param: Param) -> Any:
     """Return a Pydantic field that validates `param`'s range and keeps `param` in its metadata."""
-    rules: dict[str, Any] = {}
-    if param.kind in ("whole", "number", "share"):
-        rules = {"ge": param.low, "le": param.high, "strict": True}
-    elif param.kind == "switch":
-        rules = {"strict": True}
-    elif param.kind == "choice":
-        rules = {"strict": True, "pattern": f"^({'|'.join(param.choices)})$"}
-    elif param.kind == "tenths":
-        rules = {"min_length": 10, "max_length": 10}
+    by_kind: dict[str, dict[str, Any]] = {
+        "switch": {"strict": True},
+        "choice": {"strict": True, "pattern": f"^({'|'.join(param.choices)})$"},
+        "tenths": {"min_length": 10, "max_length": 10},
+        "levels": {},
+    }
+    rules = by_kind.get(param.kind, {"strict": True, "ge": param.low, "le": param.high})
     if param.pair:
         info = Field(param.default, validate_default=True)
         info.metadata.append(_pair_validator(param, rules))
@@ -120,7 +120,7 @@ def _pair_validator(param: Param, rules: dict[str, Any]) -> BeforeValidator:
         values = value if isinstance(value, list | tuple) else [value] if number is int else [value, value]
         try:
             first, second = map(each.validate_python, map(_whole, values))
-        except (ValidationError, ValueError):
+        except ValueError:
             raise PydanticCustomError("pair", "not a valid pair") from None
         return first, second
 

@@ -12,10 +12,15 @@ from pydantic import AfterValidator, Field, model_validator
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.course import Course
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear
-from parity_lab.study.levers import LEVERS, MAX_LEVERS, AnyLever
+from parity_lab.study.levers import Levers, LeverType
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, CalendarYear, Declared, Name
 from parity_lab.study.target import Target
+
+MAX_WAYS = 3
+MAX_ACTIONS = 20
+LONGEST_ACTION, LONGEST_REMARK = 1200, 400  # characters
+EARLIEST_DATE, LATEST_DATE = date(1900, 1, 1), date(2300, 12, 31)
 
 _GUIDANCE = "UK Office for Equality and Opportunity, 2025"
 _KALEV = "Kalev, Dobbin and Kelly, 2006"
@@ -107,13 +112,11 @@ EVIDENCE = {
 
 
 def evidence_for(lever: str | None) -> dict[str, Evidence]:
-    """Return the actions that research supports for a type of lever, or with None for the plan as a whole."""
+    """Return the actions that research supports for a type of lever, or with None for the plan as a whole.
+
+    None of that research enters the model.
+    """
     return {key: item for key, item in EVIDENCE.items() if item.helps and lever in (item.levers or (None,))}
-
-
-MAX_ACTIONS = 20
-LONGEST_ACTION, LONGEST_REMARK = 1200, 400  # characters
-EARLIEST_DATE, LATEST_DATE = date(1900, 1, 1), date(2300, 12, 31)
 
 
 def _printable(text: str) -> str:
@@ -126,7 +129,7 @@ Text = Annotated[str, Field(strict=True), AfterValidator(_printable)]
 
 
 class Action(Declared):
-    lever: str | None = Field(default=None, strict=True)
+    lever: LeverType | None = None
     """The type of the lever that it serves, or None for the plan as a whole."""
     what: Text = Field(default="", max_length=LONGEST_ACTION)
     owner: Text = Field(default="", max_length=NAME_LENGTH)
@@ -139,10 +142,9 @@ class Action(Declared):
     """The key of the research that it was picked from."""
 
     @model_validator(mode="after")
-    def _names_are_known(self) -> Self:
-        for field, name, known in (("lever", self.lever, LEVERS), ("evidence", self.evidence, EVIDENCE)):
-            if name is not None and name not in known:
-                raise ValueError(f"its {field} must be one of {', '.join(known)}, or null")
+    def _evidence_is_known(self) -> Self:
+        if self.evidence not in (None, *EVIDENCE):
+            raise ValueError(f"its evidence must be one of {', '.join(EVIDENCE)}, or null")
         return self
 
 
@@ -195,8 +197,6 @@ def _rates(level: Level, only_given: bool) -> dict[str, object]:
 def _digest(figures: Sequence[object]) -> str:
     return sha256(json.dumps(figures, sort_keys=True).encode()).hexdigest()[:8]
 
-
-MAX_WAYS = 3
 
 Amount = Annotated[int | float, Field(ge=0, le=10**12)]
 Grid = tuple[tuple[Amount, ...], ...]
@@ -258,9 +258,9 @@ class Projection(Milestones):
     leavers: Amount
     """The number of leavers of both groups, at all levels, over all the years."""
     totals: FlowTotals | None = None
-    """None in a plan of format version 2."""
+    """Like the effects, None in a plan that was adopted without them."""
     effects: Effects | None = None
-    """None in a plan of format version 2 or 3."""
+
     also: tuple[Milestones, ...] = ()
     """The milestones of the targets after the first."""
 
@@ -285,7 +285,7 @@ class Way(Declared):
     """A summary of one mix of levers that the search found: its name, its levers and its result for each target."""
 
     name: Name
-    interventions: tuple[AnyLever, ...] = Field(max_length=MAX_LEVERS)
+    interventions: Levers
     results: tuple[TargetResult, ...]
     """One for each target."""
     effects: Effects | None = None
@@ -294,7 +294,7 @@ class Way(Declared):
 class Plan(Declared):
     name: Name
     target: Target
-    interventions: tuple[AnyLever, ...] = Field(max_length=MAX_LEVERS)
+    interventions: Levers
     year: CalendarYear | None = None
     """The calendar year that it counts from."""
     levels: tuple[Name, ...] = Field(min_length=1, max_length=MAX_LEVELS)
@@ -311,7 +311,7 @@ class Plan(Declared):
     actions: tuple[Action, ...] = Field(default=(), max_length=MAX_ACTIONS)
 
     @model_validator(mode="after")
-    def _tables_are_whole(self) -> Self:
+    def _figures_are_whole(self) -> Self:
         years, projections = self.target.last_year, (self.course, self.no_change)
         grids = [self.people, *dict(self.shares).values()]
         grids += [grid for each in projections for grid in (each.hires, each.promotions, each.kept)]
@@ -319,15 +319,12 @@ class Plan(Declared):
             raise ValueError(f"each of its tables needs {years} years for each of its levels")
         if any(len(pairs) != len(self.levels) for each in projections for _, pairs in each.totals or ()):
             raise ValueError("its totals need a pair for each of its levels")
-        return self
 
-    @model_validator(mode="after")
-    def _each_target_has_figures(self) -> Self:
         targets = self.target.each
         figures = [self.course.each, self.no_change.each, *(way.results for way in self.other_ways)]
         if any(len(each) != len(targets) for each in figures):
             raise ValueError("it needs figures for each of its targets, and for no others")
-        for projection in (self.course, self.no_change):
+        for projection in projections:
             for target, milestones in zip(targets, projection.each, strict=True):
                 if any(len(path) != target.year + 1 for path in (milestones.mean, milestones.low, milestones.high)):
                     raise ValueError(f"its milestones need a figure for each year from 0 to {target.year}")
@@ -355,9 +352,8 @@ class Plan(Declared):
     @property
     def years(self) -> range:
         """The years in which it acts, up to its last target's."""
-        return range(
-            min((max(lever.start_year, 1) for lever in self.interventions), default=1), self.target.last_year + 1
-        )
+        start = min((lever.start_year for lever in self.interventions), default=1)
+        return range(max(start, 1), self.target.last_year + 1)
 
     def levers_for(self, institution: Institution) -> tuple[Lever, ...]:
         """Return its levers in their calendar years, counted from this institution's figures, which may be later."""

@@ -1,6 +1,6 @@
 """Finding the counts in an institution that are so small that they could point to a person."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from parity_lab.study.institution import Counts, Institution, Level, PastYear
 
 SMALL_COUNT = 5
 """Fewer people than this could be picked out."""
+_QUARTERS = ("the lowest quarter", "the second quarter", "the third quarter", "the top quarter")
 
 
 class SmallCounts(NamedTuple):
@@ -41,8 +42,20 @@ def to_withhold(cells: Mapping[str, Sequence[int]]) -> set[str]:
 
 def small_counts(institution: Institution) -> list[SmallCounts]:
     """Return each kind of figure in which a reader of the saved institution could find a small count."""
-    found = (SmallCounts(figures, tuple(find(institution))) for figures, find in _FINDERS.items())
-    return [counts for counts in found if counts.where]
+    today = tuple(level.people for level in institution.levels)
+    small_today = _levels_in(institution, [today])
+    # Only a study file that was written by hand has pay that is not pooled, since it is opened as it stands.
+    is_unpooled = institution.has_pay and "pay" not in institution.altered
+    quartiles = institution.pay_today and institution.pay_today.quartiles
+    # Every kind of figure that holds counts of people. A new kind comes under the warning by adding its row here.
+    found = {
+        "headcounts": small_today,
+        "earlier years": _levels_in(institution, [past.people for past in institution.history if past.people != today]),
+        "hires, promotions or leavers": levels_with_small_flows(institution),
+        "pay that is not pooled": small_today if is_unpooled else [],
+        "pay quartiles": [name for name, pair in zip(_QUARTERS, quartiles or (), strict=False) if any_small(pair)],
+    }
+    return [SmallCounts(figures, tuple(where)) for figures, where in found.items() if where]
 
 
 def rates_with_small_counts(level: Level) -> list[str]:
@@ -61,40 +74,6 @@ def levels_with_small_flows(institution: Institution) -> list[str]:
     tables += [table for before, past in pairwise(history) if (table := _implied_flow(before, past))]
     listed = _levels_in(institution, tables)
     return [level.name for level in institution.levels if level.name in listed or rates_with_small_counts(level)]
-
-
-def _levels_with_small_headcounts(institution: Institution) -> list[str]:
-    return [level.name for level in institution.levels if any_small(level.people)]
-
-
-def _levels_small_in_the_past(institution: Institution) -> list[str]:
-    today = tuple(level.people for level in institution.levels)
-    return _levels_in(institution, [past.people for past in institution.history if past.people != today])
-
-
-def _levels_with_unpooled_pay(institution: Institution) -> list[str]:
-    """Return the names of the small levels whose pay has not been pooled.
-
-    Only a study file that was written by hand has any, since it is opened as it stands.
-    """
-    unpooled = institution.has_pay and "pay" not in institution.altered
-    return _levels_with_small_headcounts(institution) if unpooled else []
-
-
-def _small_quartiles(institution: Institution) -> Iterator[str]:
-    if institution.pay_today and institution.pay_today.quartiles:
-        names = ("the lowest quarter", "the second quarter", "the third quarter", "the top quarter")
-        yield from (name for name, pair in zip(names, institution.pay_today.quartiles, strict=True) if any_small(pair))
-
-
-_FINDERS: dict[str, Callable[[Institution], Iterable[str]]] = {
-    "headcounts": _levels_with_small_headcounts,
-    "earlier years": _levels_small_in_the_past,
-    "hires, promotions or leavers": levels_with_small_flows,
-    "pay that is not pooled": _levels_with_unpooled_pay,
-    "pay quartiles": _small_quartiles,
-}
-"""Every kind of figure that holds counts of people. A new kind comes under the warning by adding its row here."""
 
 
 def _levels_in(institution: Institution, tables: list[Counts]) -> list[str]:

@@ -15,7 +15,7 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Schedule, combined
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers import LEVERS, MAX_LEVERS, AnyLever
+from parity_lab.study.levers import LEVERS, Levers
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, WHOLE, CalendarYear, Declared, Name, repeated
 from parity_lab.study.plan import Plan
@@ -43,7 +43,7 @@ _OLDEST = 80  # years; this leaves room for a horizon and a target
 
 class Scenario(Declared):
     name: Name
-    interventions: tuple[AnyLever, ...] = Field(default=(), max_length=MAX_LEVERS)
+    interventions: Levers = ()
 
     @model_validator(mode="after")
     def _no_overlap(self) -> Self:
@@ -73,7 +73,7 @@ class Study(Declared):
     """Whether the command's CSV for a real preset says which rows are assumed."""
 
     @model_validator(mode="after")
-    def _names_resolve(self) -> Self:
+    def _parts_fit_together(self) -> Self:
         if twice := repeated([scenario.name for scenario in self.cases]):
             raise ValueError(f'scenarios: the name "{twice}" is taken, and each needs its own')
         known = self.baseline.level_names
@@ -84,10 +84,7 @@ class Study(Declared):
                         f'scenarios[{i}].interventions[{j}].levels: there is no level "{unknown[0]}". '
                         f"Allowed: {', '.join(known)}"
                     )
-        return self
 
-    @model_validator(mode="after")
-    def _target_and_plan_fit(self) -> Self:
         for name, record in (("target", self.target), ("plan", self.plan)):
             if record and (fault := record.misfit(self.baseline)):
                 raise ValueError(f"the {name} does not fit the baseline: {fault}")

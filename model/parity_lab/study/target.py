@@ -4,13 +4,18 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, posts, where
-from parity_lab.study.levers import LEVERS
+from parity_lab.study.levers import LeverType
 from parity_lab.study.params import Declared, Name, Param, declare, repeated
 from parity_lab.study.words import COMMENTS_HEARD, PERCENT, Unit
+
+LAST_TARGET_YEAR = 100
+MAX_TARGETS = 3
+_MOST_MONEY = 10**12
+_FEW_POSTS = 50  # below this, one person is over two points
 
 
 class Measure(NamedTuple):
@@ -29,14 +34,6 @@ class Measure(NamedTuple):
     """A target, for a name."""
     relative: bool = False
     """Whether it is the first group's figure ÷ the second's."""
-
-
-EQUAL_COMMENTS = {
-    "value": "equal numbers",
-    "words": "{one} {where} hearing no more biased comments than {other}",
-    "short": "equal numbers of comments",
-}
-"""What is said of a ratio of 1, in place of "1 times as many"."""
 
 
 MEASURES = {
@@ -83,17 +80,16 @@ MEASURES = {
     ),
 }
 
-
-LAST_TARGET_YEAR = 100
-MAX_TARGETS = 3
-_MOST_MONEY = 10**12
-_FEW_POSTS = 50  # below this, one person is over two points
+_EQUAL_COMMENTS = MEASURES["ratio"]._replace(
+    words="{one} {where} hearing no more biased comments than {other}", short="equal numbers of comments"
+)
+"""What is said of a ratio of 1, in place of "1 times as many"."""
 
 
 class Allowance(Declared):
     """What a plan may do with one lever."""
 
-    type: str = Field(strict=True)
+    type: LeverType
     # fmt: off
     allowed: bool = declare(Param("switch", "Allowed", "Whether a plan may use this lever.", True))
     ceiling: float | None = declare(Param(
@@ -104,13 +100,6 @@ class Allowance(Declared):
         None, 0, _MOST_MONEY, 1000, unset="not entered",
     ))
     # fmt: on
-
-    @field_validator("type")
-    @classmethod
-    def _known(cls, name: str) -> str:
-        if name not in LEVERS:
-            raise ValueError(f"must be one of {', '.join(LEVERS)}")
-        return name
 
 
 class SingleTarget(Declared):
@@ -148,7 +137,7 @@ class SingleTarget(Declared):
 
     @property
     def measured(self) -> Measure:
-        return MEASURES[self.measure]
+        return _EQUAL_COMMENTS if self.measure == "ratio" and self.value == 1 else MEASURES[self.measure]
 
     def few_posts(self, institution: Institution) -> int | None:
         """Return how many posts a target on a share covers in its year, if so few that it is set in whole people."""
@@ -163,8 +152,8 @@ class SingleTarget(Declared):
         """Return the target's value as text: in whole people, or with no more decimals than it was given."""
         if seats := self.few_posts(institution):
             return f"{self.people_of(seats)} of {seats}"
-        if self._is_equality:
-            return EQUAL_COMMENTS["value"]
+        if self.measured is _EQUAL_COMMENTS:
+            return "equal numbers"
         unit = self.measured.unit
         return f"{round(self.value * unit.scale, 4):g}{unit.suffix}".replace("-", "−")
 
@@ -204,11 +193,11 @@ class SingleTarget(Declared):
 
     def words(self, institution: Institution) -> str:
         """Return it for the middle of a sentence: "women in at least 40% of senior posts by 2036"."""
-        return self._filled(EQUAL_COMMENTS["words"] if self._is_equality else self.measured.words, institution)
+        return self._filled(self.measured.words, institution)
 
     def short(self, institution: Institution) -> str:
         """Return it for a name: "40% of senior posts by 2036"."""
-        return self._filled(EQUAL_COMMENTS["short"] if self._is_equality else self.measured.short, institution)
+        return self._filled(self.measured.short, institution)
 
     def misfit(self, institution: Institution) -> str | None:
         """Return why this cannot be a target for the institution, or None if it can."""
@@ -220,24 +209,21 @@ class SingleTarget(Declared):
             return 'a pay gap is for the whole institution, so its level is "All"'
         return None
 
-    @property
-    def _is_equality(self) -> bool:
-        return self.measured.relative and self.value == 1
-
     def _spans_levels(self, institution: Institution) -> bool:
         return self.named_scope(institution) >= 0 and len(self.levels(institution)) > 1
 
     def _filled(self, template: str, institution: Institution) -> str:
         groups, value = institution.groups, self.shown_value(institution)
-        if self.few_posts(institution):
-            template = template.replace("{value} of {posts}", "{value} {posts}")
+        covered = self.posts(institution)
+        if self.few_posts(institution):  # the value is "3 of 12"
+            template, covered = template.replace("{value} of", "{value}"), covered.removeprefix("all ")
         what = template.format(
             people=groups.people(),
             one=groups.one(),
             other=groups.one(SECOND),
             value=value,
             comments="comment" if value == "1" else "comments",
-            posts=self.posts(institution).removeprefix("all " if self.few_posts(institution) else ""),
+            posts=covered,
             where=self.where(institution),
         )
         return f"{what} by {institution.when(self.year)}"

@@ -29,7 +29,10 @@ from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
 from parity_lab.study.conditions import Conditions, Recruitment
 from parity_lab.study.params import Tenths
 
+POOL = 1 << 13
+_STRIDE = POOL + TEAM_SIZE  # a pool is followed by its own beginning, so that no index needs wrapping
 _SILENT = 0  # the kind whose chance is 0
+_SMALLEST_ROLL = 2**-17
 
 
 class Inclination(NamedTuple):
@@ -111,10 +114,6 @@ def _kind_by_rank(tenths: Tenths, extra: float) -> Array:
     return np.searchsorted(_possible_chances(tenths), chance_by_rank(tenths, extra)).astype(np.uint8)
 
 
-POOL = 1 << 13
-_STRIDE = POOL + TEAM_SIZE  # a pool is followed by its own beginning, so that no index needs wrapping
-
-
 class Objectors(NamedTuple):
     words: Array
     """All pools, end to end. A word's low half is for the target's role and its high half for the ally's."""
@@ -140,14 +139,13 @@ def _pools(targets: tuple[float, ...], allies: tuple[float, ...], width: int) ->
     """Return one pool of words for each pair of a target's and an ally's chance."""
     ranks = np.argsort(Stream(0, "objection pool").bits((2, width, POOL), np.uint64), axis=-1)
     bits = 1 << np.arange(width)[:, None]
-    as_target = np.array([((ranks[0] < round(p * POOL)) * bits).sum(axis=0) for p in targets])
-    as_ally = np.array([((ranks[1] < round(p * POOL)) * bits).sum(axis=0) for p in allies])
+    as_target, as_ally = (
+        np.array([((own < round(p * POOL)) * bits).sum(axis=0) for p in chances])
+        for own, chances in zip(ranks, (targets, allies), strict=True)
+    )
     words: Array = as_target[:, None] | as_ally[None] << width
     words = words[..., np.arange(_STRIDE) % POOL]
     return words.astype(np.uint16 if width == 8 else np.uint32).ravel()
-
-
-_SMALLEST_ROLL = 2**-17
 
 
 class Rooms(NamedTuple):

@@ -6,11 +6,11 @@ from functools import lru_cache, reduce
 from operator import or_
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, TypeAdapter
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, TypeAdapter
 
 from parity_lab.study.levers.base import LEVERS, Lever
 
-__all__ = ["LEVERS", "MAX_LEVERS", "AnyLever"]
+__all__ = ["LEVERS", "MAX_LEVERS", "AnyLever", "LeverType", "Levers"]
 MAX_LEVERS = 12
 
 for _module in pkgutil.iter_modules(__path__):
@@ -27,5 +27,13 @@ def _as_lever(given: Any) -> Lever:
     return given if isinstance(given, Lever) else _one_of(tuple(LEVERS.values())).validate_python(given)
 
 
+def _known(name: str) -> str:
+    if name not in LEVERS:
+        raise ValueError(f"must be one of {', '.join(LEVERS)}")
+    return name
+
+
 AnyLever = Annotated[SerializeAsAny[Lever], BeforeValidator(_as_lever)]
 """A lever of any class that is defined by the time that a study is read."""
+Levers = Annotated[tuple[AnyLever, ...], Field(max_length=MAX_LEVERS)]
+LeverType = Annotated[str, AfterValidator(_known)]

@@ -11,7 +11,7 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
-from parity_lab.study.ladder import ExpectedYear, Flow, LevelNumbers, expected_flows, expected_path, year_zero
+from parity_lab.study.ladder import LevelNumbers, expected_path, year_zero
 from parity_lab.study.params import Declared, Name, Param, declare
 from parity_lab.study.words import lower_first
 
@@ -227,14 +227,13 @@ class CareerLever(LeverWithLevels):
 
     needs_meetings = False
 
-    def flows(self, baseline: Institution, first: int = 0) -> list[tuple[LevelNumbers, Flow]]:
-        """Return the lever's levels from index `first` up, each with its expected first-year flow."""
-        ladder = baseline.ladder
-        expected = expected_flows(ladder)
-        return [(ladder[i], expected[i]) for i in self.at(baseline) if i >= first]
+    def own_levels(self, baseline: Institution, first: int = 0) -> list[LevelNumbers]:
+        """Return the levels at which the lever acts, from index `first` up."""
+        return [baseline.levels[i].numbers for i in self.at(baseline) if i >= first]
 
-    def expected_years(self, study: LeverContext) -> list[ExpectedYear]:
-        """Return the baseline's rates in the years in which this acts. Only on a course do they change."""
+    def expected(self, study: LeverContext, rate: str, levels: Sequence[int]) -> list[float]:
+        """Return the values of the baseline's rate at these levels while the lever acts. Only a course changes them."""
         ladder, rules = study.baseline.ladder, study.baseline.course_rules
         path = expected_path(ladder, rules, study.assumptions.years) if rules else ()
-        return [expected for year, expected in enumerate(path, 1) if self.active(year)] or [year_zero(ladder)]
+        years = [expected for year, expected in enumerate(path, 1) if self.active(year)] or [year_zero(ladder)]
+        return [float(getattr(year, rate)[i, 0]) for year in years for i in levels]

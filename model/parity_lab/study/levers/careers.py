@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
-from parity_lab.study.conditions import Conditions, Reset, Shift
+from parity_lab.study.conditions import Conditions, Rate, Reset, Shift
+from parity_lab.study.course import Origins
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import LevelNumbers, expected_flows
@@ -66,9 +67,10 @@ class EqualityPolicy(CareerLever):
     def limits(self, baseline: Institution) -> list[str]:
         if self.route == "at_once":
             return Lever.limits(self.replace(ramp_years=1), baseline)
-        if self.most_rise is None or self.most_rise >= self.share:
-            return Lever.limits(self, baseline)
-        return [f"by at most {round(100 * self.most_rise, 1):g} points", *Lever.limits(self, baseline)]
+        limits = super().limits(baseline)
+        if self.most_rise is not None and self.most_rise < self.share:
+            limits.insert(0, f"by at most {round(100 * self.most_rise, 1):g} points")
+        return limits
 
     @classmethod
     def usual(cls, baseline: Institution) -> Self:
@@ -85,11 +87,11 @@ class EqualityPolicy(CareerLever):
         """
         today = cls()._usual_shares(study.baseline) or [level.share for level in study.baseline.levels]
         moderate = min(max(study.baseline.benchmark, min(today) + 0.1), max(today) + _PLANNED_RISE, 1.0)
-        return Reach(min(today), round(moderate * 20) / 20, 1.0) if min(today) < 1 else None
+        return Reach(min(today), _round(moderate), 1.0) if min(today) < 1 else None
 
     @classmethod
     def forms(cls, baseline: Institution) -> list[Self]:
-        return [cls(route=route) for route in cls.params()["route"].choices]
+        return [cls(route="hiring"), cls(route="at_once")]
 
     def for_plan(self, beyond_moderate: float) -> Self:
         rise = min(1.0, round(_PLANNED_RISE + beyond_moderate, 6))
@@ -100,9 +102,7 @@ class EqualityPolicy(CareerLever):
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         shares, first = self._usual_shares(study.baseline), study.baseline.groups.people()
-        more_hires = study.assumptions.exit_threshold is not None or any(
-            shift.rate == "outside_hires" for year in study.schedule(others) for shift in year.shifts
-        )
+        more_hires = study.assumptions.exit_threshold is not None or _shifts(study, others, "outside_hires")
         if self.route != "hiring" or more_hires:
             return
         if not shares:
@@ -115,15 +115,16 @@ class EqualityPolicy(CareerLever):
 
     def _course_does_as_much(self, study: LeverContext) -> bool:
         """Tell whether the baseline's course reaches this share of hires wherever and whenever the policy acts."""
-        baseline = study.baseline
+        levels = self._hiring_levels(study.baseline)
+        is_solved = any(study.baseline.levels[i].origins.hire_share.is_solved for i in levels)
+        return is_solved and round(min(self.expected(study, "hire_share", levels)), 3) >= self.share
+
+    def _hiring_levels(self, baseline: Institution) -> list[int]:
         flows = expected_flows(baseline.ladder)
-        levels = [i for i in self.at(baseline) if flows[i].hired > 1e-9]
-        if not any(baseline.levels[i].origins.hire_share.is_solved for i in levels):
-            return False
-        return all(round(year.hire_share[i, 0], 3) >= self.share for year in self.expected_years(study) for i in levels)
+        return [i for i in self.at(baseline) if flows[i].hired > 1e-9]
 
     def _usual_shares(self, baseline: Institution) -> list[float]:
-        return [level.hire_share for level, flow in self.flows(baseline) if flow.hired > 1e-9]
+        return [baseline.levels[i].numbers.hire_share for i in self._hiring_levels(baseline)]
 
 
 class OpenRecruitment(CareerLever):
@@ -154,7 +155,7 @@ class OpenRecruitment(CareerLever):
     @classmethod
     def reach(cls, study: LeverContext) -> Reach | None:
         today = min(cls()._today(study.baseline), default=1.0)
-        return Reach(today, min(1.0, round((today + 0.2) * 20) / 20), 1.0) if today < 1 else None
+        return Reach(today, min(1.0, _round(today + 0.2)), 1.0) if today < 1 else None
 
     @classmethod
     def planned_unasked(cls, baseline: Institution) -> bool:
@@ -162,39 +163,29 @@ class OpenRecruitment(CareerLever):
         return any(level.outside_hires or level.origins.outside_hires.how != "sector" for level in baseline.levels[1:])
 
     def hint(self, baseline: Institution) -> str:
-        shares = dict.fromkeys(map(percent, sorted(self._today(baseline))))
-        ends = dict.fromkeys([*shares][:1] + [*shares][-1:])
-        known = all(
-            level.origins.outside_hires.how in ("given", "measured", "sector") for level, _ in self.flows(baseline, 1)
-        )
-        return f"The baseline {'has' if known else 'assumes'} {' to '.join(ends)} from outside." if ends else ""
+        if not (today := self._today(baseline)):
+            return ""
+        ends = dict.fromkeys([percent(min(today)), percent(max(today))])
+        known = all(own.outside_hires.how in ("given", "measured", "sector") for own in _origins(self, baseline))
+        return f"The baseline {'has' if known else 'assumes'} {' to '.join(ends)} from outside."
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
-        if not (today := self._today(study.baseline)):
+        today, origins = self._today(study.baseline), _origins(self, study.baseline)
+        unknown = all(
+            own.promotion_bias.is_solved and own.hire_share.how not in ("given", "measured") for own in origins
+        )
+        if not today:
             yield "Entry level is always filled from outside, so open recruitment cannot act."
-        elif min(today) >= self.outside and all(
-            level.origins.outside_hires.spread == 1 for level, _ in self.flows(study.baseline, 1)
-        ):
+        elif min(today) >= self.outside and all(own.outside_hires.spread == 1 for own in origins):
             yield "That many posts are already filled from outside, so open recruitment changes nothing."
-        elif self._hires_are_like_promotions(study.baseline) and not any(map(_sets_hires, others)):
+        elif unknown and study.baseline.course != "even" and not _shifts(study, others, "hire_share"):
             yield (
                 "Headcounts do not tell whether hires are more mixed than promotions, and this baseline takes them as "
                 "alike. So open recruitment does little without a hiring policy."
             )
 
-    def _hires_are_like_promotions(self, baseline: Institution) -> bool:
-        origins = [level.origins for level, _ in self.flows(baseline, 1)]
-        unknown = all(
-            one.promotion_bias.is_solved and one.hire_share.how not in ("given", "measured") for one in origins
-        )
-        return unknown and baseline.course != "even"
-
     def _today(self, baseline: Institution) -> list[float]:
-        return [level.outside_hires for level, _ in self.flows(baseline, 1)]
-
-
-def _sets_hires(lever: Lever) -> bool:
-    return any(shift.rate == "hire_share" for shift in lever.effect(lever.start_year, ()).shifts)
+        return [level.outside_hires for level in self.own_levels(baseline, 1)]
 
 
 class PromotionCorrection(CareerLever):
@@ -240,38 +231,31 @@ class PromotionCorrection(CareerLever):
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         biases, first = self._biases(study), study.baseline.groups.people()
-        on_a_course = self._on_a_course(study.baseline)
-        if len(study.baseline.levels) == 1:
-            yield "With one level nobody is promoted, so promotion correction cannot act."
-        elif not biases:
+        if not biases:
             yield "Nobody is promoted into these levels, so promotion correction cannot act."
         elif not self.removed:
             yield "Promotion correction is set to 0%, so it changes nothing."
-        elif min(biases) < 0 and not self.against_only and on_a_course:
-            yield f"In this baseline {first} move up more than evenly at some levels, and this undoes that."
         elif min(biases) < 0 and not self.against_only:
-            yield f"Some promotions here favour {first}, and the correction removes that too."
+            yield f"In this baseline {first} move up more than evenly at some levels, and this undoes that."
         elif max(biases) > 0:
             return
         elif study.varies_by_run:
             yield f"The baseline has no gap against {first}, so the correction acts only where one opens by chance."
-        elif on_a_course and study.baseline.course == "even":
+        elif self._on_a_course(study.baseline) and study.baseline.course == "even":
             yield "This baseline assumes that promotion is already even, so the correction has no gap to close."
-        elif on_a_course:
-            yield f"In this baseline {first} already move up at least evenly, so the correction has no gap to close."
         else:
-            yield f"There is no promotion gap against {first} here to correct."
+            yield f"In this baseline {first} already move up at least evenly, so the correction has no gap to close."
 
     def _on_a_course(self, baseline: Institution) -> bool:
         """Whether any promotion gap that the lever acts on was solved from headcounts, and so was never measured."""
-        return any(level.origins.promotion_bias.is_solved for level, _ in self.flows(baseline, 1))
+        return any(own.promotion_bias.is_solved for own in _origins(self, baseline))
 
     def _biases(self, study: LeverContext) -> list[float]:
         """Return the promotion bias that it meets at each level into which people are promoted, in each year."""
         more_exits = study.assumptions.exit_threshold is not None
         flows = expected_flows(study.baseline.ladder)
         levels = [i for i in self.at(study.baseline) if i and (flows[i].promoted or more_exits)]
-        return [round(float(year.promotion_bias[i, 0]), 4) for year in self.expected_years(study) for i in levels]
+        return [round(bias, 4) for bias in self.expected(study, "promotion_bias", levels)]
 
 
 class Retention(CareerLever):
@@ -297,12 +281,12 @@ class Retention(CareerLever):
 
         The moderate size is the cut that makes the groups' exit rates equal, kept between 15% and 30%.
         """
-        moderate = min(max(0.15, round(cls().levelling_cut(study.baseline) * 20) / 20), 0.3)
+        moderate = min(max(0.15, _round(cls().levelling_cut(study.baseline))), 0.3)
         return Reach(0, moderate, 1.0) if any(level.exit_rate[FIRST] for level in study.baseline.ladder) else None
 
     def levelling_cut(self, baseline: Institution) -> float:
         """Return the cut at which the first group loses as many people as it would at the other's exit rates."""
-        levels = [level for level, _ in self.flows(baseline)]
+        levels = self.own_levels(baseline)
         own, others = (sum(level.people[FIRST] * level.exit_rate[group] for level in levels) for group in BOTH)
         return max(0.0, 1 - others / own) if own else 0.0
 
@@ -313,7 +297,22 @@ class Retention(CareerLever):
         return groups.fill("In this baseline, {first} already leave no faster than {second}.")
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
-        if not any(level.exit_rate[FIRST] for level, _ in self.flows(study.baseline)):
+        if not any(level.exit_rate[FIRST] for level in self.own_levels(study.baseline)):
             yield f"The exit rate of {study.baseline.groups.people()} here is 0, so retention cannot act."
         elif not self.cut:
             yield "Retention is set to 0%, so it changes nothing."
+
+
+def _round(size: float) -> float:
+    """Round to five points, as a committee would name a size."""
+    return round(size * 20) / 20
+
+
+def _origins(lever: CareerLever, baseline: Institution) -> list[Origins]:
+    """Return how the rates were obtained at the lever's levels above entry."""
+    return [level.origins for level in lever.own_levels(baseline, 1)]
+
+
+def _shifts(study: LeverContext, levers: Sequence[Lever], rate: Rate) -> bool:
+    """Tell whether these levers move the rate in any year."""
+    return any(shift.rate == rate for year in study.schedule(levers) for shift in year.shifts)
