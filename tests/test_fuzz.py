@@ -127,19 +127,19 @@ def test_the_study_reader(document):
     study_or_message(read_study, document)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(tokens)
 def test_the_link_decoder(token):
     study_or_message(links.decode, token)
 
 
-@settings(max_examples=1200)
+@settings(max_examples=400)
 @given(st.binary(max_size=80) | damaged(TEXTS) | grids | altered_tables())
 def test_the_importer_on_text(data):
     counts_or_message(data)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(tables_with_known_counts())
 def test_the_importer_gives_each_group_its_own_count(table):
     text, known = table

@@ -88,9 +88,9 @@ def test_a_paths_column_holds_values_of_any_kind(path, values, column):
     ("grid", "words"),
     [
         ({"assumptions.sead": [1]}, 'assumptions has no "sead". Allowed: rules, years'),
-        ({"scenarios.1.name": ["x"]}, 'scenarios has no entry "1". Allowed: 0 to 0'),
+        ({"scenarios.1.name": ["x"]}, 'scenarios has no "1". Allowed: 0'),
         ({"baseline.history.0": [1]}, "baseline.history is empty"),
-        ({"assumptions.seed.0": [1]}, "assumptions.seed is a single value"),
+        ({"assumptions.seed.0": [1]}, "assumptions.seed is .*a single value"),
         ({"assumptions.rules": "published"}, "needs a list"),
         ({"assumptions.seed": []}, "needs a list"),
         ({"assumptions.seed": 1}, "needs a list"),

@@ -231,7 +231,9 @@ class PromotionCorrection(CareerLever):
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         biases, first = self._biases(study), study.baseline.groups.people()
-        if not biases:
+        if len(study.baseline.levels) == 1:
+            yield "With one level nobody is promoted, so promotion correction cannot act."
+        elif not biases:
             yield "Nobody is promoted into these levels, so promotion correction cannot act."
         elif not self.removed:
             yield "Promotion correction is set to 0%, so it changes nothing."
