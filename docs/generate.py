@@ -8,7 +8,7 @@ from pathlib import Path
 
 import parity_lab
 from parity_lab.baselines.presets import PRESETS
-from parity_lab.cli import COMMANDS
+from parity_lab.cli import COMMANDS, add_app_options
 from parity_lab.commands.import_ import add_file_options
 from parity_lab.engine.metrics import METRICS
 from parity_lab.paper.experiments import FULL_RUNS
@@ -133,9 +133,11 @@ def levers() -> Iterator[str]:
 
 def commands() -> Iterator[str]:
     reading = options(add_file_options)
-    for name, (module, summary) in {"": ("serve", "open the app"), **COMMANDS}.items():
+    yield "**`parity-lab`**: open the app."
+    yield entries(options(add_app_options))
+    for name, (module, summary) in COMMANDS.items():
         own = options(import_module(f"parity_lab.commands.{module}").add_options)
-        yield f"**`{f'parity-lab {name}'.strip()}`**: {summary}."
+        yield f"**`parity-lab {name}`**: {summary}."
         yield entries({option: meaning for option, meaning in own.items() if option not in reading})
     yield "`parity-lab --version` prints the versions of the program and of the model."
     yield "### Reading a file"

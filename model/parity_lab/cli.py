@@ -67,10 +67,7 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument(
         "--version", action="version", version=f"Parity Lab {version('parity-lab')}, model {MODEL_VERSION}"
     )
-    parser.add_argument("--port", type=positive, help="the app's port (default: 8501, or the next free one)")
-    parser.add_argument("--address", help="the address that the app listens on (default: 127.0.0.1)")
-    parser.add_argument("--base-path", metavar="PATH", help="serve under a sub-path, such as equality-plan")
-    parser.add_argument("--headless", action="store_true", help="do not open a browser")
+    add_app_options(parser)
     parser.set_defaults(action=_serve)
     commands = parser.add_subparsers(title="commands")
     for name, (module, summary) in COMMANDS.items():
@@ -80,6 +77,13 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
             command.add_options(own)
             own.set_defaults(action=command.run)
     return parser
+
+
+def add_app_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=positive, help="the app's port (default: 8501, or the next free one)")
+    parser.add_argument("--address", help="the address that the app listens on (default: 127.0.0.1)")
+    parser.add_argument("--base-path", metavar="PATH", help="serve under a sub-path, such as equality-plan")
+    parser.add_argument("--headless", action="store_true", help="do not open a browser")
 
 
 def _serve(options: argparse.Namespace) -> None:
