@@ -1,10 +1,27 @@
 """Method and limits."""
 
+from importlib.metadata import PackageNotFoundError, version
+
 import streamlit as st
 
-from parity_lab.paper.method import LIMITS, MEETING_LIMITS, held_out_chart
+from parity_lab.baselines.presets import PRESETS
+from parity_lab.output.tables import Table
+from parity_lab.paper.method import (
+    FITS,
+    LIMITS,
+    MEETING_LIMITS,
+    REFERENCES,
+    held_out_chart,
+    lever_rows,
+    parameter_rows,
+    sections,
+)
+from parity_lab.paper.story import traits_chart
 from parity_lab.study.assumptions import Assumptions
-from ui import markup, method_details, navigation
+from parity_lab.study.course import ADDED_EVENTS
+from parity_lab.study.words import upper_first
+from parity_lab.version import MODEL_VERSION
+from ui import markup, navigation
 from ui.charts import show_chart
 
 given = Assumptions()
@@ -39,4 +56,76 @@ markup.text("This tests the careers only: the meetings have no such record.")
 show_chart(held_out_chart(), "track-record")
 
 st.header("In detail", anchor=False)
-method_details.show()
+details = st.container(gap="xsmall")
+
+with details.expander("Careers, growth and pay"):
+    st.markdown("""
+**Flows.** Each level has an exit rate for each group, a share of vacancies that is filled from outside, and a share of
+women among those hires. People are whole, and nobody is promoted who does not exist.
+
+**The promotion gap** (promotion bias, in the file format) is the share of the promotions due to women that go to men.
+Pages show it as a woman's chance of promotion against a man's, among those who stay in the level below.
+
+**Pay** is each group's mean at each level, in today's money. The pay gap has two parts: who is at which level, and
+unequal pay within levels. Levers move only the first.
+
+**“Senior”** is the upper half of the levels, unless you choose others.
+""")
+
+with details.expander("How a baseline is fitted to your figures"):
+    markup.table(Table(["You have", "What is fitted", "What it can say"], FITS), "The ways of fitting", "prose")
+    st.markdown(f"""
+Small counts are pulled towards no difference, by adding {ADDED_EVENTS} neutral events to each. Every rate says how it
+was got: measured, fitted or assumed.
+
+**Ranges** hold the middle 80% of runs. Where flows were counted, each run also draws its own rates from the counts,
+and lets the share of women among hires and promotions drift from year to year. Where only headcounts are known, each
+run has its own pace, as real organisations did.
+""")
+
+with details.expander("The meetings, and where people start"):
+    st.markdown(
+        "Both groups start with the same traits. Hearing a comment, objecting and being confronted each have a cost, "
+        "which is not money: other pages call it strain. If the exit threshold is on, people also leave once their "
+        "costs since joining pass it."
+    )
+    show_chart(traits_chart(), "traits")
+
+with details.expander("The levers, and the usual actions behind them"):
+    markup.text(
+        "A lever is an outcome that an organisation aims for. The model does not know which action achieves it, or how "
+        "far. Each can start later, end, or be phased in, and those on careers can be limited to some levels."
+    )
+    markup.table(Table(["Lever", "What it does", "Usual actions"], lever_rows()), "The levers", "prose")
+
+with details.expander("The ready-made institutions: which numbers are published, and which are ours"):
+    rows = [
+        [preset.institution.name, upper_first(preset.published), upper_first(preset.ours)]
+        for preset in PRESETS.values()
+    ]
+    markup.table(Table(["Institution", "From the source", "Added here"], rows), "Their numbers", "prose")
+
+with details.expander("Every parameter"):
+    markup.text(
+        "“Measured” comes from a study of that behaviour, “estimated” is derived from a study of something related, "
+        "and “assumed” has no data behind it. The plausible ranges are our own judgement.",
+        "small",
+    )
+    columns = ["Parameter", "Meaning", "Default", "Plausible", "Basis", "Source"]
+    for section in sections():
+        if section.params:
+            st.subheader(section.title, anchor=False)
+            markup.table(Table(columns, parameter_rows(section)), section.title, "prose")
+
+with details.expander("References, version and citation"):
+    try:
+        release = f"release {version('parity-lab')}, "
+    except PackageNotFoundError:  # run from a checkout that was never installed
+        release = ""
+    st.markdown(f"""
+This is **version {MODEL_VERSION}** of the model. The number changes whenever the same study would give different
+results. To cite a result, give its link, the sources below, and:
+
+*Parity Lab*, {release}model version {MODEL_VERSION}. Software under the MIT licence.
+""")
+    markup.show("references", references=REFERENCES)

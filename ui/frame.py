@@ -50,12 +50,12 @@ def run_site() -> None:
 
 def _top(here: str, mode: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="menu"):
-        st.html(markup.render("brand"), width="content")
+        markup.text("Parity Lab", "brand", inline=True)
         if mode == "page" and not st.context.is_embedded:
             entries = {name: title for name, title in PAGES.items() if name not in LEARN} | {LEARN[0]: "Learn"}
             _entries("menu", entries, LEARN[0] if here in LEARN else here)
             if here == "compare":
-                st.html(markup.render("text", words=_INTRODUCTION, style="intro"), width="content")
+                markup.text(_INTRODUCTION, "intro", inline=True)
         with st.container(
             horizontal=True, vertical_alignment="center", horizontal_alignment="right", gap="xsmall", key="tools"
         ):
@@ -73,7 +73,7 @@ def _entries(menu: str, entries: dict[str, str], here: str) -> None:
 
 def _tools(here: str, mode: str) -> None:
     steps = visit().steps
-    st.html(markup.render("text", words=steps[-1].done if steps else "", style="done"), width="content")
+    markup.text(steps[-1].done if steps else "", "done", inline=True)
     st.button("Undo", key="undo", on_click=undo, disabled=not steps, size="small")
     if st.context.is_embedded:
         if link := site_link():

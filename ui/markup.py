@@ -22,9 +22,12 @@ def show(template: str, **values: Any) -> None:
     st.html(render(template, **values))
 
 
-def text(words: str, style: str = "") -> None:
-    """Draw a paragraph without reading it as Markdown. Styles: done, asked, lead, small, note, answer, problem."""
-    st.html(render("text", words=words, style=style), width="content" if style == "lead" else "stretch")
+def text(words: str, style: str = "", *, inline: bool = False) -> None:
+    """Draw a paragraph without reading it as Markdown. With `inline`, it is only as wide as its words.
+
+    Styles: done, asked, lead, small, note, answer, problem.
+    """
+    st.html(render("text", words=words, style=style), width="content" if inline or style == "lead" else "stretch")
 
 
 def section(title: str, points: Sequence[Point], style: str = "", items: Sequence[str] = ()) -> None:

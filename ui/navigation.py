@@ -89,7 +89,7 @@ def sync_address(restored: bool) -> None:
     current.token = params.get(STUDY_PARAM)
     if current.token is None:
         current.unsaved = current.study
-    others = {k: v for k, v in st.query_params.items() if k not in (STUDY_PARAM, UNSAVED_PARAM)}
+    others = {name: value for name, value in st.query_params.items() if name not in (STUDY_PARAM, UNSAVED_PARAM)}
     if st.query_params.to_dict() != others | params:
         st.query_params.from_dict(others | params)
 

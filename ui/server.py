@@ -43,7 +43,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     streamlit_internals.forbid_lookups()
     streamlit_internals.keep_uploads_in_memory(2 * MAX_BYTES)
     if os.environ.get("PARITY_LAB_WARM") != "0":
-        _warm()
+        POOL.start(min(_MOST_WORKERS, os.cpu_count() or 1), for_server=True)
+        warm_home()
+        threading.Thread(target=warm_other_pages, daemon=True).start()
     gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
     announce()
     sweeper = asyncio.create_task(_drop_expired_sessions())
@@ -56,6 +58,8 @@ def warm_home() -> None:
     """Compute what the home page opens with, and load the code that draws it. The server answers only after this."""
     agreements(Simulator(CACHE, POOL, pin=True), home_study())
     keeping.import_all_pages()
+    for name in front_page.PRELOADED:
+        front_page.compressed(name)
     plotly.io.to_json(traits_chart().figure)
 
 
@@ -114,14 +118,6 @@ def _local_address() -> str:
     elif ":" in host:
         host = f"[{host}]"
     return f"{scheme}://{host}:{st.get_option('browser.serverPort')}{base_path()}"
-
-
-def _warm() -> None:
-    POOL.start(min(_MOST_WORKERS, os.cpu_count() or 1), for_server=True)
-    warm_home()
-    for name in front_page.PRELOADED:
-        front_page.compressed(name)
-    threading.Thread(target=warm_other_pages, daemon=True).start()
 
 
 async def _drop_expired_sessions() -> None:

@@ -91,7 +91,7 @@ def _offer_merging(study: Study) -> None:
     )
     if study.plan and not merged.plan:
         markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
-    st.button(label, key="merge-small", on_click=edit, args=(_merge, done), type="primary", width="stretch")
+    st.button(label, key="merge-small", on_click=lambda: edit(_merge, done), type="primary", width="stretch")
     with st.expander("What this would change"):
         markup.text(" ".join(_merge(study).side_effects), "small")
 

@@ -81,6 +81,8 @@ class Visit:
     """Levers that were taken out, by scenario and type, so that they come back as they were."""
 
     lists: dict[str, KnownList] = field(default_factory=dict)
+    ladder: dict[str, bool | int | str] = field(default_factory=dict)
+    """What was set on the ladder's page."""
     whole: KeptStudy | None = None
     """The study as it was on the whole, when `part` was opened."""
     part: Institution | None = None
@@ -159,8 +161,9 @@ def identities(name: str, items: Sequence[Hashable]) -> list[int]:
 
 def visit() -> Visit:
     """Return this visitor's state, which is created on first use."""
-    current: Visit = st.session_state.setdefault("visit", None) or Visit()
-    st.session_state["visit"] = current
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    current: Visit = st.session_state["visit"]
     return current
 
 

@@ -7,16 +7,16 @@ was. Without the bounds, both grow with the number of visitors.
 
 import ctypes
 import platform
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 import streamlit as st
 
 from parity_lab.engine.runs import Runs
 from parity_lab.running import limits
-from parity_lab.running.cache import Cache, holding
+from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Pool
 from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.study import Study
@@ -25,7 +25,6 @@ CACHE = Cache()
 POOL = Pool()
 _LARGE = 32 * 2**20  # bytes of results; the default study has 15 MB
 _BYTES_PER_CELL = 256  # a case's careers alone, and then its full results
-_READER = threading.Lock()
 _QUIET = 0.6  # seconds before progress is worth showing
 _REFRESH = 0.15
 _M_ARENA_MAX = -8  # from glibc's malloc.h
@@ -38,34 +37,29 @@ class MemoryBudget:
     def __init__(self, most_bytes: int) -> None:
         self._most_bytes = most_bytes
         self._requests: dict[object, int] = {}  # granted or waiting, oldest first
-        self._changed = threading.Condition()
 
     @contextmanager
     def reserve(self, size: int, waiting: Callable[[], object]) -> Iterator[None]:
         """Hold `size` bytes for the block. Until there is room, `waiting` is called often, and may raise to give up."""
         ticket = object()
-        with self._changed:
-            self._requests[ticket] = size
+        self._requests[ticket] = size
         try:
-            while size and not self._await_room(ticket):
+            while size and not self._has_room(ticket):
                 waiting()
+                time.sleep(0.02)
             yield
         finally:
-            with self._changed:
-                del self._requests[ticket]
-                self._changed.notify_all()
+            del self._requests[ticket]
 
-    def _await_room(self, ticket: object) -> bool:
-        def fits() -> bool:
-            ahead = sum(list(self._requests.values())[: list(self._requests).index(ticket)])
-            return not ahead or ahead + self._requests[ticket] <= self._most_bytes
-
-        with self._changed:
-            return self._changed.wait_for(fits, 0.1)
+    def _has_room(self, ticket: object) -> bool:
+        requests = self._requests.copy()  # in one step, so it needs no lock
+        ahead = sum(requests[other] for other in takewhile(lambda other: other is not ticket, requests))
+        return not ahead or ahead + requests[ticket] <= self._most_bytes
 
 
 _FOR_LARGE = MemoryBudget(128 * 2**20)  # a budget apart, so that large studies hold up no others
 _FOR_MEETINGS = MemoryBudget(256 * 2**20)
+_FOR_UPLOADS = MemoryBudget(1)  # one at a time, as nobody knows what a file will take until it is read
 
 
 class _ProgressBar:
@@ -108,7 +102,7 @@ def working(label: str, expected: int) -> Iterator[Simulator]:
 def reading() -> Iterator[None]:
     """Wait for the turn to read an upload, and hold it for the block. Reading one at a time bounds the memory used."""
     bar = _ProgressBar()
-    with holding(_READER, bar.held_up):
+    with _FOR_UPLOADS.reserve(1, bar.held_up):
         bar.clear()
         with st.spinner("Reading the file…"):
             yield
@@ -125,10 +119,8 @@ def room_for(study: Study, missing: int) -> Iterator[None]:
     with _FOR_LARGE.reserve(size if size > _LARGE else 0, bar.held_up):
         bar.clear()
         yield
-    if missing and _GLIBC:
-        _GLIBC.malloc_trim(
-            0
-        )  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end
+    if missing and _GLIBC:  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end
+        _GLIBC.malloc_trim(0)
 
 
 def missing_cases(study: Study, *, meetings: bool = True) -> int:
@@ -148,11 +140,10 @@ def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
 
 def results_at_hand(study: Study) -> list[Runs]:
     """Return each case's full results if they are cached, and otherwise its careers alone."""
-    found = [CACHE.get(key_of(study, case.interventions)) for case in study.cases]
-    with working("Simulating", limits.meetings(study, found.count(None), 0)) as sim:
+    with working("Simulating", limits.meetings(study, missing_cases(study), 0)) as sim:
         return [
-            runs or sim.run(study, case.interventions, meetings=False)
-            for case, runs in zip(study.cases, found, strict=True)
+            CACHE.get(key_of(study, case.interventions)) or sim.run(study, case.interventions, meetings=False)
+            for case in study.cases
         ]
 
 

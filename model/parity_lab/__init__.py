@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from parity_lab.documents.tables import diagnose, plan
     from parity_lab.loading.files import read_study, write_study
     from parity_lab.loading.history_file import fit
-    from parity_lab.running.grid import sweep
-    from parity_lab.running.whole_study import run_study
+    from parity_lab.running.whole_study import run_study, sweep
     from parity_lab.study.errors import StudyError
 
 __all__ = [
@@ -42,7 +41,7 @@ _HOMES = {
     "plan": "documents.tables",
     "read_study": "loading.files",
     "run_study": "running.whole_study",
-    "sweep": "running.grid",
+    "sweep": "running.whole_study",
     "write_results": "documents.outputs",
     "write_study": "loading.files",
 }

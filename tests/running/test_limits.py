@@ -8,7 +8,7 @@ STUDY = study_of("tech_company", years=10, history_years=0, replicates=100)
 
 
 @pytest.mark.parametrize(
-    ("runs", "words"), [(2001, "100,050,000 .* 100,000,000"), (3000, "150 million .* 100 million")]
+    ("runs", "words"), [(2001, "100,050,000 .* 100,000,000"), (3000, "150,000,000 .* 100,000,000")]
 )
 def test_a_refusal_shows_an_amount_above_the_limit(runs, words):
     with pytest.raises(StudyError, match=words):

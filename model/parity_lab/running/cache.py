@@ -42,21 +42,17 @@ class Cache:
             self._pinned.pop(key, None)
             self._recent.pop(key, None)
 
-    def lock_for(self, key: Hashable) -> threading.Lock:
-        """Return the lock that a thread holds while it computes this key's value."""
+    @contextmanager
+    def computing(self, key: Hashable, waiting: Callable[[], object]) -> Iterator[None]:
+        """Keep other threads from computing this key. While one is, `waiting` is called often, and may raise."""
         with self._lock:
-            return self._key_locks.setdefault(key, threading.Lock())
-
-
-@contextmanager
-def holding(lock: threading.Lock, waiting: Callable[[], object]) -> Iterator[None]:
-    """Hold the lock for the block. While another thread has it, `waiting` is called often, and may raise to give up."""
-    while not lock.acquire(timeout=0.05):
-        waiting()
-    try:
-        yield
-    finally:
-        lock.release()
+            turn = self._key_locks.setdefault(key, threading.Lock())
+        while not turn.acquire(timeout=0.05):
+            waiting()
+        try:
+            yield
+        finally:
+            turn.release()
 
 
 def _size(value: object) -> int:

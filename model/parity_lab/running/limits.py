@@ -21,6 +21,10 @@ _SMALLER = "Use fewer runs, years or meetings a year"
 APP = Limits(100_000_000, 200_000, f"{_SMALLER}, or run it on the command line: parity-lab run STUDY.json")
 COMMAND_LINE = Limits(100_000_000_000, 20_000_000, f"{_SMALLER}.")
 REPORTS = Limits(COMMAND_LINE.work, APP.cells, "Use fewer runs or years, or ask for the table alone.")
+_TOO_LARGE_A_QUESTION = (
+    f"This question would take more than the {APP.work:,} simulated meetings that are allowed here. "
+    "Use fewer years or meetings a year."
+)
 _PER_RUN_CELLS = 2_000_000  # over all cases: some 50 million rows, or 5 GB
 
 _TURNOVER = 25  # a team's yearly turnover takes about as long as this many meetings
@@ -68,10 +72,9 @@ def check(study: Study, limits: Limits) -> None:
             f"This needs a study, and was given a {type(study).__name__}. Pass it through read_study first."
         )
     if (needed := work(study, len(study.cases))) > limits.work:
-        amount, limit = _told_apart(needed, limits.work)
         raise StudyError(
-            f"This study is too large: it amounts to {amount} simulated meetings, and the limit here is {limit}. "
-            f"{limits.way_out}"
+            f"This study is too large: it amounts to {needed:,} simulated meetings, and the limit here "
+            f"is {limits.work:,}. {limits.way_out}"
         )
     if (needed := cells(study)) > limits.cells:
         raise StudyError(
@@ -95,7 +98,7 @@ def sized_to_fit(study: Study, price: Callable[[Study], int]) -> Study:
     """
     while price(study) > APP.work:
         if (runs := study.assumptions.replicates) <= _FEWEST_RUNS:
-            raise _too_large_a_question()
+            raise StudyError(_TOO_LARGE_A_QUESTION)
         study = study.assuming(replicates=max(_FEWEST_RUNS, runs * 3 // 4))
     return study
 
@@ -111,23 +114,5 @@ class Budget:
 
     def spend(self, study: Study, futures: int = 1, histories: int = 0, needs_meetings: bool = True) -> None:
         if not self.affords(study, futures, histories, needs_meetings):
-            raise _too_large_a_question()
+            raise StudyError(_TOO_LARGE_A_QUESTION)
         self.left -= work(study, futures, histories, needs_meetings)
-
-
-def _too_large_a_question() -> StudyError:
-    return StudyError(
-        f"This question would take more than the {_millions(APP.work)} simulated meetings that are allowed here. "
-        "Use fewer years or meetings a year."
-    )
-
-
-def _millions(amount: int) -> str:
-    return f"{amount / 1e6:,.0f} million"
-
-
-def _told_apart(amount: int, limit: int) -> tuple[str, str]:
-    """Return both numbers in millions, or in full where that would make them look the same."""
-    if _millions(amount) == _millions(limit):
-        return f"{amount:,}", f"{limit:,}"
-    return _millions(amount), _millions(limit)

@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import wait
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, tee
@@ -17,7 +17,7 @@ from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs, join
 from parity_lab.engine.years import Batch, MeetingHistory, batches, run_future, run_history
 from parity_lab.running import limits
-from parity_lab.running.cache import Cache, holding
+from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Order, Pool, Progress, Task, unheard
 from parity_lab.study.conditions import Schedule
 from parity_lab.study.levers.base import Lever
@@ -43,7 +43,7 @@ class ResultKey(NamedTuple):
 class _Started(NamedTuple):
     """A task whose result is cached (`found`), ordered from a worker (`order`), or else computed when needed."""
 
-    task: Task | None = None
+    task: Task | None
     found: Any = None
     order: Order | None = None
 
@@ -75,17 +75,13 @@ class Simulator:
         keep_people: bool = False,
         keep: bool = True,
     ) -> Runs:
-        """Return the runs of the study's baseline with `levers`.
-
-        Pass `meetings=False` if only careers are needed, and `keep=False` for a trial that nobody will ask for again,
-        so that it pushes nothing out of the cache. Its history is kept all the same, since trials share it.
-        """
+        """Return the runs of the study's baseline with `levers`. Pass `meetings=False` if only careers are needed."""
         (runs,) = self.run_many([(study, levers)], meetings=meetings, keep_people=keep_people, keep=keep)
         return runs
 
-    def run_all(self, study: Study, *, meetings: bool = True, keep: bool = True) -> list[Runs]:
+    def run_all(self, study: Study, *, meetings: bool = True) -> list[Runs]:
         """Return the runs of the baseline, and then of each scenario."""
-        return list(self.run_many([(study, case.interventions) for case in study.cases], meetings=meetings, keep=keep))
+        return list(self.run_many([(study, case.interventions) for case in study.cases], meetings=meetings))
 
     def run_many(
         self,
@@ -95,7 +91,11 @@ class Simulator:
         keep_people: bool = False,
         keep: bool = True,
     ) -> Iterator[Runs]:
-        """Yield what `run` returns for each pair, in order. All workers are used, a few results ahead of the caller."""
+        """Yield what `run` returns for each pair, in order. All workers are used, a few results ahead of the caller.
+
+        Pass `keep=False` for trials that nobody will ask for again, so that they push nothing out of the cache. Their
+        histories are kept all the same, since trials share them.
+        """
         trials = list(trials)
         keys = [key_of(study, levers, meetings, keep_people) for study, levers in trials]
         found = [self._cached(key, *trial) for key, trial in zip(keys, trials, strict=True)]
@@ -117,7 +117,7 @@ class Simulator:
 
     def remember(self, key: Hashable, compute: Callable[[], T], keep: bool = True) -> T:
         """Return the cached value for `key`, or compute and cache it. Two threads never compute the same key."""
-        with holding(self.cache.lock_for(key), self.held_up):
+        with self.cache.computing(key, self.held_up):
             value: T | None = self.cache.get(key)
             if value is None:
                 value = compute()
@@ -160,10 +160,9 @@ class Simulator:
                     self.pool.withdraw(started.order)
 
     def _start(self, task: Task | None, keep: bool) -> _Started:
-        if task is None:
-            return _Started()
-        if (found := self.cache.get(task.key)) is not None:
-            return _Started(found=found)
+        found = task and self.cache.get(task.key)
+        if task is None or found is not None:
+            return _Started(None, found)
         return _Started(task, order=self.pool.order(task, partial(self._store, task.key, keep)))
 
     def _finish_first(self, window: deque[_Started], keep: bool) -> Any:
@@ -180,14 +179,12 @@ class Simulator:
             found = order.future.result()
             if found is not None and all(later.order is not order for later in window):  # a shared history counts once
                 self.progress(order.task.meetings)
-        if found is not None or task is None:
-            return found
-        return self.remember(task.key, partial(self._run_here, task), keep)
+        if task and found is None:
+            return self.remember(task.key, partial(self._run_here, task), keep)
+        return found
 
     def _run_here(self, task: Task) -> Any:
-        if task.work:
-            return task.call(self.progress)
-        with _CAREERS_TURN:
+        with nullcontext() if task.work else _CAREERS_TURN:
             return task.call(self.progress)
 
 

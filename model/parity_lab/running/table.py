@@ -1,21 +1,22 @@
 """The tidy results table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from parity_lab.baselines.presets import is_real, preset_of
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import METRICS
+from parity_lab.engine.metrics import METRICS, Figures
 from parity_lab.engine.runs import Runs, Spread, spread
-from parity_lab.study.groups import BOTH
 from parity_lab.study.study import Study
 
 
 def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
     """Return the table `scenario,year,level,metric,group,mean,low,high`, from the runs of each of the study's cases."""
-    return tabulate(study, [{name: spread(runs.figures[name]) for name in listed(runs.figures)} for runs in results])
+    return tabulate(study, [{name: summary(values) for name, values in listed(runs).items()} for runs in results])
 
 
 def with_basis(table: pl.DataFrame) -> pl.DataFrame:
@@ -37,48 +38,33 @@ def for_command(table: pl.DataFrame, study: Study) -> pl.DataFrame:
     return with_basis(table) if is_named and study.basis_column else table
 
 
-def per_run_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
-    """Return the results with a row for every run: `scenario,year,level,metric,group,run,value`."""
-    metrics, count = listed(results[0].figures), study.assumptions.replicates
-    labels, wanted = _rows(study, metrics)
-    values = _by_row([[runs.figures[name] for name in metrics] for runs in results])[wanted]
-    return labels[np.arange(labels.height, dtype=np.uint32).repeat(count)].with_columns(
-        pl.Series("run", np.tile(np.arange(count), labels.height)),
-        pl.Series("value", values.ravel(), nan_to_null=True),
+def listed(runs: Runs) -> Figures:
+    """Return the figures that the table lists, in the table's order."""
+    return {name: runs[metric] for name, metric in METRICS.items() if metric in runs and metric.groups}
+
+
+def summary(values: Array) -> Array:
+    """Return the values with their last axis, the runs, replaced by the mean and the two percentiles."""
+    return np.stack(spread(values), axis=-1)
+
+
+def tabulate(study: Study, cases: Sequence[Figures], per_run: bool = False) -> pl.DataFrame:
+    """Return the results table, from the `summary` of each case's figures or, with `per_run`, from the figures."""
+    measured = [(name, group) for name in cases[0] for group in METRICS[name].groups]  # some cover only one group
+    values = np.array([np.stack([case[name][:, :, group] for name, group in measured], 2) for case in cases], float)
+    labels = _every_combination(
+        {"scenario": [case.name for case in study.cases]},
+        {"year": range(study.assumptions.years + 1)},
+        {"level": study.baseline.scopes},
+        [{"metric": name, "group": study.baseline.groups[group]} for name, group in measured],
     )
+    if per_run:
+        labels = _every_combination(labels, {"run": range(study.assumptions.replicates)})
+        return labels.with_columns(value=pl.Series(values.ravel(), nan_to_null=True))
+    summaries = values.reshape(labels.height, -1).round(6)
+    return labels.hstack(pl.DataFrame(summaries, Spread._fields, orient="row", nan_to_null=True))
 
 
-def listed(figures: Mapping[str, object]) -> list[str]:
-    """Return the names of the metrics in `figures` that the table lists, in the table's order."""
-    return [name for name in METRICS if name in figures and METRICS[name].groups]
-
-
-def tabulate(study: Study, summaries: Sequence[Mapping[str, Spread]]) -> pl.DataFrame:
-    """Return the results table, from each case's mean and percentiles by metric."""
-    labels, wanted = _rows(study, list(summaries[0]))
-    values = _by_row([[np.stack(figure, axis=-1) for figure in summary.values()] for summary in summaries])[wanted]
-    return labels.with_columns(
-        pl.Series(name, column.round(6), nan_to_null=True)
-        for name, column in zip(Spread._fields, values.T, strict=True)
-    )
-
-
-def _rows(study: Study, metrics: Sequence[str]) -> tuple[pl.DataFrame, Array]:
-    """Return the rows' labels, and their mask over all combinations, since some metrics cover only one group."""
-    labels: dict[str, Sequence[object]] = {
-        "scenario": [case.name for case in study.cases],
-        "year": list(range(study.assumptions.years + 1)),
-        "level": study.baseline.scopes,
-        "metric": metrics,
-        "group": list(study.baseline.groups),
-    }
-    indices = np.indices([len(names) for names in labels.values()], dtype=np.uint32).reshape(len(labels), -1)
-    wanted = np.array([[group in METRICS[name].groups for group in BOTH] for name in metrics])[indices[-2], indices[-1]]
-    columns = zip(labels.items(), indices[:, wanted], strict=True)
-    return pl.DataFrame([pl.Series(name, names).gather(at) for (name, names), at in columns]), wanted
-
-
-def _by_row(figures: Sequence[Sequence[Array]]) -> Array:
-    """Reshape each case's metrics from (year, scope, group, value) into one (combination of labels, value) array."""
-    values = np.array([np.stack(metrics, axis=2, dtype=np.float64) for metrics in figures])
-    return values.reshape(-1, values.shape[-1])
+def _every_combination(*tables: Any) -> pl.DataFrame:
+    """Return each row of the first table with each row of the next, and so on. The last changes fastest."""
+    return reduce(partial(pl.DataFrame.join, how="cross", maintain_order="left_right"), map(pl.DataFrame, tables))

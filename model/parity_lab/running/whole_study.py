@@ -1,10 +1,13 @@
-"""Running one study outside the app, with the same result on any number of cores."""
+"""Running a study outside the app, once or over a grid of values, with the same result on any number of cores."""
 
+import json
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
 
@@ -12,13 +15,15 @@ import numpy as np
 import polars as pl
 
 from parity_lab.engine.chance import Array
-from parity_lab.engine.runs import Runs, Spread, join, spread
+from parity_lab.engine.metrics import Figures
 from parity_lab.engine.years import batches
+from parity_lab.loading.files import changed, check_paths
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Progress, unheard
 from parity_lab.running.simulator import ResultKey, Simulator, key_of
-from parity_lab.running.table import listed, per_run_table, tabulate
+from parity_lab.running.table import listed, summary, tabulate
+from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
 
 _WORTH_WORKERS = 10_000_000  # a single batch with less work than this is quicker without starting workers
@@ -56,7 +61,45 @@ def run_study(study: Study, *, jobs: int = 1, progress: Progress | None = None, 
     limits.check_for_table(study, per_run)
     with own_simulator(study, jobs, progress) as sim:
         sim.cache = Cache(_HISTORY_BYTES * (sim.pool.size + 1))
-        return as_table(study, figures_of(keys_of(study), per_run, sim))
+        return tabulate(study, _figures(_keys(study), per_run, sim), per_run)
+
+
+def sweep(
+    study: Study, grid: Mapping[str, Iterable[Any]], *, executor: Executor | None = None, per_run: bool = False
+) -> pl.DataFrame:
+    """Run a study at every combination of the given values, and return the results as one table.
+
+    Args:
+        study: A study from `read_study` or `fit`.
+        grid: The values to try, by path. A path leads into the JSON that `write_study` returns, with list entries
+            counted from 0, such as "assumptions.years" or "scenarios.0.interventions.0.share".
+        executor: A `concurrent.futures` executor, which gets each combination as one task. By default they run one
+            after another in this process.
+        per_run: Give a row for every run, as in `run_study`.
+
+    Returns:
+        A Polars DataFrame with a column for each path, and then the columns of `run_study`.
+
+    Raises:
+        StudyError: A path or a value cannot be used, or a combination is too large. All are checked before any is run.
+        TypeError: `study` is not a study.
+
+    Example:
+        >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
+        >>> table = sweep(study, {"assumptions.seed": [1, 2]})
+    """
+    limits.check(study, limits.COMMAND_LINE)
+    check_paths(study, grid)
+    axes = {path: _values(path, values) for path, values in grid.items()}
+    points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    studies = [_study_at(study, point, per_run) for point in points]
+    figures_of, keys = partial(_figures, per_run=per_run), map(_keys, studies)
+    # In one process, the points share their histories, and the scenarios that the grid leaves alone.
+    figures = executor.map(figures_of, keys) if executor else map(partial(figures_of, sim=Simulator(), keep=True), keys)
+    tables = list(map(partial(tabulate, per_run=per_run), studies, figures))
+    rows = np.arange(len(points)).repeat([each.height for each in tables])
+    columns = [_column(path, [point[path] for point in points]).gather(rows) for path in axes]
+    return pl.DataFrame([*columns, *pl.concat(tables)])
 
 
 @contextmanager
@@ -74,17 +117,13 @@ def own_simulator(study: Study, jobs: int, progress: Progress | None = None) -> 
         sim.pool.stop()
 
 
-def as_table(study: Study, figures: Sequence[Any]) -> pl.DataFrame:
-    return (per_run_table if isinstance(figures[0], Runs) else tabulate)(study, figures)
-
-
-def keys_of(study: Study) -> list[ResultKey]:
+def _keys(study: Study) -> list[ResultKey]:
     return [key_of(study, case.interventions) for case in study.cases]
 
 
-def figures_of(
+def _figures(
     keys: Sequence[ResultKey], per_run: bool, sim: Simulator | None = None, keep: bool = False
-) -> Sequence[Any]:
+) -> list[Figures]:
     """Return each case's runs or, unless `per_run`, their summaries, with only a few batches in memory at a time.
 
     It can run in another process. The cases come as their `keys`, so that process need not know the levers' classes.
@@ -92,17 +131,14 @@ def figures_of(
     """
     sim = sim or Simulator(Cache(_HISTORY_BYTES))
     parts = sim.run_batches((key.of_batch(batch) for batch in keys[0].batches for key in keys), keep)
-    if per_run:
-        found = list(parts)
-        return [join(found[case :: len(keys)]) for case in range(len(keys))]
     cases: list[dict[str, list[_Stored]]] = [defaultdict(list) for _ in keys]
     with _naming_the_folder():
         file = TemporaryFile(prefix="parity-lab-", buffering=0)  # noqa: SIM115
     with file:  # the operating system removes it, however the process ends
         for number, runs in enumerate(parts):
-            for metric in listed(runs.figures):
-                cases[number % len(cases)][metric].append(_store(file, runs.figures[metric]))
-        return [{metric: _summarise(stored) for metric, stored in case.items()} for case in cases]
+            for metric, values in listed(runs).items():
+                cases[number % len(cases)][metric].append(_store(file, values))
+        return [{metric: _read(stored, per_run) for metric, stored in case.items()} for case in cases]
 
 
 def _store(file: IO[bytes], values: Array) -> _Stored:
@@ -113,16 +149,16 @@ def _store(file: IO[bytes], values: Array) -> _Stored:
     return partial(np.memmap, file, values.dtype, "r", offset, values.shape)
 
 
-def _summarise(stored: list[_Stored]) -> Spread:
-    """Return the mean and percentiles over the runs of all the batches, reading a few years at a time."""
+def _read(stored: list[_Stored], per_run: bool) -> Array:
+    """Return the runs of all the batches or, unless `per_run`, their summary. It reads a few years at a time."""
     years, *yearly = stored[0]().shape
     step = max(1, _SLAB // (math.prod(yearly) * len(stored)))
-    slabs = [
+    slabs = (
         # Each part is copied, so that only one is mapped at a time.
-        spread(np.concatenate([np.array(part()[first : first + step]) for part in stored], axis=-1))
+        np.concatenate([np.array(part()[first : first + step]) for part in stored], axis=-1)
         for first in range(0, years, step)
-    ]
-    return Spread(*map(np.concatenate, zip(*slabs, strict=True)))
+    )
+    return np.concatenate([slab if per_run else summary(slab) for slab in slabs])
 
 
 @contextmanager
@@ -134,3 +170,31 @@ def _naming_the_folder() -> Iterator[None]:
     except OSError as error:
         reason = f"{error.strerror}, so the runs cannot be kept there. Make room, or set TMPDIR to another folder"
         raise OSError(error.errno, reason, folder) from None
+
+
+def _values(path: str, values: Iterable[Any]) -> list[Any]:
+    """Return the values as plain JSON types, so that NumPy's numbers and arrays are accepted too."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable) or not (listed := list(values)):
+        raise StudyError(f'The path "{path}" needs a list of at least one value.')
+    try:
+        return [json.loads(json.dumps(value, default=lambda array: array.tolist())) for value in listed]
+    except AttributeError:
+        raise StudyError(f'The path "{path}" has a value that a study file cannot hold.') from None
+
+
+def _study_at(study: Study, point: Mapping[str, Any], per_run: bool) -> Study:
+    try:
+        limits.check_for_table(found := changed(study, point), per_run)
+    except StudyError as error:
+        raise StudyError(f"At the point {json.dumps(point, ensure_ascii=False)}:\n{error}") from None
+    return found
+
+
+def _column(path: str, values: list[Any]) -> pl.Series:
+    """Return a path's values as a column. Lists, objects and values of mixed types become JSON text."""
+    kinds = {type(value) for value in values if value is not None}
+    if kinds == {int, float}:
+        return pl.Series(path, values, pl.Float64)
+    if len(kinds) > 1 or kinds & {list, dict}:
+        return pl.Series(path, [json.dumps(value, ensure_ascii=False) for value in values])
+    return pl.Series(path, values)
