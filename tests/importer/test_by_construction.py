@@ -14,6 +14,8 @@ def check(file):
     sheets, told = read_files({"": file.text.encode()}), Reading()
     for _ in range(4):
         found = Import(sheets, told)
+        if not found.questions:
+            break
         for question in found.questions:
             offered = {question.other, *(name for answer in question.answers.values() for name in answer)}
             told = told.with_options(**{name: value for name, value in file.truth.items() if name in offered})

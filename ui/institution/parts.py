@@ -23,7 +23,7 @@ from parity_lab.diagnosis.parts.sentences import breakdown_about, breakdown_deta
 from parity_lab.diagnosis.parts.splitting import KeptTotals, crossed_baseline
 from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.editing.edits import Edit, dated, with_baseline
-from parity_lab.importer.parts import transfers_note
+from parity_lab.importer.steps import transfers_note
 from parity_lab.importer.suggest.words import TRAIT
 from parity_lab.study.institution import Institution, scope_names
 from parity_lab.study.study import Study

@@ -9,12 +9,10 @@ import polars as pl
 from parity_lab.baselines.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
 from parity_lab.commands import check_output, say, write
 from parity_lab.importer.files import MAX_BYTES, read_files
-from parity_lab.importer.history import Totals
-from parity_lab.importer.parts import adding_up, split, split_notes
 from parity_lab.importer.reading import Reading, choices_of, flag, told_by
-from parity_lab.importer.steps import Import
+from parity_lab.importer.steps import Import, adding_up, split, split_notes
 from parity_lab.importer.table import unused_name
-from parity_lab.importer.tally import IS_LATEST
+from parity_lab.importer.tally import IS_LATEST, Totals
 from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.saving import read_up_to, save
 from parity_lab.study.errors import StudyError

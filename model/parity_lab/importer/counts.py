@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
+from polars import col
 
 from parity_lab.importer.cells import DASH, PERIOD, NumberKind, key
 from parity_lab.importer.files import MAX_CELLS
@@ -94,9 +95,9 @@ def figure_rows(table: Table, reading: Reading, findings: Findings) -> pl.DataFr
         group=pl.when(is_all).then(ALL_GROUPS).otherwise(_GROUP).cast(pl.Int16),
         cell=pl.format("{}row {}, {}", pl.lit(sheet), "row", "column"),
     )
-    is_dash, is_blank = pl.col("text").str.contains(DASH), pl.col("text").is_null()
+    is_dash, is_blank = col.text.str.contains(DASH), col.text.is_null()
     is_zero = (is_dash & (reading.dash == "zero")) | (is_blank & (reading.blank == "zero") & _IS_HEADCOUNT)
-    typed = pl.col("cell").replace_strict(reading.cell, default=None, return_dtype=pl.Float64) if reading.cell else None
+    typed = col.cell.replace_strict(reading.cell, default=None, return_dtype=pl.Float64) if reading.cell else None
     unit = pl.when(_MEASURE.is_in(["headcount", *FLOWS])).then(reading.unit).otherwise(1)
     return rows.with_columns(
         value=pl.coalesce(typed, _VALUE * unit, pl.when(is_zero).then(0)), is_empty=is_dash | is_blank
@@ -109,18 +110,18 @@ def tally_counts(table: Table, reading: Reading, findings: Findings) -> Tally:
     rows = _with_group_totals_used(figure_rows(table, reading, findings), ["period", "level", *labels], reading)
 
     cell = ["period", "level", "group", "gender", "measure"]
-    is_used = (pl.col("fate") == STAFF) & (_GROUP != ALL_GROUPS) & (_MEASURE != "percent")
+    is_used = (col.fate == STAFF) & (_GROUP != ALL_GROUPS) & (_MEASURE != "percent")
     rows = rows.with_columns(is_used=is_used)
     explained: list[str] = []
     for name, column in labels.items():
         if column.name in reading.subtotal:
-            is_total = pl.col(name).is_in(set(column.labels.filter(column.holds(reading.subtotal[column.name]))))
-            is_total_given = (pl.col("is_used") & is_total).any().over(*cell, *explained)
-            rows = rows.with_columns(is_used=pl.col("is_used") & (is_total | ~is_total_given))
+            is_total = col(name).is_in(set(column.labels.filter(column.holds(reading.subtotal[column.name]))))
+            is_total_given = (col.is_used & is_total).any().over(*cell, *explained)
+            rows = rows.with_columns(is_used=col.is_used & (is_total | ~is_total_given))
         if column.name in [*reading.subtotal, *reading.sum] or len(reading.where.get(column.name, [])) > 1:
             explained.append(name)
     _ask_about_repeats(
-        rows.filter("is_used", pl.col("rank") >= 0, _GROUP != OTHER), [*cell, *explained], labels, reading, findings
+        rows.filter("is_used", col.rank >= 0, _GROUP != OTHER), [*cell, *explained], labels, reading, findings
     )
 
     rows = rows.with_columns(value=pl.when(_MEASURE == "pay").then(_VALUE).otherwise((_VALUE + 0.5).floor()))
@@ -128,15 +129,13 @@ def tally_counts(table: Table, reading: Reading, findings: Findings) -> Tally:
     pay = _VALUE.filter(_MEASURE == "pay").first().over(same_figure) * reading.pay_unit * PER_YEAR[reading.pay_per]
 
     def summed(measure: str) -> pl.Expr:
-        is_own = pl.col("is_used") & (measure == _MEASURE)
+        is_own = col.is_used & (measure == _MEASURE)
         return pl.when(is_own).then(_VALUE).when(is_own.any().over("year")).then(0)
 
     rows = rows.with_columns(**{measure: summed(measure) for measure in ("headcount", *FLOWS)}).with_columns(
-        payroll=(pl.col("headcount") * pay).fill_null(0),
+        payroll=(col.headcount * pay).fill_null(0),
         paid=pl.when(pay > 0).then("headcount").fill_null(0),
-        fate=pl.when((pl.col("fate") == STAFF) & ~(pl.col("is_used") & _IS_HEADCOUNT))
-        .then(fate(TOTAL))
-        .otherwise("fate"),
+        fate=pl.when((col.fate == STAFF) & ~(col.is_used & _IS_HEADCOUNT)).then(fate(TOTAL)).otherwise("fate"),
     )
     return Tally(rows)
 
@@ -153,13 +152,13 @@ def _with_group_totals_used(rows: pl.DataFrame, together: list[str], reading: Re
         largest = rows.filter(is_share)["value"].fill_null(0).to_numpy().max(initial=0)
         if largest > 100:
             raise StudyError(f"Row {rows.filter(is_share, _VALUE > 100)['row'][0]} has a share of over 100%.")
-        people = (_VALUE / (100 if largest > 1 else 1) * pl.col("total") + 0.5).floor()
+        people = (_VALUE / (100 if largest > 1 else 1) * col.total + 0.5).floor()
         rows = rows.with_columns(
             value=pl.when(is_share).then(people).otherwise(_VALUE),
             measure=pl.when(is_share).then(pl.lit("headcount")).otherwise(_MEASURE),
         )
-    rest = pl.col("total") - _VALUE.filter(is_part).sum().over(together)
-    rows = rows.with_columns(value=_VALUE.fill_null(pl.when(is_part & pl.col("is_empty") & (rest == 0)).then(0)))
+    rest = col.total - _VALUE.filter(is_part).sum().over(together)
+    rows = rows.with_columns(value=_VALUE.fill_null(pl.when(is_part & col.is_empty & (rest == 0)).then(0)))
     given = set(rows.filter(is_part)["group"]) - {OTHER}
     if len(given) == 1 and rows["total"].count():
         (group,) = given

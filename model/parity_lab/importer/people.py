@@ -3,23 +3,12 @@
 from datetime import date
 
 import polars as pl
+from polars import col
 
 from parity_lab.importer.cells import NO_DATE
 from parity_lab.importer.reading import Findings, Reading, quoted
 from parity_lab.importer.table import Table
-from parity_lab.importer.tally import (
-    LEFT,
-    OTHER,
-    PER_YEAR,
-    REPEAT,
-    STAFF,
-    UNREADABLE,
-    WAITING,
-    Tally,
-    coded,
-    fate,
-    placed,
-)
+from parity_lab.importer.tally import LEFT, OTHER, PER_YEAR, REPEAT, STAFF, UNREADABLE, WAITING, Tally, fate, placed
 from parity_lab.study.words import plural
 
 _WEEKS_A_YEAR = 52.18  # as the UK's pay gap regulations count them
@@ -39,11 +28,11 @@ def tally_people(table: Table, reading: Reading, findings: Findings) -> Tally:
     years = set(rows["year"].drop_nulls().unique())
     followed = [year for year in years if year - 1 in years and reading.id and reading.repeats != "each"]
     if followed:
-        moves = [moves[0].filter(~pl.col("year").is_in(followed)), _followed_moves(rows, followed)]
+        moves = [moves[0].filter(~col.year.is_in(followed)), _followed_moves(rows, followed)]
     is_staff = _FATE == STAFF
 
     def counted(is_known: bool) -> pl.Expr:  # the moves fill these in
-        return pl.when(pl.col("year").is_in(followed).fill_null(False) | is_known).then(0.0)
+        return pl.when(col.year.is_in(followed).fill_null(False) | is_known).then(0.0)
 
     levels = [rows["level"].gather(moves[0][end]) for end in ("from", "to")]
     rows = rows.with_columns(
@@ -52,7 +41,7 @@ def tally_people(table: Table, reading: Reading, findings: Findings) -> Tally:
         leavers=counted(bool(reading.exit_date) or LEFT in rows["fate"]),
         promotions=counted((levels[0] != levels[1]).any()),
         payroll=pl.when(is_staff).then("pay").fill_null(0),
-        paid=(is_staff & pl.col("pay").is_not_null()).cast(pl.Float64),
+        paid=(is_staff & col.pay.is_not_null()).cast(pl.Float64),
     )
     return Tally(rows, pl.concat(moves), bool(followed))
 
@@ -77,16 +66,13 @@ def employment(table: Table, reading: Reading, findings: Findings) -> pl.DataFra
             answers = {"Leave those rows out": {"bad_dates": "skip"}, "They have no date": {"bad_dates": "blank"}}
             findings.ask(text, answers)
 
-    status = coded(table[reading.status], {1: reading.left_value, 2: reading.waiting_value}, 0)
-    rows = rows.with_columns(
-        hired=pl.max_horizontal(hired, rehired), exited=exited, said_left=status == 1, said_waiting=status == 2
-    ).with_columns(exited=pl.when((_EXITED >= _HIRED).fill_null(True)).then(_EXITED))
-    says_staff = ~pl.col("said_left") & bool(reading.status) & (reading.trust != "dates")
-    events = [
-        pl.when(~pl.col("said_waiting")).then(_HIRED),
-        pl.when(~says_staff & ~pl.col("said_waiting")).then(_EXITED),
-    ]
-    period = pl.col("period")
+    said_waiting = table[reading.status].holds(reading.waiting_value)
+    said_left = table[reading.status].holds(reading.left_value) & ~said_waiting
+    rows = rows.with_columns(hired=pl.max_horizontal(hired, rehired), exited=exited, has_started=~said_waiting)
+    rows = rows.with_columns(exited=pl.when((_EXITED >= _HIRED).fill_null(True)).then(_EXITED))
+    rows = rows.with_columns(says_staff=~said_left & bool(reading.status and reading.trust != "dates"))
+    events = pl.when("has_started").then(_HIRED), pl.when("has_started", says_staff=False).then(_EXITED)
+    period = col.period
     until = period.fill_null(date.today()).clip(upper_bound=date.today())
     latest_event = pl.max_horizontal(pl.when(day <= until).then(day) for day in events).max().over("period")
     as_of = pl.when(period.dt.ordinal_day() < 365).then(period).otherwise(latest_event.fill_null(until))
@@ -97,13 +83,13 @@ def employment(table: Table, reading: Reading, findings: Findings) -> pl.DataFra
         rows = rows.with_columns(year=_AS_OF.dt.year().cast(pl.Int64))
 
     is_past = (_EXITED <= _AS_OF).fill_null(False)
-    has_left = pl.when("said_left").then(is_past | _EXITED.is_null()).otherwise(is_past & ~says_staff)
+    has_left = (is_past & ~col.says_staff) | (_EXITED.is_null() & said_left)
     rows = rows.with_columns(
         fate=pl.when(_FATE != STAFF)
         .then(_FATE)
         .when(is_unreadable & (reading.bad_dates == "skip"))
         .then(fate(UNREADABLE))
-        .when(pl.col("said_waiting") | (_HIRED > _AS_OF))
+        .when((_HIRED > _AS_OF) | said_waiting)
         .then(fate(WAITING))
         .when(has_left)
         .then(fate(LEFT))
@@ -144,12 +130,12 @@ def _once_each(table: Table, rows: pl.DataFrame, reading: Reading, findings: Fin
     The main row is one of staff, with the longest hours, or else the last to end.
     """
     rows = rows.with_columns(continues=pl.lit(None, pl.UInt32))
-    identified = rows.filter(pl.col("id").is_not_null(), _FATE <= WAITING, pl.col("level") != "")
+    identified = rows.filter(col.id.is_not_null(), _FATE <= WAITING, col.level != "")
     if reading.repeats == "each" or identified["id"].n_unique() == identified.height:
         return rows
     repeated = identified.filter(pl.len().over(_PERSON) > 1)
     repeated = repeated.sort("fate", "hours", "exited", descending=[False, True, True], maintain_order=True)
-    staff = repeated.filter(_FATE == STAFF, pl.col("group") != OTHER)
+    staff = repeated.filter(_FATE == STAFF, col.group != OTHER)
     people = staff.select(_PERSON).n_unique()
     differing = [
         column for column in table if staff.select(*_PERSON, column.cells.gather(staff["at"])).n_unique() > people
@@ -170,7 +156,7 @@ def _once_each(table: Table, rows: pl.DataFrame, reading: Reading, findings: Fin
     repeated = repeated.select(
         "at",
         fate=pl.when(is_main).then(_FATE).otherwise(fate(REPEAT)),
-        continues=pl.when(goes_on).then(pl.col("at").shift(-1).over(_PERSON)),
+        continues=pl.when(goes_on).then(col.at.shift(-1).over(_PERSON)),
     )
     return rows.update(repeated, on="at").sort("at")
 
@@ -178,16 +164,14 @@ def _once_each(table: Table, rows: pl.DataFrame, reading: Reading, findings: Fin
 def _dated_moves(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     """Return the moves in the twelve months up to the export. With no column of dates, leavers are one year's."""
     year_ago = _AS_OF.dt.offset_by("-1y")
-    came = rows.filter(_FATE <= LEFT, year_ago < _HIRED).select(
-        "year", "group", pl.col("continues").alias("from"), to="at"
-    )
+    came = rows.filter(_FATE <= LEFT, year_ago < _HIRED).select("year", "group", col.continues.alias("from"), to="at")
     went = rows.filter(_FATE == LEFT, (year_ago < _EXITED) | (not reading.exit_date))
-    return pl.concat([came, went.select("year", "group", pl.col("at").alias("from"))], how="diagonal")
+    return pl.concat([came, went.select("year", "group", col.at.alias("from"))], how="diagonal")
 
 
 def _followed_moves(rows: pl.DataFrame, years: list[int]) -> pl.DataFrame:
     """Return the moves in these years, from where each member of staff was a year before."""
     staff = rows.filter(_FATE == STAFF).drop_nulls("id")
-    before = staff.select(pl.col("year") + 1, "id", pl.col("at").alias("from"), was="group")
+    before = staff.select(col.year + 1, "id", col.at.alias("from"), was="group")
     moves = before.join(staff.select(*_PERSON, "group", to="at"), _PERSON, "full", coalesce=True)
-    return moves.filter(pl.col("year").is_in(years)).select("year", pl.coalesce("group", "was"), "from", "to")
+    return moves.filter(col.year.is_in(years)).select("year", pl.coalesce("group", "was"), "from", "to")

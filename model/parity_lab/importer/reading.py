@@ -12,8 +12,10 @@ from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, Positive
 
 from parity_lab.study.errors import StudyError
 
-Options = Mapping[str, Any]
+Options = dict[str, Any]
 """Some of a reading's fields, by name."""
+Answers = dict[str, Options]
+"""A question's likely answers by their labels, likeliest first."""
 
 
 def _texts(given: Any) -> list[str]:
@@ -292,8 +294,7 @@ class Question(StudyError):
     """A doubt that only the file's owner can settle. It is raised where nothing more can be read without an answer."""
 
     text: str
-    answers: Mapping[str, Options] = field(default_factory=dict)
-    """The likely answers by their labels, likeliest first."""
+    answers: Answers = field(default_factory=dict)
     other: str = ""
     """The field that takes any other answer."""
     blanks: list[str] = field(default_factory=list)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
+from polars import col
 
 from parity_lab.importer.cells import NUMBER, PERIOD, WITHHELD, NumberKind, date_in, dates, key, numbers, plain
 from parity_lab.importer.files import Sheet
@@ -190,7 +191,7 @@ def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
     table = Table(columns, stacked.select("row").with_row_index("line"), text, rows_of_text)
     if len(sheets) > 1:
         table = table.with_column(SHEET, stacked["sheet"])
-    if stacked.select(pl.col("block").n_unique().over("sheet").max()).item() > 1:
+    if stacked.select(col.block.n_unique().over("sheet").max()).item() > 1:
         table = table.with_column(BLOCK, stacked["block"])
     return table
 

@@ -11,11 +11,9 @@ from parity_lab.baselines.pooled_pay import marked_as_pooled, with_parts_pooled
 from parity_lab.diagnosis.parts.crossed import CrossedGroup, Crossing
 from parity_lab.diagnosis.parts.figures import Partition
 from parity_lab.importer.cells import key
-from parity_lab.importer.history import CELL, Totals, added_up, with_flows
-from parity_lab.importer.parts import NO_ANSWER, REMAINDER, adding_up, split, splitting_columns
-from parity_lab.importer.steps import Import
+from parity_lab.importer.steps import NO_ANSWER, REMAINDER, Import, adding_up, split, splitting_columns
 from parity_lab.importer.suggest import words
-from parity_lab.importer.tally import IS_LATEST, OTHER
+from parity_lab.importer.tally import CELL, IS_LATEST, OTHER, Totals, added_up, with_flows
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from parity_lab.importer.cells import key
-from parity_lab.importer.reading import COLUMN_FIELDS, Findings, Options, Reading, quoted
+from parity_lab.importer.reading import COLUMN_FIELDS, Answers, Findings, Options, Reading, quoted
 from parity_lab.importer.table import Column, Table
 
 
@@ -32,7 +32,7 @@ class Draft(Findings):
             self.guesses.append((sentence, options))
         self.suggest(**options)
 
-    def ask_and_assume(self, text: str, answers: Mapping[str, Options], other: str = "") -> None:
+    def ask_and_assume(self, text: str, answers: Answers, other: str = "") -> None:
         """Ask, and go on with the first answer for now, so that the other questions are found too."""
         self.ask(text, answers, other)
         self.suggest(**next(iter(answers.values()), {}))

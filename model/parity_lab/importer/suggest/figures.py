@@ -4,10 +4,11 @@ import math
 import re
 
 import polars as pl
+from polars import col
 
 from parity_lab.importer.cells import PERIOD
 from parity_lab.importer.counts import figure_rows, label_columns
-from parity_lab.importer.reading import FIGURES, OF_PEOPLE, Findings, Options, Question, quoted
+from parity_lab.importer.reading import FIGURES, OF_PEOPLE, Answers, Findings, Question, quoted
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft
 from parity_lab.importer.table import Column, Table
@@ -22,7 +23,7 @@ _MEASURES = {
 }
 _OF_A_COUNT = words.TOTAL | words.COUNT | words.MAYBE_COUNT | words.FTE
 _LIKE_A_GRADE = re.compile(r"\d|\b[A-Z]$")
-_VALUE = pl.col("value")
+_VALUE = col.value
 
 
 def suggest_figures(table: Table, draft: Draft) -> None:
@@ -96,8 +97,8 @@ def _counts_beside_genders(table: Table, figures: list[str], draft: Draft) -> bo
             raise Question(f"The table has no headcounts, only {quoted(figures)}.", other="count")
         named = [name for name in plain if not words.HOURS.occur_in(name)]
     if named and not draft.reading.count:
-        answers: dict[str, Options] = {f'"{name}" counts people': {"count": name} for name in named}
-        people: dict[str, Options] = {"Each row is a person": {"count": []}}
+        answers: Answers = {f'"{name}" counts people': {"count": name} for name in named}
+        people: Answers = {"Each row is a person": {"count": []}}
         answers = answers | people if may_be_counts else people | answers
         draft.ask_and_assume("Is each row a person, or does a column count people?", answers, "count")
     return bool(draft.reading.count) or (may_be_counts and set(map(_measure, figures)) == {"percent"})
@@ -156,10 +157,8 @@ def suggest_scale(table: Table, draft: Draft) -> bool:
     """Ask where the figures may be no whole people. Return whether some turned out to be percentages."""
     reading = draft.reading
     levels = [value for value in table[reading.level].values if value and not words.is_total(value)]
-    rows = figure_rows(table, reading, Findings()).filter(
-        pl.col("level").is_in(levels), measure="headcount", fate=STAFF
-    )
-    counts = rows.filter(pl.col("group") < ALL_GROUPS).drop_nulls("value")
+    rows = figure_rows(table, reading, Findings()).filter(col.level.is_in(levels), measure="headcount", fate=STAFF)
+    counts = rows.filter(col.group < ALL_GROUPS).drop_nulls("value")
     has_totals = reading.level_total or (rows.filter(group=ALL_GROUPS)["value"] - 100).abs().gt(1).any()
     if counts.is_empty() and not has_totals:
         if reading.percent:

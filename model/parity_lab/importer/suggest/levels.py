@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
+from polars import col
 
 from parity_lab.importer.reading import Question, quoted
 from parity_lab.importer.suggest import words
@@ -16,20 +17,20 @@ from parity_lab.study.institution import MAX_LEVELS
 
 PROVED = "the file itself"
 _MOST_COMPARED = 200
-_LEVEL, _PEOPLE = pl.col("level"), pl.col("people")
+_LEVEL, _PEOPLE = col.level, col.people
 
 
 def _level_figures(tally: Tally) -> pl.DataFrame:
     """Return each value of the levels' column in the file's order, with today's figures and the years that it spans."""
-    headcount, is_today = pl.col("headcount"), pl.col("is_today")
-    rows = tally.rows.filter(pl.col("group") < OTHER, fate=STAFF).with_columns(is_today=IS_LATEST)
+    headcount, is_today = col.headcount, col.is_today
+    rows = tally.rows.filter(col.group < OTHER, fate=STAFF).with_columns(is_today=IS_LATEST)
     figures = rows.group_by("level", maintain_order=True).agg(
         people=headcount.filter(is_today).sum(),
         followed=headcount.filter(is_today, group=0).sum(),
         is_staffed=(is_today & headcount.ne_missing(0)).any(),
-        pay=(pl.col("payroll").filter(is_today).sum() / pl.col("paid").filter(is_today).sum()).fill_nan(None),
-        first=pl.col("year").filter(headcount > 0).min(),
-        last=pl.col("year").filter(headcount > 0).max(),
+        pay=(col.payroll.filter(is_today).sum() / col.paid.filter(is_today).sum()).fill_nan(None),
+        first=col.year.filter(headcount > 0).min(),
+        last=col.year.filter(headcount > 0).max(),
     )
     kinds = {"is_total": words.is_total, "is_no_level": words.is_not_given}
     return figures.with_columns(_LEVEL.map_elements(test, pl.Boolean).alias(name) for name, test in kinds.items())
@@ -47,12 +48,11 @@ def suggest_levels(tally: Tally, values: Sequence[str], is_meant: bool, draft: D
 
     rest = figures.filter(~_LEVEL.is_in(left_out))
     candidates = rest.filter("is_staffed", is_total=False, is_no_level=False)
+    new = [own for own in candidates["level"] if name_of.get(own, own) not in levels]
     if draft.is_open("levels"):
         _ask_about_lost_people(rest.filter(~_LEVEL.is_in(name_of)), draft)
         _suggest_ladder(rest, candidates, name_of, is_meant, draft)
-    elif not draft.is_open("left_out") and (
-        new := [own for own in candidates["level"] if name_of.get(own, own) not in levels]
-    ):
+    elif new and not draft.is_open("left_out"):
         draft.ask(f"The reading has no place for {quoted(new)}.", {"Leave out": {"left_out": left_out + new}}, "levels")
 
     sizes = dict(figures.select("level", "people").rows())
@@ -77,7 +77,7 @@ def _ask_about_lost_people(figures: pl.DataFrame, draft: Draft) -> None:
         text = f'{unplaced:,.0f} people have no level in "{draft.reading.level}". Is that the right column?'
         draft.doubt("no-level", text, "Yes: leave them out")
     for old, last in figures.filter(is_staffed=False).select("level", "last").drop_nulls().rows():
-        if new := figures.filter(pl.col("first") > last)["level"].to_list():
+        if new := figures.filter(col.first > last)["level"].to_list():
             renamed = {f'It became "{name}"': {"merge": {name: [old, name]}} for name in new}
             text = f'"{old}" has nobody after {last}, and {quoted(new)} began then. Was it renamed?'
             draft.doubt("ended-levels", text, "No: leave it out", renamed)
@@ -87,10 +87,8 @@ def _suggest_ladder(
     figures: pl.DataFrame, candidates: pl.DataFrame, name_of: Mapping[str, str], is_meant: bool, draft: Draft
 ) -> None:
     # Headings that only resemble our own leave room for a table that starts at the top.
-    doubt, is_meant = (
-        "",
-        is_meant and (draft.reading.level == "level" or candidates["people"].is_sorted(descending=True)),
-    )
+    is_meant = is_meant and (draft.reading.level == "level" or candidates["people"].is_sorted(descending=True))
+    doubt = ""
     if draft.reading.is_counts and not is_meant and candidates.height <= _MOST_COMPARED:
         candidates, doubt = _without_totals(figures, candidates)
     levels = candidates.group_by(_LEVEL.replace(name_of), maintain_order=True).agg(_PEOPLE.sum(), pl.mean("pay"))
@@ -110,7 +108,7 @@ def _without_totals(figures: pl.DataFrame, candidates: pl.DataFrame) -> tuple[pl
     step = rounding(pl.concat([candidates["people"], candidates["followed"]]))
 
     def sizes(rows: pl.DataFrame) -> np.ndarray:
-        return rows.select("followed", _PEOPLE - pl.col("followed")).to_numpy()
+        return rows.select("followed", _PEOPLE - col.followed).to_numpy()
 
     def is_sum(total: np.ndarray, parts: np.ndarray) -> bool:
         return bool((abs(total - parts.sum(axis=0)) <= step * (len(parts) + 1)).all())
@@ -126,11 +124,9 @@ def _without_totals(figures: pl.DataFrame, candidates: pl.DataFrame) -> tuple[pl
     for levels in (candidates, kept):
         if total.any() and is_sum(total, sizes(pl.concat([levels, figures.filter("is_no_level")]))):
             return levels, ""
-    doubt = (
-        f"{quoted(dict.fromkeys(doubtful))} may be a total or a part of other rows, and is left out. "
-        if doubtful
-        else ""
-    )
+    doubt = ""
+    if doubtful:
+        doubt = f"{quoted(dict.fromkeys(doubtful))} may be a total or a part of other rows, and is left out. "
     if total.any():
         doubt += f"The total is {total.sum():,.0f}, but these levels come to {kept['people'].sum():,.0f}. "
     return kept, doubt

@@ -3,10 +3,11 @@
 import re
 
 import polars as pl
+from polars import col
 
 from parity_lab.importer.cells import CURRENCY
 from parity_lab.importer.people import working_time, yearly_pay
-from parity_lab.importer.reading import Options, quoted
+from parity_lab.importer.reading import Answers, quoted
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft
 from parity_lab.importer.table import Table
@@ -18,8 +19,8 @@ _NO_AMOUNT = words.BONUS | words.IDENTIFIER | words.LEVEL | words.Words(
 _FULL_TIME = words.Words("fte full vollzeit* plein voltijd heltid*")
 _SYMBOLS = {"€": "EUR", "£": "GBP", "Ł": "GBP", "$": "USD", "US$": "USD", "¥": "JPY"}
 _LEAST_YEARLY, _CLOSE, _WORTH_ASKING = 15_000, 0.1, 0.03
-_NO_PAY: dict[str, Options] = {"Leave pay out": {"pay": []}}
-_RATIO, _SHARE = pl.col("ratio"), pl.col("share")
+_NO_PAY: Answers = {"Leave pay out": {"pay": []}}
+_RATIO, _SHARE = col.ratio, col.share
 
 
 def suggest_pay(table: Table, draft: Draft) -> None:
@@ -99,7 +100,7 @@ def _suggest_period(amounts: pl.Series, draft: Draft) -> None:
         draft.guess(f'"{heading}" is pay for a year.', pay_per="year")
     elif not period or usual * PER_YEAR[period] < 1000:
         likeliest = sorted(PER_YEAR, key=lambda own: abs(usual * PER_YEAR[own] - 50_000))
-        answers: dict[str, Options] = {f"Per {own}": {"pay_per": own} for own in likeliest}
+        answers: Answers = {f"Per {own}": {"pay_per": own} for own in likeliest}
         answers["Per year, in thousands"] = {"pay_per": "year", "pay_unit": 1000}
         draft.ask_and_assume(f'What period are the amounts in "{heading}" for?', answers)
 
@@ -149,16 +150,16 @@ def _against_level(table: Table, draft: Draft, pay_for: str | None = None) -> pl
         pay=yearly_pay(table, reading),
         share=working_time(table, reading),
     )
-    return rows.with_columns(ratio=pl.col("pay") / pl.col("pay").filter(_SHARE > 0.95).median().over("level"))
+    return rows.with_columns(ratio=col.pay / col.pay.filter(_SHARE > 0.95).median().over("level"))
 
 
 def _ask_about_uneven_pay(table: Table, draft: Draft) -> None:
     """Ask where the gap rests on pay that is far from that of others at the level, or on hours that are not known."""
 
     def gap(pay: pl.Expr) -> pl.Expr:
-        return pay.filter("is_first").mean() / pay.filter(~pl.col("is_first")).mean()
+        return pay.filter("is_first").mean() / pay.filter(~col.is_first).mean()
 
-    pay = pl.col("pay")
+    pay = col.pay
     is_far = ~_RATIO.is_between(0.6, 2)
     moves_gap = (gap(pay) - gap(pl.when(is_far).then(pay / _RATIO).otherwise(pay))).abs() >= _WORTH_ASKING
     spare = [] if draft.reading.fte else [column for column in draft.spare(table) if len(column.sample) < 40]

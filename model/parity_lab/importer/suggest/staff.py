@@ -3,10 +3,11 @@
 from datetime import date, timedelta
 
 import polars as pl
+from polars import col
 
 from parity_lab.importer.cells import dates, period_ends
 from parity_lab.importer.people import employment
-from parity_lab.importer.reading import Findings, Options, quoted
+from parity_lab.importer.reading import Answers, Findings, quoted
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft, holding, spelt
 from parity_lab.importer.table import BLOCK, SHEET, Column, Table
@@ -24,15 +25,7 @@ _DATES = {"rehire_date": words.REHIRE, "hire_date": words.HIRE, "exit_date": wor
 def suggest_staff(table: Table, draft: Draft) -> None:
     spare = draft.spare(table)
     for option, own in _DATES.items():
-        named = own.heading(spare, _OF_A_DATE, words.END)
-        draft.choose(
-            option,
-            [
-                column
-                for column in named
-                if column.is_dates or period_ends(column.sample[:9]) or words.DATE.occur_in(column.name)
-            ],
-        )
+        draft.choose(option, list(filter(_may_be_dates, own.heading(spare, _OF_A_DATE, words.END))))
     if not draft.reading.exit_date:
         ends = [column for column in words.END.heading(draft.spare(table), _OF_A_DATE) if _has_past_dates(column)]
         draft.choose("exit_date", ends, is_plain=False)
@@ -41,6 +34,10 @@ def suggest_staff(table: Table, draft: Draft) -> None:
     _ask_about_unexplained(table, draft)
     if draft.reading.columns_of(*_DATES):
         _settle_dates(table, draft)
+
+
+def _may_be_dates(column: Column) -> bool:
+    return column.is_dates or bool(period_ends(column.sample[:9])) or words.DATE.occur_in(column.name)
 
 
 def _has_past_dates(column: Column) -> bool:
@@ -180,7 +177,7 @@ def _settle_dates(table: Table, draft: Draft) -> None:
         day_first, month_first = dates(written, True), dates(written, False)
         draft.suggest(dates="month-first" if month_first.count() > day_first.count() else "day-first")
         if day_first.count() == month_first.count() and not day_first.equals(month_first):
-            answers: dict[str, Options] = {"3 April": {"dates": "day-first"}, "4 March": {"dates": "month-first"}}
+            answers: Answers = {"3 April": {"dates": "day-first"}, "4 March": {"dates": "month-first"}}
             draft.ask("No date shows how they are written. Which day is 03/04/2024?", answers)
 
     reading = draft.reading
@@ -188,7 +185,7 @@ def _settle_dates(table: Table, draft: Draft) -> None:
     leavers = rows.filter(fate=LEFT)["exited"]
     if reading.exit_date and leavers.has_nulls():
         draft.notes.append(f"Left out of the year's leavers, as they have no date: {leavers.null_count():,}.")
-    days = pl.concat([rows.filter(pl.col("fate") <= LEFT)["hired"], leavers]).drop_nulls().sort(descending=True)
+    days = pl.concat([rows.filter(col.fate <= LEFT)["hired"], leavers]).drop_nulls().sort(descending=True)
     run = days[2:].unique(maintain_order=True)
     is_stray = len(run) > 20 and days[0] - run[0] > timedelta(180) > run[0] - run[10]  # long after a steady run
     may_be_planned = len(leavers) and not (
