@@ -1,7 +1,7 @@
 """Widgets that several pages use. Most are made from a parameter's declaration, and show the study's value."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 import streamlit as st
@@ -37,6 +37,11 @@ def choose(label: str, options: Mapping[Any, str], searchable: bool = False, **m
     _resend_if_renamed(options, more.get("key"))
     filter_mode: Literal["contains"] | None = "contains" if searchable else None
     return st.selectbox(label, list(options), format_func=options.__getitem__, filter_mode=filter_mode, **more)
+
+
+def choose_name(label: str, names: Iterable[str], placeholder: str | None = None, **more: Any) -> Any:
+    """Draw a select box of names, of which none need be chosen."""
+    return choose(label, {name: name for name in names}, index=None, placeholder=placeholder, **more)
 
 
 def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:

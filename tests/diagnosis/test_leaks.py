@@ -47,7 +47,7 @@ def test_a_few_moves_are_too_few_to_tell_unless_every_level_agrees():
         return fitted_to([year], list("ABCD"))
 
     few = verdict(leaving((7, 2), (3, 3), (2, 4), (1, 1)))
-    assert (few.leaks, few.rest[0]) == ([], "Too few to tell: leaving at every level.")
+    assert (few.leaks, few.rest[0]) == ([], "Too few to tell: leaving at A to D.")
     agreeing = leaving(*[(7, 2)] * 4)
     assert [leak.title for leak in verdict(agreeing).leaks] == ["Leaving, over all levels"]
     assert (suggested_level(agreeing), suggested_scenarios(bare_study(agreeing))[0].interventions[0].levels) == (

@@ -30,14 +30,14 @@ _MAIN = {
 }
 _MORE = {
     False: (
-        *("waiting_value", "as_of", "dates", "bad_dates", "trust", "rehire_date", "repeats", "flows"),
-        *("full_time", "pay_for", "pay_unit", "hourly_pay", "pay_basis"),
+        "waiting_value", "as_of", "dates", "bad_dates", "trust", "rehire_date", "repeats", "flows",
+        "full_time", "pay_for", "pay_unit", "hourly_pay", "pay_basis",
     ),
     True: (
-        *("other", "total", "percent", "hires", "leavers", "promotions", "flows"),
-        *("pay", "pay_per", "unit", "dash", "blank"),
+        "other", "total", "percent", "hires", "leavers", "promotions", "flows",
+        "pay", "pay_per", "unit", "dash", "blank",
     ),
-}
+}  # fmt: skip
 """The fields in view and those in the expander, by whether the file has counts."""
 _PLACE = ("sheet", "header_row", "header_rows", "last_row", "fill")
 
@@ -113,7 +113,7 @@ class ReadingForm:
         elif name in _NEEDS["status"]:
             options = self._values(self.reading.status)
         if isinstance(value, list):
-            _pick(label, [*options, *value], tied)
+            _pick(label, options + value, **tied)
         elif choices := choices_of(name):
             widgets.choose(label, {own: own.replace("-", " ") for own in choices}, index=None, placeholder="", **tied)
         elif declared.title == "COL":
@@ -129,25 +129,25 @@ class ReadingForm:
         """Draw each group's values and its name."""
         if not self.reading.gender:
             return
-        groups: list[list[Any]] = [[name, values] for name, values in self.reading.groups.items()]
+        names, values = list(self.reading.groups), list(self.reading.groups.values())
 
-        def change(group: int, item: int, new: Any) -> None:
-            groups[group][item] = new or (GENDERS[group] if item == 0 else [])
-            if item == 1:
-                groups[1 - group][1] = [value for value in groups[1 - group][1] if value not in new]
-            (first, firsts), (second, seconds) = groups
-            if (first.lower(), second.lower()) == GENDERS or first == second:
-                self.held.change(women_value=firsts, men_value=seconds, group=None, other_value=None)
+        def rename(group: int, name: str) -> None:
+            names[group] = name or GENDERS[group]
+            regroup(group, values[group])
+
+        def regroup(group: int, chosen: list[str]) -> None:
+            values[group], values[1 - group] = chosen, [value for value in values[1 - group] if value not in chosen]
+            if tuple(map(str.lower, names)) == GENDERS or names[0] == names[1]:
+                self.held.change(women_value=values[0], men_value=values[1], group=None, other_value=None)
             else:
                 self.held.benchmark = None
-                self.held.change(women_value=None, men_value=None, group={first: firsts, second: seconds})
+                self.held.change(women_value=None, men_value=None, group=dict(zip(names, values, strict=True)))
 
-        for group, label in enumerate(("The group to follow", "Compared with")[: len(groups)]):
-            name, values = groups[group]
+        for group, label in enumerate(("The group to follow", "Compared with")[: len(names)]):
             with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-                tied = widgets.bound(f"{self.key}-group-{group}", values, partial(change, group, 1))
-                _pick(label, [*self._values(self.reading.gender), *values], tied | {"width": _WIDTH})
-                tied = widgets.bound(f"{self.key}-called-{group}", name, partial(change, group, 0))
+                tied = widgets.bound(f"{self.key}-group-{group}", values[group], partial(regroup, group))
+                _pick(label, self._values(self.reading.gender) + values[group], width=_WIDTH, **tied)
+                tied = widgets.bound(f"{self.key}-called-{group}", names[group], partial(rename, group))
                 st.text_input("Called", max_chars=NAME_LENGTH, width=_WIDTH, **tied)
 
     def _levels(self) -> None:
@@ -163,12 +163,12 @@ class ReadingForm:
 
         with st.container(key="reading-levels", gap="xsmall"):
             _pick(
-                "Levels, from entry to the top", [*levels, *spare], widgets.bound(f"{self.key}-levels", levels, arrange)
+                "Levels, from entry to the top", levels + spare, **widgets.bound(f"{self.key}-levels", levels, arrange)
             )
         with st.container(horizontal=True):
             st.button("Turn it over", on_click=arrange, args=(levels[::-1],))
             with st.popover("Merge or rename"), st.form(f"{self.key}-merge", border=False):
-                chosen = _pick("Make one level of", levels, {"key": f"{self.key}-merged", "width": 320})
+                chosen = _pick("Make one level of", levels, key=f"{self.key}-merged", width=320)
                 name = " ".join(st.text_input("Its name", max_chars=NAME_LENGTH, key=f"{self.key}-merged-name").split())
                 if st.form_submit_button("Merge") and chosen:
                     name = name or " and ".join(chosen)[:NAME_LENGTH].strip()
@@ -187,16 +187,16 @@ class ReadingForm:
                 **{field: {name: own for name, own in (chosen | {column: values}).items() if own or field != "where"}}
             )
 
-        others = {name: name for name in self.table.columns if not chosen.get(name)}
-        added = widgets.choose(f"{label}, by a column", others, index=None, key=f"{self.key}-{field}", width=_WIDTH)
+        others = [name for name in self.table.columns if not chosen.get(name)]
+        added = widgets.choose_name(f"{label}, by a column", others, key=f"{self.key}-{field}", width=_WIDTH)
         for column in [*(name for name in chosen if chosen[name]), *filter(None, [added])]:
             markup.text(f"{label}, in “{column}”", "small")
             values = chosen.get(column, [])
             tied = widgets.bound(f"{self.key}-{field}-{column}", values, partial(change, column))
-            _pick(label, [*self._values(column), *values], tied | {"label_visibility": "collapsed"})
+            _pick(label, self._values(column) + values, label_visibility="collapsed", **tied)
 
 
-def _pick(label: str, options: list[str], more: dict[str, Any]) -> list[str]:
+def _pick(label: str, options: list[str], **more: Any) -> list[str]:
     return st.multiselect(
         label, list(dict.fromkeys(options)), None, lambda own: own or "(blank)", placeholder="None", wrap=True, **more
     )

@@ -40,9 +40,7 @@ def verdict(institution: Institution) -> Diagnosis:
     elif all(step.result == "few" for step in found):
         headline = f"There are too few moves to tell where {first} lose ground."
     else:
-        causes = list(dict.fromkeys(CAUSES[step.kind] for step in found))
-        where = " or ".join(filter(None, [", ".join(causes[:-1]), causes[-1]]))
-        headline = f"These figures show no step at which {first} clearly lose ground in {where}."
+        headline = f"These figures show no step at which {first} clearly lose ground."
     listed = [describe_loss(step, institution) for step in ranked[:MOST_LISTED]]
     rest = _rest([step for step in found if not step.pooled], ranked, institution)
     steepest = [] if ranked or not largest_drop(institution.ladder) else [" ".join(drop_sentences(institution))]
@@ -87,25 +85,16 @@ def describe_loss(step: FlowTest, institution: Institution) -> Leak:
 
 
 def _rest(found: list[FlowTest], ranked: list[FlowTest], institution: Institution) -> list[str]:
-    names = institution.level_names
-
-    def where(chosen: list[FlowTest]) -> str:
-        parts = []
-        for kind in KINDS:
-            levels = [step.level for step in chosen if step.kind == kind]
-            if len(levels) > 1 and len(levels) == sum(step.kind == kind for step in found):
-                parts.append(f"{CAUSES[kind]} at every level")
-            elif len(levels) > 2 and levels[-1] - levels[0] == len(levels) - 1:
-                parts.append(f"{CAUSES[kind]} at {names[levels[0]]} up to {names[levels[-1]]}")
-            elif levels:
-                parts.append(f"{CAUSES[kind]} at {listing([names[i] for i in levels])}")
-        return "; ".join(parts)
+    named = {(step.kind, level) for step in ranked for level in step.levels}
+    unnamed = [step for step in found if (step.kind, step.level) not in named]
 
     def with_result(wanted: FlowResult) -> str:
-        named = {(step.kind, level) for step in ranked for level in step.levels}
-        return where([step for step in found if step.result == wanted and (step.kind, step.level) not in named])
+        levels = {
+            kind: [step.level for step in unnamed if (step.kind, step.result) == (kind, wanted)] for kind in KINDS
+        }
+        return "; ".join(f"{CAUSES[kind]} at {institution.name_levels(own)}" for kind, own in levels.items() if own)
 
-    possible = KINDS if len(names) > 1 else ("hires", "leavers")
+    possible = KINDS if len(institution.levels) > 1 else ("hires", "leavers")
     lines = {
         "Smaller losses": "; ".join(_title(step, institution) for step in ranked[MOST_LISTED:]),
         f"In favour of {institution.groups.people()}": with_result("for"),
