@@ -3,7 +3,7 @@
 import streamlit as st
 
 from parity_lab.baselines.presets import HISTORY_PRESET, is_made_up_staff
-from parity_lab.editing.carry_over import example_of
+from parity_lab.editing.uploaded import example_of
 from parity_lab.output.tables import csv_file
 from ui import markup
 from ui.institution.diagnosis import show_diagnosis

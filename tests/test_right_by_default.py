@@ -12,8 +12,15 @@ from parity_lab.baselines.presets import PRESETS, preset, preset_of
 from parity_lab.compare.caveats import caveats
 from parity_lab.documents.contents import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
-from parity_lab.editing.carry_over import as_of_today, late_starts, plan_scenario, with_late_starts_moved
-from parity_lab.editing.edits import dated, with_baseline, with_turnover
+from parity_lab.editing.edits import (
+    as_of_today,
+    dated,
+    late_starts,
+    plan_scenario,
+    with_baseline,
+    with_late_starts_moved,
+    with_turnover,
+)
 from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS, SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.edits import with_figures, with_plan_adopted

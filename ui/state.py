@@ -13,8 +13,16 @@ from pydantic_core import to_json
 
 from parity_lab.baselines.presets import is_real, preset_of
 from parity_lab.compare.edits import with_requirements
-from parity_lab.editing.carry_over import as_of_today, is_named_by_hand
-from parity_lab.editing.edits import Edit, dated, home_study, matching_level, with_baseline, with_scenario
+from parity_lab.editing.edits import (
+    Edit,
+    as_of_today,
+    dated,
+    home_study,
+    is_named_by_hand,
+    matching_level,
+    with_baseline,
+    with_scenario,
+)
 from parity_lab.loading.migration import in_current_format
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError, explained

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from parity_lab import StudyError, fit, read_study, run_study, sweep, write_study
-from parity_lab.baselines.courses import CONSTANTS, with_course, with_groups
+from parity_lab.baselines.courses import CONSTANTS, with_course
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.history import fitted_to, refit
 from parity_lab.baselines.presets import PRESETS, preset_of
 from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.compare.caveats import caveats
+from parity_lab.editing.typed import with_group_names
 from parity_lab.engine.careers import probit, straying
 from parity_lab.engine.runs import average
 from parity_lab.study.course import COURSES
@@ -172,7 +173,7 @@ def test_an_older_study_keeps_its_fit_when_saved_or_swept_until_a_course_is_aske
 
 def test_renaming_the_groups_drops_what_is_only_known_of_women():
     fitted = fit(ONE_YEAR).baseline
-    assert path_of(with_groups(fitted, ["Disabled", "Others"]))[:, 0] == pytest.approx(0.4, abs=1e-4)
+    assert path_of(with_group_names(fitted, ["Disabled", "Others"]))[:, 0] == pytest.approx(0.4, abs=1e-4)
 
 
 def test_a_course_that_cannot_act_is_reported(caplog):

@@ -4,9 +4,9 @@ import pytest
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.flows import recent_flows
-from parity_lab.baselines.history import fit_remarks, fitted_to, observed_growth, refit, with_growth, with_year
+from parity_lab.baselines.history import fit_remarks, fitted_to, refit, with_year
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.baselines.rate_origins import basis, most_helpful, promotion_sentence
+from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful, promotion_sentence
 from parity_lab.baselines.track_record import projection, shares, track_record
 from parity_lab.study.course import Origin
 from parity_lab.study.institution import PastYear
@@ -136,7 +136,7 @@ def test_figures_that_do_not_add_up_say_by_how_many():
     *earlier, last = simulated(0, 10, 2)
     hires = np.array(last.hires) + np.array([(7, 0), (0, 0), (0, 1)])
     (remark,) = fit_remarks(fitted_to([*earlier, last.replace(hires=hires.tolist())], NAMES))
-    assert "by 7 people at Staff and 1 person at Director" in remark
+    assert "by 8 people, at Staff and Director" in remark
 
 
 def test_a_level_without_leavers_or_without_a_group_does_not_freeze():
@@ -160,12 +160,12 @@ def test_refitting_changes_nothing_and_keeps_what_was_given():
     assert refit(fitted.replace(history=())).ladder == fitted.ladder
 
 
-def test_growth_is_offered_and_small_levels_take_that_of_the_whole():
+def test_growth_is_pointed_out_and_not_assumed():
     years = {2020: [(500, 500), (100, 100), (2, 3)], 2022: [(605, 605), (100, 100), (5, 5)]}
     fitted = fitted_to([PastYear(year=year, people=people) for year, people in years.items()], NAMES)
     assert not rates(fitted, "growth").any()
-    assert observed_growth(fitted) == (0.086, [0.1, 0, 0.086])
-    assert with_growth(with_growth(fitted, [0.1, 0, 0.086]), [0, 0, 0]) == fitted
+    assert "grew by 8.6% a year" in growth_sentence(fitted)
+    assert growth_sentence(fitted.replace(levels=[level.replace(growth=0.1) for level in fitted.levels])) is None
 
 
 def test_only_a_gap_that_was_not_solved_is_put_into_words():

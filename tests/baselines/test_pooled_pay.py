@@ -44,7 +44,7 @@ def typed_pay(more):
     base = study_of(PEOPLE).baseline
     rows = [[*row[:-2], *map(str, pair)] for row, pair in zip(RateTable().rows(base), pay(more), strict=True)]
     institution, notes = RateTable().read(base, rows)
-    assert "Pay at L2 and L3 was pooled" in notes[0]
+    assert "is pooled" in notes[0]
     return institution
 
 

@@ -15,8 +15,8 @@ from parity_lab.cli import main
 from parity_lab.diagnosis.charts import flows_chart, shares_chart, track_chart, trend_chart
 from parity_lab.diagnosis.scenarios import suggested_scenarios
 from parity_lab.editing.merging import with_fewer_small_counts
+from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
-from parity_lab.loading.history_file import bare_study
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
 from parity_lab.study.small_counts import small_counts
@@ -33,7 +33,7 @@ def test_the_command_and_the_library_give_the_same_study(tmp_path, capfd):
     study = read_study(printed)
     assert (study.baseline.year, study.assumptions.drift, json.loads(printed)["scenarios"]) == (2012, 0.14, [])
     assert "Measured in 2010 to 2012" in notes
-    assert "people at Up to APS 4" in notes
+    assert "people, at Up to APS 4" in notes
     for source in (path, str(path), path.read_bytes(), TABLE):
         assert fit(source, through=2012) == study
     assert fit(TABLE).baseline.ladder == APS.ladder

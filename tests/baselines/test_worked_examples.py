@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from parity_lab.baselines.courses import complete, trend_start
 from parity_lab.baselines.flows import recent_flows
 from parity_lab.baselines.history import fitted_to
-from parity_lab.baselines.solving import complete, trend_start
 from parity_lab.study.institution import Institution, Level, PastYear
 
 BEFORE = PastYear(year=2023, people=[(100, 120), (20, 30)])

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from parity_lab.loading.history_file import bare_study
+from parity_lab.loading.defaults import bare_study
 from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import this_year

@@ -1,11 +1,13 @@
 """What an institution's own figures are shown as: raw counts, gaps within levels, and a minority's benchmark."""
 
+import pytest
+
 from parity_lab.baselines.history import fit_table
-from parity_lab.baselines.rate_origins import counted_words, rates_by_level
+from parity_lab.baselines.rate_origins import rates_by_level
 from parity_lab.diagnosis.leaks import flow_tests, leaks
 from parity_lab.diagnosis.today import level_gaps, level_gaps_left_out, level_gaps_sentence
 from parity_lab.editing.typed import MEDIAN_LEFT_OUT, HeadcountTable, RateTable, with_group_names
-from parity_lab.loading.history_file import bare_study
+from parity_lab.loading.defaults import bare_study
 from parity_lab.planning.edits import with_figures
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
@@ -29,11 +31,12 @@ def test_a_pulled_rate_stands_beside_its_raw_count():
     years = [PastYear(year=2023, people=people), PastYear(year=2024, people=people, **flows)]
     own = fit_table(table_of(years, ["A", "B"])).institution
     # Ten leavers are added at the level's share of 40%: (12 + 4) / 34 of 24 leavers, among 80.
-    exits = "12 of 80 left, 15.0%; the model uses 14.1%"
-    assert counted_words(own, 0, "exit_rate", 0) == exits
-    assert exits in [row[-1] for row in rates_by_level(own).rows]
-    assert counted_words(own, 0, "hire_share") == "14 of 32 hires, 43.8%; the model uses 42.9%"
-    assert "2 of 68 women, 2.9%, and 6 of 108 men, 5.6%" in counted_words(own, 1, "promotion_bias")
+    rows = {(level, rate): (value, how) for level, rate, value, how in rates_by_level(own).rows}
+    used, counted = rows["A", "Exit rate, women"]
+    assert used.value == pytest.approx(16 / 34 * 24 / 80, abs=1e-5)
+    assert "12 of 80 women and 12 of 120 men" in counted
+    assert "14 women and 18 men" in rows["A", "Women among hires"][1]
+    assert "2 of 68 women and 6 of 108 men" in rows["B", "Promotion gap"][1]
 
 
 def test_a_gap_within_a_level_never_comes_from_pooled_pay():

@@ -8,8 +8,7 @@ from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset_of
 from parity_lab.editing.edits import dated
 from parity_lab.editing.typed import HeadcountTable, RateTable, YearTable
 from parity_lab.editing.uploaded import with_given_rates
-from parity_lab.importer.reading import Question
-from parity_lab.study.errors import StudyError
+from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.ladder import promotion_chance
 from tests.importer.files import history
 
@@ -39,16 +38,15 @@ def test_a_typed_total_is_no_level_and_a_new_table_takes_nothing_from_the_exampl
 @pytest.mark.parametrize(
     ("rows", "doubt"),
     [
-        ([["Oak", "3", "7"], ["Elm", "90", "80"]], "top level"),
+        ([["Oak", "3", "7"], ["Elm", "90", "80"]], "entry level comes first"),
         ([["Oak", "57", "43"], ["Elm", "30", "70"]], "100"),
-        ([STAFF, BOARD, ["Hele huset", "403", "617"]], "may be a total"),
+        ([STAFF, BOARD, ["Hele huset", "403", "617"]], "is a total"),
     ],
 )
-def test_a_doubt_is_a_question_that_the_user_can_overrule(rows, doubt):
-    with pytest.raises(Question, match=doubt):
-        HeadcountTable(anew=True).read(EXAMPLE, rows)
-    confirmed = HeadcountTable(anew=True, confirmed=True).read(EXAMPLE, rows).institution
-    assert HeadcountTable().rows(HeadcountTable().read(confirmed, rows).institution) == rows
+def test_a_likely_slip_is_pointed_out_and_the_table_stands(rows, doubt):
+    typed = HeadcountTable(anew=True).read(EXAMPLE, rows)
+    assert doubt in typed.notes[0]
+    assert HeadcountTable().rows(typed.institution) == rows
 
 
 @pytest.mark.parametrize(
@@ -56,11 +54,12 @@ def test_a_doubt_is_a_question_that_the_user_can_overrule(rows, doubt):
     [
         ([], "a row for each level"),
         ([STAFF, ["B", None, "1"]], "Row 2: Women needs a whole number"),
-        ([[None, "1", "1"]], "Row 1: the level needs a name"),
+        ([[None, "1", "1"]], "Row 1: each level needs a name"),
         ([["A", "1", "<5"]], 'Row 1: Men is "<5"'),
         ([["A", "1", "2.5"]], 'Row 1: Men is "2.5"'),
-        ([STAFF, STAFF], "Two levels are named"),
-        ([STAFF, ["staff", "1", "2"]], "Two levels are named"),
+        ([["A", "1", "-2"]], 'Row 1: Men is "-2"'),
+        ([STAFF, STAFF], "Row 2: .* a name of its own"),
+        ([STAFF, ["staff", "1", "2"]], "Row 2: .* a name of its own"),
         ([["A", "0", "0"]], "at least one person"),
         ([["A", "1", "99999999"]], "Row 1: “People” must be"),
         ([[f"L{i}", "7", str(90 - i)] for i in range(31)], "1 to 30 levels"),
@@ -75,7 +74,7 @@ def test_numbers_are_read_as_people_write_them():
     assert people(HeadcountTable().read(OWN, [["A", "1.900", "1 200"]])) == [("A", 1900, 1200)]
     assert with_rate(OWN, 0, "Women leaving (%)", "7,5 %").levels[0].exit_rate == (0.075, 0.12)
     assert with_rate(OWN, 0, "Growth (%)", "−2").levels[0].growth == -0.02
-    with pytest.raises(StudyError, match=r"Row 1: Men leaving .* needs a percentage"):
+    with pytest.raises(StudyError, match="Row 1: “Exit rate” must be from 0% to 100%"):
         with_rate(OWN, 0, "Men leaving (%)", "120")
 
 
@@ -101,6 +100,33 @@ def test_typed_rates_outlast_new_headcounts_a_new_name_and_an_upload():
     for institution in (edited, renamed, uploaded):
         assert (institution.levels[1].hire_share, institution.levels[1].exit_rate) == (0.35, (0.2, 0.12))
     assert notes == ["The rates that you typed for Board were kept."]
+
+
+def test_a_level_that_stays_keeps_what_was_measured_and_a_renamed_ladder_keeps_its_history():
+    rows = YearTable(KINDS).rows(OWN)
+    rows[0][5:], rows[1][5:] = ["40", "30"], ["1", "1"]
+    counted = YearTable(KINDS).read(OWN, rows).institution.replace(senior_from="Board")
+    renamed = HeadcountTable().read(counted, [STAFF, ["Council", *BOARD[1:]]]).institution
+    assert (renamed.history, renamed.senior_from) == (counted.history, "Council")
+    longer, (note,) = HeadcountTable().read(counted, [STAFF, ["Manager", "30", "50"], BOARD])
+    assert (longer.history, longer.senior_from, longer.levels[0].exit_rate) == (
+        (),
+        "Board",
+        counted.levels[0].exit_rate,
+    )
+    assert "left out" in note
+
+
+def test_typed_pay_is_needed_at_every_level_and_is_pooled_where_few_earn_it():
+    rows = RateTable().rows(OWN)
+    rows[0][-2:] = ["30,000", None]
+    with pytest.raises(StudyError, match='"Board" has no pay'), explained(OWN.groups):
+        RateTable().read(OWN, rows)
+    rows[1][-2:] = ["91,234", "100k"]
+    paid, (note,) = RateTable().read(OWN, rows)
+    assert (paid.altered, paid.levels[1].pay[1]) == (("pay",), 100_000)
+    assert paid.levels[1].pay[0] != 91_234
+    assert "pooled" in note
 
 
 def test_an_upload_takes_no_rates_from_an_example():

@@ -43,7 +43,7 @@ def test_an_edited_link_is_short_and_owes_nothing_to_the_fit(monkeypatch):
     study = opening_study(KENT).assuming(years=7)
     token = links.encode(study)
     assert len(token) < 0.75 * len(links.encode(study.replace(baseline=KENT.replace(history=KENT.history[1:]))))
-    monkeypatch.setattr("parity_lab.baselines.courses.follow_typical", None)
+    monkeypatch.setattr("parity_lab.baselines.courses._solve_bias", None)
     assert links.decode(token) == study
 
 

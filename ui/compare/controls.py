@@ -8,7 +8,7 @@ import streamlit as st
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names
-from parity_lab.editing.carry_over import late_starts, with_late_starts_moved
+from parity_lab.editing.edits import late_starts, with_late_starts_moved
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.course import Course

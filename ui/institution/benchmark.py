@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from parity_lab.baselines.history import benchmark_note, proposed_benchmark
+from parity_lab.baselines.history import benchmark_note
 from parity_lab.study.institution import Institution
-from parity_lab.study.words import exact_percent
 from ui import markup, widgets
 
 
@@ -12,11 +11,7 @@ def benchmark_input(institution: Institution, key: str, setter: widgets.Setter) 
     if institution.groups.are_genders:
         return
     proposed = benchmark_note(institution)
-    given = (
-        f"Hiring at entry level is judged against parity, which you set at {exact_percent(institution.benchmark)}. "
-        f"The share of {institution.groups.people()} in the two groups together is "
-        f"{exact_percent(proposed_benchmark(institution))}."
-    )
+    given = "Hiring at entry level is judged against the parity that you set."
     with st.container(gap="xxsmall", key=f"guess-{key}"):
         markup.show("guess", sentence=proposed or given, tag="Proposed" if proposed else "Your answer")
         tied = widgets.bound(key, round(100 * institution.benchmark, 4), lambda new: setter(round(new / 100, 6)))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names, pooled_pay_note
-from parity_lab.baselines.history import fit_remarks, observed_growth, with_growth
+from parity_lab.baselines.history import fit_remarks
 from parity_lab.baselines.presets import preset_of
 from parity_lab.baselines.rate_origins import (
     PULLED,
@@ -65,7 +65,8 @@ def show_basis(institution: Institution) -> None:
     for remark in fit_remarks(institution):
         markup.text(remark, "small")
     markup.text(f"{most_helpful(institution)} Add figures at the top of this page.", "note")
-    _growth(institution)
+    if growth := growth_sentence(institution):
+        markup.text(growth, "small")
     rates = st.expander("The rates, level by level", key="rates", on_change="rerun")
     if rates.open:
         with rates:
@@ -73,19 +74,6 @@ def show_basis(institution: Institution) -> None:
             if any(origin.share is not None for level in institution.levels for _, origin in level.origins):
                 markup.text(PULLED, "small")
             markup.table(rates_by_level(institution), "Each level's rates, and how they were got", "prose")
-
-
-def _growth(institution: Institution) -> None:
-    if sentence := growth_sentence(institution):
-        markup.text(sentence)
-    if (growth := observed_growth(institution)) and any(growth[1]):
-
-        def grow(on: bool) -> None:
-            rates = growth[1] if on else [0.0] * len(growth[1])
-            use_baseline(with_growth(institution, rates), "Changed the growth")
-
-        on = [level.growth for level in institution.levels] == growth[1]
-        st.toggle("Let each level grow or shrink as it has of late", **widgets.bound("own-growth", on, grow))
 
 
 def show_diagnosis(institution: Institution) -> None:

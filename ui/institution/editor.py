@@ -11,13 +11,11 @@ from pydantic import AfterValidator
 from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.presets import OWN_NAME, PRESETS
 from parity_lab.diagnosis.scenarios import with_institution
-from parity_lab.editing.edits import Edit, dated, with_baseline
-from parity_lab.editing.typed import UPSIDE_DOWN, HeadcountTable, RateTable, TypedRows, YearTable, with_group_names
-from parity_lab.importer.reading import Question
-from parity_lab.study.errors import StudyError
+from parity_lab.editing.edits import dated, with_baseline
+from parity_lab.editing.typed import HeadcountTable, RateTable, TypedRows, YearTable, with_group_names
+from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.study import Study, with_names_following
-from parity_lab.study.words import exact_percent
+from parity_lab.study.study import Study
 from ui import keeping, markup, widgets
 from ui.institution.upload import discard
 from ui.state import edit, visit
@@ -64,8 +62,6 @@ class Draft:
     anew: bool = False
     """Whether these rows replace the table, and do not edit it."""
     problem: str = ""
-    is_doubt: bool = False
-    """Whether the user can overrule the problem."""
     notes: list[str] = field(default_factory=list)
 
     def restart(self, rows: TypedRows) -> Self:
@@ -86,9 +82,9 @@ def _earlier_year() -> int:
     return min(year, today - 1)
 
 
-def _table(name: str, anew: bool = False, confirmed: bool = False) -> YearTable | RateTable:
+def _table(name: str, anew: bool = False) -> YearTable | RateTable:
     if name == "headcounts":
-        return HeadcountTable(anew=anew, confirmed=confirmed)
+        return HeadcountTable(anew=anew)
     if name == "rates":
         return RateTable()
     return YearTable(KINDS) if name == "flows" else YearTable(year=_earlier_year())
@@ -108,7 +104,7 @@ def forget_drafts() -> None:
 
 
 def _take_edits(name: str, key: str) -> None:
-    """Take a grid's edits into its draft, and apply the draft."""
+    """Take a grid's edits into its draft, and make that an edit of the study, or keep the problem that prevents it."""
     draft, edits = _draft(name), st.session_state[key]
     written = {int(at): cells for at, cells in edits["edited_rows"].items()}
     written |= enumerate(edits["added_rows"], len(draft.start))
@@ -118,33 +114,20 @@ def _take_edits(name: str, key: str) -> None:
         for at, row in enumerate(rows)
         if at not in edits["deleted_rows"]
     ]
-    # Only a new grid shows the model's figure again in a rate's cell that was cleared.
-    _apply(name, in_new_grid=name == "rates" and not all(all(cells.values()) for cells in written.values()))
-
-
-def _apply(name: str, in_new_grid: bool = True, confirmed: bool = False) -> None:
-    """Make the draft's table an edit of the open study, or keep the problem that prevents it for the page to show."""
-    draft = _draft(name)
-    table = _table(name, draft.anew, confirmed)
-    draft.problem, draft.is_doubt, draft.notes = "", False, []
+    table, base = _table(name, draft.anew), visit().study.baseline
+    draft.problem, draft.notes = "", []
     try:
-        institution, draft.notes = table.read(visit().study.baseline, draft.latest)
+        with explained(base.groups):
+            institution, draft.notes = table.read(base, draft.latest)
     except StudyError as error:
-        draft.problem, draft.is_doubt = str(error), isinstance(error, Question)
+        draft.problem = f"{error} Until then the study keeps its last figures."
         return
     if edit(lambda study: with_baseline(study, dated(institution)), "Edited the table"):
         draft.saved, draft.anew = table.rows(visit().study.baseline), False
-        if in_new_grid:
-            draft.restart(draft.saved)
+        if name == "rates" and not all(all(cells.values()) for cells in written.values()):
+            draft.restart(draft.saved)  # only a new grid shows the model's figure again in a cell that was cleared
         elif name != "headcounts":  # a grid with fixed rows takes new figures without losing its cursor
             draft.start = draft.latest = draft.saved
-
-
-def _turn_over() -> None:
-    """Reverse the order of the typed levels, and apply the table."""
-    draft = _draft("headcounts")
-    draft.restart(draft.latest[::-1])
-    _apply("headcounts", confirmed=True)
 
 
 def tables() -> None:
@@ -183,17 +166,9 @@ def tables() -> None:
         alt=f"Your institution's levels: {_TITLES[name]}",
     )
     if draft.problem:
-        markup.text(
-            f"{draft.problem} Until then the study keeps its last figures.",
-            "note" if draft.is_doubt else "problem",
-        )
-    if draft.is_doubt:
-        with st.container(horizontal=True):
-            if draft.problem == UPSIDE_DOWN:
-                st.button("Turn it over", type="primary", on_click=_turn_over)
-            st.button("It is right as it is", on_click=_apply, args=(name,), kwargs={"confirmed": True})
+        markup.text(draft.problem, "problem")
     if draft.notes:
-        markup.text("\n".join(draft.notes), "note")
+        markup.text("\n".join(dict.fromkeys(draft.notes)), "note")
 
 
 def open_example(preset: str) -> None:
@@ -207,7 +182,7 @@ def _start_again() -> None:
         discard()
         st.session_state["institution-table"] = "headcounts"
         draft = _draft("headcounts").restart([_BLANK_ROW] * 3)
-        draft.anew, draft.problem, draft.is_doubt, draft.notes = True, "", False, []
+        draft.anew, draft.problem, draft.notes = True, "", []
     elif start:
         open_example(start)
     st.session_state["start-again"] = None
@@ -222,14 +197,7 @@ def rename_institution(name: str) -> None:
 
 def _rename_group(group: int, name: str) -> None:
     names = [name if i == group else old for i, old in enumerate(visit().study.baseline.groups)]
-
-    def renamed(study: Study) -> Edit:
-        baseline = with_group_names(study.baseline, names)
-        moved = baseline.benchmark != study.baseline.benchmark
-        side_effects = [f"Parity is now taken to be {exact_percent(baseline.benchmark)}."] if moved else []
-        return Edit(with_names_following(study, study.replace(baseline=baseline)), side_effects)
-
-    edit(renamed, "Renamed a group")
+    edit(lambda study: with_baseline(study, with_group_names(study.baseline, names)), "Renamed a group")
 
 
 def _set_year(year: int) -> None:

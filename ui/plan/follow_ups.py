@@ -8,7 +8,7 @@ import streamlit as st
 from parity_lab.compare.leads import NO_FIGURE
 from parity_lab.compare.outcomes import Outcome, headlines
 from parity_lab.compare.target_check import needs_meetings
-from parity_lab.editing.carry_over import plan_scenario
+from parity_lab.editing.edits import plan_scenario
 from parity_lab.output.palette import look
 from parity_lab.planning import attribution
 from parity_lab.planning.charts import sensitivity_chart, waterfall

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from parity_lab.compare.target_check import needs_meetings
-from parity_lab.editing.carry_over import plan_scenario
-from parity_lab.editing.edits import Edit
+from parity_lab.editing.edits import Edit, plan_scenario
 from parity_lab.output.outline import points
 from parity_lab.planning.chapters import in_people, yearly_people_table
 from parity_lab.planning.charts import milestones_chart

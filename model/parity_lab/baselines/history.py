@@ -1,6 +1,6 @@
 """Fitting an institution to its own history, with whatever that holds: flows, several years or one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,6 @@ import polars as pl
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.flows import KINDS, measured, recent_flows
 from parity_lab.baselines.pooled_pay import marked_as_pooled, mean_pay, paid_people, safe_gap, with_safe_pay
-from parity_lab.baselines.solving import trend_start
 from parity_lab.study.course import UNKNOWN, Origin
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import BOTH, FIRST
@@ -20,7 +19,6 @@ from parity_lab.study.plan import counted_years
 from parity_lab.study.small_counts import SMALL_COUNT
 from parity_lab.study.words import exact_percent, listing, plural
 
-_GROWS_ALONE = 100  # a smaller level's own growth is mostly chance
 _SMALLEST = 0.001  # a benchmark is shown to a tenth of a percent
 
 
@@ -33,8 +31,7 @@ def fitted_to(history: Sequence[PastYear], names: Sequence[str], **fields: Any) 
     """Return an institution fitted to `history`, with the last year's headcounts. `fields` are its other fields."""
     today = history[-1]
     levels = [Level(name=name, people=people) for name, people in zip(names, today.people, strict=True)]
-    institution = Institution(year=today.year, levels=tuple(levels), history=_worth_keeping(history), **fields)
-    return refit(institution)
+    return refit(Institution(year=today.year, levels=tuple(levels), history=_worth_keeping(history), **fields))
 
 
 def refit(institution: Institution) -> Institution:
@@ -45,11 +42,12 @@ def refit(institution: Institution) -> Institution:
     levels = [_unfitted(level) for level in without_solved_rates(institution).levels]
     if flows := recent_flows(institution.history):
         levels = measured(levels, flows)
-    kept = ("given",) if flows else ("given", "measured")
-    unfitted = institution.replace(
-        levels=[_keeping(kept, *pair) for pair in zip(institution.levels, levels, strict=True)]
-    )
-    return on_its_course(unfitted)
+    for i, old in enumerate(institution.levels):
+        for name, origin in old.origins:
+            is_kept = origin.how == "given" or (origin.how == "measured" and not flows)
+            if is_kept and getattr(old, name) is not None:
+                levels[i] = levels[i].rated(origin, **{name: getattr(old, name)})
+    return on_its_course(institution.replace(levels=levels))
 
 
 def with_year(institution: Institution, latest: PastYear) -> Institution:
@@ -80,35 +78,6 @@ def without_year(institution: Institution, year: int) -> Institution:
     return refit(institution.replace(history=_worth_keeping([*earlier, latest])))
 
 
-def observed_growth(institution: Institution) -> tuple[float, list[float]] | None:
-    """Return the recent yearly growth of the whole and of each level, or None if the history does not show it.
-
-    A small level is given the growth of the whole.
-    """
-    if len(institution.history) > 1:
-        start, span = trend_start(institution.history)
-        before, after = (np.sum(past.people, axis=1) for past in (start, institution.history[-1]))
-    elif (flows := recent_flows(institution.history)) and flows.hires is not None and flows.leavers is not None:
-        before, after, span = flows.opening.sum(axis=1), flows.closing.sum(axis=1), 1
-    else:
-        return None
-
-    def yearly(then: float, now: float) -> float:
-        return round(float(np.clip((now / max(then, 1)) ** (1 / span) - 1, -0.5, 0.5)), 3) + 0.0
-
-    whole = yearly(before.sum(), after.sum())
-    return whole, [yearly(*pair) if min(pair) >= _GROWS_ALONE else whole for pair in zip(before, after, strict=True)]
-
-
-def with_growth(institution: Institution, growth: Sequence[float]) -> Institution:
-    """Return the institution with this growth at each level, refitted.
-
-    Rates that were solved for a trend or for steady shares depend on growth, so they are solved again.
-    """
-    levels = [level.replace(growth=rate) for level, rate in zip(institution.levels, growth, strict=True)]
-    return refit(institution.replace(levels=levels))
-
-
 def with_rate(institution: Institution, origin: Origin, **rates: Any) -> Institution:
     """Return the institution with these rates at every level, on the same course as before."""
     levels = [level.rated(origin, **rates) for level in without_solved_rates(institution).levels]
@@ -125,12 +94,12 @@ def proposed_benchmark(institution: Institution) -> float:
 
 def with_benchmark_of(old: Institution, new: Institution) -> Institution:
     """Return `new` with the benchmark that the user gave `old`, or else with the one that its own figures propose."""
-    return new.replace(benchmark=proposed_benchmark(new) if _has_proposed_benchmark(old) else old.benchmark)
+    return new.replace(benchmark=proposed_benchmark(new) if old.benchmark == proposed_benchmark(old) else old.benchmark)
 
 
 def benchmark_note(institution: Institution) -> str | None:
     """Return a sentence that says what the benchmark stands for, if it is a share of the staff that was proposed."""
-    if institution.groups.are_genders or not _has_proposed_benchmark(institution):
+    if institution.groups.are_genders or institution.benchmark != proposed_benchmark(institution):
         return None
     return (
         f"Parity is taken to be {exact_percent(institution.benchmark)}, the share of "
@@ -141,7 +110,28 @@ def benchmark_note(institution: Institution) -> str | None:
 
 def fit_remarks(institution: Institution) -> list[str]:
     """Return what is odd about the flows that the institution was fitted to."""
-    return list(_remarks(institution))
+    flows = recent_flows(institution.history)
+    if flows is None:
+        return []
+    latest, remarks = institution.history[-1].year, []
+    if flows.years[-1] != latest:
+        remarks.append(f"The flows are those of {flows.period}, since they cannot all be told for {latest}.")
+    misses = np.abs(flows.unexplained).sum(axis=1).round()
+    if misses.any():
+        remarks.append(
+            f"In {flows.period}, hires, promotions and leavers miss the change in headcount by "
+            f"{plural(misses.sum(), 'person', 'people')}, at {institution.name_levels(np.flatnonzero(misses))}. "
+            "Moves down, or staff who are counted in one and not in the other, can cause that."
+        )
+    if flows.leavers is None:
+        return remarks
+    if latest is None:
+        remarks.append("The leavers have no dates, so they are taken as one year's. If not, correct the exit rates.")
+    if not flows.leavers.any():
+        remarks.append(f"Nobody left in {flows.period}, so nobody leaves in the baseline. Were leavers recorded?")
+    if (flows.leavers > flows.opening).any():
+        remarks.append("More people left a level than began the year there. Exit rates stop at 100%.")
+    return remarks
 
 
 def fit_table(
@@ -156,18 +146,17 @@ def fit_table(
 
     `table` is a complete grid, sorted by year, level (entry first) and group. With no `benchmark`, one is proposed.
     """
-    years, notes = _years(table, through)
-    years = _without_empty_levels(_with_short_names(years, notes), notes)
+    notes: list[str] = []
+    years = _usable_rows(_with_short_names(table, notes), through, notes).partition_by("year", maintain_order=True)
     today = years[-1]
-    names = today["level"].unique(maintain_order=True).to_list()
+    names = today["level"][::2].to_list()
     if len(names) > MAX_LEVELS:
         raise StudyError(f"There are {len(names)} levels, and a study may have {MAX_LEVELS}. Merge some of them.")
     with explained():
-        history = [_past_year(rows) for rows in years]
-        institution = fitted_to(history, names, name=name, groups=today["gender"].head(2).to_list())
+        institution = fitted_to(list(map(_past_year, years)), names, name=name, groups=today["gender"][:2].to_list())
         institution = institution.replace(benchmark=proposed_benchmark(institution) if benchmark is None else benchmark)
         institution = _with_pay(institution, today, notes)
-        if pay_gap and history[-1].year == table["year"][-1]:
+        if pay_gap and institution.year == table["year"][-1]:
             if gap := safe_gap(pay_gap, today):
                 pay_today = PayToday(
                     mean_gap=gap.mean, median_gap=gap.median, quartiles=gap.quartiles, people=institution.people
@@ -177,7 +166,7 @@ def fit_table(
                 institution = marked_as_pooled(institution)
     if benchmark is None and (note := benchmark_note(institution)):
         notes.append(note)
-    return Fitted(institution, [*notes, *fit_remarks(institution)])
+    return Fitted(institution, notes + fit_remarks(institution))
 
 
 def with_level_words(table: pl.DataFrame) -> pl.DataFrame:
@@ -191,13 +180,6 @@ def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
     return tuple(history) if len(history) > 1 or recent_flows(history) else ()
 
 
-def _keeping(kept: Sequence[str], old: Level, new: Level) -> Level:
-    for name, origin in old.origins:
-        if origin.how in kept and getattr(old, name) is not None:
-            new = new.rated(origin, **{name: getattr(old, name)})
-    return new
-
-
 def _unfitted(level: Level) -> Level:
     """Return the level with its promotion bias and share of hires cleared, ready to be fitted again.
 
@@ -208,69 +190,37 @@ def _unfitted(level: Level) -> Level:
     return level.rated(Origin(how="assumed"), **counted).replace(promotion_bias=None, hire_share=None)
 
 
-def _has_proposed_benchmark(institution: Institution) -> bool:
-    return institution.benchmark == proposed_benchmark(institution)
-
-
-def _remarks(institution: Institution) -> Iterator[str]:
-    if (flows := recent_flows(institution.history)) is None:
-        return
-    names, latest = institution.level_names, institution.history[-1].year
-    if flows.years[-1] != latest:
-        yield f"The flows are those of {flows.period}, since they cannot all be told for {latest}."
-    if (misses := np.abs(flows.unexplained).sum(axis=1).round()).any():
-        parts = [f"{plural(n, 'person', 'people')} at {name}" for name, n in zip(names, misses, strict=True) if n]
-        yield (
-            f"In {flows.period}, hires, promotions and leavers miss the change in headcount by {listing(parts)}. "
-            "Moves down, or staff who are counted in one and not in the other, can cause that."
-        )
-    if flows.leavers is None:
-        return
-    if latest is None:
-        yield "The leavers have no dates, so they are taken as one year's. If they are not, correct the exit rates."
-    if not flows.leavers.any():
-        yield f"Nobody left in {flows.period}, so nobody leaves in the baseline. Check that leavers were recorded."
-    if over := [name for name, more in zip(names, flows.leavers > flows.opening, strict=True) if more.any()]:
-        yield f"More people left {listing(over)} than began the year there. Exit rates stop at 100%."
-
-
-def _years(table: pl.DataFrame, through: int | None) -> tuple[list[pl.DataFrame], list[str]]:
-    years, notes = table.partition_by("year", maintain_order=True), []
+def _usable_rows(table: pl.DataFrame, through: int | None, notes: list[str]) -> pl.DataFrame:
+    """Return the years up to `through` that a study can hold, at the levels that have anyone in the last of them."""
     if through is not None:
         first = table["year"][0]
-        if first is None:
-            raise StudyError(f"The history has no years, so it cannot be fitted through {through}.")
-        if through < first:
-            raise StudyError(f"The history starts in {first}, so it cannot be fitted through {through}.")
-        years = [rows for rows in years if rows["year"][0] <= through]
-        if (last := years[-1]["year"][0]) != through:
-            notes.append(f"The history has no figures for {through}, so it is fitted through {last}.")
+        if first is None or through < first:
+            reason = f"starts in {first}" if first else "has no years"
+            raise StudyError(f"The history {reason}, so it cannot be fitted through {through}.")
+        table = table.filter(pl.col("year") <= through)
+    years = table.partition_by("year", maintain_order=True)
+    last = table["year"][-1]
+    if through not in (None, last):
+        notes.append(f"The history has no figures for {through}, so it is fitted through {last}.")
     if len(years) > MAX_HISTORY:
         notes.append(f"Only the last {MAX_HISTORY} years are kept.")
-    return years[-MAX_HISTORY:], notes
-
-
-def _with_short_names(years: list[pl.DataFrame], notes: list[str]) -> list[pl.DataFrame]:
-    """Return the years with each name that a study cannot hold shortened in the middle, and still unlike the rest."""
-    for column in ("level", "gender"):
-        names = {name: name for name in years[-1][column]}
-        for number, name in enumerate(names, 1):
-            if len(name) > NAME_LENGTH:
-                short = f"{name[: NAME_LENGTH - 21].rstrip()}…{name[-15:]}"
-                names[name] = f"{short} ({number})" if short in names.values() else short
-                notes.append(f'"{name}" is longer than {NAME_LENGTH} characters, so it is called "{names[name]}".')
-        years = [rows.with_columns(pl.col(column).replace(names)) for rows in years]
-    return years
-
-
-def _without_empty_levels(years: list[pl.DataFrame], notes: list[str]) -> list[pl.DataFrame]:
-    today = years[-1]
-    when = f" in {today['year'][0]}" if today["year"][0] else ""
-    empty = today.filter(pl.col("headcount").sum().over("level") == 0)["level"].unique(maintain_order=True).to_list()
-    if not today["headcount"].sum():
+    when = f" in {last}" if last else ""
+    if not years[-1]["headcount"].sum():
         raise StudyError(f"Nobody is at any level{when}.")
+    empty = years[-1].filter(pl.col("headcount").sum().over("level") == 0)["level"][::2].to_list()
     notes += [f'Nobody is at "{level}"{when}, so it is left out.' for level in empty]
-    return [rows.filter(~pl.col("level").is_in(empty)) for rows in years]
+    return pl.concat(years[-MAX_HISTORY:]).filter(~pl.col("level").is_in(empty))
+
+
+def _with_short_names(table: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
+    """Return the table with each name that a study cannot hold shortened in the middle, and still unlike the rest."""
+    names = {name: name for name in [*table["level"], *table["gender"]]}
+    for number, name in enumerate(names, 1):
+        if len(name) > NAME_LENGTH:
+            short = f"{name[: NAME_LENGTH - 21].rstrip()}…{name[-15:]}"
+            names[name] = f"{short} ({number})" if short in names.values() else short
+            notes.append(f'"{name}" is longer than {NAME_LENGTH} characters, so it is called "{names[name]}".')
+    return table.with_columns(pl.col("level", "gender").replace(names))
 
 
 def _past_year(rows: pl.DataFrame) -> PastYear:
@@ -286,15 +236,11 @@ def _with_pay(institution: Institution, today: pl.DataFrame, notes: list[str]) -
     paid = paid_people(today)
     if not paid.any():
         return institution
-    pay = mean_pay(today).clip(1).round(2)
-    for level, counts in zip(institution.levels, paid.tolist(), strict=True):
-        if not any(counts) and sum(level.people) >= SMALL_COUNT:
-            notes.append(f'There is no pay for "{level.name}", so the pay gap is not projected.')
-            return institution
-        if not any(counts):
+    for level, counts in zip(institution.levels, paid, strict=True):
+        unpaid = [institution.groups.people(group) for group in BOTH if level.people[group] and not counts[group]]
+        if not counts.any() and sum(level.people) < SMALL_COUNT:
             notes.append(f'There is no pay for "{level.name}", so it is taken from the levels next to it.')
-        elif unpaid := [institution.groups.people(g) for g in BOTH if level.people[g] and not counts[g]]:
-            notes.append(f'There is no pay for {unpaid[0]} at "{level.name}", so the pay gap is not projected.')
+        elif unpaid:
+            notes.append(f'There is no pay for {listing(unpaid)} at "{level.name}", so the pay gap is not projected.')
             return institution
-    levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pay.tolist(), strict=True)]
-    return with_safe_pay(institution.replace(levels=levels), paid.tolist())
+    return with_safe_pay(institution, mean_pay(today).clip(1).round(2), paid)

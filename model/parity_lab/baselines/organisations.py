@@ -30,10 +30,8 @@ class Sector(NamedTuple):
 
     plural: str
     first_year: int
-    ranks: tuple[str, ...]
-    """As published, lowest first."""
-    levels: dict[str, slice]
-    """The levels that are modelled, each with the ranks that it sums."""
+    levels: dict[str, int]
+    """The levels that are modelled, each with the lowest published rank that it sums."""
     senior_from: str
     levels_note: str
     """How the levels differ from the published ranks, as an item in a list of what is ours."""
@@ -62,22 +60,8 @@ SECTORS = {
     "police": Sector(
         plural="police forces in England and Wales",
         first_year=2007,
-        ranks=(
-            "Constable",
-            "Sergeant",
-            "Inspector",
-            "Chief Inspector",
-            "Superintendent",
-            "Chief Superintendent",
-            "Chief Officer",
-        ),
-        levels={
-            "Constable": slice(0, 1),
-            "Sergeant": slice(1, 2),
-            "Inspector": slice(2, 3),
-            "Chief Inspector": slice(3, 4),
-            "Superintendent and above": slice(4, 7),
-        },
+        # The top three ranks are Superintendent, Chief Superintendent and Chief Officer.
+        levels={"Constable": 0, "Sergeant": 1, "Inspector": 2, "Chief Inspector": 3, "Superintendent and above": 4},
         senior_from="Inspector",
         levels_note="the merging of the three small top ranks",
         source="Home Office, Police workforce open data tables",
@@ -88,12 +72,8 @@ SECTORS = {
     "universities": Sector(
         plural="Italian universities",
         first_year=2012,
-        ranks=("Research fellow (D)", "Researcher (C)", "Associate professor (B)", "Full professor (A)"),
-        levels={
-            "Researcher (C)": slice(1, 2),
-            "Associate professor (B)": slice(2, 3),
-            "Full professor (A)": slice(3, 4),
-        },
+        # The lowest rank is Research fellow (D).
+        levels={"Researcher (C)": 1, "Associate professor (B)": 2, "Full professor (A)": 3},
         senior_from="Full professor (A)",
         levels_note="the choice of grades C to A",
         source="Ministero dell'Università e della Ricerca, USTAT open data",
@@ -121,8 +101,8 @@ class Organisation(NamedTuple):
 
     def people(self) -> NDArray[np.int64]:
         """Return the headcounts at the sector's modelled levels, indexed by year, level and group (women first)."""
-        by_rank = np.reshape(_headcounts()[self.id], (-1, len(self.sector.ranks), 2))
-        return np.stack([by_rank[:, ranks].sum(axis=1) for ranks in self.sector.levels.values()], axis=1)
+        by_rank = np.reshape(_headcounts()[self.id], (len(self.years), -1, 2))
+        return np.add.reduceat(by_rank, list(self.sector.levels.values()), axis=1)
 
     def history(self) -> list[PastYear]:
         """Return the headcounts at the modelled levels in the form that the fit takes."""

@@ -18,28 +18,27 @@ _ROUGH = 0.04  # the steps, on a log scale, to which a level's mean pay is blurr
 _CELL = ("year", "level", "gender")
 
 
-def with_safe_pay(institution: Institution, paid: Sequence[Sequence[int]] | None = None) -> Institution:
-    """Return the institution with `pooled_pay`. `paid` counts those whose pay is known: by default, everyone."""
-    if not institution.has_pay:
-        return institution
-    people = np.array(paid or [level.people for level in institution.levels])
-    pay = np.array([level.pay for level in institution.levels])
-    safe = pooled_pay(pay, people)
-    if safe is None or not np.allclose(safe, pay, rtol=1e-6, atol=_SAME):
-        pairs = [None] * len(pay) if safe is None else np.maximum(safe.round(2), 1).tolist()
-        levels = [level.replace(pay=pair) for level, pair in zip(institution.levels, pairs, strict=True)]
-        institution = institution.replace(levels=levels)
-    marked = [
-        level.replace(pay_estimated=True) if level.pay and not is_own.all() else level
-        for level, is_own in zip(institution.levels, _is_own(people), strict=True)
+def with_safe_pay(institution: Institution, pay: Array, paid: Array) -> Institution:
+    """Return the institution with this pay, as `pooled_pay` leaves it. `paid` counts those whose pay is known."""
+    safe = pooled_pay(pay, paid)
+    if safe is not None and not np.allclose(safe, pay, rtol=1e-6, atol=_SAME):
+        pay = np.maximum(safe.round(2), 1)
+    levels = [
+        level.replace(pay=None)
+        if safe is None
+        else level.replace(pay=pair, pay_estimated=level.pay_estimated or not is_own.all())
+        for level, pair, is_own in zip(institution.levels, pay.tolist(), _is_own(paid), strict=True)
     ]
-    institution = institution.replace(levels=marked)
-    return marked_as_pooled(institution) if _has_small_headcount(institution) else institution
+    institution = institution.replace(levels=levels)
+    return marked_as_pooled(institution) if any_small(_by_level(institution, "people").flat) else institution
 
 
 def with_small_pay_pooled(institution: Institution) -> Institution:
     """Return the institution with its pay pooled if a headcount is small, and otherwise as it is."""
-    return with_safe_pay(institution) if _has_small_headcount(institution) else institution
+    people = _by_level(institution, "people")
+    if institution.has_pay and any_small(people.flat):
+        return with_safe_pay(institution, _by_level(institution, "pay"), people)
+    return institution
 
 
 def marked_as_pooled(institution: Institution) -> Institution:
@@ -49,10 +48,9 @@ def marked_as_pooled(institution: Institution) -> Institution:
 
 def gap_from_levels(institution: Institution) -> float | None:
     """Return the mean pay gap that each level's pay and headcounts give."""
-    people = np.array([level.people for level in institution.levels])
-    if not institution.has_pay or not people.sum(axis=0).all():
+    if not institution.has_pay or not all(institution.people):
         return None
-    return _mean_gap(np.array([level.pay for level in institution.levels]), people)
+    return _mean_gap(_by_level(institution, "pay"), _by_level(institution, "people"))
 
 
 def mean_pay(year: pl.DataFrame) -> Array:
@@ -138,11 +136,12 @@ def pooled_pay(pay: Array, people: Array) -> Array | None:
         weights = people[levels, group]
         safe[levels, group] = shape[levels] * (weights @ pay[levels, group]) / (weights @ shape[levels])
     safe = np.where(np.isnan(safe), safe[:, ::-1], safe)  # for whoever may come to a level that has none of their group
-    return np.stack([_filled(safe[:, group]) for group in BOTH], axis=1)
+    known = np.flatnonzero(people.any(axis=1))  # any other level takes its pay from its neighbours
+    return np.stack([np.interp(range(len(pay)), known, safe[known, group]) for group in BOTH], axis=1)
 
 
-def _has_small_headcount(institution: Institution) -> bool:
-    return any(any_small(level.people) for level in institution.levels)
+def _by_level(institution: Institution, field: str) -> Array:
+    return np.array([getattr(level, field) for level in institution.levels])
 
 
 def _mean_gap(pay: Array, people: Array) -> float:
@@ -194,10 +193,3 @@ def _pools(people: Array) -> list[list[int]]:
     if pools:
         pools[-1] += gathering
     return pools
-
-
-def _filled(values: Array) -> Array:
-    """Return the values with each gap filled in between its neighbours, or from the nearest one."""
-    known = np.flatnonzero(~np.isnan(values))
-    filled: Array = np.interp(np.arange(len(values)), known, values[known])
-    return filled

@@ -6,10 +6,9 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from parity_lab.baselines.courses import on_its_course, without_solved_rates
+from parity_lab.baselines.courses import complete, on_its_course, without_solved_rates
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.organisations import Organisation, nearest_organisations, organisations, packaged
-from parity_lab.baselines.solving import complete
 from parity_lab.study.course import UNKNOWN, Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST

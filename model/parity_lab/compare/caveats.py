@@ -7,7 +7,7 @@ import numpy as np
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.presets import is_real
 from parity_lab.compare.outcomes import Outcome, change
-from parity_lab.editing.carry_over import as_of_today, late_starts
+from parity_lab.editing.edits import as_of_today, late_starts
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import COST, LEAVERS_BY_CAUSE, METRICS, RECEIVED, SHARE
 from parity_lab.engine.runs import Runs, leaving_rate

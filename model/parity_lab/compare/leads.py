@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from parity_lab.baselines.descriptions import without_levers
 from parity_lab.compare.outcomes import ONE_RUN, Outcome, Standouts, leaving_standouts, standouts
-from parity_lab.editing.carry_over import plan_scenario
+from parity_lab.editing.edits import plan_scenario
 from parity_lab.engine.metrics import BIAS, COST, PAY_GAP, RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.study.groups import SECOND

@@ -14,7 +14,7 @@ from parity_lab.diagnosis.chapters import where_we_are, where_we_lose
 from parity_lab.diagnosis.parts.crossed import Crossing
 from parity_lab.diagnosis.parts.figures import Breakdown, Partition, breakdown, peers, without_small_cells
 from parity_lab.documents.assumptions import assumptions_and_limits
-from parity_lab.editing.carry_over import plan_scenario, scenario_name
+from parity_lab.editing.edits import plan_scenario, scenario_name
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.outline import Chapter

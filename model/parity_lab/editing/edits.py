@@ -1,75 +1,44 @@
 """Changes to a study that reach further than one field. Their side effects are reported to the user."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from pydantic import ValidationError
 
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, preset, preset_of
-from parity_lab.editing.carry_over import (
-    delayed,
-    moved_plan,
-    moved_target,
-    scenario_name,
-    with_horizon_kept,
-    years_passed,
-)
 from parity_lab.loading.defaults import has_opening_scenarios, opening_study, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
+from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution, this_year
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import Plan
-from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study, default_name, free_name, with_names_following
-from parity_lab.study.target import SingleTarget, Target
-from parity_lab.study.words import exact_percent, lower_first
+from parity_lab.study.levers.base import LAST_YEAR, Lever
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.plan import Plan, counted_years
+from parity_lab.study.study import (
+    MAX_SCENARIOS,
+    Scenario,
+    Study,
+    default_name,
+    free_name,
+    has_default_name,
+    with_names_following,
+)
+from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
+from parity_lab.study.words import exact_percent, listing, lower_first, plural
 
-Names = Mapping[str, str]
-"""Each new name, by the old one."""
+CLOSEST = "The closest"
+"""The name of a plan that does not reach its targets."""
+_LONGEST_NAME = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
 
 
 class Edit(NamedTuple):
     study: Study
     side_effects: Sequence[str] = ()
     """A sentence for each thing that changed besides what was asked for."""
-
-
-def is_renaming(old: Institution, new: Institution) -> bool:
-    """Return whether `new` has the levels of `old` under other names, as its headcounts or its other names show."""
-    if len(old.levels) != len(new.levels) or old.level_names == new.level_names:
-        return False
-    changed = [
-        (before, after) for before, after in zip(old.levels, new.levels, strict=True) if before.name != after.name
-    ]
-    if all(before.people == after.people for before, after in changed):
-        return True
-    reordered = any(after.name in old.level_names for _, after in changed)
-    return not reordered and len(changed) <= len(old.levels) / 2
-
-
-def with_level_names(study: Study, new_names: Sequence[str]) -> Study:
-    """Return the same study with these names for its levels, wherever they are named."""
-    old = study.baseline
-    names = dict(zip(old.level_names, new_names, strict=True))
-    new = old.replace(
-        levels=[level.replace(name=names[level.name]) for level in old.levels],
-        senior_from=old.senior_from and names[old.senior_from],
-    )
-    scopes = dict(zip(old.scopes, new.scopes, strict=True))
-    plan = study.plan and _renamed_plan(study.plan, names, scopes)
-    titles = {scenario_name(study.plan, old): scenario_name(plan, new)} if study.plan and plan else {}
-    taken = {case.name for case in study.cases}
-    titles = {before: after for before, after in titles.items() if after not in taken}
-    scenarios = [
-        case.replace(name=titles.get(case.name, case.name), interventions=_renamed_levers(case.interventions, names))
-        for case in study.scenarios
-    ]
-    target = study.target and _renamed_target(study.target, scopes)
-    return study.replace(baseline=new, scenarios=scenarios, target=target, plan=plan)
 
 
 def dated(institution: Institution) -> Institution:
@@ -97,41 +66,44 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
     side_effects: list[str] = []
     opening, is_untouched = opening_study(baseline, study.made_in), has_opening_scenarios(study)
     assumptions = _moved_assumptions(study, opening, side_effects)
-    if is_renaming(study.baseline, baseline):
-        study = with_level_names(study, baseline.level_names)
-    old = study.baseline
+    old, plan = study.baseline, study.plan
     if is_untouched:
         scenarios = opening.scenarios
         if scenarios != study.scenarios:
             side_effects.append("The scenarios are now those that this institution opens with.")
     else:
-        kept = (delayed(scenario, -years_passed(study, opening)) for scenario in study.scenarios)
+        kept = (delayed(scenario, -_years_passed(study, opening)) for scenario in study.scenarios)
         scenarios = tuple(_moved_scenario(scenario, old, baseline, side_effects) for scenario in kept)
     if old.benchmark != baseline.benchmark:
         side_effects.append(f"Parity is now taken to be {exact_percent(baseline.benchmark)}.")
-    plan = study.plan and moved_plan(study.plan, old, baseline, side_effects)
+    if plan and _is_renaming(old, baseline):
+        title, plan = scenario_name(plan, old), _renamed_plan(plan, old, baseline)
+        titles = {title: free_name(scenario_name(plan, baseline), {case.name for case in scenarios} - {title})}
+        scenarios = tuple(case.replace(name=titles.get(case.name, case.name)) for case in scenarios)
+    plan = plan and _moved_plan(plan, old, baseline, side_effects)
     if target := study.target:
-        at_new_levels = target.with_each([_moved_level(single, old, baseline, side_effects) for single in target.each])
-        target = moved_target(at_new_levels, old, baseline, side_effects)
+        target = moved_target(_at_new_levels(target, old, baseline, side_effects), old, baseline, side_effects)
     moved = study.replace(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
-    return Edit(with_names_following(study, with_horizon_kept(moved, study, side_effects)), side_effects)
+    return Edit(with_names_following(study, _with_horizon_kept(moved, study, side_effects)), side_effects)
 
 
 def with_turnover(study: Study, exit_rate: float | None) -> Edit:
     """Return the study with this exit rate at every level or, with None, as if nobody had given one."""
-    key = preset_of(study.baseline)
-    levels = list(without_solved_rates(study.baseline).levels)
-    for i, level in enumerate(levels):
-        usual = preset(key).institution.levels[i] if key else level.without("exit_rate")
-        if exit_rate is None:
-            levels[i] = level.rated(usual.origins.exit_rate, exit_rate=usual.exit_rate)
-        else:
-            levels[i] = level.rated(Origin(), exit_rate=exit_rate)
-    return with_baseline(study, on_its_course(study.baseline.replace(levels=levels)))
+    baseline, key = without_solved_rates(study.baseline), preset_of(study.baseline)
+    if exit_rate is not None:
+        levels = [level.rated(Origin(), exit_rate=exit_rate) for level in baseline.levels]
+    elif key:
+        pairs = zip(baseline.levels, preset(key).institution.levels, strict=True)
+        levels = [level.rated(usual.origins.exit_rate, exit_rate=usual.exit_rate) for level, usual in pairs]
+    else:
+        levels = [level.without("exit_rate") for level in baseline.levels]
+    return with_baseline(study, on_its_course(baseline.replace(levels=levels)))
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:
     """Return the new level of the same name, or the one that it was merged into, or the one at the same height."""
+    if _is_renaming(old, new):
+        return level
     name = old.levels[level].name
     if name in new.level_names:
         return new.level_names.index(name)
@@ -141,39 +113,48 @@ def matching_level(level: int, old: Institution, new: Institution) -> int:
     return round(level / max(1, len(old.levels) - 1) * (len(new.levels) - 1))
 
 
-def _renamed_levers(levers: Sequence[Lever], names: Names) -> list[Lever]:
-    return [
-        lever.replace(levels=[names[name] for name in lever.named_levels]) if lever.named_levels else lever
-        for lever in levers
-    ]
+def _is_renaming(old: Institution, new: Institution) -> bool:
+    """Return whether `new` has the levels of `old` under other names, as its headcounts or its other names show."""
+    if len(old.levels) != len(new.levels) or old.level_names == new.level_names:
+        return False
+    renamed = [name for was, name in zip(old.level_names, new.level_names, strict=True) if name != was]
+    return _same_people(old, new) or (set(renamed).isdisjoint(old.level_names) and len(renamed) <= len(old.levels) / 2)
 
 
-def _renamed_target(target: Target, scopes: Names) -> Target:
-    return target.with_each([single.replace(level=scopes[single.level]) for single in target.each])
+def _renamed_plan(plan: Plan, old: Institution, new: Institution) -> Plan:
+    def renamed(levers: Sequence[Lever]) -> list[Lever]:
+        return [_on_new_levels(lever, old, new) for lever in levers]
 
-
-def _renamed_plan(plan: Plan, names: Names, scopes: Names) -> Plan:
     return plan.replace(
-        levels=[names[name] for name in plan.levels],
-        senior_from=names[plan.senior_from],
-        target=_renamed_target(plan.target, scopes),
-        interventions=_renamed_levers(plan.interventions, names),
-        other_ways=[way.replace(interventions=_renamed_levers(way.interventions, names)) for way in plan.other_ways],
+        levels=new.level_names,
+        senior_from=new.level_names[plan.levels.index(plan.senior_from)],
+        target=_at_new_levels(plan.target, old, new, []),
+        interventions=renamed(plan.interventions),
+        other_ways=[way.replace(interventions=renamed(way.interventions)) for way in plan.other_ways],
     )
 
 
 def _running_totals(institution: Institution) -> list[tuple[int, int]]:
     """Return each group's headcount from the entry level up to each level."""
-    first, second = zip(*(level.people for level in institution.levels), strict=True)
-    return list(zip(accumulate(first), accumulate(second), strict=True))
+    return list(map(tuple, np.cumsum([level.people for level in institution.levels], axis=0)))
 
 
-def _moved_level(target: SingleTarget, old: Institution, new: Institution, side_effects: list[str]) -> SingleTarget:
-    scope = target.named_scope(old)
-    level = new.scopes[scope if scope < 0 else matching_level(scope, old, new)]
-    if level != target.level:
-        side_effects.append(f"The target is now for “{level}”, in place of “{target.level}”.")
-    return target.replace(level=level)
+def _at_new_levels(target: Target, old: Institution, new: Institution, side_effects: list[str]) -> Target:
+    moved = []
+    for single in target.each:
+        scope = single.named_scope(old)
+        level = new.scopes[scope if scope < 0 else matching_level(scope, old, new)]
+        if level != single.level:
+            side_effects.append(f"The target is now for “{level}”, in place of “{single.level}”.")
+        moved.append(single.replace(level=level))
+    return target.with_each(moved)
+
+
+def _on_new_levels(lever: Lever, old: Institution, new: Institution) -> Lever:
+    if not lever.named_levels:
+        return lever
+    names = list(dict.fromkeys(new.level_names[matching_level(i, old, new)] for i in lever.at(old)))
+    return lever if set(names) == set(lever.named_levels) else lever.replace(levels=names)
 
 
 def _moved_assumptions(study: Study, opening: Study, side_effects: list[str]) -> Assumptions:
@@ -210,8 +191,127 @@ def _undated_words(lever: Lever, baseline: Institution) -> str:
 def _moved_lever(lever: Lever, old: Institution, new: Institution) -> Lever:
     was = lever.usual(old)
     changes = {name: value for name, value in lever.usual(new) if getattr(lever, name) == getattr(was, name)}
-    if lever.named_levels:
-        changes["levels"] = list(dict.fromkeys(new.levels[matching_level(i, old, new)].name for i in lever.at(old)))
-        if set(changes["levels"]) == set(lever.named_levels):
-            del changes["levels"]
-    return lever.replace(**changes)
+    changes.pop("levels", None)
+    return _on_new_levels(lever, old, new).replace(**changes)
+
+
+# Targets, plans and dates
+
+
+def moved_target(target: Target, old: Institution, new: Institution, side_effects: list[str]) -> Target | None:
+    """Return the targets that still apply, each in its calendar year. Their levels must be the new baseline's."""
+    kept: list[SingleTarget] = []
+    passed = old.years_until(new.year) if new.year else 0
+    for single in target.each:
+        year = single.year - passed
+        fault = single.misfit(new) or (None if _same_groups(old, new) else "it was for other groups")
+        if not 1 <= year <= LAST_TARGET_YEAR:
+            fault = "its year has come" if year < 1 else f"its year is over {LAST_TARGET_YEAR} years ahead"
+        if fault:
+            side_effects.append(f"The target for {old.when(single.year)} is no longer searched for: {fault}.")
+        else:
+            kept.append(single.replace(year=year))
+    start = (target.start_year or passed) - passed
+    return (
+        target.with_each(kept).replace(start_year=start if 1 <= start <= LAST_TARGET_YEAR else None) if kept else None
+    )
+
+
+def _moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: list[str]) -> Plan | None:
+    """Return the plan, untouched, if the new baseline is the same institution. Its figures go to no other."""
+    if fault := plan.misfit(new) or (None if _same_institution(old, new) else "it was made for another institution"):
+        side_effects.append(f"The adopted plan is taken away: {fault}. Undo brings it back.")
+        return None
+    tracked = [year for year in counted_years(old) if year and plan.year and year > plan.year]
+    if lost := [str(year) for year in tracked if year not in counted_years(new)]:
+        side_effects.append(f"The plan is no longer tracked for {listing(lost)}, which the new figures leave out.")
+    return plan
+
+
+def _same_institution(old: Institution, new: Institution) -> bool:
+    """Whether the new baseline holds other figures for the same organisation."""
+    another_example = preset_of(new) not in (None, preset_of(old)) and not _same_people(old, new)
+    same_levels = old.level_names == new.level_names or _is_renaming(old, new)
+    return same_levels and _same_groups(old, new) and not another_example
+
+
+def scenario_name(plan: Plan, baseline: Institution) -> str:
+    """Return the name of the scenario that stands for a plan, from its targets and shortened to fit."""
+    frame, targets = plan.frame(baseline), plan.target.each
+    what = targets[0].short(frame)
+    if len(targets) > 1:
+        what = f"{plural(len(targets), 'target')} by {frame.when(plan.target.last_year)}"
+    if plan.name == CLOSEST:
+        return f"Closest to {what}"[:_LONGEST_NAME].strip()
+    full = f"Plan for {what} ({lower_first(plan.name)})"
+    return full if len(full) <= _LONGEST_NAME else f"Plan for {what}"[:_LONGEST_NAME].strip()
+
+
+def is_named_by_hand(scenario: Scenario, groups: Groups) -> bool:
+    """Whether the scenario has a name that neither its levers nor a plan gave it."""
+    return not has_default_name(scenario, groups) and not scenario.name.startswith(("Plan for ", "Closest to "))
+
+
+def plan_scenario(plan: Plan, study: Study) -> str | None:
+    """Return the name of the scenario that has the plan's levers, if there is one."""
+    levers = _from_year_one(plan.levers_for(study.baseline))
+    return next((case.name for case in study.scenarios if _from_year_one(case.interventions) == levers), None)
+
+
+def _years_passed(old: Study, new: Study) -> int:
+    """Return how many years later the new baseline is. Undated headcounts are taken to be today's."""
+    return (new.baseline.year or old.made_in) - (old.baseline.year or old.made_in)
+
+
+def delayed(scenario: Scenario, years: int) -> Scenario:
+    return scenario.replace(interventions=[lever.delayed(years) for lever in scenario.interventions])
+
+
+def _with_horizon_kept(study: Study, old: Study, side_effects: list[str]) -> Study:
+    """Return the study with the last year that it had in `old`, if that was chosen or a plan is under way."""
+    passed, years = _years_passed(old, study), old.assumptions.years
+    under_way = passed and (study.plan or study.target) and _same_institution(old.baseline, study.baseline)
+    if (under_way or years != usual_assumptions(old).years) and 1 <= years - passed <= LAST_YEAR:
+        study = study.assuming(years=years - passed)
+    was, now = old.baseline.when(years), study.baseline.when(study.assumptions.years)
+    if now != was:
+        side_effects.append(f"Results now look to {now}, in place of {was}.")
+    return study
+
+
+def as_of_today(study: Study) -> Study:
+    """Return the study with this year as its today. Its results stay, since every lever has its own dates."""
+    return study if study.made_in >= this_year() else study.replace(made_in=this_year())
+
+
+def late_starts(study: Study) -> dict[Scenario, int]:
+    """Return by how many years each scenario starts in the past. The adopted plan's is under way, and so not late."""
+    adopted = study.plan and plan_scenario(study.plan, study)
+    today = min(study.baseline.years_until(study.made_in), study.age)
+    starts = {
+        case: min(lever.start_year for lever in case.interventions) for case in study.scenarios if case.interventions
+    }
+    return {case: study.first_year - start for case, start in starts.items() if start < today and case.name != adopted}
+
+
+def with_late_starts_moved(study: Study) -> Study:
+    """Return the study with each late scenario moved to start today, and a horizon that shows what it then does."""
+    late = late_starts(study)
+    moved = study.replace(scenarios=[delayed(case, late.get(case, 0)) for case in study.scenarios])
+    return (
+        moved.assuming(years=usual_assumptions(study).years) if study.assumptions.years <= study.first_year else moved
+    )
+
+
+def _same_people(old: Institution, new: Institution) -> bool:
+    return [level.people for level in old.levels] == [level.people for level in new.levels]
+
+
+def _same_groups(old: Institution, new: Institution) -> bool:
+    """Whether both institutions follow the same groups. Renamed groups count if their headcounts are the same."""
+    return old.groups == new.groups or (_same_people(old, new) and old.groups != new.groups[::-1])
+
+
+def _from_year_one(levers: Sequence[Lever]) -> set[Lever]:
+    """Return the levers without the years before the headcounts, which a simulation does not see."""
+    return {lever.model_copy(update={"start_year": max(lever.start_year, 1)}) for lever in levers}

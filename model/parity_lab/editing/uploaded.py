@@ -1,17 +1,16 @@
-"""From an uploaded file and its owner's answers to an institution."""
+"""From new figures, uploaded or typed, to an institution that keeps what its owner had set for the earlier ones."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from parity_lab.baselines.history import benchmark_note, fit_table, refit, with_benchmark_of, with_level_words
-from parity_lab.baselines.presets import OWN_NAME
-from parity_lab.editing.carry_over import example_of, given_rates, own_name, with_given
-from parity_lab.editing.typed import Typed
+from parity_lab.baselines.history import Fitted, benchmark_note, fit_table, refit, with_benchmark_of, with_level_words
+from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, Preset, preset, preset_of
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading
 from parity_lab.importer.steps import Import
 from parity_lab.importer.tally import LEFT
+from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
@@ -53,36 +52,52 @@ def adds_to(earlier: Import, together: Import) -> bool:
 
 
 def proposed_name(files: Sequence[str], read: Institution, current: Institution) -> str:
-    """Return a name for an uploaded institution: the one in use if these are its later figures, or its files'."""
+    """Return a name for an uploaded institution: the one in use if these are its later figures, or its file's."""
     is_later = read.level_names == current.level_names and (read.year or 0) > (current.year or 0)
     if is_later and own_name(current) != OWN_NAME:
         return current.name
-    stems = [_NO_PART_OF_A_NAME.sub(" ", file) for file in files]
-    first, *others = (re.findall(r"[^\W_][^\s_-]*", stem) for stem in stems)
-    name = " ".join(word for word in first if word.isprintable() and all(word in other for other in others))
+    name = " ".join(filter(str.isprintable, re.findall(r"[^\W_][^\s_-]*", _NO_PART_OF_A_NAME.sub(" ", files[0]))))
     return upper_first(name)[:NAME_LENGTH].strip() or OWN_NAME
 
 
-def with_given_rates(new: Institution, old: Institution, *, keep_pay: bool = True) -> Typed:
-    """Return a new file's institution with what the user had set: the name, benchmark, course, and rates by level."""
+def example_of(institution: Institution) -> Preset | None:
+    """Return the preset whose headcounts the institution still has, even if renamed or given other rates."""
+    own = [(level.name, level.people) for level in institution.levels]
+    alike = (p for p in PRESETS.values() if own == [(level.name, level.people) for level in p.institution.levels])
+    return preset(key) if (key := preset_of(institution)) else next(alike, None)
+
+
+def own_name(institution: Institution) -> str:
+    """Return the name to give newly entered figures: the user's own, if they have set one."""
+    return OWN_NAME if preset_of(institution) or institution.name.endswith(EDITED) else institution.name
+
+
+def with_given_rates(new: Institution, old: Institution, *, keep_pay: bool = True) -> Fitted:
+    """Return `new` with what the user had set for `old`: the name, benchmark, course, and rates and pay by level."""
     new = new.replace(name=own_name(old))
     if old.groups != new.groups:
-        return Typed(new, [])
-    given, notes = given_rates(old), []
-    levels = [with_given(level, given.get(level.name, {})) for level in new.levels]
-    if not example_of(old):
-        new = with_benchmark_of(old, new)
-        new = new.replace(senior_from=old.senior_from if old.senior_from in new.level_names else None)
-        if new.course and old.course:
-            new = new.replace(course=old.course)
-        typed_pay = keep_pay and old.has_pay and not old.pay_today
-        if typed_pay and not new.has_pay and old.level_names == new.level_names:
-            notes.append("The file has no pay, so the pay that the study had for these levels was kept.")
-            levels = [
-                level.replace(pay=before.pay, pay_estimated=before.pay_estimated)
-                for level, before in zip(levels, old.levels, strict=True)
-            ]
-    kept, lost = ([name for name in given if (name in new.level_names) == there] for there in (True, False))
-    notes += [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
-    notes += [f"The file has no {listing(lost)}, so the rates typed there are not used."] if lost else []
-    return Typed(refit(new.replace(levels=levels)), notes)
+        return Fitted(new, [])
+    levels = {level.name: level for level in new.levels}
+    example, kept, lost = example_of(old), [], []
+    for i, was in enumerate(old.levels):
+        usual = example and example.institution.levels[i]  # what came with an example was not typed
+        given = [name for name, origin in was.origins if origin.how == "given"]
+        rates = {name: getattr(was, name) for name in given if getattr(was, name) != getattr(usual, name, None)}
+        if not (rates or was.growth):
+            continue
+        if was.name in levels:
+            levels[was.name] = levels[was.name].rated(Origin(), **rates).replace(growth=was.growth)
+            kept.append(was.name)
+        else:
+            lost.append(was.name)
+    notes = [f"The rates that you typed for {listing(kept)} were kept."] if kept else []
+    if lost:
+        notes.append(f"The new figures have no {listing(lost)}, so the rates typed there are not used.")
+    if not example:
+        senior_from = old.senior_from if old.senior_from in levels else None
+        new = with_benchmark_of(old, new).replace(senior_from=senior_from, course=old.course or new.course)
+        if keep_pay and old.has_pay and not (old.pay_today or new.has_pay) and new.level_names == old.level_names:
+            notes.append("The new figures have no pay, so the pay that the study had for these levels was kept.")
+            for was in old.levels:
+                levels[was.name] = levels[was.name].replace(pay=was.pay, pay_estimated=was.pay_estimated)
+    return Fitted(refit(new.replace(levels=list(levels.values()))), notes)

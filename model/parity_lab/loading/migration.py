@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ConfigDict
 
 from parity_lab.baselines.courses import (
+    are_steady,
     drawn_rates,
     holding_today,
     on_its_course,
@@ -19,7 +20,6 @@ from parity_lab.baselines.courses import (
 )
 from parity_lab.baselines.history import with_rate
 from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
-from parity_lab.baselines.solving import are_steady
 from parity_lab.study.course import Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import MOST_PEOPLE, Institution

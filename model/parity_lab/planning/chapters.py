@@ -8,7 +8,7 @@ from parity_lab.baselines.presets import preset_of
 from parity_lab.baselines.rate_origins import most_helpful
 from parity_lab.compare.chapters import BAND, band, today_mark, year_labels
 from parity_lab.compare.target_check import TargetCheck, checks_of, in_hundred, odds
-from parity_lab.editing.carry_over import plan_scenario
+from parity_lab.editing.edits import plan_scenario
 from parity_lab.output.outline import Bars, Chapter, LineChart, Point, Series, TextTable, points
 from parity_lab.output.palette import INK, NEUTRAL, look
 from parity_lab.output.tables import Cell, Quantity

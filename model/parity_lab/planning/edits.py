@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from parity_lab.baselines.history import refit, with_year, without_year
-from parity_lab.editing.carry_over import moved_target, plan_scenario, scenario_name
-from parity_lab.editing.edits import Edit, with_baseline, with_scenario
-from parity_lab.editing.typed import MEDIAN_LEFT_OUT, TypedRows, column
+from parity_lab.editing.edits import Edit, moved_target, plan_scenario, scenario_name, with_baseline, with_scenario
+from parity_lab.editing.typed import MEDIAN_LEFT_OUT, TypedRows, number
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import check_latest_year
@@ -150,10 +149,8 @@ TypedPairs = Sequence[Sequence[float | None]]
 
 def with_typed_figures(study: Study, year: int, columns: Mapping[str, TypedRows]) -> Edit:
     """Return the study with a year's figures as they were typed: for each kind, a row of two cells for each level."""
-    counts = {
-        kind: list(zip(*(column(rows, group, study.baseline.groups.heading(group)) for group in BOTH), strict=True))
-        for kind, rows in columns.items()
-    }
+    headings = list(map(study.baseline.groups.heading, BOTH))
+    counts = {kind: [list(map(number, row, headings)) for row in rows] for kind, rows in columns.items()}
     return with_figures(study, year, counts)
 
 

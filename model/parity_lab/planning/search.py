@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.compare.target_check import TargetCheck
-from parity_lab.editing.carry_over import CLOSEST
+from parity_lab.editing.edits import CLOSEST
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, ratio
 from parity_lab.engine.runs import Spread

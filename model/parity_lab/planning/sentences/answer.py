@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from parity_lab.baselines.descriptions import no_plan, without_levers
 from parity_lab.compare.caveats import unmeasured_target
 from parity_lab.compare.target_check import TargetCheck, at_least, odds, times, times_each
-from parity_lab.editing.carry_over import CLOSEST
+from parity_lab.editing.edits import CLOSEST
 from parity_lab.planning.figures import Costs, PlannedTarget, planned_targets
 from parity_lab.planning.search import SearchResult, Shortfall
 from parity_lab.planning.search_space import LeverRange
