@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 from parity_lab.loading import links
-from parity_lab.output.palette import look
+from parity_lab.output.chart import look
 from parity_lab.study.study import Study
 
 _PATIENCE = 120

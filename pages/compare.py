@@ -20,8 +20,8 @@ else:
     controls(study, full)
     with st.container():
         late_start_offer(study)
-    results, comparison = Board(study, full).fill()
+    results, chart = Board(study, full).fill()
     if organisation_of(study.baseline):  # its publisher's licence asks for credit
         markup.text(source(study.baseline), "small")
     if view.mode() == "page":
-        details(study, results, comparison)
+        details(study, results, chart)

@@ -173,7 +173,7 @@ def test_each_suffix_gives_its_file_and_the_command_the_same(tmp_path, capsys):
     write_results(STUDY, str(path := tmp_path / "python.csv"))
     assert made[".csv"] == codecs.BOM_UTF8 + capsys.readouterr().out.encode() == path.read_bytes()
     assert openpyxl.load_workbook(io.BytesIO(made[".xlsx"]))["Results"].max_row == run_study(STUDY).height + 1
-    assert b"<h2>Assumptions and limits</h2>" in made[".html"]
+    assert b"<h2>Assumptions</h2>" in made[".html"]
     assert {name: go.Figure(spec) for name, spec in json.loads(made[".json"]).items()}.keys() == chart_study(
         STUDY
     ).keys()

@@ -10,7 +10,7 @@ from parity_lab import StudyError, fit, read_study, run_study, sweep, write_resu
 from parity_lab.baselines.descriptions import course_summary
 from parity_lab.baselines.presets import PRESETS, preset, preset_of
 from parity_lab.compare.caveats import caveats
-from parity_lab.documents.contents import OnScreen
+from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.editing.edits import (
     as_of_today,

@@ -18,6 +18,7 @@ from starlette.middleware import Middleware
 from parity_lab.compare.rule_check import agreements
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.files import MAX_BYTES
+from parity_lab.output.to_plotly import to_plotly
 from parity_lab.paper.experiments import QUICK_RUNS, SHARES, Experiments
 from parity_lab.paper.story import CULTURES, SPEAKERS, closed_doors_chart, culture_chart, network_chart, traits_chart
 from parity_lab.paper.verdicts import verdicts
@@ -60,7 +61,7 @@ def warm_home() -> None:
     keeping.import_all_pages()
     for name in front_page.PRELOADED:
         front_page.compressed(name)
-    plotly.io.to_json(traits_chart().figure)
+    plotly.io.to_json(to_plotly(traits_chart()))
 
 
 def warm_other_pages() -> None:

@@ -5,14 +5,12 @@ from functools import lru_cache, partial
 
 import streamlit as st
 
-from parity_lab.baselines.descriptions import UNNAMED, readable_contents, small_counts_warning
+from parity_lab.baselines.descriptions import UNNAMED, file_stem, readable_contents, small_counts_warning
 from parity_lab.baselines.presets import OWN_NAME, preset_of
 from parity_lab.compare.caveats import NOT_MEASURED
-from parity_lab.compare.charts.kinds import CHARTS
-from parity_lab.compare.images import file_stem
 from parity_lab.diagnosis.parts.crossed import Crossing
 from parity_lab.diagnosis.parts.figures import Partition
-from parity_lab.documents.contents import OnScreen, meetings_belong_in_slides
+from parity_lab.documents.outline import OnScreen, meetings_belong_in_slides
 from parity_lab.documents.outputs import OUTPUTS, Maker
 from parity_lab.editing.edits import Edit
 from parity_lab.editing.merging import with_fewer_small_counts
@@ -27,15 +25,16 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
 from ui import markup, view, widgets
-from ui.charts import unseen_saver
-from ui.compare.embed import embed_code
+from ui.charts import save_buttons
+from ui.compare.embed import embed_code, shown_chart
 from ui.hosting import tab
 from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition
 from ui.navigation import carried, site_address
 from ui.plan.options import proposal_shown
 from ui.state import edit, visit
-from ui.work import CACHE, POOL, study_results
+from ui.view import chosen_chart
+from ui.work import CACHE, POOL
 
 _with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
 
@@ -173,9 +172,7 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         lambda sim: csv_file(to_csv(for_download(results_table(study, sim.run_all(study)), study))),
     )
     if page == "compare":
-        chart = view.chosen_chart(study)
-        results = study_results(study, meetings=CHARTS[chart].needs_meetings)
-        unseen_saver(partial(CHARTS[chart].build, study, results, scope), chart, study.baseline)
+        save_buttons(shown_chart(study), chosen_chart(study), study.baseline)
     current, browser, saved = visit(), tab.current(), view.with_view(study)
 
     def save(_: Simulator) -> str:

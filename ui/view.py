@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from parity_lab.baselines.presets import organisation_of
-from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.charts import CHARTS
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, scope_names, usual_scope
 from parity_lab.study.study import SavedView, Study
 

@@ -17,6 +17,7 @@ from parity_lab.diagnosis.scenarios import suggested_scenarios
 from parity_lab.editing.merging import with_fewer_small_counts
 from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
+from parity_lab.output.to_plotly import to_plotly
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
 from parity_lab.study.small_counts import small_counts
@@ -86,7 +87,12 @@ def test_any_history_is_fitted_diagnosed_saved_and_shared(table):
     study = bare_study(institution).replace(scenarios=suggested_scenarios(bare_study(institution)))
     said = [*basis(institution).values(), most_helpful(institution), growth_sentence(institution) or ""]
     for chart in filter(None, (draw(institution) for draw in (shares_chart, flows_chart, trend_chart, track_chart))):
-        said += [chart.title, chart.about, str(chart.numbers()), go.Figure.to_json(chart.figure, validate=False)]
+        said += [
+            chart.title,
+            chart.about,
+            str([[*map(str, row)] for row in chart.table.rows]),
+            go.Figure(to_plotly(chart).to_dict()).to_json(),
+        ]
     assert not any(word in " ".join(said).lower() for word in ("women", "nan", "none%", "in none"))
     for version in (study, merged := with_fewer_small_counts(study).study):
         assert read_study(write_study(version)) == version

@@ -8,16 +8,17 @@ from playwright.sync_api import expect
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
+from parity_lab.baselines.descriptions import captioned
 from parity_lab.baselines.presets import preset
-from parity_lab.compare.charts.kinds import CHARTS
-from parity_lab.compare.images import NARROW, WIDE, image
+from parity_lab.compare.charts import CHARTS, Comparison
 from parity_lab.loading.defaults import opening_study
+from parity_lab.output.to_plotly import NARROW, WIDE, image, to_plotly
 from parity_lab.study.institution import AT_SENIOR
 from tests.browser.driving import address, press, settle
 from tests.helpers import study_of
 
 FAULTS = Path(__file__).with_name("labels.js").read_text("utf-8")
-EMBEDDED_PANEL = 140  # pixels, on a screen of 320
+PHONE = 300  # pixels for a chart, on a screen of 320
 SMALL = {"replicates": 4, "history_years": 0, "meetings_per_year": 10, "years": 10}
 LONG_LEVELS = ("Administrative and Clerical Assistants", "PRINCIPAL WORKFORCE MANAGERS", "Hauptabteilungsleiterinnen")
 LONG_SCENARIOS = ("Hire evenly and correct promotions at every level from the second year", "Sponsorship and mentoring")
@@ -71,18 +72,16 @@ def faults_in(browser):
 
 
 @pytest.mark.parametrize("name", STUDIES)
-def test_panels_at_their_narrowest_and_saved_images_are_legible(faults_in, sim, name):
+def test_charts_at_their_narrowest_and_saved_images_are_legible(faults_in, sim, name):
     make, charts = STUDIES[name]
     study = make()
     results = sim.run_all(study, meetings=any(CHARTS[chart].needs_meetings for chart in charts))
     found = {}
     for chart in charts:
-        panel = CHARTS[chart].compare(study, results, AT_SENIOR, EMBEDDED_PANEL).panel(1).to_dict()
-        panel["layout"] |= {"width": EMBEDDED_PANEL, "font": {"family": "Arial"}}
-        found[chart, EMBEDDED_PANEL] = faults_in(panel)
+        built = captioned(CHARTS[chart].build(Comparison(study, results, AT_SENIOR)), study.baseline)
+        found[chart, PHONE] = faults_in(to_plotly(built, 13, 340, 110, width=PHONE, font={"family": "Arial"}))
         for width in (NARROW, WIDE) if chart == charts[-1] else (NARROW,):
-            built = CHARTS[chart].build(study, results, AT_SENIOR, width)
-            found[chart, width] = faults_in(image(built, study.baseline, width))
+            found[chart, width] = faults_in(image(built, width))
     assert [f"{where}: {fault}" for where, faults in found.items() for fault in faults] == []
 
 
@@ -104,7 +103,7 @@ def test_present_and_the_embed_show_five_scenarios_and_long_names_whole(visit):
     page = visit(address(STUDIES["civil service"][0]()) + "&view=present", 1280, 720)
     for width, height in ((1280, 720), (1440, 900), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})
-        assert_legible(page, 6)
+        assert_legible(page, 1)
         for chart in page.locator(".js-plotly-plot").all():
             expect(chart).to_be_in_viewport(ratio=0.99)
 
@@ -123,7 +122,7 @@ def test_present_and_the_embed_show_five_scenarios_and_long_names_whole(visit):
     heights = []
     for width in (320, 390, 680, 1200):
         page.set_viewport_size({"width": width, "height": 600})
-        assert_legible(embed, 6)
+        assert_legible(embed, 1)
         heights.append(embed.get_by_test_id("stMainBlockContainer").evaluate("block => block.offsetHeight + 1"))
         expect(iframe).to_have_attribute("height", str(heights[-1]))
     height_without_script = int(code.split('height="')[1].split('"')[0])

@@ -3,15 +3,15 @@ import re
 import plotly.graph_objects as go
 import pytest
 
-from parity_lab.baselines.descriptions import published_name
+from parity_lab.baselines.descriptions import captioned, published_name
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.charts import CHARTS, Comparison
 from parity_lab.compare.findings import findings
-from parity_lab.compare.images import image, image_layout
 from parity_lab.compare.leads import lead
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.defaults import opening_study
+from parity_lab.output.to_plotly import image
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers.careers import EqualityPolicy, Retention
 from tests.helpers import study_of
@@ -27,31 +27,29 @@ BASELINES = {
 
 @pytest.mark.parametrize("name", CHARTS)
 @pytest.mark.parametrize("baseline", BASELINES)
-def test_every_chart_is_valid_on_shared_axes_and_has_its_numbers(sim, name, baseline):
+def test_every_chart_is_valid_and_has_its_numbers(sim, name, baseline):
     size = {"replicates": 4, "years": 3, "history_years": 0, "exit_threshold": 3}
     study = study_of(BASELINES[baseline], [[EqualityPolicy(route="at_once")]], **size)
-    comparison = CHARTS[name].compare(study, results := sim.run_all(study), AT_ALL, 200)
-    chart = CHARTS[name].build(study, results, AT_ALL)
-    assert go.Figure(image(chart, study.baseline)).data
-    one, other = (comparison.panel(case).layout for case in range(2))
-    assert one == other
-    assert one.xaxis.range[0] < one.xaxis.range[1]
-    assert not re.search(r"\bnan\b|−0\.0+\b", chart.title + str(chart.numbers()))
+    chart = CHARTS[name].build(Comparison(study, sim.run_all(study), AT_ALL))
+    assert go.Figure(image(chart).to_dict()).data
+    assert chart.span[0] < chart.span[1]
+    assert not re.search(r"\bnan\b|−0\.0+\b", chart.title + chart.about + str(chart.table))
     assert "imulation" in chart.title
 
 
 def test_a_history_leads_into_the_projection(sim):
     study = opening_study(PRESETS[HISTORY_PRESET].institution)
-    panel = CHARTS["share"].compare(study, sim.run_all(study, meetings=False), AT_SENIOR, 200).panels[0]
-    past, future = (next(t for t in panel if "hovertext" in t and t["x"][0] == year) for year in (2003, 2017))
-    assert (past["x"][-1], past["y"][-1]) == (2017, pytest.approx(future["y"][0]))
+    past, future, *_ = CHARTS["share"].build(Comparison(study, sim.run_all(study, meetings=False), AT_SENIOR)).series
+    assert (past.at[0], past.at[-1], future.at[0]) == (2003, 2017, 2017)
+    assert past.values[-1] == pytest.approx(future.values[0])
 
 
-def test_the_piles_have_a_dot_for_each_comment_in_the_headline(sim):
+@pytest.mark.parametrize(("name", "figure"), [("share", 0), ("comments", 1)])
+def test_each_line_ends_at_its_scenarios_figure(sim, name, figure):
     study = opening_study()
     results = sim.run_all(study)
-    panels = CHARTS["meetings"].compare(study, results, AT_SENIOR, 200).panels
-    assert [str(len(panel[0]["x"])) for panel in panels] == [f.headlines[1].shown for f in findings(study, results)]
+    ends = CHARTS[name].build(Comparison(study, results, AT_SENIOR)).table.rows[-1][1:]
+    assert [end.split()[0] for end in ends] == [found.headlines[figure].shown for found in findings(study, results)]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -73,10 +71,10 @@ def test_the_leading_sentence_and_the_differences_are_true_of_the_figures(sim, s
 def test_an_image_names_the_institution_the_level_the_years_the_source_and_the_simulation(sim):
     study = opening_study().assuming(years=5)
     study = study.replace(baseline=study.baseline.replace(year=2024))
-    chart = CHARTS["share"].build(study, sim.run_all(study, meetings=False), AT_SENIOR)
-    note = image_layout(chart, study.baseline)["title"]["subtitle"]["text"].replace("<br>", " ")
+    chart = CHARTS["share"].build(Comparison(study, sim.run_all(study, meetings=False), AT_SENIOR))
+    note = image(captioned(chart, study.baseline)).to_dict()["layout"]["title"]["subtitle"]["text"].replace("<br>", " ")
     assert "Tech company (made up) · Senior: Director and above · A simulation of 2024 to 2029" in note
-    assert "Bands hold 8 in 10" in note
+    assert "8 in 10" in note
     assert "Mathematics of Gender" in note
 
 

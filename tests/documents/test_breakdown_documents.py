@@ -2,7 +2,7 @@ import pytest
 
 from parity_lab.diagnosis.parts.figures import Partition, breakdown
 from parity_lab.diagnosis.parts.sentences import breakdown_details, breakdown_headline
-from parity_lab.documents.contents import OnScreen
+from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.study.institution import AT_SENIOR
 from tests.documents.reading import text_of

@@ -3,9 +3,8 @@ import io
 import openpyxl
 
 from parity_lab.diagnosis.parts.crossed import MEETINGS_CAVEAT, crossed_headline
-from parity_lab.documents.brief import brief
-from parity_lab.documents.contents import OnScreen
-from parity_lab.documents.workbook import workbook
+from parity_lab.documents.outline import OnScreen
+from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.loading.defaults import opening_study
 from parity_lab.running.simulator import Simulator
 from tests.importer.test_parts import RACES, kept
@@ -17,10 +16,10 @@ def test_the_brief_and_the_workbook_have_the_crossed_groups_with_names_as_text()
     study = opening_study(totals.whole).replace(scenarios=()).assuming(replicates=10, years=2)
     sim, screen = Simulator(), OnScreen(crossing=crossing)
 
-    page = brief(sim, study, screen)
+    page = OUTPUTS[".html"].make(sim, study, screen)
     assert crossed_headline(crossing.without_small_cells(study.baseline)) in page
     assert "&lt;b&gt;Inuit" in page
-    sheet = openpyxl.load_workbook(io.BytesIO(workbook(sim, study, screen)))["Crossed groups"]
+    sheet = openpyxl.load_workbook(io.BytesIO(OUTPUTS[".xlsx"].make(sim, study, screen)))["Crossed groups"]
     rows = {row[0]: row[1:5] for row in sheet.values if row[0]}
     assert rows["White women"] == (364, 0.303, 0.305, 1.01)
     assert rows["Asian women"][0] == "–"  # its eight directors would give away the three who are not itemised

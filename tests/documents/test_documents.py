@@ -3,18 +3,17 @@
 import re
 from datetime import date
 
-import plotly.graph_objects as go
 import pytest
 
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset
 from parity_lab.compare.findings import findings
 from parity_lab.compare.target_check import times
 from parity_lab.diagnosis.verdict import verdict
-from parity_lab.documents.brief import printed
-from parity_lab.documents.contents import OnScreen, contents
+from parity_lab.documents.outline import OnScreen, outline
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.text import OFFICE_MARKS, isolated
+from parity_lab.output.to_plotly import to_plotly
 from parity_lab.planning.edits import with_figures, with_plan_adopted
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.sentences.actions import span_cells
@@ -63,32 +62,32 @@ def test_a_document_gives_the_pages_figures_for_the_level_in_focus(sim, planned,
 
 def test_the_slides_charts_are_native_and_hold_the_figures_as_shown(sim, planned):
     slides, plan = open_slides(made(sim, ".pptx", planned)), planned.plan
-    assert [len(charts_of(slide)) for slide in slides] == [0, 1, 1, 1, 1, 1, 0, 0, 1, 0]
+    assert [len(charts_of(slide)) for slide in slides] == [0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 0]
     (options,) = series_of(slide_on(slides, "The options")).values()
     chances = {way.name: way.results[0].chance for way in plan.ways} | {"No change": plan.no_change.chance}
     assert options == {name: int(100 * chance) for name, chance in chances.items()}
     outlook = series_of(slide_on(slides, "If nothing changes"))
-    assert (outlook["Counted"]["2003"], outlook["Counted"]["2017"], outlook["Simulated"]["2017"]) == (
+    assert (outlook["Counted"]["2003"], outlook["Counted"]["2017"], outlook["Baseline"]["2017"]) == (
         0.304,
         0.438,
         0.438,
     )
-    milestones = series_of(slide_on(slides, "The plan"))["The plan"]
+    milestones = series_of(slide_on(slides, "The plan"))["Plan"]
     assert list(map(PERCENT.show, milestones.values())) == list(map(PERCENT.show, plan.course.mean))
     assert "\n".join(span_cells(plan, planned.baseline)[1][0]) in slide_text(slide_on(slides, "The plan, in people"))
 
 
 def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, planned):
     book = open_book(made(sim, ".xlsx", planned, 4))
-    assert book.sheetnames == ["Summary", "Diagnosis", "Plan", "Actions", "Results", "Assumptions"]
+    assert book.sheetnames == ["Summary", "Diagnosis", "Plan", "Actions", "Assumptions", "Results"]
     first = book["Results"][2]
     assert [cell.value for cell in (*first[:5], first[8])] == ["Baseline", 0, "Up to APS 4", "share", "women", 2017]
     assert (first[5].value, first[5].number_format) == (pytest.approx(planned.baseline.levels[0].share), "0.0%")
-    share = next(row for row in book["Summary"].iter_rows() if row[1].value == "Share of women at EL 2 level")
+    rows = [row for row in book["Summary"].iter_rows() if row[1].value == "Share of women at EL 2 level"]
+    _, share, changed, *_ = rows  # the first is a table's header
     shown = findings(planned, sim.run_all(planned), 4)[0].headlines[0].shown
     assert (f"{share[2].value:.1%}", share[2].number_format) == (shown, "0.0%")
-    _, moved, *_ = (row[5] for row in book["Summary"].iter_rows() if row[1].value == share[1].value)
-    assert moved.number_format == '#,##0.0" points"'
+    assert changed[5].number_format == '#,##0.0" points"'
     assert sum(row[1] == "SES 3" for row in book["Plan"].values) == len(planned.plan.years)
 
 
@@ -107,7 +106,9 @@ def test_a_target_without_a_plan_gets_a_proposal_and_a_plan_with_new_figures_its
     fewer = [(level.people[0] // 2, level.people[1]) for level in planned.baseline.levels]
     later = with_figures(planned, 2018, {"people": fewer}).study
     slide = slide_on(open_slides(made(sim, ".pptx", later)), "The plan")
-    assert slide.shapes.title.text.startswith(f"Behind the plan: {PERCENT.show(series_of(slide)['Counted']['2018'])}")
+    assert slide.shapes.title.text.startswith(
+        f"Behind the plan: {PERCENT.show(series_of(slide)['What happened']['2018'])}"
+    )
 
 
 @each_document
@@ -164,10 +165,7 @@ def test_thirty_long_names_leave_room_for_the_bars_and_stay_on_the_slides(sim):
     labels = list(charts_of(slides[1])[0].plots[0].categories)
     assert (len(set(labels)), max(map(len, labels))) == (30, 34)
     assert all(shape.top + shape.height <= 7.5 * 914400 for slide in slides for shape in slide.shapes)
-    said = contents(sim, study, OnScreen())
-    levels, *_ = (
-        go.Figure(printed(p.picture, []).to_dict()) for p in (*said.background, said.options, *said.planned.targets)
-    )
+    levels = to_plotly(outline(sim, study, OnScreen()).chapters[0].chart, 9)
     assert levels.layout.height >= 30 * 12
     assert len(set(levels.layout.yaxis.ticktext)) == 30
 

@@ -7,12 +7,13 @@ import pytest
 
 from parity_lab.baselines.presets import PRESETS, is_real, preset
 from parity_lab.compare.caveats import NOT_MEASURED, notes
-from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.charts import CHARTS, Comparison
 from parity_lab.compare.findings import findings
 from parity_lab.compare.leads import comments_lead, lead, leavers_lead
 from parity_lab.diagnosis.verdict import verdict
-from parity_lab.documents.contents import OnScreen
+from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
+from parity_lab.engine.metrics import LEAVERS, OPENING
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.sentences import answer as plan
@@ -39,7 +40,7 @@ def document(sim, suffix, study, **screen):
 
 def page_sentences(sim, study, scope):
     results = sim.run_all(study)
-    charts = [kind.build(study, results, scope) for kind in CHARTS.values() if kind.possible(study)]
+    charts = [kind.build(Comparison(study, results, scope)) for kind in CHARTS.values() if kind.possible(study)]
     yield from (text for chart in charts for text in (chart.title, chart.about))
     yield from (finding.sentence for finding in findings(study, results, scope))
     yield from notes(study, results, AT_ALL)
@@ -96,7 +97,12 @@ def test_the_largest_gain_leads_and_a_larger_harm_is_named_as_one(sim):
 def test_the_leavers_headline_gives_the_scenarios_result(sim):
     study = study_of("tech_company", [[Retention(cut=0.5)]], **SMALL)
     said = leavers_lead(study, sim.run_all(study), AT_ALL)
-    assert said.endswith("12.0% of women overall leave each year with no change, and 6.0% with “S1”.")
+    shown = [
+        float(rate) for rate in re.search(r"([\d.]+)% of women overall leave .* ([\d.]+)% with “S1”", said).groups()
+    ]
+    counted = [100 * runs[LEAVERS][-1, AT_ALL, 0] / runs[OPENING][-1, AT_ALL, 0] for runs in sim.run_all(study)]
+    assert shown == [round(rates.mean(), 1) for rates in counted]
+    assert list(map(round, shown)) == [12, 6]
 
 
 def test_only_the_made_up_examples_are_not_real():
@@ -112,7 +118,7 @@ def test_a_real_institutions_meetings_are_one_change_everywhere(sim):
     change = f"−{1 - after / before:.0%}"
     assert [found.headlines[1].shown for found in findings(study, results)[:3:2]] == ["not measured", change]
     for name in ("meetings", "comments"):
-        assert change in str(CHARTS[name].build(study, results, AT_SENIOR).numbers())
+        assert change in str(CHARTS[name].build(Comparison(study, results, AT_SENIOR)).table)
     for text in (document(sim, suffix, study) for suffix in DOCUMENTS):
         assert NOT_MEASURED in text
         assert change in text or f"hears {change[1:]} fewer" in text

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from docs import generate
-from parity_lab.output.palette import GROUP_LOOKS
+from parity_lab.output.chart import GROUP_LOOKS
+from parity_lab.output.to_plotly import to_plotly
 from parity_lab.paper import figures as answers
 from parity_lab.paper.claims import equivalence
 from parity_lab.paper.experiments import FULL_RUNS, QUICK_RUNS, Experiments
@@ -38,7 +39,7 @@ def test_a_headline_answers_its_question_with_the_numbers_under_it(sim, key, rul
     panels = FIGURES[key].panels(Experiments(sim, rules, QUICK_RUNS))
     assert panels[0][0].startswith(OPENINGS[key][list(RULE_NAMES).index(rules)])
     for answer, panel in panels:
-        rows = distribution_chart(answer, panel).numbers().rows
+        rows = distribution_chart(answer, panel).table.rows
         quoted = re.findall(r"\d[\d,.]*\d(?![\d%])", re.sub(r"100 people|[15],000(?= meetings)", "", answer))
         assert set(quoted) == {mean for row, _, mean, _ in rows if row in QUOTED.get(key, ENDS)}
 
@@ -70,7 +71,7 @@ def test_the_best_connected_tenth_do_the_work_of_any_fifth_as_in_the_independent
 @pytest.mark.parametrize("key", ["5", "s2"])
 def test_the_groups_colours_stand_for_nothing_else(sim, key):
     for answer, panel in FIGURES[key].panels(Experiments(sim, "published", QUICK_RUNS)):
-        drawn = distribution_chart(answer, panel).figure.to_json()
+        drawn = to_plotly(distribution_chart(answer, panel)).to_json()
         assert not any(look.colour in drawn for look in GROUP_LOOKS)
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from parity_lab.baselines.presets import PRESETS, paper_team
-from parity_lab.compare.charts.kinds import CHARTS
+from parity_lab.compare.charts import CHARTS
 from parity_lab.editing.edits import dated, home_study
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
@@ -24,7 +24,7 @@ def test_it_opens_on_a_finished_comparison_with_few_numbers_and_no_jargon():
     app = open_app()
     assert open_study(app) == home_study()
     assert "“Hire and promote evenly, speak up” takes women to 37.7% of senior posts" in words(app)
-    assert (len(app.get("plotly_chart")), len(app.slider)) == (4, 6)
+    assert (len(app.get("plotly_chart")), len(app.slider)) == (1, 6)
     shown = " ".join([words(app), *(f"{w.label} {w.value}" for w in (*app.slider, *app.selectbox))])
     assert len(re.findall(r"\d[\d,.]*", shown)) <= 80
     assert not re.findall(r"(?i)\b(costs?|focus|benchmark|route|rule sets?|runs|noise|shapley)\b", shown)
@@ -47,7 +47,7 @@ def test_one_level_drives_the_sentence_the_figures_and_the_charts():
     app = ran(open_app(study=QUICK).selectbox(key="focus").set_value("1"))
     share = re.search(r"takes women to ([\d.]+%) of Manager posts", words(app))[1]
     assert re.search(rf"Hire and promote evenly, speak up {share} \+[\d.]+ points women in Manager posts", words(app))
-    assert share in app.get("plotly_chart")[3].proto.spec
+    assert share in app.get("plotly_chart")[0].proto.spec.replace("&#37;", "%")
     assert all("level=1" in link.proto.query_string for link in app.get("page_link"))
 
 

@@ -77,7 +77,7 @@ def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
     app = open_app("plan", later)
     assert "Behind the plan: 21.0% in 2027 is below the plan's band of 23.1% to 23.1%." in words(app)
     assert "Hiring fell short by 21,000" in words(app)
-    happened = json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-1]
+    happened = json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-2]
     assert (happened["name"], happened["x"], happened["y"]) == ("What happened", [2027], [21])
     assert "40% of all posts by 2036 is within reach" in words(click(app, "Plan again from 2027"))
     assert open_study(app).plan == later.plan

@@ -15,10 +15,8 @@ if (!window.parityLab) {
   const save = (button) => {
     const { format, size } = button.dataset;
     const { filename, [size]: spec } = button.parentElement.dataset;
-    const { data, layout } = JSON.parse(decodeURIComponent(spec));
-    // Buttons with no data of their own save the chart above them.
-    const shown = data ? { data } : button.closest('[class*="st-key-chart-"]').querySelector(".js-plotly-plot");
-    const image = { data: shown.data, layout: { ...shown.layout, ...layout } };
+    const image = JSON.parse(decodeURIComponent(spec));
+    const { layout } = image;
     const scale = format === "svg" ? 1 : size === "narrow" ? 3 : 2;
     window.Plotly.downloadImage(image, { format, filename, width: layout.width, height: layout.height, scale });
   };

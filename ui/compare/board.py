@@ -1,6 +1,7 @@
 """The finding, the choice of chart and the columns. Careers are drawn at once, and the meetings follow."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -8,24 +9,21 @@ from streamlit.delta_generator import DeltaGenerator
 from parity_lab.baselines.presets import is_real
 from parity_lab.compare import rule_check
 from parity_lab.compare.caveats import NOT_MEASURED, warnings
-from parity_lab.compare.charts.kinds import CHARTS
-from parity_lab.compare.charts.panels import Comparison
+from parity_lab.compare.charts import CHARTS, Comparison
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
+from parity_lab.output.chart import Chart
 from parity_lab.planning.sentences.answer import target_sentences
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted
-from ui import markup, view
+from ui import markup, view, widgets
+from ui.charts import draw
 from ui.compare import columns
 from ui.compare.scenarios import add_button
-from ui.compare.views import view_picker
 from ui.view import chosen_chart
 from ui.work import CACHE, missing_cases, results_at_hand, room_for, study_results, working
-
-_LAST = "compare-last"
-"""Where session state holds what was drawn last: the comparison, and what each panel showed."""
 
 
 class _Slot:
@@ -38,9 +36,14 @@ class _Slot:
         if html != self._shown:
             self._place, self._shown = self._place.html(html), html
 
-    @property
-    def place(self) -> DeltaGenerator:
-        return self._place
+
+def _chart_picker(study: Study) -> None:
+    chosen = chosen_chart(study)
+    names = {
+        n: kind.label for n, kind in CHARTS.items() if n == chosen or (kind.possible(study) and kind.worthwhile(study))
+    }
+    tied = widgets.bound("chart", chosen, partial(view.put, "chart"))
+    widgets.choose("Chart", names, label_visibility="collapsed", width=200, **tied)
 
 
 class Board:
@@ -51,17 +54,17 @@ class Board:
             for sentence in target_sentences(study.target, study.baseline):
                 markup.text(sentence, "asked")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="views"):
-            view_picker(study)
-            self._key = _Slot(st.container(key="key"))
+            _chart_picker(study)
+            self._about = _Slot(st.container(key="key"))
+        self._picture = st.container(key="picture")
         self._columns = columns.lay_out(study)
         self._heads = [_Slot(column.head) for column in self._columns]
-        self._panels = [_Slot(column.chart) for column in self._columns]
         if full:
             add_button(study)
         self._remarks = _Slot(st.container(key="remarks"))
         self._progress = st.container(key="progress")
 
-    def fill(self) -> tuple[list[Runs], Comparison]:
+    def fill(self) -> tuple[list[Runs], Chart]:
         """Simulate what is missing, draw each result as it arrives, and return the full results and their chart."""
         study, missing = self._study, missing_cases(self._study)
         with self._progress, room_for(study, missing):
@@ -69,20 +72,18 @@ class Board:
             complete = all(RECEIVED in runs for runs in results)
             disputed = self._disputed(Simulator(CACHE), results, compute=False)
             self._show_figures(results, disputed)
-            comparison = self._draw(results) if complete or not CHARTS[self._chart].needs_meetings else None
-            if comparison is None:
-                self._wait()
+            chart = self._draw(results) if complete or not CHARTS[self._chart].needs_meetings else None
             for case, column in enumerate(self._columns):
                 columns.controls(column.whole, study, case, self._scope, self._full)
             if not complete:
                 results = study_results(study)
                 disputed = self._disputed(Simulator(CACHE), results, compute=False)
                 self._show_figures(results, disputed)
-            comparison = comparison or self._draw(results)
+            chart = chart or self._draw(results)
             with working("Checking other versions of the research", rule_check.size(study)) as sim:
                 if (checked := self._disputed(sim, results, compute=True)) != disputed:
                     self._show_figures(results, checked)
-        return results, comparison
+        return results, chart
 
     def _show_figures(self, results: Sequence[Runs], disputed: dict[int, list[Outcome]]) -> None:
         study = self._study
@@ -96,37 +97,13 @@ class Board:
         basis = NOT_MEASURED if is_real(study.baseline) else ""
         self._remarks.show(markup.render("remarks", warnings=named, disputed=bool(disputed), basis=basis))
 
-    def _subjects(self) -> list[object]:
-        study = self._study
-        return [(self._chart, self._scope, study.baseline, study.assumptions, case) for case in study.cases]
-
-    def _compare(self, study: Study, results: Sequence[Runs]) -> Comparison:
-        return CHARTS[self._chart].compare(study, results, self._scope, columns.panel_width(study))
-
-    def _draw(self, results: Sequence[Runs]) -> Comparison:
-        comparison = self._compare(self._study, results)
-        self._show_chart(comparison, "chart")
-        st.session_state[_LAST] = comparison.title, self._subjects()
-        return comparison
-
-    def _show_chart(self, comparison: Comparison, key: str) -> None:
-        self._finding.show(markup.render("finding", words=comparison.title, held=False))
-        self._key.show(markup.render("chart_key", about=comparison.about, keys=comparison.key))
-        for case, panel in enumerate(self._panels):
-            with panel.place:
-                columns.panel(comparison, case, key)
-
-    def _wait(self) -> None:
-        """Show placeholders until the meetings' results arrive. A panel whose content is still true stays as it is."""
-        title, shown = st.session_state.get(_LAST, (".", []))
-        self._finding.show(markup.render("finding", words=title, held=True))
-        subjects = self._subjects()
-        for case, panel in enumerate(self._panels):
-            if shown[case : case + 1] != subjects[case : case + 1]:
-                panel.show(columns.WAITING)
-        if shown[:1] != subjects[:1]:
-            self._key.show(markup.render("chart_key", about="", keys=()))
-        st.session_state[_LAST] = title, [old if old in subjects else None for old in shown]
+    def _draw(self, results: Sequence[Runs]) -> Chart:
+        chart = CHARTS[self._chart].build(Comparison(self._study, results, self._scope))
+        self._finding.show(markup.render("finding", words=chart.title))
+        self._about.show(markup.render("text", words=chart.about, style="small"))
+        with self._picture:
+            draw(chart, "comparison", height=300, label_room=180)
+        return chart
 
     def _disputed(self, sim: Simulator, results: Sequence[Runs], compute: bool) -> dict[int, list[Outcome]]:
         """Return, by case, the headline figures on whose direction the rule sets disagree."""

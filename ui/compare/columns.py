@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.baselines.presets import is_real
-from parity_lab.compare.charts.panels import HEIGHT, Comparison
 from parity_lab.compare.findings import headline
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import checks_of, times
@@ -17,23 +16,14 @@ from parity_lab.study.institution import posts
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 from ui import markup
-from ui.charts import draw
 from ui.compare.baseline import about_baseline
 from ui.compare.levers import levers
 from ui.compare.scenarios import ScenarioColumn, scenario_menu
-
-WAITING = f'<div class="pl-waiting" style="height: {HEIGHT}px">Simulating the meetings…</div>'
 
 
 class Places(NamedTuple):
     whole: DeltaGenerator
     head: DeltaGenerator
-    chart: DeltaGenerator
-
-
-def panel_width(study: Study) -> int:
-    """Return the least width in pixels that compare.css gives a column's chart."""
-    return 200 if len(study.cases) <= 4 else 165
 
 
 def lay_out(study: Study) -> list[Places]:
@@ -42,8 +32,7 @@ def lay_out(study: Study) -> list[Places]:
     with st.container(key=f"columns-of-{len(study.cases)}", gap="xsmall"):
         for case in range(len(study.cases)):
             whole = st.container(key=f"column-{case}", gap="xxsmall")
-            results = whole.container(key=f"results-{case}", gap=None)
-            places.append(Places(whole, results.container(gap=None), results.container(gap=None, key=f"panel-{case}")))
+            places.append(Places(whole, whole.container(key=f"results-{case}", gap=None)))
     return places
 
 
@@ -64,12 +53,8 @@ def head(
     scope: int,
     results: Sequence[Runs],
     disputed: Sequence[Outcome] = (),
-    estimated: Sequence[Runs] = (),
 ) -> str:
-    """Return a column's heading as HTML: its name and two figures.
-
-    A figure that is still being simulated is left open, or is taken from the first estimate's runs and marked so.
-    """
+    """Return a column's heading as HTML: its name and two figures. One that is still being simulated is left open."""
     runs, baseline, institution = results[case], results[0], study.baseline
     real, heard = is_real(institution), f"biased comments {institution.groups.one()} hears"
     labels = {
@@ -78,14 +63,11 @@ def head(
     }
     figures = []
     for outcome, label in labels.items():
-        figure: dict[str, object] = {"label": label, "found": None, "estimate": None}
+        figure: dict[str, object] = {"label": label, "found": None}
         figure |= {"disputed": outcome in disputed, "unmeasured": outcome.is_unmeasured(institution)}
         if outcome.metric in runs and outcome.metric in baseline:
             found = headline(outcome.as_shown(institution, baseline), runs, baseline if case else None)
             figure |= {"found": found, "today": outcome.show(outcome.mean(runs, 0))}
-        elif estimated:
-            shown = outcome.as_shown(institution, estimated[0])
-            figure["estimate"] = headline(shown, estimated[case], estimated[0] if case else None)
         figures.append(figure)
     return markup.render(
         "column_head",
@@ -112,8 +94,3 @@ def _targets(study: Study, runs: Runs) -> list[tuple[bool, str]]:
         else:
             found.append((check.enough(chance), f"{reaches} {times(chance)}"))
     return found
-
-
-def panel(comparison: Comparison, case: int, key: str) -> None:
-    alt = f"{comparison.names[case]}. {comparison.about} The figures are under “All figures”."
-    draw(comparison.panel(case), f"{key}-{case}", alt)

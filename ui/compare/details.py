@@ -7,17 +7,17 @@ import streamlit as st
 from parity_lab.baselines.descriptions import source
 from parity_lab.compare import rule_check
 from parity_lab.compare.caveats import notes
-from parity_lab.compare.charts.panels import Comparison
-from parity_lab.compare.findings import Headline, findings
+from parity_lab.compare.chapters import figures_table
+from parity_lab.compare.findings import findings
 from parity_lab.engine.runs import Runs
-from parity_lab.output.tables import Table
+from parity_lab.output.chart import Chart
 from parity_lab.study.study import Study
-from parity_lab.study.words import plural, quoted
+from parity_lab.study.words import quoted
 from ui import markup, navigation, view
 from ui.work import working
 
 
-def details(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+def details(study: Study, results: Sequence[Runs], chart: Chart) -> None:
     """Draw the expanders under the charts. The content of each is computed only while it is open."""
     parts = {"All figures, with their ranges": _figures, "Notes and sources": _notes}
     if study.scenarios:
@@ -26,42 +26,25 @@ def details(study: Study, results: Sequence[Runs], comparison: Comparison) -> No
         panel = st.expander(label, key=f"details{show.__name__}", on_change="rerun")
         if panel.open:
             with panel:
-                show(study, results, comparison)
+                show(study, results, chart)
 
 
-def _figures(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
-    found = findings(study, results, view.focus(study))
-    markup.text(
-        f"Each figure is the average of {plural(study.assumptions.replicates, 'simulated future')}. Its range holds "
-        "8 in 10 of them. “No clear change” means that chance could explain the difference.",
-        "small",
-    )
-    rows = [
-        [
-            row[0].outcome.label(study.baseline),
-            *map(_cell, row),
-        ]
-        for row in zip(*(finding.headlines for finding in found), strict=True)
-    ]
-    when = f"In {study.baseline.when(study.assumptions.years)}"
-    markup.table(Table([when, *(finding.name for finding in found)], rows), "Every headline figure", "prose")
-    markup.text(comparison.about, "small")
-    markup.table(comparison.numbers(), comparison.about, "numeric tall")
+def _figures(study: Study, results: Sequence[Runs], chart: Chart) -> None:
+    table = figures_table(study, findings(study, results, view.focus(study)))
+    markup.text(table.caption, "small")
+    markup.table(table, "Every headline figure", "prose")
+    markup.text(chart.about, "small")
+    markup.table(chart.table, chart.about, "numeric tall")
 
 
-def _cell(found: Headline) -> str:
-    figure = f"{found.shown} ({found.range})" if found.range else found.shown
-    return f"{figure}, {found.difference}" if found.difference else figure
-
-
-def _notes(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+def _notes(study: Study, results: Sequence[Runs], chart: Chart) -> None:
     markup.text(source(study.baseline))
     for note, names in notes(study, results, view.focus(study)).items():
         markup.text(f"{quoted(names)}: {note}" if names else note)
     navigation.link("method", "What the model leaves out →")
 
 
-def _check(study: Study, results: Sequence[Runs], comparison: Comparison) -> None:
+def _check(study: Study, results: Sequence[Runs], chart: Chart) -> None:
     markup.text(
         "The paper behind the meetings and two versions of its authors' code differ in what objecting teaches people. "
         "Each finding is simulated under all three.",

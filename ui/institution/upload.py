@@ -240,7 +240,7 @@ def _ladder(found: Import, institution: Institution) -> None:
     if found.questions:
         markup.text("With the first answer to each question, it would be:", "small")
     chart = shares_chart(institution)
-    charts.draw(chart.figure, "file-ladder", f"{chart.title} {chart.about}")
+    charts.draw(chart, "file-ladder")
     markup.show("row_account", total=plural(sum(found.account.values()), "row"), account=found.account, staff=STAFF)
     if pay := pay_sentence(institution):
         markup.text(pay, "small")

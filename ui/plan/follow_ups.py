@@ -9,7 +9,7 @@ from parity_lab.compare.leads import NO_FIGURE
 from parity_lab.compare.outcomes import Outcome, headlines
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.editing.edits import plan_scenario
-from parity_lab.output.palette import look
+from parity_lab.output.chart import look
 from parity_lab.planning import attribution
 from parity_lab.planning.charts import sensitivity_chart, waterfall
 from parity_lab.planning.edits import targets_ahead

@@ -1,9 +1,11 @@
 """What a reader should know of a baseline: its name, its source, its course, and what passing it on reveals."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping
 
 from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
+from parity_lab.output.chart import Chart
 from parity_lab.study.course import COURSES, Course
 from parity_lab.study.institution import AT_ALL, Institution, scope_names
 from parity_lab.study.ladder import drifting
@@ -123,6 +125,12 @@ def baseline_notes(institution: Institution) -> list[str]:
     return notes
 
 
+def file_stem(*about: str) -> str:
+    """Return a download's file name, without its suffix."""
+    words = re.findall(r"\w+", " ".join(part[:40] for part in about).lower())
+    return "-".join(["parity-lab", *words, "model", MODEL_VERSION])
+
+
 def published_name(institution: Institution) -> str:
     """Return the institution's name for a stranger, who must be told if it is made up or has no name."""
     return UNNAMED if institution.name == OWN_NAME else document_name(institution)
@@ -138,24 +146,24 @@ def document_name(institution: Institution) -> str:
     return institution.name
 
 
-def coverage(institution: Institution, scopes: Sequence[int], years: int) -> str:
+def coverage(institution: Institution, scope: int, years: int) -> str:
     """Return the levels and the simulated years that a chart is about."""
-    names = scope_names(institution)  # where there is one level, every scope is the whole institution
-    levels = " · ".join(dict.fromkeys(names.get(scope, names[AT_ALL]) for scope in scopes))
+    names = scope_names(institution)
+    levels = names.get(scope, names[AT_ALL])  # where there is one level, every scope is the whole institution
     span = plural(years, "year") if institution.year is None else f"{institution.year} to {institution.when(years)}"
     return f"{levels} · A simulation of {span}"
 
 
-def subject(institution: Institution, covers: str) -> str:
-    """Return the line under a chart's title: whose figures it shows, and its `coverage` if that is known."""
-    return " · ".join(filter(None, [published_name(institution), covers]))
-
-
-def credit(institution: Institution | None, simulated: bool = True) -> str:
-    """Return who made a chart, that it is no measurement if it is simulated, and the source of its figures."""
+def captioned(chart: Chart, institution: Institution | None) -> Chart:
+    """Return the chart as a stranger needs it: with whose figures it shows, who made it and from what source."""
     simulation = f"A simulation by Parity Lab, model version {MODEL_VERSION}: not a measurement or a forecast."
-    made = simulation if simulated else "Drawn by Parity Lab."
-    return made if institution is None else f"{made} {source(institution)}"
+    made = simulation if chart.simulated else "Drawn by Parity Lab."
+    if institution is None:
+        return chart._replace(source=made)
+    return chart._replace(
+        subject=" · ".join(filter(None, [published_name(institution), chart.subject])),
+        source=" ".join(filter(None, [made, source(institution), institution.caveat])),
+    )
 
 
 def small_counts_warning(institution: Institution, *, still: bool = False) -> str | None:

@@ -1,49 +1,29 @@
 """The chapters on what happens if nothing changes, and on the options."""
 
 import math
-import re
 from collections.abc import Collection, Mapping, Sequence
-
-import numpy as np
+from itertools import starmap
 
 from parity_lab.baselines.courses import other_courses
 from parity_lab.baselines.descriptions import no_plan, other_courses_sentence
 from parity_lab.baselines.track_record import track_sentence
 from parity_lab.compare.caveats import NOT_MEASURED
+from parity_lab.compare.charts import CHARTS, Comparison
 from parity_lab.compare.findings import Finding, Headline, baseline_sentences, findings, headline
-from parity_lab.compare.leads import lead
 from parity_lab.compare.outcomes import ONE_RUN, Outcome
+from parity_lab.compare.rule_check import Agreement
 from parity_lab.editing.edits import with_baseline
-from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE, ratio
-from parity_lab.engine.runs import Runs, spread
-from parity_lab.output.outline import Bars, Chapter, LineChart, Point, Series, TextTable, points
-from parity_lab.output.palette import GROUP_LOOKS, INK, NEUTRAL, TARGET_COLOUR, look
-from parity_lab.output.tables import Cell, Quantity
+from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE
+from parity_lab.engine.runs import Runs
+from parity_lab.output.outline import Chapter, Point, points
+from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.groups import FIRST
-from parity_lab.study.institution import AT_ALL, Institution, this_year
+from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.study import Study
-from parity_lab.study.words import exact_percent, upper_first
+from parity_lab.study.words import plural
 
 Disputes = Mapping[int, Collection[Outcome]]
-_LONG_NAME = 40
-BAND = "Band: the middle 80% of simulated futures."
 DISPUTED = "† The three versions of the research behind the meetings disagree on the direction of this change."
-
-
-def year_labels(institution: Institution, years: range) -> list[str]:
-    return [upper_first(institution.when(year)) for year in years]
-
-
-def band(low: Sequence[float | None], high: Sequence[float | None], colour: str) -> tuple[Series, Series]:
-    return Series("Low end of the middle 80%", low, colour), Series("High end of the middle 80%", high, colour)
-
-
-def today_mark(institution: Institution, years: range, line: Sequence[float | None]) -> list[Series]:
-    """Return a point on `line` for today, if that is among these years and later than the last figures."""
-    today = institution.years_until(this_year())
-    values = [value if year == today else None for year, value in zip(years, line, strict=True)]
-    return [Series(f"Today, {this_year()}", values, TARGET_COLOUR, counted=True)] if 0 < today <= years[-1] else []
 
 
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:
@@ -58,30 +38,8 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
     )
     if record := track_sentence(institution):
         said.append(Point(record, "Track record"))
-    past = _past_shares(institution, scope)
-    years = range(min(past, default=0), study.assumptions.years + 1)
-    before: list[float | None] = [None] * -years[0]
-    mean, low, high = (before + values.tolist() for values in spread(baseline[SHARE][:, scope, FIRST]))
-    colour = GROUP_LOOKS[FIRST].colour
-    series = [
-        *([Series("Counted", [past.get(year) for year in years], INK, counted=True)] if years[0] else []),
-        Series("Simulated", mean, colour),
-        Series(
-            f"Parity, {exact_percent(institution.benchmark)}",
-            [institution.benchmark] * len(years),
-            NEUTRAL.colour,
-            dashed=True,
-        ),
-    ]
-    series += today_mark(institution, years, mean)
-    picture = LineChart(
-        f"{share.label(institution)}. {BAND}",
-        SHARE.unit,
-        year_labels(institution, years),
-        series,
-        band(low, high, colour),
-    )
-    return Chapter("With no new action" if institution.course else "If nothing changes", careers, said, picture)
+    chart = CHARTS["share"].build(Comparison(study.replace(scenarios=()), [baseline], scope))
+    return Chapter("With no new action" if institution.course else "If nothing changes", careers, said, chart)
 
 
 def _range(end: Headline, runs: int) -> str | None:
@@ -108,22 +66,13 @@ def _other_courses(sim: Simulator, study: Study, share: Outcome) -> str | None:
     return other_courses_sentence(study.baseline, ends) if ends else None
 
 
-def _past_shares(institution: Institution, scope: int) -> dict[int, float]:
-    """Return the first group's counted share in each year of the history, by years from today."""
-    if institution.year is None:
-        return {}
-    levels = list(institution.levels_in(scope))
-    totals = {past.year: np.array(past.people)[levels].sum(axis=0) for past in institution.history}
-    return {year - institution.year: float(ratio(n[FIRST], n.sum())) for year, n in totals.items() if year}
-
-
 def the_options(
     study: Study, results: Sequence[Runs], scope: int, disputes: Disputes, meetings: bool
 ) -> Chapter | None:
     """Return the chapter on Compare's scenarios, if there are any. Without `meetings`, it keeps to careers and pay."""
     if not study.scenarios:
         return None
-    institution, found, share = study.baseline, findings(study, results, scope), Outcome(SHARE, scope)
+    institution, found = study.baseline, findings(study, results, scope)
     when = institution.when(study.assumptions.years)
     shown = main_outcomes(institution, scope, meetings)
     unmeasured = any(outcome.is_unmeasured(institution) for outcome in shown)
@@ -134,27 +83,11 @@ def the_options(
         ]
         for case, finding in enumerate(found)
     ]
-    return Chapter(
-        "The options",
-        lead(study, results, scope),
-        points(NOT_MEASURED if unmeasured else None, DISPUTED if disputes else None),
-        Bars(
-            f"{share.label(institution)} in {when}, simulated",
-            SHARE.unit,
-            _short_names([finding.name for finding in found]),
-            [Series(share.subject(institution), [_headline(f, share).mean for f in found], NEUTRAL.colour)],
-            [look(case).colour for case in range(len(found))],
-        ),
-        TextTable(
-            f"In {when}, with each change from the baseline", ["Scenario", *(o.label(institution) for o in shown)], rows
-        ),
-    )
-
-
-def _short_names(names: list[str]) -> list[str]:
-    """Return the names, the long ones without a closing remark in brackets, as long as they still differ."""
-    short = [re.sub(r" \([^()]*\)$", "", name) if len(name) > _LONG_NAME else name for name in names]
-    return short if len(set(short)) == len(names) else names
+    header = ["Scenario", *(outcome.label(institution) for outcome in shown)]
+    chart = CHARTS["share"].build(Comparison(study, results, scope))
+    said = points(NOT_MEASURED if unmeasured else None, DISPUTED if disputes else None)
+    table = Table(header, rows, f"In {when}, with each change from the baseline")
+    return Chapter("The options", chart.title, said, chart, table)
 
 
 def main_outcomes(institution: Institution, scope: int, meetings: bool) -> list[Outcome]:
@@ -181,7 +114,29 @@ def _figure(item: Headline, disputed: Collection[Outcome]) -> str:
     return f"{item.shown}{_mark(item, disputed)}\n{item.difference}".strip()
 
 
-def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> TextTable:
+def figures_table(study: Study, found: Sequence[Finding], checks: Sequence[Sequence[Agreement]] = ()) -> Table:
+    """Return every headline figure with its range and its change. `checks` are each scenario's under the rule sets."""
+    holds = {(case, item.outcome): item.holds for case, items in enumerate(checks, 1) for item in items}
+
+    def cell(case: int, item: Headline) -> str:
+        mark = {True: "✓", False: "✗", None: ""}[holds.get((case, item.outcome.plain))]
+        figure = f"{item.shown} ({item.range})" if item.range else item.shown
+        return f"{figure}\n{item.difference} {mark}".strip()
+
+    rows = [
+        [row[0].outcome.label(study.baseline), *starmap(cell, enumerate(row))]
+        for row in zip(*(finding.headlines for finding in found), strict=True)
+    ]
+    caption = (
+        f"Each figure is the average of {plural(study.assumptions.replicates, 'simulated future')}. Its range holds "
+        "8 in 10 of them. “No clear change” means that chance could explain the difference."
+    )
+    if checks:
+        caption += " ✓: the direction holds under all three versions of the research; ✗: they disagree."
+    return Table([f"In {study.baseline.when(study.assumptions.years)}", *(one.name for one in found)], rows, caption)
+
+
+def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> Table:
     """Return every headline figure of every scenario, as numbers."""
     rows: list[list[Cell]] = []
     for case, finding in enumerate(found):
@@ -194,4 +149,4 @@ def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> T
             figures = (Quantity(value, unit) for value in (item.mean, item.low, item.high))
             rows.append([finding.name, item.outcome.label(study.baseline), *figures, *change])
     header = ["Scenario", "Figure", "Average", "Low (10%)", "High (90%)", "Change from baseline", "Read as"]
-    return TextTable(f"The figures for {study.baseline.when(study.assumptions.years)}, simulated", header, rows)
+    return Table(header, rows, f"The figures for {study.baseline.when(study.assumptions.years)}, simulated")

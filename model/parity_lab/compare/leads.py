@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from parity_lab.baselines.descriptions import without_levers
-from parity_lab.compare.outcomes import ONE_RUN, Outcome, Standouts, leaving_standouts, standouts
+from parity_lab.compare.outcomes import ONE_RUN, Outcome, Standouts, standouts
 from parity_lab.editing.edits import plan_scenario
-from parity_lab.engine.metrics import BIAS, COST, PAY_GAP, RECEIVED, SHARE
+from parity_lab.engine.metrics import BIAS, COST, LEAVING_RATE, PAY_GAP, RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import AT_ALL, posts, where
@@ -48,7 +48,8 @@ def pay_gap_lead(study: Study, results: Sequence[Runs]) -> str:
 
 def leavers_lead(study: Study, results: Sequence[Runs], scope: int) -> str:
     who = f"{study.baseline.groups.people()} {where(study.baseline, scope)}"
-    return _against_baseline(study, leaving_standouts(results, scope), "", f" of {who} leave each year")
+    found = standouts(Outcome(LEAVING_RATE, scope), results)
+    return _against_baseline(study, found, f"in {_last_year(study)}, ", f" of {who} leave")
 
 
 def comments_lead(study: Study, results: Sequence[Runs], scope: int) -> str:

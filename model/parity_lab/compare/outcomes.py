@@ -9,11 +9,11 @@ from scipy.special import stdtrit
 
 from parity_lab.baselines.presets import is_real
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import COST, LEAVERS, OPENING, PAY_GAP, RECEIVED, SHARE, Metric, ratio
-from parity_lab.engine.runs import Runs, average, leaving_rate
+from parity_lab.engine.metrics import COST, PAY_GAP, RECEIVED, SHARE, Metric, ratio
+from parity_lab.engine.runs import Runs, average
 from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.institution import AT_ALL, Institution, usual_scope, where
-from parity_lab.study.words import CHANGE, PERCENT, Unit
+from parity_lab.study.words import CHANGE, Unit
 
 ONE_RUN = "one simulated future cannot tell"
 
@@ -145,17 +145,7 @@ def standouts(outcome: Outcome, results: Sequence[Runs]) -> Standouts:
     """Return the standouts for the last year. A pay gap is the better for being nearer to 0, from either side."""
     figures = [outcome.mean(runs) for runs in results]
     merits = [-abs(figure) if outcome.metric is PAY_GAP else figure * outcome.metric.better for figure in figures]
-    return _ranked(figures, outcome.unit, merits, [outcome.change(runs, results[0]) for runs in results])
-
-
-def leaving_standouts(results: Sequence[Runs], scope: int) -> Standouts:
-    """Return the standouts for the share of the first group who leave each year."""
-    figures = [float(leaving_rate(runs, LEAVERS, scope)[FIRST]) for runs in results]
-    by_run = [ratio(*(runs[metric][1:, scope, FIRST].sum(axis=0) for metric in (LEAVERS, OPENING))) for runs in results]
-    return _ranked(figures, PERCENT, [-figure for figure in figures], [change(rates - by_run[0]) for rates in by_run])
-
-
-def _ranked(figures: list[float], unit: Unit, merits: Sequence[float], changes: Sequence[Change]) -> Standouts:
+    unit, changes = outcome.unit, [outcome.change(runs, results[0]) for runs in results]
     differing = [
         case
         for case, moved in enumerate(changes)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from parity_lab.baselines.descriptions import source
-from parity_lab.baselines.rate_origins import basis
+from parity_lab.baselines.rate_origins import basis, rates_by_level
 from parity_lab.compare.caveats import notes
 from parity_lab.engine.runs import Runs
 from parity_lab.loading.defaults import changed_assumptions
-from parity_lab.output.outline import Chapter, Point, TextTable
-from parity_lab.output.tables import Cell, Quantity
+from parity_lab.output.outline import Chapter, Point
+from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.paper.method import LIMITS, MEETING_LIMITS
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.params import Param
@@ -16,14 +16,10 @@ from parity_lab.study.study import Study
 from parity_lab.study.words import Unit, quoted, upper_first
 
 
-def limit_points(meetings: bool = True) -> list[Point]:
-    """Return what the model leaves out. A document that does not tell of the meetings skips their limits."""
-    return [Point(words, heading) for heading, words in (LIMITS | MEETING_LIMITS if meetings else LIMITS).items()]
-
-
 def assumptions_and_limits(
     study: Study, results: Sequence[Runs], scope: int, said_before: Sequence[str], meetings: bool
-) -> Chapter:
+) -> list[Chapter]:
+    """Return two chapters. A document that does not tell of the meetings skips their notes and their limits."""
     params = Assumptions.params(study.baseline.groups)
     changed = [f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()]
     found = notes(study, results, scope, meetings)
@@ -33,10 +29,15 @@ def assumptions_and_limits(
         Point(f"{'; '.join(changed) or 'None'}.", "Changed assumptions"),
         *(Point(note, quoted(names)) for note, names in found.items() if note not in said_before),
     ]
-    return Chapter("Assumptions and limits", "This is a simulation for comparing options, not a forecast.", said)
+    left_out = [Point(words, heading) for heading, words in (LIMITS | MEETING_LIMITS if meetings else LIMITS).items()]
+    tables = [rates_by_level(study.baseline), _assumption_table(study)]
+    return [
+        Chapter("Assumptions", "This is a simulation for comparing options, not a forecast.", said, data=tables),
+        Chapter("Limits", "There is much that the model leaves out.", left_out),
+    ]
 
 
-def assumption_table(study: Study) -> TextTable:
+def _assumption_table(study: Study) -> Table:
     changed = changed_assumptions(study)
     rows: list[list[Cell]] = [
         [
@@ -49,7 +50,7 @@ def assumption_table(study: Study) -> TextTable:
         ]
         for name, p in Assumptions.params(study.baseline.groups).items()
     ]
-    return TextTable("Assumptions", ["Assumption", "Value", "Unit", "Changed", "Basis", "Source"], rows)
+    return Table(["Assumption", "Value", "Unit", "Changed", "Basis", "Source"], rows, "Assumptions")
 
 
 def _value(param: Param, value: object) -> Cell:

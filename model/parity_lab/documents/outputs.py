@@ -1,51 +1,46 @@
 """What the site shows and offers to download, for a notebook or the command line."""
 
 import json
+import math
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import plotly.graph_objects as go
-from plotly.offline import get_plotlyjs
+import polars as pl
 
-from parity_lab.baselines.descriptions import document_name
-from parity_lab.compare.charts.kinds import CHARTS
-from parity_lab.compare.images import image
-from parity_lab.documents.brief import brief
-from parity_lab.documents.contents import OnScreen
-from parity_lab.documents.workbook import workbook
+from parity_lab.baselines.descriptions import captioned, document_name
+from parity_lab.compare.charts import CHARTS, Comparison
+from parity_lab.documents.outline import OnScreen, outline
+from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs
+from parity_lab.output.brief import brief, charts_page
 from parity_lab.output.tables import csv_file, to_csv
-from parity_lab.output.templating import templates
+from parity_lab.output.to_plotly import image
+from parity_lab.output.workbook import workbook
 from parity_lab.running import limits
 from parity_lab.running.pool import Progress
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import for_command
+from parity_lab.running.table import for_command, for_download, results_table
 from parity_lab.running.whole_study import own_simulator, run_study
 from parity_lab.saving import check_writable, save
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import usual_scope
 from parity_lab.study.study import Study
+from parity_lab.study.words import PEOPLE
 
-_TEMPLATES = templates(Path(__file__).with_name("templates"))
+_MOST_ROWS = 50_000  # in a workbook's results: about two seconds of writing
 
 
 def figures(study: Study, results: Sequence[Runs], scope: int | None = None) -> dict[str, go.Figure]:
     """Return each chart that has something to show, by its name in an address."""
     scope = usual_scope(study.baseline) if scope is None else scope
     shown = [name for name, kind in CHARTS.items() if kind.possible(study) and kind.worthwhile(study)]
-    return {name: go.Figure(image(CHARTS[name].build(study, results, scope), study.baseline)) for name in shown}
-
-
-def figures_page(study: Study, drawn: Mapping[str, go.Figure]) -> str:
-    """Return the figures as one HTML page that needs no network."""
-    specs = [json.loads(figure.to_json()) for figure in drawn.values()]
-    return _TEMPLATES.get_template("charts.html").render(
-        study=study, name=document_name(study.baseline), figures=specs, plotly=get_plotlyjs()
-    )
+    charts = {name: CHARTS[name].build(Comparison(study, results, scope)) for name in shown}
+    return {name: go.Figure(image(captioned(chart, study.baseline)).to_dict()) for name, chart in charts.items()}
 
 
 Maker = Callable[[Simulator, Study, OnScreen], str | bytes]
@@ -65,13 +60,31 @@ class Output(NamedTuple):
 
 
 def _slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
-    from parity_lab.documents.deck import slides
+    from parity_lab.output.slides import slides  # python-pptx is slow to import
 
-    return slides(sim, study, screen)
+    return slides(outline(sim, study, screen, for_a_room=True))
+
+
+def _brief(sim: Simulator, study: Study, screen: OnScreen) -> str:
+    return brief(outline(sim, study, screen, checked=True))
+
+
+def _workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
+    """Return the workbook. Its results are the downloaded CSV's, with fewer years if the study is long."""
+    said, table = outline(sim, study, screen), results_table(study, sim.run_all(study))
+    if (every := math.ceil(table.height / _MOST_ROWS)) > 1:
+        table = table.filter((pl.col("year") % every == 0) | (pl.col("year") == study.assumptions.years))
+        thinned = f"Results lists one year in {every}, as the study is long. The CSV has them all."
+        said = said._replace(notices=[*said.notices, thinned])
+    formats = {
+        name: "0.0%" if metric.unit.suffix == "%" else "#,##0.0" if metric.unit == PEOPLE else "0.000"
+        for name, metric in METRICS.items()
+    }
+    return workbook(said, for_download(table, study), [formats[name] for name in table["metric"]])
 
 
 def _charts_page(sim: Simulator, study: Study, screen: OnScreen) -> str:
-    return figures_page(study, figures(study, sim.run_all(study), screen.scope))
+    return charts_page(document_name(study.baseline), figures(study, sim.run_all(study), screen.scope).values())
 
 
 def _charts_json(sim: Simulator, study: Study, screen: OnScreen) -> str:
@@ -82,8 +95,8 @@ def _charts_json(sim: Simulator, study: Study, screen: OnScreen) -> str:
 OUTPUTS = {
     ".csv": Output("the table", None),
     ".pptx": Output("the slides", _slides, button="Slides (PowerPoint)"),
-    ".html": Output("the brief", brief, len(RULE_NAMES), "Brief to print (HTML)"),
-    ".xlsx": Output("the workbook", workbook, button="Workbook (Excel)"),
+    ".html": Output("the brief", _brief, len(RULE_NAMES), "Brief to print (HTML)"),
+    ".xlsx": Output("the workbook", _workbook, button="Workbook (Excel)"),
     ".charts.html": Output("the charts", _charts_page),
     ".json": Output("the charts as Plotly JSON", _charts_json),
 }

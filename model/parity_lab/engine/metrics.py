@@ -168,6 +168,10 @@ OPENING = Metric(
     "Its people at the start of the year, after any `at_once` policy. A leaving rate is leavers ÷ this, each summed "
     "over the years.", PEOPLE, "sum", lambda year: year.moves.opening, better=1,
 )
+LEAVING_RATE = Metric(
+    "leaving_rate", "Share of {people} who leave", "", PERCENT, "derived",
+    lambda figures: ratio(figures[LEAVERS.name], figures[OPENING.name]).astype(np.float32), groups=(),
+)
 PAY_GAP = _gap("pay_gap", "Pay gap", "1 − the first group's mean pay ÷ the second's.", lambda whole, _: whole)
 PAY_GAP_PARTS = (
     _gap(

@@ -39,13 +39,13 @@ class Quantity(NamedTuple):
         """
         if self.value is None or not math.isfinite(self.value):
             return None
-        shown = float(self.unit.rounded(self.value))
+        shown = self.unit.rounded(float(self.value))
         return round(shown / 100, 8) if self.unit.suffix == "%" else shown
 
 
-def number_format(unit: Unit, digits: int | None = None) -> str:
+def number_format(unit: Unit) -> str:
     """Return the format in which Office shows a `Figure.number`."""
-    decimals = "0" * (unit.digits if digits is None else digits)
+    decimals = "0" * unit.digits
     figure = f"0.{decimals}" if decimals else "0"
     if unit.suffix == "%":
         return f"+{figure}%;-{figure}%;{figure}%" if unit.signed else f"{figure}%"
@@ -61,5 +61,15 @@ class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
-    prose_widths: Sequence[int] = ()
-    """For a table of text, which is set from the left and never cut: its columns' widths against each other."""
+    prose: bool = False
+    """Whether it is a table of text, which is set from the left."""
+
+    @property
+    def widths(self) -> list[int]:
+        """Its columns' widths against each other. They grow more slowly than their text, so none is squeezed out."""
+        widths = []
+        for heading, *cells in zip(self.header, *self.rows, strict=True):
+            length = sum(len(str(cell)) for cell in cells) / max(len(cells), 1)
+            words = [word for cell in (heading, *cells) for word in str(cell).split()]
+            widths.append(round(max(2 + length**0.65, 2 + 0.6 * min(14, max(map(len, words), default=0)))))
+        return widths

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
-from parity_lab.output.palette import INK, look
+from parity_lab.output.chart import look
 from parity_lab.output.text import isolated
 
 
@@ -26,5 +26,5 @@ def templates(folder: Path) -> Environment:
         auto_reload=False,
         finalize=_finished,
     )
-    environment.globals.update(look=look, ink=INK, isnan=math.isnan)
+    environment.globals.update(look=look, isnan=math.isnan)
     return environment

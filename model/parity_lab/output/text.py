@@ -9,8 +9,6 @@ from typing import Any
 
 import xlsxwriter
 
-from parity_lab.output.plotting import literal
-
 ISOLATES = "\u2068", "\u2069"
 OFFICE_MARKS = "\u200e", "\u200e"
 """Left-to-right marks do the same in an English sentence, and are older than isolates, which Office may not know."""
@@ -72,9 +70,9 @@ def _split_word(word: str, room: float, size: float, bold: bool) -> list[str]:
     return textwrap.wrap(word, max(1, int(room / widest)))
 
 
-def label(lines: list[str]) -> str:
-    """Return lines of literal text as one Plotly label."""
-    return "<br>".join(map(literal, lines))
+def shortened(name: str, width: int) -> str:
+    """Shorten a name by cutting its middle, since names that share a beginning differ at the end."""
+    return name if len(name) <= width else f"{name[: width - 1 - width // 3]}…{name[-(width // 3) :]}"
 
 
 _NOT_XML = re.compile("[\ufffe\uffff]")

@@ -1,6 +1,5 @@
 """The paper's figures: the question that each asks, and its panels with their answers."""
 
-import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -10,8 +9,7 @@ import numpy as np
 from parity_lab.compare.outcomes import change
 from parity_lab.engine.chance import Array
 from parity_lab.engine.meetings.teams import BIAS
-from parity_lab.output.palette import GROUP_LOOKS, NEUTRAL, look
-from parity_lab.output.plotting import Chart, Spec, categories, figure, line, values
+from parity_lab.output.chart import GREEN, GROUP_LOOKS, NEUTRAL, Axis, Chart, Series
 from parity_lab.output.tables import Table
 from parity_lab.paper.claims import EQUAL
 from parity_lab.paper.experiments import (
@@ -24,6 +22,7 @@ from parity_lab.paper.experiments import (
     Experiments,
 )
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.words import Unit
 
 GROUP_SERIES = ("Women", "Men")
 PanelRow = Sequence[Array] | Array
@@ -215,7 +214,7 @@ FIGURES = {
 
 
 _BINS = 70
-_OTHER_LOOKS = (look(3), NEUTRAL)
+_OTHER_LOOKS = (GREEN, NEUTRAL)
 """For series that are not the two groups, whose colours mean only them."""
 
 
@@ -234,7 +233,7 @@ def distribution_chart(answer: str, panel: Panel) -> Chart:
     edges = np.linspace(0, top, _BINS + 1)
     by_group = panel.series == GROUP_SERIES
     styles = GROUP_LOOKS if by_group else _OTHER_LOOKS
-    traces, summary = [], []
+    series, summary = [], []
     for at, (label, row) in enumerate(panel.rows.items()):
         for name, style, sample in zip(panel.series, styles, row, strict=False):
             counts = np.histogram(sample, edges)[0]
@@ -242,26 +241,17 @@ def distribution_chart(answer: str, panel: Panel) -> Chart:
             heights = np.concatenate([[0], np.repeat(counts[first : last + 1], 2), [0]]) / counts.max()
             outline = np.repeat(edges[first : last + 2], 2)
             mean, (low, high) = float(sample.mean()), np.percentile(sample, [10, 90])
-            span = f"{shown(low)} to {shown(high)}"
-            shape: Spec = {"mode": "lines", "fill": "toself", "fillcolor": style.faded(0.3), "hoverinfo": "skip"}
-            edge = {"color": style.colour, "width": 1.2, "dash": "solid" if style.dash == "solid" else "dot"}
-            traces += [
-                line(name, style, values(outline), at - 0.72 * heights, "", showlegend=False, line=edge, **shape)
-                | {"hovertemplate": None},
-                line(name, style, [mean], [at + 0.08], "", mode="markers", showlegend=at == 0)
-                | {"hovertemplate": f"{name}, {label}<br>Mean {shown(mean)}<br>Middle 80%: {span}<extra></extra>"},
+            series += [
+                Series("", outline, style, "area", at - 0.72 * heights),
+                Series(name, [mean], style, "dots", [at + 0.08], sizes=[8]),
             ]
-            summary.append([label, name, shown(mean), span])
-    rows = {**categories(list(panel.rows)), "autorange": "reversed", "showgrid": True}
-    drawn = figure(
-        traces,
-        {"title": "<br>".join(textwrap.wrap(panel.axis, 32)), "rangemode": "tozero"},
-        rows,
-        height=130 + 66 * len(panel.rows),
-    )
+            summary.append([label, name, shown(mean), f"{shown(low)} to {shown(high)}"])
     return Chart(
         answer,
         f"Simulated. Each shape is the distribution over {panel.over}, scaled to its own peak. Markers are means.",
-        drawn,
-        lambda: Table(["Condition", "Group" if by_group else "Series", "Mean", f"Middle 80% of {panel.over}"], summary),
+        series,
+        Axis(Unit(3), panel.axis, (0, 1.02 * top)),
+        Axis(names=list(panel.rows)),
+        sideways=True,
+        numbers=Table(["Condition", "Group" if by_group else "Series", "Mean", f"Middle 80% of {panel.over}"], summary),
     )

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from parity_lab.output.palette import GROUP_LOOKS
-from parity_lab.output.plotting import Chart, bars, categories, figure, literal, on_panel
+import numpy as np
+
+from parity_lab.output.chart import AMBER, VIOLET, Axis, Chart, Series
 from parity_lab.output.tables import Table
 from parity_lab.study.groups import FIRST, SECOND, Groups
 from parity_lab.study.ladder import promotion_chance
@@ -139,54 +140,30 @@ def ladder_table(steps: Sequence[PostLevel], groups: Groups) -> Table:
 
 def pyramid(ladders: Mapping[str, Sequence[PostLevel]], groups: Groups) -> Chart:
     """Return a pyramid for each ladder. Sizes can differ ten-thousandfold, so widths are on a log scale."""
-    traces = []
+    series = []
     for panel, steps in enumerate(ladders.values()):
-        widths = [1.5 + math.log10(max(float(step.size), 1)) for step in steps]
-        firsts = [width * float(step.share) for width, step in zip(widths, steps, strict=True)]
-        for group, (name, look) in enumerate(zip(groups, GROUP_LOOKS, strict=True)):
-            traces.append(
-                bars(
-                    groups.heading(group) if groups.are_genders else name,
-                    look,
-                    [width - first if group else first for width, first in zip(widths, firsts, strict=True)],
-                    range(len(steps)),
-                    base=[(first if group else 0) - width / 2 for width, first in zip(widths, firsts, strict=True)],
-                    orientation="h",
-                    hovertext=[f"{literal(name)}: {step.row[group]:,} ({step.row[3 + group]}%)" for step in steps],
-                    hoverinfo="text",
-                    legendgroup=str(group),
-                    **on_panel(panel),
-                )
-            )
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "text",
-                "x": [-width / 2 for width in widths],
-                "y": list(range(len(steps))),
-                "text": [f"<b>{step.row[3]}%</b> " for step in steps],
-                "textposition": "middle left",
-                "hoverinfo": "skip",
-                "cliponaxis": False,
-                **on_panel(panel),
-                "showlegend": False,
-            }
-        )
-    levels = categories([f"Level {i + 1}" for i in range(len(steps))])
-    across = {"visible": False, "range": [-widths[0] * 0.8, widths[0] * 0.52]}
-    panels = list(ladders) if len(ladders) > 1 else []
+        widths = np.array([1.5 + math.log10(max(float(step.size), 1)) for step in steps[::-1]])
+        firsts = widths * [float(step.share) for step in steps[::-1]]
+        bars = Series("", firsts, VIOLET, "bars", start=-widths / 2, texts=[""] * len(steps), panel=panel)
+        series += [
+            bars._replace(name=groups.heading(FIRST)),
+            bars._replace(name=groups.heading(SECOND), values=widths - firsts, look=AMBER, start=firsts - widths / 2),
+            Series(
+                "", -widths / 2, shape="text", texts=[f"{s.row[3]}% " for s in steps[::-1]], side="left", panel=panel
+            ),
+        ]
+    levels = [f"Level {i + 1}" for i in range(len(steps))]
+    rows = [[name, *(percent(float(one[i].share), 1) for one in ladders.values())] for i, name in enumerate(levels)]
     first, *others = ladders.values()
     corrected = f", or {others[0][-1].row[3]}% with the correction" if others else ""
     return Chart(
         f"{upper_first(groups.people())} are {first[0].row[3]}% of the entry level "
         f"and {first[-1].row[3]}% of the top{corrected}.",
         f"Each bar is a level, labelled with its share of {groups.people()}. Widths are on a log scale.",
-        figure(traces, across, levels, panels, barmode="overlay", bargap=0.12, height=max(340, 38 * len(steps) + 110)),
-        lambda: Table(
-            ["Level", *ladders],
-            [
-                [f"Level {i + 1}", *(percent(float(one[i].share), 1) for one in ladders.values())]
-                for i in range(len(first))
-            ],
-        ),
+        series,
+        Axis(span=(-widths[-1] * 0.8, widths[-1] * 0.52), hidden=True),
+        Axis(names=levels[::-1]),
+        sideways=True,
+        panels=list(ladders) if others else (),
+        numbers=Table(["Level", *ladders], rows),
     )

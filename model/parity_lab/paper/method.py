@@ -9,17 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.baselines.organisations import SECTORS
-from parity_lab.compare.charts.panels import rule
-from parity_lab.output.palette import GROUP_LOOKS, INK, NEUTRAL
-from parity_lab.output.plotting import Chart, Spec, figure, on_panel, values
+from parity_lab.output.chart import INK, NEUTRAL, VIOLET, Axis, Chart, Look, Series
 from parity_lab.output.tables import Table
 from parity_lab.study.assumptions import RULE_NAMES, Assumptions
-from parity_lab.study.groups import FIRST, GENDERS
+from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import CareerLever
 from parity_lab.study.params import Param
-from parity_lab.study.words import lower_first, number, percent
+from parity_lab.study.words import PERCENT, lower_first, number, percent
 
 LIMITS = {
     "Two groups only": "People in neither group, or who have not said, are outside the model.",
@@ -176,7 +174,7 @@ REFERENCES = (
 
 
 _YEARS = 10
-_COURSES = {"steady": ("Assuming no change", NEUTRAL), "typical": ("The model", GROUP_LOOKS[FIRST])}
+_COURSES = {"steady": ("Assuming no change", NEUTRAL), "typical": ("The model", VIOLET)}
 _TOP = 0.65
 
 
@@ -186,18 +184,11 @@ def held_out_chart() -> Chart:
     saved = json.loads(files("parity_lab.paper").joinpath("held_out.json").read_bytes())
     points = {name: np.array(column) for name, column in saved["points"].items()}
     drawn, errors = points["horizon"] == _YEARS, saved["errors"]
-    traces: list[Spec] = []
+    actual, series = points["actual"][drawn], []
     for panel, (course, (_, style)) in enumerate(_COURSES.items()):
-        dots = {
-            "type": "scatter",
-            "mode": "markers",
-            "x": values(points[course][drawn]),
-            "y": values(points["actual"][drawn]),
-            "marker": {"color": style.faded(0.45), "size": 5},
-            "hovertemplate": "Projected %{x:.0%}, actual %{y:.0%}<extra></extra>",
-        }
-        traces += [dots | on_panel(panel), rule([0, _TOP], [0, _TOP], INK, "solid") | on_panel(panel)]
-    axis = {"tickformat": ".0%", "range": [0, _TOP], "tickvals": [0.2, 0.4, 0.6]}
+        dots = Series("", actual, Look(style.faded(0.45), "circle"), "dots", points[course][drawn], panel=panel)
+        series += [dots._replace(sizes=[5] * len(actual)), Series("", [0, _TOP], INK, at=[0, _TOP], panel=panel)]
+    rows = [[years, _points(e["typical"]), _points(e["steady"]), percent(e["inside"])] for years, e in errors.items()]
     ten = errors[str(_YEARS)]
     return Chart(
         f"Ten years ahead, the model missed a level's share of women by {_points(ten['typical'])} points on "
@@ -205,18 +196,11 @@ def held_out_chart() -> Chart:
         "Each dot is one level of a real police force or university, projected from one year's headcounts. A dot on "
         "the line was exactly right, and one above it was projected too low. Each country is projected from what was "
         f"learnt in the other. Figures from {' and from '.join(sector.credit for sector in SECTORS.values())}.",
-        figure(
-            traces,
-            axis | {"title": "Projected"},
-            axis | {"title": "What happened"},
-            [name for name, _ in _COURSES.values()],
-            showlegend=False,
-            height=420,
-        ),
-        lambda: Table(
-            ["Years ahead", "Mean miss, the model", "Mean miss, no change", "Inside the 80% band"],
-            [[years, _points(e["typical"]), _points(e["steady"]), percent(e["inside"])] for years, e in errors.items()],
-        ),
+        series,
+        Axis(PERCENT, "What happened", (0, _TOP)),
+        Axis(PERCENT, "Projected", (0, _TOP)),
+        panels=[name for name, _ in _COURSES.values()],
+        numbers=Table(["Years ahead", "Mean miss, the model", "Mean miss, no change", "Inside the 80% band"], rows),
     )
 
 

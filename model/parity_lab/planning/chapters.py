@@ -6,16 +6,16 @@ from typing import NamedTuple
 from parity_lab.baselines.descriptions import no_plan
 from parity_lab.baselines.presets import preset_of
 from parity_lab.baselines.rate_origins import most_helpful
-from parity_lab.compare.chapters import BAND, band, today_mark, year_labels
-from parity_lab.compare.target_check import TargetCheck, checks_of, in_hundred, odds
+from parity_lab.compare.target_check import TargetCheck, checks_of, in_hundred
 from parity_lab.editing.edits import plan_scenario
-from parity_lab.output.outline import Bars, Chapter, LineChart, Point, Series, TextTable, points
-from parity_lab.output.palette import INK, NEUTRAL, look
-from parity_lab.output.tables import Cell, Quantity
+from parity_lab.output.chart import AMBER, GREEN, VIOLET, Chart, Series, rows_chart
+from parity_lab.output.outline import Chapter, Point, points
+from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.planning.catching_up import catch_up
+from parity_lab.planning.charts import milestones_chart, sensitivity_chart
 from parity_lab.planning.edits import targets_ahead
-from parity_lab.planning.figures import PlannedTarget, costs, people_rows, planned_targets
-from parity_lab.planning.risks import Sensitivity, most_at_risk, sensitivities
+from parity_lab.planning.figures import costs, people_rows, planned_targets
+from parity_lab.planning.risks import most_at_risk, sensitivities
 from parity_lab.planning.search import SearchResult, find_plan
 from parity_lab.planning.sentences import actions as plan_actions
 from parity_lab.planning.sentences import actions as plan_people
@@ -23,7 +23,7 @@ from parity_lab.planning.sentences import answer as words
 from parity_lab.planning.sentences import progress as plan_progress
 from parity_lab.planning.sentences.actions import UNKNOWN_EFFECT
 from parity_lab.planning.sentences.answer import instructions, measure_label, ways_headline, yardstick_sentence
-from parity_lab.planning.sentences.follow_ups import main_risk, other_risks, setting_words
+from parity_lab.planning.sentences.follow_ups import main_risk, other_risks
 from parity_lab.planning.tracking import TargetProgress, at_adoption, progress
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
@@ -32,8 +32,6 @@ from parity_lab.study.plan import Action, Plan, TargetResult, Way
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 from parity_lab.study.words import PEOPLE, PER_HUNDRED, PERCENT, POINTS, listing, lower_first, upper_first
-
-_TARGET_LOOKS = (3, 1, 2)
 
 
 def the_ways(plan: Plan, baseline: Institution, status: str) -> Chapter:
@@ -57,7 +55,7 @@ def the_ways(plan: Plan, baseline: Institution, status: str) -> Chapter:
         header, rows = [*header, "Pay gap"], [[*row, str(gap)] for row, gap in zip(rows, gaps, strict=True)]
     caption = f"Each way's simulated chance and average, with its levers from {frame.when(plan.years.start)}"
     return Chapter(
-        "The options", ways_headline(plan, baseline), (), _chances(checks, ways), TextTable(caption, header, rows)
+        "The options", ways_headline(plan, baseline), (), _chances(checks, ways), Table(header, rows, caption)
     )
 
 
@@ -65,18 +63,16 @@ def _cell(check: TargetCheck, result: TargetResult) -> str:
     return f"{in_hundred(result.chance)} in 100\non average {check.show(result.mean)}"
 
 
-def _chances(checks: Sequence[TargetCheck], ways: Sequence[Way]) -> Bars:
+def _chances(checks: Sequence[TargetCheck], ways: Sequence[Way]) -> Chart:
     series = [
-        Series(upper_first(check.short), [in_hundred(way.results[i].chance) / 100 for way in ways], look(style).colour)
-        for i, (check, style) in enumerate(zip(checks, _TARGET_LOOKS, strict=False))
+        Series(upper_first(check.short), [in_hundred(way.results[i].chance) / 100 for way in ways], style, "bars")
+        for i, (check, style) in enumerate(zip(checks, (GREEN, AMBER, VIOLET), strict=False))
     ]
-    colours = [series[0].colour] * (len(ways) - 1) + [NEUTRAL.colour] if len(series) == 1 else []
-    about = f"Times in 100 that {'the' if len(series) == 1 else 'each'} target is reached"
-    return Bars(about, PER_HUNDRED, [way.name for way in ways], series, colours)
+    about = f"Times in 100 that {'the' if len(series) == 1 else 'each'} target is reached."
+    return rows_chart("", about, PER_HUNDRED, [way.name for way in ways], series)
 
 
 _RISKS = "The risks"
-_MOST_BARS = 6
 
 
 def the_risks(sim: Simulator, study: Study, plan: Plan, target: Target) -> Chapter:
@@ -94,30 +90,13 @@ def the_risks(sim: Simulator, study: Study, plan: Plan, target: Target) -> Chapt
         UNKNOWN_EFFECT,
         *dict.fromkeys(lever.caution for lever in plan.interventions),
     )
-    return Chapter(_RISKS, main_risk(first), said, _worst_cases(first))
-
-
-def _worst_cases(found: Sensitivity) -> Bars | None:
-    centre = in_hundred(found.centre.with_levers)
-    lowering = [swing for swing in found.swings if in_hundred(swing.worst[1]) < centre][:_MOST_BARS]
-    if not lowering:
-        return None
-    bars = {"As the study stands": found.centre.with_levers}
-    bars |= {setting_words(swing, swing.worst[0]): swing.worst[1] for swing in lowering}
-    return Bars(
-        f"Times in 100 that the plan reaches {found.check.short}. The test is {odds(found.check.needed)}.",
-        PER_HUNDRED,
-        list(bars),
-        [Series("Times in 100", [in_hundred(chance) / 100 for chance in bars.values()], NEUTRAL.colour)],
-        [look(3 if found.check.enough(chance) else 4).colour for chance in bars.values()],
-    )
+    return Chapter(_RISKS, main_risk(first), said, sensitivity_chart(plan.name, first, study))
 
 
 _ACTION_COLUMNS = ("Lever", "Action", "Owner", "Done by", "Measure of success", "Finding that it answers", "Evidence")
-_NARROWEST = 11
 
 
-def milestone_tables(plan: Plan, baseline: Institution) -> list[TextTable]:
+def milestone_tables(plan: Plan, baseline: Institution) -> list[Table]:
     """Return a table for each target."""
     tables = []
     for planned in planned_targets(plan, baseline):
@@ -127,11 +106,11 @@ def milestone_tables(plan: Plan, baseline: Institution) -> list[TextTable]:
             for year, *figures in planned.rows[plan.years.start if plan.years.start > 1 else 0 :]
         ]
         header = ["Year", "Plan", "Low (10%)", "High (90%)", upper_first(no_plan(check.institution))]
-        tables.append(TextTable(f"Milestones: {lower_first(measure_label(check))}", header, rows))
+        tables.append(Table(header, rows, f"Milestones: {lower_first(measure_label(check))}"))
     return tables
 
 
-def yearly_people_table(plan: Plan, baseline: Institution) -> TextTable:
+def yearly_people_table(plan: Plan, baseline: Institution) -> Table:
     """Return each year's flows under the plan, without it and, where any is known, in the year before it."""
     frame, rows = plan.frame(baseline), list(people_rows(plan, baseline))
     cases = ["plan", no_plan(frame), "actual last year" if plan.year is None else f"actual in {plan.year}"]
@@ -151,7 +130,7 @@ def yearly_people_table(plan: Plan, baseline: Institution) -> TextTable:
         "To keep is to have still on the staff at the year's end"
     )
     actual = ". An actual figure that was not given is worked out from the others" if baseline.history else ""
-    return TextTable(caption + actual, header, cells)
+    return Table(header, cells, caption + actual)
 
 
 def in_people(plan: Plan, baseline: Institution) -> Chapter | None:
@@ -161,10 +140,11 @@ def in_people(plan: Plan, baseline: Institution) -> Chapter | None:
         return None
     caption = plan_people.span_caption(plan, baseline)
     headline, *more = plan_people.arrival_sentences(plan, baseline) or [f"{caption}."]
-    table = TextTable(
-        f"{caption}: simulated averages, in whole people", [name.replace(": ", ":\n") for name in header], rows
+    table = Table(
+        [name.replace(": ", ":\n") for name in header], rows, f"{caption}: simulated averages, in whole people"
     )
-    return Chapter("The plan, in people", headline, points(*more), table=table)
+    yearly = yearly_people_table(plan, baseline)
+    return Chapter("The plan, in people", headline, points(*more), table=table, data=[yearly])
 
 
 def the_actions(plan: Plan, baseline: Institution) -> Chapter:
@@ -184,14 +164,8 @@ def the_actions(plan: Plan, baseline: Institution) -> Chapter:
                     plan_actions.evidence_line(action, plan, baseline) if action.what else "",
                 ]
             )
-    table = TextTable("", _ACTION_COLUMNS, rows, _widths(rows))
+    table = Table(_ACTION_COLUMNS, rows, prose=True)
     return Chapter("The actions", plan_actions.actions_headline(plan), points(plan_actions.UNKNOWN_EFFECT), table=table)
-
-
-def _widths(rows: list[list[Cell]]) -> list[int]:
-    """Return widths that grow with each column's amount of text, though more slowly, so that none is squeezed out."""
-    lengths = (sum(len(str(row[i])) for row in rows) / max(len(rows), 1) for i in range(len(_ACTION_COLUMNS)))
-    return [max(_NARROWEST, round(length**0.65)) for length in lengths]
 
 
 def _people(count: float | None) -> Quantity:
@@ -199,7 +173,6 @@ def _people(count: float | None) -> Quantity:
 
 
 _TOPIC, _PROPOSAL, _PROGRESS = "The plan", "A proposed plan, not yet adopted", "Are we on track?"
-_PLANNED = look(3).colour
 
 
 class PlanChapters(NamedTuple):
@@ -319,7 +292,7 @@ def _target_chapters(plan: Plan, study: Study, tracked: list[TargetProgress], to
     """Return a chapter for each target. The first also says what the plan asks for and costs."""
     targets, frame = planned_targets(plan, study.baseline), plan.frame(study.baseline)
     start = at_adoption(plan, study.baseline).replace(senior_from=plan.senior_from)
-    chapters = []
+    chapters, tables = [], milestone_tables(plan, study.baseline)
     for position, planned in enumerate(targets):
         now, name = tracked[position] if tracked else None, upper_first(planned.check.short)
         headline = plan_progress.standing(now) if now else f"The target is {planned.check.words}."
@@ -330,7 +303,8 @@ def _target_chapters(plan: Plan, study: Study, tracked: list[TargetProgress], to
         if start.year == plan.year and (pace := yardstick_sentence(planned.check.target, start)):
             said.append(Point(pace, "The pace"))
         title = f"{topic}: target {position + 1}" if position else topic
-        chapters.append(Chapter(title, headline, said, _chart(planned, now)))
+        chart = milestones_chart(planned, now.actual if now else {})
+        chapters.append(Chapter(title, headline, said, chart, details=[tables[position]]))
     asked = [Point(f"{upper_first(instructions(plan.interventions, frame))}.", plan.name)]
     if effects := words.effects(plan.way, plan, study.baseline):
         asked.append(Point(" ".join(effects), "What else it does"))
@@ -338,18 +312,3 @@ def _target_chapters(plan: Plan, study: Study, tracked: list[TargetProgress], to
         asked.append(Point(words.money(priced), "At the prices entered"))
     first, *others = chapters
     return [first._replace(points=[*first.points, *asked]), *others]
-
-
-def _chart(planned: PlannedTarget, now: TargetProgress | None) -> LineChart:
-    check, expected, years = planned.check, planned.expected, range(planned.check.target.year + 1)
-    series = [
-        Series("The plan", expected.mean, _PLANNED),
-        Series(upper_first(no_plan(check.institution)), planned.no_change.mean, NEUTRAL.colour),
-        Series(f"Target, {check.shown_value}", [check.target.value] * len(years), INK, dashed=True),
-    ]
-    if now and now.actual:
-        series.append(Series("Counted", [now.actual.get(year) for year in years], INK, counted=True))
-    series += today_mark(check.institution, years, planned.no_change.mean)
-    about = f"Milestones: {lower_first(measure_label(check))}. {BAND}"
-    edges = band(expected.low, expected.high, _PLANNED)
-    return LineChart(about, check.measure.unit, year_labels(check.institution, years), series, edges)

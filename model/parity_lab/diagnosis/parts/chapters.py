@@ -14,9 +14,9 @@ from parity_lab.diagnosis.parts.crossed import (
 from parity_lab.diagnosis.parts.figures import HORIZON, SIGNIFICANCE, Breakdown, PartFigures
 from parity_lab.diagnosis.parts.sentences import breakdown_about, breakdown_details, breakdown_headline, breakdown_notes
 from parity_lab.diagnosis.verdict import describe_loss
-from parity_lab.output.outline import Bars, Chapter, Series, TextTable, points
-from parity_lab.output.palette import GROUP_LOOKS, INK, NEUTRAL, look
-from parity_lab.output.tables import Cell, Quantity
+from parity_lab.output.chart import GROUP_LOOKS, INK, NEUTRAL, Chart, Series, look, rows_chart
+from parity_lab.output.outline import Chapter, points
+from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.study.groups import FIRST
 from parity_lab.study.words import AMOUNT, MISSING, PEOPLE, PERCENT, Unit, exact_percent, number, upper_first
 
@@ -60,35 +60,22 @@ def _reaching(part: PartFigures) -> str:
 
 
 _MOST_ON_A_SLIDE = 12
-_WIDTHS = {"Name": 5, "95%": 3, "Against": 3, "Clearest": 7, "Steepest": 7, "Reaches": 3}
-"""On a slide, the columns that need more room than a number, by the first word of their heading."""
 
 
 def breakdown_chapter(found: Breakdown) -> Chapter:
-    """Return the finding, its picture and a table of every part, for the brief and the workbook."""
+    """Return the finding, its picture and a table of every part. Slides leave out the long table of peers."""
+    table = _table(found)
     return Chapter(
         "Among its peers" if found.partition.of_peers else "Where in the organisation",
         breakdown_headline(found),
         points(*breakdown_details(found), " ".join(breakdown_notes(found))),
         _bars(found),
-        _table(found, found.parts),
+        None if found.partition.of_peers else table,
+        [table] if found.partition.of_peers else [],
     )
 
 
-def breakdown_slides(found: Breakdown) -> list[Chapter]:
-    """Return the picture and, for an institution's own parts, the figures of as many as a slide has room for."""
-    picture = breakdown_chapter(found)._replace(points=points(*breakdown_details(found)), table=None)
-    if found.partition.of_peers:
-        return [picture]
-    listed = _most_telling(found, found.parts)
-    left_out = len(found.parts) - len(listed)
-    notes = [*breakdown_notes(found), *([f"The brief lists the other {left_out} too."] if left_out else [])]
-    table = _table(found, listed)
-    table = table._replace(prose_widths=[_WIDTHS.get(heading.split()[0], 2) for heading in table.header])
-    return [picture, Chapter("Part by part", f"{table.caption}.", points(" ".join(notes)), table=table)]
-
-
-def _table(found: Breakdown, parts: Sequence[PartFigures]) -> TextTable:
+def _table(found: Breakdown) -> Table:
     columns = part_columns(found)
 
     def row(part: PartFigures) -> list[Cell]:
@@ -99,7 +86,7 @@ def _table(found: Breakdown, parts: Sequence[PartFigures]) -> TextTable:
         return [part.name, *share, standing, *(cell(part) for cell in columns.values())]
 
     header = ["Name", "Share", "95% interval", "Against the rest", *columns]
-    return TextTable(breakdown_about(found), header, [row(part) for part in (found.whole, *parts)])
+    return Table(header, [row(part) for part in (found.whole, *found.parts)], breakdown_about(found))
 
 
 def _most_telling(found: Breakdown, parts: Sequence[PartFigures]) -> list[PartFigures]:
@@ -112,7 +99,7 @@ def _most_telling(found: Breakdown, parts: Sequence[PartFigures]) -> list[PartFi
     return [part for part in parts if part.name in kept]
 
 
-def _bars(found: Breakdown) -> Bars:
+def _bars(found: Breakdown) -> Chart:
     shown = _most_telling(found, found.ranked)
     bars = sorted([found.whole, *shown], key=lambda part: -part.share)
     some = f": the {len(shown)} clearest or largest of {len(found.ranked)}" if len(shown) < len(found.ranked) else ""
@@ -120,53 +107,36 @@ def _bars(found: Breakdown) -> Bars:
     def colour(part: PartFigures) -> str:
         if part is found.opened and found.partition.of_peers:
             return GROUP_LOOKS[FIRST].colour
-        return INK if part is found.whole else STANDING_COLOURS[part.standing]
+        return INK.colour if part is found.whole else STANDING_COLOURS[part.standing]
 
-    return Bars(
-        f"{breakdown_about(found)}{some}. Green is clearly above the rest, red clearly below; grey could be chance",
-        PERCENT,
-        [part.name for part in bars],
-        [Series("Share", [part.share for part in bars], NEUTRAL.colour)],
-        [colour(part) for part in bars],
-    )
+    about = f"{breakdown_about(found)}{some}. Green is clearly above the rest, red clearly below; grey could be chance."
+    series = Series("Share", [part.share for part in bars], shape="bars", colours=[*map(colour, bars)])
+    return rows_chart("", about, PERCENT, [part.name for part in bars], [series])
 
 
-_MOST_IN_A_GROUP = 6  # crossed groups, in a picture or on a slide
+_MOST_IN_A_GROUP = 6  # crossed groups in a picture
 _MOST_LEVELS = 7  # on a slide or a page
 
 
-def crossed_chapter(crossing: Crossing, every_level: bool = False) -> Chapter:
+def crossed_chapter(crossing: Crossing) -> Chapter:
     """Return the finding, its picture, and the figures of every crossed group."""
-    return _picture(crossing)._replace(table=crossed_table(crossing, every_level=every_level))
-
-
-def _picture(crossing: Crossing) -> Chapter:
     said = points(*crossed_details(crossing), " ".join(crossed_notes(crossing)))
     rows = [row for row in _largest(crossing) if row.ratio is not None]
-    bars = Bars(
-        f"{RATIO}, by {crossing.by}. Green is clearly above the rest of its group, red clearly below",
+    colours = [INK.colour if row.crossed.part is None else STANDING_COLOURS[row.standing] for row in rows]
+    chart = rows_chart(
+        "",
+        f"{RATIO}, by {crossing.by}. Green is clearly above the rest of its group, red clearly below.",
         AMOUNT,
         [upper_first(row.name) for row in rows],
-        [Series(RATIO, [row.ratio for row in rows], NEUTRAL.colour)],
-        [INK if row.crossed.part is None else STANDING_COLOURS[row.standing] for row in rows],
+        [Series(RATIO, [row.ratio for row in rows], shape="bars", colours=colours)],
     )
-    return Chapter("Crossed groups", crossed_headline(crossing), said, bars if rows else None)
+    whole = [crossed_table(crossing, every_level=True)] if len(crossing.levels) > _MOST_LEVELS else []
+    headline = crossed_headline(crossing)
+    return Chapter("Crossed groups", headline, said, chart if rows else None, crossed_table(crossing), data=whole)
 
 
-def crossed_slides(crossing: Crossing) -> list[Chapter]:
-    """Return the picture, and the figures of the largest crossed groups."""
-    rows = _largest(crossing)
-    left_out = len(crossing.rows) - len(rows)
-    table = crossed_table(crossing, rows)
-    table = table._replace(prose_widths=[6, *[2] * (len(table.header) - 2), 3])
-    note = points(f"The brief and the workbook also list the {left_out} smallest." if left_out else None)
-    return [_picture(crossing), Chapter("Group by group", f"{table.caption}.", note, table=table)]
-
-
-def crossed_table(
-    crossing: Crossing, rows: Sequence[CrossedFigures] | None = None, every_level: bool = False
-) -> TextTable:
-    """Return the figures of `rows`, by default all. A page has room for only some levels of a long ladder."""
+def crossed_table(crossing: Crossing, every_level: bool = False) -> Table:
+    """Return every crossed group's figures. A page has room for only some levels of a long ladder."""
     count = len(crossing.levels)
     most = count if every_level else min(count, _MOST_LEVELS)
     levels = [round(step * (count - 1) / max(most - 1, 1)) for step in range(most)]
@@ -178,7 +148,7 @@ def crossed_table(
 
     header = ["Group", "People", *(crossing.levels[level] for level in levels), RATIO]
     caption = crossed_about(crossing) + (f" ({most} of {count} levels)" if most < count else "")
-    return TextTable(caption, header, [cells(row) for row in (crossing.rows if rows is None else rows)])
+    return Table(header, [*map(cells, crossing.rows)], caption)
 
 
 def _largest(crossing: Crossing) -> list[CrossedFigures]:

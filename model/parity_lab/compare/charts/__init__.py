@@ -1,1 +1,0 @@
-"""The charts that compare a study's scenarios."""

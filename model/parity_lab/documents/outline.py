@@ -1,0 +1,131 @@
+"""A study as a document: where we are, why, what happens anyway, the options, the plan and its risks."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from parity_lab.baselines.descriptions import document_name, pooled_pay_note
+from parity_lab.baselines.presets import is_real
+from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, main_outcomes, the_options
+from parity_lab.compare.findings import findings
+from parity_lab.compare.leads import lead
+from parity_lab.compare.rule_check import agreements, disputes
+from parity_lab.compare.target_check import needs_meetings
+from parity_lab.diagnosis.chapters import where_we_are, where_we_lose
+from parity_lab.diagnosis.parts.chapters import breakdown_chapter, crossed_chapter
+from parity_lab.diagnosis.parts.crossed import Crossing
+from parity_lab.diagnosis.parts.figures import Partition, breakdown, peers, without_small_cells
+from parity_lab.documents.assumptions import assumptions_and_limits
+from parity_lab.editing.edits import plan_scenario, scenario_name
+from parity_lab.loading.defaults import opening_study
+from parity_lab.output.outline import Chapter, Outline
+from parity_lab.planning.chapters import no_plan_yet, planning
+from parity_lab.running.simulator import Simulator
+from parity_lab.study.institution import usual_scope
+from parity_lab.study.plan import Plan
+from parity_lab.study.study import Study
+from parity_lab.version import MODEL_VERSION
+
+SIMULATION = "Figures for the future are a simulation, not a measurement or a forecast."
+CREDIT = (
+    "Built on Momennejad, Sinclair & Cikara (2019), Computational Justice, and The Mathematics of Gender Bias (2017)."
+)
+
+
+class OnScreen(NamedTuple):
+    """What the site shows besides the study, so that its documents show the same. A script has none of it."""
+
+    scope: int | None = None
+    link: str | None = None
+    way: int | None = None
+    """The number of the way to the target that Plan shows in full."""
+    partition: Partition | None = None
+    """The visitor's own breakdown, of which the baseline is the whole or a part."""
+    crossing: Crossing | None = None
+    """The visitor's crossed groups, of which the baseline is the whole or follows one."""
+    wants_meetings: bool = False
+    """Whether the visitor asked for the meetings in slides that would leave them out."""
+
+
+def meetings_belong_in_slides(study: Study) -> bool:
+    """Whether slides show the meetings by default.
+
+    For a real institution they do only if a lever, a target or the exit threshold depends on the meetings.
+    """
+    acted_on = any(lever.needs_meetings for case in study.scenarios for lever in case.interventions)
+    targeted = any(needs_meetings(target) for target in (study.target, study.plan and study.plan.target) if target)
+    return not is_real(study.baseline) or acted_on or targeted or study.assumptions.exit_threshold is not None
+
+
+def outline(
+    sim: Simulator, study: Study, screen: OnScreen, *, for_a_room: bool = False, checked: bool = False
+) -> Outline:
+    """Return everything that the slides, the brief and the workbook say.
+
+    An outline `for_a_room` tells one story, and leaves out what does not belong to it. One that is `checked` runs every
+    scenario under all three rule sets, and not only the doubtful ones.
+    """
+    institution, results = study.baseline, sim.run_all(study)
+    scope = usual_scope(institution) if screen.scope is None else screen.scope
+    meetings = not for_a_room or screen.wants_meetings or meetings_belong_in_slides(study)
+    privacy = list(filter(None, [institution.caveat, pooled_pay_note(institution)]))
+    partition, planned = screen.partition or peers(institution), planning(sim, study, screen.way)
+    parts = breakdown_chapter(without_small_cells(breakdown(partition, institution, scope))) if partition else None
+    crossed = crossed_chapter(screen.crossing.without_small_cells(institution)) if screen.crossing else None
+
+    disputed = disputes(sim, study, results, main_outcomes(institution, scope, meetings), compute=True)
+    found, outlook = findings(study, results, scope), if_nothing_changes(sim, study, results[0], scope)
+    options = the_options(study, results, scope, disputed, meetings)
+    figures = figures_table(study, found, agreements(sim, study, scope) if checked and options else ())
+    summary = (options or outlook)._replace(
+        details=[figures] if checked else [], data=[all_figures(study, found, disputed)]
+    )
+    before_plan: list[Chapter | None] = [outlook, summary] if options else [summary]
+    appendix, told = None, study
+    if options and planned.plan:
+        before_plan = [outlook]
+        if for_a_room and not _has_own_scenarios(study, planned.plan):
+            told = study.replace(
+                scenarios=[one for one in study.scenarios if one.name == plan_scenario(planned.plan, study)]
+            )
+        else:
+            appendix = summary._replace(topic="Appendix: the scenarios in Compare")
+    plan_chapters = [planned.options, *planned.targets, planned.progress, planned.people]
+    sections: list[tuple[str, Sequence[Chapter | None]]] = [
+        ("Diagnosis", [where_we_are(institution, scope), where_we_lose(institution)]),
+        ("Peers" if partition and partition.of_peers else "Parts", [parts]),
+        ("Crossed groups", [crossed]),
+        ("Summary", before_plan),
+        ("Plan", [no_plan_yet(study)] if for_a_room and not planned.targets else plan_chapters),
+        ("Actions", [planned.actions]),
+        ("Plan", [planned.risks]),
+        ("Assumptions", assumptions_and_limits(told, sim.run_all(told), scope, privacy, meetings)),
+        ("Summary", [appendix]),
+    ]
+    return Outline(
+        title=document_name(institution),
+        lead=planned.lead or lead(study, results, scope),
+        notices=[SIMULATION, *privacy],
+        stamp=f"Parity Lab, model version {MODEL_VERSION} · {date.today()}",
+        footer=f"{document_name(institution)}  ·  {SIMULATION}",
+        credit=CREDIT,
+        link=screen.link,
+        sections=[(sheet, list(filter(None, chapters))) for sheet, chapters in sections],
+        names=_names(study, planned.plan, partition, screen.crossing),
+    )
+
+
+def _has_own_scenarios(study: Study, plan: Plan) -> bool:
+    """Whether Compare holds any scenario but the plan's and those that the baseline opens with."""
+    stock = opening_study(study.baseline, study.made_in).scenarios
+    told = {scenario_name(plan, study.baseline), *(case.name for case in stock)}
+    return any(case.name not in told for case in study.scenarios)
+
+
+def _names(study: Study, plan: Plan | None, partition: Partition | None, crossing: Crossing | None) -> list[str]:
+    """Return every name in the document that a user may have written."""
+    institution = study.baseline
+    names = [institution.name, *institution.groups, *institution.level_names, *(one.name for one in study.scenarios)]
+    names += [plan.name, *(action.owner for action in plan.actions)] if plan else []
+    names += [partition.by, *partition.parts] if partition else []
+    return names + ([crossing.by, *(row.name for row in crossing.rows)] if crossing else [])

@@ -1,0 +1,214 @@
+"""A chart as data. `to_plotly` and `to_pptx` draw it, and its table of numbers follows from it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from parity_lab.engine.chance import Array
+from parity_lab.engine.runs import Spread
+from parity_lab.output.tables import Table
+from parity_lab.study.words import MISSING, PEOPLE, Unit
+
+Numbers = Sequence[float | None] | Array
+"""None or NaN is a gap."""
+BANDS = "The band holds 8 in 10 simulated futures."
+
+
+class Look(NamedTuple):
+    """A colour, with a marker so that nothing rests on colour alone."""
+
+    colour: str
+    marker: str = ""
+
+    def faded(self, opacity: float) -> str:
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return f"rgba({red},{green},{blue},{opacity})"
+
+
+# After Okabe and Ito's colour-blind-safe set, adjusted to stand out on both the light and the dark theme.
+LOOKS = NEUTRAL, AMBER, VIOLET, GREEN, RED, BLUE = (
+    Look("#80868f", "circle"),
+    Look("#cc8400", "square"),
+    Look("#7d66d9", "diamond"),
+    Look("#00957a", "triangle-up"),
+    Look("#c8481c", "triangle-down"),
+    Look("#3a9ad0", "star"),
+)
+GROUP_LOOKS = VIOLET, AMBER
+INK = Look("#2b3438")
+"""For what was counted, and not simulated. The site draws such lines in the text's colour."""
+TICK = Look("#666d75", "line-ns-open")
+TARGET = Look("#d6336c", "diamond")
+ACCENT = "#0b6b5c"
+"""The site's own green, for a document's headings."""
+
+
+def look(index: int) -> Look:
+    """Return the look of the case with this index. They repeat once all are used."""
+    return LOOKS[index % len(LOOKS)]
+
+
+class Series(NamedTuple):
+    """Points that are drawn alike. A series with no name is decoration: it is in neither the key nor the table."""
+
+    name: str
+    values: Numbers
+    look: Look = NEUTRAL
+    shape: Literal["line", "bars", "dots", "area", "text"] = "line"
+    at: Numbers | None = None
+    """Each point's year, row or other place. By default 0, 1, 2…"""
+    band: Sequence[Numbers] = ()
+    """The low and the high ends of each point's range."""
+    weight: Literal["front", "usual", "faint"] = "usual"
+    """A line in front is thicker and shows its band. A faint one is thin and dashed."""
+    start: Numbers | None = None
+    """Where bars begin, if not at 0. Their values are still their lengths."""
+    texts: Sequence[str] = ()
+    """What is written beside each point. Bars have their values by default."""
+    side: Literal["left", "right", "top", "bottom"] = "right"
+    colours: Sequence[str] = ()
+    sizes: Numbers | None = None
+    """Each dot's width, in pixels."""
+    panel: int = 0
+
+    @property
+    def places(self) -> Array:
+        return np.arange(len(self.values)) if self.at is None else np.asarray(self.at)
+
+    def figures(self, unit: Unit) -> list[str]:
+        """Return each point as text, with its range where it has one: "30% (25% to 35%)"."""
+        values, *ends = (map(unit.show, np.asarray(each, float).tolist()) for each in (self.values, *self.band))
+        if not ends:
+            return list(values)
+        ranges = zip(values, *ends, strict=True)
+        return [
+            value if value == MISSING or low == high else f"{value} ({low} to {high})" for value, low, high in ranges
+        ]
+
+
+def with_band(name: str, figures: Spread, look: Look, **more: Any) -> Series:
+    """Return the series of a simulated figure's mean, with its range."""
+    return Series(name, figures.mean, look, band=(figures.low, figures.high), **more)
+
+
+class Mark(NamedTuple):
+    """A labelled rule at a value or at a year. With both, it is a point."""
+
+    label: str
+    value: float | None = None
+    at: float | None = None
+    look: Look = NEUTRAL
+
+
+class Axis(NamedTuple):
+    unit: Unit = PEOPLE
+    title: str = ""
+    span: tuple[float, float] | None = None
+    """Its ends, if they should not follow from the figures."""
+    names: Sequence[str] = ()
+    """What stands at 0, 1, 2…, in place of numbers."""
+    hidden: bool = False
+
+
+class Chart(NamedTuple):
+    title: str
+    """The computed finding."""
+    about: str
+    """What is drawn."""
+    series: Sequence[Series]
+    scale: Axis
+    """The axis of the values."""
+    along: Axis = Axis()
+    """The axis of the places: by default, years."""
+    sideways: bool = False
+    """Whether the places are rows, from the top down, with the values across."""
+    marks: Sequence[Mark] = ()
+    panels: Sequence[str] = ()
+    """The headings of panels that stand side by side."""
+    numbers: Table | None = None
+    """Its table, where that is not simply its series."""
+    simulated: bool = True
+    subject: str = ""
+    """Whose figures it shows, for an image that stands alone."""
+    source: str = ""
+
+    @property
+    def table(self) -> Table:
+        """The chart's numbers, for those who cannot see it or want them exactly."""
+        if self.numbers:
+            return self.numbers
+        named = [one for one in self.series if one.name]
+        columns = [dict(zip(map(round, one.places), one.figures(self.scale.unit), strict=True)) for one in named]
+        places = sorted({place for column in columns for place in column})
+        rows = [[self.place_name(place), *(column.get(place, MISSING) for column in columns)] for place in places]
+        names = [f"{self.panels[one.panel]}: {one.name}" if self.panels else one.name for one in named]
+        return Table([self.along.title or ("Name" if self.along.names else "Year"), *names], rows)
+
+    def place_name(self, place: float) -> str:
+        return self.along.names[round(place)] if self.along.names else f"{place:g}"
+
+    @property
+    def has_bars(self) -> bool:
+        return any(one.shape == "bars" for one in self.series)
+
+    @property
+    def labelled(self) -> list[Series]:
+        """The lines that reach the right edge. Each is labelled there, and needs no entry in the key."""
+        if self.sideways or self.panels:
+            return []
+        edge = max(one.places[-1] for one in self.series)
+        lines = (one for one in self.series if one.name and one.shape == "line" and one.weight != "faint")
+        return [one for one in lines if one.places[-1] == edge and np.isfinite(np.asarray(one.values, float)[-1])]
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The ends of the scale. They are round, so that they seldom move with a lever."""
+        if self.scale.span:
+            return self.scale.span
+        drawn: list[Numbers] = [[mark.value for mark in self.marks]]
+        for one in self.series:
+            start = np.asarray(0 if one.start is None else one.start)
+            drawn += [np.asarray(one.values, float) + start, *(() if _hides_band(one) else one.band)]
+        known = np.concatenate([np.asarray(values, float) for values in drawn])
+        known = known[np.isfinite(known)] if np.isfinite(known).any() else np.zeros(1)
+        low, high = float(known.min()), float(known.max())
+        least = 50 * 10.0**-self.scale.unit.digits / self.scale.unit.scale  # so that a flat line is not magnified
+        if self.has_bars:
+            room = 0.2 * max(high - low, high, least / 5)  # for the figures at the bars' ends
+            return (low - room if low < 0 else 0), max(high, 0) + room
+        step = round_step(max(high - low, least))
+        floor = math.floor(low / step - 0.2) * step
+        return (max(floor, 0) if low >= 0 else floor), math.ceil(high / step + 0.2) * step
+
+    def label_heights(self, needs: Sequence[float]) -> list[float]:
+        """Return where each labelled line's label goes, so that none overlap.
+
+        `needs` are the labels' heights. They and the result are shares of the plot's height, from its foot.
+        """
+        low, high = self.span
+        wanted = [(float(one.values[-1] or 0) - low) / (high - low) for one in self.labelled]
+        order = sorted(range(len(needs)), key=lambda i: (wanted[i], i))
+        ends = np.cumsum([needs[i] for i in order])
+        offsets = ends - np.array([needs[i] for i in order]) / 2
+        # Less the room that the labels below it take, each label's height must not fall from one to the next.
+        free = np.array([wanted[i] for i in order]) - offsets
+        rising = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
+        placed = np.clip(rising, -0.03, 1.03 - ends[-1]) + offsets
+        return [float(placed[order.index(i)]) for i in range(len(needs))]
+
+
+def rows_chart(title: str, about: str, unit: Unit, rows: Sequence[str], series: Sequence[Series]) -> Chart:
+    """Return a chart with a row for each name, from the top down."""
+    return Chart(title, about, series, Axis(unit), Axis(names=rows), sideways=True)
+
+
+def round_step(span: float) -> float:
+    """Return a round distance between an axis's ticks that gives it at most six steps."""
+    power = 10.0 ** math.floor(math.log10(span / 6))
+    return next(size * power for size in (1, 2, 5, 10) if size * power >= span / 6)
+
+
+def _hides_band(series: Series) -> bool:
+    return series.shape == "line" and series.weight != "front"

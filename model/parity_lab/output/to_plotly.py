@@ -1,0 +1,265 @@
+"""Drawing a `Chart` with Plotly: on a page, or as an image that stands alone."""
+
+import html
+import math
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from parity_lab.output.chart import INK, Axis, Chart, Mark, Numbers, Series
+from parity_lab.output.text import LINE_HEIGHT, fitted_lines, isolated, shortened, text_width
+
+Spec = dict[str, Any]
+NARROW = 440
+"""The width in pixels of an image whose text can still be read when a phone shrinks it to 320."""
+WIDE = 1200
+"""The width for a slide, a notebook or a large screen."""
+PAPER: Spec = {
+    "template": {"layout": {"xaxis": {"gridcolor": "#e6e6e6"}, "yaxis": {"gridcolor": "#e6e6e6"}}},
+    "paper_bgcolor": "white",
+    "plot_bgcolor": "white",
+}
+"""The layout for a chart that has no theme around it."""
+_SIDES = {"left": "middle left", "right": "middle right", "top": "top center", "bottom": "bottom center"}
+_LINE_WIDTHS = {"front": 4, "usual": 2.2, "faint": 1.3}
+_MARGIN, _LEADER = 16, 14  # pixels: around an image, and between a line's end and its label
+
+
+def to_plotly(chart: Chart, text: int = 13, height: int = 0, label_room: int = 0, **layout: Any) -> go.Figure:
+    """Return the chart without its title, for any width.
+
+    `text` is the size of its text. By default its `height`, and the room for the lines' labels, follow from that.
+    """
+    rows = len(chart.along.names) if chart.sideways else 0
+    per_row = max(1.0, sum(one.shape == "bars" for one in chart.series) / (0.6 * len(chart.panels) or 1))
+    height = height or round(text * (7 + rows * (1.4 + 1.2 * per_row) if rows else 27))
+    labelled = [one.name for one in chart.labelled]
+    keyed = {one.name: one for one in reversed(chart.series) if one.name and one.name not in labelled}
+    has_key = bool(keyed) and len(keyed) + len(labelled) > 1
+    top, foot = 2 * text, text * (2 + 2 * bool(chart.along.title) + 2 * has_key + bool(chart.along.names))
+    labels, right = _end_labels(chart, text, height - top - foot, label_room or 10 * text)
+    drawing = _Drawing(chart, text)
+    for one in sorted(chart.series, key=lambda one: one.weight == "front"):
+        drawing.add(one, in_key=keyed.get(one.name) is one)
+    for mark in chart.marks:
+        drawing.mark(mark)
+    own = {
+        "height": height,
+        "margin": {"l": 4, "r": right, "t": top, "b": foot},
+        "font": {"size": text},
+        "template": {"layout": {"colorway": [INK.colour]}},  # copying the default one would double the cost
+        "showlegend": has_key,
+        "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"}
+        | {"traceorder": "normal", "font": {"size": text - 1}},
+        "annotations": [*labels, *drawing.annotations],
+        "shapes": drawing.shapes,
+        "barmode": "overlay" if any(one.start is not None for one in chart.series) else "group",
+        "bargap": 0.55 if chart.panels and not chart.scale.hidden else 0.25,
+        "hovermode": "x unified" if labelled else "closest",
+        "dragmode": False,
+    }
+    # Validation would take longer than the rest of a rerun. The tests validate every figure instead.
+    return go.Figure({"data": drawing.traces, "layout": own | drawing.axes | layout}, _validate=False)
+
+
+def image(chart: Chart, width: int = WIDE) -> go.Figure:
+    """Return the chart on white, under its finding, its subject, what is drawn and its source."""
+    figure, room = to_plotly(chart, label_room=width // 4 + 20), width - 2 * _MARGIN
+    title = fitted_lines(chart.title, room, 18, bold=True)
+    notes = [
+        *(f"<b>{literal(line)}</b>" for line in fitted_lines(chart.subject, room, 13, bold=True)),
+        *map(literal, fitted_lines(chart.about, room, 13)),
+        *(f'<span style="color: #5d666b">{literal(line)}</span>' for line in fitted_lines(chart.source, room, 13)),
+    ]
+    above = round(_MARGIN + LINE_HEIGHT * (18 * len(title) + 13 * len(notes)))
+    drawn = figure.to_dict()
+    layout, margin = drawn["layout"] | PAPER, drawn["layout"]["margin"]
+    layout["font"] |= {"family": "Helvetica, Arial, sans-serif", "color": INK.colour}
+    layout |= {"width": width, "height": layout["height"] + above + _MARGIN}
+    layout["margin"] = {"l": 3 * _MARGIN, "r": margin["r"] + 8, "t": margin["t"] + above, "b": margin["b"] + _MARGIN}
+    layout["title"] = {
+        "text": f"<b>{_label(title)}</b>",
+        "subtitle": {"text": "<br>".join(notes), "font": {"size": 13}},
+        "font": {"size": 18},
+        "x": _MARGIN / width,
+        "xref": "container",
+        "y": 1,
+        "yref": "container",
+        "yanchor": "top",
+        "pad": {"t": _MARGIN + 18 * (len(title) > 1)},  # Plotly places several lines by the first
+    }
+    return go.Figure({"data": drawn["data"], "layout": layout}, _validate=False)
+
+
+def literal(text: str) -> str:
+    """Escape text so that Plotly shows its tags, entities and %{…} in place of acting on them."""
+    return html.escape(isolated(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def _label(lines: list[str]) -> str:
+    return "<br>".join(map(literal, lines))
+
+
+def _fitted(name: str, room: float, size: int, most_lines: int) -> list[str]:
+    """Return a name in at most so many lines. If need be, its middle is cut."""
+    length = len(name)
+    while len(lines := fitted_lines(shortened(name, length), room, size)) > most_lines and length > 6:
+        length -= 2
+    return lines
+
+
+def _scaled(values: Numbers, scale: float) -> list[float | None]:
+    return [v if math.isfinite(v) else None for v in (np.asarray(values, float) * scale).round(4).tolist()]
+
+
+def _end_labels(chart: Chart, size: int, plot_height: int, room: int) -> tuple[list[Spec], int]:
+    """Return a label for the end of each line, with its last figure, and the margin that they need."""
+    lines, unit, (low, high) = chart.labelled, chart.scale.unit, chart.span
+    if not lines:
+        return [], size
+    ends, line_height = [float(one.values[-1] or 0) for one in lines], size * LINE_HEIGHT
+    for most_lines in (4, 3, 2, 1):
+        texts = [
+            [unit.show(end), *_fitted(one.name, room, size, most_lines)] for one, end in zip(lines, ends, strict=True)
+        ]
+        texts = [
+            [f"{a} {b}", *rest] if text_width(f"{a} {b}", size) <= room else [a, b, *rest] for a, b, *rest in texts
+        ]
+        if sum(map(len, texts)) * line_height <= plot_height:
+            break
+    heights = chart.label_heights([(len(text) + 0.15) * line_height / plot_height for text in texts])
+    labels = []
+    for one, end, text, height in zip(lines, ends, texts, heights, strict=True):
+        figure, colour = literal(unit.show(end)), "" if one.look is INK else f"color: {one.look.colour}"
+        words = _label(text).replace(figure, f'<b><span style="{colour}">{figure}</span></b>', 1)
+        shift = ((end - low) / (high - low) - height) * plot_height
+        label = {"text": words, "x": float(one.places[-1]), "y": end * unit.scale, "ax": _LEADER, "ay": round(shift)}
+        style = {"xanchor": "left", "align": "left", "arrowhead": 0, "arrowwidth": 1, "arrowcolor": one.look.colour}
+        labels.append(label | style | {"standoff": 4, "font": {"size": size}, "borderpad": 0})
+    return labels, round(_LEADER + 4 + max(text_width(line, size) for text in texts for line in text))
+
+
+class _Drawing:
+    """A chart's traces, rules and axes, as they are added."""
+
+    def __init__(self, chart: Chart, text: int) -> None:
+        self._chart, self._text, self._unit = chart, text, chart.scale.unit
+        self._value, self._place = "xy" if chart.sideways else "yx"
+        self._lines: list[Series] = []
+        self.traces: list[Spec] = []
+        self.shapes: list[Spec] = []
+        self.annotations: list[Spec] = []
+        hidden = chart.scale.hidden or (chart.has_bars and not chart.scale.title)  # bars carry their own figures
+        scale = self._axis(chart.scale._replace(span=chart.span, hidden=hidden))
+        along = self._axis(chart.along) | {"showgrid": False}
+        if chart.sideways:
+            along |= {"range": [len(chart.along.names) - 0.5, -0.9 if chart.scale.title else -0.5], "title": None}
+        elif chart.labelled:
+            places = np.concatenate([one.places for one in chart.series])
+            along["range"] = [float(places.min()), float(places.max())]
+        if not (chart.along.names or chart.along.unit.suffix):
+            along |= {"tickformat": "d", "tickangle": 0, "nticks": 1 + min(6, len(chart.series[0].values))}
+        self.axes = {f"{self._value}axis": scale, f"{self._place}axis": along}
+        across, count = self.axes["xaxis"], len(chart.panels)
+        for i, name in enumerate(chart.panels):
+            left, right = (i + 0.05 * (i > 0)) / count, (i + 1 - 0.05 * (i + 1 < count)) / count
+            self.axes[f"xaxis{i + 1 if i else ''}"] = across | {"domain": [left, right]}
+            self._write(f"<b>{literal(name)}</b>", x=(left + right) / 2, y=1, xref="paper", yref="paper")
+
+    def _axis(self, axis: Axis) -> Spec:
+        font = {"size": self._text}
+        spec: Spec = {"fixedrange": True, "automargin": True, "zeroline": False, "visible": not axis.hidden}
+        spec |= {"title": {"text": literal(axis.title), "font": font}, "tickfont": font}
+        if axis.span:
+            spec["range"] = _scaled(axis.span, axis.unit.scale)
+        if not axis.names:
+            return spec | {"ticksuffix": "%" if axis.unit.suffix == "%" else ""}
+        # Names stand at 0, 1, 2…, so that a level called "2" is not taken for a number.
+        room, lines = self._text * (11 if self._chart.sideways else 6), 2 if len(axis.names) <= 10 else 1
+        names = [_label(_fitted(name, room, self._text, lines)) for name in axis.names]
+        return spec | {"tickvals": list(range(len(names))), "ticktext": names, "ticklabelstandoff": 4}
+
+    def _write(self, text: str, **where: Any) -> None:
+        style = {"text": text, "showarrow": False, "yanchor": "bottom", "font": {"size": self._text}}
+        self.annotations.append({"xanchor": "center"} | style | where)
+
+    def add(self, series: Series, in_key: bool) -> None:
+        chart, name = self._chart, literal(series.name)
+        places = _scaled(series.places, chart.along.unit.scale)
+        trace: Spec = {
+            "type": "scatter",
+            "name": name,
+            "showlegend": in_key,
+            self._value: _scaled(series.values, self._unit.scale),
+            self._place: places,
+            "xaxis": f"x{series.panel + 1 if series.panel else ''}",
+            "marker": {"color": list(series.colours) or series.look.colour},
+            "hoverinfo": "skip",
+        }
+        if series.name and series.shape != "area" and not chart.scale.hidden:
+            trace |= {"hoverinfo": "text", "hovertext": [f"{name}: {one}" for one in series.figures(self._unit)]}
+        if series.texts:
+            trace |= {"text": list(map(literal, series.texts)), "textposition": _SIDES[series.side]}
+        if series.shape == "area":
+            line = {"color": series.look.colour, "width": 1.2}
+            trace |= {"mode": "lines", "fill": "toself", "fillcolor": series.look.faded(0.3), "line": line}
+        elif series.shape == "text":
+            trace |= {"mode": "text", "textfont": {"color": list(series.colours)} if series.colours else {}}
+        else:
+            {"bars": self._bars, "dots": self._dots, "line": self._line}[series.shape](series, trace)
+        self.traces.append(trace | {"cliponaxis": False})
+
+    def _bars(self, series: Series, trace: Spec) -> None:
+        trace |= {"type": "bar", "orientation": "h" if self._chart.sideways else "v", "textposition": "outside"}
+        trace |= {"text": trace.get("text") or series.figures(self._unit), "textangle": 0, "constraintext": "none"}
+        if series.start is not None:
+            trace["base"] = _scaled(series.start, self._unit.scale)
+
+    def _dots(self, series: Series, trace: Spec) -> None:
+        size = 12 if series.sizes is None else _scaled(series.sizes, 1)
+        edge = {"width": 2 if series.look.marker.endswith("-open") else 0, "color": series.look.colour}
+        trace["mode"] = "markers+text" if series.texts else "markers"
+        trace["marker"] |= {"symbol": series.look.marker, "size": size, "line": edge, "opacity": 1}
+        if series.band:
+            below, above = (np.abs(np.asarray(end) - np.asarray(series.values)) for end in series.band)
+            reach = {"array": _scaled(above, self._unit.scale), "arrayminus": _scaled(below, self._unit.scale)}
+            trace[f"error_{self._value}"] = reach | {"color": series.look.colour, "thickness": 1.5, "width": 3}
+
+    def _line(self, series: Series, trace: Spec) -> None:
+        """Style a line. Each has its markers in other years, and one that lies on another is dashed: both show."""
+        (low, high), values = self._chart.span, np.asarray(series.values, float)
+        others = (np.asarray(one.values, float) for one in self._lines if len(one.values) == len(values))
+        covered = sum(np.allclose(values, other, 0, (high - low) / 100, equal_nan=True) for other in others)
+        dash = "dash" if series.weight == "faint" else ("solid", "dash", "dot")[min(covered, 2)]
+        trace |= {"mode": "lines", "line": {"color": series.look.colour, "width": _LINE_WIDTHS[series.weight]}}
+        trace["line"]["dash"] = dash
+        if series.look.marker and series.weight != "faint":
+            every = max(1, len(values) // 3)
+            sizes = [9 if i % every == len(self._lines) % every and i else 0 for i in range(len(values) - 1)]
+            trace["mode"] = "lines+markers"
+            trace["marker"] |= {"symbol": series.look.marker, "size": [*sizes, 9], "line": {"width": 0}, "opacity": 1}
+            self._lines.append(series)
+        if series.band and series.weight == "front":
+            known = ~np.isnan(values)
+            lows, highs = (np.asarray(end, float)[known] for end in series.band)
+            outline = Series("", [*highs, *lows[::-1]], at=[*series.places[known], *series.places[known][::-1]])
+            band = {"x": _scaled(outline.places, 1), "y": _scaled(outline.values, self._unit.scale), "mode": "none"}
+            fill = {"fill": "toself", "fillcolor": series.look.faded(0.16), "hoverinfo": "skip", "showlegend": False}
+            self.traces.insert(0, {"type": "scatter"} | band | fill)
+
+    def mark(self, mark: Mark) -> None:
+        if mark.value is not None and mark.at is not None:
+            self.add(Series("", [mark.value], mark.look, "dots", [mark.at]), in_key=False)
+            self._write(literal(mark.label), x=mark.at, y=mark.value * self._unit.scale, xanchor="right", yshift=5)
+            return
+        at = mark.at if mark.value is None else mark.value * self._unit.scale
+        axis, across = (self._place, self._value) if mark.value is None else (self._value, self._place)
+        ends = {f"{axis}0": at, f"{axis}1": at, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
+        self.shapes.append({"type": "line", "line": {"color": mark.look.colour, "width": 1.3, "dash": "dot"}} | ends)
+        if axis == "y":
+            self._write(literal(mark.label), y=at, x=0, xref="paper", xanchor="left")
+        else:  # each later label stands a line lower, as two rules may be close
+            earlier = sum(shape.get("yref") == "paper" for shape in self.shapes) - 1
+            anchor = {"xanchor": "left" if earlier else "center", "yshift": -round(earlier * self._text * LINE_HEIGHT)}
+            self._write(literal(mark.label), x=at, y=1, yref="paper", **anchor)
