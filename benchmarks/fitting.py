@@ -5,8 +5,8 @@ import logging
 from parity_lab.baselines import track_record
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
+from parity_lab.commands.fit import fit
 from parity_lab.loading.defaults import opening_study
-from parity_lab.loading.history_file import fit
 from parity_lab.running.simulator import Simulator
 from tests.baselines.organisations import table_of
 

@@ -14,6 +14,7 @@ from parity_lab.engine.metrics import METRICS
 from parity_lab.paper.experiments import FULL_RUNS
 from parity_lab.paper.verdicts import Claim, Verdict, verdicts
 from parity_lab.running.simulator import Simulator
+from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import RULE_NAMES, Assumptions
 from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import Institution, Level
@@ -21,7 +22,6 @@ from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import CareerLever
 from parity_lab.study.params import Param
 from parity_lab.study.target import Allowance, Target
-from parity_lab.version import MODEL_VERSION
 
 MADE_BY = "`docs/generate.py` writes this page."
 

@@ -17,10 +17,10 @@ from parity_lab.paper.method import (
     sections,
 )
 from parity_lab.paper.story import traits_chart
+from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.course import ADDED_EVENTS
+from parity_lab.study.ladder import ADDED_EVENTS
 from parity_lab.study.words import upper_first
-from parity_lab.version import MODEL_VERSION
 from ui import markup, navigation
 from ui.charts import show_chart
 

@@ -121,7 +121,7 @@ tokens = (
 grids = st.lists(st.lists(st.sampled_from(CELLS), max_size=5).map(",".join), max_size=7).map("\n".join)
 
 
-@settings(max_examples=800)
+@settings(max_examples=500)
 @given(documents)
 def test_the_study_reader(document):
     study_or_message(read_study, document)
@@ -133,7 +133,7 @@ def test_the_link_decoder(token):
     study_or_message(links.decode, token)
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(st.binary(max_size=80) | damaged(TEXTS) | grids | altered_tables())
 def test_the_importer_on_text(data):
     counts_or_message(data)

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from parity_lab.loading.files import version_notice
-from parity_lab.version import MODEL_VERSION
+from parity_lab.study import MODEL_VERSION
 from ui import keeping, markup, navigation, view, widgets
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link

@@ -10,7 +10,7 @@ import polars as pl
 
 from parity_lab.baselines.courses import CONSTANTS, CONSTANTS_FILE
 from parity_lab.baselines.organisations import SECTORS
-from parity_lab.study.course import CourseConstants
+from parity_lab.study.ladder import CourseConstants
 
 from .constants import fit_constants
 from .projections import Method, from_flows, from_one_year, from_several_years, old_fit, projections

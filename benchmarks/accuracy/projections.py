@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from parity_lab import fit, read_study, run_study, write_study
-from parity_lab.study.course import CourseConstants
+from parity_lab.study.ladder import CourseConstants
 from parity_lab.study.study import Study
 
 from .starts import HORIZONS, Start, shares

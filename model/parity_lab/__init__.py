@@ -8,13 +8,13 @@ or `plan`, and save it with `write_study` or its results with `write_results`. E
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from parity_lab.version import MODEL_VERSION
+from parity_lab.study import MODEL_VERSION
 
 if TYPE_CHECKING:
+    from parity_lab.commands.fit import fit
     from parity_lab.documents.outputs import chart_study, write_results
     from parity_lab.documents.tables import diagnose, plan
     from parity_lab.loading.files import read_study, write_study
-    from parity_lab.loading.history_file import fit
     from parity_lab.running.whole_study import run_study, sweep
     from parity_lab.study.errors import StudyError
 
@@ -37,7 +37,7 @@ _HOMES = {
     "StudyError": "study.errors",
     "chart_study": "documents.outputs",
     "diagnose": "documents.tables",
-    "fit": "loading.history_file",
+    "fit": "commands.fit",
     "plan": "documents.tables",
     "read_study": "loading.files",
     "run_study": "running.whole_study",

@@ -15,10 +15,9 @@ from parity_lab.compare.caveats import caveats
 from parity_lab.editing.typed import with_group_names
 from parity_lab.engine.careers import probit, straying
 from parity_lab.engine.runs import average
-from parity_lab.study.course import COURSES
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import PastYear
-from parity_lab.study.ladder import expected_path, typical_pace
+from parity_lab.study.ladder import COURSES, expected_path, typical_pace
 from tests.helpers import same, study_of
 
 PYRAMID = [(4000, 6000), (600, 1400), (60, 240)]

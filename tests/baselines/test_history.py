@@ -8,9 +8,8 @@ from parity_lab.baselines.history import fit_remarks, fitted_to, refit, with_yea
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful, promotion_sentence
 from parity_lab.baselines.track_record import projection, shares, track_record
-from parity_lab.study.course import Origin
 from parity_lab.study.institution import PastYear
-from parity_lab.study.ladder import expected_flows
+from parity_lab.study.ladder import Origin, expected_flows
 from tests.baselines.organisations import BIASES, EXITS, HIRE_SHARES, NAMES, OUTSIDE, only, organisation, simulated
 from tests.helpers import study_of
 

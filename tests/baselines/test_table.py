@@ -11,6 +11,7 @@ from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.history import fit_table, with_level_words
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful
+from parity_lab.baselines.small_counts import small_counts
 from parity_lab.cli import main
 from parity_lab.diagnosis.charts import flows_chart, shares_chart, track_chart, trend_chart
 from parity_lab.diagnosis.scenarios import suggested_scenarios
@@ -20,7 +21,6 @@ from parity_lab.loading.files import write_study
 from parity_lab.output.to_plotly import to_plotly
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
-from parity_lab.study.small_counts import small_counts
 from tests.baselines.organisations import simulated, table_of
 
 APS = PRESETS[HISTORY_PRESET].institution

@@ -5,11 +5,11 @@ import re
 from playwright.sync_api import expect
 
 from parity_lab import read_study
+from parity_lab.baselines.small_counts import small_counts
 from parity_lab.loading.defaults import bare_study
 from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import this_year
-from parity_lab.study.small_counts import small_counts
 from parity_lab.study.study import Scenario
 from parity_lab.study.target import Target
 from tests.baselines.organisations import organisation

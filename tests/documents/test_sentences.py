@@ -17,8 +17,8 @@ from parity_lab.engine.metrics import LEAVERS, OPENING
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.sentences import answer as plan
-from parity_lab.study.course import COURSES
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
+from parity_lab.study.ladder import COURSES
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.careers import EqualityPolicy, Retention
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection

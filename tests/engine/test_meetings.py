@@ -5,9 +5,8 @@ import pytest
 
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings import kernel as meetings
-from parity_lab.engine.meetings.attendance import lottery_by_ties
 from parity_lab.engine.meetings.kernel import lessons
-from parity_lab.engine.meetings.rooms import chance_by_rank, draw_rooms, objectors
+from parity_lab.engine.meetings.rooms import chance_by_rank, draw_rooms, lottery_by_ties, objectors
 from parity_lab.engine.meetings.teams import BIAS, new_teams
 from parity_lab.engine.metrics import COMMENTS, COST
 from parity_lab.study.assumptions import Assumptions

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from parity_lab.engine.chance import Stream
-from parity_lab.engine.meetings.attendance import draw_by_ties, lottery_by_ties
-from parity_lab.engine.meetings.rooms import inclinations
+from parity_lab.engine.meetings.rooms import draw_by_ties, inclinations, lottery_by_ties
 from parity_lab.engine.meetings.teams import COST, RANKS, TIES_RANK, new_teams, resize, turn_over
 from parity_lab.engine.metrics import BIAS, COMMENTS, COST_PARTS, RECEIVED
 from parity_lab.engine.runs import average

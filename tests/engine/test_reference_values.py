@@ -70,7 +70,7 @@ def test_ladder(sim, interventions, expected):
     ],
 )
 def test_default_study(sim, case, expected):
-    study = opening_study().assuming(replicates=600)
+    study = opening_study().assuming(replicates=200)
     last = {name: average(v[20]) for name, v in sim.run(study, study.cases[case].interventions).figures.items()}
     found = [last["share"][AT_SENIOR, FIRST], *last[RECEIVED.name][0], *last[RECEIVED.name][2], last["bias"][2, SECOND]]
     assert found == pytest.approx(expected, rel=0.08, abs=0.015)

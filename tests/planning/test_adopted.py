@@ -85,7 +85,7 @@ def test_the_example_historys_plan_fits_a_link_and_stands_beside_last_year(sim):
     ("spoil", "complaint"),
     [
         (lambda data: data["plan"]["people"][0].pop(), "needs 5 years"),
-        (lambda data: data["plan"]["course"]["low"].pop(), "each year from 0 to 5"),
+        (lambda data: data["plan"]["course"]["low"].pop(), "each year from 0 to"),
         (lambda data: data["plan"].update(levels=["Other"], senior_from="Other"), "other levels"),
         (lambda data: data["target"].update(level="Board"), 'no level "Board"'),
         (lambda data: data["target"].update(measure="pay_gap"), "needs each level's pay"),

@@ -28,8 +28,8 @@ from parity_lab.planning.search import find_plan
 from parity_lab.planning.sentences.actions import arrival_sentences
 from parity_lab.planning.sentences.progress import basis_notice, progress_headline, standing, what_it_now_takes
 from parity_lab.planning.tracking import progress
-from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
+from parity_lab.study.ladder import Origin
 from parity_lab.study.levers.careers import EqualityPolicy, Retention
 from parity_lab.study.plan import Action
 from parity_lab.study.target import SingleTarget, Target

@@ -53,6 +53,13 @@ def test_the_rules_bring_their_switches_but_for_those_that_were_set():
     assert changed(by_hand, swept) == study_with(rules="published", step_ally=-0.3, step_silence=0.1)
 
 
+def test_the_rules_leave_a_horizon_and_a_drift_that_happen_to_equal_the_defaults():
+    baseline = {"preset": "australian_public_service"}
+    study = read_study({"version": 4, "made_in": 2035, "baseline": baseline, "assumptions": {"years": 20, "drift": 0}})
+    swept = changed(study, {"assumptions.rules": "published"}).assumptions
+    assert (swept.rules, swept.years, swept.drift) == ("published", 20, 0)
+
+
 def test_a_rate_that_is_set_is_given_and_the_others_stay_as_fitted():
     entry, lead = changed(STUDY, {"baseline.levels.1.promotion_bias": 0.1}).baseline.levels
     assert (entry, lead.promotion_bias, lead.origins.promotion_bias.how) == (STUDY.baseline.levels[0], 0.1, "given")

@@ -11,8 +11,8 @@ from parity_lab.baselines.descriptions import course_names
 from parity_lab.editing.edits import late_starts, with_late_starts_moved
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.course import Course
 from parity_lab.study.institution import AT_SENIOR, Institution, scope_names
+from parity_lab.study.ladder import Course
 from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first, quoted
 from ui import markup, view, widgets

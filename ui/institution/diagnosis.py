@@ -29,8 +29,8 @@ from parity_lab.diagnosis.today import level_gaps_left_out, pay_sentence
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.editing.edits import Edit, dated, with_baseline
 from parity_lab.output.chart import Chart
-from parity_lab.study.course import COURSES
 from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import COURSES
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 from ui import markup, navigation, widgets

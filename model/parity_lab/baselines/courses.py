@@ -12,10 +12,24 @@ import numpy as np
 from parity_lab.baselines.flows import RECENT_YEARS
 from parity_lab.engine.chance import Array
 from parity_lab.study.assumptions import FITTED_DRIFT
-from parity_lab.study.course import COURSES, DEFAULT_COURSE, Course, CourseConstants, How, Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
-from parity_lab.study.ladder import BIAS_RANGE, NO_FLOW, Flow, Ladder, LevelNumbers, expected_flows, flow, typical_pace
+from parity_lab.study.ladder import (
+    BIAS_RANGE,
+    COURSES,
+    DEFAULT_COURSE,
+    NO_FLOW,
+    Course,
+    CourseConstants,
+    Flow,
+    How,
+    Ladder,
+    LevelNumbers,
+    Origin,
+    expected_flows,
+    flow,
+    typical_pace,
+)
 
 CONSTANTS_FILE = files("parity_lab.baselines") / "course_constants.json"
 CONSTANTS = CourseConstants.model_validate_json(CONSTANTS_FILE.read_bytes())

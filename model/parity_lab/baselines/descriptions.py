@@ -5,14 +5,13 @@ from collections.abc import Mapping
 
 from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
+from parity_lab.baselines.small_counts import small_counts
 from parity_lab.output.chart import Chart
-from parity_lab.study.course import COURSES, Course
-from parity_lab.study.institution import AT_ALL, Institution, scope_names
-from parity_lab.study.ladder import drifting
-from parity_lab.study.small_counts import SMALL_COUNT, small_counts
+from parity_lab.study import MODEL_VERSION
+from parity_lab.study.institution import AT_ALL, SMALL_COUNT, Institution, scope_names
+from parity_lab.study.ladder import COURSES, Course, drifting
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing, lower_first, plural
-from parity_lab.version import MODEL_VERSION
 
 UNNAMED = "An unnamed organisation"
 

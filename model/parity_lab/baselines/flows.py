@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from parity_lab.engine.chance import Array
-from parity_lab.study.course import ADDED_EVENTS, Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Level, PastYear
-from parity_lab.study.ladder import BIAS_RANGE
+from parity_lab.study.ladder import ADDED_EVENTS, BIAS_RANGE, Origin
 from parity_lab.study.words import listing
 
 RECENT_YEARS = 3

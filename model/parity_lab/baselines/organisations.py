@@ -19,8 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parity_lab.baselines.history import fitted_to, with_rate
-from parity_lab.study.course import Origin
 from parity_lab.study.institution import Institution, PastYear
+from parity_lab.study.ladder import Origin
 
 _COMMON_WORDS = ("police", "constabulary", "university", "of")
 

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import PayGap
-from parity_lab.study.institution import Institution
-from parity_lab.study.small_counts import SMALL_COUNT, any_small
+from parity_lab.study.institution import SMALL_COUNT, Institution, any_small
 
 Array = NDArray[Any]  # the engine's own name for this would load SciPy, which the import command does without
 _SAME = 0.011  # pay is kept to two decimals

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from parity_lab.baselines.courses import complete, on_its_course, without_solved_rates
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.organisations import Organisation, nearest_organisations, organisations, packaged
-from parity_lab.study.course import UNKNOWN, Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
+from parity_lab.study.ladder import UNKNOWN, Origin
 from parity_lab.study.params import PAPER
 
 NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"

@@ -5,11 +5,9 @@ import numpy as np
 from parity_lab.baselines.courses import levels_with, trend_start
 from parity_lab.baselines.flows import Flows, recent_flows
 from parity_lab.output.tables import Cell, Quantity, Table
-from parity_lab.study.course import HOW
 from parity_lab.study.groups import BOTH, SECOND
-from parity_lab.study.institution import Institution, Level
-from parity_lab.study.ladder import promotion_chance
-from parity_lab.study.small_counts import any_small
+from parity_lab.study.institution import Institution, Level, any_small
+from parity_lab.study.ladder import HOW, promotion_chance
 from parity_lab.study.words import PEOPLE, PERCENT, listing, percent, plural, upper_first
 
 PULLED = (

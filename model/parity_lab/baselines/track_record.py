@@ -15,9 +15,9 @@ from parity_lab.engine.runs import Spread, spread
 from parity_lab.engine.years import Batch, run_future
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
-from parity_lab.study.course import Course
 from parity_lab.study.groups import FIRST, GENDERS, Groups
 from parity_lab.study.institution import AT_SENIOR, Institution, PastYear
+from parity_lab.study.ladder import Course
 from parity_lab.study.words import PERCENT, number, plural, upper_first
 
 YEARS_AHEAD = 5

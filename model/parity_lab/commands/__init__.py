@@ -7,7 +7,7 @@ import argparse
 import errno
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
@@ -22,13 +22,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
-    """Refuse an --output that is one of the inputs or cannot be written. Commands call this before any work."""
-    if output is None:
-        return
-    if output.is_file() and any(output.samefile(path) for path in inputs):
-        raise FileExistsError(f"{output} is the input itself. Give --output another name.")
-    check_writable(output)
+def check_outputs(inputs: Sequence[Path], *outputs: Path | None) -> None:
+    """Refuse an output that is one of the inputs or cannot be written. Commands call this before any work."""
+    for output in filter(None, outputs):
+        if output.is_file() and any(map(output.samefile, inputs)):
+            raise FileExistsError(f"{output} is the input itself. Give --output another name.")
+        check_writable(output)
 
 
 def say(*lines: str | None) -> None:

@@ -1,17 +1,100 @@
-"""`parity-lab fit`: a study fitted to a history."""
+"""`fit`, in Python and as a command: the importer reads a history, and a baseline is fitted to it."""
 
 import argparse
+import logging
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
+import polars as pl
+
+from parity_lab.baselines.courses import UNUSED_COURSE, with_course
 from parity_lab.baselines.descriptions import baseline_notes, small_counts_warning
+from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful
-from parity_lab.commands import check_output, positive, say, write
+from parity_lab.commands import check_outputs, positive, say, write
 from parity_lab.commands.import_ import add_file_options, file_answers
+from parity_lab.importer.files import MAX_BYTES, read_files
+from parity_lab.importer.reading import Reading, told_by
+from parity_lab.importer.steps import Import
 from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
-from parity_lab.loading.history_file import fit_history_file
-from parity_lab.saving import save
-from parity_lab.study.course import COURSES
+from parity_lab.saving import read_up_to, save
+from parity_lab.study.errors import StudyError
+from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import COURSES
+from parity_lab.study.study import Study
+from parity_lab.study.words import shown
+
+HistorySource = str | PathLike[str] | bytes | pl.DataFrame
+
+
+def fit(
+    history: HistorySource,
+    *,
+    through: int | None = None,
+    course: str | None = None,
+    benchmark: float | None = None,
+    strict: bool = False,
+    **answers: Any,
+) -> Study:
+    """Fit a baseline to a history of headcounts, and of hires, leavers and promotions where they are known.
+
+    Notes on what was read, left out, guessed or assumed go to the "parity_lab" logger.
+
+    Args:
+        history: A file's path, its bytes, or a DataFrame, with the columns year, level, gender and headcount.
+        through: The last year to use. By default the latest.
+        course: How shares move where only headcounts are known: "typical" (the default), "steady" or "even".
+        benchmark: The followed group's share at parity. By default 0.5 for women, and for any other group its share
+            of the whole staff.
+        strict: Whether to raise in place of any guess about the file.
+        answers: How to read the file: the options of `parity-lab import`, with _ for -. One that repeats takes a
+            list, and one of the form NAME=VALUE takes a dict, as in `levels=["Staff", "Manager"]` and
+            `where={"Site": "North"}`. `reading` is the path of a saved reading.
+
+    Returns:
+        A study with no scenarios.
+
+    Raises:
+        StudyError: The history cannot be read or fitted, or the course is unknown. The message says why.
+        OSError: The file cannot be read.
+
+    Example:
+        >>> study = fit(b"year,level,gender,headcount\\n2025,Staff,women,40\\n2025,Staff,men,60")
+    """
+    institution, notes, _ = _fitted(history, through, course, benchmark, strict, answers)
+    for note in notes:
+        logging.getLogger("parity_lab").warning(note)
+    return bare_study(institution)
+
+
+def _fitted(
+    history: HistorySource,
+    through: int | None,
+    course: str | None,
+    benchmark: float | None,
+    strict: bool,
+    answers: dict[str, Any],
+) -> tuple[Institution, list[str], Reading]:
+    """Return the institution that `fit` gives with its notes, and how the file was read."""
+    if course is not None and course not in COURSES:
+        raise StudyError(f"The course {shown(course)} is unknown. Allowed: {', '.join(COURSES)}.")
+    found = Import(read_files({"": _as_bytes(history)}), told_by(**answers))
+    institution, notes = fit_table(found.settled(strict).history(), found.pay_gap, through=through, benchmark=benchmark)
+    if course:
+        institution = with_course(institution, course)
+    unused = [UNUSED_COURSE] if course and not institution.course else []
+    return institution, [*found.remarks(), *notes, *unused], found.reading
+
+
+def _as_bytes(history: HistorySource) -> bytes:
+    """Return a history as a file's content, so that a DataFrame passes the checks that a file does."""
+    if isinstance(history, str | PathLike):
+        return read_up_to(history, MAX_BYTES)
+    if isinstance(history, bytes):
+        return history
+    return pl.DataFrame(history).write_csv().encode()
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +117,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    for output in (options.output, options.save_reading):
-        check_output(output, [options.history])
-    (institution, notes), reading = fit_history_file(
+    check_outputs([options.history], options.output, options.save_reading)
+    institution, notes, reading = _fitted(
         options.history, options.through, options.course, options.benchmark, options.strict, file_answers(options)
     )
     say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()), *baseline_notes(institution))

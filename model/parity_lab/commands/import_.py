@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from parity_lab.baselines.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
-from parity_lab.commands import check_output, say, write
+from parity_lab.commands import check_outputs, say, write
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, choices_of, flag, told_by
 from parity_lab.importer.steps import Import, adding_up, split, split_notes
@@ -54,8 +54,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    for output in (options.output, options.save_reading):
-        check_output(output, options.files)
+    check_outputs(options.files, options.output, options.save_reading)
     if options.output and options.output.suffix.lower() in _WORKBOOK_SUFFIXES:
         raise StudyError("import saves CSV, not a workbook. Give --output a name that ends in .csv.")
     if options.crossed and (options.by is None or options.history):

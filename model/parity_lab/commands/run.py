@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from parity_lab.baselines.descriptions import small_counts_warning
-from parity_lab.commands import check_output, positive, say, write
+from parity_lab.commands import check_outputs, positive, say, write
 from parity_lab.compare.caveats import caveats
 from parity_lab.documents.outputs import CHOICES, output_for, write_results
 from parity_lab.loading.files import read_study, version_notice
@@ -16,8 +16,8 @@ from parity_lab.output.tables import to_csv
 from parity_lab.running import limits
 from parity_lab.running.table import for_command
 from parity_lab.running.whole_study import run_study
+from parity_lab.study import MODEL_VERSION
 from parity_lab.study.study import Study
-from parity_lab.version import MODEL_VERSION
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_output(options.output, [options.study])
+    check_outputs([options.study], options.output)
     study, path = read_study(options.study), options.output
     total = limits.meetings(study, len(study.cases)) * (output_for(path).rule_sets if path else 1)
     say(*_remarks(study))

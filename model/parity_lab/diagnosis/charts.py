@@ -35,9 +35,9 @@ from parity_lab.output.chart import (
     with_band,
 )
 from parity_lab.output.tables import Cell, Quantity, Table
-from parity_lab.study.course import Course
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import AT_SENIOR, Institution, posts
+from parity_lab.study.ladder import Course
 from parity_lab.study.words import PEOPLE, PERCENT, exact_percent, upper_first
 
 NOT_STATUTORY = (

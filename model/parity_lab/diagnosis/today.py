@@ -6,9 +6,8 @@ from scipy.stats import hypergeom
 
 from parity_lab.baselines.pooled_pay import gap_from_levels
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import SMALL_COUNT, Institution
 from parity_lab.study.ladder import Ladder
-from parity_lab.study.small_counts import SMALL_COUNT
 from parity_lab.study.words import PERCENT, upper_first
 
 

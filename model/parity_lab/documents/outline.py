@@ -21,10 +21,10 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.output.outline import Chapter, Outline
 from parity_lab.planning.chapters import no_plan_yet, planning
 from parity_lab.running.simulator import Simulator
+from parity_lab.study import MODEL_VERSION
 from parity_lab.study.institution import usual_scope
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
-from parity_lab.version import MODEL_VERSION
 
 SIMULATION = "Figures for the future are a simulation, not a measurement or a forecast."
 CREDIT = (

@@ -11,10 +11,10 @@ from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, preset, preset_of
 from parity_lab.loading.defaults import has_opening_scenarios, opening_study, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution, this_year
+from parity_lab.study.ladder import Origin
 from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Plan, counted_years

@@ -19,14 +19,12 @@ from parity_lab.baselines.presets import EDITED, preset_of
 from parity_lab.editing.uploaded import example_of, own_name, with_given_rates
 from parity_lab.importer.cells import DASH, NumberKind, key, numbers
 from parity_lab.importer.suggest.words import MEN, WOMEN, is_total
-from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.groups import BOTH, FIRST, GENDERS, SECOND
-from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear
-from parity_lab.study.ladder import BIAS_RANGE, bias_from_chance, promotion_chance
+from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear, any_small
+from parity_lab.study.ladder import BIAS_RANGE, Origin, bias_from_chance, promotion_chance
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import counted_years
-from parity_lab.study.small_counts import any_small
 
 TypedRows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""

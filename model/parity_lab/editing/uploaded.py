@@ -10,9 +10,9 @@ from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading
 from parity_lab.importer.steps import Import
 from parity_lab.importer.tally import LEFT
-from parity_lab.study.course import Origin
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import Origin
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.words import listing, upper_first
 

@@ -11,10 +11,13 @@ from scipy.special import betaincinv, ndtr, ndtri
 
 from parity_lab.engine.chance import Array, Stream, binomial, normal_scores, round_at_random
 from parity_lab.study.conditions import Rate, Reset, Shift
-from parity_lab.study.course import ADDED_EVENTS, UNKNOWN, CourseRules, Origin
 from parity_lab.study.groups import FIRST
 from parity_lab.study.ladder import (
+    ADDED_EVENTS,
+    UNKNOWN,
+    CourseRules,
     Ladder,
+    Origin,
     Turnover,
     expected_path,
     expected_year,
@@ -78,8 +81,7 @@ def _factors(origin: Origin, draws: Array) -> tuple[Array, Array] | None:
 def tilted(share: Array, drift: Array) -> Array:
     """Return `share` with `drift` added to its log-odds."""
     raised = share * np.exp(drift)
-    result: Array = raised / (1 - share + raised)
-    return result
+    return raised / (1 - share + raised)
 
 
 def shifted(values: Array, rate: Rate, shifts: Sequence[Shift], level: int) -> Array:
@@ -132,8 +134,7 @@ def straying(doubt: float, year: int) -> float:
 
 def probit(shares: Array) -> Array:
     """Return the normal quantiles of shares. On this scale a share near 0 or 1 moves less than one near a half."""
-    quantiles: Array = ndtri(np.clip(shares, _EDGE, 1 - _EDGE))
-    return quantiles
+    return ndtri(np.clip(shares, _EDGE, 1 - _EDGE))
 
 
 class Moves(NamedTuple):
@@ -148,8 +149,7 @@ class Moves(NamedTuple):
     @property
     def people(self) -> Array:
         """The headcounts at the end of the year."""
-        people: Array = self.stayed + self.promoted_in + self.hired
-        return people
+        return self.stayed + self.promoted_in + self.hired
 
 
 def today(ladder: Ladder, runs: int) -> Array:
@@ -224,5 +224,4 @@ def _drifted(bias: Array, pool_share: Array, drift: Array | None) -> Array:
     if drift is None:
         return bias
     share = tilted(np.minimum(1, pool_share * (1 - bias)), drift)
-    drifted: Array = 1 - share / np.maximum(pool_share, 1e-12)
-    return drifted
+    return 1 - share / np.maximum(pool_share, 1e-12)

@@ -37,15 +37,13 @@ class Stream:
 def normal_scores(draws: Array) -> Array:
     """Return evenly spaced normal quantiles in the order of each row's draws, so that few runs give a steady mean."""
     ranks = draws.argsort(axis=-1).argsort(axis=-1)
-    scores: Array = ndtri((ranks + 0.5) / draws.shape[-1])
-    return scores
+    return ndtri((ranks + 0.5) / draws.shape[-1])
 
 
 def round_at_random(value: Array, draw: Array) -> Array:
     """Round up or down at random, so that the expected result is the value itself."""
     whole = np.floor(value)
-    rounded: Array = whole.astype(np.int64) + (value - whole > draw)
-    return rounded
+    return whole.astype(np.int64) + (value - whole > draw)
 
 
 def binomial(trials: Array, chance: Array | float, draw: Array) -> Array:
@@ -54,8 +52,7 @@ def binomial(trials: Array, chance: Array | float, draw: Array) -> Array:
     The same draw then gives similar counts in similar scenarios, which keeps runs paired. Small counts are exact. Large
     ones use the normal quantile with two Cornish-Fisher corrections.
     """
-    p = np.empty(draw.shape)
-    p[...] = chance
+    p = np.full(draw.shape, chance, float)
     if (flipped := p > 0.5).any():
         others = binomial(trials, np.where(flipped, 1 - p, p), np.where(flipped, 1 - draw, draw))
         return np.where(flipped, trials - others, others)
@@ -64,8 +61,7 @@ def binomial(trials: Array, chance: Array | float, draw: Array) -> Array:
     count = np.zeros(draw.shape) if small.all() else _large(trials, p, mean, draw)
     if small.any():
         count[small] = _small(trials[small], p[small], mean[small], draw[small])
-    whole: Array = np.minimum(count, trials).astype(np.int64)
-    return whole
+    return np.minimum(count, trials).astype(np.int64)
 
 
 def _large(trials: Array, p: Array, mean: Array, draw: Array) -> Array:
@@ -73,8 +69,7 @@ def _large(trials: Array, p: Array, mean: Array, draw: Array) -> Array:
     deviation, squared = np.sqrt(np.maximum(trials * pq, 1)), z * z
     skew = (1 - 2 * p) * (squared - 1) / 6
     tails = z * (14 * pq - 2 - squared * (1 + 2 * pq)) / (72 * deviation)
-    count: Array = np.maximum(np.rint(mean + deviation * z + skew + tails), 0)
-    return count
+    return np.maximum(np.rint(mean + deviation * z + skew + tails), 0)
 
 
 def _small(trials: Array, p: Array, mean: Array, draw: Array) -> Array:
@@ -82,5 +77,4 @@ def _small(trials: Array, p: Array, mean: Array, draw: Array) -> Array:
     terms = _TERMS[: min(int(trials.max()), math.ceil(14 + 2.5 * mean.max()))]
     masses = np.empty((len(terms) + 1, len(p)))
     masses[0], masses[1:] = (1 - p) ** trials, np.maximum(trials - terms, 0) * (p / (1 - p)) / (terms + 1)
-    count: Array = (masses.cumprod(axis=0).cumsum(axis=0) < draw).sum(axis=0)
-    return count
+    return (masses.cumprod(axis=0).cumsum(axis=0) < draw).sum(axis=0)

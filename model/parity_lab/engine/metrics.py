@@ -70,8 +70,7 @@ def _named(name: str) -> Metric:
 
 def ratio(top: Array, bottom: Array) -> Array:
     """Return `top` ÷ `bottom`, with NaN where `bottom` is not above 0."""
-    result: Array = top / np.where(bottom > 0, bottom, np.nan)
-    return result
+    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def _cost(name: str, label: str, meaning: str, parts: slice) -> Metric:

@@ -15,9 +15,8 @@ from parity_lab.engine.metrics import CareerYear, Figures, MeetingYear, measure
 from parity_lab.engine.runs import Runs, collect
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
-from parity_lab.study.course import CourseRules
 from parity_lab.study.groups import FIRST
-from parity_lab.study.ladder import NO_FLOW, Ladder, expected_flows
+from parity_lab.study.ladder import NO_FLOW, CourseRules, Ladder, expected_flows
 from parity_lab.study.study import Study
 
 _LANES = 1000  # levels × runs simulated together

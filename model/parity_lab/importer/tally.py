@@ -16,7 +16,7 @@ from parity_lab.importer.reading import Answers, Findings, Options, Question, Re
 from parity_lab.importer.table import Column, Table
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.history_table import FLOWS, PayGap, impossible_flow
-from parity_lab.study.small_counts import SMALL_COUNT
+from parity_lab.study.institution import SMALL_COUNT
 from parity_lab.study.words import plural
 
 OTHER, ALL_GROUPS = 2, 3
@@ -218,7 +218,12 @@ def check(tally: Tally, totals: Totals, reading: Reading, findings: Findings, ev
             findings.ask(f"{text}. Is a level misspelt?", {"There are none": {"blank": "zero"}})
 
     history = totals.history()
-    if every_year and not findings.questions and not tally.is_followed and (fault := impossible_flow(history)):
+    if (
+        every_year
+        and not findings.questions
+        and not tally.is_followed
+        and (fault := impossible_flow(history.to_dicts()))
+    ):
         findings.ask(fault, {"Leave out the flows": {"flows": "leave-out"}})
 
 

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from itertools import permutations
 from os import PathLike
 from typing import Any
@@ -19,11 +19,11 @@ from parity_lab.baselines.courses import (
 from parity_lab.baselines.presets import with_preset_spelled_out
 from parity_lab.loading.migration import in_current_format
 from parity_lab.saving import read_up_to, save
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.errors import StudyError, explained, shown
+from parity_lab.study import MODEL_VERSION
+from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import FORMAT_VERSION, Study
-from parity_lab.version import MODEL_VERSION
+from parity_lab.study.words import shown
 
 MAX_FILE_BYTES = 400_000
 _NOT_A_STUDY = "This is not a study file: it should be JSON text, saved as UTF-8, that begins with {."
@@ -118,14 +118,15 @@ def check_paths(study: Study, paths: Collection[str]) -> None:
 
 def changed(study: Study, values: Mapping[str, Any]) -> Study:
     """Return the study with each path set to its value. Only what depends on those values changes with them."""
+    if _RULES in values:  # first, so that the switches follow it unless they are set too
+        with explained():
+            study = study.under(values[_RULES])
     data = study.model_dump(mode="json")
     for path in values:
         _forget_origin(data, path)
     for path, value in values.items():
         parent, step = _locate(data, path)
         parent[step] = value
-    if _RULES in values:
-        _drop_switches(data["assumptions"], study.assumptions, values)
     found = read_study(data)
     if any(f"baseline.levels.{i}.{rate}." in f"{path}." for i, rate in drawn_rates(study.baseline) for path in values):
         return found.replace(baseline=on_its_course(without_solved_rates(found.baseline)))  # it keeps to its course
@@ -189,30 +190,20 @@ def _forget_origin(data: Any, path: str) -> None:
                 origins[rate] = {"how": "given"}
 
 
-def _drop_switches(written: dict[str, Any], given: Assumptions, paths: Collection[str]) -> None:
-    """Remove the switches that came from the old rule set, since they would override the new one's."""
-    by_hand = given.departures(Assumptions(rules=given.rules))
-    set_here = {path.split(".")[1] for path in paths if path.startswith("assumptions.")}
-    for name in written.keys() - by_hand.keys() - set_here:
-        del written[name]
-
-
 def _locate(data: Any, path: str) -> tuple[Any, str | int]:
     """Return the object or list that holds the path's value, and the key or index of the value in it."""
     steps = str(path).split(".")
-    key: str | int
     for depth, step in enumerate(steps):
-        holder = data
-        keys = {str(key): key for key in _keys(holder)}
+        holder, keys = data, _keys(data)
         if step not in keys:
             fault = f'has no "{step}". Allowed: {", ".join(keys)}' if keys else "is empty, or a single value"
             raise StudyError(f'The path "{path}" leads nowhere: {".".join(steps[:depth]) or "the study"} {fault}.')
-        key = keys[step]
+        key = int(step) if isinstance(holder, list) else step
         data = holder[key]
     return holder, key
 
 
-def _keys(value: Any) -> Iterable[str | int]:
+def _keys(value: Any) -> Collection[str]:
     if isinstance(value, list):
-        return range(len(value))
+        return list(map(str, range(len(value))))
     return value if isinstance(value, dict) else ()

@@ -20,8 +20,9 @@ from parity_lab.baselines.organisations import nearest_organisations, organisati
 from parity_lab.baselines.presets import organisation_of, preset
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import MAX_FILE_BYTES, read_study, write_study
-from parity_lab.study.errors import StudyError, shown
+from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
+from parity_lab.study.words import shown
 
 MAX_TOKEN = 6000  # leaves room within the 8 kB request line that proxies commonly allow
 DICTIONARY = Path(__file__).with_name("link_dictionary.txt").read_bytes().strip()

@@ -6,8 +6,6 @@ Nothing outside this module knows that there were older formats.
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import ConfigDict
-
 from parity_lab.baselines.courses import (
     are_steady,
     drawn_rates,
@@ -20,13 +18,13 @@ from parity_lab.baselines.courses import (
 )
 from parity_lab.baselines.history import with_rate
 from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
-from parity_lab.study.course import Origin
 from parity_lab.study.groups import FIRST
-from parity_lab.study.institution import MOST_PEOPLE, Institution
-from parity_lab.study.levers.base import LAST_YEAR
-from parity_lab.study.params import Declared, Param, declare
+from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import Origin
 from parity_lab.study.plan import PlanBasis
 from parity_lab.study.study import Study
+
+Record = dict[str, Any]
 
 _OLD_DRIFT = 0.08
 _ALTERATIONS = {
@@ -37,37 +35,6 @@ _ALTERATIONS = {
 }
 
 
-class _Checked(Declared):
-    """A part of an older file. Only the fields whose rules have changed since are declared."""
-
-    model_config = ConfigDict(extra="allow")
-
-
-class _OldLevel(_Checked):
-    women: int = declare(Param("whole", "Women", "", ..., 0, MOST_PEOPLE))
-    men: int = declare(Param("whole", "Men", "", ..., 0, MOST_PEOPLE))
-
-
-class _OldInstitution(_Checked):
-    levels: tuple[_OldLevel, ...]
-
-
-class _OldStudy(_Checked):
-    baseline: _OldInstitution
-
-
-class _OldLever(_Checked):
-    start_year: int = declare(Param("whole", "First year", "", 1, 1, LAST_YEAR))
-
-
-class _OldScenario(_Checked):
-    interventions: tuple[_OldLever, ...] = ()
-
-
-class _OldScenarios(_Checked):
-    scenarios: tuple[_OldScenario, ...] = ()
-
-
 def in_current_format(data: Any) -> Any:
     """Return a study's data in the current format, with all that an older one left to its defaults spelled out."""
     version = data.get("version") if isinstance(data, dict) else None
@@ -75,7 +42,9 @@ def in_current_format(data: Any) -> Any:
         return data
     data = dict(data)
     has_no_course = data.pop("first_version", version) in (1, 2)  # version 3 kept this for a study that began earlier
-    data = _with_old_defaults(_from_version_1(data) if version == 1 else data)
+    if version == 1:
+        data = _changed(data, "baseline.levels", _with_people)
+    data = _with_old_defaults(data)
 
     def as_it_was(preset: Institution) -> Institution:
         fixed = _with_fixed_turnover(preset)
@@ -89,24 +58,27 @@ def in_current_format(data: Any) -> Any:
         fitted = _with_origins(fitted)
     if "drift" not in study.assumptions.model_fields_set:
         study = study.assuming(drift=_OLD_DRIFT if usual_drift(fitted) else 0.0)
-    return dict(_with_plan_basis(study.replace(baseline=fitted.replace(course=fitted.course or baseline.course))))
+    study = study.replace(baseline=fitted.replace(course=fitted.course or baseline.course))
+    if study.plan and not study.plan.basis:  # version 2 kept none, so it is the study as saved
+        basis = PlanBasis.of(study.baseline, study.assumptions, study.plan.year)
+        study = study.replace(plan=study.plan.replace(basis=basis))
+    return dict(study)
 
 
-def _with_old_defaults(data: dict[str, Any]) -> dict[str, Any]:
+def _with_old_defaults(data: Record) -> Record:
     """Return data of version 2 or 3 in version 4, whose horizon and levers count from today, and whose policy hires."""
 
-    def spelled_out(lever: dict[str, Any]) -> dict[str, Any]:
+    def spelled_out(lever: Record) -> Record:
         route = {"route": "at_once"} if lever.get("type") == "equality_policy" else {}
         return {"start_year": 1} | route | lever
 
-    _OldScenarios.model_validate(data, from_attributes=True)
-    data = _changed(data, "scenarios", lambda scenario: _changed(scenario, "interventions", spelled_out))
+    data = _changed(data, "scenarios.interventions", spelled_out)
     data = _changed({"assumptions": {}} | data, "assumptions", lambda assumptions: {"years": 20} | assumptions)
-    data = _changed(data, "baseline", lambda baseline: _with_caveat(_changed(baseline, "levels", _with_old_turnover)))
-    return data | {"version": 4, "basis_column": False}
+    data = _changed(data, "baseline.levels", _with_old_turnover)
+    return _changed(data, "baseline", _with_caveat) | {"version": 4, "basis_column": False}
 
 
-def _with_caveat(baseline: dict[str, Any]) -> dict[str, Any]:
+def _with_caveat(baseline: Record) -> Record:
     """Return the baseline with the alterations that version 2 made for sharing told in its caveat."""
     altered = baseline.get("altered", [])
     done = [words for kind, words in _ALTERATIONS.items() if isinstance(altered, list) and kind in altered]
@@ -123,25 +95,28 @@ def _without_course(preset: Institution) -> Institution:
     return holding_today(without_solved_rates(preset).replace(course_constants=None))
 
 
-def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
-    """Return the data in version 2, which has `people` where version 1 had `women` and `men`."""
-    baseline = data.get("baseline")
-    if isinstance(baseline, dict) and "levels" in baseline and "preset" not in baseline:
-        old = _OldStudy.model_validate(data).baseline.levels
-        levels = [{**(level.model_extra or {}), "people": [level.women, level.men]} for level in old]
-        data = {**data, "baseline": {**baseline, "levels": levels}}
-    return {**data, "version": 2}
+def _with_people(level: Record) -> Record:
+    """Return a level of version 1 with `people` in place of its `women` and `men`."""
+    rest = dict(level)
+    people = [rest.pop("women", None), rest.pop("men", None)]
+    return rest | {"people": people}
 
 
-def _changed(record: dict[str, Any], field: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> dict[str, Any]:
-    """Return the record with a field's object, or each in its list, changed. Validation refuses whatever else it is."""
+def _changed(record: Record, path: str, change: Callable[[Record], Record]) -> Record:
+    """Return the data with the object at a dotted path changed. A list on the way stands for each of its items.
+
+    Data of any other shape is left as it is, for validation to refuse.
+    """
+    if not path:
+        return change(record)
+    field, _, rest = path.partition(".")
     value = record.get(field)
     if isinstance(value, list | tuple):
-        return record | {field: [change(item) if isinstance(item, dict) else item for item in value]}
-    return record | {field: change(value)} if isinstance(value, dict) else record
+        return record | {field: [_changed(item, rest, change) if isinstance(item, dict) else item for item in value]}
+    return record | {field: _changed(value, rest, change)} if isinstance(value, dict) else record
 
 
-def _with_old_turnover(level: dict[str, Any]) -> dict[str, Any]:
+def _with_old_turnover(level: Record) -> Record:
     assumed = {rate: {"how": "assumed"} for rate in FIXED_TURNOVER if rate not in level}
     return FIXED_TURNOVER | _changed({"origins": {}} | level, "origins", lambda origins: origins | assumed)
 
@@ -154,14 +129,6 @@ def _with_fixed_turnover(preset: Institution) -> Institution:
     for i, rate in drawn_rates(preset):
         levels[i] = levels[i].rated(Origin(how="assumed"), **{rate: getattr(levels[i], rate)})
     return preset.replace(levels=levels)
-
-
-def _with_plan_basis(study: Study) -> Study:
-    """Return the study with a basis for a plan that has none. Version 2 kept none, so it is the study as saved."""
-    if not study.plan or study.plan.basis:
-        return study
-    basis = PlanBasis.of(study.baseline, study.assumptions, study.plan.year)
-    return study.replace(plan=study.plan.replace(basis=basis))
 
 
 def _with_origins(saved: Institution) -> Institution:
@@ -184,5 +151,5 @@ def _with_origins(saved: Institution) -> Institution:
     return with_course_named(saved.replace(levels=levels))
 
 
-def _without_origins(institution: Institution) -> list[dict[str, Any]]:
+def _without_origins(institution: Institution) -> list[Record]:
     return [level.model_dump(exclude={"origins"}) for level in institution.levels]

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.engine.chance import Array, Stream
-from parity_lab.engine.meetings.attendance import lottery_by_ties
 from parity_lab.engine.meetings.kernel import hold_meetings, lessons, seat_costs, speak_and_learn
-from parity_lab.engine.meetings.rooms import draw_rooms, inclinations, objectors
+from parity_lab.engine.meetings.rooms import draw_rooms, inclinations, lottery_by_ties, objectors
 from parity_lab.engine.meetings.teams import BIAS, Teams, new_teams
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
 from parity_lab.study.conditions import Conditions

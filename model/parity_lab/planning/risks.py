@@ -14,8 +14,8 @@ from parity_lab.engine.chance import Array
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import COSTS, Assumptions
-from parity_lab.study.course import Origin
 from parity_lab.study.institution import Level
+from parity_lab.study.ladder import Origin
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target

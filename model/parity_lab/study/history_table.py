@@ -6,13 +6,11 @@ followed group first. Its columns are `year`, `level`, `gender` and `headcount`,
 person's pay can tell travels beside the table, as a `PayGap`.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
-import polars as pl
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import BOTH, Groups
+from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.words import listing
 
@@ -34,35 +32,29 @@ class PayGap(NamedTuple):
     """The people of each group who count in today's gap but have no level."""
 
 
-def history_table(institution: Institution) -> pl.DataFrame:
-    """Return an institution's history as a table."""
-    rows = [
-        (past.year, name, institution.groups[group], *(counts and counts[level][group] for counts in figures))
-        for past in institution.history
-        for figures in [[past.people, *(getattr(past, flow) for flow in FLOWS)]]
-        for level, name in enumerate(institution.level_names)
-        for group in BOTH
-    ]
-    schema = dict.fromkeys(["year", "level", "gender", "headcount", *FLOWS], pl.Int64)
-    return pl.DataFrame(rows, schema | {"level": pl.String, "gender": pl.String}, orient="row")
-
-
 def check_latest_year(institution: Institution) -> None:
     """Raise StudyError if the latest year's flows cannot have happened. A saved study opens without this check."""
-    if institution.history and (fault := impossible_flow(history_table(institution), institution.history[-1].year)):
+    rows = [
+        {"year": past.year, "level": name, "gender": gender, "headcount": past.people[level][group]}
+        | {flow: counts[level][group] for flow, counts in past if flow in FLOWS and counts}
+        for past in institution.history[-2:]
+        for level, name in enumerate(institution.level_names)
+        for group, gender in enumerate(institution.groups)
+    ]
+    if rows and (fault := impossible_flow(rows, since=institution.history[-1].year)):
         raise StudyError(fault)
 
 
-def impossible_flow(history: pl.DataFrame, since: int | None = None) -> str | None:
+def impossible_flow(rows: Sequence[Mapping[str, Any]], since: int | None = None) -> str | None:
     """Return what is wrong with the first flow that cannot have happened to the people who were there, or None."""
-    rows, levels = history.to_dicts(), history["level"].unique(maintain_order=True).to_list()
+    levels = list(dict.fromkeys(row["level"] for row in rows))
     cells = {(row["year"], row["level"], row["gender"]): row for row in rows}
     for (year, level, gender), row in cells.items():
         if since and year < since:
             continue
         rank = levels.index(level)
         above = cells[year, levels[rank + 1], gender] if rank + 1 < len(levels) else {"promotions": 0}
-        before = cells.get((year and year - 1, level, gender)) if year else None
+        before = cells.get((year - 1, level, gender)) if year else None
         came = {"hired": row.get("hires"), "promoted in": row.get("promotions") if rank else 0}
         went = {"who left": row.get("leavers"), "promoted out": above.get("promotions")}
         in_post = {"at the year's end": row["headcount"]}

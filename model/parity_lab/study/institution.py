@@ -1,21 +1,32 @@
 """An institution: two groups of people on a ladder of named levels, and what is known of its past."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import groupby, pairwise
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, StrictFloat, field_validator, model_validator
 
-from parity_lab.study.course import UNKNOWN, Course, CourseConstants, CourseRules, Origin, Origins
 from parity_lab.study.groups import BOTH, FIRST, GENDERS, Groups
-from parity_lab.study.ladder import BIAS_RANGE, Ladder, LevelNumbers
+from parity_lab.study.ladder import (
+    BIAS_RANGE,
+    UNKNOWN,
+    Course,
+    CourseConstants,
+    CourseRules,
+    Ladder,
+    LevelNumbers,
+    Origin,
+    Origins,
+)
 from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
 from parity_lab.study.words import listing
 
 MAX_LEVELS = 30
 MAX_HISTORY = 60
 MOST_PEOPLE = 10**7
+SMALL_COUNT = 5
+"""Fewer people than this could be picked out."""
 SENIOR, ALL = "Senior", "All"
 AT_SENIOR, AT_ALL = -2, -1
 """A scope is what a figure covers: one level, by its index, or one of these two that follow the levels."""
@@ -29,10 +40,10 @@ Counts = tuple[tuple[Count, Count], ...]
 class Level(Declared):
     name: Name
     # fmt: off
-    people: tuple[int, int] = declare(Param(
+    people: tuple[Count, Count] = declare(Param(
         "whole", "People", "{First} and {second} at this level today.", ..., 0, MOST_PEOPLE, 1, "people", pair=True,
     ))
-    exit_rate: tuple[float, float] = declare(Param(
+    exit_rate: tuple[StrictFloat, StrictFloat] = declare(Param(
         "share", "Exit rate",
         "The share of this level who leave the institution each year. Left out, each run draws its own around the "
         "default.",
@@ -62,7 +73,7 @@ class Level(Declared):
         "share", "Growth", "The yearly change in this level's seats. It shrinks only by not filling vacancies.",
         0.0, -0.5, 0.5, unit="a year",
     ))
-    pay: tuple[float, float] | None = declare(Param(
+    pay: tuple[StrictFloat, StrictFloat] | None = declare(Param(
         "number", "Pay", "Mean yearly pay at full time, in today's money.",
         None, 1, 10**12, 1000, unset="not known", pair=True,
     ))
@@ -122,7 +133,7 @@ class PayToday(Declared):
 
     mean_gap: float = Field(le=1)
     median_gap: float = Field(le=1)
-    quartiles: tuple[tuple[Count, Count], ...] | None = Field(default=None, min_length=4, max_length=4)
+    quartiles: Counts | None = Field(default=None, min_length=4, max_length=4)
     """Each group's people in each quarter of the staff, lowest paid first."""
     people: tuple[int, int] | None = None
     """Each group's headcount when these were measured. While the headcounts differ, they are not shown."""
@@ -261,7 +272,10 @@ class Institution(Declared):
         return f"level {parts[0]}" if listing(parts) in names else f"levels {listing(parts)}"
 
     def levels_in(self, scope: int) -> range:
-        return pooled_levels(scope, len(self.levels), self.first_senior)
+        """Return the indices of the levels that a scope covers."""
+        if scope >= 0:
+            return range(scope, scope + 1)
+        return range(self.first_senior if scope == AT_SENIOR else 0, len(self.levels))
 
     @property
     def now(self) -> str:
@@ -277,14 +291,25 @@ class Institution(Declared):
         return f"year {year}" if self.year is None else str(self.year + year)
 
 
+def any_small(counts: Iterable[float]) -> bool:
+    """Return whether any count is from 1 to 4. A count of 0 points to nobody."""
+    return any(0 < count < SMALL_COUNT for count in counts)
+
+
+def to_withhold(cells: Mapping[str, Sequence[int]]) -> set[str]:
+    """Return the cells that hold a small count, with enough others that their sum, which a total gives, holds none."""
+    hidden = {name for name, counts in cells.items() if any_small(counts)}
+    # Empty cells come last: they add nothing to the sum, but leave open where its people are.
+    for name in sorted(cells.keys() - hidden, key=lambda name: (not sum(cells[name]), sum(cells[name]), name)):
+        if not any_small(map(sum, zip(*(cells[other] for other in hidden), strict=True))):
+            break
+        hidden.add(name)
+    return hidden
+
+
 def this_year() -> int:
     """Return the calendar year by the clock. No result depends on it, since a study holds its own."""
     return date.today().year
-
-
-def pooled_levels(scope: int, levels: int, first_senior: int) -> range:
-    """Return the indices of the levels that a scope covers, on a ladder with this many levels."""
-    return range(scope, scope + 1) if scope >= 0 else range(first_senior if scope == AT_SENIOR else 0, levels)
 
 
 def usual_scope(institution: Institution) -> int:

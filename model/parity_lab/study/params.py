@@ -1,22 +1,23 @@
 """How a parameter is declared. Validation, widgets, error messages and the manual all read this."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from numbers import Real
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WrapValidator, model_validator
 from pydantic_core import PydanticCustomError
 
 from parity_lab.study.groups import GENDERS, Groups
+from parity_lab.study.words import shown
 
 ParamKind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
 Grounding = Literal["measured", "estimated", "assumed", "your choice"]
 
 NAME_LENGTH = 80
 PAPER = "Momennejad, Sinclair & Cikara (2019)"
-OURS = "Parity Lab"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +39,19 @@ class Param:
     pair: bool = False
     """Whether each group has its own value. Except for counts, one number may stand for both."""
     section: str = ""
-    source: str = OURS
+    source: str = "Parity Lab"
     evidence: Grounding = "your choice"
 
-    @property
-    def is_number(self) -> bool:
-        return self.kind in ("whole", "number", "share")
+    def checked(self, value: Any, validate: Callable[[Any], Any]) -> Any:
+        """Return the value as its field's validator takes it. A refusal carries this parameter, to be worded by."""
+        is_for_both = self.pair and self.kind != "whole" and isinstance(value, Real)
+        try:
+            valid = validate((value, value) if is_for_both else _whole(value))
+            if not self.pair or all(self.low <= one <= self.high for one in valid or ()):
+                return valid
+        except ValueError:
+            pass
+        raise PydanticCustomError("param", "not allowed", {"param": self})
 
     @property
     def allowed(self) -> str:
@@ -98,33 +106,12 @@ def declare(param: Param) -> Any:
         "choice": {"strict": True, "pattern": f"^({'|'.join(param.choices)})$"},
         "tenths": {"min_length": 10, "max_length": 10},
         "levels": {},
+        "pair": {"validate_default": True},
     }
-    rules = by_kind.get(param.kind, {"strict": True, "ge": param.low, "le": param.high})
-    if param.pair:
-        info = Field(param.default, validate_default=True)
-        info.metadata.append(_pair_validator(param, rules))
-    else:
-        info = Field(param.default, **rules)
-        info.metadata += [WHOLE] if param.kind == "whole" else []
-    info.metadata.append(param)
+    number = {"strict": True, "ge": param.low, "le": param.high}
+    info = Field(param.default, **by_kind.get("pair" if param.pair else param.kind, number))
+    info.metadata += [WrapValidator(param.checked), param]
     return info
-
-
-def _pair_validator(param: Param, rules: dict[str, Any]) -> BeforeValidator:
-    number: Any = int if param.kind == "whole" else float
-    each: TypeAdapter[Any] = TypeAdapter(Annotated[number, Field(**rules)])
-
-    def validate(value: Any) -> Any:
-        if value is None and param.unset:
-            return None
-        values = value if isinstance(value, list | tuple) else [value] if number is int else [value, value]
-        try:
-            first, second = map(each.validate_python, map(_whole, values))
-        except ValueError:
-            raise PydanticCustomError("pair", "not a valid pair") from None
-        return first, second
-
-    return BeforeValidator(validate)
 
 
 def plain_name(text: str) -> str:
@@ -143,6 +130,13 @@ class Declared(BaseModel):
     """A frozen, hashable record that refuses unknown fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_fields(cls, data: Any) -> Any:
+        if isinstance(data, dict) and (unknown := data.keys() - cls.model_fields):
+            raise ValueError(f"unknown field {shown(min(map(str, unknown)))}. Allowed: {', '.join(cls.model_fields)}")
+        return data
 
     @classmethod
     def params(cls, groups: Groups = GENDERS) -> Mapping[str, Param]:

@@ -10,8 +10,8 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.course import Course
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear
+from parity_lab.study.ladder import Course
 from parity_lab.study.levers import Levers, LeverType
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, CalendarYear, Declared, Name
@@ -138,14 +138,8 @@ class Action(Declared):
     """The user's own measure of success. Left empty, it is taken from the plan's figures."""
     finding: Text = Field(default="", max_length=LONGEST_REMARK)
     """The user's own words for the finding that it answers. Left empty, it is taken from the diagnosis."""
-    evidence: str | None = Field(default=None, strict=True)
+    evidence: str | None = Field(default=None, strict=True, pattern=f"^({'|'.join(EVIDENCE)})$")
     """The key of the research that it was picked from."""
-
-    @model_validator(mode="after")
-    def _evidence_is_known(self) -> Self:
-        if self.evidence not in (None, *EVIDENCE):
-            raise ValueError(f"its evidence must be one of {', '.join(EVIDENCE)}, or null")
-        return self
 
 
 Digest = Annotated[str, Field(strict=True, pattern="^[0-9a-f]{8}$")]
@@ -169,10 +163,9 @@ class PlanBasis(Declared):
     @classmethod
     def of(cls, institution: Institution, assumptions: Assumptions, year: int | None) -> Self:
         """Return the basis of a plan that counts from the calendar year `year`."""
-        levels = institution.levels
-        today = counted_years(institution)[institution.year]
+        levels, years = institution.levels, counted_years(institution)
         return cls(
-            headcounts=_digest(counted_years(institution).get(year, today).people),
+            headcounts=_digest(years.get(year, years[institution.year]).people),
             rates=_digest([_rates(level, only_given=False) for level in levels]),
             given_rates=_digest([_rates(level, only_given=True) for level in levels]),
             pay=_digest([level.pay and [float(pay) for pay in level.pay] for level in levels]),
@@ -312,22 +305,19 @@ class Plan(Declared):
 
     @model_validator(mode="after")
     def _figures_are_whole(self) -> Self:
-        years, projections = self.target.last_year, (self.course, self.no_change)
+        """Refuse figures that do not span the plan's levels, years and targets."""
+        years, lengths = self.target.last_year, [single.year + 1 for single in self.target.each]
         grids = [self.people, *dict(self.shares).values()]
-        grids += [grid for each in projections for grid in (each.hires, each.promotions, each.kept)]
-        if any([len(row) for row in grid] != [years] * len(self.levels) for grid in grids):
+        for case in self.course, self.no_change:
+            grids += [case.hires, case.promotions, case.kept]
+            if any(len(pairs) != len(self.levels) for _, pairs in case.totals or ()):
+                raise ValueError("its totals need a pair for each of its levels")
+            if [{len(path.mean), len(path.low), len(path.high)} for path in case.each] != [{n} for n in lengths]:
+                raise ValueError("each of its targets needs milestones for each year from 0 to its own year")
+        if any(len(way.results) != len(lengths) for way in self.other_ways):
+            raise ValueError("its other ways need figures for each of its targets, and for no others")
+        if any(list(map(len, grid)) != [years] * len(self.levels) for grid in grids):
             raise ValueError(f"each of its tables needs {years} years for each of its levels")
-        if any(len(pairs) != len(self.levels) for each in projections for _, pairs in each.totals or ()):
-            raise ValueError("its totals need a pair for each of its levels")
-
-        targets = self.target.each
-        figures = [self.course.each, self.no_change.each, *(way.results for way in self.other_ways)]
-        if any(len(each) != len(targets) for each in figures):
-            raise ValueError("it needs figures for each of its targets, and for no others")
-        for projection in projections:
-            for target, milestones in zip(targets, projection.each, strict=True):
-                if any(len(path) != target.year + 1 for path in (milestones.mean, milestones.low, milestones.high)):
-                    raise ValueError(f"its milestones need a figure for each year from 0 to {target.year}")
         return self
 
     @model_validator(mode="after")

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictBool, model_validator
 
+from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Schedule, combined
 from parity_lab.study.groups import Groups
@@ -21,7 +22,6 @@ from parity_lab.study.params import NAME_LENGTH, WHOLE, CalendarYear, Declared, 
 from parity_lab.study.plan import Plan
 from parity_lab.study.target import Target
 from parity_lab.study.words import lower_first, upper_first
-from parity_lab.version import MODEL_VERSION
 
 
 class SavedView(Declared):
@@ -51,8 +51,7 @@ class Scenario(Declared):
             year = max(one.start_year, other.start_year)
             apart = one.named_levels and other.named_levels and set(one.named_levels).isdisjoint(other.named_levels)
             if one.type == other.type and one.active(year) and other.active(year) and not apart:
-                way_out = "an end_year, or other levels" if "levels" in one.params() else "an end_year"
-                raise ValueError(f"two {one.type} interventions overlap in year {year}: give one {way_out}")
+                raise ValueError(f"two {one.type} interventions overlap in year {year}: give one other years or levels")
         return self
 
 

@@ -129,10 +129,8 @@ class SingleTarget(Declared):
     @model_validator(mode="after")
     def _value_is_possible(self) -> Self:
         lowest, highest = self.measured.limits
-        if self.value > highest:
-            raise ValueError("the value is a fraction, so it may be at most 1")
-        if self.value < lowest:
-            raise ValueError("the value must not be negative")
+        if not lowest <= self.value <= highest:
+            raise ValueError("the value must not be negative, and a share or pay gap is a fraction: at most 1")
         return self
 
     @property
@@ -289,5 +287,4 @@ class Target(SingleTarget):
         return self.replace(levers=sorted(allowances, key=lambda item: item.type))
 
     def misfit(self, institution: Institution) -> str | None:
-        faults = (single.misfit(institution) for single in self.each)
-        return next(filter(None, faults), None)
+        return next(filter(None, (single.misfit(institution) for single in self.each)), None)

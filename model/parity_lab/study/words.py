@@ -1,5 +1,6 @@
 """Numbers and lists in words. Differences are taken between rounded figures, so that they add up for a reader."""
 
+import json
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -39,6 +40,16 @@ def quoted(names: Sequence[str]) -> str:
 def plural(count: float, one: str, many: str = "") -> str:
     """Return a count with its noun, such as "1 year" or "3 years". `many` is for an irregular plural."""
     return f"{count:,.0f} {one if round(count) == 1 else many or one + 's'}"
+
+
+def shown(value: object) -> str:
+    """Return a refused value as short text for an error message."""
+    if isinstance(value, dict) and value:
+        return "an object"
+    if isinstance(value, list | tuple) and (len(value) > 3 or any(isinstance(v, dict | list | tuple) for v in value)):
+        return f"a list of {len(value)}"
+    text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
+    return text if len(text) <= 40 else text[:40] + "…"
 
 
 def lower_first(text: str) -> str:

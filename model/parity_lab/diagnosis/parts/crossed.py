@@ -11,8 +11,7 @@ import numpy as np
 from parity_lab.diagnosis.parts.figures import FEWEST_PEOPLE, Position, standing
 from parity_lab.diagnosis.parts.sentences import some_of
 from parity_lab.study.groups import BOTH, FIRST
-from parity_lab.study.institution import Institution
-from parity_lab.study.small_counts import SMALL_COUNT, any_small, to_withhold
+from parity_lab.study.institution import SMALL_COUNT, Institution, any_small, to_withhold
 from parity_lab.study.words import AMOUNT, PERCENT, plural, upper_first
 
 RATIO = "Top ÷ entry"

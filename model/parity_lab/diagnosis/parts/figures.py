@@ -17,9 +17,8 @@ from parity_lab.diagnosis.today import Drop, largest_drop, mean_pay_gap
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
 from parity_lab.study.groups import FIRST
-from parity_lab.study.institution import AT_SENIOR, Institution
+from parity_lab.study.institution import AT_SENIOR, SMALL_COUNT, Institution, any_small, to_withhold
 from parity_lab.study.ladder import expected_path, year_zero
-from parity_lab.study.small_counts import SMALL_COUNT, any_small, to_withhold
 
 Position = Literal["above", "below", "unclear", "few"]
 

@@ -16,8 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.engine.chance import Array, Stream
-from parity_lab.engine.meetings.attendance import by_group, lottery_by_ties, mask_of, seat_bits
-from parity_lab.engine.meetings.rooms import Rooms, draw_rooms, objectors
+from parity_lab.engine.meetings.rooms import Rooms, by_group, draw_rooms, lottery_by_ties, mask_of, objectors, seat_bits
 from parity_lab.engine.meetings.teams import BIAS, COST, Teams
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
@@ -33,7 +32,7 @@ class Lessons(NamedTuple):
     def apply(self, bias: Array, code: Array) -> Array:
         """Return each listener's bias after a meeting. `code` is their index into the tables."""
         code = code.astype(np.intp)
-        learned: Array = self.factor.take(code, mode="wrap")
+        learned = self.factor.take(code, mode="wrap")
         learned *= bias
         if self.can_fall:
             np.minimum(learned, self.limit.take(code, mode="wrap"), out=learned)
@@ -148,7 +147,7 @@ def seat_costs(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
     first, second = rooms.masks
     heard = by_group(rooms.present, np.bitwise_count(spoke & second), np.bitwise_count(spoke & first))
     confronted = (_confronted(rooms, spoke, assumptions) & seat_bits(len(rooms.dice))) != 0
-    costs: Array = heard * np.float32(assumptions.cost_targeted)
+    costs = heard * np.float32(assumptions.cost_targeted)
     costs += np.bitwise_count(rooms.as_target & spoke) * np.float32(assumptions.cost_target_objection)
     costs += np.bitwise_count(rooms.as_ally & spoke) * np.float32(assumptions.cost_ally_objection)
     costs += confronted * np.float32(assumptions.cost_confronted)
@@ -169,16 +168,13 @@ def _tally(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
         for group, present in enumerate(rooms.present):
             np.add.reduce(objections * present.view(np.uint8), dtype=np.uint8, out=counts[row, group])
     counts[6] = np.bitwise_count(_confronted(rooms, spoke, assumptions) & masks)
-    totals: Array = counts.sum(axis=2, dtype=np.uint32).swapaxes(1, 2)
-    return totals
+    return counts.sum(axis=2, dtype=np.uint32).swapaxes(1, 2)
 
 
 def _confronted(rooms: Rooms, spoke: Array, assumptions: Assumptions) -> Array:
     by_targets = rooms.target_objects if assumptions.target_objection_costs_speaker else 0
-    mask: Array = spoke & (rooms.ally_objects | by_targets)
-    return mask
+    return spoke & (rooms.ally_objects | by_targets)
 
 
 def _byte(mask: Array, start: int) -> Array:
-    byte: Array = (mask >> start).astype(np.uint16) & 0xFF
-    return byte
+    return (mask >> start).astype(np.uint16) & 0xFF

@@ -35,13 +35,11 @@ class Teams:
     @property
     def ties(self) -> Array:
         """Each person's number of ties, relative to the mean."""
-        ties: Array = _TIES_BY_RANK.take(self.people[TIES_RANK].astype(np.intp), mode="wrap")
-        return ties
+        return _TIES_BY_RANK.take(self.people[TIES_RANK].astype(np.intp), mode="wrap")
 
     def past(self, threshold: float) -> Array:
         """Return whether each person's cost since joining is past the exit threshold."""
-        past: Array = self.people[COST] > threshold
-        return past
+        return self.people[COST] > threshold
 
     def share_past(self, threshold: float) -> Array:
         return self.total(self.past(threshold)) / np.maximum(self.seats, 1)
@@ -51,6 +49,18 @@ class Teams:
         sizes = self.seats.ravel()
         sums = np.add.reduceat(np.append(values, 0), _starts(sizes), dtype=np.float64)
         return np.where(sizes > 0, sums, 0).reshape(-1, 2)
+
+    def queues(self, priority: Array) -> Array:
+        """Return everybody's index, with each group of each lane sorted by `priority`, which uses only bits 7 to 30."""
+        seat = np.arange(TEAM_SIZE, dtype=np.uint32)
+        keys = priority.reshape(-1, TEAM_SIZE) | seat
+        keys |= (seat >= self.seats[:, :1]).astype(np.uint32) << 31
+        keys.sort(axis=1)
+        return ((keys & 0x7F) + np.arange(0, keys.size, TEAM_SIZE, dtype=np.uint32)[:, None]).ravel()
+
+    def first_in(self, queues: Array, counts: Array) -> Array:
+        """Return the indices of so many people from the front of each group's queue."""
+        return queues.compress(_label_runs(counts, self.seats.ravel() - counts) == 0)
 
 
 def team_seats(headcounts: Array, offset: Array) -> Array:
@@ -92,21 +102,18 @@ def turn_over(
     staying = np.minimum(staying, available)
     hired = new - staying - arriving
 
-    # Shuffle each group by sorting keys of (group, past the threshold, random bits, seat).
-    seat_bits = np.arange(TEAM_SIZE, dtype=np.uint32)
-    keys = stream.bits((len(seats), TEAM_SIZE), np.uint32) & 0x3FFFFF80 | seat_bits
-    keys |= (seat_bits >= teams.seats[:, :1]).astype(np.uint32) << 31
+    # Each group is shuffled, with those past the threshold last.
+    priority = stream.bits((len(seats) * TEAM_SIZE,), np.uint32) & 0x3FFFFF80
     if leaving is not None:
-        keys |= leaving.reshape(keys.shape).astype(np.uint32) << 30
-    keys.sort(axis=1)
-    shuffled = ((keys & 0x7F) + np.arange(0, keys.size, TEAM_SIZE, dtype=np.uint32)[:, None]).ravel()
+        priority |= leaving.astype(np.uint32) << 30
+    shuffled = teams.queues(priority)
 
     origin = _label_runs(staying, arriving, hired)
-    source = np.zeros(keys.size, np.intp)
-    source[np.flatnonzero(origin == 0)] = np.sort(shuffled.compress(_label_runs(staying, old - staying) == 0))
+    source = np.zeros(shuffled.size, np.intp)
+    source[np.flatnonzero(origin == 0)] = np.sort(teams.first_in(shuffled, staying))
     arrivals = np.flatnonzero(origin == 1)
     below = _members(arriving)[0] - groups_per_level
-    picked = stream.bits((keys.size,))[arrivals] * available[below] >> 16
+    picked = stream.bits(shuffled.shape)[arrivals] * available[below] >> 16
     source[arrivals] = shuffled[_starts(old)[below] + picked]
 
     people = teams.people.take(source, axis=1, mode="wrap")
@@ -124,14 +131,12 @@ def _newcomers(sizes: Array, sitting: Array, assumptions: Assumptions, stream: S
     group, position = _members(sizes)
 
     def evenly_spread(traits: int) -> Array:
-        ranks: Array = np.floor((position + stream.uniform((traits, len(sizes)))[:, group]) * (RANKS / sizes[group]))
-        return ranks
+        return np.floor((position + stream.uniform((traits, len(sizes)))[:, group]) * (RANKS / sizes[group]))
 
     def shuffled(ranks: Array) -> Array:
         draw = stream.bits((len(sizes) // 2 * TEAM_SIZE,), np.uint32)[sitting]
         order = np.sort(group << 40 | draw.astype(np.int64) << 8 | position) & 0xFF
-        reordered: Array = ranks[_starts(sizes)[group] + order]
-        return reordered
+        return ranks[_starts(sizes)[group] + order]
 
     ranks = evenly_spread(3)
     for trait in (TARGET_RANK, ALLY_RANK):
@@ -145,8 +150,7 @@ def _newcomers(sizes: Array, sitting: Array, assumptions: Assumptions, stream: S
 
 
 def _starts(sizes: Array) -> Array:
-    starts: Array = np.cumsum(sizes) - sizes
-    return starts
+    return np.cumsum(sizes) - sizes
 
 
 def _members(sizes: Array) -> tuple[Array, Array]:

@@ -2,13 +2,13 @@
 
 import importlib
 import pkgutil
-from functools import lru_cache, reduce
-from operator import or_
+from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, TypeAdapter
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny
 
 from parity_lab.study.levers.base import LEVERS, Lever
+from parity_lab.study.words import shown
 
 __all__ = ["LEVERS", "MAX_LEVERS", "AnyLever", "LeverType", "Levers"]
 MAX_LEVERS = 12
@@ -17,20 +17,14 @@ for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
 
-@lru_cache(maxsize=1)
-def _one_of(kinds: tuple[type[Lever], ...]) -> TypeAdapter[Lever]:
-    union: Any = Annotated[reduce(or_, kinds), Field(discriminator="type")]
-    return TypeAdapter(union)
+def _known(name: Any) -> str:
+    if name not in list(LEVERS):
+        raise ValueError(f"the type is {shown(name)}. Allowed: {', '.join(LEVERS)}")
+    return str(name)
 
 
-def _as_lever(given: Any) -> Lever:
-    return given if isinstance(given, Lever) else _one_of(tuple(LEVERS.values())).validate_python(given)
-
-
-def _known(name: str) -> str:
-    if name not in LEVERS:
-        raise ValueError(f"must be one of {', '.join(LEVERS)}")
-    return name
+def _as_lever(given: Any) -> Any:
+    return LEVERS[_known(given.get("type"))].model_validate(given) if isinstance(given, Mapping) else given
 
 
 AnyLever = Annotated[SerializeAsAny[Lever], BeforeValidator(_as_lever)]

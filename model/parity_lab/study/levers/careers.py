@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
 from parity_lab.study.conditions import Conditions, Rate, Reset, Shift
-from parity_lab.study.course import Origins
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import LevelNumbers, expected_flows
+from parity_lab.study.ladder import LevelNumbers, Origins, expected_flows
 from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
 from parity_lab.study.words import exact_percent, percent

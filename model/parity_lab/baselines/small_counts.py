@@ -1,17 +1,13 @@
 """Finding the counts in an institution that are so small that they could point to a person."""
 
-from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from parity_lab.study.course import ADDED_EVENTS, Origin
+from parity_lab.baselines.flows import recent_flows
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.institution import Counts, Institution, Level, PastYear
+from parity_lab.study.institution import Counts, Institution, Level, any_small
+from parity_lab.study.ladder import ADDED_EVENTS, Origin
 
-SMALL_COUNT = 5
-"""Fewer people than this could be picked out."""
 _QUARTERS = ("the lowest quarter", "the second quarter", "the third quarter", "the top quarter")
 
 
@@ -22,22 +18,6 @@ class SmallCounts(NamedTuple):
     """Its name in a sentence, such as "headcounts"."""
     where: tuple[str, ...]
     """The names of the levels, or other rows, that hold such a count."""
-
-
-def any_small(counts: Iterable[float]) -> bool:
-    """Return whether any count is from 1 to 4. A count of 0 points to nobody."""
-    return any(0 < count < SMALL_COUNT for count in counts)
-
-
-def to_withhold(cells: Mapping[str, Sequence[int]]) -> set[str]:
-    """Return the cells that hold a small count, with enough others that their sum, which a total gives, holds none."""
-    hidden = {name for name, counts in cells.items() if any_small(counts)}
-    # Empty cells come last: they add nothing to the sum, but leave open where its people are.
-    for name in sorted(cells.keys() - hidden, key=lambda name: (not sum(cells[name]), sum(cells[name]), name)):
-        if not any_small(map(sum, zip(*(cells[other] for other in hidden), strict=True))):
-            break
-        hidden.add(name)
-    return hidden
 
 
 def small_counts(institution: Institution) -> list[SmallCounts]:
@@ -71,28 +51,15 @@ def levels_with_small_flows(institution: Institution) -> list[str]:
     """Return the levels with a small count of hires, promotions or leavers: given, implied, or behind a rate."""
     history = institution.history
     tables = [table for past in history for table in (past.hires, past.promotions, past.leavers) if table]
-    tables += [table for before, past in pairwise(history) if (table := _implied_flow(before, past))]
+    for two_years in pairwise(history):
+        if flows := recent_flows(two_years, years=1):
+            tables += [getattr(flows, kind) for kind in flows.worked_out]
     listed = _levels_in(institution, tables)
     return [level.name for level in institution.levels if level.name in listed or rates_with_small_counts(level)]
 
 
 def _levels_in(institution: Institution, tables: list[Counts]) -> list[str]:
     return [name for i, name in enumerate(institution.level_names) if any(any_small(table[i]) for table in tables)]
-
-
-def _implied_flow(before: PastYear, past: PastYear) -> Counts | None:
-    """Return the one flow that a year leaves out, where it follows from the other two and the year before."""
-    flows = (past.hires, past.promotions, past.leavers)
-    if flows.count(None) != 1 or past.year != (before.year or 0) + 1:
-        return None
-    hires, promoted_in, leavers = (np.array(flow) if flow else np.zeros_like(past.people) for flow in flows)
-    promoted_in[0] = 0
-    promoted_out = np.roll(promoted_in, -1, axis=0)
-    missing = np.subtract(past.people, before.people) - hires - promoted_in + promoted_out + leavers
-    if past.promotions is None:
-        missing = missing[::-1].cumsum(axis=0)[::-1]
-        missing[0] = 0
-    return tuple((first, second) for first, second in np.abs(missing).tolist())
 
 
 def _events_behind(level: Level, rate: str, origin: Origin) -> tuple[float, ...]:
