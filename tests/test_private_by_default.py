@@ -13,9 +13,8 @@ import pytest
 from parity_lab import StudyError, fit
 from parity_lab.baselines.presets import preset
 from parity_lab.cli import main
-from parity_lab.diagnosis.parts.chapters import crossed_table
-from parity_lab.diagnosis.parts.crossed import CrossedGroup, Crossing
-from parity_lab.diagnosis.parts.figures import Partition, breakdown, without_small_cells
+from parity_lab.diagnosis.breakdown import Partition, breakdown, without_small_cells
+from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
 from parity_lab.editing.edits import with_turnover
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
@@ -95,7 +94,7 @@ def test_a_documents_crossed_table_withholds_small_cells_and_what_gives_them_bac
     crossed = [CrossedGroup(name, name, 0, people) for name, people in women.items()]
     wholes = CrossedGroup("all women", None, 0, (160, 27)), CrossedGroup("all men", None, 1, (160, 73))
     crossing = Crossing("Ethnicity", ["Staff", "Top"], wholes, crossed).without_small_cells(study_of([(9, 9)]).baseline)
-    shown = {row[0]: list(map(str, row[1:4])) for row in crossed_table(crossing).rows}
+    shown = {row[0]: list(map(str, row[1:4])) for row in crossing.picture().table.rows}
     assert (shown["Asian"], shown["Black"]) == (["–", "12.5%", "–"], ["–", "9.4%", "–"])
     assert shown["White"] == ["110", "28.1%", "20.0%"]
 

@@ -8,8 +8,8 @@ import streamlit as st
 from parity_lab.baselines.descriptions import UNNAMED, file_stem, readable_contents, small_counts_warning
 from parity_lab.baselines.presets import OWN_NAME, preset_of
 from parity_lab.compare.caveats import NOT_MEASURED
-from parity_lab.diagnosis.parts.crossed import Crossing
-from parity_lab.diagnosis.parts.figures import Partition
+from parity_lab.diagnosis.breakdown import Partition
+from parity_lab.diagnosis.crossed import Crossing
 from parity_lab.documents.outline import OnScreen, meetings_belong_in_slides
 from parity_lab.documents.outputs import OUTPUTS, Maker
 from parity_lab.editing.edits import Edit

@@ -2,7 +2,7 @@ import polars as pl
 from playwright.sync_api import expect
 from pptx import Presentation
 
-from parity_lab.diagnosis.parts.example import staff_list
+from parity_lab.diagnosis.example import staff_list
 from tests.browser.driving import download, press, settle, upload
 
 
@@ -52,11 +52,12 @@ def test_one_roster_gives_the_worst_division_a_crossed_group_and_slides_that_agr
 
     settle(page)
     shown = [parts.locator(".pl-chart-title").inner_text()]
-    shown.append(" ".join(crossed.locator("tr", has_text="All women").first.inner_text().split()))
-    top_share = crossed.locator("tr", has_text="Asian women").inner_text().split()[-2]
+    shown.append(" ".join(["All women", *crossed.locator("tr.whole").first.locator(".figure").all_inner_texts()]))
+    top_share = crossed.locator("tr", has_text="Asian women").locator(".figure").last.inner_text()
     shown.append(f"Sales {parts.locator('tr', has_text='Sales').locator('.share').inner_text()}")
     press(page, "Share")
     slides = text_of(download(page, "Slides (PowerPoint)"))
     assert [text for text in shown if text not in slides] == []
-    assert f"{top_share} " not in slides.partition("Asian women")[2][:60]  # it is the share of under five people
+    (row,) = [line for line in slides.splitlines() if line.startswith("Asian women –")]
+    assert top_share not in row.split()  # it is the share of under five people
     assert "s=" not in page.url

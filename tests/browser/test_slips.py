@@ -107,7 +107,7 @@ def test_on_a_phone_no_menu_hides_the_error_for_a_bad_study_file(visit):
 def test_a_closed_tabs_totals_are_freed_when_its_session_expires(browser, tmp_path):
     prelude = f"""
 import os, pathlib
-from parity_lab.diagnosis.parts.splitting import KeptTotals
+from parity_lab.diagnosis.splitting import KeptTotals
 os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
 KeptTotals.__del__ = lambda _: pathlib.Path({str(tmp_path / "freed")!r}).touch()
 """

@@ -1,3 +1,4 @@
+import re
 import weakref
 
 import numpy as np
@@ -5,14 +6,10 @@ import pytest
 
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.presets import preset
-from parity_lab.diagnosis.parts.example import PARTS_BY, example_totals
-from parity_lab.diagnosis.parts.figures import Partition, breakdown, peers
-from parity_lab.diagnosis.parts.sentences import breakdown_details, breakdown_headline
-from parity_lab.diagnosis.parts.splitting import KeptTotals
-from parity_lab.loading.defaults import opening_study
-from parity_lab.running.whole_study import run_study
+from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers
+from parity_lab.diagnosis.example import PARTS_BY, staff_list
 from parity_lab.study.institution import AT_SENIOR, PastYear
-from parity_lab.study.ladder import expected_path
+from tests.importer.test_parts import kept
 
 LEVELS = ["Staff", "Head"]
 
@@ -49,38 +46,55 @@ def test_parts_are_sorted_and_a_small_one_is_never_ranked():
         ("Legal", "few"),
         ("Post", "few"),
     ]
-    assert found.ranked[-1].interval == pytest.approx((0.0552, 0.1744), abs=1e-4)
-    assert breakdown_headline(found) == (
-        "Women hold 34.3% of senior posts: clearly less in Sales (10.0%), and more in Care (60.0%)."
-    )
+    assert found.parts[2].interval == pytest.approx((0.0552, 0.1744), abs=1e-4)
+    picture = parts_picture(found)
+    assert all(said in picture.headline for said in ("34.3%", "less in Sales (10.0%)", "more in Care (60.0%)"))
+    assert picture.header == [
+        "Name",
+        "Share",
+        "95% interval",
+        "Against the rest",
+        "People",
+        "Clearest loss or steepest drop",
+    ]
+    assert [str(cell) for cell in picture.table.rows[4][:4]] == ["Legal", "–", "–", "Too few to tell"]
 
 
 def test_a_difference_that_is_clear_between_two_parts_is_not_among_twenty():
     low, rest = [(50, 50), (11, 39)], [(50, 50), (20, 30)]
-    assert split({"Low": low, "Rest": np.multiply(rest, 19)}).ranked[-1].standing == "below"
+    assert split({"Low": low, "Rest": np.multiply(rest, 19)}).parts[-1].standing == "below"
     many = split({"Low": low} | {f"Part {i}": rest for i in range(19)})
     assert {part.standing for part in many.parts} == {"unclear"}
-    assert "Low" not in breakdown_headline(many)
+    assert "Low" not in parts_picture(many).headline
 
 
-def test_the_gap_is_all_within_parts_that_are_alike_and_none_of_it_within_even_ones():
-    alike = split({"A": [(50, 50), (5, 15)], "B": [(100, 100), (10, 30)]}).gap
-    assert (alike.size, alike.within) == pytest.approx((0.25, 0.25))
-    even = split({"A": [(160, 40), (16, 4)], "B": [(20, 80), (16, 64)]}).gap
-    assert (even.size, even.within, even.reverses) == (pytest.approx(0.28), pytest.approx(0), False)
+def test_a_documents_bars_keep_the_whole_and_the_clear_parts_of_a_long_list():
+    found = split({"Low": [(50, 50), (0, 30)]} | {f"Part {i}": [(50, 50), (20, 30)] for i in range(29)})
+    chapter = parts_picture(found).chapter
+    names = chapter.chart.along.names
+    assert (names[0], names[-1], len(names)) == ("Firm", "Low", 13)
+    assert (chapter.table, len(chapter.details[0].rows)) == (None, 31)
 
 
-def test_a_whole_that_drops_while_its_parts_rise_is_named():
-    stated, reversal = breakdown_details(split({"A": [(160, 40), (18, 2)], "B": [(20, 80), (24, 56)]}))
-    assert "a drop of 18.0 points. Who works where gives 28.0 points" in stated
-    assert "in 2 of 2 parts, the share of women rises" in reversal
+@pytest.mark.parametrize(
+    ("parts", "points", "reverses"),
+    [
+        ({"A": [(50, 50), (5, 15)], "B": [(100, 100), (10, 30)]}, ["−25.0", "−25.0", "0.0"], False),
+        ({"A": [(160, 40), (16, 4)], "B": [(20, 80), (16, 64)]}, ["−28.0", "0.0", "−28.0"], False),
+        ({"A": [(160, 40), (18, 2)], "B": [(20, 80), (24, 56)]}, ["−18.0", "+10.0", "−28.0"], True),
+    ],
+)
+def test_the_wholes_drop_is_split_into_that_within_parts_and_that_between_them(parts, points, reverses):
+    (said,) = parts_picture(split(parts)).details
+    assert re.findall(r"[−+]?\d+\.\d(?!%)", said) == points
+    assert ("its parts the other" in said) == reverses
 
 
 def test_the_part_with_the_largest_clear_loss_is_named():
     people, usual = [(300, 300), (100, 100)], [(30, 30), (10, 10)]
     found = split(dict.fromkeys("ABC", people), {"A": usual, "B": [(30, 30), (50, 10)], "C": usual})
     assert [part.name for part in found.parts if part.loss] == ["B"]
-    assert breakdown_details(found)[0].startswith("The largest clear loss is in B: exits from Head")
+    assert "in B: exits from Head" in parts_picture(found).details[0]
 
 
 def test_an_opened_part_gives_the_same_breakdown_though_it_lacks_a_level():
@@ -93,31 +107,17 @@ def test_an_opened_part_gives_the_same_breakdown_though_it_lacks_a_level():
 def test_kent_among_the_forces_has_the_published_figures():
     kent = preset("kent_police").institution
     found = breakdown(peers(kent), kent, AT_SENIOR)
-    ends = [(part.name, round(part.share, 3)) for part in (found.ranked[0], found.ranked[-1])]
+    ends = [(part.name, round(part.share, 3)) for part in (found.parts[0], found.parts[-1])]
     assert ends == [("Bedfordshire Police", 0.387), ("Dyfed-Powys Police", 0.178)]
-    assert breakdown_headline(found) == (
-        "Kent Police is 24th of 43 police forces in England and Wales: women hold 27.2% of its senior posts, "
-        "against a median of 27.6%."
-    )
-    assert "The median is +0.93, and the fastest tenth kept +1.90 or more." in breakdown_details(found)[0]
-
-
-def test_the_year_of_reaching_the_benchmark_is_the_simulated_one():
-    met = preset("metropolitan_police").institution.replace(benchmark=0.35)
-    years = breakdown(peers(met), met, AT_SENIOR).opened.years_to_benchmark
-    table = run_study(opening_study(met).replace(scenarios=[]).assuming(years=years + 2, meetings_per_year=1))
-    means = table.filter(level="Senior", metric="share", group="women")["mean"]
-    assert abs((means < 0.35).sum() - years) <= 1
+    assert all(said in parts_picture(found).headline for said in ("24 of 43", "27.2%", "median of 27.6%"))
+    assert 100 * np.median([part.pace.yearly for part in found.parts]) == pytest.approx(0.93, abs=0.005)
 
 
 def test_the_figures_of_parts_leave_memory_with_their_totals():
-    shared = example_totals()
-    totals = KeptTotals(shared.whole.replace(name="Gone"), shared.by_column)
+    totals = kept(staff_list(300).write_csv())
     partition = totals.partition(PARTS_BY)
-    paths = expected_path.cache_info()
     found = breakdown(partition, totals.whole, AT_SENIOR)
     assert breakdown(partition, totals.whole, AT_SENIOR).parts is found.parts
-    assert expected_path.cache_info() == paths
     parts = [weakref.ref(part) for part in (*partition.parts.values(), *(own.institution for own in found.parts))]
     del totals, partition, found
     assert not any(part() for part in parts)

@@ -45,16 +45,13 @@ def test_a_gap_within_a_level_never_comes_from_pooled_pay():
     )
     small = paid([(90, 90), (6, 20), (1, 8)])
     assert level_gaps_sentence(small) == "Within A, women are paid 5.0% less than men."
-    assert level_gaps_left_out(small) == (
-        "No gap is given within C, where a group has fewer than five people, or within B, where pay is pooled or "
-        "filled in."
-    )
+    assert "within B and C" in level_gaps_left_out(small)
     grown = with_people(small, [(90, 90), (6, 20), (5, 8)]).institution
-    assert level_gaps(grown).estimated == [1, 2]
+    assert list(level_gaps(grown)) == [0]
     rows = RateTable().rows(grown)
     rows[2][-2:] = ["90", "100"]
     rows[0][-1] = None  # one figure stands for both groups
-    assert level_gaps(RateTable().read(grown, rows).institution).estimated == [0, 1]
+    assert list(level_gaps(RateTable().read(grown, rows).institution)) == [2]
 
 
 def test_an_edit_that_drops_the_median_says_so():

@@ -1,7 +1,6 @@
 import pytest
 
-from parity_lab.diagnosis.parts.figures import Partition, breakdown
-from parity_lab.diagnosis.parts.sentences import breakdown_details, breakdown_headline
+from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture
 from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.study.institution import AT_SENIOR
@@ -18,12 +17,12 @@ TEAMS = Partition("Team", FIRM.baseline, PARTS)
 @pytest.mark.parametrize("suffix", [".pptx", ".html", ".xlsx"])
 def test_a_document_gives_the_pages_breakdown(sim, suffix):
     text = text_of(suffix, OUTPUTS[suffix].make(sim, FIRM, OnScreen(partition=TEAMS)))
-    found = breakdown(TEAMS, FIRM.baseline, AT_SENIOR)
-    for said in (breakdown_headline(found), *breakdown_details(found), "9.7% to 17.3%", "Too few to tell"):
+    found = parts_picture(breakdown(TEAMS, FIRM.baseline, AT_SENIOR))
+    for said in (found.headline, *found.details, "9.7% to 17.3%", "Too few to tell"):
         assert said in text
 
 
 def test_a_real_organisations_slides_rank_it_and_credit_its_figures(sim):
     text = text_of(".pptx", OUTPUTS[".pptx"].make(sim, study_of("kent_police", **TINY), OnScreen()))
-    for said in ("24th of 43", "Home Office", "Nobody observed its meetings"):
+    for said in ("24 of 43", "Home Office", "Nobody observed its meetings"):
         assert said in text

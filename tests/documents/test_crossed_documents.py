@@ -2,7 +2,7 @@ import io
 
 import openpyxl
 
-from parity_lab.diagnosis.parts.crossed import MEETINGS_CAVEAT, crossed_headline
+from parity_lab.diagnosis.crossed import MEETINGS_CAVEAT
 from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.loading.defaults import opening_study
@@ -17,7 +17,7 @@ def test_the_brief_and_the_workbook_have_the_crossed_groups_with_names_as_text()
     sim, screen = Simulator(), OnScreen(crossing=crossing)
 
     page = OUTPUTS[".html"].make(sim, study, screen)
-    assert crossed_headline(crossing.without_small_cells(study.baseline)) in page
+    assert crossing.without_small_cells(study.baseline).picture().headline in page
     assert "&lt;b&gt;Inuit" in page
     sheet = openpyxl.load_workbook(io.BytesIO(OUTPUTS[".xlsx"].make(sim, study, screen)))["Crossed groups"]
     rows = {row[0]: row[1:5] for row in sheet.values if row[0]}

@@ -3,9 +3,8 @@ import polars as pl
 import pytest
 
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS
-from parity_lab.diagnosis.parts.crossed import crossed_headline
-from parity_lab.diagnosis.parts.example import staff_list
-from parity_lab.diagnosis.parts.splitting import crossed_baseline, keep_totals
+from parity_lab.diagnosis.example import staff_list
+from parity_lab.diagnosis.splitting import crossed_baseline, keep_totals
 from parity_lab.editing.uploaded import read_upload
 from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading
@@ -106,13 +105,21 @@ def test_names_dates_and_pay_are_never_offered_and_blanks_are_a_part():
 def test_crossed_shares_are_of_the_total_and_the_study_has_the_same():
     totals = kept(RACES)
     crossing = totals.crossing("race")
-    rows = {row.name: row for row in crossing.figures[0].rows}
-    assert list(rows) == ["all women", "White women", "Asian women", "Inuit women", "“Not itemised” women"]
-    assert (rows["Inuit women"].shares, rows["Inuit women"].standing) == (None, "few")
-    assert crossed_headline(crossing) == (
-        "Asian women are 20.1% at entry and 4.0% at the top: a ratio of 0.20, against 0.68 for all women."
+    picture = crossing.picture()
+    rows = {row.name: row for row in picture.rows}
+    assert list(rows)[:6] == [
+        "All women",
+        "White women",
+        "Asian women",
+        "Inuit women",
+        "“Not itemised” women",
+        "All men",
+    ]
+    assert list(map(str, rows["Inuit women"].cells)) == ["3", "–", "–", "Too few to tell"]
+    assert all(
+        said in picture.headline for said in ("Asian women", "20.1% at entry", "4.0% at the top", "0.20", "0.68")
     )
-    study = crossed_baseline(totals.by_column["race"], totals.whole, rows["Asian women"].crossed)
+    study = crossed_baseline(totals.by_column["race"], totals.whole, crossing.crossed[rows["Asian women"].number])
     assert [level.people for level in study.levels] == [(201, 799), (8, 192)]
     assert (study.groups.first, study.benchmark) == ("Asian women", 0.174)
 

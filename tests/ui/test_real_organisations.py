@@ -1,7 +1,7 @@
 from streamlit.testing.v1 import AppTest
 
 from parity_lab.baselines.presets import PRESETS
-from parity_lab.diagnosis.parts.figures import Partition
+from parity_lab.diagnosis.breakdown import Partition
 from tests.ui.driving import click, open_app, open_study, ran, words
 
 

@@ -39,6 +39,11 @@ from ui.institution.benchmark import benchmark_input
 from ui.state import edit, use_baseline, visit
 from ui.work import study_results
 
+_MEDIAN_NEEDS = (
+    "The median and the quartiles need a whole file with a row for each person, and five or more of each group at its "
+    "middle earner's level."
+)
+
 
 def show_courses(institution: Institution) -> None:
     """Draw the chart of the courses, and the choice between them. An institution with no course gets neither."""
@@ -135,15 +140,9 @@ def _pay(institution: Institution) -> None:
         return
     st.header("Pay today", anchor=False)
     overall, by_level = pay_chart(institution), level_pay_chart(institution)
+    notes = [pooled_pay_note(institution), None if by_level else level_gaps_left_out(institution)]
     if not overall:
         markup.text(sentence, "answer")
-        needs = "a whole file with a row for each person, not a part's totals"
-        if pooled_pay_note(institution):
-            needs += ", and five or more of each group at its middle earner's level"
-        more = "" if institution.measured_pay else f"The median and the quartiles need {needs}. "
-        markup.text(more + NOT_STATUTORY, "small")
+        notes += [None if institution.measured_pay else _MEDIAN_NEEDS, NOT_STATUTORY]
     _side_by_side({"pay": overall, "level-pay": by_level}, institution)
-    if not by_level:
-        markup.text(level_gaps_left_out(institution), "small")
-    if note := pooled_pay_note(institution):
-        markup.text(note, "small")
+    markup.text(" ".join(filter(None, notes)), "small")

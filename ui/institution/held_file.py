@@ -7,16 +7,18 @@ the visitor's session: not in the study, the tab's copy, a link or a cache.
 import threading
 import time
 import weakref
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from parity_lab.diagnosis.parts.crossed import Crossing
-from parity_lab.diagnosis.parts.figures import Partition
-from parity_lab.diagnosis.parts.splitting import KeptTotals
+from parity_lab.diagnosis.breakdown import Partition
+from parity_lab.diagnosis.crossed import Crossing
+from parity_lab.diagnosis.splitting import KeptTotals
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.reading import Options, Reading, parsed
+from parity_lab.study.institution import Institution
 from ui.state import visit
 
 KEPT_SECONDS = 600
@@ -140,12 +142,14 @@ def held_totals() -> HeldTotals | None:
     baseline = visit().study.baseline
     held.totals = held.totals.following(baseline)
     if not held.totals.is_whole(baseline):
-        held.parts_by = _among(held.totals.columns_with_part(baseline), held.parts_by)
-        held.crossed_by = _among(held.totals.columns_with_crossed(baseline), held.crossed_by)
+        held.parts_by = _column_of(baseline, held.totals.partitions, held.parts_by)
+        held.crossed_by = _column_of(baseline, held.totals.crossings, held.crossed_by)
     return held
 
 
-def _among(fitting: list[str], chosen: str | None) -> str | None:
+def _column_of(baseline: Institution, seen: Mapping[str, Partition | Crossing], chosen: str | None) -> str | None:
+    """Return the column that the baseline was taken from, among those that have been seen, or else the chosen one."""
+    fitting = [column for column, divided in seen.items() if divided.name_of(baseline)]
     return fitting[0] if fitting and chosen not in fitting else chosen
 
 
@@ -162,4 +166,4 @@ def shown_crossing() -> Crossing | None:
     if held is None or held.crossed_by is None:
         return None
     crossing = held.totals.crossing(held.crossed_by)
-    return crossing if held.totals.is_whole(baseline) or crossing.followed_in(baseline) else None
+    return crossing if held.totals.is_whole(baseline) or crossing.name_of(baseline) else None

@@ -7,27 +7,18 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.diagnosis.parts.chapters import STANDINGS, part_columns
-from parity_lab.diagnosis.parts.crossed import (
-    RATIO,
-    CrossedGroup,
-    Crossing,
-    crossed_about,
-    crossed_details,
-    crossed_headline,
-    crossed_notes,
-)
-from parity_lab.diagnosis.parts.example import CROSSED_BY, PARTS_BY, example_totals
-from parity_lab.diagnosis.parts.figures import Breakdown, Partition, breakdown, peers, same_staff
-from parity_lab.diagnosis.parts.sentences import breakdown_about, breakdown_details, breakdown_headline, breakdown_notes
-from parity_lab.diagnosis.parts.splitting import KeptTotals, crossed_baseline
+from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, same_staff
+from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
+from parity_lab.diagnosis.example import CROSSED_BY, PARTS_BY, example_totals
+from parity_lab.diagnosis.picture import STANDINGS, Picture
 from parity_lab.diagnosis.scenarios import with_institution
+from parity_lab.diagnosis.splitting import KeptTotals, crossed_baseline
 from parity_lab.editing.edits import Edit, dated, with_baseline
 from parity_lab.importer.steps import transfers_note
 from parity_lab.importer.suggest.words import TRAIT
+from parity_lab.output.chart import round_step
 from parity_lab.study.institution import Institution, scope_names
 from parity_lab.study.study import Study
-from parity_lab.study.words import AMOUNT, PEOPLE, PERCENT, upper_first
 from ui import markup, view, widgets
 from ui.institution.editor import forget_drafts
 from ui.institution.held_file import (
@@ -90,8 +81,7 @@ def show_breakdown(partition: Partition) -> None:
                 widgets.choose("Level", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
             if found.opened and not partition.of_peers:
                 back_to_whole_button(found.partition.whole)
-        _picture(found)
-        _hidden_buttons("part", partition.parts.values(), partial(_open_part, found.partition))
+        _draw(parts_picture(found), "part", partition.parts.values(), partial(_open_part, found.partition))
 
 
 def show_peers() -> None:
@@ -101,37 +91,27 @@ def show_peers() -> None:
         show_breakdown(partition)
 
 
-def _hidden_buttons(kind: str, rows: Iterable[Any], open_row: Callable[[Any], None]) -> None:
-    """Draw a button for each row of a picture. site.js presses one when the row's name is clicked."""
-    with st.container(key=f"{kind}-buttons"):
-        for index, row in enumerate(rows):
-            st.button("Open", key=f"open-{kind}-{index}", on_click=open_row, args=(row,))
-
-
-def _picture(found: Breakdown) -> None:
-    intervals = [part.interval for part in (found.whole, *found.ranked)]
-    first_tenth = math.floor(10 * min(low for low, _ in intervals))
-    last_tenth = math.ceil(10 * max(high for _, high in intervals))
-
-    def across(share: float) -> str:
-        return f"{(10 * share - first_tenth) / (last_tenth - first_tenth):.1%}"
-
-    tenths = range(first_tenth, last_tenth + 1, 1 if last_tenth - first_tenth <= 5 else 2)
+def _draw(picture: Picture, kind: str, choices: Iterable[Any], open_choice: Callable[[Any], None]) -> None:
+    """Draw a picture, and a hidden button for each of the `choices`. site.js presses one when its name is clicked."""
+    plotted = [picture.reference]
+    for row in picture.rows:
+        if row.value is not None:
+            plotted += [row.value, *row.interval]
+    low, high = min(plotted), max(plotted)
+    step = round_step(max(high - low, 0.2))
+    first = math.floor(low / step)
+    steps = max(1, math.ceil(high / step) - first)
     markup.show(
-        "breakdown",
-        found=found,
-        open=found.opened or found.whole,
-        names=list(found.partition.parts),
-        headline=breakdown_headline(found),
-        details=breakdown_details(found),
-        about=breakdown_about(found),
-        notes=breakdown_notes(found),
-        columns=part_columns(found),
+        "picture",
+        picture=picture,
+        kind=kind,
         standings=STANDINGS,
-        ticks=[tenth / 10 for tenth in tenths],
-        across=across,
-        show=PERCENT.show,
+        ticks=[(first + tick) * step for tick in range(steps + 1)],
+        across=lambda value: f"{(value / step - first) / steps:.1%}",
     )
+    with st.container(key=f"{kind}-buttons"):
+        for index, choice in enumerate(choices):
+            st.button("Open", key=f"open-{kind}-{index}", on_click=open_choice, args=(choice,))
 
 
 def _open_part(partition: Partition, clicked: Institution) -> None:
@@ -144,32 +124,16 @@ def _open_part(partition: Partition, clicked: Institution) -> None:
 
 def show_crossed(crossing: Crossing, totals: KeptTotals) -> None:
     baseline = visit().study.baseline
-    opened = None if totals.is_whole(baseline) else crossing.followed_in(baseline)
+    is_whole = totals.is_whole(baseline)
+
+    def follow(crossed: CrossedGroup) -> None:
+        followed = crossed_baseline(totals.by_column[crossing.by], totals.whole, crossed)
+        open_within(totals.whole, followed, "Made a crossed group the baseline")
+
     with st.container(key="crossed", gap="xsmall"):
-        if opened:
+        if not is_whole:
             back_to_whole_button(totals.whole)
-        markup.show(
-            "crossed",
-            crossing=crossing,
-            opened=opened,
-            headline=crossed_headline(crossing),
-            details=crossed_details(crossing),
-            about=crossed_about(crossing),
-            notes=crossed_notes(crossing),
-            ratio=RATIO,
-            standings=STANDINGS,
-            units={"share": PERCENT, "ratio": AMOUNT, "people": PEOPLE},
-            upper_first=upper_first,
-        )
-        _hidden_buttons("crossed", crossing.crossed, partial(_open_crossed, totals, crossing.by))
-
-
-def _open_crossed(totals: KeptTotals, column: str, crossed: CrossedGroup) -> None:
-    open_within(
-        totals.whole,
-        crossed_baseline(totals.by_column[column], totals.whole, crossed),
-        "Made a crossed group the baseline",
-    )
+        _draw(crossing.picture(None if is_whole else baseline), "crossed", crossing.crossed, follow)
 
 
 def open_example_staff() -> None:
@@ -223,10 +187,7 @@ def _column_choices(held: HeldTotals, is_whole: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="splitting"):
         for field, (label, placeholder, names) in choices.items():
             tied = widgets.bound(field.replace("_", "-"), getattr(held, field), partial(setattr, held, field))
-            options = {name: name for name in names}
-            widgets.choose(
-                label, options, index=None, placeholder=placeholder, width=260, disabled=not is_whole, **tied
-            )
+            widgets.choose_name(label, names, placeholder, width=260, disabled=not is_whole, **tied)
         if is_whole:
             _forget_button()
 

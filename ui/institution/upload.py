@@ -7,8 +7,8 @@ import streamlit as st
 from pydantic import AfterValidator, PlainSerializer
 
 from parity_lab.diagnosis.charts import shares_chart
-from parity_lab.diagnosis.parts.splitting import keep_totals
 from parity_lab.diagnosis.scenarios import with_institution
+from parity_lab.diagnosis.splitting import keep_totals
 from parity_lab.diagnosis.today import pay_sentence
 from parity_lab.editing.uploaded import Upload, adds_to, own_name, proposed_name, read_upload
 from parity_lab.importer.files import MAX_BYTES, read_files

@@ -107,14 +107,11 @@ def imported(files: dict[str, bytes], options: argparse.Namespace) -> tuple[Impo
 
 def _crossed(whole: Totals, parts: Totals, by: str, notes: list[str]) -> pl.DataFrame:
     """Return the crossed groups' table as the page shows it."""
-    # These need SciPy, which is slow to import.
-    from parity_lab.diagnosis.parts.chapters import crossed_table
-    from parity_lab.diagnosis.parts.crossed import crossed_headline, crossed_notes
-    from parity_lab.diagnosis.parts.splitting import crossing
+    from parity_lab.diagnosis.splitting import crossing  # which needs SciPy, and that is slow to import
 
-    found = crossing(adding_up(whole, parts), by, whole.headcounts().select("women", "men").rows())
-    notes += [crossed_headline(found), *crossed_notes(found)]
-    table = crossed_table(found, every_level=True)
+    found = crossing(adding_up(whole, parts), by, whole.headcounts().select("women", "men").rows()).picture()
+    notes += [found.headline, *found.notes]
+    table = found.table
     header: list[str] = []
     for name in table.header:
         header.append(unused_name(name, header))

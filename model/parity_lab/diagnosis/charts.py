@@ -89,7 +89,7 @@ def pay_chart(institution: Institution) -> Chart | None:
 
 def level_pay_chart(institution: Institution) -> Chart | None:
     """Return the chart, or None if no level's gap can be shown."""
-    if not (gaps := {institution.levels[i]: gap for i, gap in reversed(level_gaps(institution).gaps.items())}):
+    if not (gaps := {institution.levels[i]: gap for i, gap in reversed(level_gaps(institution).items())}):
         return None
     groups = institution.groups
     about = f"The gap in mean pay at each level. Above 0, {groups.people(SECOND)} are paid more."

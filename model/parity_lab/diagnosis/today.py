@@ -49,34 +49,19 @@ def mean_pay_gap(institution: Institution) -> float | None:
     return institution.measured_pay.mean_gap if institution.measured_pay else gap_from_levels(institution)
 
 
-class LevelGaps(NamedTuple):
-    """The pay gap at each level that has one, and why the others have none.
+def level_gaps(institution: Institution) -> dict[int, float]:
+    """Return 1 − the first group's mean pay ÷ the second's, by the level's index.
 
-    Levels are given by their index. Each level that has pay is in exactly one of the three fields.
+    A level has none where a group has fewer than five people, or where its pay was pooled or filled in.
     """
-
-    gaps: dict[int, float]
-    """1 − the first group's mean pay ÷ the second's."""
-    too_few: list[int]
-    """Levels at which a group has fewer than five people."""
-    estimated: list[int]
-    """Levels that are large enough, but whose pay was pooled with a smaller level's, or filled in."""
-
-
-def level_gaps(institution: Institution) -> LevelGaps:
-    found = LevelGaps({}, [], [])
     # A study from an earlier release says that pay was pooled, but not where.
-    pooled_anywhere = "pay" in institution.altered and not any(level.pay_estimated for level in institution.levels)
-    for i, level in enumerate(institution.levels):
-        if level.pay is None:
-            continue
-        if min(level.people) < SMALL_COUNT:
-            found.too_few.append(i)
-        elif level.pay_estimated or pooled_anywhere:
-            found.estimated.append(i)
-        else:
-            found.gaps[i] = 1 - level.pay[FIRST] / level.pay[SECOND]
-    return found
+    if "pay" in institution.altered and not any(level.pay_estimated for level in institution.levels):
+        return {}
+    return {
+        i: 1 - level.pay[FIRST] / level.pay[SECOND]
+        for i, level in enumerate(institution.levels)
+        if level.pay and min(level.people) >= SMALL_COUNT and not level.pay_estimated
+    }
 
 
 def shares_sentence(institution: Institution) -> str:
@@ -128,7 +113,7 @@ def compared_with(gap: float, others: str) -> str:
 
 def level_gaps_sentence(institution: Institution) -> str | None:
     """Return the range of the gaps within levels, or None if no level has one that can be shown."""
-    if not (gaps := level_gaps(institution).gaps):
+    if not (gaps := level_gaps(institution)):
         return None
     first, second = institution.groups.people(), institution.groups.people(SECOND)
     where = "Within each level" if len(gaps) == len(institution.levels) else f"Within {institution.name_levels(gaps)}"
@@ -138,8 +123,9 @@ def level_gaps_sentence(institution: Institution) -> str | None:
 
 
 def level_gaps_left_out(institution: Institution) -> str:
-    """Return a sentence on the levels whose gap is not shown, and why. It is empty if there are none."""
-    found = level_gaps(institution)
-    reasons = {"a group has fewer than five people": found.too_few, "pay is pooled or filled in": found.estimated}
-    parts = [f"{institution.name_levels(levels)}, where {why}" for why, levels in reasons.items() if levels]
-    return f"No gap is given within {', or within '.join(parts)}." if parts else ""
+    """Return a sentence on the levels whose gap is not shown. It is empty if there are none."""
+    shown = level_gaps(institution)
+    if not (hidden := [i for i, level in enumerate(institution.levels) if level.pay and i not in shown]):
+        return ""
+    levels = institution.name_levels(hidden)
+    return f"No gap is given within {levels}, where a group has under five people, or pay is pooled or filled in."

@@ -11,10 +11,9 @@ from parity_lab.compare.findings import findings
 from parity_lab.compare.leads import lead
 from parity_lab.compare.rule_check import agreements, disputes
 from parity_lab.compare.target_check import needs_meetings
+from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, without_small_cells
 from parity_lab.diagnosis.chapters import where_we_are, where_we_lose
-from parity_lab.diagnosis.parts.chapters import breakdown_chapter, crossed_chapter
-from parity_lab.diagnosis.parts.crossed import Crossing
-from parity_lab.diagnosis.parts.figures import Partition, breakdown, peers, without_small_cells
+from parity_lab.diagnosis.crossed import Crossing
 from parity_lab.documents.assumptions import assumptions_and_limits
 from parity_lab.editing.edits import plan_scenario, scenario_name
 from parity_lab.loading.defaults import opening_study
@@ -70,8 +69,8 @@ def outline(
     meetings = not for_a_room or screen.wants_meetings or meetings_belong_in_slides(study)
     privacy = list(filter(None, [institution.caveat, pooled_pay_note(institution)]))
     partition, planned = screen.partition or peers(institution), planning(sim, study, screen.way)
-    parts = breakdown_chapter(without_small_cells(breakdown(partition, institution, scope))) if partition else None
-    crossed = crossed_chapter(screen.crossing.without_small_cells(institution)) if screen.crossing else None
+    parts = parts_picture(without_small_cells(breakdown(partition, institution, scope))).chapter if partition else None
+    crossed = screen.crossing.without_small_cells(institution).picture(institution).chapter if screen.crossing else None
 
     disputed = disputes(sim, study, results, main_outcomes(institution, scope, meetings), compute=True)
     found, outlook = findings(study, results, scope), if_nothing_changes(sim, study, results[0], scope)
@@ -128,4 +127,4 @@ def _names(study: Study, plan: Plan | None, partition: Partition | None, crossin
     names = [institution.name, *institution.groups, *institution.level_names, *(one.name for one in study.scenarios)]
     names += [plan.name, *(action.owner for action in plan.actions)] if plan else []
     names += [partition.by, *partition.parts] if partition else []
-    return names + ([crossing.by, *(row.name for row in crossing.rows)] if crossing else [])
+    return names + ([crossing.by, *(own.name for own in crossing.crossed)] if crossing else [])

@@ -7,7 +7,7 @@ import polars as pl
 
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.presets import MADE_UP_STAFF
-from parity_lab.diagnosis.parts.splitting import KeptTotals, keep_totals
+from parity_lab.diagnosis.splitting import KeptTotals, keep_totals
 from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading
 from parity_lab.importer.steps import Import

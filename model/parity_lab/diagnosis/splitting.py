@@ -8,14 +8,14 @@ import polars as pl
 
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.pooled_pay import marked_as_pooled, with_parts_pooled
-from parity_lab.diagnosis.parts.crossed import CrossedGroup, Crossing
-from parity_lab.diagnosis.parts.figures import Partition
+from parity_lab.diagnosis.breakdown import Partition
+from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
 from parity_lab.importer.cells import key
 from parity_lab.importer.steps import NO_ANSWER, REMAINDER, Import, adding_up, split, splitting_columns
 from parity_lab.importer.suggest import words
 from parity_lab.importer.tally import CELL, IS_LATEST, OTHER, Totals, added_up, with_flows
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
+from parity_lab.study.groups import FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.words import upper_first
@@ -106,11 +106,11 @@ def crossing(totals: Totals, by: str, everyone: Sequence[Sequence[int]]) -> Cros
         for part, group, people in modelled.rows()
         if sum(people)
     ]
-    first, second = (
-        CrossedGroup(f"all {groups.people(group)}", None, group, tuple(pair[group] for pair in everyone))
-        for group in BOTH
-    )
-    return Crossing(by, totals.levels, (first, second), crossed, int(today.filter(group=OTHER)["headcount"].sum()))
+    wholes = [
+        CrossedGroup(f"all {groups.people(group)}", None, group, people)
+        for group, people in enumerate(zip(*everyone, strict=True))
+    ]
+    return Crossing(by, totals.levels, wholes, crossed, int(today.filter(group=OTHER)["headcount"].sum()))
 
 
 def _is_stated(part: str) -> bool:
@@ -136,37 +136,29 @@ class KeptTotals:
     whole: Institution
     by_column: dict[str, Totals]
     """Their parts add up to the whole, and their pay is already pooled."""
-    _partitions: dict[str, Partition] = field(default_factory=dict, init=False)
-    _crossings: dict[str, Crossing] = field(default_factory=dict, init=False)
+    partitions: dict[str, Partition] = field(default_factory=dict, init=False)
+    crossings: dict[str, Crossing] = field(default_factory=dict, init=False)
 
     def partition(self, column: str) -> Partition:
         """Return the whole with a baseline for each part that has staff today."""
-        if column not in self._partitions:
+        if column not in self.partitions:
             totals, whole, parts = replace(self.by_column[column], groups=self.whole.groups), self.whole, {}
             for name in staffed_parts(totals):
                 fitted = _fitted(replace(totals, cells=totals.cells.filter(part=name)), whole, name)
                 parts[name] = fitted.replace(benchmark=whole.benchmark)
-            self._partitions[column] = Partition(column, whole, parts)
-        return self._partitions[column]
+            self.partitions[column] = Partition(column, whole, parts)
+        return self.partitions[column]
 
     def crossing(self, column: str) -> Crossing:
-        if column not in self._crossings:
+        if column not in self.crossings:
             totals = replace(self.by_column[column], groups=self.whole.groups, levels=self.whole.level_names)
-            self._crossings[column] = crossing(totals, column, [level.people for level in self.whole.levels])
-        return self._crossings[column]
+            self.crossings[column] = crossing(totals, column, [level.people for level in self.whole.levels])
+        return self.crossings[column]
 
     def is_whole(self, baseline: Institution) -> bool:
         """Return whether the baseline has the whole's headcounts, under whatever names and rates."""
         same_people = [level.people for level in baseline.levels] == [level.people for level in self.whole.levels]
         return same_people and (baseline.groups == self.whole.groups or EVERYONE_ELSE not in baseline.groups)
-
-    def columns_with_part(self, baseline: Institution) -> list[str]:
-        """Return the columns of which the baseline is a part, among those that have been looked at."""
-        return [column for column, parts in self._partitions.items() if parts.name_of(baseline)]
-
-    def columns_with_crossed(self, baseline: Institution) -> list[str]:
-        """Return the columns of which the baseline follows a crossed group, among those that have been looked at."""
-        return [column for column, groups in self._crossings.items() if groups.followed_in(baseline)]
 
     def following(self, baseline: Institution) -> "KeptTotals":
         """Return the totals under the names, rates and benchmark that the visitor has since given the whole."""
