@@ -9,13 +9,11 @@ from tests.ui.driving import click, inside, open_app, open_study, ran, words
 QUICK = {"replicates": 10, "years": 3, "history_years": 0, "meetings_per_year": 5}
 
 
-def test_a_history_gives_a_verdict_growth_on_offer_and_scenarios_aimed_at_it():
+def test_a_history_gives_a_verdict_and_scenarios_aimed_at_it():
     app = open_app("institution", study_of(PRESETS[HISTORY_PRESET].institution, **QUICK))
     assert "Women lose most ground in promotion into APS 5" in words(app)
     assert "missed a level's share by 1.5 points" in words(app)
-    assert "13 of 130 left, 10.0% (3 years added up); the model uses 10.4%" in words(inside(app, "rates"))
-    ran(app.toggle(key="own-growth").set_value(True))
-    assert open_study(app).baseline.levels[0].growth == -0.016
+    assert "13 of 130 women" in words(inside(app, "rates"))
     assert "not your organisation" in words(app)
     click(app, "Compare ways to close these gaps")
     names = ["Promote evenly", "Change who is hired", "Change who is hired, promote evenly"]

@@ -44,7 +44,7 @@ NOT_STATUTORY = (
     "Pay is brought to full time only where working time was given. This is not a statutory return, which has its own "
     "rules on whose pay counts and how."
 )
-FLOW_NAMES = {"hires": "In from outside", "promotions": "Up from below", "leavers": "Out"}
+FLOW_NAMES = {"hires": "Hired", "promotions": "Promoted", "leavers": "Left"}
 READ_AS = {"against": "Loses ground", "for": "Gains ground", "even": "No clear difference", "few": "Too few to tell"}
 _QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
 _COURSE_LOOKS = {"typical": VIOLET, "steady": AMBER, "even": GREEN}
