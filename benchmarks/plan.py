@@ -7,11 +7,11 @@ from pathlib import Path
 
 from parity_lab import read_study
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
+from parity_lab.compare.attribution import split
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.engine.metrics import COST, RECEIVED, SHARE
 from parity_lab.loading.defaults import opening_study
-from parity_lab.planning.attribution import split
 from parity_lab.planning.risks import sensitivities
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target, suggested
@@ -36,18 +36,10 @@ def after_compare(study: Study) -> Simulator:
 
 def search(name: str, study: Study, ask: Callable[[Simulator, Study], Target]) -> None:
     """Time one plan search, and report it. The time includes `ask`, which may have to suggest the target."""
-    sim, shown = after_compare(study), dict[str, float]()
-    start = time.perf_counter()
+    sim, start = after_compare(study), time.perf_counter()
     target = ask(sim, study)
-    answer = find_plan(sim, study, target, lambda plan: shown.setdefault(plan.name, time.perf_counter() - start))
-    whole = time.perf_counter() - start
-    if not needs_meetings(target):
-        report(f"Plan: {name}", whole, "s", 2)
-        return
-    first, *ways = [*shown.values(), whole]
-    report(f"Plan: {name}, first answer", first, "s", 5)
-    report(f"Plan: {name}, first way" if answer.ways else f"Plan: {name}, closest", ways[0], "s")
-    report(f"Plan: {name}, all of it", whole, "s")
+    find_plan(sim, study, target)
+    report(f"Plan: {name}", time.perf_counter() - start, "s", None if needs_meetings(target) else 2)
 
 
 def given(target: Target) -> Callable[[Simulator, Study], Target]:

@@ -18,14 +18,8 @@ from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
 from parity_lab.editing.edits import with_turnover
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
-from parity_lab.planning.edits import (
-    actions_on_offer,
-    with_action,
-    with_action_changed,
-    with_plan_adopted,
-    with_typed_figures,
-    without_figures,
-)
+from parity_lab.planning.actions import actions_on_offer, with_action, with_action_changed
+from parity_lab.planning.edits import with_plan_adopted, with_typed_figures, without_figures
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.tracking import progress
 from parity_lab.study.institution import AT_SENIOR

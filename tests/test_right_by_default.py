@@ -23,11 +23,11 @@ from parity_lab.editing.edits import (
 )
 from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS, SHARE
 from parity_lab.loading.defaults import opening_study
+from parity_lab.planning import answer as words
 from parity_lab.planning.edits import with_figures, with_plan_adopted
-from parity_lab.planning.figures import costs
+from parity_lab.planning.record import costs
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.search_space import lever_ranges
-from parity_lab.planning.sentences import answer as words
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.target import Target
@@ -203,7 +203,7 @@ def test_a_plan_states_its_harms_on_its_card_and_in_its_slides(sim):
     target = Target(value=0.47, year=10, levers=[{"type": "promotion_correction", "allowed": False}])
     target = target.replace(level="Staff", value=0.52)
     plan = find_plan(sim, study, target).options[0]
-    gap, promotion = words.effects(plan.way, plan, study.baseline)
+    gap, promotion = words.effects(plan, study.baseline)
     assert gap.startswith("It widens the pay gap") == (plan.course.effects.pay_gap > plan.no_change.effects.pay_gap)
     slides = reading.text_of(".pptx", OUTPUTS[".pptx"].make(sim, study.replace(target=target), OnScreen()))
     assert gap in slides

@@ -32,7 +32,7 @@ def add_action(page, position, within, choice, owner):
     page.keyboard.press("Escape")
     page.locator("h1").click()
     expect(page.locator(".st-key-question-track")).to_contain_text(
-        re.compile(rf"{position + 1} actions?, (each )?with")
+        re.compile(rf"{position + 1} actions?, {position + 1} with")
     )
 
 
@@ -62,7 +62,7 @@ def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
     page.get_by_role("option", name="1 time in 2").click()
     expect(page.get_by_text("Changed the target")).to_be_attached()
     press(settle(page), "+ Add a target")
-    expect(page.locator(".pl-answer")).to_contain_text("both targets are within reach")
+    expect(page.locator(".pl-answer")).to_contain_text("targets are within reach")
     press(settle(page), "Adopt this plan")
     expect(page.get_by_role("heading", name="Are we on track?")).to_be_visible()
 
@@ -90,10 +90,10 @@ def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_browser(visit):
     enter_year(page, f"Correct {first}", women=13)
 
     verdict = settle(page).locator(".pl-standing")
-    expect(verdict).to_contain_text(f"Behind the plan: 12.9% in {first + 1} is below")
-    said = [*verdict.locator("h2, p:has(b)").all_inner_texts(), page.locator(".pl-note").last.inner_text()]
+    expect(verdict).to_contain_text(f"Behind the plan: 12.9% in {first + 1}")
+    said = [*verdict.locator("h2, p").all_inner_texts(), page.locator(".pl-note").last.inner_text()]
     assert "the plan's levers succeed" in said[-1]
-    happened = page.evaluate("document.querySelector('.js-plotly-plot').data.at(-1).y")
+    happened = page.evaluate("document.querySelector('.js-plotly-plot').data.at(-2).y")
     assert [round(share, 1) for share in happened] == [24.3, 12.9]
     actions = [page.locator(f".st-key-action-{i} textarea").input_value() for i in range(3)]
     assert actions[1:] == ["Make somebody accountable for the targets", OWN_ACTION]

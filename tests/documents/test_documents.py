@@ -15,8 +15,8 @@ from parity_lab.loading.defaults import opening_study
 from parity_lab.output.text import OFFICE_MARKS, isolated
 from parity_lab.output.to_plotly import to_plotly
 from parity_lab.planning.edits import with_figures, with_plan_adopted
+from parity_lab.planning.people import span_table
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.sentences.actions import span_cells
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.plan import Action
@@ -54,8 +54,8 @@ def test_a_document_gives_the_pages_figures_for_the_level_in_focus(sim, planned,
     text, results, plan = text_of(sim, suffix, planned, 4), sim.run_all(planned), planned.plan
     assert verdict(planned.baseline).headline in text
     assert findings(planned, results, 4)[0].sentence.partition(" In 100")[0] in text
-    assert f"gets there {times(plan.course.chance)}" in text
-    assert f"On average {PERCENT.show(plan.course.mean[-1])} in {2017 + plan.target.year}" in text
+    assert f"there {times(plan.course.chance)}" in text
+    assert f"{PERCENT.show(plan.course.mean[-1])} in {2017 + plan.target.year} on average" in text
     assert all(words in text for words in ("simulation, not a", "Measured in 2015 to 2017", "worked out from"))
     assert not re.search(r"\b[Yy]ear \d|\bnan\b", text)
 
@@ -74,7 +74,7 @@ def test_the_slides_charts_are_native_and_hold_the_figures_as_shown(sim, planned
     )
     milestones = series_of(slide_on(slides, "The plan"))["Plan"]
     assert list(map(PERCENT.show, milestones.values())) == list(map(PERCENT.show, plan.course.mean))
-    assert "\n".join(span_cells(plan, planned.baseline)[1][0]) in slide_text(slide_on(slides, "The plan, in people"))
+    assert "\n".join(span_table(plan, planned.baseline).rows[0]) in slide_text(slide_on(slides, "The plan, in people"))
 
 
 def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, planned):
@@ -105,9 +105,10 @@ def test_a_target_without_a_plan_gets_a_proposal_and_a_plan_with_new_figures_its
     assert "A proposed plan, not yet adopted" in text_of(sim, ".pptx", planned.replace(plan=None))
     fewer = [(level.people[0] // 2, level.people[1]) for level in planned.baseline.levels]
     later = with_figures(planned, 2018, {"people": fewer}).study
-    slide = slide_on(open_slides(made(sim, ".pptx", later)), "The plan")
-    assert slide.shapes.title.text.startswith(
-        f"Behind the plan: {PERCENT.show(series_of(slide)['What happened']['2018'])}"
+    slides = open_slides(made(sim, ".pptx", later))
+    happened = series_of(slide_on(slides, "The plan"))["What happened"]["2018"]
+    assert slide_on(slides, "Are we on track?").shapes.title.text.startswith(
+        f"Behind the plan: {PERCENT.show(happened)}"
     )
 
 

@@ -15,8 +15,9 @@ from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.engine.metrics import LEAVERS, OPENING
 from parity_lab.loading.defaults import opening_study
+from parity_lab.planning import answer as plan
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.sentences import answer as plan
+from parity_lab.planning.suggested_target import target_sentences
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.ladder import COURSES
 from parity_lab.study.levers import LEVERS
@@ -46,7 +47,7 @@ def page_sentences(sim, study, scope):
     yield from notes(study, results, AT_ALL)
     yield verdict(study.baseline).headline
     if study.target:
-        yield from plan.target_sentences(study.target, study.baseline)
+        yield from target_sentences(study.target, study.baseline)
         yield plan.verdict(find_plan(sim, study, study.target))
 
 

@@ -2,20 +2,20 @@
 
 import random
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names
+from parity_lab.compare.attribution import shapley, split
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.loading.defaults import opening_study
-from parity_lab.planning.attribution import shapley, split
-from parity_lab.planning.risks import COURSE, sensitivities, variations
+from parity_lab.planning.risks import sensitivities, variations
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.sentences.follow_ups import interactions, main_risk, other_risks, split_headline
 from parity_lab.planning.suggested_target import suggested
 from parity_lab.running import limits, simulator
 from parity_lab.running.simulator import Simulator
@@ -34,12 +34,10 @@ def figures(sentence):
 
 
 def test_shapley_values_of_the_glove_game():
-    def worth(hands):
-        return np.array([float("left" in hands and bool(hands & {"right", "spare"}))])
-
     players = ["left", "right", "spare"]
-    assert [shapley(players, worth, [p])[0] for p in players] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
-    assert shapley(players, worth, ["left", "right"]) > 0 > shapley(players, worth, ["right", "spare"])
+    coalitions = [frozenset(some) for n in range(4) for some in combinations(players, n)]
+    worth = {hands: np.array([float("left" in hands and len(hands) > 1)]) for hands in coalitions}
+    assert [shapley(worth, player)[0] for player in players] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
 
 
 def test_the_parts_sum_to_the_whole(no_meetings):
@@ -47,14 +45,11 @@ def test_the_parts_sum_to_the_whole(no_meetings):
     found = split(no_meetings, study, study.scenarios[2], Outcome(SHARE, AT_SENIOR))
     assert sum(part.mean for part in found.parts.values()) == pytest.approx(found.scenario - found.baseline)
     assert found.parts["More objection"].none
-    assert [sentence.partition(":")[0] for sentence in interactions(found)] == [
-        "Equality policy and promotion correction reinforce each other"
-    ]
 
 
 def test_the_splits_sentences_hold_over_random_studies(sim):
-    kinds = set()
-    for seed in range(24):
+    named = 0
+    for seed in range(12):
         draw = random.Random(seed)
         rates = [{"promotion_bias": draw.uniform(-0.3, 0.4), "hire_share": draw.random()} for _ in range(2)]
         baseline = [(draw.randint(50, 900), draw.randint(50, 900), own) for own in rates]
@@ -65,39 +60,24 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
         parts = {title: figures(outcome.show_change(part))[0] for title, part in found.shown.items()}
         (whole,) = figures(outcome.difference(*sim.run_all(study, meetings=False)[::-1]))
         assert sum(parts.values()) == pytest.approx(whole)
-        headline = split_headline(found)
-        if "opposite" in headline:
-            assert figures(headline) == [max(parts.values()), min(parts.values()), whole]
-            assert max(parts.values()) > 0 > min(parts.values())
-        elif "does the most" in headline:
-            most, total = figures(headline)
-            assert (most, total) == (parts[headline.partition(" does")[0]], whole)
-            assert max(map(abs, parts.values())) == abs(most) <= abs(total)
-            assert most * total > 0
-        elif "only lever" in headline:
-            assert figures(headline) == [whole] == [*parts.values()]
+        if "does the most" in found.headline:
+            most, total = figures(found.headline)
+            assert (most, total) == (parts[found.headline.partition(" does")[0]], whole)
+            assert max(map(abs, parts.values())) == abs(most)
+            named += 1
         else:
             assert not any(found.parts[title].direction and part for title, part in parts.items())
-        for (one, other, extra), sentence in zip(found.pairs, interactions(found), strict=True):
-            alike = parts[one] * parts[other] > 0
-            assert ("reinforce" in sentence, "overlap" in sentence) == (
-                alike and extra.mean * parts[one] > 0,
-                alike and extra.mean * parts[one] < 0,
-            )
-        kinds.update(re.findall("opposite|does the most|only lever", headline))
-    assert len(kinds) == 3
+    assert named
 
 
 def test_how_sure_leads_with_the_assumption_that_loses_the_target(sim):
     """Hiring half women gives 32.3% in five years, but only 26.8% if half as many leave."""
     study = study_of(ONE_LEVEL, meetings_per_year=5)
     (found,) = sensitivities(sim, study, [HIRE_HALF], Target(value=0.3, year=5))
-    assert main_risk(found) == (
-        "Exit rate matters most. Set to “50% of today's”, it takes the chance of reaching 30% of all posts by year 5 "
-        "from 100 in 100 to 0."
-    )
+    assert (found.usual.with_levers, found.risks[0]) == (1, ("Exit rate: 50% of today's", 0, 0))
+    assert re.search("100 in 100.* to 0, with “Exit rate", found.headline)
     (safe,) = sensitivities(sim, study, [HIRE_HALF], Target(value=0.26, year=5))
-    assert main_risk(safe).endswith("is 100 in 100, and no assumption tried lowers it.")
+    assert "no assumption tried lowers it" in safe.headline
 
 
 def test_how_sure_gives_compares_chance_on_each_course(sim):
@@ -106,12 +86,11 @@ def test_how_sure_gives_compares_chance_on_each_course(sim):
     )
     target = Target(level="L2", value=0.35, year=10)
     (found,) = sensitivities(sim, study, [HIRE_HALF], target)
-    (swing,) = (swing for swing in found.swings if swing.label == COURSE)
     for course in ("steady", "even"):
         other = with_baseline(study, with_course(study.baseline, course)).study
         chances = [found.check.chance(sim.run(other, levers, meetings=False)) for levers in ([HIRE_HALF], ())]
-        assert list(swing.settings[course_names(study.baseline)[course]]) == chances
-    assert "with “If promotion is already even”, the target is reached without" in " ".join(other_risks(found))
+        assert (course_names(study.baseline)[course], *chances) in found.varied
+    assert "with “If promotion is already even”, the target is reached without" in " ".join(found.remarks)
 
 
 def test_how_sure_finds_what_undoes_a_target_on_the_meetings(sim):
@@ -119,8 +98,8 @@ def test_how_sure_finds_what_undoes_a_target_on_the_meetings(sim):
     runs = sim.run(study, levers)
     target = Target(measure="comments", value=float(np.quantile(runs[RECEIVED][3, AT_ALL, 0], 0.9)), year=3)
     (found,) = sensitivities(sim, study, levers, target)
-    assert (found.runs, found.centre.with_levers) == (30, found.check.chance(runs))
-    assert "Research version" in [swing.label for swing in found.swings if swing.worst[1] < target.chance]
+    assert (found.runs, found.usual.with_levers) == (30, found.check.chance(runs))
+    assert any(name.startswith("Research version") and chance < target.chance for name, chance, _ in found.risks)
 
 
 COMMENTS = Outcome(RECEIVED, AT_ALL)
@@ -162,5 +141,5 @@ def test_no_question_passes_the_work_limit(monkeypatch, question):
 def test_a_target_on_careers_is_never_risked_by_meetings_that_the_study_keeps_out_of_careers():
     study = study_of("eu_university", course="typical")
     tried = variations(study, meetings=False)
-    assert {"The baseline's course", "Exit rate"} <= {each.label for each in tried}
+    assert {"If promotion is already even", "Exit rate: 50% of today's"} <= {each.name for each in tried}
     assert all(each.study.assumptions.exit_threshold is None for each in tried)

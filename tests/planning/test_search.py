@@ -12,9 +12,9 @@ from parity_lab.baselines.presets import PRESETS
 from parity_lab.compare.target_check import checks_of, odds, times
 from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS
 from parity_lab.loading.defaults import opening_study
+from parity_lab.planning import answer as words
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.search_space import lever_ranges
-from parity_lab.planning.sentences import answer as words
 from parity_lab.planning.suggested_target import opening_target, suggested
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
@@ -70,11 +70,8 @@ def test_out_of_reach_gives_the_best_and_the_earliest_year(no_meetings):
     answer = find_plan(no_meetings, study_of(ONE_LEVEL), only(0.7, 3, HIRING))
     assert answer.ways == ()
     assert answer.shortfall.closest.course.mean[-1] == pytest.approx(share_after(1, 3), abs=0.001)
-    assert answer.shortfall.years == [math.ceil(math.log(0.3 / 0.8) / math.log(0.9))]
-    assert words.verdict(answer).endswith(
-        "The best within your limits reaches a target of 41% by then. "
-        "The earliest year found for 70% is year 10, with equality policy."
-    )
+    assert answer.shortfall.later[0].year == math.ceil(math.log(0.3 / 0.8) / math.log(0.9))
+    assert re.search("41% of all posts by year 3.* 70% of all posts by year 10, with equality", words.verdict(answer))
     assert "up to year 50" in words.verdict(
         find_plan(no_meetings, study_of(ONE_LEVEL), only(0.7, 3, {"retention": 0.1}))
     )
@@ -86,7 +83,7 @@ def test_the_best_and_the_earliest_hold_against_every_choice_of_levers(sim):
     levers = [r.forms[0].sized(r.ceiling, FIRM.baseline) for r in lever_ranges(FIRM, target) if r.usable]
     choices = [some for n in range(1, 5) for some in combinations(levers, n)]
     values = [check.values(sim.run(FIRM.assuming(years=7), some, meetings=False, keep=False)) for some in choices]
-    (value,), (year,) = short.values, short.years
+    value, year = short.easier[0].value, short.later[0].year
     # Room to spare may cost a step of the value, or a year.
     assert max(check.value_with(check.slack(each)) for each in values) - value in (0, pytest.approx(0.01))
     assert year - min(min(check.years_met(each), default=99) for each in values) in (0, 1)
@@ -98,7 +95,7 @@ def test_the_best_and_the_earliest_hold_against_every_choice_of_levers(sim):
 def test_nothing_is_prescribed_where_no_change_passes(no_meetings):
     answer = find_plan(no_meetings, study_of(ONE_LEVEL), Target(value=0.15, year=3))
     assert (answer.options, answer.shortfall) == ((), None)
-    assert re.search("needs no plan.* 100 times in 100", words.verdict(answer))
+    assert re.search("100 times in 100.* needs no plan", words.verdict(answer))
 
 
 def test_a_harmful_lever_is_left_out_and_no_level_is_set_back(no_meetings):

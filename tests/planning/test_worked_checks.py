@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from parity_lab.compare.target_check import TargetCheck
-from parity_lab.planning.mixes import all_eased
+from parity_lab.planning.search import all_eased
 from parity_lab.planning.trials import Setting
 from parity_lab.study.target import SingleTarget
 from tests.helpers import study_of

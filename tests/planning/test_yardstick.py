@@ -1,9 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 from parity_lab.baselines.organisations import organisations
-from parity_lab.planning.sentences.answer import yardstick_sentence
-from parity_lab.planning.suggested_target import latest_pace, yardstick
+from parity_lab.planning.suggested_target import latest_pace, remark_on
 from parity_lab.study.target import Target
 from tests.helpers import study_of
 
@@ -24,18 +25,15 @@ def test_the_forces_paces_are_the_published_ones():
 
 
 def test_a_harder_target_was_kept_by_fewer():
-    easy, hard = (yardstick(target(value), FIRM) for value in (0.22, 0.29))
-    assert hard.needed == pytest.approx(0.018)
-    assert 0 < hard.kept_up < easy.kept_up < len(hard.paces) <= 109
-    assert yardstick_sentence(target(0.29), FIRM) == (
-        f"That needs 1.8 points a year. Of {len(hard.paces)} police forces and universities that began from a like "
-        f"share, {hard.kept_up} (about {round(10 * hard.kept_up / len(hard.paces))} in 10) kept that up for 5 years."
-    )
-    assert "none kept that up for 10 years" in yardstick_sentence(target(0.99, year=20), FIRM)
+    pattern = r"needs (\S+) points a year\. Of (\d+) .*, (\d+) kept that up for 5 years"
+    easy, hard = (re.search(pattern, remark_on(target(value), FIRM)) for value in (0.22, 0.29))
+    assert hard[1] == "1.8"
+    assert 0 < int(hard[3]) < int(easy[3]) < int(hard[2]) <= 109
+    assert "none kept that up for 10 years" in remark_on(target(0.99, year=20), FIRM)
 
 
 def test_there_is_no_comparison_where_none_can_be_made():
-    assert yardstick_sentence(target(0.2), FIRM) is None
-    assert yardstick_sentence(target(0.5, measure="comments"), FIRM) is None
-    assert "Too few" in yardstick_sentence(target(0.9), study_of([(800, 200, {}), (80, 20, {})]).baseline)
-    assert not yardstick(target(0.29), FIRM.replace(groups=["men", "women"])).paces
+    assert not remark_on(target(0.2), FIRM)
+    assert "points a year" not in remark_on(target(0.5, measure="comments"), FIRM)
+    assert "Too few" in remark_on(target(0.9), study_of([(800, 200, {}), (80, 20, {})]).baseline)
+    assert "Too few" in remark_on(target(0.29), FIRM.replace(groups=["men", "women"]))

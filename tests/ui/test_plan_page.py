@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -27,7 +28,8 @@ CLOSED_FORM = study_of(STAFF, **TINY | {"replicates": 20}).replace(target=only(0
 def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
     app = open_app("plan", DATED)
     page = words(app)
-    assert all(kind.title in page for kind in LEVERS.values() if kind.reach(DATED))
+    offered = {box.label.strip("*") for box in app.checkbox}
+    assert offered >= {kind.title for kind in LEVERS.values() if kind.reach(DATED)}
     study = open_study(click(app, "Add to Compare"))
     (check,), added = checks_of(study.target, study.baseline), study.scenarios[-1]
     baseline, runs = (sim.run(study, levers) for levers in ((), added.interventions))
@@ -35,26 +37,22 @@ def test_the_opening_plan_is_the_one_that_compare_confirms(sim):
     assert f"at least 3 times in 4, against {times(check.chance(baseline))} {without_levers(study.baseline)}" in page
     card = " ".join(lever.describe(study.baseline) for lever in added.interventions)
     average = check.show(Outcome(SHARE, AT_SENIOR).mean(runs))
-    assert f"{card} Reaches the target {times(check.chance(runs))}. On average {average} in 2032." in page
+    assert f"{card} {check.short}: reached {times(check.chance(runs))}, on average {average}" in page
     assert f"Staff {runs[HIRES][1, 0, 0].mean():,.0f} {baseline[HIRES][1, 0, 0].mean():,.0f}" in page
     assert added.name.startswith(f"Plan for {check.shown_value} of senior posts by 2032")
 
 
 def test_limits_and_costs_shape_the_answer():
     app = open_app("plan", CLOSED_FORM)
-    assert "51% women, by at most 40 points Reaches the target 100 times in 100. On average 40.2% in 2036." in words(
-        app
-    )
+    assert re.search(r"51% women, by at most 40 points.* 100 times in 100, on average 40\.2%", words(app))
     assert HOSTILE in words(app)
-    assert "the levers cost 12,000,000." in words(
-        ran(app.number_input(key="cost-equality_policy").set_value(1_200_000))
-    )
+    assert "costs 12,000,000" in words(ran(app.number_input(key="cost-equality_policy").set_value(1_200_000)))
     ran(app.slider(key="ceiling-equality_policy").set_value(45.0))
-    assert "reaches a target of 36% by then. The earliest year found for 40% is 2042" in words(app)
-    assert "by 2042 is within reach" in words(click(app, "Make it 2042"))
+    assert re.search("36% of all posts by 2036.* earliest .*40% of all posts by 2042", words(app))
+    assert "by 2042 is within reach" in words(click(app, "Aim for that year"))
     click(app, "Add to Compare")
     assert (open_study(app).assumptions.years, "It now looks at 2042, in place of 2028" in words(app)) == (16, True)
-    assert "no allowed lever acts on it" in words(ran(app.checkbox(key="allow-equality_policy").uncheck()))
+    assert re.search("use no lever.*out of reach", words(ran(app.checkbox(key="allow-equality_policy").uncheck())))
 
 
 def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_up():
@@ -75,7 +73,7 @@ def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
     counts = {"people": [[210_000, 790_000]], "hires": [[30_000, 70_000]], "leavers": [[20_000, 80_000]]}
     later = with_figures(open_study(app), 2027, counts).study
     app = open_app("plan", later)
-    assert "Behind the plan: 21.0% in 2027 is below the plan's band of 23.1% to 23.1%." in words(app)
+    assert re.search(r"Behind the plan: 21\.0% in 2027.* 23\.1% to 23\.1%", words(app))
     assert "Hiring fell short by 21,000" in words(app)
     happened = json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-2]
     assert (happened["name"], happened["x"], happened["y"]) == ("What happened", [2027], [21])
@@ -118,13 +116,6 @@ def test_every_question_is_answered_for_any_institution(study, verdict):
         assert not {"nan", "inf"} & set(words(app).split())
 
 
-def test_a_stopped_search_shows_no_answer_until_it_goes_on():
-    app = open_app("plan", CLOSED_FORM)
-    app.session_state["search-stopped"] = True
-    assert "within reach" not in words(ran(app))
-    assert "within reach" in words(click(app, "Go on searching"))
-
-
 def test_the_follow_ups_give_compares_figures(sim):
     outcome = Outcome(SHARE, AT_SENIOR)
     baseline, *_, last = sim.run_all(QUICK, meetings=False)
@@ -137,7 +128,7 @@ def test_the_follow_ups_give_compares_figures(sim):
     target = Target(level="Senior", value=0.35, year=6)
     chance = checks_of(target, QUICK.baseline)[0].chance(last)
     app = open_app("plan", QUICK.replace(target=target), question="sure", scenario=str(len(QUICK.scenarios)))
-    assert f"The chance is {int(100 * chance)} in 100," in words(app)
+    assert f"is {int(100 * chance)} in 100" in words(app)
 
 
 def test_without_a_scenario_it_says_what_is_needed():

@@ -14,7 +14,7 @@ from parity_lab.compare.outcomes import Outcome
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs
 from parity_lab.output.chart import Chart
-from parity_lab.planning.sentences.answer import target_sentences
+from parity_lab.planning.suggested_target import target_sentences
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted

@@ -6,16 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.compare.caveats import unmeasured_target
 from parity_lab.compare.target_check import odds
 from parity_lab.planning.search_space import LeverRange, lever_ranges
-from parity_lab.planning.sentences.answer import allowed, yardstick_sentence
-from parity_lab.planning.suggested_target import further_target, opening_target, suggested
+from parity_lab.planning.suggested_target import further_target, opening_target, remark_on, suggested
 from parity_lab.running import limits
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, scope_names
 from parity_lab.study.study import Study
 from parity_lab.study.target import MAX_TARGETS, MEASURES, Allowance, SingleTarget, Target
-from parity_lab.study.words import upper_first
+from parity_lab.study.words import listing, lower_first, upper_first
 from ui import markup, view, widgets
 from ui.state import edit, identities, turn_on
 from ui.widgets import turnover_question
@@ -69,55 +67,58 @@ def ask(study: Study, target: Target) -> None:
                 st.button(
                     "+ Add a target", key=f"add-target-{position}", on_click=suggest, args=addition, type="tertiary"
                 )
-        if remark := yardstick_sentence(single, baseline) or unmeasured_target(single, baseline):
+        if remark := remark_on(single, baseline):
             markup.text(remark, "small")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         first = study.plan_start(target)
-        years = {year: baseline.when(year) for year in sorted({first, *range(study.first_year, target.last_year + 1)})}
+        years = {first, *range(study.first_year, target.last_year + 1)}
         tied = widgets.bound("target-start", first, lambda new: set_target(target, start_year=new))
-        widgets.choose("The plan starts in", years, width=160, **tied)
+        _year_field("The plan starts in", baseline, years, width=160, **tied)
         turnover_question(study)
 
 
 def _target_fields(study: Study, target: Target, position: int, number: int) -> None:
-    baseline, focus = study.baseline, view.focus(study)
-    single, suffix = target.each[position], f"-{number}" if number else ""
+    baseline, single, suffix = study.baseline, target.each[position], f"-{number}" if number else ""
 
-    def tied(field: str, shown: Any, changes: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
-        def store(new: Any) -> None:
-            edit(
-                lambda study: study.replace(target=target.with_single(position, single.replace(**changes(new)))),
-                "Changed the target",
-            )
+    def change(**changes: Any) -> None:
+        edit(
+            lambda study: study.replace(target=target.with_single(position, single.replace(**changes))),
+            "Changed the target",
+        )
 
+    def tied(field: str, shown: Any, store: Callable[[Any], None]) -> dict[str, Any]:
         return widgets.bound(f"target-{field}{suffix}", shown, store)
 
     def change_measure(measure: str) -> None:
-        level = baseline.scopes[focus] if single.measure == "pay_gap" else single.level
+        level = baseline.scopes[view.focus(study)] if single.measure == "pay_gap" else single.level
         suggest(target, position, single.replace(measure=measure, level=level, value=0))
 
     measures = {name: baseline.groups.fill(measure.label) for name, measure in MEASURES.items()}
     if not baseline.has_pay:
         del measures["pay_gap"]
-    chosen = widgets.bound(f"target-measure{suffix}", single.measure, change_measure)
+    chosen = tied("measure", single.measure, change_measure)
     widgets.choose(f"Target {position + 1}" if target.also else "Target", measures, width=280, **chosen)
     if single.measure != "pay_gap" and len(baseline.levels) > 1:
-        covered = _covered(single, baseline)
-        where = tied("level", covered, lambda new: {"level": baseline.scopes[new[0]], "and_above": new[1]})
+        scope = single.scope(baseline)
+        covered = (single.named_scope(baseline), True) if scope is None else (scope, False)
+        where = tied("level", covered, lambda new: change(level=baseline.scopes[new[0]], and_above=new[1]))
         widgets.choose("Where", _levels_on_offer(baseline), width=260, **where)
     measure, scale = single.measured, single.measured.unit.scale
     if seats := single.few_posts(baseline):
-        value = tied("people", single.people_of(seats), lambda new: {"value": round(new / seats, 9)})
+        value = tied("people", single.people_of(seats), lambda new: change(value=round(new / seats, 9)))
         st.number_input(f"At least (people, of {seats})", 0, seats, width=170, **value)
     else:
         low, high = (float(limit * scale) for limit in measure.limits)
-        value = tied("value", float(round(single.value * scale, 6)), lambda new: {"value": round(new / scale, 8)})
+        value = tied("value", float(round(single.value * scale, 6)), lambda new: change(value=round(new / scale, 8)))
         st.number_input(measure.value_label, low, high, step=measure.step * scale, format="%g", width=170, **value)
-    years = {
-        year: baseline.when(year)
-        for year in sorted({single.year, *range(study.plan_start(target), study.age + _YEARS_ON_OFFER + 1)})
-    }
-    widgets.choose("By", years, width=115, **tied("year", single.year, lambda new: {"year": new}))
+    years = range(study.plan_start(target), study.age + _YEARS_ON_OFFER + 1)
+    _year_field(
+        "By", baseline, {single.year, *years}, width=115, **tied("year", single.year, lambda new: change(year=new))
+    )
+
+
+def _year_field(label: str, baseline: Institution, years: set[int], **widget: Any) -> None:
+    widgets.choose(label, {year: baseline.when(year) for year in sorted(years)}, **widget)
 
 
 def _chance_field(target: Target) -> None:
@@ -125,12 +126,6 @@ def _chance_field(target: Target) -> None:
     about = "A plan counts if it reaches each target in at least this many of the simulated futures."
     tied = widgets.bound("target-chance", target.chance, lambda new: set_target(target, chance=new))
     widgets.choose("How sure", chances, width=160, help=about, **tied)
-
-
-def _covered(single: SingleTarget, baseline: Institution) -> tuple[int, bool]:
-    """Return the target's key among the levels on offer."""
-    scope = single.scope(baseline)
-    return (single.named_scope(baseline), True) if scope is None else (scope, False)
 
 
 def _levels_on_offer(baseline: Institution) -> dict[tuple[int, bool], str]:
@@ -156,7 +151,8 @@ def allowances(study: Study, target: Target) -> None:
             for name in ("at_once", "leaver_cost"):
                 change = partial(_set_field, target, name)
                 widgets.field(Target.params()[name], f"target-{name}", getattr(target, name), change)
-    markup.text(allowed(ranges), "small")
+    usable = [lower_first(span.kind.title) for span in ranges if span.usable]
+    markup.text(f"A plan may use {listing(usable) or 'no lever'}.", "small")
 
 
 def _set_field(target: Target, name: str, value: Any) -> None:

@@ -1,14 +1,29 @@
-"""Are we on track? The adopted plan, with what has happened since."""
+"""Are we on track? The adopted plan, with what has happened since, and its actions."""
 
 import zlib
-from collections.abc import Sequence
+from datetime import date
+from functools import partial
 from itertools import product
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from parity_lab.loading import links
 from parity_lab.output.outline import Point, points
-from parity_lab.planning.catching_up import catch_up
+from parity_lab.planning.actions import (
+    UNKNOWN_EFFECT,
+    LeverWords,
+    actions_headline,
+    actions_on_offer,
+    evidence_line,
+    found_not_to_work,
+    lever_words,
+    with_action,
+    with_action_changed,
+    without_action,
+)
+from parity_lab.planning.answer import money, summary
 from parity_lab.planning.edits import (
     with_calendar,
     with_targets_of_plan,
@@ -16,34 +31,40 @@ from parity_lab.planning.edits import (
     without_figures,
     without_plan,
 )
-from parity_lab.planning.figures import costs
 from parity_lab.planning.search import USUAL_TRIALS
-from parity_lab.planning.sentences import progress as plan_progress
-from parity_lab.planning.sentences.answer import adopted, money
-from parity_lab.planning.tracking import TargetProgress, progress
+from parity_lab.planning.tracking import basis_notice, progress, report, what_it_now_takes
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH
 from parity_lab.study.institution import Institution, PastYear, this_year
-from parity_lab.study.plan import Plan, counted_years
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.plan import (
+    EARLIEST_DATE,
+    LATEST_DATE,
+    LONGEST_ACTION,
+    LONGEST_REMARK,
+    Action,
+    Plan,
+    counted_years,
+)
 from parity_lab.study.study import Study
-from parity_lab.study.words import upper_first
 from ui import markup, navigation, widgets
-from ui.plan.actions import actions
 from ui.plan.options import milestones, on_compare, people
-from ui.state import edit, visit
+from ui.state import edit, identities, visit
 from ui.work import working
 
 _COLUMNS = {"people": "in post", "hires": "hired", "leavers": "who left", "promotions": "promoted"}
 _LAST_YEAR = 2200
 
 
-def year_form(baseline: Institution, plan: Plan) -> None:
+def _year_form(baseline: Institution, plan: Plan) -> None:
     if plan.year is None or baseline.year is None:
         year = int(
             st.number_input("The plan counts from the year", 1800, 2199, baseline.year or this_year(), width=240)
         )
-        st.button("Set the year", on_click=edit, args=(lambda study: with_calendar(study, year), "Dated the plan"))
+        if st.button("Set the year"):
+            edit(lambda study: with_calendar(study, year), "Dated the plan")
+            st.rerun()
         return
     markup.text(
         "Give each level's people in post at the year's end. With that year's hires and leavers too, you see which "
@@ -60,7 +81,7 @@ def year_form(baseline: Institution, plan: Plan) -> None:
         typed = _table(baseline, year, known.get(year))
         submitted = st.form_submit_button(f"Correct {year}" if year in known else f"Add {year}", type="primary")
     if year in known and min(filter(None, known)) < year:
-        st.button(f"Remove {year}", f"remove-year-{year}", on_click=_remove, args=(year,), type="tertiary")
+        st.button(f"Remove {year}", f"remove-year-{year}", on_click=_remove_year, args=(year,), type="tertiary")
     navigation.link("institution", "Or load a newer file, with the same levels →")
     if submitted:
         cells = typed.astype(object).where(typed.notna(), None)
@@ -70,7 +91,7 @@ def year_form(baseline: Institution, plan: Plan) -> None:
         st.rerun()
 
 
-def _remove(year: int) -> None:
+def _remove_year(year: int) -> None:
     if year in counted_years(visit().study.baseline):
         edit(lambda study: without_figures(study, year), f"Removed {year}")
 
@@ -99,15 +120,18 @@ def track_question(study: Study) -> None:
     if not (plan := study.plan):
         return
     baseline, tracked = study.baseline, progress(plan, study.baseline)
-    priced = costs(plan, study.target)
-    markup.text(
-        f"{adopted(plan, baseline)} {money(priced) if priced else ''}".strip(), "plain" if tracked else "answer"
-    )
+    adopted = summary(plan, baseline, "The adopted plan")
+    markup.text(f"{adopted} {money(plan, study.target)}", "plain" if tracked else "answer")
     # Containers keep what follows in its place, and so the form open, as these sentences come and go.
     with st.container(gap="xsmall"):
         if tracked:
-            _standing(study, plan, tracked)
-        if notice := plan_progress.basis_notice(plan, study):
+            headline, *more = report(tracked)
+            markup.section(headline, points(*more), "text pl-answer pl-standing")
+            with working("Working out what it now takes", limits.meetings(study, USUAL_TRIALS)) as sim:
+                takes = what_it_now_takes(sim, study)
+            if takes:
+                markup.text(takes, "note")
+        if notice := basis_notice(plan, study):
             markup.text(notice, "problem")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if tracked or notice:
@@ -116,27 +140,10 @@ def track_question(study: Study) -> None:
         st.button("Drop this plan", on_click=_drop, size="small")
         navigation.link("compare", "See Compare →", **on_compare(plan.target, plan.frame(baseline)))
     with st.expander("Add or correct a year's headcounts"):
-        year_form(baseline, plan)
+        _year_form(baseline, plan)
     milestones(plan, baseline, tracked)
-    actions(study, plan)
+    _actions(study, plan)
     people(plan, baseline)
-
-
-def _standing(study: Study, plan: Plan, tracked: Sequence[TargetProgress]) -> None:
-    said = []
-    for now in tracked:
-        if len(tracked) > 1:
-            said.append(Point(plan_progress.standing(now), upper_first(now.planned.check.short)))
-        said += points(*plan_progress.cause(now, plan).splitlines())
-    markup.section(plan_progress.progress_headline(tracked), said, "text pl-answer pl-standing")
-    try:
-        with working("Working out what it now takes", limits.meetings(study, USUAL_TRIALS)) as sim:
-            found = catch_up(sim, study)
-    except StudyError as error:
-        markup.text(f"What it now takes could not be worked out. {error}", "note")
-        return
-    if found:
-        markup.text(plan_progress.what_it_now_takes(found, study), "note")
 
 
 def _plan_again() -> None:
@@ -145,3 +152,79 @@ def _plan_again() -> None:
 
 def _drop() -> None:
     edit(without_plan, "Dropped the adopted plan", looking={"question": None})
+
+
+def _actions(study: Study, plan: Plan) -> None:
+    markup.section("Actions", points(f"{actions_headline(plan)} {UNKNOWN_EFFECT}"), "plan-heading")
+    try:
+        links.encode(study)
+    except StudyError:
+        markup.text(
+            "This study is now too long for a link. To keep or send it, save it as a file, under Share.", "note"
+        )
+    numbers = identities("actions", plan.actions)
+    for words in lever_words(plan, study.baseline):
+        with st.container(border=True, gap="xsmall", key=f"actions-{words.lever or 'plan'}"):
+            said = [Point(words.success, "Measure of success"), Point(words.finding, "Finding"), Point(words.caution)]
+            markup.section(words.instruction, said, "plan-lever")
+            for position, action in words.actions.items():
+                with st.container(gap="xxsmall", key=f"action-{numbers[position]}"):
+                    _fields(numbers[position], action, words)
+                    if action.due and action.due < date.today():
+                        markup.text("This date has passed.", "note")
+                    said = [
+                        Point(action.success, "Its own measure of success"),
+                        Point(action.finding, "Its own finding"),
+                        Point(evidence_line(action, plan, study.baseline), "Evidence"),
+                    ]
+                    markup.section("", said)
+            _adder(words.lever)
+    duds = [Point(found, action) for action, found in found_not_to_work().items()]
+    markup.section("Popular, and found not to work", duds, "plan-lever")
+
+
+def _fields(number: int, action: Action, words: LeverWords) -> None:
+    def tied(field: str) -> dict[str, Any]:
+        return widgets.bound(f"action-{field}-{number}", getattr(action, field), partial(_change, number, field))
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.text_area("Action", max_chars=LONGEST_ACTION, height=68, placeholder="What will be done", **tied("what"))
+        st.text_input("Owner", max_chars=NAME_LENGTH, width=220, **tied("owner"))
+        st.date_input("Done by", None, EARLIEST_DATE, LATEST_DATE, format="YYYY-MM-DD", width=175, **tied("due"))
+        with st.popover("Reword", type="tertiary"):
+            st.text_area("Measure of success", max_chars=LONGEST_REMARK, placeholder=words.success, **tied("success"))
+            st.text_area(
+                "Finding that it answers", max_chars=LONGEST_REMARK, placeholder=words.finding, **tied("finding")
+            )
+        st.button("Remove", f"remove-action-{number}", on_click=_remove_action, args=(number,), type="tertiary")
+
+
+def _adder(lever: str | None) -> None:
+    offered = {
+        action.what + ("" if action.evidence else " (no research listed)"): action for action in actions_on_offer(lever)
+    }
+    offered["Write my own"] = Action(lever=lever)
+    key = f"add-action-{lever or 'plan'}"
+
+    def add() -> None:
+        edit(lambda study: with_action(study, offered[st.session_state[key]]), "Added an action")
+
+    st.menu_button("Add an action", list(offered), key=key, on_click=add, size="small")
+
+
+def _change(number: int, field: str, value: object) -> None:
+    if (position := _position(number)) is not None:
+        edit(lambda study: with_action_changed(study, position, **{field: value}), "Changed an action")
+
+
+def _remove_action(number: int) -> None:
+    if (position := _position(number)) is not None:
+        edit(lambda study: without_action(study, position), "Removed an action")
+        visit().lists["actions"].remove(position)
+
+
+def _position(number: int) -> int | None:
+    """Return where the action with this number now stands in the plan, or None if it has gone."""
+    plan = visit().study.plan
+    numbers = identities("actions", plan.actions if plan else ())
+    return numbers.index(number) if number in numbers else None

@@ -1,7 +1,6 @@
 """The one test of whether a set of runs reaches a target, and its chances in words."""
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from parity_lab.engine.metrics import HEADCOUNT, METRICS, Metric, ratio
 from parity_lab.engine.runs import Runs, Spread, average, spread
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Milestones
 from parity_lab.study.target import Measure, SingleTarget, Target
 from parity_lab.study.words import listing
 
@@ -94,11 +92,6 @@ class TargetCheck(NamedTuple):
         margins = (values - self.target.value) * self.metric.better + _ROUNDING
         return np.where(np.isnan(margins), -np.inf, margins)
 
-    def gains(self, values: Array, others: Array) -> Array:
-        """Return by how much each value is better than the same run's in `others`, or NaN where either has none."""
-        known = np.isfinite(values) & np.isfinite(others)
-        return np.asarray((np.where(known, values, np.nan) - others) * self.metric.better)
-
     def chances(self, values: Array) -> Array:
         """Return the share of runs that are at the target, for each year."""
         return np.asarray((self.margins(values) >= 0).mean(axis=-1))
@@ -171,8 +164,3 @@ def times(*chances: float) -> str:
     """Return chances that were found: "78 times in 100", or "78 and 91 times in 100"."""
     counts = [str(in_hundred(chance)) for chance in chances]
     return f"{listing(counts)} {'time' if counts == ['1'] else 'times'} in 100"
-
-
-def times_each(targets: Sequence[Milestones]) -> str:
-    """Return a scenario's chance of reaching each target."""
-    return times(*(milestones.chance for milestones in targets))

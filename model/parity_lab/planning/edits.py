@@ -1,4 +1,4 @@
-"""Changes to a study's plan: adopting it, editing its actions, and entering a year's figures to track it."""
+"""Changes to a study's plan: adopting it, and entering a year's figures to track it."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,8 +9,7 @@ from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import check_latest_year
 from parity_lab.study.institution import SENIOR, Institution, PastYear
-from parity_lab.study.levers import LEVERS
-from parity_lab.study.plan import EVIDENCE, MAX_ACTIONS, Action, Plan, counted_years, evidence_for
+from parity_lab.study.plan import Plan, counted_years
 from parity_lab.study.study import MAX_SCENARIOS, Study
 from parity_lab.study.target import Target
 from parity_lab.study.words import plural
@@ -101,46 +100,6 @@ def _without_scenario_of(plan: Plan, study: Study, side_effects: list[str]) -> S
     own = [case for case in study.scenarios if case.name == plan_scenario(plan, study) and case.name.startswith(name)]
     side_effects += [f"“{case.name}” is taken out of Compare." for case in own]
     return study.replace(scenarios=[case for case in study.scenarios if case not in own])
-
-
-def actions_on_offer(lever: str | None) -> list[Action]:
-    """Return the actions to pick from for a type of lever: those with research behind them, then other usual ones."""
-    researched = [Action(lever=lever, what=item.action, evidence=key) for key, item in evidence_for(lever).items()]
-    return [*researched, *(Action(lever=lever, what=usual) for usual in (LEVERS[lever].actions if lever else ()))]
-
-
-def with_action(study: Study, action: Action) -> Study:
-    actions = _actions(study)
-    if len(actions) == MAX_ACTIONS:
-        raise StudyError(f"A plan holds {MAX_ACTIONS} actions, and is full. Remove one first.")
-    return _with_actions(study, [*actions, action])
-
-
-def with_action_changed(study: Study, position: int, **changes: object) -> Study:
-    """Return the study with one action changed. One that is rewritten loses the research that it was picked from."""
-    actions = list(_actions(study))
-    changed = actions[position].replace(**changes)
-    if "what" in changes and changed.evidence and not changed.what.startswith(EVIDENCE[changed.evidence].action):
-        changed = changed.replace(evidence=None)
-    earliest = min(study.made_in, (study.plan and study.plan.year) or study.made_in)
-    if "due" in changes and changed.due and changed.due.year < earliest:
-        raise StudyError(f"{changed.due:%Y} is before the plan, which counts from {earliest}. Check the year.")
-    actions[position] = changed
-    return _with_actions(study, actions)
-
-
-def without_action(study: Study, position: int) -> Study:
-    return _with_actions(study, [action for i, action in enumerate(_actions(study)) if i != position])
-
-
-def _actions(study: Study) -> tuple[Action, ...]:
-    return study.plan.actions if study.plan else ()
-
-
-def _with_actions(study: Study, actions: list[Action]) -> Study:
-    if not study.plan:
-        raise StudyError("Actions belong to an adopted plan, and there is none.")
-    return study.replace(plan=study.plan.replace(actions=actions))
 
 
 TypedPairs = Sequence[Sequence[float | None]]

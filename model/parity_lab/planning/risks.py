@@ -8,7 +8,7 @@ import numpy as np
 from parity_lab.baselines.courses import on_its_course, other_courses, without_solved_rates
 from parity_lab.baselines.descriptions import course_names
 from parity_lab.compare.outcomes import change
-from parity_lab.compare.target_check import TargetCheck, checks_of, needs_meetings
+from parity_lab.compare.target_check import TargetCheck, checks_of, in_hundred, needs_meetings, odds, times
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.chance import Array
 from parity_lab.running import limits
@@ -20,16 +20,14 @@ from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 
-COURSE = "The baseline's course"
+_LIKELY, _NOTABLE = 0.5, 0.2  # a chance without the levers, and a rise in it, that are worth a warning
 _WARY = 1.5  # so many assumptions are tried that a 95% interval would let some through by chance
 _RUNS_WITH_MEETINGS = 30
 
 
 class Variation(NamedTuple):
-    label: str
-    """The assumption's."""
-    setting: str
-    """The value that it is given, as a reader should see it."""
+    name: str
+    """The assumption, and the value that it is given."""
     study: Study
 
 
@@ -59,7 +57,7 @@ def variations(study: Study, meetings: bool) -> list[Variation]:
 def _of_course(study: Study) -> Iterator[Variation]:
     names = course_names(study.baseline)
     for course, baseline in other_courses(study.baseline).items():
-        yield Variation(COURSE, names[course], with_baseline(study, baseline).study)
+        yield Variation(names[course], with_baseline(study, baseline).study)
 
 
 def _of_assumptions(study: Study, meetings: bool) -> Iterator[Variation]:
@@ -78,7 +76,7 @@ def _of_assumptions(study: Study, meetings: bool) -> Iterator[Variation]:
             if value != getattr(given, name) and sizes["meeting_min"] <= sizes["meeting_max"]:
                 setting = ("lower", "higher")[end] if param.kind == "tenths" else param.show(value)
                 varied = study.under(value) if name == "rules" else study.assuming(**{name: value})
-                yield Variation(param.label, setting, varied)
+                yield Variation(f"{param.label}: {setting}", varied)
 
 
 def _of_rates(study: Study) -> Iterator[Variation]:
@@ -91,7 +89,7 @@ def _of_rates(study: Study) -> Iterator[Variation]:
             varied = baseline.replace(levels=levels)
             if baseline.course_constants:  # as when the user types the rate: the baseline keeps to its course
                 varied = on_its_course(without_solved_rates(varied))
-            yield Variation(param.label, f"{factor:.0%} of today's", study.replace(baseline=varied))
+            yield Variation(f"{param.label}: {factor:.0%} of today's", study.replace(baseline=varied))
 
 
 def _scaled(level: Level, rate: str, factor: float) -> Level:
@@ -109,58 +107,59 @@ def _scaled(level: Level, rate: str, factor: float) -> Level:
 
 
 class Chances(NamedTuple):
-    """The chance of reaching one target, with the levers and with no change."""
+    """The chance of reaching one target under one variation, with the levers and with no change."""
 
+    name: str
     with_levers: float
     no_change: float
-
-
-class Swing(NamedTuple):
-    """One assumption, and the chances at each setting that was tried."""
-
-    label: str
-    settings: dict[str, Chances]
-
-    @property
-    def worst(self) -> tuple[str, float]:
-        """The setting with the lowest chance under the levers, and that chance."""
-        setting = min(self.settings, key=lambda name: self.settings[name].with_levers)
-        return setting, self.settings[setting].with_levers
 
 
 class Sensitivity(NamedTuple):
     """One target's chance under each variation."""
 
     check: TargetCheck
-    centre: Chances
-    """The chances with no assumption moved, which is the study that Compare shows."""
-    swings: list[Swing]
-    """First the assumption that can lower the chance most."""
+    usual: Chances
+    """With no assumption moved, which is the study that Compare shows."""
+    varied: list[Chances]
+    """From the lowest chance under the levers to the highest."""
     runs: int
     """The fewest that any figure rests on."""
 
-    def span(self, swing: Swing) -> tuple[float, float]:
-        """Return the lowest and the highest chance under the levers as this assumption moves."""
-        chances = [each.with_levers for each in (self.centre, *swing.settings.values())]
-        return min(chances), max(chances)
+    @property
+    def risks(self) -> list[Chances]:
+        """The variations that lower the chance, the worst first."""
+        return [each for each in self.varied if in_hundred(each.with_levers) < in_hundred(self.usual.with_levers)]
 
     @property
-    def lowest(self) -> float:
-        return min((self.span(swing)[0] for swing in self.swings), default=self.centre.with_levers)
+    def headline(self) -> str:
+        """The sentence on the assumption that can lower the chance most."""
+        usual = f"The chance of reaching {self.check.short} is {in_hundred(self.usual.with_levers)} in 100"
+        if not self.risks:
+            return f"{usual}, and no assumption tried lowers it."
+        return f"{usual}. It falls furthest, to {in_hundred(self.risks[0].with_levers)}, with “{self.risks[0].name}”."
+
+    @property
+    def remarks(self) -> list[str]:
+        """The sentences on how often the levers fail the test, and on what could make them needless."""
+        failing = sum(not self.check.enough(each.with_levers) for each in self.varied)
+        said = [f"Of {len(self.varied)} changes tried, {failing or 'none'} left it below {odds(self.check.needed)}."]
+        best = max([self.usual, *self.varied], key=lambda each: each.no_change)
+        if best.no_change >= max(_LIKELY, self.usual.no_change + _NOTABLE):
+            said.append(
+                f"The levers may add less than they seem to: with “{best.name}”, the target is reached without them "
+                f"{times(best.no_change)}, against {in_hundred(self.usual.no_change)} as the study stands."
+            )
+        return said
 
 
 def sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target: Target) -> list[Sensitivity]:
     """Return each target's sensitivity under these levers, in the targets' order."""
     study = study.assuming(years=target.last_year)
     question = ("sensitivities", study.baseline, study.assumptions, tuple(levers), target.each, target.chance)
-    return sim.remember(question, lambda: _sensitivities(sim, study, levers, target))
+    return sim.remember(question, lambda: list(_sensitivities(sim, study, levers, target)))
 
 
-def most_at_risk(found: Sequence[Sensitivity]) -> Sensitivity:
-    return min(found, key=lambda each: each.lowest)
-
-
-def _sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target: Target) -> list[Sensitivity]:
+def _sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target: Target) -> Iterator[Sensitivity]:
     checks, meetings = checks_of(target, study.baseline), needs_meetings(target)
     varied = variations(study, meetings)
     unvaried = [study.assuming(replicates=each.study.assumptions.replicates) for each in varied]
@@ -168,30 +167,24 @@ def _sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target
     results = sim.run_many([(each, some) for each in studies for some in (levers, ())], meetings=meetings, keep=False)
     finals = [np.array([check.values(runs)[check.target.year] for check in checks]) for runs in results]
     # For each study, its figures in the targets' years, as (target, with the levers or without, run).
-    figures = {each: np.stack(finals[2 * i : 2 * i + 2], axis=1) for i, each in enumerate(studies)}
-
-    def sensitivity(position: int, check: TargetCheck) -> Sensitivity:
-        own = figures[study][position]
-        swings: dict[str, Swing] = {}
-        for (label, setting, version), before in zip(varied, unvaried, strict=True):
-            values = figures[version][position]
+    by_study = {each: np.stack(finals[2 * i : 2 * i + 2], axis=1) for i, each in enumerate(studies)}
+    fewest_runs = min(each.assumptions.replicates for each in studies)
+    for position, check in enumerate(checks):
+        figures = {each: values[position] for each, values in by_study.items()}
+        found = []
+        for (name, version), before in zip(varied, unvaried, strict=True):
+            values = figures[version]
             if limits.holds_meetings(version, meetings):
-                values = np.array(
-                    [_shifted(check, *each) for each in zip(own, values, figures[before][position], strict=True)]
-                )
-            swings.setdefault(label, Swing(label, {})).settings[setting] = Chances(*check.chances(values).tolist())
-        found = Sensitivity(
-            check, Chances(*check.chances(own).tolist()), [], min(each.assumptions.replicates for each in studies)
-        )
-        ranked = sorted(swings.values(), key=lambda swing: (found.span(swing)[0], -found.span(swing)[1]))
-        return found._replace(swings=ranked)
-
-    return [sensitivity(position, check) for position, check in enumerate(checks)]
+                values = np.array(list(map(_shifted, figures[study], values, figures[before])))
+            found.append(Chances(name, *check.chances(values).tolist()))
+        usual = Chances("As the study stands", *check.chances(figures[study]).tolist())
+        yield Sensitivity(check, usual, sorted(found, key=lambda each: each.with_levers), fewest_runs)
 
 
-def _shifted(check: TargetCheck, own: Array, varied: Array, unvaried: Array) -> Array:
+def _shifted(own: Array, varied: Array, unvaried: Array) -> Array:
     """Return the study's own runs, moved by the mean effect of a variation on a few runs, if that effect is clear."""
-    shift = change(check.gains(varied, unvaried))
+    known = np.isfinite(varied) & np.isfinite(unvaried)
+    shift = change(np.where(known, varied, np.nan) - unvaried)
     if not abs(shift.mean) > _WARY * (shift.high - shift.mean):
         return own
-    return varied if len(varied) == len(own) else own + shift.mean * check.metric.better
+    return varied if len(varied) == len(own) else own + shift.mean

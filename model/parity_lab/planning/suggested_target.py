@@ -1,16 +1,14 @@
 """The target that Plan suggests, and the pace that a target needs beside the paces that real organisations kept."""
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from parity_lab.baselines.organisations import Organisation, organisations
-from parity_lab.compare.target_check import checks_of
-from parity_lab.engine.chance import Array
-from parity_lab.planning import mixes
+from parity_lab.compare.caveats import unmeasured_target
+from parity_lab.compare.target_check import at_least, checks_of
+from parity_lab.planning.search import with_one_less
 from parity_lab.planning.trials import Mix, Trials
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
@@ -19,6 +17,7 @@ from parity_lab.study.institution import AT_ALL, Institution, usual_scope
 from parity_lab.study.ladder import expected_flows
 from parity_lab.study.study import Study
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
+from parity_lab.study.words import number, plural
 
 _UNLIKELY, _SOONEST = 0.25, 5
 _USUAL_YEARS = 10
@@ -75,7 +74,7 @@ def _strong_mix(trials: Trials) -> Mix:
     best = trials.everything
     if trials.slow and trials.slack(best) > trials.slack(trials.nothing):
         return best
-    return max([best, *trials.attempt(mixes.with_one_less(best))], key=trials.slack)
+    return max([best, *trials.attempt(with_one_less(best))], key=trials.slack)
 
 
 def _halfway(trials: Trials) -> float:
@@ -117,46 +116,41 @@ def _where_parity_is_missed(sim: Simulator, study: Study, target: Target) -> Tar
 
 LIKE_SHARE = 0.05
 """How far a starting share may be from the institution's and still count as like it."""
+_FEWEST_ORGANISATIONS = 10
 _LONGEST_SPAN = 10  # years; every organisation's history is longer
 _FEWEST_PEOPLE = 50  # among fewer, one or two appointments make the pace
 
 
-class Yardstick(NamedTuple):
-    """The pace that a target needs, and real organisations' paces.
-
-    A pace is the yearly change in the first group's share, as a fraction.
-    """
-
-    needed: float
-    span: int
-    """The years over which the real paces were kept: the target's, up to ten."""
-    paces: tuple[float, ...]
-    """One for each organisation that had a like share. Empty where the group followed is not women."""
-
-    @property
-    def kept_up(self) -> int:
-        """How many organisations kept the needed pace, or a faster one."""
-        return sum(pace >= self.needed for pace in self.paces)
+def target_sentences(target: Target, institution: Institution) -> list[str]:
+    """Return each target, how sure it must be, and the pace that it needs."""
+    return [
+        f"Your target: {single.words(institution)}, {at_least(target.chance)}. {remark_on(single, institution)}".strip()
+        for single in target.each
+    ]
 
 
-def yardstick(target: SingleTarget, institution: Institution) -> Yardstick | None:
-    """Return the yardstick for a target. None if the target is not a share, or is met already."""
-    if target.measure != "share":
-        return None
+def remark_on(target: SingleTarget, institution: Institution) -> str:
+    """Return the pace that a share needs and how many real organisations kept it, or a caveat on another measure."""
     levels = target.levels(institution)
     people = np.sum([institution.levels[level].people for level in levels], axis=0)
     share = float(people[FIRST] / people.sum())
-    if target.value <= share:
-        return None
-    span = min(target.year, _LONGEST_SPAN)
-    of_women = institution.groups.people() == "women"
-    paces = real_paces(share, span, with_entry_level=0 in levels) if of_women else ()
-    return Yardstick((target.value - share) / target.year, span, paces)
+    if target.measure != "share" or target.value <= share:
+        return unmeasured_target(target, institution)
+    needed, span = (target.value - share) / target.year, min(target.year, _LONGEST_SPAN)
+    since = "" if institution.now == "today" else f" from the figures for {institution.year}"
+    needs = f"That needs {number(100 * needed, 1) if needed >= 0.0005 else 'under 0.1'} points a year{since}."
+    paces = real_paces(share, span, with_entry_level=0 in levels) if institution.groups.people() == "women" else ()
+    if len(paces) < _FEWEST_ORGANISATIONS:
+        return f"{needs} Too few of our real organisations are like this one to compare it with."
+    return (
+        f"{needs} Of {len(paces)} police forces and universities that began from a like share, "
+        f"{sum(pace >= needed for pace in paces) or 'none'} kept that up for {plural(span, 'year')}."
+    )
 
 
 @lru_cache(maxsize=64)
 def real_paces(share: float, span: int, with_entry_level: bool) -> tuple[float, ...]:
-    """Return the pace of each real organisation that once had a share near this one.
+    """Return the yearly change in women's share at each real organisation that once had a share near this one.
 
     A whole staff moves more slowly than its upper levels, so the two are not mixed.
     """
@@ -166,21 +160,14 @@ def real_paces(share: float, span: int, with_entry_level: bool) -> tuple[float, 
 
 def latest_pace(organisation: Organisation, share: float, span: int, with_entry_level: bool) -> float | None:
     """Return the organisation's pace over its latest `span` years that began near `share`, or None if none did."""
-    for before, after in _stretches(organisation, span, with_entry_level):
-        start, end = (people[:, FIRST] / people.sum(axis=1) for people in (before, after))
-        distance = np.where(before.sum(axis=1) >= _FEWEST_PEOPLE, np.abs(start - share), np.inf)
-        nearest = distance.argmin()
-        if distance[nearest] <= LIKE_SHARE:
-            return float(end[nearest] - start[nearest]) / span
-    return None
-
-
-def _stretches(organisation: Organisation, span: int, with_entry_level: bool) -> Iterator[tuple[Array, Array]]:
-    """Yield the headcounts at both ends of each stretch of `span` years, latest first.
-
-    Each row pools a level with those above it: the whole staff alone, or else every level above entry.
-    """
+    # Each level is pooled with those above it. That gives the whole staff first, and then the upper levels.
     and_above = organisation.people()[:, ::-1].cumsum(axis=1)[:, ::-1]
     pooled = and_above[:, :1] if with_entry_level else and_above[:, 1:]
+    sizes = pooled.sum(axis=-1)
+    shares = pooled[..., FIRST] / sizes
+    distances = np.where(sizes >= _FEWEST_PEOPLE, np.abs(shares - share), np.inf)
     for start in reversed(range(len(pooled) - span)):
-        yield pooled[start], pooled[start + span]
+        nearest = distances[start].argmin()
+        if distances[start, nearest] <= LIKE_SHARE:
+            return float(shares[start + span, nearest] - shares[start, nearest]) / span
+    return None

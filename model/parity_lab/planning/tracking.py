@@ -1,64 +1,50 @@
 """Are we on track? The institution's figures since a plan was adopted, against what the plan stored."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from parity_lab.baselines.courses import usual_drift
 from parity_lab.baselines.flows import KINDS, recent_flows
-from parity_lab.compare.target_check import TargetCheck
+from parity_lab.compare.target_check import TargetCheck, needs_meetings, times
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
-from parity_lab.planning.figures import PlannedTarget, planned_targets
+from parity_lab.planning.answer import instructions, times_each, verdict
+from parity_lab.planning.edits import targets_ahead
+from parity_lab.planning.people import PREPOSITIONS, counted_at, inflow_levels
+from parity_lab.planning.record import PlannedTarget, planned_targets
+from parity_lab.planning.search import find_plan
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.errors import StudyError
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.institution import SENIOR, Counts, Institution
+from parity_lab.study.institution import SENIOR, Institution
 from parity_lab.study.plan import Plan, PlanBasis, counted_years
 from parity_lab.study.study import Study
-from parity_lab.study.target import SingleTarget
-from parity_lab.study.words import lower_first
+from parity_lab.study.words import listing, lower_first, upper_first
 
-Standing = Literal["missed", "behind", "overdue", "untold", "on track", "ahead", "met"]
+Standing = Literal["missed", "behind", "overdue", "unknown", "on track", "ahead", "met"]
 """How a target stands, worst first.
 
-"overdue" means that its year has passed with no figures for that year, and "untold" that headcounts cannot show it.
+"overdue" means that its year has passed with no figures for that year, and "unknown" that headcounts cannot show it.
 """
-STANDINGS: tuple[Standing, ...] = get_args(Standing)
+_VERDICTS = {"ahead": "Ahead of the plan", "on track": "On track", "behind": "Behind the plan"}
+_FLOW_NAMES = {"hires": "hiring", "promotions": "promotion", "leavers": "retention"}
 _SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
-
-
-class TrackedFlow(NamedTuple):
-    """One flow where the target lies, over the years for which it is known."""
-
-    kind: str
-    first: int
-    everyone: int
-    expected: int
-    """The first group's people, had they been the plan's share of `everyone`."""
-    planned: int
-    """The number that the plan counted on. For leavers it is the same as `expected`."""
-
-    @property
-    def short(self) -> int:
-        """How many people of the first group this flow lost against the plan, or 0 if rounding could explain it."""
-        gap = self.first - self.expected if self.kind == "leavers" else self.expected - self.first
-        return gap if gap > _SHARE_ROUNDING * self.everyone else 0
+_SLOW = 0.75  # of the planned number
 
 
 class TargetProgress(NamedTuple):
     planned: PlannedTarget
     standing: Standing
-    year: int
-    """The latest one with figures up to the target's, counted from the plan's start. It is 0 if there is none."""
+    sentence: str
+    """The standing, with the figures that it rests on."""
+    causes: list[str]
+    """A sentence for each flow that fell short of the plan where the target lies."""
     actual: dict[int, float]
-    """The target's measure by year. It is empty where headcounts cannot show it."""
-    people: Counts
-    """The headcounts in that latest year."""
-    counted_at: SingleTarget
-    """The target whose levels the flows are counted at. For a pay gap those are the senior ones."""
-    flows: list[TrackedFlow]
+    """The target's measure, by the plan's year. It is empty where headcounts cannot show it."""
 
 
 def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
@@ -66,42 +52,49 @@ def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
     if plan.year is None:
         return []
     years = counted_years(baseline)
-    since = {year - plan.year: past.people for year, past in years.items() if year and year > plan.year}
-    return [_progress(plan, baseline, planned, since) for planned in planned_targets(plan, baseline)] if since else []
+    since = {year - plan.year: np.array(past.people) for year, past in years.items() if year and year > plan.year}
+    found = []
+    for planned in planned_targets(plan, baseline) if since else ():
+        check = planned.check
+        within = {year: people for year, people in since.items() if year <= check.target.year}
+        measured = {year: _measure(check, people) for year, people in within.items() if _can_be_counted(check)}
+        actual = {year: value for year, value in measured.items() if math.isfinite(value)}
+        latest = max(within, default=0)
+        standing: Standing
+        if latest < check.target.year < max(since) and _can_be_counted(check):
+            standing, sentence = "overdue", f"Add the figures for {check.when}, to see whether {check.short} was met."
+        else:
+            standing, sentence = _standing(planned, latest, actual.get(latest))
+        found.append(TargetProgress(planned, standing, sentence, _causes(plan, baseline, check, list(within)), actual))
+    return found
 
 
-def worst(targets: Sequence[TargetProgress]) -> TargetProgress:
-    return min(targets, key=lambda target: STANDINGS.index(target.standing))
+def report(targets: Sequence[TargetProgress]) -> list[str]:
+    """Return each target's standing and its causes. The first sentence is on the target that stands worst."""
+    ranked = sorted(targets, key=lambda target: get_args(Standing).index(target.standing))
+    return list(dict.fromkeys(sentence for target in ranked for sentence in (target.sentence, *target.causes)))
 
 
-def _progress(plan: Plan, baseline: Institution, planned: PlannedTarget, since: dict[int, Counts]) -> TargetProgress:
-    check, target = planned.check, planned.check.target
-    within = {year: people for year, people in since.items() if year <= target.year}
-    measured = {year: _measure(check, np.array(people, float)) for year, people in within.items()}
-    actual = {year: value for year, value in measured.items() if math.isfinite(value)}
-    year = max(within, default=0)
-    overdue = year < target.year < max(since) and _can_be_counted(check)
-    standing = "overdue" if overdue else _standing(planned, year, actual.get(year))
-    counted_at = target.replace(level=SENIOR) if target.measure == "pay_gap" else target
-    flows = list(_flows(plan, baseline, list(within), counted_at.levels(check.institution)))
-    return TargetProgress(planned, standing, year, actual, within.get(year, ()), counted_at, flows)
+def _standing(planned: PlannedTarget, year: int, actual: float | None) -> tuple[Standing, str]:
+    """Return how the actual figure stands against the plan in this year, and the sentence that says so.
 
-
-def _standing(planned: PlannedTarget, year: int, actual: float | None) -> Standing:
-    """Return how the actual figure stands against the plan in this year.
-
-    In the target's own year it is "met" or "missed". In other years it is compared with the plan's band, with all
-    figures rounded as they are shown. It is "untold" if a figure is missing.
+    In the target's own year only the target counts. In other years the plan's band does, rounded as it is shown.
     """
     check, low, high = planned.check, planned.expected.low[year], planned.expected.high[year]
+    figure, shown = f"{check.show(actual)} in {check.institution.when(year)}", check.measure.unit.rounded
     if actual is not None and year == check.target.year:
-        return "met" if check.margins(np.array(actual)) >= 0 else "missed"
+        against = f"{figure}, against a target of {check.short}."
+        if check.margins(np.array(actual)) >= 0:
+            return "met", f"Met: {against}"
+        narrowly = " by less than the rounding" if shown(actual) == shown(check.target.value) else ""
+        return "missed", f"Missed{narrowly}: {against}"
     if actual is None or low is None or high is None:
-        return "untold"
-    shown = check.measure.unit.rounded
-    if shown(low) <= shown(actual) <= shown(high):
-        return "on track"
-    return "ahead" if (actual - low) * check.metric.better > 0 else "behind"
+        return "unknown", f"Headcounts cannot show whether {check.short} is on track."
+    standing: Standing = "on track"
+    if not shown(low) <= shown(actual) <= shown(high):
+        standing = "ahead" if (actual - low) * check.metric.better > 0 else "behind"
+    band = f"{check.show(low)} to {check.show(high)}"
+    return standing, f"{_VERDICTS[standing]}: {figure}, where the plan for {check.short} expected {band}."
 
 
 def _can_be_counted(check: TargetCheck) -> bool:
@@ -110,8 +103,6 @@ def _can_be_counted(check: TargetCheck) -> bool:
 
 
 def _measure(check: TargetCheck, people: Array) -> float:
-    if not _can_be_counted(check):
-        return np.nan
     if check.target.measure == "pay_gap":
         pay = ratio((people * [level.pay for level in check.institution.levels]).sum(axis=0), people.sum(axis=0))
         return float(1 - pay[FIRST] / pay[SECOND])
@@ -119,27 +110,72 @@ def _measure(check: TargetCheck, people: Array) -> float:
     return float(ratio(counted[:, FIRST].sum(), counted.sum()))
 
 
-def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: range) -> Iterator[TrackedFlow]:
+def _causes(plan: Plan, baseline: Institution, check: TargetCheck, years: Sequence[int]) -> list[str]:
+    """Return a sentence for each flow in which the first group had less than its planned share, or far fewer people."""
+    frame, target = check.institution, counted_at(check.target)
+    if not (flows := _flows(plan, baseline, years, target.levels(frame))):
+        return ["To see which flow fell short, add the year's hires and leavers."] if years else []
+    said = []
+    for kind, (first, everyone, expected, planned) in flows.items():
+        name, short = _FLOW_NAMES[kind], first - expected if kind == "leavers" else expected - first
+        counted = (
+            f"{frame.groups.people()} account for {first:,} of {everyone:,} {kind} "
+            f"{PREPOSITIONS[kind]} {target.posts(frame)}"
+        )
+        if short > _SHARE_ROUNDING * everyone:
+            said.append(
+                f"{upper_first(name)} fell short by {short:,}: {counted}, where the plan's share is {expected:,}."
+            )
+        elif first < _SLOW * planned and kind != "leavers":
+            said.append(f"There was less {name} than planned: {counted}, where the plan counted on {planned:,}.")
+    return said or ["No flow that is known fell short of the plan."]
+
+
+def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: range) -> dict[str, list[int]]:
+    """Return four counts for each flow, over those of the years for which it is known.
+
+    They are the first group's people, everyone, the plan's share of everyone, and the number that the plan counted on.
+    """
     totals: dict[str, Array] = {}
     for year in years:
         calendar = (plan.year or 0) + year
         flows = recent_flows([past for past in baseline.history if (past.year or 0) <= calendar], years=1)
         for kind in KINDS if flows and flows.years[-1] == calendar else ():
-            # Promotions within the target's levels change nothing there.
-            at = levels[:1] if kind == "promotions" else levels
+            at = inflow_levels(kind, levels)
             if (counts := getattr(flows, kind)) is not None:
                 first, everyone = counts[at, FIRST], counts[at].sum(axis=1)
                 shares = np.array(getattr(plan.shares, kind))[at, year - 1] / 100
                 expected = np.where((shares > 0) | (kind == "leavers"), shares * everyone, first)
                 planned = expected if kind == "leavers" else np.array(getattr(plan.course, kind))[at, year - 1]
                 totals[kind] = totals.get(kind, 0) + np.sum([first, everyone, expected, planned], axis=1)
-    return (TrackedFlow(kind, *map(round, total.tolist())) for kind, total in totals.items() if total.any())
+    return {kind: list(map(round, total.tolist())) for kind, total in totals.items() if total.any()}
 
 
-def basis_changes(plan: Plan, study: Study) -> list[str]:
-    """Return what has changed since the plan was adopted. A later year's figures are progress, and no such change."""
+def what_it_now_takes(sim: Simulator, study: Study) -> str | None:
+    """Return how to catch up from today, or None unless the adopted plan is behind on a target that is still ahead."""
+    plan, target, baseline = study.plan, targets_ahead(study), study.baseline
+    if not plan or not target or all(each.standing != "behind" for each in progress(plan, baseline)):
+        return None
+    try:
+        answer = find_plan(sim, study, target)
+    except StudyError as error:
+        return f"What it now takes could not be worked out. {error}"
+    runs = sim.run(study.assuming(years=target.last_year), plan.levers_for(baseline), meetings=needs_meetings(target))
+    chances = [check.chance(runs) or 0.0 for check in answer.checks]
+    as_it_is = f"From {baseline.year}, the plan's levers succeed {times(*chances)}."
+    if answer.checks[0].enough(min(chances)):
+        return f"{as_it_is} That is still enough, if they are carried out in full from now on."
+    if not answer.ways:
+        return f"{as_it_is} {verdict(answer)}"
+    nearest = min(answer.ways, key=lambda way: len(set(way.lever_types) ^ set(plan.lever_types)))
+    levers = instructions(nearest.interventions, baseline)
+    return f"{as_it_is} It now takes this, which gets there {times_each(nearest.course)}: {levers}."
+
+
+def basis_notice(plan: Plan, study: Study) -> str | None:
+    """Return what has changed since the plan was adopted, or None. A later year's figures are no such change."""
     if not (then := plan.basis):
-        return []
+        return None
     baseline = study.baseline
     now = PlanBasis.of(baseline, study.assumptions, plan.year)
     moved_on = plan.year is not None and (baseline.year or 0) > plan.year
@@ -164,7 +200,12 @@ def basis_changes(plan: Plan, study: Study) -> list[str]:
             param = Assumptions.params(baseline.groups)[name]
             old, new = (param.show(getattr(basis.assumptions, name)) for basis in (then, now))
             changed.append(f"{lower_first(param.label)} (from {old} to {new})")
-    return changed
+    if not changed:
+        return None
+    return (
+        f"The plan's basis has changed since it was adopted: {listing(changed)}. "
+        "Its figures are still those that were adopted, and may no longer hold."
+    )
 
 
 def at_adoption(plan: Plan, baseline: Institution) -> Institution:

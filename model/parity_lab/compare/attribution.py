@@ -1,7 +1,7 @@
 """Which lever does the work: a scenario's effect, split by Shapley values."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,8 +13,6 @@ from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Scenario, Study
 
-_NOTABLE = 0.1  # of the largest part
-
 
 class Split(NamedTuple):
     outcome: Outcome
@@ -23,9 +21,8 @@ class Split(NamedTuple):
     """The scenario's figure. Like the baseline's, it is the one that Compare shows."""
     parts: dict[str, Change]
     """By a lever's title."""
-    pairs: list[tuple[str, str, Change]]
-    """Pairs whose joint effect clearly differs from the sum of their own."""
     runs: int
+    """How many the parts rest on."""
 
     @property
     def whole(self) -> float:
@@ -42,32 +39,30 @@ class Split(NamedTuple):
         parts[largest] += self.whole - sum(parts.values())
         return {title: round(part, 9) for title, part in parts.items()}
 
+    @property
+    def headline(self) -> str:
+        """The sentence that names the lever that does most."""
+        show, parts = self.outcome.show_change, self.shown
+        if not any(self.parts[title].direction and part for title, part in parts.items()):
+            return "No lever clearly moves this figure."
+        most = max(parts, key=lambda title: abs(parts[title]))
+        return f"{most} does the most: {show(parts[most])}, of {show(self.whole)} in all."
 
-def shapley(players: Sequence[str], worth: Callable[[frozenset[str]], Array], group: Sequence[str]) -> Array:
-    """Return the Shapley value of one player or, for a group of two, their Shapley interaction index."""
-    others = [player for player in players if player not in group]
-    total = np.zeros(1)
-    for size in range(len(others) + 1):
-        weight = 1 / ((len(others) + 1) * math.comb(len(others), size))
-        for present in combinations(others, size):
-            for joining in (some for n in range(len(group) + 1) for some in combinations(group, n)):
-                total = total + weight * (-1) ** (len(group) - len(joining)) * worth(frozenset(present + joining))
-    return total
+
+def shapley(worth: Mapping[frozenset[str], Array], player: str) -> Array:
+    """Return what a player adds, averaged over every order of joining. `worth` has every coalition's worth."""
+    count = max(map(len, worth))
+    gains = [
+        (worth[others | {player}] - worth[others]) / (count * math.comb(count - 1, len(others)))
+        for others in worth
+        if player not in others
+    ]
+    return np.asarray(np.sum(gains, axis=0))
 
 
 def levers_of(scenario: Scenario) -> list[str]:
     """Return the titles of the scenario's levers, each once."""
     return list(dict.fromkeys(lever.title for lever in scenario.interventions))
-
-
-def _affordable(study: Study, futures: int, meetings: bool) -> Study:
-    """Return the study with as many of its runs as fit the limit, leaving room for two futures on all of them."""
-
-    def price(sized: Study) -> int:
-        beside = 0 if sized == study else limits.work(study, 2, 1, meetings)
-        return limits.work(sized, futures, 1, meetings) + beside
-
-    return limits.sized_to_fit(study, price)
 
 
 def split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
@@ -78,7 +73,13 @@ def split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) ->
 
 def _split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> Split:
     levers, meetings = levers_of(scenario), outcome.needs_meetings
-    sized = _affordable(study, 2 ** len(levers), meetings)
+
+    def price(sized: Study) -> int:
+        """Return the work of every mix on these runs, and of the two whole futures if those need more runs."""
+        beside = 0 if sized == study else limits.work(study, 2, 1, meetings)
+        return limits.work(sized, 2 ** len(levers), 1, meetings) + beside
+
+    sized = limits.sized_to_fit(study, price)
     ends = [outcome.mean(sim.run(study, some, meetings=meetings)) for some in ((), scenario.interventions)]
     choices = [frozenset(some) for n in range(len(levers) + 1) for some in combinations(levers, n)]
     trials = [(sized, [lever for lever in scenario.interventions if lever.title in chosen]) for chosen in choices]
@@ -86,15 +87,10 @@ def _split(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -
     # Only runs with a figure under every mix of levers count, or the parts would not add up.
     worth = dict(zip(choices, np.where(np.isnan(values).any(axis=0), np.nan, values), strict=True))
 
-    parts = {lever: change(shapley(levers, worth.__getitem__, [lever])) for lever in levers}
+    parts = {lever: change(shapley(worth, lever)) for lever in levers}
     if sized != study:
         parts = {lever: part if part.direction else part._replace(mean=0.0) for lever, part in parts.items()}
-    parts = _adding_up(parts, ends[1] - ends[0])
-    least = max(_NOTABLE * max(abs(part.mean) for part in parts.values()), 1e-9)
-    pairs = [(*pair, change(shapley(levers, worth.__getitem__, pair))) for pair in combinations(levers, 2)]
-    notable = [(one, other, extra) for one, other, extra in pairs if extra.direction and abs(extra.mean) > least]
-    visible = [(one, other, extra) for one, other, extra in notable if outcome.unit.rounded(extra.mean)]
-    return Split(outcome, ends[0], ends[1], parts, visible, sized.assumptions.replicates)
+    return Split(outcome, ends[0], ends[1], _adding_up(parts, ends[1] - ends[0]), sized.assumptions.replicates)
 
 
 def _adding_up(parts: dict[str, Change], whole: float) -> dict[str, Change]:
