@@ -14,13 +14,16 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 LAUNCHER = (sys.executable, "-m", "parity_lab")
 _QUIET_CHROMIUM = (
     "--disable-gpu --disable-software-rasterizer --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
+# The last page's footer stays for a moment beside the new one.
+_SETTLED = """() => document.querySelectorAll(".pl-footer").length === 1
+    && document.querySelector('[data-test-script-state="notRunning"]') !== null"""
 
 
 class Server(NamedTuple):
@@ -74,7 +77,7 @@ def running(command: Sequence[str], port: int, path: str = "", **settings: str) 
             while not healthy(port, path):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
-                time.sleep(0.1)
+                time.sleep(0.05)
             yield Server(port, process, log, path)
         finally:
             process.terminate()
@@ -114,6 +117,5 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 def settle(page: Page) -> Page:
     """Wait until the server has sent the whole page."""
-    expect(page.locator(".pl-footer")).to_have_count(1, timeout=60_000)  # the last page's stays for a moment
-    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached(timeout=60_000)
+    page.wait_for_function(_SETTLED, polling=20, timeout=60_000)  # `expect` looks only twice a second
     return page

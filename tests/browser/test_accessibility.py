@@ -6,6 +6,9 @@ from tests.browser.driving import address, column, settle, study_in
 from tests.ui.driving import QUICK
 from ui.navigation import PAGES
 
+FADED_IN = """() => document.getAnimations().every((animation) =>
+    animation.playState !== "running" || animation.effect.getComputedTiming().endTime === Infinity)"""
+
 
 def violations(page):
     found = Axe().run(page).response["violations"]
@@ -24,7 +27,7 @@ def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, s
     for name, title in (PAGES | {"story": "Learn"}).items():
         page.get_by_role("link", name=title, exact=True).click()
         expect(page.locator(f".st-key-page-{name} .js-plotly-plot .trace").first).to_be_attached()
-        settle(page).wait_for_timeout(600)  # for colours to finish fading in
+        settle(page).wait_for_function(FADED_IN)
         found[name] = violations(page)
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name
         for chart in page.get_by_test_id("stPlotlyChart").all():

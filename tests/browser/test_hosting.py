@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
@@ -41,8 +42,9 @@ def upload_status(port, megabytes):
 
 def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(visit, tmp_path):
     need(NGINX, "nginx is not installed (on Debian: apt-get install nginx-light)")
-    with ExitStack() as stack:
-        port, backends = harness.free_port(), [stack.enter_context(harness.serve(path=PATH)) for _ in range(2)]
+    with ExitStack() as stack, ThreadPoolExecutor() as together:
+        backends = list(together.map(stack.enter_context, [harness.serve(path=PATH) for _ in range(2)]))
+        port = harness.free_port()
         proxy = stack.enter_context(harness.running(configured(tmp_path, port, backends), port, PATH))
         page = visit(proxy.url + address(QUICK))
         for name, path in (("Compare", ""), ("Plan", "plan")):

@@ -19,7 +19,7 @@ TARGET = Target(level="Senior", value=0.7, year=3, also=ALSO)
 def double_click(page, button, pause):
     button.scroll_into_view_if_needed()
     box = button.bounding_box()
-    for wait in (pause, 1200):
+    for wait in (pause, 600):  # the site ignores a click in the same place for half a second
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         page.wait_for_timeout(wait)
     return study_in(settle(page).url)
