@@ -1,27 +1,111 @@
-"""The visitor's work, copied to their browser tab so that it outlasts a session. See ui/hosting/tab.py."""
+"""The visitor's work, copied to their browser tab so that it outlasts a session.
 
+The copy travels as text messages on Streamlit's socket, and ui/assets/tab.js is the other end. The tab sends its copy
+first, so a new session has it before drawing.
+"""
+
+import asyncio
 import base64
 import importlib
 import json
 import pkgutil
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from secrets import token_hex
 from typing import Any
 
 import streamlit as st
-from pydantic import TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from parity_lab.running import limits
 from ui import markup, view
-from ui.hosting import tab
 from ui.state import Visit, visit
 
 _STEPS = 10
 _MOST_BYTES = 5_000_000
+_MOST_CHARACTERS = 2_000_000  # browsers store about five million
+_HEADER = "x-parity-tab"
+_OPEN: dict[str, "Tab"] = {}
 _KINDS: dict[str, TypeAdapter[Any]] = {"visit": TypeAdapter(Visit)}
+
+
+class _Report(BaseModel):
+    """What a tab sends. The fields are those of `Tab`."""
+
+    site: str = Field(pattern=r"^https?://[^\s\"<>]+/$", max_length=500)
+    work: str = Field(max_length=_MOST_CHARACTERS)
+    stores: bool
+    lost_uploads: int = 0
+
+
+@dataclass
+class Tab:
+    """One browser tab's connection. Nothing is sent to it until it has sent its first report."""
+
+    site: str = ""
+    """The site's address as the browser knows it, whatever proxies stand between."""
+    work: str = ""
+    """The tab's copy of the visitor's work."""
+    stores: bool = True
+    """Whether the browser lets the tab store that copy, so that it survives a reload."""
+    lost_uploads: int = 0
+    """How many of the files that were last chosen did not arrive."""
+    warns: bool | None = None
+    post: Callable[[str], object] = lambda _: None
+
+    def keep(self, work: str) -> None:
+        """Have the tab store this work, unless it already has."""
+        if work != self.work:
+            self.work = work
+            self.tell(work=work)
+
+    def warn_on_closing(self, warns: bool) -> None:
+        """Have the browser ask, or stop asking, before the tab is closed."""
+        if warns != self.warns:
+            self.warns = warns
+            self.tell(warns=warns)
+
+    def tell(self, **news: object) -> None:
+        if self.site:
+            self.post(json.dumps(news))
+
+
+def tab() -> Tab:
+    """Return this session's tab, or a blank one if no browser is connected."""
+    return _OPEN.get(st.context.headers.get(_HEADER, "")) or Tab()
+
+
+def middleware(app: ASGIApp) -> ASGIApp:
+    """Take the tab's text messages off the socket, and pass the binary ones to Streamlit."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "websocket":
+            return await app(scope, receive, send)
+        loop = asyncio.get_running_loop()
+
+        async def say(text: str) -> None:
+            with suppress(OSError, RuntimeError):  # the tab has gone
+                await send({"type": "websocket.send", "text": text})
+
+        async def streamlit_only() -> Message:
+            while (text := (message := await receive()).get("text")) is not None:
+                with suppress(ValidationError):
+                    vars(opened).update(_Report.model_validate_json(text))
+            return message
+
+        name = token_hex()
+        _OPEN[name] = opened = Tab(stores=False, post=lambda text: asyncio.run_coroutine_threadsafe(say(text), loop))
+        headers = [header for header in scope["headers"] if header[0] != _HEADER.encode()]
+        try:
+            await app({**scope, "headers": [*headers, (_HEADER.encode(), name.encode())]}, streamlit_only, send)
+        finally:
+            del _OPEN[name]
+
+    return serve
 
 
 def keep_entry(key: str, kind: Any) -> None:
@@ -36,7 +120,7 @@ def import_all_pages() -> None:
 
 def restore() -> bool:
     """Fill a new session from the tab's copy, and return whether there was one."""
-    browser = tab.current()
+    browser = tab()
     if "visit" in st.session_state or not browser.work:
         return False
     import_all_pages()
@@ -46,7 +130,7 @@ def restore() -> bool:
         visit().problem = "The work kept in this tab could not be read. If you saved the study, open its file."
         return False
     st.session_state[view.RESEND] = 2  # this run resets a slider whose move is waiting, and the next puts it back
-    browser.restored()
+    browser.tell(restored=True)  # so that it resends a click that got no answer
     return True
 
 
@@ -56,14 +140,14 @@ def keep() -> None:
     lasting = replace(current, steps=current.steps[-_STEPS:], edited=False, problem=None, side_effects=())
     entries = {key: st.session_state[key] for key in tuple(_KINDS) if key in st.session_state} | {"visit": lasting}
     text = b",".join(b'"%s":%s' % (key.encode(), _KINDS[key].dump_json(value)) for key, value in entries.items())
-    tab.current().warn_on_closing(current.has_unsaved_work)
-    tab.current().keep(base64.b64encode(zlib.compress(b"{%s}" % text, 1)).decode())
+    tab().warn_on_closing(current.has_unsaved_work)
+    tab().keep(base64.b64encode(zlib.compress(b"{%s}" % text, 1)).decode())
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
     """Wrap the drawing of a page, and copy the visitor's work to their tab before and after it."""
-    browser = tab.current()
+    browser = tab()
     try:
         keep()
         _redraw_on_reconnection()
@@ -71,11 +155,11 @@ def drawing() -> Iterator[None]:
         keep()
         st.session_state[view.RESEND] = max(st.session_state.get(view.RESEND, 0) - 1, 0)
     finally:
-        browser.drawn()
+        browser.tell(drawn=True)  # so that it sends the clicks that it has held back since it reconnected
 
 
 def warn_if_not_kept() -> None:
-    if not tab.current().stores:
+    if not tab().stores:
         markup.text(
             "This browser does not let the site store anything, so your work is not kept: a reload would lose it. "
             "Save the study from the Share menu.",

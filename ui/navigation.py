@@ -13,8 +13,7 @@ from parity_lab.editing.edits import home_study
 from parity_lab.loading import links
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
-from ui import view
-from ui.hosting import tab
+from ui import keeping, view
 from ui.hosting.streamlit_internals import LinkedPage
 from ui.state import edit, visit
 from ui.view import STUDY_PARAM, UNSAVED_PARAM
@@ -65,7 +64,7 @@ def site_address(page: str = "", /, **params: str) -> str:
     It needs the session, so it cannot be called from a download button's callable. `st.context.url` will not do:
     it cuts a page's name off "/equality-plan", and in a frame it names the page around it.
     """
-    site = tab.current().site or st.context.headers.get("Origin", "") + base_path()
+    site = keeping.tab().site or st.context.headers.get("Origin", "") + base_path()
     return f"{site}{page}?{urlencode(params)}" if params else f"{site}{page}"
 
 

@@ -26,7 +26,7 @@ from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.running.simulator import Simulator
 from ui import keeping, markup
-from ui.hosting import front_page, streamlit_internals, tab
+from ui.hosting import front_page, streamlit_internals
 from ui.navigation import base_path
 from ui.work import CACHE, POOL, use_one_heap
 
@@ -34,7 +34,7 @@ _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app proce
 _SWEEP_SECONDS = 2
 _ALL_INTERFACES = (None, "", "0.0.0.0", "::")
 WARM = threading.Event()
-MIDDLEWARE = [Middleware(front_page.middleware), Middleware(tab.middleware)]
+MIDDLEWARE = [Middleware(front_page.middleware), Middleware(keeping.middleware)]
 
 
 @asynccontextmanager

@@ -24,16 +24,14 @@ from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
-from ui import markup, view, widgets
+from ui import keeping, markup, view, widgets
 from ui.charts import save_buttons
 from ui.compare.embed import embed_code, shown_chart
-from ui.hosting import tab
 from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition
 from ui.navigation import carried, site_address
 from ui.plan.options import proposal_shown
 from ui.state import edit, visit
-from ui.view import chosen_chart
 from ui.work import CACHE, POOL
 
 _with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
@@ -90,7 +88,11 @@ def _offer_merging(study: Study) -> None:
     )
     if study.plan and not merged.plan:
         markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
-    st.button(label, key="merge-small", on_click=lambda: edit(_merge, done), type="primary", width="stretch")
+
+    def merge() -> None:
+        edit(_merge, done)
+
+    st.button(label, key="merge-small", on_click=merge, type="primary", width="stretch")
     with st.expander("What this would change"):
         markup.text(" ".join(_merge(study).side_effects), "small")
 
@@ -172,8 +174,8 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         lambda sim: csv_file(to_csv(for_download(results_table(study, sim.run_all(study)), study))),
     )
     if page == "compare":
-        save_buttons(shown_chart(study), chosen_chart(study), study.baseline)
-    current, browser, saved = visit(), tab.current(), view.with_view(study)
+        save_buttons(shown_chart(study), view.chosen_chart(study), study.baseline)
+    current, browser, saved = visit(), keeping.tab(), view.with_view(study)
 
     def save(_: Simulator) -> str:
         current.mark_saved(study)

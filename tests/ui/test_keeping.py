@@ -8,7 +8,7 @@ from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading
 from parity_lab.loading import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
-from ui.hosting import tab
+from ui import keeping
 from ui.institution.editor import DRAFTS
 from ui.institution.held_file import HeldFile
 from ui.state import UPLOAD
@@ -18,8 +18,8 @@ TOKEN = links.encode(QUICK)
 
 @pytest.fixture
 def browser(monkeypatch):
-    held = tab.Tab()
-    monkeypatch.setattr(tab, "current", lambda: held)
+    held = keeping.Tab()
+    monkeypatch.setattr(keeping, "tab", lambda: held)
     return held
 
 

@@ -1,5 +1,5 @@
 // Keeps the visitor's work in this tab's sessionStorage, and hands it to whichever process the tab connects to.
-// It shares Streamlit's socket: Streamlit's messages are binary, and these are text. ui/hosting/tab.py is the other end.
+// It shares Streamlit's socket: Streamlit's messages are binary, and these are text. ui/keeping.py is the other end.
 (() => {
   const STREAM = "_stcore/stream";
   const PATIENCE = 10000; // milliseconds for which a click waits for the restored page

@@ -1,1 +1,1 @@
-"""What stands between a browser and Streamlit: the served page, the visitor's tab, and Streamlit's internals."""
+"""What stands between a browser and Streamlit: the served page, and Streamlit's internals."""

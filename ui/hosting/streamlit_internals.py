@@ -26,7 +26,7 @@ check the rest. The classes `st-key-…` are supported, and are to be preferred.
 
 Behaviour that Streamlit does not promise:
 
-    ui/hosting/tab.py    `st.context.headers` holds a header that middleware added to the socket's request.
+    ui/keeping.py        `st.context.headers` holds a header that middleware added to the socket's request.
     ui/keeping.py        A page with a timed fragment is rerun when it reconnects.
     ui/view.py           Assigning to a widget's key sends its value again, even if unchanged (ui/widgets.py too).
     ui/work.py           Reading session state stops a run whose visitor has moved on (checked by benchmarks.load).

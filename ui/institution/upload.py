@@ -21,7 +21,6 @@ from parity_lab.study.institution import MOST_PEOPLE, Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.words import listing, plural
 from ui import charts, keeping, markup, widgets
-from ui.hosting import tab
 from ui.hosting.streamlit_internals import forget_upload
 from ui.institution.benchmark import benchmark_input
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, forget_totals, hold_totals, make_room
@@ -71,7 +70,7 @@ def uploader() -> None:
             received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
             forget_upload(file.file_id)
         st.session_state[_UPLOADS] = uploads + 1  # a new key empties the uploader
-        if lost := tab.current().lost_uploads:
+        if lost := keeping.tab().lost_uploads:
             visit().problem = (
                 f"{lost} of the {lost + len(files)} files did not reach this site, so none was read. "
                 "Wait a minute, and upload them all again."
