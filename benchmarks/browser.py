@@ -23,10 +23,10 @@ _CHART = "document.querySelector('html:not([data-loading]) .js-plotly-plot .trac
 _BARE = "import streamlit; streamlit.plotly_chart({'data': [{'y': [1, 2]}]})"
 # No latency, as only the size of the scripts is in question.
 _BROADBAND = {"offline": False, "latency": 0, "downloadThroughput": 50e6 / 8, "uploadThroughput": 10e6 / 8}
-# From the next key press to the first frame after the last column's chart is drawn from new data.
+# From the next key press to the first frame after the chart is drawn from new data.
 _WATCH = """() => {
   const drawn = () => {
-    const chart = document.querySelector(".st-key-column-3 .js-plotly-plot");
+    const chart = document.querySelector(".st-key-picture .js-plotly-plot");
     return chart?.querySelector(".trace") && JSON.stringify(chart.data);
   };
   const before = drawn();

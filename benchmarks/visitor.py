@@ -23,9 +23,9 @@ class Redraw(NamedTuple):
     """The seconds that the server took to send each stage of a redrawn page."""
 
     first: float
-    """The last scenario's new chart."""
+    """The new chart."""
     meetings: float
-    """Its figure for the meetings."""
+    """The last scenario's figure for the meetings."""
     last: float
     """The whole page."""
 
@@ -54,7 +54,7 @@ class Visitor:
             while not (message := await self._next()).HasField("script_finished"):
                 element = message.delta.new_element
                 self.saw_waiting |= element.progress.text.startswith("Waiting")
-                if element.plotly_chart.id.endswith("chart-3") and element.plotly_chart.spec != self._chart:
+                if element.plotly_chart.id.endswith("comparison") and element.plotly_chart.spec != self._chart:
                     self._chart, first = element.plotly_chart.spec, first or time.perf_counter() - start
                 if 'class="pl-head' in element.html.body and look(3).colour in element.html.body:
                     head = element.html.body
