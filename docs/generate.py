@@ -11,8 +11,8 @@ from parity_lab.baselines.presets import PRESETS
 from parity_lab.cli import COMMANDS, add_app_options
 from parity_lab.commands.import_ import add_file_options
 from parity_lab.engine.metrics import METRICS
+from parity_lab.paper.claims import Claim, Verdict, verdicts
 from parity_lab.paper.experiments import FULL_RUNS
-from parity_lab.paper.verdicts import Claim, Verdict, verdicts
 from parity_lab.running.simulator import Simulator
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import RULE_NAMES, Assumptions

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from parity_lab.output.tables import Table
-from parity_lab.paper import verdicts as claims
-from parity_lab.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, RESAMPLES, Experiments, as_study
-from parity_lab.paper.figures import FIGURES, distribution_chart, permutation_table
+from parity_lab.paper import claims
+from parity_lab.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, RESAMPLES, SHARES, Experiments, as_study
+from parity_lab.paper.figures import FIGURES, permutation_table
 from parity_lab.paper.method import rule_differences
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.study import Study
@@ -35,13 +35,12 @@ with st.container(horizontal=True, gap="medium"):
 names = {key: figure.name for key, figure in FIGURES.items()}
 figure = FIGURES[widgets.switch("Figure", names, **view.choice("figure", names))]
 
-st.header(figure.question, anchor=False)
-with working("Simulating", figure.trials * MEETINGS * runs) as sim:
+with working("Simulating", len(SHARES) * MEETINGS * runs) as sim:
     lab = Experiments(sim, rules, runs)
-    panels = figure.panels(lab)
+    charts = figure.charts(lab)
     p_values = permutation_table(lab) if figure is FIGURES["2"] else None
-for i, (answer, panel) in enumerate(panels):
-    show_chart(distribution_chart(answer, panel), f"{figure.name}-{i + 1}")
+for i, chart in enumerate(charts, 1):
+    show_chart(chart, f"{figure.name}-{i}")
 if p_values is not None:
     with st.expander("Could the gap between women and men be chance?"):
         markup.text(

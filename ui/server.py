@@ -19,9 +19,9 @@ from parity_lab.compare.rule_check import agreements
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.files import MAX_BYTES
 from parity_lab.output.to_plotly import to_plotly
+from parity_lab.paper.claims import verdicts
 from parity_lab.paper.experiments import QUICK_RUNS, SHARES, Experiments
 from parity_lab.paper.story import CULTURES, SPEAKERS, closed_doors_chart, culture_chart, network_chart, traits_chart
-from parity_lab.paper.verdicts import verdicts
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.running.simulator import Simulator

@@ -5,9 +5,9 @@ import pytest
 
 from parity_lab.baselines.descriptions import captioned, published_name
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.compare.charts import CHARTS, Comparison
+from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import lead
+from parity_lab.compare.leads import Comparison, share_lead
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.defaults import opening_study
@@ -58,7 +58,7 @@ def test_the_leading_sentence_and_the_differences_are_true_of_the_figures(sim, s
     study = study_of([(40 + seed, 60), (10, 30 - seed)], levers, seed=seed, replicates=20, years=4, meetings_per_year=5)
     results, share = sim.run_all(study), Outcome(SHARE, AT_SENIOR)
     shown = {case.name: f"{share.mean(runs):.1%}" for case, runs in zip(study.cases, results, strict=True)}
-    sentence = lead(study, results, AT_SENIOR)
+    sentence = share_lead(Comparison(study, results, AT_SENIOR)).sentence
     assert shown["Baseline"] in sentence
     if named := re.search(r"“(.*)” takes women to (\S+)", sentence):
         assert shown[named[1]] == named[2]

@@ -1,9 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 
 from parity_lab.compare.caveats import notes
 from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import lead
+from parity_lab.compare.leads import Comparison, share_lead
 from parity_lab.compare.outcomes import Outcome, change
 from parity_lab.engine.metrics import SHARE
 from parity_lab.loading.defaults import opening_study
@@ -24,7 +26,8 @@ def test_the_sentence_quotes_the_computed_figures(sim):
     study = opening_study()
     results = sim.run_all(study)
     before, after = (Outcome(SHARE, AT_SENIOR).mean(results[i]) for i in (0, 3))
-    assert f"hold {after:.1%} of senior posts, against {before:.1%}" in findings(study, results)[3].sentence
+    said = share_lead(Comparison(study, results, AT_SENIOR, front=3)).sentence
+    assert re.search(rf"{study.cases[3].name}.* {after:.1%} of senior posts.* against {before:.1%}", said)
 
 
 def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
@@ -58,15 +61,15 @@ def test_what_needs_explaining_is_explained(sim, baseline, items, assumptions, w
 
 def test_nothing_is_explained_where_nothing_happens(sim):
     found, said = finding(sim, "tech_company", [])
-    assert (found.sentence, said) == ("The results are the same as the baseline's.", [])
+    assert ({headline.difference for headline in found.headlines}, said) == ({"same"}, [])
 
 
 def test_one_run_cannot_tell(sim):
     study = study_of([(1, 99)], [[EqualityPolicy(route="at_once", share=0.49)]], replicates=1, years=1)
     results = sim.run_all(study)
-    for sentence in (lead(study, results, AT_SENIOR), findings(study, results)[1].sentence):
-        assert "simulated future cannot tell" in sentence
-        assert "clear" not in sentence
+    sentence = share_lead(Comparison(study, results, AT_SENIOR)).sentence
+    assert "simulated future cannot tell" in sentence
+    assert "clear" not in sentence
 
 
 def test_shown_figures_add_up_and_nothing_has_no_sign():

@@ -6,9 +6,9 @@ from parity_lab.compare.outcomes import Change, Outcome
 from parity_lab.compare.rule_check import Agreement, agreements
 from parity_lab.engine.meetings.teams import COST
 from parity_lab.engine.metrics import RECEIVED
+from parity_lab.paper.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.paper.experiments import QUICK_RUNS, Experiments, as_study
 from parity_lab.paper.replays import one_meeting
-from parity_lab.paper.verdicts import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL

@@ -7,6 +7,7 @@ import pytest
 
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset
 from parity_lab.compare.findings import findings
+from parity_lab.compare.leads import Comparison, share_lead
 from parity_lab.compare.target_check import times
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.documents.outline import OnScreen, outline
@@ -53,9 +54,9 @@ def planned(sim):
 def test_a_document_gives_the_pages_figures_for_the_level_in_focus(sim, planned, suffix):
     text, results, plan = text_of(sim, suffix, planned, 4), sim.run_all(planned), planned.plan
     assert verdict(planned.baseline).headline in text
-    assert findings(planned, results, 4)[0].sentence.partition(" In 100")[0] in text
     assert f"there {times(plan.course.chance)}" in text
     assert f"{PERCENT.show(plan.course.mean[-1])} in {2017 + plan.target.year} on average" in text
+    assert share_lead(Comparison(planned.replace(scenarios=()), results[:1], 4)).sentence in text
     assert all(words in text for words in ("simulation, not a", "Measured in 2015 to 2017", "worked out from"))
     assert not re.search(r"\b[Yy]ear \d|\bnan\b", text)
 

@@ -7,9 +7,9 @@ import pytest
 
 from parity_lab.baselines.presets import PRESETS, is_real, preset
 from parity_lab.compare.caveats import NOT_MEASURED, notes
-from parity_lab.compare.charts import CHARTS, Comparison
+from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import comments_lead, lead, leavers_lead
+from parity_lab.compare.leads import Comparison
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
@@ -32,18 +32,23 @@ DOCUMENTS = (".pptx", ".html", ".xlsx")
 NO_FIGURE = re.compile(
     r"\w – \w|\w –[.,]|(?<!\w)(nan|inf|None%)(?!\w)|(?<![\d.,])1 (times|comments|people|years)|[{}]| [.,](?!\d)"
 )
-ABSOLUTE = re.compile(r"(hears|hearing) \d+ biased|strain .* points a year|biased comment is \d")
+ABSOLUTE = re.compile(
+    r"(hears|hearing) \d+ biased|(100 meetings|biased comment|strain of the meetings on .*) (is|to) \d"
+)
 
 
 def document(sim, suffix, study, **screen):
     return text_of(suffix, OUTPUTS[suffix].make(sim, study, OnScreen(**screen))).partition("const figures")[0]
 
 
+def title(name, study, results, scope=AT_SENIOR):
+    return CHARTS[name].build(Comparison(study, results, scope)).title
+
+
 def page_sentences(sim, study, scope):
     results = sim.run_all(study)
     charts = [kind.build(Comparison(study, results, scope)) for kind in CHARTS.values() if kind.possible(study)]
     yield from (text for chart in charts for text in (chart.title, chart.about))
-    yield from (finding.sentence for finding in findings(study, results, scope))
     yield from notes(study, results, AT_ALL)
     yield verdict(study.baseline).headline
     if study.target:
@@ -88,18 +93,16 @@ def test_the_largest_gain_leads_and_a_larger_harm_is_named_as_one(sim):
     )
     study = study_of("tech_company", [harm, gain], **SMALL)
     results = sim.run_all(study)
-    assert re.fullmatch(
-        r"In this simulation, “S2” takes .* “S1” sets them back, to [\d.]+%\.", lead(study, results, AT_SENIOR)
-    )
-    assert re.search(r"with “S2”\. “S1” makes it worse", comments_lead(study, results, AT_SENIOR))
-    assert "takes" not in lead(study.replace(scenarios=study.scenarios[:1]), results[:2], AT_SENIOR)
+    for name in ("share", "comments"):
+        assert re.fullmatch(r".* “S2” takes .* “S1” makes it worse: [\d.]+%?\.", title(name, study, results))
+    assert "takes" not in title("share", study.replace(scenarios=study.scenarios[:1]), results[:2])
 
 
 def test_the_leavers_headline_gives_the_scenarios_result(sim):
     study = study_of("tech_company", [[Retention(cut=0.5)]], **SMALL)
-    said = leavers_lead(study, sim.run_all(study), AT_ALL)
+    said = title("leavers", study, sim.run_all(study), AT_ALL)
     shown = [
-        float(rate) for rate in re.search(r"([\d.]+)% of women overall leave .* ([\d.]+)% with “S1”", said).groups()
+        float(rate) for rate in re.search(r"“S1” .* who leave to ([\d.]+)% .* against ([\d.]+)%", said).groups()[::-1]
     ]
     counted = [100 * runs[LEAVERS][-1, AT_ALL, 0] / runs[OPENING][-1, AT_ALL, 0] for runs in sim.run_all(study)]
     assert shown == [round(rates.mean(), 1) for rates in counted]

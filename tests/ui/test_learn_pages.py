@@ -3,6 +3,7 @@ import re
 import pytest
 from streamlit.util import calc_hash
 
+from parity_lab.paper.claims import CLAIMS
 from parity_lab.paper.figures import FIGURES
 from parity_lab.paper.method import REFERENCES, held_out_chart
 from parity_lab.study.assumptions import Assumptions
@@ -34,7 +35,7 @@ def test_the_paper_opens_on_the_published_code_and_draws_every_figure():
     assert "Does not hold" in words(app)
     for key, figure in FIGURES.items():
         ran(app.segmented_control(key="figure").set_value(key))
-        assert app.header[0].value == figure.question
+        assert f"“{CLAIMS[figure.name].claim[:-1]}”" in words(app)
         assert len(app.get("plotly_chart")) == (2 if key in ("5", "s2") else 1)
 
 
@@ -57,7 +58,7 @@ def test_the_ladder_survives_its_extremes(bias, top):
 
 def test_the_papers_figure_and_rule_set_are_in_the_address():
     app = open_app("paper", figure="7", rules="described")
-    assert "It narrows the gap" in words(app)
+    assert "leaves” partly holds here" in words(app)
     ran(app.segmented_control(key="figure").set_value("3"))
     ran(app.segmented_control(key="rules").set_value("revised"))
     assert "Yes, most in men" in words(open_app("paper", **app.query_params))

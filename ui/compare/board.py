@@ -9,7 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from parity_lab.baselines.presets import is_real
 from parity_lab.compare import rule_check
 from parity_lab.compare.caveats import NOT_MEASURED, warnings
-from parity_lab.compare.charts import CHARTS, Comparison
+from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.leads import Comparison
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.engine.metrics import RECEIVED, SHARE
 from parity_lab.engine.runs import Runs

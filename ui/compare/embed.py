@@ -3,7 +3,8 @@
 import math
 
 from parity_lab.baselines.descriptions import captioned, published_name
-from parity_lab.compare.charts import CHARTS, Comparison
+from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.leads import Comparison
 from parity_lab.loading.files import version_notice
 from parity_lab.output.chart import Chart
 from parity_lab.output.text import fitted_lines

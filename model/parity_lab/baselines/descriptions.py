@@ -35,11 +35,6 @@ def course_name(institution: Institution) -> str:
     return lower_first(course_names(institution)[institution.course]) if institution.course else ""
 
 
-def baseline_label(institution: Institution) -> str:
-    """Return the baseline's name for a chart's key or a column's heading."""
-    return "Baseline" if institution.course else "No change"
-
-
 def course_summary(study: Study) -> str:
     """Return what the baseline stands for, without a full stop."""
     institution = study.baseline

@@ -6,10 +6,12 @@ from itertools import starmap
 
 from parity_lab.baselines.courses import other_courses
 from parity_lab.baselines.descriptions import no_plan, other_courses_sentence
+from parity_lab.baselines.presets import is_real
 from parity_lab.baselines.track_record import track_sentence
 from parity_lab.compare.caveats import NOT_MEASURED
-from parity_lab.compare.charts import CHARTS, Comparison
-from parity_lab.compare.findings import Finding, Headline, baseline_sentences, findings, headline
+from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.findings import Finding, Headline, findings, headline
+from parity_lab.compare.leads import Comparison
 from parity_lab.compare.outcomes import ONE_RUN, Outcome
 from parity_lab.compare.rule_check import Agreement
 from parity_lab.editing.edits import with_baseline
@@ -18,7 +20,8 @@ from parity_lab.engine.runs import Runs
 from parity_lab.output.outline import Chapter, Point, points
 from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.institution import AT_ALL, Institution
+from parity_lab.study.groups import BOTH, SECOND
+from parity_lab.study.institution import AT_ALL, Institution, where
 from parity_lab.study.study import Study
 from parity_lab.study.words import plural
 
@@ -28,24 +31,35 @@ DISPUTED = "† The three versions of the research behind the meetings disagree 
 
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:
     institution, share = study.baseline, Outcome(SHARE, scope)
-    careers, *meetings = baseline_sentences(study, baseline, scope)
     end = headline(share, baseline, None)
     said = points(
         _range(end, study.assumptions.replicates),
         _other_courses(sim, study, share),
-        *meetings,
+        _meetings(baseline, institution, scope),
         _pay_gap(baseline, institution) if institution.has_pay else None,
     )
     if record := track_sentence(institution):
         said.append(Point(record, "Track record"))
     chart = CHARTS["share"].build(Comparison(study.replace(scenarios=()), [baseline], scope))
-    return Chapter("With no new action" if institution.course else "If nothing changes", careers, said, chart)
+    return Chapter("With no new action" if institution.course else "If nothing changes", chart.title, said, chart)
 
 
 def _range(end: Headline, runs: int) -> str | None:
     if runs == 1:
         return "This is one simulated future, so chance could give another."
     return f"The middle 80% of {runs:,} simulated futures end at {end.range}." if end.low < end.high else None
+
+
+def _meetings(baseline: Runs, institution: Institution, scope: int) -> str | None:
+    """Return what each group hears in a made-up example's meetings."""
+    heard, groups = [Outcome(RECEIVED, scope, group).mean(baseline) for group in BOTH], institution.groups
+    if is_real(institution) or any(map(math.isnan, heard)):
+        return None
+    first, second = map(RECEIVED.unit.show, heard)
+    there = where(institution, scope)
+    return (
+        f"In 100 meetings {there}, {groups.one()} then hears {first} biased comments and {groups.one(SECOND)} {second}."
+    )
 
 
 def _pay_gap(baseline: Runs, institution: Institution) -> str:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from parity_lab.baselines.descriptions import coverage
 from parity_lab.baselines.track_record import past_shares
-from parity_lab.compare.leads import bias_lead, comments_lead, lead, leavers_lead, pay_gap_lead, strain_lead
+from parity_lab.compare.leads import Comparison, Lead, lead, share_lead
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import checks_of
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import BIAS, COST, LEAVING_RATE, PAY_GAP, PAY_GAP_PARTS, RECEIVED, SHARE, Metric, ratio
-from parity_lab.engine.runs import Runs, average, spread
+from parity_lab.engine.runs import average, spread
 from parity_lab.output.chart import (
     BANDS,
     GROUP_LOOKS,
@@ -27,30 +27,9 @@ from parity_lab.output.chart import (
     with_band,
 )
 from parity_lab.study.groups import BOTH, FIRST, SECOND
-from parity_lab.study.institution import AT_ALL, Institution, posts, this_year
+from parity_lab.study.institution import AT_ALL, Institution, posts, this_year, where
 from parity_lab.study.study import Study
 from parity_lab.study.words import CHANGE, PERCENT, exact_percent, upper_first
-
-
-class Comparison(NamedTuple):
-    """What a chart of the scenarios is drawn from."""
-
-    study: Study
-    results: Sequence[Runs]
-    scope: int
-    front: int = 0
-    """The case that is drawn in front, with its band."""
-
-    def lines(self, figures: Iterable[Array], at: Numbers | None = None) -> list[Series]:
-        """Return a line for each case. `figures` are each case's, as (place, run)."""
-        return [
-            with_band(case.name, spread(values), look(i), at=at, weight="front" if i == self.front else "usual")
-            for i, (case, values) in enumerate(zip(self.study.cases, figures, strict=True))
-        ]
-
-    @property
-    def last_year(self) -> str:
-        return self.study.baseline.when(self.study.assumptions.years)
 
 
 def calendar(institution: Institution, years: int) -> list[int]:
@@ -82,40 +61,66 @@ def _target_marks(study: Study, outcome: Outcome) -> list[Mark]:
     ]
 
 
-def _over_time(shown: Comparison, outcome: Outcome, title: str, what: str) -> Chart:
+def _lines(shown: Comparison, figures: Iterable[Array], front: int, at: Numbers | None = None) -> list[Series]:
+    """Return a line for each case. `figures` are each case's, as (place, run)."""
+    return [
+        with_band(case.name, spread(values), look(i), at=at, weight="front" if i == front else "usual")
+        for i, (case, values) in enumerate(zip(shown.study.cases, figures, strict=True))
+    ]
+
+
+def _about(what: str, is_change: bool) -> str:
+    return (
+        f"The change from the baseline in {what}. Nobody measured that here." if is_change else f"{upper_first(what)}."
+    )
+
+
+def _over_time(shown: Comparison, outcome: Outcome, what: str, found: Lead | None = None) -> Chart:
     """Return a line for each case, year by year. A real institution's meetings are changes from the baseline."""
-    study, institution = shown.study, shown.study.baseline
+    institution, years = shown.study.baseline, shown.study.assumptions.years
+    title, front = found or lead(shown, outcome, what)
     yearly = [runs[outcome.metric][:, outcome.scope, outcome.group] for runs in shown.results]
-    unit, about = outcome.unit, f"{upper_first(what)}."
-    if outcome.is_unmeasured(institution):
+    if is_change := outcome.is_unmeasured(institution):
         yearly = [ratio(figures, average(yearly[0])[:, None]) - 1 for figures in yearly]
-        unit, about = CHANGE, _UNMEASURED.format(what)
-    lines = shown.lines(yearly, calendar(institution, study.assumptions.years))
-    marks = [*today_marks(institution, study.assumptions.years), *_target_marks(study, outcome)]
-    return Chart(title, f"{about} {BANDS}", lines, Axis(unit), year_axis(institution), marks=marks)
+    return Chart(
+        title,
+        f"{_about(what, is_change)} {BANDS}",
+        _lines(shown, yearly, front, calendar(institution, years)),
+        Axis(CHANGE if is_change else outcome.unit),
+        year_axis(institution),
+        marks=[*today_marks(institution, years), *_target_marks(shown.study, outcome)],
+    )
 
 
-_UNMEASURED = "The change from the baseline in {}. Nobody measured that here."
+def _yearly(metric: Metric, group: int, what: str) -> Callable[[Comparison], Chart]:
+    """Return the maker of a metric's chart. `what` names it, with {one} or {people} for the group at that level."""
+
+    def make(shown: Comparison) -> Chart:
+        groups, there = shown.study.baseline.groups, where(shown.study.baseline, shown.scope)
+        named = what.format(one=f"{groups.one(group)} {there}", people=f"{groups.people(group)} {there}")
+        return _over_time(shown, Outcome(metric, shown.scope, group), named)
+
+    return make
 
 
-def share(shown: Comparison) -> Chart:
+def _share(shown: Comparison) -> Chart:
     """Return the first group's share year by year, led in by the institution's past."""
     institution = shown.study.baseline
     what = f"the share of {institution.groups.people()} in {posts(institution, shown.scope)}"
-    chart = _over_time(shown, Outcome(SHARE, shown.scope), lead(*shown[:3]), what)
+    chart = _over_time(shown, Outcome(SHARE, shown.scope), what, share_lead(shown))
     past = past_shares(institution, shown.scope)
     counted = [Series("Counted", list(past.values()), INK, at=list(past))] if len(past) > 1 else []
     return chart._replace(series=[*counted, *chart.series], marks=[parity_mark(institution), *chart.marks])
 
 
-def levels(shown: Comparison) -> Chart:
+def _levels(shown: Comparison) -> Chart:
     """Return the first group's share at each level in the last year, beside its share now."""
-    institution, title = shown.study.baseline, lead(*shown[:3])
+    institution, (title, front) = shown.study.baseline, share_lead(shown)
     count, what = len(institution.levels), f"the share of {institution.groups.people()}"
     if count == 1:
         return _by_scenario(shown, SHARE, [FIRST], title, what)._replace(marks=[parity_mark(institution)])
     now = Series(upper_first(institution.now), [level.share for level in institution.levels], INK, weight="faint")
-    lines = shown.lines(runs[SHARE][-1, :count, FIRST] for runs in shown.results)
+    lines = _lines(shown, (runs[SHARE][-1, :count, FIRST] for runs in shown.results), front)
     about = f"{upper_first(what)} at each level in {shown.last_year}. {BANDS}"
     along = Axis(names=institution.level_names)
     return Chart(title, about, [now, *lines], Axis(PERCENT), along, marks=[parity_mark(institution)])
@@ -129,50 +134,32 @@ def _by_scenario(shown: Comparison, metric: Metric, groups: Sequence[int], title
         Series(institution.groups.heading(one.group), [*map(one.mean, shown.results)], GROUP_LOOKS[one.group], "bars")
         for one in outcomes
     ]
-    what = f"{what} in {shown.last_year}"
-    about = _UNMEASURED.format(what) if outcomes[0].is_relative else f"{upper_first(what)}."
+    about = _about(f"{what} in {shown.last_year}", outcomes[0].is_relative)
     return rows_chart(title, about, outcomes[0].unit, [case.name for case in shown.study.cases], bars)
 
 
-def comments(shown: Comparison) -> Chart:
-    what = f"the biased comments that {shown.study.baseline.groups.one()} hears in 100 meetings"
-    return _over_time(shown, Outcome(RECEIVED, shown.scope), comments_lead(*shown[:3]), what)
+_comments = _yearly(RECEIVED, FIRST, "the number of biased comments that {one} hears in 100 meetings")
+_bias = _yearly(BIAS, SECOND, "the chance that {one} makes a biased comment")
+_strain = _yearly(COST, FIRST, "the yearly strain of the meetings on {one}")
+_leavers = _yearly(LEAVING_RATE, FIRST, "the yearly share of {people} who leave")
 
 
-def comments_by_group(shown: Comparison) -> Chart:
+def _comments_by_group(shown: Comparison) -> Chart:
     what = "the biased comments that one person hears in 100 meetings"
-    return _by_scenario(shown, RECEIVED, BOTH, comments_lead(*shown[:3]), what)
+    return _by_scenario(shown, RECEIVED, BOTH, _comments(shown).title, what)
 
 
-def bias(shown: Comparison) -> Chart:
-    what = f"the chance that {shown.study.baseline.groups.one(SECOND)} makes a biased comment, when not outnumbered"
-    return _over_time(shown, Outcome(BIAS, shown.scope, SECOND), bias_lead(*shown[:3]), what)
-
-
-def strain(shown: Comparison) -> Chart:
-    who = shown.study.baseline.groups.one()
-    what = f"the strain on {who} of hearing biased comments, objecting and being confronted, which is not money"
-    return _over_time(shown, Outcome(COST, shown.scope), strain_lead(*shown[:3]), what)
-
-
-def pay_gap(shown: Comparison) -> Chart:
+def _pay_gap(shown: Comparison) -> Chart:
     """Return the whole institution's pay gap, as that is the figure that people quote."""
+    chart = _over_time(shown, Outcome(PAY_GAP, AT_ALL), "the whole institution's pay gap")
     parts = [Outcome(part, AT_ALL).mean(shown.results[0]) for part in PAY_GAP_PARTS]
-    what = shown.study.baseline.groups.fill("how much less {first} earn than {second}")
-    if not math.isnan(sum(parts)):
-        between, within = PERCENT.show_parts(parts)
-        what += (
-            f". Of the baseline's gap in {shown.last_year}, {between} comes from who is at which level, which levers "
-            f"change, and {within} from pay within levels"
-        )
-    return _over_time(shown, Outcome(PAY_GAP, AT_ALL), pay_gap_lead(*shown[:2]), what)
-
-
-def leavers(shown: Comparison) -> Chart:
-    what = f"the share of {shown.study.baseline.groups.people()} who leave each year"
-    if shown.study.assumptions.exit_threshold is not None:
-        what += ". No data lies behind leaving over strain"
-    return _over_time(shown, Outcome(LEAVING_RATE, shown.scope), leavers_lead(*shown[:3]), what)
+    if math.isnan(sum(parts)):
+        return chart
+    between, within = PERCENT.show_parts(parts)
+    return chart._replace(
+        about=f"{chart.about} Of the baseline's last figure, {between} comes from who is at which level, which "
+        f"levers change, and {within} from pay within levels."
+    )
 
 
 def _leaving_differs(study: Study) -> bool:
@@ -193,18 +180,18 @@ class ChartKind(NamedTuple):
 
     def build(self, shown: Comparison) -> Chart:
         """Return the chart, with the levels and the years that it covers."""
-        scope = AT_ALL if self.make is pay_gap else shown.scope
+        scope = AT_ALL if self.make is _pay_gap else shown.scope
         return self.make(shown)._replace(subject=coverage(shown.study.baseline, scope, shown.study.assumptions.years))
 
 
 CHARTS = {
-    "levels": ChartKind("By level", levels),
-    "share": ChartKind("Share of posts", share),
-    "comments": ChartKind("Comments heard", comments, needs_meetings=True),
-    "bias": ChartKind("Chance of a comment", bias, needs_meetings=True),
-    "meetings": ChartKind("Comments, by group", comments_by_group, needs_meetings=True),
-    "costs": ChartKind("Strain", strain, needs_meetings=True),
-    "pay": ChartKind("Pay gap", pay_gap, possible=lambda study: study.baseline.has_pay),
-    "leavers": ChartKind("Leavers", leavers, worthwhile=_leaving_differs),
+    "levels": ChartKind("By level", _levels),
+    "share": ChartKind("Share of posts", _share),
+    "comments": ChartKind("Comments heard", _comments, needs_meetings=True),
+    "bias": ChartKind("Chance of a comment", _bias, needs_meetings=True),
+    "meetings": ChartKind("Comments, by group", _comments_by_group, needs_meetings=True),
+    "costs": ChartKind("Strain", _strain, needs_meetings=True),
+    "pay": ChartKind("Pay gap", _pay_gap, possible=lambda study: study.baseline.has_pay),
+    "leavers": ChartKind("Leavers", _leavers, worthwhile=_leaving_differs),
 }
 """By their name in an address."""

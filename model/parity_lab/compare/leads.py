@@ -1,130 +1,84 @@
-"""The sentence that leads each of Compare's charts. It gives the largest gain, and then names the worst harm."""
+"""The sentence that leads each of Compare's charts. It speaks of one scenario, and then names the worst harm."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from parity_lab.baselines.descriptions import without_levers
-from parity_lab.compare.outcomes import ONE_RUN, Outcome, Standouts, standouts
+from parity_lab.compare.outcomes import ONE_RUN, Outcome, standouts
 from parity_lab.editing.edits import plan_scenario
-from parity_lab.engine.metrics import BIAS, COST, LEAVING_RATE, PAY_GAP, RECEIVED, SHARE
+from parity_lab.engine.metrics import SHARE
 from parity_lab.engine.runs import Runs
-from parity_lab.study.groups import SECOND
-from parity_lab.study.institution import AT_ALL, posts, where
+from parity_lab.study.institution import posts
 from parity_lab.study.study import Study
-from parity_lab.study.words import percent
+from parity_lab.study.words import upper_first
 
 NO_FIGURE = "In this simulation there is no such figure, because a group has nobody there."
+_NONE_TO_CHANGE = "In this simulation the baseline has none of this, so there is no change to give."
+_ONLY_CHANGES = "Nobody measured the meetings here, so only a scenario's change can be shown. Add a scenario to see it."
 
 
-def lead(study: Study, results: Sequence[Runs], scope: int) -> str:
-    """Return the sentence on careers: about the adopted plan if that gains, or else the scenario that gains most."""
-    share, institution = Outcome(SHARE, scope), study.baseline
-    who, what, when = institution.groups.people(), posts(institution, scope), _last_year(study)
-    found = standouts(share, results)
-    if found.gains:
-        planned = study.plan and plan_scenario(study.plan, study)
-        case = next((case for case in found.gains if study.cases[case].name == planned), found.gains[0])
-        opening = (
-            f"{_named(study, case)} takes {who} to {found.shown(case)} of {what} by {when}, "
-            f"against {found.shown(0)} {without_levers(institution)}."
-        )
-    else:
-        course = f" {without_levers(institution)}" if institution.course or found.harms else ""
-        today = f"{share.show(share.mean(results[0], 0))} {institution.now}"
-        opening = f"{who} hold {found.shown(0)} of {what} in {when}{course}, against {today}."
-    harm = ""
-    if found.harms:
-        worst = found.harms[0]
-        still_ahead = found.figures[worst] >= institution.benchmark
-        lowered = f"gives {found.shown(worst)}: lower, but nearer to parity"
-        harm = lowered if still_ahead else f"sets them back, to {found.shown(worst)}"
-    return _sentences(study, found, opening, harm)
+class Comparison(NamedTuple):
+    """What a chart of the scenarios is drawn from."""
+
+    study: Study
+    results: Sequence[Runs]
+    scope: int
+    front: int | None = None
+    """The case to speak of. By default it is the adopted plan if that gains, or else the scenario that gains most."""
+
+    @property
+    def last_year(self) -> str:
+        return self.study.baseline.when(self.study.assumptions.years)
+
+    def name(self, case: int) -> str:
+        return f"“{self.study.cases[case].name}”"
 
 
-def pay_gap_lead(study: Study, results: Sequence[Runs]) -> str:
-    before = f"by {_last_year(study)} the whole institution's pay gap is "
-    return _against_baseline(study, standouts(Outcome(PAY_GAP, AT_ALL), results), before)
+class Lead(NamedTuple):
+    sentence: str
+    case: int = 0
+    """The case that it speaks of."""
 
 
-def leavers_lead(study: Study, results: Sequence[Runs], scope: int) -> str:
-    who = f"{study.baseline.groups.people()} {where(study.baseline, scope)}"
-    found = standouts(Outcome(LEAVING_RATE, scope), results)
-    return _against_baseline(study, found, f"in {_last_year(study)}, ", f" of {who} leave")
-
-
-def comments_lead(study: Study, results: Sequence[Runs], scope: int) -> str:
-    who = f"{study.baseline.groups.one()} {where(study.baseline, scope)}"
-    outcome = Outcome(RECEIVED, scope).as_shown(study.baseline, results[0])
-    if outcome.is_relative:
-        return _as_change(study, results, outcome, f"the biased comments that {who} hears")
-    before = f"by {_last_year(study)} {who} hears "
-    return _against_baseline(study, standouts(outcome, results), before, " biased comments in 100 meetings")
-
-
-def strain_lead(study: Study, results: Sequence[Runs], scope: int) -> str:
-    subject = f"the strain on {study.baseline.groups.one()} {where(study.baseline, scope)}"
-    return _on_meetings(study, results, Outcome(COST, scope), subject, " points a year")
-
-
-def bias_lead(study: Study, results: Sequence[Runs], scope: int) -> str:
-    who = f"{study.baseline.groups.one(SECOND)} {where(study.baseline, scope)}"
-    return _on_meetings(study, results, Outcome(BIAS, scope, SECOND), f"the chance that {who} makes a biased comment")
-
-
-def _on_meetings(study: Study, results: Sequence[Runs], outcome: Outcome, subject: str, unit: str = "") -> str:
-    outcome = outcome.as_shown(study.baseline, results[0])
-    if outcome.is_relative:
-        return _as_change(study, results, outcome, subject)
-    return _against_baseline(study, standouts(outcome, results), f"by {_last_year(study)} {subject} is ", unit)
-
-
-def _against_baseline(study: Study, found: Standouts, before: str, after: str = "") -> str:
-    """Return the baseline's figure, between the words `before` and `after`, and then the standouts' figures."""
-    if math.isnan(found.figures[0]):
-        return NO_FIGURE
-    opening = f"{before}{found.shown(0)}{after} {without_levers(study.baseline)}"
-    if found.gains:
-        opening += f", and {found.shown(found.gains[0])} with {_named(study, found.gains[0])}"
-    harm = f"makes it worse: {found.shown(found.harms[0])}" if found.harms else ""
-    return _sentences(study, found, f"{opening}.", harm)
-
-
-def _as_change(study: Study, results: Sequence[Runs], outcome: Outcome, subject: str) -> str:
-    """Return the sentence for a real institution's meetings, of which only a change from the baseline is given."""
+def lead(shown: Comparison, outcome: Outcome, what: str, verb: str = "is", of: str = "") -> Lead:
+    """Return the finding on an outcome. It reads: `what` `verb` 30% `of`, as in "women hold 30% of senior posts"."""
+    study, institution, baseline = shown.study, shown.study.baseline, shown.results[0]
+    outcome = outcome.as_shown(institution, baseline)
     if outcome.reference == 0:
-        return "In this simulation the baseline has none of this, so there is no change to give."
-    found = standouts(outcome, results)
-    if math.isnan(found.figures[0]):
-        return NO_FIGURE
-    if not study.scenarios:
-        return "Nobody measured the meetings here, so only a scenario's change can be shown. Add a scenario to see it."
-    against = f"in {_last_year(study)}, against the baseline"
-    if found.gains:
-        best = found.gains[0]
-        opening = f"{_named(study, best)} cuts {subject} by {percent(-found.figures[best])} {against}."
+        return Lead(_NONE_TO_CHANGE)
+    if math.isnan(outcome.mean(baseline)):
+        return Lead(NO_FIGURE)
+    if outcome.is_relative and not study.scenarios:
+        return Lead(_ONLY_CHANGES)
+    figures = [outcome.show(outcome.mean(runs)) for runs in shown.results]
+    gains, harms = standouts(outcome, shown.results)
+    planned = [case for case in gains if study.plan and study.cases[case].name == plan_scenario(study.plan, study)]
+    case = [*planned, *gains, 0][0] if shown.front is None else shown.front
+    who, when, differs = shown.name(case), shown.last_year, case in gains + harms
+    unmoved = f"{who} does not clearly change" if case else "no scenario clearly changes"
+    if outcome.is_relative:
+        moved = f"{who} changes {what} by {figures[case]} in {when}" if differs else f"{unmoved} {what}"
+        said = [f"In this simulation, on a research paper's assumptions, {moved}."]
+    elif differs:
+        against = f"against {figures[0]} {without_levers(institution)}"
+        said = [f"In this simulation, {who} takes {what} to {figures[case]}{of} by {when}, {against}."]
     else:
-        opening = f"no scenario clearly cuts {subject} {against}."
-    harm = f"makes it worse, by {percent(found.figures[found.harms[0]])}" if found.harms else ""
-    return _sentences(study, found, f"on a research paper's assumptions, {opening}", harm, if_none="")
+        start = outcome.mean(baseline, 0)
+        against = "" if math.isnan(start) else f", against {outcome.show(start)} {institution.now}"
+        said = [f"In this simulation, {what} {verb} {figures[0]}{of} in {when} {without_levers(institution)}{against}."]
+        if case or (study.scenarios and not gains + harms):
+            said.append(f"{upper_first(unmoved)} that.")
+    if harms and harms[0] != case:
+        worst = harms[0]
+        is_ahead = outcome.metric is SHARE and outcome.mean(shown.results[worst]) >= institution.benchmark
+        said.append(f"{shown.name(worst)} {'is nearer to parity' if is_ahead else 'makes it worse'}: {figures[worst]}.")
+    if gains + harms and study.assumptions.replicates == 1:
+        said.append(f"But {ONE_RUN} that from chance.")
+    return Lead(" ".join(said), case)
 
 
-def _sentences(
-    study: Study, found: Standouts, opening: str, harm: str, if_none: str = "No scenario clearly changes that."
-) -> str:
-    """Return the whole lead. `harm` says what the worst scenario does, and `if_none` that no scenario stands out."""
-    sentences = [f"In this simulation, {opening}"]
-    if found.harms:
-        sentences.append(f"{_named(study, found.harms[0])} {harm}.")
-    if not (found.gains or found.harms):
-        sentences.append(if_none if study.scenarios else "")
-    elif study.assumptions.replicates == 1:
-        sentences.append(f"But {ONE_RUN} that from chance.")
-    return " ".join(filter(None, sentences))
-
-
-def _named(study: Study, case: int) -> str:
-    return f"“{study.cases[case].name}”"
-
-
-def _last_year(study: Study) -> str:
-    return study.baseline.when(study.assumptions.years)
+def share_lead(shown: Comparison) -> Lead:
+    institution = shown.study.baseline
+    of = f" of {posts(institution, shown.scope)}"
+    return lead(shown, Outcome(SHARE, shown.scope), institution.groups.people(), "hold", of)

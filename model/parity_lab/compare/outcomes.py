@@ -111,10 +111,6 @@ class Outcome(NamedTuple):
     def show_change(self, value: float) -> str:
         return self.unit.show_change(value)
 
-    def difference(self, runs: Runs, baseline: Runs) -> str:
-        """Return the last year's difference from the baseline as text, taken between the two rounded figures."""
-        return self.unit.show_difference(self.mean(runs), self.mean(baseline))
-
 
 def headlines(institution: Institution, scope: int | None = None) -> list[Outcome]:
     """Return the headline outcomes: the share at `scope`, any pay gap, and each group's comments and strain."""
@@ -127,30 +123,18 @@ def headlines(institution: Institution, scope: int | None = None) -> list[Outcom
     ]
 
 
-class Standouts(NamedTuple):
-    """One figure for every case, and the scenarios that differ from the baseline both beyond chance and visibly."""
+def standouts(outcome: Outcome, results: Sequence[Runs]) -> tuple[list[int], list[int]]:
+    """Return the cases that gain and those that harm, both beyond chance and visibly, with the largest first.
 
-    figures: list[float]
-    unit: Unit
-    gains: list[int]
-    """The cases that improve on the baseline, the largest gain first."""
-    harms: list[int]
-    """The cases that do worse than the baseline, the worst first."""
-
-    def shown(self, case: int) -> str:
-        return self.unit.show(self.figures[case])
-
-
-def standouts(outcome: Outcome, results: Sequence[Runs]) -> Standouts:
-    """Return the standouts for the last year. A pay gap is the better for being nearer to 0, from either side."""
+    A pay gap is the better for being nearer to 0, from either side.
+    """
     figures = [outcome.mean(runs) for runs in results]
     merits = [-abs(figure) if outcome.metric is PAY_GAP else figure * outcome.metric.better for figure in figures]
-    unit, changes = outcome.unit, [outcome.change(runs, results[0]) for runs in results]
     differing = [
         case
-        for case, moved in enumerate(changes)
-        if (moved.direction or moved.untold) and unit.show(figures[case]) != unit.show(figures[0])
+        for case, moved in enumerate(outcome.change(runs, results[0]) for runs in results)
+        if (moved.direction or moved.untold) and outcome.show(figures[case]) != outcome.show(figures[0])
     ]
-    gains = sorted((case for case in differing if merits[case] > merits[0]), key=lambda case: -merits[case])
-    harms = sorted((case for case in differing if merits[case] <= merits[0]), key=lambda case: merits[case])
-    return Standouts(figures, unit, gains, harms)
+    differing.sort(key=lambda case: -abs(merits[case] - merits[0]))
+    gains = [case for case in differing if merits[case] > merits[0]]
+    return gains, [case for case in differing if case not in gains]

@@ -8,7 +8,6 @@ from parity_lab.baselines.descriptions import document_name, pooled_pay_note
 from parity_lab.baselines.presets import is_real
 from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, main_outcomes, the_options
 from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import lead
 from parity_lab.compare.rule_check import agreements, disputes
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, without_small_cells
@@ -103,7 +102,7 @@ def outline(
     ]
     return Outline(
         title=document_name(institution),
-        lead=planned.lead or lead(study, results, scope),
+        lead=planned.lead or summary.headline,
         notices=[SIMULATION, *privacy],
         stamp=f"Parity Lab, model version {MODEL_VERSION} · {date.today()}",
         footer=f"{document_name(institution)}  ·  {SIMULATION}",

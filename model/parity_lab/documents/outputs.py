@@ -12,7 +12,8 @@ import plotly.graph_objects as go
 import polars as pl
 
 from parity_lab.baselines.descriptions import captioned, document_name
-from parity_lab.compare.charts import CHARTS, Comparison
+from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.leads import Comparison
 from parity_lab.documents.outline import OnScreen, outline
 from parity_lab.engine.metrics import METRICS
 from parity_lab.engine.runs import Runs

@@ -71,5 +71,5 @@ class Table(NamedTuple):
         for heading, *cells in zip(self.header, *self.rows, strict=True):
             length = sum(len(str(cell)) for cell in cells) / max(len(cells), 1)
             words = [word for cell in (heading, *cells) for word in str(cell).split()]
-            widths.append(round(max(2 + length**0.65, 2 + 0.6 * min(14, max(map(len, words), default=0)))))
+            widths.append(round(max(2 + length**0.65, 2 + 0.8 * min(14, max(map(len, words), default=0)))))
         return widths

@@ -32,7 +32,8 @@ def to_plotly(chart: Chart, text: int = 13, height: int = 0, label_room: int = 0
     `text` is the size of its text. By default its `height`, and the room for the lines' labels, follow from that.
     """
     rows = len(chart.along.names) if chart.sideways else 0
-    per_row = max(1.0, sum(one.shape == "bars" for one in chart.series) / (0.6 * len(chart.panels) or 1))
+    shapes = [one.shape for one in chart.series if not one.panel]
+    per_row = shapes.count("bars") + shapes.count("text") or 2  # lines of text
     height = height or round(text * (7 + rows * (1.4 + 1.2 * per_row) if rows else 27))
     labelled = [one.name for one in chart.labelled]
     keyed = {one.name: one for one in reversed(chart.series) if one.name and one.name not in labelled}

@@ -1,9 +1,7 @@
-"""A test of each of the paper's claims against the experiments, and of its open question on who should object."""
+"""Each of the paper's claims, and its open question on who should object: its wording, its criterion and its test."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from enum import Enum, auto
-from functools import cache
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,131 +12,228 @@ from parity_lab.compare.outcomes import change
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import RECEIVED
 from parity_lab.loading.defaults import opening_study
-from parity_lab.paper.experiments import SHARES, THOUSANDS, Experiments
+from parity_lab.paper.experiments import SHARES, THOUSANDS, ExperimentRuns, Experiments
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.levers.objection import ExtraObjection
 from parity_lab.study.study import Scenario, Study
+from parity_lab.study.words import number, percent
 
-EQUAL = 0.05
+HOLDS, PARTLY, FAILS = "Holds", "Partly", "Does not hold"
+TRIALS = 28  # about so many thousand meetings in one run of every condition
+TENTH = 0.1
+_EQUAL = 0.05
 """Two figures within this share of their mean count as equal."""
+_SHARES_TRIED = tuple(n / 20 for n in range(17))  # by whole people among 20 women, up to the 80% who are never allies
 
 
-class Grade(Enum):
-    HOLDS = auto()
-    PARTLY = auto()
-    FAILS = auto()
+class Verdict(NamedTuple):
+    word: str
+    numbers: str
+    """Sentences with the figures that it rests on."""
 
 
-class Judgement(NamedTuple):
-    grade: Grade
-    means: dict[str, Array]
-    """What the grade rests on, as means over runs: one number, or one for women and one for men."""
+Judge = Callable[[Experiments], Verdict]
 
 
-def judged(criteria: Iterable[bool], **samples: Array) -> Judgement:
-    """Return a grade by whether all, some or none of the criteria are met, with the mean of each sample."""
-    met = list(criteria)
-    grade = Grade.HOLDS if all(met) else Grade.PARTLY if any(met) else Grade.FAILS
-    return Judgement(grade, {name: sample.mean(axis=-1) for name, sample in samples.items()})
+class Claim(NamedTuple):
+    figure: str
+    claim: str
+    criterion: str
+    judge: Judge
 
 
-def above(one: Array, other: Array | float) -> bool:
+CLAIMS: dict[str, Claim] = {}
+"""By the name of their figure."""
+
+
+def verdicts(sim: Simulator, replicates: int) -> list[tuple[Claim, list[Verdict]]]:
+    """Return each claim with its verdict under each rule set."""
+    labs = [Experiments(sim, rules, replicates) for rules in RULE_NAMES]
+    return sim.remember(
+        ("claims", replicates), lambda: [(claim, [claim.judge(lab) for lab in labs]) for claim in CLAIMS.values()]
+    )
+
+
+def _claim(figure: str, claim: str, criterion: str) -> Callable[[Judge], Claim]:
+    return lambda judge: CLAIMS.setdefault(figure, Claim(figure, claim, criterion, judge))
+
+
+def _graded(met: Sequence[bool], numbers: str) -> Verdict:
+    """Return a verdict by whether all, some or none of the criteria are met."""
+    return Verdict(HOLDS if all(met) else PARTLY if any(met) else FAILS, numbers)
+
+
+def shown(sample: Array | float) -> str:
+    """Format a sample's mean with as many decimals as its size calls for."""
+    mean = float(np.mean(sample))
+    return number(mean, 0 if mean >= 100 else 2 if mean >= 0.2 else 3)
+
+
+def _both(samples: Array) -> str:
+    return f"{shown(samples[FIRST])} for women and {shown(samples[SECOND])} for men"
+
+
+def _above(one: Array, other: Array | float) -> bool:
     """Return whether `one` exceeds `other`, run by run, by more than chance explains."""
     return change(one - other).direction > 0
 
 
-def comments_by_share(lab: Experiments) -> Judgement:
-    found = [lab.at(women).comments for women in SHARES]
-    falling = all(_falls([comments[FIRST] for comments in found]))
-    return judged([falling, _equal(found[-1])], skewed=found[0], even=found[-1])
-
-
-def bias_grows(lab: Experiments) -> Judgement:
-    trial = lab.at(20)
-    start, end = trial.starting_bias, trial.bias
-    grows = above(end[SECOND], start[SECOND])
-    return judged([grows, grows and above(end[SECOND], end[FIRST])], start=start, end=end)
-
-
-def womens_cost(lab: Experiments) -> Judgement:
-    costs = [lab.at(women).cost[FIRST] for women in SHARES]
-    return judged(_falls(costs), skewed=costs[0], even=costs[-1])
-
-
-def institution_cost(lab: Experiments) -> Judgement:
-    trials = [lab.at(women) for women in SHARES]
-    costs = [trial.papers_measure for trial in trials]
-    return judged(
-        _falls(costs),
-        skewed=costs[0],
-        even=costs[-1],
-        skewed_total=trials[0].total_cost,
-        even_total=trials[-1].total_cost,
-    )
-
-
-def gap_after_policy(lab: Experiments) -> Judgement:
-    gaps = [_gap(lab.after_policy(thousands=n).comments) for n in THOUSANDS]
-    remains = above(gaps[0], 0)
-    widens = all(_falls(gaps[::-1]))
-    return judged([remains, remains and widens], gaps=np.stack(gaps))
-
-
-def gap_with_objection(lab: Experiments) -> Judgement:
-    alone, both = lab.after_policy().comments, lab.after_policy("Policy and more objection").comments
-    sign = 1 if _gap(alone).mean() > 0 else -1
-    narrows = above(sign * _gap(alone), sign * _gap(both))
-    return judged([narrows, narrows and _equal(both)], alone=alone, both=both)
-
-
-def womens_cost_in_silence(lab: Experiments) -> Judgement:
-    silent, heard = lab.at(20, objections=False).cost[FIRST], lab.at(20).cost[FIRST]
-    return judged([above(silent, heard)], silent=silent, heard=heard)
-
-
-def institution_cost_in_silence(lab: Experiments) -> Judgement:
-    silent, heard = lab.at(20, objections=False), lab.at(20)
-    return judged(
-        [not above(heard.papers_measure, silent.papers_measure)],
-        silent=silent.papers_measure,
-        heard=heard.papers_measure,
-        silent_total=silent.total_cost,
-        heard_total=heard.total_cost,
-    )
-
-
-def cost_after_policy(lab: Experiments) -> Judgement:
-    cost = lab.after_policy().cost
-    direction = change(_gap(cost)).direction
-    return judged([direction != 0, direction > 0], cost=cost)
-
-
 def _falls(series: Sequence[Array]) -> list[bool]:
     """Return, for each step along the series, whether it is a clear fall."""
-    return [above(one, other) for one, other in pairwise(series)]
+    return [_above(one, other) for one, other in pairwise(series)]
 
 
 def _gap(values: Array) -> Array:
-    gap: Array = values[FIRST] - values[SECOND]
-    return gap
+    return np.asarray(values[FIRST] - values[SECOND])
 
 
 def _equal(values: Array) -> bool:
-    return bool(abs(_gap(values).mean()) < EQUAL * values.mean())
+    return bool(abs(_gap(values).mean()) < _EQUAL * values.mean())
 
 
-TENTH = 0.1
-_SHARES = tuple(n / 20 for n in range(17))  # by whole people among 20 women, up to the 80% who are never allies
+@_claim(
+    "Figure 2",
+    "The fewer women, the more comments against them; equal at 50/50.",
+    "Comments against women fall at each step from 10% to 50% women, and at 50% the genders are within 5% "
+    "of each other. Partly: one of the two.",
+)
+def _comments_by_share(lab: Experiments) -> Verdict:
+    found = [lab.at(women).comments for women in SHARES]
+    return _graded(
+        [all(_falls([comments[FIRST] for comments in found])), _equal(found[-1])],
+        f"At 10% women, comments per mixed meeting are {_both(found[0])}. At 50% they are {_both(found[-1])}.",
+    )
 
 
-class Equivalence(NamedTuple):
-    judgement: Judgement
-    """Whether the best-connected tenth do more than any tenth, by the comments that a woman hears per meeting."""
-    share: float | None
-    """The share of objectors, recruited as `anyone`, who do as much. None if no share does."""
-    share_if_unlinked: float | None
-    """The same with a person's traits independent. Only then is `anyone` a random pick."""
+@_claim(
+    "Figure 3",
+    "Bias grows, and most in the majority.",
+    "At 20% women, men's bias ends above its start and above women's. Partly: only the first.",
+)
+def _bias_grows(lab: Experiments) -> Verdict:
+    start, end = lab.at(20).starting_bias, lab.at(20).bias
+    grows = _above(end[SECOND], start[SECOND])
+    numbers = f"At 20% women, bias goes from {shown(start)} to {_both(end)}."
+    return _graded([grows, grows and _above(end[SECOND], end[FIRST])], numbers)
+
+
+@_claim(
+    "Figure 4",
+    "Costs to women rise with the skew.",
+    "A woman's cost per mixed meeting falls at each step from 10% to 50% women. Partly: at some steps.",
+)
+def _womens_cost(lab: Experiments) -> Verdict:
+    costs = [lab.at(women).cost[FIRST] for women in SHARES]
+    return _graded(_falls(costs), f"A woman pays {shown(costs[0])} at 10% women, and {shown(costs[-1])} at 50%.")
+
+
+def _institution_costs(one: ExperimentRuns, when: str, other: ExperimentRuns, otherwise: str) -> str:
+    return (
+        f"On the paper's measure it pays {shown(one.papers_measure)} {when} and {shown(other.papers_measure)} "
+        f"{otherwise}. In total for all 100 people, it pays {shown(one.total_cost)} and {shown(other.total_cost)}."
+    )
+
+
+@_claim(
+    "Figure 5",
+    "The institution's cost rises with the skew.",
+    "The paper's measure falls at each step from 10% to 50% women. Partly: at some steps.",
+)
+def _institution_cost(lab: Experiments) -> Verdict:
+    falls = _falls([lab.at(women).papers_measure for women in SHARES])
+    return _graded(falls, _institution_costs(lab.at(10), "at 10% women", lab.at(50), "at 50%"))
+
+
+@_claim(
+    "Figure 6",
+    "After an equality policy a gap remains, and widens.",
+    "Women face more comments than men in the first 1,000 meetings, and the gap grows with each further "
+    "1,000. Partly: only the first.",
+)
+def _gap_after_policy(lab: Experiments) -> Verdict:
+    found = [lab.after_policy(thousands=n).comments for n in THOUSANDS]
+    remains, widens = _above(_gap(found[0]), 0), all(_falls([_gap(comments) for comments in found[::-1]]))
+    return _graded(
+        [remains, remains and widens],
+        f"Over 1,000 meetings, comments per mixed meeting are {_both(found[0])}. "
+        f"Over 5,000 they are {_both(found[-1])}.",
+    )
+
+
+@_claim(
+    "Figure 7",
+    "10% more targets and allies close the gap that an equality policy leaves.",
+    "The gap narrows, and the genders end within 5% of each other. Partly: it only narrows.",
+)
+def _gap_with_objection(lab: Experiments) -> Verdict:
+    alone, both = lab.after_policy().comments, lab.after_policy("Policy and more objection").comments
+    sign = 1 if _gap(alone).mean() > 0 else -1
+    narrows = _above(sign * _gap(alone), sign * _gap(both))
+    return _graded(
+        [narrows, narrows and _equal(both)],
+        f"With the policy alone, comments per mixed meeting are {_both(alone)}. "
+        f"With more objection they are {_both(both)}.",
+    )
+
+
+@_claim(
+    "Supp. 1",
+    "Without objections, women's costs are higher.",
+    "At 20% women, a woman's cost per mixed meeting is higher without objections than with them.",
+)
+def _womens_cost_in_silence(lab: Experiments) -> Verdict:
+    silent, heard = lab.at(20, objections=False).cost[FIRST], lab.at(20).cost[FIRST]
+    numbers = f"At 20% women, a woman pays {shown(silent)} without objections, and {shown(heard)} with them."
+    return _graded([_above(silent, heard)], numbers)
+
+
+@_claim(
+    "Supp. 2",
+    "Doing without objections does not lower the institution's cost.",
+    "At 20% women, the paper's measure is no lower without objections than with them.",
+)
+def _institution_cost_in_silence(lab: Experiments) -> Verdict:
+    silent, heard = lab.at(20, objections=False), lab.at(20)
+    numbers = _institution_costs(silent, "without objections", heard, "with them, at 20% women")
+    return _graded([not _above(heard.papers_measure, silent.papers_measure)], numbers)
+
+
+@_claim(
+    "Supp. 3",
+    "Costs stay unequal after an equality policy.",
+    "In the first 1,000 meetings a woman's cost is above a man's. Partly: unequal, but men's is higher.",
+)
+def _cost_after_policy(lab: Experiments) -> Verdict:
+    cost = lab.after_policy().cost
+    direction = change(_gap(cost)).direction
+    return _graded([direction != 0, direction > 0], f"Over 1,000 meetings, a person's cost is {_both(cost)}.")
+
+
+@_claim(
+    "Beyond the paper",
+    "It matters who objects.",
+    "At 20% women and with one law firm's ties, a woman hears fewer comments per meeting attended when the "
+    "best-connected 10% start to object than when any 10% do. The equal share is interpolated between steps of 5%.",
+)
+def _best_connected(lab: Experiments) -> Verdict:
+    def worth(study: Study) -> str:
+        share = matching_share(lab.sim, study)
+        return "more than any number of others" if share is None else f"as much as any {percent(share)}"
+
+    study = lab.study(20).assuming(network=True)
+    best, anyone = _heard(lab.sim, study, TENTH, "best_connected"), _heard(lab.sim, study, TENTH)
+    numbers = (
+        f"The best-connected 10% do {worth(study)}. A woman hears {shown(best)} comments a meeting, against "
+        f"{shown(anyone)} with any 10%."
+    )
+    if study.assumptions.linked_traits:
+        numbers += (
+            " These rules link a person's traits, so “any” takes the least biased first. With the traits unlinked, "
+            f"and so a random pick, they do {worth(study.assuming(linked_traits=False))}."
+        )
+    return _graded([_above(anyone, best)], numbers)
 
 
 def more_objectors(share: float, who: str = "anyone") -> ExtraObjection:
@@ -146,20 +241,8 @@ def more_objectors(share: float, who: str = "anyone") -> ExtraObjection:
     return ExtraObjection(targets=share, allies=share, who=who)
 
 
-def equivalence(lab: Experiments) -> Equivalence:
-    """Return what the best-connected tenth are worth over 1,000 meetings of 20 women and 80 men."""
-    study = lab.study(20).assuming(network=True)
-    best = _heard(lab.sim, study, more_objectors(TENTH, "best_connected"))
-    anyone = _heard(lab.sim, study, more_objectors(TENTH))
-    return Equivalence(
-        judged([above(anyone, best)], best=best, anyone=anyone),
-        _matching_share(lab.sim, study),
-        _matching_share(lab.sim, study.assuming(linked_traits=False)),
-    )
-
-
 def side_by_side() -> Study:
-    """Return the same question as a study for Compare."""
+    """Return the question of who should object as a study for Compare."""
     scenarios = [
         Scenario(name="Any 10%", interventions=(more_objectors(TENTH),)),
         Scenario(name="The best-connected 10%", interventions=(more_objectors(TENTH, "best_connected"),)),
@@ -167,27 +250,23 @@ def side_by_side() -> Study:
     return opening_study(paper_team()).assuming(network=True).replace(scenarios=scenarios)
 
 
-def _heard(sim: Simulator, study: Study, lever: ExtraObjection) -> Array:
-    heard: Array = sim.run(study, [lever])[RECEIVED][1, 0, FIRST]
-    return heard
+def _heard(sim: Simulator, study: Study, share: float, who: str = "anyone") -> Array:
+    return np.asarray(sim.run(study, [more_objectors(share, who)])[RECEIVED][1, 0, FIRST])
 
 
-def _matching_share(sim: Simulator, study: Study) -> float | None:
+def matching_share(sim: Simulator, study: Study) -> float | None:
     """Return the share of objectors, taken from anyone, that does as much as the best-connected tenth.
 
     It bisects for the two shares that do less and more, and interpolates between them. The result is None if no share
     is enough.
     """
-    best = _heard(sim, study, more_objectors(TENTH, "best_connected")).mean()
+    best = _heard(sim, study, TENTH, "best_connected").mean()
 
-    @cache
     def excess(share: float) -> float:
-        return float(_heard(sim, study, more_objectors(share)).mean() - best)
+        return float(_heard(sim, study, share).mean() - best)
 
-    enough = bisect_left(_SHARES, True, lo=1, key=lambda share: excess(share) <= 0)
-    if enough == len(_SHARES):
+    enough = bisect_left(_SHARES_TRIED, True, lo=1, key=lambda share: excess(share) <= 0)
+    if enough == len(_SHARES_TRIED):
         return None
-    low, high = _SHARES[enough - 1], _SHARES[enough]
-    if excess(low) <= 0:
-        return low
-    return low + (high - low) * excess(low) / (excess(low) - excess(high))
+    low, high = _SHARES_TRIED[enough - 1 : enough + 1]
+    return float(np.interp(0, [excess(high), excess(low)], [high, low]))
