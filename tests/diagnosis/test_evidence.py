@@ -1,7 +1,6 @@
 import pytest
 
 from docs import generate
-from parity_lab.compare import rule_check
 from parity_lab.compare.outcomes import Change, Outcome
 from parity_lab.compare.rule_check import Agreement, agreements
 from parity_lab.engine.meetings.teams import COST
@@ -10,7 +9,6 @@ from parity_lab.paper.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.paper.experiments import QUICK_RUNS, Experiments, as_study
 from parity_lab.paper.replays import one_meeting
 from parity_lab.running import limits
-from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.objection import ExtraObjection
 from tests.helpers import study_of
@@ -77,12 +75,3 @@ def test_the_storys_meeting_follows_the_rules(number):
 
 def test_the_manuals_parameter_page_is_current(pytestconfig):
     assert (pytestconfig.rootpath / "docs/reference.md").read_text("utf-8") == generate.reference()
-
-
-def test_which_findings_are_marked_as_disputed_does_not_depend_on_the_cache(monkeypatch):
-    study = study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, replicates=30)
-    sim, shown = Simulator(), [Outcome(RECEIVED, AT_ALL)]
-    agreements(sim, study)
-    assert rule_check.disputes(sim, study, sim.run_all(study), shown, compute=True) == {1: shown}
-    monkeypatch.setattr(rule_check, "_doubtful", lambda *_: False)  # then a fresh server would not check it
-    assert rule_check.disputes(sim, study, sim.run_all(study), shown, compute=True) == {}

@@ -145,9 +145,9 @@ def test_two_levers_of_one_type_are_both_shown_and_kept():
     assert [lever.share for lever in open_study(app).scenarios[0].interventions] == [0.375, 0.7]
 
 
-def test_a_disputed_finding_is_marked_without_being_asked():
+def test_objection_alone_is_said_to_be_disputed():
     app = open_app(study=study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, replicates=30))
-    assert words(app).count("†") == 2
+    assert "versions of the research disagree" in words(app)
     assert "falls under the paper's text, but shows no clear change" in words(inside(app, "details_check"))
 
 

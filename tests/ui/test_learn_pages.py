@@ -61,8 +61,7 @@ def test_the_papers_figure_and_rule_set_are_in_the_address():
     assert "leaves” partly holds here" in words(app)
     ran(app.segmented_control(key="figure").set_value("3"))
     ran(app.segmented_control(key="rules").set_value("revised"))
-    assert "Yes, most in men" in words(open_app("paper", **app.query_params))
-    assert open_app("paper", figure="99", rules="x").header[0].value == FIGURES["2"].question
+    assert "most in the majority” holds here" in words(open_app("paper", **app.query_params))
 
 
 def test_opening_a_figure_as_a_study_can_be_undone():

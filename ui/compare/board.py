@@ -7,16 +7,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.baselines.presets import is_real
-from parity_lab.compare import rule_check
 from parity_lab.compare.caveats import NOT_MEASURED, warnings
 from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.leads import Comparison
-from parity_lab.compare.outcomes import Outcome
-from parity_lab.engine.metrics import RECEIVED, SHARE
+from parity_lab.engine.metrics import RECEIVED
 from parity_lab.engine.runs import Runs
 from parity_lab.output.chart import Chart
 from parity_lab.planning.suggested_target import target_sentences
-from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted
 from ui import markup, view, widgets
@@ -24,7 +21,7 @@ from ui.charts import draw
 from ui.compare import columns
 from ui.compare.scenarios import add_button
 from ui.view import chosen_chart
-from ui.work import CACHE, missing_cases, results_at_hand, room_for, study_results, working
+from ui.work import missing_cases, results_at_hand, room_for, study_results
 
 
 class _Slot:
@@ -71,32 +68,26 @@ class Board:
         with self._progress, room_for(study, missing):
             results = results_at_hand(study)
             complete = all(RECEIVED in runs for runs in results)
-            disputed = self._disputed(Simulator(CACHE), results, compute=False)
-            self._show_figures(results, disputed)
+            self._show_figures(results)
             chart = self._draw(results) if complete or not CHARTS[self._chart].needs_meetings else None
             for case, column in enumerate(self._columns):
                 columns.controls(column.whole, study, case, self._scope, self._full)
             if not complete:
                 results = study_results(study)
-                disputed = self._disputed(Simulator(CACHE), results, compute=False)
-                self._show_figures(results, disputed)
-            chart = chart or self._draw(results)
-            with working("Checking other versions of the research", rule_check.size(study)) as sim:
-                if (checked := self._disputed(sim, results, compute=True)) != disputed:
-                    self._show_figures(results, checked)
-        return results, chart
+                self._show_figures(results)
+            return results, chart or self._draw(results)
 
-    def _show_figures(self, results: Sequence[Runs], disputed: dict[int, list[Outcome]]) -> None:
+    def _show_figures(self, results: Sequence[Runs]) -> None:
         study = self._study
         for case, head in enumerate(self._heads):
-            head.show(columns.head(study, case, self._scope, results, disputed.get(case, ())))
+            head.show(columns.head(study, case, self._scope, results))
         concerned: dict[str, list[str]] = {}
         for scenario, runs in zip(study.scenarios, results[1:], strict=True):
             for warning in warnings(study, scenario, runs, results[0]):
                 concerned.setdefault(warning, []).append(scenario.name)
         named = {warning: quoted(names) for warning, names in concerned.items()}
         basis = NOT_MEASURED if is_real(study.baseline) else ""
-        self._remarks.show(markup.render("remarks", warnings=named, disputed=bool(disputed), basis=basis))
+        self._remarks.show(markup.render("remarks", warnings=named, basis=basis))
 
     def _draw(self, results: Sequence[Runs]) -> Chart:
         chart = CHARTS[self._chart].build(Comparison(self._study, results, self._scope))
@@ -105,8 +96,3 @@ class Board:
         with self._picture:
             draw(chart, "comparison", height=300, label_room=180)
         return chart
-
-    def _disputed(self, sim: Simulator, results: Sequence[Runs], compute: bool) -> dict[int, list[Outcome]]:
-        """Return, by case, the headline figures on whose direction the rule sets disagree."""
-        shown = [Outcome(SHARE, self._scope), Outcome(RECEIVED, self._scope)]
-        return rule_check.disputes(sim, self._study, results, shown, compute)

@@ -52,7 +52,6 @@ def head(
     case: int,
     scope: int,
     results: Sequence[Runs],
-    disputed: Sequence[Outcome] = (),
 ) -> str:
     """Return a column's heading as HTML: its name and two figures. One that is still being simulated is left open."""
     runs, baseline, institution = results[case], results[0], study.baseline
@@ -64,7 +63,7 @@ def head(
     figures = []
     for outcome, label in labels.items():
         figure: dict[str, object] = {"label": label, "found": None}
-        figure |= {"disputed": outcome in disputed, "unmeasured": outcome.is_unmeasured(institution)}
+        figure |= {"unmeasured": outcome.is_unmeasured(institution)}
         if outcome.metric in runs and outcome.metric in baseline:
             found = headline(outcome.as_shown(institution, baseline), runs, baseline if case else None)
             figure |= {"found": found, "today": outcome.show(outcome.mean(runs, 0))}

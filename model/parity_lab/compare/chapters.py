@@ -1,7 +1,7 @@
 """The chapters on what happens if nothing changes, and on the options."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import starmap
 
 from parity_lab.baselines.courses import other_courses
@@ -24,9 +24,6 @@ from parity_lab.study.groups import BOTH, SECOND
 from parity_lab.study.institution import AT_ALL, Institution, where
 from parity_lab.study.study import Study
 from parity_lab.study.words import plural
-
-Disputes = Mapping[int, Collection[Outcome]]
-DISPUTED = "† The three versions of the research behind the meetings disagree on the direction of this change."
 
 
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:
@@ -80,52 +77,30 @@ def _other_courses(sim: Simulator, study: Study, share: Outcome) -> str | None:
     return other_courses_sentence(study.baseline, ends) if ends else None
 
 
-def the_options(
-    study: Study, results: Sequence[Runs], scope: int, disputes: Disputes, meetings: bool
-) -> Chapter | None:
+def the_options(study: Study, results: Sequence[Runs], scope: int, meetings: bool) -> Chapter | None:
     """Return the chapter on Compare's scenarios, if there are any. Without `meetings`, it keeps to careers and pay."""
     if not study.scenarios:
         return None
     institution, found = study.baseline, findings(study, results, scope)
     when = institution.when(study.assumptions.years)
-    shown = main_outcomes(institution, scope, meetings)
-    unmeasured = any(outcome.is_unmeasured(institution) for outcome in shown)
+    shown = [
+        Outcome(SHARE, scope),
+        *[Outcome(PAY_GAP, AT_ALL)] * institution.has_pay,
+        *[Outcome(RECEIVED, scope)] * meetings,
+    ]
     rows = [
         [
-            f"{finding.name}\n{'; '.join(finding.changes if case else finding.changes[:1])}",
-            *(_figure(_headline(finding, outcome), disputes.get(case, ())) for outcome in shown),
+            f"{finding.name}\n{'; '.join(finding.changes)}",
+            *(f"{item.shown}\n{item.difference}".strip() for item in finding.headlines if item.outcome.plain in shown),
         ]
-        for case, finding in enumerate(found)
+        for finding in found
     ]
     header = ["Scenario", *(outcome.label(institution) for outcome in shown)]
     chart = CHARTS["share"].build(Comparison(study, results, scope))
-    said = points(NOT_MEASURED if unmeasured else None, DISPUTED if disputes else None)
     table = Table(header, rows, f"In {when}, with each change from the baseline")
-    return Chapter("The options", chart.title, said, chart, table)
-
-
-def main_outcomes(institution: Institution, scope: int, meetings: bool) -> list[Outcome]:
-    heard = [Outcome(RECEIVED, scope)] if meetings else []
-    pay = [Outcome(PAY_GAP, AT_ALL)] if institution.has_pay else []
-    return [Outcome(SHARE, scope), *heard, *pay]
-
-
-def _headline(finding: Finding, outcome: Outcome) -> Headline:
-    return next(item for item in finding.headlines if item.outcome.plain == outcome)
-
-
-def _reading(item: Headline) -> str:
-    if not (item.change and item.differs):
-        return item.difference
-    return ONE_RUN if item.change.untold else "a clear change"
-
-
-def _mark(item: Headline, disputed: Collection[Outcome]) -> str:
-    return " †" if item.outcome.plain in disputed else ""
-
-
-def _figure(item: Headline, disputed: Collection[Outcome]) -> str:
-    return f"{item.shown}{_mark(item, disputed)}\n{item.difference}".strip()
+    return Chapter(
+        "The options", chart.title, points(NOT_MEASURED if meetings and is_real(institution) else None), chart, table
+    )
 
 
 def figures_table(study: Study, found: Sequence[Finding], checks: Sequence[Sequence[Agreement]] = ()) -> Table:
@@ -150,7 +125,7 @@ def figures_table(study: Study, found: Sequence[Finding], checks: Sequence[Seque
     return Table([f"In {study.baseline.when(study.assumptions.years)}", *(one.name for one in found)], rows, caption)
 
 
-def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> Table:
+def all_figures(study: Study, found: Sequence[Finding]) -> Table:
     """Return every headline figure of every scenario, as numbers."""
     rows: list[list[Cell]] = []
     for case, finding in enumerate(found):
@@ -159,7 +134,8 @@ def all_figures(study: Study, found: Sequence[Finding], disputes: Disputes) -> T
                 continue
             unit = item.outcome.unit
             moved = Quantity((unit.rounded(item.mean) - unit.rounded(base.mean)) / unit.scale, unit.of_difference)
-            change: list[Cell] = [moved, _reading(item) + _mark(item, disputes.get(case, ()))] if case else ["", ""]
+            clear = ONE_RUN if item.change and item.change.untold else "a clear change"
+            change: list[Cell] = [moved, clear if item.differs else item.difference] if case else ["", ""]
             figures = (Quantity(value, unit) for value in (item.mean, item.low, item.high))
             rows.append([finding.name, item.outcome.label(study.baseline), *figures, *change])
     header = ["Scenario", "Figure", "Average", "Low (10%)", "High (90%)", "Change from baseline", "Read as"]

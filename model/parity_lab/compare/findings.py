@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from parity_lab.baselines.descriptions import course_summary
-from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.compare.outcomes import Change, Outcome, headlines
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.study.institution import usual_scope
@@ -87,6 +86,5 @@ def headline(outcome: Outcome, runs: Runs, baseline: Runs | None) -> Headline:
 
 def _changes(study: Study, case: Scenario, index: int) -> list[str]:
     if not index:
-        promotion = promotion_sentence(study.baseline)
-        return [course_summary(study), *([promotion.removesuffix(".")] if promotion else [])]
+        return [course_summary(study)]
     return [lever.describe(study.baseline) for lever in case.interventions] or ["No lever is switched on"]

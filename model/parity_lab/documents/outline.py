@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from parity_lab.baselines.descriptions import document_name, pooled_pay_note
 from parity_lab.baselines.presets import is_real
-from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, main_outcomes, the_options
+from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, the_options
 from parity_lab.compare.findings import findings
-from parity_lab.compare.rule_check import agreements, disputes
+from parity_lab.compare.rule_check import agreements
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, without_small_cells
 from parity_lab.diagnosis.chapters import where_we_are, where_we_lose
@@ -60,8 +60,8 @@ def outline(
 ) -> Outline:
     """Return everything that the slides, the brief and the workbook say.
 
-    An outline `for_a_room` tells one story, and leaves out what does not belong to it. One that is `checked` runs every
-    scenario under all three rule sets, and not only the doubtful ones.
+    An outline `for_a_room` tells one story, and leaves out what does not belong to it. One that is `checked` runs
+    every scenario under all three rule sets.
     """
     institution, results = study.baseline, sim.run_all(study)
     scope = usual_scope(institution) if screen.scope is None else screen.scope
@@ -71,13 +71,10 @@ def outline(
     parts = parts_picture(without_small_cells(breakdown(partition, institution, scope))).chapter if partition else None
     crossed = screen.crossing.without_small_cells(institution).picture(institution).chapter if screen.crossing else None
 
-    disputed = disputes(sim, study, results, main_outcomes(institution, scope, meetings), compute=True)
     found, outlook = findings(study, results, scope), if_nothing_changes(sim, study, results[0], scope)
-    options = the_options(study, results, scope, disputed, meetings)
+    options = the_options(study, results, scope, meetings)
     figures = figures_table(study, found, agreements(sim, study, scope) if checked and options else ())
-    summary = (options or outlook)._replace(
-        details=[figures] if checked else [], data=[all_figures(study, found, disputed)]
-    )
+    summary = (options or outlook)._replace(details=[figures] if checked else [], data=[all_figures(study, found)])
     before_plan: list[Chapter | None] = [outlook, summary] if options else [summary]
     appendix, told = None, study
     if options and planned.plan:
