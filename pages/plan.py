@@ -5,8 +5,7 @@ import streamlit as st
 from parity_lab.baselines.descriptions import document_name
 from parity_lab.study.errors import StudyError
 from ui import markup, view, widgets
-from ui.plan.follow_ups import risks_question, split_question
-from ui.plan.options import target_question
+from ui.plan.questions import risks_question, split_question, target_question
 from ui.plan.tracking import track_question
 from ui.state import visit
 

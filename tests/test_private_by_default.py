@@ -16,10 +16,11 @@ from parity_lab.cli import main
 from parity_lab.diagnosis.breakdown import Partition, breakdown, without_small_cells
 from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
 from parity_lab.editing.edits import with_turnover
+from parity_lab.editing.typed import YearTable
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
 from parity_lab.planning.actions import actions_on_offer, with_action, with_action_changed
-from parity_lab.planning.edits import with_plan_adopted, with_typed_figures, without_figures
+from parity_lab.planning.edits import with_figures, with_plan_adopted, without_figures
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.tracking import progress
 from parity_lab.study.institution import AT_SENIOR
@@ -129,9 +130,9 @@ def test_what_is_typed_about_a_public_organisation_stays_out_of_the_address(adop
 
 
 def test_a_year_under_the_wrong_date_can_be_removed_and_its_figures_may_have_commas(adopted):
-    people = [[f"{count:,}" for count in level.people] for level in adopted.baseline.levels]
+    rows = [[level.name, *(f"{count:,}" for count in level.people)] for level in adopted.baseline.levels]
     deadline = adopted.plan.year + adopted.plan.target.year
-    wrong = with_typed_figures(adopted, deadline, {"people": people}).study
+    wrong = with_figures(adopted, deadline, YearTable().counts(adopted.baseline, rows)).study
     assert wrong.baseline.people == adopted.baseline.people
     assert progress(wrong.plan, wrong.baseline)[0].standing == "missed"
     assert write_study(without_figures(wrong, deadline).study).splitlines() == write_study(adopted).splitlines()

@@ -30,7 +30,7 @@ from ui.compare.embed import embed_code, shown_chart
 from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition
 from ui.navigation import carried, site_address
-from ui.plan.options import proposal_shown
+from ui.plan.questions import proposal_shown
 from ui.state import edit, visit
 from ui.work import CACHE, POOL
 

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import fisher_exact
 
-from parity_lab.diagnosis.today import drop_sentences, glass_ceiling_index, largest_drop, mean_pay_gap, pay_sentence
+from parity_lab.diagnosis.today import ceiling_sentence, drop_sentences, largest_drop, mean_pay_gap, pay_sentence
 from parity_lab.study.institution import PayToday
 from tests.helpers import study_of
 
@@ -9,16 +9,16 @@ from tests.helpers import study_of
 def test_the_largest_drop_is_tested_allowing_for_the_number_of_steps():
     institution = study_of([(50, 50), (18, 22), (1, 9)]).baseline
     expected = 2 * fisher_exact([[1, 9], [18, 22]], alternative="less").pvalue
-    assert largest_drop(institution.ladder) == pytest.approx((2, 0.35, expected))
-    assert glass_ceiling_index(institution.ladder) == pytest.approx((69 / 150) / 0.1)
+    assert largest_drop(institution) == (2, *institution.levels[1:], pytest.approx(expected))
+    assert f"{(69 / 150) / 0.1:.2f}" in ceiling_sentence(institution)
     drop, chance = drop_sentences(institution)
     assert "from L2 (45.0%) to L3 (10.0%)" in drop
     assert "could be chance" in chance
 
 
 def test_no_drop_and_no_women_at_the_top():
-    assert largest_drop(study_of([(1, 1), (5, 1)]).baseline.ladder) is None
-    assert glass_ceiling_index(study_of([(1, 1), (0, 1)]).baseline.ladder) is None
+    assert largest_drop(study_of([(1, 1), (5, 1)]).baseline) is None
+    assert not ceiling_sentence(study_of([(1, 1), (0, 1)]).baseline)
 
 
 def test_the_pay_gap_is_worded_in_its_direction():

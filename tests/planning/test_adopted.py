@@ -9,6 +9,7 @@ import pytest
 from parity_lab import read_study
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.editing.edits import with_baseline, with_scenario
+from parity_lab.editing.typed import YearTable
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import write_study
@@ -116,12 +117,13 @@ def test_the_flow_that_fell_short_is_named(adopted):
     assert standing.startswith("Behind the plan: 20.5% in 2027")
     assert re.match(f"Hiring fell short by {planned - 250}:.* 250 of 1,000 hires.* {planned}", cause)
     assert re.match("Retention fell short by 200:.* 400 of 1,000", said(a_year_later(adopted, planned, left=400))[1])
-    bare = with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[None, None]]}).study
+    flows = YearTable(("people", "hires"))
+    bare = with_figures(adopted, 2027, flows.counts(adopted.baseline, [["Staff", "2000", "8000", None, None]])).study
     assert "add the year's hires and leavers" in said(bare)[1]
     freeze = {"people": [[1860, 7240]], "hires": [[60, 40]], "leavers": [[200, 800]]}
     assert re.search("less hiring than planned.* 60 of 100", said(with_figures(adopted, 2027, freeze).study)[1])
-    with pytest.raises(StudyError, match="hires for “Staff” are missing"):
-        with_figures(adopted, 2027, {"people": [[2000, 8000]], "hires": [[5, None]]})
+    with pytest.raises(StudyError, match="Row 1: Men hired"):
+        flows.counts(adopted.baseline, [["Staff", "2000", "8000", "5", None]])
 
 
 def test_planning_again_keeps_the_calendar_year_and_asks_for_more(sim, adopted):

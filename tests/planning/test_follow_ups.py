@@ -141,5 +141,5 @@ def test_no_question_passes_the_work_limit(monkeypatch, question):
 def test_a_target_on_careers_is_never_risked_by_meetings_that_the_study_keeps_out_of_careers():
     study = study_of("eu_university", course="typical")
     tried = variations(study, meetings=False)
-    assert {"If promotion is already even", "Exit rate: 50% of today's"} <= {each.name for each in tried}
-    assert all(each.study.assumptions.exit_threshold is None for each in tried)
+    assert {"If promotion is already even", "Exit rate: 50% of today's"} <= tried.keys()
+    assert all(each.assumptions.exit_threshold is None for each in tried.values())

@@ -17,5 +17,5 @@ def test_in_a_network_the_plan_trains_fewer_people_by_choosing_the_best_connecte
 
 
 def test_how_sure_is_this_tries_both_assumptions_for_a_target_on_the_meetings():
-    tried = [each.study.assumptions for each in variations(study_of(), meetings=True)]
+    tried = [each.assumptions for each in variations(study_of(), meetings=True).values()]
     assert {(each.network, each.closed_doors) for each in tried} == {(False, 0), (True, 0), (False, 1)}

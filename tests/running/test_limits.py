@@ -29,11 +29,3 @@ def test_a_question_of_several_steps_is_sized_as_a_whole():
     assert limits.APP.work / 2 < price(sized) <= limits.APP.work
     with pytest.raises(StudyError, match="fewer years"):
         limits.sized_to_fit(STUDY, lambda study: 100 * price(study))
-
-
-def test_a_budget_refuses_the_run_that_would_pass_it():
-    budget = limits.Budget(2 * limits.work(STUDY, 1, 0))
-    budget.spend(STUDY, 2)
-    assert not budget.affords(STUDY, needs_meetings=False)
-    with pytest.raises(StudyError, match="This question"):
-        budget.spend(STUDY)

@@ -69,7 +69,7 @@ def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_
 def test_a_year_after_adopting_it_says_what_fell_short_and_plans_again():
     app = click(open_app("plan", CLOSED_FORM), "Adopt this plan")
     assert "The adopted plan is for women in at least 40% of all posts by 2036." in words(app)
-    assert "headcounts for" in words(click(app, "Add 2027"))
+    assert "headcounts are missing" in words(click(app, "Add 2027"))
     counts = {"people": [[210_000, 790_000]], "hires": [[30_000, 70_000]], "leavers": [[20_000, 80_000]]}
     later = with_figures(open_study(app), 2027, counts).study
     app = open_app("plan", later)

@@ -3,12 +3,12 @@
 import zlib
 from datetime import date
 from functools import partial
-from itertools import product
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from parity_lab.editing.typed import TypedRows, YearTable
 from parity_lab.loading import links
 from parity_lab.output.outline import Point, points
 from parity_lab.planning.actions import (
@@ -24,19 +24,12 @@ from parity_lab.planning.actions import (
     without_action,
 )
 from parity_lab.planning.answer import money, summary
-from parity_lab.planning.edits import (
-    with_calendar,
-    with_targets_of_plan,
-    with_typed_figures,
-    without_figures,
-    without_plan,
-)
+from parity_lab.planning.edits import with_calendar, with_figures, with_targets_of_plan, without_figures, without_plan
 from parity_lab.planning.search import USUAL_TRIALS
 from parity_lab.planning.tracking import basis_notice, progress, report, what_it_now_takes
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import BOTH
-from parity_lab.study.institution import Institution, PastYear, this_year
+from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import (
     EARLIEST_DATE,
@@ -49,11 +42,11 @@ from parity_lab.study.plan import (
 )
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
-from ui.plan.options import milestones, on_compare, people
+from ui.plan.questions import milestones, on_compare, people
 from ui.state import edit, identities, visit
 from ui.work import working
 
-_COLUMNS = {"people": "in post", "hires": "hired", "leavers": "who left", "promotions": "promoted"}
+_COLUMNS = ("people", "hires", "leavers", "promotions")
 _LAST_YEAR = 2200
 
 
@@ -77,17 +70,18 @@ def _year_form(baseline: Institution, plan: Plan) -> None:
     names = {year: f"{year} (entered)" if year in known else str(year) for year in years}
     start = min(following, years[-1]) - years[0]
     year = widgets.choose("Year", names, index=start, width=180, key=f"figures-year-{baseline.year}-{len(known)}")
+    table = YearTable(_COLUMNS, year)
     with st.form("new-year", border=False):
-        typed = _table(baseline, year, known.get(year))
+        rows = _grid(table, baseline)
         submitted = st.form_submit_button(f"Correct {year}" if year in known else f"Add {year}", type="primary")
     if year in known and min(filter(None, known)) < year:
         st.button(f"Remove {year}", f"remove-year-{year}", on_click=_remove_year, args=(year,), type="tertiary")
     navigation.link("institution", "Or load a newer file, with the same levels →")
     if submitted:
-        cells = typed.astype(object).where(typed.notna(), None)
-        counts = {kind: cells.filter(like=kind).to_numpy().tolist() for kind in _COLUMNS}
         done = f"Corrected {year}" if year in known else f"Added {year}"
-        edit(lambda study: with_typed_figures(study, year, counts), done, "Those figures were not taken.")
+        edit(
+            lambda study: with_figures(study, year, table.counts(baseline, rows)), done, "Those figures were not taken."
+        )
         st.rerun()
 
 
@@ -96,24 +90,26 @@ def _remove_year(year: int) -> None:
         edit(lambda study: without_figures(study, year), f"Removed {year}")
 
 
-def _table(baseline: Institution, year: int, entered: PastYear | None) -> pd.DataFrame:
-    """Draw the grid, filled with what was entered for this year before, and return what it holds."""
-    cells = pd.DataFrame(index=pd.Index(baseline.level_names, name="Level"))
-    columns = {}
-    for kind, group in product(_COLUMNS, BOTH):
-        name, pairs = f"{kind}-{group}", getattr(entered, kind, None)
-        cells[name] = pd.Series([f"{pair[group]:,}" for pair in pairs] if pairs else None, cells.index, dtype="str")
-        heading = f"{baseline.groups.heading(group)} {_COLUMNS[kind]}"
-        columns[name] = st.column_config.TextColumn(heading, alignment="right")  # a number column drops "2,490"
-    return st.data_editor(
+def _grid(table: YearTable, baseline: Institution) -> TypedRows:
+    """Draw the table, filled with what was entered for its year before, and return what it holds.
+
+    Its columns are text, since a number column drops "2,490". New figures get a new key, and so lose old edits.
+    """
+    cells, labels = pd.DataFrame(table.rows(baseline), dtype="str").rename(columns=str), table.labels(baseline)
+    typed = st.data_editor(
         cells,
-        key=f"new-year-{year}-{zlib.crc32(cells.to_csv().encode())}",  # new figures need a new grid, without old edits
-        column_config=columns,
-        disabled=["_index"],
+        key=f"new-year-{table.year}-{zlib.crc32(cells.to_csv().encode())}",
+        column_config={
+            str(i): st.column_config.TextColumn(label, alignment="right" if i else "left")
+            for i, label in enumerate(labels)
+        },
+        disabled=["0"],
+        hide_index=True,
         height="content",
         placeholder="",
-        alt=f"The figures for {year}",
+        alt=f"The figures for {table.year}",
     )
+    return list(typed.to_numpy(object, na_value=None).tolist())
 
 
 def track_question(study: Study) -> None:
@@ -141,7 +137,7 @@ def track_question(study: Study) -> None:
         navigation.link("compare", "See Compare →", **on_compare(plan.target, plan.frame(baseline)))
     with st.expander("Add or correct a year's headcounts"):
         _year_form(baseline, plan)
-    milestones(plan, baseline, tracked)
+    milestones(plan, baseline)
     _actions(study, plan)
     people(plan, baseline)
 

@@ -8,7 +8,9 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import binomtest
 
+from parity_lab.baselines.flows import first_share
 from parity_lab.baselines.organisations import SECTORS, organisations
 from parity_lab.baselines.presets import organisation_of, preset
 from parity_lab.diagnosis import cached_while_alive
@@ -26,7 +28,6 @@ from parity_lab.diagnosis.picture import (
 )
 from parity_lab.diagnosis.today import Drop, largest_drop, mean_pay_gap
 from parity_lab.diagnosis.verdict import describe_loss
-from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
 from parity_lab.output.tables import Cell, Quantity
 from parity_lab.study.groups import FIRST
@@ -35,7 +36,6 @@ from parity_lab.study.words import MISSING, PEOPLE, PERCENT, Unit, lower_first, 
 
 PACE_YEARS = 5
 _PACE = "Points a year"
-_Z = 1.959964  # the normal quantile of a 95% interval
 _AGAINST_PEERS = {
     "above": "Its share is clearly above that of the others together.",
     "below": "Its share is clearly below that of the others together.",
@@ -65,9 +65,9 @@ class Partition:
         names = {self.whole.levels[level].name for level in levels}
         return [index for index, name in enumerate(part.level_names) if name in names]
 
-    def people(self, part: Institution, levels: range) -> Array:
+    def people(self, part: Institution, levels: range) -> tuple[int, int]:
         """Return the part's headcount of each group at these levels of the whole."""
-        return pooled([level.people for level in part.levels], self.levels_of(part, levels))
+        return part.people_in(self.levels_of(part, levels))
 
     def matching(self, part: Institution) -> Institution:
         """Return the part with the whole's benchmark and, if it has any of them, the whole's senior levels."""
@@ -88,12 +88,6 @@ class Partition:
     def holds(self, institution: Institution) -> bool:
         """Return whether the institution is the whole or one of the parts."""
         return same_staff(self.whole, institution) or self.name_of(institution) is not None
-
-
-def pooled(people: Sequence[tuple[int, int]], levels: Sequence[int]) -> Array:
-    """Return each group's sum over some levels of a table that has a pair for each level."""
-    total: Array = np.array(people)[levels].sum(axis=0)
-    return total
 
 
 def same_staff(one: Institution, other: Institution) -> bool:
@@ -119,25 +113,16 @@ class PartFigures(NamedTuple):
     """At the level in focus."""
     standing: Standing
     """Against the other parts together."""
+    share: float | None = None
+    """None where there are too few to tell."""
+    interval: Sequence[float] = ()
+    """Wilson's 95% interval for the share."""
     loss: FlowTest | None = None
     """Its largest loss among those that are clear."""
     drop: Drop | None = None
     """Its steepest drop. The p-value allows for the number of parts."""
     pay_gap: float | None = None
     pace: Pace | None = None
-
-    @property
-    def share(self) -> float | None:
-        return None if self.standing == "few" else self.people[FIRST] / sum(self.people)
-
-    @property
-    def interval(self) -> Sequence[float]:
-        """Wilson's 95% interval for the share, if it has one."""
-        if self.standing == "few":
-            return ()
-        (first, second), size = self.people, sum(self.people)
-        margin = _Z * (first * second / size + _Z**2 / 4) ** 0.5
-        return [min(1, max(0, (first + _Z**2 / 2 + end) / (size + _Z**2))) for end in (-margin, margin)]
 
 
 class Breakdown(NamedTuple):
@@ -183,9 +168,9 @@ def without_small_cells(found: Breakdown) -> Breakdown:
 
 def _without_small_findings(part: PartFigures) -> PartFigures:
     levels = part.institution.levels
-    if part.loss and any_small([*part.loss.counts, *chain(*(levels[i].people for i in part.loss.levels))]):
+    if part.loss and any_small(chain(part.loss.counts, *(levels[i].people for i in part.loss.levels))):
         part = part._replace(loss=None)
-    if part.drop and any(any_small(level.people) for level in levels[part.drop.into - 1 : part.drop.into + 1]):
+    if part.drop and any_small(part.drop.below.people + part.drop.above.people):
         part = part._replace(drop=None)
     return part._replace(pace=None) if part.pace and part.pace.from_few else part
 
@@ -195,13 +180,11 @@ def _all_figures(partition: Partition, scope: int, senior_from: str, benchmark: 
     whole = partition.whole.replace(senior_from=senior_from, benchmark=benchmark)
     partition, levels = replace(partition, whole=whole), whole.levels_in(scope)
     people = {name: partition.people(part, levels) for name, part in sorted(partition.parts.items())}
-    everyone = np.sum(list(people.values()), axis=0)
-    compared = sum(pair.sum() >= FEWEST_PEOPLE for pair in people.values())
+    first, second = map(sum, zip(*people.values(), strict=True))
+    compared = [name for name, pair in people.items() if sum(pair) >= FEWEST_PEOPLE]
     parts = []
     for name, pair in people.items():
-        position: Standing = "few"
-        if pair.sum() >= FEWEST_PEOPLE:
-            position = standing(pair[FIRST], pair.sum(), everyone[FIRST], everyone.sum(), compared)
+        position = standing(pair[FIRST], sum(pair), first, first + second, len(compared)) if name in compared else "few"
         part = partition.matching(partition.parts[name])
         parts.append(_figures(name, part, partition.levels_of(part, levels), position, len(people)))
     parts.sort(key=lambda part: 1 if part.share is None else -part.share)
@@ -210,28 +193,31 @@ def _all_figures(partition: Partition, scope: int, senior_from: str, benchmark: 
 
 def _figures(name: str, part: Institution, levels: Sequence[int], position: Standing, searched: int) -> PartFigures:
     """Return a part's figures at these levels of its own. P-values are multiplied by the number of parts `searched`."""
-    people = [level.people for level in part.levels]
-    figures, staff = PartFigures(name, part, tuple(pooled(people, levels).tolist()), position), np.sum(people, axis=0)
-    if staff.sum() < FEWEST_PEOPLE:
+    people = part.people_in(levels)
+    figures = PartFigures(name, part, people, position)
+    if position != "few":
+        test = binomtest(people[FIRST], sum(people))
+        figures = figures._replace(share=test.statistic, interval=test.proportion_ci(method="wilson"))
+    if sum(part.people) < FEWEST_PEOPLE:
         return figures
-    drop = largest_drop(part.ladder)
+    drop = largest_drop(part)
     return figures._replace(
         loss=next((loss for loss in leaks(flow_tests(part)) if loss.p * searched < FALSE_ALARMS), None),
         drop=drop and drop._replace(p=drop.p * searched),
-        pay_gap=mean_pay_gap(part) if staff.min() >= SMALL_COUNT else None,
+        pay_gap=mean_pay_gap(part) if min(part.people) >= SMALL_COUNT else None,
         pace=None if position == "few" else _pace(part, levels),
     )
 
 
 def _pace(part: Institution, levels: Sequence[int]) -> Pace | None:
     """Return the pace since the year nearest to five years before the last. None without two years to compare."""
-    people = {past.year: pooled(past.people, levels) for past in part.history if past.year}
-    shares = {year: pair[FIRST] / pair.sum() for year, pair in people.items() if pair.sum() >= FEWEST_PEOPLE}
+    people = {past.year: np.array(past.people)[levels].sum(axis=0) for past in part.history if past.year}
+    shares = {year: first_share(pair) for year, pair in people.items() if pair.sum() >= FEWEST_PEOPLE}
     if len(shares) < 2:
         return None
     *earlier, last = shares
     since = min(earlier, key=lambda year: abs(last - year - PACE_YEARS))
-    return Pace(float(shares[last] - shares[since]) / (last - since), any_small(people[since]))
+    return Pace((shares[last] - shares[since]) / (last - since), any_small(people[since]))
 
 
 def peers(institution: Institution) -> Partition | None:
@@ -304,8 +290,8 @@ def _weak_point(part: PartFigures) -> str:
         return describe_loss(part.loss, part.institution).title
     if part.drop is None:
         return MISSING
-    below, above = part.institution.levels[part.drop.into - 1 : part.drop.into + 1]
-    chance = "" if part.drop.p < SIGNIFICANCE else " (may be chance)"
+    _, below, above, p = part.drop
+    chance = "" if p < SIGNIFICANCE else " (may be chance)"
     return f"{PERCENT.show_difference(above.share, below.share)} into {above.name}{chance}"
 
 
@@ -360,7 +346,7 @@ def _gap_sentence(found: Breakdown) -> str | None:
     lower_sizes, upper_sizes = lower.sum(axis=1), upper.sum(axis=1)
     own_changes = ratio(upper[:, FIRST], upper_sizes) - ratio(lower[:, FIRST], lower_sizes)  # NaN if either is empty
     within = PERCENT.rounded(np.nansum(own_changes * (lower_sizes / lower.sum() + upper_sizes / upper.sum()) / 2))
-    below, above = (people[:, FIRST].sum() / people.sum() for people in (lower, upper))
+    below, above = first_share(lower.sum(axis=0)), first_share(upper.sum(axis=0))
     change = PERCENT.rounded(above) - PERCENT.rounded(below)
     paradox = (
         " So the whole points one way, and its parts the other." if change * within < 0 and abs(change) >= 1 else ""

@@ -1,11 +1,15 @@
-"""An institution in pictures: its shares, pay and flows, its past, and where each course takes it."""
+"""An institution in pictures: its shares, pay and flows, its past and its courses, and a document's two chapters."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from parity_lab.baselines.descriptions import course_names, course_notes, without_levers
-from parity_lab.baselines.flows import recent_flows
+from parity_lab.baselines.flows import first_share, recent_flows
+from parity_lab.baselines.history import benchmark_note
+from parity_lab.baselines.presets import preset_of
+from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.baselines.track_record import shares, track_details, track_finding, track_record, trend_sentence
 from parity_lab.diagnosis.leaks import FlowTest, flow_tests
 from parity_lab.diagnosis.today import (
@@ -16,8 +20,8 @@ from parity_lab.diagnosis.today import (
     pay_sentence,
     shares_sentence,
 )
-from parity_lab.diagnosis.verdict import CAUSES, pooled_levels_name, verdict
-from parity_lab.engine.metrics import SHARE, ratio
+from parity_lab.diagnosis.verdict import step_name, verdict
+from parity_lab.engine.metrics import SHARE
 from parity_lab.engine.runs import Runs, spread
 from parity_lab.output.chart import (
     AMBER,
@@ -34,11 +38,12 @@ from parity_lab.output.chart import (
     rows_chart,
     with_band,
 )
+from parity_lab.output.outline import Chapter, Point, points
 from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.study.groups import BOTH, FIRST, SECOND
-from parity_lab.study.institution import AT_SENIOR, Institution, posts
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, posts, senior_levels
 from parity_lab.study.ladder import Course
-from parity_lab.study.words import PEOPLE, PERCENT, exact_percent, upper_first
+from parity_lab.study.words import PEOPLE, PERCENT, POINTS, exact_percent, upper_first
 
 NOT_STATUTORY = (
     "Pay is brought to full time only where working time was given. This is not a statutory return, which has its own "
@@ -46,6 +51,7 @@ NOT_STATUTORY = (
 )
 FLOW_NAMES = {"hires": "Hired", "promotions": "Promoted", "leavers": "Left"}
 READ_AS = {"against": "Loses ground", "for": "Gains ground", "even": "No clear difference", "few": "Too few to tell"}
+_MOST_STEPS = 5  # in a document's chart of the flows
 _QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
 _COURSE_LOOKS = {"typical": VIOLET, "steady": AMBER, "even": GREEN}
 
@@ -55,17 +61,18 @@ def _share_of(institution: Institution) -> str:
 
 
 def _counts_chart(
-    title: str, about: str, institution: Institution, kind: str, counts: Mapping[str, Sequence[int]]
+    title: str, about: str, institution: Institution, kind: str, counts: dict[str, tuple[int, int]]
 ) -> Chart:
     """Return the first group's share of each pair of counts, with the last on top. `kind` is what the rows are."""
-    names, pairs = list(counts)[::-1], np.array(list(counts.values()))[::-1]
-    shares = ratio(pairs[:, FIRST], pairs.sum(axis=1)).tolist()
+    shares = {name: first_share(np.array(counts[name]), math.nan) for name in reversed(counts)}
     rows: list[list[Cell]] = [
-        [name, *(Quantity(count, PEOPLE) for count in pair), Quantity(share, PERCENT)]
-        for name, pair, share in zip(names, pairs.tolist(), shares, strict=True)
+        [name, *(Quantity(count, PEOPLE) for count in counts[name]), Quantity(share, PERCENT)]
+        for name, share in shares.items()
     ]
     header = [kind, *map(institution.groups.heading, BOTH), _share_of(institution)]
-    return rows_chart(title, about, PERCENT, names, [Series(header[-1], shares, VIOLET, "bars")])._replace(
+    return rows_chart(
+        title, about, PERCENT, [*shares], [Series(header[-1], [*shares.values()], VIOLET, "bars")]
+    )._replace(
         marks=[Mark(f"Parity, {exact_percent(institution.benchmark)}", institution.benchmark)],
         numbers=Table(header, rows, f"People at each {kind.lower()}"),
         simulated=False,
@@ -162,26 +169,32 @@ def flows_chart(institution: Institution) -> Chart | None:
     for panel, kind in enumerate(kinds):
         steps = [step for step in found if step.kind == kind and step.total]
         rows = [top - step.level for step in steps]
-        moved = Series(_share_of(institution), [step.share for step in steps], VIOLET, "bars", rows, panel=panel)
         counts = [f"{step.counts[FIRST]:,} of {step.total:,}" for step in steps]
         series += [
-            moved._replace(
-                texts=[""] * len(steps), colours=[colours.get(step.result, VIOLET.colour) for step in steps]
+            Series(
+                _share_of(institution),
+                [step.share for step in steps],
+                VIOLET,
+                "bars",
+                rows,
+                texts=[""] * len(steps),
+                colours=[colours.get(step.result, VIOLET.colour) for step in steps],
+                panel=panel,
             ),
             Series("If even", [step.even for step in steps], TICK, "dots", rows, sizes=[22] * len(steps), panel=panel),
             Series("", [0] * len(steps), shape="text", at=np.array(rows) - 0.45, texts=counts, panel=panel),
         ]
     about = (
-        f"The share of {institution.groups.people()} among those who moved{flow_period(institution)}. A bar would end "
+        f"The share of {institution.groups.people()} among those who moved{_flow_period(institution)}. A bar would end "
         "at the mark if moves were even. Red is a clear loss, and grey is too few to tell."
     )
     chart = rows_chart(verdict(institution).headline, about, PERCENT, institution.level_names[::-1], series)
     return chart._replace(
-        panels=[FLOW_NAMES[kind] for kind in kinds], numbers=flows_table(institution), simulated=False
+        panels=[FLOW_NAMES[kind] for kind in kinds], numbers=_flows_table(institution), simulated=False
     )
 
 
-def flow_period(institution: Institution) -> str:
+def _flow_period(institution: Institution) -> str:
     """Return the years of the tested flows, to follow a verb: " in 2022 to 2024"."""
     if (flows := recent_flows(institution.history)) is None:
         return ""
@@ -190,16 +203,11 @@ def flow_period(institution: Institution) -> str:
     )
 
 
-def step_name(step: FlowTest, institution: Institution) -> str:
-    levels = pooled_levels_name(step) if step.pooled else institution.level_names[step.level]
-    return f"{upper_first(CAUSES[step.kind])}: {levels}"
-
-
-def flows_table(institution: Institution) -> Table:
+def _flows_table(institution: Institution) -> Table:
     """Return the tested flows, each against an even split."""
     rows: list[list[Cell]] = [
         [
-            step_name(step, institution),
+            upper_first(step_name(step, institution)),
             *(Quantity(count, PEOPLE) for count in step.counts),
             Quantity(step.share, PERCENT),
             Quantity(step.even, PERCENT),
@@ -208,4 +216,64 @@ def flows_table(institution: Institution) -> Table:
         for step in flow_tests(institution)
     ]
     header = ["Step", *map(institution.groups.heading, BOTH), _share_of(institution), "If even", "Verdict"]
-    return Table(header, rows, f"Who moved{flow_period(institution)}")
+    return Table(header, rows, f"Who moved{_flow_period(institution)}")
+
+
+def where_we_are(institution: Institution, scope: int) -> Chapter:
+    scopes, pay, chart = dict.fromkeys([scope, AT_ALL]), pay_sentence(institution), shares_chart(institution)
+    return Chapter(
+        "Where we are",
+        chart.title,
+        points(
+            *(_holding(institution, at) for at in scopes),
+            f"“Senior” means {senior_levels(institution)}." if AT_SENIOR in scopes else None,
+            trend_sentence(institution) if len(institution.history) > 1 else None,
+            pay and " ".join(filter(None, [pay, level_gaps_sentence(institution), NOT_STATUTORY])),
+            benchmark_note(institution) or f"Parity is taken to be {exact_percent(institution.benchmark)}.",
+        ),
+        chart,
+        data=[chart.table],
+    )
+
+
+def _holding(institution: Institution, scope: int) -> str:
+    first, second = institution.people_in(institution.levels_in(scope))
+    everyone = first + second
+    return (
+        f"{upper_first(institution.groups.people())} hold {PERCENT.show(first / everyone)} of "
+        f"{posts(institution, scope)}: {first:,} of {everyone:,}."
+    )
+
+
+def where_we_lose(institution: Institution) -> Chapter | None:
+    """Return the diagnosis, or None for one level with no known flows, where there is nothing to diagnose."""
+    found = flow_tests(institution)
+    if not found and len(institution.levels) == 1:
+        return None
+    answer = verdict(institution)
+    topic = "Where the share falls" if preset_of(institution) else "Where we lose people"
+    said = [Point(f"{leak.counts} {leak.size}", leak.title) for leak in answer.leaks] + points(*answer.rest)
+    if not found:
+        return Chapter(topic, answer.headline, said + points(promotion_sentence(institution)), _drops(institution))
+    weakest = sorted((step for step in found if step.total and not step.pooled), key=lambda step: -step.points)
+    shown = ([leak.step for leak in answer.leaks] or weakest)[:_MOST_STEPS]
+    chart = _against_even(institution, shown) if shown else None
+    return Chapter(topic, answer.headline, said, chart, data=[_flows_table(institution)])
+
+
+def _drops(institution: Institution) -> Chart:
+    moves = np.diff([PERCENT.rounded(level.share) for level in institution.levels])[::-1]
+    colours = [(RED if move == min(moves) < 0 else NEUTRAL).colour for move in moves]
+    about = f"The change in the share of {institution.groups.people()} from the level below, in points."
+    bars = Series("Change, in points", moves, RED, "bars", colours=colours)
+    return rows_chart("", about, POINTS, institution.level_names[:0:-1], [bars])
+
+
+def _against_even(institution: Institution, shown: list[FlowTest]) -> Chart:
+    which = "Clear losses" if shown[0].result == "against" else "The weakest steps, of which none is a clear loss"
+    about = f"{which}: the share of {institution.groups.people()} among those who moved{_flow_period(institution)}."
+    bars = [
+        Series("What happened", [step.share for step in shown], VIOLET, "bars"),
+        Series("If it were even", [step.even for step in shown], NEUTRAL, "bars"),
+    ]
+    return rows_chart("", about, PERCENT, [upper_first(step_name(step, institution)) for step in shown], bars)

@@ -4,7 +4,6 @@ A flow is tested at each level alone, and over the senior levels and all levels 
 over small levels shows at none of them.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -85,13 +84,12 @@ def flow_tests(institution: Institution) -> list[FlowTest]:
     tests = []
     for kind in KINDS:
         if getattr(flows, kind) is not None:
-            alone = [_at_level(institution, flows, kind, i) for i in _levels_with(kind, institution)]
+            levels = range(1 if kind == "promotions" else 0, len(institution.levels))
+            alone = [_at_level(institution, flows, kind, level) for level in levels]
             tests += [*alone, *_pooled_tests(alone, institution)]
-    losses = _corrected([test.p_loss for test in tests], tests)
-    gains = _corrected([test.p_gain for test in tests], tests)
     return [
         test._replace(result=_result(test, p_loss, p_gain), p=p_loss)
-        for test, p_loss, p_gain in zip(tests, losses, gains, strict=True)
+        for test, (p_loss, p_gain) in zip(tests, _corrected(tests), strict=True)
     ]
 
 
@@ -106,10 +104,6 @@ def leaks(tests: Sequence[FlowTest]) -> list[FlowTest]:
         if test.result == "against" and covered.isdisjoint(test.levels):
             found.append(test)
     return sorted(found, key=lambda test: -test.points)
-
-
-def _levels_with(kind: str, institution: Institution) -> range:
-    return range(1 if kind == "promotions" else 0, len(institution.levels))
 
 
 def _at_level(institution: Institution, flows: Flows, kind: str, level: int) -> FlowTest:
@@ -168,20 +162,19 @@ def _stratified(strata: Sequence[FlowTest], scope: int, institution: Institution
     if variance:
         tails = float(norm.cdf((excess + 0.5) / variance**0.5)), float(norm.sf((excess - 0.5) / variance**0.5))
     levels, lost = tuple(test.level for test in strata), sum(test.lost for test in strata)
-    posts = sum(sum(institution.levels[i].people) for i in levels)
+    posts = sum(institution.people_in(levels))
     even = expected / max(first + second, 1)
     return FlowTest(strata[0].kind, scope, levels, (first, second), even, variance, tails, lost, lost / posts)
 
 
-def _corrected(p_values: Sequence[float], tests: Sequence[FlowTest]) -> list[float]:
-    """Return the tests' p-values adjusted by Benjamini and Hochberg's method, weighted by each test's family."""
+def _corrected(tests: Sequence[FlowTest]) -> list[list[float]]:
+    """Return each test's p-values for a loss and a gain, by Benjamini and Hochberg's method weighted by its family."""
     if not tests:
         return []
     families = [test.scope if test.pooled else _EACH_LEVEL for test in tests]
-    sizes = Counter(families)
-    weights = np.array([_WEIGHTS[family] / sizes[family] for family in families])
-    adjusted = false_discovery_control(np.clip(np.array(p_values) * weights.mean() / weights, 0, 1))
-    return [float(p) for p in adjusted]
+    weights = np.array([[_WEIGHTS[family] / families.count(family)] for family in families])
+    weighted = np.array([(test.p_loss, test.p_gain) for test in tests]) * weights.mean() / weights
+    return list(false_discovery_control(weighted.clip(0, 1)).reshape(-1, 2).tolist())
 
 
 def _result(test: FlowTest, p_loss: float, p_gain: float) -> FlowResult:

@@ -28,7 +28,7 @@ def suggested_level(institution: Institution) -> int | None:
     """Return the scope in which the largest loss shows or, with none, the steepest drop."""
     if found := leaks(flow_tests(institution)):
         return found[0].scope
-    return drop.into if (drop := largest_drop(institution.ladder)) else None
+    return drop.into if (drop := largest_drop(institution)) else None
 
 
 def _lever(step: FlowTest, institution: Institution) -> Lever:
@@ -42,14 +42,13 @@ def _lever(step: FlowTest, institution: Institution) -> Lever:
 
 
 def _at_steepest_drop(institution: Institution) -> list[list[Lever]]:
-    if (drop := largest_drop(institution.ladder)) is None:
+    if (drop := largest_drop(institution)) is None:
         return []
-    below, level = institution.levels[drop.into - 1 : drop.into + 1]
-    levels = (level.name,)
-    hiring: list[Lever] = [EqualityPolicy(route="hiring", share=round(below.share, 2), levels=levels)]
+    levels = (drop.above.name,)
+    hiring: list[Lever] = [EqualityPolicy(route="hiring", share=round(drop.below.share, 2), levels=levels)]
     return [
         [PromotionCorrection(against_only=True, levels=levels)],
-        hiring if level.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
+        hiring if drop.above.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
         [Retention(levels=levels)],
     ]
 

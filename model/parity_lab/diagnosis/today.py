@@ -1,47 +1,42 @@
 """What today's headcounts and pay show before any simulation, as figures and as sentences."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
-from scipy.stats import hypergeom
+from scipy.stats import fisher_exact
 
 from parity_lab.baselines.pooled_pay import gap_from_levels
 from parity_lab.study.groups import FIRST, SECOND
-from parity_lab.study.institution import SMALL_COUNT, Institution
-from parity_lab.study.ladder import Ladder
+from parity_lab.study.institution import SMALL_COUNT, Institution, Level
 from parity_lab.study.words import PERCENT, upper_first
 
 
 class Drop(NamedTuple):
     into: int
     """The index of the upper of the two levels."""
-    size: float
+    below: Level
+    above: Level
     p: float
     """How often chance alone would give such a drop at one step or another."""
 
 
-def largest_drop(ladder: Ladder) -> Drop | None:
+def largest_drop(institution: Institution) -> Drop | None:
     """Return the step at which the first group's share falls most, or None if it never falls.
 
     Its p-value is from Fisher's exact test. The step is picked for being the worst, so p is multiplied by the number of
     steps (Bonferroni).
     """
-    size, into = max(((ladder[i - 1].share - ladder[i].share, i) for i in range(1, len(ladder))), default=(0, 0))
+    steps = list(pairwise(institution.levels))
+    size, into = max(((below.share - above.share, i) for i, (below, above) in enumerate(steps, 1)), default=(0, 0))
     if size <= 0:
         return None
-    below, above = ladder[into - 1], ladder[into]
-    p = hypergeom.cdf(
-        above.people[FIRST], below.seats + above.seats, below.people[FIRST] + above.people[FIRST], above.seats
-    )
-    return Drop(into, size, min(1.0, float(p) * (len(ladder) - 1)))
+    below, above = steps[into - 1]
+    p = fisher_exact([above.people, below.people], "less").pvalue
+    return Drop(into, below, above, min(1.0, float(p) * len(steps)))
 
 
-def overall_share(ladder: Ladder) -> float:
-    return sum(level.people[FIRST] for level in ladder) / sum(level.seats for level in ladder)
-
-
-def glass_ceiling_index(ladder: Ladder) -> float | None:
-    """Return the first group's overall share ÷ its share at the top, or None if it has nobody at the top."""
-    return overall_share(ladder) / ladder[-1].share if ladder[-1].share else None
+def overall_share(institution: Institution) -> float:
+    return institution.people[FIRST] / sum(institution.people)
 
 
 def mean_pay_gap(institution: Institution) -> float | None:
@@ -65,7 +60,7 @@ def level_gaps(institution: Institution) -> dict[int, float]:
 
 
 def shares_sentence(institution: Institution) -> str:
-    overall = f"{upper_first(institution.groups.people())} are {PERCENT.show(overall_share(institution.ladder))}"
+    overall = f"{upper_first(institution.groups.people())} are {PERCENT.show(overall_share(institution))}"
     top = f" and {PERCENT.show(institution.levels[-1].share)} at the top" if len(institution.levels) > 1 else ""
     return f"{overall} of everyone{top}."
 
@@ -73,20 +68,20 @@ def shares_sentence(institution: Institution) -> str:
 def drop_sentences(institution: Institution) -> tuple[str, str]:
     """Return a sentence on where the share drops most, and one on whether that could be chance."""
     first = institution.groups.people()
-    if (drop := largest_drop(institution.ladder)) is None:
+    if (drop := largest_drop(institution)) is None:
         return f"The share of {first} does not drop at any step.", ""
-    below, above = institution.levels[drop.into - 1 : drop.into + 1]
     return (
-        f"The share of {first} drops most from {below.name} ({PERCENT.show(below.share)}) to {above.name} "
-        f"({PERCENT.show(above.share)}).",
+        f"The share of {first} drops most from {drop.below.name} ({PERCENT.show(drop.below.share)}) to "
+        f"{drop.above.name} ({PERCENT.show(drop.above.share)}).",
         f"At these headcounts, that {'is unlikely to' if drop.p < 0.05 else 'could'} be chance.",
     )
 
 
 def ceiling_sentence(institution: Institution) -> str:
     """Return the sentence that gives the Glass Ceiling Index, or "" if there is no index."""
-    if len(institution.levels) == 1 or (index := glass_ceiling_index(institution.ladder)) is None:
+    if len(institution.levels) == 1 or not institution.levels[-1].share:
         return ""
+    index = overall_share(institution) / institution.levels[-1].share
     return f"The Glass Ceiling Index, their share overall ÷ their share at the top, is {index:.2f}."
 
 

@@ -36,27 +36,23 @@ def verdict(institution: Institution) -> Diagnosis:
         return Diagnosis(drop, [], [chance, why] if chance else [])
     ranked, first = leaks(found), institution.groups.people()
     if ranked:
-        headline = f"{upper_first(first)} lose most ground in {_title(ranked[0], institution)}."
+        headline = f"{upper_first(first)} lose most ground in {step_name(ranked[0], institution)}."
     elif all(step.result == "few" for step in found):
         headline = f"There are too few moves to tell where {first} lose ground."
     else:
         headline = f"These figures show no step at which {first} clearly lose ground."
     listed = [describe_loss(step, institution) for step in ranked[:MOST_LISTED]]
     rest = _rest([step for step in found if not step.pooled], ranked, institution)
-    steepest = [] if ranked or not largest_drop(institution.ladder) else [" ".join(drop_sentences(institution))]
+    steepest = [] if ranked or not largest_drop(institution) else [" ".join(drop_sentences(institution))]
     return Diagnosis(headline, listed, rest + steepest)
 
 
-def pooled_levels_name(test: FlowTest) -> str:
-    """Return the words for the levels that a pooled test covers."""
-    if test.scope == AT_SENIOR:
-        return "the senior levels"
-    return "the levels above entry" if test.kind == "hires" else "all levels"
-
-
-def _title(step: FlowTest, institution: Institution) -> str:
+def step_name(step: FlowTest, institution: Institution) -> str:
+    """Return a step's name for the middle of a sentence, such as "promotion into Director"."""
+    if step.scope == AT_SENIOR:
+        return f"{CAUSES[step.kind]}, over the senior levels"
     if step.pooled:
-        return f"{CAUSES[step.kind]}, over {pooled_levels_name(step)}"
+        return f"{CAUSES[step.kind]}, over {'the levels above entry' if step.kind == 'hires' else 'all levels'}"
     name = institution.level_names[step.level]
     return f"exits from {name}" if step.kind == "leavers" else f"{CAUSES[step.kind]} into {name}"
 
@@ -78,7 +74,7 @@ def describe_loss(step: FlowTest, institution: Institution) -> Leak:
     size = f"{people} {'more' if step.kind == 'leavers' else 'fewer'}{yearly} than if it were even"
     return Leak(
         step,
-        upper_first(_title(step, institution)),
+        upper_first(step_name(step, institution)),
         f"{counts} ({PERCENT.show(step.share)}), against {against}.",
         f"That is {size}, or {PERCENT.show(step.points)} of the posts there.",
     )
@@ -96,7 +92,7 @@ def _rest(found: list[FlowTest], ranked: list[FlowTest], institution: Institutio
 
     possible = KINDS if len(institution.levels) > 1 else ("hires", "leavers")
     lines = {
-        "Smaller losses": "; ".join(_title(step, institution) for step in ranked[MOST_LISTED:]),
+        "Smaller losses": "; ".join(step_name(step, institution) for step in ranked[MOST_LISTED:]),
         f"In favour of {institution.groups.people()}": with_result("for"),
         "No clear difference": with_result("even"),
         "Too few to tell": with_result("few"),

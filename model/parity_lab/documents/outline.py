@@ -11,7 +11,7 @@ from parity_lab.compare.findings import findings
 from parity_lab.compare.rule_check import agreements
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, without_small_cells
-from parity_lab.diagnosis.chapters import where_we_are, where_we_lose
+from parity_lab.diagnosis.charts import where_we_are, where_we_lose
 from parity_lab.diagnosis.crossed import Crossing
 from parity_lab.documents.assumptions import assumptions_and_limits
 from parity_lab.editing.edits import plan_scenario, scenario_name

@@ -55,16 +55,21 @@ class YearTable:
             for i, name in enumerate(institution.level_names)
         ]
 
-    def read(self, base: Institution, rows: TypedRows) -> Fitted:
-        """Return `base` with these counts in its history. A year that is left without headcounts is taken out."""
-        years, year, labels = _years(base), self.year or base.year, self.labels(base)
-        figures: dict[str, Any] = dict(years.pop(year, {"year": year}))
+    def counts(self, base: Institution, rows: TypedRows) -> dict[str, Any]:
+        """Return each field's pairs, or None for one that was left blank."""
+        labels, counts = self.labels(base), {}
         for place, field in enumerate(self.fields):
             columns = slice(1 + 2 * place, 3 + 2 * place)
             cells = [row[columns] for row in rows]
             if field == "promotions":  # nobody is promoted into the entry level
                 cells[0] = ["0", "0"] if any(map(any, cells[1:])) else []
-            figures[field] = _pairs(cells, labels[columns]) if any(map(any, cells)) else None
+            counts[field] = _pairs(cells, labels[columns]) if any(map(any, cells)) else None
+        return counts
+
+    def read(self, base: Institution, rows: TypedRows) -> Fitted:
+        """Return `base` with these counts in its history. A year that is left without headcounts is taken out."""
+        years, year = _years(base), self.year or base.year
+        figures: dict[str, Any] = dict(years.pop(year, {"year": year})) | self.counts(base, rows)
         if figures["people"]:
             years[year] = PastYear(**figures)
         if len(years) > 1:  # an undated year cannot stand among others

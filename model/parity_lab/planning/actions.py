@@ -28,7 +28,7 @@ def actions_on_offer(lever: str | None) -> list[Action]:
 
 
 def with_action(study: Study, action: Action) -> Study:
-    actions = _actions(study)
+    actions = _adopted(study).actions
     if len(actions) == MAX_ACTIONS:
         raise StudyError(f"A plan holds {MAX_ACTIONS} actions, and is full. Remove one first.")
     return _with_actions(study, [*actions, action])
@@ -36,11 +36,11 @@ def with_action(study: Study, action: Action) -> Study:
 
 def with_action_changed(study: Study, position: int, **changes: object) -> Study:
     """Return the study with one action changed. One that is rewritten loses the research that it was picked from."""
-    actions = list(_actions(study))
+    actions = list(_adopted(study).actions)
     changed = actions[position].replace(**changes)
     if "what" in changes and changed.evidence and not changed.what.startswith(EVIDENCE[changed.evidence].action):
         changed = changed.replace(evidence=None)
-    earliest = min(study.made_in, (study.plan and study.plan.year) or study.made_in)
+    earliest = min(study.made_in, _adopted(study).year or study.made_in)
     if "due" in changes and changed.due and changed.due.year < earliest:
         raise StudyError(f"{changed.due:%Y} is before the plan, which counts from {earliest}. Check the year.")
     actions[position] = changed
@@ -48,17 +48,17 @@ def with_action_changed(study: Study, position: int, **changes: object) -> Study
 
 
 def without_action(study: Study, position: int) -> Study:
-    return _with_actions(study, [action for i, action in enumerate(_actions(study)) if i != position])
+    return _with_actions(study, [action for i, action in enumerate(_adopted(study).actions) if i != position])
 
 
-def _actions(study: Study) -> tuple[Action, ...]:
-    return study.plan.actions if study.plan else ()
+def _adopted(study: Study) -> Plan:
+    if not study.plan:
+        raise StudyError("Actions belong to an adopted plan, and there is none.")
+    return study.plan
 
 
 def _with_actions(study: Study, actions: list[Action]) -> Study:
-    if not study.plan:
-        raise StudyError("Actions belong to an adopted plan, and there is none.")
-    return study.replace(plan=study.plan.replace(actions=actions))
+    return study.replace(plan=_adopted(study).replace(actions=actions))
 
 
 class LeverWords(NamedTuple):
@@ -96,9 +96,9 @@ def evidence_line(action: Action, plan: Plan, baseline: Institution) -> str:
     if action.evidence is None:
         return NO_EVIDENCE
     item = EVIDENCE[action.evidence]
-    lever = next((lever for lever in plan.interventions if lever.type == action.lever), None)
-    if lever and item.yardstick:
-        return f"In this plan, {lower_first(lever.wording(baseline.groups))}; {item.yardstick}. {_cited(item)}"
+    for lever in plan.interventions:
+        if lever.type == action.lever and item.yardstick:
+            return f"In this plan, {lower_first(lever.wording(baseline.groups))}; {item.yardstick}. {_cited(item)}"
     return f"{item.found}. {_cited(item)}"
 
 
@@ -123,9 +123,10 @@ def _finding(lever: Lever, institution: Institution) -> str:
     if not (kind := flow_moved_by(lever)):
         return "None: the diagnosis is of careers, and this lever acts on the meetings."
     tests = flow_tests(institution)
-    if step := next((step for step in leaks(tests) if step.kind == kind), None):
-        leak = describe_loss(step, institution)
-        return f"{leak.title}. {leak.counts}"
+    for step in leaks(tests):
+        if step.kind == kind:
+            leak = describe_loss(step, institution)
+            return f"{leak.title}. {leak.counts}"
     drop, _ = drop_sentences(institution)
     if any(step.kind == kind for step in tests):
         return f"{drop} The figures show no clear loss in {CAUSES[kind]}."

@@ -20,7 +20,7 @@ from parity_lab.planning.record import PlannedTarget, planned_targets
 from parity_lab.planning.risks import sensitivities
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import remark_on
-from parity_lab.planning.tracking import TargetProgress, at_adoption, basis_notice, progress, report, what_it_now_takes
+from parity_lab.planning.tracking import at_adoption, basis_notice, progress, report, what_it_now_takes
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
@@ -78,7 +78,7 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
     return PlanChapters(
         plan,
         _ways(plan, baseline, "Proposed"),
-        _targets(plan, study, Chapter(_PROPOSAL, headline, notes), []),
+        _targets(plan, study, Chapter(_PROPOSAL, headline, notes)),
         people=_people(plan, baseline),
         actions=the_actions(plan, baseline) if answer.ways else None,
         risks=_risks(sim, study, plan, plan.target),
@@ -86,12 +86,12 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
 
 
 def _adopted(sim: Simulator, study: Study, plan: Plan) -> PlanChapters:
-    baseline, tracked, ahead = study.baseline, progress(plan, study.baseline), targets_ahead(study)
-    since = points(*report(tracked), what_it_now_takes(sim, study), basis_notice(plan, study))
+    baseline, ahead = study.baseline, targets_ahead(study)
+    since = points(*report(progress(plan, baseline)), what_it_now_takes(sim, study), basis_notice(plan, study))
     return PlanChapters(
         plan,
         _ways(plan, baseline, "Adopted"),
-        _targets(plan, study, Chapter(_TOPIC, summary(plan, baseline, "The adopted plan")), tracked),
+        _targets(plan, study, Chapter(_TOPIC, summary(plan, baseline, "The adopted plan"))),
         Chapter("Are we on track?", since[0].words, since[1:]) if since else None,
         _people(plan, baseline),
         the_actions(plan, baseline),
@@ -132,7 +132,8 @@ def _ways(plan: Plan, baseline: Institution, status: str) -> Chapter:
     header = ["Way", *(upper_first(check.short) for check in checks)]
     gaps = [PERCENT.show(way.effects.pay_gap) for way in ways if way.effects and way.effects.pay_gap is not None]
     if len(gaps) == len(ways):
-        header, rows = [*header, "Pay gap"], [[*row, gap] for row, gap in zip(rows, gaps, strict=True)]
+        for row, cell in zip([header, *rows], ["Pay gap", *gaps], strict=True):
+            row.append(cell)
     headline = f"The search found {plural(len(plan.ways), 'way')} to get there {sure}."
     if plan.name == CLOSEST:
         headline = f"No way was confirmed to get there {sure}. This is the closest."
@@ -140,7 +141,7 @@ def _ways(plan: Plan, baseline: Institution, status: str) -> Chapter:
     return Chapter("The options", headline, (), ways_chart(checks, ways), Table(header, rows, caption))
 
 
-def _targets(plan: Plan, study: Study, opening: Chapter, tracked: Sequence[TargetProgress]) -> list[Chapter]:
+def _targets(plan: Plan, study: Study, opening: Chapter) -> list[Chapter]:
     """Return a chapter for each target. The first is `opening`, with what the plan asks for and costs."""
     baseline = study.baseline
     start = at_adoption(plan, baseline).replace(senior_from=plan.senior_from)
@@ -151,7 +152,7 @@ def _targets(plan: Plan, study: Study, opening: Chapter, tracked: Sequence[Targe
     ]
     chapters = []
     for position, planned in enumerate(planned_targets(plan, baseline)):
-        chart = milestones_chart(planned, tracked[position].actual if tracked else {})
+        chart = milestones_chart(planned, baseline)
         if position:
             chapter = Chapter(f"{opening.topic}: target {position + 1}", result(planned))
         else:
@@ -182,21 +183,19 @@ def _people(plan: Plan, baseline: Institution) -> Chapter | None:
 
 def the_actions(plan: Plan, baseline: Institution) -> Chapter:
     """Return the table of actions. A lever with no action yet gets a row to fill in."""
-    rows = []
-    for lever in lever_words(plan, baseline):
-        unfilled = [Action(lever=lever.lever)] if lever.lever else []
-        for action in list(lever.actions.values()) or unfilled:
-            rows.append(
-                [
-                    lever.instruction,
-                    action.what or "To be chosen",
-                    action.owner or _NOT_SET,
-                    _due_date(action.due) if action.due else _NOT_SET,
-                    action.success or lever.success,
-                    action.finding or lever.finding,
-                    evidence_line(action, plan, baseline) if action.what else "",
-                ]
-            )
+    rows = [
+        [
+            lever.instruction,
+            action.what or "To be chosen",
+            action.owner or _NOT_SET,
+            _due_date(action.due) if action.due else _NOT_SET,
+            action.success or lever.success,
+            action.finding or lever.finding,
+            evidence_line(action, plan, baseline) if action.what else "",
+        ]
+        for lever in lever_words(plan, baseline)
+        for action in lever.actions.values() or ([Action()] if lever.lever else [])
+    ]
     table = Table(_ACTION_COLUMNS, rows, prose=True)
     return Chapter("The actions", actions_headline(plan), points(UNKNOWN_EFFECT), table=table)
 

@@ -1,6 +1,6 @@
 """A plan's charts: its milestones, its risks, and each lever's part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,7 +25,9 @@ from parity_lab.output.chart import (
 from parity_lab.output.tables import Table
 from parity_lab.planning.record import PlannedTarget
 from parity_lab.planning.risks import Sensitivity
+from parity_lab.planning.tracking import actual_figures
 from parity_lab.study.groups import SECOND
+from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Way
 from parity_lab.study.study import Study
 from parity_lab.study.words import PER_HUNDRED, plural, upper_first
@@ -41,8 +43,8 @@ def measure_label(check: TargetCheck) -> str:
     return f"{subject} {check.target.where(check.institution)}{against}"
 
 
-def milestones_chart(planned: PlannedTarget, actual: Mapping[int, float]) -> Chart:
-    """Return one target's milestones. `actual` is what has happened since, by the plan's year."""
+def milestones_chart(planned: PlannedTarget, baseline: Institution) -> Chart:
+    """Return one target's milestones, with what has happened since."""
     check, expected, unaided = planned
     institution, target = check.institution, check.target
     years = calendar(institution, target.year)
@@ -50,7 +52,7 @@ def milestones_chart(planned: PlannedTarget, actual: Mapping[int, float]) -> Cha
         Series("Plan", expected.mean, GREEN, at=years, band=(expected.low, expected.high), weight="front"),
         Series(upper_first(no_plan(institution)), unaided.mean, at=years),
     ]
-    if actual:
+    if actual := actual_figures(check, baseline):
         series.append(Series("What happened", [*actual.values()], RED, "dots", [years[year] for year in actual]))
     title = f"Milestones: {check.show(expected.mean[-1])} in {check.when} on average"
     if unaided.mean[-1] is not None:

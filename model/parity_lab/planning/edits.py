@@ -1,12 +1,11 @@
 """Changes to a study's plan: adopting it, and entering a year's figures to track it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from parity_lab.baselines.history import refit, with_year, without_year
 from parity_lab.editing.edits import Edit, moved_target, plan_scenario, scenario_name, with_baseline, with_scenario
-from parity_lab.editing.typed import MEDIAN_LEFT_OUT, TypedRows, number
+from parity_lab.editing.typed import MEDIAN_LEFT_OUT
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import BOTH
 from parity_lab.study.history_table import check_latest_year
 from parity_lab.study.institution import SENIOR, Institution, PastYear
 from parity_lab.study.plan import Plan, counted_years
@@ -102,22 +101,11 @@ def _without_scenario_of(plan: Plan, study: Study, side_effects: list[str]) -> S
     return study.replace(scenarios=[case for case in study.scenarios if case not in own])
 
 
-TypedPairs = Sequence[Sequence[float | None]]
-"""A pair for each level, entry level first. None is a blank."""
-
-
-def with_typed_figures(study: Study, year: int, columns: Mapping[str, TypedRows]) -> Edit:
-    """Return the study with a year's figures as they were typed: for each kind, a row of two cells for each level."""
-    headings = list(map(study.baseline.groups.heading, BOTH))
-    counts = {kind: [list(map(number, row, headings)) for row in rows] for kind, rows in columns.items()}
-    return with_figures(study, year, counts)
-
-
-def with_figures(study: Study, year: int, counts: Mapping[str, TypedPairs]) -> Edit:
+def with_figures(study: Study, year: int, counts: Mapping[str, object]) -> Edit:
     """Return the study with these figures for `year`. `counts` is keyed by the fields of a `PastYear`."""
-    names = study.baseline.level_names
-    given = {kind: _filled_in(kind, pairs, names) for kind, pairs in counts.items()}
-    baseline = _with_any_year(study.baseline, PastYear.model_validate({"year": year, **given}))
+    if not counts["people"]:
+        raise StudyError("The headcounts are missing.")
+    baseline = _with_any_year(study.baseline, PastYear.model_validate({"year": year, **counts}))
     up_to_then = [past for past in baseline.history if (past.year or 0) <= year]
     check_latest_year(baseline.replace(history=up_to_then))
     moved, side_effects = with_baseline(study, baseline)
@@ -140,15 +128,3 @@ def _with_any_year(institution: Institution, figures: PastYear) -> Institution:
         return with_year(institution, figures)
     years = counted_years(institution) | {figures.year: figures}
     return refit(institution.replace(history=[years[year] for year in sorted(filter(None, years))]))
-
-
-def _filled_in(kind: str, pairs: TypedPairs, level_names: Sequence[str]) -> TypedPairs | None:
-    """Return the pairs, or None for a flow that was left blank. Raises StudyError if only some are given."""
-    if kind != "people" and all(count is None for pair in pairs for count in pair):
-        return None
-    if kind == "promotions":  # nobody is promoted into the entry level
-        pairs = [(0, 0), *pairs[1:]]
-    if blank := [name for name, pair in zip(level_names, pairs, strict=True) if None in pair]:
-        what = "headcounts" if kind == "people" else kind
-        raise StudyError(f"The {what} for “{blank[0]}” are missing. Type 0 where there were none.")
-    return pairs

@@ -1,6 +1,7 @@
 """How sure is this? The chance of reaching each target, as one assumption at a time is moved."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,42 +26,38 @@ _WARY = 1.5  # so many assumptions are tried that a 95% interval would let some 
 _RUNS_WITH_MEETINGS = 30
 
 
-class Variation(NamedTuple):
-    name: str
-    """The assumption, and the value that it is given."""
-    study: Study
+Variations = Iterator[tuple[str, Study]]
+"""Studies with one assumption moved, each named for the assumption and the value that it is given."""
 
 
-def variations(study: Study, meetings: bool) -> list[Variation]:
-    """Return those that can bear on a target, sized so that each can be run twice within the work limit.
+def variations(study: Study, meetings: bool) -> dict[str, Study]:
+    """Return those that can bear on a target, by name, sized so that each can be run twice within the work limit.
 
     `meetings` is whether the target is on the meetings. Variations that hold any have fewer runs, to be quick.
     """
     varied = [*_of_course(study), *_of_rates(study), *_of_assumptions(study, meetings)]
 
-    def sized(runs: int) -> list[Variation]:
-        return [
-            each._replace(study=each.study.assuming(replicates=runs))
-            if limits.holds_meetings(each.study, meetings)
-            else each
-            for each in varied
-        ]
+    def sized(fewer: Study) -> dict[str, Study]:
+        runs = fewer.assumptions.replicates
+        return {
+            name: each.assuming(replicates=runs) if limits.holds_meetings(each, meetings) else each
+            for name, each in varied
+        }
 
     def price(fewer: Study) -> int:
-        studies = (study, fewer, *(each.study for each in sized(fewer.assumptions.replicates)))
-        return sum(limits.work(each, 2, 1, meetings) for each in studies)
+        return sum(limits.work(each, 2, 1, meetings) for each in (study, fewer, *sized(fewer).values()))
 
     quick = study.assuming(replicates=min(_RUNS_WITH_MEETINGS, study.assumptions.replicates))
-    return sized(limits.sized_to_fit(quick, price).assumptions.replicates)
+    return sized(limits.sized_to_fit(quick, price))
 
 
-def _of_course(study: Study) -> Iterator[Variation]:
+def _of_course(study: Study) -> Variations:
     names = course_names(study.baseline)
     for course, baseline in other_courses(study.baseline).items():
-        yield Variation(names[course], with_baseline(study, baseline).study)
+        yield names[course], with_baseline(study, baseline).study
 
 
-def _of_assumptions(study: Study, meetings: bool) -> Iterator[Variation]:
+def _of_assumptions(study: Study, meetings: bool) -> Variations:
     """Yield the variations of the meetings' assumptions, if the meetings bear on the target.
 
     The exit threshold is not turned on for a target on careers. It rests on no data, and would hide the real risks.
@@ -76,10 +73,10 @@ def _of_assumptions(study: Study, meetings: bool) -> Iterator[Variation]:
             if value != getattr(given, name) and sizes["meeting_min"] <= sizes["meeting_max"]:
                 setting = ("lower", "higher")[end] if param.kind == "tenths" else param.show(value)
                 varied = study.under(value) if name == "rules" else study.assuming(**{name: value})
-                yield Variation(f"{param.label}: {setting}", varied)
+                yield f"{param.label}: {setting}", varied
 
 
-def _of_rates(study: Study) -> Iterator[Variation]:
+def _of_rates(study: Study) -> Variations:
     baseline = study.baseline
     for name, param in Level.params(baseline.groups).items():
         for factor in param.plausible:
@@ -89,7 +86,7 @@ def _of_rates(study: Study) -> Iterator[Variation]:
             varied = baseline.replace(levels=levels)
             if baseline.course_constants:  # as when the user types the rate: the baseline keeps to its course
                 varied = on_its_course(without_solved_rates(varied))
-            yield Variation(f"{param.label}: {factor:.0%} of today's", study.replace(baseline=varied))
+            yield f"{param.label}: {factor:.0%} of today's", study.replace(baseline=varied)
 
 
 def _scaled(level: Level, rate: str, factor: float) -> Level:
@@ -97,11 +94,11 @@ def _scaled(level: Level, rate: str, factor: float) -> Level:
 
     A rate that was solved for the course is left unchanged, since it is not an assumption of its own.
     """
-    if getattr(level.origins, rate).is_solved:
+    origin, param = getattr(level.origins, rate), Level.params()[rate]
+    if origin.is_solved:
         return level
-    param = Level.params()[rate]
     value = np.clip(np.multiply(getattr(level, rate), factor), param.low, param.high).tolist()
-    if getattr(level.origins, rate).is_drawn:  # the question is what happens if it turns out to be this
+    if origin.is_drawn:  # the question is what happens if it turns out to be this
         return level.rated(Origin(), **{rate: value})
     return level.replace(**{rate: value})
 
@@ -162,9 +159,9 @@ def sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target:
 def _sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target: Target) -> Iterator[Sensitivity]:
     checks, meetings = checks_of(target, study.baseline), needs_meetings(target)
     varied = variations(study, meetings)
-    unvaried = [study.assuming(replicates=each.study.assumptions.replicates) for each in varied]
-    studies = list(dict.fromkeys([study, *unvaried, *(each.study for each in varied)]))
-    results = sim.run_many([(each, some) for each in studies for some in (levers, ())], meetings=meetings, keep=False)
+    unvaried = {name: study.assuming(replicates=each.assumptions.replicates) for name, each in varied.items()}
+    studies = list(dict.fromkeys([study, *unvaried.values(), *varied.values()]))
+    results = sim.run_many(product(studies, [levers, ()]), meetings=meetings, keep=False)
     finals = [np.array([check.values(runs)[check.target.year] for check in checks]) for runs in results]
     # For each study, its figures in the targets' years, as (target, with the levers or without, run).
     by_study = {each: np.stack(finals[2 * i : 2 * i + 2], axis=1) for i, each in enumerate(studies)}
@@ -172,10 +169,10 @@ def _sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target
     for position, check in enumerate(checks):
         figures = {each: values[position] for each, values in by_study.items()}
         found = []
-        for (name, version), before in zip(varied, unvaried, strict=True):
+        for name, version in varied.items():
             values = figures[version]
             if limits.holds_meetings(version, meetings):
-                values = np.array(list(map(_shifted, figures[study], values, figures[before])))
+                values = np.array(list(map(_shifted, figures[study], values, figures[unvaried[name]])))
             found.append(Chances(name, *check.chances(values).tolist()))
         usual = Chances("As the study stands", *check.chances(figures[study]).tolist())
         yield Sensitivity(check, usual, sorted(found, key=lambda each: each.with_levers), fewest_runs)

@@ -133,7 +133,7 @@ def _candidates(trials: Trials, best: Mix) -> Iterator[tuple[Mix, str]]:
             yield eased, _named(trials, few) if len(used(few)) < 3 else f"Without {listing(left_out)}"
     for lever in used(best) if count > 1 else ():
         if all(lever in levers for levers in enough):
-            yield one_eased(trials, best, lever), f"Light on {_title(trials, lever)}"
+            yield _one_eased(trials, best, lever), f"Light on {_title(trials, lever)}"
 
 
 def _may_pass(trials: Trials, few: Mix, best: Mix) -> bool:
@@ -230,7 +230,7 @@ def all_eased(trials: Trials, mix: Mix) -> Mix:
     return _eased(trials, top, at)
 
 
-def one_eased(trials: Trials, mix: Mix, lever: int) -> Mix:
+def _one_eased(trials: Trials, mix: Mix, lever: int) -> Mix:
     """Return the mix with one lever eased, as far as it still holds."""
     form, top = mix[lever]
     return _eased(trials, top, lambda step: changed(mix, lever, Setting(form, step) if step else OFF))

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.running import limits
 from parity_lab.study.institution import Institution
@@ -106,7 +108,6 @@ def _placements(target: Target, baseline: Institution) -> list[tuple[int, ...]]:
 
 
 def _paid_above_the_mean(baseline: Institution) -> tuple[int, ...]:
-    levels = baseline.levels
-    bills = [sum(n * pay for n, pay in zip(level.people, level.pay or (0, 0), strict=True)) for level in levels]
-    mean = sum(bills) / sum(sum(level.people) for level in levels)
-    return tuple(i for i, level in enumerate(levels) if bills[i] / sum(level.people) > mean)
+    people = np.array([level.people for level in baseline.levels])
+    bills = (people * [level.pay or (0, 0) for level in baseline.levels]).sum(axis=1)
+    return tuple(np.flatnonzero(bills / people.sum(axis=1) > bills.sum() / people.sum()).tolist())

@@ -132,8 +132,8 @@ def target_sentences(target: Target, institution: Institution) -> list[str]:
 def remark_on(target: SingleTarget, institution: Institution) -> str:
     """Return the pace that a share needs and how many real organisations kept it, or a caveat on another measure."""
     levels = target.levels(institution)
-    people = np.sum([institution.levels[level].people for level in levels], axis=0)
-    share = float(people[FIRST] / people.sum())
+    first, second = institution.people_in(levels)
+    share = first / (first + second)
     if target.measure != "share" or target.value <= share:
         return unmeasured_target(target, institution)
     needed, span = (target.value - share) / target.year, min(target.year, _LONGEST_SPAN)

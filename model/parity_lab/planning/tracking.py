@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from parity_lab.baselines.courses import usual_drift
-from parity_lab.baselines.flows import KINDS, recent_flows
+from parity_lab.baselines.flows import KINDS, first_share, recent_flows
 from parity_lab.compare.target_check import TargetCheck, needs_meetings, times
 from parity_lab.engine.chance import Array
 from parity_lab.engine.metrics import ratio
@@ -37,36 +37,42 @@ _SLOW = 0.75  # of the planned number
 
 
 class TargetProgress(NamedTuple):
-    planned: PlannedTarget
     standing: Standing
     sentence: str
     """The standing, with the figures that it rests on."""
     causes: list[str]
     """A sentence for each flow that fell short of the plan where the target lies."""
-    actual: dict[int, float]
-    """The target's measure, by the plan's year. It is empty where headcounts cannot show it."""
 
 
 def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
     """Return each target's progress. The list is empty until there are figures for a year after the plan's start."""
-    if plan.year is None:
-        return []
-    years = counted_years(baseline)
-    since = {year - plan.year: np.array(past.people) for year, past in years.items() if year and year > plan.year}
     found = []
-    for planned in planned_targets(plan, baseline) if since else ():
+    for planned in planned_targets(plan, baseline):
         check = planned.check
-        within = {year: people for year, people in since.items() if year <= check.target.year}
-        measured = {year: _measure(check, people) for year, people in within.items() if _can_be_counted(check)}
-        actual = {year: value for year, value in measured.items() if math.isfinite(value)}
+        if not (since := _headcounts_since(check, baseline)):
+            break
+        within = [year for year in since if year <= check.target.year]
         latest = max(within, default=0)
         standing: Standing
         if latest < check.target.year < max(since) and _can_be_counted(check):
             standing, sentence = "overdue", f"Add the figures for {check.when}, to see whether {check.short} was met."
         else:
-            standing, sentence = _standing(planned, latest, actual.get(latest))
-        found.append(TargetProgress(planned, standing, sentence, _causes(plan, baseline, check, list(within)), actual))
+            standing, sentence = _standing(planned, latest, actual_figures(check, baseline).get(latest))
+        found.append(TargetProgress(standing, sentence, _causes(plan, baseline, check, within)))
     return found
+
+
+def actual_figures(check: TargetCheck, baseline: Institution) -> dict[int, float]:
+    """Return a planned target's measure as it turned out, by the plan's year, where headcounts show it."""
+    since = _headcounts_since(check, baseline) if _can_be_counted(check) else {}
+    measured = {year: _measure(check, people) for year, people in since.items() if year <= check.target.year}
+    return {year: value for year, value in measured.items() if math.isfinite(value)}
+
+
+def _headcounts_since(check: TargetCheck, baseline: Institution) -> dict[int, Array]:
+    """Return the headcounts of the years after the one that a planned target counts from, by the plan's year."""
+    start, years = check.institution.year, counted_years(baseline)
+    return {year - start: np.array(past.people) for year, past in years.items() if start and year and year > start}
 
 
 def report(targets: Sequence[TargetProgress]) -> list[str]:
@@ -106,8 +112,7 @@ def _measure(check: TargetCheck, people: Array) -> float:
     if check.target.measure == "pay_gap":
         pay = ratio((people * [level.pay for level in check.institution.levels]).sum(axis=0), people.sum(axis=0))
         return float(1 - pay[FIRST] / pay[SECOND])
-    counted = people[check.levels]
-    return float(ratio(counted[:, FIRST].sum(), counted.sum()))
+    return first_share(people[check.levels].sum(axis=0), math.nan)
 
 
 def _causes(plan: Plan, baseline: Institution, check: TargetCheck, years: Sequence[int]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from parity_lab.compare.target_check import TargetCheck, checks_of, needs_meetings
@@ -43,7 +44,10 @@ class Trial(NamedTuple):
 
 
 class Sample:
-    """A set of runs, and the work that may be spent on it."""
+    """A set of runs, and the work that may be spent on it.
+
+    Cached runs count as work too, so that the answer does not depend on the cache.
+    """
 
     def __init__(self, sim: Simulator, study: Study, target: Target, work: int) -> None:
         self.study, self.checks = study, checks_of(target, study.baseline)
@@ -52,15 +56,19 @@ class Sample:
         self.years_simulated = 0
         self._sim, self._meetings = sim, needs_meetings(target)
         self._tried: dict[tuple[Levers, int], Trial] = {}
-        self._budget = limits.Budget(work)
-        self._budget.spend(study, 0, 1, self._meetings)
+        self._work_left = work - limits.work(study, 0, 1, self._meetings)
 
     def attempt(self, choices: Iterable[Levers], years: int | None = None) -> dict[Levers, Trial]:
         """Return the trials of as many of these choices of levers as the work limit allows."""
         years, choices = years or self.study.assumptions.years, list(dict.fromkeys(choices))
         if new := [levers for levers in choices if (levers, years) not in self._tried]:
             study = self.study.assuming(years=years)
-            self._run(study, [levers for levers in new if self._pay_for(study)])
+            price = limits.work(study, 1, 0, self._meetings)
+            allowed = new[: self._work_left // price]
+            self._work_left -= price * len(allowed)
+            self.years_simulated += years * len(allowed)
+            self.cut_short |= allowed != new
+            self._run(study, allowed)
         return {levers: self._tried[levers, years] for levers in choices if (levers, years) in self._tried}
 
     def slacks(self, levers: Levers) -> list[float]:
@@ -69,35 +77,31 @@ class Sample:
             return [-math.inf] * len(self.checks)
         return [check.slack(values) for check, values in zip(self.checks, trial.values, strict=True)]
 
-    def _pay_for(self, study: Study) -> bool:
-        if not self._budget.affords(study, 1, 0, self._meetings):
-            self.cut_short = True
-            return False
-        self._budget.spend(study, 1, 0, self._meetings)
-        self.years_simulated += study.assumptions.years
-        return True
-
     def _run(self, study: Study, choices: Sequence[Levers]) -> None:
         """Simulate the mixes of levers that are not cached, and record a `Trial` for every one of `choices`.
 
         Only these summaries are cached, since whole runs would push Compare's results out of the cache.
         """
         sim, asked = self._sim, tuple((check.target.measure, check.scope, check.levels) for check in self.checks)
-        keys = {levers: (asked, key_of(study, levers, self._meetings)) for levers in choices}
-        found = {key: sim.cache.get(key) for key in keys.values()}
-        missing = {key: (study, levers) for levers, key in keys.items() if found[key] is None}
-        results = sim.run_many(missing.values(), meetings=self._meetings, keep=False)
-        for key, runs in zip(missing, results, strict=True):
-            found[key] = _summary(runs, self.checks)
-            sim.cache.put(key, found[key], pin=sim.pin)
-        self._tried |= {(levers, study.assumptions.years): found[key] for levers, key in keys.items()}
+        missing = {}
+        for levers in choices:
+            key = asked, key_of(study, levers, self._meetings)
+            if trial := sim.cache.get(key):
+                self._tried[levers, study.assumptions.years] = trial
+            else:
+                missing[levers] = key
+        results = sim.run_many(product([study], missing), meetings=self._meetings, keep=False)
+        for (levers, key), runs in zip(missing.items(), results, strict=True):
+            trial = self._tried[levers, study.assumptions.years] = _summary(runs, self.checks)
+            sim.cache.put(key, trial, pin=sim.pin)
 
 
 def own_sample(sim: Simulator, study: Study, target: Target) -> Sample:
     """Return the study's own runs, on which every figure is the one that Compare gives."""
     study, work = study.assuming(years=target.last_year), limits.APP.work - limits.APP.work // _FRESH_PART
     limits.check(study, limits.APP)
-    limits.Budget(work).spend(study, 2, 1, needs_meetings(target))
+    if limits.work(study, 2, 1, needs_meetings(target)) > work:
+        raise StudyError(limits.TOO_LARGE_A_QUESTION)
     return Sample(sim, study, target, work)
 
 
@@ -180,9 +184,9 @@ class Trials:
 
     def attempt(self, mixes: Iterable[Mix]) -> list[Mix]:
         """Run the mixes on the study's own runs, and return those that the work limit allowed."""
-        levers = {mix: self.levers(mix) for mix in mixes}
-        found = self.own.attempt(levers.values())
-        allowed = {mix: found[levers[mix]] for mix in levers if levers[mix] in found}
+        choices = {mix: self.levers(mix) for mix in mixes}
+        found = self.own.attempt(choices.values())
+        allowed = {mix: found[levers] for mix, levers in choices.items() if levers in found}
         self.tried |= allowed
         return list(allowed)
 
@@ -195,7 +199,7 @@ class Trials:
     def sure_slacks(self, mix: Mix) -> list[float]:
         """Return by how much the mix beats each target on both the study's own runs and the fresh ones."""
         levers = self.levers(mix)
-        return [min(both) for both in zip(self.own.slacks(levers), self.fresh.slacks(levers), strict=True)]
+        return list(map(min, self.own.slacks(levers), self.fresh.slacks(levers)))
 
     def band(self, mix: Mix) -> float:
         """Return the width of the middle 80% of runs for the hardest target, in steps of its measure."""

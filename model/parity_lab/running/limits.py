@@ -1,7 +1,6 @@
 """Estimates of a study's time and memory, and the limits on them in the app, in reports and on the command line."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from parity_lab.study.assumptions import Assumptions
@@ -21,7 +20,7 @@ _SMALLER = "Use fewer runs, years or meetings a year"
 APP = Limits(100_000_000, 200_000, f"{_SMALLER}, or run it on the command line: parity-lab run STUDY.json")
 COMMAND_LINE = Limits(100_000_000_000, 20_000_000, f"{_SMALLER}.")
 REPORTS = Limits(COMMAND_LINE.work, APP.cells, "Use fewer runs or years, or ask for the table alone.")
-_TOO_LARGE_A_QUESTION = (
+TOO_LARGE_A_QUESTION = (
     f"This question would take more than the {APP.work:,} simulated meetings that are allowed here. "
     "Use fewer years or meetings a year."
 )
@@ -98,21 +97,6 @@ def sized_to_fit(study: Study, price: Callable[[Study], int]) -> Study:
     """
     while price(study) > APP.work:
         if (runs := study.assumptions.replicates) <= _FEWEST_RUNS:
-            raise StudyError(_TOO_LARGE_A_QUESTION)
+            raise StudyError(TOO_LARGE_A_QUESTION)
         study = study.assuming(replicates=max(_FEWEST_RUNS, runs * 3 // 4))
     return study
-
-
-@dataclass
-class Budget:
-    """The work that an analysis may still do. Cached runs count too, so the answer does not depend on the cache."""
-
-    left: int = APP.work
-
-    def affords(self, study: Study, futures: int = 1, histories: int = 0, needs_meetings: bool = True) -> bool:
-        return work(study, futures, histories, needs_meetings) <= self.left
-
-    def spend(self, study: Study, futures: int = 1, histories: int = 0, needs_meetings: bool = True) -> None:
-        if not self.affords(study, futures, histories, needs_meetings):
-            raise StudyError(_TOO_LARGE_A_QUESTION)
-        self.left -= work(study, futures, histories, needs_meetings)

@@ -231,7 +231,11 @@ class Institution(Declared):
     @property
     def people(self) -> tuple[int, int]:
         """Each group's headcount over all levels."""
-        first, second = (sum(level.people[group] for level in self.levels) for group in BOTH)
+        return self.people_in(self.levels_in(AT_ALL))
+
+    def people_in(self, levels: Sequence[int]) -> tuple[int, int]:
+        """Return each group's headcount over these levels."""
+        first, second = (sum(self.levels[level].people[group] for level in levels) for group in BOTH)
         return first, second
 
     @property

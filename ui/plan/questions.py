@@ -1,19 +1,24 @@
-"""What would it take? The ways to the targets, side by side, and one of them in full."""
+"""What would it take? The ways to the targets, and then how sure they are and which lever does the work."""
 
+import math
 from collections.abc import Sequence
 
 import streamlit as st
 
+from parity_lab.compare.attribution import levers_of, split
+from parity_lab.compare.leads import NO_FIGURE
+from parity_lab.compare.outcomes import headlines
+from parity_lab.compare.target_check import needs_meetings
 from parity_lab.editing.edits import plan_scenario
 from parity_lab.output.outline import points
 from parity_lab.planning.answer import caveat, effects, money, result, verdict
-from parity_lab.planning.charts import milestones_chart
-from parity_lab.planning.edits import with_plan_adopted, with_plan_compared
+from parity_lab.planning.charts import milestones_chart, risks_chart, split_chart
+from parity_lab.planning.edits import targets_ahead, with_plan_adopted, with_plan_compared
 from parity_lab.planning.people import arrival_sentences, span_table, yearly_table
 from parity_lab.planning.record import planned_targets
+from parity_lab.planning.risks import sensitivities, variations
 from parity_lab.planning.search import USUAL_TRIALS, SearchResult, Shortfall, find_plan
 from parity_lab.planning.suggested_target import is_past_parity
-from parity_lab.planning.tracking import TargetProgress
 from parity_lab.running import limits
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import MAX_WAYS, Plan
@@ -23,7 +28,7 @@ from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
 from ui.plan.asking import allowances, ask, open_target, set_target, suggest
 from ui.state import edit
-from ui.work import working
+from ui.work import study_results, working
 
 
 def proposal_shown(study: Study) -> int | None:
@@ -40,11 +45,11 @@ def on_compare(target: Target, institution: Institution) -> dict[str, str]:
     return level | {"chart": "pay"} if target.measure == "pay_gap" else level
 
 
-def milestones(plan: Plan, baseline: Institution, tracked: Sequence[TargetProgress] = ()) -> None:
+def milestones(plan: Plan, baseline: Institution) -> None:
     """Draw a chart for each target and, beside them, who comes into the targets' levels."""
     with st.container(key="plan-details"):
         for position, planned in enumerate(planned_targets(plan, baseline)):
-            chart = milestones_chart(planned, tracked[position].actual if tracked else {})
+            chart = milestones_chart(planned, baseline)
             show_chart(chart, f"milestones-{position + 1}" if position else "milestones", baseline)
         if arrivals := arrival_sentences(plan, baseline):
             markup.section("In people", points(*arrivals), "arrivals")
@@ -61,7 +66,7 @@ def people(plan: Plan, baseline: Institution) -> None:
             markup.table(yearly, "The plan by year and level", "numeric tall people")
 
 
-def search(study: Study, target: Target) -> SearchResult:
+def _search(study: Study, target: Target) -> SearchResult:
     """Search, with a progress bar. Any change to the question stops it."""
     with working(
         "Trying mixes of levers", limits.meetings(study.assuming(years=target.last_year), USUAL_TRIALS)
@@ -81,7 +86,7 @@ def target_question(study: Study) -> None:
         )
         return
     with st.container(key="plan-answer"):
-        answer = search(study, target)
+        answer = _search(study, target)
         markup.text(verdict(answer), "answer")
         if not answer.ways:
             with st.container(horizontal=True, gap="xsmall"):
@@ -138,3 +143,55 @@ def _buttons(study: Study, target: Target, plan: Plan, number: int, adoptable: b
             navigation.link("compare", "See it in Compare →", **shown)
         else:
             st.button("Add to Compare", f"add-{number}", on_click=compare, size="small")
+
+
+def risks_question(study: Study) -> None:
+    """Ask for a plan or a scenario, and draw each target's chance as one assumption at a time is moved."""
+    ahead = targets_ahead(study)
+    target = study.target or ahead or open_target(study)
+    if study.plan and ahead:
+        subjects = [("The adopted plan", study.plan.levers_for(study.baseline), ahead)]
+    else:
+        ways = _search(study, target).options
+        shown_first = sorted(enumerate(ways), key=lambda way: way[0] != proposal_shown(study))
+        subjects = [(f"Proposed: {way.name}", way.interventions, target) for _, way in shown_first]
+    subjects += [(case.name, case.interventions, target) for case in reversed(study.cases)]
+    name, levers, target = subjects[_choose("For", "scenario", [subject[0] for subject in subjects])]
+    varied = variations(study.assuming(years=target.last_year), needs_meetings(target))
+    with working("Moving each assumption", sum(limits.meetings(each, 2) for each in varied.values())) as sim:
+        found = sensitivities(sim, study, levers, target)
+    for position, each in enumerate(found):
+        show_chart(risks_chart(name, each), f"risks-{position + 1}", study.baseline)
+        markup.text(" ".join(each.remarks), "note")
+    navigation.link("method", "See the plausible range of each assumption →")
+
+
+def split_question(study: Study) -> None:
+    """Ask for a scenario, the newest first, and an outcome, and draw each lever's part in it."""
+    baseline, scenarios = study.baseline, [case for case in reversed(study.scenarios) if case.interventions]
+    if not scenarios:
+        markup.text("This needs a scenario with at least one lever switched on.", "note")
+        navigation.link("compare", "Set one up in Compare →")
+        return
+    outcomes = headlines(baseline, view.focus(study))
+    with st.container(horizontal=True, gap="xsmall"):
+        scenario = scenarios[_choose("Scenario", "scenario", [case.name for case in scenarios])]
+        outcome = outcomes[_choose("Outcome", "outcome", [each.label(baseline) for each in outcomes])]
+    if outcome.is_unmeasured(baseline):
+        outcome = outcome.as_shown(baseline, study_results(study.replace(scenarios=()))[0])
+    with working("Trying every mix of levers", limits.meetings(study, 2 ** len(levers_of(scenario)))) as sim:
+        found = split(sim, study, scenario, outcome)
+    if math.isnan(sum(found.shown.values())):
+        markup.text(NO_FIGURE, "note")
+        return
+    show_chart(split_chart(study, scenario.name, found), "split", baseline)
+    if not limits.holds_meetings(study, outcome.needs_meetings):
+        markup.text(
+            "Meetings do not affect headcounts in this study. Choose comments to see what objecting does.", "small"
+        )
+
+
+def _choose(label: str, name: str, choices: Sequence[str]) -> int:
+    """Draw a list whose choice is kept in the address as `name`, and return the position that is chosen."""
+    options = {str(position): choice for position, choice in enumerate(choices)}
+    return int(widgets.choose(label, options, width=480, **view.choice(name, options)))
