@@ -58,7 +58,8 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
         study, outcome = study_of(baseline, [levers], years=3, replicates=20, seed=seed), Outcome(SHARE, 1)
         found = split(sim, study, study.scenarios[0], outcome)
         parts = {title: figures(outcome.show_change(part))[0] for title, part in found.shown.items()}
-        (whole,) = figures(outcome.difference(*sim.run_all(study, meetings=False)[::-1]))
+        without, with_levers = map(outcome.mean, sim.run_all(study, meetings=False))
+        (whole,) = figures(outcome.unit.show_difference(with_levers, without))
         assert sum(parts.values()) == pytest.approx(whole)
         if "does the most" in found.headline:
             most, total = figures(found.headline)

@@ -9,7 +9,7 @@ import pytest
 
 from parity_lab import read_study
 from parity_lab.baselines.courses import with_course
-from parity_lab.compare.leads import lead
+from parity_lab.compare.leads import Comparison, share_lead
 from parity_lab.editing.edits import with_baseline, with_scenario
 from parity_lab.loading import files as paths
 from parity_lab.loading import links
@@ -150,7 +150,8 @@ def test_another_plan_takes_the_old_ones_place_and_keeps_its_actions(sim, adopte
     replaced = with_plan_adopted(study, find_plan(sim, study, target).ways[0], target).study
     drastic, new = (case.name for case in replaced.scenarios)
     assert (drastic, [action.what for action in replaced.plan.actions]) == ("Drastic", ["Ask"])
-    assert f"“{new}”" in lead(replaced, sim.run_all(replaced, meetings=False), 0)
+    shown = Comparison(replaced, sim.run_all(replaced, meetings=False), 0)
+    assert f"“{new}”" in share_lead(shown).sentence
 
 
 def test_a_plan_that_is_behind_says_what_it_now_takes(sim, adopted):

@@ -119,7 +119,7 @@ def test_every_question_is_answered_for_any_institution(study, verdict):
 def test_the_follow_ups_give_compares_figures(sim):
     outcome = Outcome(SHARE, AT_SENIOR)
     baseline, *_, last = sim.run_all(QUICK, meetings=False)
-    difference = outcome.difference(last, baseline)
+    difference = outcome.unit.show_difference(outcome.mean(last), outcome.mean(baseline))
     assert f"of {difference} in all" in words(open_app("plan", QUICK, question="split"))
     for removed in ("map", "when"):
         assert open_study(app := open_app("plan", QUICK, question=removed)) == QUICK
