@@ -73,8 +73,7 @@ class HeldFile:
 
     def change(self, **fields: Any) -> None:
         """Set fields to exactly these values. None leaves one to be suggested again."""
-        kept = self._without_what_rests_on(fields).without(*fields).model_dump(exclude_unset=True)
-        self.tell(parsed(kept | {name: value for name, value in fields.items() if value is not None}))
+        self.tell(self._without_what_rests_on(fields).without(*fields).with_options(**fields))
 
     def take_back(self) -> None:
         self.told = self.earlier_told.pop()

@@ -104,8 +104,9 @@ class ReadingForm:
             return
         if is_blank:
             value = [] if isinstance(value, list) else None
-        label, setter = declared.description or "", lambda new: self.held.change(**{name: new})
-        tied: dict[str, Any] = widgets.bound(f"{self.key}-{name}", value, setter) | {"width": _WIDTH}
+        label = declared.description or ""
+        tied = widgets.bound(f"{self.key}-{name}", value, lambda new: self.held.change(**{name: new}))
+        tied["width"] = _WIDTH
         table = self.rows.found.table if name in (*FIGURES, "fill") else self.table
         options = list(table.columns) if table else []
         if name == "sheet":
@@ -180,7 +181,7 @@ class ReadingForm:
 
     def _values_by_column(self, field: str, label: str) -> None:
         assert self.table
-        chosen: dict[str, list[str]] = getattr(self.reading, field)
+        chosen = getattr(self.reading, field)
 
         def change(column: str, values: list[str]) -> None:
             self.held.change(
@@ -189,7 +190,7 @@ class ReadingForm:
 
         others = [name for name in self.table.columns if not chosen.get(name)]
         added = widgets.choose_name(f"{label}, by a column", others, key=f"{self.key}-{field}", width=_WIDTH)
-        for column in [*(name for name in chosen if chosen[name]), *filter(None, [added])]:
+        for column in [*filter(chosen.get, chosen), *filter(None, [added])]:
             markup.text(f"{label}, in “{column}”", "small")
             values = chosen.get(column, [])
             tied = widgets.bound(f"{self.key}-{field}-{column}", values, partial(change, column))

@@ -43,7 +43,7 @@ keeping.keep_entry(
 
 
 def uploader() -> None:
-    uploads = st.session_state.get(_UPLOADS, 0)
+    uploads, received = st.session_state.get(_UPLOADS, 0), {}
     files = st.file_uploader(
         "A staff list or a table of counts. Add other years' files, a list of leavers, or a saved reading.",
         ["csv", "tsv", "txt", "xlsx", "xls", "ods", "json"],
@@ -55,22 +55,18 @@ def uploader() -> None:
         with st.popover("Paste a table", type="tertiary", key=f"paste-{uploads}"), st.form("paste", border=False):
             pasted = st.text_area("Rows from a spreadsheet, with their headings", key=f"pasted-{uploads}", width=420)
             if st.form_submit_button("Read it", type="primary") and pasted:
-                st.session_state[_UPLOADS] = uploads + 1
-                with reading():
-                    _receive({"Pasted table": pasted.encode()})
-                st.rerun()
+                received["Pasted table"] = pasted.encode()
         markup.text(
             f"Only totals are kept. The rows stay in this site's memory for {KEPT_SECONDS // 60} minutes after your "
             "last change to them, and never reach a disk, a log or a link.",
             "small",
         )
-    if files:
-        received: dict[str, bytes] = {}
-        for number, file in enumerate(files, 1):
-            received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
-            forget_upload(file.file_id)
+    for number, file in enumerate(files, 1):
+        received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
+        forget_upload(file.file_id)
+    if received:
         st.session_state[_UPLOADS] = uploads + 1  # a new key empties the uploader
-        if lost := keeping.tab().lost_uploads:
+        if files and (lost := keeping.tab().lost_uploads):
             visit().problem = (
                 f"{lost} of the {lost + len(files)} files did not reach this site, so none was read. "
                 "Wait a minute, and upload them all again."
@@ -194,13 +190,11 @@ def _preview(held: HeldFile, rows: Upload, key: str) -> None:
         ReadingForm(held, key).draw()
         with st.container(horizontal=True):
             st.button("Take back my last answer", on_click=held.take_back, disabled=not held.earlier_told, size="small")
-            about = "Upload it with the next export, and that is read in the same way."
-            saved = found.reading.saved()
             st.download_button(
                 "Save this reading",
-                saved,
+                found.reading.saved(),
                 "reading.json",
-                help=about,
+                help="Upload it with the next export, and that is read in the same way.",
                 on_click="ignore",
                 disabled=bool(questions),
                 size="small",
@@ -238,8 +232,7 @@ def _numbers_for(question: Question, form: ReadingForm) -> None:
 def _ladder(found: Import, institution: Institution) -> None:
     if found.questions:
         markup.text("With the first answer to each question, it would be:", "small")
-    chart = shares_chart(institution)
-    charts.draw(chart, "file-ladder")
+    charts.draw(shares_chart(institution), "file-ladder")
     markup.show("row_account", total=plural(sum(found.account.values()), "row"), account=found.account, staff=STAFF)
     if pay := pay_sentence(institution):
         markup.text(pay, "small")

@@ -59,9 +59,8 @@ def run(options: argparse.Namespace) -> None:
         raise StudyError("import saves CSV, not a workbook. Give --output a name that ends in .csv.")
     if options.crossed and (options.by is None or options.history):
         raise StudyError("--crossed needs --by COL, and prints the latest year, so it does not go with --history.")
-    names = [path.name for path in options.files]
-    names = names if len(set(names)) == len(names) else list(map(str, options.files))
-    files = {name: read_up_to(path, MAX_BYTES) for name, path in zip(names, options.files, strict=True)}
+    are_distinct = len({path.name for path in options.files}) == len(options.files)
+    files = {path.name if are_distinct else str(path): read_up_to(path, MAX_BYTES) for path in options.files}
     found, table = imported(files, options)
     say(*found.remarks())
     if options.save_reading:
@@ -89,19 +88,17 @@ def imported(files: dict[str, bytes], options: argparse.Namespace) -> tuple[Impo
     if not options.history and whole.groups != GENDERS:
         notes.append(f'Column women counts "{whole.groups.first}", and column men counts "{whole.groups.second}".')
 
-    if options.by is None:
-        table = history if options.history else whole.headcounts()
-        if "pay" in table:
-            table = with_history_pooled(table)
-        return found, table.drop("part", *_WORKING_COLUMNS, strict=False)
-
-    parts = split(found, options.by)
-    notes += split_notes(whole, parts, options.by)
+    totals = whole
+    if options.by is not None:
+        totals = split(found, options.by)
+        notes += split_notes(whole, totals, options.by)
     if options.crossed:
-        return found, _crossed(whole, parts, options.by, notes)
-    table = parts.history() if options.history else parts.headcounts()
+        return found, _crossed(whole, totals, options.by, notes)
+    table = totals.history() if options.history else totals.headcounts()
     if "pay" in table:
-        table = with_parts_pooled(table, history)
+        table = with_history_pooled(table) if totals is whole else with_parts_pooled(table, history)
+    if totals is whole:
+        table = table.drop("part", strict=False)
     return found, table.drop(_WORKING_COLUMNS, strict=False)
 
 
@@ -111,8 +108,7 @@ def _crossed(whole: Totals, parts: Totals, by: str, notes: list[str]) -> pl.Data
 
     found = crossing(adding_up(whole, parts), by, whole.headcounts().select("women", "men").rows()).picture()
     notes += [found.headline, *found.notes]
-    table = found.table
     header: list[str] = []
-    for name in table.header:
+    for name in found.table.header:
         header.append(unused_name(name, header))
-    return pl.DataFrame([[str(cell) for cell in row] for row in table.rows], header, orient="row")
+    return pl.DataFrame([list(map(str, row)) for row in found.table.rows], header, orient="row")

@@ -32,6 +32,7 @@ NumberKind = Literal["count", "fraction", "money"]
 
 CURRENCY = r"(?:[A-Z]{0,2}[$£Ł¥₠-₿]|[A-Z]{3}|kr\.?|zł)"  # Ł is how a lone £ is often decoded
 DASH = r"^[-–—]$"
+BARE_NUMBER = re.compile(f"[0-9]+([.,][0-9]+)?{EXACT}?")
 _AFTER_A_NUMBER = (
     rf"(?:{FOOTNOTE_MARK}|{EXACT}|\s*\([0-9.,]{{1,5}} ?%\)|\s*\*|\^[0-9]|\s*[(\[][0-9a-z]{{1,2}}[)\]]|\s[0-9a-z]\)"
     r"|\s?[pre],?|\s?(?:h|hrs?|hours|Std)\.?){1,4}"
@@ -62,15 +63,13 @@ def numbers(cells: pl.Series, kind: NumberKind, name: str) -> pl.Series:
         fits = bare.str.contains(f"{_GROUPED}|{_UNGROUPED}".format(mark=mark, point=point))
         number = bare.str.replace_all(mark, "", literal=True).str.replace(point, ".", literal=True)
         number = number.cast(pl.Float64, strict=False)
-        return pl.select(pl.when(fits & (number < 1e12)).then(number)).to_series()
+        return number.set(~fits | (number >= 1e12), None)
 
     with_point, with_comma = read(",", "."), read(".", ",")
-    if (with_point.is_null() & with_comma.is_not_null()).any():
-        if (with_comma.is_null() & with_point.is_not_null()).any():
-            raise StudyError(f'Column "{name}" mixes decimal points and decimal commas. Use one kind.')
-        return exact.fill_null(with_comma)
-    if with_point.null_count() < with_comma.null_count():
-        return exact.fill_null(with_point)
+    if max(with_point.count(), with_comma.count()) < with_point.fill_null(with_comma).count():
+        raise StudyError(f'Column "{name}" mixes decimal points and decimal commas. Use one kind.')
+    if with_point.count() != with_comma.count():
+        return exact.fill_null(max(with_point, with_comma, key=pl.Series.count))
     # Either mark fits, as in 1.234. People come whole, fractions stay small, and 44000 shows unmarked thousands.
     is_decimal = kind == "fraction" or (kind == "money" and bare.str.contains("^[0-9]{4}").any())
     pick = pl.min_horizontal if is_decimal else pl.max_horizontal
@@ -112,7 +111,7 @@ def date_in(text: str, day_first: bool = True) -> date | None:
             return date(_full_year(year), named.lastindex, days[0] if days else 1)
         if is_numeric and 1 <= min(found) <= 12 and 1900 <= max(found) <= 2200:
             return date(max(found), min(found), 1)
-        if not re.fullmatch(f"[0-9]+([.,][0-9]+)?{EXACT}?", text):
+        if not BARE_NUMBER.fullmatch(text):
             return None
         if found[0] > 19_000_000:
             return date(found[0] // 10_000, found[0] // 100 % 100, found[0] % 100)
@@ -129,8 +128,9 @@ def _full_year(year: int) -> int:
     return 2000 + year if 2000 + year <= date.today().year + 15 else 1900 + year
 
 
-def dates(cells: pl.Series, day_first: bool) -> pl.Series:
-    texts = cells.drop_nulls().unique()
+def dates(cells: pl.Series, order: str) -> pl.Series:
+    """Read a column of dates whose `order` is day-first or month-first."""
+    texts, day_first = cells.drop_nulls().unique(), order == "day-first"
     texts = texts.filter(~texts.str.contains(NO_DATE))
     # Polars reads the usual forms far faster.
     usual = texts.str.extract(r"^([0-9]{1,2}/[0-9]{1,2}/[12][0-9]{3}|[12][0-9]{3}-[0-9]{2}-[0-9]{2})\b")

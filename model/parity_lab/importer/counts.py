@@ -31,6 +31,8 @@ HEADING, HEADING_YEAR = "Heading", "Year in heading"
 """Columns that a table gains where its figures' headings say more than the group and the measure."""
 
 _GROUPS = {"women": FIRST, "men": SECOND, "other": OTHER, "total": ALL_GROUPS}
+_Meaning = tuple[str, int | None]
+"""A figure's measure and group."""
 _KINDS: dict[str, NumberKind] = {"percent": "fraction", "pay": "money"}
 _VALUE, _MEASURE, _GROUP = map(pl.col, ("value", "measure", "group"))
 _IS_HEADCOUNT = _MEASURE == "headcount"
@@ -38,30 +40,37 @@ _IS_HEADCOUNT = _MEASURE == "headcount"
 
 def one_row_a_figure(table: Table, reading: Reading) -> Table:
     """Return the table unpivoted. Its facts gain each figure's `column`, `measure`, `group`, `text` and `value`."""
-    figures = [column for column in table if column.name in reading.columns_of(*FIGURES)]
-    labels = {column.name: column for column in table if column not in figures}
+    labels = dict(table.columns)
+    figures = [labels.pop(name) for name in table.columns if name in reading.columns_of(*FIGURES)]
     if len(table) * len(figures) * len(table.columns) > 5 * MAX_CELLS:
         raise StudyError("The table has too many figures. Keep only the columns that are needed.")
     meanings, facts = [], []
-    for column in figures:
+    for number, column in enumerate(figures):
         measure = next((own for own in (*FLOWS, "pay", "percent") if column.name in getattr(reading, own)), "headcount")
         group = next((group for own, group in _GROUPS.items() if column.name in getattr(reading, own)), None)
         if measure == "percent" and group is None and not reading.gender:
             group = FIRST
         meanings.append((measure, group))
         kind = _KINDS.get(measure, "count" if reading.unit == 1 else "fraction")
-        known = {"column": pl.lit(column.name), "measure": pl.lit(measure), "group": pl.lit(group, pl.Int16)}
-        facts.append(table.facts.with_columns(**known, text=column.cells, value=column.numbers(kind)))
+        facts.append(
+            table.facts.with_columns(
+                figure=number,
+                column=pl.lit(column.name),
+                measure=pl.lit(measure),
+                group=pl.lit(group, pl.Int16),
+                text=column.cells,
+                value=column.numbers(kind),
+            )
+        )
     lines = pl.concat(facts)
     unpivoted = replace(replace(table, columns=labels).take(lines["line"]), facts=lines)
     for name, texts in _heading_columns(figures, meanings):
         if len(set(texts)) > 1 or (name == HEADING_YEAR and texts[0]):
-            by_name = {column.name: text or None for column, text in zip(figures, texts, strict=True)}
-            unpivoted = unpivoted.with_column(name, lines["column"].replace_strict(by_name, return_dtype=pl.String))
+            unpivoted = unpivoted.with_column(name, pl.Series(texts).replace("", None)[lines["figure"]])
     return unpivoted
 
 
-def _heading_columns(figures: list[Column], meanings: list[tuple[str, int | None]]) -> Iterator[tuple[str, list[str]]]:
+def _heading_columns(figures: list[Column], meanings: list[_Meaning]) -> Iterator[tuple[str, list[str]]]:
     """Yield the period in each figure's heading, and then what else each row of the header says about it.
 
     That is what is left without the words which name its group and measure: those that all its like share.
@@ -69,7 +78,7 @@ def _heading_columns(figures: list[Column], meanings: list[tuple[str, int | None
     yield HEADING_YEAR, [(PERIOD.findall(column.name) or [""])[-1] for column in figures]
     for texts in zip(*(column.heading or [column.name] for column in figures), strict=True):
         words = [re.findall(r"[^\s_]+", PERIOD.sub("", text)) for text in texts]
-        shared: dict[tuple[str, int | None], set[str]] = {}
+        shared: dict[_Meaning, set[str]] = {}
         for meaning, own in zip(meanings, words, strict=True):
             shared[meaning] = shared.get(meaning, set(own)) & set(own)
         if shared.keys() == {("headcount", None)}:
@@ -80,8 +89,8 @@ def _heading_columns(figures: list[Column], meanings: list[tuple[str, int | None
 
 def label_columns(table: Table, reading: Reading) -> dict[str, Column]:
     """Return the columns that could tell apart a level and group's figures, by names that are safe in Polars."""
-    spare = [column for column in table if column.name not in (reading.level, reading.gender, reading.year)]
-    return {f"label {i}": column for i, column in enumerate(spare)}
+    placing = reading.level, reading.gender, reading.year
+    return {f"label {i}": column for i, column in enumerate(table) if column.name not in placing}
 
 
 def figure_rows(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
@@ -97,7 +106,7 @@ def figure_rows(table: Table, reading: Reading, findings: Findings) -> pl.DataFr
     )
     is_dash, is_blank = col.text.str.contains(DASH), col.text.is_null()
     is_zero = (is_dash & (reading.dash == "zero")) | (is_blank & (reading.blank == "zero") & _IS_HEADCOUNT)
-    typed = col.cell.replace_strict(reading.cell, default=None, return_dtype=pl.Float64) if reading.cell else None
+    typed = col.cell.replace_strict(reading.cell, default=None, return_dtype=pl.Float64)
     unit = pl.when(_MEASURE.is_in(["headcount", *FLOWS])).then(reading.unit).otherwise(1)
     return rows.with_columns(
         value=pl.coalesce(typed, _VALUE * unit, pl.when(is_zero).then(0)), is_empty=is_dash | is_blank
@@ -108,21 +117,16 @@ def tally_counts(table: Table, reading: Reading, findings: Findings) -> Tally:
     """Tally a table that has `one_row_a_figure`."""
     labels = label_columns(table, reading)
     rows = _with_group_totals_used(figure_rows(table, reading, findings), ["period", "level", *labels], reading)
-
+    rows = rows.with_columns(is_used=(col.fate == STAFF) & (_GROUP != ALL_GROUPS) & (_MEASURE != "percent"))
     cell = ["period", "level", "group", "gender", "measure"]
-    is_used = (col.fate == STAFF) & (_GROUP != ALL_GROUPS) & (_MEASURE != "percent")
-    rows = rows.with_columns(is_used=is_used)
-    explained: list[str] = []
     for name, column in labels.items():
         if column.name in reading.subtotal:
             is_total = col(name).is_in(set(column.labels.filter(column.holds(reading.subtotal[column.name]))))
-            is_total_given = (col.is_used & is_total).any().over(*cell, *explained)
+            is_total_given = (col.is_used & is_total).any().over(cell)
             rows = rows.with_columns(is_used=col.is_used & (is_total | ~is_total_given))
         if column.name in [*reading.subtotal, *reading.sum] or len(reading.where.get(column.name, [])) > 1:
-            explained.append(name)
-    _ask_about_repeats(
-        rows.filter("is_used", col.rank >= 0, _GROUP != OTHER), [*cell, *explained], labels, reading, findings
-    )
+            cell.append(name)
+    _ask_about_repeats(rows.filter("is_used", col.rank >= 0, _GROUP != OTHER), cell, labels, reading, findings)
 
     rows = rows.with_columns(value=pl.when(_MEASURE == "pay").then(_VALUE).otherwise((_VALUE + 0.5).floor()))
     same_figure = ["period", "level", "group", "gender", *labels]
@@ -149,10 +153,9 @@ def _with_group_totals_used(rows: pl.DataFrame, together: list[str], reading: Re
     rows = rows.with_columns(total=total)
     is_part, is_share = _IS_HEADCOUNT & (_GROUP != ALL_GROUPS), (_MEASURE == "percent") & (_GROUP != ALL_GROUPS)
     if rows.filter(is_part).is_empty():
-        largest = rows.filter(is_share)["value"].fill_null(0).to_numpy().max(initial=0)
-        if largest > 100:
-            raise StudyError(f"Row {rows.filter(is_share, _VALUE > 100)['row'][0]} has a share of over 100%.")
-        people = (_VALUE / (100 if largest > 1 else 1) * col.total + 0.5).floor()
+        if too_large := rows.filter(is_share, _VALUE > 100)["row"].to_list():
+            raise StudyError(f"Row {too_large[0]} has a share of over 100%.")
+        people = (_VALUE / (100 if rows.filter(is_share, _VALUE > 1).height else 1) * col.total + 0.5).floor()
         rows = rows.with_columns(
             value=pl.when(is_share).then(people).otherwise(_VALUE),
             measure=pl.when(is_share).then(pl.lit("headcount")).otherwise(_MEASURE),
@@ -176,7 +179,7 @@ def _ask_about_repeats(
         is_odd_one = rows.filter(IS_LATEST)[name].n_unique() == 1 < rows[name].n_unique()
         if is_odd_one and name not in cell and not column.is_numeric and column.name not in (SHEET, BLOCK):
             ask_which_count(column, column.values, findings)
-            cell = [*cell, name]
+            cell.append(name)
     while (cells := rows.select(cell).n_unique()) < rows.height and reading.repeats != "each":
         splits = {name: more for name in labels if (more := rows.select(*{*cell, name}).n_unique()) > cells}
         if not splits:
@@ -186,4 +189,4 @@ def _ask_about_repeats(
             return
         name = max(splits, key=lambda name: (not labels[name].is_numeric, splits[name]))
         ask_which_count(labels[name], rows[name].unique(maintain_order=True).to_list(), findings)
-        cell = [*cell, name]
+        cell.append(name)

@@ -51,8 +51,8 @@ def read_files(files: Mapping[str, bytes]) -> list[Sheet]:
     for file, data in files.items():
         try:
             found = _workbook(data) if data.startswith(_WORKBOOKS) else [("", _text(data), False)]
-            own = [Sheet(file, name, _cells(rows), hidden) for name, rows, hidden in found]
-            if not (own := [sheet for sheet in own if sheet.cells.height]):
+            own = [Sheet(file, name, cells, hidden) for name, rows, hidden in found if (cells := _cells(rows)).height]
+            if not own:
                 raise StudyError("The file is empty.")
         except StudyError as error:
             raise StudyError(f"{file}: {error}" if len(files) > 1 else str(error)) from None

@@ -14,48 +14,46 @@ from parity_lab.study.words import plural
 _WEEKS_A_YEAR = 52.18  # as the UK's pay gap regulations count them
 _LONGEST_BREAK = pl.duration(days=31)
 """Between two rows of one employment."""
-_FATE, _HIRED, _EXITED, _AS_OF = map(pl.col, ("fate", "hired", "exited", "as_of"))
+_FATE, _HIRED, _EXITED, _AS_OF = col.fate, col.hired, col.exited, col.as_of
 _PERSON = ("year", "id")
 
 
 def tally_people(table: Table, reading: Reading, findings: Findings) -> Tally:
-    rows = employment(table, reading, findings)
-    rows = rows.with_columns(
+    rows = employment(table, reading, findings).with_columns(
         id=table[reading.id].identifiers, pay=yearly_pay(table, reading), hours=working_time(table, reading)
     )
     rows = _once_each(table, rows, reading, findings)
-    moves = [_dated_moves(rows, reading)]
     years = set(rows["year"].drop_nulls().unique())
     followed = [year for year in years if year - 1 in years and reading.id and reading.repeats != "each"]
-    if followed:
-        moves = [moves[0].filter(~col.year.is_in(followed)), _followed_moves(rows, followed)]
+    is_followed = col.year.is_in(followed).fill_null(False)
+    moves = _dated_moves(rows, reading).filter(~is_followed)
     is_staff = _FATE == STAFF
 
     def counted(is_known: bool) -> pl.Expr:  # the moves fill these in
-        return pl.when(col.year.is_in(followed).fill_null(False) | is_known).then(0.0)
+        return pl.when(is_followed | is_known).then(0.0)
 
-    levels = [rows["level"].gather(moves[0][end]) for end in ("from", "to")]
+    changes_level = (rows["level"][moves["from"]] != rows["level"][moves["to"]]).any()
     rows = rows.with_columns(
         headcount=is_staff.cast(pl.Float64),
         hires=counted(bool(reading.hire_date)),
         leavers=counted(bool(reading.exit_date) or LEFT in rows["fate"]),
-        promotions=counted((levels[0] != levels[1]).any()),
+        promotions=counted(changes_level),
         payroll=pl.when(is_staff).then("pay").fill_null(0),
         paid=(is_staff & col.pay.is_not_null()).cast(pl.Float64),
     )
-    return Tally(rows, pl.concat(moves), bool(followed))
+    if followed:
+        moves = pl.concat([moves, _followed_moves(rows).filter(is_followed)])
+    return Tally(rows, moves, bool(followed))
 
 
 def employment(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     """Return the `placed` rows with each person's fate on the day `as_of`, and when they were `hired` and `exited`."""
     rows = placed(table, reading, findings)
-    hired, rehired, exited = (
-        table[name].dates(reading.dates) for name in (reading.hire_date, reading.rehire_date, reading.exit_date)
-    )
-    is_unreadable = pl.repeat(False, len(table), eager=True)
-    for name in reading.columns_of("hire_date", "rehire_date", "exit_date"):
+    days, is_unreadable = [], pl.lit(False)
+    for name in reading.hire_date, reading.rehire_date, reading.exit_date:
         column = table[name]
-        is_bad = column.dates(reading.dates).is_null() & ~column.cells.str.contains(NO_DATE).fill_null(True)
+        days.append(column.dates(reading.dates))
+        is_bad = days[-1].is_null() & ~column.cells.str.contains(NO_DATE).fill_null(True)
         is_bad &= ~column.cells.is_in(reading.no_date).fill_null(False) & (rows["level"] != "")
         is_unreadable |= is_bad
         if is_bad.any() and not reading.bad_dates:
@@ -66,14 +64,19 @@ def employment(table: Table, reading: Reading, findings: Findings) -> pl.DataFra
             answers = {"Leave those rows out": {"bad_dates": "skip"}, "They have no date": {"bad_dates": "blank"}}
             findings.ask(text, answers)
 
+    hired, rehired, exited = days
     said_waiting = table[reading.status].holds(reading.waiting_value)
     said_left = table[reading.status].holds(reading.left_value) & ~said_waiting
-    rows = rows.with_columns(hired=pl.max_horizontal(hired, rehired), exited=exited, has_started=~said_waiting)
+    rows = rows.with_columns(
+        hired=pl.max_horizontal(hired, rehired),
+        exited=exited,
+        has_started=~said_waiting,
+        says_staff=~said_left & bool(reading.status and reading.trust != "dates"),
+    )
     rows = rows.with_columns(exited=pl.when((_EXITED >= _HIRED).fill_null(True)).then(_EXITED))
-    rows = rows.with_columns(says_staff=~said_left & bool(reading.status and reading.trust != "dates"))
     events = pl.when("has_started").then(_HIRED), pl.when("has_started", says_staff=False).then(_EXITED)
     period = col.period
-    until = period.fill_null(date.today()).clip(upper_bound=date.today())
+    until = pl.min_horizontal(period, date.today())
     latest_event = pl.max_horizontal(pl.when(day <= until).then(day) for day in events).max().over("period")
     as_of = pl.when(period.dt.ordinal_day() < 365).then(period).otherwise(latest_event.fill_null(until))
     if reading.as_of:
@@ -137,13 +140,11 @@ def _once_each(table: Table, rows: pl.DataFrame, reading: Reading, findings: Fin
     repeated = repeated.sort("fate", "hours", "exited", descending=[False, True, True], maintain_order=True)
     staff = repeated.filter(_FATE == STAFF, col.group != OTHER)
     people = staff.select(_PERSON).n_unique()
-    differing = [
-        column for column in table if staff.select(*_PERSON, column.cells.gather(staff["at"])).n_unique() > people
-    ]
+    differing = [own.name for own in table if staff.select(*_PERSON, own.cells[staff["at"]]).n_unique() > people]
     if differing and not reading.repeats:
         text = (
             f'{plural(staff.height - people, "row")} of staff repeat a value of "{reading.id}", and differ in '
-            f"{quoted(column.name for column in differing)}. Are they the same people?"
+            f"{quoted(differing)}. Are they the same people?"
         )
         answers = {
             "Yes: count each once, in the post with most hours or else the first": {"repeats": "once"},
@@ -169,9 +170,9 @@ def _dated_moves(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     return pl.concat([came, went.select("year", "group", col.at.alias("from"))], how="diagonal")
 
 
-def _followed_moves(rows: pl.DataFrame, years: list[int]) -> pl.DataFrame:
-    """Return the moves in these years, from where each member of staff was a year before."""
+def _followed_moves(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return each year's moves, from where each member of staff was a year before."""
     staff = rows.filter(_FATE == STAFF).drop_nulls("id")
     before = staff.select(col.year + 1, "id", col.at.alias("from"), was="group")
     moves = before.join(staff.select(*_PERSON, "group", to="at"), _PERSON, "full", coalesce=True)
-    return moves.filter(col.year.is_in(years)).select("year", pl.coalesce("group", "was"), "from", "to")
+    return moves.select("year", pl.coalesce("group", "was"), "from", "to")

@@ -15,14 +15,12 @@ from parity_lab.importer.people import tally_people
 from parity_lab.importer.reading import COLUMN_FIELDS, FIGURES, Findings, Question, Reading, flags, quoted
 from parity_lab.importer.suggest import columns, figures, levels, pay, staff, words
 from parity_lab.importer.suggest.draft import Draft
-from parity_lab.importer.suggest.figures import rounding
 from parity_lab.importer.table import BLOCK, SHEET, Column, Table
 from parity_lab.importer.tally import (
     CELL,
     IS_LATEST,
     IS_TRANSFER,
     OTHER,
-    SUMS,
     Tally,
     Totals,
     account,
@@ -186,15 +184,14 @@ def remainder(whole: Totals, parts: Totals) -> pl.DataFrame:
     of_parts = added_up(known.with_columns(part=pl.lit(""))).select(*CELL, of_parts="headcount")
     rest = whole.cells.join(of_parts, CELL, "left", nulls_equal=True, maintain_order="left")
     headcount = (col.headcount - col.of_parts.fill_null(0)).clip(0).fill_null(0)
-    unknown = {name: pl.lit(0.0 if name in ("payroll", "paid") else None, pl.Float64) for name in SUMS[1:]}
-    rest = rest.select(*CELL, headcount, **unknown).with_columns(part=pl.lit(REMAINDER))
-    allowed = rounding(known["headcount"]) * (known["part"].n_unique() + 1) / 2
+    rest = rest.select(*CELL[1:], headcount, part=pl.lit(REMAINDER), payroll=0.0, paid=0.0)
+    allowed = figures.rounding(known["headcount"]) * (known["part"].n_unique() + 1) / 2
     return rest.filter(col.headcount.filter(col.group != OTHER).max().over("year") > allowed)
 
 
 def adding_up(whole: Totals, parts: Totals) -> Totals:
     """Return the parts that are known, with the remainder as one more, so that they add up to the whole."""
-    return replace(parts, cells=pl.concat([parts.cells.filter(_IS_KNOWN), remainder(whole, parts)]))
+    return replace(parts, cells=pl.concat([parts.cells.filter(_IS_KNOWN), remainder(whole, parts)], how="diagonal"))
 
 
 def split_notes(whole: Totals, parts: Totals, by: str) -> list[str]:

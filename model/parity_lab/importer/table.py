@@ -1,17 +1,27 @@
 """From sheets to one table with named columns, at the place that a reading gives."""
 
-import re
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from polars import col
 
-from parity_lab.importer.cells import NUMBER, PERIOD, WITHHELD, NumberKind, date_in, dates, key, numbers, plain
+from parity_lab.importer.cells import (
+    BARE_NUMBER,
+    NUMBER,
+    PERIOD,
+    WITHHELD,
+    date_in,
+    dates,
+    key,
+    numbers,
+    plain,
+)
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading, quoted
 from parity_lab.importer.workbook_worker import EXACT
@@ -31,7 +41,11 @@ class Column:
     name: str
     cells: pl.Series
     heading: Heading = ()
-    _parsed: dict[str, pl.Series] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        # Each is worked out once for a kind of number, or an order of day and month, and goes with the column.
+        self.numbers = cache(partial(numbers, self.cells, name=self.name))
+        self.dates = cache(partial(dates, self.cells))
 
     @cached_property
     def labels(self) -> pl.Series:
@@ -43,7 +57,7 @@ class Column:
         usual: dict[str, str] = {}
         commonest_first = uses.sort("len", descending=True, maintain_order=True)["spelling"]
         labels = {text: usual.setdefault(key(text), plain(text)) for text in commonest_first}
-        return cells.replace(labels) if any(text != label for text, label in labels.items()) else cells
+        return cells if list(labels) == list(labels.values()) else cells.replace(labels)
 
     @cached_property
     def values(self) -> list[str]:
@@ -54,7 +68,7 @@ class Column:
     def sample(self) -> list[str]:
         """The different values among some of the cells that are not blank."""
         cells = self.cells.drop_nulls()
-        return list(dict.fromkeys((cells.sample(_SAMPLE, seed=0) if len(cells) > _SAMPLE else cells).to_list()))
+        return list(dict.fromkeys(cells.sample(_SAMPLE, seed=0) if len(cells) > _SAMPLE else cells))
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -68,7 +82,7 @@ class Column:
         """Whether at least half of the values are dates that could be nothing else."""
         sample = self.sample[:20]
         found = [text for text in sample if date_in(text) or date_in(text, day_first=False)]
-        return 2 * sum(not re.fullmatch(f"[0-9]+([.,][0-9]+)?{EXACT}?", text) for text in found) >= len(sample) > 0
+        return 2 * sum(not BARE_NUMBER.fullmatch(text) for text in found) >= len(sample) > 0
 
     @cached_property
     def identifiers(self) -> pl.Series:
@@ -79,16 +93,6 @@ class Column:
         """Return which cells hold one of these values, in any spelling."""
         keys = set(map(key, values))
         return self.labels.is_in([label for label in self.values if key(label) in keys])
-
-    def numbers(self, kind: NumberKind) -> pl.Series:
-        if kind not in self._parsed:
-            self._parsed[kind] = numbers(self.cells, kind, self.name)
-        return self._parsed[kind]
-
-    def dates(self, order: str) -> pl.Series:
-        if order not in self._parsed:
-            self._parsed[order] = dates(self.cells, order == "day-first")
-        return self._parsed[order]
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         """Return the column of this name, or a blank one for no name."""
-        return self.columns[name] if name else Column("", pl.repeat(None, len(self), dtype=pl.String, eager=True))
+        return self.columns[name] if name else Column("", pl.Series(dtype=pl.String).clear(len(self)))
 
     def __iter__(self) -> Iterator[Column]:
         return iter(self.columns.values())
@@ -124,7 +128,7 @@ class Table:
         return found
 
     def take(self, rows: pl.Series) -> "Table":
-        columns = {own.name: Column(own.name, own.cells.gather(rows), own.heading) for own in self}
+        columns = {own.name: replace(own, cells=own.cells[rows]) for own in self}
         return replace(self, columns=columns, facts=self.facts[rows])
 
     def with_column(self, name: str, cells: pl.Series) -> "Table":
@@ -147,7 +151,7 @@ class Table:
         for name in names:
             cells = columns[name].cells
             is_continued &= cells.is_null()
-            columns[name] = Column(name, cells.forward_fill().zip_with(is_continued, cells), columns[name].heading)
+            columns[name] = replace(columns[name], cells=cells.forward_fill().zip_with(is_continued, cells))
         return replace(self, columns=columns)
 
 
@@ -162,11 +166,12 @@ def unused_name(name: str, taken: Container[str]) -> str:
 
 def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
     """Return the sheets' blocks stacked by their columns' names, without titles, notes and repeated headers."""
-    if sheets[0].cells.width < 2:
+    first = sheets[0].cells
+    if first.width < 2:
         raise StudyError("The file has only one column. Separate its cells with commas, semicolons or tabs.")
-    if reading.header_row > sheets[0].cells.height:
+    if reading.header_row > first.height:
         raise Question(f"The file has no row {reading.header_row}.", other="header_row")
-    header = sheets[0].cells.row(reading.header_row - 1) if reading.header_row else ()
+    header = first.row(reading.header_row - 1) if reading.header_row else ()
     spelling = {key(other): name for name, others in reading.same.items() for other in others}
     headings: dict[str, Heading] = {}
     frames, text, rows_of_text = [], "", 0
@@ -186,8 +191,11 @@ def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
     if not frames:
         raise Question("The file has no rows below its header.", other="header_row")
     stacked = pl.concat(frames, how="diagonal")
-    columns = {name: Column(name, stacked[str(i)], heading) for i, (name, heading) in enumerate(headings.items())}
-    columns = {name: column for name, column in columns.items() if any(column.heading) or column.cells.count()}
+    columns = {
+        name: Column(name, stacked[str(i)], heading)
+        for i, (name, heading) in enumerate(headings.items())
+        if any(heading) or stacked[str(i)].count()
+    }
     table = Table(columns, stacked.select("row").with_row_index("line"), text, rows_of_text)
     if len(sheets) > 1:
         table = table.with_column(SHEET, stacked["sheet"])
@@ -213,7 +221,7 @@ def _blocks(
     lone, is_filled = is_lone.to_numpy(), (filled > 0).to_numpy()
     lone_above = np.maximum.accumulate(np.where(lone, np.arange(len(lone)), -1))
 
-    blocks: dict[tuple[Heading, ...], list[pl.DataFrame]] = {}
+    blocks = defaultdict(list)
     last = -1
     for number, (head, next_head) in enumerate(pairwise([*heads, cells.height + depth - 1]), 1):
         body = head + 1 + np.flatnonzero(is_filled[head + 1 : next_head - depth + 1])
@@ -228,7 +236,7 @@ def _blocks(
             rows = pl.DataFrame({"row": full + 1, "block": first.gather(lone_above[full])})
         else:
             rows = pl.DataFrame({"row": body[body <= full[-1]] + 1, "block": title})
-        blocks.setdefault(headings, []).append(rows)
+        blocks[headings].append(rows)
         last = full[-1]
 
     stacked = {headings: pl.concat(rows) for headings, rows in blocks.items()}

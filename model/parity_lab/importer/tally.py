@@ -5,6 +5,7 @@ The totals give the history table, of the whole or by part. The rows also give i
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -60,10 +61,10 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
     """
     column = table[reading.year]
     ends = period_ends(column.values, True)
-    latest = max(ends.values(), default=None)
-    chosen = {
-        end.year: end for end in sorted(ends.values(), key=lambda end: (latest and end.month == latest.month, end))
-    }
+    if reading.year and not ends:
+        raise Question(f'Column "{column.name}" holds no years or dates.', {"It is not the year": {"year": ""}}, "year")
+    latest = max(ends.values(), default=date.min)
+    chosen = {end.year: end for end in sorted(ends.values(), key=lambda end: (end.month == latest.month, end))}
     groups = pl.lit(OTHER, pl.Int16)
     for group, values in enumerate(reading.groups.values()):
         groups = pl.when(table[reading.gender].holds(values)).then(group).otherwise(groups)
@@ -72,15 +73,12 @@ def placed(table: Table, reading: Reading, findings: Findings) -> pl.DataFrame:
         group=pl.coalesce("group", groups) if "group" in table.facts else groups,
         period=column.labels.replace_strict(ends, default=None, return_dtype=pl.Date),
     )
-    if reading.year and not ends:
-        raise Question(f'Column "{column.name}" holds no years or dates.', {"It is not the year": {"year": ""}}, "year")
     if reading.level == reading.gender:  # as in a pivot table, each level's total is followed by its groups
         is_level = col.group == OTHER
         level = pl.when(is_level).then("level").forward_fill().fill_null("")
         rows = rows.with_columns(level=level, group=col.group.replace(OTHER, ALL_GROUPS))
-    rows = ranked(rows, reading)
-    is_read = col.period.is_in(list(chosen.values())).fill_null(False) if ends else pl.lit(True)
-    rows = rows.with_columns(
+    is_read = col.period.is_in(list(chosen.values())) if ends else pl.lit(True)
+    rows = ranked(rows, reading).with_columns(
         year=pl.when(is_read).then(col.period.dt.year().cast(pl.Int64)),
         fate=pl.when(is_read).then(fate(STAFF)).otherwise(fate(EARLIER)),
     )
@@ -147,24 +145,19 @@ class Totals:
 
 def added_up(cells: pl.DataFrame) -> pl.DataFrame:
     """Return the sums for each cell. One is null if any part of it is."""
-    return cells.group_by(CELL).agg(pl.when(~col(name).has_nulls()).then(pl.sum(name)) for name in SUMS)
+    return cells.group_by(CELL).agg(pl.when(~col(SUMS).has_nulls()).then(col(SUMS).sum()))
 
 
 def totals_of(tally: Tally, reading: Reading, parts: pl.Series | None = None) -> Totals:
     """Return the totals of a tally. `parts` has the part of each of the table's rows."""
     rows = tally.rows.with_columns(part=pl.lit("") if parts is None else parts.gather(tally.rows["at"]))
     counted = added_up(rows.filter(_RANK >= 0, col.group <= OTHER, col.fate <= TOTAL))
-    moves = None
-    if tally.moves is not None:
-        ends = {end: rows.select("rank", "part")[tally.moves[end]] for end in ("from", "to")}
-        moves = tally.moves.with_columns(
-            **{end: own["rank"] for end, own in ends.items()},
-            **{f"{end}_part": own["part"] for end, own in ends.items()},
-        )
+    years, moves = counted.filter(col.headcount.ne_missing(0)).select("part", "year"), tally.moves
+    if moves is not None:
+        for end in "from", "to":
+            moves = moves.drop(end).hstack(rows.select(_RANK.alias(end), col.part.alias(f"{end}_part"))[moves[end]])
         moves = moves.group_by(pl.all()).agg(people=pl.len())
-
-    years = counted.filter(col.headcount.ne_missing(0)).select("part", "year")
-    if moves is not None:  # the year in which a part's last people left it
+        # A part also has the year in which its last people left it.
         years = pl.concat([years, moves.filter(col("from") >= 0).select(part="from_part", year="year")])
     grid = years.unique()
     for name, size in (("rank", len(reading.levels)), ("group", OTHER + 1)):
@@ -176,8 +169,8 @@ def totals_of(tally: Tally, reading: Reading, parts: pl.Series | None = None) ->
     cells = cells.with_columns(
         pl.when(is_absent, is_given.get(name, True)).then(0).otherwise(name).alias(name) for name in SUMS
     ).with_columns(promotions=pl.when(is_entry, is_given["promotions"]).then(0).otherwise("promotions"))
-    is_whole = {flow: ~col(flow).filter(_IS_MODELLED).has_nulls().over("part", "year") for flow in FLOWS}
-    cells = cells.with_columns(pl.when(is_whole[flow], reading.flows == "use").then(flow) for flow in FLOWS)
+    is_whole = ~col(FLOWS).filter(_IS_MODELLED).has_nulls().over("part", "year")
+    cells = cells.with_columns(pl.when(is_whole & (reading.flows == "use")).then(col(FLOWS)))
     return Totals(with_flows(cells, moves), reading.levels, Groups(*reading.groups), moves)
 
 
@@ -217,13 +210,8 @@ def check(tally: Tally, totals: Totals, reading: Reading, findings: Findings, ev
             text += f" in {year}" if year else ""
             findings.ask(f"{text}. Is a level misspelt?", {"There are none": {"blank": "zero"}})
 
-    history = totals.history()
-    if (
-        every_year
-        and not findings.questions
-        and not tally.is_followed
-        and (fault := impossible_flow(history.to_dicts()))
-    ):
+    may_be_impossible = every_year and not findings.questions and not tally.is_followed
+    if may_be_impossible and (fault := impossible_flow(totals.history().to_dicts())):
         findings.ask(fault, {"Leave out the flows": {"flows": "leave-out"}})
 
 
@@ -241,12 +229,9 @@ def _unknown_counts(unknown: pl.DataFrame) -> Question:
 
 def account(table: Table, tally: Tally) -> dict[str, int]:
     """Return how many of the rows below the header met each fate. `table` is the whole, before any filter."""
-    own = col.fate
-    is_outside = (own == STAFF) & ((_RANK < 0) | ~_IS_MODELLED)
-    fates = tally.rows.select(
-        "line", fate=pl.when(~IS_LATEST).then(fate(EARLIER)).when(is_outside).then(fate(OUTSIDE)).otherwise(own)
-    )
-    fates = fates.group_by("line").agg(own.min())
+    is_outside = (col.fate == STAFF) & ((_RANK < 0) | ~_IS_MODELLED)
+    own = pl.when(~IS_LATEST).then(fate(EARLIER)).when(is_outside).then(fate(OUTSIDE)).otherwise("fate")
+    fates = tally.rows.with_columns(fate=own).group_by("line").agg(col.fate.min())
     counts = dict(fates.group_by("fate").len().sort("fate").rows())
     counts |= {FILTERED: len(table) - len(fates), TEXT: table.rows_of_text}
     return {name: rows for name, rows in counts.items() if rows}
@@ -260,13 +245,10 @@ def pay_gap(tally: Tally, reading: Reading) -> PayGap | None:
     first, second = (paid.filter(group=group)["pay"].to_numpy() for group in BOTH)
     if not len(first) or not len(second):
         return None
-    cells = paid.group_by("rank", "group").agg(pl.mean("pay"), pl.len()).rows()
-    means = {(rank, group): mean for rank, group, mean, size in cells if size >= SMALL_COUNT}
-    within = {
-        name: 1 - means[rank, FIRST] / means[rank, SECOND]
-        for rank, name in enumerate(reading.levels)
-        if (rank, FIRST) in means and (rank, SECOND) in means
-    }
+    pay = [col.pay.filter(group=group) for group in BOTH]
+    levels = paid.filter(_RANK >= 0).group_by("rank").having(own.len() >= SMALL_COUNT for own in pay)
+    gaps = levels.agg(1 - pay[FIRST].mean() / pay[SECOND].mean()).sort("rank")
+    within = {reading.levels[rank]: gap for rank, gap in gaps.rows()}
     without_level = tuple(paid.filter(_RANK < 0, group=group).height for group in BOTH)
     mean, median = (float(1 - average(first) / average(second)) for average in (np.mean, np.median))
     return PayGap(mean, median, _quartiles(paid), within, without_level)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import chain, groupby, permutations
 
 from parity_lab.importer.cells import NUMBER, PERIOD, WITHHELD, key, period_ends
 from parity_lab.importer.counts import HEADING, HEADING_YEAR
@@ -22,8 +22,7 @@ Row = Sequence[str | None]
 
 def suggest_table(sheets: Sequence[Sheet], draft: Draft) -> Table:
     """Return the table that the sheets hold."""
-    files = dict.fromkeys(sheet.file for sheet in sheets)
-    chosen = [sheet for file in files for sheet in _chosen([own for own in sheets if own.file == file], draft)]
+    chosen = [sheet for _, own in groupby(sheets, lambda sheet: sheet.file) for sheet in _chosen(list(own), draft)]
     rows = chosen[0].cells.head(_ROWS_SEEN).rows()
     draft.suggest(header_row=_header_row(rows))
     draft.suggest(header_rows=_header_depth(rows, draft.reading.header_row))
@@ -72,14 +71,13 @@ def _header_row(rows: Sequence[Row]) -> int:
         cell for row, own in zip(rows, has_amount, strict=True) if own or few for cell in enumerate(row) if cell[1]
     )
     least = max(1, len(rows) / 8) if few else 0
-    has_amount = [
-        own or any(uses[cell] > least for cell in enumerate(row)) for row, own in zip(rows, has_amount, strict=True)
-    ]
+
+    is_data = [has_amount[at] or any(uses[cell] > least for cell in enumerate(row)) for at, row in enumerate(rows)]
     widest = sorted(map(len, filled))[-2:][0]
     data = [
         at
         for at, texts in enumerate(filled)
-        if has_amount[at] and len(texts) > widest / 2 and not any(map((words.GENDER | words.LEVEL).make_up, texts))
+        if is_data[at] and len(texts) > widest / 2 and not any(map((words.GENDER | words.LEVEL).make_up, texts))
     ]
     # A title such as "Exported:, 3 May" looks like data, but a full row of headings follows it.
     heading = next((at for at, texts in enumerate(filled[:12]) if len(texts) >= widest and at not in data), -1)
@@ -134,13 +132,13 @@ def suggest_gender(table: Table, draft: Draft) -> None:
     candidates = list(filter(words.holds_genders, columns))
     if reading.women or reading.men or (reading.percent and not candidates):
         return
-    if told := [value for values in reading.groups.values() for value in values]:
+    if told := list(chain(*reading.groups.values())):
         candidates = holding(candidates, told) or holding(columns, told)
     draft.choose("gender", candidates)
     if draft.reading.gender:
         return
-    few = [column.name for column in columns if 1 < len(column.sample) <= 12 and not column.is_dates]
-    answers: Answers = {name: {"gender": name} for name in sorted(few, key=lambda own: len(table[own].sample))}
+    few = [column for column in columns if 1 < len(column.sample) <= 12 and not column.is_dates]
+    answers: Answers = {own.name: {"gender": own.name} for own in sorted(few, key=lambda own: len(own.sample))}
     for first, second in permutations(reading.count[:2], 2):
         answers[f'Women are counted in "{first}" and men in "{second}"'] = {"women": first, "men": second, "count": []}
         answers[f'Follow "{first}" against "{second}"'] = {"group": {first: first, second: second}}
@@ -151,11 +149,7 @@ def suggest_groups(column: Column, is_meant: bool, draft: Draft) -> None:
     """Suggest what each value of the groups' column means. `is_meant` says that it may name other groups."""
     reading = draft.reading
     groups = {name: spelt(values, column.values) for name, values in reading.groups.items()}
-    told = (
-        reading.other_value
-        + reading.subtotal.get(column.name, [])
-        + [own for values in groups.values() for own in values]
-    )
+    told = [*reading.other_value, *reading.subtotal.get(column.name, []), *chain(*groups.values())]
     rest = [value for value in column.values if value not in told and not words.is_not_given(value)]
     meant = words.genders_of(rest + told, column.name)
     if reading.group:

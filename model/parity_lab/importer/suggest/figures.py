@@ -139,9 +139,8 @@ def suggest_totals(table: Table, draft: Draft) -> None:
         totals = [
             value
             for value, adds_up, is_largest, cells in evidence.rows()
-            if (name == "gender" and words.is_total(value))
+            if (name == "gender" and (words.is_total(value) if value else is_largest))
             or (cells > most_cells and (adds_up or (is_largest and words.may_be_total(value))))
-            or (name == "gender" and not value and is_largest)
         ]
         if totals:
             draft.reading = draft.reading.with_options(subtotal={column.name: totals})

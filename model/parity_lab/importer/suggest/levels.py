@@ -32,8 +32,10 @@ def _level_figures(tally: Tally) -> pl.DataFrame:
         first=col.year.filter(headcount > 0).min(),
         last=col.year.filter(headcount > 0).max(),
     )
-    kinds = {"is_total": words.is_total, "is_no_level": words.is_not_given}
-    return figures.with_columns(_LEVEL.map_elements(test, pl.Boolean).alias(name) for name, test in kinds.items())
+    return figures.with_columns(
+        is_total=_LEVEL.map_elements(words.is_total, pl.Boolean),
+        is_no_level=_LEVEL.map_elements(words.is_not_given, pl.Boolean),
+    )
 
 
 def suggest_levels(tally: Tally, values: Sequence[str], is_meant: bool, draft: Draft) -> None:
@@ -134,7 +136,8 @@ def _without_totals(figures: pl.DataFrame, candidates: pl.DataFrame) -> tuple[pl
 
 def likeliest_order(levels: pl.DataFrame, is_listed: bool, is_meant: bool) -> tuple[list[str], str | None]:
     """Return the levels from entry up and what that rests on, or None if it is only sizes or something rivals it."""
-    names, sizes = levels["level"].to_list(), dict(levels.select("level", "people").rows())
+    sizes = dict(levels.select("level", "people").rows())
+    names = list(sizes)
     by_number, by_title, by_pay = _by_number(names), _by_title(names), []
     if not levels["pay"].has_nulls() and all(upper > 1.02 * lower for lower, upper in pairwise(levels["pay"].sort())):
         by_pay = levels.sort("pay")["level"].to_list()
@@ -161,12 +164,9 @@ def likeliest_order(levels: pl.DataFrame, is_listed: bool, is_meant: bool) -> tu
 
 def _by_number(names: Sequence[str]) -> list[str]:
     """Return the names in the order of their numbers, if they are all like Grade 7, L3 or 2 - Manager."""
-    found = {}
-    for name in names:
-        if numbered := re.match(r"(\D*)(\d+)", name.casefold()):
-            found[name] = (numbered[1], int(numbered[2]), name)
-    is_alike = len(found) == len(names) and len({before for before, *_ in found.values()}) == 1
-    return sorted(names, key=found.__getitem__) if is_alike else []
+    found = {name: match for name in names if (match := re.match(r"(\D*)(\d+)", name.casefold()))}
+    is_alike = len(found) == len(names) and len({match[1] for match in found.values()}) == 1
+    return sorted(names, key=lambda name: (int(found[name][2]), name)) if is_alike else []
 
 
 def _by_title(names: Sequence[str]) -> list[str]:

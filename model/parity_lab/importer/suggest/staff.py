@@ -65,10 +65,12 @@ def _suggest_status(table: Table, draft: Draft) -> None:
     named = (words.STATUS | words.LEAVE | words.ACTIVE).heading(columns, _OF_A_STATUS)
     worded = [own for own in columns if own.name == SHEET or any(map(words.ACTIVE.occur_in, own.sample))]
     telling = [
-        own for own in {*named, *worded} if {"left", "waiting"} & {_meaning(text, own.name) for text in own.values}
+        own
+        for own in columns
+        if own in named + worded and {"left", "waiting"} & {_meaning(text, own.name) for text in own.values}
     ]
     unclear = [own for own in named if not (own.name.lower() in ("state", "estado") and len(own.sample) > 3)]
-    candidates = [own for own in columns if own in telling] or unclear[:1] * (not draft.reading.exit_date)
+    candidates = telling or unclear[:1] * (not draft.reading.exit_date)
     draft.choose("status", holding(columns, draft.told.left_value) if draft.told.left_value else candidates)
     column, reading = table[draft.reading.status], draft.reading
     if not column.name:
@@ -134,11 +136,11 @@ def _ask_about_unexplained(table: Table, draft: Draft) -> None:
         if name in [*reading.where, *reading.sum]:
             continue
         if name in (SHEET, BLOCK):
-            is_told_apart = (years + column.labels).n_unique() == years.n_unique() or column.values[0].startswith(BLOCK)
-            if not is_told_apart:
+            if (years + column.labels).n_unique() > years.n_unique() and not column.values[0].startswith(BLOCK):
                 leavers = {f"{own} has the leavers": {"status": name, "left_value": own} for own in column.values}
                 ask_which_count(column, column.values, draft, leavers)
-        if name in (SHEET, BLOCK) or (words.ASIDE.occur_in(name) and not words.LEAVE.occur_in(name)):
+            continue
+        if words.ASIDE.occur_in(name) and not words.LEAVE.occur_in(name):
             continue
         if not reading.year and 1 < len(column.sample) == len(period_ends(column.sample[:40])) < len(table) / 6:
             answers[f'"{name}" is the date of the headcount'] = {"year": name}
@@ -174,7 +176,7 @@ def _settle_dates(table: Table, draft: Draft) -> None:
     draft.put(no_date=sorted(stand_ins.union(draft.reading.no_date)))
     if draft.is_open("dates"):
         written = pl.Series([text for column in columns for text in column.sample], dtype=pl.String)
-        day_first, month_first = dates(written, True), dates(written, False)
+        day_first, month_first = dates(written, "day-first"), dates(written, "month-first")
         draft.suggest(dates="month-first" if month_first.count() > day_first.count() else "day-first")
         if day_first.count() == month_first.count() and not day_first.equals(month_first):
             answers: Answers = {"3 April": {"dates": "day-first"}, "4 March": {"dates": "month-first"}}

@@ -221,8 +221,7 @@ def genders_of(texts: list[str], heading: str = "") -> dict[str, str | None]:
     letters = {"f": "women", "w": "women", "m": "men", "h": "men", **dict.fromkeys("xduo", "other")}
     found = {text: _gender_in(text) for text in texts}
     if (marked := _gender_in(heading)) in ("women", "men") and None not in map(yes_or_no, filter(None, texts)):
-        sides = {True: marked, False: "men" if marked == "women" else "women"}
-        return {text: sides[bool(yes_or_no(text))] for text in texts}
+        return {text: "women" if bool(yes_or_no(text)) == (marked == "women") else "men" for text in texts}
     spelt = {text: letters.get(re.sub(r"[\W\d_]", "", text).lower()) for text in texts}
     has_women = "women" in [*found.values(), *spelt.values()]
     return {text: found[text] or (spelt[text] if has_women else None) for text in texts}
