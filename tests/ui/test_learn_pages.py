@@ -62,6 +62,7 @@ def test_the_papers_figure_and_rule_set_are_in_the_address():
     ran(app.segmented_control(key="figure").set_value("3"))
     ran(app.segmented_control(key="rules").set_value("revised"))
     assert "most in the majority” holds here" in words(open_app("paper", **app.query_params))
+    assert CLAIMS["Figure 2"].claim[:-1] + "”" in words(open_app("paper", figure="99", rules="x"))
 
 
 def test_opening_a_figure_as_a_study_can_be_undone():
