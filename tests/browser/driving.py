@@ -65,6 +65,11 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).first.click()
 
 
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
 def column(page, case):
     """Compare's column for the baseline (0) or a scenario."""
     return page.locator(f".st-key-column-{case}")

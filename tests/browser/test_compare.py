@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from parity_lab import read_study
 from parity_lab.editing.edits import home_study
-from tests.browser.driving import address, column, download, press, settle, study_in
+from tests.browser.driving import address, column, download, pick, press, settle, study_in
 from tests.ui.driving import QUICK
 
 POLICY = "The share of new hires who are women"
@@ -11,20 +11,17 @@ WHOLE = {"ratio": 0.99}
 
 
 @pytest.mark.parametrize(("path", "width", "height"), [("", 1440, 900), ("?view=present", 1280, 720)])
-def test_the_first_screen_has_every_scenarios_chart_and_levers(visit, path, width, height):
+def test_the_page_opens_on_the_chart_with_every_scenarios_levers(visit, path, width, height):
     page = visit(path, width, height)
-    for kind, count in ((".js-plotly-plot:has(.bars)", 4), ('[data-testid="stSlider"]', 6)):
+    for kind, count in ((".js-plotly-plot", 1), ('[data-testid="stSlider"]', 6)):
         expect(page.locator(kind)).to_have_count(count)
-        for item in page.locator(kind).all():
-            expect(item).to_be_in_viewport(**WHOLE)
+    expect(page.locator(".js-plotly-plot")).to_be_in_viewport(**WHOLE)
     assert study_in(page.url) == home_study()
 
 
-def test_a_phone_opens_on_a_whole_chart_and_keeps_it_in_view_beside_its_levers(visit):
+def test_a_phone_opens_on_a_whole_chart(visit):
     page = visit("", 390, 844)
     expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(**WHOLE)
-    column(page, 3).get_by_role("slider").last.evaluate("slider => slider.scrollIntoView({block: 'center'})")
-    expect(column(page, 3).locator(".js-plotly-plot")).to_be_in_viewport(**WHOLE)
 
 
 def test_a_moved_lever_shifts_nothing_and_survives_reload_and_back(visit):
@@ -102,7 +99,7 @@ def test_the_share_menu_copies_saves_and_opens(visit):
 
     page.goto(embed)
     expect(page.locator(".pl-finding")).to_contain_text("Manager posts")
-    expect(settle(page).locator(".js-plotly-plot")).to_have_count(4)
+    expect(settle(page).locator(".js-plotly-plot")).to_have_count(1)
     expect(page.get_by_test_id("stMain").locator("a, input, button")).to_have_count(0)
 
 
@@ -110,7 +107,7 @@ def test_the_link_restores_the_presentation(visit):
     page = visit(address(QUICK), 1920, 1080)
     press(page, "Present")
     expect(page.get_by_role("button", name="Stop presenting")).to_be_visible()
-    settle(page).get_by_role("radio", name="Strain").click()
+    pick(settle(page), "Chart", "Strain")
     expect(page.locator(".pl-finding")).to_contain_text("strain")
     page.reload()
     expect(settle(page).locator(".pl-finding")).to_contain_text("strain")

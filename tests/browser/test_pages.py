@@ -13,7 +13,7 @@ def test_every_route_draws_its_page_and_the_menu_carries_the_study_and_the_view(
     expect(page.locator(".st-key-entries-menu a")).to_have_text(["Compare", "Plan", "Your institution", "Learn"])
     page.get_by_role("link", name="Compare", exact=True).click()
     expect(page.locator(".pl-finding")).to_contain_text("Manager posts by year 6")
-    expect(page.get_by_role("radio", name="Over time")).to_be_checked()
+    expect(page.get_by_role("combobox", name="Chart")).to_have_value("Share of posts")
     assert study_in(settle(page).url) == QUICK
     page.go_back()
     expect(page).to_have_title("Plan · Parity Lab")

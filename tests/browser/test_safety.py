@@ -7,7 +7,7 @@ import psutil
 from playwright.sync_api import expect
 
 from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
-from tests.browser.driving import address, download, fetch_brief, press, settle, spare_server, upload
+from tests.browser.driving import address, download, fetch_brief, pick, press, settle, spare_server, upload
 from tests.helpers import HOSTILE, study_of
 
 NAMES = {"institution": f"I {HOSTILE}", "level": "<b>L</b> %{y} **x**", "scenario": f"=S {HOSTILE}"}
@@ -33,12 +33,12 @@ def assert_nothing_was_interpreted(page):
 
 
 def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
-    page = visit(address(STUDY))
+    page = visit(address(STUDY) + "&chart=levels")
     expect(page.locator(".pl-head h2").last).to_have_text(NAMES["scenario"])
-    expect(page.locator(".textpoint", has_text=NAMES["level"])).to_have_count(2)
+    expect(page.locator(".xtick", has_text="<b>L</b>")).to_have_count(1)
     expect(page.locator(".pl-label").first).to_contain_text(GROUP)
-    page.locator(".bars .point path").last.hover(force=True)
-    expect(page.locator(".hoverlayer").last).to_contain_text(NAMES["level"])
+    page.locator(".nsewdrag").first.hover(force=True)
+    expect(page.locator(".hoverlayer").first).to_contain_text(NAMES["scenario"][:20])
     page.get_by_role("button", name="More").last.click()
     expect(page.get_by_test_id("stMultiSelect")).to_contain_text(NAMES["level"])
     assert_nothing_was_interpreted(page)
@@ -47,8 +47,8 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     expect(page.get_by_role("option").first).to_contain_text(NAMES["institution"])
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
-    page.get_by_role("radio", name="Meetings").click()
-    expect(page.locator(".textpoint", has_text="<b>x</b>")).to_have_count(2)
+    pick(page, "Chart", "Comments, by group")
+    expect(page.locator(".legendtext", has_text="<b>x</b>")).to_have_count(1)
     settle(page).get_by_text("All figures").click()
     expect(page.locator(".pl-table").first).to_contain_text(NAMES["scenario"])
     assert_nothing_was_interpreted(page)
@@ -75,7 +75,7 @@ def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, t
         page = context.new_page()
         page.goto(brief.as_uri())
         expect(page.locator("h1")).to_contain_text(NAMES["institution"])
-        expect(page.locator(".ytick").last).to_have_text("</script><b>x</b>")
+        expect(page.locator(".annotation-text", has_text="</script><b>x</b>")).to_have_count(1)
         assert_nothing_was_interpreted(page)
 
 
@@ -86,7 +86,8 @@ def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_hos
     press(settle(owner), "Confirm")
     expect(owner.locator(".st-key-diagnosis")).to_be_attached()
     settle(owner).get_by_role("link", name="Compare", exact=True).click()
-    expect(owner.locator(".st-key-column-0 .js-plotly-plot")).to_contain_text("Quillwright")
+    settle(owner).get_by_role("link", name="Your institution").click()
+    expect(owner.locator(".st-key-diagnosis .js-plotly-plot").first).to_contain_text("Quillwright")
     assert owner.url.endswith("?unsaved=1")
 
     for path in ("?unsaved=1", "institution?unsaved=1"):

@@ -177,10 +177,15 @@ class Chart(NamedTuple):
         least = 50 * 10.0**-self.scale.unit.digits / self.scale.unit.scale  # so that a flat line is not magnified
         if self.has_bars:
             room = 0.2 * max(high - low, high, least / 5)  # for the figures at the bars' ends
-            return (low - room if low < 0 else 0), max(high, 0) + room
+            return (low - 1.5 * room if low < 0 else 0), max(high, 0) + room
         step = round_step(max(high - low, least))
         floor = math.floor(low / step - 0.2) * step
         return (max(floor, 0) if low >= 0 else floor), math.ceil(high / step + 0.2) * step
+
+    @property
+    def shown_scale(self) -> Axis:
+        """The scale with its ends. Bars carry their own figures, so theirs is hidden unless it has a title."""
+        return self.scale._replace(span=self.span, hidden=self.scale.hidden or (self.has_bars and not self.scale.title))
 
     def label_heights(self, needs: Sequence[float]) -> list[float]:
         """Return where each labelled line's label goes, so that none overlap.

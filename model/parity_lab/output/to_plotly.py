@@ -31,14 +31,15 @@ def to_plotly(chart: Chart, text: int = 13, height: int = 0, label_room: int = 0
 
     `text` is the size of its text. By default its `height`, and the room for the lines' labels, follow from that.
     """
-    rows = len(chart.along.names) if chart.sideways else 0
-    shapes = [one.shape for one in chart.series if not one.panel]
-    per_row = shapes.count("bars") + shapes.count("text") or 2  # lines of text
-    height = height or round(text * (7 + rows * (1.4 + 1.2 * per_row) if rows else 27))
     labelled = [one.name for one in chart.labelled]
     keyed = {one.name: one for one in reversed(chart.series) if one.name and one.name not in labelled}
     has_key = bool(keyed) and len(keyed) + len(labelled) > 1
-    top, foot = 2 * text, text * (2 + 2 * bool(chart.along.title) + 2 * has_key + bool(chart.along.names))
+    across = chart.shown_scale if chart.sideways else chart.along
+    lines_below = 0 if across.hidden else 1 + bool(across.title) + bool(across.names)
+    top, foot = round(1.6 * text), round(text * (0.4 + 1.4 * lines_below + 2 * has_key))
+    shapes = [one.shape for one in chart.series if not one.panel]
+    row = text * (1.3 + 1.2 * (shapes.count("bars") + shapes.count("text") or 2))
+    height = height or top + foot + round(row * len(chart.along.names) if chart.sideways else 22 * text)
     labels, right = _end_labels(chart, text, height - top - foot, label_room or 10 * text)
     drawing = _Drawing(chart, text)
     for one in sorted(chart.series, key=lambda one: one.weight == "front"):
@@ -151,8 +152,7 @@ class _Drawing:
         self.traces: list[Spec] = []
         self.shapes: list[Spec] = []
         self.annotations: list[Spec] = []
-        hidden = chart.scale.hidden or (chart.has_bars and not chart.scale.title)  # bars carry their own figures
-        scale = self._axis(chart.scale._replace(span=chart.span, hidden=hidden))
+        scale = self._axis(chart.shown_scale)
         along = self._axis(chart.along) | {"showgrid": False}
         if chart.sideways:
             along |= {"range": [len(chart.along.names) - 0.5, -0.9 if chart.scale.title else -0.5], "title": None}
