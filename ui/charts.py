@@ -6,12 +6,20 @@ from parity_lab.baselines.descriptions import captioned, file_stem
 from parity_lab.output.chart import Chart
 from parity_lab.output.to_plotly import NARROW, WIDE, image, to_plotly
 from parity_lab.study.institution import Institution
-from ui import markup
+from ui import keeping, markup
 
 
-def draw(chart: Chart, key: str, **size: int) -> None:
-    alt = f"{chart.title} {chart.about}"
-    st.plotly_chart(to_plotly(chart, **size), key=key, config={"displayModeBar": False, "scrollZoom": False}, alt=alt)
+def page_width() -> int:
+    """Return about how many pixels wide the page's content is in the visitor's browser."""
+    return min(1520, max(300, round(0.95 * keeping.tab().width) - 16))
+
+
+def draw(chart: Chart, key: str, room: int = 0, **size: int) -> None:
+    """Draw a chart that is `room` pixels wide. By default it has half of a wide page, or all of a narrow one."""
+    figure = to_plotly(chart, room or min(page_width(), 520), **size)
+    st.plotly_chart(
+        figure, key=key, config={"displayModeBar": False, "scrollZoom": False}, alt=f"{chart.title} {chart.about}"
+    )
 
 
 def save_buttons(chart: Chart, name: str, institution: Institution | None) -> None:

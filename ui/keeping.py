@@ -40,6 +40,8 @@ class _Report(BaseModel):
     work: str = Field(max_length=_MOST_CHARACTERS)
     stores: bool
     lost_uploads: int = 0
+    width: int = Field(default=1440, ge=0, le=100_000)
+    height: int = Field(default=900, ge=0, le=100_000)
 
 
 @dataclass
@@ -54,6 +56,9 @@ class Tab:
     """Whether the browser lets the tab store that copy, so that it survives a reload."""
     lost_uploads: int = 0
     """How many of the files that were last chosen did not arrive."""
+    width: int = 1440
+    height: int = 900
+    """The window's size in pixels, which charts are laid out for."""
     warns: bool | None = None
     post: Callable[[str], object] = lambda _: None
 
@@ -151,6 +156,7 @@ def drawing() -> Iterator[None]:
     try:
         keep()
         _redraw_on_reconnection()
+        st.button("Redraw", key="redraw")  # unseen: the tab presses it when its window has another size
         yield
         keep()
         st.session_state[view.RESEND] = max(st.session_state.get(view.RESEND, 0) - 1, 0)

@@ -1,9 +1,11 @@
 """No label prints over another or is cut, by the labels' boxes in Chromium."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
@@ -80,7 +82,7 @@ def test_charts_at_their_narrowest_and_saved_images_are_legible(faults_in, sim, 
     found = {}
     for chart in charts:
         built = captioned(CHARTS[chart].build(Comparison(study, results, AT_SENIOR)), study.baseline)
-        found[chart, PHONE] = faults_in(to_plotly(built, 13, 340, 110, width=PHONE, font={"family": "Arial"}))
+        found[chart, PHONE] = faults_in(to_plotly(built, PHONE, height=340, width=PHONE, font={"family": "Arial"}))
         for width in (NARROW, WIDE) if chart == charts[-1] else (NARROW,):
             found[chart, width] = faults_in(image(built, width))
     assert [f"{where}: {fault}" for where, faults in found.items() for fault in faults] == []
@@ -97,6 +99,8 @@ def assert_legible(page, panels):
         }""",
         arg=panels,
     )
+    with suppress(PlaywrightTimeout):  # the labels follow the window's size a moment later
+        page.wait_for_function(f"({FAULTS})(document.body).length === 0", timeout=5000)
     assert page.locator("body").evaluate(FAULTS) == []
 
 

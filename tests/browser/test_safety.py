@@ -37,7 +37,7 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     expect(page.locator(".pl-head h2").last).to_have_text(NAMES["scenario"])
     expect(page.locator(".xtick", has_text="<b>L</b>")).to_have_count(1)
     expect(page.locator(".pl-label").first).to_contain_text(GROUP)
-    page.locator(".nsewdrag").first.hover(force=True)
+    page.locator(".scatterlayer .point").last.hover(force=True)
     expect(page.locator(".hoverlayer").first).to_contain_text(NAMES["scenario"][:20])
     page.get_by_role("button", name="More").last.click()
     expect(page.get_by_test_id("stMultiSelect")).to_contain_text(NAMES["level"])

@@ -167,7 +167,7 @@ def test_thirty_long_names_leave_room_for_the_bars_and_stay_on_the_slides(sim):
     labels = list(charts_of(slides[1])[0].plots[0].categories)
     assert (len(set(labels)), max(map(len, labels))) == (30, 34)
     assert all(shape.top + shape.height <= 7.5 * 914400 for slide in slides for shape in slide.shapes)
-    levels = to_plotly(outline(sim, study, OnScreen()).chapters[0].chart, 9)
+    levels = to_plotly(outline(sim, study, OnScreen()).chapters[0].chart, 335, 9)
     assert levels.layout.height >= 30 * 12
     assert len(set(levels.layout.yaxis.ticktext)) == 30
 

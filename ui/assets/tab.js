@@ -15,7 +15,7 @@
   let lostUploads = 0;
   const countLostUploads = (count) => {
     lostUploads = count;
-    dispatchEvent(new Event("uploads-counted"));
+    dispatchEvent(new Event("changed"));
   };
   for (const choosing of ["change", "drop"]) addEventListener(choosing, () => lostUploads && countLostUploads(0), true);
   window.XMLHttpRequest = class extends XMLHttpRequest {
@@ -26,6 +26,18 @@
       this.addEventListener("error", () => countLostUploads(lostUploads + 1));
     }
   };
+
+  // Charts are laid out for the window. Its height counts only in Present, as a phone's changes while it scrolls.
+  const size = () => `${innerWidth} ${location.search.includes("view=present") && innerHeight}`;
+  let drawnFor = size();
+  let resizing;
+  addEventListener("resize", () => {
+    clearTimeout(resizing);
+    resizing = setTimeout(() => {
+      dispatchEvent(new Event("changed"));
+      if (drawnFor !== (drawnFor = size())) document.querySelector(".st-key-redraw button")?.click();
+    }, 200);
+  });
 
   function stored(site, work) {
     try {
@@ -56,7 +68,7 @@
       super(...details);
       if (!this.url.endsWith(STREAM)) return;
       this.addEventListener("open", () => this.#greet());
-      addEventListener("uploads-counted", () => this.readyState === WebSocket.OPEN && this.#report());
+      addEventListener("changed", () => this.readyState === WebSocket.OPEN && this.#report());
       this.addEventListener("message", (event) => {
         if (typeof event.data !== "string") return void (unanswered = null);
         event.stopImmediatePropagation();
@@ -73,7 +85,8 @@
     }
 
     #report() {
-      super.send(JSON.stringify({ site: this.#site, work: latest, stores: this.#stores, lost_uploads: lostUploads }));
+      const tab = { site: this.#site, width: innerWidth, height: innerHeight };
+      super.send(JSON.stringify({ ...tab, work: latest, stores: this.#stores, lost_uploads: lostUploads }));
     }
 
     #hear({ work, restored, drawn, warns: asksFirst }) {

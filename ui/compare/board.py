@@ -17,7 +17,7 @@ from parity_lab.planning.suggested_target import target_sentences
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted
 from ui import markup, view, widgets
-from ui.charts import draw
+from ui.charts import draw, page_width
 from ui.compare import columns
 from ui.compare.scenarios import add_button
 from ui.view import chosen_chart
@@ -94,5 +94,5 @@ class Board:
         self._finding.show(markup.render("finding", words=chart.title))
         self._about.show(markup.render("text", words=chart.about, style="small"))
         with self._picture:
-            draw(chart, "comparison", height=300, label_room=180)
+            draw(chart, "comparison", page_width(), height=300)
         return chart

@@ -10,7 +10,7 @@ from parity_lab.output.chart import Chart
 from parity_lab.output.text import fitted_lines
 from parity_lab.study.study import Study
 from ui import markup, view
-from ui.charts import draw
+from ui.charts import draw, page_width
 from ui.view import chosen_chart
 from ui.work import missing_cases, room_for, study_results
 
@@ -25,7 +25,7 @@ def chart_alone(study: Study) -> None:
     markup.show("finding", words=chart.title)
     markup.text(chart.subject, "subject")
     markup.text(chart.about, "small")
-    draw(chart, "alone", height=_CHART_HEIGHT, label_room=110)
+    draw(chart, "alone", page_width(), height=_CHART_HEIGHT)
     markup.text(chart.source, "small")
 
 

@@ -19,7 +19,9 @@ _FONT = {"size": 10, "family": "Helvetica, Arial, sans-serif", "color": INK.colo
 def brief(outline: Outline) -> str:
     """Return the outline as a page to print."""
     charts = [chapter.chart for chapter in outline.chapters if chapter.chart]
-    figures = [to_plotly(chart, 9, 0 if chart.sideways else 165, width=335, font=_FONT, **PAPER) for chart in charts]
+    figures = [
+        to_plotly(chart, 335, 9, 0 if chart.sideways else 165, width=335, font=_FONT, **PAPER) for chart in charts
+    ]
     return _page("brief.html", figures, outline=outline, user_names=outline.names)
 
 

@@ -209,10 +209,10 @@ def rows_chart(title: str, about: str, unit: Unit, rows: Sequence[str], series: 
     return Chart(title, about, series, Axis(unit), Axis(names=rows), sideways=True)
 
 
-def round_step(span: float) -> float:
-    """Return a round distance between an axis's ticks that gives it at most six steps."""
-    power = 10.0 ** math.floor(math.log10(span / 6))
-    return next(size * power for size in (1, 2, 5, 10) if size * power >= span / 6)
+def round_step(span: float, most: float = 6) -> float:
+    """Return a round distance between an axis's ticks that gives it at most so many steps."""
+    power = 10.0 ** math.floor(math.log10(span / most))
+    return next(size * power for size in (1, 2, 5, 10) if size * power >= span / most)
 
 
 def _hides_band(series: Series) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from parity_lab.output.chart import INK, Axis, Chart, Mark, Numbers, Series
+from parity_lab.output.chart import INK, Axis, Chart, Mark, Numbers, Series, round_step
 from parity_lab.output.text import LINE_HEIGHT, fitted_lines, isolated, shortened, text_width
 
 Spec = dict[str, Any]
@@ -26,10 +26,10 @@ _LINE_WIDTHS = {"front": 4, "usual": 2.2, "faint": 1.3}
 _MARGIN, _LEADER = 16, 14  # pixels: around an image, and between a line's end and its label
 
 
-def to_plotly(chart: Chart, text: int = 13, height: int = 0, label_room: int = 0, **layout: Any) -> go.Figure:
-    """Return the chart without its title, for any width.
+def to_plotly(chart: Chart, room: int = 640, text: int = 13, height: int = 0, **layout: Any) -> go.Figure:
+    """Return the chart without its title. It takes any width, and its labels are laid out for `room` pixels or more.
 
-    `text` is the size of its text. By default its `height`, and the room for the lines' labels, follow from that.
+    `text` is the size of its text. By default its `height` follows from that.
     """
     labelled = [one.name for one in chart.labelled]
     keyed = {one.name: one for one in reversed(chart.series) if one.name and one.name not in labelled}
@@ -40,8 +40,8 @@ def to_plotly(chart: Chart, text: int = 13, height: int = 0, label_room: int = 0
     shapes = [one.shape for one in chart.series if not one.panel]
     row = text * (1.3 + 1.2 * (shapes.count("bars") + shapes.count("text") or 2))
     height = height or top + foot + round(row * len(chart.along.names) if chart.sideways else 22 * text)
-    labels, right = _end_labels(chart, text, height - top - foot, label_room or 10 * text)
-    drawing = _Drawing(chart, text)
+    labels, right = _end_labels(chart, text, height - top - foot, min(round(0.31 * room), 20 * text))
+    drawing = _Drawing(chart, text, (room - right - 4 * text) // max(1, len(chart.panels)))
     for one in sorted(chart.series, key=lambda one: one.weight == "front"):
         drawing.add(one, in_key=keyed.get(one.name) is one)
     for mark in chart.marks:
@@ -67,7 +67,7 @@ def to_plotly(chart: Chart, text: int = 13, height: int = 0, label_room: int = 0
 
 def image(chart: Chart, width: int = WIDE) -> go.Figure:
     """Return the chart on white, under its finding, its subject, what is drawn and its source."""
-    figure, room = to_plotly(chart, label_room=width // 4 + 20), width - 2 * _MARGIN
+    figure, room = to_plotly(chart, width - 3 * _MARGIN), width - 2 * _MARGIN
     title = fitted_lines(chart.title, room, 18, bold=True)
     notes = [
         *(f"<b>{literal(line)}</b>" for line in fitted_lines(chart.subject, room, 13, bold=True)),
@@ -145,8 +145,8 @@ def _end_labels(chart: Chart, size: int, plot_height: int, room: int) -> tuple[l
 class _Drawing:
     """A chart's traces, rules and axes, as they are added."""
 
-    def __init__(self, chart: Chart, text: int) -> None:
-        self._chart, self._text, self._unit = chart, text, chart.scale.unit
+    def __init__(self, chart: Chart, text: int, plot_width: int) -> None:
+        self._chart, self._text, self._unit, self._width = chart, text, chart.scale.unit, plot_width
         self._value, self._place = "xy" if chart.sideways else "yx"
         self._lines: list[Series] = []
         self.traces: list[Spec] = []
@@ -156,11 +156,12 @@ class _Drawing:
         along = self._axis(chart.along) | {"showgrid": False}
         if chart.sideways:
             along |= {"range": [len(chart.along.names) - 0.5, -0.9 if chart.scale.title else -0.5], "title": None}
-        elif chart.labelled:
-            places = np.concatenate([one.places for one in chart.series])
-            along["range"] = [float(places.min()), float(places.max())]
-        if not (chart.along.names or chart.along.unit.suffix):
-            along |= {"tickformat": "d", "tickangle": 0, "nticks": 1 + min(6, len(chart.series[0].values))}
+        elif chart.along.names:
+            along["range"] = [-0.5, len(chart.along.names) - 0.5]
+        elif not chart.along.span:
+            first, last = np.quantile(np.concatenate([one.places for one in chart.series]), [0, 1]).tolist()
+            step = round_step(max(last - first, 1), most=min(7, plot_width / (3.2 * text)))
+            along |= {"range": [first, last], "tickformat": "d", "dtick": max(1, step), "tick0": 0, "tickangle": 0}
         self.axes = {f"{self._value}axis": scale, f"{self._place}axis": along}
         across, count = self.axes["xaxis"], len(chart.panels)
         for i, name in enumerate(chart.panels):
@@ -175,11 +176,17 @@ class _Drawing:
         if axis.span:
             spec["range"] = _scaled(axis.span, axis.unit.scale)
         if not axis.names:
-            return spec | {"ticksuffix": "%" if axis.unit.suffix == "%" else ""}
+            return spec | {"ticksuffix": "%" if axis.unit.suffix == "%" else "", "ticklabelstandoff": 6}
         # Names stand at 0, 1, 2…, so that a level called "2" is not taken for a number.
-        room, lines = self._text * (11 if self._chart.sideways else 6), 2 if len(axis.names) <= 10 else 1
-        names = [_label(_fitted(name, room, self._text, lines)) for name in axis.names]
-        return spec | {"tickvals": list(range(len(names))), "ticktext": names, "ticklabelstandoff": 4}
+        count, places = len(axis.names), list(range(len(axis.names)))
+        room = min(11 * self._text, 0.45 * self._width * max(1, len(self._chart.panels)))
+        if not self._chart.sideways:  # where they are crowded, only some are written
+            longest = max(text_width(word, self._text) for name in axis.names for word in name.split())
+            places = places[:: -math.ceil(count * (min(longest, 6 * self._text) + 8) / self._width)]
+            room = min(self._width / len(places), self._width / count + 6 * self._text) - 8
+        lines = 4 if not self._chart.sideways else 1 + (count <= 10)
+        names = [_label(_fitted(axis.names[i], room, self._text, lines)) for i in places]
+        return spec | {"tickvals": places, "ticktext": names, "tickangle": 0, "ticklabelstandoff": 4}
 
     def _write(self, text: str, **where: Any) -> None:
         style = {"text": text, "showarrow": False, "yanchor": "bottom", "font": {"size": self._text}}
