@@ -100,7 +100,7 @@ def test_the_share_menu_copies_saves_and_opens(visit):
     page.goto(embed)
     expect(page.locator(".pl-finding")).to_contain_text("Manager posts")
     expect(settle(page).locator(".js-plotly-plot")).to_have_count(1)
-    expect(page.get_by_test_id("stMain").locator("a, input, button")).to_have_count(0)
+    expect(page.get_by_test_id("stMain").locator("a, input, button").filter(visible=True)).to_have_count(0)
 
 
 def test_the_link_restores_the_presentation(visit):

@@ -100,8 +100,8 @@ def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_hos
 
 BROKEN = """
 import tempfile, parity_lab.compare.leads as module
-def fail(study, *_):
-    raise ValueError(study.baseline.name)
+def fail(shown, *_):
+    raise ValueError(shown.study.baseline.name)
 def spooled(self):
     print("spooled to disk", flush=True)
 module.lead, tempfile.SpooledTemporaryFile.rollover = fail, spooled

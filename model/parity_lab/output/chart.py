@@ -200,7 +200,7 @@ class Chart(NamedTuple):
         # Less the room that the labels below it take, each label's height must not fall from one to the next.
         free = np.array([wanted[i] for i in order]) - offsets
         rising = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
-        placed = np.clip(rising, -0.03, 1.03 - ends[-1]) + offsets
+        placed = np.clip(rising, -0.01, 1.03 - ends[-1]) + offsets
         return [float(placed[order.index(i)]) for i in range(len(needs))]
 
 

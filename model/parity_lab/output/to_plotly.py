@@ -35,7 +35,7 @@ def to_plotly(chart: Chart, room: int = 640, text: int = 13, height: int = 0, **
     keyed = {one.name: one for one in reversed(chart.series) if one.name and one.name not in labelled}
     has_key = bool(keyed) and len(keyed) + len(labelled) > 1
     across = chart.shown_scale if chart.sideways else chart.along
-    lines_below = 0 if across.hidden else 1 + bool(across.title) + bool(across.names)
+    lines_below = 0 if across.hidden else 1 + bool(across.title) + bool(across.names) * (1 if room > 36 * text else 3)
     top, foot = round(1.6 * text), round(text * (0.4 + 1.4 * lines_below + 2 * has_key))
     shapes = [one.shape for one in chart.series if not one.panel]
     row = text * (1.3 + 1.2 * (shapes.count("bars") + shapes.count("text") or 2))
@@ -184,7 +184,7 @@ class _Drawing:
             longest = max(text_width(word, self._text) for name in axis.names for word in name.split())
             places = places[:: -math.ceil(count * (min(longest, 6 * self._text) + 8) / self._width)]
             room = min(self._width / len(places), self._width / count + 6 * self._text) - 8
-        lines = 4 if not self._chart.sideways else 1 + (count <= 10)
+        lines = 1 + (count <= 10) if self._chart.sideways and len(self._chart.series) != 2 else 4
         names = [_label(_fitted(axis.names[i], room, self._text, lines)) for i in places]
         return spec | {"tickvals": places, "ticktext": names, "tickangle": 0, "ticklabelstandoff": 4}
 
