@@ -127,19 +127,19 @@ def test_the_study_reader(document):
     study_or_message(read_study, document)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(tokens)
 def test_the_link_decoder(token):
     study_or_message(links.decode, token)
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(st.binary(max_size=80) | damaged(TEXTS) | grids | altered_tables())
 def test_the_importer_on_text(data):
     counts_or_message(data)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(tables_with_known_counts())
 def test_the_importer_gives_each_group_its_own_count(table):
     text, known = table

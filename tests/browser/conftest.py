@@ -6,11 +6,17 @@ from tests.browser.driving import need, settle
 
 expect.set_options(timeout=30_000)
 
+# A page lives for seconds: too short for optimised code to pay its way, or for its garbage to matter.
+SHORT_LIVED = (
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --single-threaded-gc "
+    "--min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1024"
+)
+
 
 @pytest.fixture(scope="session")
 def browser():
     need(harness.find_chromium(), "Chromium is not on PATH (on Debian: apt-get install chromium-headless-shell)")
-    with harness.chromium("--process-per-site") as browser:
+    with harness.chromium("--process-per-site", SHORT_LIVED) as browser:
         yield browser
 
 

@@ -1,13 +1,11 @@
 """Steps that the browser tests share."""
 
 import os
-import sys
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import harness
 from benchmarks.harness import settle
 from parity_lab.loading import links
 from parity_lab.loading.files import write_study
@@ -19,11 +17,6 @@ OWN = QUICK.replace(baseline=QUICK.baseline.replace(name="Quillwright", levels=Q
 def need(found, reason):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-
-def spare_server(prelude="", **options):
-    """A server for one test, which runs `prelude` first."""
-    return harness.serve([sys.executable, "-c", f"{prelude}\nimport parity_lab.cli\nparity_lab.cli.main()"], **options)
 
 
 def study_in(url):

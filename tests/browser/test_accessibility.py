@@ -11,7 +11,7 @@ FADED_IN = """() => document.getAnimations().every((animation) =>
 
 
 def violations(page):
-    found = Axe().run(page).response["violations"]
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then((results) => results.violations)")
     return [
         (rule["id"], node["html"][:200], node["any"][0]["message"] if node["any"] else "")
         for rule in found
@@ -24,10 +24,12 @@ def violations(page):
 def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, scheme, width):
     page, found = visit(address(QUICK), width=width, color_scheme=scheme), {}
     page.set_viewport_size({"width": width, "height": 5000})  # axe cannot judge contrast off the screen
+    page.evaluate(Axe().axe_script)
     for name, title in (PAGES | {"story": "Learn"}).items():
         page.get_by_role("link", name=title, exact=True).click()
         expect(page.locator(f".st-key-page-{name} .js-plotly-plot .trace").first).to_be_attached()
         settle(page).wait_for_function(FADED_IN)
+        expect(page).to_have_title(f"{PAGES[name]} · Parity Lab")
         found[name] = violations(page)
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name
         for chart in page.get_by_test_id("stPlotlyChart").all():

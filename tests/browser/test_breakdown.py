@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 from pptx import Presentation
 
 from parity_lab.diagnosis.example import staff_list
-from tests.browser.driving import download, press, settle, upload
+from tests.browser.driving import address, download, press, settle, upload
+from tests.ui.driving import QUICK
 
 
 def roster():
@@ -28,7 +29,7 @@ def text_of(slides):
 
 
 def test_one_roster_gives_the_worst_division_a_crossed_group_and_slides_that_agree(visit):
-    page = visit("institution")
+    page = visit(address(QUICK, "institution"))
     upload(page, roster())
     press(page, "Confirm")
     expect(page.locator(".st-key-diagnosis")).to_be_visible()

@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import press, settle, upload
+from tests.browser.driving import address, press, settle, upload
 from tests.helpers import HOSTILE
+from tests.ui.driving import QUICK
 
 
 def dated_roster():
@@ -20,7 +21,7 @@ def dated_roster():
 
 
 def test_from_a_dated_roster_to_compare(visit):
-    page = visit("institution")
+    page = visit(address(QUICK, "institution"))
     upload(page, dated_roster())
     settle(page).get_by_label("Answer").first.click()
     page.get_by_role("option", name="3 April").click()

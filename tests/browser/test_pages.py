@@ -2,14 +2,12 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import address, press, settle, study_in
 from tests.ui.driving import QUICK
-from ui.navigation import PAGES
 
 
-def test_every_route_draws_its_page_and_the_menu_carries_the_study_and_the_view(visit):
-    for name in list(PAGES)[:0:-1]:
-        page = visit(f"{address(QUICK, name)}&chart=share&level=1")
-        expect(page).to_have_title(f"{PAGES[name]} · Parity Lab")
-        expect(page.locator(".js-plotly-plot").first).to_be_visible()
+def test_an_address_draws_its_page_and_the_menu_carries_the_study_and_the_view(visit):
+    """test_accessibility.py draws every page."""
+    page = visit(f"{address(QUICK, 'plan')}&chart=share&level=1")
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
     expect(page.locator(".st-key-entries-menu a")).to_have_text(["Compare", "Plan", "Your institution", "Learn"])
     page.get_by_role("link", name="Compare", exact=True).click()
     expect(page.locator(".pl-finding")).to_contain_text("Manager posts by year 6")

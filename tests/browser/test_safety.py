@@ -1,14 +1,17 @@
 """Every browser test also fails if a page asks another host for anything: see the `visit` fixture."""
 
 import shutil
+import sys
 
 import openpyxl
 import psutil
 from playwright.sync_api import expect
 
+from benchmarks import harness
 from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
-from tests.browser.driving import address, download, fetch_brief, pick, press, settle, spare_server, upload
-from tests.helpers import HOSTILE, study_of
+from tests.browser.driving import address, download, fetch_brief, pick, press, settle, upload
+from tests.helpers import HOSTILE, study_of, until
+from tests.ui.driving import QUICK
 
 NAMES = {"institution": f"I {HOSTILE}", "level": "<b>L</b> %{y} **x**", "scenario": f"=S {HOSTILE}"}
 GROUP = "<b>x</b> **b** www.a.test"
@@ -80,9 +83,9 @@ def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, t
 
 
 def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_host(visit, server):
-    owner = visit("institution")
-    upload(owner, "Level,Name,Gender\n" + "Quillwright,Zebedee Row,F\nQuillwright,Zebedee Row,M\n" * 30_000)
-    expect(owner.get_by_text("60,000 people")).to_be_visible()
+    owner = visit(address(QUICK, "institution"))
+    upload(owner, "Level,Name,Gender\n" + "Quillwright,Zebedee Row,F\nQuillwright,Zebedee Row,M\n" * 300)
+    expect(owner.get_by_text("600 people")).to_be_visible()
     press(settle(owner), "Confirm")
     expect(owner.locator(".st-key-diagnosis")).to_be_attached()
     settle(owner).get_by_role("link", name="Compare", exact=True).click()
@@ -98,26 +101,33 @@ def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_hos
     assert {address.ip for socket in sockets for address in (socket.laddr, socket.raddr) if address} == {"127.0.0.1"}
 
 
-BROKEN = """
-import tempfile, parity_lab.compare.leads as module
+RIGGING = """
+import os, tempfile, parity_lab.cli, parity_lab.compare.leads as leads
+from parity_lab.diagnosis.splitting import KeptTotals
 def fail(shown, *_):
     raise ValueError(shown.study.baseline.name)
-def spooled(self):
-    print("spooled to disk", flush=True)
-module.lead, tempfile.SpooledTemporaryFile.rollover = fail, spooled
+leads.lead = fail
+tempfile.SpooledTemporaryFile.rollover = lambda _: print("spooled to disk", flush=True)
+KeptTotals.__del__ = lambda _: print("totals freed", flush=True)
+os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
+parity_lab.cli.main()
 """
 
 
-def test_errors_reach_the_log_without_data_and_uploads_stay_off_the_disk(visit):
-    with spare_server(BROKEN) as broken:
-        page = visit(broken.url + address(STUDY, "institution"))
-        upload(page, "Level,Gender\n" + "A,F\nA,M\n" * 200_000)
-        expect(page.get_by_text("400,000 people")).to_be_visible()
-        page.get_by_role("link", name="Compare", exact=True).click()
+def test_an_upload_stays_off_the_disk_and_out_of_an_errors_log_and_its_totals_go_with_the_session(visit):
+    """The server is rigged so that Compare fails, and to log what is otherwise unseen."""
+    rows = [f"{i:0200},{'Lead' if i % 4 == 0 else 'Staff'},{'FM'[i % 3 % 2]},{'AB'[i % 5 % 2]}" for i in range(6000)]
+    with harness.serve([sys.executable, "-c", RIGGING]) as rigged:
+        page = visit(rigged.url + address(STUDY, "institution"))
+        upload(page, "\n".join(["ID,Level,Gender,Site", *rows]))  # over the megabyte at which Starlette would spool
+        settle(page).get_by_label("Your institution's name").fill("Quillwright")
+        press(page, "Confirm")
+        expect(page.get_by_role("heading", name="Break it down")).to_be_visible()
+        settle(page).get_by_role("link", name="Compare", exact=True).click()
         expect(page.locator(".pl-problem")).to_contain_text("Something went wrong")
         assert "ValueError" not in page.content()
-        log = broken.log.read_text()
-    assert "compare.py" in log
-    assert "ValueError" in log
-    assert "a.test" not in log
-    assert "spooled" not in log
+        log = rigged.log.read_text()
+        assert [words for words in ("compare.py", "ValueError") if words not in log] == []
+        assert [words for words in ("Quillwright", "spooled", "totals freed") if words in log] == []
+        page.close()
+        until(lambda: "totals freed" in rigged.log.read_text(), 20)

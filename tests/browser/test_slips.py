@@ -8,8 +8,7 @@ from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.plan import Action
 from parity_lab.study.target import SingleTarget, Target
-from tests.browser.driving import OWN, address, column, download, open_file, press, settle, spare_server, study_in
-from tests.helpers import until
+from tests.browser.driving import OWN, address, column, download, open_file, press, settle, study_in
 from tests.ui.driving import QUICK
 
 ALSO = [SingleTarget(level="Manager", value=0.9, year=4), SingleTarget(level="VP", value=0.8, year=5)]
@@ -102,23 +101,3 @@ def test_on_a_phone_no_menu_hides_the_error_for_a_bad_study_file(visit):
     page.locator(".st-key-study-file input[type=file]").set_input_files(file)
     expect(page.locator(".pl-problem")).to_be_in_viewport()
     expect(page.locator(".st-key-sharing")).not_to_be_visible()
-
-
-def test_a_closed_tabs_totals_are_freed_when_its_session_expires(browser, tmp_path):
-    prelude = f"""
-import os, pathlib
-from parity_lab.diagnosis.splitting import KeptTotals
-os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
-KeptTotals.__del__ = lambda _: pathlib.Path({str(tmp_path / "freed")!r}).touch()
-"""
-    rows = [f"{i},{'Lead' if i % 4 == 0 else 'Staff'},{'FM'[i % 3 % 2]},{'AB'[i % 5 % 2]}" for i in range(200)]
-    file = {"name": "s.csv", "mimeType": "text/csv", "buffer": "\n".join(["ID,Level,Gender,Site", *rows]).encode()}
-    with spare_server(prelude) as server, browser.new_context() as window:
-        page = window.new_page()
-        page.goto(server.url + "institution")
-        settle(page).locator("input[type=file]").set_input_files(file)
-        press(page, "Confirm")
-        expect(page.get_by_role("heading", name="Break it down")).to_be_visible()
-        assert not (tmp_path / "freed").exists()
-        settle(page).close()
-        until((tmp_path / "freed").exists, 20)

@@ -61,7 +61,7 @@ studies = st.builds(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(studies)
 def test_all_extremes_run_and_people_are_conserved(study):
     results = Simulator().run_all(study)

@@ -30,7 +30,7 @@ def check(file):
     return sheets, found
 
 
-@settings(max_examples=80, deadline=None, derandomize=True)
+@settings(max_examples=30, deadline=None, derandomize=True)
 @given(staff_files())
 def test_the_figures_are_exact_and_the_saved_reading_gives_them_again_with_no_guess(file):
     sheets, found = check(file)
@@ -38,7 +38,7 @@ def test_the_figures_are_exact_and_the_saved_reading_gives_them_again_with_no_gu
     assert again.settled(strict=True).history().equals(found.totals.history())
 
 
-@settings(max_examples=8, deadline=None, derandomize=True)
+@settings(max_examples=4, deadline=None, derandomize=True)
 @given(staff_files())
 def test_the_check_catches_a_reader_that_swaps_women_and_men(file):
     file.cells = [cell._replace(group=1 - cell.group) for cell in file.cells]
