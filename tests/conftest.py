@@ -40,7 +40,7 @@ def file_of(item):
 def group_of(item):
     """Name the tests that one process takes together, so that they share a server, fixtures and simulations."""
     if "browser" in item.fixturenames:
-        return "browser"
+        return "shared server" if "visit" in item.fixturenames else "own servers"
     return "opening pages" if file_of(item) in OPENING_PAGES else file_of(item)
 
 

@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 from playwright.sync_api import expect
 
@@ -21,27 +23,26 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def window(browser):
+    with browser.new_context() as context:
+        yield context
+
+
+@pytest.fixture(scope="session")
+def server(window):
     with harness.serve() as server:
+        # A tab that stays open keeps Chromium's process, and the 7 MB of script that it has compiled, for the next.
+        window.new_page().goto(f"{server.url}_stcore/health")
         yield server
         assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
-@pytest.fixture(scope="session")
-def window(browser, server):
-    """A tab that stays open keeps Chromium's process, and the 7 MB of script that it has compiled, for the next."""
-    with browser.new_context() as context:
-        context.new_page().goto(f"{server.url}_stcore/health")
-        yield context
-
-
 @pytest.fixture
-def visit(window, server):
-    """Opens an address in a new tab, which is a new visitor. No page may ask any other host for anything."""
+def new_tab(window):
+    """Opens a URL in a new tab, which is a new visitor. No page may ask any other host for anything."""
     pages, outside = [], []
 
-    def visit(address="", width=1440, height=1000, color_scheme="light", permissions=(), script=None):
-        url = address if "://" in address else server.url + address
+    def new_tab(url, width=1440, height=1000, color_scheme="light", permissions=(), script=None):
         allowed = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:")
         pages.append(page := window.new_page())
         page.on("request", lambda request: request.url.startswith(allowed) or outside.append(request.url))
@@ -54,8 +55,14 @@ def visit(window, server):
         page.goto(url)
         return settle(page)
 
-    yield visit
+    yield new_tab
     for page in pages:
         page.close()
     window.clear_permissions()
     assert outside == []
+
+
+@pytest.fixture
+def visit(new_tab, server):
+    """Opens an address of the shared server in a new tab."""
+    return lambda address="", *args, **options: new_tab(urljoin(server.url, address), *args, **options)

@@ -40,13 +40,13 @@ def upload_status(port, megabytes):
         return connection.getresponse().status
 
 
-def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(visit, tmp_path):
+def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(new_tab, tmp_path):
     need(NGINX, "nginx is not installed (on Debian: apt-get install nginx-light)")
     with ExitStack() as stack, ThreadPoolExecutor() as together:
         backends = list(together.map(stack.enter_context, [harness.serve(path=PATH) for _ in range(2)]))
         port = harness.free_port()
         proxy = stack.enter_context(harness.running(configured(tmp_path, port, backends), port, PATH))
-        page = visit(proxy.url + address(QUICK))
+        page = new_tab(proxy.url + address(QUICK))
         for name, path in (("Compare", ""), ("Plan", "plan")):
             link = page.get_by_role("link", name=name, exact=True)
             expect(link).to_have_attribute("href", f"/{PATH}{address(QUICK, path)}")

@@ -26,7 +26,7 @@ def copy_with_strays(folder):
     return folder
 
 
-def test_the_wheel_adds_one_name_and_no_stray_file_and_serves_a_cold_deep_link(visit, tmp_path):
+def test_the_wheel_adds_one_name_and_no_stray_file_and_serves_a_cold_deep_link(new_tab, tmp_path):
     need(shutil.which("uv"), "uv is not on PATH")
     source = copy_with_strays(tmp_path / "source")
     subprocess.run(["uv", "build", "--quiet", "--wheel", "-o", tmp_path, source], check=True)
@@ -39,6 +39,6 @@ def test_the_wheel_adds_one_name_and_no_stray_file_and_serves_a_cold_deep_link(v
         "assert cli.__file__.startswith(sys.path[0]); cli.main()"
     )
     with harness.serve([sys.executable, "-c", code]) as server:
-        page = visit(server.url + "ladder")
+        page = new_tab(server.url + "ladder")
         expect(page.locator(".st-key-page-ladder .js-plotly-plot .trace").first).to_be_attached()
         expect(page.locator(".stApp")).to_have_css("background-color", "rgb(250, 249, 246)")

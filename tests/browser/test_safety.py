@@ -1,4 +1,4 @@
-"""Every browser test also fails if a page asks another host for anything: see the `visit` fixture."""
+"""Every browser test also fails if a page asks another host for anything: see the `new_tab` fixture."""
 
 import shutil
 import sys
@@ -114,11 +114,11 @@ parity_lab.cli.main()
 """
 
 
-def test_an_upload_stays_off_the_disk_and_out_of_an_errors_log_and_its_totals_go_with_the_session(visit):
+def test_an_upload_stays_off_the_disk_and_out_of_an_errors_log_and_its_totals_go_with_the_session(new_tab):
     """The server is rigged so that Compare fails, and to log what is otherwise unseen."""
     rows = [f"{i:0200},{'Lead' if i % 4 == 0 else 'Staff'},{'FM'[i % 3 % 2]},{'AB'[i % 5 % 2]}" for i in range(6000)]
     with harness.serve([sys.executable, "-c", RIGGING]) as rigged:
-        page = visit(rigged.url + address(STUDY, "institution"))
+        page = new_tab(rigged.url + address(STUDY, "institution"))
         upload(page, "\n".join(["ID,Level,Gender,Site", *rows]))  # over the megabyte at which Starlette would spool
         settle(page).get_by_label("Your institution's name").fill("Quillwright")
         press(page, "Confirm")
