@@ -20,13 +20,15 @@ from .harness import Server, chromium, free_port, running, serve, settle
 from .report import report
 
 _CHART = "document.querySelector('html:not([data-loading]) .js-plotly-plot .trace')"
-_BARE = "import streamlit; streamlit.plotly_chart({'data': [{'y': [1, 2]}]})"
+_BARE = """import streamlit as st
+value = st.slider("Equality policy", 0, 100, 50)
+st.container(key="picture-0").plotly_chart({"data": [{"y": [1, value]}]})"""
 # No latency, as only the size of the scripts is in question.
 _BROADBAND = {"offline": False, "latency": 0, "downloadThroughput": 50e6 / 8, "uploadThroughput": 10e6 / 8}
 # From the next key press to the first frame after the chart is drawn from new data.
 _WATCH = """() => {
   const drawn = () => {
-    const chart = document.querySelector(".st-key-picture .js-plotly-plot");
+    const chart = document.querySelector(".st-key-picture-0 .js-plotly-plot");
     return chart?.querySelector(".trace") && JSON.stringify(chart.data);
   };
   const before = drawn();
@@ -53,26 +55,41 @@ def _load(page: Page, address: str) -> float:
     return float(page.wait_for_function(f"{_CHART} && performance.now()", timeout=120_000).json_value()) / 1000
 
 
+@contextmanager
+def _bare_page() -> Iterator[Server]:
+    """Serve a Streamlit page with one slider and one Plotly chart, the least that any such page takes."""
+    with TemporaryDirectory() as folder:
+        (script := Path(folder, "bare.py")).write_text(_BARE)
+        port = free_port()
+        flags = f"--server.port={port} --server.address=127.0.0.1 --server.headless=true --browser.gatherUsageStats=0"
+        with running([sys.executable, "-m", "streamlit", "run", str(script), *flags.split()], port) as floor:
+            yield floor
+
+
 def lever(browser: Browser, server: Server) -> None:
-    """Time a lever's move to a new value against a move to a cached one, which leaves out the model's time."""
-    with _new_browser(browser) as page:
+    """Time a lever's move to a value that is not cached against a bare page's, in turns."""
+
+    def move(page: Page) -> float:
+        page.wait_for_function("document.querySelector('[data-test-script-state=notRunning]')")
+        page.wait_for_timeout(700)
+        page.evaluate(_WATCH)
+        page.get_by_role("slider", name="Equality policy").last.press("ArrowRight")
+        seconds = float(page.evaluate("window.redrawn"))
+        page.wait_for_timeout(700)  # for the meetings, so that they take nothing from the other page
+        return seconds
+
+    with _bare_page() as floor, _new_browser(browser) as page, _new_browser(browser) as bare_page:
         _load(page, server.url)
-
-        def move(key: str) -> float:
-            settle(page).wait_for_timeout(500)
-            page.evaluate(_WATCH)
-            page.get_by_role("slider", name="Equality policy").last.press(key)
-            return float(page.evaluate("window.redrawn"))
-
-        rounds = [[move(key) for key in ("ArrowRight", "ArrowLeft", "ArrowRight")] for _ in range(9)]
-    new, known = median(times[0] for times in rounds), median(t for times in rounds for t in times[1:])
-    report("Lever to redrawn careers chart, uncached", new, "s")
-    report("  with the model's time taken out", known, "s")
-    report("  ratio", new / known, "×", most=1.15)
+        _load(bare_page, floor.url)
+        _, *rounds = [(move(page), move(bare_page)) for _ in range(16)]
+    ours, bare = map(median, zip(*rounds, strict=True))
+    report("Lever to redrawn careers chart, uncached", ours, "s")
+    report("  a bare Streamlit page with one slider and one chart", bare, "s")
+    report("  ratio", ours / bare, "×", most=1.6)
 
 
 def first_visit(browser: Browser, server: Server, online: bool = False) -> None:
-    """Time a first visit against a bare Streamlit page with one Plotly chart, the least that any page takes."""
+    """Time a first visit against a bare page's, in turns."""
 
     def arrive(address: str) -> float:
         with _new_browser(browser) as page:
@@ -82,15 +99,11 @@ def first_visit(browser: Browser, server: Server, online: bool = False) -> None:
                 tools.send("Network.emulateNetworkConditions", _BROADBAND)
             return _load(page, address)
 
-    with TemporaryDirectory() as folder:
-        (script := Path(folder, "bare.py")).write_text(_BARE)
-        port = free_port()
-        flags = f"--server.port={port} --server.address=127.0.0.1 --server.headless=true --browser.gatherUsageStats=0"
-        with running([sys.executable, "-m", "streamlit", "run", str(script), *flags.split()], port) as floor:
-            _, *rounds = [(arrive(server.url), arrive(floor.url)) for _ in range(6)]
+    with _bare_page() as floor:
+        _, *rounds = [(arrive(server.url), arrive(floor.url)) for _ in range(6)]
     ours, bare = map(median, zip(*rounds, strict=True))
     report(f"First chart on a first visit, {'at 50 Mbit/s' if online else 'on loopback'}", ours, "s")
-    report("  a bare Streamlit page with one chart", bare, "s")
+    report("  a bare Streamlit page", bare, "s")
     report("  ratio", ours / bare, "×", most=1.2)
 
 

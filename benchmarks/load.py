@@ -83,6 +83,10 @@ async def crowd(server: Server) -> None:
     report("30 visitors, a lever every 10 s: first redraw, 95th percentile", slow.first, "s", most=1)
     report("  last redraw", slow.last, "s", most=3)
     report("  memory", megabytes(psutil.Process(server.process.pid)), "MB", most=1000)
+    crowded = await lever_crowd(server, 100, 100)
+    report("100 visitors: first redraw, 95th percentile", crowded.first, "s")
+    report("  against 30 visitors", crowded.first / slow.first, "×", most=3)
+    report("  last redraw", crowded.last, "s")
 
 
 async def heavy(server: Server) -> None:

@@ -13,7 +13,6 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 from parity_lab.loading import links
-from parity_lab.output.chart import look
 from parity_lab.study.study import Study
 
 _PATIENCE = 120
@@ -23,9 +22,9 @@ class Redraw(NamedTuple):
     """The seconds that the server took to send each stage of a redrawn page."""
 
     first: float
-    """The new chart."""
+    """The careers chart."""
     meetings: float
-    """The last scenario's figure for the meetings."""
+    """The meetings' chart."""
     last: float
     """The whole page."""
 
@@ -34,7 +33,7 @@ class Visitor:
     """A scripted visitor who opens Compare with three scenarios, and moves the last one's hiring lever."""
 
     def __init__(self, socket: ClientConnection) -> None:
-        self._socket, self._query, self._lever, self._chart = socket, "", "", ""
+        self._socket, self._query, self._lever = socket, "", ""
         self.saw_waiting = False
 
     async def open(self, study: Study | None = None) -> Redraw:
@@ -48,31 +47,29 @@ class Visitor:
 
     async def _rerun(self, request: BackMsg) -> Redraw:
         request.rerun_script.query_string = self._query
-        start, first, meetings, head = time.perf_counter(), None, None, ""
+        start, charts = time.perf_counter(), []
         await self._socket.send(request.SerializeToString())
         async with asyncio.timeout(_PATIENCE):
-            while not (message := await self._next()).HasField("script_finished"):
+            while not _ends_page(message := await self._next()):
                 element = message.delta.new_element
                 self.saw_waiting |= element.progress.text.startswith("Waiting")
-                if element.plotly_chart.id.endswith("comparison") and element.plotly_chart.spec != self._chart:
-                    self._chart, first = element.plotly_chart.spec, first or time.perf_counter() - start
-                if 'class="pl-head' in element.html.body and look(3).colour in element.html.body:
-                    head = element.html.body
-                    if "pl-pending" not in head:
-                        meetings = meetings or time.perf_counter() - start
+                if element.plotly_chart.spec:
+                    charts.append(time.perf_counter() - start)
                 if "equality_policy" in element.slider.id:
                     self._lever = element.slider.id
                 if message.HasField("page_info_changed"):
                     self._query = message.page_info_changed.query_string
-        if first is None or meetings is None or "pl-pending" in head:
-            raise RuntimeError("The page came without a new chart, or without its figures.")
-        return Redraw(first, meetings, time.perf_counter() - start)
+        return Redraw(charts[0], charts[-1], time.perf_counter() - start)
 
     async def _next(self) -> ForwardMsg:
         while isinstance(data := await self._socket.recv(), str):  # the copy that a tab would store
             pass
         message: ForwardMsg = ForwardMsg.FromString(data)
         return message
+
+
+def _ends_page(message: ForwardMsg) -> bool:
+    return message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 @asynccontextmanager

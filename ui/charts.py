@@ -14,19 +14,27 @@ def page_width() -> int:
     return min(1520, max(300, round(0.95 * keeping.tab().width) - 16))
 
 
-def draw(chart: Chart, key: str, room: int = 0, **size: int) -> None:
+def draw(chart: Chart, key: str, room: int = 0, text: int = 13, height: int = 0) -> None:
     """Draw a chart that is `room` pixels wide. By default it has half of a wide page, or all of a narrow one."""
-    figure = to_plotly(chart, room or min(page_width(), 520), **size)
+    figure = to_plotly(chart, room or min(page_width(), 520), text, height)
     st.plotly_chart(
-        figure, key=key, config={"displayModeBar": False, "scrollZoom": False}, alt=f"{chart.title} {chart.about}"
+        figure,
+        key=key,
+        theme=None,
+        config={"displayModeBar": False, "scrollZoom": False},
+        alt=f"{chart.title} {chart.about}",
     )
 
 
-def save_buttons(chart: Chart, name: str, institution: Institution | None) -> None:
+def save_buttons(chart: Chart, name: str, institution: Institution | None, what: str = "the chart") -> None:
     """Draw buttons that save the chart as an image that stands alone."""
     narrow, wide = (image(captioned(chart, institution), width).to_json(validate=False) for width in (NARROW, WIDE))
     markup.show(
-        "chart_saver", narrow=narrow, wide=wide, filename=file_stem(institution.name if institution else "", name)
+        "chart_saver",
+        what=what,
+        narrow=narrow,
+        wide=wide,
+        filename=file_stem(institution.name if institution else "", name),
     )
 
 

@@ -79,7 +79,7 @@ def _tools(here: str, mode: str) -> None:
         if link := site_link():
             st.link_button("Open in Parity Lab", link, size="small")
     elif mode == "present":
-        st.button("Stop presenting", on_click=view.put, args=("view", None), size="small")
+        st.button("Stop presenting", "stop-presenting", on_click=view.put, args=("view", None), size="small")
     elif here not in LEARN:
         if here == "compare":
             st.button("Present", key="present", on_click=view.put, args=("view", "present"), size="small")

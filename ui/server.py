@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import sys
 import threading
 import traceback
 import webbrowser
@@ -15,6 +16,7 @@ import plotly.io
 import streamlit as st
 from starlette.middleware import Middleware
 
+from parity_lab.compare.findings import nearing_parity
 from parity_lab.compare.rule_check import agreements
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.files import MAX_BYTES
@@ -25,13 +27,14 @@ from parity_lab.paper.story import CULTURES, SPEAKERS, closed_doors_chart, cultu
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.running.simulator import Simulator
+from parity_lab.study.institution import AT_SENIOR
 from ui import keeping, markup
 from ui.hosting import front_page, streamlit_internals
 from ui.navigation import base_path
 from ui.work import CACHE, POOL, use_one_heap
 
 _MOST_WORKERS = 2  # each takes about 100 MB; for more cores, run more app processes
-_SWEEP_SECONDS = 2
+_SWEEP_SECONDS = 8
 _ALL_INTERFACES = (None, "", "0.0.0.0", "::")
 WARM = threading.Event()
 MIDDLEWARE = [Middleware(front_page.middleware), Middleware(keeping.middleware)]
@@ -40,6 +43,7 @@ MIDDLEWARE = [Middleware(front_page.middleware), Middleware(keeping.middleware)]
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     use_one_heap()
+    sys.setswitchinterval(0.0005)  # a run gives way with each message that it sends, and must soon have its turn again
     scrub_logs()
     streamlit_internals.forbid_lookups()
     streamlit_internals.keep_uploads_in_memory(2 * MAX_BYTES)
@@ -47,7 +51,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         POOL.start(min(_MOST_WORKERS, os.cpu_count() or 1), for_server=True)
         warm_home()
         threading.Thread(target=warm_other_pages, daemon=True).start()
-    gc.freeze()  # Streamlit collects garbage after every rerun; this keeps the libraries out of that walk
+    gc.freeze()  # so that collecting garbage leaves the libraries out of its walk
     announce()
     sweeper = asyncio.create_task(_drop_expired_sessions())
     yield
@@ -57,7 +61,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 def warm_home() -> None:
     """Compute what the home page opens with, and load the code that draws it. The server answers only after this."""
-    agreements(Simulator(CACHE, POOL, pin=True), home_study())
+    study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
+    for case, runs in zip(study.cases, sim.run_all(study), strict=True):
+        nearing_parity(sim, study, case, runs, AT_SENIOR)
     keeping.import_all_pages()
     for name in front_page.PRELOADED:
         front_page.compressed(name)
@@ -67,6 +73,7 @@ def warm_home() -> None:
 def warm_other_pages() -> None:
     """Compute what the other pages open with."""
     study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
+    agreements(sim, study)
     for culture in CULTURES:
         culture_chart(sim, culture)
     closed_doors_chart(sim, 1.0)
@@ -125,3 +132,4 @@ async def _drop_expired_sessions() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
         streamlit_internals.drop_expired_sessions()
+        gc.collect()

@@ -26,7 +26,8 @@ from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
 from ui import keeping, markup, view, widgets
 from ui.charts import save_buttons
-from ui.compare.embed import embed_code, shown_chart
+from ui.compare.board import shown_chart
+from ui.compare.embed import embed_code
 from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition
 from ui.navigation import carried, site_address
@@ -174,7 +175,8 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         lambda sim: csv_file(to_csv(for_download(results_table(study, sim.run_all(study)), study))),
     )
     if page == "compare":
-        save_buttons(shown_chart(study), view.chosen_chart(study), study.baseline)
+        for name, which in zip(view.chosen_charts(study), ("first", "second"), strict=True):
+            save_buttons(shown_chart(study, name), name, study.baseline, f"the {which} chart")
     current, browser, saved = visit(), keeping.tab(), view.with_view(study)
 
     def save(_: Simulator) -> str:

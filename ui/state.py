@@ -27,7 +27,6 @@ from parity_lab.loading.migration import in_current_format
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution
-from parity_lab.study.levers import AnyLever
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
 from ui import view
@@ -85,8 +84,6 @@ class Visit:
     """The last own institution, which stays on offer beside the presets."""
     unsaved: KeptStudy | None = None
     """The last study that was kept out of the address bar, so that Back cannot lose it."""
-    set_aside: dict[str, dict[str, AnyLever]] = field(default_factory=dict)
-    """Levers that were taken out, by scenario and type, so that they come back as they were."""
 
     lists: dict[str, KnownList] = field(default_factory=dict)
     ladder: dict[str, bool | int | str] = field(default_factory=dict)
@@ -132,6 +129,7 @@ def _entered(study: Study) -> set[str]:
         typed += [case.name for case in study.scenarios if is_named_by_hand(case, baseline.groups)]
     if key and is_real(baseline):
         typed += [level.exit_rate for level in baseline.levels if level.origins.exit_rate.how == "given"]
+        typed += [level.growth for level in baseline.levels if level.growth]
     return {*map(_digest, typed), *([] if key else [_figures(baseline)])}
 
 
@@ -220,7 +218,11 @@ def use_baseline(baseline: Institution, done: str = "Changed the institution") -
 
 
 def add_scenario(name: str | None = None, levers: Sequence[Lever] = ()) -> None:
-    edit(lambda study: with_scenario(study, name, levers), "Added a scenario")
+    """Add a scenario, with the assumptions that its levers need, and bring it to the front."""
+    looking = {"front": str(len(visit().study.cases))}
+    edit(
+        lambda study: with_requirements(with_scenario(study, name, levers), levers), "Added a scenario", looking=looking
+    )
 
 
 def turn_on(lever: Lever) -> None:
@@ -230,7 +232,7 @@ def turn_on(lever: Lever) -> None:
 
 def open_study(study: Study, done: str = "Opened another study", **looking: str | None) -> None:
     side_effects = ["This replaced the study that was open. Undo brings it back."]
-    edit(lambda _: Edit(study, side_effects), done, looking={"level": None, **looking})
+    edit(lambda _: Edit(study, side_effects), done, looking={"level": None, "front": None, **looking})
 
 
 def _show(study: Study, looking: Mapping[str, str | None]) -> None:

@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.baselines.presets import organisation_of
-from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.charts import opening_charts
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, scope_names, usual_scope
 from parity_lab.study.study import SavedView, Study
 
@@ -60,8 +59,9 @@ def mode() -> str:
 
 
 def with_view(study: Study) -> Study:
-    """Return the study as it is saved: with the level and the chart that are on the screen."""
-    return study.replace(view=SavedView(level=study.baseline.scopes[focus(study)], chart=chosen_chart(study)))
+    """Return the study as it is saved: with the level and the charts that are on the screen."""
+    chart, beside = chosen_charts(study)
+    return study.replace(view=SavedView(level=study.baseline.scopes[focus(study)], chart=chart, beside=beside))
 
 
 def saved_choices(study: Study) -> dict[str, str | None]:
@@ -70,10 +70,16 @@ def saved_choices(study: Study) -> dict[str, str | None]:
         return {"level": None}
     baseline = study.baseline
     unusual = {baseline.scopes[scope]: str(scope) for scope in scope_names(baseline) if scope != usual_scope(baseline)}
-    return {"level": unusual.get(study.view.level or ""), "chart": study.view.chart}
+    return {"level": unusual.get(study.view.level or ""), "chart": study.view.chart, "beside": study.view.beside}
 
 
-def chosen_chart(study: Study) -> str:
-    """Return the chart that the address names. By default a real organisation shows its history and projection."""
-    first = ["share"] if organisation_of(study.baseline) else []
-    return get("chart", [*first, *(name for name, kind in CHARTS.items() if kind.possible(study))])
+def chosen_charts(study: Study) -> tuple[str, str]:
+    """Return the two charts that the address names, or else those that the study opens on."""
+    possible = opening_charts(study)
+    first = get("chart", possible)
+    return first, get("beside", [name for name in possible if name != first])
+
+
+def front(study: Study) -> int | None:
+    """Return the case that was last touched, if any was."""
+    return int(get("front", [str(case) for case in range(len(study.cases))])) or None

@@ -16,7 +16,7 @@ from ui.state import edit, visit
 Setter = Callable[[Any], object]
 PROBLEM = "problem-shown"
 """Where session state holds the error that the page shows."""
-_PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w)-(?=\w))+")
+_PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w )[(&]|(?<=[^\W\d])\)|(?<=\w)-(?=\w))+")
 
 
 def problem_in_menu() -> None:
@@ -50,19 +50,13 @@ def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
     return st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, wrap=True, **more)
 
 
+def plain_name(name: str, stand_in: str) -> str:
+    """Return a user's name for something if it is safe in a Markdown label, or else the stand-in."""
+    return name if _PLAIN.fullmatch(name) else stand_in
+
+
 def plain(groups: Groups) -> Groups:
-    """Return group names that are safe in a Markdown label, with stand-ins for any that are not."""
-    stand_ins = ("first group's staff", "second group's staff")
-    return Groups(*(name if _PLAIN.fullmatch(name) else other for name, other in zip(groups, stand_ins, strict=True)))
-
-
-def slider(label: str, param: Param, key: str, share: float, setter: Setter) -> None:
-    """Draw a slider for a share, in whole percent unless the study holds a finer value."""
-    shown = round(share * 100, 1)
-    kind: Any = int if shown == round(shown) else float
-    tied = bound(f"{key}-{kind.__name__}", kind(shown), lambda new: setter(round(new / 100, 6)))
-    step, form = (1, "%d%%") if kind is int else (0.1, "%.1f%%")
-    st.slider(label, kind(param.low * 100), kind(param.high * 100), step=step, format=form, **tied)
+    return Groups(*map(plain_name, groups, ("first group's staff", "second group's staff")))
 
 
 def year(param: Param, key: str, value: int | None, setter: Setter, study: Study) -> None:

@@ -46,7 +46,7 @@ class MemoryBudget:
         try:
             while size and not self._has_room(ticket):
                 waiting()
-                time.sleep(0.02)
+                time.sleep(0.1)
             yield
         finally:
             del self._requests[ticket]

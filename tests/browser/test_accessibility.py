@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driving import address, column, settle, study_in
+from tests.browser.driving import address, settle, study_in
 from tests.ui.driving import QUICK
 from ui.navigation import PAGES
 
@@ -57,22 +59,18 @@ def test_the_main_job_works_by_keyboard_alone(visit):
     tab_to(page.get_by_role("combobox", name="Institution"))
     for key in ("ArrowDown", "Enter"):
         page.keyboard.press(key, delay=150)
-    expect(page.locator(".pl-head").first).to_contain_text("40.0% today")
+    expect(page.get_by_role("combobox", name="Institution")).to_have_value(re.compile("Balanced"))
     tab_to(settle(page).get_by_role("button", name="Add a scenario"))
     page.keyboard.press("Enter")
     expect(page.locator(".pl-head")).to_have_count(5)
     expect(page.locator(".pl-problem")).to_have_count(0)  # the years were renamed, and must not come back as an edit
-    tab_to(column(settle(page), 4).get_by_role("button", name="Add a lever"), "Shift+Tab")
-    page.keyboard.press("Enter")
-    page.get_by_role("menuitem", name="Equality policy").press("Enter")
-    expect(slider := column(page, 4).get_by_role("slider")).to_be_attached()
-    tab_to(slider, "Shift+Tab")
-    page.keyboard.press("ArrowRight")
+    tab_to(settle(page).get_by_role("slider", name="Equality policy, scenario 4"), "Shift+Tab")
+    page.keyboard.press("End")
     expect(page.locator(".pl-done")).to_have_text("Changed equality policy")
     tab_to(settle(page).locator("summary", has_text="All figures"))
     page.keyboard.press("Enter")
-    expect(page.locator(".pl-table").first).to_contain_text("Hire 51% women")
-    assert study_in(page.url).scenarios[-1].interventions[0].share == 0.51
+    expect(page.locator(".pl-table").first).to_contain_text("Hire 100% women")
+    assert study_in(page.url).scenarios[-1].interventions[0].share == 1
 
 
 def test_the_embedded_view_has_the_findings_and_no_menu(visit):

@@ -19,9 +19,9 @@ NO_STORAGE = "Object.defineProperty(window, 'sessionStorage', {get() { throw new
 
 def test_an_unsaved_study_outlasts_sleep_a_reload_and_other_addresses(visit, server):
     page = open_file(visit(address(QUICK) + "&level=0&chart=share", script=SLEEPER), OWN)
-    page.get_by_role("button", name="Add a scenario").click()
-    expect(page.locator(".pl-head")).to_have_count(5)
     view, finding = settle(page).url, page.locator(".pl-finding").inner_text()
+    page.get_by_role("button", name="Add a scenario").click()
+    expect(settle(page).locator(".pl-head")).to_have_count(5)
     assert "unsaved=1" in view
 
     page.evaluate("cut()")

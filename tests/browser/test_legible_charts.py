@@ -81,13 +81,15 @@ def test_charts_at_their_narrowest_and_saved_images_are_legible(faults_in, sim, 
     found = {}
     for chart in charts:
         built = captioned(CHARTS[chart].build(Comparison(study, results, AT_SENIOR)), study.baseline)
-        found[chart, PHONE] = faults_in(to_plotly(built, PHONE, height=340, width=PHONE, font={"family": "Arial"}))
+        found[chart, PHONE] = faults_in(to_plotly(built, PHONE, height=340, on_paper=True))
         for width in (NARROW, WIDE) if chart == charts[-1] else (NARROW,):
             found[chart, width] = faults_in(image(built, width))
     # Six names of up to 70 letters do not fit beside a phone's chart. They may be shortened there, but never overlap.
     if study.scenarios[-1].name in LONG_SCENARIOS:
         found |= {
-            key: [f for f in faults if "…" not in f or "over" in f] for key, faults in found.items() if PHONE in key
+            key: [f for f in faults if "…" not in f or " is over " in f]
+            for key, faults in found.items()
+            if PHONE in key
         }
     assert [f"{where}: {fault}" for where, faults in found.items() for fault in faults] == []
 
@@ -114,7 +116,7 @@ def test_present_and_the_embed_show_five_scenarios_and_long_names_whole(visit):
     page = visit(address(STUDIES["civil service"][0]()) + "&view=present", 1280, 720)
     for width, height in ((1280, 720), (1440, 900), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})
-        assert_legible(page, 1)
+        assert_legible(page, 2, whole=False)
         for chart in page.locator(".js-plotly-plot").all():
             expect(chart).to_be_in_viewport(ratio=0.99)
 

@@ -29,9 +29,10 @@ def small_organisation_with_a_plan():
 
 
 def headline_figures(page):
-    """The first figure in each of Compare's columns."""
-    expect(page.locator(".pl-pending")).to_have_count(0)
-    return [head.locator(".pl-figure b").first.inner_text() for head in settle(page).locator(".pl-head").all()]
+    """The figure at the end of each line of Compare's first chart."""
+    ends = settle(page).locator(".st-key-picture-0 .annotation-text tspan[style*=bold]")
+    expect(ends).to_have_count(page.locator(".pl-head").count())
+    return ends.all_text_contents()
 
 
 def fetch(page, what):

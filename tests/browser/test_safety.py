@@ -37,20 +37,20 @@ def assert_nothing_was_interpreted(page):
 
 def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     page = visit(address(STUDY) + "&chart=levels")
-    expect(page.locator(".pl-head h2").last).to_have_text(NAMES["scenario"])
+    expect(page.locator(".pl-head").last).to_have_text(NAMES["scenario"])
     expect(page.locator(".xtick", has_text="<b>L</b>")).to_have_count(1)
-    expect(page.locator(".pl-label").first).to_contain_text(GROUP)
-    page.locator(".scatterlayer .point").last.hover(force=True)
+    expect(page.locator(".pl-lever").first).to_contain_text(GROUP)
+    page.locator(".st-key-picture-0 .scatterlayer .point").last.hover(force=True)
     expect(page.locator(".hoverlayer").first).to_contain_text(NAMES["scenario"][:20])
-    page.get_by_role("button", name="More").last.click()
-    expect(page.get_by_test_id("stMultiSelect")).to_contain_text(NAMES["level"])
+    press(page, "Edit")
+    expect(page.get_by_role("button", name="Level 2")).to_have_count(2)  # in place of a name that is not plain
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
     settle(page).get_by_role("combobox", name="Institution").press("ArrowDown")
     expect(page.get_by_role("option").first).to_contain_text(NAMES["institution"])
     assert_nothing_was_interpreted(page)
     page.keyboard.press("Escape")
-    pick(page, "Chart", "Comments, by group")
+    pick(page, "First chart", "Comments heard, by group")
     expect(page.locator(".legendtext", has_text="<b>x</b>")).to_have_count(1)
     settle(page).get_by_text("All figures").click()
     expect(page.locator(".pl-table").first).to_contain_text(NAMES["scenario"])
@@ -127,7 +127,7 @@ def test_an_upload_stays_off_the_disk_and_out_of_an_errors_log_and_its_totals_go
         expect(page.locator(".pl-problem")).to_contain_text("Something went wrong")
         assert "ValueError" not in page.content()
         log = rigged.log.read_text()
-        assert [words for words in ("compare.py", "ValueError") if words not in log] == []
+        assert [words for words in ("board.py", "ValueError") if words not in log] == []
         assert [words for words in ("Quillwright", "spooled", "totals freed") if words in log] == []
         page.close()
         until(lambda: "totals freed" in rigged.log.read_text(), 20)

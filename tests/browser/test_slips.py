@@ -40,7 +40,8 @@ def test_a_double_click_removes_one_action_and_one_target_and_leaves_the_others_
 
 def test_a_double_click_removes_one_lever_and_one_scenario(visit):
     page = visit(address(QUICK))
-    press(column(page, 3), "More")
+    press(column(page, 3), "Edit")
+    page.get_by_text("More on equality policy").click()
     left = double_click(page, page.get_by_role("button", name="Take this lever out"), 150)
     assert left.scenarios[2].interventions == QUICK.scenarios[2].interventions[1:]
     page.keyboard.press("Escape")

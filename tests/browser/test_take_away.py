@@ -32,7 +32,7 @@ def test_the_brief_opens_offline_and_prints_on_two_pages(visit, browser, tmp_pat
         for words in (
             "not legal advice",
             "model version 1",
-            "Hire and promote evenly, speak up",
+            "Hire and promote evenly",
             "✓",
             "Two groups only",
         )

@@ -30,7 +30,7 @@ BASELINES = {
 def test_every_chart_is_valid_and_has_its_numbers(sim, name, baseline):
     size = {"replicates": 4, "years": 3, "history_years": 0, "exit_threshold": 3}
     study = study_of(BASELINES[baseline], [[EqualityPolicy(route="at_once")]], **size)
-    chart = CHARTS[name].build(Comparison(study, sim.run_all(study), AT_ALL))
+    chart = CHARTS[name].build(Comparison(study, sim.run_all(study), AT_ALL, sim=sim))
     assert go.Figure(image(chart).to_dict()).data
     assert chart.span[0] < chart.span[1]
     assert not re.search(r"\bnan\b|−0\.0+\b", chart.title + chart.about + str(chart.table))

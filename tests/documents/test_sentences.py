@@ -116,6 +116,7 @@ def test_only_the_made_up_examples_are_not_real():
 
 def test_a_real_institutions_meetings_are_one_change_everywhere(sim):
     study = opening_study(preset("uk_civil_service").institution).assuming(**SMALL | {"meetings_per_year": 100})
+    study = study.replace(scenarios=opening_study().scenarios)
     results = sim.run_all(study)
     heard = [runs["comments_received_per_meeting"] for runs in (results[0].figures, results[2].figures)]
     before, after = (figures[-1, AT_SENIOR, 0].mean() for figures in heard)

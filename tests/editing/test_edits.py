@@ -12,7 +12,7 @@ TECH, PAPER, LAW = (PRESETS[key].institution for key in ("tech_company", "paper"
 def test_a_lever_on_one_level_stays_on_one_level_and_says_which():
     study, (said,) = with_baseline(study_of("tech_company", [[PromotionCorrection(levels=["Executive"])]]), LAW)
     assert study.scenarios[0].interventions[0].levels == ("Partner",)
-    assert "at Executive” is now “promote evenly, at Partner”" in said
+    assert "into Executive” is now “promote evenly, into Partner”" in said
 
 
 def test_levers_that_would_meet_on_a_shorter_ladder_are_not_both_kept_unsaid():
@@ -59,5 +59,5 @@ def test_on_another_institution_a_lever_keeps_its_calendar_years(year, dates, sa
 
 def test_a_lever_names_many_or_numbered_levels_briefly():
     baseline = study_of({"levels": [{"name": str(i), "people": [5, 5]} for i in range(1, 9)]}).baseline
-    assert PromotionCorrection(levels=list("234568")).limits(baseline) == ["at levels 2 to 6 and 8"]
-    assert PromotionCorrection(levels=["3"]).limits(baseline) == ["at level 3"]
+    assert PromotionCorrection(levels=list("234568")).limits(baseline) == ["into levels 2 to 6 and 8"]
+    assert PromotionCorrection(levels=["3"]).limits(baseline) == ["into level 3"]

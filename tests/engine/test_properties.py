@@ -74,7 +74,8 @@ def test_all_extremes_run_and_people_are_conserved(study):
     assert (opening.sum(axis=2) == figures["headcount"][:-1, :-2].sum(axis=2)).all()
     seats = np.array([[level.seats_in(year) for level in study.baseline.ladder] for year in range(1, 5)])[..., None]
     stayed = (opening - leavers - promoted_out).sum(axis=2)
-    assert (people.sum(axis=2) == np.maximum(seats, stayed)).all()
+    filled, is_frozen = people.sum(axis=2), any(lever.is_passing for lever in study.scenarios[0].interventions)
+    assert ((filled == np.maximum(seats, stayed)) | (is_frozen & (filled > 0) & (filled < seats))).all()
     assert not any((v < 0).any() or np.isinf(v).any() for v in figures.values())
     assert not (figures["bias"] > 1 + 1e-6).any()
     assert np.allclose(sum(results[1][part] for part in COST_PARTS), results[1][COST], rtol=1e-4, equal_nan=True)

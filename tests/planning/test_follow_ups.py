@@ -53,7 +53,9 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
         draw = random.Random(seed)
         rates = [{"promotion_bias": draw.uniform(-0.3, 0.4), "hire_share": draw.random()} for _ in range(2)]
         baseline = [(draw.randint(50, 900), draw.randint(50, 900), own) for own in rates]
-        chosen = draw.sample([kind for kind in LEVERS.values() if not kind.needs_meetings], draw.randint(1, 3))
+        chosen = draw.sample(
+            [kind for kind in LEVERS.values() if kind.sized_by and not kind.needs_meetings], draw.randint(1, 3)
+        )
         levers = [kind.usual(study_of(baseline).baseline).sized(draw.random()) for kind in chosen]
         study, outcome = study_of(baseline, [levers], years=3, replicates=20, seed=seed), Outcome(SHARE, 1)
         found = split(sim, study, study.scenarios[0], outcome)

@@ -43,7 +43,7 @@ from tests.helpers import study_of
 assert "`sponsorship`" in reference()
 study = study_of("tech_company", [[]], replicates=5, years=3, history_years=0, meetings_per_year=2)
 app = open_app("compare", study)
-add_lever(app, 0, "Sponsorship")
+add_lever(app, "Sponsorship")
 assert [lever.type for lever in open_study(app).scenarios[0].interventions] == ["sponsorship"]
 assert any("Sponsorship" in slider.label for slider in app.slider)
 assert "Sponsorship" in str([item.proto for item in open_app("plan", study).main if hasattr(item, "proto")])

@@ -54,6 +54,19 @@ def open_study(app):
     return app.session_state["visit"].study
 
 
-def add_lever(app, scenario, title):
-    menu = app.menu_button(key=f"add-lever-{scenario}-of-{len(open_study(app).scenarios)}")
+def slider(app, title, scenario):
+    return next(one for one in app.slider if one.label == f"{title}, scenario {scenario}")
+
+
+def lever_settings(app, lever_type, scenario=0):
+    """Open the settings of a scenario's first lever, and return the start of their keys. Call it before each step."""
+    column = f"{scenario}-of-{len(open_study(app).scenarios)}"
+    key = f"{lever_type}-set-0-{column}"
+    app.session_state[f"more-{key}"] = True
+    inside(app, f"scenario-menu-{column}").session_state[f"more-{key}"] = True
+    return key
+
+
+def add_lever(app, title):
+    menu = app.menu_button(key="add-lever")
     return ran(menu.click(next(name for name, kind in LEVERS.items() if kind.title == title)))

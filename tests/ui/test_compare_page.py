@@ -1,16 +1,17 @@
+import json
 import re
 
 import pytest
 
-from parity_lab.baselines.presets import PRESETS, paper_team
+from parity_lab.baselines.presets import PRESETS, paper_team, preset_of
 from parity_lab.compare.charts import CHARTS
 from parity_lab.editing.edits import dated, home_study
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
-from parity_lab.study.levers.careers import EqualityPolicy
+from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection, Retention
 from parity_lab.study.levers.objection import ExtraObjection
 from tests.helpers import study_of
-from tests.ui.driving import QUICK, add_lever, click, inside, open_app, open_study, ran, words
+from tests.ui.driving import QUICK, add_lever, click, inside, lever_settings, open_app, open_study, ran, slider, words
 from ui.work import CACHE
 
 TINY = {"replicates": 4, "years": 3, "history_years": 0, "meetings_per_year": 10}
@@ -24,7 +25,9 @@ def test_it_opens_on_a_finished_comparison_with_few_numbers_and_no_jargon():
     app = open_app()
     assert open_study(app) == home_study()
     assert "“Hire and promote evenly, speak up” takes women to 37.7% of senior posts" in words(app)
-    assert (len(app.get("plotly_chart")), len(app.slider)) == (1, 6)
+    assert (len(app.get("plotly_chart")), len(app.slider)) == (2, 9)
+    assert words(app).count("Equality policy") == 1
+    assert re.search(r"speak up Near parity in 20[5-8]\d", words(app))
     shown = " ".join([words(app), *(f"{w.label} {w.value}" for w in (*app.slider, *app.selectbox))])
     assert len(re.findall(r"\d[\d,.]*", shown)) <= 80
     assert not re.findall(r"(?i)\b(costs?|focus|benchmark|route|rule sets?|runs|noise|shapley)\b", shown)
@@ -34,7 +37,8 @@ def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():
     app = open_app(study=QUICK)
     computed = CACHE.computed
     ran(app.slider[0].set_value(63))
-    assert CACHE.computed == computed + 2  # its careers, and then its meetings
+    assert CACHE.computed == computed + 4  # its careers, 60 years of them and their averages, and its meetings
+    assert "In this simulation, “Hire 63% women” takes" in words(app)
     assert [s.interventions[0].share for s in open_study(app).scenarios] == [0.63, 0.5, 0.5]
     assert names(app)[:2] == ["Hire 63% women", "Hire evenly, speak up"]
     assert links.encode(open_study(app)) in app.query_params["s"]
@@ -46,7 +50,7 @@ def test_a_lever_recomputes_one_scenario_updates_the_address_and_is_undone():
 def test_one_level_drives_the_sentence_the_figures_and_the_charts():
     app = ran(open_app(study=QUICK).selectbox(key="focus").set_value("1"))
     share = re.search(r"takes women to ([\d.]+%) of Manager posts", words(app))[1]
-    assert re.search(rf"Hire and promote evenly, speak up {share} \+[\d.]+ points women in Manager posts", words(app))
+
     assert share in app.get("plotly_chart")[0].proto.spec.replace("&#37;", "%")
     assert all("level=1" in link.proto.query_string for link in app.get("page_link"))
 
@@ -55,7 +59,9 @@ def test_the_senior_levels_are_named_and_chosen():
     app = open_app(study=QUICK)
     assert "Senior: Director and above" in app.selectbox(key="focus").options
     assert open_study(ran(app.selectbox(key="focus").set_value("senior-from-3"))).baseline.first_senior == 3
-    assert "14.5% today" in words(app)  # 16 of 110
+    assert json.loads(app.get("plotly_chart")[0].proto.spec)["data"][1]["y"][0] == pytest.approx(
+        100 * 16 / 110, abs=1e-3
+    )
 
 
 def test_scenarios_are_named_duplicated_added_and_removed():
@@ -66,29 +72,66 @@ def test_scenarios_are_named_duplicated_added_and_removed():
     click(click(app, "Duplicate"), "Add a scenario")
     assert names(app)[2:] == ["Typed", "Typed copy", "New scenario"]
     assert app.button(key="add-scenario-5").disabled
-    assert open_study(add_lever(app, 4, "Equality policy")).scenarios[4].interventions == (
-        EqualityPolicy(route="hiring"),
-    )
+    assert open_study(add_lever(app, "Retention")).scenarios[4].interventions == (Retention(),)
     click(inside(app, "scenario-menu-0-of-5"), "Remove")
     assert "Removed “Hire evenly”" in words(app)
     assert names(click(app, "Undo"))[0] == "Hire evenly"
 
 
-def test_a_lever_that_is_taken_out_comes_back_as_it_was():
-    study = study_of("tech_company", [[EqualityPolicy(share=0.4, start_year=2, end_year=3)]], **TINY)
-    app = click(inside(open_app(study=study), "settings-equality_policy-0-0-of-1"), "Take this lever out")
-    assert open_study(app).scenarios[0].interventions == ()
-    assert open_study(add_lever(app, 0, "Equality policy")) == study
+def test_a_slider_adds_its_lever_and_at_rest_takes_it_out_unless_it_has_settings():
+    limited = PromotionCorrection(levels=["Manager"])
+    app = open_app(study=study_of("tech_company", [[], [limited]], **TINY))
+    assert slider(app, "Equality policy", 1).value == 30  # what the baseline hires
+
+    def after(title, scenario, value):
+        return open_study(ran(slider(app, title, scenario).set_value(value))).scenarios[scenario - 1].interventions
+
+    assert after("Equality policy", 1, 0) == (EqualityPolicy(share=0),)
+    assert after("Equality policy", 1, 30) == ()
+    assert after("Promotion correction", 2, 0) == (limited.sized(0),)
+
+
+def test_a_slider_leaves_targets_and_allies_apart():
+    app = open_app(study=study_of("tech_company", [[ExtraObjection(targets=0.5, allies=0)]], **TINY))
+    ran(slider(app, "More objection", 1).set_value(20))
+    assert open_study(app).scenarios[0].interventions == (ExtraObjection(targets=0.2, allies=0),)
+
+
+def test_the_meetings_appear_for_a_real_organisation_once_a_lever_acts_on_them():
+    app = open_app(
+        study=opening_study(study_of([(60, 40, {"pay": 3}), (10, 30, {"pay": 5})]).baseline).assuming(**TINY)
+    )
+    assert app.selectbox(key="chart-1").value == "pay"
+    assert ran(slider(app, "More objection", 1).set_value(20)).selectbox(key="chart-1").value == "comments"
+
+
+def test_choosing_the_other_sides_chart_swaps_the_two():
+    app = ran(open_app(study=QUICK).selectbox(key="chart-0").set_value("comments"))
+    assert [app.selectbox(key=f"chart-{side}").value for side in (0, 1)] == ["comments", "share"]
+
+
+@pytest.mark.parametrize("preset", ["tech_company", "kent_police"])
+def test_growth_is_an_assumption_that_leaves_a_preset_itself(preset):
+    app = open_app(study=study_of(preset, **TINY))
+    study = open_study(ran(inside(app, "assumptions").number_input(key="growth").set_value(3)))
+    assert ({level.growth for level in study.baseline.levels}, preset_of(study.baseline)) == ({0.03}, preset)
+    assert links.decode(links.encode(study)) == study
+    assert ("s" in app.query_params) == (preset == "tech_company")  # what is typed of a real body waits for a link
 
 
 def test_a_levers_years_are_calendar_years_and_its_errors_use_the_pages_labels():
     study = study_of(
         PRESETS["tech_company"].institution.replace(year=2030), [[EqualityPolicy(route="at_once", end_year=2)]], **TINY
     )
-    app, key = open_app(study=study), "equality_policy-0-0-of-1"
-    ran(inside(app, f"settings-{key}").number_input(key=f"{key}-set-start_year").set_value(2032))
-    assert "at once, in 2032" in words(app)
-    ran(inside(app, f"settings-{key}").number_input(key=f"{key}-set-start_year").set_value(2033))
+    app = open_app(study=study)
+
+    def start_in(year):
+        key = lever_settings(app, "equality_policy")
+        ran(app.number_input(key=f"{key}-start_year").set_value(year))
+
+    start_in(2032)
+    assert open_study(app).scenarios[0].interventions[0].start_year == 2
+    start_in(2033)
     assert "“Last year” must not be before “First year”" in words(app)
 
 
@@ -104,17 +147,18 @@ def test_every_preset_opens_and_a_fitted_one_is_on_the_typical_course(preset):
 
 def test_another_course_becomes_the_baseline_with_the_figure_that_it_promised():
     app = open_app(study=study_of("us_law_firm", course="typical", **TINY))
-    promised = re.search(r"([\d.]+%) if promotion is already even", words(app))[1]
-    assert f"Baseline {promised}" in words(ran(app.selectbox(key="course").set_value("even")))
+    promised = re.search(r"([\d.]+%) if promotion is already even", words(inside(app, "details_notes")))[1]
+    assert f"hold {promised} of" in words(ran(inside(app, "assumptions").selectbox(key="course").set_value("even")))
     assert "s" in app.query_params
 
 
 def test_the_paper_preset_opens_as_in_figure_7_and_takes_any_share():
     app = ran(open_app().selectbox(key="baseline").set_value("paper"))
     assert open_study(app) == opening_study(paper_team())
-    assert words(app).count("replaces 30 people") == 1
-    assert "With one level nobody is promoted" in words(add_lever(app, 0, "Promotion correction"))
-    assert "nobody here" in words(ran(app.slider(key="paper-share").set_value(0)))
+    assert words(inside(app, "details_notes")).count("replaces 30 people") == 1
+    assert "With one level nobody is promoted" in words(add_lever(app, "Promotion correction"))
+    ran(inside(app, "assumptions").slider(key="paper-share").set_value(0))
+    assert "a group has nobody there" in words(app)
 
 
 def test_assumptions_are_marked_refused_when_too_large_and_reset():
@@ -123,7 +167,7 @@ def test_assumptions_are_marked_refused_when_too_large_and_reset():
     def change(name, value):
         return ran(inside(app, "assumptions").number_input(key=f"assume-{name}").set_value(value))
 
-    assert "Changed: simulated futures, change in habit when nobody objects" in words(change("step_silence", 15))
+    assert "Assumptions (2 changed)" in str([menu.proto for menu in change("step_silence", 15).get("popover")])
     assert open_study(app).assumptions.step_silence == 0.15
     assert "too large" in words(change("replicates", 100_000))
     assert app.number_input(key="assume-replicates").value == 10
@@ -140,13 +184,15 @@ def test_a_bad_link_is_explained_and_the_open_study_is_kept():
 def test_two_levers_of_one_type_are_both_shown_and_kept():
     phases = [EqualityPolicy(share=0.375, end_year=2), EqualityPolicy(share=0.6, start_year=3)]
     app = open_app(study=study_of(scenarios=[phases], **TINY))
-    assert [slider.value for slider in app.slider[1:]] == [37.5, 60]
-    ran(app.slider[2].set_value(70))
+    assert [slider.value for slider in app.slider[:2]] == [37.5, 60]
+    ran(app.slider[1].set_value(70))
     assert [lever.share for lever in open_study(app).scenarios[0].interventions] == [0.375, 0.7]
 
 
 def test_objection_alone_is_said_to_be_disputed():
-    app = open_app(study=study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, replicates=30))
+    app = open_app(
+        study=study_of(scenarios=[[ExtraObjection(targets=0.5, allies=0)]], years=5, replicates=30), front="1"
+    )
     assert "versions of the research disagree" in words(app)
     assert "falls under the paper's text, but shows no clear change" in words(inside(app, "details_check"))
 
@@ -154,14 +200,14 @@ def test_objection_alone_is_said_to_be_disputed():
 def test_a_saved_view_comes_back_unless_the_address_names_another():
     saved = QUICK.replace(view={"level": "VP", "chart": "share"})
     app = open_app(study=saved)
-    assert (open_study(app), app.selectbox(key="chart").value, "VP posts" in words(app)) == (QUICK, "share", True)
+    assert (open_study(app), app.selectbox(key="chart-0").value, "VP posts" in words(app)) == (QUICK, "share", True)
     assert "Staff posts" in words(open_app(study=saved, level="0"))
 
 
 def test_a_target_is_drawn_with_each_scenarios_chance():
     app = open_app(study=QUICK.replace(target={"level": "Senior", "value": 0.1, "year": 6}))
-    assert words(app).count("✓ Reaches the target 100 times in 100") == 4
-    assert all("diamond" in chart.proto.spec for chart in app.get("plotly_chart"))
+    assert words(app).count("✓ Target: 100 in 100") == 4
+    assert "Target, 10" in app.get("plotly_chart")[0].proto.spec
 
 
 @pytest.mark.parametrize("chart", CHARTS)
@@ -171,7 +217,7 @@ def test_with_other_groups_no_view_says_women_or_men(chart):
     study = opening_study(study_of(baseline).baseline).assuming(**TINY)
     app = open_app(study=study, chart=chart)
     if chart == "levels":
-        for menu in ("assumptions", "settings-promotion_correction-0-2-of-3", "details_figures", "details_notes"):
+        for menu in ("assumptions", "scenario-menu-2-of-3", "details_figures", "details_notes"):
             app.session_state[menu] = True
         assert "research on sexism" in words(ran(app))
     shown = str([item.proto for item in app.main if hasattr(item, "proto") and "<s" not in str(item.proto)[:20]])

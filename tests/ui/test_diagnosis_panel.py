@@ -16,8 +16,10 @@ def test_a_history_gives_a_verdict_and_scenarios_aimed_at_it():
     assert "13 of 130 women" in words(inside(app, "rates"))
     assert "not your organisation" in words(app)
     click(app, "Compare ways to close these gaps")
-    names = ["Promote evenly", "Change who is hired", "Change who is hired, promote evenly"]
-    assert [case.name for case in open_study(app).scenarios] == names
+    promotion, hiring, both = (case.name.lower() for case in open_study(app).scenarios)
+    assert promotion.startswith("promote evenly into ")
+    assert hiring.startswith("change who is hired at ")
+    assert all(words in both for words in ("hired", "promote"))
     assert "aimed at the diagnosis" in words(app)
 
 

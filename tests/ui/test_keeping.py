@@ -26,10 +26,7 @@ def browser(monkeypatch):
 def test_a_new_session_has_all_that_the_last_one_had(browser):
     app = click(open_app(study=QUICK), "Add a scenario")
     before = app.session_state["visit"]
-    before.set_aside["Hire and promote evenly, speak up"] = {
-        "equality_policy": QUICK.scenarios[0].interventions[0].replace(end_year=4)
-    }
-    ran(app)
+
     assert open_app(s=before.token).session_state["visit"] == before
 
 

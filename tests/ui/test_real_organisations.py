@@ -1,15 +1,18 @@
+import re
+
 from streamlit.testing.v1 import AppTest
 
 from parity_lab.baselines.presets import PRESETS
 from parity_lab.diagnosis.breakdown import Partition
-from tests.ui.driving import click, open_app, open_study, ran, words
+from tests.ui.driving import click, inside, open_app, open_study, ran, words
 
 
 def test_a_real_organisation_has_its_credit_its_history_and_its_short_link():
     app = open_app(s="bocconi_university")
     assert app.query_params["s"] == "bocconi_university"
-    for said in ("USTAT open data", "Nobody observed its meetings"):
-        assert said in words(app)
+    assert "USTAT open data" in words(app)
+    assert not re.search(r"\?|comments", words(app))
+    assert "Nobody observed its meetings" in words(inside(app, "details_notes"))
     assert '"Counted"' in app.get("plotly_chart")[0].proto.spec
     options = app.selectbox(key="baseline").options
     assert {"Tech company (made up)", "UK Civil Service", "University of Turin (Torino)"} <= set(options)

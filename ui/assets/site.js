@@ -54,6 +54,13 @@ if (!window.parityLab) {
     if (target.matches("button[data-presses]")) document.querySelector(`.st-key-${target.dataset.presses} button`).click();
   });
 
+  // Escape leaves Present, unless it has a menu to close first.
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && !document.querySelector('[data-testid="stPopoverBody"], [role="listbox"], [role="menu"]')) {
+      document.querySelector(".st-key-stop-presenting button")?.click();
+    }
+  }, true);
+
   // A pasted table is read like a file. The grid would cut it to three columns, and keep the old rows below it.
   addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain").trim();

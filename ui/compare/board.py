@@ -1,98 +1,159 @@
-"""The finding, the choice of chart and the columns. Careers are drawn at once, and the meetings follow."""
+"""The finding, the charts, and the levers under them. Careers are drawn at once, and the meetings follow."""
 
+import re
+import time
 from collections.abc import Sequence
-from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.baselines.presets import is_real
-from parity_lab.compare.caveats import NOT_MEASURED, warnings
+from parity_lab.baselines.presets import organisation_of
 from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.findings import nearing_parity
 from parity_lab.compare.leads import Comparison
-from parity_lab.engine.metrics import RECEIVED
-from parity_lab.engine.runs import Runs
+from parity_lab.compare.target_check import checks_of, in_hundred
 from parity_lab.output.chart import Chart
-from parity_lab.planning.suggested_target import target_sentences
+from parity_lab.running import limits
 from parity_lab.study.study import Study
-from parity_lab.study.words import quoted
-from ui import markup, view, widgets
+from parity_lab.study.words import upper_first
+from ui import keeping, markup, view, widgets
 from ui.charts import draw, page_width
-from ui.compare import columns
-from ui.compare.scenarios import add_button
-from ui.view import chosen_chart
-from ui.work import missing_cases, results_at_hand, room_for, study_results
+from ui.compare import levers
+from ui.compare.details import details
+from ui.state import visit
+from ui.work import missing_cases, room_for, study_results, working
+
+_PHONE = 736  # pixels: compare.css gives a narrower window one chart, and the scenarios one under another
+_HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sent the rest of the page
 
 
-class _Slot:
-    """A place that is written to again as results arrive. Unlike st.empty, it is never blank in between."""
-
-    def __init__(self, container: DeltaGenerator) -> None:
-        self._place, self._shown = container, ""
-
-    def show(self, html: str) -> None:
-        if html != self._shown:
-            self._place, self._shown = self._place.html(html), html
+def shown_chart(study: Study, name: str) -> Chart:
+    """Return one of the charts as the address describes it, after simulating what it needs."""
+    kind = CHARTS[name]
+    with room_for(study, missing_cases(study, meetings=kind.needs_meetings)):
+        results = study_results(study, meetings=kind.needs_meetings)
+    with working("Simulating", limits.meetings(study, 8)) as sim:
+        return kind.build(Comparison(study, results, view.focus(study), view.front(study), sim))
 
 
-def _chart_picker(study: Study) -> None:
-    chosen = chosen_chart(study)
+class _Places(NamedTuple):
+    """Where one side's finding, list of charts and chart go."""
+
+    finding: DeltaGenerator
+    picker: DeltaGenerator
+    picture: DeltaGenerator
+
+
+class _Board:
+    """The page's layout in this window. Until a place is filled, it keeps what it last showed."""
+
+    def __init__(self, study: Study) -> None:
+        window, is_presenting = keeping.tab(), view.mode() == "present"
+        self.study, self.is_phone = study, window.width < _PHONE
+        # Present's type grows with the screen, as present.css has it.
+        self._text = round(min(max(16, min(window.width / 80, window.height / 45)), 26)) if is_presenting else 14
+        self._width = round(0.96 * window.width) if is_presenting else page_width()
+        self.name_lines = levers.name_lines(study, self._width, self._text)
+        room = window.height - round(max(self._text, 16) * _around_charts(study, self.name_lines))
+        self._height = min(max(room, 14 * self._text), 32 * self._text)
+        if self.is_phone:
+            self._text, self._height = 12, 250
+        self._titles: set[str] = set()
+        findings, charts = (
+            st.container(key="finding", gap=None),
+            st.container(key="charts", horizontal=True, wrap=False),
+        )
+        self.sides: list[_Places] = []
+        for side in range(1 if self.is_phone else 2):
+            whole = charts.container(key=f"side-{side}", gap=None)
+            picker, picture = (
+                whole.container(),
+                whole.container(key=f"picture-{side}", height=self._height, border=False),
+            )
+            self.sides.append(_Places(findings.container(), picker, picture))
+        self.progress = st.container(key="progress")
+
+    def fill(self, meetings: bool) -> None:
+        """Draw the charts that need the meetings, or else those that do not."""
+        for side, (name, places) in enumerate(zip(view.chosen_charts(self.study), self.sides, strict=False)):
+            if CHARTS[name].needs_meetings != meetings:
+                continue
+            with self.progress:
+                chart = shown_chart(self.study, name)
+            with places.picture:
+                room = self._width // len(self.sides) - self._text
+                draw(chart, f"compared-{side}", room, text=self._text, height=self._height)
+            second = chart.about if chart.title in self._titles else _in_short(chart.title, self.study)
+            places.finding.html(markup.render("finding", words=second if side else chart.title, is_second=side))
+            self._titles.add(chart.title)
+
+
+@st.fragment(key=levers.CHARTS_FIRST)
+def _careers() -> _Board:
+    """Draw the charts of careers. After a slider's move this runs alone, so that nothing holds them up."""
+    laid_out = _Board(visit().study)
+    laid_out.fill(meetings=False)
+    if st.session_state.pop(levers.CHARTS_FIRST, False):
+        time.sleep(_HEAD_START)
+        st.rerun()
+    return laid_out
+
+
+def board(study: Study) -> None:
+    """Fill the page, with what is quickest first."""
+    laid_out = _careers()
+    for side, places in enumerate(laid_out.sides):
+        with places.picker:
+            _chart_picker(study, side)
+    with st.container(key="levers", gap=None):
+        outlooks = levers.table(study, laid_out.name_lines, laid_out.is_phone)
+        with laid_out.progress:
+            _outlooks(study, outlooks)
+        details(study)
+    laid_out.fill(meetings=True)
+
+
+def _in_short(finding: str, study: Study) -> str:
+    """Return the second chart's finding without what the first has said: that it is simulated, and of what."""
+    name = re.escape(f"“{study.cases[view.front(study) or 0].name}” ")
+    return upper_first(re.sub(rf"(^|\. ){name}", r"\1It ", finding.removeprefix("In this simulation, "), count=1))
+
+
+def _around_charts(study: Study, name_lines: int) -> float:
+    """Return the height, in lines of text, of all that should fit on the screen beside the charts."""
+    targets = len(study.target.each) if study.target else 0
+    frame = 14.6 if view.mode() == "present" else 17
+    return (
+        frame
+        + 1.2 * name_lines
+        + 1.4 * (targets + bool(organisation_of(study.baseline)))
+        + 2.35 * len(levers.rows(study))
+    )
+
+
+def _chart_picker(study: Study, side: int) -> None:
+    """Draw a chart's heading, which is also the list to choose it from. Choosing the other side's swaps them."""
+    chosen = view.chosen_charts(study)
+
+    def pick(name: str) -> None:
+        view.put(("chart", "beside")[side], name)
+        if name == chosen[1 - side]:
+            view.put(("beside", "chart")[side], chosen[side])
+
     names = {
-        n: kind.label for n, kind in CHARTS.items() if n == chosen or (kind.possible(study) and kind.worthwhile(study))
+        name: kind.heading(study.baseline, view.focus(study)) for name, kind in CHARTS.items() if kind.possible(study)
     }
-    tied = widgets.bound("chart", chosen, partial(view.put, "chart"))
-    widgets.choose("Chart", names, label_visibility="collapsed", width=200, **tied)
+    tied = widgets.bound(f"chart-{side}", chosen[side], pick)
+    widgets.choose(("First chart", "Second chart")[side], names, label_visibility="collapsed", **tied)
 
 
-class Board:
-    def __init__(self, study: Study, full: bool) -> None:
-        self._study, self._scope, self._chart, self._full = study, view.focus(study), chosen_chart(study), full
-        self._finding = _Slot(st.container(key="finding"))
-        if study.target:
-            for sentence in target_sentences(study.target, study.baseline):
-                markup.text(sentence, "asked")
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="views"):
-            _chart_picker(study)
-            self._about = _Slot(st.container(key="key"))
-        self._picture = st.container(key="picture")
-        self._columns = columns.lay_out(study)
-        self._heads = [_Slot(column.head) for column in self._columns]
-        if full:
-            add_button(study)
-        self._remarks = _Slot(st.container(key="remarks"))
-        self._progress = st.container(key="progress")
-
-    def fill(self) -> tuple[list[Runs], Chart]:
-        """Simulate what is missing, draw each result as it arrives, and return the full results and their chart."""
-        study, missing = self._study, missing_cases(self._study)
-        with self._progress, room_for(study, missing):
-            results = results_at_hand(study)
-            complete = all(RECEIVED in runs for runs in results)
-            self._show_figures(results)
-            chart = self._draw(results) if complete or not CHARTS[self._chart].needs_meetings else None
-            for case, column in enumerate(self._columns):
-                columns.controls(column.whole, study, case, self._scope, self._full)
-            if not complete:
-                results = study_results(study)
-                self._show_figures(results)
-            return results, chart or self._draw(results)
-
-    def _show_figures(self, results: Sequence[Runs]) -> None:
-        study = self._study
-        for case, head in enumerate(self._heads):
-            head.show(columns.head(study, case, self._scope, results))
-        concerned: dict[str, list[str]] = {}
-        for scenario, runs in zip(study.scenarios, results[1:], strict=True):
-            for warning in warnings(study, scenario, runs, results[0]):
-                concerned.setdefault(warning, []).append(scenario.name)
-        named = {warning: quoted(names) for warning, names in concerned.items()}
-        basis = NOT_MEASURED if is_real(study.baseline) else ""
-        self._remarks.show(markup.render("remarks", warnings=named, basis=basis))
-
-    def _draw(self, results: Sequence[Runs]) -> Chart:
-        chart = CHARTS[self._chart].build(Comparison(self._study, results, self._scope))
-        self._finding.show(markup.render("finding", words=chart.title))
-        self._about.show(markup.render("text", words=chart.about, style="small"))
-        with self._picture:
-            draw(chart, "comparison", page_width(), height=300)
-        return chart
+def _outlooks(study: Study, places: Sequence[DeltaGenerator]) -> None:
+    """Say under each case's name when it comes near parity, and its chance of reaching each target."""
+    checks = checks_of(study.target, study.baseline) if study.target else []
+    results = study_results(study, meetings=any(check.metric.needs_meetings for check in checks))
+    with working("Looking ahead", limits.meetings(study, 3 * len(places))) as sim:
+        for case, runs, place in zip(study.cases, results, places, strict=True):
+            chances = [(check, check.chance(runs)) for check in checks]
+            parity = nearing_parity(sim, study, case, runs, view.focus(study))
+            place.html(markup.render("outlook", parity=parity, chances=chances, in_hundred=in_hundred))

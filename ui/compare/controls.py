@@ -1,6 +1,7 @@
 """The row in front: the institution, the chosen level and the year, with the assumptions behind one button."""
 
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -8,54 +9,65 @@ import streamlit as st
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names
-from parity_lab.editing.edits import late_starts, with_late_starts_moved
+from parity_lab.baselines.organisations import organisations
+from parity_lab.baselines.presets import PRESETS, paper_team, preset, preset_of
+from parity_lab.diagnosis.scenarios import with_institution
+from parity_lab.editing.edits import late_starts, with_growth, with_late_starts_moved
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import AT_SENIOR, Institution, scope_names
+from parity_lab.study.groups import FIRST
+from parity_lab.study.institution import AT_SENIOR, Institution, Level, scope_names
 from parity_lab.study.ladder import Course
+from parity_lab.study.levers.careers import EqualityPolicy
+from parity_lab.study.levers.objection import NoObjection
 from parity_lab.study.study import Study
-from parity_lab.study.words import lower_first, quoted
+from parity_lab.study.words import quoted
 from ui import markup, view, widgets
-from ui.compare.picker import institution_picker
-from ui.state import edit, use_baseline
+from ui.state import add_scenario, edit, use_baseline, visit
 from ui.widgets import turnover_question
 
 _SENIOR_FROM = "senior-from-"
 _YEARS_ON_OFFER = 50
 
 
-def controls(study: Study, full: bool) -> None:
+def controls(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
-        institution_picker(study.baseline)
-        if study.baseline.course:
-            _course(study.baseline)
+        _institution(study.baseline)
         if len(study.baseline.levels) > 1:
             _focus(study)
         _year(study)
-        if full:
-            _assumptions(study)
-
-
-def late_start_offer(study: Study) -> None:
-    """Say which scenarios start in the past, with a button that moves them to today."""
-    if late := late_starts(study):
-        today = study.baseline.when(study.first_year)
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _assumptions(study)
+        if late := late_starts(study):
             starts = "starts" if len(late) == 1 else "start"
-            markup.text(f"{quoted([case.name for case in late])} {starts} in the past.", "note")
-            st.button(f"Start in {today}", on_click=_move_late_starts)
+            markup.text(f"{quoted([case.name for case in late])} {starts} in the past.", "small", inline=True)
+            st.button(f"Start in {study.baseline.when(study.first_year)}", on_click=_move_late_starts, size="small")
 
 
 def _move_late_starts() -> None:
     edit(with_late_starts_moved, "Moved the start to today")
 
 
-def _course(baseline: Institution) -> None:
-    def change(course: Course) -> None:
-        use_baseline(with_course(baseline, course), "Changed the baseline")
+def _institution(baseline: Institution) -> None:
+    own = visit().own
+    names = ({"own": f"{own.name} (your own)"} if own else {}) | _preset_labels()
 
-    tied = widgets.bound("course", baseline.course, change)
-    widgets.choose("How the baseline moves", course_names(baseline), label_visibility="collapsed", width=250, **tied)
+    def pick(key: str) -> None:
+        picked = own if own and key == "own" else preset(key).institution
+        edit(lambda study: with_institution(study, picked), "Changed the institution")
+
+    tied = widgets.bound("baseline", preset_of(baseline) or "own", pick)
+    widgets.choose(
+        "Institution: type to search", names, searchable=True, label_visibility="collapsed", width=280, **tied
+    )
+
+
+@cache
+def _preset_labels() -> dict[str, str]:
+    """Return every preset's label by its id: the examples, then each sector in alphabetical order."""
+    labels = {key: example.label for key, example in PRESETS.items()}
+    for real in sorted(organisations().values(), key=lambda real: (real.sector_id, real.name)):
+        labels[real.id] = f"{real.name} ({real.place})" if real.place else real.name
+    return labels
 
 
 def _focus(study: Study) -> None:
@@ -85,7 +97,7 @@ def _focus(study: Study) -> None:
 def _year(study: Study) -> None:
     years = study.assumptions.years
     names = {
-        n: f"in {study.baseline.when(n)}"
+        n: f"to {study.baseline.when(n)}"
         for n in sorted({years, *range(study.first_year, study.age + _YEARS_ON_OFFER + 1)})
     }
     tied = widgets.bound("year", years, lambda n: edit(lambda study: study.assuming(years=n), "Changed the year"))
@@ -93,28 +105,53 @@ def _year(study: Study) -> None:
 
 
 def _assumptions(study: Study) -> None:
-    groups = widgets.plain(study.baseline.groups)
-    params = Assumptions.params(groups)
+    """Draw what every scenario shares: first what an organisation can know, and then the paper's settings."""
+    baseline, groups = study.baseline, widgets.plain(study.baseline.groups)
     changed = [name for name in changed_assumptions(study) if name != "years"]
-    panel = st.popover("Assumptions", key="assumptions", on_change="rerun")
-    if changed:
-        labels = ", ".join(lower_first(params[name].label) for name in changed)
-        st.html(markup.render("text", words=f"● Changed: {labels}", style="small"), width="content")
+    label = f"Assumptions ({len(changed)} changed)" if changed else "Assumptions"
+    panel = st.popover(label, key="assumptions", on_change="rerun")
     if not panel.open:
         return
-    with panel:
+    with panel, st.container(key="shared-settings"):
         widgets.problem_in_menu()
-        markup.text("These apply to the baseline and to every scenario alike.", "small")
-        st.button("Reset assumptions", size="small", on_click=_reset, disabled=not changed)
         turnover_question(study)
-        benchmark = Institution.params(groups)["benchmark"]
-        widgets.field(benchmark, "benchmark", study.baseline.benchmark, _set_benchmark)
-        for section, some in groupby(params.items(), lambda item: item[1].section):
-            if section:
-                st.markdown(f"**{section}**")
-            for name, param in some:
-                value = getattr(study.assumptions, name)
-                widgets.field(param, f"assume-{name}", value, partial(_assume, name, param.label), name in changed)
+        if len(growth := {level.growth for level in baseline.levels}) == 1:
+            widgets.field(Level.params()["growth"], "growth", growth.pop(), _set_growth)
+        if baseline.course:
+            tied = widgets.bound("course", baseline.course, _set_course)
+            widgets.choose("How the baseline moves", course_names(baseline), **tied)
+        widgets.field(Institution.params(groups)["benchmark"], "benchmark", baseline.benchmark, _set_benchmark)
+        if preset_of(baseline) == "paper":
+            tied = widgets.bound("paper-share", baseline.people[FIRST], lambda women: use_baseline(paper_team(women)))
+            st.slider("Women today", 0, 100, format="%d%%", **tied)
+        with st.expander("For researchers", expanded=bool(changed), key="researchers"):
+            _for_researchers(study, changed)
+
+
+def _for_researchers(study: Study, changed: Sequence[str]) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        experiments = {
+            "nobody objects": study.new_lever(NoObjection),
+            "people are replaced at once": study.new_lever(EqualityPolicy).replace(route="at_once"),
+        }
+        for what, lever in experiments.items():
+            st.button(f"Add a scenario in which {what}", on_click=add_scenario, args=(None, [lever]), size="small")
+        st.button("Reset assumptions", size="small", on_click=_reset, disabled=not changed)
+    params = Assumptions.params(widgets.plain(study.baseline.groups))
+    for section, some in groupby(params.items(), lambda item: item[1].section):
+        if section:
+            st.markdown(f"**{section}**")
+        for name, param in some:
+            value = getattr(study.assumptions, name)
+            widgets.field(param, f"assume-{name}", value, partial(_assume, name, param.label), name in changed)
+
+
+def _set_growth(growth: float) -> None:
+    edit(lambda study: with_growth(study, growth), "Changed the growth")
+
+
+def _set_course(course: Course) -> None:
+    use_baseline(with_course(visit().study.baseline, course), "Changed the baseline")
 
 
 def _assume(name: str, label: str, value: Any) -> None:

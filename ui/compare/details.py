@@ -1,53 +1,84 @@
-"""What is one click away: every figure with its range, the notes, and the check under the other rule sets."""
+"""What is one click away: the baseline's story with the caveats, every figure, and the check under other rule sets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import streamlit as st
 
-from parity_lab.baselines.descriptions import source
+from parity_lab.baselines.descriptions import course_summary, source
+from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.compare import rule_check
-from parity_lab.compare.caveats import notes
-from parity_lab.compare.chapters import figures_table
-from parity_lab.compare.findings import findings
-from parity_lab.engine.runs import Runs
-from parity_lab.output.chart import Chart
+from parity_lab.compare.caveats import notes, warnings
+from parity_lab.compare.chapters import figures_table, other_courses_end
+from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.findings import NEAR_PARITY, findings
+from parity_lab.compare.leads import Comparison
+from parity_lab.output.chart import BANDS
+from parity_lab.output.outline import Point, points
+from parity_lab.planning.suggested_target import target_sentences
+from parity_lab.running import limits
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted
 from ui import markup, navigation, view
-from ui.work import working
+from ui.compare.levers import add_buttons
+from ui.work import study_results, working
 
 
-def details(study: Study, results: Sequence[Runs], chart: Chart) -> None:
-    """Draw the expanders under the charts. The content of each is computed only while it is open."""
-    parts = {"All figures, with their ranges": _figures, "Notes and sources": _notes}
-    if study.scenarios:
-        parts["Does it hold in other versions of the research?"] = _check
-    for label, show in parts.items():
-        panel = st.expander(label, key=f"details{show.__name__}", on_change="rerun")
-        if panel.open:
-            with panel:
-                show(study, results, chart)
+def details(study: Study) -> None:
+    """Draw the line under the levers, and what opens from it. That is computed only while it is open."""
+    results, front = study_results(study, meetings=False), view.front(study) or 0
+    warning = " ".join(warnings(study, study.cases[front], results[front], results[0])[:2])
+    apart = "In this model, speaking up changes meetings, not promotions. "
+    label = f"{'' if limits.holds_meetings(study, False) else apart}{NEAR_PARITY}"
+    with st.container(horizontal=True, gap="xsmall", key="foot"):
+        add_buttons(study)
+        markup.text(warning, "warning", inline=True)
+        _panel("More notes" if warning else label, _notes, study)
+    if view.mode() == "page":
+        _panel("All figures, with their ranges", _figures, study)
+        _panel("Does it hold in other versions of the research?", _check, study)
 
 
-def _figures(study: Study, results: Sequence[Runs], chart: Chart) -> None:
-    table = figures_table(study, findings(study, results, view.focus(study)))
-    markup.text(table.caption, "small")
-    markup.table(table, "Every headline figure", "prose")
-    markup.text(chart.about, "small")
-    markup.table(chart.table, chart.about, "numeric tall")
+def _panel(label: str, show: Callable[[Study], None], study: Study) -> None:
+    panel = st.expander(label, key=f"details{show.__name__}", on_change="rerun", type="compact")
+    if panel.open:
+        with panel:
+            show(study)
 
 
-def _notes(study: Study, results: Sequence[Runs], chart: Chart) -> None:
-    markup.text(source(study.baseline))
-    for note, names in notes(study, results, view.focus(study)).items():
-        markup.text(f"{quoted(names)}: {note}" if names else note)
+def _notes(study: Study) -> None:
+    baseline, scope = study.baseline, view.focus(study)
+    meetings = any(CHARTS[name].needs_meetings for name in view.chosen_charts(study))
+    found = notes(study, study_results(study, meetings=meetings), scope, meetings)
+    with working("Simulating", limits.meetings(study, 2)) as sim:
+        story = [f"{course_summary(study)}.", other_courses_end(sim, study, scope), promotion_sentence(baseline)]
+    if study.age > 1:
+        story.append(f"The figures are from {baseline.year}, and levers start in {study.made_in}.")
+    said = [
+        Point(" ".join(filter(None, story)), "The baseline"),
+        *points(*(target_sentences(study.target, baseline) if study.target else ()), f"{BANDS} {NEAR_PARITY}"),
+        *(Point(note, quoted(names)) for note, names in found.items()),
+        Point(source(baseline), "Source"),
+    ]
+    markup.section("", said)
+    navigation.link("institution", "See its diagnosis, or use your own figures →")
     navigation.link("method", "What the model leaves out →")
 
 
-def _check(study: Study, results: Sequence[Runs], chart: Chart) -> None:
+def _figures(study: Study) -> None:
+    table = figures_table(study, findings(study, study_results(study), view.focus(study)))
+    markup.text(table.caption, "small")
+    markup.table(table, "Every headline figure", "prose")
+    with working("Simulating", limits.meetings(study, 8)) as sim:
+        shown = Comparison(study, study_results(study), view.focus(study), view.front(study), sim)
+        for chart in (CHARTS[name].build(shown) for name in view.chosen_charts(study)):
+            markup.text(f"{chart.title} {chart.about}", "small")
+            markup.table(chart.table, chart.about, "numeric tall")
+
+
+def _check(study: Study) -> None:
     markup.text(
         "The paper behind the meetings and two versions of its authors' code differ in what objecting teaches people. "
-        "Each finding is simulated under all three.",
+        "Each scenario is simulated under all three.",
         "small",
     )
     with working("Checking other versions of the research", rule_check.size(study)) as sim:

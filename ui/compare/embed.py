@@ -3,16 +3,12 @@
 import math
 
 from parity_lab.baselines.descriptions import captioned, published_name
-from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.leads import Comparison
 from parity_lab.loading.files import version_notice
-from parity_lab.output.chart import Chart
 from parity_lab.output.text import fitted_lines
 from parity_lab.study.study import Study
 from ui import markup, view
 from ui.charts import draw, page_width
-from ui.view import chosen_chart
-from ui.work import missing_cases, room_for, study_results
+from ui.compare.board import shown_chart
 
 # In pixels, as embed.css lays the page out on the narrowest screen that it is made for.
 _PAGE_WIDTH, _CHART_HEIGHT, _SPACING = 300, 340, 70
@@ -20,8 +16,7 @@ _PAGE_WIDTH, _CHART_HEIGHT, _SPACING = 300, 340, 70
 
 def chart_alone(study: Study) -> None:
     """Draw the chosen chart with all that a stranger needs."""
-    with room_for(study, missing_cases(study, meetings=CHARTS[chosen_chart(study)].needs_meetings)):
-        chart = captioned(shown_chart(study), study.baseline)
+    chart = captioned(shown_chart(study, view.chosen_charts(study)[0]), study.baseline)
     markup.show("finding", words=chart.title)
     markup.text(chart.subject, "subject")
     markup.text(chart.about, "small")
@@ -35,15 +30,9 @@ def embed_code(study: Study, address: str) -> str:
     return markup.render("embed_code", address=address, title=title, height=_greatest_height(study))
 
 
-def shown_chart(study: Study) -> Chart:
-    """Return the chart that the address names."""
-    kind = CHARTS[chosen_chart(study)]
-    return kind.build(Comparison(study, study_results(study, meetings=kind.needs_meetings), view.focus(study)))
-
-
 def _greatest_height(study: Study) -> int:
     """Return a height that holds all of `chart_alone` on the narrowest screen, where it is tallest."""
-    chart = captioned(shown_chart(study), study.baseline)
+    chart = captioned(shown_chart(study, view.chosen_charts(study)[0]), study.baseline)
     texts = [(chart.title, 18), (chart.subject, 15), (chart.about, 13), (chart.source, 13)]
     notices = filter(None, [study.baseline.caveat, version_notice(study)])
     return (

@@ -1,146 +1,123 @@
-"""A scenario's levers. Every widget follows from the lever's class."""
+"""The table of levers: a row for each, and a column for each scenario. Every widget follows from the lever's class."""
 
+from collections import Counter
 from collections.abc import Callable
-from functools import partial
+from itertools import islice
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.compare.edits import with_other_choice
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import Institution
-from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.params import Param
-from parity_lab.study.study import Scenario
+from parity_lab.compare.edits import lever_for, resized, resting_size, with_lever
+from parity_lab.output.text import fitted_lines
+from parity_lab.study.levers.base import LEVERS, Lever
+from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
+from parity_lab.study.levers.objection import ExtraObjection, NoObjection
+from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study
 from parity_lab.study.words import lower_first
-from ui import markup, widgets
-from ui.compare.scenarios import ScenarioColumn
-from ui.state import edit, turn_on, visit
+from ui import markup, view, widgets
+from ui.compare.scenarios import ScenarioColumn, scenario_menu
+from ui.state import add_scenario, visit
 
-_CALENDAR = ("start_year", "end_year")
-
-
-def levers(column: ScenarioColumn, baseline: Institution, full: bool) -> None:
-    present = column.scenario.interventions
-    for i, lever in enumerate(present):
-        # A study file may hold several of one type, for different years or levels.
-        key = column.key(f"{lever.type}-{[other.type for other in present[:i]].count(lever.type)}")
-        with st.container(key=f"lever-{key}", gap=None):
-            change = partial(_change, column, i, lever.type)
-            _sliders(lever, baseline, key, change)
-            if lever.main_choice:
-                _main_choice(lever, key, change)
-            if full:
-                _settings(column, lever, baseline, key, change)
-    others = {name: kind.title for name, kind in LEVERS.items() if name not in {lever.type for lever in present}}
-    if others:
-        key = column.key("add-lever")
-        st.menu_button(
-            "Add a lever",
-            list(others),
-            format_func=others.__getitem__,
-            key=key,
-            on_click=lambda: _add(column, st.session_state[key]),
-            type="tertiary" if present else "primary",
-            size="small",
-        )
+CHARTS_FIRST = "charts-first"
+"""The key of the fragment that a slider reruns before the whole page, and in session state that it has."""
+_LABELS = 12.5  # the first column's width in compare.css, in lines of text
 
 
-def _sliders(lever: Lever, baseline: Institution, key: str, change: Callable[..., None]) -> None:
-    groups = widgets.plain(baseline.groups)
-    params = lever.params(groups)
-    sizes = {name: getattr(lever, name) for name in lever.sized_by}
-    together = len(set(sizes.values())) == 1
-    for name, size in list(sizes.items())[: 1 if together else None]:
-        meaning = groups.fill(lever.size_meaning) if together and lever.size_meaning else params[name].label
-        setter = partial(_set, change, *(sizes if together else [name]))
-        widgets.slider(f"**{lever.title}.** {meaning}", params[name], f"{key}-{name}", size, setter)
-    if not sizes:
-        st.markdown(f"**{lever.title}**")
-    is_usual = (
-        not lever.delayed(1 - visit().study.first_year).limits(baseline) and lever.start_year >= visit().study.age
-    )
-    if not is_usual or lever.is_drastic:
-        markup.text(lever.describe(baseline), "small")
-    if hint := lever.hint(baseline):
-        markup.text(hint, "small")
+def rows(study: Study) -> list[tuple[type[Lever], int]]:
+    """Return the three main levers and any other that is in use. A scenario may hold several of a kind, so each row
+    says which of them it is."""
+    counts: Counter[type[Lever]] = Counter([EqualityPolicy, ExtraObjection])
+    counts[PromotionCorrection] = len(study.baseline.levels) > 1
+    for scenario in study.scenarios:
+        counts |= Counter(map(type, scenario.interventions))
+    return [(kind, nth) for kind in LEVERS.values() for nth in range(counts[kind])]
 
 
-def _main_choice(lever: Lever, key: str, change: Callable[..., None]) -> None:
-    name = lever.main_choice
-    param = lever.params()[name]
-    tied = widgets.bound(f"{key}-{name}", getattr(lever, name), partial(_set, change, name))
-    widgets.switch(param.label, param.choices, label_visibility="collapsed", **tied)
-    for assumption in lever.unmet(visit().study.assumptions):
-        label = lower_first(Assumptions.params()[assumption].label)
-        st.button(f"Turn the {label} on", f"{key}-needs-{assumption}", on_click=turn_on, args=(lever,), size="small")
+def name_lines(study: Study, width: int, text: int) -> int:
+    """Return how many lines the longest scenario's name takes at the head of its column."""
+    room = (width - _LABELS * text) / max(len(study.scenarios), 3) - 0.9 * text
+    return max(2, *(len(fitted_lines(f"Edit {case.name}", max(room, 6 * text), text)) for case in study.cases))
 
 
-def _compare_choices(column: ScenarioColumn, lever: Lever) -> None:
-    if column.is_current:
-        add = partial(with_other_choice, position=column.position, lever=lever)
-        edit(add, "Added a scenario", looking={"chart": "comments"} if lever.needs_meetings else None)
+def table(study: Study, lines: int, is_stacked: bool) -> list[DeltaGenerator]:
+    """Draw the table, and return the place under each case's name. Stacked, each slider shows its own label."""
+    places, shown, groups = [], rows(study), study.baseline.groups
+    resting = {kind: resting_size(study, kind) for kind, _ in shown}
+    with st.container(key="columns", gap=None):
+        for case, scenario in enumerate(study.cases):
+            with st.container(key=f"column-{case}", gap=None):
+                markup.show(
+                    "column_head", name=scenario.name, case=case, lines=lines, is_front=case == view.front(study)
+                )
+                places.append(st.container(key=f"outlook-{case}"))
+                if not case:
+                    markup.show("lever_names", kinds=[kind for kind, _ in shown], groups=groups)
+                    continue
+                column = ScenarioColumn(case - 1, len(study.scenarios))
+                scenario_menu(column)
+                for kind, nth in shown:
+                    _slider(column, kind, nth, resting[kind], is_stacked)
+    return places
 
 
-def _settings(
-    column: ScenarioColumn, lever: Lever, baseline: Institution, key: str, change: Callable[..., None]
-) -> None:
-    panel = st.popover("More", type="tertiary", size="small", key=f"settings-{key}", on_change="rerun")
-    if not panel.open:
+def _slider(column: ScenarioColumn, kind: type[Lever], nth: int, rest: float, is_labelled: bool) -> None:
+    """Draw a lever's slider, which stands at `rest` in a scenario that does not use it, or its switch."""
+    study, name = visit().study, kind.model_fields["type"].default
+    label, key = f"{kind.title}, scenario {column.position + 1}", column.key(f"{name}-{nth}")
+    if is_labelled and kind.size_meaning:
+        label = f"{kind.title}: {lower_first(widgets.plain(study.baseline.groups).fill(kind.size_meaning))}"
+    labelled: dict[str, Any] = {"label_visibility": "visible" if is_labelled else "collapsed"}
+
+    def own(scenario: Scenario) -> Lever | None:
+        return next(islice((lever for lever in scenario.interventions if type(lever) is kind), nth, None), None)
+
+    def change(to: Callable[[Scenario], Scenario]) -> None:
+        column.edit(to, f"Changed {lower_first(kind.title)}")
+
+    lever, param = own(column.scenario), kind.size_param()
+    if param is None:
+
+        def switch(on: bool) -> None:
+            change(lambda one: with_lever(one, own(one), lever_for(study, one, kind) if on else None))
+
+        st.toggle(label, **labelled, **widgets.bound(key, lever is not None, switch))
         return
-    with panel:
-        widgets.problem_in_menu()
-        actions = f" Usual actions: {', '.join(map(lower_first, lever.actions))}." if lever.actions else ""
-        markup.text(f"{baseline.groups.fill(lever.summary)}{actions} {lever.caution}", "small")
-        if lever.main_choice:
-            param = lever.params()[lever.main_choice]
-            label = f"Compare {' with '.join(map(lower_first, param.choices.values()))}"
-            st.button(label, f"both-{key}", param.help, _compare_choices, (column, lever), size="small")
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-{key}"):
-            for name, param in lever.params(widgets.plain(baseline.groups)).items():
-                tie = param, f"{key}-set-{name}", getattr(lever, name), partial(_set, change, name)
-                if param.kind == "levels":
-                    _levels(baseline, *tie)
-                elif name in _CALENDAR:
-                    widgets.year(*tie, visit().study)
-                elif lever.sized_by != (name,) and name != lever.main_choice:
-                    widgets.field(*tie)
-            st.button("Take this lever out", f"remove-lever-{key}", on_click=change, args=(None,))
+    scale, unit = (100, "%%") if param.kind == "share" else (1, " yr")
+    size = round(scale * (lever.size or 0 if lever else rest), 1)
+    number: Any = int if size == round(size) else float  # in whole steps, unless the study holds a finer value
+
+    def move(value: float) -> None:
+        change(lambda one: resized(visit().study, one, kind, own(one), round(value / scale, 6)))
+        st.session_state[CHARTS_FIRST] = True
+        st.rerun(CHARTS_FIRST)
+
+    st.slider(
+        label,
+        number(scale * param.low),
+        number(max(scale * param.high, size)),
+        step=1 if number is int else 0.1,
+        format=f"%g{unit}{' now' if rest and not lever else ''}",
+        **labelled,
+        **widgets.bound(f"{key}-{number.__name__}", number(size), move),
+    )
 
 
-def _levels(baseline: Institution, param: Param, key: str, value: Any, setter: widgets.Setter) -> None:
-    tied = widgets.bound(key, [] if value == "all" else list(value), lambda names: setter(names or "all"))
-    st.multiselect(param.label, baseline.level_names, help=param.help, placeholder="All levels", **tied)
+def add_buttons(study: Study) -> None:
+    """Draw the buttons that add a scenario, and a lever to the scenario in front."""
+    count = len(study.scenarios)
+    st.button(
+        "Add a scenario", f"add-scenario-{count}", on_click=add_scenario, disabled=count == MAX_SCENARIOS, size="small"
+    )
+    shown = {NoObjection, *(kind for kind, _ in rows(study))}
+    others = {name: kind.title for name, kind in LEVERS.items() if kind not in shown}
 
+    def add() -> None:
+        kind = LEVERS[st.session_state["add-lever"]]
+        column = ScenarioColumn((view.front(study) or count) - 1, count)
+        column.edit(lambda one: with_lever(one, None, lever_for(study, one, kind)), f"Added {lower_first(kind.title)}")
 
-def _set(change: Callable[..., None], *names_and_value: Any) -> None:
-    *names, value = names_and_value
-    change(dict.fromkeys(names, value))
-
-
-def _change(column: ScenarioColumn, position: int, kind: str, fields: dict[str, Any] | None) -> None:
-    """Set some of a lever's fields or, with None, take it out."""
-
-    def changed(scenario: Scenario) -> Scenario:
-        present = list(scenario.interventions)
-        if [lever.type for lever in present[position : position + 1]] != [kind]:
-            return scenario
-        if fields is None:
-            visit().set_aside.setdefault(scenario.name, {})[kind] = present.pop(position)
-        else:
-            present[position] = present[position].replace(**fields)
-        return scenario.replace(interventions=present)
-
-    column.edit(changed, f"{'Took out' if fields is None else 'Changed'} {lower_first(LEVERS[kind].title)}")
-
-
-def _add(column: ScenarioColumn, kind: str) -> None:
-    def added(scenario: Scenario) -> Scenario:
-        baseline, earlier = visit().study.baseline, visit().set_aside.get(scenario.name, {}).get(kind)
-        fits = earlier and set(earlier.named_levels) <= set(baseline.level_names)
-        return scenario.replace(
-            interventions=[*scenario.interventions, earlier if fits else visit().study.new_lever(LEVERS[kind])]
+    if others and count:
+        st.menu_button(
+            "Add a lever", list(others), format_func=others.__getitem__, key="add-lever", on_click=add, size="small"
         )
-
-    column.edit(added, f"Added {lower_first(LEVERS[kind].title)}")

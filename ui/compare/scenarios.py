@@ -1,16 +1,20 @@
-"""Naming, copying and removing a scenario."""
+"""A scenario's menu: its name, its stop, and where and when each of its levers acts."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from parity_lab.compare.edits import with_requirements
-from parity_lab.editing.edits import Edit
+from parity_lab.compare.edits import stopped, with_changed, with_lever
+from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study, has_default_name, with_names_following
-from ui import widgets
-from ui.state import add_scenario, edit, visit
+from parity_lab.study.study import MAX_SCENARIOS, Scenario, has_default_name, lasts
+from parity_lab.study.words import lower_first, plural
+from ui import markup, view, widgets
+from ui.state import add_scenario, edit, identities, visit
+
+_STOPS = (2, 3, 5, 10)
 
 
 class ScenarioColumn(NamedTuple):
@@ -30,46 +34,77 @@ class ScenarioColumn(NamedTuple):
     def is_current(self) -> bool:
         return len(visit().study.scenarios) == self.of
 
-    def edit(self, change: Callable[[Scenario], Scenario | None], done: str) -> None:
-        """Change or remove the scenario. A default name follows, and an assumption that it now needs is turned on."""
-
-        def changed(study: Study) -> Edit:
-            scenarios = list(study.scenarios)
-            before = scenarios.pop(self.position)
-            if (after := change(before)) is None:
-                return Edit(study.replace(scenarios=scenarios))
-            scenarios.insert(self.position, after)
-            required = [lever.requires for lever in before.interventions]
-            with_new_needs = [lever for lever in after.interventions if lever.requires not in required]
-            named = with_names_following(study, study.replace(scenarios=scenarios))
-            set_aside = visit().set_aside
-            if before.name in set_aside:
-                set_aside[named.scenarios[self.position].name] = set_aside.pop(before.name)
-            return with_requirements(named, with_new_needs)
-
+    def edit(self, change: Callable[[Scenario], Scenario], done: str) -> None:
+        """Change the scenario, and bring it to the front."""
         if self.is_current:
-            edit(changed, done)
+            looking = {"front": str(self.position + 1)}
+            edit(lambda study: with_changed(study, self.position, change(self.scenario)), done, looking=looking)
 
-
-def add_button(study: Study) -> None:
-    full = len(study.scenarios) == MAX_SCENARIOS
-    key = f"add-scenario-{len(study.scenarios)}"
-    st.button("Add a scenario", key, on_click=add_scenario, disabled=full)
+    def remove(self) -> None:
+        if self.is_current:
+            done = f"Removed “{self.scenario.name}”"
+            edit(lambda study: with_changed(study, self.position, None), done, looking={"front": None})
 
 
 def scenario_menu(column: ScenarioColumn) -> None:
-    menu = st.popover("Edit", type="tertiary", size="small", key=column.key("scenario-menu"), on_change="rerun")
+    """Draw the menu. Opening it brings the scenario to the front."""
+    key, scenario = column.key("scenario-menu"), column.scenario
+    touched = partial(view.put, "front", str(column.position + 1))
+    menu = st.popover("Edit", type="tertiary", size="small", key=key, on_change=touched)
     if not menu.open:
         return
-    with menu:
+    with menu, st.container(key="scenario-settings", gap="xsmall"):
         widgets.problem_in_menu()
-        tied = widgets.bound(column.key("name"), column.scenario.name, lambda _: _rename(column))
-        st.text_input("Name", max_chars=NAME_LENGTH, **tied)
-        with st.container(horizontal=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            tied = widgets.bound(column.key("name"), scenario.name, lambda _: _rename(column))
+            st.text_input("Name", max_chars=NAME_LENGTH, **tied)
             full = column.of == MAX_SCENARIOS
             st.button("Duplicate", column.key("duplicate"), on_click=_duplicate, args=(column,), disabled=full)
-            removal = (lambda _: None, f"Removed “{column.scenario.name}”")
-            st.button("Remove", column.key("remove"), on_click=column.edit, args=removal)
+            st.button("Remove", column.key("remove"), on_click=column.remove)
+        if any(not lever.is_passing for lever in scenario.interventions):
+            years = lasts(scenario.interventions) or 0
+            stops = {n: plural(n, "year") if n else "Never" for n in sorted({0, years, *_STOPS})}
+            tied = widgets.bound(
+                column.key("stop"), years, lambda n: column.edit(partial(stopped, years=n), "Changed when it stops")
+            )
+            widgets.switch("Stop after", stops, **tied)
+        for number, lever in zip(identities(key, scenario.interventions), scenario.interventions, strict=True):
+            _lever_settings(column, lever, column.key(f"{lever.type}-set-{number}"))
+
+
+def _lever_settings(column: ScenarioColumn, lever: Lever, key: str) -> None:
+    """Draw the levels at which a lever acts and, one click further, the rest of its settings."""
+    study, baseline = visit().study, visit().study.baseline
+    position = column.scenario.interventions.index(lever)
+
+    def change(name: str, value: Any) -> None:
+        """Set one field or, with no name, take the lever out."""
+
+        def changed(scenario: Scenario) -> Scenario:
+            now = next((one for one in scenario.interventions[position:][:1] if one.type == lever.type), None)
+            return with_lever(scenario, now, now.replace(**{name: value}) if now and name else None)
+
+        column.edit(changed, f"{'Changed' if name else 'Took out'} {lower_first(lever.title)}")
+
+    params = lever.params(widgets.plain(baseline.groups))
+    if "levels" in params and len(baseline.levels) > 1:
+        names = {name: widgets.plain_name(name, f"Level {i}") for i, name in enumerate(baseline.level_names, 1)}
+        tied = widgets.bound(f"{key}-levels", list(lever.named_levels), lambda some: change("levels", some or "all"))
+        label = f"**{lever.title}**: only {lever.preposition}"
+        st.pills(label, list(names), selection_mode="multi", format_func=names.__getitem__, **tied)
+    more = st.expander(f"More on {lower_first(lever.title)}", key=f"more-{key}", on_change="rerun", type="compact")
+    if not more.open:
+        return
+    with more, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"fields-{key}"):
+        actions = f"Usual actions: {', '.join(map(lower_first, lever.actions))}." if lever.actions else ""
+        markup.text(f"{baseline.groups.fill(lever.summary)} {lever.hint(baseline)} {actions} {lever.caution}", "small")
+        for name, param in params.items():
+            tie = param, f"{key}-{name}", getattr(lever, name), partial(change, name)
+            if name in ("start_year", "end_year"):
+                widgets.year(*tie, study)
+            elif name != "levels" and lever.sized_by != (name,) and (name != "route" or lever.is_drastic):
+                widgets.field(*tie)
+        st.button("Take this lever out", f"remove-{key}", on_click=change, args=("", None))
 
 
 def _rename(column: ScenarioColumn) -> None:

@@ -29,6 +29,7 @@ Behaviour that Streamlit does not promise:
     ui/keeping.py        `st.context.headers` holds a header that middleware added to the socket's request.
     ui/keeping.py        A page with a timed fragment is rerun when it reconnects.
     ui/view.py           Assigning to a widget's key sends its value again, even if unchanged (ui/widgets.py too).
+    ui/compare/board.py  A run that ends in `st.rerun` leaves on the page what it did not draw again.
     ui/work.py           Reading session state stops a run whose visitor has moved on (checked by benchmarks.load).
     ui/frame.py          `st.html` drops a whole style or script that holds anything like a tag, even in a comment.
 
@@ -39,7 +40,6 @@ Outside the site:
     deploy/nginx.conf        The paths of the socket and of uploads
 """
 
-import gc
 import logging
 import re
 from collections.abc import Iterable
@@ -100,13 +100,12 @@ def forget_upload(file_id: str) -> None:
 def drop_expired_sessions() -> None:
     """Free the sessions whose time is up. Streamlit's store hides them, but frees them only on its next write."""
     store = resolve_name("streamlit.runtime.get_instance")()._session_mgr._session_storage._cache
-    expired = [info.session for _, info in store.expire()]
-    for session in expired:  # Streamlit's own loop holds on to the last session that it served
+    for session in [
+        info.session for _, info in store.expire()
+    ]:  # Streamlit's own loop holds on to the last session that it served
         session.shutdown()
         session._session_state = type(session._session_state)()
         session._fragment_storage.clear()
-    if expired:
-        gc.collect()
 
 
 class LinkedPage(st.Page):

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from parity_lab.compare.attribution import levers_of, split
+from parity_lab.compare.attribution import levers_of, split, split_chart
 from parity_lab.compare.leads import NO_FIGURE
 from parity_lab.compare.outcomes import headlines
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.editing.edits import plan_scenario
 from parity_lab.output.outline import points
 from parity_lab.planning.answer import caveat, effects, money, result, verdict
-from parity_lab.planning.charts import milestones_chart, risks_chart, split_chart
+from parity_lab.planning.charts import milestones_chart, risks_chart
 from parity_lab.planning.edits import targets_ahead, with_plan_adopted, with_plan_compared
 from parity_lab.planning.people import arrival_sentences, span_table, yearly_table
 from parity_lab.planning.record import planned_targets

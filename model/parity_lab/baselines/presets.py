@@ -196,8 +196,7 @@ def with_preset_spelled_out(data: Any, adapted: Callable[[Institution], Institut
 def preset_of(institution: Institution) -> str | None:
     """Return the id of the preset that `institution` matches, on any course, or None if it is a user's own.
 
-    Its year, benchmark, senior levels and unmeasured turnover are the reader's to choose, and with a history so is its
-    growth.
+    Its year, benchmark, senior levels, growth and unmeasured turnover are the reader's to choose.
     """
     key = _ids_by_name().get(institution.name)
     if key is None:
@@ -215,7 +214,7 @@ def _ids_by_name() -> dict[str, str]:
 
 def _numbers(institution: Institution) -> object:
     """Return what identifies a preset: its figures, without those that follow from the reader's choices."""
-    free = {"origins", "growth"} if institution.history else {"origins"}
+    free = {"origins", "growth"}
     if institution.levels[0].origins.exit_rate.how != "measured":
         free |= set(UNKNOWN)
     levels = [level.model_dump(exclude=free) for level in without_solved_rates(institution).levels]

@@ -9,9 +9,12 @@ import numpy as np
 
 from parity_lab.compare.outcomes import Change, Outcome, change
 from parity_lab.engine.chance import Array
+from parity_lab.output.chart import GREEN, NEUTRAL, Chart, Look, Series, rows_chart
+from parity_lab.output.tables import Table
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Scenario, Study
+from parity_lab.study.words import plural
 
 
 class Split(NamedTuple):
@@ -100,3 +103,27 @@ def _adding_up(parts: dict[str, Change], whole: float) -> dict[str, Change]:
     if abs(over) < 1e-6:
         return parts
     return {title: Change(*(figure + shifts[title] for figure in part)) for title, part in parts.items()}
+
+
+def split_chart(study: Study, name: str, found: Split, style: Look = GREEN) -> Chart:
+    """Return the chart that steps from the baseline's figure to that of the scenario `name`, one lever at a time."""
+    outcome, parts = found.outcome, found.shown
+    steps, names = [found.baseline, *parts.values()], ["Baseline", *parts, name]
+    texts = [outcome.show(found.baseline), *map(outcome.show_change, parts.values()), outcome.show(found.scenario)]
+    bars = Series(
+        name,
+        [*steps, found.scenario],
+        shape="bars",
+        start=[0, *np.cumsum(steps)[:-1], 0],
+        texts=texts,
+        colours=[NEUTRAL.colour, *[style.colour] * len(parts), NEUTRAL.colour],
+    )
+    basis = " on a research paper's assumptions" if outcome.is_relative else ""
+    about = (
+        f"{outcome.label(study.baseline)} in {study.baseline.when(study.assumptions.years)}, simulated{basis}. "
+        "Each lever's part is what it adds, averaged over every order of adding them and over "
+        f"{plural(found.runs, 'simulated future')}."
+    )
+    clear = ["", *("yes" if part.direction else "no" for part in found.parts.values()), ""]
+    numbers = Table(["Step", "Figure", "More than chance"], list(zip(names, texts, clear, strict=True)))
+    return rows_chart(found.headline, about, outcome.unit, names, [bars])._replace(numbers=numbers)

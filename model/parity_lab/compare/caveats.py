@@ -61,8 +61,7 @@ def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
     if scenario in late_starts(as_of_today(study)):
         start = study.baseline.when(min(lever.start_year for lever in scenario.interventions))
         yield f"It starts in {start}, which has passed, as if it had been adopted then."
-    if scenario.interventions and all(lever.needs_meetings for lever in scenario.interventions):
-        yield "This rests on what objecting teaches people, on which the three versions of the research disagree."
+
     for lever in scenario.interventions:
         if lever.end_year is not None and lever.end_year < 1:
             yield f"{lever.title} ended in {study.baseline.when(lever.end_year)}, so it no longer acts."
@@ -71,6 +70,8 @@ def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
             yield f"{lever.title} starts in {start}, after the last year shown, so it never acts."
         else:
             yield from lever.caveats(study, [other for other in scenario.interventions if other is not lever])
+    if scenario.interventions and all(lever.needs_meetings for lever in scenario.interventions):
+        yield "This rests on what objecting teaches people, on which the three versions of the research disagree."
 
 
 def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[str]:

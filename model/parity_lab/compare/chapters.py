@@ -31,7 +31,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
     end = headline(share, baseline, None)
     said = points(
         _range(end, study.assumptions.replicates),
-        _other_courses(sim, study, share),
+        other_courses_end(sim, study, scope),
         _meetings(baseline, institution, scope),
         _pay_gap(baseline, institution) if institution.has_pay else None,
     )
@@ -69,7 +69,9 @@ def _pay_gap(baseline: Runs, institution: Institution) -> str:
     return f"With {no_plan(institution)}, the pay gap goes from {gap.show(today)} to {gap.show(end)}."
 
 
-def _other_courses(sim: Simulator, study: Study, share: Outcome) -> str | None:
+def other_courses_end(sim: Simulator, study: Study, scope: int) -> str | None:
+    """Return a sentence on where the share ends on the courses that the baseline does not take, if it has any."""
+    share, study = Outcome(SHARE, scope), study.replace(scenarios=())
     ends = {
         course: share.show(share.mean(sim.run(with_baseline(study, other).study, (), meetings=False)))
         for course, other in other_courses(study.baseline).items()

@@ -2,15 +2,29 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from parity_lab.baselines.descriptions import coverage
+from parity_lab.baselines.presets import is_real
 from parity_lab.baselines.track_record import past_shares
+from parity_lab.compare.attribution import split, split_chart
 from parity_lab.compare.leads import Comparison, Lead, lead, share_lead
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import checks_of
 from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import BIAS, COST, LEAVING_RATE, PAY_GAP, PAY_GAP_PARTS, RECEIVED, SHARE, Metric, ratio
+from parity_lab.engine.metrics import (
+    BIAS,
+    COST,
+    LEAVING_RATE,
+    PAY_GAP,
+    PAY_GAP_PARTS,
+    PROMOTION_RATE,
+    RECEIVED,
+    SHARE,
+    Metric,
+    ratio,
+)
 from parity_lab.engine.runs import average, spread
 from parity_lab.output.chart import (
     BANDS,
@@ -26,10 +40,11 @@ from parity_lab.output.chart import (
     rows_chart,
     with_band,
 )
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, Institution, posts, this_year, where
 from parity_lab.study.study import Study
-from parity_lab.study.words import CHANGE, PERCENT, exact_percent, upper_first
+from parity_lab.study.words import CHANGE, PERCENT, exact_percent, lower_first, upper_first
 
 
 def calendar(institution: Institution, years: int) -> list[int]:
@@ -61,6 +76,25 @@ def _target_marks(study: Study, outcome: Outcome) -> list[Mark]:
     ]
 
 
+def _dates(study: Study) -> list[Mark]:
+    """Return a rule at each year in which a scenario starts late or stops, or a freeze ends."""
+    years = calendar(study.baseline, study.assumptions.years)
+    marks: dict[tuple[str, int], Mark] = {}
+    for case, scenario in enumerate(study.cases):
+        for lever in scenario.interventions:
+            events = {"Freeze ends" if lever.is_passing else "Stops": lever.end_year}
+            if lever.start_year > study.first_year:
+                events["Starts"] = lever.start_year - 1
+            marks |= {
+                (label, year): Mark(
+                    f"{label} {study.baseline.when(year + (label == 'Starts'))}", at=years[year], look=look(case)
+                )
+                for label, year in events.items()
+                if year and 0 < year < len(years)
+            }
+    return list(marks.values())
+
+
 def _lines(shown: Comparison, figures: Iterable[Array], front: int, at: Numbers | None = None) -> list[Series]:
     """Return a line for each case. `figures` are each case's, as (place, run)."""
     return [
@@ -88,7 +122,7 @@ def _over_time(shown: Comparison, outcome: Outcome, what: str, found: Lead | Non
         _lines(shown, yearly, front, calendar(institution, years)),
         Axis(CHANGE if is_change else outcome.unit),
         year_axis(institution),
-        marks=[*today_marks(institution, years), *_target_marks(shown.study, outcome)],
+        marks=[*today_marks(institution, years), *_dates(shown.study), *_target_marks(shown.study, outcome)],
     )
 
 
@@ -144,6 +178,25 @@ _strain = _yearly(COST, FIRST, "the yearly strain of the meetings on {one}")
 _leavers = _yearly(LEAVING_RATE, FIRST, "the yearly share of {people} who leave")
 
 
+def _promotion(group: int, shown: Comparison) -> Chart:
+    """Return a group's yearly chance of promotion into the levels in focus, from the levels just below them."""
+    institution, scope = shown.study.baseline, shown.scope or AT_ALL  # nobody is promoted into the entry level
+    into = "" if scope == AT_ALL else f" into {posts(institution, scope)}"
+    what = f"the yearly chance of promotion{into} for {institution.groups.one(group)}"
+    return _over_time(shown, Outcome(PROMOTION_RATE, scope, group), what)
+
+
+def _parts(shown: Comparison) -> Chart:
+    """Return each lever's part in the share: for the scenario in front or, if that has only one, the one with most."""
+    study, cases = shown.study, shown.study.cases
+    case = shown.front or 0
+    if len(cases[case].interventions) < 2:
+        case = max(range(len(cases)), key=lambda case: len(cases[case].interventions))
+    found = split(shown.sim or Simulator(), study, cases[case], Outcome(SHARE, shown.scope))
+    chart = split_chart(study, cases[case].name, found, look(case))
+    return chart._replace(title=f"In this simulation of {shown.name(case)}, {lower_first(chart.title)}")
+
+
 def _comments_by_group(shown: Comparison) -> Chart:
     what = "the biased comments that one person hears in 100 meetings"
     return _by_scenario(shown, RECEIVED, BOTH, _comments(shown).title, what)
@@ -171,12 +224,21 @@ def _leaving_differs(study: Study) -> bool:
     )
 
 
+def _has_promotions(study: Study) -> bool:
+    return len(study.baseline.levels) > 1
+
+
 class ChartKind(NamedTuple):
     label: str
+    """It may name the groups as {first}, {First} and {second}, and the level in focus as {posts}."""
     make: Callable[[Comparison], Chart]
     needs_meetings: bool = False
     possible: Callable[[Study], bool] = lambda _: True
     worthwhile: Callable[[Study], bool] = lambda _: True
+
+    def heading(self, institution: Institution, scope: int) -> str:
+        first, second = map(institution.groups.people, BOTH)
+        return self.label.format(first=first, First=upper_first(first), second=second, posts=posts(institution, scope))
 
     def build(self, shown: Comparison) -> Chart:
         """Return the chart, with the levels and the years that it covers."""
@@ -185,13 +247,30 @@ class ChartKind(NamedTuple):
 
 
 CHARTS = {
-    "levels": ChartKind("By level", _levels),
-    "share": ChartKind("Share of posts", _share),
-    "comments": ChartKind("Comments heard", _comments, needs_meetings=True),
-    "bias": ChartKind("Chance of a comment", _bias, needs_meetings=True),
-    "meetings": ChartKind("Comments, by group", _comments_by_group, needs_meetings=True),
-    "costs": ChartKind("Strain", _strain, needs_meetings=True),
+    "share": ChartKind("{First} in {posts}", _share),
+    "levels": ChartKind("{First} at each level", _levels),
     "pay": ChartKind("Pay gap", _pay_gap, possible=lambda study: study.baseline.has_pay),
+    "promotion": ChartKind("Chance of promotion: {first}", partial(_promotion, FIRST), possible=_has_promotions),
+    "promotion_others": ChartKind(
+        "Chance of promotion: {second}", partial(_promotion, SECOND), possible=_has_promotions
+    ),
     "leavers": ChartKind("Leavers", _leavers, worthwhile=_leaving_differs),
+    "levers": ChartKind(
+        "Which lever does most", _parts, possible=lambda study: any(s.interventions for s in study.cases)
+    ),
+    "comments": ChartKind("Biased comments heard in 100 meetings", _comments, needs_meetings=True),
+    "meetings": ChartKind("Comments heard, by group", _comments_by_group, needs_meetings=True),
+    "bias": ChartKind("Chance of making a comment", _bias, needs_meetings=True),
+    "costs": ChartKind("Strain", _strain, needs_meetings=True),
 }
 """By their name in an address."""
+
+
+def opening_charts(study: Study) -> list[str]:
+    """Return the charts that the study can show, those that it opens on first.
+
+    A real institution's meetings come second only once a lever acts on them.
+    """
+    acted_on = any(lever.needs_meetings for case in study.scenarios for lever in case.interventions)
+    meetings = ["comments"] if acted_on or not is_real(study.baseline) else []
+    return [name for name in dict.fromkeys(["share", *meetings, "pay", *CHARTS]) if CHARTS[name].possible(study)]

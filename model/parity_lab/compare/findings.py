@@ -4,11 +4,21 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from parity_lab.baselines.descriptions import course_summary
 from parity_lab.compare.outcomes import Change, Outcome, headlines
-from parity_lab.engine.runs import Runs, spread
+from parity_lab.engine.chance import Array
+from parity_lab.engine.metrics import SHARE
+from parity_lab.engine.runs import Runs, average, spread
+from parity_lab.running import limits
+from parity_lab.running.simulator import Simulator, key_of
+from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import usual_scope
 from parity_lab.study.study import Scenario, Study
+
+NEAR_PARITY = "“Near parity” (within 5 points) is far beyond what was checked."
+_PARITY_YEARS = 60
 
 
 class Headline(NamedTuple):
@@ -82,6 +92,29 @@ def headline(outcome: Outcome, runs: Runs, baseline: Runs | None) -> Headline:
     else:
         difference = "no clear change"
     return Headline(outcome, mean, low, high, moved, difference)
+
+
+def nearing_parity(sim: Simulator, study: Study, case: Scenario, runs: Runs, scope: int) -> str:
+    """Return when a case's average first comes within five points of parity, looking past its `runs` if need be."""
+    given, institution = study.assumptions, study.baseline
+
+    def first_near(shares: Array, since: int) -> int | None:
+        near = np.flatnonzero(np.abs(shares[since:, scope] - institution.benchmark).round(3) <= 0.05)
+        return since + int(near[0]) if len(near) else None
+
+    fewer = min(given.replicates, 20 if limits.holds_meetings(study, False) else 100)
+    longer = study.assuming(years=study.age + _PARITY_YEARS, replicates=fewer)
+
+    def further() -> Array:
+        return average(sim.run(longer, case.interventions, meetings=False, keep=False)[SHARE][:, :, FIRST])
+
+    year = first_near(average(runs[SHARE][:, :, FIRST]), study.age)
+    if year is None and given.years < longer.assumptions.years:
+        shares = sim.remember(("mean shares", key_of(longer, case.interventions, meetings=False)), further)
+        year = first_near(shares, max(study.age, given.years + 1))
+    if year is None:
+        return f"Not near parity in {_PARITY_YEARS} years"
+    return "Near parity today" if year == study.age else f"Near parity in {institution.when(year)}"
 
 
 def _changes(study: Study, case: Scenario, index: int) -> list[str]:

@@ -9,6 +9,7 @@ from parity_lab.compare.outcomes import ONE_RUN, Outcome, standouts
 from parity_lab.editing.edits import plan_scenario
 from parity_lab.engine.metrics import SHARE
 from parity_lab.engine.runs import Runs
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import posts
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
@@ -26,6 +27,8 @@ class Comparison(NamedTuple):
     scope: int
     front: int | None = None
     """The case to speak of. By default it is the adopted plan if that gains, or else the scenario that gains most."""
+    sim: Simulator | None = None
+    """For a chart that needs more runs."""
 
     @property
     def last_year(self) -> str:

@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,6 @@ from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.leads import Comparison
 from parity_lab.documents.outline import OnScreen, outline
 from parity_lab.engine.metrics import METRICS
-from parity_lab.engine.runs import Runs
 from parity_lab.output.brief import brief, charts_page
 from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.output.to_plotly import image
@@ -36,11 +35,11 @@ from parity_lab.study.words import PEOPLE
 _MOST_ROWS = 50_000  # in a workbook's results: about two seconds of writing
 
 
-def figures(study: Study, results: Sequence[Runs], scope: int | None = None) -> dict[str, go.Figure]:
+def figures(sim: Simulator, study: Study, scope: int | None = None) -> dict[str, go.Figure]:
     """Return each chart that has something to show, by its name in an address."""
     scope = usual_scope(study.baseline) if scope is None else scope
     shown = [name for name, kind in CHARTS.items() if kind.possible(study) and kind.worthwhile(study)]
-    charts = {name: CHARTS[name].build(Comparison(study, results, scope)) for name in shown}
+    charts = {name: CHARTS[name].build(Comparison(study, sim.run_all(study), scope, sim=sim)) for name in shown}
     return {name: go.Figure(image(captioned(chart, study.baseline)).to_dict()) for name, chart in charts.items()}
 
 
@@ -85,11 +84,11 @@ def _workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
 
 
 def _charts_page(sim: Simulator, study: Study, screen: OnScreen) -> str:
-    return charts_page(document_name(study.baseline), figures(study, sim.run_all(study), screen.scope).values())
+    return charts_page(document_name(study.baseline), figures(sim, study, screen.scope).values())
 
 
 def _charts_json(sim: Simulator, study: Study, screen: OnScreen) -> str:
-    drawn = figures(study, sim.run_all(study), screen.scope)
+    drawn = figures(sim, study, screen.scope)
     return json.dumps({name: json.loads(figure.to_json()) for name, figure in drawn.items()})
 
 
@@ -159,8 +158,8 @@ def chart_study(
         progress: A function that is called with the number of meetings simulated since its last call.
 
     Returns:
-        Plotly figures by name, such as "levels" and "share". "pay" and "leavers" are included only where they have
-        something to show.
+        Plotly figures by name, such as "levels" and "share". Those on pay, promotion, leavers and levers are
+        included only where they have something to show.
 
     Raises:
         StudyError: There is no such level, or the study is too large to draw.
@@ -173,7 +172,7 @@ def chart_study(
     limits.check(study, limits.REPORTS)
     scope = None if level is None else _scope(study, level)
     with _simulator(study, jobs, progress) as sim:
-        return figures(study, sim.run_all(study), scope)
+        return figures(sim, study, scope)
 
 
 @contextmanager

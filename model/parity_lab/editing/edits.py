@@ -100,6 +100,13 @@ def with_turnover(study: Study, exit_rate: float | None) -> Edit:
     return with_baseline(study, on_its_course(baseline.replace(levels=levels)))
 
 
+def with_growth(study: Study, growth: float) -> Edit:
+    """Return the study with every level growing by this share a year."""
+    baseline = without_solved_rates(study.baseline)
+    levels = [level.replace(growth=growth) for level in baseline.levels]
+    return with_baseline(study, on_its_course(baseline.replace(levels=levels)))
+
+
 def matching_level(level: int, old: Institution, new: Institution) -> int:
     """Return the new level of the same name, or the one that it was merged into, or the one at the same height."""
     if _is_renaming(old, new):

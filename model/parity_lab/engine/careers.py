@@ -4,7 +4,7 @@ Counts of people are arrays by (level, run, group).
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import betaincinv, ndtr, ndtri
@@ -48,7 +48,7 @@ def own_rates(ladder: Ladder, runs: int, stream: Stream) -> Rates:
     One that rests on a count of events is drawn from a Beta. Turnover that nobody knows is drawn from a log-normal,
     with one draw for all levels.
     """
-    given = {rate: on_every_path(ladder, rate, runs) for rate in get_args(Rate)}
+    given = {rate: on_every_path(ladder, rate, runs) for rate in Rates._fields[:-1]}
     rates = Rates(**given, promotion_doubt=np.zeros((len(ladder), runs)))
     for level, (numbers, draws) in enumerate(zip(ladder, stream.uniform((len(ladder), 3, runs)), strict=True)):
         if factors := _factors(numbers.origins.exit_rate, draws[0]):
@@ -214,6 +214,10 @@ def advance(
         pool -= promoted[level]
 
     hires = np.maximum(seats[:, None] - (stayed + promoted).sum(axis=-1), 0)
+    if any(shift.rate == "hires_made" for shift in shifts):
+        made = np.array([shifted(np.ones(hires.shape[1]), "hires_made", shifts, level) for level in levels])
+        is_empty = (stayed + promoted).sum(axis=-1) == 0  # a level with nobody in it would have no share
+        hires = np.maximum(round_at_random(hires * made, stream.uniform(hires.shape)), is_empty)
     usual = rates.hire_share if drift is None else tilted(rates.hire_share, drift)
     hire_share = np.array([shifted(usual[level], "hire_share", shifts, level) for level in levels])
     return Moves(people, left, driven_out, stayed, promoted, split(hires, binomial(hires, hire_share, hire_draws)))

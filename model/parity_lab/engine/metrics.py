@@ -95,6 +95,13 @@ def _by_cause(name: str, label: str, meaning: str, count: Callable[[Moves], Arra
     return Metric(name, label, f"{meaning} Only with `exit_threshold` set.", PEOPLE, "sum", measure)
 
 
+def _yearly_rate(name: str, label: str, moved: Metric, among: Metric, unit: Unit, better: int) -> Metric:
+    def derive(figures: Figures) -> Array:
+        return ratio(figures[moved.name], figures[among.name]).astype(np.float32)
+
+    return Metric(name, label, "", unit, "derived", derive, better=better, groups=())
+
+
 def _pay(name: str, paid_as: list[int]) -> Metric:
     """Return a metric of mean pay, in which group `i` is paid what group `paid_as[i]` gets at the same level."""
 
@@ -167,9 +174,13 @@ OPENING = Metric(
     "Its people at the start of the year, after any `at_once` policy. A leaving rate is leavers ÷ this, each summed "
     "over the years.", PEOPLE, "sum", lambda year: year.moves.opening, better=1,
 )
-LEAVING_RATE = Metric(
-    "leaving_rate", "Share of {people} who leave", "", PERCENT, "derived",
-    lambda figures: ratio(figures[LEAVERS.name], figures[OPENING.name]).astype(np.float32), groups=(),
+_BELOW = Metric(
+    "opening_headcount_below", "Number of {people} who could be promoted into it", "", PEOPLE, "sum",
+    lambda year: np.concatenate([0 * year.moves.opening[:1], year.moves.opening[:-1]]), groups=(),
+)
+LEAVING_RATE = _yearly_rate("leaving_rate", "Share of {people} who leave", LEAVERS, OPENING, PERCENT, better=-1)
+PROMOTION_RATE = _yearly_rate(
+    "promotion_rate", "Chance of promotion for {one}", PROMOTIONS, _BELOW, PERCENT._replace(digits=2), better=1,
 )
 PAY_GAP = _gap("pay_gap", "Pay gap", "1 − the first group's mean pay ÷ the second's.", lambda whole, _: whole)
 PAY_GAP_PARTS = (

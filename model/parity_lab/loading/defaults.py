@@ -3,7 +3,7 @@
 from typing import Any
 
 from parity_lab.baselines.courses import usual_drift
-from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, preset_of
+from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, is_real, preset_of
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
@@ -26,11 +26,14 @@ def bare_study(baseline: Institution, made_in: int | None = None) -> Study:
 
 
 def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution, made_in: int | None = None) -> Study:
-    """Return the comparison that an institution opens with."""
+    """Return the comparison that an institution opens with. Nobody measured a real one's meetings, so it has none."""
     study = bare_study(baseline, made_in)
-    levers = [study.new_lever(kind) for kind in (EqualityPolicy, ExtraObjection, PromotionCorrection)]
-    counts = (1, 2, 3) if len(baseline.levels) > 1 else (1, 2)
-    return study.replace(scenarios=[default_scenario(levers[:count], baseline.groups) for count in counts])
+    hire, speak, promote = (study.new_lever(kind) for kind in (EqualityPolicy, ExtraObjection, PromotionCorrection))
+    mixes = (
+        [[hire], [promote], [hire, promote]] if is_real(baseline) else [[hire], [hire, speak], [hire, speak, promote]]
+    )
+    possible = (levers for levers in mixes if len(baseline.levels) > 1 or promote not in levers)
+    return study.replace(scenarios=[default_scenario(levers, baseline.groups) for levers in possible])
 
 
 def has_opening_scenarios(study: Study) -> bool:

@@ -7,21 +7,17 @@ from pathlib import Path
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from parity_lab.output.chart import INK
 from parity_lab.output.outline import Outline
 from parity_lab.output.templating import templates
-from parity_lab.output.to_plotly import PAPER, to_plotly
+from parity_lab.output.to_plotly import to_plotly
 
 _TEMPLATES = templates(Path(__file__).with_name("templates"))
-_FONT = {"size": 10, "family": "Helvetica, Arial, sans-serif", "color": INK.colour}
 
 
 def brief(outline: Outline) -> str:
     """Return the outline as a page to print."""
     charts = [chapter.chart for chapter in outline.chapters if chapter.chart]
-    figures = [
-        to_plotly(chart, 335, 9, 0 if chart.sideways else 165, width=335, font=_FONT, **PAPER) for chart in charts
-    ]
+    figures = [to_plotly(chart, 335, 9, 0 if chart.sideways else 165, on_paper=True) for chart in charts]
     return _page("brief.html", figures, outline=outline, user_names=outline.names)
 
 

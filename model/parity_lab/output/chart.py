@@ -155,11 +155,11 @@ class Chart(NamedTuple):
 
     @property
     def labelled(self) -> list[Series]:
-        """The lines that reach the right edge. Each is labelled there, and needs no entry in the key."""
+        """The lines that reach the right edge. Each is labelled there."""
         if self.sideways or self.panels:
             return []
         edge = max(one.places[-1] for one in self.series)
-        lines = (one for one in self.series if one.name and one.shape == "line" and one.weight != "faint")
+        lines = (one for one in self.series if one.name and one.shape == "line")
         return [one for one in lines if one.places[-1] == edge and np.isfinite(np.asarray(one.values, float)[-1])]
 
     @property

@@ -2,12 +2,13 @@
 
 import html
 import math
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from parity_lab.output.chart import INK, Axis, Chart, Mark, Numbers, Series, round_step
+from parity_lab.output.chart import INK, NEUTRAL, Axis, Chart, Mark, Numbers, Series, round_step
 from parity_lab.output.text import LINE_HEIGHT, fitted_lines, isolated, shortened, text_width
 
 Spec = dict[str, Any]
@@ -15,59 +16,70 @@ NARROW = 440
 """The width in pixels of an image whose text can still be read when a phone shrinks it to 320."""
 WIDE = 1200
 """The width for a slide, a notebook or a large screen."""
-PAPER: Spec = {
-    "template": {"layout": {"xaxis": {"gridcolor": "#e6e6e6"}, "yaxis": {"gridcolor": "#e6e6e6"}}},
-    "paper_bgcolor": "white",
-    "plot_bgcolor": "white",
-}
-"""The layout for a chart that has no theme around it."""
+_FONTS = {False: ('"Source Sans", sans-serif', 0.95), True: ("Helvetica, Arial, sans-serif", 1.0)}
+"""The site's font and the one on paper, each with its letters' width against Arial's."""
 _SIDES = {"left": "middle left", "right": "middle right", "top": "top center", "bottom": "bottom center"}
 _LINE_WIDTHS = {"front": 4, "usual": 2.2, "faint": 1.3}
 _MARGIN, _LEADER = 16, 14  # pixels: around an image, and between a line's end and its label
 
 
-def to_plotly(chart: Chart, room: int = 640, text: int = 13, height: int = 0, **layout: Any) -> go.Figure:
-    """Return the chart without its title. It takes any width, and its labels are laid out for `room` pixels or more.
+def to_plotly(chart: Chart, room: int = 640, text: int = 13, height: int = 0, on_paper: bool = False) -> go.Figure:
+    """Return the chart without its title. Its labels are laid out for `room` pixels.
 
-    `text` is the size of its text. By default its `height` follows from that.
+    `text` is the size of its text. By default its `height` follows from that. On a page it takes any width and shows
+    the page's background, and `on_paper` it is white and just that wide.
     """
     labelled = [one.name for one in chart.labelled]
-    keyed = {one.name: one for one in reversed(chart.series) if one.name and one.name not in labelled}
+    named = (one for one in reversed(chart.series) if one.name and not (labelled and one.shape == "line"))
+    keyed, (family, width) = {one.name: one for one in named}, _FONTS[on_paper]
     has_key = bool(keyed) and len(keyed) + len(labelled) > 1
-    across = chart.shown_scale if chart.sideways else chart.along
-    lines_below = 0 if across.hidden else 1 + bool(across.title) + bool(across.names) * (1 if room > 36 * text else 3)
-    top, foot = round(1.6 * text), round(text * (0.4 + 1.4 * lines_below + 2 * has_key))
     shapes = [one.shape for one in chart.series if not one.panel]
-    row = text * (1.3 + 1.2 * (shapes.count("bars") + shapes.count("text") or 2))
+    row = text * (1.4 + 1.3 * (shapes.count("bars") + shapes.count("text") or 2))
+    if height and chart.sideways:
+        row = (height - 5 * text) / len(chart.along.names)
+    label_room = min(round(0.36 * room), 20 * text) if labelled else text
+    plot_width = (room - label_room - 4 * text) // max(1, len(chart.panels))
+    drawing = _Drawing(chart, text, text * width, plot_width, max(1, int(row / (LINE_HEIGHT * text))))
+    across = drawing.axes["xaxis"]
+    tick_lines = 1 + max(tick.count("<br>") for tick in across.get("ticktext", [""]))
+    lines_below = tick_lines + bool(across["title"]["text"]) if across["visible"] else 0
+    top, foot = round(1.6 * text), round(text * (0.6 + 1.35 * lines_below + 2 * has_key))
     height = height or top + foot + round(row * len(chart.along.names) if chart.sideways else 22 * text)
-    labels, right = _end_labels(chart, text, height - top - foot, min(round(0.31 * room), 20 * text))
-    drawing = _Drawing(chart, text, (room - right - 4 * text) // max(1, len(chart.panels)))
+    labels, right = _end_labels(chart, text, text * width, height - top - foot, label_room)
     for one in sorted(chart.series, key=lambda one: one.weight == "front"):
         drawing.add(one, in_key=keyed.get(one.name) is one)
-    for mark in chart.marks:
+    for mark in sorted(chart.marks, key=lambda mark: mark.at or 0):
         drawing.mark(mark)
     own = {
         "height": height,
-        "margin": {"l": 4, "r": right, "t": top, "b": foot},
-        "font": {"size": text},
+        "margin": {
+            "l": round((3.1 + 2 * bool(chart.scale.title)) * text) if labelled else 4,
+            "r": right,
+            "t": top,
+            "b": foot,
+        },
+        "font": {"size": text, "family": family, "color": INK.colour},
+        **dict.fromkeys(("paper_bgcolor", "plot_bgcolor"), "white" if on_paper else "rgba(0,0,0,0)"),
+        **({"width": room} if on_paper else {}),
         "template": {"layout": {"colorway": [INK.colour]}},  # copying the default one would double the cost
         "showlegend": has_key,
         "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"}
-        | {"traceorder": "normal", "font": {"size": text - 1}},
+        | {"traceorder": "normal", "font": {"size": text}},
         "annotations": [*labels, *drawing.annotations],
         "shapes": drawing.shapes,
         "barmode": "overlay" if any(one.start is not None for one in chart.series) else "group",
         "bargap": 0.55 if chart.panels and not chart.scale.hidden else 0.25,
         "hovermode": "x unified" if labelled else "closest",
+        "hoverlabel": {"font": {"size": text, "color": "black"}, "bgcolor": "white"},
         "dragmode": False,
     }
     # Validation would take longer than the rest of a rerun. The tests validate every figure instead.
-    return go.Figure({"data": drawing.traces, "layout": own | drawing.axes | layout}, _validate=False)
+    return go.Figure({"data": drawing.traces, "layout": own | drawing.axes}, _validate=False)
 
 
 def image(chart: Chart, width: int = WIDE) -> go.Figure:
     """Return the chart on white, under its finding, its subject, what is drawn and its source."""
-    figure, room = to_plotly(chart, width - 3 * _MARGIN), width - 2 * _MARGIN
+    figure, room = to_plotly(chart, width - 3 * _MARGIN, on_paper=True), width - 2 * _MARGIN
     title = fitted_lines(chart.title, room, 18, bold=True)
     notes = [
         *(f"<b>{literal(line)}</b>" for line in fitted_lines(chart.subject, room, 13, bold=True)),
@@ -76,10 +88,14 @@ def image(chart: Chart, width: int = WIDE) -> go.Figure:
     ]
     above = round(_MARGIN + LINE_HEIGHT * (18 * len(title) + 13 * len(notes)))
     drawn = figure.to_dict()
-    layout, margin = drawn["layout"] | PAPER, drawn["layout"]["margin"]
-    layout["font"] |= {"family": "Helvetica, Arial, sans-serif", "color": INK.colour}
+    layout, margin = drawn["layout"], drawn["layout"]["margin"]
     layout |= {"width": width, "height": layout["height"] + above + _MARGIN}
-    layout["margin"] = {"l": 3 * _MARGIN, "r": margin["r"] + 8, "t": margin["t"] + above, "b": margin["b"] + _MARGIN}
+    layout["margin"] = {
+        "l": margin["l"] + _MARGIN,
+        "r": margin["r"] + 8,
+        "t": margin["t"] + above,
+        "b": margin["b"] + _MARGIN,
+    }
     layout["title"] = {
         "text": f"<b>{_label(title)}</b>",
         "subtitle": {"text": "<br>".join(notes), "font": {"size": 13}},
@@ -103,33 +119,33 @@ def _label(lines: list[str]) -> str:
     return "<br>".join(map(literal, lines))
 
 
-def _fitted(name: str, room: float, size: int, most_lines: int) -> list[str]:
+def _fitted(name: str, room: float, size: float, most_lines: int) -> list[str]:
     """Return a name in at most so many lines. If need be, its middle is cut."""
-    length = len(name)
-    while len(lines := fitted_lines(shortened(name, length), room, size)) > most_lines and length > 6:
-        length -= 2
-    return lines
+    words = name.split()
+    by_word = (" ".join([*words[: n // 3 + 1], "…", *words[n // 3 + 1 - n :]]) for n in range(len(words) - 2, 3, -1))
+    by_letter = (shortened(name, length) for length in range(len(name), 5, -2))
+    tries = (fitted_lines(shorter, room, size) for shorter in chain([name], by_word, by_letter))
+    return next((lines for lines in tries if len(lines) <= most_lines), [shortened(name, 6)])
 
 
 def _scaled(values: Numbers, scale: float) -> list[float | None]:
     return [v if math.isfinite(v) else None for v in (np.asarray(values, float) * scale).round(4).tolist()]
 
 
-def _end_labels(chart: Chart, size: int, plot_height: int, room: int) -> tuple[list[Spec], int]:
-    """Return a label for the end of each line, with its last figure, and the margin that they need."""
+def _end_labels(chart: Chart, size: int, letters: float, plot_height: int, room: int) -> tuple[list[Spec], int]:
+    """Return a label for the end of each line, with its last figure, and the margin that they need.
+
+    The text is as wide as Arial's of the size `letters`.
+    """
     lines, unit, (low, high) = chart.labelled, chart.scale.unit, chart.span
     if not lines:
-        return [], size
+        return [], size * (4 if chart.has_bars and any(any(one.texts) for one in chart.series) else 1)
     ends, line_height = [float(one.values[-1] or 0) for one in lines], size * LINE_HEIGHT
-    for most_lines in (4, 3, 2, 1):
-        texts = [
-            [unit.show(end), *_fitted(one.name, room, size, most_lines)] for one, end in zip(lines, ends, strict=True)
-        ]
-        texts = [
-            [f"{a} {b}", *rest] if text_width(f"{a} {b}", size) <= room else [a, b, *rest] for a, b, *rest in texts
-        ]
-        if sum(map(len, texts)) * line_height <= plot_height:
-            break
+    names = [f"{unit.show(end)} {one.name}" for one, end in zip(lines, ends, strict=True)]
+    texts = [fitted_lines(name, room, letters) for name in names]
+    while sum(len(text) + 0.15 for text in texts) * line_height > plot_height and max(map(len, texts)) > 1:
+        longest = max(range(len(texts)), key=lambda i: (len(texts[i]), lines[i].weight != "front"))
+        texts[longest] = _fitted(names[longest], room, letters, len(texts[longest]) - 1)
     heights = chart.label_heights([(len(text) + 0.15) * line_height / plot_height for text in texts])
     labels = []
     for one, end, text, height in zip(lines, ends, texts, heights, strict=True):
@@ -138,17 +154,19 @@ def _end_labels(chart: Chart, size: int, plot_height: int, room: int) -> tuple[l
         shift = ((end - low) / (high - low) - height) * plot_height
         label = {"text": words, "x": float(one.places[-1]), "y": end * unit.scale, "ax": _LEADER, "ay": round(shift)}
         style = {"xanchor": "left", "align": "left", "arrowhead": 0, "arrowwidth": 1, "arrowcolor": one.look.colour}
-        labels.append(label | style | {"standoff": 4, "font": {"size": size}, "borderpad": 0})
-    return labels, round(_LEADER + 4 + max(text_width(line, size) for text in texts for line in text))
+        labels.append(label | style | {"standoff": 4, "borderpad": 0})
+    return labels, round(_LEADER + 4 + max(text_width(line, letters) for text in texts for line in text))
 
 
 class _Drawing:
     """A chart's traces, rules and axes, as they are added."""
 
-    def __init__(self, chart: Chart, text: int, plot_width: int) -> None:
+    def __init__(self, chart: Chart, text: int, letters: float, plot_width: int, row_lines: int) -> None:
+        self._letters, self._row_lines = letters, row_lines
         self._chart, self._text, self._unit, self._width = chart, text, chart.scale.unit, plot_width
         self._value, self._place = "xy" if chart.sideways else "yx"
         self._lines: list[Series] = []
+        self._written_to = 0.0  # how far right the rules' labels above the plot reach, in pixels
         self.traces: list[Spec] = []
         self.shapes: list[Spec] = []
         self.annotations: list[Spec] = []
@@ -170,26 +188,44 @@ class _Drawing:
             self._write(f"<b>{literal(name)}</b>", x=(left + right) / 2, y=1, xref="paper", yref="paper")
 
     def _axis(self, axis: Axis) -> Spec:
-        font = {"size": self._text}
-        spec: Spec = {"fixedrange": True, "automargin": True, "zeroline": False, "visible": not axis.hidden}
-        spec |= {"title": {"text": literal(axis.title), "font": font}, "tickfont": font}
+        is_measured = bool(axis.names) or not self._chart.labelled  # which makes Plotly draw it twice
+        spec: Spec = {
+            "fixedrange": True,
+            "automargin": is_measured,
+            "zeroline": False,
+            "ticklabelstandoff": 6,
+            "visible": not axis.hidden,
+        }
+        spec |= {
+            "title": {"text": literal(axis.title), "font": {"size": self._text}, "standoff": 2},
+            "gridcolor": NEUTRAL.faded(0.2),
+        }
         if axis.span:
             spec["range"] = _scaled(axis.span, axis.unit.scale)
         if not axis.names:
-            return spec | {"ticksuffix": "%" if axis.unit.suffix == "%" else "", "ticklabelstandoff": 6}
+            return spec | {"ticksuffix": "%" if axis.unit.suffix == "%" else ""}
         # Names stand at 0, 1, 2…, so that a level called "2" is not taken for a number.
         count, places = len(axis.names), list(range(len(axis.names)))
-        room = min(11 * self._text, 0.45 * self._width * max(1, len(self._chart.panels)))
+        room = min(13 * self._text, 0.45 * self._width * max(1, len(self._chart.panels)))
+        rooms, lines = [room] * count, self._row_lines
         if not self._chart.sideways:  # where they are crowded, only some are written
-            longest = max(text_width(word, self._text) for name in axis.names for word in name.split())
-            places = places[:: -math.ceil(count * (min(longest, 6 * self._text) + 8) / self._width)]
-            room = min(self._width / len(places), self._width / count + 6 * self._text) - 8
-        lines = 1 + (count <= 10) if self._chart.sideways and len(self._chart.series) != 2 else 4
-        names = [_label(_fitted(axis.names[i], room, self._text, lines)) for i in places]
-        return spec | {"tickvals": places, "ticktext": names, "tickangle": 0, "ticklabelstandoff": 4}
+            words = [
+                min(max(text_width(w, self._letters) for w in name.split()), 8 * self._text) for name in axis.names
+            ]
+            apart = self._width / count
+            every = next(
+                n
+                for n in range(1, count + 1)
+                if all(words[a] + words[b] + 16 < 2 * n * apart for a, b in pairwise(places[::-n]))
+            )
+            places, lines = places[::-every], 4
+            spec["ticklabelstandoff"] = self._text // 2  # below the scale's lowest figure, which the first may reach
+            rooms = [max(word, min(every * apart / 2, apart + 3 * self._text)) for word in words]
+        names = [_label(_fitted(axis.names[i], rooms[i], self._letters, lines)) for i in places]
+        return spec | {"tickvals": places, "ticktext": names, "tickangle": 0}
 
     def _write(self, text: str, **where: Any) -> None:
-        style = {"text": text, "showarrow": False, "yanchor": "bottom", "font": {"size": self._text}}
+        style = {"text": text, "showarrow": False, "yanchor": "bottom"}
         self.annotations.append({"xanchor": "center"} | style | where)
 
     def add(self, series: Series, in_key: bool) -> None:
@@ -248,6 +284,10 @@ class _Drawing:
             trace["mode"] = "lines+markers"
             trace["marker"] |= {"symbol": series.look.marker, "size": [*sizes, 9], "line": {"width": 0}, "opacity": 1}
             self._lines.append(series)
+        labelled = [one.name for one in self._chart.labelled]
+        if series.name and labelled and series.name not in labelled:  # it ends early, so it is named where it begins
+            where = {"x": trace["x"][0], "y": trace["y"][0], "xanchor": "left", "yanchor": "top", "yshift": -3}
+            self._write(trace["name"], **where)
         if series.band and series.weight == "front":
             known = ~np.isnan(values)
             lows, highs = (np.asarray(end, float)[known] for end in series.band)
@@ -261,13 +301,16 @@ class _Drawing:
             self.add(Series("", [mark.value], mark.look, "dots", [mark.at]), in_key=False)
             self._write(literal(mark.label), x=mark.at, y=mark.value * self._unit.scale, xanchor="right", yshift=5)
             return
-        at = mark.at if mark.value is None else mark.value * self._unit.scale
+        at = mark.at or 0 if mark.value is None else mark.value * self._unit.scale
         axis, across = (self._place, self._value) if mark.value is None else (self._value, self._place)
         ends = {f"{axis}0": at, f"{axis}1": at, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
         self.shapes.append({"type": "line", "line": {"color": mark.look.colour, "width": 1.3, "dash": "dot"}} | ends)
         if axis == "y":
-            self._write(literal(mark.label), y=at, x=0, xref="paper", xanchor="left")
-        else:  # each later label stands a line lower, as two rules may be close
-            earlier = sum(shape.get("yref") == "paper" for shape in self.shapes) - 1
-            anchor = {"xanchor": "left" if earlier else "center", "yshift": -round(earlier * self._text * LINE_HEIGHT)}
-            self._write(literal(mark.label), x=at, y=1, yref="paper", **anchor)
+            side = {"x": 0, "xanchor": "left"} if self._chart.along.names else {"x": 1, "xanchor": "right"}
+            self._write(literal(mark.label), y=at, xref="paper", **side)
+        else:  # a label moves right until it is clear of the one before
+            low, high = self.axes["xaxis"].get("range", (at, at + 1))
+            rule, width = self._width * (at - low) / (high - low), text_width(mark.label, self._letters)
+            left = max(rule - width / 2, self._written_to)
+            self._written_to = left + width + self._text / 2
+            self._write(literal(mark.label), x=at, y=1, yref="paper", xshift=round(left + width / 2 - rule))

@@ -113,7 +113,7 @@ def effects(plan: Plan, baseline: Institution) -> list[str]:
         said.append(f"{lead} {against(own.pay_gap, unaided.pay_gap)}")
     if own.others_promoted is not None and unaided.others_promoted:
         into = f" into {plan.target.posts(frame)}" if plan.target.levels(frame).start else ""
-        lead = f"For {frame.groups.one(SECOND)}, the yearly chance of promotion{into} is"
+        lead = f"For {frame.groups.one(SECOND)}, the yearly chance of promotion{into} averages"
         said.append(f"{lead} {against(own.others_promoted, unaided.others_promoted)}")
     return said
 

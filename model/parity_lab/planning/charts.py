@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from parity_lab.baselines.descriptions import no_plan
-from parity_lab.compare.attribution import Split
 from parity_lab.compare.charts import calendar, today_marks, year_axis
 from parity_lab.compare.target_check import TargetCheck, in_hundred, odds, times
 from parity_lab.output.chart import (
     AMBER,
     BANDS,
     GREEN,
-    NEUTRAL,
     RED,
     TARGET,
     VIOLET,
@@ -29,7 +25,6 @@ from parity_lab.planning.tracking import actual_figures
 from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import Institution
 from parity_lab.study.plan import Way
-from parity_lab.study.study import Study
 from parity_lab.study.words import PER_HUNDRED, plural, upper_first
 
 _MOST_RISKS = 6
@@ -89,27 +84,3 @@ def risks_chart(name: str, found: Sensitivity) -> Chart:
     chart = rows_chart(found.headline, about, PER_HUNDRED, [each.name for each in shown], [bars])
     numbers = Table(["Assumption", "Reached", "Without the levers"], rows)
     return chart._replace(scale=Axis(PER_HUNDRED, span=(0, 1.15)), numbers=numbers)  # with room for the figures
-
-
-def split_chart(study: Study, name: str, found: Split) -> Chart:
-    """Return the chart that steps from the baseline's figure to that of the scenario `name`, one lever at a time."""
-    outcome, parts = found.outcome, found.shown
-    steps, names = [found.baseline, *parts.values()], ["Baseline", *parts, name]
-    texts = [outcome.show(found.baseline), *map(outcome.show_change, parts.values()), outcome.show(found.scenario)]
-    bars = Series(
-        name,
-        [*steps, found.scenario],
-        shape="bars",
-        start=[0, *np.cumsum(steps)[:-1], 0],
-        texts=texts,
-        colours=[NEUTRAL.colour, *[GREEN.colour] * len(parts), NEUTRAL.colour],
-    )
-    basis = " on a research paper's assumptions" if outcome.is_relative else ""
-    about = (
-        f"{outcome.label(study.baseline)} in {study.baseline.when(study.assumptions.years)}, simulated{basis}. "
-        "Each lever's part is what it adds, averaged over every order of adding them and over "
-        f"{plural(found.runs, 'simulated future')}."
-    )
-    clear = ["", *("yes" if part.direction else "no" for part in found.parts.values()), ""]
-    numbers = Table(["Step", "Figure", "More than chance"], list(zip(names, texts, clear, strict=True)))
-    return rows_chart(found.headline, about, outcome.unit, names, [bars])._replace(numbers=numbers)

@@ -168,7 +168,7 @@ class Simulator:
     def _finish_first(self, window: deque[_Started], keep: bool) -> Any:
         """Take the first task out of the window, and return its result."""
         task, found, order = window[0]
-        while order and not wait([order.future], 0.05).done:
+        while order and not wait([order.future], 0.15).done:
             if order.future.running():
                 self.progress(0)
             else:

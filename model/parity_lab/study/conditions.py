@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-Rate = Literal["exit_rate", "promotion_bias", "outside_hires", "hire_share"]
-"""The rates that a lever can move. The exit rate and the share of hires are the first group's."""
+Rate = Literal["exit_rate", "promotion_bias", "outside_hires", "hire_share", "hires_made"]
+"""The rates that a lever can move. The exit rate and the share of hires are the first group's.
+
+`hires_made` is the part of the outside hires that are due and are made. With no lever it is 1.
+"""
 
 
 class Shift(NamedTuple):

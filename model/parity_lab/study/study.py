@@ -4,7 +4,7 @@ A study does not record which names were typed: a name is a default one if it is
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, count
 from typing import Annotated, Any, Self
@@ -21,7 +21,7 @@ from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, WHOLE, CalendarYear, Declared, Name, repeated
 from parity_lab.study.plan import Plan
 from parity_lab.study.target import Target
-from parity_lab.study.words import lower_first, upper_first
+from parity_lab.study.words import listing, lower_first, plural, upper_first
 
 
 class SavedView(Declared):
@@ -30,7 +30,8 @@ class SavedView(Declared):
     level: Name | None = None
     """A level's name, "Senior" or "All"."""
     chart: Name | None = None
-    """Compare's chart, by its name in an address."""
+    beside: Name | None = None
+    """Compare's two charts, by their names in an address."""
 
 
 FORMAT_VERSION = 4
@@ -110,7 +111,7 @@ class Study(Declared):
 
     def new_lever(self, kind: type[Lever]) -> Lever:
         """Return a lever as the app adds it: at its usual size, from the first year that is not in the past."""
-        return kind.usual(self.baseline).replace(start_year=self.first_year)
+        return kind.usual(self.baseline).delayed(self.first_year - 1)
 
     @property
     def varies_by_run(self) -> bool:
@@ -143,21 +144,37 @@ _EVENLY = {"hire evenly", "promote evenly"}  # said as one, so that the usual th
 _LONGEST_STEM = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
 
 
+def lasts(levers: Sequence[Lever]) -> int | None:
+    """Return after how many years a scenario stops, or None unless all of its lasting levers end together."""
+    lasting = [lever for lever in levers if not lever.is_passing]
+    if len(ends := {lever.end_year for lever in lasting}) != 1 or (end := ends.pop()) is None:
+        return None
+    return end - min(lever.start_year for lever in lasting) + 1
+
+
 def default_name(levers: Sequence[Lever], groups: Groups) -> str:
-    """Return a name that says what these levers do, such as "Hire evenly, speak up"."""
-    phrases, vaguer = [], []
+    """Return a name that says what these levers do, such as "Hire evenly, speak up, stop after 5 years"."""
+    return next(name for name in _default_names(levers, groups) if len(name) <= _LONGEST_STEM)
+
+
+def _default_names(levers: Sequence[Lever], groups: Groups) -> Iterator[str]:
+    """Yield what these levers could be called, the most exact first."""
+    plain, placed, vaguer = [], [], []
     for type_name, kind in LEVERS.items():
-        if own := {lever.short_wording(groups) for lever in levers if lever.type == type_name}:
+        if own := [lever for lever in levers if lever.type == type_name]:
+            wordings = {lever.short_wording(groups) for lever in own}
+            levels = list(dict.fromkeys(name for lever in own for name in lever.named_levels))
             vaguer.append(groups.fill(kind.gist) or lower_first(kind.title))
-            phrases.append(own.pop() if len(own) == 1 else vaguer[-1])
-    if _EVENLY.issubset(phrases):
-        phrases = ["hire and promote evenly", *(phrase for phrase in phrases if phrase not in _EVENLY)]
-    name = ", ".join(phrases)
-    if len(name) > _LONGEST_STEM:
-        name = ", ".join(vaguer)
-    if len(name) > _LONGEST_STEM:
-        name = f"{len(vaguer)} levers together"
-    return upper_first(name) or _NO_LEVERS
+            plain.append(wordings.pop() if len(wordings) == 1 else vaguer[-1])
+            where = listing(levels) if len(levels) <= 2 else f"{len(levels)} levels"
+            is_limited = all(lever.named_levels for lever in own)
+            placed.append(f"{plain[-1]} {kind.preposition} {where}" if is_limited else plain[-1])
+    stop = [f"stop after {plural(years, 'year')}"] if (years := lasts(levers)) else []
+    # The last two are never chosen, but earlier studies have such names.
+    for phrases in ([*placed, *stop], [*vaguer, *stop], [f"{len(vaguer)} levers together", *stop], plain, vaguer):
+        if _EVENLY.issubset(phrases):
+            phrases = ["hire and promote evenly", *(phrase for phrase in phrases if phrase not in _EVENLY)]
+        yield upper_first(", ".join(phrases)) or _NO_LEVERS
 
 
 def default_scenario(levers: Sequence[Lever], groups: Groups) -> Scenario:
@@ -166,8 +183,12 @@ def default_scenario(levers: Sequence[Lever], groups: Groups) -> Scenario:
 
 
 def has_default_name(scenario: Scenario, groups: Groups) -> bool:
-    """Tell whether the scenario has its levers' default name, with or without a number that makes it unique."""
-    return bool(re.fullmatch(rf"{re.escape(default_name(scenario.interventions, groups))}( \d)?", scenario.name))
+    """Tell whether the scenario has one of its levers' default names, with or without a number that makes it unique."""
+    return any(_is_named(scenario, name) for name in _default_names(scenario.interventions, groups))
+
+
+def _is_named(scenario: Scenario, name: str) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(name)}( \d)?", scenario.name))
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
@@ -181,7 +202,11 @@ def with_names_following(before: Study, after: Study) -> Study:
     """Return `after`, an edit of `before`, with new default names wherever the edit has outdated the old ones."""
     followers = {case.name for case in before.scenarios if has_default_name(case, before.baseline.groups)}
     groups = after.baseline.groups
-    outdated = [case for case in after.scenarios if case.name in followers and not has_default_name(case, groups)]
+    outdated = [
+        case
+        for case in after.scenarios
+        if case.name in followers and not _is_named(case, default_name(case.interventions, groups))
+    ]
     taken = {BASELINE, *(case.name for case in after.scenarios if case not in outdated)}
     scenarios = list(after.scenarios)
     for case in outdated:

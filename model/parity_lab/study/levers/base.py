@@ -62,9 +62,11 @@ class Lever(Declared):
     size_label: ClassVar[str] = ""
     """The size's name, if the first field's label will not do."""
     size_meaning: ClassVar[str] = ""
-    """What the slider sets, in a line for somebody who is new to the lever. It may name the groups."""
-    main_choice: ClassVar[str] = ""
-    """A field of kind "choice" that Compare shows under the slider, and not only among the lever's settings."""
+    """What the slider sets, in a few words for somebody who is new to the lever. It may name the groups."""
+    preposition: ClassVar[str] = "at"
+    """What stands before the names of its levels."""
+    is_passing: ClassVar[bool] = False
+    """Whether it is a spell with an end of its own, which stopping its scenario does not set."""
     needs_meetings: ClassVar[bool] = True
     rank: ClassVar[int] = 100
     caution: ClassVar[str] = ""
@@ -176,6 +178,11 @@ class Lever(Declared):
         """What its slider is set to, or None for a lever that is only on or off."""
         return getattr(self, self.sized_by[0]) if self.sized_by else None
 
+    @classmethod
+    def size_param(cls) -> Param | None:
+        """Return the range of its slider, or None if it has none."""
+        return cls.params()[cls.sized_by[0]] if cls.sized_by else None
+
     def sized(self, size: float) -> Self:
         return self.replace(**dict.fromkeys(self.sized_by, size))
 
@@ -195,7 +202,7 @@ class Lever(Declared):
 
     def limits(self, baseline: Institution) -> list[str]:
         """Return phrases for where and when the lever acts. Empty if that is everywhere and always."""
-        parts = [f"at {baseline.name_levels(self.at(baseline))}"] if self.named_levels else []
+        parts = [f"{self.preposition} {baseline.name_levels(self.at(baseline))}"] if self.named_levels else []
         first = baseline.when(self.start_year)
         if self.end_year is not None:
             last = baseline.when(self.end_year)

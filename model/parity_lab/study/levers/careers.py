@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Literal, Self
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
 
 from parity_lab.study.conditions import Conditions, Rate, Reset, Shift
 from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
@@ -22,7 +24,7 @@ class EqualityPolicy(CareerLever):
     actions = ("Search more widely", "Ask for mixed shortlists")
     caution = "Quotas are unlawful in some jurisdictions, and this is not legal advice."
     sized_by = ("share",)
-    size_meaning = "The share of new hires who are {first}"
+    size_meaning = "{First} among new hires"
     rank = 1
 
     type: Literal["equality_policy"] = "equality_policy"
@@ -132,6 +134,7 @@ class OpenRecruitment(CareerLever):
     gist = "hire more from outside"
     actions = ("Advertise senior posts outside", "Search more widely")
     sized_by = ("outside",)
+    size_meaning = "Posts filled from outside"
     rank = 5
 
     type: Literal["open_recruitment"] = "open_recruitment"
@@ -193,7 +196,8 @@ class PromotionCorrection(CareerLever):
     gist = "promote more evenly"
     actions = ("Use structured criteria", "Publish promotion rates")
     sized_by = ("removed",)
-    size_meaning = "How far the chances of promotion are made even"
+    size_meaning = "Part of the gap closed"
+    preposition = "into"
     rank = 3
 
     type: Literal["promotion_correction"] = "promotion_correction"
@@ -265,6 +269,7 @@ class Retention(CareerLever):
     gist = "keep more {first}"
     actions = ("Offer flexible work", "Run return programmes")
     sized_by = ("cut",)
+    size_meaning = "Fewer {first} leave"
     rank = 4
 
     type: Literal["retention"] = "retention"
@@ -302,6 +307,47 @@ class Retention(CareerLever):
             yield f"The exit rate of {study.baseline.groups.people()} here is 0, so retention cannot act."
         elif not self.cut:
             yield "Retention is set to 0%, so it changes nothing."
+
+
+class HiringFreeze(CareerLever):
+    title = "Hiring freeze"
+    summary = (
+        "Nobody is hired from outside for some years: three, if no last year is given. Promotions go on, and the posts "
+        "that fell empty are filled when it ends."
+    )
+    gist = "freeze hiring"
+    size_meaning = "Years with no outside hires"
+    is_passing = True
+    rank = 6
+
+    type: Literal["hiring_freeze"] = "hiring_freeze"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _three_years_by_default(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("end_year") is None and isinstance(data.get("start_year", 1), int):
+            return data | {"end_year": data.get("start_year", 1) + 2}
+        return data
+
+    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+        return Conditions((Shift("hires_made", levels, self.strength(year), high=0.0),))
+
+    def wording(self, groups: Groups) -> str:
+        return "Freeze hiring"
+
+    def short_wording(self, groups: Groups) -> str:
+        return f"{self.size}-year hiring freeze"
+
+    @classmethod
+    def size_param(cls) -> Param:
+        return Param("whole", "Years", "How long it lasts.", 3, 0, 10)
+
+    @property
+    def size(self) -> int:
+        return (self.end_year or 0) - self.start_year + 1
+
+    def sized(self, size: float) -> Self:
+        return self.replace(end_year=self.start_year + round(size) - 1)
 
 
 def _round(size: float) -> float:

@@ -18,8 +18,7 @@ class ExtraObjection(LeverWithLevels):
     actions = ("Train bystanders", "Have chairs respond to comments", "Protect those who speak up")
     sized_by = ("targets", "allies")
     size_label = "Silent people who speak up"
-    size_meaning = "Targets and allies who start to challenge biased comments"
-    main_choice = "who"
+    size_meaning = "More people who speak up"
     rank = 2
 
     type: Literal["extra_objection"] = "extra_objection"
