@@ -25,7 +25,7 @@ from ui.state import visit
 from ui.work import missing_cases, room_for, study_results, working
 
 _PHONE = 736  # pixels: compare.css gives a narrower window one chart, and the scenarios one under another
-_HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sent the rest of the page
+_HEAD_START = 0.03  # seconds in which a browser draws a chart, before it is sent the rest of the page
 
 
 def shown_chart(study: Study, name: str) -> Chart:
