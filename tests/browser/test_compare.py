@@ -55,6 +55,8 @@ def test_a_rooms_questions_take_four_actions_at_most_and_five_scenarios_fit_a_pr
     expect(column(page, 5)).to_contain_text("3-year hiring freeze")
     expect(chart).to_contain_text("Freeze ends year 3")
 
+    rows = [page.get_by_role("slider", name=f"Hiring freeze, scenario {n}").bounding_box()["y"] for n in range(1, 6)]
+    assert max(rows) - min(rows) < 1
     pick(settle(page), "Second chart", "Chance of promotion: men")
     expect(second).to_contain_text("chance of promotion into senior posts for a man")
     pick(settle(page), "Second chart", "Which lever does most")
@@ -79,7 +81,10 @@ def test_a_phone_keeps_one_chart_of_all_scenarios_in_view_while_a_lever_moves(vi
 def test_a_moved_lever_shifts_nothing_blanks_nothing_and_survives_reload_and_back(visit):
     page = visit(address(QUICK))
     expect(page.locator(".st-key-picture-1 .trace").last).to_be_attached()
-    slider, finding = page.get_by_role("slider", name="Equality policy, scenario 3"), page.locator(".pl-finding")
+    slider, finding = (
+        page.get_by_role("slider", name="Equality policy, scenario 3", exact=True),
+        page.locator(".pl-finding"),
+    )
     slider.evaluate("""slider => {
         window.seen = new Set();
         const charts = () => [...document.querySelectorAll(".stPlotlyChart")].filter(chart => chart.offsetHeight);
@@ -91,9 +96,9 @@ def test_a_moved_lever_shifts_nothing_blanks_nothing_and_survives_reload_and_bac
         watch();
     }""")
     slider.press("End")
-    expect(page.locator(".pl-second")).to_contain_text("It takes")
+    expect(finding).to_contain_text("“Hire 100% women")
+    expect(column(page, 3)).to_contain_text("Hire 100% women")
     after = settle(page).locator(".pl-finding").inner_text()
-    assert "“Hire 100% women" in after
     assert len(seen := page.evaluate("[...seen]")) == 1, seen
     expect(slider).to_be_focused()
 
@@ -101,6 +106,7 @@ def test_a_moved_lever_shifts_nothing_blanks_nothing_and_survives_reload_and_bac
     expect(finding).to_have_text(after)
     page.go_back()
     expect(slider).to_have_value("50")
+    assert "front" not in page.url
     page.go_forward()
     expect(slider).to_have_value("100")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.edits import lever_for, stopped
+from parity_lab.compare.edits import lever_for, resized, resting_size, stopped
 from parity_lab.compare.findings import nearing_parity
 from parity_lab.compare.leads import Comparison
 from parity_lab.engine.metrics import HEADCOUNT, HIRES, OPENING, PROMOTION_RATE, PROMOTIONS, SHARE
@@ -44,6 +44,19 @@ def test_a_stop_ends_every_lasting_lever_is_named_and_can_be_lifted():
     assert name == "Hire evenly, promote evenly into VP, 9-year hiring freeze, stop after 5 years"
     assert lever_for(study, short, Retention).end_year == 7
     assert stopped(short, None).interventions == tuple(levers)
+
+
+def test_a_slider_that_passes_its_resting_place_keeps_the_stop():
+    study = study_of("tech_company", [[EqualityPolicy(end_year=5)]])
+    (scenario,) = study.scenarios
+    at_rest = resized(study, scenario, EqualityPolicy, scenario.interventions[0], resting_size(study, EqualityPolicy))
+    assert at_rest.interventions == (EqualityPolicy(share=0.3, end_year=5),)
+
+
+def test_the_chart_by_level_is_headed_by_the_figure_at_its_lines_end(sim):
+    study = opening_study().assuming(replicates=20)
+    chart = CHARTS["levels"].build(Comparison(study, sim.run_all(study, meetings=False), AT_SENIOR, front=3))
+    assert f"{chart.series[-1].values[-1]:.1%} of Executive posts" in chart.title
 
 
 def test_a_name_from_an_earlier_study_still_follows_its_levers():

@@ -105,6 +105,13 @@ def test_the_meetings_appear_for_a_real_organisation_once_a_lever_acts_on_them()
     assert ran(slider(app, "More objection", 1).set_value(20)).selectbox(key="chart-1").value == "comments"
 
 
+def test_the_second_finding_says_it_only_where_the_headline_names_one_scenario():
+    assert " It takes the number" in words(open_app(study=QUICK, front="2"))
+    said = words(open_app(study=QUICK, chart="promotion_others", beside="share", front="1"))
+    assert "makes it worse" in said
+    assert " It " not in said
+
+
 def test_choosing_the_other_sides_chart_swaps_the_two():
     app = ran(open_app(study=QUICK).selectbox(key="chart-0").set_value("comments"))
     assert [app.selectbox(key=f"chart-{side}").value for side in (0, 1)] == ["comments", "share"]

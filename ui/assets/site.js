@@ -54,6 +54,23 @@ if (!window.parityLab) {
     if (target.matches("button[data-presses]")) document.querySelector(`.st-key-${target.dataset.presses} button`).click();
   });
 
+  // One change can write to the address twice, for the view and then for the study. Back should take back both.
+  const push = history.pushState.bind(history);
+  let pushed = { at: -Infinity };
+  history.pushState = (state, title, address) => {
+    const { pathname } = new URL(address, location.href);
+    const isSameChange = performance.now() - pushed.at < 400 && pathname === pushed.pathname;
+    pushed = { at: performance.now(), pathname };
+    return isSameChange ? history.replaceState(state, title, address) : push(state, title, address);
+  };
+
+  // Streamlit labels a slider by both itself and its group, so that a screen reader says its name twice.
+  const nameOnce = () => {
+    for (const slider of document.querySelectorAll("input[type=range][aria-label][aria-labelledby]")) slider.removeAttribute("aria-labelledby");
+  };
+  new MutationObserver(nameOnce).observe(document.documentElement, { childList: true, subtree: true });
+  nameOnce();
+
   // Escape leaves Present, unless it has a menu to close first.
   addEventListener("keydown", ({ key }) => {
     if (key === "Escape" && !document.querySelector('[data-testid="stPopoverBody"], [role="listbox"], [role="menu"]')) {

@@ -24,7 +24,7 @@ from ui.compare.details import details
 from ui.state import visit
 from ui.work import missing_cases, room_for, study_results, working
 
-_PHONE = 736  # pixels: compare.css gives a narrower window one chart, and the scenarios one under another
+_NARROWEST_COLUMN = 150  # pixels: with less, there is one chart, and the scenarios stand under each other
 _HEAD_START = 0.03  # seconds in which a browser draws a chart, before it is sent the rest of the page
 
 
@@ -50,22 +50,22 @@ class _Board:
 
     def __init__(self, study: Study) -> None:
         window, is_presenting = keeping.tab(), view.mode() == "present"
-        self.study, self.is_phone = study, window.width < _PHONE
+        self.study, self.is_stacked = study, window.width < 286 + _NARROWEST_COLUMN * max(len(study.scenarios), 3)
         # Present's type grows with the screen, as present.css has it.
         self._text = round(min(max(16, min(window.width / 80, window.height / 45)), 26)) if is_presenting else 14
         self._width = round(0.96 * window.width) if is_presenting else page_width()
         self.name_lines = levers.name_lines(study, self._width, self._text)
         room = window.height - round(max(self._text, 16) * _around_charts(study, self.name_lines))
-        self._height = min(max(room, 14 * self._text), 32 * self._text)
-        if self.is_phone:
+        self._height = min(max(room, 12 * self._text), 32 * self._text)
+        if self.is_stacked:
             self._text, self._height = 12, 250
-        self._titles: set[str] = set()
+        self._headline = ""
         findings, charts = (
             st.container(key="finding", gap=None),
             st.container(key="charts", horizontal=True, wrap=False),
         )
         self.sides: list[_Places] = []
-        for side in range(1 if self.is_phone else 2):
+        for side in range(1 if self.is_stacked else 2):
             whole = charts.container(key=f"side-{side}", gap=None)
             picker, picture = (
                 whole.container(),
@@ -84,9 +84,10 @@ class _Board:
             with places.picture:
                 room = self._width // len(self.sides) - self._text
                 draw(chart, f"compared-{side}", room, text=self._text, height=self._height)
-            second = chart.about if chart.title in self._titles else _in_short(chart.title, self.study)
-            places.finding.html(markup.render("finding", words=second if side else chart.title, is_second=side))
-            self._titles.add(chart.title)
+            if not side:
+                self._headline = chart.title
+            words = _after(self._headline, chart) if side else chart.title
+            places.finding.html(markup.render("finding", words=words, is_second=side))
 
 
 @st.fragment(key=levers.CHARTS_FIRST)
@@ -107,23 +108,26 @@ def board(study: Study) -> None:
         with places.picker:
             _chart_picker(study, side)
     with st.container(key="levers", gap=None):
-        outlooks = levers.table(study, laid_out.name_lines, laid_out.is_phone)
+        outlooks = levers.table(study, laid_out.name_lines, laid_out.is_stacked)
         with laid_out.progress:
             _outlooks(study, outlooks)
         details(study)
     laid_out.fill(meetings=True)
 
 
-def _in_short(finding: str, study: Study) -> str:
-    """Return the second chart's finding without what the first has said: that it is simulated, and of what."""
-    name = re.escape(f"“{study.cases[view.front(study) or 0].name}” ")
-    return upper_first(re.sub(rf"(^|\. ){name}", r"\1It ", finding.removeprefix("In this simulation, "), count=1))
+def _after(headline: str, chart: Chart) -> str:
+    """Return the second chart's finding without what the headline has said: that it is simulated, and of what."""
+    finding = chart.about if chart.title == headline else chart.title.removeprefix("In this simulation, ")
+    subject, *others = re.findall("“.*?” ", headline) or [""]
+    if subject and not others and finding.startswith(subject):
+        return f"It {finding.removeprefix(subject)}"
+    return upper_first(finding)
 
 
 def _around_charts(study: Study, name_lines: int) -> float:
     """Return the height, in lines of text, of all that should fit on the screen beside the charts."""
     targets = len(study.target.each) if study.target else 0
-    frame = 14.6 if view.mode() == "present" else 17
+    frame = 15.8 if view.mode() == "present" else 17
     return (
         frame
         + 1.2 * name_lines

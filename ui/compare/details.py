@@ -31,8 +31,8 @@ def details(study: Study) -> None:
     label = f"{'' if limits.holds_meetings(study, False) else apart}{NEAR_PARITY}"
     with st.container(horizontal=True, gap="xsmall", key="foot"):
         add_buttons(study)
-        markup.text(warning, "warning", inline=True)
-        _panel("More notes" if warning else label, _notes, study)
+        _panel(label, _notes, study)
+    markup.text(warning, "warning")
     if view.mode() == "page":
         _panel("All figures, with their ranges", _figures, study)
         _panel("Does it hold in other versions of the research?", _check, study)

@@ -44,7 +44,7 @@ def table(study: Study, lines: int, is_stacked: bool) -> list[DeltaGenerator]:
     """Draw the table, and return the place under each case's name. Stacked, each slider shows its own label."""
     places, shown, groups = [], rows(study), study.baseline.groups
     resting = {kind: resting_size(study, kind) for kind, _ in shown}
-    with st.container(key="columns", gap=None):
+    with st.container(key="stacked" if is_stacked else "columns", gap=None):
         for case, scenario in enumerate(study.cases):
             with st.container(key=f"column-{case}", gap=None):
                 markup.show(

@@ -20,7 +20,8 @@ check the rest. The classes `st-key-…` are supported, and are to be preferred.
 
     ui/assets/*.css and *.js,    Every `data-testid`, every class such as `.stApp`, `#root`, and how they nest
       ui/templates/head.html
-    ui/assets/site.js            `window.Plotly`, which Streamlit's chart sets, and the uploader's file input
+    ui/assets/site.js            `window.Plotly`, which Streamlit's chart sets, the uploader's file input, a
+                                 slider's labels, and that the address is written with `history.pushState`
     ui/assets/tab.js             The paths of the socket and of uploads; that the socket carries no text messages;
                                  that uploads use XMLHttpRequest; `data-test-script-state`
 

@@ -149,10 +149,13 @@ def _share(shown: Comparison) -> Chart:
 
 def _levels(shown: Comparison) -> Chart:
     """Return the first group's share at each level in the last year, beside its share now."""
-    institution, (title, front) = shown.study.baseline, share_lead(shown)
+    institution = shown.study.baseline
     count, what = len(institution.levels), f"the share of {institution.groups.people()}"
     if count == 1:
-        return _by_scenario(shown, SHARE, [FIRST], title, what)._replace(marks=[parity_mark(institution)])
+        chart = _by_scenario(shown, SHARE, [FIRST], share_lead(shown).sentence, what)
+        return chart._replace(marks=[parity_mark(institution)])
+    # The lines are labelled at the top level, so the finding is about that unless one level is in focus.
+    title, front = share_lead(shown if shown.scope >= 0 else shown._replace(scope=count - 1))
     now = Series(upper_first(institution.now), [level.share for level in institution.levels], INK, weight="faint")
     lines = _lines(shown, (runs[SHARE][-1, :count, FIRST] for runs in shown.results), front)
     about = f"{upper_first(what)} at each level in {shown.last_year}. {BANDS}"
@@ -242,7 +245,7 @@ class ChartKind(NamedTuple):
 
     def build(self, shown: Comparison) -> Chart:
         """Return the chart, with the levels and the years that it covers."""
-        scope = AT_ALL if self.make is _pay_gap else shown.scope
+        scope = AT_ALL if self.make in (_pay_gap, _levels) else shown.scope
         return self.make(shown)._replace(subject=coverage(shown.study.baseline, scope, shown.study.assumptions.years))
 
 

@@ -52,8 +52,11 @@ def resting_size(study: Study, kind: type[Lever]) -> float:
 def resized(study: Study, scenario: Scenario, kind: type[Lever], lever: Lever | None, size: float) -> Scenario:
     """Return the scenario with a slider moved. Back at rest, a lever with no settings of its own is taken out."""
     usual = lever_for(study, scenario, kind)
-    if size == resting_size(study, kind) and (not lever or kind.is_passing or lever.sized(size) == usual.sized(size)):
-        return with_lever(scenario, lever, None)
+    if size == resting_size(study, kind):
+        without = with_lever(scenario, lever, None)
+        holds_the_stop = lasts(without.interventions) != lasts(scenario.interventions)
+        if not lever or kind.is_passing or (lever.sized(size) == usual.sized(size) and not holds_the_stop):
+            return without
     if lever and len({getattr(lever, name) for name in lever.sized_by}) > 1:  # set apart by hand, they stay apart
         return with_lever(scenario, lever, lever.replace(**{lever.sized_by[0]: size}))
     return with_lever(scenario, lever, (lever or usual).sized(size))

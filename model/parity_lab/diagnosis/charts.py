@@ -169,7 +169,7 @@ def flows_chart(institution: Institution) -> Chart | None:
     for panel, kind in enumerate(kinds):
         steps = [step for step in found if step.kind == kind and step.total]
         rows = [top - step.level for step in steps]
-        counts = [f"{step.counts[FIRST]:,} of {step.total:,}" for step in steps]
+        shown = [PERCENT.show(step.share) for step in steps]
         series += [
             Series(
                 _share_of(institution),
@@ -182,7 +182,7 @@ def flows_chart(institution: Institution) -> Chart | None:
                 panel=panel,
             ),
             Series("If even", [step.even for step in steps], TICK, "dots", rows, sizes=[22] * len(steps), panel=panel),
-            Series("", [0] * len(steps), shape="text", at=np.array(rows) - 0.45, texts=counts, panel=panel),
+            Series("", [0] * len(steps), shape="text", at=np.array(rows) - 0.45, texts=shown, panel=panel),
         ]
     about = (
         f"The share of {institution.groups.people()} among those who moved{_flow_period(institution)}. A bar would end "

@@ -141,7 +141,7 @@ def _end_labels(chart: Chart, size: int, letters: float, plot_height: int, room:
     if not lines:
         return [], size * (4 if chart.has_bars and any(any(one.texts) for one in chart.series) else 1)
     ends, line_height = [float(one.values[-1] or 0) for one in lines], size * LINE_HEIGHT
-    names = [f"{unit.show(end)} {one.name}" for one, end in zip(lines, ends, strict=True)]
+    names = [f"{unit.show(end)}{':' * one.name[0].isdigit()} {one.name}" for one, end in zip(lines, ends, strict=True)]
     texts = [fitted_lines(name, room, letters) for name in names]
     while sum(len(text) + 0.15 for text in texts) * line_height > plot_height and max(map(len, texts)) > 1:
         longest = max(range(len(texts)), key=lambda i: (len(texts[i]), lines[i].weight != "front"))
