@@ -6,6 +6,7 @@ was. Without the bounds, both grow with the number of visitors.
 """
 
 import ctypes
+import gc
 import platform
 import time
 from collections.abc import Callable, Iterator
@@ -117,6 +118,8 @@ def room_for(study: Study, missing: int) -> Iterator[None]:
     """
     size, bar = _result_bytes(study, missing), _ProgressBar()
     with _FOR_LARGE.reserve(size if size > _LARGE else 0, bar.held_up):
+        if size > _LARGE:
+            gc.collect()  # the last such page's results may be waiting for it
         bar.clear()
         yield
     if missing and _GLIBC:  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end

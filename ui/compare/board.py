@@ -25,7 +25,7 @@ from ui.state import visit
 from ui.work import missing_cases, room_for, study_results, working
 
 _NARROWEST_COLUMN = 150  # pixels: with less, there is one chart, and the scenarios stand under each other
-_HEAD_START = 0.03  # seconds in which a browser draws a chart, before it is sent the rest of the page
+_HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sent the rest of the page
 
 
 def shown_chart(study: Study, name: str) -> Chart:

@@ -174,13 +174,13 @@ OPENING = Metric(
     "Its people at the start of the year, after any `at_once` policy. A leaving rate is leavers ÷ this, each summed "
     "over the years.", PEOPLE, "sum", lambda year: year.moves.opening, better=1,
 )
-_BELOW = Metric(
+BELOW = Metric(
     "opening_headcount_below", "Number of {people} who could be promoted into it", "", PEOPLE, "sum",
     lambda year: np.concatenate([0 * year.moves.opening[:1], year.moves.opening[:-1]]), groups=(),
 )
 LEAVING_RATE = _yearly_rate("leaving_rate", "Share of {people} who leave", LEAVERS, OPENING, PERCENT, better=-1)
 PROMOTION_RATE = _yearly_rate(
-    "promotion_rate", "Chance of promotion for {one}", PROMOTIONS, _BELOW, PERCENT._replace(digits=2), better=1,
+    "promotion_rate", "Chance of promotion for {one}", PROMOTIONS, BELOW, PERCENT._replace(digits=2), better=1,
 )
 PAY_GAP = _gap("pay_gap", "Pay gap", "1 − the first group's mean pay ÷ the second's.", lambda whole, _: whole)
 PAY_GAP_PARTS = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from parity_lab.engine.chance import Array
 from parity_lab.engine.meetings.teams import Teams
-from parity_lab.engine.metrics import HEADCOUNT, METRICS, OPENING, Figures, Metric, ratio
+from parity_lab.engine.metrics import BELOW, HEADCOUNT, METRICS, OPENING, Figures, Metric, ratio
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ def collect(years: Sequence[Figures], first_senior: int, replaced: Array, teams:
     for name, metric in METRICS.items():
         if metric.weighting == "derived" and (derived := metric.measure(figures)) is not None:
             figures[name] = derived
+    del figures[BELOW.name]  # it served only to derive another, and the cache is short of room
     return Runs(figures, replaced, (teams,) if teams else ())
 
 
