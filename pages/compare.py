@@ -2,17 +2,21 @@
 
 from parity_lab.baselines.descriptions import source
 from parity_lab.baselines.presets import organisation_of
+from parity_lab.compare.charts import CHARTS
 from ui import markup, view
 from ui.compare.board import board
 from ui.compare.controls import controls
 from ui.compare.embed import chart_alone
 from ui.state import visit
+from ui.work import missing_cases, room_for
 
 study = visit().study
-if view.mode() == "chart":
-    chart_alone(study)
-else:
-    controls(study)
-    board(study)
-    if organisation_of(study.baseline):  # its publisher's licence asks for credit
-        markup.text(source(study.baseline).partition(". ")[0] + ".", "credit")
+needs_meetings = any(CHARTS[name].needs_meetings for name in view.chosen_charts(study))
+with room_for(study, missing_cases(study, meetings=needs_meetings)):
+    if view.mode() == "chart":
+        chart_alone(study)
+    else:
+        controls(study)
+        board(study)
+if view.mode() != "chart" and organisation_of(study.baseline):  # its publisher's licence asks for credit
+    markup.text(source(study.baseline).partition(". ")[0] + ".", "credit")

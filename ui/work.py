@@ -6,7 +6,6 @@ was. Without the bounds, both grow with the number of visitors.
 """
 
 import ctypes
-import gc
 import platform
 import time
 from collections.abc import Callable, Iterator
@@ -28,7 +27,7 @@ _LARGE = 32 * 2**20  # bytes of results; the default study has 15 MB
 _BYTES_PER_CELL = 256  # a case's careers alone, and then its full results
 _QUIET = 0.6  # seconds before progress is worth showing
 _REFRESH = 0.15
-_M_ARENA_MAX = -8  # from glibc's malloc.h
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -118,8 +117,6 @@ def room_for(study: Study, missing: int) -> Iterator[None]:
     """
     size, bar = _result_bytes(study, missing), _ProgressBar()
     with _FOR_LARGE.reserve(size if size > _LARGE else 0, bar.held_up):
-        if size > _LARGE:
-            gc.collect()  # the last such page's results may be waiting for it
         bar.clear()
         yield
     if missing and _GLIBC:  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end
@@ -154,6 +151,7 @@ def use_one_heap() -> None:
     """Have all threads allocate from one heap, so that what one frees another can use. Call it before they start."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2**17)  # large arrays stay out of it, and so leave no gaps
 
 
 def _result_bytes(study: Study, cases: int) -> int:

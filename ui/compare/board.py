@@ -22,7 +22,7 @@ from ui.charts import draw, page_width
 from ui.compare import levers
 from ui.compare.details import details
 from ui.state import visit
-from ui.work import missing_cases, room_for, study_results, working
+from ui.work import study_results, working
 
 _NARROWEST_COLUMN = 150  # pixels: with less, there is one chart, and the scenarios stand under each other
 _HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sent the rest of the page
@@ -31,8 +31,7 @@ _HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sen
 def shown_chart(study: Study, name: str) -> Chart:
     """Return one of the charts as the address describes it, after simulating what it needs."""
     kind = CHARTS[name]
-    with room_for(study, missing_cases(study, meetings=kind.needs_meetings)):
-        results = study_results(study, meetings=kind.needs_meetings)
+    results = study_results(study, meetings=kind.needs_meetings)
     with working("Simulating", limits.meetings(study, 8)) as sim:
         return kind.build(Comparison(study, results, view.focus(study), view.front(study), sim))
 
