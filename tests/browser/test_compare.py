@@ -81,6 +81,7 @@ def test_a_phone_keeps_one_chart_of_all_scenarios_in_view_while_a_lever_moves(vi
 def test_a_moved_lever_shifts_nothing_blanks_nothing_and_survives_reload_and_back(visit):
     page = visit(address(QUICK))
     expect(page.locator(".st-key-picture-1 .trace").last).to_be_attached()
+    expect(page.locator("html[data-loading]")).to_have_count(0)  # until then, nobody sees the page
     slider, finding = (
         page.get_by_role("slider", name="Equality policy, scenario 3", exact=True),
         page.locator(".pl-finding"),
