@@ -2,7 +2,6 @@
 
 from parity_lab.baselines.descriptions import source
 from parity_lab.baselines.presets import organisation_of
-from parity_lab.compare.charts import CHARTS
 from ui import markup, view
 from ui.compare.board import board
 from ui.compare.controls import controls
@@ -11,8 +10,7 @@ from ui.state import visit
 from ui.work import missing_cases, room_for
 
 study = visit().study
-needs_meetings = any(CHARTS[name].needs_meetings for name in view.chosen_charts(study))
-with room_for(study, missing_cases(study, meetings=needs_meetings)):
+with room_for(study, missing_cases(study, meetings=view.shows_meetings(study))):
     if view.mode() == "chart":
         chart_alone(study)
     else:

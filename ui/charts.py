@@ -3,10 +3,15 @@
 import streamlit as st
 
 from parity_lab.baselines.descriptions import captioned, file_stem
+from parity_lab.compare.charts import CHARTS
+from parity_lab.compare.leads import Comparison
 from parity_lab.output.chart import Chart
 from parity_lab.output.to_plotly import NARROW, WIDE, image, to_plotly
+from parity_lab.running import limits
 from parity_lab.study.institution import Institution
-from ui import keeping, markup
+from parity_lab.study.study import Study
+from ui import keeping, markup, view
+from ui.work import study_results, working
 
 
 def page_width() -> int:
@@ -48,3 +53,11 @@ def show_chart(chart: Chart, key: str, institution: Institution | None = None) -
         if numbers.open:
             with numbers:
                 markup.table(chart.table, chart.about, "numeric tall")
+
+
+def shown_chart(study: Study, name: str) -> Chart:
+    """Return one of the charts as the address describes it, after simulating what it needs."""
+    kind = CHARTS[name]
+    results = study_results(study, meetings=kind.needs_meetings)
+    with working("Simulating", limits.meetings(study, 8)) as sim:
+        return kind.build(Comparison(study, results, view.focus(study), view.front(study), sim))

@@ -25,8 +25,7 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
 from ui import keeping, markup, view, widgets
-from ui.charts import save_buttons
-from ui.compare.board import shown_chart
+from ui.charts import save_buttons, shown_chart
 from ui.compare.embed import embed_code
 from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition

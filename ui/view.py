@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.compare.charts import opening_charts
+from parity_lab.compare.charts import CHARTS, opening_charts
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, scope_names, usual_scope
 from parity_lab.study.study import SavedView, Study
 
@@ -78,6 +78,11 @@ def chosen_charts(study: Study) -> tuple[str, str]:
     possible = opening_charts(study)
     first = get("chart", possible)
     return first, get("beside", [name for name in possible if name != first])
+
+
+def shows_meetings(study: Study) -> bool:
+    """Return whether either of the chosen charts needs the meetings."""
+    return any(CHARTS[name].needs_meetings for name in chosen_charts(study))
 
 
 def front(study: Study) -> int | None:

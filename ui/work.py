@@ -18,7 +18,7 @@ from parity_lab.engine.runs import Runs
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Pool
-from parity_lab.running.simulator import Simulator, key_of
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.study import Study
 
 CACHE = Cache()
@@ -136,15 +136,6 @@ def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
     reserved = size if meetings and size <= _LARGE else 0
     with working("Simulating", expected) as sim, _FOR_MEETINGS.reserve(reserved, sim.held_up):
         return sim.run_all(study, meetings=meetings)
-
-
-def results_at_hand(study: Study) -> list[Runs]:
-    """Return each case's full results if they are cached, and otherwise its careers alone."""
-    with working("Simulating", limits.meetings(study, missing_cases(study), 0)) as sim:
-        return [
-            CACHE.get(key_of(study, case.interventions)) or sim.run(study, case.interventions, meetings=False)
-            for case in study.cases
-        ]
 
 
 def use_one_heap() -> None:

@@ -29,7 +29,7 @@ def test_with_no_memory_to_spare_careers_are_simulated_and_meetings_wait(monkeyp
     study = opening_study().assuming(seed=4321, replicates=3)
     with work._FOR_LARGE.reserve(2**40, give_up), work._FOR_MEETINGS.reserve(2**40, give_up):
         with work.room_for(study, len(study.cases)):
-            assert all(SHARE in runs for runs in work.results_at_hand(study))
+            assert all(SHARE in runs for runs in work.study_results(study, meetings=False))
             assert all(SHARE in runs for runs in work.study_results(study, meetings=False))
             with pytest.raises(TimeoutError):
                 work.study_results(study)

@@ -11,14 +11,13 @@ from streamlit.delta_generator import DeltaGenerator
 from parity_lab.baselines.presets import organisation_of
 from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.findings import nearing_parity
-from parity_lab.compare.leads import Comparison
 from parity_lab.compare.target_check import checks_of, in_hundred
 from parity_lab.output.chart import Chart
 from parity_lab.running import limits
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
 from ui import keeping, markup, view, widgets
-from ui.charts import draw, page_width
+from ui.charts import draw, page_width, shown_chart
 from ui.compare import levers
 from ui.compare.details import details
 from ui.state import visit
@@ -26,14 +25,6 @@ from ui.work import study_results, working
 
 _NARROWEST_COLUMN = 150  # pixels: with less, there is one chart, and the scenarios stand under each other
 _HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sent the rest of the page
-
-
-def shown_chart(study: Study, name: str) -> Chart:
-    """Return one of the charts as the address describes it, after simulating what it needs."""
-    kind = CHARTS[name]
-    results = study_results(study, meetings=kind.needs_meetings)
-    with working("Simulating", limits.meetings(study, 8)) as sim:
-        return kind.build(Comparison(study, results, view.focus(study), view.front(study), sim))
 
 
 class _Places(NamedTuple):

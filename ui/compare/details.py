@@ -9,9 +9,7 @@ from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.compare import rule_check
 from parity_lab.compare.caveats import notes, warnings
 from parity_lab.compare.chapters import figures_table, other_courses_end
-from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.findings import NEAR_PARITY, findings
-from parity_lab.compare.leads import Comparison
 from parity_lab.output.chart import BANDS
 from parity_lab.output.outline import Point, points
 from parity_lab.planning.suggested_target import target_sentences
@@ -19,6 +17,7 @@ from parity_lab.running import limits
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted
 from ui import markup, navigation, view
+from ui.charts import shown_chart
 from ui.compare.levers import add_buttons
 from ui.work import study_results, working
 
@@ -47,7 +46,7 @@ def _panel(label: str, show: Callable[[Study], None], study: Study) -> None:
 
 def _notes(study: Study) -> None:
     baseline, scope = study.baseline, view.focus(study)
-    meetings = any(CHARTS[name].needs_meetings for name in view.chosen_charts(study))
+    meetings = view.shows_meetings(study)
     found = notes(study, study_results(study, meetings=meetings), scope, meetings)
     with working("Simulating", limits.meetings(study, 2)) as sim:
         story = [f"{course_summary(study)}.", other_courses_end(sim, study, scope), promotion_sentence(baseline)]
@@ -68,11 +67,10 @@ def _figures(study: Study) -> None:
     table = figures_table(study, findings(study, study_results(study), view.focus(study)))
     markup.text(table.caption, "small")
     markup.table(table, "Every headline figure", "prose")
-    with working("Simulating", limits.meetings(study, 8)) as sim:
-        shown = Comparison(study, study_results(study), view.focus(study), view.front(study), sim)
-        for chart in (CHARTS[name].build(shown) for name in view.chosen_charts(study)):
-            markup.text(f"{chart.title} {chart.about}", "small")
-            markup.table(chart.table, chart.about, "numeric tall")
+    for name in view.chosen_charts(study):
+        chart = shown_chart(study, name)
+        markup.text(f"{chart.title} {chart.about}", "small")
+        markup.table(chart.table, chart.about, "numeric tall")
 
 
 def _check(study: Study) -> None:

@@ -7,8 +7,7 @@ from parity_lab.loading.files import version_notice
 from parity_lab.output.text import fitted_lines
 from parity_lab.study.study import Study
 from ui import markup, view
-from ui.charts import draw, page_width
-from ui.compare.board import shown_chart
+from ui.charts import draw, page_width, shown_chart
 
 # In pixels, as embed.css lays the page out on the narrowest screen that it is made for.
 _PAGE_WIDTH, _CHART_HEIGHT, _SPACING = 300, 340, 70

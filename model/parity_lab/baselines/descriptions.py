@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
 from parity_lab.baselines.small_counts import small_counts
-from parity_lab.output.chart import Chart
+from parity_lab.output.chart import Chart, Mark
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.institution import AT_ALL, SMALL_COUNT, Institution, scope_names
 from parity_lab.study.ladder import COURSES, Course, drifting
 from parity_lab.study.study import Study
-from parity_lab.study.words import listing, lower_first, plural
+from parity_lab.study.words import exact_percent, listing, lower_first, plural
 
 UNNAMED = "An unnamed organisation"
 
@@ -192,3 +192,7 @@ def readable_contents(study: Study) -> str:
 def no_plan(institution: Institution) -> str:
     """Return a short name for going on without a plan. A baseline with a course does change, so it has another."""
     return "no new action" if institution.course else "no change"
+
+
+def parity_mark(institution: Institution) -> Mark:
+    return Mark(f"Parity, {exact_percent(institution.benchmark)}", institution.benchmark)

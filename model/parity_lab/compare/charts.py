@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from parity_lab.baselines.descriptions import coverage
+from parity_lab.baselines.descriptions import coverage, parity_mark
 from parity_lab.baselines.presets import is_real
 from parity_lab.baselines.track_record import past_shares
 from parity_lab.compare.attribution import split, split_chart
@@ -44,7 +44,7 @@ from parity_lab.running.simulator import Simulator
 from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, Institution, posts, this_year, where
 from parity_lab.study.study import Study
-from parity_lab.study.words import CHANGE, PERCENT, exact_percent, lower_first, upper_first
+from parity_lab.study.words import CHANGE, PERCENT, lower_first, upper_first
 
 
 def calendar(institution: Institution, years: int) -> list[int]:
@@ -59,10 +59,6 @@ def year_axis(institution: Institution) -> Axis:
 def today_marks(institution: Institution, years: int) -> list[Mark]:
     """Return a mark for today, if that is later than the last figures and within so many years of them."""
     return [Mark("Today", at=this_year())] if 0 < institution.years_until(this_year()) <= years else []
-
-
-def parity_mark(institution: Institution) -> Mark:
-    return Mark(f"Parity, {exact_percent(institution.benchmark)}", institution.benchmark)
 
 
 def _target_marks(study: Study, outcome: Outcome) -> list[Mark]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from parity_lab.baselines.descriptions import course_names, course_notes, without_levers
+from parity_lab.baselines.descriptions import course_names, course_notes, parity_mark, without_levers
 from parity_lab.baselines.flows import first_share, recent_flows
 from parity_lab.baselines.history import benchmark_note
 from parity_lab.baselines.presets import preset_of
@@ -32,7 +32,6 @@ from parity_lab.output.chart import (
     VIOLET,
     Axis,
     Chart,
-    Mark,
     Series,
     look,
     rows_chart,
@@ -73,7 +72,7 @@ def _counts_chart(
     return rows_chart(
         title, about, PERCENT, [*shares], [Series(header[-1], [*shares.values()], VIOLET, "bars")]
     )._replace(
-        marks=[Mark(f"Parity, {exact_percent(institution.benchmark)}", institution.benchmark)],
+        marks=[parity_mark(institution)],
         numbers=Table(header, rows, f"People at each {kind.lower()}"),
         simulated=False,
         subject=str(institution.year or ""),
