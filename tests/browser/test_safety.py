@@ -58,13 +58,14 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
 
 
 def test_hostile_names_stay_text_on_the_other_pages(visit):
-    for path, name in (("plan", "institution"), ("plan&question=split", "level"), ("institution", "level")):
+    for path, name in (("plan", "institution"), ("plan&question=sure", "level"), ("institution", "level")):
         route, _, query = path.partition("&")
         page = visit(f"{address(STUDY, route)}&level=1&{query}")
         expect(page.locator(".js-plotly-plot .trace").first).to_be_attached()
         expect(page.get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
         if query:
-            expect(page.get_by_role("combobox", name="Scenario")).to_have_value(NAMES["scenario"])
+            page.get_by_role("combobox", name="For").click()
+            expect(page.get_by_role("option").last).to_contain_text(NAMES["scenario"])
         assert_nothing_was_interpreted(page)
 
 
