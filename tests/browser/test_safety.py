@@ -65,7 +65,7 @@ def test_hostile_names_stay_text_on_the_other_pages(visit):
         expect(page.get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
         if query:
             page.get_by_role("combobox", name="For").click()
-            expect(page.get_by_role("option").last).to_contain_text(NAMES["scenario"])
+            expect(page.get_by_role("option", name=NAMES["scenario"])).to_be_visible()
         assert_nothing_was_interpreted(page)
 
 
