@@ -7,10 +7,10 @@ from pathlib import Path
 
 from parity_lab import read_study
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.compare.attribution import split
+from parity_lab.compare.charts import lever_parts
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import needs_meetings
-from parity_lab.engine.metrics import COST, RECEIVED, SHARE
+from parity_lab.engine.results import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.risks import sensitivities
 from parity_lab.planning.search import find_plan
@@ -62,8 +62,7 @@ if __name__ == "__main__":
         search("comments", STUDY, partial(suggested, target=comments))
         search("a ratio of 2", STUDY, given(Target(measure="ratio", value=2, year=10)))
         search("a ratio out of reach", STUDY, given(comments.replace(measure="ratio", value=0.2)))
-        for outcome in (Outcome(metric, AT_SENIOR) for metric in (SHARE, RECEIVED, COST)):
-            follow_up(f"Split: {outcome.metric.name}", 5, split, STUDY.scenarios[-1], outcome)
+        follow_up("Each lever's part", 5, lever_parts, STUDY.scenarios[-1], Outcome(SHARE, AT_SENIOR))
         for asked in (Target(level="Senior", value=0.4, year=20), comments.replace(value=0.1)):
             follow_up(f"How sure: {asked.measure}", 15, sensitivities, STUDY.scenarios[-1].interventions, asked)
     finally:

@@ -10,18 +10,18 @@ import parity_lab
 from parity_lab.baselines.presets import PRESETS
 from parity_lab.cli import COMMANDS, add_app_options
 from parity_lab.commands.import_ import add_file_options
-from parity_lab.engine.metrics import METRICS
+from parity_lab.engine.results import METRICS
 from parity_lab.paper.claims import Claim, Verdict, verdicts
 from parity_lab.paper.experiments import FULL_RUNS
 from parity_lab.running.simulator import Simulator
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import RULE_NAMES, Assumptions
-from parity_lab.study.groups import GENDERS
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import CareerLever
 from parity_lab.study.params import Param
 from parity_lab.study.target import Allowance, Target
+from parity_lab.study.words import GENDERS
 
 MADE_BY = "`docs/generate.py` writes this page."
 

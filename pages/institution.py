@@ -35,14 +35,14 @@ if not waiting:  # the rest would describe another institution than the file's
 
     institution = visit().study.baseline
     if example := example_of(institution):
-        with st.container(horizontal=True, vertical_alignment="center", key="example"):
+        with markup.row("example"):
             what = "a made-up example" if example.made_up else "a real example"
             markup.text(f"This is {what}, not your organisation: {example.institution.name}. {example.source}", "note")
             if not example.institution.history:
                 st.button("See an example with a history", on_click=open_example, args=(HISTORY_PRESET,))
             st.button("See an example broken down", on_click=open_example_staff)
     elif is_made_up_staff(institution):
-        with st.container(horizontal=True, vertical_alignment="center", key="example"):
+        with markup.row("example"):
             markup.text("This is a made-up example, not your organisation. Its staff were drawn at random.", "note")
             if not held_totals():
                 st.button("See an example broken down", on_click=open_example_staff)

@@ -6,17 +6,7 @@ import streamlit as st
 
 from parity_lab.baselines.presets import PRESETS
 from parity_lab.output.tables import Table
-from parity_lab.paper.method import (
-    FITS,
-    LIMITS,
-    MEETING_LIMITS,
-    REFERENCES,
-    held_out_chart,
-    lever_rows,
-    parameter_rows,
-    sections,
-)
-from parity_lab.paper.story import traits_chart
+from parity_lab.paper.method import FITS, LIMITS, MEETING_LIMITS, held_out_chart, lever_rows, parameter_rows, sections
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.ladder import ADDED_EVENTS
@@ -83,13 +73,13 @@ and lets the share of women among hires and promotions drift from year to year. 
 run has its own pace, as real organisations did.
 """)
 
-with details.expander("The meetings, and where people start"):
+with details.expander("The meetings"):
     st.markdown(
-        "Both groups start with the same traits. Hearing a comment, objecting and being confronted each have a cost, "
+        "Both groups start with the same traits, which are under “Every parameter”. "
+        "Hearing a comment, objecting and being confronted each have a cost, "
         "which is not money: other pages call it strain. If the exit threshold is on, people also leave once their "
         "costs since joining pass it."
     )
-    show_chart(traits_chart(), "traits")
 
 with details.expander("The levers, and the usual actions behind them"):
     markup.text(
@@ -106,10 +96,9 @@ with details.expander("The ready-made institutions: which numbers are published,
     markup.table(Table(["Institution", "From the source", "Added here"], rows), "Their numbers", "prose")
 
 with details.expander("Every parameter"):
-    markup.text(
+    markup.remark(
         "“Measured” comes from a study of that behaviour, “estimated” is derived from a study of something related, "
-        "and “assumed” has no data behind it. The plausible ranges are our own judgement.",
-        "small",
+        "and “assumed” has no data behind it. The plausible ranges are our own judgement."
     )
     columns = ["Parameter", "Meaning", "Default", "Plausible", "Basis", "Source"]
     for section in sections():
@@ -128,4 +117,4 @@ results. To cite a result, give its link, the sources below, and:
 
 *Parity Lab*, {release}model version {MODEL_VERSION}. Software under the MIT licence.
 """)
-    markup.show("references", references=REFERENCES)
+    markup.show("references")

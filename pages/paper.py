@@ -4,8 +4,8 @@ import streamlit as st
 
 from parity_lab.output.tables import Table
 from parity_lab.paper import claims
-from parity_lab.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, RESAMPLES, SHARES, Experiments, as_study
-from parity_lab.paper.figures import FIGURES, permutation_table
+from parity_lab.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, SHARES, Experiments, as_study
+from parity_lab.paper.figures import FIGURES
 from parity_lab.paper.method import rule_differences
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.study import Study
@@ -36,22 +36,14 @@ names = {key: figure.name for key, figure in FIGURES.items()}
 figure = FIGURES[widgets.switch("Figure", names, **view.choice("figure", names))]
 
 with working("Simulating", len(SHARES) * MEETINGS * runs) as sim:
-    lab = Experiments(sim, rules, runs)
-    charts = figure.charts(lab)
-    p_values = permutation_table(lab) if figure is FIGURES["2"] else None
+    charts = figure.charts(Experiments(sim, rules, runs))
 for i, chart in enumerate(charts, 1):
     show_chart(chart, f"{figure.name}-{i}")
-if p_values is not None:
-    with st.expander("Could the gap between women and men be chance?"):
-        markup.text(
-            f"A permutation test swaps their labels within each run {RESAMPLES:,} times. A small p means that chance "
-            "is a poor explanation."
-        )
-        markup.table(p_values, "Permutation test", "numeric")
+
 if study := as_study(figure.name, rules):
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with markup.row():
         st.button(f"Open {figure.name} as a study in Compare", on_click=open_in_compare, args=(study, figure.name))
-        markup.text("It takes the place of the study that is open. Undo brings yours back.", "small")
+        markup.remark("It takes the place of the study that is open. Undo brings yours back.")
 
 st.header("Why there are three versions", anchor=False)
 st.markdown(
@@ -64,11 +56,10 @@ with st.expander("How they differ"):
     markup.table(Table(*rule_differences()), "How the versions differ")
 
 st.header("Which claims survive?", anchor=False)
-markup.text(
+markup.remark(
     f"From {runs:,} runs. “Above”, “falls” and the like mean beyond the noise: the 95% interval of the run-by-run "
     "difference leaves out 0. The paper's measure of an institution's cost is the average woman's cost plus the "
-    "average man's, per mixed meeting; the total over all 100 people is shown beside it.",
-    "small",
+    "average man's, per mixed meeting; the total over all 100 people is shown beside it."
 )
 with working("Checking the claims", len(RULE_NAMES) * claims.TRIALS * MEETINGS * runs) as sim:
     found = claims.verdicts(sim, runs)

@@ -1,22 +1,22 @@
-"""How it works: four steps, and two that go beyond the paper. Each has one idea and one picture."""
+"""How it works: three steps, and two that go beyond the paper. Each has one idea and one picture."""
+
+from collections.abc import Mapping
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.paper.claims import side_by_side
-from parity_lab.paper.ladder import chance_sentence, pyramid, snapshot
-from parity_lab.paper.replays import MEETINGS_SHOWN, one_meeting
 from parity_lab.paper.story import (
-    CULTURES,
+    CLOSED_DOORS,
+    OBJECTORS,
     SPEAKERS,
-    STAGES,
-    closed_doors_chart,
+    Culture,
+    chance_sentence,
     culture_chart,
-    meeting_chart,
-    network_chart,
     petrie_chart,
+    pyramid,
+    snapshot,
 )
-from parity_lab.study.groups import GENDERS
 from ui import markup, navigation
 from ui.charts import show_chart
 from ui.state import open_study
@@ -32,13 +32,24 @@ def step(title: str, idea: str) -> list[DeltaGenerator]:
     return [words, picture]
 
 
+def culture_step(title: str, idea: str, question: str, cultures: Mapping[str, Culture], key: str) -> DeltaGenerator:
+    """Draw a step in which the visitor chooses among cultures, and return its column of words."""
+    words, picture = step(title, idea)
+    chosen = words.radio(question, list(cultures), 1, key=f"story-{key}", persist_state="session")
+    with picture:
+        with working("Simulating", 100_000 * len(cultures)) as sim:
+            chart = culture_chart(sim, cultures, chosen)
+        show_chart(chart, key)
+    return words
+
+
 def compare_objectors() -> None:
     open_study(side_by_side(), "Opened any 10% beside the best-connected 10%", chart="comments")
     navigation.go("compare")
 
 
 st.title("How it works", anchor=False)
-markup.text("Four small ideas drive every result on this site, and two more are optional. Try each one.", "lead")
+markup.text("Three small ideas drive every result on this site, and two more are optional. Try each one.", "lead")
 
 control, picture = step(
     "1. Numbers alone make a difference",
@@ -50,36 +61,18 @@ women = control.slider("Women among 100 people", 5, 50, 20, 5, key="story-women"
 with picture:
     show_chart(petrie_chart(women), "petrie")
 
-control, picture = step(
-    "2. One meeting",
-    "The model plays out meetings of 2 to 8 people. Someone who is not outnumbered may make a biased comment. "
-    "Its **targets** may object, and so may **allies** of the speaker's own gender. This is one simulated "
-    "meeting, picked from those with exactly one comment.",
+culture_step(
+    "2. Silence teaches, and so does objection",
+    "The model plays out meetings of 2 to 8 people. Someone who is not outnumbered may make a biased comment: their "
+    "chance of that is their **bias**. Its **targets** may object, and so may **allies** of the speaker's own gender. "
+    "Silence makes the speaker's group a little more likely to comment next time, and an objection a little less.",
+    "Who objects?",
+    OBJECTORS,
+    "culture",
 )
-clicks = st.session_state.setdefault("story-clicks", 0)
-meeting, stage = divmod(clicks, len(STAGES))
-control.button(
-    f"Next: {STAGES[stage + 1]}" if stage + 1 < len(STAGES) else "Another meeting",
-    key="story-next",
-    type="primary",
-    on_click=lambda: st.session_state.update({"story-clicks": clicks + 1}),
-)
-with picture:
-    show_chart(meeting_chart(one_meeting(30, meeting), stage), "meeting")
 
 control, picture = step(
-    "3. Silence teaches, and so does objection",
-    "A comment that goes unchallenged makes the speaker's group a little more likely to comment next time. An "
-    "objection makes them a little less likely. Over many meetings, these small steps add up.",
-)
-culture = control.radio("Who objects?", list(CULTURES), 1, key="story-culture", persist_state="session")
-with picture:
-    with working("Simulating", 100_000) as sim:
-        chart = culture_chart(sim, culture)
-    show_chart(chart, "culture")
-
-control, picture = step(
-    "4. A small bias compounds",
+    "3. A small bias compounds",
     "Start with equal numbers, and let a few of the promotions due to women go to men instead. Each level is "
     "drawn from the one below, so the loss is repeated at every promotion.",
 )
@@ -90,42 +83,28 @@ bias = (
     / 100
 )
 ladder = snapshot(50_000, 50_000, 0.1, [bias] * 4)
-control.markdown(chance_sentence(ladder[1], GENDERS))
+control.markdown(chance_sentence(ladder[1]))
 with picture:
-    show_chart(pyramid({"Women": ladder}, GENDERS), "compound")
+    show_chart(pyramid({"Women": ladder}), "compound")
 
-control, picture = step(
-    "5. Who should speak up?",
-    "Some people have more ties than others, and so sit in more meetings. Suppose you can train ten in a hundred "
-    "to object as targets, and ten as allies. Some may be both. Choose whom, and move through the meetings to watch "
-    "bias spread or fade.",
+control = culture_step(
+    "4. Who should speak up?",
+    "Some people have more ties than others, and so sit in more meetings. Suppose you can train ten in a hundred to "
+    "object. This goes beyond the paper: the spread of ties comes from one law firm, and yours may differ.",
+    "Who speaks up?",
+    SPEAKERS,
+    "speakers",
 )
-with control:
-    markup.text("Beyond the paper. The spread of ties comes from one law firm, and yours may differ.", "note")
-    speakers = st.radio("Who speaks up?", list(SPEAKERS), 3, key="story-speakers", persist_state="session")
-    held = st.select_slider("Meetings held", MEETINGS_SHOWN, 500, key="story-meetings", persist_state="session")
-    st.button(
-        "Compare any 10% with the best-connected 10%",
-        on_click=compare_objectors,
-    )
-with picture:
-    with working("Simulating", 200_000) as sim:
-        chart = network_chart(sim, speakers, held)
-    show_chart(chart, "network")
+control.button("Compare any 10% with the best-connected 10%", on_click=compare_objectors)
 
-control, picture = step(
-    "6. Behind closed doors",
-    "In the paper, nothing happens when everyone in the room is of one gender. Suppose people comment there too. "
-    "No target hears it, so only an ally can object, and the room learns as usual.",
+culture_step(
+    "5. Behind closed doors",
+    "Suppose people also comment when everyone in the room is of one gender. No target hears it, so only an ally can "
+    "object, and the room learns as usual. This goes beyond the paper: nobody has measured how much is said there.",
+    "How readily do people comment there?",
+    CLOSED_DOORS,
+    "doors",
 )
-with control:
-    markup.text("Beyond the paper. Nobody has measured how much is said there.", "note")
-    label = "Readiness to comment there, against a mixed meeting"
-    readiness = st.slider(label, 0, 100, 100, 25, format="%d%%", key="story-doors", persist_state="session") / 100
-with picture:
-    with working("Simulating", 200_000) as sim:
-        chart = closed_doors_chart(sim, readiness)
-    show_chart(chart, "closed-doors")
 
 st.divider()
 st.header("Now put them together", anchor=False)

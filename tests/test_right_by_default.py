@@ -22,14 +22,14 @@ from parity_lab.editing.edits import (
     with_late_starts_moved,
     with_turnover,
 )
-from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS, SHARE
+from parity_lab.engine.results import HIRES, LEAVERS, OPENING, PROMOTIONS, SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning import answer as words
 from parity_lab.planning.edits import with_figures, with_plan_adopted
 from parity_lab.planning.record import costs
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.search_space import lever_ranges
 from parity_lab.planning.suggested_target import opening_target
+from parity_lab.planning.trials import lever_ranges
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.target import Target
 from tests.documents import reading

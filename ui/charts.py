@@ -4,7 +4,7 @@ import streamlit as st
 
 from parity_lab.baselines.descriptions import captioned, file_stem
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.leads import Comparison
+from parity_lab.compare.findings import Comparison
 from parity_lab.output.chart import Chart
 from parity_lab.output.to_plotly import NARROW, WIDE, image, to_plotly
 from parity_lab.running import limits

@@ -56,9 +56,7 @@ def _top(here: str, mode: str) -> None:
             _entries("menu", entries, LEARN[0] if here in LEARN else here)
             if here == "compare":
                 markup.text(_INTRODUCTION, "intro", inline=True)
-        with st.container(
-            horizontal=True, vertical_alignment="center", horizontal_alignment="right", gap="xsmall", key="tools"
-        ):
+        with markup.row("tools", horizontal_alignment="right"):
             _tools(here, mode)
     if here in LEARN and not st.context.is_embedded:
         _entries("learn", {name: PAGES[name] for name in LEARN}, here)
@@ -88,13 +86,11 @@ def _tools(here: str, mode: str) -> None:
 
 def _notices(here: str) -> None:
     current = visit()
-    if current.problem:
-        markup.text(current.problem, "problem")
-    if current.side_effects:
-        markup.text(" ".join(current.side_effects), "note")
+    markup.remark(current.problem, "problem")
+    markup.remark(" ".join(current.side_effects), "note")
     current.problem, current.side_effects = None, ()
     if here == "institution" or view.UNSAVED_PARAM in st.query_params:
         keeping.warn_if_not_kept()
     if here not in LEARN:  # those pages do not show the open study's figures
-        for notice in filter(None, [current.study.baseline.caveat, version_notice(current.study)]):
-            markup.text(notice, "note")
+        markup.remark(current.study.baseline.caveat, "note")
+        markup.remark(version_notice(current.study), "note")

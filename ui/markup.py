@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from parity_lab.output.html import templates
 from parity_lab.output.outline import Point
 from parity_lab.output.tables import Table
-from parity_lab.output.templating import templates
 
 _templates = templates(Path(__file__).with_name("templates"))
 
@@ -28,6 +29,22 @@ def text(words: str, style: str = "", *, inline: bool = False) -> None:
     Styles: done, asked, lead, small, note, answer, problem.
     """
     st.html(render("text", words=words, style=style), width="content" if inline or style == "lead" else "stretch")
+
+
+def remark(words: str | None, style: str = "small") -> None:
+    """Draw a paragraph that comments on what stands near it, if there is anything to say."""
+    if words:
+        text(words, style)
+
+
+def row(key: str | None = None, **more: Any) -> DeltaGenerator:
+    """Return a container for buttons and words side by side."""
+    return st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall", **more)
+
+
+def fields(key: str | None = None) -> DeltaGenerator:
+    """Return a container for inputs side by side, with their boxes in line whatever their labels."""
+    return st.container(key=key, horizontal=True, vertical_alignment="bottom", gap="xsmall")
 
 
 def section(title: str, points: Sequence[Point], style: str = "", items: Sequence[str] = ()) -> None:

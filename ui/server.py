@@ -16,14 +16,13 @@ import plotly.io
 import streamlit as st
 from starlette.middleware import Middleware
 
-from parity_lab.compare.findings import nearing_parity
-from parity_lab.compare.rule_check import agreements
+from parity_lab.compare.findings import agreements, nearing_parity
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.files import MAX_BYTES
 from parity_lab.output.to_plotly import to_plotly
 from parity_lab.paper.claims import verdicts
-from parity_lab.paper.experiments import QUICK_RUNS, SHARES, Experiments
-from parity_lab.paper.story import CULTURES, SPEAKERS, closed_doors_chart, culture_chart, network_chart, traits_chart
+from parity_lab.paper.experiments import QUICK_RUNS
+from parity_lab.paper.story import CLOSED_DOORS, OBJECTORS, SPEAKERS, petrie_chart
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.running.simulator import Simulator
@@ -67,21 +66,16 @@ def warm_home() -> None:
     keeping.import_all_pages()
     for name in front_page.PRELOADED:
         front_page.compressed(name)
-    plotly.io.to_json(to_plotly(traits_chart()))
+    plotly.io.to_json(to_plotly(petrie_chart(20)))
 
 
 def warm_other_pages() -> None:
     """Compute what the other pages open with."""
     study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
     agreements(sim, study)
-    for culture in CULTURES:
-        culture_chart(sim, culture)
-    closed_doors_chart(sim, 1.0)
-    for speakers in SPEAKERS:
-        network_chart(sim, speakers, 0)
+    for culture in (OBJECTORS | SPEAKERS | CLOSED_DOORS).values():
+        sim.run(*culture)
     find_plan(sim, study, opening_target(sim, study))
-    for women in SHARES:
-        Experiments(sim, "published", QUICK_RUNS).p_value(women)
     verdicts(sim, QUICK_RUNS)
     WARM.set()
 

@@ -49,7 +49,7 @@ def link_offer() -> bool:
         markup.text(warning, "note")
         _offer_merging(study)
     if current.private:
-        markup.text(readable_contents(study), "small")
+        markup.remark(readable_contents(study))
         st.button(
             "Make a link with these small counts" if warning else "Make a link",
             key="make-link",
@@ -78,7 +78,7 @@ def breakdown_offer() -> tuple[Partition | None, Crossing | None]:
 def _offer_merging(study: Study) -> None:
     merged = _with_fewer_small_counts(study).study
     if merged == study:
-        markup.text("Merging levels cannot remove them.", "small")
+        markup.remark("Merging levels cannot remove them.")
         return
     merges = len(merged.baseline.levels) < len(study.baseline.levels)
     label, done = (
@@ -94,7 +94,7 @@ def _offer_merging(study: Study) -> None:
 
     st.button(label, key="merge-small", on_click=merge, type="primary", width="stretch")
     with st.expander("What this would change"):
-        markup.text(" ".join(_merge(study).side_effects), "small")
+        markup.remark(" ".join(_merge(study).side_effects))
 
 
 def _merge(study: Study) -> Edit:

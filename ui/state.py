@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from hashlib import sha256
 from itertools import count
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import streamlit as st
 from pydantic import BeforeValidator
@@ -86,7 +86,7 @@ class Visit:
     """The last study that was kept out of the address bar, so that Back cannot lose it."""
 
     lists: dict[str, KnownList] = field(default_factory=dict)
-    ladder: dict[str, bool | int | str] = field(default_factory=dict)
+    ladder: dict[str, Any] = field(default_factory=dict)
     """What was set on the ladder's page."""
     whole: KeptStudy | None = None
     """The study as it was on the whole, when `part` was opened."""
@@ -215,6 +215,10 @@ def undo() -> None:
 
 def use_baseline(baseline: Institution, done: str = "Changed the institution") -> None:
     edit(lambda study: with_baseline(study, dated(baseline)), done)
+
+
+def set_benchmark(share: float) -> None:
+    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed parity")
 
 
 def add_scenario(name: str | None = None, levers: Sequence[Lever] = ()) -> None:

@@ -1,15 +1,17 @@
 """Widgets that several pages use. Most are made from a parameter's declaration, and show the study's value."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
+import pandas as pd
 import streamlit as st
 
 from parity_lab.editing.edits import with_turnover
-from parity_lab.study.groups import Groups
-from parity_lab.study.params import Param
+from parity_lab.editing.typed import TypedRows
+from parity_lab.study.params import NAME_LENGTH, Param
 from parity_lab.study.study import Study
+from parity_lab.study.words import Groups
 from ui import markup, view
 from ui.state import edit, visit
 
@@ -110,6 +112,27 @@ def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = Fa
                 **shared,
                 **bound(key, shown, lambda new: setter(new if scale == 1 or new is None else round(new / scale, 10))),
             )
+
+
+def grid(labels: Sequence[str], rows: TypedRows, adds_rows: bool = False, **more: Any) -> TypedRows:
+    """Draw a table to type in, and return what it holds. Its cells are text, since a number column drops "2,490".
+
+    The first column names the rows, and is fixed unless the visitor `adds_rows`.
+    """
+    text = st.column_config.TextColumn
+    columns = {str(i): text(label, alignment="right") for i, label in enumerate(labels)}
+    typed = st.data_editor(
+        pd.DataFrame(rows, columns=list(columns), dtype="str"),
+        num_rows="dynamic" if adds_rows else "fixed",
+        disabled=[] if adds_rows else ["0"],
+        hide_index=True,
+        height="content",
+        width=600 if len(labels) == 3 else "stretch",
+        placeholder="",
+        column_config=columns | {"0": text(labels[0], max_chars=NAME_LENGTH)},
+        **more,
+    )
+    return list(typed.to_numpy(object, na_value=None).tolist())
 
 
 def turnover_question(study: Study) -> None:

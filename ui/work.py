@@ -14,7 +14,7 @@ from itertools import takewhile
 
 import streamlit as st
 
-from parity_lab.engine.runs import Runs
+from parity_lab.engine.results import Runs
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Pool

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from parity_lab.baselines.courses import CONSTANTS, CONSTANTS_FILE
-from parity_lab.baselines.organisations import SECTORS
+from parity_lab.baselines.presets import SECTORS
 from parity_lab.study.ladder import CourseConstants
 
 from .constants import fit_constants

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from parity_lab.baselines.organisations import SECTORS, organisations
-from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.engine.chance import Array
-from parity_lab.study.groups import FIRST, GENDERS
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, SECTORS, organisations
 from parity_lab.study.institution import PastYear
+from parity_lab.study.ladder import Array
+from parity_lab.study.words import FIRST, GENDERS
 
 HORIZONS = (5, 10)
 

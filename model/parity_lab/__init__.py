@@ -12,10 +12,9 @@ from parity_lab.study import MODEL_VERSION
 
 if TYPE_CHECKING:
     from parity_lab.commands.fit import fit
-    from parity_lab.documents.outputs import chart_study, write_results
-    from parity_lab.documents.tables import diagnose, plan
+    from parity_lab.documents.outputs import chart_study, diagnose, plan, write_results
     from parity_lab.loading.files import read_study, write_study
-    from parity_lab.running.whole_study import run_study, sweep
+    from parity_lab.running.table import run_study, sweep
     from parity_lab.study.errors import StudyError
 
 __all__ = [
@@ -36,12 +35,12 @@ __all__ = [
 _HOMES = {
     "StudyError": "study.errors",
     "chart_study": "documents.outputs",
-    "diagnose": "documents.tables",
+    "diagnose": "documents.outputs",
     "fit": "commands.fit",
-    "plan": "documents.tables",
+    "plan": "documents.outputs",
     "read_study": "loading.files",
-    "run_study": "running.whole_study",
-    "sweep": "running.whole_study",
+    "run_study": "running.table",
+    "sweep": "running.table",
     "write_results": "documents.outputs",
     "write_study": "loading.files",
 }

@@ -7,17 +7,16 @@ import pytest
 
 from parity_lab import StudyError, fit, read_study, run_study, sweep, write_study
 from parity_lab.baselines.courses import CONSTANTS, with_course
-from parity_lab.baselines.descriptions import baseline_notes
+from parity_lab.baselines.descriptions import baseline_notes, promotion_sentence
 from parity_lab.baselines.history import fitted_to, refit
 from parity_lab.baselines.presets import PRESETS, preset_of
-from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.compare.caveats import caveats
 from parity_lab.editing.typed import with_group_names
 from parity_lab.engine.careers import probit, straying
-from parity_lab.engine.runs import average
-from parity_lab.study.groups import FIRST
+from parity_lab.engine.results import average
 from parity_lab.study.institution import PastYear
 from parity_lab.study.ladder import COURSES, expected_path, typical_pace
+from parity_lab.study.words import FIRST
 from tests.helpers import same, study_of
 
 PYRAMID = [(4000, 6000), (600, 1400), (60, 240)]

@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 from parity_lab.baselines.courses import with_course
-from parity_lab.baselines.descriptions import baseline_notes
+from parity_lab.baselines.descriptions import baseline_notes, basis, growth_sentence, most_helpful, promotion_sentence
 from parity_lab.baselines.flows import recent_flows
 from parity_lab.baselines.history import fit_remarks, fitted_to, refit, with_year
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful, promotion_sentence
 from parity_lab.baselines.track_record import projection, shares, track_record
 from parity_lab.study.institution import PastYear
 from parity_lab.study.ladder import Origin, expected_flows

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 
 from parity_lab.baselines.history import fit_table, with_year
-from parity_lab.baselines.pooled_pay import gap_from_levels, pooled_pay
-from parity_lab.baselines.small_counts import small_counts
+from parity_lab.baselines.privacy import gap_from_levels, pooled_pay, small_counts
 from parity_lab.editing.merging import with_fewer_small_counts
 from parity_lab.editing.typed import HeadcountTable, RateTable
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import PastYear
+from parity_lab.study.words import FIRST, SECOND
 from tests.baselines.organisations import table_of
 from tests.helpers import study_of
 from tests.importer.files import imported

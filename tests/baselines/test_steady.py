@@ -3,9 +3,9 @@ import pytest
 from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.presets import PRESETS, paper_team, preset_of
-from parity_lab.engine.runs import average
-from parity_lab.study.groups import FIRST
+from parity_lab.engine.results import average
 from parity_lab.study.ladder import bias_from_chance, drifting, promotion_chance
+from parity_lab.study.words import FIRST
 from tests.helpers import study_of
 
 MOSTLY_WOMEN_DIAMOND = [(900, 100), (4000, 1000, {"outside_hires": 0.8}), (600, 400)]

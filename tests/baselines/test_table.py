@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity_lab import StudyError, fit, read_study
+from parity_lab.baselines.descriptions import basis, growth_sentence, most_helpful
 from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.history import fit_table, with_level_words
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful
-from parity_lab.baselines.small_counts import small_counts
+from parity_lab.baselines.privacy import small_counts
 from parity_lab.cli import main
 from parity_lab.diagnosis.charts import flows_chart, shares_chart, track_chart, trend_chart
 from parity_lab.diagnosis.scenarios import suggested_scenarios

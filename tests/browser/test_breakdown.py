@@ -2,8 +2,8 @@ import polars as pl
 from playwright.sync_api import expect
 from pptx import Presentation
 
-from parity_lab.diagnosis.example import staff_list
 from tests.browser.driving import address, download, press, settle, upload
+from tests.importer.made_up_staff import staff_list
 from tests.ui.driving import QUICK
 
 

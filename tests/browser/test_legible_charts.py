@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 from parity_lab.baselines.descriptions import captioned
 from parity_lab.baselines.presets import preset
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.leads import Comparison
+from parity_lab.compare.findings import Comparison
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.to_plotly import NARROW, WIDE, image, to_plotly
 from parity_lab.study.institution import AT_SENIOR

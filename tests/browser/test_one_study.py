@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from parity_lab.baselines.small_counts import small_counts
+from parity_lab.baselines.privacy import small_counts
 from parity_lab.loading.defaults import bare_study
 from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator

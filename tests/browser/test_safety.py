@@ -103,7 +103,7 @@ def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_hos
 
 
 RIGGING = """
-import os, tempfile, parity_lab.cli, parity_lab.compare.leads as leads
+import os, tempfile, parity_lab.cli, parity_lab.compare.findings as leads
 from parity_lab.diagnosis.splitting import KeptTotals
 def fail(shown, *_):
     raise ValueError(shown.study.baseline.name)

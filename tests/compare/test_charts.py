@@ -6,10 +6,9 @@ import pytest
 from parity_lab.baselines.descriptions import captioned, published_name
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import Comparison, share_lead
+from parity_lab.compare.findings import Comparison, findings, share_lead
 from parity_lab.compare.outcomes import Outcome
-from parity_lab.engine.metrics import SHARE
+from parity_lab.engine.results import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.to_plotly import image
 from parity_lab.study.institution import AT_ALL, AT_SENIOR

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from parity_lab.compare.caveats import notes
-from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import Comparison, share_lead
+from parity_lab.compare.findings import Comparison, findings, share_lead
 from parity_lab.compare.outcomes import Outcome, change
-from parity_lab.engine.metrics import SHARE
+from parity_lab.engine.results import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
@@ -44,7 +43,7 @@ def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
         ("paper", [EqualityPolicy(route="hiring")], {}, "nobody to hire"),
         ("paper", [NoObjection(start_year=9)], {}, "never acts"),
         ("paper", [EqualityPolicy(route="at_once")], {}, "replaces 30 people"),
-        ("paper", [EqualityPolicy(route="at_once")], {}, "more meetings are mixed"),
+        ("paper", [EqualityPolicy(route="at_once")], {}, "outnumbered more often"),
         ("paper", [ExtraObjection(), NoObjection()], {}, "has no effect"),
         ("paper", [ExtraObjection(targets=0.9)], {}, "Only 60%"),
         ("paper", [ExtraObjection(allies=0)], {"rules": "published"}, "changes strain, not comments"),

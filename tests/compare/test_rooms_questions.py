@@ -5,10 +5,8 @@ import pytest
 
 from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.edits import lever_for, resized, resting_size, stopped
-from parity_lab.compare.findings import nearing_parity
-from parity_lab.compare.leads import Comparison
-from parity_lab.engine.metrics import HEADCOUNT, HIRES, OPENING, PROMOTION_RATE, PROMOTIONS, SHARE
-from parity_lab.engine.runs import average
+from parity_lab.compare.findings import Comparison, nearing_parity
+from parity_lab.engine.results import HEADCOUNT, HIRES, OPENING, PROMOTION_RATE, PROMOTIONS, SHARE, average
 from parity_lab.loading.defaults import opening_study
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers.careers import EqualityPolicy, HiringFreeze, PromotionCorrection, Retention

@@ -7,8 +7,9 @@ import pytest
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.presets import preset
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers
-from parity_lab.diagnosis.example import PARTS_BY, staff_list
+from parity_lab.diagnosis.splitting import PARTS_BY
 from parity_lab.study.institution import AT_SENIOR, PastYear
+from tests.importer.made_up_staff import staff_list
 from tests.importer.test_parts import kept
 
 LEVELS = ["Staff", "Head"]

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import fisher_exact
 
-from parity_lab.diagnosis.today import ceiling_sentence, drop_sentences, largest_drop, mean_pay_gap, pay_sentence
+from parity_lab.diagnosis.verdict import ceiling_sentence, drop_sentences, largest_drop, mean_pay_gap, pay_sentence
 from parity_lab.study.institution import PayToday
 from tests.helpers import study_of
 

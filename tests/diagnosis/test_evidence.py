@@ -1,13 +1,12 @@
 import pytest
 
 from docs import generate
+from parity_lab.compare.findings import Agreement, agreements
 from parity_lab.compare.outcomes import Change, Outcome
-from parity_lab.compare.rule_check import Agreement, agreements
 from parity_lab.engine.meetings.teams import COST
-from parity_lab.engine.metrics import RECEIVED
+from parity_lab.engine.results import RECEIVED
 from parity_lab.paper.claims import FAILS, HOLDS, PARTLY, verdicts
 from parity_lab.paper.experiments import QUICK_RUNS, Experiments, as_study
-from parity_lab.paper.replays import one_meeting
 from parity_lab.running import limits
 from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.objection import ExtraObjection
@@ -59,18 +58,6 @@ def test_more_targets_cut_comments_only_under_the_papers_text(sim):
 def test_the_range_spans_the_rule_sets():
     changes = {"described": Change(-1, -2, -0.5), "published": Change(2, 1, 3), "revised": Change(0.5, 0.1, 1)}
     assert Agreement(Outcome(RECEIVED, AT_ALL), "X", changes, RECEIVED.unit).span == "−100 comments to +200 comments"
-
-
-@pytest.mark.parametrize("number", range(6))
-def test_the_storys_meeting_follows_the_rules(number):
-    room = one_meeting(30, number)
-    (speaker,) = [person for person in room if person.spoke]
-    ally, target = any(p.objected_as_ally for p in room), any(p.objected_as_target for p in room)
-    factor = 0.9 if ally else 0.95 if target else 1.1
-    for person in room:
-        own_side = person.woman == speaker.woman
-        assert person.bias_after == pytest.approx(min(1, person.bias * factor) if own_side else person.bias)
-        assert own_side or person.cost == 1 + person.objected_as_target
 
 
 def test_the_manuals_parameter_page_is_current(pytestconfig):

@@ -2,10 +2,10 @@
 
 import pytest
 
+from parity_lab.baselines.descriptions import rates_by_level
 from parity_lab.baselines.history import fit_table
-from parity_lab.baselines.rate_origins import rates_by_level
 from parity_lab.diagnosis.leaks import flow_tests, leaks
-from parity_lab.diagnosis.today import level_gaps, level_gaps_left_out, level_gaps_sentence
+from parity_lab.diagnosis.verdict import level_gaps, level_gaps_left_out, level_gaps_sentence
 from parity_lab.editing.typed import MEDIAN_LEFT_OUT, HeadcountTable, RateTable, with_group_names
 from parity_lab.loading.defaults import bare_study
 from parity_lab.planning.edits import with_figures

@@ -6,8 +6,7 @@ from datetime import date
 import pytest
 
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset
-from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import Comparison, share_lead
+from parity_lab.compare.findings import Comparison, findings, share_lead
 from parity_lab.compare.target_check import times
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.documents.outline import OnScreen, outline
@@ -15,8 +14,8 @@ from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.text import OFFICE_MARKS, isolated
 from parity_lab.output.to_plotly import to_plotly
+from parity_lab.planning.answer import span_table
 from parity_lab.planning.edits import with_figures, with_plan_adopted
-from parity_lab.planning.people import span_table
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.study.levers import LEVERS

@@ -8,12 +8,11 @@ import pytest
 from parity_lab.baselines.presets import PRESETS, is_real, preset
 from parity_lab.compare.caveats import NOT_MEASURED, notes
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import findings
-from parity_lab.compare.leads import Comparison
+from parity_lab.compare.findings import Comparison, findings
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
-from parity_lab.engine.metrics import LEAVERS, OPENING
+from parity_lab.engine.results import LEAVERS, OPENING
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning import answer as plan
 from parity_lab.planning.search import find_plan

@@ -2,7 +2,7 @@ import pytest
 
 from parity_lab.baselines.descriptions import small_counts_warning
 from parity_lab.baselines.history import fitted_to
-from parity_lab.baselines.small_counts import small_counts
+from parity_lab.baselines.privacy import small_counts
 from parity_lab.editing.merging import with_fewer_small_counts
 from parity_lab.loading.defaults import bare_study
 from parity_lab.study.institution import PastYear, PayToday

@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 from parity_lab import read_study
-from parity_lab.engine.metrics import HIRES, LEAVERS, PAY_GAP, PAY_GAP_PARTS, PROMOTIONS, SHARE
-from parity_lab.engine.runs import average
+from parity_lab.engine.results import HIRES, LEAVERS, PAY_GAP, PAY_GAP_PARTS, PROMOTIONS, SHARE, average
 from parity_lab.running.table import results_table
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.ladder import bias_from_chance, promotion_chance
 from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
+from parity_lab.study.words import FIRST, SECOND
 from tests.helpers import same, study_of
 
 FIRM = read_study(json.loads((Path(__file__).parents[1] / "fixtures/firm.json").read_text()))

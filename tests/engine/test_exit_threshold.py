@@ -2,13 +2,12 @@ import numpy as np
 import polars as pl
 import pytest
 
-from parity_lab.engine.metrics import LEAVERS_BY_CAUSE
-from parity_lab.engine.runs import average, leaving_rate
+from parity_lab.engine.results import LEAVERS_BY_CAUSE, average, leaving_rate
 from parity_lab.running.table import results_table
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import ExtraObjection
+from parity_lab.study.words import FIRST, SECOND
 from tests.helpers import study_of
 
 ORDINARY, WORN_DOWN = LEAVERS_BY_CAUSE

@@ -8,7 +8,7 @@ from parity_lab.engine.meetings import kernel as meetings
 from parity_lab.engine.meetings.kernel import lessons
 from parity_lab.engine.meetings.rooms import chance_by_rank, draw_rooms, lottery_by_ties, objectors
 from parity_lab.engine.meetings.teams import BIAS, new_teams
-from parity_lab.engine.metrics import COMMENTS, COST
+from parity_lab.engine.results import COMMENTS, COST
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
 from parity_lab.study.levers.objection import ExtraObjection

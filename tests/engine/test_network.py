@@ -8,8 +8,7 @@ import pytest
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.rooms import draw_by_ties, inclinations, lottery_by_ties
 from parity_lab.engine.meetings.teams import COST, RANKS, TIES_RANK, new_teams, resize, turn_over
-from parity_lab.engine.metrics import BIAS, COMMENTS, COST_PARTS, RECEIVED
-from parity_lab.engine.runs import average
+from parity_lab.engine.results import BIAS, COMMENTS, COST_PARTS, RECEIVED, average
 from parity_lab.study.assumptions import RULE_NAMES, TIES_TENTHS, Assumptions
 from parity_lab.study.conditions import Recruitment
 from parity_lab.study.errors import StudyError

@@ -6,16 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity_lab.baselines.presets import paper_team
-from parity_lab.engine.metrics import COMMENTS, COST, COST_PARTS, RECEIVED
+from parity_lab.engine.results import COMMENTS, COST, COST_PARTS, RECEIVED
 from parity_lab.loading.defaults import opening_study
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Level
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
+from parity_lab.study.words import FIRST, SECOND
 from tests.helpers import same, study_of
 
 SMALL = {"years": 4, "history_years": 2, "meetings_per_year": 12, "replicates": 5}

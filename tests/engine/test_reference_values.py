@@ -6,13 +6,12 @@ from pathlib import Path
 import pytest
 
 from parity_lab.baselines.presets import paper_team
-from parity_lab.engine.metrics import COMMENTS, COST, RECEIVED
-from parity_lab.engine.runs import average
+from parity_lab.engine.results import COMMENTS, COST, RECEIVED, average
 from parity_lab.loading.defaults import opening_study
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
+from parity_lab.study.words import FIRST, SECOND
 from tests.helpers import study_of
 
 ROWS = list(csv.DictReader((Path(__file__).parents[1] / "fixtures/reference.csv").read_text().splitlines()))

@@ -3,12 +3,12 @@ import polars as pl
 import pytest
 
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS
-from parity_lab.diagnosis.example import staff_list
 from parity_lab.diagnosis.splitting import crossed_baseline, keep_totals
 from parity_lab.editing.uploaded import read_upload
 from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading
 from tests.importer.files import asked, counts, history, remarks, run
+from tests.importer.made_up_staff import staff_list
 
 RACES = """level,race,gender,count
 Staff,White,Female,303

@@ -11,7 +11,7 @@ from parity_lab.running import limits
 from parity_lab.running.simulator import key_of
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import explained
-from parity_lab.study.groups import GENDERS
+from parity_lab.study.words import GENDERS
 
 MINIMAL = {"version": 1, "baseline": {"preset": "tech_company"}}
 STAFF = {"name": "Staff", "women": 1, "men": 1}

@@ -4,8 +4,7 @@ import json
 import pytest
 
 from parity_lab import StudyError, read_study
-from parity_lab.baselines.organisations import organisations
-from parity_lab.baselines.presets import PRESETS, preset, preset_of
+from parity_lab.baselines.presets import PRESETS, organisations, preset, preset_of
 from parity_lab.loading import links
 from parity_lab.loading.defaults import opening_study
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parity_lab.paper.ladder import bias_for_top_share, snapshot
+from parity_lab.paper.story import snapshot
 
 # The four tables of The Mathematics of Gender Bias (2017): women, men, promotions, % women, % men.
 # fmt: off
@@ -43,14 +43,3 @@ def test_the_chance_of_promotion_is_that_of_the_people_shown():
 
 def test_a_bias_in_favour_never_passes_100_percent():
     assert [step.share for step in snapshot(80, 20, 0.5, [-1, -1])][1:] == [1, 1]
-
-
-@pytest.mark.parametrize(("rate", "top"), [(0.1, 0.12), (0.1, 0.3), (0.1, 0.45), (0.9, 0.02), (1, 0.3)])
-def test_the_reverse_question_gives_the_top_share_back(rate, top):
-    bias = bias_for_top_share(300, 700, rate, 6, top)
-    assert float(snapshot(300, 700, rate, [bias] * 5)[-1].share) == pytest.approx(top)
-
-
-@pytest.mark.parametrize("top", [0.1, 0.6])
-def test_the_reverse_question_has_no_answer_where_a_group_runs_out(top):
-    assert bias_for_top_share(300, 700, 0.9, 2, top) is None

@@ -9,10 +9,11 @@ import pytest
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names
-from parity_lab.compare.attribution import shapley, split
+from parity_lab.compare.charts import lever_parts, parts_chart, shapley
+from parity_lab.compare.findings import Comparison
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.editing.edits import with_baseline
-from parity_lab.engine.metrics import RECEIVED, SHARE
+from parity_lab.engine.results import RECEIVED, SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.risks import sensitivities, variations
 from parity_lab.planning.search import find_plan
@@ -41,10 +42,11 @@ def test_shapley_values_of_the_glove_game():
 
 
 def test_the_parts_sum_to_the_whole(no_meetings):
-    study = opening_study()
-    found = split(no_meetings, study, study.scenarios[2], Outcome(SHARE, AT_SENIOR))
-    assert sum(part.mean for part in found.parts.values()) == pytest.approx(found.scenario - found.baseline)
-    assert found.parts["More objection"].none
+    study, share = opening_study(), Outcome(SHARE, AT_SENIOR)
+    parts = lever_parts(no_meetings, study, study.scenarios[2], share)
+    without, *_, with_levers = map(share.mean, no_meetings.run_all(study, meetings=False))
+    assert sum(part.mean for part in parts.values()) == pytest.approx(with_levers - without)
+    assert parts["More objection"].none
 
 
 def test_the_splits_sentences_hold_over_random_studies(sim):
@@ -58,18 +60,20 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
         )
         levers = [kind.usual(study_of(baseline).baseline).sized(draw.random()) for kind in chosen]
         study, outcome = study_of(baseline, [levers], years=3, replicates=20, seed=seed), Outcome(SHARE, 1)
-        found = split(sim, study, study.scenarios[0], outcome)
-        parts = {title: figures(outcome.show_change(part))[0] for title, part in found.shown.items()}
-        without, with_levers = map(outcome.mean, sim.run_all(study, meetings=False))
+        results = sim.run_all(study, meetings=False)
+        chart = parts_chart(Comparison(study, results, 1, sim=sim))
+        steps = chart.table.rows[1:-1]
+        parts = {title.lower(): figures(figure)[0] for title, figure, _ in steps}
+        without, with_levers = map(outcome.mean, results)
         (whole,) = figures(outcome.unit.show_difference(with_levers, without))
         assert sum(parts.values()) == pytest.approx(whole)
-        if "does the most" in found.headline:
-            most, total = figures(found.headline)
-            assert (most, total) == (parts[found.headline.partition(" does")[0]], whole)
-            assert max(map(abs, parts.values())) == abs(most)
+        lever, does_most, sizes = chart.title.rpartition("”, ")[2].partition(" does the most")
+        if does_most:
+            assert figures(sizes) == [parts[lever], whole]
+            assert max(map(abs, parts.values())) == abs(parts[lever])
             named += 1
         else:
-            assert not any(found.parts[title].direction and part for title, part in parts.items())
+            assert not any(clear == "yes" and parts[title.lower()] for title, _, clear in steps)
     assert named
 
 
@@ -105,14 +109,12 @@ def test_how_sure_finds_what_undoes_a_target_on_the_meetings(sim):
     assert any(name.startswith("Research version") and chance < target.chance for name, chance, _ in found.risks)
 
 
-COMMENTS = Outcome(RECEIVED, AT_ALL)
 HOPELESS = Target(measure="ratio", value=0.01, year=3)
 QUESTIONS = {
     "within reach": lambda sim, study: find_plan(
         sim, study, suggested(sim, study, HOPELESS.replace(measure="comments"))
     ),
     "out of reach": lambda sim, study: find_plan(sim, study, HOPELESS),
-    "split": lambda sim, study: split(sim, study, study.scenarios[-1], COMMENTS),
     "sure": lambda sim, study: sensitivities(sim, study, study.scenarios[-1].interventions, HOPELESS)[0],
 }
 

@@ -9,15 +9,15 @@ import pytest
 
 from parity_lab import read_study
 from parity_lab.baselines.courses import with_course
-from parity_lab.compare.leads import Comparison, share_lead
+from parity_lab.compare.findings import Comparison, share_lead
 from parity_lab.editing.edits import with_baseline, with_scenario
 from parity_lab.loading import files as paths
 from parity_lab.loading import links
 from parity_lab.loading.files import write_study
 from parity_lab.planning.actions import actions_on_offer, with_action, with_action_changed
+from parity_lab.planning.answer import arrival_sentences
 from parity_lab.planning.chapters import planning, the_actions
 from parity_lab.planning.edits import with_figures, with_plan_adopted, with_targets_of_plan
-from parity_lab.planning.people import arrival_sentences
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.tracking import basis_notice, progress, report, what_it_now_takes
 from parity_lab.study.errors import StudyError

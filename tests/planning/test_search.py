@@ -10,12 +10,12 @@ import pytest
 from parity_lab import read_study
 from parity_lab.baselines.presets import PRESETS
 from parity_lab.compare.target_check import checks_of, odds, times
-from parity_lab.engine.metrics import HIRES, LEAVERS, OPENING, PROMOTIONS
+from parity_lab.engine.results import HIRES, LEAVERS, OPENING, PROMOTIONS
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning import answer as words
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.search_space import lever_ranges
 from parity_lab.planning.suggested_target import opening_target, suggested
+from parity_lab.planning.trials import lever_ranges
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError
 from parity_lab.study.levers.careers import EqualityPolicy

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 
 from parity_lab import run_study
-from parity_lab.compare.rule_check import agreements
-from parity_lab.engine.runs import spread
+from parity_lab.compare.findings import agreements
+from parity_lab.engine.results import spread
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.tables import to_csv
-from parity_lab.running import limits, whole_study
+from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.simulator import Simulator
 from parity_lab.running.table import results_table
@@ -33,7 +33,7 @@ def test_history_is_computed_once_and_a_lever_recomputes_one_scenario():
 
 
 def test_the_command_line_gives_the_apps_results_on_any_number_of_cores(sim, monkeypatch):
-    monkeypatch.setattr(whole_study, "_SLAB", 1)
+    monkeypatch.setattr("parity_lab.running.table._SLAB", 1)
     expected = results_table(STUDY, sim.run_all(STUDY))
     for jobs in (1, 2):
         held = []

@@ -1,10 +1,8 @@
-from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
-from parity_lab.editing.edits import dated
 from parity_lab.study.institution import PayToday
 from tests.baselines.organisations import organisation
 from tests.helpers import HOSTILE, study_of
-from tests.ui.driving import click, inside, open_app, open_study, ran, words
+from tests.ui.driving import click, inside, open_app, open_study, words
 
 QUICK = {"replicates": 10, "years": 3, "history_years": 0, "meetings_per_year": 5}
 
@@ -23,13 +21,11 @@ def test_a_history_gives_a_verdict_and_scenarios_aimed_at_it():
     assert "aimed at the diagnosis" in words(app)
 
 
-def test_one_year_has_three_courses_and_nothing_measured():
+def test_one_year_has_a_course_and_nothing_measured():
     study = study_of([(100, 100), (30, 60), (5, 20)], course="typical", **QUICK)
     app = open_app("institution", study)
     assert "as in similar organisations" in words(app)
     assert "Measured" not in words(app)
-    ran(app.segmented_control(key="own-course").set_value("even"))
-    assert open_study(app).baseline == dated(with_course(study.baseline, "even"))
 
 
 def test_other_groups_and_odd_names_stay_text():

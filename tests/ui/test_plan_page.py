@@ -7,7 +7,7 @@ import pytest
 from parity_lab.baselines.descriptions import without_levers
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import checks_of, times
-from parity_lab.engine.metrics import HIRES, SHARE
+from parity_lab.engine.results import HIRES, SHARE
 from parity_lab.planning.edits import with_figures
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.levers import LEVERS
@@ -62,7 +62,7 @@ def test_another_measure_comes_with_a_target_within_reach_and_survives_a_follow_
     target = open_study(app).target
     asked = f"hearing at most {target.value * 100:g} biased comments in 100 meetings by year 3"
     assert f"{asked} is within reach" in words(app)
-    click(app, "Which lever does the work?")
+    click(app, "How sure is this?")
     assert f"{asked} is within reach" in words(click(app, "← Back to the plan"))
 
 
@@ -110,18 +110,17 @@ def test_actions_are_kept_and_long_ones_ask_for_a_file_and_a_new_basis_offers_to
 def test_every_question_is_answered_for_any_institution(study, verdict):
     app = open_app("plan", study.assuming(exit_threshold=1).replace(target=Target(value=0.5, year=2)))
     assert verdict in words(app)
-    for question in ("split", "sure"):
-        ran(app.button(key=f"ask-{question}").click())
-        assert len(app.get("plotly_chart")) == 1
-        assert not {"nan", "inf"} & set(words(app).split())
+    ran(app.button(key="ask-sure").click())
+    assert len(app.get("plotly_chart")) == 1
+    assert not {"nan", "inf"} & set(words(app).split())
 
 
 def test_the_follow_ups_give_compares_figures(sim):
     outcome = Outcome(SHARE, AT_SENIOR)
     baseline, *_, last = sim.run_all(QUICK, meetings=False)
     difference = outcome.unit.show_difference(outcome.mean(last), outcome.mean(baseline))
-    assert f"of {difference} in all" in words(open_app("plan", QUICK, question="split"))
-    for removed in ("map", "when"):
+    assert f"of {difference} in all" in words(open_app(study=QUICK, chart="levers"))
+    for removed in ("map", "when", "split"):
         assert open_study(app := open_app("plan", QUICK, question=removed)) == QUICK
         assert "What would it take?" in words(app)
 
@@ -129,7 +128,3 @@ def test_the_follow_ups_give_compares_figures(sim):
     chance = checks_of(target, QUICK.baseline)[0].chance(last)
     app = open_app("plan", QUICK.replace(target=target), question="sure", scenario=str(len(QUICK.scenarios)))
     assert f"is {int(100 * chance)} in 100" in words(app)
-
-
-def test_without_a_scenario_it_says_what_is_needed():
-    assert "needs a scenario" in words(open_app("plan", study_of(**TINY), question="split"))

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from parity_lab.engine.metrics import SHARE
+from parity_lab.engine.results import SHARE
 from parity_lab.loading.defaults import opening_study
 from ui import work
 

@@ -9,21 +9,19 @@ import streamlit as st
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names
-from parity_lab.baselines.organisations import organisations
-from parity_lab.baselines.presets import PRESETS, paper_team, preset, preset_of
+from parity_lab.baselines.presets import PRESETS, organisations, paper_team, preset, preset_of
 from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.editing.edits import late_starts, with_growth, with_late_starts_moved
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_SENIOR, Institution, Level, scope_names
 from parity_lab.study.ladder import Course
 from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import NoObjection
 from parity_lab.study.study import Study
-from parity_lab.study.words import quoted
+from parity_lab.study.words import FIRST, quoted
 from ui import markup, view, widgets
-from ui.state import add_scenario, edit, use_baseline, visit
+from ui.state import add_scenario, edit, set_benchmark, use_baseline, visit
 from ui.widgets import turnover_question
 
 _SENIOR_FROM = "senior-from-"
@@ -31,7 +29,7 @@ _YEARS_ON_OFFER = 50
 
 
 def controls(study: Study) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="controls"):
+    with markup.row("controls"):
         _institution(study.baseline)
         if len(study.baseline.levels) > 1:
             _focus(study)
@@ -120,7 +118,7 @@ def _assumptions(study: Study) -> None:
         if baseline.course:
             tied = widgets.bound("course", baseline.course, _set_course)
             widgets.choose("How the baseline moves", course_names(baseline), **tied)
-        widgets.field(Institution.params(groups)["benchmark"], "benchmark", baseline.benchmark, _set_benchmark)
+        widgets.field(Institution.params(groups)["benchmark"], "benchmark", baseline.benchmark, set_benchmark)
         if preset_of(baseline) == "paper":
             tied = widgets.bound("paper-share", baseline.people[FIRST], lambda women: use_baseline(paper_team(women)))
             st.slider("Women today", 0, 100, format="%d%%", **tied)
@@ -156,10 +154,6 @@ def _set_course(course: Course) -> None:
 
 def _assume(name: str, label: str, value: Any) -> None:
     edit(lambda study: study.under(value) if name == "rules" else study.assuming(**{name: value}), f"Changed “{label}”")
-
-
-def _set_benchmark(share: float) -> None:
-    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed parity")
 
 
 def _reset() -> None:

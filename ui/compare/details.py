@@ -4,12 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from parity_lab.baselines.descriptions import course_summary, source
-from parity_lab.baselines.rate_origins import promotion_sentence
-from parity_lab.compare import rule_check
+from parity_lab.baselines.descriptions import course_summary, promotion_sentence, source
 from parity_lab.compare.caveats import notes, warnings
 from parity_lab.compare.chapters import figures_table, other_courses_end
-from parity_lab.compare.findings import NEAR_PARITY, findings
+from parity_lab.compare.findings import NEAR_PARITY, agreements, checking_work, findings
 from parity_lab.output.chart import BANDS
 from parity_lab.output.outline import Point, points
 from parity_lab.planning.suggested_target import target_sentences
@@ -65,20 +63,19 @@ def _notes(study: Study) -> None:
 
 def _figures(study: Study) -> None:
     table = figures_table(study, findings(study, study_results(study), view.focus(study)))
-    markup.text(table.caption, "small")
+    markup.remark(table.caption)
     markup.table(table, "Every headline figure", "prose")
     for name in view.chosen_charts(study):
         chart = shown_chart(study, name)
-        markup.text(f"{chart.title} {chart.about}", "small")
+        markup.remark(f"{chart.title} {chart.about}")
         markup.table(chart.table, chart.about, "numeric tall")
 
 
 def _check(study: Study) -> None:
-    markup.text(
+    markup.remark(
         "The paper behind the meetings and two versions of its authors' code differ in what objecting teaches people. "
-        "Each scenario is simulated under all three.",
-        "small",
+        "Each scenario is simulated under all three."
     )
-    with working("Checking other versions of the research", rule_check.size(study)) as sim:
-        found = rule_check.agreements(sim, study, view.focus(study))
+    with working("Checking other versions of the research", checking_work(study)) as sim:
+        found = agreements(sim, study, view.focus(study))
     markup.show("agreement", checks=zip(study.scenarios, found, strict=True))

@@ -1,22 +1,20 @@
-"""What an institution's own figures say: where it loses people, where it is heading, and what that rests on."""
+"""What an institution's own figures say: where it loses people, its trend and pay, and what that rests on."""
 
 import streamlit as st
 
-from parity_lab.baselines.courses import with_course
-from parity_lab.baselines.descriptions import course_names, pooled_pay_note
-from parity_lab.baselines.history import fit_remarks
-from parity_lab.baselines.presets import preset_of
-from parity_lab.baselines.rate_origins import (
+from parity_lab.baselines.descriptions import (
     PULLED,
     basis,
     growth_sentence,
     most_helpful,
+    pooled_pay_note,
     promotion_sentence,
     rates_by_level,
 )
+from parity_lab.baselines.history import fit_remarks
+from parity_lab.baselines.presets import preset_of
 from parity_lab.diagnosis.charts import (
     NOT_STATUTORY,
-    courses_chart,
     flows_chart,
     level_pay_chart,
     pay_chart,
@@ -25,19 +23,16 @@ from parity_lab.diagnosis.charts import (
     trend_chart,
 )
 from parity_lab.diagnosis.scenarios import suggested_level, suggested_scenarios
-from parity_lab.diagnosis.today import level_gaps_left_out, pay_sentence
-from parity_lab.diagnosis.verdict import verdict
+from parity_lab.diagnosis.verdict import level_gaps_left_out, pay_sentence, verdict
 from parity_lab.editing.edits import Edit, dated, with_baseline
 from parity_lab.output.chart import Chart
 from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import COURSES
 from parity_lab.study.study import Study
 from parity_lab.study.words import upper_first
-from ui import markup, navigation, widgets
+from ui import markup, navigation
 from ui.charts import show_chart
 from ui.institution.benchmark import benchmark_input
-from ui.state import edit, use_baseline, visit
-from ui.work import study_results
+from ui.state import edit, set_benchmark, visit
 
 _MEDIAN_NEEDS = (
     "The median and the quartiles need a whole file with a row for each person, and five or more of each group at its "
@@ -45,39 +40,19 @@ _MEDIAN_NEEDS = (
 )
 
 
-def show_courses(institution: Institution) -> None:
-    """Draw the chart of the courses, and the choice between them. An institution with no course gets neither."""
-    if institution.course is None:
-        return
-    study = with_baseline(visit().study.replace(scenarios=()), dated(institution)).study
-    results = {
-        course: study_results(with_baseline(study, with_course(study.baseline, course)).study, meetings=False)[0]
-        for course in COURSES
-    }
-    st.header("Where it is heading", anchor=False)
-    show_chart(courses_chart(study.baseline, results), "courses", institution)
-    tied = widgets.bound(
-        "own-course",
-        institution.course,
-        lambda course: use_baseline(with_course(institution, course), "Changed the baseline"),
-    )
-    widgets.switch("The baseline on every page", course_names(institution), **tied)
-
-
 def show_basis(institution: Institution) -> None:
     st.header("What this rests on", anchor=False)
     markup.show("basis", basis=basis(institution))
     for remark in fit_remarks(institution):
-        markup.text(remark, "small")
+        markup.remark(remark)
     markup.text(f"{most_helpful(institution)} Add figures at the top of this page.", "note")
-    if growth := growth_sentence(institution):
-        markup.text(growth, "small")
+    markup.remark(growth_sentence(institution))
     rates = st.expander("The rates, level by level", key="rates", on_change="rerun")
     if rates.open:
         with rates:
-            markup.text(promotion_sentence(institution) or "", "small")
+            markup.remark(promotion_sentence(institution))
             if any(origin.share is not None for level in institution.levels for _, origin in level.origins):
-                markup.text(PULLED, "small")
+                markup.remark(PULLED)
             markup.table(rates_by_level(institution), "Each level's rates, and how they were got", "prose")
 
 
@@ -88,7 +63,7 @@ def show_diagnosis(institution: Institution) -> None:
         flows = flows_chart(institution)
         show_chart(flows or shares_chart(institution), "flows" if flows else "shares", institution)
         _verdict(institution, with_headline=flows is None)
-        benchmark_input(institution, "own-benchmark", _set_benchmark)
+        benchmark_input(institution, "own-benchmark", set_benchmark)
         if trend := trend_chart(institution):
             track = track_chart(institution)
             st.header("The trend, and the model's track record" if track else "The trend", anchor=False)
@@ -97,7 +72,6 @@ def show_diagnosis(institution: Institution) -> None:
             st.header(upper_first(institution.now), anchor=False)
             show_chart(shares_chart(institution), "shares", institution)
         _pay(institution)
-        show_courses(institution)
         show_basis(institution)
 
 
@@ -106,10 +80,6 @@ def _side_by_side(charts: dict[str, Chart | None], institution: Institution) -> 
         for column, (key, chart) in zip(st.columns(len(shown), gap="large"), shown.items(), strict=True):
             with column:
                 show_chart(chart, key, institution)
-
-
-def _set_benchmark(share: float) -> None:
-    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed parity")
 
 
 def _verdict(institution: Institution, with_headline: bool) -> None:
@@ -145,4 +115,4 @@ def _pay(institution: Institution) -> None:
         markup.text(sentence, "answer")
         notes += [None if institution.measured_pay else _MEDIAN_NEEDS, NOT_STATUTORY]
     _side_by_side({"pay": overall, "level-pay": by_level}, institution)
-    markup.text(" ".join(filter(None, notes)), "small")
+    markup.remark(" ".join(filter(None, notes)))

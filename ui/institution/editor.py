@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, Self
 
-import pandas as pd
 import streamlit as st
 from pydantic import AfterValidator
 
@@ -133,7 +132,7 @@ def _take_edits(name: str, key: str) -> None:
 def tables() -> None:
     institution = visit().study.baseline
     titles = {name: title for name, title in _TITLES.items() if name != "earlier" or institution.year}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with markup.fields():
         name = widgets.switch(
             "Figures", titles, default="headcounts", key="institution-table", label_visibility="collapsed"
         )
@@ -145,30 +144,21 @@ def tables() -> None:
                 "Earlier year", 1800, (institution.year or 2000) - 1, width=150, label_visibility="collapsed", **tied
             )
     draft = _draft(name)
-    markup.text(institution.groups.fill(_ADVICE[name]), "small")
+    markup.remark(institution.groups.fill(_ADVICE[name]))
 
     if (key := f"table-{name}-{draft.edition}") not in st.session_state:
         draft.start = draft.latest
-    labels, text = _table(name).labels(institution), st.column_config.TextColumn
-    columns = {str(i): text(label, alignment="right") for i, label in enumerate(labels)}
-    st.data_editor(
-        pd.DataFrame(draft.start, columns=list(columns), dtype="str"),
+    widgets.grid(
+        _table(name).labels(institution),
+        draft.start,
+        adds_rows=name == "headcounts",
         key=key,
         on_change=_take_edits,
         args=(name, key),
-        num_rows="dynamic" if name == "headcounts" else "fixed",
-        disabled=[] if name == "headcounts" else ["0"],
-        hide_index=True,
-        height="content",
-        width=600 if len(labels) == 3 else "stretch",
-        placeholder="",
-        column_config=columns | {"0": text("Level", max_chars=NAME_LENGTH)},
         alt=f"Your institution's levels: {_TITLES[name]}",
     )
-    if draft.problem:
-        markup.text(draft.problem, "problem")
-    if draft.notes:
-        markup.text("\n".join(dict.fromkeys(draft.notes)), "note")
+    markup.remark(draft.problem, "problem")
+    markup.remark("\n".join(dict.fromkeys(draft.notes)), "note")
 
 
 def open_example(preset: str) -> None:
@@ -211,7 +201,7 @@ def _set_year(year: int) -> None:
 def details() -> None:
     """Draw the inputs for the institution's name, year and groups, and the menu to start again."""
     institution = visit().study.baseline
-    with st.container(horizontal=True):
+    with markup.fields():
         st.text_input(
             "Name", max_chars=NAME_LENGTH, width=260, **widgets.bound("own-name", institution.name, rename_institution)
         )

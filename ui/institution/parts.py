@@ -9,10 +9,9 @@ import streamlit as st
 
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, same_staff
 from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
-from parity_lab.diagnosis.example import CROSSED_BY, PARTS_BY, example_totals
 from parity_lab.diagnosis.picture import STANDINGS, Picture
 from parity_lab.diagnosis.scenarios import with_institution
-from parity_lab.diagnosis.splitting import KeptTotals, crossed_baseline
+from parity_lab.diagnosis.splitting import CROSSED_BY, PARTS_BY, KeptTotals, crossed_baseline, example_totals
 from parity_lab.editing.edits import Edit, dated, with_baseline
 from parity_lab.importer.steps import transfers_note
 from parity_lab.importer.suggest.words import TRAIT
@@ -75,7 +74,7 @@ def show_breakdown(partition: Partition) -> None:
     study = visit().study
     found = breakdown(partition, study.baseline, view.focus(study))
     with st.container(key="breakdown", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with markup.row():
             if len(study.baseline.levels) > 1:
                 tied = widgets.bound("breakdown-focus", view.focus(study), lambda scope: view.put("level", str(scope)))
                 widgets.choose("Level", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
@@ -164,8 +163,7 @@ def show_splitting() -> None:
     _column_choices(held, is_whole)
     if partition:
         show_breakdown(partition)
-        if note := transfers_note(held.totals.by_column[partition.by], partition.by):
-            markup.text(note, "small")
+        markup.remark(transfers_note(held.totals.by_column[partition.by], partition.by))
     if crossing:
         show_crossed(crossing, held.totals)
     if not is_whole:
@@ -184,7 +182,7 @@ def _column_choices(held: HeldTotals, is_whole: bool) -> None:
         "parts_by": ("Where in the organisation?", "Split by a column", columns),
         "crossed_by": (f"Is it true of all {people}?", "Cross with a column", traits_first),
     }
-    with st.container(horizontal=True, vertical_alignment="bottom", key="splitting"):
+    with markup.fields("splitting"):
         for field, (label, placeholder, names) in choices.items():
             tied = widgets.bound(field.replace("_", "-"), getattr(held, field), partial(setattr, held, field))
             widgets.choose_name(label, names, placeholder, width=260, disabled=not is_whole, **tied)
@@ -193,8 +191,8 @@ def _column_choices(held: HeldTotals, is_whole: bool) -> None:
 
 
 def _offer_the_whole(whole: Institution, why: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="totals-aside"):
-        markup.text(why, "small")
+    with markup.row("totals-aside"):
+        markup.remark(why)
         back_to_whole_button(whole)
         if held_totals():
             _forget_button()

@@ -11,8 +11,8 @@ import streamlit as st
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.reading import FIGURES, OF_PEOPLE, Reading, choices_of
 from parity_lab.importer.table import Table
-from parity_lab.study.groups import GENDERS
 from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.words import GENDERS
 from ui import markup, widgets
 from ui.institution.held_file import HeldFile
 
@@ -88,7 +88,7 @@ class ReadingForm:
     def _fields(self, names: Iterable[str]) -> None:
         needless = {name for needed, own in _NEEDS.items() if not getattr(self.reading, needed) for name in own}
         needless -= {"as_of", "dates", "bad_dates"} if self.reading.hire_date else set()
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        with markup.fields():
             for name in names:
                 if name not in needless and (name != "sheet" or self.rows.sheets[0].name):
                     self.field(name)
@@ -145,7 +145,7 @@ class ReadingForm:
                 self.held.change(women_value=None, men_value=None, group=dict(zip(names, values, strict=True)))
 
         for group, label in enumerate(("The group to follow", "Compared with")[: len(names)]):
-            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            with markup.fields():
                 tied = widgets.bound(f"{self.key}-group-{group}", values[group], partial(regroup, group))
                 _pick(label, self._values(self.reading.gender) + values[group], width=_WIDTH, **tied)
                 tied = widgets.bound(f"{self.key}-called-{group}", names[group], partial(rename, group))
@@ -191,7 +191,7 @@ class ReadingForm:
         others = [name for name in self.table.columns if not chosen.get(name)]
         added = widgets.choose_name(f"{label}, by a column", others, key=f"{self.key}-{field}", width=_WIDTH)
         for column in [*filter(chosen.get, chosen), *filter(None, [added])]:
-            markup.text(f"{label}, in “{column}”", "small")
+            markup.remark(f"{label}, in “{column}”")
             values = chosen.get(column, [])
             tied = widgets.bound(f"{self.key}-{field}-{column}", values, partial(change, column))
             _pick(label, self._values(column) + values, label_visibility="collapsed", **tied)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, PlainSerializer
 from parity_lab.diagnosis.charts import shares_chart
 from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.diagnosis.splitting import keep_totals
-from parity_lab.diagnosis.today import pay_sentence
+from parity_lab.diagnosis.verdict import pay_sentence
 from parity_lab.editing.uploaded import Upload, adds_to, own_name, proposed_name, read_upload
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Question, Reading, parsed
@@ -51,15 +51,14 @@ def uploader() -> None:
         key=f"upload-{uploads}",
         max_upload_size=MAX_BYTES >> 20,
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with markup.row():
         with st.popover("Paste a table", type="tertiary", key=f"paste-{uploads}"), st.form("paste", border=False):
             pasted = st.text_area("Rows from a spreadsheet, with their headings", key=f"pasted-{uploads}", width=420)
             if st.form_submit_button("Read it", type="primary") and pasted:
                 received["Pasted table"] = pasted.encode()
-        markup.text(
+        markup.remark(
             f"Only totals are kept. The rows stay in this site's memory for {KEPT_SECONDS // 60} minutes after your "
-            "last change to them, and never reach a disk, a log or a link.",
-            "small",
+            "last change to them, and never reach a disk, a log or a link."
         )
     for number, file in enumerate(files, 1):
         received[f"{number} {file.name}" if file.name in received else file.name] = file.getvalue()
@@ -143,7 +142,7 @@ def upload_panel() -> bool:
     if rows and rows.institution and not rows.found.questions:
         title += f": {_size(rows.institution)}"
     with st.container(border=True, gap="xsmall", key="file"):
-        with st.container(horizontal=True, vertical_alignment="center", key="file-title"):
+        with markup.row("file-title"):
             markup.text(title, "lead")
             if rows and not held.in_preview:
                 st.button("Check it again", on_click=_check_again, args=(held,), size="small")
@@ -151,7 +150,7 @@ def upload_panel() -> bool:
             st.button(label, f"remove-{key}", on_click=_remove, args=(held,), size="small")
         if rows is None:
             again = "To read it another way" if held.confirmed else "It was not confirmed. To use it"
-            markup.text(f"The file's rows have been dropped. {again}, upload it again.", "small")
+            markup.remark(f"The file's rows have been dropped. {again}, upload it again.")
         elif held.in_preview:
             _preview(held, rows, key)
     return bool(rows) and held.in_preview
@@ -179,7 +178,7 @@ def _preview(held: HeldFile, rows: Upload, key: str) -> None:
         if institution and not questions:
             benchmark_input(institution, "file-benchmark", partial(setattr, held, "benchmark"))
             name = held.name or proposed_name(held.names, institution, visit().study.baseline)
-            with st.container(horizontal=True, vertical_alignment="bottom", key="confirming"):
+            with markup.fields("confirming"):
                 tied = widgets.bound("file-name", name, lambda typed: setattr(held, "name", " ".join(typed.split())))
                 st.text_input("Your institution's name", max_chars=NAME_LENGTH, **tied)
                 st.button("Confirm", "confirm", type="primary", on_click=_confirm, args=(held, institution, name))
@@ -204,7 +203,7 @@ def _preview(held: HeldFile, rows: Upload, key: str) -> None:
 def _ask(question: Question, form: ReadingForm) -> None:
     """Draw a question with its likely answers. They go in a select box, as a button would read them as Markdown."""
     markup.show("guess", sentence=question.text, tag="Question")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with markup.fields():
         if question.answers:
             tied = widgets.bound(form.key, None, lambda label: form.held.answer(question.answers[label]))
             widgets.choose_name(
@@ -217,11 +216,11 @@ def _ask(question: Question, form: ReadingForm) -> None:
 
 
 def _numbers_for(question: Question, form: ReadingForm) -> None:
-    with st.form(f"{form.key}-numbers", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form(f"{form.key}-numbers", border=False), markup.fields():
         typed = {}
         for number, name in enumerate(question.blanks[:_MOST_BLANKS]):
             with st.container(width=200, gap="xxsmall"):
-                markup.text(name, "small")
+                markup.remark(name)
                 key = f"{form.key}-{number}"
                 typed[name] = st.number_input("People", 0, MOST_PEOPLE, None, key=key, label_visibility="collapsed")
         if st.form_submit_button("Use these numbers"):
@@ -231,11 +230,10 @@ def _numbers_for(question: Question, form: ReadingForm) -> None:
 
 def _ladder(found: Import, institution: Institution) -> None:
     if found.questions:
-        markup.text("With the first answer to each question, it would be:", "small")
+        markup.remark("With the first answer to each question, it would be:")
     charts.draw(shares_chart(institution), "file-ladder")
     markup.show("row_account", total=plural(sum(found.account.values()), "row"), account=found.account, staff=STAFF)
-    if pay := pay_sentence(institution):
-        markup.text(pay, "small")
+    markup.remark(pay_sentence(institution))
 
 
 def _first_rows(rows: Upload) -> None:

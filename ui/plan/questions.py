@@ -1,34 +1,208 @@
-"""What would it take? The ways to the targets, and then how sure they are and which lever does the work."""
+"""What would it take? The targets as a committee sets them, the ways to them, and how sure those are."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from parity_lab.compare.attribution import levers_of, split, split_chart
-from parity_lab.compare.leads import NO_FIGURE
-from parity_lab.compare.outcomes import headlines
-from parity_lab.compare.target_check import needs_meetings
+from parity_lab.compare.target_check import needs_meetings, odds
 from parity_lab.editing.edits import plan_scenario
 from parity_lab.output.outline import points
-from parity_lab.planning.answer import caveat, effects, money, result, verdict
-from parity_lab.planning.charts import milestones_chart, risks_chart
+from parity_lab.planning.answer import (
+    arrival_sentences,
+    caveat,
+    effects,
+    money,
+    result,
+    span_table,
+    verdict,
+    yearly_table,
+)
+from parity_lab.planning.chapters import milestones_chart, risks_chart
 from parity_lab.planning.edits import targets_ahead, with_plan_adopted, with_plan_compared
-from parity_lab.planning.people import arrival_sentences, span_table, yearly_table
 from parity_lab.planning.record import planned_targets
 from parity_lab.planning.risks import sensitivities, variations
 from parity_lab.planning.search import USUAL_TRIALS, SearchResult, Shortfall, find_plan
-from parity_lab.planning.suggested_target import is_past_parity
+from parity_lab.planning.suggested_target import further_target, is_past_parity, opening_target, remark_on, suggested
+from parity_lab.planning.trials import LeverRange, lever_ranges
 from parity_lab.running import limits
-from parity_lab.study.institution import Institution
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, scope_names
 from parity_lab.study.plan import MAX_WAYS, Plan
 from parity_lab.study.study import Study
-from parity_lab.study.target import Target
+from parity_lab.study.target import MAX_TARGETS, MEASURES, Allowance, SingleTarget, Target
+from parity_lab.study.words import listing, lower_first, upper_first
 from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
-from ui.plan.asking import allowances, ask, open_target, set_target, suggest
-from ui.state import edit
-from ui.work import study_results, working
+from ui.state import edit, identities, turn_on
+from ui.widgets import turnover_question
+from ui.work import working
+
+_UNVALUED = "target-to-suggest"
+_YEARS_ON_OFFER = 50
+_CHANCES = (0.5, 2 / 3, 0.75, 0.9, 0.95)
+
+
+def open_target(study: Study) -> Target:
+    """Return the study's targets or, until it has any, a suggestion."""
+    looking = partial(working, "Looking for a target within reach", limits.meetings(study, 2))
+    if unvalued := st.session_state.pop(_UNVALUED, None):
+        with looking() as sim:
+            set_target(suggested(sim, study, *unvalued))
+        st.rerun()
+    if study.target:
+        return study.target
+    with looking() as sim:
+        return opening_target(sim, study, view.focus(study))
+
+
+def set_target(target: Target, done: str = "Changed the target", **changes: Any) -> None:
+    edit(lambda study: study.replace(target=target.replace(**changes)), done)
+
+
+def suggest(target: Target, position: int, single: SingleTarget) -> None:
+    """Ask for `single` to be given a value. That takes simulating, so the page does it and not a widget's callback."""
+    st.session_state[_UNVALUED] = target.with_single(position, single), position
+
+
+def ask(study: Study, target: Target) -> None:
+    """Draw a row of inputs for each target, with the buttons that add and remove one."""
+    baseline, numbers = study.baseline, identities("targets", target.each)
+    for position, single in enumerate(target.each):
+        with markup.fields(f"target-row-{numbers[position]}"):
+            _target_fields(study, target, position, numbers[position])
+            if not position:
+                _chance_field(target)
+            if target.also:
+                others = [other for i, other in enumerate(target.each) if i != position]
+                removal = (target.with_each(others), "Removed a target")
+                st.button(
+                    "Remove", f"remove-target-{numbers[position]}", on_click=set_target, args=removal, type="tertiary"
+                )
+            if position == len(target.also) < MAX_TARGETS - 1:
+                addition = (target, position + 1, further_target(target, baseline))
+                st.button(
+                    "+ Add a target", key=f"add-target-{position}", on_click=suggest, args=addition, type="tertiary"
+                )
+        markup.remark(remark_on(single, baseline))
+    with markup.fields():
+        first = study.plan_start(target)
+        years = {first, *range(study.first_year, target.last_year + 1)}
+        tied = widgets.bound("target-start", first, lambda new: set_target(target, start_year=new))
+        _year_field("The plan starts in", baseline, years, width=160, **tied)
+        turnover_question(study)
+
+
+def _target_fields(study: Study, target: Target, position: int, number: int) -> None:
+    baseline, single, suffix = study.baseline, target.each[position], f"-{number}" if number else ""
+
+    def change(**changes: Any) -> None:
+        edit(
+            lambda study: study.replace(target=target.with_single(position, single.replace(**changes))),
+            "Changed the target",
+        )
+
+    def tied(field: str, shown: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+        return widgets.bound(f"target-{field}{suffix}", shown, store)
+
+    def change_measure(measure: str) -> None:
+        level = baseline.scopes[view.focus(study)] if single.measure == "pay_gap" else single.level
+        suggest(target, position, single.replace(measure=measure, level=level, value=0))
+
+    measures = {name: baseline.groups.fill(measure.label) for name, measure in MEASURES.items()}
+    if not baseline.has_pay:
+        del measures["pay_gap"]
+    chosen = tied("measure", single.measure, change_measure)
+    widgets.choose(f"Target {position + 1}" if target.also else "Target", measures, width=280, **chosen)
+    if single.measure != "pay_gap" and len(baseline.levels) > 1:
+        scope = single.scope(baseline)
+        covered = (single.named_scope(baseline), True) if scope is None else (scope, False)
+        where = tied("level", covered, lambda new: change(level=baseline.scopes[new[0]], and_above=new[1]))
+        widgets.choose("Where", _levels_on_offer(baseline), width=260, **where)
+    measure, scale = single.measured, single.measured.unit.scale
+    if seats := single.few_posts(baseline):
+        value = tied("people", single.people_of(seats), lambda new: change(value=round(new / seats, 9)))
+        st.number_input(f"At least (people, of {seats})", 0, seats, width=170, **value)
+    else:
+        low, high = (float(limit * scale) for limit in measure.limits)
+        value = tied("value", float(round(single.value * scale, 6)), lambda new: change(value=round(new / scale, 8)))
+        st.number_input(measure.value_label, low, high, step=measure.step * scale, format="%g", width=170, **value)
+    years = range(study.plan_start(target), study.age + _YEARS_ON_OFFER + 1)
+    _year_field(
+        "By", baseline, {single.year, *years}, width=115, **tied("year", single.year, lambda new: change(year=new))
+    )
+
+
+def _year_field(label: str, baseline: Institution, years: set[int], **widget: Any) -> None:
+    widgets.choose(label, {year: baseline.when(year) for year in sorted(years)}, **widget)
+
+
+def _chance_field(target: Target) -> None:
+    chances = {chance: upper_first(odds(chance)) for chance in sorted({target.chance, *_CHANCES})}
+    about = "A plan counts if it reaches each target in at least this many of the simulated futures."
+    tied = widgets.bound("target-chance", target.chance, lambda new: set_target(target, chance=new))
+    widgets.choose("How sure", chances, width=160, help=about, **tied)
+
+
+def _levels_on_offer(baseline: Institution) -> dict[tuple[int, bool], str]:
+    """Return the names of what a target can cover, keyed by a scope and whether the levels above it count too."""
+    names = scope_names(baseline)
+    offered = {(scope, False): names[scope] for scope in (AT_SENIOR, AT_ALL)}
+    for level, name in enumerate(baseline.level_names):
+        offered[level, False] = names[level]
+        if level not in (0, baseline.first_senior, len(baseline.levels) - 1):
+            offered[level, True] = f"{name} and above"
+    return offered
+
+
+def allowances(study: Study, target: Target) -> None:
+    """Draw which levers a plan may use, how far and at what cost."""
+    ranges = lever_ranges(study, target)
+    with st.expander("Levers, limits and costs"):
+        card = partial(st.grid(3, min_column_width=250).container, border=True, gap="xsmall", height="stretch")
+        for span in ranges:
+            with card():
+                _lever(study, target, span)
+        with card():
+            for name in ("at_once", "leaver_cost"):
+                change = partial(_set_field, target, name)
+                widgets.field(Target.params()[name], f"target-{name}", getattr(target, name), change)
+    usable = [lower_first(span.kind.title) for span in ranges if span.usable]
+    markup.remark(f"A plan may use {listing(usable) or 'no lever'}.")
+
+
+def _set_field(target: Target, name: str, value: Any) -> None:
+    set_target(target, "Changed the plan's limits or costs", **{name: value})
+
+
+def _lever(study: Study, target: Target, span: LeverRange) -> None:
+    def allow(name: str, value: Any) -> None:
+        _set_field(target, "levers", target.allowing(span.name, **{"allowed": span.allowed, name: value}).levers)
+
+    baseline, kind = study.baseline, span.kind
+    groups = widgets.plain(baseline.groups)
+    ticked = widgets.bound(f"allow-{span.name}", span.allowed, partial(allow, "allowed"))
+    st.checkbox(f"**{kind.title}**", help=groups.fill(kind.summary), disabled=not span.bears, **ticked)
+    if not span.bears:
+        markup.remark("It acts on the meetings, so it cannot move this target.")
+    if not (span.bears and span.allowed):
+        return
+    if param := span.param:
+        scale, form = (100, "%g%%") if param.kind == "share" else (1, "%g")
+        label = f"{kind.size_label or kind.params(groups)[kind.sized_by[0]].label}, up to"
+        low, high, step, ceiling = (
+            float(round(size * scale, 6))
+            for size in (min(param.low, span.ceiling), span.reach.high, param.step, span.ceiling)
+        )
+        tied = widgets.bound(f"ceiling-{span.name}", ceiling, lambda new: allow("ceiling", round(new / scale, 8)))
+        st.slider(label, low, high, step=step, format=form, **tied)
+    for lever in kind.forms(baseline):
+        if lever.unmet(study.assumptions):
+            about = "It turns the network on, for the baseline too."
+            st.button("Let it choose the best connected", on_click=turn_on, args=(lever,), help=about, size="small")
+    markup.remark(kind.usual(baseline).hint(baseline))
+    cost = target.allowance(span.name).cost
+    widgets.field(Allowance.params()["cost"], f"cost-{span.name}", cost, partial(allow, "cost"))
 
 
 def proposal_shown(study: Study) -> int | None:
@@ -62,7 +236,7 @@ def people(plan: Plan, baseline: Institution) -> None:
         markup.table(table, table.caption, "numeric")
         with st.expander("Year by year"):
             yearly = yearly_table(plan, baseline)
-            markup.text(f"{yearly.caption}.", "small")
+            markup.remark(f"{yearly.caption}.")
             markup.table(yearly, "The plan by year and level", "numeric tall people")
 
 
@@ -91,8 +265,7 @@ def target_question(study: Study) -> None:
         if not answer.ways:
             with st.container(horizontal=True, gap="xsmall"):
                 _ways_out(target, answer.shortfall)
-        if notes := caveat(answer, study.assumptions.replicates):
-            markup.text(notes, "small")
+        markup.remark(caveat(answer, study.assumptions.replicates))
     if answer.options:
         with st.container(key="plan-options"):
             _options(study, target, answer)
@@ -117,7 +290,7 @@ def _options(study: Study, target: Target, answer: SearchResult) -> None:
             _buttons(study, target, plan, number, adoptable=bool(answer.ways))
     if answer.ways:
         cautions = dict.fromkeys(lever.caution for plan in answer.ways for lever in plan.interventions)
-        markup.text(" ".join(["Adopt a plan to give it actions, owners and dates.", *cautions]), "small")
+        markup.remark(" ".join(["Adopt a plan to give it actions, owners and dates.", *cautions]))
     names = {str(number): plan.name for number, plan in enumerate(answer.options)}
     if len(names) > 1:
         widgets.switch("Show in full", names, **view.choice("way", names))
@@ -136,7 +309,7 @@ def _buttons(study: Study, target: Target, plan: Plan, number: int, adoptable: b
     def compare() -> None:
         edit(lambda study: with_plan_compared(study, plan, target), "Added a plan to Compare", looking=shown)
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with markup.row():
         if adoptable:
             st.button("Adopt this plan", f"adopt-{number}", on_click=adopt, type="primary", size="small")
         if plan_scenario(plan, study) and (study.target, study.assumptions.years) == (target, target.last_year):
@@ -156,7 +329,8 @@ def risks_question(study: Study) -> None:
         shown_first = sorted(enumerate(ways), key=lambda way: way[0] != proposal_shown(study))
         subjects = [(f"Proposed: {way.name}", way.interventions, target) for _, way in shown_first]
     subjects += [(case.name, case.interventions, target) for case in reversed(study.cases)]
-    name, levers, target = subjects[_choose("For", "scenario", [subject[0] for subject in subjects])]
+    names = {str(position): subject[0] for position, subject in enumerate(subjects)}
+    name, levers, target = subjects[int(widgets.choose("For", names, width=480, **view.choice("scenario", names)))]
     varied = variations(study.assuming(years=target.last_year), needs_meetings(target))
     with working("Moving each assumption", sum(limits.meetings(each, 2) for each in varied.values())) as sim:
         found = sensitivities(sim, study, levers, target)
@@ -164,34 +338,3 @@ def risks_question(study: Study) -> None:
         show_chart(risks_chart(name, each), f"risks-{position + 1}", study.baseline)
         markup.text(" ".join(each.remarks), "note")
     navigation.link("method", "See the plausible range of each assumption →")
-
-
-def split_question(study: Study) -> None:
-    """Ask for a scenario, the newest first, and an outcome, and draw each lever's part in it."""
-    baseline, scenarios = study.baseline, [case for case in reversed(study.scenarios) if case.interventions]
-    if not scenarios:
-        markup.text("This needs a scenario with at least one lever switched on.", "note")
-        navigation.link("compare", "Set one up in Compare →")
-        return
-    outcomes = headlines(baseline, view.focus(study))
-    with st.container(horizontal=True, gap="xsmall"):
-        scenario = scenarios[_choose("Scenario", "scenario", [case.name for case in scenarios])]
-        outcome = outcomes[_choose("Outcome", "outcome", [each.label(baseline) for each in outcomes])]
-    if outcome.is_unmeasured(baseline):
-        outcome = outcome.as_shown(baseline, study_results(study.replace(scenarios=()))[0])
-    with working("Trying every mix of levers", limits.meetings(study, 2 ** len(levers_of(scenario)))) as sim:
-        found = split(sim, study, scenario, outcome)
-    if math.isnan(sum(found.shown.values())):
-        markup.text(NO_FIGURE, "note")
-        return
-    show_chart(split_chart(study, scenario.name, found), "split", baseline)
-    if not limits.holds_meetings(study, outcome.needs_meetings):
-        markup.text(
-            "Meetings do not affect headcounts in this study. Choose comments to see what objecting does.", "small"
-        )
-
-
-def _choose(label: str, name: str, choices: Sequence[str]) -> int:
-    """Draw a list whose choice is kept in the address as `name`, and return the position that is chosen."""
-    options = {str(position): choice for position, choice in enumerate(choices)}
-    return int(widgets.choose(label, options, width=480, **view.choice(name, options)))

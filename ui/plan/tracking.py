@@ -5,10 +5,9 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from parity_lab.editing.typed import TypedRows, YearTable
+from parity_lab.editing.typed import YearTable
 from parity_lab.loading import links
 from parity_lab.output.outline import Point, points
 from parity_lab.planning.actions import (
@@ -72,7 +71,9 @@ def _year_form(baseline: Institution, plan: Plan) -> None:
     year = widgets.choose("Year", names, index=start, width=180, key=f"figures-year-{baseline.year}-{len(known)}")
     table = YearTable(_COLUMNS, year)
     with st.form("new-year", border=False):
-        rows = _grid(table, baseline)
+        entered = table.rows(baseline)  # new figures get a new key, and so lose old edits
+        key = f"new-year-{year}-{zlib.crc32(repr(entered).encode())}"
+        rows = widgets.grid(table.labels(baseline), entered, key=key, alt=f"The figures for {year}")
         submitted = st.form_submit_button(f"Correct {year}" if year in known else f"Add {year}", type="primary")
     if year in known and min(filter(None, known)) < year:
         st.button(f"Remove {year}", f"remove-year-{year}", on_click=_remove_year, args=(year,), type="tertiary")
@@ -90,28 +91,6 @@ def _remove_year(year: int) -> None:
         edit(lambda study: without_figures(study, year), f"Removed {year}")
 
 
-def _grid(table: YearTable, baseline: Institution) -> TypedRows:
-    """Draw the table, filled with what was entered for its year before, and return what it holds.
-
-    Its columns are text, since a number column drops "2,490". New figures get a new key, and so lose old edits.
-    """
-    cells, labels = pd.DataFrame(table.rows(baseline), dtype="str").rename(columns=str), table.labels(baseline)
-    typed = st.data_editor(
-        cells,
-        key=f"new-year-{table.year}-{zlib.crc32(cells.to_csv().encode())}",
-        column_config={
-            str(i): st.column_config.TextColumn(label, alignment="right" if i else "left")
-            for i, label in enumerate(labels)
-        },
-        disabled=["0"],
-        hide_index=True,
-        height="content",
-        placeholder="",
-        alt=f"The figures for {table.year}",
-    )
-    return list(typed.to_numpy(object, na_value=None).tolist())
-
-
 def track_question(study: Study) -> None:
     if not (plan := study.plan):
         return
@@ -125,11 +104,10 @@ def track_question(study: Study) -> None:
             markup.section(headline, points(*more), "text pl-answer pl-standing")
             with working("Working out what it now takes", limits.meetings(study, USUAL_TRIALS)) as sim:
                 takes = what_it_now_takes(sim, study)
-            if takes:
-                markup.text(takes, "note")
-        if notice := basis_notice(plan, study):
-            markup.text(notice, "problem")
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            markup.remark(takes, "note")
+        notice = basis_notice(plan, study)
+        markup.remark(notice, "problem")
+    with markup.row():
         if tracked or notice:
             label = f"Plan again from {baseline.year}" if tracked else "Plan again"
             st.button(label, on_click=_plan_again, type="primary", size="small")
@@ -183,7 +161,7 @@ def _fields(number: int, action: Action, words: LeverWords) -> None:
     def tied(field: str) -> dict[str, Any]:
         return widgets.bound(f"action-{field}-{number}", getattr(action, field), partial(_change, number, field))
 
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with markup.fields():
         st.text_area("Action", max_chars=LONGEST_ACTION, height=68, placeholder="What will be done", **tied("what"))
         st.text_input("Owner", max_chars=NAME_LENGTH, width=220, **tied("owner"))
         st.date_input("Done by", None, EARLIEST_DATE, LATEST_DATE, format="YYYY-MM-DD", width=175, **tied("due"))

@@ -10,15 +10,14 @@ from importlib.resources import files
 import numpy as np
 
 from parity_lab.baselines.flows import RECENT_YEARS
-from parity_lab.engine.chance import Array
 from parity_lab.study.assumptions import FITTED_DRIFT
-from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution, Level, PastYear
 from parity_lab.study.ladder import (
     BIAS_RANGE,
     COURSES,
     DEFAULT_COURSE,
     NO_FLOW,
+    Array,
     Course,
     CourseConstants,
     Flow,
@@ -30,6 +29,7 @@ from parity_lab.study.ladder import (
     flow,
     typical_pace,
 )
+from parity_lab.study.words import FIRST
 
 CONSTANTS_FILE = files("parity_lab.baselines") / "course_constants.json"
 CONSTANTS = CourseConstants.model_validate_json(CONSTANTS_FILE.read_bytes())

@@ -5,11 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from parity_lab.engine.chance import Array
-from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Level, PastYear
-from parity_lab.study.ladder import ADDED_EVENTS, BIAS_RANGE, Origin
-from parity_lab.study.words import listing
+from parity_lab.study.ladder import ADDED_EVENTS, BIAS_RANGE, Array, Origin
+from parity_lab.study.words import FIRST, listing
 
 RECENT_YEARS = 3
 KINDS = ("hires", "promotions", "leavers")

@@ -8,15 +8,14 @@ import polars as pl
 
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.flows import KINDS, measured, recent_flows
-from parity_lab.baselines.pooled_pay import marked_as_pooled, mean_pay, paid_people, safe_gap, with_safe_pay
+from parity_lab.baselines.privacy import marked_as_pooled, mean_pay, paid_people, safe_gap, with_safe_pay
 from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.groups import BOTH, FIRST
 from parity_lab.study.history_table import PayGap, check_latest_year
 from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, SMALL_COUNT, Institution, Level, PastYear, PayToday
 from parity_lab.study.ladder import UNKNOWN, Origin
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import counted_years
-from parity_lab.study.words import exact_percent, listing, plural
+from parity_lab.study.words import BOTH, FIRST, exact_percent, listing, plural
 
 _SMALLEST = 0.001  # a benchmark is shown to a tenth of a percent
 

@@ -9,16 +9,13 @@ from parity_lab.baselines.courses import usual_drift
 from parity_lab.baselines.flows import RECENT_YEARS, first_share
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.presets import organisation_of
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import SHARE, ratio
-from parity_lab.engine.runs import Spread, spread
+from parity_lab.engine.results import SHARE, Spread, ratio, spread
 from parity_lab.engine.years import Batch, run_future
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
-from parity_lab.study.groups import FIRST, GENDERS, Groups
 from parity_lab.study.institution import AT_SENIOR, Institution, PastYear
-from parity_lab.study.ladder import Course
-from parity_lab.study.words import PERCENT, number, plural, upper_first
+from parity_lab.study.ladder import Array, Course
+from parity_lab.study.words import FIRST, GENDERS, PERCENT, Groups, number, plural, upper_first
 
 YEARS_AHEAD = 5
 _MOST_TRIALS = 7

@@ -9,9 +9,8 @@ from typing import Any
 import polars as pl
 
 from parity_lab.baselines.courses import UNUSED_COURSE, with_course
-from parity_lab.baselines.descriptions import baseline_notes, small_counts_warning
+from parity_lab.baselines.descriptions import baseline_notes, basis, growth_sentence, most_helpful, small_counts_warning
 from parity_lab.baselines.history import fit_table
-from parity_lab.baselines.rate_origins import basis, growth_sentence, most_helpful
 from parity_lab.commands import check_outputs, positive, say, write
 from parity_lab.commands.import_ import add_file_options, file_answers
 from parity_lab.importer.files import MAX_BYTES, read_files

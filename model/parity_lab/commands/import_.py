@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from parity_lab.baselines.pooled_pay import safe_gap, with_history_pooled, with_parts_pooled
+from parity_lab.baselines.privacy import safe_gap, with_history_pooled, with_parts_pooled
 from parity_lab.commands import check_outputs, say, write
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, choices_of, flag, told_by
@@ -16,7 +16,7 @@ from parity_lab.importer.tally import IS_LATEST, Totals
 from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.saving import read_up_to, save
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import GENDERS
+from parity_lab.study.words import GENDERS
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 _WORKING_COLUMNS = ("paid", "is_own", "borrowed")

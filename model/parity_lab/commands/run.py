@@ -14,8 +14,7 @@ from parity_lab.documents.outputs import CHOICES, output_for, write_results
 from parity_lab.loading.files import read_study, version_notice
 from parity_lab.output.tables import to_csv
 from parity_lab.running import limits
-from parity_lab.running.table import for_command
-from parity_lab.running.whole_study import run_study
+from parity_lab.running.table import for_command, run_study
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.study import Study
 

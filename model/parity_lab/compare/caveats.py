@@ -6,17 +6,14 @@ import numpy as np
 
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.presets import is_real
-from parity_lab.compare.outcomes import Outcome, change
+from parity_lab.compare.outcomes import Outcome
 from parity_lab.editing.edits import as_of_today, late_starts
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import COST, LEAVERS_BY_CAUSE, METRICS, RECEIVED, SHARE
-from parity_lab.engine.runs import Runs, leaving_rate
-from parity_lab.study.groups import BOTH, SECOND
+from parity_lab.engine.results import COST, LEAVERS_BY_CAUSE, METRICS, RECEIVED, SHARE, Runs, leaving_rate
 from parity_lab.study.institution import AT_ALL, Institution, where
 from parity_lab.study.ladder import MOST_SEATS
 from parity_lab.study.study import Scenario, Study
 from parity_lab.study.target import SingleTarget
-from parity_lab.study.words import listing, percent, plural
+from parity_lab.study.words import BOTH, SECOND, listing, percent, plural
 
 NOT_MEASURED = (
     "Nobody measured the meetings here. What is shown of them rests on a research paper's assumptions "
@@ -106,28 +103,14 @@ def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs, scop
     def rises(outcome: Outcome) -> bool:
         return outcome.change(runs, baseline).direction > 0
 
-    def evens_out() -> bool:
-        before, after = (Outcome(SHARE, scope).mean(results) for results in (baseline, runs))
-        return before < after and abs(after - 0.5) < abs(before - 0.5) - 0.01
-
     if (worn_down := LEAVERS_BY_CAUSE[1]) in runs:
         rates = enumerate(leaving_rate(runs, worn_down, AT_ALL))
         who = listing([f"{percent(rate, 1)} of {groups.people(group)}" for group, rate in rates if not np.isnan(rate)])
         yield f"In the simulation, {who} leave each year because of the strain, on a threshold with no data behind it."
-    if rises(Outcome(COST, scope, SECOND)) and evens_out():
-        yield (
-            f"The strain on {groups.people(SECOND)} rises {there}: as numbers even out, more meetings are mixed and "
-            f"{groups.people(SECOND)} are outnumbered more often."
-        )
-        if change(_pooled_cost(runs, scope) - _pooled_cost(baseline, scope)).direction > 0:
-            yield f"The average strain over everyone {there} rises too."
+    if rises(Outcome(COST, scope, SECOND)) and rises(Outcome(SHARE, scope)):
+        yield f"The strain on {groups.people(SECOND)} rises {there}, as they are outnumbered more often."
     objecting = any(now.recruitments for now in study.schedule(scenario.interventions))
     if objecting and any(
         rises(Outcome(COST, scope, group)) and not rises(Outcome(RECEIVED, scope, group)) for group in BOTH
     ):
         yield "Objecting and being confronted are a strain too, so strain can rise where comments do not."
-
-
-def _pooled_cost(runs: Runs, scope: int) -> Array:
-    pooled: Array = np.nansum(runs[COST][-1, scope] * runs[SHARE][-1, scope], axis=0)
-    return pooled

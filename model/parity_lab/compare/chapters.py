@@ -10,20 +10,16 @@ from parity_lab.baselines.presets import is_real
 from parity_lab.baselines.track_record import track_sentence
 from parity_lab.compare.caveats import NOT_MEASURED
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import Finding, Headline, findings, headline
-from parity_lab.compare.leads import Comparison
+from parity_lab.compare.findings import Agreement, Comparison, Finding, Headline, findings, headline
 from parity_lab.compare.outcomes import ONE_RUN, Outcome
-from parity_lab.compare.rule_check import Agreement
 from parity_lab.editing.edits import with_baseline
-from parity_lab.engine.metrics import PAY_GAP, RECEIVED, SHARE
-from parity_lab.engine.runs import Runs
+from parity_lab.engine.results import PAY_GAP, RECEIVED, SHARE, Runs
 from parity_lab.output.outline import Chapter, Point, points
 from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.groups import BOTH, SECOND
 from parity_lab.study.institution import AT_ALL, Institution, where
 from parity_lab.study.study import Study
-from parity_lab.study.words import plural
+from parity_lab.study.words import BOTH, SECOND, plural
 
 
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:

@@ -1,19 +1,20 @@
 """The charts that compare a study's scenarios. A new one is a function and a line of `CHARTS`."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import combinations
 from typing import NamedTuple
+
+import numpy as np
 
 from parity_lab.baselines.descriptions import coverage, parity_mark
 from parity_lab.baselines.presets import is_real
 from parity_lab.baselines.track_record import past_shares
-from parity_lab.compare.attribution import split, split_chart
-from parity_lab.compare.leads import Comparison, Lead, lead, share_lead
-from parity_lab.compare.outcomes import Outcome
+from parity_lab.compare.findings import Comparison, Lead, lead, share_lead
+from parity_lab.compare.outcomes import Change, Outcome, change
 from parity_lab.compare.target_check import checks_of
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import (
+from parity_lab.engine.results import (
     BIAS,
     COST,
     LEAVING_RATE,
@@ -23,13 +24,15 @@ from parity_lab.engine.metrics import (
     RECEIVED,
     SHARE,
     Metric,
+    average,
     ratio,
+    spread,
 )
-from parity_lab.engine.runs import average, spread
 from parity_lab.output.chart import (
     BANDS,
     GROUP_LOOKS,
     INK,
+    NEUTRAL,
     TARGET,
     Axis,
     Chart,
@@ -40,11 +43,75 @@ from parity_lab.output.chart import (
     rows_chart,
     with_band,
 )
+from parity_lab.output.tables import Table
+from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, Institution, posts, this_year, where
-from parity_lab.study.study import Study
-from parity_lab.study.words import CHANGE, PERCENT, lower_first, upper_first
+from parity_lab.study.ladder import Array
+from parity_lab.study.study import BASELINE, Scenario, Study
+from parity_lab.study.words import BOTH, CHANGE, FIRST, PERCENT, SECOND, lower_first, upper_first
+
+
+def shapley(worth: Mapping[frozenset[str], Array], player: str) -> Array:
+    """Return what a player adds, averaged over every order of joining. `worth` has every coalition's worth."""
+    count = max(map(len, worth))
+    gains = [
+        (worth[others | {player}] - worth[others]) / (count * math.comb(count - 1, len(others)))
+        for others in worth
+        if player not in others
+    ]
+    return np.asarray(np.sum(gains, axis=0))
+
+
+def lever_parts(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> dict[str, Change]:
+    """Return what each of a scenario's levers adds to an outcome on careers, by its title. The result is cached."""
+    levers = list(dict.fromkeys(lever.title for lever in scenario.interventions))
+
+    def computed() -> dict[str, Change]:
+        sized = limits.sized_to_fit(study, lambda fewer: limits.work(fewer, 2 ** len(levers), 1, False))
+        choices = [frozenset(some) for n in range(len(levers) + 1) for some in combinations(levers, n)]
+        trials = [(sized, [lever for lever in scenario.interventions if lever.title in chosen]) for chosen in choices]
+        worth = dict(zip(choices, map(outcome.of, sim.run_many(trials, meetings=False, keep=False)), strict=True))
+        return {lever: change(shapley(worth, lever)) for lever in levers}
+
+    return sim.remember(("lever parts", study.baseline, study.assumptions, scenario.interventions, outcome), computed)
+
+
+def parts_chart(shown: Comparison) -> Chart:
+    """Return the steps from the baseline's share to a scenario's, one lever at a time.
+
+    It is the scenario in front or, if that has only one lever, the one with most.
+    """
+    cases, case, share = shown.study.cases, shown.front or 0, Outcome(SHARE, shown.scope)
+    if len(cases[case].interventions) < 2:
+        case = max(range(len(cases)), key=lambda case: len(cases[case].interventions))
+    found = lever_parts(shown.sim or Simulator(), shown.study, cases[case], share)
+    before, after = (_as_shown(share.mean(shown.results[i])) for i in (0, case))
+    parts = {title: _as_shown(part.mean) for title, part in found.items()}
+    most = max(found, key=lambda title: abs(found[title].mean))
+    parts[most] += after - before - sum(parts.values())  # so that the figures add up as they are shown
+
+    finding = "no lever clearly moves this figure"
+    if any(found[title].direction and round(part, 9) for title, part in parts.items()):
+        sizes = f"{share.show_change(parts[most])}, of {share.show_change(after - before)} in all"
+        finding = f"{lower_first(most)} does the most: {sizes}"
+    steps, names = [before, *parts.values()], [BASELINE, *parts, cases[case].name]
+    texts = [share.show(before), *map(share.show_change, parts.values()), share.show(after)]
+    colours = [NEUTRAL.colour, *[look(case).colour] * len(parts), NEUTRAL.colour]
+    starts = [0, *np.cumsum(steps)[:-1], 0]
+    bars = Series(names[-1], [*steps, after], shape="bars", start=starts, texts=texts, colours=colours)
+    about = (
+        f"{share.label(shown.study.baseline)} in {shown.last_year}, simulated. "
+        "Each lever's part is what it adds, averaged over every order of adding them."
+    )
+    clear = ["", *("yes" if part.direction else "no" for part in found.values()), ""]
+    numbers = Table(["Step", "Figure", "More than chance"], list(zip(names, texts, clear, strict=True)))
+    chart = rows_chart(f"In this simulation of {shown.name(case)}, {finding}.", about, PERCENT, names, [bars])
+    return chart._replace(numbers=numbers)
+
+
+def _as_shown(share: float) -> float:
+    return PERCENT.rounded(share) / PERCENT.scale
 
 
 def calendar(institution: Institution, years: int) -> list[int]:
@@ -185,17 +252,6 @@ def _promotion(group: int, shown: Comparison) -> Chart:
     return _over_time(shown, Outcome(PROMOTION_RATE, scope, group), what)
 
 
-def _parts(shown: Comparison) -> Chart:
-    """Return each lever's part in the share: for the scenario in front or, if that has only one, the one with most."""
-    study, cases = shown.study, shown.study.cases
-    case = shown.front or 0
-    if len(cases[case].interventions) < 2:
-        case = max(range(len(cases)), key=lambda case: len(cases[case].interventions))
-    found = split(shown.sim or Simulator(), study, cases[case], Outcome(SHARE, shown.scope))
-    chart = split_chart(study, cases[case].name, found, look(case))
-    return chart._replace(title=f"In this simulation of {shown.name(case)}, {lower_first(chart.title)}")
-
-
 def _comments_by_group(shown: Comparison) -> Chart:
     what = "the biased comments that one person hears in 100 meetings"
     return _by_scenario(shown, RECEIVED, BOTH, _comments(shown).title, what)
@@ -255,7 +311,7 @@ CHARTS = {
     ),
     "leavers": ChartKind("Leavers", _leavers, worthwhile=_leaving_differs),
     "levers": ChartKind(
-        "Which lever does most", _parts, possible=lambda study: any(s.interventions for s in study.cases)
+        "Which lever does most", parts_chart, possible=lambda study: any(s.interventions for s in study.cases)
     ),
     "comments": ChartKind("Biased comments heard in 100 meetings", _comments, needs_meetings=True),
     "meetings": ChartKind("Comments heard, by group", _comments_by_group, needs_meetings=True),

@@ -8,12 +8,10 @@ import numpy as np
 from scipy.special import stdtrit
 
 from parity_lab.baselines.presets import is_real
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import COST, PAY_GAP, RECEIVED, SHARE, Metric, ratio
-from parity_lab.engine.runs import Runs, average
-from parity_lab.study.groups import BOTH, FIRST
+from parity_lab.engine.results import COST, PAY_GAP, RECEIVED, SHARE, Metric, Runs, average, ratio
 from parity_lab.study.institution import AT_ALL, Institution, usual_scope, where
-from parity_lab.study.words import CHANGE, Unit
+from parity_lab.study.ladder import Array
+from parity_lab.study.words import BOTH, CHANGE, FIRST, Unit
 
 ONE_RUN = "one simulated future cannot tell"
 

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import HEADCOUNT, METRICS, Metric, ratio
-from parity_lab.engine.runs import Runs, Spread, average, spread
-from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.engine.results import HEADCOUNT, METRICS, Metric, Runs, Spread, average, ratio, spread
 from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import Array
 from parity_lab.study.target import Measure, SingleTarget, Target
-from parity_lab.study.words import listing
+from parity_lab.study.words import FIRST, SECOND, listing
 
 _ROUNDING = 1e-7
 

@@ -11,8 +11,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from parity_lab.baselines.flows import first_share
-from parity_lab.baselines.organisations import SECTORS, organisations
-from parity_lab.baselines.presets import organisation_of, preset
+from parity_lab.baselines.presets import SECTORS, organisation_of, organisations, preset
 from parity_lab.diagnosis import cached_while_alive
 from parity_lab.diagnosis.leaks import FALSE_ALARMS, FlowTest, flow_tests, leaks
 from parity_lab.diagnosis.picture import (
@@ -26,13 +25,11 @@ from parity_lab.diagnosis.picture import (
     named,
     standing,
 )
-from parity_lab.diagnosis.today import Drop, largest_drop, mean_pay_gap
-from parity_lab.diagnosis.verdict import describe_loss
-from parity_lab.engine.metrics import ratio
+from parity_lab.diagnosis.verdict import Drop, describe_loss, largest_drop, mean_pay_gap
+from parity_lab.engine.results import ratio
 from parity_lab.output.tables import Cell, Quantity
-from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_SENIOR, SMALL_COUNT, Institution, any_small, posts, to_withhold
-from parity_lab.study.words import MISSING, PEOPLE, PERCENT, Unit, lower_first, number, plural, upper_first
+from parity_lab.study.words import FIRST, MISSING, PEOPLE, PERCENT, Unit, lower_first, number, plural, upper_first
 
 PACE_YEARS = 5
 _PACE = "Points a year"

@@ -1,30 +1,26 @@
-"""An institution in pictures: its shares, pay and flows, its past and its courses, and a document's two chapters."""
+"""An institution in pictures: its shares, pay and flows, its past, and a document's two chapters."""
 
 import math
-from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from parity_lab.baselines.descriptions import course_names, course_notes, parity_mark, without_levers
+from parity_lab.baselines.descriptions import parity_mark, promotion_sentence
 from parity_lab.baselines.flows import first_share, recent_flows
 from parity_lab.baselines.history import benchmark_note
 from parity_lab.baselines.presets import preset_of
-from parity_lab.baselines.rate_origins import promotion_sentence
 from parity_lab.baselines.track_record import shares, track_details, track_finding, track_record, trend_sentence
 from parity_lab.diagnosis.leaks import FlowTest, flow_tests
-from parity_lab.diagnosis.today import (
+from parity_lab.diagnosis.verdict import (
     ceiling_sentence,
     level_gaps,
     level_gaps_left_out,
     level_gaps_sentence,
     pay_sentence,
     shares_sentence,
+    step_name,
+    verdict,
 )
-from parity_lab.diagnosis.verdict import step_name, verdict
-from parity_lab.engine.metrics import SHARE
-from parity_lab.engine.runs import Runs, spread
 from parity_lab.output.chart import (
-    AMBER,
     GREEN,
     NEUTRAL,
     RED,
@@ -39,10 +35,8 @@ from parity_lab.output.chart import (
 )
 from parity_lab.output.outline import Chapter, Point, points
 from parity_lab.output.tables import Cell, Quantity, Table
-from parity_lab.study.groups import BOTH, FIRST, SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, posts, senior_levels
-from parity_lab.study.ladder import Course
-from parity_lab.study.words import PEOPLE, PERCENT, POINTS, exact_percent, upper_first
+from parity_lab.study.words import BOTH, PEOPLE, PERCENT, POINTS, SECOND, exact_percent, upper_first
 
 NOT_STATUTORY = (
     "Pay is brought to full time only where working time was given. This is not a statutory return, which has its own "
@@ -52,7 +46,6 @@ FLOW_NAMES = {"hires": "Hired", "promotions": "Promoted", "leavers": "Left"}
 READ_AS = {"against": "Loses ground", "for": "Gains ground", "even": "No clear difference", "few": "Too few to tell"}
 _MOST_STEPS = 5  # in a document's chart of the flows
 _QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
-_COURSE_LOOKS = {"typical": VIOLET, "steady": AMBER, "even": GREEN}
 
 
 def _share_of(institution: Institution) -> str:
@@ -118,16 +111,6 @@ def trend_chart(institution: Institution) -> Chart | None:
     return Chart(trend_sentence(institution), about, lines, Axis(PERCENT), simulated=False)
 
 
-def _dots_by_level(title: str, about: str, institution: Institution, series: Sequence[Series]) -> Chart:
-    """Return a row for each level, with the entry level lowest. Each series with a band has a line of its own."""
-    rows = np.arange(len(institution.levels))[::-1]
-    banded = [one.name for one in series if one.band]
-    offsets = {name: 0.22 * (i - (len(banded) - 1) / 2) for i, name in enumerate(banded)}
-    dots = [one._replace(shape="dots", at=rows + offsets.get(one.name, 0)) for one in series]
-    along = Axis(title="Level", names=institution.level_names[::-1])
-    return Chart(title, about, dots, Axis(PERCENT, _share_of(institution)), along, sideways=True)
-
-
 def track_chart(institution: Institution) -> Chart | None:
     """Return the track record's chart, or None if the history is too short. It draws the latest backtest."""
     if (record := track_record(institution)) is None:
@@ -138,23 +121,9 @@ def track_chart(institution: Institution) -> Chart | None:
         with_band(f"Projected from {trial.start}", trial.projected, VIOLET._replace(marker="circle-open")),
         Series(f"What happened in {trial.end}", trial.happened, GREEN),
     ]
-    return _dots_by_level(track_finding(record), track_details(record, institution), institution, series)
-
-
-def courses_chart(institution: Institution, results: Mapping[Course, Runs]) -> Chart:
-    """Return each level's share today and at the end of each course. `results` are the baseline's on each."""
-    series = [Series(upper_first(institution.now), [level.share for level in institution.levels], TICK)]
-    for course, runs in results.items():
-        ends = spread(runs[SHARE][-1, : len(institution.levels), FIRST])
-        series.append(with_band(course_names(institution)[course], ends, _COURSE_LOOKS[course]))
-    senior = results[institution.course or "typical"][SHARE][:, AT_SENIOR, FIRST].mean(axis=-1)
-    title = (
-        f"In {institution.when(len(senior) - 1)}, {institution.groups.people()} hold {PERCENT.show(senior[-1])} of "
-        f"{posts(institution, AT_SENIOR)} {without_levers(institution)}, "
-        f"against {PERCENT.show(senior[0])} {institution.now}."
-    )
-    about = " ".join(["Lines span the middle 80% of simulated futures.", *course_notes(institution)])
-    return _dots_by_level(title, about, institution, series)
+    dots = [one._replace(shape="dots", at=np.arange(len(institution.levels))[::-1]) for one in series]
+    scale, along = Axis(PERCENT, _share_of(institution)), Axis(title="Level", names=institution.level_names[::-1])
+    return Chart(track_finding(record), track_details(record, institution), dots, scale, along, sideways=True)
 
 
 def flows_chart(institution: Institution) -> Chart | None:

@@ -10,9 +10,8 @@ import numpy as np
 
 from parity_lab.diagnosis.picture import FEWEST_PEOPLE, STANDINGS, Picture, Row, Standing, clearly, named, standing
 from parity_lab.output.tables import Cell, Quantity
-from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import SMALL_COUNT, Institution, any_small, to_withhold
-from parity_lab.study.words import AMOUNT, PEOPLE, PERCENT, plural, upper_first
+from parity_lab.study.words import AMOUNT, FIRST, PEOPLE, PERCENT, plural, upper_first
 
 RATIO = "Top ÷ entry"
 MEETINGS_CAVEAT = (

@@ -2,7 +2,7 @@
 
 from parity_lab.baselines.presets import preset_of
 from parity_lab.diagnosis.leaks import FlowTest, flow_tests, leaks
-from parity_lab.diagnosis.today import largest_drop
+from parity_lab.diagnosis.verdict import largest_drop
 from parity_lab.editing.edits import Edit, dated, delayed, with_baseline
 from parity_lab.loading.defaults import has_opening_scenarios, opening_study
 from parity_lab.study.institution import Institution

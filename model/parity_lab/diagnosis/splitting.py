@@ -1,24 +1,29 @@
 """The totals that are kept after an upload's rows are dropped, and the baselines and crossed groups made from them."""
 
+import gzip
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 
 import polars as pl
 
 from parity_lab.baselines.history import fit_table
-from parity_lab.baselines.pooled_pay import marked_as_pooled, with_parts_pooled
+from parity_lab.baselines.presets import MADE_UP_STAFF
+from parity_lab.baselines.privacy import marked_as_pooled, with_parts_pooled
 from parity_lab.diagnosis.breakdown import Partition
 from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
 from parity_lab.importer.cells import key
+from parity_lab.importer.files import read_files
+from parity_lab.importer.reading import Reading
 from parity_lab.importer.steps import NO_ANSWER, REMAINDER, Import, adding_up, split, splitting_columns
 from parity_lab.importer.suggest import words
 from parity_lab.importer.tally import CELL, IS_LATEST, OTHER, Totals, added_up, with_flows
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.words import upper_first
+from parity_lab.study.words import FIRST, SECOND, Groups, upper_first
 
 EVERYONE_ELSE = "other staff"
 MOST_COLUMNS = 30
@@ -176,3 +181,18 @@ def keep_totals(found: Import, whole: Institution) -> KeptTotals | None:
             if len(staffed_parts(parts)) > 1:
                 by_column[column] = with_pay_pooled(parts, totals)
     return KeptTotals(whole, by_column) if by_column else None
+
+
+PARTS_BY, CROSSED_BY = "Division", "Ethnicity"
+
+EXAMPLE_FILE = Path(__file__).with_name("made_up_staff.csv.gz")
+"""A staff list for a visitor who has no file. Its women leave Sales faster, and some are promoted less."""
+
+
+@cache
+def example_totals() -> KeptTotals:
+    """Return the example as a confirmed upload leaves it. It is nobody's own, so visitors share it."""
+    found = Import(read_files({"": gzip.decompress(EXAMPLE_FILE.read_bytes())}), Reading())
+    totals = keep_totals(found, fit_table(found.settled().history(), found.pay_gap, name=MADE_UP_STAFF).institution)
+    assert totals
+    return totals

@@ -1,28 +1,32 @@
-"""A study as a document: where we are, why, what happens anyway, the options, the plan and its risks."""
+"""A study as a document: where we are, why, what happens anyway, the options, the plan and the assumptions."""
 
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from parity_lab.baselines.descriptions import document_name, pooled_pay_note
+from parity_lab.baselines.descriptions import basis, document_name, pooled_pay_note, rates_by_level, source
 from parity_lab.baselines.presets import is_real
+from parity_lab.compare.caveats import notes
 from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, the_options
-from parity_lab.compare.findings import findings
-from parity_lab.compare.rule_check import agreements
+from parity_lab.compare.findings import agreements, findings
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, without_small_cells
 from parity_lab.diagnosis.charts import where_we_are, where_we_lose
 from parity_lab.diagnosis.crossed import Crossing
-from parity_lab.documents.assumptions import assumptions_and_limits
 from parity_lab.editing.edits import plan_scenario, scenario_name
-from parity_lab.loading.defaults import opening_study
-from parity_lab.output.outline import Chapter, Outline
+from parity_lab.engine.results import Runs
+from parity_lab.loading.defaults import changed_assumptions, opening_study
+from parity_lab.output.outline import Chapter, Outline, Point
+from parity_lab.output.tables import Table
+from parity_lab.paper.method import LIMITS, MEETING_LIMITS
 from parity_lab.planning.chapters import no_plan_yet, planning
 from parity_lab.running.simulator import Simulator
 from parity_lab.study import MODEL_VERSION
+from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import usual_scope
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
+from parity_lab.study.words import quoted, upper_first
 
 SIMULATION = "Figures for the future are a simulation, not a measurement or a forecast."
 CREDIT = (
@@ -124,3 +128,33 @@ def _names(study: Study, plan: Plan | None, partition: Partition | None, crossin
     names += [plan.name, *(action.owner for action in plan.actions)] if plan else []
     names += [partition.by, *partition.parts] if partition else []
     return names + ([crossing.by, *(own.name for own in crossing.crossed)] if crossing else [])
+
+
+def assumptions_and_limits(
+    study: Study, results: Sequence[Runs], scope: int, said_before: Sequence[str], meetings: bool
+) -> list[Chapter]:
+    """Return two chapters. A document that does not tell of the meetings skips their notes and their limits."""
+    params = Assumptions.params(study.baseline.groups)
+    changed = [f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()]
+    found = notes(study, results, scope, meetings)
+    said = [
+        Point(source(study.baseline), "Source"),
+        *(Point(f"{upper_first(rates)}.", how) for how, rates in basis(study.baseline).items()),
+        Point(f"{'; '.join(changed) or 'None'}.", "Changed assumptions"),
+        *(Point(note, quoted(names)) for note, names in found.items() if note not in said_before),
+    ]
+    left_out = [Point(words, heading) for heading, words in (LIMITS | MEETING_LIMITS if meetings else LIMITS).items()]
+    tables = [rates_by_level(study.baseline), _assumption_table(study)]
+    return [
+        Chapter("Assumptions", "This is a simulation for comparing options, not a forecast.", said, data=tables),
+        Chapter("Limits", "There is much that the model leaves out.", left_out),
+    ]
+
+
+def _assumption_table(study: Study) -> Table:
+    changed = changed_assumptions(study)
+    rows = [
+        [p.label, p.show(getattr(study.assumptions, name)), p.unit, "yes" * (name in changed), p.evidence, p.source]
+        for name, p in Assumptions.params(study.baseline.groups).items()
+    ]
+    return Table(["Assumption", "Value", "Unit", "Changed", "Basis", "Source"], rows, "Assumptions")

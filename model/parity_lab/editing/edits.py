@@ -12,7 +12,6 @@ from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, preset, preset
 from parity_lab.loading.defaults import has_opening_scenarios, opening_study, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.ladder import Origin
 from parity_lab.study.levers.base import LAST_YEAR, Lever
@@ -28,7 +27,7 @@ from parity_lab.study.study import (
     with_names_following,
 )
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
-from parity_lab.study.words import exact_percent, listing, lower_first, plural
+from parity_lab.study.words import Groups, exact_percent, listing, lower_first, plural
 
 CLOSEST = "The closest"
 """The name of a plan that does not reach its targets."""

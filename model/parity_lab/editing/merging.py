@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from parity_lab.baselines.history import refit
-from parity_lab.baselines.pooled_pay import with_small_pay_pooled
-from parity_lab.baselines.small_counts import levels_with_small_flows, rates_with_small_counts
+from parity_lab.baselines.privacy import levels_with_small_flows, rates_with_small_counts, with_small_pay_pooled
 from parity_lab.editing.edits import Edit, with_baseline
-from parity_lab.engine.chance import Array
 from parity_lab.study.institution import SMALL_COUNT, Counts, Institution, Level, PastYear, any_small
-from parity_lab.study.ladder import Origin, expected_flows
+from parity_lab.study.ladder import Array, Origin, expected_flows
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing

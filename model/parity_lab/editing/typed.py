@@ -14,17 +14,17 @@ import polars as pl
 
 from parity_lab.baselines.descriptions import pooled_pay_note
 from parity_lab.baselines.history import Fitted, refit, with_benchmark_of, with_history
-from parity_lab.baselines.pooled_pay import with_small_pay_pooled
 from parity_lab.baselines.presets import EDITED, preset_of
+from parity_lab.baselines.privacy import with_small_pay_pooled
 from parity_lab.editing.uploaded import example_of, own_name, with_given_rates
 from parity_lab.importer.cells import DASH, NumberKind, key, numbers
 from parity_lab.importer.suggest.words import MEN, WOMEN, is_total
 from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.groups import BOTH, FIRST, GENDERS, SECOND
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear, any_small
 from parity_lab.study.ladder import BIAS_RANGE, Origin, bias_from_chance, promotion_chance
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import counted_years
+from parity_lab.study.words import BOTH, FIRST, GENDERS, SECOND
 
 TypedRows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaincinv, ndtr, ndtri
 
-from parity_lab.engine.chance import Array, Stream, binomial, normal_scores, round_at_random
+from parity_lab.engine.chance import Stream, binomial, normal_scores, round_at_random
 from parity_lab.study.conditions import Rate, Reset, Shift
-from parity_lab.study.groups import FIRST
 from parity_lab.study.ladder import (
     ADDED_EVENTS,
     UNKNOWN,
+    Array,
     CourseRules,
     Ladder,
     Origin,
@@ -25,6 +25,7 @@ from parity_lab.study.ladder import (
     typical_path,
     year_zero,
 )
+from parity_lab.study.words import FIRST
 
 _SETTLING_YEARS = 10
 """A run strays in proportion to time for about this long, and then in proportion to its square root."""

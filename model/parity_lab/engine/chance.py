@@ -10,10 +10,9 @@ import zlib
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtri
 
-Array = NDArray[Any]
+from parity_lab.study.ladder import Array
 
 _EXACT_BELOW = 10  # expected count below which a binomial is inverted exactly
 _TERMS = np.arange(39.0)[:, None]

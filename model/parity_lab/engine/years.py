@@ -8,16 +8,15 @@ import numpy as np
 from scipy.special import ndtri
 
 from parity_lab.engine.careers import Moves, Rates, advance, along_course, own_rates, reset, today
-from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
-from parity_lab.engine.metrics import CareerYear, Figures, MeetingYear, measure
-from parity_lab.engine.runs import Runs, collect
+from parity_lab.engine.results import CareerYear, Figures, MeetingYear, Runs, collect, measure
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
-from parity_lab.study.groups import FIRST
-from parity_lab.study.ladder import NO_FLOW, CourseRules, Ladder, expected_flows
+from parity_lab.study.ladder import NO_FLOW, Array, CourseRules, Ladder, expected_flows
 from parity_lab.study.study import Study
+from parity_lab.study.words import FIRST
 
 _LANES = 1000  # levels × runs simulated together
 

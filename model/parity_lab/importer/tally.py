@@ -15,10 +15,9 @@ from polars import col
 from parity_lab.importer.cells import DASH, period_ends
 from parity_lab.importer.reading import Answers, Findings, Options, Question, Reading, quoted
 from parity_lab.importer.table import Column, Table
-from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.history_table import FLOWS, PayGap, impossible_flow
 from parity_lab.study.institution import SMALL_COUNT
-from parity_lab.study.words import plural
+from parity_lab.study.words import BOTH, FIRST, SECOND, Groups, plural
 
 OTHER, ALL_GROUPS = 2, 3
 """The positions on the group axis of people who are in neither group, and of a total of everyone."""

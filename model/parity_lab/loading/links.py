@@ -16,8 +16,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from parity_lab.baselines.organisations import nearest_organisations, organisations
-from parity_lab.baselines.presets import organisation_of, preset
+from parity_lab.baselines.presets import nearest_organisations, organisation_of, organisations, preset
 from parity_lab.loading.defaults import opening_study
 from parity_lab.loading.files import MAX_FILE_BYTES, read_study, write_study
 from parity_lab.study.errors import StudyError

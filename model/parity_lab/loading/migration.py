@@ -18,11 +18,11 @@ from parity_lab.baselines.courses import (
 )
 from parity_lab.baselines.history import with_rate
 from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
-from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import Origin
 from parity_lab.study.plan import PlanBasis
 from parity_lab.study.study import Study
+from parity_lab.study.words import FIRST
 
 Record = dict[str, Any]
 

@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from parity_lab.engine.chance import Array
-from parity_lab.engine.runs import Spread
+from parity_lab.engine.results import Spread
 from parity_lab.output.tables import Table
+from parity_lab.study.ladder import Array
 from parity_lab.study.words import MISSING, PEOPLE, Unit
 
 Numbers = Sequence[float | None] | Array

@@ -9,16 +9,15 @@ import numpy as np
 
 from parity_lab.baselines.presets import paper_team
 from parity_lab.compare.outcomes import change
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import RECEIVED
+from parity_lab.engine.results import RECEIVED
 from parity_lab.loading.defaults import opening_study
 from parity_lab.paper.experiments import SHARES, THOUSANDS, ExperimentRuns, Experiments
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import RULE_NAMES
-from parity_lab.study.groups import FIRST, SECOND
+from parity_lab.study.ladder import Array
 from parity_lab.study.levers.objection import ExtraObjection
 from parity_lab.study.study import Scenario, Study
-from parity_lab.study.words import number, percent
+from parity_lab.study.words import FIRST, SECOND, number, percent
 
 HOLDS, PARTLY, FAILS = "Holds", "Partly", "Does not hold"
 TRIALS = 28  # about so many thousand meetings in one run of every condition

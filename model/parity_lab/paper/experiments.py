@@ -5,17 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import permutation_test
 
 from parity_lab.baselines.presets import paper_team
-from parity_lab.engine import metrics
-from parity_lab.engine.chance import Array
 from parity_lab.engine.meetings.teams import COST as PERSONAL_COST
-from parity_lab.engine.metrics import COMMENTS, COST, HEADCOUNT, MIXED_MEETINGS, Metric
-from parity_lab.engine.runs import Runs
+from parity_lab.engine.results import BIAS, COMMENTS, COST, HEADCOUNT, MIXED_MEETINGS, Metric, Runs
 from parity_lab.loading.defaults import opening_study
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import TEAM_SIZE
+from parity_lab.study.ladder import Array
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
@@ -25,7 +22,6 @@ QUICK_RUNS, FULL_RUNS = 200, 1000
 MEETINGS = 1000
 SHARES = (10, 20, 30, 40, 50)
 THOUSANDS = (1, 2, 3, 4, 5)
-RESAMPLES = 9999
 _POLICY = EqualityPolicy(route="at_once")
 AFTER_POLICY = {
     "Equality policy": (_POLICY,),
@@ -73,11 +69,11 @@ class ExperimentRuns(NamedTuple):
 
     @property
     def starting_bias(self) -> Array:
-        return np.asarray(self.runs[metrics.BIAS][0, 0])
+        return np.asarray(self.runs[BIAS][0, 0])
 
     @property
     def bias(self) -> Array:
-        return np.asarray(self._yearly(metrics.BIAS)[-1])
+        return np.asarray(self._yearly(BIAS)[-1])
 
     def people(self, trait: int) -> Sequence[Array]:
         """Return each woman's value and each man's, as (person, run)."""
@@ -111,17 +107,6 @@ class Experiments:
         """Return so many thousand meetings at 50/50, after 1,000 at 20% women."""
         years = THOUSANDS[-1] if name == "Equality policy" else 1
         return ExperimentRuns(self.sim.run(self.study(20, 1, years), AFTER_POLICY[name]), thousands)
-
-    def p_value(self, women: int) -> float:
-        """Return the two-sided p-value of a paired permutation test, which swaps women and men within each run."""
-        comments = self.at(women).comments
-
-        def tested() -> float:
-            differences = [(comments[0] - comments[1]).astype(float)]
-            found = permutation_test(differences, np.mean, permutation_type="samples", n_resamples=RESAMPLES, rng=1)
-            return float(found.pvalue)
-
-        return self.sim.remember(("permutation test", self.rules, self.replicates, women), tested)
 
 
 def as_study(figure: str, rules: str) -> Study | None:

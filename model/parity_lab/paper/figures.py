@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.engine.chance import Array
 from parity_lab.engine.meetings.teams import BIAS
 from parity_lab.output.chart import AMBER, GREEN, NEUTRAL, VIOLET, Axis, Chart, Look, Series
 from parity_lab.output.tables import Table
 from parity_lab.paper.claims import CLAIMS, PARTLY, shown
-from parity_lab.paper.experiments import AFTER_POLICY, RESAMPLES, SHARES, THOUSANDS, ExperimentRuns, Experiments
+from parity_lab.paper.experiments import AFTER_POLICY, SHARES, THOUSANDS, ExperimentRuns, Experiments
 from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.ladder import Array
 from parity_lab.study.words import Unit
 
 _BINS = 70
@@ -95,12 +95,6 @@ FIGURES = {
     "s3": PaperFigure("Supp. 3", partial(_after_policy, _COST, lambda trial: trial.cost)),
 }
 """By the name that each has in a page's address."""
-
-
-def permutation_table(lab: Experiments) -> Table:
-    """Return Figure 2's p-values. The least that so many resamples can give is only an upper limit."""
-    found = {f"{women}%": lab.p_value(women) for women in SHARES}
-    return Table(["Women", "p"], [[name, f"{'≤ ' * (p <= 2 / (RESAMPLES + 1))}{p:.2g}"] for name, p in found.items()])
 
 
 def _distributions(panel: Panel) -> Chart:

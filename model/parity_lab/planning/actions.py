@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 from parity_lab.diagnosis.leaks import flow_tests, leaks
-from parity_lab.diagnosis.today import drop_sentences
-from parity_lab.diagnosis.verdict import CAUSES, describe_loss, verdict
-from parity_lab.planning.answer import targets_in_words
-from parity_lab.planning.people import flow_moved_by, lever_sentence
+from parity_lab.diagnosis.verdict import CAUSES, describe_loss, drop_sentences, verdict
+from parity_lab.planning.answer import flow_moved_by, lever_sentence, targets_in_words
 from parity_lab.planning.tracking import at_adoption
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution

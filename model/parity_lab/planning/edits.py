@@ -1,4 +1,4 @@
-"""Changes to a study's plan: adopting it, and entering a year's figures to track it."""
+"""Changes to a study's plan: adopting it, giving it actions, and entering a year's figures to track it."""
 
 from collections.abc import Mapping
 

@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.compare.target_check import TargetCheck, checks_of
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, ratio
-from parity_lab.engine.runs import Spread
+from parity_lab.engine.results import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Spread, ratio
 from parity_lab.planning.trials import Mix, Trials
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import Institution
+from parity_lab.study.ladder import Array
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.plan import Effects, FlowTotals, Grid, Milestones, Plan, PlanBasis, Projection, Shares
 from parity_lab.study.target import Target
+from parity_lab.study.words import FIRST, SECOND
 
 _FLOWS = (HIRES, PROMOTIONS, LEAVERS)
 

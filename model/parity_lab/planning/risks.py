@@ -11,12 +11,11 @@ from parity_lab.baselines.descriptions import course_names
 from parity_lab.compare.outcomes import change
 from parity_lab.compare.target_check import TargetCheck, checks_of, in_hundred, needs_meetings, odds, times
 from parity_lab.editing.edits import with_baseline
-from parity_lab.engine.chance import Array
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import COSTS, Assumptions
 from parity_lab.study.institution import Level
-from parity_lab.study.ladder import Origin
+from parity_lab.study.ladder import Array, Origin
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target

@@ -5,19 +5,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from parity_lab.baselines.organisations import Organisation, organisations
+from parity_lab.baselines.presets import Organisation, organisations
 from parity_lab.compare.caveats import unmeasured_target
 from parity_lab.compare.target_check import at_least, checks_of
 from parity_lab.planning.search import with_one_less
 from parity_lab.planning.trials import Mix, Trials
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.groups import FIRST
 from parity_lab.study.institution import AT_ALL, Institution, usual_scope
 from parity_lab.study.ladder import expected_flows
 from parity_lab.study.study import Study
 from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
-from parity_lab.study.words import number, plural
+from parity_lab.study.words import FIRST, number, plural
 
 _UNLIKELY, _SOONEST = 0.25, 5
 _USUAL_YEARS = 10

@@ -9,21 +9,19 @@ import numpy as np
 from parity_lab.baselines.courses import usual_drift
 from parity_lab.baselines.flows import KINDS, first_share, recent_flows
 from parity_lab.compare.target_check import TargetCheck, needs_meetings, times
-from parity_lab.engine.chance import Array
-from parity_lab.engine.metrics import ratio
-from parity_lab.planning.answer import instructions, times_each, verdict
+from parity_lab.engine.results import ratio
+from parity_lab.planning.answer import PREPOSITIONS, counted_at, inflow_levels, instructions, times_each, verdict
 from parity_lab.planning.edits import targets_ahead
-from parity_lab.planning.people import PREPOSITIONS, counted_at, inflow_levels
 from parity_lab.planning.record import PlannedTarget, planned_targets
 from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.institution import SENIOR, Institution
+from parity_lab.study.ladder import Array
 from parity_lab.study.plan import Plan, PlanBasis, counted_years
 from parity_lab.study.study import Study
-from parity_lab.study.words import listing, lower_first, upper_first
+from parity_lab.study.words import FIRST, SECOND, listing, lower_first, upper_first
 
 Standing = Literal["missed", "behind", "overdue", "unknown", "on track", "ahead", "met"]
 """How a target stands, worst first.

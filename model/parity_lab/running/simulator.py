@@ -13,8 +13,7 @@ from functools import partial
 from itertools import islice, tee
 from typing import Any, NamedTuple, TypeVar
 
-from parity_lab.engine.metrics import METRICS
-from parity_lab.engine.runs import Runs, join
+from parity_lab.engine.results import METRICS, Runs, join
 from parity_lab.engine.years import Batch, MeetingHistory, batches, run_future, run_history
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache

@@ -8,12 +8,11 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import FORMAT_VERSION
-from parity_lab.study.words import shown, upper_first
+from parity_lab.study.words import Groups, shown, upper_first
 
 _MOST_LINES = 5
 _SHAPES = {

@@ -10,9 +10,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from parity_lab.study.errors import StudyError
-from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
-from parity_lab.study.words import listing
+from parity_lab.study.words import Groups, listing
 
 FLOWS = ("hires", "leavers", "promotions")
 _PLAUSIBLE_EXITS = 4

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictFloat, field_validator, model_validator
 
-from parity_lab.study.groups import BOTH, FIRST, GENDERS, Groups
 from parity_lab.study.ladder import (
     BIAS_RANGE,
     UNKNOWN,
@@ -20,7 +19,7 @@ from parity_lab.study.ladder import (
     Origins,
 )
 from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
-from parity_lab.study.words import listing
+from parity_lab.study.words import BOTH, FIRST, GENDERS, Groups, listing
 
 MAX_LEVELS = 30
 MAX_HISTORY = 60
@@ -261,6 +260,11 @@ class Institution(Declared):
                     name += " (level)"
                 names[i] = name
         return [*names, SENIOR, ALL]
+
+    def scope_named(self, name: str) -> int:
+        """Return the scope that has this name in the results table."""
+        index = self.scopes.index(name)
+        return index if index < len(self.levels) else index - len(self.scopes)
 
     def name_levels(self, levels: Iterable[int]) -> str:
         """Return these levels' names as a phrase for a sentence.

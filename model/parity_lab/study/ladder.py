@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from parity_lab.study.groups import FIRST, SECOND
 from parity_lab.study.params import Declared
+from parity_lab.study.words import FIRST, SECOND
 
 Course = Literal["typical", "steady", "even"]
 COURSES: tuple[Course, ...] = get_args(Course)
@@ -101,6 +101,7 @@ MOST_SEATS = 10**9
 _STEADY = 1e-4  # a yearly change in a level's share that counts as none
 _NOBODY = 1e-9
 
+Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 
 

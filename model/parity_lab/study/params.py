@@ -10,8 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WrapValidator, model_validator
 from pydantic_core import PydanticCustomError
 
-from parity_lab.study.groups import GENDERS, Groups
-from parity_lab.study.words import shown
+from parity_lab.study.words import GENDERS, Groups, shown
 
 ParamKind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
 Grounding = Literal["measured", "estimated", "assumed", "your choice"]

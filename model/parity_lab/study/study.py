@@ -14,14 +14,13 @@ from pydantic import Field, StrictBool, model_validator
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Schedule, combined
-from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS, Levers
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, WHOLE, CalendarYear, Declared, Name, repeated
 from parity_lab.study.plan import Plan
 from parity_lab.study.target import Target
-from parity_lab.study.words import listing, lower_first, plural, upper_first
+from parity_lab.study.words import Groups, listing, lower_first, plural, upper_first
 
 
 class SavedView(Declared):

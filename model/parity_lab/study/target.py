@@ -6,11 +6,10 @@ from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from parity_lab.study.groups import SECOND
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, posts, where
 from parity_lab.study.levers import LeverType
 from parity_lab.study.params import Declared, Name, Param, declare, repeated
-from parity_lab.study.words import COMMENTS_HEARD, PERCENT, Unit
+from parity_lab.study.words import COMMENTS_HEARD, PERCENT, SECOND, Unit
 
 LAST_TARGET_YEAR = 100
 MAX_TARGETS = 3
@@ -157,8 +156,7 @@ class SingleTarget(Declared):
 
     def named_scope(self, institution: Institution) -> int:
         """Return the scope that `level` names, whether or not the levels above it count too."""
-        index = institution.scopes.index(self.level)
-        return index if index < len(institution.levels) else index - len(institution.scopes)
+        return institution.scope_named(self.level)
 
     def levels(self, institution: Institution) -> range:
         """Return the levels that the target covers."""

@@ -15,11 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.engine.chance import Array, Stream
+from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.rooms import Rooms, by_group, draw_rooms, lottery_by_ties, mask_of, objectors, seat_bits
 from parity_lab.engine.meetings.teams import BIAS, COST, Teams
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
+from parity_lab.study.ladder import Array
 
 
 class Lessons(NamedTuple):

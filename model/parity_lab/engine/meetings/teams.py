@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from parity_lab.engine.careers import split
-from parity_lab.engine.chance import Array, Stream, round_at_random
+from parity_lab.engine.chance import Stream, round_at_random
 from parity_lab.study.assumptions import TEAM_SIZE, TIES_TENTHS, Assumptions
+from parity_lab.study.ladder import Array
 
 RANKS = 1000
 """A person's rank in a trait's table of tenths is kept in thousandths, so that extra objection can

@@ -12,7 +12,7 @@ from parity_lab.importer.reading import Answers, Question, quoted
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft, holding, spelt
 from parity_lab.importer.table import BLOCK, SHEET, Column, Table, one_table
-from parity_lab.study.groups import GENDERS
+from parity_lab.study.words import GENDERS
 
 _ROWS_SEEN = 120
 _OF_GENDER = words.GENDER | words.WOMEN | words.MEN | words.Words("f")

@@ -9,11 +9,10 @@ from pydantic import Field, model_validator
 
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
-from parity_lab.study.groups import Groups
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.ladder import LevelNumbers, expected_path, year_zero
 from parity_lab.study.params import Declared, Name, Param, declare
-from parity_lab.study.words import lower_first
+from parity_lab.study.words import Groups, lower_first
 
 LAST_YEAR = 200
 

@@ -7,12 +7,11 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from parity_lab.study.conditions import Conditions, Rate, Reset, Shift
-from parity_lab.study.groups import BOTH, FIRST, SECOND, Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import LevelNumbers, Origins, expected_flows
 from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
-from parity_lab.study.words import exact_percent, percent
+from parity_lab.study.words import BOTH, FIRST, SECOND, Groups, exact_percent, percent
 
 _PLANNED_RISE = 0.15
 

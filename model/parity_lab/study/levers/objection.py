@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, Self
 
 from parity_lab.study.conditions import Conditions, Recruitment
-from parity_lab.study.groups import Groups
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever, LeverContext, LeverWithLevels, Reach
 from parity_lab.study.params import PAPER, Param, declare
-from parity_lab.study.words import exact_percent
+from parity_lab.study.words import Groups, exact_percent
 
 
 class ExtraObjection(LeverWithLevels):

@@ -1,18 +1,11 @@
-"""A made-up staff list, for a visitor who has no file. It is drawn from a seed, and read by the real importer."""
+"""The made-up staff list that the site offers. Run this file to save it again."""
 
-from functools import cache
+import gzip
 
 import numpy as np
 import polars as pl
 
-from parity_lab.baselines.history import fit_table
-from parity_lab.baselines.presets import MADE_UP_STAFF
-from parity_lab.diagnosis.splitting import KeptTotals, keep_totals
-from parity_lab.importer.files import read_files
-from parity_lab.importer.reading import Reading
-from parity_lab.importer.steps import Import
-
-PARTS_BY, CROSSED_BY = "Division", "Ethnicity"
+from parity_lab.diagnosis.splitting import CROSSED_BY, EXAMPLE_FILE, PARTS_BY
 
 _YEARS = range(2020, 2026)
 _STAFF = 9000
@@ -36,15 +29,6 @@ _ETHNICITIES = {  # its share of the staff, and its women's chance of promotion 
 }
 _LEAVING, _LEAVING_OF_WOMEN_IN_SALES = 0.11, 0.2
 _PROMOTION = 0.045
-
-
-@cache
-def example_totals() -> KeptTotals:
-    """Return the example as a confirmed upload leaves it. It is nobody's own, so visitors share it."""
-    found = Import(read_files({"": staff_list().write_csv().encode()}), Reading())
-    totals = keep_totals(found, fit_table(found.settled().history(), found.pay_gap, name=MADE_UP_STAFF).institution)
-    assert totals
-    return totals
 
 
 def staff_list(size: int = _STAFF, seed: int = 0) -> pl.DataFrame:
@@ -93,3 +77,7 @@ def _hires(luck: np.random.Generator, count: int, first_id: int, lower: float = 
             "pace": pace,
         }
     )
+
+
+if __name__ == "__main__":
+    EXAMPLE_FILE.write_bytes(gzip.compress(staff_list().write_csv().encode(), mtime=0))
