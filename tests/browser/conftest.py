@@ -4,13 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.driving import need, settle
+from parity_lab.documents.outline import OnScreen
+from parity_lab.documents.outputs import OUTPUTS
+from tests.browser.driving import address, need, settle
 
 expect.set_options(timeout=30_000)
 
 # A page lives for seconds: too short for optimised code to pay its way, or for its garbage to matter.
 SHORT_LIVED = (
-    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --single-threaded-gc "
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded-gc "
     "--min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1024"
 )
 
@@ -18,7 +20,7 @@ SHORT_LIVED = (
 @pytest.fixture(scope="session")
 def browser():
     need(harness.find_chromium(), "Chromium is not on PATH (on Debian: apt-get install chromium-headless-shell)")
-    with harness.chromium("--process-per-site", SHORT_LIVED) as browser:
+    with harness.chromium("--process-per-site", "--disable-features=ScriptStreaming", SHORT_LIVED) as browser:
         yield browser
 
 
@@ -66,3 +68,19 @@ def new_tab(window):
 def visit(new_tab, server):
     """Opens an address of the shared server in a new tab."""
     return lambda address="", *args, **options: new_tab(urljoin(server.url, address), *args, **options)
+
+
+@pytest.fixture(scope="session")
+def open_brief(browser, sim, tmp_path_factory):
+    """Opens a study's brief from a file, with no network."""
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+
+        def open_brief(study):
+            path = tmp_path_factory.mktemp("brief") / "brief.html"
+            screen = OnScreen(link=address(study, "http://127.0.0.1:8501/"))
+            path.write_text(OUTPUTS[".html"].make(sim, study, screen), "utf-8")
+            page.goto(path.as_uri())
+            return page
+
+        yield open_brief

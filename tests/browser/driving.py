@@ -1,7 +1,6 @@
 """Steps that the browser tests share."""
 
 import os
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -12,15 +11,12 @@ from parity_lab.loading.files import write_study
 from tests.ui.driving import QUICK
 
 OWN = QUICK.replace(baseline=QUICK.baseline.replace(name="Quillwright", levels=QUICK.baseline.levels[:3]))
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def need(found, reason):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-
-def study_in(url):
-    return links.decode(parse_qs(urlsplit(url).query)["s"][0])
 
 
 def address(study, path=""):
@@ -31,11 +27,6 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name, exact=True).first.click()
     return started.value.path()
-
-
-def fetch_brief(page):
-    press(page, "Share")
-    return download(page, "Brief to print (HTML)")
 
 
 def upload(page, text):
@@ -51,6 +42,7 @@ def open_file(page, study):
     expect(page.get_by_text("Opened a saved study")).to_be_attached()
     settle(page).keyboard.press("Escape")
     expect(page.locator(".st-key-sharing")).to_have_count(0)
+    page.evaluate(TWO_FRAMES)  # in which the closed menu hands the focus back, and would take a key with it
     return settle(page)
 
 

@@ -4,12 +4,20 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driving import address, settle, study_in
-from tests.ui.driving import QUICK
+from tests.browser.driving import address, settle
+from tests.ui.driving import QUICK, study_in
 from ui.navigation import PAGES
 
 FADED_IN = """() => document.getAnimations().every((animation) =>
     animation.playState !== "running" || animation.effect.getComputedTiming().endTime === Infinity)"""
+TOO_WIDE = """() => {
+    document.querySelectorAll("details").forEach(part => part.open = true);
+    return [...document.querySelectorAll(".pl-table")]
+        .filter(box => box.scrollWidth > box.clientWidth + 1 || box.getBoundingClientRect().right > innerWidth)
+        .map(box => box.ariaLabel);
+}"""
+DESCRIPTIONS = "charts => charts.map(c => (c.closest('[aria-label]') ?? c.querySelector('[aria-label]')).ariaLabel)"
+WHOLE_TABLES = ("ladder", "paper", "method")
 
 
 def violations(page):
@@ -24,25 +32,21 @@ def violations(page):
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 390)])
 def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, scheme, width):
-    page, found = visit(address(QUICK), width=width, color_scheme=scheme), {}
-    page.set_viewport_size({"width": width, "height": 5000})  # axe cannot judge contrast off the screen
+    page, found = visit(address(QUICK), width, 5000, scheme), {}  # axe cannot judge contrast off the screen
     page.evaluate(Axe().axe_script)
     for name, title in (PAGES | {"story": "Learn"}).items():
-        page.get_by_role("link", name=title, exact=True).click()
+        if name != "compare":
+            page.get_by_role("link", name=title, exact=True).click()
         expect(page.locator(f".st-key-page-{name} .js-plotly-plot .trace").first).to_be_attached()
+        expect(page.locator("html[data-loading]")).to_have_count(0)
         settle(page).wait_for_function(FADED_IN)
         expect(page).to_have_title(f"{PAGES[name]} · Parity Lab")
         found[name] = violations(page)
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name
-        for chart in page.get_by_test_id("stPlotlyChart").all():
-            assert (
-                len(
-                    chart.evaluate(
-                        "c => c.closest('[aria-label]')?.ariaLabel ?? c.querySelector('[aria-label]').ariaLabel"
-                    )
-                )
-                > 30
-            )
+        assert min(map(len, page.get_by_test_id("stPlotlyChart").evaluate_all(DESCRIPTIONS))) > 30, name
+        if name in WHOLE_TABLES:
+            expect(page.locator(".pl-table").first).to_be_attached()
+            assert page.evaluate(TOO_WIDE) == []
     assert found == {name: [] for name in PAGES}
 
 

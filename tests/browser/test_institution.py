@@ -5,42 +5,8 @@ from tests.helpers import HOSTILE
 from tests.ui.driving import QUICK
 
 
-def dated_roster():
-    """Women leave the middle level three times as often as men."""
-    rows = ["Staff no,Name,Grade,Sex,Joined,Left,Salary"]
-    cells = [("Officer", 400, 400, 40, 40), ("Manager", 120, 180, 45, 20), ("Director", 20, 60, 2, 6)]
-    for rank, (level, *counts) in enumerate(cells, 1):
-        for kind, count in enumerate(counts):
-            for i in range(count):
-                joined = f"{1 + i % 12:02}/0{1 + i % 9}/{2025 if i % 10 == 0 and kind < 2 else 2015}"
-                left = f"0{1 + i % 9}/11/2025" if kind > 1 else ""
-                rows.append(
-                    f"{len(rows)},Zebedee {len(rows)},{level},{'FM'[kind % 2]},{joined},{left},{30000 * rank + i}"
-                )
-    return "\n".join(rows)
-
-
-def test_from_a_dated_roster_to_compare(visit):
-    page = visit(address(QUICK, "institution"))
-    upload(page, dated_roster())
-    settle(page).get_by_label("Answer").first.click()
-    page.get_by_role("option", name="3 April").click()
-    expect(page.get_by_text("staff.csv: 1,180 people at 3 levels")).to_be_visible()
-    expect(page.locator(".st-key-diagnosis")).to_have_count(0)
-    settle(page).get_by_label("Your institution's name").fill("Quillwright")
-    press(page, "Confirm")
-    expect(page.locator(".st-key-diagnosis")).to_contain_text("Manager")
-    assert "Zebedee" not in page.content()
-
-    settle(page).locator(".st-key-aim button").click()
-    expect(page.locator(".st-key-page-compare")).to_contain_text("Retention")
-    expect(page.locator(".st-key-page-compare")).to_contain_text("Manager")
-    expect(page.get_by_label("Institution: type to search")).to_have_value("Quillwright (your own)")
-    assert "s=" not in page.url.replace("levels=", "")
-
-
 def test_a_paste_replaces_the_example_and_names_stay_text(visit):
-    page = visit("institution", permissions=["clipboard-read", "clipboard-write"])
+    page = visit(address(QUICK, "institution"), permissions=["clipboard-read", "clipboard-write"])
     page.get_by_text("Type or edit the figures").click()
     page.evaluate(
         "rows => navigator.clipboard.writeText(rows)",

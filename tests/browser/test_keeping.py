@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from tests.browser.driving import OWN, address, download, open_file, settle, study_in
-from tests.ui.driving import QUICK
+from tests.browser.driving import OWN, address, download, open_file, press, settle
+from tests.ui.driving import QUICK, study_in
 
 # `cut()` leaves the socket dead but open, as after sleep: the next click is lost in it, and then it closes.
 # The new connection names no session, as if the old one had expired.
@@ -40,12 +40,23 @@ def test_an_unsaved_study_outlasts_sleep_a_reload_and_other_addresses(visit, ser
     assert read_study(download(page, "Save the study (JSON)")).replace(view=None) == OWN
 
 
-def test_where_storage_is_refused_the_page_says_so_and_still_outlasts_sleep(visit):
-    page = open_file(visit(address(QUICK), script=SLEEPER + NO_STORAGE), OWN)
+def asks_before_closing(page):
+    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+def test_where_storage_is_refused_the_page_says_so_outlasts_sleep_and_asks_before_unsaved_work_is_closed(visit):
+    page = visit(address(QUICK), script=SLEEPER + NO_STORAGE)
+    assert not asks_before_closing(page)
+    assert not asks_before_closing(open_file(page, OWN))
     expect(page.get_by_text("your work is not kept")).to_be_visible()
+
     page.evaluate("cut()")
     (lever := page.get_by_role("slider").first).press("ArrowRight")
     expect(page.get_by_text("Changed equality policy")).to_be_attached()
-    settle(page)
+    assert asks_before_closing(settle(page))
     expect(lever).to_have_value("51")
     expect(page.get_by_role("combobox", name="Institution")).to_have_value("Quillwright (your own)")
+
+    press(page, "Share")
+    download(page, "Save the study (JSON)")
+    page.wait_for_function("dispatchEvent(new Event('beforeunload', {cancelable: true}))")

@@ -119,6 +119,7 @@ def test_present_and_the_embed_show_five_scenarios_and_long_names_whole(visit):
         assert_legible(page, 2, whole=False)
         for chart in page.locator(".js-plotly-plot").all():
             expect(chart).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)") >= 20
 
     press(page, "Stop presenting")
     press(settle(page), "Share")
@@ -132,6 +133,7 @@ def test_present_and_the_embed_show_five_scenarios_and_long_names_whole(visit):
         "UK Civil Service · Senior: Higher and Senior Officer and above · A simulation of 10 years"
     )
     expect(embed.get_by_text("Civil Service Statistics 2022")).to_be_attached()
+    expect(embed.get_by_test_id("stMain").locator("a, input, button").filter(visible=True)).to_have_count(0)
     heights = []
     for width in (320, 390, 680, 1200):
         page.set_viewport_size({"width": width, "height": 600})

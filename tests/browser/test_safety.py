@@ -1,17 +1,17 @@
 """Every browser test also fails if a page asks another host for anything: see the `new_tab` fixture."""
 
-import shutil
-import sys
+from urllib.parse import parse_qs, urlsplit
 
-import openpyxl
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks import harness
+from parity_lab.documents.outline import OnScreen
+from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
-from tests.browser.driving import address, download, fetch_brief, pick, press, settle, upload
-from tests.helpers import HOSTILE, study_of, until
-from tests.ui.driving import QUICK
+from tests.browser.driving import address, pick, press, settle, upload
+from tests.documents.reading import open_book
+from tests.helpers import HOSTILE, study_of
+from tests.ui.driving import QUICK, study_in
 
 NAMES = {"institution": f"I {HOSTILE}", "level": "<b>L</b> %{y} **x**", "scenario": f"=S {HOSTILE}"}
 GROUP = "<b>x</b> **b** www.a.test"
@@ -57,78 +57,60 @@ def test_hostile_names_stay_text_on_compare_and_in_its_charts(visit):
     assert_nothing_was_interpreted(page)
 
 
-def test_hostile_names_stay_text_on_the_other_pages(visit):
-    for path, name in (("plan", "institution"), ("plan&question=sure", "level"), ("institution", "level")):
-        route, _, query = path.partition("&")
-        page = visit(f"{address(STUDY, route)}&level=1&{query}")
-        expect(page.locator(".js-plotly-plot .trace").first).to_be_attached()
-        expect(page.get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
-        if query:
-            page.get_by_role("combobox", name="For").click()
-            expect(page.get_by_role("option", name=NAMES["scenario"])).to_be_visible()
+def test_hostile_names_stay_text_on_the_other_pages_to_which_the_menu_carries_the_study_and_the_view(visit):
+    page = visit(f"{address(STUDY, 'plan')}&level=1")
+    expect(page.locator(".st-key-entries-menu a")).to_have_text(["Compare", "Plan", "Your institution", "Learn"])
+
+    def assert_shown(part, name):
+        expect(page.locator(f".st-key-{part} .js-plotly-plot .trace").first).to_be_attached()
+        expect(settle(page).get_by_test_id("stMain")).to_contain_text(NAMES[name][:24])
         assert_nothing_was_interpreted(page)
 
+    assert_shown("question-target", "institution")
+    page.get_by_role("link", name="Your institution", exact=True).click()
+    assert_shown("page-institution", "level")
+    assert (study_in(page.url), "level=1" in page.url) == (STUDY, True)
+    page.go_back()
+    expect(page).to_have_title("Plan · Parity Lab")
+    press(settle(page), "How sure is this?")
+    assert_shown("question-sure", "level")
+    page.get_by_role("combobox", name="For").click()
+    expect(page.get_by_role("option", name=NAMES["scenario"])).to_be_visible()
 
-def test_hostile_names_stay_text_in_the_brief_and_the_workbook(visit, browser, tmp_path):
+
+def test_hostile_names_stay_text_in_the_brief_and_the_workbook(sim, open_brief):
     study = STUDY.replace(scenarios=[*STUDY.scenarios, {"name": "</script><b>x</b>"}])
-    page = visit(address(study))
-    brief = shutil.copy(fetch_brief(page), tmp_path / "brief.html")
-    book = openpyxl.load_workbook(shutil.copy(download(page, "Workbook (Excel)"), tmp_path / "book.xlsx"))
+    book = open_book(OUTPUTS[".xlsx"].make(sim, study, OnScreen()))
     assert {c.data_type for row in book["Results"] for c in row if c.value == NAMES["scenario"]} == {"s"}
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(brief.as_uri())
-        expect(page.locator("h1")).to_contain_text(NAMES["institution"])
-        expect(page.locator(".annotation-text", has_text="</script><b>x</b>")).to_have_count(1)
-        assert_nothing_was_interpreted(page)
+    page = open_brief(study)
+    expect(page.locator("h1")).to_contain_text(NAMES["institution"])
+    expect(page.locator(".annotation-text", has_text="</script><b>x</b>")).to_have_count(1)
+    assert_nothing_was_interpreted(page)
 
 
 def test_a_visitors_institution_reaches_no_other_visitor_no_log_and_no_other_host(visit, server):
     owner = visit(address(QUICK, "institution"))
-    upload(owner, "Level,Name,Gender\n" + "Quillwright,Zebedee Row,F\nQuillwright,Zebedee Row,M\n" * 300)
+    rows = [
+        f"Quillwright {1 + (i > 400)},Zebedee Row,{'FM'[i % 3 % 2 or i > 550]},{'AB'[i % 5 % 2]}" for i in range(600)
+    ]
+    upload(owner, "\n".join(["Level,Name,Gender,Site", *rows]))
     expect(owner.get_by_text("600 people")).to_be_visible()
     press(settle(owner), "Confirm")
-    expect(owner.locator(".st-key-diagnosis")).to_be_attached()
-    settle(owner).get_by_role("link", name="Compare", exact=True).click()
-    settle(owner).get_by_role("link", name="Your institution").click()
     expect(owner.locator(".st-key-diagnosis .js-plotly-plot").first).to_contain_text("Quillwright")
-    assert owner.url.endswith("?unsaved=1")
+    assert "Zebedee" not in owner.content()
+    pick(settle(owner), "Where in the organisation?", "Site")
+    press(owner.locator(".st-key-breakdown"), "B")  # the site's script passes the click on
+    expect(owner.get_by_text("the baseline is Staff: B.")).to_be_visible()
+    settle(owner).locator(".st-key-aim button").click()
+    expect(owner.locator(".st-key-page-compare")).to_be_visible()
+    assert parse_qs(urlsplit(settle(owner).url).query).keys() & {"s", "unsaved"} == {"unsaved"}
 
-    for path in ("?unsaved=1", "institution?unsaved=1"):
-        assert "Quillwright" not in visit(path).content()
+    other = visit("institution?unsaved=1")
+    assert "Quillwright" not in other.content()
+    other.get_by_role("link", name="Compare", exact=True).click()
+    expect(other.locator(".st-key-page-compare .pl-finding")).to_be_visible()
+    assert "Quillwright" not in settle(other).content()
     assert "Zebedee" not in owner.content() + server.log.read_text()
     assert "Quillwright" not in server.log.read_text()
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {address.ip for socket in sockets for address in (socket.laddr, socket.raddr) if address} == {"127.0.0.1"}
-
-
-RIGGING = """
-import os, tempfile, parity_lab.cli, parity_lab.compare.findings as leads
-from parity_lab.diagnosis.splitting import KeptTotals
-def fail(shown, *_):
-    raise ValueError(shown.study.baseline.name)
-leads.lead = fail
-tempfile.SpooledTemporaryFile.rollover = lambda _: print("spooled to disk", flush=True)
-KeptTotals.__del__ = lambda _: print("totals freed", flush=True)
-os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
-parity_lab.cli.main()
-"""
-
-
-def test_an_upload_stays_off_the_disk_and_out_of_an_errors_log_and_its_totals_go_with_the_session(new_tab):
-    """The server is rigged so that Compare fails, and to log what is otherwise unseen."""
-    rows = [f"{i:0200},{'Lead' if i % 4 == 0 else 'Staff'},{'FM'[i % 3 % 2]},{'AB'[i % 5 % 2]}" for i in range(6000)]
-    with harness.serve([sys.executable, "-c", RIGGING]) as rigged:
-        page = new_tab(rigged.url + address(STUDY, "institution"))
-        upload(page, "\n".join(["ID,Level,Gender,Site", *rows]))  # over the megabyte at which Starlette would spool
-        settle(page).get_by_label("Your institution's name").fill("Quillwright")
-        press(page, "Confirm")
-        expect(page.get_by_role("heading", name="Break it down")).to_be_visible()
-        settle(page).get_by_role("link", name="Compare", exact=True).click()
-        expect(page.locator(".pl-problem")).to_contain_text("Something went wrong")
-        assert "ValueError" not in page.content()
-        log = rigged.log.read_text()
-        assert [words for words in ("board.py", "ValueError") if words not in log] == []
-        assert [words for words in ("Quillwright", "spooled", "totals freed") if words in log] == []
-        page.close()
-        until(lambda: "totals freed" in rigged.log.read_text(), 20)

@@ -1,15 +1,15 @@
-"""A double-click, a closed tab or a refused upload loses nothing."""
+"""A double-click, a paste or a refused upload loses nothing."""
 
+import pytest
 from playwright.sync_api import expect
 
 from parity_lab.editing.edits import dated
 from parity_lab.planning.edits import with_plan_adopted
 from parity_lab.planning.search import find_plan
-from parity_lab.running.simulator import Simulator
 from parity_lab.study.plan import Action
 from parity_lab.study.target import SingleTarget, Target
-from tests.browser.driving import OWN, address, column, download, open_file, press, settle, study_in
-from tests.ui.driving import QUICK
+from tests.browser.driving import address, column, press, settle
+from tests.ui.driving import QUICK, study_in
 
 ALSO = [SingleTarget(level="Manager", value=0.9, year=4), SingleTarget(level="VP", value=0.8, year=5)]
 TARGET = Target(level="Senior", value=0.7, year=3, also=ALSO)
@@ -24,9 +24,27 @@ def double_click(page, button, pause):
     return study_in(settle(page).url)
 
 
-def test_a_double_click_removes_one_action_and_one_target_and_leaves_the_others_whole(visit):
+@pytest.fixture(scope="module")
+def study(sim):
     study = QUICK.replace(baseline=dated(QUICK.baseline))
-    study = with_plan_adopted(study, find_plan(Simulator(), study, TARGET).options[0], TARGET).study
+    return with_plan_adopted(study, find_plan(sim, study, TARGET).options[0], TARGET).study
+
+
+def test_a_years_headcounts_are_pasted_into_the_grid_and_its_form_stays_open_for_the_next(visit, study):
+    page, year = visit(address(study, "plan"), permissions=["clipboard-read", "clipboard-write"]), study.plan.year + 1
+    people = [(women + 3, men - 2) for women, men in (level.people for level in study.baseline.levels)]
+    page.evaluate("rows => navigator.clipboard.writeText(rows)", "\n".join(f"{a}\t{b}" for a, b in people))
+    page.get_by_text("Add or correct a year's headcounts").click()
+    page.get_by_test_id("stDataFrame").click(position={"x": 140, "y": 52})
+    expect(page.locator("td[aria-selected=true]")).to_have_count(1)
+    page.keyboard.press("Control+V")
+    page.wait_for_timeout(1000)  # the grid reads the clipboard, and reports its edits, after a pause
+    press(page, f"Add {year}")
+    expect(page.get_by_role("button", name=f"Add {year + 1}")).to_be_visible()
+    expect(page.locator(".pl-standing")).to_contain_text(str(year))
+
+
+def test_a_double_click_removes_one_action_and_one_target_and_leaves_the_others_whole(visit, study):
     actions = tuple(Action(what=f"Task {name}", owner=name) for name in "ABCD")
     page = visit(address(study.replace(plan=study.plan.replace(actions=actions)), "plan"))
     for gone, pause in enumerate((60, 200), 1):
@@ -38,7 +56,7 @@ def test_a_double_click_removes_one_action_and_one_target_and_leaves_the_others_
     assert list(double_click(page, remove, 200).target.each) == ALSO
 
 
-def test_a_double_click_removes_one_lever_and_one_scenario(visit):
+def test_a_double_click_removes_one_lever_and_one_scenario_and_a_name_being_typed_is_duplicated(visit):
     page = visit(address(QUICK))
     press(column(page, 3), "Edit")
     page.get_by_text("More on equality policy").click()
@@ -48,35 +66,10 @@ def test_a_double_click_removes_one_lever_and_one_scenario(visit):
     press(column(page, 1), "Edit")
     assert double_click(page, page.get_by_role("button", name="Remove"), 150).scenarios == left.scenarios[1:]
 
-
-def asks_before_closing(page):
-    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-
-
-def test_closing_the_tab_asks_only_while_there_is_unsaved_work(visit):
-    page = visit(address(QUICK))
-    assert not asks_before_closing(page)
-    assert not asks_before_closing(open_file(page, OWN))
-    slider = page.get_by_role("slider").first
-    for _ in range(5):  # a menu that has just closed can take the focus back, and the key with it
-        if slider.input_value() == "50":
-            slider.press("ArrowRight")
-            page.wait_for_timeout(300)
-    expect(page.get_by_text("Changed equality policy")).to_be_attached()
-    assert asks_before_closing(settle(page))
-    press(page, "Share")
-    download(page, "Save the study (JSON)")
-    page.wait_for_function("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-
-
-def test_the_way_back_to_the_whole_outlasts_a_reload(visit):
-    page = visit(address(QUICK, "institution"))
-    press(page, "See an example broken down")
-    page.locator(".st-key-crossed").get_by_role("button", name="Asian women").first.click()
-    expect(page.get_by_role("button", name="Back to the whole")).to_be_visible()
-    settle(page).reload()
-    press(settle(page), "Back to the whole")
-    expect(page.get_by_role("heading", name="Where do we lose women?")).to_be_visible()
+    press(page.locator(".st-key-scenario-menu-0-of-2"), "Edit")
+    page.get_by_label("Name").fill("Typed")
+    press(page, "Duplicate")
+    expect(page.locator(".pl-head")).to_have_text(["Baseline", "Typed", left.scenarios[2].name, "Typed copy"])
 
 
 def test_files_of_which_a_proxy_refuses_some_are_not_read(visit):
@@ -93,12 +86,3 @@ def test_files_of_which_a_proxy_refuses_some_are_not_read(visit):
     expect(page.locator(".pl-problem")).to_contain_text("1 of the 3 files did not reach this site")
     settle(page).locator("input[type=file]").set_input_files(files)
     expect(page.get_by_role("button", name="Confirm")).to_be_visible()
-
-
-def test_on_a_phone_no_menu_hides_the_error_for_a_bad_study_file(visit):
-    page = visit(address(QUICK), width=390, height=700)
-    press(page, "Share")
-    file = {"name": "study.json", "mimeType": "application/json", "buffer": b"{"}
-    page.locator(".st-key-study-file input[type=file]").set_input_files(file)
-    expect(page.locator(".pl-problem")).to_be_in_viewport()
-    expect(page.locator(".st-key-sharing")).not_to_be_visible()

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import address, column, press, settle, study_in
-from tests.ui.driving import QUICK
+from tests.browser.driving import address, column, press, settle
+from tests.ui.driving import QUICK, study_in
 
 SUM_SHIFTS = """
 window.shifted = 0;

@@ -4,6 +4,8 @@ import plotly.graph_objects as go
 import pytest
 import streamlit as st
 
+from ui import keeping
+
 
 @pytest.fixture(autouse=True)
 def validated_figures(monkeypatch):
@@ -16,3 +18,27 @@ def validated_figures(monkeypatch):
 def restored_main(monkeypatch):
     """AppTest leaves its script as __main__, which a process spawned by a later test would run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+@pytest.fixture
+def downloads(monkeypatch):
+    """The open Share menu's files, by name, each as the function that makes it."""
+    offered, popover = {}, st.popover
+
+    def opened(label, **more):
+        if label == "Share":
+            st.session_state["share-menu"] = True
+            offered.clear()
+        return popover(label, **more)
+
+    monkeypatch.setattr(st, "popover", opened)
+    monkeypatch.setattr(st, "download_button", lambda _, make, *__, key=None, **___: offered.update({key: make}))
+    return offered
+
+
+@pytest.fixture
+def tab(monkeypatch):
+    """One browser tab for all the test's apps, so that opening another is a reload."""
+    held = keeping.Tab()
+    monkeypatch.setattr(keeping, "tab", lambda: held)
+    return held

@@ -2,7 +2,9 @@
 
 import html
 import re
+from urllib.parse import parse_qs, urlsplit
 
+import lxml.html
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
@@ -70,3 +72,43 @@ def lever_settings(app, lever_type, scenario=0):
 def add_lever(app, title):
     menu = app.menu_button(key="add-lever")
     return ran(menu.click(next(name for name, kind in LEVERS.items() if kind.title == title)))
+
+
+def link(app):
+    """The link in the open Share menu."""
+    page = " ".join(item.proto.body for item in app.get("html"))
+    return html.unescape(re.search(r'aria-label="The link">([^<]*)<', page)[1])
+
+
+def upload(app, text, name="staff.csv"):
+    return ran(app.file_uploader[-1].set_value([(name, text.encode(), "text/csv")]))
+
+
+def pick(app, kind, label, value):
+    return ran(next(widget for widget in getattr(app, kind) if widget.label == label).set_value(value))
+
+
+def answer(app, label):
+    return ran(next(box for box in app.selectbox if label in box.options).set_value(label))
+
+
+def go_to(app, name):
+    """Follow the menu to another page."""
+    app._page_hash = calc_hash(name)
+    return ran(app)
+
+
+def study_in(url):
+    return links.decode(parse_qs(urlsplit(url).query)["s"][0])
+
+
+def pieces_of(app):
+    """The page's own pieces of HTML, parsed."""
+    bodies = [item.proto.body for item in app.main.get("html")]
+    return [lxml.html.fromstring(body) for body in bodies if not body.startswith(("<script", "<style"))]
+
+
+def texts(within, css_class):
+    """The text of each element of this class, in an app or in one piece of its HTML."""
+    pieces = pieces_of(within) if isinstance(within, AppTest) else [within]
+    return [" ".join(found.text_content().split()) for piece in pieces for found in piece.find_class(css_class)]

@@ -11,24 +11,16 @@ from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.files import read_files
 from parity_lab.loading.defaults import opening_study
 from tests.helpers import study_of
-from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
+from tests.ui.driving import QUICK, answer, click, open_app, open_study, pick, ran, upload, words
 from ui.institution import held_file
 from ui.state import UPLOAD
 
 COUNTS = "Level,Women,Men\nStaff,400,600\nBoard,3,17\n"
 
 
-def upload(app, text, name="staff.csv"):
-    return ran(app.file_uploader[0].set_value([(name, text.encode(), "text/csv")]))
-
-
 def confirmed(app):
     """Confirm the file, and return the baseline's levels."""
     return [(level.name, *level.people) for level in open_study(click(app, "Confirm")).baseline.levels]
-
-
-def pick(app, kind, label, value):
-    return ran(next(widget for widget in getattr(app, kind) if widget.label == label).set_value(value))
 
 
 def test_an_upload_is_no_baseline_until_it_is_confirmed():
@@ -49,10 +41,6 @@ def test_an_upload_is_no_baseline_until_it_is_confirmed():
     pick(app, "selectbox", "Start again from", HISTORY_PRESET)
     assert "1,020 people" not in words(app)
     assert open_study(app).scenarios == opening_study(dated(PRESETS[HISTORY_PRESET].institution)).scenarios
-
-
-def answer(app, label):
-    return ran(next(box for box in app.selectbox if label in box.options).set_value(label))
 
 
 def test_an_answer_can_be_changed_and_taken_back_and_own_scenarios_stay():

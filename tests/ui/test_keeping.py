@@ -8,7 +8,6 @@ from parity_lab.importer.files import read_files
 from parity_lab.importer.reading import Reading
 from parity_lab.loading import links
 from tests.ui.driving import QUICK, click, open_app, open_study, ran, words
-from ui import keeping
 from ui.institution.editor import DRAFTS
 from ui.institution.held_file import HeldFile
 from ui.state import UPLOAD
@@ -16,14 +15,7 @@ from ui.state import UPLOAD
 TOKEN = links.encode(QUICK)
 
 
-@pytest.fixture
-def browser(monkeypatch):
-    held = keeping.Tab()
-    monkeypatch.setattr(keeping, "tab", lambda: held)
-    return held
-
-
-def test_a_new_session_has_all_that_the_last_one_had(browser):
+def test_a_new_session_has_all_that_the_last_one_had(tab):
     app = click(open_app(study=QUICK), "Add a scenario")
     before = app.session_state["visit"]
 
@@ -31,16 +23,16 @@ def test_a_new_session_has_all_that_the_last_one_had(browser):
 
 
 @pytest.mark.parametrize("work", [b"", b"[1]", b"{}", b'{"visit": {"study": 3}}', b"[" * 100_000], ids=range(5))
-def test_a_copy_that_cannot_be_read_is_reported_and_the_link_still_opens(browser, work):
-    browser.work = base64.b64encode(zlib.compress(work)).decode()
+def test_a_copy_that_cannot_be_read_is_reported_and_the_link_still_opens(tab, work):
+    tab.work = base64.b64encode(zlib.compress(work)).decode()
     app = open_app(study=QUICK)
     assert "could not be read" in words(app)
     assert open_study(app) == QUICK
 
 
-def test_a_copy_is_held_to_the_apps_limits(browser):
+def test_a_copy_is_held_to_the_apps_limits(tab):
     study = QUICK.assuming(replicates=5000).model_dump_json()
-    browser.work = base64.b64encode(zlib.compress(f'{{"visit": {{"study": {study}}}}}'.encode())).decode()
+    tab.work = base64.b64encode(zlib.compress(f'{{"visit": {{"study": {study}}}}}'.encode())).decode()
     assert "could not be read" in words(open_app(study=QUICK))
 
 
@@ -58,7 +50,7 @@ def test_a_damaged_link_stays_in_the_address_until_the_study_is_changed():
     assert "damaged" not in words(app)
 
 
-def test_a_half_typed_table_comes_back_in_a_new_grid(browser):
+def test_a_half_typed_table_comes_back_in_a_new_grid(tab):
     app = open_app("institution", QUICK)
     draft = app.session_state[DRAFTS]["headcounts"]
     draft.latest = [["Quillwright", "12", None]]
@@ -67,15 +59,15 @@ def test_a_half_typed_table_comes_back_in_a_new_grid(browser):
     assert (again.start, again.edition) == (draft.latest, draft.edition + 1)
 
 
-def test_the_ladder_comes_back_as_it_was_set(browser):
+def test_the_ladder_comes_back_as_it_was_set(tab):
     ran(open_app("ladder").slider("ladder-levels").set_value(7))
     assert open_app("ladder").slider("ladder-levels").value == 7
 
 
-def test_of_an_upload_only_the_name_is_kept_and_the_page_says_so(browser):
+def test_of_an_upload_only_the_name_is_kept_and_the_page_says_so(tab):
     app = open_app("institution", QUICK)
     sheets = read_files({"": b"Name,Level,Gender\nZebedee,A,?\n"})
     app.session_state[UPLOAD] = HeldFile(["staff.csv"], read_upload(sheets, Reading(), QUICK.baseline))
     ran(app)
-    assert b"Zebedee" not in zlib.decompress(base64.b64decode(browser.work))
+    assert b"Zebedee" not in zlib.decompress(base64.b64decode(tab.work))
     assert "staff.csv The file's rows have been dropped" in words(open_app("institution", QUICK))

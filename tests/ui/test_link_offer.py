@@ -1,8 +1,4 @@
-import html
 import re
-
-import pytest
-import streamlit as st
 
 from parity_lab import read_study
 from parity_lab.loading import links
@@ -11,27 +7,11 @@ from parity_lab.running.simulator import Simulator
 from parity_lab.study.target import Target
 from tests.documents.reading import text_of
 from tests.helpers import study_of
-from tests.ui.driving import click, open_app, open_study, ran, words
+from tests.ui.driving import click, link, open_app, open_study, ran, words
 from ui.state import Visit
 
 QUICK = {"replicates": 5, "years": 2, "history_years": 0, "meetings_per_year": 5}
 SMALL = study_of([(100, 100), (8, 14), (1, 2)], **QUICK)
-
-
-@pytest.fixture
-def downloads(monkeypatch):
-    """The open Share menu's files, by name, each as the function that makes it."""
-    offered, popover = {}, st.popover
-
-    def opened(label, **more):
-        if label == "Share":
-            st.session_state["share-menu"] = True
-            offered.clear()
-        return popover(label, **more)
-
-    monkeypatch.setattr(st, "popover", opened)
-    monkeypatch.setattr(st, "download_button", lambda _, make, *__, key, **___: offered.update({key: make}))
-    return offered
 
 
 def own(study):
@@ -45,11 +25,6 @@ def own(study):
 def with_plan(study):
     target = Target(level="L1", value=0.5, year=2)
     return study.replace(target=target, plan=find_plan(Simulator(), study, target).options[0])
-
-
-def link(app):
-    page = " ".join(item.proto.body for item in app.get("html"))
-    return html.unescape(re.search(r'aria-label="The link">([^<]*)<', page)[1])
 
 
 def linked(app):
