@@ -3,6 +3,7 @@ import os
 # Two test processes share the cores, and more threads would only spin. The libraries read these when they are imported.
 os.environ.setdefault("POLARS_MAX_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:-1")  # Polars keeps the memory that it will soon need again
 
 import gc
 import importlib
@@ -11,10 +12,9 @@ import pkgutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-import parity_lab
-from parity_lab.running.simulator import Simulator
-from ui.keeping import import_all_pages
-from ui.work import CACHE
+import parity_lab  # the rest is imported where it is used, as the process that hands out the tests needs none of it
+
+gc.set_threshold(50_000, 20, 100)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -58,6 +58,8 @@ def pytest_collection_modifyitems(items):
 
 
 def import_all_source():
+    from ui.keeping import import_all_pages
+
     for module in pkgutil.walk_packages(parity_lab.__path__, "parity_lab."):
         importlib.import_module(module.name)
     import_all_pages()
@@ -73,4 +75,7 @@ def pytest_collection_finish(session):
 @pytest.fixture(scope="session")
 def sim():
     """A simulator that shares its results with every other test in this process, and with the pages."""
+    from parity_lab.running.simulator import Simulator
+    from ui.work import CACHE
+
     return Simulator(CACHE)

@@ -6,14 +6,14 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
-from tests.browser.driving import address, need, settle
+from tests.browser.driving import LAUNCHER, address, need, settle
 
 expect.set_options(timeout=30_000)
 
 # A page lives for seconds: too short for optimised code to pay its way, or for its garbage to matter.
 SHORT_LIVED = (
-    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded-gc "
-    "--min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1024"
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded "
+    "--no-lazy-feedback-allocation --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1024"
 )
 
 
@@ -32,7 +32,7 @@ def window(browser):
 
 @pytest.fixture(scope="session")
 def server(window):
-    with harness.serve() as server:
+    with harness.serve(LAUNCHER) as server:
         # A tab that stays open keeps Chromium's process, and the 7 MB of script that it has compiled, for the next.
         window.new_page().goto(f"{server.url}_stcore/health")
         yield server

@@ -1,6 +1,8 @@
 """Steps that the browser tests share."""
 
+import gc
 import os
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +13,13 @@ from parity_lab.loading.files import write_study
 from tests.ui.driving import QUICK
 
 OWN = QUICK.replace(baseline=QUICK.baseline.replace(name="Quillwright", levels=QUICK.baseline.levels[:3]))
+# As in the tests' own processes, garbage is collected seldom. It takes a sixth off a server's start.
+SELDOM_COLLECTING = f"import gc; gc.set_threshold{gc.get_threshold()}\n"
+LAUNCHER = (
+    sys.executable,
+    "-c",
+    SELDOM_COLLECTING + "import runpy; runpy.run_module('parity_lab', run_name='__main__')",
+)
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -35,8 +44,9 @@ def upload(page, text):
 
 
 def open_file(page, study):
-    """Open a study that is somebody's own, through the Share menu."""
-    page.get_by_role("button", name="Share").click()
+    """Open a study that is somebody's own, through the Share menu, and close the menu."""
+    if not page.locator(".st-key-sharing").count():
+        press(page, "Share")
     file = {"name": "study.json", "mimeType": "application/json", "buffer": write_study(study).encode()}
     page.locator(".st-key-study-file input[type=file]").set_input_files(file)
     expect(page.get_by_text("Opened a saved study")).to_be_attached()

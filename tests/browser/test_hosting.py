@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from parity_lab import read_study
-from tests.browser.driving import OWN, address, download, need, open_file, settle
+from tests.browser.driving import LAUNCHER, OWN, address, download, need, open_file, settle
 from tests.helpers import until
 from tests.ui.driving import QUICK
 
@@ -43,7 +43,7 @@ def upload_status(port, megabytes):
 def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(new_tab, tmp_path):
     need(NGINX, "nginx is not installed (on Debian: apt-get install nginx-light)")
     with ExitStack() as stack, ThreadPoolExecutor() as together:
-        backends = list(together.map(stack.enter_context, [harness.serve(path=PATH) for _ in range(2)]))
+        backends = list(together.map(stack.enter_context, [harness.serve(LAUNCHER, path=PATH) for _ in range(2)]))
         port = harness.free_port()
         proxy = stack.enter_context(harness.running(configured(tmp_path, port, backends), port, PATH))
         page = new_tab(proxy.url + address(QUICK))
@@ -52,8 +52,6 @@ def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(new_ta
             expect(link).to_have_attribute("href", f"/{PATH}{address(QUICK, path)}")
         page.get_by_role("button", name="Share").click()
         expect(page.get_by_label("The link", exact=True)).to_have_value(proxy.url + address(QUICK))
-        page.keyboard.press("Escape")
-        expect(page.locator(".st-key-sharing")).to_have_count(0)
         open_file(settle(page), OWN)
 
         (serving,) = [s for s in backends if any(c.raddr for c in psutil.Process(s.process.pid).net_connections())]
@@ -66,13 +64,11 @@ def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(new_ta
         page.get_by_role("button", name="Add a scenario").click()
         expect(page.locator(".pl-head")).to_have_count(5)
 
-        stack.enter_context(harness.serve(port=serving.port, path=PATH))
+        stack.enter_context(harness.serve(LAUNCHER, port=serving.port, path=PATH))
         settle(page).get_by_role("button", name="Share").click()
         saved = read_study(download(page, "Save the study (JSON)"))
         assert saved.replace(scenarios=saved.scenarios[:-1], view=None) == OWN
         assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")  # the security headers allow it
-        page.keyboard.press("Escape")
-        expect(page.locator(".st-key-sharing")).to_have_count(0)
         expect(open_file(settle(page), OWN).locator(".pl-head")).to_have_count(4)
 
         assert "frame-ancestors 'self'" in harness.get(port, f"/{PATH}").headers["Content-Security-Policy"]

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
-from tests.browser.driving import address, need, press, settle, upload
+from tests.browser.driving import SELDOM_COLLECTING, address, need, press, settle, upload
 from tests.helpers import until
 from tests.ui.driving import QUICK
 
@@ -57,7 +57,7 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module")
 def rigged(wheel, tmp_path_factory):
     wheel.extractall(site := tmp_path_factory.mktemp("site"))
-    with harness.serve([sys.executable, "-c", RIGGING, str(site)]) as server:
+    with harness.serve([sys.executable, "-c", SELDOM_COLLECTING + RIGGING, str(site)]) as server:
         yield server
 
 

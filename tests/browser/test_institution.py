@@ -5,7 +5,7 @@ from tests.helpers import HOSTILE
 from tests.ui.driving import QUICK
 
 
-def test_a_paste_replaces_the_example_and_names_stay_text(visit):
+def test_a_paste_replaces_the_example_names_stay_text_and_files_of_which_a_proxy_refuses_some_are_not_read(visit):
     page = visit(address(QUICK, "institution"), permissions=["clipboard-read", "clipboard-write"])
     page.get_by_text("Type or edit the figures").click()
     page.evaluate(
@@ -26,3 +26,17 @@ def test_a_paste_replaces_the_example_and_names_stay_text(visit):
     expect(page.locator(".st-key-question-0")).to_contain_text("Which column holds the level?")
     expect(page.locator(".st-key-file .pl-table")).to_contain_text("<b>x</b>")
     expect(page.locator(".st-key-file :is(a, b, strong, img)")).to_have_count(0)
+
+    seen = []
+
+    def refuse_the_second(route):
+        seen.append(route)
+        route.fulfill(status=429) if len(seen) == 2 else route.continue_()
+
+    settle(page).route("**/_stcore/upload_file/**", refuse_the_second)
+    text = b"level,women,men\nStaff,40,50\nLead,9,20"
+    files = [{"name": f"{year}.csv", "mimeType": "text/csv", "buffer": text} for year in (2022, 2023, 2024)]
+    page.locator("input[type=file]").set_input_files(files)
+    expect(page.locator(".pl-problem")).to_contain_text("1 of the 3 files did not reach this site")
+    settle(page).locator("input[type=file]").set_input_files(files)
+    expect(page.get_by_role("button", name="Confirm")).to_be_visible()

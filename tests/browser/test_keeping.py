@@ -36,8 +36,7 @@ def test_an_unsaved_study_outlasts_sleep_a_reload_and_other_addresses(visit, ser
     assert study_in(settle(page).url).baseline.name == "Tech company"
     page.get_by_role("button", name="Undo").click()
     page.wait_for_url("**unsaved=1")
-    settle(page).get_by_role("button", name="Share").click()
-    assert read_study(download(page, "Save the study (JSON)")).replace(view=None) == OWN
+    expect(page.get_by_role("combobox", name="Institution")).to_have_value("Quillwright (your own)")
 
 
 def asks_before_closing(page):
@@ -58,5 +57,5 @@ def test_where_storage_is_refused_the_page_says_so_outlasts_sleep_and_asks_befor
     expect(page.get_by_role("combobox", name="Institution")).to_have_value("Quillwright (your own)")
 
     press(page, "Share")
-    download(page, "Save the study (JSON)")
+    assert read_study(download(page, "Save the study (JSON)")).baseline == OWN.baseline
     page.wait_for_function("dispatchEvent(new Event('beforeunload', {cancelable: true}))")

@@ -1,4 +1,4 @@
-"""A double-click, a paste or a refused upload loses nothing."""
+"""A double-click or a paste loses nothing."""
 
 import pytest
 from playwright.sync_api import expect
@@ -18,7 +18,7 @@ TARGET = Target(level="Senior", value=0.7, year=3, also=ALSO)
 def double_click(page, button, pause):
     button.scroll_into_view_if_needed()
     box = button.bounding_box()
-    for wait in (pause, 600):  # the site ignores a click in the same place for half a second
+    for wait in (pause, 600 - pause):  # the site ignores a click in the same place for half a second
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         page.wait_for_timeout(wait)
     return study_in(settle(page).url)
@@ -70,19 +70,3 @@ def test_a_double_click_removes_one_lever_and_one_scenario_and_a_name_being_type
     page.get_by_label("Name").fill("Typed")
     press(page, "Duplicate")
     expect(page.locator(".pl-head")).to_have_text(["Baseline", "Typed", left.scenarios[2].name, "Typed copy"])
-
-
-def test_files_of_which_a_proxy_refuses_some_are_not_read(visit):
-    page, seen = visit(address(QUICK, "institution")), []
-
-    def refuse_the_second(route):
-        seen.append(route)
-        route.fulfill(status=429) if len(seen) == 2 else route.continue_()
-
-    page.route("**/_stcore/upload_file/**", refuse_the_second)
-    text = b"level,women,men\nStaff,40,50\nLead,9,20"
-    files = [{"name": f"{year}.csv", "mimeType": "text/csv", "buffer": text} for year in (2022, 2023, 2024)]
-    page.locator("input[type=file]").set_input_files(files)
-    expect(page.locator(".pl-problem")).to_contain_text("1 of the 3 files did not reach this site")
-    settle(page).locator("input[type=file]").set_input_files(files)
-    expect(page.get_by_role("button", name="Confirm")).to_be_visible()

@@ -3,6 +3,7 @@
 import html
 import io
 import re
+from functools import lru_cache
 
 import openpyxl
 from pptx import Presentation
@@ -33,6 +34,7 @@ def slide_on(slides, topic):
     return next(slide for slide in slides if topic in slide_text(slide).split("\n"))
 
 
+@lru_cache(maxsize=4)
 def open_book(data):
     return openpyxl.load_workbook(io.BytesIO(data))
 

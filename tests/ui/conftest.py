@@ -1,17 +1,30 @@
+import json
 import sys
+from functools import cache
 
 import plotly.graph_objects as go
 import pytest
 import streamlit as st
+from plotly.io.json import to_json_plotly
 
 from ui import keeping
 
 
+@cache
+def validate(figure_json):
+    go.Figure(json.loads(figure_json))
+
+
 @pytest.fixture(autouse=True)
 def validated_figures(monkeypatch):
-    """The app skips Plotly's validation for speed, so every figure drawn in a test is validated here."""
+    """The app skips Plotly's validation for speed, so every figure drawn in a test is validated here, once."""
     draw = st.plotly_chart
-    monkeypatch.setattr(st, "plotly_chart", lambda figure, **more: draw(go.Figure(figure.to_dict()), **more))
+
+    def validated(figure, **more):
+        validate(to_json_plotly(figure.to_dict()))
+        return draw(figure, **more)
+
+    monkeypatch.setattr(st, "plotly_chart", validated)
 
 
 @pytest.fixture(autouse=True)
