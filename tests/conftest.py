@@ -26,11 +26,13 @@ OPENING_PAGES = [
     "ui/test_server.py",
     "ui/test_compare_page.py",
     "ui/test_learn_pages.py",
+    "ui/test_institution_page.py",
+    "ui/test_journeys.py",
     "diagnosis/test_evidence.py",
     "compare/test_findings.py",
     "paper/test_paper.py",
 ]
-LONGEST_FIRST = ["browser/", *OPENING_PAGES, "test_fuzz.py", "engine/"]
+LONGEST_FIRST = [*OPENING_PAGES, "browser/", "test_fuzz.py", "engine/"]
 
 
 def file_of(item):
@@ -45,6 +47,8 @@ def group_of(item):
 
 
 def turn_of(item):
+    if "visit" in item.fixturenames:
+        return -1
     turns = (turn for turn, start in enumerate(LONGEST_FIRST) if file_of(item).startswith(start))
     return next(turns, len(LONGEST_FIRST))
 

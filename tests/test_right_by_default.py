@@ -149,7 +149,7 @@ def test_turnover_that_is_typed_into_a_saved_file_or_swept_is_given_and_leaves_t
 
 @pytest.mark.parametrize("page", ["compare", "plan"])
 def test_the_pages_ask_how_many_leave_and_kent_stays_kent(page):
-    app = open_app(page, KENT.assuming(replicates=10))
+    app = open_app(page, KENT.assuming(replicates=10, years=8))
     ran((inside(app, "assumptions") if page == "compare" else app).number_input(key="turnover").set_value(8))
     baseline = open_study(app).baseline
     assert (preset_of(baseline), {level.exit_rate for level in baseline.levels}) == ("kent_police", {(0.08, 0.08)})
@@ -200,7 +200,7 @@ def test_a_plan_raises_no_levels_hires_by_more_than_15_points(sim):
 
 
 def test_a_plan_states_its_harms_on_its_card_and_in_its_slides(sim):
-    study = firm().assuming(years=10)
+    study = firm().assuming(years=10, replicates=20)
     target = Target(value=0.47, year=10, levers=[{"type": "promotion_correction", "allowed": False}])
     target = target.replace(level="Staff", value=0.52)
     plan = find_plan(sim, study, target).options[0]

@@ -15,6 +15,14 @@ SHORT_LIVED = (
     "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded "
     "--no-lazy-feedback-allocation --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1024"
 )
+# Drawing takes a quarter of a page's time. With this, the charts keep their places and stay blank.
+BLANK_CHARTS = """
+let plotly;
+Object.defineProperty(window, "Plotly", {
+  get: () => plotly,
+  set: (loaded) => (plotly = Object.assign(loaded, { react: () => new Promise(() => {}) })),
+});
+"""
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +52,7 @@ def new_tab(window):
     """Opens a URL in a new tab, which is a new visitor. No page may ask any other host for anything."""
     pages, outside = [], []
 
-    def new_tab(url, width=1440, height=1000, color_scheme="light", permissions=(), script=None):
+    def new_tab(url, width=1440, height=1000, color_scheme="light", permissions=(), script=None, charts=True):
         allowed = ("/".join(url.split("/")[:3]) + "/", "data:", "blob:")
         pages.append(page := window.new_page())
         page.on("request", lambda request: request.url.startswith(allowed) or outside.append(request.url))
@@ -54,6 +62,8 @@ def new_tab(window):
             window.grant_permissions(permissions)
         if script:
             page.add_init_script(script)
+        if not charts:
+            page.add_init_script(BLANK_CHARTS)
         page.goto(url)
         return settle(page)
 

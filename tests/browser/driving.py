@@ -12,7 +12,8 @@ from parity_lab.loading import links
 from parity_lab.loading.files import write_study
 from tests.ui.driving import QUICK
 
-OWN = QUICK.replace(baseline=QUICK.baseline.replace(name="Quillwright", levels=QUICK.baseline.levels[:3]))
+ONE_SCENARIO = QUICK.replace(scenarios=QUICK.scenarios[:1])
+OWN = ONE_SCENARIO.replace(baseline=QUICK.baseline.replace(name="Quillwright", levels=QUICK.baseline.levels[:3]))
 # As in the tests' own processes, garbage is collected seldom. It takes a sixth off a server's start.
 SELDOM_COLLECTING = f"import gc; gc.set_threshold{gc.get_threshold()}\n"
 LAUNCHER = (

@@ -51,7 +51,7 @@ def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, s
 
 
 def test_the_main_job_works_by_keyboard_alone(visit):
-    page = visit(address(QUICK))
+    page = visit(address(QUICK), charts=False)
 
     def tab_to(target, key="Tab"):
         for _ in range(80):
@@ -78,7 +78,7 @@ def test_the_main_job_works_by_keyboard_alone(visit):
 
 
 def test_the_embedded_view_has_the_findings_and_no_menu(visit):
-    page = visit(f"{address(QUICK)}&embed=true", width=900)
+    page = visit(f"{address(QUICK)}&embed=true", width=900, charts=False)
     expect(page.locator(".pl-head")).to_have_count(4)
     expect(page.get_by_role("link", name="Plan")).to_have_count(0)
     expect(page.get_by_role("link", name="Open in Parity Lab")).to_be_visible()

@@ -110,7 +110,9 @@ def test_a_moved_lever_shifts_nothing_blanks_nothing_and_survives_reload_and_bac
 
 
 def test_the_share_menu_copies_the_link_and_an_embed_and_saves_the_brief_and_a_chart(visit):
-    page = visit(address(QUICK) + "&chart=share&level=1", permissions=["clipboard-read", "clipboard-write"])
+    page = visit(
+        address(QUICK) + "&chart=share&level=1", permissions=["clipboard-read", "clipboard-write"], charts=False
+    )
     press(page, "Share")
     press(page, "Copy the link")
     link = page.evaluate("navigator.clipboard.readText()")

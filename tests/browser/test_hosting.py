@@ -12,9 +12,8 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from parity_lab import read_study
-from tests.browser.driving import LAUNCHER, OWN, address, download, need, open_file, settle
+from tests.browser.driving import LAUNCHER, ONE_SCENARIO, OWN, address, download, need, open_file, settle
 from tests.helpers import until
-from tests.ui.driving import QUICK
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 PATH = "equality-plan/"
@@ -46,12 +45,12 @@ def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(new_ta
         backends = list(together.map(stack.enter_context, [harness.serve(LAUNCHER, path=PATH) for _ in range(2)]))
         port = harness.free_port()
         proxy = stack.enter_context(harness.running(configured(tmp_path, port, backends), port, PATH))
-        page = new_tab(proxy.url + address(QUICK))
+        page = new_tab(proxy.url + address(ONE_SCENARIO), charts=False)
         for name, path in (("Compare", ""), ("Plan", "plan")):
             link = page.get_by_role("link", name=name, exact=True)
-            expect(link).to_have_attribute("href", f"/{PATH}{address(QUICK, path)}")
+            expect(link).to_have_attribute("href", f"/{PATH}{address(ONE_SCENARIO, path)}")
         page.get_by_role("button", name="Share").click()
-        expect(page.get_by_label("The link", exact=True)).to_have_value(proxy.url + address(QUICK))
+        expect(page.get_by_label("The link", exact=True)).to_have_value(proxy.url + address(ONE_SCENARIO))
         open_file(settle(page), OWN)
 
         (serving,) = [s for s in backends if any(c.raddr for c in psutil.Process(s.process.pid).net_connections())]
@@ -62,14 +61,14 @@ def test_an_open_page_loses_nothing_when_its_process_stops_and_comes_back(new_ta
         serving.process.kill()
         until(lambda: page.evaluate("window.wasRestoring"))
         page.get_by_role("button", name="Add a scenario").click()
-        expect(page.locator(".pl-head")).to_have_count(5)
+        expect(page.locator(".pl-head")).to_have_count(3)
 
         stack.enter_context(harness.serve(LAUNCHER, port=serving.port, path=PATH))
         settle(page).get_by_role("button", name="Share").click()
         saved = read_study(download(page, "Save the study (JSON)"))
         assert saved.replace(scenarios=saved.scenarios[:-1], view=None) == OWN
         assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")  # the security headers allow it
-        expect(open_file(settle(page), OWN).locator(".pl-head")).to_have_count(4)
+        expect(open_file(settle(page), OWN).locator(".pl-head")).to_have_count(2)
 
         assert "frame-ancestors 'self'" in harness.get(port, f"/{PATH}").headers["Content-Security-Policy"]
         assert [upload_status(port, megabytes) for megabytes in (100, 102)] == [403, 413]  # 403: from the app

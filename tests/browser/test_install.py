@@ -71,7 +71,7 @@ def test_the_wheel_adds_one_name_and_no_stray_file_and_serves_a_cold_deep_link(n
 
 def test_an_upload_stays_off_the_disk_and_out_of_an_errors_log_and_its_totals_go_with_the_session(new_tab, rigged):
     rows = [f"{i:0200},{'Lead' if i % 4 == 0 else 'Staff'},{'FM'[i % 3 % 2]},{'AB'[i % 5 % 2]}" for i in range(6000)]
-    page = new_tab(rigged.url + address(QUICK, "institution"))
+    page = new_tab(rigged.url + address(QUICK, "institution"), charts=False)
     upload(page, "\n".join(["ID,Level,Gender,Site", *rows]))  # over the megabyte at which Starlette would spool
     settle(page).get_by_label("Your institution's name").fill("Quillwright")
     press(page, "Confirm")

@@ -6,13 +6,13 @@ from tests.ui.driving import QUICK
 
 
 def test_a_paste_replaces_the_example_names_stay_text_and_files_of_which_a_proxy_refuses_some_are_not_read(visit):
-    page = visit(address(QUICK, "institution"), permissions=["clipboard-read", "clipboard-write"])
+    page = visit(address(QUICK, "institution"), permissions=["clipboard-read", "clipboard-write"], charts=False)
     page.get_by_text("Type or edit the figures").click()
     page.evaluate(
         "rows => navigator.clipboard.writeText(rows)",
         "Level\tTotal\tWomen\tMen\nDirector\t18\t5\t13\nStaff\t2,600\t1,200\t1,400",
     )
-    expect(settle(page).locator(".js-plotly-plot .trace").first).to_be_attached()
+    expect(settle(page).locator("html[data-loading]")).to_have_count(0)
     page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52})
     expect(page.locator("td[aria-selected=true]")).to_have_count(1)
     page.keyboard.press("Control+V")

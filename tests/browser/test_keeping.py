@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from parity_lab import read_study
-from tests.browser.driving import OWN, address, download, open_file, press, settle
-from tests.ui.driving import QUICK, study_in
+from tests.browser.driving import ONE_SCENARIO, OWN, address, download, open_file, press, settle
+from tests.ui.driving import study_in
 
 # `cut()` leaves the socket dead but open, as after sleep: the next click is lost in it, and then it closes.
 # The new connection names no session, as if the old one had expired.
@@ -18,15 +18,15 @@ NO_STORAGE = "Object.defineProperty(window, 'sessionStorage', {get() { throw new
 
 
 def test_an_unsaved_study_outlasts_sleep_a_reload_and_other_addresses(visit, server):
-    page = open_file(visit(address(QUICK) + "&level=0&chart=share", script=SLEEPER), OWN)
+    page = open_file(visit(address(ONE_SCENARIO) + "&level=0&chart=share", script=SLEEPER, charts=False), OWN)
     view, finding = settle(page).url, page.locator(".pl-finding").inner_text()
     page.get_by_role("button", name="Add a scenario").click()
-    expect(settle(page).locator(".pl-head")).to_have_count(5)
+    expect(settle(page).locator(".pl-head")).to_have_count(3)
     assert "unsaved=1" in view
 
     page.evaluate("cut()")
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator(".pl-head")).to_have_count(4)
+    expect(page.locator(".pl-head")).to_have_count(2)
     page.reload()
     expect(settle(page).locator(".pl-finding")).to_have_text(finding)
     assert page.url == view
@@ -44,7 +44,7 @@ def asks_before_closing(page):
 
 
 def test_where_storage_is_refused_the_page_says_so_outlasts_sleep_and_asks_before_unsaved_work_is_closed(visit):
-    page = visit(address(QUICK), script=SLEEPER + NO_STORAGE)
+    page = visit(address(ONE_SCENARIO), script=SLEEPER + NO_STORAGE, charts=False)
     assert not asks_before_closing(page)
     assert not asks_before_closing(open_file(page, OWN))
     expect(page.get_by_text("your work is not kept")).to_be_visible()

@@ -31,7 +31,10 @@ def study(sim):
 
 
 def test_a_years_headcounts_are_pasted_into_the_grid_and_its_form_stays_open_for_the_next(visit, study):
-    page, year = visit(address(study, "plan"), permissions=["clipboard-read", "clipboard-write"]), study.plan.year + 1
+    page, year = (
+        visit(address(study, "plan"), permissions=["clipboard-read", "clipboard-write"], charts=False),
+        study.plan.year + 1,
+    )
     people = [(women + 3, men - 2) for women, men in (level.people for level in study.baseline.levels)]
     page.evaluate("rows => navigator.clipboard.writeText(rows)", "\n".join(f"{a}\t{b}" for a, b in people))
     page.get_by_text("Add or correct a year's headcounts").click()
@@ -46,7 +49,7 @@ def test_a_years_headcounts_are_pasted_into_the_grid_and_its_form_stays_open_for
 
 def test_a_double_click_removes_one_action_and_one_target_and_leaves_the_others_whole(visit, study):
     actions = tuple(Action(what=f"Task {name}", owner=name) for name in "ABCD")
-    page = visit(address(study.replace(plan=study.plan.replace(actions=actions)), "plan"))
+    page = visit(address(study.replace(plan=study.plan.replace(actions=actions)), "plan"), charts=False)
     for gone, pause in enumerate((60, 200), 1):
         remove = page.get_by_role("button", name="Remove", exact=True).first
         assert double_click(page, remove, pause).plan.actions == actions[gone:]
@@ -57,7 +60,7 @@ def test_a_double_click_removes_one_action_and_one_target_and_leaves_the_others_
 
 
 def test_a_double_click_removes_one_lever_and_one_scenario_and_a_name_being_typed_is_duplicated(visit):
-    page = visit(address(QUICK))
+    page = visit(address(QUICK), charts=False)
     press(column(page, 3), "Edit")
     page.get_by_text("More on equality policy").click()
     left = double_click(page, page.get_by_role("button", name="Take this lever out"), 150)

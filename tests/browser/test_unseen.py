@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import address, column, press, settle
-from tests.ui.driving import QUICK, study_in
+from tests.browser.driving import ONE_SCENARIO, address, column, press, settle
+from tests.ui.driving import study_in
 
 SUM_SHIFTS = """
 window.shifted = 0;
@@ -13,7 +13,7 @@ new PerformanceObserver((found) => found.getEntries().forEach((shift) => (window
 
 
 def test_a_mailed_link_opens_without_a_jump_and_typed_years_are_kept_or_refused(visit):
-    study = QUICK.replace(baseline=QUICK.baseline.replace(year=2030))
+    study = ONE_SCENARIO.replace(baseline=ONE_SCENARIO.baseline.replace(year=2030))
     mailed = address(study).replace("?", "?amp;chart=share&amp;amp;level=1&#38;")
     page = visit(mailed, script=SUM_SHIFTS)
     expect(page.locator("html[data-loading]")).to_have_count(0)

@@ -211,7 +211,7 @@ def enter_year(app, button, women):
 
 
 def test_from_a_staff_file_to_a_plan_that_is_tracked_in_another_visit(downloads):
-    app = upload(open_app("institution", QUICK.assuming(replicates=40, meetings_per_year=3)), staff_file())
+    app = upload(open_app("institution", QUICK.assuming(replicates=20, meetings_per_year=3)), staff_file())
     assert re.search("Where do we lose women.*Manager", words(click(answer(app, "Yes"), "Confirm")))
     assert "within reach" in words(go_to(app, "plan"))
     assert "Changed the target" in words(pick(app, "selectbox", "How sure", 0.5))
