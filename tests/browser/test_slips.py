@@ -67,7 +67,7 @@ def test_a_double_click_removes_one_lever_and_one_scenario_and_a_name_being_type
     assert left.scenarios[2].interventions == QUICK.scenarios[2].interventions[1:]
     page.keyboard.press("Escape")
     press(column(page, 1), "Edit")
-    assert double_click(page, page.get_by_role("button", name="Remove"), 150).scenarios == left.scenarios[1:]
+    assert double_click(page, page.get_by_role("button", name="Remove"), 60).scenarios == left.scenarios[1:]
 
     press(page.locator(".st-key-scenario-menu-0-of-2"), "Edit")
     page.get_by_label("Name").fill("Typed")

@@ -81,6 +81,18 @@ def test_the_address_restores_the_presentation():
     assert (again.button(key="stop-presenting").label, list(again.get("page_link"))) == ("Stop presenting", [])
 
 
+def test_figure_7_opens_in_compare():
+    app = click(open_app("paper", QUICK, figure="7"), "Open Figure 7 as a study in Compare")
+    assert "Policy, no objection" in texts(app, "pl-head")[2]
+
+
+def test_a_removal_a_new_name_and_a_duplicate_are_one_step_of_undo_each():
+    app = click(inside(open_app(study=QUICK), "scenario-menu-0-of-3"), "Remove")
+    inside(app, "scenario-menu-0-of-2").text_input[0].set_value("Typed")
+    assert texts(click(app, "Duplicate"), "pl-head")[1::2] == ["Typed", "Typed copy"]
+    assert [open_study(click(app, "Undo")) == QUICK for _ in range(3)] == [False, False, True]
+
+
 def test_the_share_menu_saves_the_results_and_the_view_and_opens_a_study(downloads):
     app = open_app(study=QUICK, chart="share", level="1")
     assert downloads["download-results"]().decode("utf-8-sig").splitlines()[:2] == [
