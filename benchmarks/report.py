@@ -16,11 +16,9 @@ def median_seconds(action: Callable[[], object], repeats: int = 5) -> float:
 
 
 def report(name: str, value: float, unit: str, most: float | None = None, least: float | None = None) -> None:
-    verdict = ""
-    if most is not None:
-        verdict = f"at most {most:g}: {'met' if value <= most else 'MISSED'}"
-    if least is not None:
-        verdict = f"at least {least:g}: {'met' if value >= least else 'MISSED'}"
+    limits = [f"{word} {limit:g}" for word, limit in (("at least", least), ("at most", most)) if limit is not None]
+    is_met = (least is None or value >= least) and (most is None or value <= most)
+    verdict = f"{' and '.join(limits)}: {'met' if is_met else 'MISSED'}" if limits else ""
     print(f"{name:<66}{value:>9.{2 if value < 100 else 0}f} {unit:<4}{verdict}", flush=True)
 
 

@@ -1,8 +1,10 @@
 """Compare: a finding, two charts of every scenario, and a table of their levers."""
 
 from parity_lab.baselines.descriptions import source
-from parity_lab.baselines.presets import organisation_of
-from ui import markup, view
+from parity_lab.baselines.presets import is_published
+from parity_lab.diagnosis.returns import standing_sentence
+from parity_lab.study.returns import mistaken
+from ui import markup, navigation, view
 from ui.compare.board import board
 from ui.compare.controls import controls
 from ui.compare.embed import chart_alone
@@ -15,6 +17,11 @@ with room_for(study, missing_cases(study, meetings=view.shows_meetings(study))):
         chart_alone(study)
     else:
         controls(study)
+        if study.baseline.returns:
+            with markup.row("standing"):
+                odd = " A return looks out of line." if mistaken(study.baseline.returns) else ""
+                markup.text(standing_sentence(study.baseline) + odd, "small", inline=True)
+                navigation.link("institution", "See its returns and peers →")
         board(study)
-if view.mode() != "chart" and organisation_of(study.baseline):  # its publisher's licence asks for credit
-    markup.text(source(study.baseline).partition(". ")[0] + ".", "credit")
+if view.mode() != "chart" and is_published(study.baseline):  # its publisher's licence asks for credit
+    markup.text(source(study.baseline).partition(". ")[0].removesuffix(".") + ".", "credit")

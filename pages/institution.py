@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from parity_lab.baselines.descriptions import document_name
 from parity_lab.baselines.presets import HISTORY_PRESET, is_made_up_staff
 from parity_lab.editing.uploaded import example_of
 from parity_lab.output.tables import csv_file
@@ -10,18 +11,31 @@ from ui.institution.diagnosis import show_diagnosis
 from ui.institution.editor import TEMPLATE, details, open_example, tables
 from ui.institution.held_file import held_totals
 from ui.institution.parts import open_example_staff, show_peers, show_splitting
+from ui.institution.returns import DOWNLOAD, NEW_EMPLOYER, download_panel, employer_picture, returns_panel
 from ui.institution.upload import upload_panel, uploader
-from ui.state import visit
+from ui.state import UPLOAD, visit
 
-st.title("Your institution", anchor=False)
+study = visit().study
+institution = study.baseline
+if institution.returns:
+    is_typing = NEW_EMPLOYER in st.session_state
+    markup.show("plan_title", title="Another employer" if is_typing else document_name(institution), institution="")
+    returns_panel(institution)
+    if not (is_typing or DOWNLOAD in st.session_state or getattr(st.session_state.get(UPLOAD), "in_preview", False)):
+        employer_picture(study)
+    st.header("Use an HR export", anchor=False)
+else:
+    st.title("Your institution", anchor=False)
 markup.text("Upload your HR export to see where the gap opens: in hiring, in promotion or in leaving.", "lead")
 
 with st.container(gap="xxsmall"):
     uploader()
 with st.container():
-    waiting = upload_panel()
+    waiting = download_panel() or upload_panel()
 
 if not waiting:  # the rest would describe another institution than the file's
+    if not institution.returns:
+        returns_panel(institution)
     with st.expander("Type or edit the figures", key="figures"):
         details()
         tables()
@@ -33,7 +47,7 @@ if not waiting:  # the rest would describe another institution than the file's
             size="small",
         )
 
-    institution = visit().study.baseline
+if not (waiting or institution.returns):
     if example := example_of(institution):
         with markup.row("example"):
             what = "a made-up example" if example.made_up else "a real example"

@@ -6,12 +6,15 @@ from parity_lab.baselines.descriptions import document_name
 from parity_lab.study.errors import StudyError
 from ui import markup, view, widgets
 from ui.plan.questions import risks_question, target_question
+from ui.plan.statutory import statutory_question
 from ui.plan.tracking import track_question
 from ui.state import visit
 
 study = visit().study
 questions = {"track": ("Are we on track?", track_question)} if study.plan else {}
 questions |= {"target": ("What would it take?", target_question), "sure": ("How sure is this?", risks_question)}
+if study.baseline.returns:
+    questions["statutory"] = ("The statutory action plan", statutory_question)
 asked = view.get("question", questions)
 title, answer = questions[asked]
 
@@ -19,8 +22,9 @@ with markup.row("plan-title"):
     markup.show("plan_title", title=title, institution=document_name(study.baseline))
     if asked == "sure":
         st.button("← Back to the plan", on_click=view.put, args=("question", None), size="small")
-    elif study.plan:
-        labels = {"track": "The adopted plan", "target": "Make a plan"}
+    elif len(questions) > 2:
+        labels = {"track": "The adopted plan", "target": "Make a plan", "statutory": "Statutory plan"}
+        labels = {name: label for name, label in labels.items() if name in questions}
         widgets.switch("Show", labels, label_visibility="collapsed", **view.choice("question", labels))
 
 with st.container(key=f"question-{asked}"):
@@ -29,5 +33,5 @@ with st.container(key=f"question-{asked}"):
     except StudyError as error:
         markup.text(str(error), "problem")
 
-if asked != "sure":
+if asked in ("track", "target"):
     st.button("How sure is this?", "ask-sure", on_click=view.put, args=("question", "sure"))

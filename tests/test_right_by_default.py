@@ -15,7 +15,6 @@ from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.editing.edits import (
     as_of_today,
-    dated,
     late_starts,
     plan_scenario,
     with_baseline,
@@ -23,7 +22,7 @@ from parity_lab.editing.edits import (
     with_turnover,
 )
 from parity_lab.engine.results import HIRES, LEAVERS, OPENING, PROMOTIONS, SHARE
-from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.defaults import dated, opening_study
 from parity_lab.planning import answer as words
 from parity_lab.planning.edits import with_figures, with_plan_adopted
 from parity_lab.planning.record import costs

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
+from parity_lab.baselines.presets import is_published, preset_of
 from parity_lab.loading.files import version_notice
 from parity_lab.study import MODEL_VERSION
 from ui import keeping, markup, navigation, view, widgets
+from ui.institution.returns import DOWNLOAD, NEW_EMPLOYER
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link
 from ui.state import UPLOAD, undo, visit
@@ -16,7 +18,7 @@ _SHEETS = {path.stem: f"<style>{path.read_text('utf-8')}</style>" for path in so
 _PRESENTING = _SHEETS.pop("present")
 _STYLE = "".join(_SHEETS.values())
 _SCRIPT = f'<script class="pl-script">{(_ASSETS / "site.js").read_text("utf-8")}</script>'
-_INTRODUCTION = "Simulate equality policies: pick an institution, then move a slider."
+_INTRODUCTION = "Simulate equality policies: find your employer, then move a slider."
 
 
 def run_site() -> None:
@@ -28,10 +30,15 @@ def run_site() -> None:
     st.html(_STYLE)  # a browser that has it is sent only its hash
     st.html(_SCRIPT, unsafe_allow_javascript=True)
     navigation.sync_address(keeping.restore())
+    if is_published(baseline := visit().study.baseline) and preset_of(baseline) and here not in LEARN:
+        st.set_page_config(f"{baseline.name} · Parity Lab")
     if (going := st.session_state.pop(navigation.GOING, here)) != here:
         st.switch_page(pages[going], query_params=navigation.carried())
     if here != "institution" and (held := st.session_state.pop(UPLOAD, None)) and not held.confirmed:
         visit().side_effects = ["Your file was not confirmed, so it is not in use. To use it, upload it again."]
+    if here != "institution":
+        st.session_state.pop(NEW_EMPLOYER, None)
+        st.session_state.pop(DOWNLOAD, None)
     if visit().problem:  # on a phone, the open menu would hide it
         st.session_state["share-menu"] = False
     st.session_state[widgets.PROBLEM] = visit().problem

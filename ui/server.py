@@ -16,6 +16,7 @@ import plotly.io
 import streamlit as st
 from starlette.middleware import Middleware
 
+from parity_lab.baselines.presets import catalogue
 from parity_lab.compare.findings import agreements, nearing_parity
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.files import MAX_BYTES
@@ -72,6 +73,7 @@ def warm_home() -> None:
 def warm_other_pages() -> None:
     """Compute what the other pages open with."""
     study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
+    catalogue()
     agreements(sim, study)
     for culture in (OBJECTORS | SPEAKERS | CLOSED_DOORS).values():
         sim.run(*culture)

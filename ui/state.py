@@ -16,13 +16,13 @@ from parity_lab.compare.edits import with_requirements
 from parity_lab.editing.edits import (
     Edit,
     as_of_today,
-    dated,
     home_study,
     is_named_by_hand,
     matching_level,
     with_baseline,
     with_scenario,
 )
+from parity_lab.loading.defaults import dated
 from parity_lab.loading.migration import in_current_format
 from parity_lab.running import limits
 from parity_lab.study.errors import StudyError, explained
@@ -123,7 +123,7 @@ def _entered(study: Study) -> set[str]:
     """Return a digest of each thing in the study that a person entered about an organisation."""
     baseline, key = study.baseline, preset_of(study.baseline)
     targets = [target for target in (study.target, study.plan and study.plan.target) if target]
-    typed: list[object] = list(study.plan.actions if study.plan else ())
+    typed: list[object] = [*(study.plan.actions if study.plan else ()), *filter(None, [study.statement])]
     typed += [cost for target in targets for cost in (target.leaver_cost, *(own.cost for own in target.levers)) if cost]
     if is_real(baseline):
         typed += [case.name for case in study.scenarios if is_named_by_hand(case, baseline.groups)]

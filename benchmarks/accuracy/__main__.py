@@ -12,6 +12,7 @@ from parity_lab.baselines.courses import CONSTANTS, CONSTANTS_FILE
 from parity_lab.baselines.presets import SECTORS
 from parity_lab.study.ladder import CourseConstants
 
+from . import employers
 from .constants import fit_constants
 from .projections import Method, from_flows, from_one_year, from_several_years, old_fit, projections
 from .scores import print_heading, print_scores, score
@@ -28,8 +29,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=3, metavar="N", help="test every Nth start (default: 3)")
     parser.add_argument("--write", action="store_true", help="save the constants, and the points that Learn draws")
+    parser.add_argument(
+        "--cases", type=int, default=2000, metavar="N", help="cases for each test of returns (default: 2000)"
+    )
+    parser.add_argument("--only-returns", action="store_true", help="measure only the baseline from pay gap returns")
     options = parser.parse_args()
     logging.disable()
+    employers.measure(options.cases, options.write)
+    if options.only_returns:
+        return
 
     starts = real_starts()
     tested = _checkable(starts)[:: options.every]

@@ -20,6 +20,7 @@ COMMANDS = {
     "run": ("run", "print a study's results as CSV, or save them as a file"),
     "import": ("import_", "print a staff file's headcounts by level"),
     "fit": ("fit", "print a study that is fitted to a history"),
+    "employers": ("employers", "for maintainers: update the UK employers' returns"),
 }
 """Each command's module in `commands`, and its line in the help."""
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from parity_lab.editing.edits import dated
+from parity_lab.loading.defaults import dated
 from parity_lab.planning.edits import with_plan_adopted
 from parity_lab.planning.search import find_plan
 from parity_lab.study.plan import Action

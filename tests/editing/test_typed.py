@@ -5,9 +5,9 @@ import pytest
 from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset_of
-from parity_lab.editing.edits import dated
 from parity_lab.editing.typed import HeadcountTable, RateTable, YearTable
 from parity_lab.editing.uploaded import with_given_rates
+from parity_lab.loading.defaults import dated
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.ladder import promotion_chance
 from tests.importer.files import history

@@ -5,9 +5,9 @@ import pytest
 
 from parity_lab.baselines.presets import PRESETS, paper_team, preset_of
 from parity_lab.compare.charts import CHARTS
-from parity_lab.editing.edits import dated, home_study
+from parity_lab.editing.edits import home_study
 from parity_lab.loading import links
-from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.defaults import dated, opening_study
 from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection, Retention
 from parity_lab.study.levers.objection import ExtraObjection
 from tests.helpers import study_of

@@ -6,10 +6,9 @@ from streamlit.util import calc_hash
 
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.diagnosis.scenarios import suggested_scenarios
-from parity_lab.editing.edits import dated
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.files import read_files
-from parity_lab.loading.defaults import opening_study
+from parity_lab.loading.defaults import dated, opening_study
 from tests.helpers import study_of
 from tests.ui.driving import QUICK, answer, click, open_app, open_study, pick, ran, upload, words
 from ui.institution import held_file

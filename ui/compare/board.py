@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.baselines.presets import organisation_of
+from parity_lab.baselines.presets import is_published
 from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.findings import nearing_parity
 from parity_lab.compare.target_check import checks_of, in_hundred
@@ -121,7 +121,7 @@ def _around_charts(study: Study, name_lines: int) -> float:
     return (
         frame
         + 1.2 * name_lines
-        + 1.4 * (targets + bool(organisation_of(study.baseline)))
+        + 1.4 * (targets + is_published(study.baseline) + bool(study.baseline.returns))
         + 2.35 * len(levers.rows(study))
     )
 

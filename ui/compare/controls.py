@@ -1,7 +1,7 @@
 """The row in front: the institution, the chosen level and the year, with the assumptions behind one button."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -9,7 +9,8 @@ import streamlit as st
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names
-from parity_lab.baselines.presets import PRESETS, organisations, paper_team, preset, preset_of
+from parity_lab.baselines.presets import PRESETS, catalogue, paper_team, preset, preset_of
+from parity_lab.baselines.search import Entry
 from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.editing.edits import late_starts, with_growth, with_late_starts_moved
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
@@ -21,6 +22,8 @@ from parity_lab.study.levers.objection import NoObjection
 from parity_lab.study.study import Study
 from parity_lab.study.words import FIRST, quoted
 from ui import markup, view, widgets
+from ui.institution.returns import start_employer
+from ui.search import search_box
 from ui.state import add_scenario, edit, set_benchmark, use_baseline, visit
 from ui.widgets import turnover_question
 
@@ -30,6 +33,9 @@ _YEARS_ON_OFFER = 50
 
 def controls(study: Study) -> None:
     with markup.row("controls"):
+        if view.mode() == "page":
+            with st.container(key="finder", width=250):
+                search_box("Find an employer or industry", "employer", catalogue, _open_entry, start_employer)
         _institution(study.baseline)
         if len(study.baseline.levels) > 1:
             _focus(study)
@@ -45,27 +51,24 @@ def _move_late_starts() -> None:
     edit(with_late_starts_moved, "Moved the start to today")
 
 
-def _institution(baseline: Institution) -> None:
+def _open(key: str) -> None:
     own = visit().own
-    names = ({"own": f"{own.name} (your own)"} if own else {}) | _preset_labels()
+    picked = own if own and key == "own" else preset(key).institution
+    edit(lambda study: with_institution(study, picked), "Changed the institution")
 
-    def pick(key: str) -> None:
-        picked = own if own and key == "own" else preset(key).institution
-        edit(lambda study: with_institution(study, picked), "Changed the institution")
 
-    tied = widgets.bound("baseline", preset_of(baseline) or "own", pick)
+def _open_entry(entry: Entry) -> None:
+    _open(entry.key)
+
+
+def _institution(baseline: Institution) -> None:
+    """Draw the institution's name, in a short list with the visitor's own and the examples."""
+    own, key = visit().own, preset_of(baseline)
+    names = {"own": f"{own.name} (your own)"} if own else {}
+    names |= {each: preset(each).label for each in filter(None, [*PRESETS, key])}
     widgets.choose(
-        "Institution: type to search", names, searchable=True, label_visibility="collapsed", width=280, **tied
+        "Institution", names, label_visibility="collapsed", width=280, **widgets.bound("baseline", key or "own", _open)
     )
-
-
-@cache
-def _preset_labels() -> dict[str, str]:
-    """Return every preset's label by its id: the examples, then each sector in alphabetical order."""
-    labels = {key: example.label for key, example in PRESETS.items()}
-    for real in sorted(organisations().values(), key=lambda real: (real.sector_id, real.name)):
-        labels[real.id] = f"{real.name} ({real.place})" if real.place else real.name
-    return labels
 
 
 def _focus(study: Study) -> None:

@@ -11,9 +11,13 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from parity_lab.baselines.presets import Preset
+from parity_lab.diagnosis.returns import returns_sentence
+from parity_lab.loading.links import preset_named
 from ui import markup
 from ui.hosting.streamlit_internals import STATIC_FILES, index_page, scripts_needed_by, static_file
 from ui.navigation import PAGES, base_path
+from ui.view import STUDY_PARAM
 
 FIRST_ELEMENTS = ("PlotlyChart", "Html", "PageLink", "Selectbox", "Button", "ButtonGroup", "MenuButton", "Slider")
 PRELOADED = scripts_needed_by(FIRST_ELEMENTS)
@@ -54,17 +58,26 @@ def middleware(app: ASGIApp) -> ASGIApp:
                 answer = Response(await run_in_threadpool(compressed, name), 200, _HEADERS, _COMPRESSIBLE[name])
             elif _PAGE.fullmatch(name):
                 site = request.url.replace(path=base_path(), query="")
-                answer = HTMLResponse(html(name, str(site)), headers={"Cache-Control": "no-cache"})
+                named = await run_in_threadpool(preset_named, request.query_params.get(STUDY_PARAM, ""))
+                answer = HTMLResponse(html(name, str(site), named), headers={"Cache-Control": "no-cache"})
         await answer(scope, receive, send)
 
     return serve
 
 
-def html(page: str, site: str) -> str:
-    """Return the HTML for a page of the site at address `site`."""
+def html(page: str, site: str, named: Preset | None = None) -> str:
+    """Return the HTML for a page of the site at address `site`. Its title and preview name a short link's preset."""
     name = PAGES.get(page) if page != "compare" else None
+    about = named and (returns_sentence(named.institution) if named.institution.returns else named.source)
     head = markup.render(
-        "head", page=name, site=site, preloaded=PRELOADED, plotly=_PLOTLY, font=_HEADING_FONT, script=_FIRST_SCRIPTS
+        "head",
+        page=named.label if named else name,
+        about=about,
+        site=site,
+        preloaded=PRELOADED,
+        plotly=_PLOTLY,
+        font=_HEADING_FONT,
+        script=_FIRST_SCRIPTS,
     )
     return index_page(head, _NO_SCRIPT)
 

@@ -24,7 +24,8 @@ from parity_lab.diagnosis.charts import (
 )
 from parity_lab.diagnosis.scenarios import suggested_level, suggested_scenarios
 from parity_lab.diagnosis.verdict import level_gaps_left_out, pay_sentence, verdict
-from parity_lab.editing.edits import Edit, dated, with_baseline
+from parity_lab.editing.edits import Edit, with_baseline
+from parity_lab.loading.defaults import dated
 from parity_lab.output.chart import Chart
 from parity_lab.study.institution import Institution
 from parity_lab.study.study import Study

@@ -10,8 +10,9 @@ from pydantic import AfterValidator
 from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.presets import OWN_NAME, PRESETS
 from parity_lab.diagnosis.scenarios import with_institution
-from parity_lab.editing.edits import dated, with_baseline
+from parity_lab.editing.edits import with_baseline
 from parity_lab.editing.typed import HeadcountTable, RateTable, TypedRows, YearTable, with_group_names
+from parity_lab.loading.defaults import dated
 from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.params import NAME_LENGTH
 from parity_lab.study.study import Study
@@ -132,6 +133,10 @@ def _take_edits(name: str, key: str) -> None:
 def tables() -> None:
     institution = visit().study.baseline
     titles = {name: title for name, title in _TITLES.items() if name != "earlier" or institution.year}
+    if institution.returns:  # its headcounts and pay are derived, so they can only be replaced
+        if not _draft("headcounts").anew:
+            return
+        titles = {"headcounts": _TITLES["headcounts"]}
     with markup.fields():
         name = widgets.switch(
             "Figures", titles, default="headcounts", key="institution-table", label_visibility="collapsed"
@@ -205,10 +210,10 @@ def details() -> None:
         st.text_input(
             "Name", max_chars=NAME_LENGTH, width=260, **widgets.bound("own-name", institution.name, rename_institution)
         )
-        if institution.year:
+        if institution.year and not institution.returns:
             tied = widgets.bound("own-year", institution.year, _set_year)
             st.number_input("Year", 1801, 2200, width=130, disabled=len(institution.history) > 1, **tied)
-        for group, label in enumerate(("Group to follow", "Compared with")):
+        for group, label in enumerate(() if institution.returns else ("Group to follow", "Compared with")):
             tied = widgets.bound(f"own-group-{group}", institution.groups[group], partial(_rename_group, group))
             st.text_input(label, max_chars=NAME_LENGTH, width=170, **tied)
         starts = {_EMPTY: "An empty table"} | {key: preset.label for key, preset in PRESETS.items()}

@@ -12,9 +12,10 @@ from parity_lab.diagnosis.crossed import CrossedGroup, Crossing
 from parity_lab.diagnosis.picture import STANDINGS, Picture
 from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.diagnosis.splitting import CROSSED_BY, PARTS_BY, KeptTotals, crossed_baseline, example_totals
-from parity_lab.editing.edits import Edit, dated, with_baseline
+from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.importer.steps import transfers_note
 from parity_lab.importer.suggest.words import TRAIT
+from parity_lab.loading.defaults import dated
 from parity_lab.output.chart import round_step
 from parity_lab.study.institution import Institution, scope_names
 from parity_lab.study.study import Study

@@ -13,6 +13,7 @@ from parity_lab.diagnosis.verdict import pay_sentence
 from parity_lab.editing.uploaded import Upload, adds_to, own_name, proposed_name, read_upload
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Question, Reading, parsed
+from parity_lab.importer.service import is_from_the_service, service_returns
 from parity_lab.importer.steps import Import
 from parity_lab.importer.tally import STAFF
 from parity_lab.output.tables import Table
@@ -25,6 +26,7 @@ from ui.hosting.streamlit_internals import forget_upload
 from ui.institution.benchmark import benchmark_input
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, forget_totals, hold_totals, make_room
 from ui.institution.reading_form import ReadingForm
+from ui.institution.returns import receive_download
 from ui.state import UPLOAD, edit, visit
 from ui.work import reading
 
@@ -45,7 +47,8 @@ keeping.keep_entry(
 def uploader() -> None:
     uploads, received = st.session_state.get(_UPLOADS, 0), {}
     files = st.file_uploader(
-        "A staff list or a table of counts. Add other years' files, a list of leavers, or a saved reading.",
+        "A staff list, a table of counts, or the gender pay gap service's download. "
+        "Add other years' files, a list of leavers, or a saved reading.",
         ["csv", "tsv", "txt", "xlsx", "xls", "ods", "json"],
         accept_multiple_files=True,
         key=f"upload-{uploads}",
@@ -88,7 +91,10 @@ def _receive(files: dict[str, bytes]) -> None:
             earlier.in_preview = True
             earlier.tell(told)
             return
-        rows = read_upload(read_files(files), told, visit().study.baseline)
+        if is_from_the_service(sheets := read_files(files)):
+            receive_download(service_returns(sheets))
+            return
+        rows = read_upload(sheets, told, visit().study.baseline)
         if rows.found.table is None and not rows.found.questions[-1].other:
             raise StudyError(rows.found.questions[-1].text)
     except StudyError as problem:

@@ -84,7 +84,7 @@ def ask(study: Study, target: Target) -> None:
                 st.button(
                     "+ Add a target", key=f"add-target-{position}", on_click=suggest, args=addition, type="tertiary"
                 )
-        markup.remark(remark_on(single, baseline))
+        markup.remark(remark_on(single, baseline), "answer" if baseline.returns else "small")
     with markup.fields():
         first = study.plan_start(target)
         years = {first, *range(study.first_year, target.last_year + 1)}
@@ -231,6 +231,8 @@ def milestones(plan: Plan, baseline: Institution) -> None:
 
 def people(plan: Plan, baseline: Institution) -> None:
     """Draw the tables of a plan's people: over its whole span, and year by year."""
+    if baseline.assumed_staff:
+        navigation.link("institution", "Give the number of staff, to see the plan in people →")
     if table := span_table(plan, baseline):
         markup.section(table.caption, [], "plan-heading")
         markup.table(table, table.caption, "numeric")

@@ -41,6 +41,7 @@ from parity_lab.study.plan import (
 )
 from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
+from ui.institution.returns import return_form
 from ui.plan.questions import milestones, on_compare, people
 from ui.state import edit, identities, visit
 from ui.work import working
@@ -113,8 +114,11 @@ def track_question(study: Study) -> None:
             st.button(label, on_click=_plan_again, type="primary", size="small")
         st.button("Drop this plan", on_click=_drop, size="small")
         navigation.link("compare", "See Compare →", **on_compare(plan.target, plan.frame(baseline)))
-    with st.expander("Add or correct a year's headcounts"):
-        _year_form(baseline, plan)
+    with st.expander(f"Add or correct a year's {'return' if baseline.returns else 'headcounts'}"):
+        if baseline.returns:
+            return_form("tracked")
+        else:
+            _year_form(baseline, plan)
     milestones(plan, baseline)
     _actions(study, plan)
     people(plan, baseline)
@@ -175,7 +179,8 @@ def _fields(number: int, action: Action, words: LeverWords) -> None:
 
 def _adder(lever: str | None) -> None:
     offered = {
-        action.what + ("" if action.evidence else " (no research listed)"): action for action in actions_on_offer(lever)
+        action.what + ("" if action.evidence else " (no research listed)"): action
+        for action in actions_on_offer(lever, visit().study.baseline)
     }
     offered["Write my own"] = Action(lever=lever)
     key = f"add-action-{lever or 'plan'}"

@@ -11,13 +11,13 @@ import numpy as np
 
 from parity_lab.baselines.flows import RECENT_YEARS
 from parity_lab.study.assumptions import FITTED_DRIFT
-from parity_lab.study.institution import Institution, Level, PastYear
+from parity_lab.study.institution import BLANK_QUARTERS, Institution, Level, PastYear
 from parity_lab.study.ladder import (
     BIAS_RANGE,
     COURSES,
     DEFAULT_COURSE,
     NO_FLOW,
-    Array,
+    UNKNOWN,
     Course,
     CourseConstants,
     Flow,
@@ -29,11 +29,14 @@ from parity_lab.study.ladder import (
     flow,
     typical_pace,
 )
+from parity_lab.study.returns import PAY_STEPS, QUARTERS, Array, ReturnConstants, start_of
 from parity_lab.study.words import FIRST
 
 CONSTANTS_FILE = files("parity_lab.baselines") / "course_constants.json"
 CONSTANTS = CourseConstants.model_validate_json(CONSTANTS_FILE.read_bytes())
 """The courses' constants, as `benchmarks.accuracy` last fitted them to real organisations."""
+RETURN_CONSTANTS_FILE = files("parity_lab.baselines") / "return_constants.json"
+RETURN_CONSTANTS = ReturnConstants.model_validate_json(RETURN_CONSTANTS_FILE.read_bytes())
 UNUSED_COURSE = "The course is not used, since this baseline's rates are counted or given, and those stand."
 
 _NONE = 1e-12
@@ -47,6 +50,7 @@ _PASSING_SWING = 0.007
 """How far a share moves in a year for reasons that do not last, such as a hiring drive, even at a very large level."""
 _OUTSIDE_IF_NEEDED = (0.5, 1.0)
 _CLOSE_ENOUGH = 1e-4
+_OUTSIDE_INTO_QUARTERS = 0.5  # people are hired at every height of pay
 
 
 def on_its_course(institution: Institution) -> Institution:
@@ -55,6 +59,8 @@ def on_its_course(institution: Institution) -> Institution:
     Rates that were solved for another course than the one that it names, or for an assumed turnover that has been
     typed over, are solved again.
     """
+    if institution.returns:
+        institution = _as_quarters(institution)
     assumed = drawn_rates(institution)
     institution = institution.replace(levels=[_with_edits_as_given(level) for level in institution.levels])
     solved_for = solved_course(institution)
@@ -70,6 +76,28 @@ def on_its_course(institution: Institution) -> Institution:
     if course == "even":
         solved = solved.replace(levels=[_with_even_promotion(level) for level in solved.levels])
     return _with_solutions_recorded(solved)
+
+
+def _as_quarters(institution: Institution) -> Institution:
+    """Return the institution with the year, people and pay that its returns give. New people need new solutions."""
+    constants = (institution.course_constants and institution.course_constants.returns) or RETURN_CONSTANTS
+    start, seats = (
+        start_of(institution.returns, constants),
+        round((institution.staff or institution.assumed_staff or 0) / 4),
+    )
+    levels = []
+    for level, share, step in zip(institution.levels, start.women, PAY_STEPS, strict=True):
+        if level in BLANK_QUARTERS:
+            level = level.rated(UNKNOWN["outside_hires"], outside_hires=_OUTSIDE_INTO_QUARTERS)
+        women = round(share * seats)
+        levels.append(level.replace(people=(women, seats - women), pay=None if start.mean_gap is None else step))
+    quarters = institution.replace(
+        year=start.latest.year,
+        levels=levels,
+        senior_from=institution.senior_from or QUARTERS[-1],
+        course_constants=CourseConstants(catch_up=0, persistence=0, doubt=0, returns=constants),
+    )
+    return quarters if quarters.levels == institution.levels else without_solved_rates(quarters)
 
 
 def holding_today(institution: Institution) -> Institution:
@@ -99,7 +127,7 @@ def solved_course(institution: Institution) -> Course | None:
 
 def with_course_named(institution: Institution, course: Course | None = None) -> Institution:
     """Return the institution with `course`, or else that of its rates. With no solved rate it can have none."""
-    if solved_for := solved_course(institution):
+    if solved_for := solved_course(institution) or (DEFAULT_COURSE if institution.returns else None):
         return institution.replace(course=course or solved_for)
     return institution.replace(course=None, course_constants=None)
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from parity_lab.baselines.courses import levels_with, trend_start
+from parity_lab.baselines.employers import SERVICE
 from parity_lab.baselines.flows import Flows, recent_flows
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
 from parity_lab.baselines.privacy import small_counts
@@ -14,6 +15,7 @@ from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.institution import AT_ALL, SMALL_COUNT, Institution, Level, any_small, scope_names
 from parity_lab.study.ladder import COURSES, HOW, Course, drifting, promotion_chance
+from parity_lab.study.returns import mistaken
 from parity_lab.study.study import Study
 from parity_lab.study.words import (
     BOTH,
@@ -68,6 +70,8 @@ def other_courses_sentence(institution: Institution, ends: Mapping[Course, str])
 
 def course_notes(institution: Institution) -> list[str]:
     """Return what a reader should know of the baseline's course, the weightiest first."""
+    if institution.returns:
+        return _returns_notes(institution)
     if institution.course == "typical":
         return [_typical_note(institution)]
     notes = []
@@ -83,6 +87,38 @@ def course_notes(institution: Institution) -> list[str]:
         if adrift := [institution.levels[i].name for i in drifting(institution.ladder) if i in held]:
             notes.append(f"No promotion gap holds {listing(adrift)} steady, so the baseline will drift there.")
     return notes
+
+
+def _returns_notes(institution: Institution) -> list[str]:
+    course = (
+        "follows how large UK employers' returns changed from 2017 to 2024, which is checked up to seven years ahead"
+    )
+    if institution.course != "typical":
+        course = f"shows what happens {course_name(institution)}"
+    notes = [
+        f"The baseline {course}. Its band includes the noise in a return. A pay quarter is no grade: people are hired "
+        "into all four, and promotion means moving up a quarter.",
+        mistakes_note(institution),
+    ]
+    if institution.has_pay:
+        notes.append(
+            "A lever changes the pay gap only through who is in which quarter. Each quarter is assumed to be paid 1.2 "
+            "times the one below, and the top 1.35 times."
+        )
+    if staff := institution.assumed_staff:
+        known = (
+            f"Only its band of staff is published ({institution.size.lower()})"
+            if institution.size
+            else "Its staff is not known"
+        )
+        notes.append(f"{known}, so {staff:,} are assumed, and no counts of people are shown until you give the number.")
+    return list(filter(None, notes))
+
+
+def mistakes_note(institution: Institution) -> str:
+    """Return sentences on the returns that look mistaken, or "" if none does."""
+    said = [f"The {year} return looks out of line: {why}." for year, why in mistaken(institution.returns).items()]
+    return " ".join([*said, "Such a return is shown as filed, but does not set the course."]) if said else ""
 
 
 def _typical_note(institution: Institution) -> str:
@@ -118,6 +154,8 @@ def source(institution: Institution) -> str:
     """Return the text that says where the institution's figures come from."""
     if key := preset_of(institution):
         return preset(key).source
+    if institution.employer:
+        return f"Based on returns to {SERVICE}, which this study's author may have changed or added to."
     if is_made_up_staff(institution):
         return "The figures come from a made-up staff list, and describe no real organisation."
     return "The figures are those that this study's author supplied."
@@ -194,12 +232,12 @@ def readable_contents(study: Study) -> str:
     if preset_of(baseline):
         return "Anyone with the link or a file can read what you typed: names, actions, owners, costs and rates."
     held = {
-        "your headcounts": True,
+        "your returns and number of staff" if baseline.returns else "your headcounts": True,
         "each level's rates": True,
         f"{plural(len(baseline.history), 'year')} of history": baseline.history,
-        "mean pay": baseline.has_pay,
+        "mean pay": baseline.has_pay and not baseline.returns,
         "today's pay gap": baseline.pay_today,
-        "the plan with its actions": study.plan,
+        "the plan with its actions": study.plan or study.statement,
     }
     return f"Anyone with the link or a file can read {listing([what for what, there in held.items() if there])}."
 
@@ -257,7 +295,8 @@ def rates_by_level(institution: Institution) -> Table:
     for at, level in reversed(list(enumerate(institution.levels))):
         for name, param in Level.params(groups).items():
             value = getattr(level, name)
-            if name == "people" or value is None or (at == 0 and name in _ABOVE_ENTRY):
+            is_derived = name == "people" or (name == "pay" and institution.returns)
+            if is_derived or value is None or (at == 0 and name in _ABOVE_ENTRY):
                 continue
             how = _how_it_was_got(institution, at, name)
             unit = PERCENT if param.kind == "share" else PEOPLE
@@ -277,7 +316,9 @@ def rates_by_level(institution: Institution) -> Table:
 def most_helpful(institution: Institution) -> str:
     """Return a sentence that asks for the cheapest further figure that would improve the baseline."""
     flows = recent_flows(institution.history)
-    if flows is None or flows.hires is None or flows.leavers is None:
+    if institution.returns:
+        wanted = "an HR export with grades, hires and leavers, since returns cannot show where the gap comes from"
+    elif flows is None or flows.hires is None or flows.leavers is None:
         wanted = "last year's hires and leavers by level, since they show where the gap comes from"
     elif flows.promotions is None:
         wanted = "last year's promotions by level, or the year before's headcounts, from which they follow"

@@ -7,9 +7,7 @@ Study files and links name these organisations by id, so an id and its figures m
 
 import csv
 import json
-import re
 from collections.abc import Callable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -18,14 +16,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parity_lab.baselines.courses import complete, on_its_course, without_solved_rates
+from parity_lab.baselines.employers import SERVICE, entries_in, key_for, published, published_returns
 from parity_lab.baselines.history import fitted_to, with_rate
+from parity_lab.baselines.search import Entry, Index
 from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution, Level, PastYear
+from parity_lab.study.institution import MOST_PEOPLE, Institution, Level, PastYear
 from parity_lab.study.ladder import UNKNOWN, Origin
 from parity_lab.study.params import PAPER
+from parity_lab.study.returns import INDUSTRIES
 from parity_lab.study.words import FIRST
-
-_COMMON_WORDS = ("police", "constabulary", "university", "of")
 
 
 class Sector(NamedTuple):
@@ -117,26 +116,6 @@ def organisations() -> dict[str, Organisation]:
     """Return every real organisation by its id. This does not read their headcounts."""
     rows = csv.DictReader(packaged("organisations.csv").splitlines())
     return {row["id"]: Organisation(**row) for row in rows}
-
-
-def nearest_organisations(asked: str) -> list[Organisation]:
-    """Return up to three organisations whose id or name is like `asked`, nearest first."""
-    by_words = {
-        _distinctive_words(name): organisation
-        for organisation in organisations().values()
-        for name in (organisation.id, organisation.name, organisation.place)
-        if name
-    }
-    words = _distinctive_words(asked[:100])
-    containing = [known for known in by_words if words and f" {words} " in f" {known} "]
-    nearest = [*get_close_matches(words, by_words, cutoff=0.7), *containing]
-    return list(dict.fromkeys(by_words[known] for known in nearest))[:3]
-
-
-def _distinctive_words(name: str) -> str:
-    """Return a name without the words that many share, which would make them all look alike."""
-    words = re.findall(r"[^\W_]+", name.casefold())
-    return " ".join(word for word in words if not get_close_matches(word, _COMMON_WORDS, cutoff=0.8))
 
 
 @cache
@@ -278,19 +257,55 @@ PRESETS = {
 }
 
 
-def preset(key: object) -> Preset:
-    """Return the example or the real organisation with this id. Raises StudyError, with the nearest ids."""
-    if isinstance(key, str) and key in PRESETS:
+def find_preset(key: str) -> Preset | None:
+    """Return the example, the real organisation, the employer or the industry with this id, if there is one."""
+    if key in PRESETS:
         return PRESETS[key]
-    if isinstance(key, str) and key in organisations():
+    if key in organisations():
         return _real(organisations()[key])
-    asked = str(key)[:100]
-    nearest = [*get_close_matches(asked, PRESETS, cutoff=0.8), *(real.id for real in nearest_organisations(asked))]
-    suggestion = f" Did you mean {' or '.join(nearest)}?" if nearest else ""
+    if (employer := published(key)) is None:
+        return None
+    years = " to ".join(dict.fromkeys(str(employer.returns[end].year) for end in (0, -1)))
+    whose = "" if employer.employer else " the industry's median"
+    ours = f"the course, and the rates, which are assumed. {NOT_OBSERVED}"
+    return Preset(employer, f"{whose} returns for {years} to {SERVICE}".strip(), ours, made_up=False)
+
+
+def preset(key: object) -> Preset:
+    """Return the preset with this id. Raises StudyError, with the nearest ids."""
+    if isinstance(key, str) and (found := find_preset(key)):
+        return found
     raise StudyError(
-        f"baseline: preset {key!r:.40} is unknown.{suggestion} Allowed: {', '.join(PRESETS)}, "
+        f"baseline: preset {key!r:.40} is unknown.{did_you_mean(str(key))} Allowed: {', '.join(PRESETS)}, "
         "or a real organisation's id, such as kent_police."
     )
+
+
+def did_you_mean(asked: str) -> str:
+    """Return a question that names the ids nearest to this one, to follow a sentence, or "" if none is near."""
+    nearest = " or ".join(entry.key for entry in catalogue().find(asked, 3))
+    return nearest and f" Did you mean {nearest}?"
+
+
+@cache
+def catalogue() -> Index:
+    """Return every preset, to be searched. Industries come first, then examples and organisations, then employers."""
+    industries = (
+        Entry(
+            key_for("", None, name),
+            name,
+            "The industry's median employer",
+            3 * MOST_PEOPLE,
+            f"industry {own.other_words}",
+        )
+        for name, own in INDUSTRIES.items()
+    )
+    examples = (Entry(key, own.label, "Example", 2 * MOST_PEOPLE, f"example {key}") for key, own in PRESETS.items())
+    real = (
+        Entry(key, own.name, "Headcounts by rank", MOST_PEOPLE, f"{key} {own.place} {own.published_as} {own.sector_id}")
+        for key, own in organisations().items()
+    )
+    return Index([*industries, *examples, *real, *entries_in(published_returns())])
 
 
 @cache
@@ -306,8 +321,12 @@ def _real(organisation: Organisation) -> Preset:
 
 def organisation_of(institution: Institution) -> Organisation | None:
     """Return the real organisation that `institution` is, if it is one."""
-    key = preset_of(institution)
-    return None if key is None or key in PRESETS else organisations()[key]
+    return organisations().get(preset_of(institution) or "")
+
+
+def is_published(institution: Institution) -> bool:
+    """Whether the figures are those of a real organisation, employer or industry, under their publisher's licence."""
+    return bool(institution.employer) or preset_of(institution) not in (None, *PRESETS)
 
 
 def is_made_up_staff(institution: Institution) -> bool:
@@ -332,11 +351,13 @@ def preset_of(institution: Institution) -> str | None:
 
     Its year, benchmark, senior levels, growth and unmeasured turnover are the reader's to choose.
     """
-    key = _ids_by_name().get(institution.name)
-    if key is None:
+    key = _ids_by_name().get(institution.name, "")
+    if institution.returns:
+        key = key_for(institution.name, institution.employer, institution.industry)
+    if (found := find_preset(key)) is None:
         return None
     women = institution.levels[0].people[FIRST]
-    known = paper_team(women) if key == "paper" and women <= 100 else preset(key).institution
+    known = paper_team(women) if key == "paper" and women <= 100 else found.institution
     return key if _numbers(institution) == _numbers(known) else None
 
 
@@ -352,7 +373,8 @@ def _numbers(institution: Institution) -> object:
     if institution.levels[0].origins.exit_rate.how != "measured":
         free |= set(UNKNOWN)
     levels = [level.model_dump(exclude=free) for level in without_solved_rates(institution).levels]
-    return institution.groups, levels, institution.history
+    filed = institution.returns and (institution.name, institution.returns, institution.staff, institution.industry)
+    return institution.groups, levels, institution.history, filed
 
 
 def is_real(institution: Institution) -> bool:

@@ -10,7 +10,8 @@ import polars as pl
 from parity_lab.baselines.flows import recent_flows
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import SMALL_COUNT, Counts, Institution, Level, any_small
-from parity_lab.study.ladder import ADDED_EVENTS, Array, Origin
+from parity_lab.study.ladder import ADDED_EVENTS, Origin
+from parity_lab.study.returns import Array
 from parity_lab.study.words import BOTH, FIRST, SECOND
 
 _SAME = 0.011  # pay is kept to two decimals
@@ -209,6 +210,8 @@ class SmallCounts(NamedTuple):
 
 def small_counts(institution: Institution) -> list[SmallCounts]:
     """Return each kind of figure in which a reader of the saved institution could find a small count."""
+    if institution.returns:  # they hold only the percentages that the law has published
+        return []
     today = tuple(level.people for level in institution.levels)
     small_today = _levels_in(institution, [today])
     # Only a study file that was written by hand has pay that is not pooled, since it is opened as it stands.

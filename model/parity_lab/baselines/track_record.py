@@ -14,7 +14,8 @@ from parity_lab.engine.years import Batch, run_future
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
 from parity_lab.study.institution import AT_SENIOR, Institution, PastYear
-from parity_lab.study.ladder import Array, Course
+from parity_lab.study.ladder import Course
+from parity_lab.study.returns import Array
 from parity_lab.study.words import FIRST, GENDERS, PERCENT, Groups, number, plural, upper_first
 
 YEARS_AHEAD = 5
@@ -107,6 +108,8 @@ CAUTION = "That is one organisation's past. Expect worse elsewhere, further ahea
 def past_shares(institution: Institution, scope: int) -> dict[int, float]:
     """Return the first group's counted share of a scope in each calendar year of the history in which it had people."""
     levels = list(institution.levels_in(scope))
+    if institution.returns:
+        return {one.year: one.share_of(levels) for one in institution.returns}
     people = {past.year: np.array(past.people)[levels].sum(axis=0) for past in institution.history}
     return {year: first_share(pair) for year, pair in people.items() if year and pair.any()}
 

@@ -8,22 +8,25 @@ from typing import Any
 
 import polars as pl
 
-from parity_lab.baselines.courses import UNUSED_COURSE, with_course
+from parity_lab.baselines.courses import UNUSED_COURSE, on_its_course, with_course
 from parity_lab.baselines.descriptions import baseline_notes, basis, growth_sentence, most_helpful, small_counts_warning
+from parity_lab.baselines.employers import employer_in, entries_in, number_in
 from parity_lab.baselines.history import fit_table
+from parity_lab.baselines.search import Index, words_in
 from parity_lab.commands import check_outputs, positive, say, write
 from parity_lab.commands.import_ import add_file_options, file_answers
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, told_by
+from parity_lab.importer.service import is_from_the_service, service_returns
 from parity_lab.importer.steps import Import
 from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
 from parity_lab.saving import read_up_to, save
-from parity_lab.study.errors import StudyError
+from parity_lab.study.errors import StudyError, explained
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import COURSES
 from parity_lab.study.study import Study
-from parity_lab.study.words import shown
+from parity_lab.study.words import plural, shown
 
 HistorySource = str | PathLike[str] | bytes | pl.DataFrame
 
@@ -34,6 +37,7 @@ def fit(
     through: int | None = None,
     course: str | None = None,
     benchmark: float | None = None,
+    employer: str | int | None = None,
     strict: bool = False,
     **answers: Any,
 ) -> Study:
@@ -47,6 +51,7 @@ def fit(
         course: How shares move where only headcounts are known: "typical" (the default), "steady" or "even".
         benchmark: The followed group's share at parity. By default 0.5 for women, and for any other group its share
             of the whole staff.
+        employer: If `history` is a download from the UK's gender pay gap service, the name or number of the employer.
         strict: Whether to raise in place of any guess about the file.
         answers: How to read the file: the options of `parity-lab import`, with _ for -. One that repeats takes a
             list, and one of the form NAME=VALUE takes a dict, as in `levels=["Staff", "Manager"]` and
@@ -62,7 +67,7 @@ def fit(
     Example:
         >>> study = fit(b"year,level,gender,headcount\\n2025,Staff,women,40\\n2025,Staff,men,60")
     """
-    institution, notes, _ = _fitted(history, through, course, benchmark, strict, answers)
+    institution, notes, _ = _fitted(history, through, course, benchmark, employer, strict, answers)
     for note in notes:
         logging.getLogger("parity_lab").warning(note)
     return bare_study(institution)
@@ -73,18 +78,40 @@ def _fitted(
     through: int | None,
     course: str | None,
     benchmark: float | None,
+    employer: str | int | None,
     strict: bool,
     answers: dict[str, Any],
 ) -> tuple[Institution, list[str], Reading]:
     """Return the institution that `fit` gives with its notes, and how the file was read."""
     if course is not None and course not in COURSES:
         raise StudyError(f"The course {shown(course)} is unknown. Allowed: {', '.join(COURSES)}.")
-    found = Import(read_files({"": _as_bytes(history)}), told_by(**answers))
+    sheets, told = read_files({"": _as_bytes(history)}), told_by(**answers)
+    if employer is not None or is_from_the_service(sheets):
+        picked = _picked(service_returns(sheets), str(employer or ""))
+        with explained():
+            return on_its_course(picked.replace(course=course, benchmark=benchmark or 0.5)), [], told
+    found = Import(sheets, told)
     institution, notes = fit_table(found.settled(strict).history(), found.pay_gap, through=through, benchmark=benchmark)
     if course:
         institution = with_course(institution, course)
     unused = [UNUSED_COURSE] if course and not institution.course else []
     return institution, [*found.remarks(), *notes, *unused], found.reading
+
+
+def _picked(table: pl.DataFrame, asked: str) -> Institution:
+    """Return the one employer in a table of returns that has this number or name, or that is like no other."""
+    alike = Index(entries_in(table)).find(asked)
+    exact = [entry for entry in alike if words_in(entry.name) == words_in(asked)] or alike
+    numbers = (
+        [int(asked)]
+        if asked.isdecimal()
+        else list(map(number_in, exact)) or table["id"].unique().to_list() * (not asked)
+    )
+    if len(numbers) == 1 and (rows := table.filter(id=numbers[0])).height:
+        return employer_in(rows)
+    choices = "".join(f"\n  --employer {number_in(entry)}    ({entry.name})" for entry in alike)
+    count = plural(table["id"].n_unique(), "employer")
+    raise StudyError(f"The file has the returns of {count}. Name one of them with --employer NAME.{choices}")
 
 
 def _as_bytes(history: HistorySource) -> bytes:
@@ -111,6 +138,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--benchmark", type=float, metavar="SHARE",
         help="the followed group's share at parity, such as 0.2 (default: 0.5 for women, else their share of staff)",
     )  # fmt: skip
+    parser.add_argument(
+        "--employer", metavar="NAME", help="in the UK gender pay gap service's download, a name or number"
+    )
     parser.add_argument("--output", type=Path, metavar="STUDY.json", help="save the study in place of printing it")
     add_file_options(parser)
 
@@ -118,7 +148,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_outputs([options.history], options.output, options.save_reading)
     institution, notes, reading = _fitted(
-        options.history, options.through, options.course, options.benchmark, options.strict, file_answers(options)
+        options.history,
+        options.through,
+        options.course,
+        options.benchmark,
+        options.employer,
+        options.strict,
+        file_answers(options),
     )
     say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()), *baseline_notes(institution))
     say(growth_sentence(institution), most_helpful(institution), small_counts_warning(institution))

@@ -8,12 +8,22 @@ from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.presets import is_real
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.editing.edits import as_of_today, late_starts
-from parity_lab.engine.results import COST, LEAVERS_BY_CAUSE, METRICS, RECEIVED, SHARE, Runs, leaving_rate
+from parity_lab.engine.results import (
+    COST,
+    LEAVERS_BY_CAUSE,
+    METRICS,
+    PAY_GAP,
+    RECEIVED,
+    SHARE,
+    Runs,
+    average,
+    leaving_rate,
+)
 from parity_lab.study.institution import AT_ALL, Institution, where
 from parity_lab.study.ladder import MOST_SEATS
 from parity_lab.study.study import Scenario, Study
 from parity_lab.study.target import SingleTarget
-from parity_lab.study.words import BOTH, SECOND, listing, percent, plural
+from parity_lab.study.words import BOTH, FIRST, SECOND, listing, percent, plural
 
 NOT_MEASURED = (
     "Nobody measured the meetings here. What is shown of them rests on a research paper's assumptions "
@@ -74,11 +84,21 @@ def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
 def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[str]:
     """Return the warnings to show beside a scenario's levers. They need only the careers' results."""
     found, institution = list(caveats(study, scenario)), study.baseline
-    if (replaced := runs.replaced.mean()) >= 0.5:
+    if (replaced := runs.replaced.mean()) >= 0.5 and not institution.assumed_staff:
         found.append(f"Acting at once replaces {plural(replaced, 'person', 'people')}.")
     if lowered := _lowered(study, scenario, runs, baseline):
         found.append(f"This lowers the share of {institution.groups.people()} at {institution.name_levels(lowered)}.")
+    if PAY_GAP in runs and (years := _widened(runs, baseline)):
+        until = "" if years[-1] == study.assumptions.years else f" until {institution.when(years[-1])}"
+        found.append(f"This widens the pay gap{until}, as more {institution.groups.people()} join on the lowest pay.")
     return list(dict.fromkeys(found))
+
+
+def _widened(runs: Runs, baseline: Runs) -> list[int]:
+    """Return the years in which a pay gap is visibly wider while the first group holds more of the lowest level."""
+    gap, usual = (average(each[PAY_GAP][:, AT_ALL, FIRST]) for each in (runs, baseline))
+    lowest = average(runs[SHARE][:, 0, FIRST] - baseline[SHARE][:, 0, FIRST])
+    return list(np.flatnonzero((gap - np.abs(usual) >= 0.001) & (lowest > 0)).tolist())
 
 
 def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:

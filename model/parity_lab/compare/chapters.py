@@ -10,7 +10,16 @@ from parity_lab.baselines.presets import is_real
 from parity_lab.baselines.track_record import track_sentence
 from parity_lab.compare.caveats import NOT_MEASURED
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import Agreement, Comparison, Finding, Headline, findings, headline
+from parity_lab.compare.findings import (
+    NEAR_PARITY,
+    Agreement,
+    Comparison,
+    Finding,
+    Headline,
+    findings,
+    headline,
+    nearing_parity,
+)
 from parity_lab.compare.outcomes import ONE_RUN, Outcome
 from parity_lab.editing.edits import with_baseline
 from parity_lab.engine.results import PAY_GAP, RECEIVED, SHARE, Runs
@@ -27,6 +36,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
     end = headline(share, baseline, None)
     said = points(
         _range(end, study.assumptions.replicates),
+        f"{nearing_parity(sim, study, study.cases[0], baseline, scope)}. {NEAR_PARITY}",
         other_courses_end(sim, study, scope),
         _meetings(baseline, institution, scope),
         _pay_gap(baseline, institution) if institution.has_pay else None,
@@ -99,6 +109,13 @@ def the_options(study: Study, results: Sequence[Runs], scope: int, meetings: boo
     return Chapter(
         "The options", chart.title, points(NOT_MEASURED if meetings and is_real(institution) else None), chart, table
     )
+
+
+def the_pay_gap(study: Study, results: Sequence[Runs], scope: int) -> Chapter | None:
+    if not study.baseline.has_pay:
+        return None
+    chart = CHARTS["pay"].build(Comparison(study, results, scope))
+    return Chapter("The pay gap", chart.title, chart=chart)
 
 
 def figures_table(study: Study, found: Sequence[Finding], checks: Sequence[Sequence[Agreement]] = ()) -> Table:

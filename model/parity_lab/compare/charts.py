@@ -47,7 +47,7 @@ from parity_lab.output.tables import Table
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, Institution, posts, this_year, where
-from parity_lab.study.ladder import Array
+from parity_lab.study.returns import Array
 from parity_lab.study.study import BASELINE, Scenario, Study
 from parity_lab.study.words import BOTH, CHANGE, FIRST, PERCENT, SECOND, lower_first, upper_first
 
@@ -206,7 +206,11 @@ def _share(shown: Comparison) -> Chart:
     what = f"the share of {institution.groups.people()} in {posts(institution, shown.scope)}"
     chart = _over_time(shown, Outcome(SHARE, shown.scope), what, share_lead(shown))
     past = past_shares(institution, shown.scope)
-    counted = [Series("Counted", list(past.values()), INK, at=list(past))] if len(past) > 1 else []
+    counted = (
+        [Series("Filed" if institution.returns else "Counted", list(past.values()), INK, at=list(past))]
+        if len(past) > 1
+        else []
+    )
     return chart._replace(series=[*counted, *chart.series], marks=[parity_mark(institution), *chart.marks])
 
 
@@ -219,7 +223,7 @@ def _levels(shown: Comparison) -> Chart:
         return chart._replace(marks=[parity_mark(institution)])
     # The lines are labelled at the top level, so the finding is about that unless one level is in focus.
     title, front = share_lead(shown if shown.scope >= 0 else shown._replace(scope=count - 1))
-    now = Series(upper_first(institution.now), [level.share for level in institution.levels], INK, weight="faint")
+    now = Series(upper_first(institution.now), institution.shares, INK, weight="faint")
     lines = _lines(shown, (runs[SHARE][-1, :count, FIRST] for runs in shown.results), front)
     about = f"{upper_first(what)} at each level in {shown.last_year}. {BANDS}"
     along = Axis(names=institution.level_names)
@@ -248,7 +252,7 @@ def _promotion(group: int, shown: Comparison) -> Chart:
     """Return a group's yearly chance of promotion into the levels in focus, from the levels just below them."""
     institution, scope = shown.study.baseline, shown.scope or AT_ALL  # nobody is promoted into the entry level
     into = "" if scope == AT_ALL else f" into {posts(institution, scope)}"
-    what = f"the yearly chance of promotion{into} for {institution.groups.one(group)}"
+    what = institution.of_moves(f"the yearly chance of promotion{into} for {institution.groups.one(group)}")
     return _over_time(shown, Outcome(PROMOTION_RATE, scope, group), what)
 
 
@@ -260,6 +264,9 @@ def _comments_by_group(shown: Comparison) -> Chart:
 def _pay_gap(shown: Comparison) -> Chart:
     """Return the whole institution's pay gap, as that is the figure that people quote."""
     chart = _over_time(shown, Outcome(PAY_GAP, AT_ALL), "the whole institution's pay gap")
+    if returns := shown.study.baseline.returns:  # its parts would only repeat what was assumed of pay
+        filed = Series("Filed", [one.mean_gap for one in returns], INK, at=[one.year for one in returns])
+        return chart._replace(series=[filed, *chart.series] if len(returns) > 1 else chart.series)
     parts = [Outcome(part, AT_ALL).mean(shown.results[0]) for part in PAY_GAP_PARTS]
     if math.isnan(sum(parts)):
         return chart
@@ -293,7 +300,8 @@ class ChartKind(NamedTuple):
 
     def heading(self, institution: Institution, scope: int) -> str:
         first, second = map(institution.groups.people, BOTH)
-        return self.label.format(first=first, First=upper_first(first), second=second, posts=posts(institution, scope))
+        label = institution.of_moves(self.label)
+        return label.format(first=first, First=upper_first(first), second=second, posts=posts(institution, scope))
 
     def build(self, shown: Comparison) -> Chart:
         """Return the chart, with the levels and the years that it covers."""

@@ -3,8 +3,8 @@
 from parity_lab.baselines.presets import preset_of
 from parity_lab.diagnosis.leaks import FlowTest, flow_tests, leaks
 from parity_lab.diagnosis.verdict import largest_drop
-from parity_lab.editing.edits import Edit, dated, delayed, with_baseline
-from parity_lab.loading.defaults import has_opening_scenarios, opening_study
+from parity_lab.editing.edits import Edit, delayed, with_baseline
+from parity_lab.loading.defaults import dated, has_opening_scenarios, opening_study
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import MAX_LEVERS
 from parity_lab.study.levers.base import Lever
@@ -15,6 +15,8 @@ from parity_lab.study.study import Scenario, Study, default_scenario
 def suggested_scenarios(study: Study) -> tuple[Scenario, ...]:
     """Return a scenario for each kind of loss found, and one with all. With no loss, three for the steepest drop."""
     institution = study.baseline
+    if institution.returns:  # which show no loss, and whose quarters are no steps of a career
+        return ()
     by_kind: dict[str, list[Lever]] = {}
     for step in leaks(flow_tests(institution))[:MAX_LEVERS]:
         by_kind.setdefault(step.kind, []).append(_lever(step, institution))

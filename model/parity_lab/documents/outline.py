@@ -7,12 +7,13 @@ from typing import NamedTuple
 from parity_lab.baselines.descriptions import basis, document_name, pooled_pay_note, rates_by_level, source
 from parity_lab.baselines.presets import is_real
 from parity_lab.compare.caveats import notes
-from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, the_options
+from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, the_options, the_pay_gap
 from parity_lab.compare.findings import agreements, findings
 from parity_lab.compare.target_check import needs_meetings
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, without_small_cells
 from parity_lab.diagnosis.charts import where_we_are, where_we_lose
 from parity_lab.diagnosis.crossed import Crossing
+from parity_lab.diagnosis.returns import among_its_peers, returns_so_far
 from parity_lab.editing.edits import plan_scenario, scenario_name
 from parity_lab.engine.results import Runs
 from parity_lab.loading.defaults import changed_assumptions, opening_study
@@ -20,10 +21,11 @@ from parity_lab.output.outline import Chapter, Outline, Point
 from parity_lab.output.tables import Table
 from parity_lab.paper.method import LIMITS, MEETING_LIMITS
 from parity_lab.planning.chapters import no_plan_yet, planning
+from parity_lab.planning.statutory import statutory_chapter
 from parity_lab.running.simulator import Simulator
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import usual_scope
+from parity_lab.study.institution import Institution, usual_scope
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted, upper_first
@@ -91,12 +93,12 @@ def outline(
             appendix = summary._replace(topic="Appendix: the scenarios in Compare")
     plan_chapters = [planned.options, *planned.targets, planned.progress, planned.people]
     sections: list[tuple[str, Sequence[Chapter | None]]] = [
-        ("Diagnosis", [where_we_are(institution, scope), where_we_lose(institution)]),
+        ("Diagnosis", _today(institution, scope)),
         ("Peers" if partition and partition.of_peers else "Parts", [parts]),
         ("Crossed groups", [crossed]),
-        ("Summary", before_plan),
+        ("Summary", [*before_plan, the_pay_gap(study, results, scope) if institution.returns else None]),
         ("Plan", [no_plan_yet(study)] if for_a_room and not planned.targets else plan_chapters),
-        ("Actions", [planned.actions]),
+        ("Actions", [planned.actions, statutory_chapter(study)]),
         ("Plan", [planned.risks]),
         ("Assumptions", assumptions_and_limits(told, sim.run_all(told), scope, privacy, meetings)),
         ("Summary", [appendix]),
@@ -112,6 +114,12 @@ def outline(
         sections=[(sheet, list(filter(None, chapters))) for sheet, chapters in sections],
         names=_names(study, planned.plan, partition, screen.crossing),
     )
+
+
+def _today(institution: Institution, scope: int) -> list[Chapter | None]:
+    if institution.returns:
+        return [returns_so_far(institution), among_its_peers(institution)]
+    return [where_we_are(institution, scope), where_we_lose(institution)]
 
 
 def _has_own_scenarios(study: Study, plan: Plan) -> bool:

@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -230,10 +231,10 @@ def diagnose(study: Study) -> pl.DataFrame:
     """
     limits.check(study, limits.COMMAND_LINE)
     baseline = study.baseline
-    below = [baseline.benchmark, *(level.share for level in baseline.levels[:-1])]
+    shares = [baseline.benchmark, *baseline.shares]
     rows: list[tuple[Any, ...]] = [
-        ("headcount", level.name, *level.people, level.share, even, None, None, None)
-        for level, even in zip(baseline.levels, below, strict=True)
+        ("headcount", level.name, *((None, None) if baseline.returns else level.people), share, even, None, None, None)
+        for level, (even, share) in zip(baseline.levels, pairwise(shares), strict=True)
     ]
     rows += [
         (test.kind, baseline.scopes[test.scope], *test.counts, test.share, test.even, test.lost, test.p, test.result)

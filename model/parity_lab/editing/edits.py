@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, preset, preset_of
-from parity_lab.loading.defaults import has_opening_scenarios, opening_study, usual_assumptions
+from parity_lab.loading.defaults import dated, has_opening_scenarios, opening_study, usual_assumptions
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution, this_year
@@ -38,13 +38,6 @@ class Edit(NamedTuple):
     study: Study
     side_effects: Sequence[str] = ()
     """A sentence for each thing that changed besides what was asked for."""
-
-
-def dated(institution: Institution) -> Institution:
-    """Return the institution dated this year, if it has no year. The paper's team stays undated."""
-    if institution.year is not None or preset_of(institution) == "paper":
-        return institution
-    return institution.replace(year=this_year())
 
 
 def home_study() -> Study:
@@ -82,7 +75,14 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
     plan = plan and _moved_plan(plan, old, baseline, side_effects)
     if target := study.target:
         target = moved_target(_at_new_levels(target, old, baseline, side_effects), old, baseline, side_effects)
-    moved = study.replace(baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan)
+    statement = study.statement if baseline.returns and _same_institution(old, baseline) else None
+    if statement != study.statement:
+        side_effects.append(
+            "The statutory plan's draft was for another employer, and is taken away. Undo brings it back."
+        )
+    moved = study.replace(
+        baseline=baseline, assumptions=assumptions, scenarios=scenarios, target=target, plan=plan, statement=statement
+    )
     return Edit(with_names_following(study, _with_horizon_kept(moved, study, side_effects)), side_effects)
 
 
@@ -236,6 +236,13 @@ def _moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: li
 
 def _same_institution(old: Institution, new: Institution) -> bool:
     """Whether the new baseline holds other figures for the same organisation."""
+    if old.returns or new.returns:  # all employers have the same levels
+        shares_a_return = not set(old.returns).isdisjoint(new.returns)
+        return (
+            old.level_names == new.level_names
+            and old.employer == new.employer
+            and (old.name == new.name or shares_a_return)
+        )
     another_example = preset_of(new) not in (None, preset_of(old)) and not _same_people(old, new)
     same_levels = old.level_names == new.level_names or _is_renaming(old, new)
     return same_levels and _same_groups(old, new) and not another_example

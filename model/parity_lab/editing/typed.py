@@ -74,7 +74,7 @@ class YearTable:
             years[year] = PastYear(**figures)
         if len(years) > 1:  # an undated year cannot stand among others
             years = {year: years[year].replace(year=year) for year in sorted(filter(None, years))}
-        return Fitted(with_history(_made_own(base), list(years.values())), [])
+        return Fitted(with_history(made_own(base), list(years.values())), [])
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class HeadcountTable(YearTable):
         """Return `base` with these headcounts. A new table, or one typed over an example's, is taken as a file is."""
         levels, notes = _typed_levels(rows, self.labels(base))
         if self.anew or example_of(base):
-            year, name = (None, own_name(base)) if self.anew else (base.year, _made_own(base).name)
+            year, name = (None, own_name(base)) if self.anew else (base.year, made_own(base).name)
             new, kept = with_given_rates(refit(Institution(year=year, groups=base.groups, levels=levels)), base)
             new, notes = new.replace(name=name), notes + kept
         else:
@@ -148,7 +148,7 @@ class RateTable:
                     first, second = (number(cell, "Pay", "money") for cell in row[-2:])
                     pay = (first or second, second or first)  # one figure stands for both groups
                     levels[at] = levels[at].replace(pay=pay[0] and pay, pay_estimated=bool(first) != bool(second))
-        return Fitted(refit(_with_pay_protected(_made_own(base).replace(levels=levels), base, notes)), notes)
+        return Fitted(refit(_with_pay_protected(made_own(base).replace(levels=levels), base, notes)), notes)
 
 
 def number(cell: str | None, label: str, kind: NumberKind = "count") -> float | None:
@@ -167,14 +167,14 @@ def number(cell: str | None, label: str, kind: NumberKind = "count") -> float | 
 
 def with_group_names(institution: Institution, names: Sequence[str]) -> Institution:
     """Return the institution with its groups renamed. A proposed benchmark follows, unless they are only translated."""
-    renamed = _made_own(institution).replace(groups=names)
+    renamed = made_own(institution).replace(groups=names)
     if renamed.course == "typical":  # which depends on whether they are women and men
         renamed = refit(renamed)
     translated = not renamed.groups.are_genders and all(map((WOMEN | MEN).make_up, names))
     return renamed if translated else with_benchmark_of(institution, renamed)
 
 
-def _made_own(institution: Institution) -> Institution:
+def made_own(institution: Institution) -> Institution:
     """Return the institution with "(edited)" after its name if it is a preset, so that it cannot pass for one."""
     if preset_of(institution) is None:
         return institution

@@ -14,7 +14,6 @@ from parity_lab.study.conditions import Rate, Reset, Shift
 from parity_lab.study.ladder import (
     ADDED_EVENTS,
     UNKNOWN,
-    Array,
     CourseRules,
     Ladder,
     Origin,
@@ -25,6 +24,7 @@ from parity_lab.study.ladder import (
     typical_path,
     year_zero,
 )
+from parity_lab.study.returns import Array
 from parity_lab.study.words import FIRST
 
 _SETTLING_YEARS = 10

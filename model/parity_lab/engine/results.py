@@ -11,7 +11,7 @@ from parity_lab.engine.meetings.kernel import MeetingCounts
 from parity_lab.engine.meetings.teams import BIAS as BIAS_TRAIT
 from parity_lab.engine.meetings.teams import Teams
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.ladder import Array, Ladder
+from parity_lab.study.returns import Array
 from parity_lab.study.words import AMOUNT, BOTH, COMMENTS_HEARD, FIRST, PEOPLE, PERCENT, POINTS, SECOND, Unit
 
 Figures = dict[str, Array]
@@ -21,7 +21,8 @@ class CareerYear(NamedTuple):
     """One year on the ladder. In year 0 the moves are NaN."""
 
     assumptions: Assumptions
-    ladder: Ladder
+    pay: Array | None
+    """As (level, run, group)."""
     people: Array
     moves: Moves
 
@@ -104,9 +105,7 @@ def _pay(name: str, paid_as: list[int]) -> Metric:
     """Return a metric of mean pay, in which group `i` is paid what group `paid_as[i]` gets at the same level."""
 
     def measure(year: CareerYear) -> Array | None:
-        if year.ladder[0].pay is None:
-            return None
-        return np.where(year.people > 0, np.array([level.pay for level in year.ladder])[:, None, paid_as], np.nan)
+        return None if year.pay is None else np.where(year.people > 0, year.pay[..., paid_as], np.nan)
 
     return Metric(name, "Pay of {people}", "", AMOUNT, "people", measure, better=1, groups=())
 

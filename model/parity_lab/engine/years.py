@@ -12,9 +12,11 @@ from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
 from parity_lab.engine.results import CareerYear, Figures, MeetingYear, Runs, collect, measure
+from parity_lab.engine.returns import Filing, filings
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
-from parity_lab.study.ladder import NO_FLOW, Array, CourseRules, Ladder, expected_flows
+from parity_lab.study.ladder import NO_FLOW, CourseRules, Ladder, expected_flows, on_every_path
+from parity_lab.study.returns import Array
 from parity_lab.study.study import Study
 from parity_lab.study.words import FIRST
 
@@ -110,8 +112,16 @@ def run_future(
     replaced, drift = np.zeros(batch.runs), np.zeros(batch.runs) if assumptions.drift else None
     teams, offset = (history.teams.copy(), history.offset) if history else (None, np.zeros(0))
     no_moves = Moves(*np.full((len(Moves._fields), *people.shape), np.nan))
-    years = [measure(CareerYear(assumptions, ladder, people, no_moves)) | (history.figures if history else {})]
-    rates = _yearly_rates(batch, len(schedule))
+    rates, filed = _by_year(batch, len(schedule))
+    pay = on_every_path(ladder, "pay") if ladder[0].pay else None
+
+    def careers(year: int, people: Array, moves: Moves) -> Figures:
+        if not filed:
+            return measure(CareerYear(assumptions, pay, people, moves))
+        reported = filed[year].people(people)  # year 0 has a return's exact shares, and so may have parts of people
+        return measure(CareerYear(assumptions, filed[year].pay, reported.round() if year else reported, moves))
+
+    years = [careers(0, people, no_moves) | (history.figures if history else {})]
 
     for year, conditions in enumerate(schedule, 1):
         if conditions.resets:
@@ -127,7 +137,7 @@ def run_future(
 
         moves = advance(people, seats, rates[year - 1], drift, conditions.shifts, batch.stream("ladder", year), past)
         people = moves.people
-        figures = measure(CareerYear(assumptions, ladder, people, moves))
+        figures = careers(year, people, moves)
         if teams:
             present = np.maximum(people, 1)
             stayed, promoted = moves.stayed / present, moves.promoted_in / present
@@ -141,9 +151,8 @@ def run_future(
 
 
 @lru_cache(maxsize=8)  # every scenario of a batch asks for the same
-def _yearly_rates(batch: Batch, years: int) -> list[Rates]:
-    """Return each run's rates for years 1 onwards, before any drift or lever."""
-    rates = own_rates(batch.ladder, batch.runs, batch.stream("own rates"))
-    if batch.course is None:
-        return [rates] * years
-    return along_course(batch.ladder, batch.course, years, rates, batch.stream("course"))
+def _by_year(batch: Batch, years: int) -> tuple[list[Rates], list[Filing]]:
+    """Return each run's rates for years 1 onwards, before any drift or lever, and any filings for years 0 onwards."""
+    ladder, course, rates = batch.ladder, batch.course, own_rates(batch.ladder, batch.runs, batch.stream("own rates"))
+    yearly = along_course(ladder, course, years, rates, batch.stream("course")) if course else [rates] * years
+    return yearly, filings(ladder, course, years, batch.runs, batch.stream("returns"))

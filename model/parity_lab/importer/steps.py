@@ -13,6 +13,7 @@ from parity_lab.importer.counts import one_row_a_figure, tally_counts
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.people import tally_people
 from parity_lab.importer.reading import COLUMN_FIELDS, FIGURES, Findings, Question, Reading, flags, quoted
+from parity_lab.importer.service import is_from_the_service
 from parity_lab.importer.suggest import columns, figures, levels, pay, staff, words
 from parity_lab.importer.suggest.draft import Draft
 from parity_lab.importer.table import BLOCK, SHEET, Column, Table
@@ -55,6 +56,8 @@ class Import(Draft):
         """Read the sheets. Without `every_year`, only the latest year's headcounts are checked."""
         super().__init__(told)
         try:
+            if is_from_the_service(sheets):
+                raise StudyError("This is the gender pay gap service's download. Give it to fit, with --employer NAME.")
             self.table = columns.suggest_table(sheets, self)
             self._suggest(self.table)
             totals = totals_of(self.tally, self.reading)

@@ -16,6 +16,8 @@ def usual_assumptions(study: Study) -> Assumptions:
     baseline, years = study.baseline, Assumptions().years
     if baseline.fitted_to_history or preset_of(baseline) == "paper":
         years = 10
+    if baseline.returns:
+        years = 5
     return Assumptions(years=study.age + years, drift=usual_drift(baseline))
 
 
@@ -34,6 +36,13 @@ def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution, m
     )
     possible = (levers for levers in mixes if len(baseline.levels) > 1 or promote not in levers)
     return study.replace(scenarios=[default_scenario(levers, baseline.groups) for levers in possible])
+
+
+def dated(institution: Institution) -> Institution:
+    """Return the institution dated this year, if it has no year. The paper's team stays undated."""
+    if institution.year is not None or preset_of(institution) == "paper":
+        return institution
+    return institution.replace(year=this_year())
 
 
 def has_opening_scenarios(study: Study) -> bool:

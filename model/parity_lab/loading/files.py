@@ -21,6 +21,7 @@ from parity_lab.loading.migration import in_current_format
 from parity_lab.saving import read_up_to, save
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.errors import StudyError, explained
+from parity_lab.study.institution import BLANK_QUARTERS
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import FORMAT_VERSION, Study
 from parity_lab.study.words import shown
@@ -60,7 +61,7 @@ def read_study(text: str | bytes | Mapping[str, Any] | PathLike[str]) -> Study:
         )
     with explained():
         data = in_current_format(data)
-        given = Study.model_validate(with_preset_spelled_out(data))
+        given = Study.model_validate(_with_quarters(with_preset_spelled_out(data)))
         # Constants that are left out are filled in. Given as null, they leave the steady course no trend and no doubt.
         no_constants = dict(data["baseline"]).get("course_constants", "left out") is None
         solve = holding_today if no_constants and given.baseline.course == "steady" else on_its_course
@@ -160,6 +161,17 @@ def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise StudyError(f"The field {shown(name)} is given twice: as {shown(fields[name])} and as {shown(value)}.")
         fields[name] = value
     return fields
+
+
+def _with_quarters(data: Any) -> Any:
+    """Return a study's data with the levels that its baseline's returns give, if it has those and no levels."""
+    baseline = data.get("baseline") if isinstance(data, dict) else None
+    if not isinstance(baseline, dict) or "returns" not in baseline or "levels" in baseline:
+        return data
+    if not baseline["returns"]:
+        raise StudyError("baseline.returns is empty. Allowed: a list of at least one return.")
+    blank = Study.model_validate({"version": FORMAT_VERSION, "baseline": baseline | {"levels": BLANK_QUARTERS}})
+    return data | {"baseline": on_its_course(blank.baseline)}
 
 
 def _with_dates_spelled_out(study: Study) -> Study:

@@ -3,7 +3,7 @@
 Deflate may quote from link_dictionary.txt, which holds what most studies say. That file is not a source of defaults:
 a value or field that it lacks only makes a link longer. It must never change, or links in the world would not open.
 
-A real organisation's history is given by its id, and the token of its opening study is that id alone.
+A real organisation's history is given by its id. The token of a preset's opening study is its id alone.
 """
 
 import base64
@@ -16,8 +16,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from parity_lab.baselines.presets import nearest_organisations, organisation_of, organisations, preset
-from parity_lab.loading.defaults import opening_study
+from parity_lab.baselines.presets import (
+    Preset,
+    did_you_mean,
+    find_preset,
+    organisation_of,
+    organisations,
+    preset,
+    preset_of,
+)
+from parity_lab.loading.defaults import dated, opening_study
 from parity_lab.loading.files import MAX_FILE_BYTES, read_study, write_study
 from parity_lab.study.errors import StudyError
 from parity_lab.study.study import Study
@@ -25,7 +33,7 @@ from parity_lab.study.words import shown
 
 MAX_TOKEN = 6000  # leaves room within the 8 kB request line that proxies commonly allow
 DICTIONARY = Path(__file__).with_name("link_dictionary.txt").read_bytes().strip()
-_LONGEST_NAME = 50  # a packed study is longer
+_LONGEST_NAME = 60  # a packed study is longer
 _TABLES = ("people", "hires", "leavers", "promotions")
 _FOREIGN = re.compile(r"[^A-Za-z0-9_-]")
 _DAMAGED = "The link is damaged or was cut short. Copy all of it, or ask for the study file."
@@ -34,11 +42,10 @@ _DAMAGED = "The link is damaged or was cut short. Copy all of it, or ask for the
 def encode(study: Study) -> str:
     """Return the study's token for a link, or raise StudyError if it is too long.
 
-    A real organisation's unchanged opening study has that organisation's id as its token.
+    A preset's unchanged opening study has that preset's id as its token.
     """
-    organisation = organisation_of(study.baseline)
-    if organisation and study == opening_study(preset(organisation.id).institution):
-        return organisation.id
+    if (key := preset_of(study.baseline)) and study == opening_study(dated(preset(key).institution)):
+        return key
     deflater = zlib.compressobj(9, zdict=DICTIONARY)
     packed = deflater.compress(_folded(study).encode()) + deflater.flush()
     token = base64.urlsafe_b64encode(packed).decode().rstrip("=")
@@ -55,8 +62,10 @@ def decode(token: str) -> Study:
     Characters that mail programs put into or after a token are ignored: the stream marks its own end and has a
     checksum.
     """
-    if study := _named_study(unquote(token)):
-        return study
+    if named := preset_named(token):
+        return opening_study(dated(named.institution))
+    if len(token) <= _LONGEST_NAME and (question := did_you_mean(unquote(token))):
+        raise StudyError(f"There is no organisation {shown(unquote(token))}.{question}")
     token = _FOREIGN.sub("", unquote(token))
     if len(token) > MAX_TOKEN + 100:  # allows for words stuck to its end
         raise StudyError(f"A link may hold {MAX_TOKEN:,} characters, and this is longer. Use a study file.")
@@ -74,16 +83,10 @@ def decode(token: str) -> Study:
     return read_study(_unfolded(text) if text.startswith(b"[") else text)
 
 
-def _named_study(token: str) -> Study | None:
-    """Return the opening study of the organisation that a token names. Raises StudyError if it nearly names one."""
-    if len(token) > _LONGEST_NAME:
-        return None
-    name = "_".join(re.findall(r"[a-z]+", token.lower()))
-    if name in organisations():
-        return opening_study(preset(name).institution)
-    if nearest := [organisation.id for organisation in nearest_organisations(token)]:
-        raise StudyError(f"There is no organisation {shown(token)}. Did you mean {' or '.join(nearest)}?")
-    return None
+def preset_named(token: str) -> Preset | None:
+    """Return the preset that a short token names, whatever its case and the punctuation around it."""
+    words = re.findall("[a-z0-9]+", unquote(token).lower())
+    return find_preset("_".join(words)) if len(token) <= _LONGEST_NAME else None
 
 
 def _folded(study: Study) -> str:

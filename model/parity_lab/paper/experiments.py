@@ -12,10 +12,10 @@ from parity_lab.engine.results import BIAS, COMMENTS, COST, HEADCOUNT, MIXED_MEE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import TEAM_SIZE
-from parity_lab.study.ladder import Array
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
+from parity_lab.study.returns import Array
 from parity_lab.study.study import Scenario, Study
 
 QUICK_RUNS, FULL_RUNS = 200, 1000

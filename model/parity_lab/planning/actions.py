@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from parity_lab.diagnosis.leaks import flow_tests, leaks
+from parity_lab.diagnosis.returns import returns_sentence
 from parity_lab.diagnosis.verdict import CAUSES, describe_loss, drop_sentences, verdict
 from parity_lab.planning.answer import flow_moved_by, lever_sentence, targets_in_words
 from parity_lab.planning.tracking import at_adoption
@@ -10,17 +11,39 @@ from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import EVIDENCE, MAX_ACTIONS, Action, Evidence, Plan, evidence_for
+from parity_lab.study.plan import (
+    EVIDENCE,
+    LISTED,
+    MAX_ACTIONS,
+    MENOPAUSE,
+    WHOLE_PLAN,
+    Action,
+    Evidence,
+    Plan,
+    evidence_for,
+)
 from parity_lab.study.study import Study
 from parity_lab.study.words import lower_first, plural, upper_first
 
-WHOLE_PLAN = "The plan as a whole"
+_PURPOSES = {
+    "equality_policy": ["Hiring"],
+    "open_recruitment": ["Hiring"],
+    "promotion_correction": ["Promotion"],
+    "retention": ["Retention"],
+    None: [WHOLE_PLAN, MENOPAUSE],
+}
 NO_EVIDENCE = "No research is listed for this action."
 UNKNOWN_EFFECT = "A lever is an outcome. The model does not know how far any action moves it."
 
 
-def actions_on_offer(lever: str | None) -> list[Action]:
-    """Return the actions to pick from for a type of lever: those with research behind them, then other usual ones."""
+def actions_on_offer(lever: str | None, baseline: Institution) -> list[Action]:
+    """Return the actions to pick from for a type of lever: those with research behind them, then other usual ones.
+
+    An employer with returns gets those that a statutory plan may have.
+    """
+    if baseline.returns and (purposes := _PURPOSES.get(lever)):
+        listed = (item for item in LISTED.items() if item[1].purpose in purposes)
+        return [Action(lever=lever, what=name, evidence=own.evidence) for name, own in listed]
     researched = [Action(lever=lever, what=item.action, evidence=key) for key, item in evidence_for(lever).items()]
     return [*researched, *(Action(lever=lever, what=usual) for usual in (LEVERS[lever].actions if lever else ()))]
 
@@ -36,7 +59,11 @@ def with_action_changed(study: Study, position: int, **changes: object) -> Study
     """Return the study with one action changed. One that is rewritten loses the research that it was picked from."""
     actions = list(_adopted(study).actions)
     changed = actions[position].replace(**changes)
-    if "what" in changes and changed.evidence and not changed.what.startswith(EVIDENCE[changed.evidence].action):
+    if (
+        "what" in changes
+        and changed.evidence
+        and not changed.what.startswith((EVIDENCE[changed.evidence].action, *LISTED))
+    ):
         changed = changed.replace(evidence=None)
     earliest = min(study.made_in, _adopted(study).year or study.made_in)
     if "due" in changes and changed.due and changed.due.year < earliest:
@@ -86,7 +113,8 @@ def lever_words(plan: Plan, baseline: Institution) -> list[LeverWords]:
         found.append(
             LeverWords(lever.type, lever.describe(frame), success, finding, lever.caution, actions(lever.type))
         )
-    return [*found, LeverWords(None, WHOLE_PLAN, targets, verdict(then).headline, "", actions(None))]
+    overall = returns_sentence(then) if then.returns else verdict(then).headline
+    return [*found, LeverWords(None, WHOLE_PLAN, targets, overall, "", actions(None))]
 
 
 def evidence_line(action: Action, plan: Plan, baseline: Institution) -> str:
@@ -120,6 +148,8 @@ def _finding(lever: Lever, institution: Institution) -> str:
     """Return the clearest loss in the lever's own flow or, failing that, what the diagnosis does say."""
     if not (kind := flow_moved_by(lever)):
         return "None: the diagnosis is of careers, and this lever acts on the meetings."
+    if institution.returns:
+        return f"{returns_sentence(institution)} Returns cannot tell what part {CAUSES[kind]} plays."
     tests = flow_tests(institution)
     for step in leaks(tests):
         if step.kind == kind:

@@ -126,7 +126,7 @@ def effects(plan: Plan, baseline: Institution) -> list[str]:
         said.append(f"{lead} {against(own.pay_gap, unaided.pay_gap)}")
     if own.others_promoted is not None and unaided.others_promoted:
         into = f" into {plan.target.posts(frame)}" if plan.target.levels(frame).start else ""
-        lead = f"For {frame.groups.one(SECOND)}, the yearly chance of promotion{into} averages"
+        lead = frame.of_moves(f"For {frame.groups.one(SECOND)}, the yearly chance of promotion{into} averages")
         said.append(f"{lead} {against(own.others_promoted, unaided.others_promoted)}")
     return said
 
@@ -205,16 +205,16 @@ def span_table(plan: Plan, baseline: Institution) -> Table | None:
     """Return each level's flows over the plan's years, from the top level down, or None where nobody moves."""
     frame, levels = plan.frame(baseline), range(len(plan.levels))
     kinds = [kind for kind in KINDS if _moving(plan, kind, levels)]
-    if not kinds:
+    if frame.assumed_staff or not kinds:
         return None
     columns = list(product(kinds, _cases(plan, frame).items()))
     return Table(
-        ["Level", *(f"{upper_first(kind)}:\n{case}" for kind, (case, _) in columns)],
+        ["Level", *(frame.of_moves(f"{upper_first(kind)}:\n{case}") for kind, (case, _) in columns)],
         [
             [plan.levels[level], *(_out_of(projection, kind, [level]) for kind, (_, projection) in columns)]
             for level in reversed(levels)
         ],
-        f"{upper_first(frame.groups.people())} among hires, promotions and leavers by "
+        f"{upper_first(frame.groups.people())} among hires, {frame.of_moves('promotions')} and leavers by "
         f"{frame.when(plan.target.last_year)}: simulated averages, in whole people",
     )
 
@@ -223,7 +223,7 @@ def yearly_table(plan: Plan, baseline: Institution) -> Table:
     """Return the first group's people to hire, to promote and to keep, by year and from the top level down."""
     frame = plan.frame(baseline)
     grids = {
-        f"{verb}:\n{case}": getattr(projection, flow)
+        frame.of_moves(f"{verb}:\n{case}"): getattr(projection, flow)
         for verb, flow in (("Hire", "hires"), ("Promote", "promotions"), ("Keep", "kept"))
         for case, projection in _cases(plan, frame).items()
     }
@@ -245,7 +245,7 @@ def _cases(plan: Plan, frame: Institution) -> dict[str, Projection]:
 
 def _flow_sentence(plan: Plan, frame: Institution, kind: str, levels: Sequence[int]) -> str | None:
     """Return "Women account for 6 of 14 promotions to Director by 2030, against…", or None where nobody moves."""
-    if not (levels := _moving(plan, kind, levels)):
+    if frame.assumed_staff or not (levels := _moving(plan, kind, levels)):
         return None
     if kind == "leavers":
         against = f"{_leavers_at_usual_rate(plan, levels):,} at the baseline's exit rate"
@@ -253,8 +253,9 @@ def _flow_sentence(plan: Plan, frame: Institution, kind: str, levels: Sequence[i
         against = f"{_out_of(plan.no_change, kind, levels)} with {no_plan(frame)}"
     senior = len(levels) > 1 and levels == list(frame.levels_in(AT_SENIOR))
     return (
-        f"{upper_first(frame.groups.people())} account for about {_out_of(plan.course, kind, levels)} {kind} "
-        f"{PREPOSITIONS[kind]} {'the senior levels' if senior else frame.name_levels(levels)} "
+        f"{upper_first(frame.groups.people())} account for about {_out_of(plan.course, kind, levels)} "
+        f"{frame.of_moves(kind)} {PREPOSITIONS[kind]} "
+        f"{'the senior levels' if senior else frame.name_levels(levels)} "
         f"by {frame.when(plan.target.last_year)}, against {against}."
     )
 

@@ -148,7 +148,8 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
         return PlanChapters(targets=[Chapter(_TOPIC, "No plan could be searched for.", points(str(error)))])
     baseline, notes = study.baseline, points(caveat(answer, study.assumptions.replicates))
     if not answer.options:
-        return PlanChapters(targets=[Chapter(_TOPIC, verdict(answer), notes)])
+        paces = points(*(remark_on(single, baseline) for single in study.target.each))
+        return PlanChapters(targets=[Chapter(_TOPIC, verdict(answer), [*paces, *notes])])
     if way is None:
         plan = next((option for option in answer.options if plan_scenario(option, study)), answer.options[0])
     else:
@@ -239,7 +240,7 @@ def _targets(plan: Plan, study: Study, opening: Chapter) -> list[Chapter]:
         else:
             chapter = opening._replace(points=[*(point for point in asked if point.words), *opening.points])
         pace = remark_on(planned.check.target, start) if start.year == plan.year else None
-        said = [*chapter.points, *points(chart.title, pace)]
+        said = [*([Point(pace, "The pace")] if pace else []), *chapter.points, Point(chart.title)]
         chapters.append(chapter._replace(points=said, chart=chart, details=[_milestones(planned)]))
     return chapters
 

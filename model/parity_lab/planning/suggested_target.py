@@ -4,7 +4,9 @@ import math
 from functools import lru_cache
 
 import numpy as np
+import polars as pl
 
+from parity_lab.baselines.employers import LIKE_SHARE, SHARES, peers_changes, peers_name
 from parity_lab.baselines.presets import Organisation, organisations
 from parity_lab.compare.caveats import unmeasured_target
 from parity_lab.compare.target_check import at_least, checks_of
@@ -113,8 +115,6 @@ def _where_parity_is_missed(sim: Simulator, study: Study, target: Target) -> Tar
     return target
 
 
-LIKE_SHARE = 0.05
-"""How far a starting share may be from the institution's and still count as like it."""
 _FEWEST_ORGANISATIONS = 10
 _LONGEST_SPAN = 10  # years; every organisation's history is longer
 _FEWEST_PEOPLE = 50  # among fewer, one or two appointments make the pace
@@ -130,6 +130,8 @@ def target_sentences(target: Target, institution: Institution) -> list[str]:
 
 def remark_on(target: SingleTarget, institution: Institution) -> str:
     """Return the pace that a share needs and how many real organisations kept it, or a caveat on another measure."""
+    if institution.returns and not target.measured.relative and target.measure != "comments":
+        return _what_peers_did(target, institution)
     levels = target.levels(institution)
     first, second = institution.people_in(levels)
     share = first / (first + second)
@@ -144,6 +146,29 @@ def remark_on(target: SingleTarget, institution: Institution) -> str:
     return (
         f"{needs} Of {len(paces)} police forces and universities that began from a like share, "
         f"{sum(pace >= needed for pace in paces) or 'none'} kept that up for {plural(span, 'year')}."
+    )
+
+
+@lru_cache(maxsize=64)
+def _what_peers_did(target: SingleTarget, employer: Institution) -> str:
+    """Return how many of an employer's peers changed as fast as its target needs, or "" if it is there already."""
+    latest, levels = employer.returns[-1], target.levels(employer)
+    figure, today, way = pl.mean_horizontal(SHARES[i] for i in levels), latest.share_of(levels), 1
+    if target.measure == "pay_gap":
+        figure, today, way = pl.col("mean_gap"), latest.mean_gap or 0, -1
+    if (needed := way * (target.value - today)) <= 0:
+        return ""
+    like, span = peers_changes(employer.industry, figure, today, target.year)
+    did = (way * like["change"] >= round(needed * span / target.year, 6)).sum()
+    size = number(100 * needed, 1).removesuffix(".0")
+    needs = f"That needs {size} points from {latest.year} to {employer.when(target.year)}."
+    if like.height < _FEWEST_ORGANISATIONS:
+        return f"{needs} Too few {peers_name(employer.industry)} began near your figure to compare it with."
+    what, moved = ("share", "gained") if way > 0 else ("pay gap", "cut it by")
+    feat = f"{moved} this much in" if span == target.year else "kept that pace for"
+    return (
+        f"{needs} {did or 'None'} of {like.height:,} {peers_name(employer.industry)} that began near your {what} "
+        f"{feat} {plural(span, 'year')}."
     )
 
 

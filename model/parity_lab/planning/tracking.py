@@ -17,9 +17,9 @@ from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import SENIOR, Institution
-from parity_lab.study.ladder import Array
+from parity_lab.study.institution import SENIOR, Institution, PastYear
 from parity_lab.study.plan import Plan, PlanBasis, counted_years
+from parity_lab.study.returns import Array, Return, mistaken
 from parity_lab.study.study import Study
 from parity_lab.study.words import FIRST, SECOND, listing, lower_first, upper_first
 
@@ -31,6 +31,7 @@ Standing = Literal["missed", "behind", "overdue", "unknown", "on track", "ahead"
 _VERDICTS = {"ahead": "Ahead of the plan", "on track": "On track", "behind": "Behind the plan"}
 _FLOW_NAMES = {"hires": "hiring", "promotions": "promotion", "leavers": "retention"}
 _SHARE_ROUNDING = 0.005  # a plan stores its shares in whole percent
+_NOISY = "The plan's band allows for the noise in a return, which is several points. One return says little either way."
 _SLOW = 0.75  # of the planned number
 
 
@@ -47,7 +48,7 @@ def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
     found = []
     for planned in planned_targets(plan, baseline):
         check = planned.check
-        if not (since := _headcounts_since(check, baseline)):
+        if not (since := _figures_since(check, baseline)):
             break
         within = [year for year in since if year <= check.target.year]
         latest = max(within, default=0)
@@ -56,21 +57,27 @@ def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
             standing, sentence = "overdue", f"Add the figures for {check.when}, to see whether {check.short} was met."
         else:
             standing, sentence = _standing(planned, latest, actual_figures(check, baseline).get(latest))
-        found.append(TargetProgress(standing, sentence, _causes(plan, baseline, check, within)))
+        causes = [_NOISY] if baseline.returns else _causes(plan, baseline, check, within)
+        if (check.institution.year or 0) + latest in mistaken(baseline.returns):
+            standing, sentence = (
+                "unknown",
+                f"The {check.institution.when(latest)} return is too far out of line to judge by.",
+            )
+        found.append(TargetProgress(standing, sentence, causes))
     return found
 
 
 def actual_figures(check: TargetCheck, baseline: Institution) -> dict[int, float]:
     """Return a planned target's measure as it turned out, by the plan's year, where headcounts show it."""
-    since = _headcounts_since(check, baseline) if _can_be_counted(check) else {}
-    measured = {year: _measure(check, people) for year, people in since.items() if year <= check.target.year}
+    since = _figures_since(check, baseline) if _can_be_counted(check) else {}
+    measured = {year: _measure(check, figures) for year, figures in since.items() if year <= check.target.year}
     return {year: value for year, value in measured.items() if math.isfinite(value)}
 
 
-def _headcounts_since(check: TargetCheck, baseline: Institution) -> dict[int, Array]:
-    """Return the headcounts of the years after the one that a planned target counts from, by the plan's year."""
-    start, years = check.institution.year, counted_years(baseline)
-    return {year - start: np.array(past.people) for year, past in years.items() if start and year and year > start}
+def _figures_since(check: TargetCheck, baseline: Institution) -> dict[int, PastYear | Return]:
+    """Return the headcounts or returns of the years after the one that a target counts from, by the plan's year."""
+    start, years = check.institution.year, {one.year: one for one in baseline.returns} or counted_years(baseline)
+    return {year - start: figures for year, figures in years.items() if start and year and year > start}
 
 
 def report(targets: Sequence[TargetProgress]) -> list[str]:
@@ -93,7 +100,7 @@ def _standing(planned: PlannedTarget, year: int, actual: float | None) -> tuple[
         narrowly = " by less than the rounding" if shown(actual) == shown(check.target.value) else ""
         return "missed", f"Missed{narrowly}: {against}"
     if actual is None or low is None or high is None:
-        return "unknown", f"Headcounts cannot show whether {check.short} is on track."
+        return "unknown", f"The figures cannot show whether {check.short} is on track."
     standing: Standing = "on track"
     if not shown(low) <= shown(actual) <= shown(high):
         standing = "ahead" if (actual - low) * check.metric.better > 0 else "behind"
@@ -106,7 +113,11 @@ def _can_be_counted(check: TargetCheck) -> bool:
     return check.institution.has_pay if check.target.measure == "pay_gap" else not check.metric.needs_meetings
 
 
-def _measure(check: TargetCheck, people: Array) -> float:
+def _measure(check: TargetCheck, figures: PastYear | Return) -> float:
+    if isinstance(figures, Return):
+        filed = figures.mean_gap if check.target.measure == "pay_gap" else figures.share_of(check.levels)
+        return math.nan if filed is None else filed
+    people = np.array(figures.people)
     if check.target.measure == "pay_gap":
         pay = ratio((people * [level.pay for level in check.institution.levels]).sum(axis=0), people.sum(axis=0))
         return float(1 - pay[FIRST] / pay[SECOND])
@@ -213,6 +224,8 @@ def basis_notice(plan: Plan, study: Study) -> str | None:
 
 def at_adoption(plan: Plan, baseline: Institution) -> Institution:
     """Return the institution's counts as they stood in the plan's first year, or today's if that year is not held."""
+    if then := [one for one in baseline.returns if one.year <= (plan.year or 0)]:
+        return baseline.replace(year=then[-1].year, returns=then)
     start = counted_years(baseline).get(plan.year)
     if not start or not plan.year or plan.year == baseline.year or not all(map(any, start.people)):
         return baseline

@@ -23,8 +23,9 @@ from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Progress, unheard
 from parity_lab.running.simulator import ResultKey, Simulator, key_of
 from parity_lab.study.errors import StudyError
-from parity_lab.study.ladder import Array
+from parity_lab.study.returns import Array
 from parity_lab.study.study import Study
+from parity_lab.study.words import PEOPLE
 
 
 def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
@@ -63,7 +64,8 @@ def summary(values: Array) -> Array:
 
 def tabulate(study: Study, cases: Sequence[Figures], per_run: bool = False) -> pl.DataFrame:
     """Return the results table, from the `summary` of each case's figures or, with `per_run`, from the figures."""
-    measured = [(name, group) for name in cases[0] for group in METRICS[name].groups]  # some cover only one group
+    names = [name for name in cases[0] if not (METRICS[name].unit is PEOPLE and study.baseline.assumed_staff)]
+    measured = [(name, group) for name in names for group in METRICS[name].groups]  # some cover only one group
     values = np.array([np.stack([case[name][:, :, group] for name, group in measured], 2) for case in cases], float)
     labels = _every_combination(
         {"scenario": [case.name for case in study.cases]},

@@ -19,6 +19,7 @@ from parity_lab.study.ladder import (
     Origins,
 )
 from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
+from parity_lab.study.returns import INDUSTRIES, QUARTERS, STAFF_IN_BAND, USUAL_STAFF, Return, start_of
 from parity_lab.study.words import BOTH, FIRST, GENDERS, Groups, listing
 
 MAX_LEVELS = 30
@@ -30,6 +31,8 @@ SENIOR, ALL = "Senior", "All"
 AT_SENIOR, AT_ALL = -2, -1
 """A scope is what a figure covers: one level, by its index, or one of these two that follow the levels."""
 _FACTORS = (0.5, 1.5)  # each level has its own values, so their plausible ranges are multiples
+
+_MOVES = {"Promotions": "Moves up", "promotions": "moves up", "of promotion": "of moving up", "Promote:": "Move up:"}
 
 Count = Annotated[int, Field(ge=0, le=MOST_PEOPLE, strict=True), WHOLE]
 Counts = tuple[tuple[Count, Count], ...]
@@ -154,7 +157,23 @@ class Institution(Declared):
         "share", "Parity",
         "The share of {first} that would count as fair, such as their share of the workforce or of graduates.", 0.5,
     ))
+    staff: int | None = declare(Param(
+        "whole", "Staff", "With returns, the number of staff. Without it, no count of people is shown.",
+        None, 4, MOST_PEOPLE, 1, "people", unset="not known",
+    ))
+    size: str | None = declare(Param(
+        "choice", "Size", "With returns, the published band of staff, from which a number is assumed.",
+        None, choices={band: band for band in STAFF_IN_BAND}, unset="not known",
+    ))
+    industry: str | None = declare(Param(
+        "choice", "Industry", "With returns, the industry whose employers are its peers.",
+        None, choices={name: name for name in INDUSTRIES}, unset="all employers",
+    ))
     # fmt: on
+    returns: tuple[Return, ...] = Field(default=(), max_length=MAX_HISTORY)
+    """Its pay gap returns, oldest first. The levels are then the pay quarters, and their people and pay are derived."""
+    employer: Count | None = None
+    """Its number at the gender pay gap service."""
     senior_from: Name | None = None
     """The lowest level that counts as senior. By default the upper half does."""
     course: Course | None = None
@@ -179,6 +198,21 @@ class Institution(Declared):
         if groups.first.casefold() == groups.second.casefold():
             raise ValueError("the two groups need different names")
         return groups
+
+    @field_validator("returns")
+    @classmethod
+    def _one_a_year(cls, returns: tuple[Return, ...]) -> tuple[Return, ...]:
+        if twice := repeated([str(one.year) for one in returns]):
+            raise ValueError(f"there are two for {twice}")
+        return tuple(sorted(returns, key=lambda one: one.year))
+
+    @model_validator(mode="after")
+    def _returns_stand_alone(self) -> Self:
+        if self.returns and (tuple(self.level_names) != QUARTERS or self.history or self.groups != GENDERS):
+            raise ValueError("with returns, leave out the levels, the history and the groups")
+        if not self.returns and (self.staff or (self.course_constants and self.course_constants.returns)):
+            raise ValueError("staff and the constants for returns need returns")
+        return self
 
     @model_validator(mode="after")
     def _levels_agree(self) -> Self:
@@ -215,7 +249,24 @@ class Institution(Declared):
         """What the simulation needs to follow the course, or None if the rates hold as they are."""
         if self.course is None or self.course_constants is None:
             return None
-        return CourseRules(self.course, self.course_constants, self.groups.women)
+        start = start_of(self.returns, own) if (own := self.course_constants.returns) else None
+        return CourseRules(self.course, self.course_constants, self.groups.women, start)
+
+    @property
+    def assumed_staff(self) -> int | None:
+        """The staff that is simulated where returns come without their number. No count of people is then shown."""
+        return STAFF_IN_BAND.get(self.size or "", USUAL_STAFF) if self.returns and not self.staff else None
+
+    @property
+    def shares(self) -> Sequence[float]:
+        """The first group's share of each level, as it was last counted or filed."""
+        return self.returns[-1].women if self.returns else [level.share for level in self.levels]
+
+    def of_moves(self, words: str) -> str:
+        """Return words about promotion as they suit these levels. A pay quarter is no grade, so people move up."""
+        for grades, quarters in _MOVES.items() if self.returns else ():
+            words = words.replace(grades, quarters)
+        return words
 
     @property
     def level_names(self) -> list[str]:
@@ -315,6 +366,10 @@ def to_withhold(cells: Mapping[str, Sequence[int]]) -> set[str]:
     return hidden
 
 
+BLANK_QUARTERS = tuple(Level(name=name, people=(1, 1)) for name in QUARTERS)
+"""The levels of an institution with returns, until it is fitted."""
+
+
 def this_year() -> int:
     """Return the calendar year by the clock. No result depends on it, since a study holds its own."""
     return date.today().year
@@ -341,6 +396,8 @@ def senior_levels(institution: Institution) -> str:
 
 def where(institution: Institution, scope: int) -> str:
     """Return a scope as a phrase, such as "overall", "in senior levels" or "at Director level"."""
+    if institution.returns and scope != AT_ALL:
+        return f"in {posts(institution, scope)}"
     if scope < 0:
         return "overall" if scope == AT_ALL else "in senior levels"
     name = institution.levels[scope].name
@@ -349,4 +406,7 @@ def where(institution: Institution, scope: int) -> str:
 
 def posts(institution: Institution, scope: int) -> str:
     """Return a scope's posts as a phrase, such as "senior posts" or "Director posts"."""
+    if institution.returns and scope != AT_ALL:
+        lowest, *above = institution.levels_in(scope)
+        return f"the top {len(above) + 1} quarters" if above else f"the {QUARTERS[lowest].lower()} quarter"
     return {AT_SENIOR: "senior posts", AT_ALL: "all posts"}.get(scope) or f"{institution.levels[scope].name} posts"

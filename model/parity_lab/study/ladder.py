@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from parity_lab.study.params import Declared
+from parity_lab.study.returns import ReturnConstants, Start, to_neighbours
 from parity_lab.study.words import FIRST, SECOND
 
 Course = Literal["typical", "steady", "even"]
@@ -32,6 +33,8 @@ class CourseConstants(Declared):
     """The part of a level's own pace, beyond the typical one, that is left a year later."""
     doubt: float = Field(ge=0, le=1)
     """The standard deviation of a level's yearly pace between organisations, on the probit scale."""
+    returns: ReturnConstants | None = None
+    """Those of a baseline that is made from pay gap returns. The others are then 0."""
 
 
 class CourseRules(NamedTuple):
@@ -41,6 +44,8 @@ class CourseRules(NamedTuple):
     constants: CourseConstants
     women: int | None
     """The position of women among the two groups. None for other groups, on which the course is untested."""
+    start: Start | None = None
+    """For a baseline that is made from returns."""
 
 
 How = Literal["given", "measured", "sector", "typical", "trend", "steady", "even", "assumed"]
@@ -101,7 +106,6 @@ MOST_SEATS = 10**9
 _STEADY = 1e-4  # a yearly change in a level's share that counts as none
 _NOBODY = 1e-9
 
-Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 
 
@@ -234,7 +238,10 @@ def typical_pace(shares: Floats, rules: CourseRules) -> Floats:
 
     A level closes a fixed part of its gap to the level below. Women also close that part of their shortfall from a
     half. The half gives way to their share at entry if that is higher, and to twice that share if that is lower.
+    A pay quarter moves towards its neighbours on both sides, and towards a half.
     """
+    if quarters := rules.constants.returns:
+        return quarters.evening * to_neighbours(shares) + quarters.towards_half * (0.5 - shares)
     gaps = np.concatenate([shares[:1], shares[:-1]]) - shares
     if rules.women is not None:
         women = shares if rules.women == FIRST else 1 - shares

@@ -7,19 +7,19 @@ from datetime import date
 from hashlib import sha256
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear
 from parity_lab.study.ladder import Course
 from parity_lab.study.levers import Levers, LeverType
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.params import NAME_LENGTH, CalendarYear, Declared, Name
+from parity_lab.study.params import NAME_LENGTH, CalendarYear, Declared, Name, repeated
 from parity_lab.study.target import Target
 
 MAX_WAYS = 3
 MAX_ACTIONS = 20
-LONGEST_ACTION, LONGEST_REMARK = 1200, 400  # characters
+LONGEST_ACTION, LONGEST_REMARK, LONGEST_STATEMENT = 1200, 400, 4000  # characters
 EARLIEST_DATE, LATEST_DATE = date(1900, 1, 1), date(2300, 12, 31)
 
 _GUIDANCE = "UK Office for Equality and Opportunity, 2025"
@@ -119,6 +119,38 @@ def evidence_for(lever: str | None) -> dict[str, Evidence]:
     return {key: item for key, item in EVIDENCE.items() if item.helps and lever in (item.levers or (None,))}
 
 
+WHOLE_PLAN, MENOPAUSE = "The plan as a whole", "The menopause"
+
+
+class Listed(NamedTuple):
+    purpose: str
+    evidence: str | None = None
+
+
+FOR_EITHER = "Advertise flexible working arrangements in job adverts"
+LISTED = {
+    "Make job descriptions inclusive": Listed("Hiring"),
+    "Encourage applications from a range of candidates": Listed("Hiring"),
+    "Reduce unconscious bias in CV screening": Listed("Hiring"),
+    "Use fair and structured interview techniques": Listed("Hiring", "structured_interviews"),
+    "Advertise leave policies in job adverts": Listed("Hiring"),
+    FOR_EITHER: Listed("Hiring", "flexible_adverts"),
+    "Automatically consider eligible employees for promotion": Listed("Promotion"),
+    "Encourage employee development through actionable steps": Listed("Promotion"),
+    "Offer mentoring, sponsorship and other development programmes": Listed("Promotion", "mentoring"),
+    "Increase transparency for pay, promotion and rewards": Listed("Promotion", "open_criteria"),
+    "Enhance and promote flexible working and leave policies": Listed("Retention", "hybrid_work"),
+    "Set targets to improve gender representation": Listed(WHOLE_PLAN, "accountability"),
+    "Train managers to support employees experiencing menopause": Listed(MENOPAUSE),
+    "Offer occupational health advice to employees experiencing menopause": Listed(MENOPAUSE),
+    "Set up menopause support groups and networks": Listed(MENOPAUSE),
+    "Offer workplace adjustments to employees experiencing menopause": Listed(MENOPAUSE),
+    "Conduct a menopause risk assessment for your workplace": Listed(MENOPAUSE),
+    "Review policies and procedures to meet the needs of employees experiencing menopause": Listed(MENOPAUSE),
+}
+"""The actions of a statutory plan, as the UK's gender pay gap service named them in June 2026."""
+
+
 def _printable(text: str) -> str:
     """Return the text with spaces for its control characters, which pasted text can hold and Office files cannot."""
     lines = ("".join(" " if unicodedata.category(c) == "Cc" else c for c in line) for line in text.splitlines())
@@ -140,6 +172,34 @@ class Action(Declared):
     """The user's own words for the finding that it answers. Left empty, it is taken from the diagnosis."""
     evidence: str | None = Field(default=None, strict=True, pattern=f"^({'|'.join(EVIDENCE)})$")
     """The key of the research that it was picked from."""
+
+
+class ListedAction(Declared):
+    name: str = Field(strict=True, pattern=f"^({'|'.join(LISTED)})$")
+    embedded: StrictBool = False
+    """Whether it is part of working practice already, and so does not count towards the two that a plan needs."""
+    for_menopause: StrictBool = False
+    """What the one action that can count for either counts for."""
+    text: Text = Field(default="", max_length=LONGEST_STATEMENT)
+    """Left empty, it is drafted from the figures."""
+
+    @property
+    def is_for_menopause(self) -> bool:
+        return self.for_menopause if self.name == FOR_EITHER else LISTED[self.name].purpose == MENOPAUSE
+
+
+class Statement(Declared):
+    """The draft of a statutory action plan. Every employer needs one, whether or not it adopts a `Plan`."""
+
+    narrative: Text = Field(default="", max_length=LONGEST_STATEMENT)
+    """Left empty, it is drafted from the figures."""
+    actions: tuple[ListedAction, ...] = Field(default=(), max_length=len(LISTED))
+
+    @model_validator(mode="after")
+    def _each_once(self) -> Self:
+        if twice := repeated([action.name for action in self.actions]):
+            raise ValueError(f'"{twice}" is listed twice')
+        return self
 
 
 Digest = Annotated[str, Field(strict=True, pattern="^[0-9a-f]{8}$")]

@@ -18,7 +18,7 @@ from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS, Levers
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, WHOLE, CalendarYear, Declared, Name, repeated
-from parity_lab.study.plan import Plan
+from parity_lab.study.plan import Plan, Statement
 from parity_lab.study.target import Target
 from parity_lab.study.words import Groups, listing, lower_first, plural, upper_first
 
@@ -67,6 +67,7 @@ class Study(Declared):
     target: Target | None = None
     plan: Plan | None = None
     """The plan that was adopted."""
+    statement: Statement | None = None
     view: SavedView | None = None
     basis_column: StrictBool = True
     """Whether the command's CSV for a real preset says which rows are assumed."""
@@ -75,6 +76,8 @@ class Study(Declared):
     def _parts_fit_together(self) -> Self:
         if twice := repeated([scenario.name for scenario in self.cases]):
             raise ValueError(f'scenarios: the name "{twice}" is taken, and each needs its own')
+        if self.statement and not self.baseline.returns:
+            raise ValueError("a statement needs a baseline with returns")
         known = self.baseline.level_names
         for i, scenario in enumerate(self.scenarios):
             for j, lever in enumerate(scenario.interventions):

@@ -1,0 +1,103 @@
+"""The large UK employers: their published returns as baselines, and as each other's peers.
+
+A table of returns has a row for each employer and year, in order: `id`, `employer`, `industry`, `year`, `size`,
+`mean_gap` and the `SHARES`. Its figures are percentages, as the service gives them.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from polars import col
+
+from parity_lab.baselines.courses import on_its_course
+from parity_lab.baselines.search import Entry, words_in
+from parity_lab.output.text import shortened
+from parity_lab.study.institution import BLANK_QUARTERS, Institution
+from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.returns import INDUSTRIES, STAFF_IN_BAND, Return
+
+RETURNS_FILE = Path(__file__).with_name("employers.parquet")
+SERVICE = "the UK government's gender pay gap service (Open Government Licence)"
+SHARES = ("lower", "lower_middle", "upper_middle", "top")
+LIKE_SHARE = 0.05
+"""How far a starting figure may be from an institution's and still count as like it."""
+
+
+@cache
+def published_returns() -> pl.DataFrame:
+    return pl.read_parquet(RETURNS_FILE)
+
+
+def from_returns(**fields: Any) -> Institution:
+    """Return the baseline that has these `returns`, and any other fields of an institution."""
+    return on_its_course(Institution(levels=BLANK_QUARTERS, **fields))
+
+
+def employer_in(table: pl.DataFrame) -> Institution:
+    """Return the baseline of the one employer in a table of returns, under its latest name."""
+    last = table.row(-1, named=True)
+    returns = [
+        Return(year=year, women=tuple(round(share / 100, 6) for share in women), mean_gap=gap and round(gap / 100, 6))
+        for year, gap, *women in table.select("year", "mean_gap", *SHARES).rows()
+    ]
+    size = last["size"] if last["size"] in STAFF_IN_BAND else None
+    name = shortened(last["employer"], NAME_LENGTH)
+    return from_returns(name=name, employer=last["id"], industry=last["industry"], size=size, returns=returns)
+
+
+def key_for(name: str, employer: int | None, industry: str | None) -> str:
+    """Return the id in a link of an employer or, with none, of an industry. Only an employer's number counts."""
+    if employer is None:
+        return "_".join(["industry", *words_in(industry or "")])
+    return "_".join([*re.findall("[a-z0-9]+", " ".join(words_in(name))[:36]), str(employer)])
+
+
+@lru_cache(maxsize=128)
+def published(key: str) -> Institution | None:
+    """Return the employer with this id, or the median employer of the industry with it, if there is one."""
+    if industry := next((name for name in INDUSTRIES if key == key_for("", None, name)), None):
+        # In some years few employers filed, and the median of those would mislead.
+        years = peers_in(industry).group_by("year").agg(pl.median("mean_gap", *SHARES).round(1), pl.len())
+        medians = years.filter(col.len > col.len.max() / 2).sort("year")
+        name = pl.lit(f"{industry}: the median employer")
+        return employer_in(medians.with_columns(employer=name, industry=pl.lit(industry), id=None, size=None))
+    number = re.search(r"(?:^|_)(\d{1,9})$", key)
+    return employer_in(rows) if number and (rows := published_returns().filter(id=int(number[1]))).height else None
+
+
+def entries_in(table: pl.DataFrame) -> Iterator[Entry]:
+    """Yield each employer in a table of returns, to be searched for."""
+    latest = table.unique("id", keep="last").select("id", "employer", "industry", "size")
+    for number, name, industry, size in latest.rows():
+        about = ", ".join(filter(None, [industry, f"{size.lower()} staff" if size in STAFF_IN_BAND else ""]))
+        yield Entry(key_for(name, number, industry), name, about, STAFF_IN_BAND.get(size, 0))
+
+
+def number_in(entry: Entry) -> int:
+    return int(entry.key.rpartition("_")[2])
+
+
+def peers_in(industry: str | None) -> pl.DataFrame:
+    """Return the published returns of an industry or, with none, of all employers."""
+    return published_returns().filter(industry=industry) if industry else published_returns()
+
+
+def peers_name(industry: str | None) -> str:
+    return INDUSTRIES[industry].employers if industry else "large UK employers"
+
+
+def peers_changes(industry: str | None, figure: pl.Expr, near: float, years: int) -> tuple[pl.DataFrame, int]:
+    """Return the peers whose figure began near this one, and over how many years: these, or all that are published.
+
+    The span ends in the latest year. Each peer has its `id`, `employer`, `before`, `after` and `change`, as fractions.
+    """
+    table = peers_in(industry).select("id", "employer", "year", after=figure / 100).drop_nulls()
+    first, *_, last = table["year"].unique().sort()
+    span = min(years, last - first)
+    began = table.filter(year=last - span).select("id", before="after")
+    like = table.filter(year=last).join(began.filter((col.before - near).abs().round(6) <= LIKE_SHARE), "id")
+    return like.with_columns(change=(col.after - col.before).round(6)).sort("id"), span

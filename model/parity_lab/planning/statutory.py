@@ -1,0 +1,87 @@
+"""A draft of the action plan that large UK employers publish, from the employer's own figures and targets.
+
+It says what the figures are and what is planned. It never says what an action achieves, or that anything was done.
+"""
+
+from parity_lab.diagnosis.returns import returns_sentence, standing_sentence
+from parity_lab.output.outline import Chapter, Point
+from parity_lab.output.tables import Table
+from parity_lab.planning.answer import targets_in_words
+from parity_lab.study.plan import LISTED, WHOLE_PLAN, ListedAction, Statement
+from parity_lab.study.returns import mistaken
+from parity_lab.study.study import Study
+from parity_lab.study.words import PERCENT, listing, lower_first
+
+NARRATIVE_WORDS, ACTION_WORDS = 200, 100
+STATUSES = {False: "New or in progress", True: "Embedded"}
+NO_ADVICE = "This is a draft to check and reword. Parity Lab files nothing and gives no legal advice."
+_FOLLOWED = {
+    "Hiring": "the share of women among applicants and hires",
+    "Promotion": "the share of women among those who move up",
+    "Retention": "how many women and men leave",
+    WHOLE_PLAN: "the share of women",
+}
+
+
+def statement_of(study: Study) -> Statement:
+    """Return the study's draft. Until that is edited, it has those of the adopted plan's actions that are listed."""
+    planned = dict.fromkeys(action.what for action in (study.plan.actions if study.plan else ()))
+    return study.statement or Statement(actions=tuple(ListedAction(name=name) for name in planned if name in LISTED))
+
+
+def _target(study: Study) -> str:
+    target, frame = (
+        (study.plan.target, study.plan.frame(study.baseline)) if study.plan else (study.target, study.baseline)
+    )
+    return f"We aim for {targets_in_words(target, frame)}. " if target else ""
+
+
+def drafted_narrative(study: Study) -> str:
+    baseline, first = study.baseline, study.baseline.returns[0]
+    then = ""
+    if first.year != baseline.year and first.year not in mistaken(baseline.returns):
+        then = f"In {first.year}, women were {PERCENT.show(first.women[-1])} of the top quarter. "
+    return (
+        f"{returns_sentence(baseline)} {then}{standing_sentence(baseline)} {_target(study)}"
+        "We plan to check our progress against each year's return."
+    )
+
+
+def drafted_text(study: Study, action: ListedAction) -> str:
+    intent = "" if action.embedded else f"We plan to {lower_first(action.name)}. "
+    if action.is_for_menopause:
+        return f"{intent}We intend to ask staff what support they need for the menopause, and to review this each year."
+    latest, purpose = study.baseline.returns[-1], LISTED[action.name].purpose
+    shares = listing([PERCENT.show(share) for share in latest.women])
+    return (
+        f"{intent}In {latest.year}, women were {shares} of our pay quarters, from the lowest to the highest. "
+        f"{_target(study) if purpose == WHOLE_PLAN else ''}We intend to follow {_FOLLOWED[purpose]} in each quarter."
+    )
+
+
+def still_needed(statement: Statement) -> list[str]:
+    """Return what the service would still ask for."""
+    counted = {action.is_for_menopause for action in statement.actions if not action.embedded}
+    wanted = {
+        "A new or in-progress action on the pay gap": False not in counted,
+        "A new or in-progress action on the menopause, of which the model says nothing": True not in counted,
+        f"A narrative of at most {NARRATIVE_WORDS} words": len(statement.narrative.split()) > NARRATIVE_WORDS,
+        **{
+            f"At most {ACTION_WORDS} words on “{own.name}”": len(own.text.split()) > ACTION_WORDS
+            for own in statement.actions
+        },
+        "A link to your website and, for a private employer, a responsible person's name and job title": True,
+    }
+    return [words for words, is_lacking in wanted.items() if is_lacking]
+
+
+def statutory_chapter(study: Study) -> Chapter | None:
+    if not (statement := study.statement):
+        return None
+    said = [
+        Point(statement.narrative or drafted_narrative(study), "Narrative"),
+        Point(f"{'; '.join(map(lower_first, still_needed(statement)))}.", "The service would still ask for"),
+    ]
+    rows = [[own.name, STATUSES[own.embedded], own.text or drafted_text(study, own)] for own in statement.actions]
+    table = Table(["Action", "Status", "Supporting text"], rows, prose=True)
+    return Chapter("The statutory action plan", NO_ADVICE, said, table=table if rows else None)
