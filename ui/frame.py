@@ -18,7 +18,7 @@ _SHEETS = {path.stem: f"<style>{path.read_text('utf-8')}</style>" for path in so
 _PRESENTING = _SHEETS.pop("present")
 _STYLE = "".join(_SHEETS.values())
 _SCRIPT = f'<script class="pl-script">{(_ASSETS / "site.js").read_text("utf-8")}</script>'
-_INTRODUCTION = "Simulate equality policies: find your employer, then move a slider."
+_INTRODUCTION = "Simulate equality policies: find an employer, move a slider."
 
 
 def run_site() -> None:

@@ -20,6 +20,7 @@ from parity_lab.study.ladder import CourseConstants, CourseRules, typical_pace
 from parity_lab.study.returns import STAFF_IN_BAND, USUAL_STAFF, Array, ReturnConstants, to_neighbours
 
 _YEARS = (1, 3, 5, 7)
+_HELD = 0.82  # since a band that holds 80% of these employers has been found to hold 74 to 81% of others
 _FIGURES = (*SHARES, "mean_gap")
 
 
@@ -54,16 +55,16 @@ def _misses(constants: ReturnConstants, pairs: Pairs) -> Array:
 
 
 def _band_loss(constants: ReturnConstants, pairs: Pairs, misses: Array) -> float:
-    """Return the quantile loss, which is least where the bands hold 80%."""
+    """Return the quantile loss, which is least where the bands hold `_HELD` of the cases."""
     women = pairs.before[:, :-1].T
     settled = (women + constants.settling * to_neighbours(women)).T
     half = np.hstack(bands(settled, pairs.staff[:, None], pairs.years, constants))
     over = np.abs(misses) - half
-    return float(np.nanmean(np.maximum(0.8 * over, -0.2 * over)))
+    return float(np.nanmean(np.maximum(_HELD * over, (_HELD - 1) * over)))
 
 
 def fit_constants(table: pl.DataFrame) -> ReturnConstants:
-    """Return the constants with the least absolute error, and then the bands that hold 80% around them."""
+    """Return the constants with the least absolute error, and then the bands around them."""
     every = [_arrays(table, years) for years in _YEARS]
 
     def best(constants: ReturnConstants, names: list[str], loss: Callable[[ReturnConstants], float]) -> ReturnConstants:

@@ -114,15 +114,15 @@ def employer_picture(study: Study) -> None:
     chapters = {"returns": returns_so_far(study.baseline), "heading": heading, "peers": among_its_peers(study.baseline)}
     for key, chapter in chapters.items():
         st.header(chapter.topic, anchor=False)
-        picture, words = st.columns([3, 2], gap="large")
+        picture, words = st.columns([3, 2], gap="medium")
         with picture:
             assert chapter.chart
             show_chart(chapter.chart, key, study.baseline)
         with words:
-            markup.section("", chapter.points)
+            markup.section("", chapter.points, "beside")
             if chapter.table:
                 markup.remark(f"{chapter.table.caption}:")
                 markup.table(chapter.table, chapter.table.caption, "numeric")
     st.header("What this rests on", anchor=False)
-    markup.section("", points(*course_notes(study.baseline), source(study.baseline)))
+    markup.section("", points(*course_notes(study.baseline), source(study.baseline)), "beside")
     navigation.link("plan", "Set a target, and draft the statutory action plan →")

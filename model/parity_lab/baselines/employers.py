@@ -95,7 +95,8 @@ def peers_changes(industry: str | None, figure: pl.Expr, near: float, years: int
 
     The span ends in the latest year. Each peer has its `id`, `employer`, `before`, `after` and `change`, as fractions.
     """
-    table = peers_in(industry).select("id", "employer", "year", after=figure / 100).drop_nulls()
+    whole = peers_in(industry).drop_nulls("mean_gap")  # so that every figure is asked of the same returns
+    table = whole.select("id", "employer", "year", after=figure / 100)
     first, *_, last = table["year"].unique().sort()
     span = min(years, last - first)
     began = table.filter(year=last - span).select("id", before="after")

@@ -38,7 +38,7 @@ def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int)
         _range(end, study.assumptions.replicates),
         f"{nearing_parity(sim, study, study.cases[0], baseline, scope)}. {NEAR_PARITY}",
         other_courses_end(sim, study, scope),
-        _meetings(baseline, institution, scope),
+        None if is_real(institution) else _meetings(baseline, institution, scope),
         _pay_gap(baseline, institution) if institution.has_pay else None,
     )
     if record := track_sentence(institution):
@@ -56,7 +56,7 @@ def _range(end: Headline, runs: int) -> str | None:
 def _meetings(baseline: Runs, institution: Institution, scope: int) -> str | None:
     """Return what each group hears in a made-up example's meetings."""
     heard, groups = [Outcome(RECEIVED, scope, group).mean(baseline) for group in BOTH], institution.groups
-    if is_real(institution) or any(map(math.isnan, heard)):
+    if any(map(math.isnan, heard)):
         return None
     first, second = map(RECEIVED.unit.show, heard)
     there = where(institution, scope)

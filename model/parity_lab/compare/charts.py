@@ -200,17 +200,16 @@ def _yearly(metric: Metric, group: int, what: str) -> Callable[[Comparison], Cha
     return make
 
 
+def _past(name: str, figures: Mapping[int, float]) -> list[Series]:
+    return [Series(name, list(figures.values()), INK, at=list(figures))] if len(figures) > 1 else []
+
+
 def _share(shown: Comparison) -> Chart:
     """Return the first group's share year by year, led in by the institution's past."""
     institution = shown.study.baseline
     what = f"the share of {institution.groups.people()} in {posts(institution, shown.scope)}"
     chart = _over_time(shown, Outcome(SHARE, shown.scope), what, share_lead(shown))
-    past = past_shares(institution, shown.scope)
-    counted = (
-        [Series("Filed" if institution.returns else "Counted", list(past.values()), INK, at=list(past))]
-        if len(past) > 1
-        else []
-    )
+    counted = _past("Filed" if institution.returns else "Counted", past_shares(institution, shown.scope))
     return chart._replace(series=[*counted, *chart.series], marks=[parity_mark(institution), *chart.marks])
 
 
@@ -265,8 +264,8 @@ def _pay_gap(shown: Comparison) -> Chart:
     """Return the whole institution's pay gap, as that is the figure that people quote."""
     chart = _over_time(shown, Outcome(PAY_GAP, AT_ALL), "the whole institution's pay gap")
     if returns := shown.study.baseline.returns:  # its parts would only repeat what was assumed of pay
-        filed = Series("Filed", [one.mean_gap for one in returns], INK, at=[one.year for one in returns])
-        return chart._replace(series=[filed, *chart.series] if len(returns) > 1 else chart.series)
+        gaps = {one.year: one.mean_gap for one in returns if one.mean_gap is not None}
+        return chart._replace(series=[*_past("Filed", gaps), *chart.series])
     parts = [Outcome(part, AT_ALL).mean(shown.results[0]) for part in PAY_GAP_PARTS]
     if math.isnan(sum(parts)):
         return chart

@@ -50,13 +50,13 @@ def _latest_peers(institution: Institution) -> pl.DataFrame:
     return peers.filter(distance == distance.min())
 
 
-def standing_sentence(institution: Institution) -> str:
+def standing_sentence(institution: Institution, whose: str = "its") -> str:
     """Return where the top quarter's share stands among the peers'."""
     peers, own = _latest_peers(institution), institution.returns[-1].women[-1]
     tops = (peers["top"] / 100).round(6)
     return (
-        f"Of {len(tops):,} {peers_name(institution.industry)} in {peers['year'][0]}, {(tops > own).sum():,} had more "
-        f"women in their top quarter than this {PERCENT.show(own)}. The median had {PERCENT.show(np.median(tops))}."
+        f"In {peers['year'][0]}, {(tops > own).sum():,} of {len(tops):,} {peers_name(institution.industry)} had more "
+        f"than {whose} {PERCENT.show(own)} women in the top quarter. The median had {PERCENT.show(np.median(tops))}."
     )
 
 

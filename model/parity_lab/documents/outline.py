@@ -96,7 +96,7 @@ def outline(
         ("Diagnosis", _today(institution, scope)),
         ("Peers" if partition and partition.of_peers else "Parts", [parts]),
         ("Crossed groups", [crossed]),
-        ("Summary", [*before_plan, the_pay_gap(study, results, scope) if institution.returns else None]),
+        ("Summary", [*before_plan, the_pay_gap(told, sim.run_all(told), scope) if institution.returns else None]),
         ("Plan", [no_plan_yet(study)] if for_a_room and not planned.targets else plan_chapters),
         ("Actions", [planned.actions, statutory_chapter(study)]),
         ("Plan", [planned.risks]),

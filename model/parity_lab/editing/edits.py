@@ -61,7 +61,7 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
     old, plan = study.baseline, study.plan
     if is_untouched:
         scenarios = opening.scenarios
-        if scenarios != study.scenarios:
+        if [case.name for case in scenarios] != [case.name for case in study.scenarios]:
             side_effects.append("The scenarios are now those that this institution opens with.")
     else:
         kept = (delayed(scenario, -_years_passed(study, opening)) for scenario in study.scenarios)

@@ -18,7 +18,7 @@ from pptx.enum.chart import (
 )
 from pptx.enum.dml import MSO_LINE
 from pptx.oxml import parse_xml
-from pptx.oxml.ns import nsdecls
+from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
 from parity_lab.output.chart import INK, Chart, Series, round_step
@@ -139,6 +139,7 @@ def _bars(drawn: Any, chart: Chart, height: float) -> None:
 def _lines(drawn: Any, chart: Chart, series: Sequence[Series]) -> None:
     style(drawn.font, 12)
     area, axis, unit = drawn._chartSpace.plotArea, drawn.value_axis, chart.scale.unit
+    area.getparent().find(qn("c:dispBlanksAs")).set("val", "span")  # across a year with no figure
     area.remove_all("c:layout")
     area.insert(0, _xml("layout", f"<c:manualLayout>{_ROOM_FOR_LABELS}</c:manualLayout>"))
     axis.major_gridlines.format.line.color.rgb, axis.major_tick_mark = rgb(_GRID), XL_TICK_MARK.NONE

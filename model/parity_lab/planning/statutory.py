@@ -42,7 +42,7 @@ def drafted_narrative(study: Study) -> str:
     if first.year != baseline.year and first.year not in mistaken(baseline.returns):
         then = f"In {first.year}, women were {PERCENT.show(first.women[-1])} of the top quarter. "
     return (
-        f"{returns_sentence(baseline)} {then}{standing_sentence(baseline)} {_target(study)}"
+        f"{returns_sentence(baseline)} {then}{standing_sentence(baseline, 'our')} {_target(study)}"
         "We plan to check our progress against each year's return."
     )
 

@@ -326,6 +326,8 @@ class Institution(Declared):
         for _, neighbours in groupby(enumerate(sorted(levels)), lambda item: item[1] - item[0]):
             row = [names[level] for _, level in neighbours]
             parts += [f"{row[0]} to {row[-1]}"] if len(row) > 3 else row
+        if self.returns:
+            return f"the {listing(parts).lower()} quarter{'s' * (listing(parts) not in names)}"
         if not all(name.isdecimal() for name in names):
             return listing(parts)
         return f"level {parts[0]}" if listing(parts) in names else f"levels {listing(parts)}"
@@ -391,6 +393,8 @@ def scope_names(institution: Institution) -> dict[int, str]:
 
 def senior_levels(institution: Institution) -> str:
     lowest, *above = institution.level_names[institution.first_senior :]
+    if institution.returns:
+        return posts(institution, AT_SENIOR)
     return f"{lowest} and above" if above else lowest
 
 
