@@ -34,7 +34,7 @@ with st.container():
     waiting = download_panel() or upload_panel()
 
 if not waiting:  # the rest would describe another institution than the file's
-    if not institution.returns:
+    if not institution.returns and (institution.groups.are_genders or NEW_EMPLOYER in st.session_state):
         returns_panel(institution)
     with st.expander("Type or edit the figures", key="figures"):
         details()

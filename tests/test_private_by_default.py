@@ -139,7 +139,9 @@ def test_a_year_under_the_wrong_date_can_be_removed_and_its_figures_may_have_com
 
 
 def test_a_rewritten_action_loses_its_research_and_a_date_before_the_plan_is_refused(adopted):
-    mentoring = next(action for action in actions_on_offer("retention") if action.evidence == "mentoring")
+    mentoring = next(
+        action for action in actions_on_offer("retention", adopted.baseline) if action.evidence == "mentoring"
+    )
     study = with_action(adopted, mentoring)
     assert with_action_changed(study, 0, what="Offer mentoring to sergeants").plan.actions[0].evidence == "mentoring"
     assert with_action_changed(study, 0, what="Run bias training").plan.actions[0].evidence is None

@@ -34,7 +34,7 @@ STUDY = read_study(GIVEN)
 LABELS = ["scenario", "year", "level", "metric", "group"]
 CALLS = {
     "read_study": "(text)",
-    "fit": "(history, *, through=None, course=None, benchmark=None, strict=False, **answers)",
+    "fit": "(history, *, through=None, course=None, benchmark=None, employer=None, strict=False, **answers)",
     "write_study": "(study, path=None, *, compact=False)",
     "run_study": "(study, *, jobs=1, progress=None, per_run=False)",
     "sweep": "(study, grid, *, executor=None, per_run=False)",

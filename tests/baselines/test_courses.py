@@ -35,7 +35,7 @@ def shares_in(sim, study):
 
 def test_the_constants_are_those_that_links_to_presets_were_made_with():
     """A file or link that names a preset holds no constants, so a refit moves it, and needs a new MODEL_VERSION."""
-    assert dict(CONSTANTS) == {"catch_up": 0.0267, "persistence": 0.85, "doubt": 0.0169}
+    assert CONSTANTS.model_dump(exclude_none=True) == {"catch_up": 0.0267, "persistence": 0.85, "doubt": 0.0169}
 
 
 @pytest.mark.parametrize(

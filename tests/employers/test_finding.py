@@ -28,6 +28,7 @@ from ui.hosting.front_page import html
         ("retail", "industry_wholesale_retail"),
         ("NHS", "industry_health_social_work"),
         ("tech company", "tech_company"),
+        ("torino", "turin_university"),
     ],
 )
 def test_the_search_forgives_word_order_ltd_and_a_slip(asked, first):

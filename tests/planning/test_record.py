@@ -167,7 +167,9 @@ def test_a_plan_that_is_behind_says_what_it_now_takes(sim, adopted):
 
 def test_an_action_has_the_plans_figures_its_evidence_and_any_text(sim, adopted):
     assert "retention" in adopted.plan.lever_types
-    hybrid = next(action for action in actions_on_offer("retention") if action.evidence == "hybrid_work")
+    hybrid = next(
+        action for action in actions_on_offer("retention", adopted.baseline) if action.evidence == "hybrid_work"
+    )
     study = with_action_changed(with_action(adopted, hybrid), 0, owner="Ana\x0b", due=date(2027, 3, 1))
     (cut,) = (lever.cut for lever in study.plan.interventions if lever.type == "retention")
 

@@ -66,9 +66,9 @@ def test_the_senior_levels_are_named_and_chosen():
 
 def test_scenarios_are_named_duplicated_added_and_removed():
     app = open_app(study=QUICK)
-    ran(inside(app, "scenario-menu-2-of-3").text_input[0].set_value("Hire evenly"))
+    ran(inside(app, "scenario-menu-2-of-3").text_input[1].set_value("Hire evenly"))
     assert '"Hire evenly" is taken' in words(app)
-    inside(app, "scenario-menu-2-of-3").text_input[0].set_value("Typed")
+    inside(app, "scenario-menu-2-of-3").text_input[1].set_value("Typed")
     click(click(app, "Duplicate"), "Add a scenario")
     assert names(app)[2:] == ["Typed", "Typed copy", "New scenario"]
     assert app.button(key="add-scenario-5").disabled

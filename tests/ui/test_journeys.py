@@ -88,7 +88,7 @@ def test_figure_7_opens_in_compare():
 
 def test_a_removal_a_new_name_and_a_duplicate_are_one_step_of_undo_each():
     app = click(inside(open_app(study=QUICK), "scenario-menu-0-of-3"), "Remove")
-    inside(app, "scenario-menu-0-of-2").text_input[0].set_value("Typed")
+    inside(app, "scenario-menu-0-of-2").text_input[1].set_value("Typed")
     assert texts(click(app, "Duplicate"), "pl-head")[1::2] == ["Typed", "Typed copy"]
     assert [open_study(click(app, "Undo")) == QUICK for _ in range(3)] == [False, False, True]
 

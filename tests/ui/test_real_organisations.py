@@ -15,7 +15,7 @@ def test_a_real_organisation_has_its_credit_its_history_and_its_short_link():
     assert "Nobody observed its meetings" in words(inside(app, "details_notes"))
     assert '"Counted"' in app.get("plotly_chart")[0].proto.spec
     options = app.selectbox(key="baseline").options
-    assert {"Tech company (made up)", "UK Civil Service", "University of Turin (Torino)"} <= set(options)
+    assert {"Tech company (made up)", "UK Civil Service", "Kent Police"} <= set(options)
 
 
 def _parts_page(partition):

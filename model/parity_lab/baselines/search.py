@@ -51,7 +51,9 @@ class Index:
         return sorted(set.intersection(*map(set, scores)), key=rank)[:most] if scores else []
 
     def _scores(self, word: str) -> dict[Entry, int]:
-        slips = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=min(len(word) // 4, 2), limit=None)
+        slips = process.extract(
+            word, self._words, scorer=OSA.distance, score_cutoff=min((len(word) - 1) // 3, 2), limit=None
+        )
         alike = {known: _SLIP for known, *_ in slips}
         alike |= {known: _BEGUN for known in self._words if known.startswith(word) and len(word) > 1}
         alike |= {word: _EXACT}

@@ -64,7 +64,7 @@ def decode(token: str) -> Study:
     """
     if named := preset_named(token):
         return opening_study(dated(named.institution))
-    if len(token) <= _LONGEST_NAME and (question := did_you_mean(unquote(token))):
+    if 3 < len(token) <= _LONGEST_NAME and (question := did_you_mean(unquote(token))):
         raise StudyError(f"There is no organisation {shown(unquote(token))}.{question}")
     token = _FOREIGN.sub("", unquote(token))
     if len(token) > MAX_TOKEN + 100:  # allows for words stuck to its end

@@ -50,7 +50,7 @@ def test_it_prints_its_address_and_no_advertisement_and_opens_the_browser(server
 def test_the_served_page_has_a_title_a_description_and_a_preview(server, path, title):
     page = fetch(server, path)[1].decode()
     assert re.findall("<title>(.*)</title>", page)[0].startswith(title)
-    assert '<meta name="description" content="Simulate' in page
+    assert '<meta name="description" content="Look up' in page
     assert f'<meta property="og:image" content="{server.url}preview.png">' in page
     assert fetch(server, "preview.png")[1].startswith(b"\x89PNG")
 
