@@ -1,6 +1,6 @@
 """A load test: many visitors at once, against one server process that this starts on 127.0.0.1.
 
-Each part takes about a minute. Name some to run only those: arrivals, links, crowd, heavy, memory, rush.
+Each part takes about a minute. Name some to run only those: arrivals, search, links, crowd, heavy, memory, rush.
 """
 
 import asyncio
@@ -12,6 +12,7 @@ import numpy as np
 import psutil
 
 from parity_lab.editing.edits import home_study
+from parity_lab.loading.links import decode
 from parity_lab.running import limits
 from parity_lab.study.study import Study
 
@@ -44,6 +45,23 @@ async def arrivals(server: Server) -> None:
         await guest.open()
         times = [(await guest.move_lever(51 - n % 2)).last for n in range(41)]
     report("A cached rerun, server time", statistics.median(times), "s", most=0.1)
+
+
+async def search(server: Server) -> None:
+    """Names typed a letter at a time, and then a lever on an employer against one on the default study."""
+    names = ("tescos", "police kent", "rolls royce ltd", "bank", "the university of oxford", "nhs foundation trust")
+    async with visitor(server.port) as guest, visitor(server.port) as other:
+        await guest.open()
+        before = guest.received
+        times = [await guest.search(name[:length]) for name in names for length in range(1, len(name) + 1)]
+        report("A search, server time: median", statistics.median(times), "s")
+        report("  slowest", max(times), "s", most=0.1)
+        report("  sent for each", (guest.received - before) / len(times) / 1000, "kB")
+        await other.open(decode("tesco_stores_12141"))
+        moves = [((await other.move_lever(n)).first, (await guest.move_lever(n)).first) for n in range(60, 75)]
+    employer, default = map(statistics.median, zip(*moves, strict=True))
+    report("A lever on an employer's returns, to the first chart", employer, "s")
+    report("  ÷ one on the default study", employer / default, "×")
 
 
 async def links(server: Server) -> None:
@@ -149,7 +167,7 @@ async def rush(server: Server) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (arrivals, links, crowd, heavy, memory, rush)}
+    parts = {part.__name__: part for part in (arrivals, search, links, crowd, heavy, memory, rush)}
     with serve(watched_server.LAUNCHER, warm=True) as running:
         watched_server.state(running)
         for name in sys.argv[1:] or parts:

@@ -34,7 +34,8 @@ class Visitor:
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._query, self._lever = socket, "", ""
-        self.saw_waiting = False
+        self._box = self._box_fragment = ""
+        self.saw_waiting, self.received = False, 0
 
     async def open(self, study: Study | None = None) -> Redraw:
         self._query = f"s={links.encode(study)}" if study else ""
@@ -44,6 +45,13 @@ class Visitor:
         request = BackMsg()
         request.rerun_script.widget_states.widgets.add(id=self._lever).double_array_value.data.append(percent)
         return await self._rerun(request)
+
+    async def search(self, asked: str) -> float:
+        """Type into the search box, and return the seconds until its matches have come."""
+        request = BackMsg()
+        request.rerun_script.widget_states.widgets.add(id=self._box, string_value=asked)
+        request.rerun_script.fragment_id = self._box_fragment
+        return (await self._rerun(request)).last
 
     async def _rerun(self, request: BackMsg) -> Redraw:
         request.rerun_script.query_string = self._query
@@ -57,13 +65,17 @@ class Visitor:
                     charts.append(time.perf_counter() - start)
                 if "equality_policy" in element.slider.id:
                     self._lever = element.slider.id
+                if element.text_input.id.endswith("-employer"):
+                    self._box, self._box_fragment = element.text_input.id, message.delta.fragment_id
                 if message.HasField("page_info_changed"):
                     self._query = message.page_info_changed.query_string
-        return Redraw(charts[0], charts[-1], time.perf_counter() - start)
+        last = time.perf_counter() - start
+        return Redraw(min(charts, default=last), max(charts, default=last), last)
 
     async def _next(self) -> ForwardMsg:
         while isinstance(data := await self._socket.recv(), str):  # the copy that a tab would store
             pass
+        self.received += len(data)
         message: ForwardMsg = ForwardMsg.FromString(data)
         return message
 

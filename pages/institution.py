@@ -17,11 +17,13 @@ from ui.state import UPLOAD, visit
 
 study = visit().study
 institution = study.baseline
-if institution.returns:
-    is_typing = NEW_EMPLOYER in st.session_state
-    markup.show("plan_title", title="Another employer" if is_typing else document_name(institution), institution="")
+is_typing = NEW_EMPLOYER in st.session_state
+has_file = DOWNLOAD in st.session_state or getattr(st.session_state.get(UPLOAD), "in_preview", False)
+by_returns = (is_typing or institution.returns) and not has_file
+if by_returns:
+    markup.show("plan_title", title="Your employer" if is_typing else document_name(institution), institution="")
     returns_panel(institution)
-    if not (is_typing or DOWNLOAD in st.session_state or getattr(st.session_state.get(UPLOAD), "in_preview", False)):
+    if not is_typing:
         employer_picture(study)
     st.header("Use an HR export", anchor=False)
 else:
@@ -34,7 +36,7 @@ with st.container():
     waiting = download_panel() or upload_panel()
 
 if not waiting:  # the rest would describe another institution than the file's
-    if not institution.returns and (institution.groups.are_genders or NEW_EMPLOYER in st.session_state):
+    if institution.groups.are_genders and not by_returns:
         returns_panel(institution)
     with st.expander("Type or edit the figures", key="figures"):
         details()
@@ -47,7 +49,7 @@ if not waiting:  # the rest would describe another institution than the file's
             size="small",
         )
 
-if not (waiting or institution.returns):
+if not (waiting or by_returns):
     if example := example_of(institution):
         with markup.row("example"):
             what = "a made-up example" if example.made_up else "a real example"

@@ -8,7 +8,7 @@ from parity_lab.baselines.presets import is_published, preset_of
 from parity_lab.loading.files import version_notice
 from parity_lab.study import MODEL_VERSION
 from ui import keeping, markup, navigation, view, widgets
-from ui.institution.returns import DOWNLOAD, NEW_EMPLOYER
+from ui.institution.returns import drop_unfinished
 from ui.navigation import LEARN, PAGES
 from ui.sharing import share_menu, site_link
 from ui.state import UPLOAD, undo, visit
@@ -37,8 +37,7 @@ def run_site() -> None:
     if here != "institution" and (held := st.session_state.pop(UPLOAD, None)) and not held.confirmed:
         visit().side_effects = ["Your file was not confirmed, so it is not in use. To use it, upload it again."]
     if here != "institution":
-        st.session_state.pop(NEW_EMPLOYER, None)
-        st.session_state.pop(DOWNLOAD, None)
+        drop_unfinished()
     if visit().problem:  # on a phone, the open menu would hide it
         st.session_state["share-menu"] = False
     st.session_state[widgets.PROBLEM] = visit().problem

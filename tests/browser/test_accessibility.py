@@ -50,6 +50,27 @@ def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, s
     assert found == {name: [] for name in PAGES}
 
 
+def test_on_a_phone_an_employer_is_found_and_its_statutory_draft_is_copied(visit):
+    page = visit(address(QUICK), 390, 5000, permissions=["clipboard-read", "clipboard-write"], charts=False)
+    page.evaluate(Axe().axe_script)
+
+    def check():
+        settle(page).wait_for_function(FADED_IN)
+        assert violations(page) == []
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+    page.get_by_placeholder("Find an employer").fill("tescos")
+    page.get_by_role("button", name="TESCO STORES LIMITED").click()
+    page.get_by_role("link", name="See its returns and peers").click()
+    expect(page.get_by_role("link", name="draft the statutory")).to_be_visible()
+    check()
+    page.get_by_role("link", name="draft the statutory").click()
+    page.get_by_text("Statutory plan", exact=True).click()
+    page.get_by_role("button", name="Copy", exact=True).click()
+    assert "36.0% of the top pay quarter" in page.evaluate("navigator.clipboard.readText()")
+    check()
+
+
 def test_the_main_job_works_by_keyboard_alone(visit):
     page = visit(address(QUICK), charts=False)
 

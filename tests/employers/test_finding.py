@@ -1,5 +1,7 @@
 """Finding an employer: in the published returns, by a link, and in the service's own download."""
 
+import re
+
 import polars as pl
 import pytest
 
@@ -100,6 +102,14 @@ def test_each_employer_has_its_own_gap_industry_and_size():
 def test_an_employer_must_be_picked(asked, said):
     with pytest.raises(StudyError, match=said):
         fit(download().encode(), employer=asked)
+
+
+def test_headings_may_be_spelt_in_words_and_a_figure_that_is_no_number_is_refused():
+    header, rows = download().split("\n", 1)
+    in_words = re.sub("(?<=[a-z])(?=[A-Z])", " ", header).lower()
+    assert fit(f"{in_words}\n{rows}".encode(), employer=900001) == fit(download().encode(), employer=900001)
+    with pytest.raises(StudyError, match=r'Row 2: "about 18\.3" in FemaleTopQuartile'):
+        fit(download().replace("18.3", "about 18.3").encode(), employer=900001)
 
 
 def test_the_commands_take_the_download(tmp_path, capsys):

@@ -6,6 +6,7 @@ from parity_lab.study.returns import QUARTERS
 from tests.employers.cases import PERSON, RETURNS, TESCO, download, firm
 from tests.helpers import HOSTILE
 from tests.ui.driving import click, go_to, open_app, open_study, pick, ran, upload, words
+from tests.ui.test_journeys import staff_file
 
 
 def search(app, key, asked):
@@ -67,6 +68,13 @@ def test_the_statutory_draft_follows_the_figures_until_it_is_edited_and_then_sta
     assert "A narrative of at most 200 words" in words(app)
     assert "s" not in app.query_params
     assert "36.0% of the top" in pick(app, "text_area", "Narrative", "").text_area(key="narrative").value
+
+
+def test_a_staff_file_takes_the_place_of_an_employer_and_of_a_download_that_waits():
+    app = upload(upload(open_app("institution", s=TESCO), download()), staff_file())
+    assert "staff.csv" in words(app)
+    assert "Top (%)" not in [box.label for box in app.number_input]
+    assert "peers that gained most" in words(click(app, "Remove the file"))
 
 
 def test_an_employer_is_picked_from_the_services_download():

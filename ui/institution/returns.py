@@ -36,6 +36,12 @@ def start_employer(name: str = "") -> None:
     navigation.go("institution")
 
 
+def drop_unfinished() -> None:
+    """Forget an employer that was begun, and a download from which none was picked."""
+    for key in (NEW_EMPLOYER, DOWNLOAD):
+        st.session_state.pop(key, None)
+
+
 def return_form(key: str, is_new: bool = False) -> None:
     """Draw the form that adds a return to the baseline, or that starts another employer with one."""
     old = None if is_new else visit().study.baseline
@@ -59,7 +65,7 @@ def return_form(key: str, is_new: bool = False) -> None:
         if st.form_submit_button("Use this return" if old is None else "Save", type="primary"):
             details = {"name": name.strip() or OWN_NAME, "staff": staff, "industry": industry}
             if edit(lambda study: with_return(study, old, year, women, gap, details), "Entered a return"):
-                st.session_state.pop(NEW_EMPLOYER, None)
+                drop_unfinished()
             st.rerun()
     if old and len(old.returns) > 1:
 
@@ -95,12 +101,12 @@ def download_panel() -> bool:
     def pick(entry: Entry) -> None:
         picked = employer_in(table.filter(id=number_in(entry)))
         if edit(lambda study: with_employer(study, picked), "Picked an employer from a file"):
-            st.session_state.pop(DOWNLOAD, None)
+            drop_unfinished()
 
     with st.container(border=True, gap="xsmall", key="download"):
         with markup.row():
             markup.text(f"The file has the returns of {plural(table['id'].n_unique(), 'employer')}.", "lead")
-            st.button("Remove the file", on_click=st.session_state.pop, args=(DOWNLOAD, None), size="small")
+            st.button("Remove the file", on_click=drop_unfinished, size="small")
         search_box("Find your employer in the file", "in-download", lambda: index, pick)
     return True
 

@@ -26,7 +26,7 @@ from ui.hosting.streamlit_internals import forget_upload
 from ui.institution.benchmark import benchmark_input
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, forget_totals, hold_totals, make_room
 from ui.institution.reading_form import ReadingForm
-from ui.institution.returns import receive_download
+from ui.institution.returns import drop_unfinished, receive_download
 from ui.state import UPLOAD, edit, visit
 from ui.work import reading
 
@@ -100,6 +100,7 @@ def _receive(files: dict[str, bytes]) -> None:
     except StudyError as problem:
         visit().problem = f"{problem} Your study is unchanged."
         return
+    drop_unfinished()
     if earlier and not (earlier.rows and earlier.rows.institution):  # there is nothing to go back to in that one
         earlier = earlier.earlier
     held = st.session_state[UPLOAD] = HeldFile(list(files), rows, earlier, told=told, stale=False)

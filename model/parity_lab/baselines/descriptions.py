@@ -44,6 +44,8 @@ def without_levers(institution: Institution) -> str:
     """Return what a finding is measured against, to follow a figure: "against 31% with no change"."""
     if institution.course is None:
         return "with no change"
+    if institution.returns and institution.course == "typical":
+        return "with no new action"
     return f"with no new action ({course_name(institution)})"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 from polars import col
 
-from parity_lab.importer.cells import key, numbers
+from parity_lab.importer.cells import numbers
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Reading
 from parity_lab.importer.table import Column, one_table
@@ -36,18 +36,24 @@ def service_returns(sheets: Sequence[Sheet]) -> pl.DataFrame:
 
 def _header_row(sheet: Sheet) -> int | None:
     rows = enumerate(sheet.cells.head(20).rows(), 1)
-    return next((number for number, row in rows if key(_QUARTERS["top"]) in map(key, filter(None, row))), None)
+    return next((at for at, row in rows if _letters(_QUARTERS["top"]) in map(_letters, filter(None, row))), None)
+
+
+def _letters(heading: str) -> str:
+    return re.sub("[^a-z]", "", heading.lower())
 
 
 def _returns(sheet: Sheet) -> pl.DataFrame:
     table = one_table([sheet], Reading(header_row=_header_row(sheet) or 1))
 
     def column(name: str) -> Column:
-        return table[table.named(name)[0]]
+        return next((own for own in table if _letters(own.name) == _letters(name)), None) or table[table.named(name)[0]]
 
     def figures(name: str) -> pl.Series:
         cells = column(name).cells
         sizes = numbers(cells.str.strip_chars_start("-−"), "fraction", name)
+        if len(unread := (sizes.is_null() & cells.str.contains("^[^#]*[0-9]")).arg_true()):
+            raise StudyError(f'Row {table.facts["row"][unread[0]]}: "{cells[unread[0]]}" in {name} is not a number.')
         return sizes.zip_with(~cells.str.contains("^[-−]"), -sizes)
 
     due = column("DueDate")
