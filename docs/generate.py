@@ -61,7 +61,7 @@ def reference() -> str:
 
 def replication(judged: Sequence[tuple[Claim, list[Verdict]]] = ()) -> str:
     rows = (
-        [f"{claim.figure}: {claim.claim}", *(f"**{verdict.word}.** {verdict.numbers}" for verdict in found)]
+        [f"{claim.figure}: {claim.claim}", *map(in_short, found)]
         for claim, found in judged or verdicts(Simulator(), FULL_RUNS)
     )
     return f"""# The paper's claims
@@ -72,6 +72,10 @@ claim's criterion. {MADE_BY}
 
 {table(["Claim", *(f"`{rules}`" for rules in RULE_NAMES)], rows)}
 """
+
+
+def in_short(verdict: Verdict) -> str:
+    return f"**{verdict.word}.** {verdict.numbers.replace(' per mixed meeting', '')}"  # the page says it once
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -2,7 +2,7 @@ import re
 
 from streamlit.testing.v1 import AppTest
 
-from parity_lab.baselines.presets import PRESETS
+from parity_lab.baselines.presets import PRESETS, preset
 from parity_lab.diagnosis.breakdown import Partition
 from tests.ui.driving import click, inside, open_app, open_study, ran, words
 
@@ -15,7 +15,7 @@ def test_a_real_organisation_has_its_credit_its_history_and_its_short_link():
     assert "Nobody observed its meetings" in words(inside(app, "details_notes"))
     assert '"Counted"' in app.get("plotly_chart")[0].proto.spec
     options = app.selectbox(key="baseline").options
-    assert {"Tech company (made up)", "UK Civil Service", "Kent Police"} <= set(options)
+    assert {"Tech company (made up)", "UK Civil Service", preset("bocconi_university").label} <= set(options)
 
 
 def _parts_page(partition):
