@@ -7,7 +7,7 @@ from scipy.stats import norm
 from parity_lab.baselines.courses import CONSTANTS
 from parity_lab.engine.careers import probit, straying
 from parity_lab.study.ladder import CourseConstants, CourseRules, typical_pace
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import FIRST
 
 from .starts import HORIZONS, Start, shares

@@ -17,7 +17,8 @@ from parity_lab.loading.defaults import bare_study
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, BLANK_QUARTERS
 from parity_lab.study.ladder import CourseConstants, CourseRules, typical_pace
-from parity_lab.study.returns import STAFF_IN_BAND, USUAL_STAFF, Array, ReturnConstants, to_neighbours
+from parity_lab.study.params import Array
+from parity_lab.study.returns import STAFF_IN_BAND, USUAL_STAFF, ReturnConstants, to_neighbours
 
 _YEARS = (1, 3, 5, 7)
 _HELD = 0.82  # since a band that holds 80% of these employers has been found to hold 74 to 81% of others

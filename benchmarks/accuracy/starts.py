@@ -7,7 +7,7 @@ import polars as pl
 
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, SECTORS, organisations
 from parity_lab.study.institution import PastYear
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import FIRST, GENDERS
 
 HORIZONS = (5, 10)

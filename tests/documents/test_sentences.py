@@ -15,8 +15,8 @@ from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.engine.results import LEAVERS, OPENING
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning import answer as plan
+from parity_lab.planning.pace import target_sentences
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import target_sentences
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.ladder import COURSES
 from parity_lab.study.levers import LEVERS

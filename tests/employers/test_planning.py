@@ -11,9 +11,10 @@ from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.editing.edits import with_baseline
 from parity_lab.editing.returns import with_returns
 from parity_lab.planning.edits import with_plan_adopted
+from parity_lab.planning.pace import remark_on
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.statutory import ACTION_WORDS, NARRATIVE_WORDS, drafted_narrative, drafted_text, still_needed
-from parity_lab.planning.suggested_target import opening_target, remark_on
+from parity_lab.planning.suggested_target import opening_target
 from parity_lab.planning.tracking import basis_notice, progress
 from parity_lab.study.plan import FOR_EITHER, LISTED, ListedAction, Statement
 from parity_lab.study.returns import Return

@@ -10,7 +10,7 @@ from parity_lab.compare.chapters import figures_table, other_courses_end
 from parity_lab.compare.findings import NEAR_PARITY, agreements, checking_work, findings
 from parity_lab.output.chart import BANDS
 from parity_lab.output.outline import Point, points
-from parity_lab.planning.suggested_target import target_sentences
+from parity_lab.planning.pace import target_sentences
 from parity_lab.running import limits
 from parity_lab.study.study import Study
 from parity_lab.study.words import quoted

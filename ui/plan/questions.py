@@ -21,10 +21,11 @@ from parity_lab.planning.answer import (
 )
 from parity_lab.planning.chapters import milestones_chart, risks_chart
 from parity_lab.planning.edits import targets_ahead, with_plan_adopted, with_plan_compared
+from parity_lab.planning.pace import remark_on
 from parity_lab.planning.record import planned_targets
 from parity_lab.planning.risks import sensitivities, variations
 from parity_lab.planning.search import USUAL_TRIALS, SearchResult, Shortfall, find_plan
-from parity_lab.planning.suggested_target import further_target, is_past_parity, opening_target, remark_on, suggested
+from parity_lab.planning.suggested_target import further_target, is_past_parity, opening_target, suggested
 from parity_lab.planning.trials import LeverRange, lever_ranges
 from parity_lab.running import limits
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, scope_names

@@ -29,7 +29,8 @@ from parity_lab.study.ladder import (
     flow,
     typical_pace,
 )
-from parity_lab.study.returns import PAY_STEPS, QUARTERS, Array, ReturnConstants, start_of
+from parity_lab.study.params import Array
+from parity_lab.study.returns import PAY_STEPS, QUARTERS, ReturnConstants, start_of
 from parity_lab.study.words import FIRST
 
 CONSTANTS_FILE = files("parity_lab.baselines") / "course_constants.json"

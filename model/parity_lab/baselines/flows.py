@@ -7,7 +7,7 @@ import numpy as np
 
 from parity_lab.study.institution import Level, PastYear
 from parity_lab.study.ladder import ADDED_EVENTS, BIAS_RANGE, Origin
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import FIRST, listing
 
 RECENT_YEARS = 3

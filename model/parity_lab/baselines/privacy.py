@@ -11,7 +11,7 @@ from parity_lab.baselines.flows import recent_flows
 from parity_lab.study.history_table import PayGap
 from parity_lab.study.institution import SMALL_COUNT, Counts, Institution, Level, any_small
 from parity_lab.study.ladder import ADDED_EVENTS, Origin
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import BOTH, FIRST, SECOND
 
 _SAME = 0.011  # pay is kept to two decimals

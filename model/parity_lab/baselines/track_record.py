@@ -15,7 +15,7 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
 from parity_lab.study.institution import AT_SENIOR, Institution, PastYear
 from parity_lab.study.ladder import Course
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import FIRST, GENDERS, PERCENT, Groups, number, plural, upper_first
 
 YEARS_AHEAD = 5

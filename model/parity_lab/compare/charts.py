@@ -47,7 +47,7 @@ from parity_lab.output.tables import Table
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, Institution, posts, this_year, where
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.study import BASELINE, Scenario, Study
 from parity_lab.study.words import BOTH, CHANGE, FIRST, PERCENT, SECOND, lower_first, upper_first
 

@@ -14,7 +14,7 @@ from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator, key_of
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.institution import posts, usual_scope
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.study import Scenario, Study
 from parity_lab.study.words import FIRST, Unit, listing, lower_first, upper_first
 

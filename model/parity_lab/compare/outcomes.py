@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from parity_lab.baselines.presets import is_real
 from parity_lab.engine.results import COST, PAY_GAP, RECEIVED, SHARE, Metric, Runs, average, ratio
 from parity_lab.study.institution import AT_ALL, Institution, usual_scope, where
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import BOTH, CHANGE, FIRST, Unit
 
 ONE_RUN = "one simulated future cannot tell"

@@ -8,7 +8,7 @@ import numpy as np
 
 from parity_lab.engine.results import HEADCOUNT, METRICS, Metric, Runs, Spread, average, ratio, spread
 from parity_lab.study.institution import Institution
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.target import Measure, SingleTarget, Target
 from parity_lab.study.words import FIRST, SECOND, listing
 

@@ -13,7 +13,7 @@ from scipy.stats import binom, false_discovery_control, hypergeom, norm
 from parity_lab.baselines.flows import KINDS, Flows, first_share, recent_flows
 from parity_lab.diagnosis import cached_while_alive
 from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import FIRST
 
 FlowResult = Literal["against", "for", "even", "few"]

@@ -11,8 +11,7 @@ from parity_lab.baselines.privacy import levels_with_small_flows, rates_with_sma
 from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.study.institution import SMALL_COUNT, Counts, Institution, Level, PastYear, any_small
 from parity_lab.study.ladder import Origin, expected_flows
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.returns import Array
+from parity_lab.study.params import NAME_LENGTH, Array
 from parity_lab.study.study import Study
 from parity_lab.study.words import listing
 

@@ -24,7 +24,7 @@ from parity_lab.study.ladder import (
     typical_path,
     year_zero,
 )
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import FIRST
 
 _SETTLING_YEARS = 10

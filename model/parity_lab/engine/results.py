@@ -11,7 +11,7 @@ from parity_lab.engine.meetings.kernel import MeetingCounts
 from parity_lab.engine.meetings.teams import BIAS as BIAS_TRAIT
 from parity_lab.engine.meetings.teams import Teams
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import AMOUNT, BOTH, COMMENTS_HEARD, FIRST, PEOPLE, PERCENT, POINTS, SECOND, Unit
 
 Figures = dict[str, Array]

@@ -13,7 +13,8 @@ from parity_lab.engine.careers import split
 from parity_lab.engine.chance import Stream, normal_scores
 from parity_lab.engine.results import ratio
 from parity_lab.study.ladder import CourseRules, Ladder, typical_path, year_zero
-from parity_lab.study.returns import PAY_STEPS, Array, ReturnConstants
+from parity_lab.study.params import Array
+from parity_lab.study.returns import PAY_STEPS, ReturnConstants
 from parity_lab.study.words import FIRST
 
 _BY_QUARTER = np.array([1.14, 1.05, 0.95, 0.86])

@@ -16,7 +16,7 @@ from parity_lab.engine.returns import Filing, filings
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions, Schedule
 from parity_lab.study.ladder import NO_FLOW, CourseRules, Ladder, expected_flows, on_every_path
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.study import Study
 from parity_lab.study.words import FIRST
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from parity_lab.engine.results import Spread
 from parity_lab.output.tables import Table
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import MISSING, PEOPLE, Unit
 
 Numbers = Sequence[float | None] | Array

@@ -15,7 +15,7 @@ from parity_lab.paper.experiments import SHARES, THOUSANDS, ExperimentRuns, Expe
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import RULE_NAMES
 from parity_lab.study.levers.objection import ExtraObjection
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.study import Scenario, Study
 from parity_lab.study.words import FIRST, SECOND, number, percent
 

@@ -15,7 +15,7 @@ from parity_lab.study.assumptions import TEAM_SIZE
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.levers.careers import EqualityPolicy
 from parity_lab.study.levers.objection import ExtraObjection, NoObjection
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.study import Scenario, Study
 
 QUICK_RUNS, FULL_RUNS = 200, 1000

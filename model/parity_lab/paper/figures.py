@@ -12,7 +12,7 @@ from parity_lab.output.tables import Table
 from parity_lab.paper.claims import CLAIMS, PARTLY, shown
 from parity_lab.paper.experiments import AFTER_POLICY, SHARES, THOUSANDS, ExperimentRuns, Experiments
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.words import Unit
 
 _BINS = 70

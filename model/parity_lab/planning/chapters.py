@@ -38,10 +38,10 @@ from parity_lab.planning.answer import (
     yearly_table,
 )
 from parity_lab.planning.edits import targets_ahead
+from parity_lab.planning.pace import remark_on
 from parity_lab.planning.record import PlannedTarget, planned_targets
 from parity_lab.planning.risks import Sensitivity, sensitivities
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import remark_on
 from parity_lab.planning.tracking import actual_figures, at_adoption, basis_notice, progress, report, what_it_now_takes
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError

@@ -9,9 +9,8 @@ from parity_lab.compare.target_check import TargetCheck, checks_of
 from parity_lab.engine.results import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Spread, ratio
 from parity_lab.planning.trials import Mix, Trials
 from parity_lab.study.institution import Institution
-from parity_lab.study.params import NAME_LENGTH
+from parity_lab.study.params import NAME_LENGTH, Array
 from parity_lab.study.plan import Effects, FlowTotals, Grid, Milestones, Plan, PlanBasis, Projection, Shares
-from parity_lab.study.returns import Array
 from parity_lab.study.target import Target
 from parity_lab.study.words import FIRST, SECOND
 

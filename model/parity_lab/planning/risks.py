@@ -17,7 +17,7 @@ from parity_lab.study.assumptions import COSTS, Assumptions
 from parity_lab.study.institution import Level
 from parity_lab.study.ladder import Origin
 from parity_lab.study.levers.base import Lever
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 

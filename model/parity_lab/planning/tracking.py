@@ -18,8 +18,9 @@ from parity_lab.running.simulator import Simulator
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import SENIOR, Institution, PastYear
+from parity_lab.study.params import Array
 from parity_lab.study.plan import Plan, PlanBasis, counted_years
-from parity_lab.study.returns import Array, Return, mistaken
+from parity_lab.study.returns import Return, mistaken
 from parity_lab.study.study import Study
 from parity_lab.study.words import FIRST, SECOND, listing, lower_first, upper_first
 

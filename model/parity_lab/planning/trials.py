@@ -29,8 +29,7 @@ from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import AT_ALL, Institution
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import Lever, Reach
-from parity_lab.study.params import Param
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array, Param
 from parity_lab.study.study import Study
 from parity_lab.study.target import Target
 from parity_lab.study.words import FIRST

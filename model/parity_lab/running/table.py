@@ -23,7 +23,7 @@ from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Progress, unheard
 from parity_lab.running.simulator import ResultKey, Simulator, key_of
 from parity_lab.study.errors import StudyError
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 from parity_lab.study.study import Study
 from parity_lab.study.words import PEOPLE
 

@@ -7,11 +7,13 @@ from functools import lru_cache
 from numbers import Real
 from typing import Annotated, Any, Literal, Self
 
+from numpy.typing import NDArray
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WrapValidator, model_validator
 from pydantic_core import PydanticCustomError
 
 from parity_lab.study.words import GENDERS, Groups, shown
 
+Array = NDArray[Any]
 ParamKind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
 Grounding = Literal["measured", "estimated", "assumed", "your choice"]
 

@@ -8,12 +8,10 @@ from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from parity_lab.study.params import CalendarYear, Declared
+from parity_lab.study.params import Array, CalendarYear, Declared
 
-Array = NDArray[Any]
 QUARTERS = ("Lower", "Lower middle", "Upper middle", "Top")
 PAY_STEPS = (1.0, 1.2, 1.44, 1.944)
 """What each quarter is assumed to be paid, against the lowest. Larger steps fitted the published returns worse."""

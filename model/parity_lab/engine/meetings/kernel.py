@@ -20,7 +20,7 @@ from parity_lab.engine.meetings.rooms import Rooms, by_group, draw_rooms, lotter
 from parity_lab.engine.meetings.teams import BIAS, COST, Teams
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.conditions import Conditions
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array
 
 
 class Lessons(NamedTuple):

@@ -19,8 +19,7 @@ from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.teams import ALLY_RANK, RANKS, TARGET_RANK, TIES_RANK, Teams
 from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
 from parity_lab.study.conditions import Conditions, Recruitment
-from parity_lab.study.params import Tenths
-from parity_lab.study.returns import Array
+from parity_lab.study.params import Array, Tenths
 
 _DRAWS = 1 << 16  # the number of different 16-bit draws
 
