@@ -48,7 +48,7 @@ def search_box(
                 args=(partial(pick, entry),),
                 type="tertiary",
             )
-        markup.remark("" if found else "No employer has that name.")
+        markup.remark("" if found else "No match.")
         if otherwise:
             st.button(
                 "Not listed? Type its pay gap return", on_click=choose, args=(partial(otherwise, asked),), size="small"

@@ -66,8 +66,11 @@ def test_on_a_phone_an_employer_is_found_and_its_statutory_draft_is_copied(visit
     check()
     page.get_by_role("link", name="draft the statutory").click()
     page.get_by_text("Statutory plan", exact=True).click()
+    narrative = page.get_by_role("textbox", name="Narrative")
+    expect(narrative).to_have_value(re.compile("36.0% of the top pay quarter"))
+    narrative.fill("Just typed")
     page.get_by_role("button", name="Copy", exact=True).click()
-    assert "36.0% of the top pay quarter" in page.evaluate("navigator.clipboard.readText()")
+    assert page.evaluate("navigator.clipboard.readText()") == "Just typed"
     check()
 
 

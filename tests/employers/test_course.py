@@ -8,6 +8,7 @@ import pytest
 from benchmarks.accuracy import employers as accuracy
 from parity_lab import StudyError, diagnose, read_study, run_study, sweep, write_study
 from parity_lab.baselines.courses import RETURN_CONSTANTS, with_course
+from parity_lab.baselines.descriptions import mistakes_note
 from parity_lab.baselines.employers import published_returns
 from parity_lab.compare.caveats import warnings
 from parity_lab.editing.edits import with_baseline, with_turnover
@@ -16,7 +17,7 @@ from parity_lab.engine.returns import bands
 from parity_lab.loading import links
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.levers import LEVERS
-from parity_lab.study.returns import Return, mistaken, start_of
+from parity_lab.study.returns import Return, mistaken, start_of, without_noise
 from tests.employers.cases import FIRM, RETURNS, firm
 from tests.helpers import same
 
@@ -98,6 +99,40 @@ def test_a_mistaken_return_is_pointed_out_and_does_not_set_the_course(odd, why, 
     assert why in mistaken(returns)[2020 + position]
     expected = start_of(returns_of(USUAL), RETURN_CONSTANTS).women
     assert start_of(returns, RETURN_CONSTANTS).women == pytest.approx(expected)
+
+
+def test_a_mistaken_returns_gap_does_not_set_the_course_and_two_that_disagree_both_do():
+    returns = [Return(year=2020 + i, women=USUAL, mean_gap=0.08) for i in range(2)]
+    returns.append(Return(year=2022, women=USUAL[::-1], mean_gap=-0.08))
+    assert without_noise(returns).mean_gap == pytest.approx(0.08)
+    notes = [mistakes_note(firm(baseline={"returns": returns[first:]}).baseline) for first in (0, 1)]
+    assert [("does not set" in note, "starts between" in note) for note in notes] == [(True, False), (False, True)]
+
+
+def test_old_returns_neither_set_the_course_nor_make_the_latest_look_mistaken():
+    old = [Return(year=year, women=(0.3, 0.2, 0.1, 0.08)) for year in (2010, 2011)]
+    latest = Return(year=2025, women=(0.5, 0.5, 0.4, 0.3))
+    assert mistaken([*old, latest]) == mistaken([old[0], latest]) == {}
+    assert without_noise([*old, latest]).women == pytest.approx(latest.women)
+
+
+def test_quarters_stay_equal_in_a_hiring_freeze(sim):
+    _, frozen = sim.run_all(firm([[{"type": "hiring_freeze"}]]), meetings=False)
+    people = frozen[HEADCOUNT][:, :4].sum(axis=2)
+    assert people.min() < 300
+    assert np.ptp(people, axis=1).max() <= 1
+
+
+def test_a_small_staff_is_not_biased_by_rounding(sim):
+    study = firm(baseline={"staff": 32, "returns": RETURNS[-1:]}).assuming(replicates=1000)
+    assert sim.run(study, meetings=False)[SHARE][1, 3, 0].mean() == pytest.approx(0.19, abs=0.02)
+
+
+def test_the_results_have_no_pay_gap_but_the_whole_staffs():
+    table = run_study(firm().assuming(replicates=3))
+    assert {(metric, level) for metric, level in table["metric", "level"].rows() if "pay" in metric} == {
+        ("pay_gap", "All")
+    }
 
 
 def test_steady_returns_and_a_lasting_step_are_not_called_mistaken():

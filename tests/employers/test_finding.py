@@ -7,7 +7,7 @@ import pytest
 
 from parity_lab import StudyError, fit, read_study, write_study
 from parity_lab.baselines.descriptions import source
-from parity_lab.baselines.employers import entries_in, published_returns
+from parity_lab.baselines.employers import entries_in, peers_in, published_returns
 from parity_lab.baselines.presets import PRESETS, catalogue, organisations, preset, preset_of
 from parity_lab.cli import main
 from parity_lab.editing.returns import with_returns
@@ -31,13 +31,30 @@ from ui.hosting.front_page import html
         ("NHS", "industry_health_social_work"),
         ("tech company", "tech_company"),
         ("torino", "turin_university"),
+        ("tesco uk", TESCO),
+        ("manufacturers", "industry_manufacturing"),
     ],
 )
 def test_the_search_forgives_word_order_ltd_and_a_slip(asked, first):
     assert catalogue().find(asked)[0].key == first
 
 
-@pytest.mark.parametrize("asked", ["zzyzx widgets", "", "?!", "x" * 5000])
+@pytest.mark.parametrize(
+    ("asked", "named"),
+    [
+        ("john lewis partnership", "john lewis"),
+        ("jaguar landrover", "jaguar land rover"),
+        ("easy jet", "easyjet"),
+        ("bbc", "british broadcasting"),
+        ("BT", "british telecom"),
+        ("M&S", "marks and spencer"),
+    ],
+)
+def test_the_search_forgives_spaces_initials_and_a_word_too_many(asked, named):
+    assert named in " ".join(entry.name for entry in catalogue().find(asked, 2)).lower()
+
+
+@pytest.mark.parametrize("asked", ["acme widgets", "Quillwright Engineering", "", "?!", "x" * 5000])
 def test_what_is_not_there_is_not_found(asked):
     assert catalogue().find(asked) == []
 
@@ -98,7 +115,9 @@ def test_each_employer_has_its_own_gap_industry_and_size():
     assert fit(download(employers=EMPLOYERS[2:]).encode()).baseline == farm
 
 
-@pytest.mark.parametrize(("asked", "said"), [(None, "3 employers"), ("quill", "--employer 900002"), ("nobody", "NAME")])
+@pytest.mark.parametrize(
+    ("asked", "said"), [(None, "3 employers"), ("quill", "--employer 900002"), ("nobody", "NAME"), ("crook", "900003")]
+)
 def test_an_employer_must_be_picked(asked, said):
     with pytest.raises(StudyError, match=said):
         fit(download().encode(), employer=asked)
@@ -110,6 +129,23 @@ def test_headings_may_be_spelt_in_words_and_a_figure_that_is_no_number_is_refuse
     assert fit(f"{in_words}\n{rows}".encode(), employer=900001) == fit(download().encode(), employer=900001)
     with pytest.raises(StudyError, match=r'Row 2: "about 18\.3" in FemaleTopQuartile'):
         fit(download().replace("18.3", "about 18.3").encode(), employer=900001)
+
+
+def test_through_leaves_out_later_returns():
+    both = download("05/04/2025") + download().split("\n", 1)[1]
+    assert [fit(both.encode(), employer=900001, through=year).baseline.year for year in (None, 2024)] == [2025, 2024]
+
+
+def test_an_update_loses_no_return_and_a_year_that_few_filed_has_no_peers(tmp_path):
+    (file := tmp_path / "late.csv").write_text(download("05/04/2025"))
+    assert main(["employers", str(file), "--output", str(tmp_path / "new.parquet")]) == 0
+    assert pl.read_parquet(tmp_path / "new.parquet").height == published_returns().height + 3
+    assert set(published_returns()["year"]) - set(peers_in(None)["year"]) == {2023}
+
+
+def test_an_industrys_median_keeps_its_credit_when_it_is_edited():
+    study = opening_study(preset("industry_manufacturing").institution)
+    assert "Open Government Licence" in source(with_returns(study, study.baseline.returns, staff=900).study.baseline)
 
 
 def test_the_commands_take_the_download(tmp_path, capsys):

@@ -10,13 +10,22 @@ from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
 from parity_lab.editing.edits import with_baseline
 from parity_lab.editing.returns import with_returns
+from parity_lab.planning.actions import with_action
+from parity_lab.planning.answer import arrival_sentences, span_table, summary
 from parity_lab.planning.edits import with_plan_adopted
 from parity_lab.planning.pace import remark_on
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.statutory import ACTION_WORDS, NARRATIVE_WORDS, drafted_narrative, drafted_text, still_needed
+from parity_lab.planning.statutory import (
+    ACTION_WORDS,
+    NARRATIVE_WORDS,
+    drafted_narrative,
+    drafted_text,
+    statutory_chapter,
+    still_needed,
+)
 from parity_lab.planning.suggested_target import opening_target
 from parity_lab.planning.tracking import basis_notice, progress
-from parity_lab.study.plan import FOR_EITHER, LISTED, ListedAction, Statement
+from parity_lab.study.plan import FOR_EITHER, LISTED, Action, ListedAction, Statement
 from parity_lab.study.returns import Return
 from parity_lab.study.target import Target
 from tests.documents.reading import text_of
@@ -41,7 +50,7 @@ def test_the_peers_figures_are_those_of_the_published_returns():
     assert re.search(r"of 1,363 manufacturers .* median had 20\.0%", chapter.headline)
     assert re.search(r"gap was 8\.7%.* 267 that began near .* \+4\.[01] points in 7 years", chapter.points[0].words)
     assert len(chapter.table.rows) == 5
-    assert re.search("12 points .* 29 of 267 manufacturers .* in 7 years", remark_on(THIRTY, firm().baseline))
+    assert re.search("12 points. 29 of 267 manufacturers .* in 7 years", remark_on(THIRTY, firm().baseline))
 
 
 def test_a_longer_target_is_set_beside_the_same_pace_and_a_pay_gap_beside_cuts():
@@ -91,6 +100,52 @@ def test_next_years_return_is_judged_with_its_noise(adopted, top, standing):
     assert tracked.plan == adopted.plan
     assert [each.standing for each in progress(tracked.plan, tracked.baseline)] == [standing]
     assert "headcounts" not in (basis_notice(tracked.plan, tracked) or "")
+
+
+def test_two_tracked_returns_are_both_kept_and_the_plans_figures_are_dated(adopted):
+    study = adopted
+    for year in (2026, 2027):
+        study, said = with_returns(study, [*study.baseline.returns, Return(year=year, women=(0.43, 0.3, 0.24, 0.2))])
+        assert "no longer tracked" not in " ".join(said)
+        assert ("no longer projected" in " ".join(said)) == (year == 2026)
+    assert "from the figures for 2025" in summary(study.plan, study.baseline, "It")
+
+
+def test_a_plan_for_an_assumed_staff_counts_no_people_once_the_staff_is_given(sim):
+    study = adopted_by(sim, firm(baseline=FIRM | {"staff": None}))
+    study = with_returns(study, study.baseline.returns, staff=240_000).study
+    assert span_table(study.plan, study.baseline) is None
+    assert arrival_sentences(study.plan, study.baseline) == []
+    assert "figures that it starts from" in basis_notice(study.plan, study)
+
+
+def test_a_mistaken_latest_return_is_not_what_a_target_is_measured_from(sim):
+    usual = [0.43, 0.3, 0.24, 0.18]
+    returns = [{"year": 2023 + i, "women": women} for i, women in enumerate([usual, usual, usual[::-1]])]
+    study = firm(baseline=FIRM | {"returns": returns}, statement={})
+    assert 0.18 < opening_target(sim, study).value < 0.35
+    assert re.search("about 18%.* 12 points. 29 of 267", remark_on(THIRTY, study.baseline))
+    assert "267 that began near 18%" in among_its_peers(study.baseline).points[0].words
+    assert "reversed" in statutory_chapter(study).points[-1].words
+
+
+def test_where_women_hold_most_of_the_top_the_suggested_target_is_the_pay_gap(sim):
+    returns = [{"year": 2025, "women": [0.75, 0.76, 0.78, 0.6], "mean_gap": 0.17}]
+    target = opening_target(sim, firm(baseline=FIRM | {"returns": returns}))
+    assert target.measure == "pay_gap"
+    assert 0 < target.value < 0.17
+
+
+def test_slides_are_made_from_one_return_that_is_newer_than_the_peers(sim):
+    study = firm(baseline=FIRM | {"returns": FIRM["returns"][-1:]})
+    assert "18.0% in 2025" in text_of(".pptx", OUTPUTS[".pptx"].make(sim, study, OnScreen()))
+
+
+def test_a_listed_action_of_the_adopted_plan_is_in_the_draft_whether_or_not_that_was_edited(adopted):
+    name = "Set targets to improve gender representation"
+    for statement in (None, Statement(narrative="Ours")):
+        study = with_action(adopted.replace(statement=statement), Action(what=name))
+        assert [row[0] for row in statutory_chapter(study).table.rows] == [name]
 
 
 def test_a_plan_and_a_draft_go_to_no_other_employer(adopted):

@@ -4,7 +4,8 @@ if (!window.parityLab) {
   window.parityLab = true;
 
   const copy = (button) => {
-    button.previousElementSibling.select();
+    // A button with no text of its own copies the box above it, with what was just typed there.
+    (button.previousElementSibling ?? button.closest('[class*="st-key-copied-"]').querySelector("textarea")).select();
     const label = (button.dataset.label ??= button.textContent);
     // Unlike navigator.clipboard, this also works on a site that is served without TLS.
     button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";

@@ -59,12 +59,12 @@ def return_form(key: str, is_new: bool = False) -> None:
         markup.remark("Give women's share of each pay quarter, and the mean hourly pay gap. Add one year at a time.")
         with markup.fields("return-figures"):
             box: dict[str, Any] = {"value": None, "format": "%g", "width": 125}
-            year = st.number_input("Year", 2000, this_year(), year, width=125)
+            year = st.number_input("Year", min(year, 2000), this_year(), year, width=125)
             women = [st.number_input(f"{quarter} (%)", 0.0, 100.0, **box) for quarter in QUARTERS]
             gap = st.number_input("Mean gap (%)", -1000.0, 100.0, **box)
         if st.form_submit_button("Use this return" if old is None else "Save", type="primary"):
             details = {"name": name.strip() or OWN_NAME, "staff": staff, "industry": industry}
-            if edit(lambda study: with_return(study, old, year, women, gap, details), "Entered a return"):
+            if edit(lambda study: with_return(study, old, year, women, gap, details), "Saved the employer's figures"):
                 drop_unfinished()
             st.rerun()
     if old and len(old.returns) > 1:

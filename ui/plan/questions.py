@@ -85,7 +85,8 @@ def ask(study: Study, target: Target) -> None:
                 st.button(
                     "+ Add a target", key=f"add-target-{position}", on_click=suggest, args=addition, type="tertiary"
                 )
-        markup.remark(remark_on(single, baseline), "answer" if baseline.returns else "small")
+        if study.target or not is_past_parity(target, baseline):
+            markup.remark(remark_on(single, baseline), "answer" if baseline.returns else "small")
     with markup.fields():
         first = study.plan_start(target)
         years = {first, *range(study.first_year, target.last_year + 1)}
@@ -259,7 +260,7 @@ def target_question(study: Study) -> None:
     allowances(study, target)
     if not study.target and is_past_parity(target, study.baseline):
         markup.text(
-            "Parity is reached here anyway, so no target is suggested. Set one above to look for a plan.", "answer"
+            "Parity is reached or passed here anyway, so no target is suggested. Set one to look for a plan.", "answer"
         )
         return
     with st.container(key="plan-answer"):

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from parity_lab.baselines.descriptions import mistakes_note
 from parity_lab.planning.statutory import (
     ACTION_WORDS,
     NARRATIVE_WORDS,
@@ -40,17 +41,18 @@ def _text(label: str, key: str, own: str, drafted: str, most: int, store: Callab
     """Draw a text to edit and copy. Until it is edited, and once it is cleared, it follows the figures."""
     text = own or drafted
     tied = widgets.bound(key, text, lambda typed: store("" if typed == drafted else typed))
-    st.text_area(label, max_chars=LONGEST_STATEMENT, height="content", **tied)
-    with markup.row():
-        markup.show("copy", what=label, label="Copy", text=text)
-        markup.text(
-            f"{len(text.split())} of {most} words", "small" if len(text.split()) <= most else "problem", inline=True
-        )
+    words = len(text.split())
+    with st.container(gap="xsmall", key=f"copied-{key}"):
+        st.text_area(label, max_chars=LONGEST_STATEMENT, height="content", **tied)
+        with markup.row():
+            markup.show("copy", what=label, label="Copy", text="")
+            markup.text(f"{words} of {most} words", "small" if words <= most else "problem", inline=True)
 
 
 def statutory_question(study: Study) -> None:
     statement = statement_of(study)
     markup.text(f"UK employers of 250 or more are due to publish such a plan from spring 2027. {NO_ADVICE}")
+    markup.remark(mistakes_note(study.baseline), "problem")
     st.multiselect(
         "Actions, from the service's list",
         list(LISTED),

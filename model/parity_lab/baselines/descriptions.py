@@ -15,7 +15,7 @@ from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.study import MODEL_VERSION
 from parity_lab.study.institution import AT_ALL, SMALL_COUNT, Institution, Level, any_small, scope_names
 from parity_lab.study.ladder import COURSES, HOW, Course, drifting, promotion_chance
-from parity_lab.study.returns import mistaken
+from parity_lab.study.returns import mistaken, trusted
 from parity_lab.study.study import Study
 from parity_lab.study.words import (
     BOTH,
@@ -119,8 +119,13 @@ def _returns_notes(institution: Institution) -> list[str]:
 
 def mistakes_note(institution: Institution) -> str:
     """Return sentences on the returns that look mistaken, or "" if none does."""
-    said = [f"The {year} return looks out of line: {why}." for year, why in mistaken(institution.returns).items()]
-    return " ".join([*said, "Such a return is shown as filed, but does not set the course."]) if said else ""
+    odd = mistaken(institution.returns)
+    if not odd:
+        return ""
+    said = " ".join(f"The {year} return looks out of line: {why}." for year, why in odd.items())
+    if trusted(institution.returns)[-1].year in odd:
+        return f"{said} With no sound return to go by, the course starts between the latest ones."
+    return f"{said} Such a return is shown as filed, but does not set the course."
 
 
 def _typical_note(institution: Institution) -> str:
@@ -156,7 +161,7 @@ def source(institution: Institution) -> str:
     """Return the text that says where the institution's figures come from."""
     if key := preset_of(institution):
         return preset(key).source
-    if institution.employer:
+    if institution.employer is not None:
         return f"Based on returns to {SERVICE}, which this study's author may have changed or added to."
     if is_made_up_staff(institution):
         return "The figures come from a made-up staff list, and describe no real organisation."
@@ -211,7 +216,7 @@ def captioned(chart: Chart, institution: Institution | None) -> Chart:
         return chart._replace(source=made)
     return chart._replace(
         subject=" · ".join(filter(None, [published_name(institution), chart.subject])),
-        source=" ".join(filter(None, [made, source(institution), institution.caveat])),
+        source=" ".join(filter(None, [made, source(institution), institution.caveat, mistakes_note(institution)])),
     )
 
 

@@ -51,7 +51,7 @@ def employer_in(table: pl.DataFrame) -> Institution:
 
 def key_for(name: str, employer: int | None, industry: str | None) -> str:
     """Return the id in a link of an employer or, with none, of an industry. Only an employer's number counts."""
-    if employer is None:
+    if not employer:
         return "_".join(["industry", *words_in(industry or "")])
     return "_".join([*re.findall("[a-z0-9]+", " ".join(words_in(name))[:36]), str(employer)])
 
@@ -60,11 +60,9 @@ def key_for(name: str, employer: int | None, industry: str | None) -> str:
 def published(key: str) -> Institution | None:
     """Return the employer with this id, or the median employer of the industry with it, if there is one."""
     if industry := next((name for name in INDUSTRIES if key == key_for("", None, name)), None):
-        # In some years few employers filed, and the median of those would mislead.
-        years = peers_in(industry).group_by("year").agg(pl.median("mean_gap", *SHARES).round(1), pl.len())
-        medians = years.filter(col.len > col.len.max() / 2).sort("year")
+        medians = peers_in(industry).group_by("year").agg(pl.median("mean_gap", *SHARES).round(1)).sort("year")
         name = pl.lit(f"{industry}: the median employer")
-        return employer_in(medians.with_columns(employer=name, industry=pl.lit(industry), id=None, size=None))
+        return employer_in(medians.with_columns(employer=name, industry=pl.lit(industry), id=0, size=None))
     number = re.search(r"(?:^|_)(\d{1,9})$", key)
     return employer_in(rows) if number and (rows := published_returns().filter(id=int(number[1]))).height else None
 
@@ -82,8 +80,13 @@ def number_in(entry: Entry) -> int:
 
 
 def peers_in(industry: str | None) -> pl.DataFrame:
-    """Return the published returns of an industry or, with none, of all employers."""
-    return published_returns().filter(industry=industry) if industry else published_returns()
+    """Return the published returns of an industry or, with none, of all employers.
+
+    A year that has under half as many returns as the fullest is left out, since those few would mislead.
+    """
+    filed = pl.len().over("year")
+    table = published_returns().filter(filed > filed.max() / 2)
+    return table.filter(industry=industry) if industry else table
 
 
 def peers_name(industry: str | None) -> str:
@@ -91,14 +94,14 @@ def peers_name(industry: str | None) -> str:
 
 
 def peers_changes(industry: str | None, figure: pl.Expr, near: float, years: int) -> tuple[pl.DataFrame, int]:
-    """Return the peers whose figure began near this one, and over how many years: these, or all that are published.
+    """Return the peers whose figure began near this one, and over how many years: the nearest to `years` that it can.
 
     The span ends in the latest year. Each peer has its `id`, `employer`, `before`, `after` and `change`, as fractions.
     """
     whole = peers_in(industry).drop_nulls("mean_gap")  # so that every figure is asked of the same returns
     table = whole.select("id", "employer", "year", after=figure / 100)
-    first, *_, last = table["year"].unique().sort()
-    span = min(years, last - first)
+    *earlier, last = table["year"].unique().sort()
+    span = min((last - year for year in earlier), key=lambda span: abs(span - years))
     began = table.filter(year=last - span).select("id", before="after")
     like = table.filter(year=last).join(began.filter((col.before - near).abs().round(6) <= LIKE_SHARE), "id")
     return like.with_columns(change=(col.after - col.before).round(6)).sort("id"), span

@@ -296,7 +296,7 @@ def catalogue() -> Index:
             name,
             "The industry's median employer",
             3 * MOST_PEOPLE,
-            f"industry {own.other_words}",
+            f"industry {own.employers} {own.other_words}",
         )
         for name, own in INDUSTRIES.items()
     )
@@ -326,7 +326,7 @@ def organisation_of(institution: Institution) -> Organisation | None:
 
 def is_published(institution: Institution) -> bool:
     """Whether the figures are those of a real organisation, employer or industry, under their publisher's licence."""
-    return bool(institution.employer) or preset_of(institution) not in (None, *PRESETS)
+    return institution.employer is not None or preset_of(institution) not in (None, *PRESETS)
 
 
 def is_made_up_staff(institution: Institution) -> bool:

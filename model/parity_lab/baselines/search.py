@@ -1,5 +1,6 @@
-"""Finding a name from a few words, in any order, and despite a slip or a missing "Ltd"."""
+"""Finding a name from a few words, in any order, or from its initials, despite a slip or a word too many."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -11,6 +12,7 @@ from rapidfuzz.distance import OSA
 
 _IGNORED = {"the", "of", "and", "ltd", "limited", "plc", "llp"}
 _EXACT, _BEGUN, _SLIP = 3, 2, 1  # what a word counts for
+_ENOUGH = 0.4  # the part of a search that a name must have, with rare words counting for more
 
 
 class Entry(NamedTuple):
@@ -24,7 +26,9 @@ class Entry(NamedTuple):
 
 def words_in(text: str) -> list[str]:
     """Return the words of a name in lower case, without accents, apostrophes and words such as "Ltd"."""
-    plain = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    plain = re.sub(
+        r"['’\u0300-\u036f]|p\.l\.c|public limited company", "", unicodedata.normalize("NFKD", text.casefold())
+    )
     found = re.findall(r"[^\W_]+", plain)
     return [word for word in found if word not in _IGNORED] or found
 
@@ -32,23 +36,36 @@ def words_in(text: str) -> list[str]:
 class Index:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._holders: dict[str, list[Entry]] = defaultdict(list)
+        self._initials: dict[str, list[Entry]] = defaultdict(list)
         self._names: dict[Entry, set[str]] = {}
         for entry in entries:
-            self._names[entry] = set(words_in(entry.name))
-            for word in self._names[entry].union(words_in(entry.other_words)):
+            words = words_in(entry.name)
+            self._names[entry] = set(words)
+            self._initials["".join(word[0] for word in words) * (len(words) > 1)].append(entry)
+            for word in {*words, *words_in(entry.other_words)}:
                 self._holders[word].append(entry)
         self._words = list(self._holders)
 
     def find(self, asked: str, most: int = 8) -> list[Entry]:
-        """Return the entries that have every word that was asked for, the best first."""
-        words = set(words_in(asked[:100]))
-        scores = [self._scores(word) for word in words]
+        """Return the entries that have most of what was asked for, the best first."""
+        words = words_in(asked[:100])
+        held: dict[Entry, float] = defaultdict(float)
+        scores: dict[Entry, float] = defaultdict(float)
+        whole = 0.0
+        for word in set(words):
+            alike = self._scores(word)
+            whole += (rarity := math.log(1 + len(self._names) / (1 + len(alike))))
+            for entry, score in alike.items():
+                held[entry] += rarity * (0.6 if score == _SLIP else 1)
+                scores[entry] += rarity * score
+        if joined := "".join(words):  # as in "easy jet" or "M&S"
+            for entry in (*self._holders.get(joined, ()), *self._initials.get(joined, ())):
+                held[entry], scores[entry] = whole, whole * _EXACT
 
-        def rank(entry: Entry) -> tuple[int, int, int, str]:
-            score = sum(own[entry] for own in scores) + (self._names[entry] == words)
-            return -score, -entry.weight, len(entry.name), entry.key
+        def rank(entry: Entry) -> tuple[float, bool, int, int, str]:
+            return -round(scores[entry], 6), self._names[entry] != set(words), -entry.weight, len(entry.name), entry.key
 
-        return sorted(set.intersection(*map(set, scores)), key=rank)[:most] if scores else []
+        return sorted((entry for entry in held if held[entry] >= _ENOUGH * whole), key=rank)[:most]
 
     def _scores(self, word: str) -> dict[Entry, int]:
         slips = process.extract(

@@ -24,8 +24,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_outputs(options.files, options.output)
     table = service_returns(read_files({str(path): read_up_to(path, MAX_BYTES) for path in options.files}))
-    # A year that is given replaces the one that is there. Other years stay, and so do the links to their employers.
-    kept = published_returns().filter(~col.year.is_in(set(table["year"])))
+    # A return that is given replaces the one that is there. Others stay, and so do the links to their employers.
+    kept = published_returns().join(table, ["id", "year"], how="anti")
     table = pl.concat([kept, table], how="diagonal").sort("id", "year")
     table = table.with_columns(col("employer", "industry").drop_nulls().last().over("id"))
     table.write_parquet(content := io.BytesIO())

@@ -87,9 +87,11 @@ def _fitted(
         raise StudyError(f"The course {shown(course)} is unknown. Allowed: {', '.join(COURSES)}.")
     sheets, told = read_files({"": _as_bytes(history)}), told_by(**answers)
     if employer is not None or is_from_the_service(sheets):
-        picked = _picked(service_returns(sheets), str(employer or ""))
+        table = service_returns(sheets)
+        picked = _picked(table.filter(pl.col.year <= through) if through else table, str(employer or ""))
         with explained():
-            return on_its_course(picked.replace(course=course, benchmark=benchmark or 0.5)), [], told
+            picked = on_its_course(picked.replace(course=course, benchmark=benchmark or 0.5))
+        return picked, [f"Read the returns of {picked.name}, employer {picked.employer}."], told
     found = Import(sheets, told)
     institution, notes = fit_table(found.settled(strict).history(), found.pay_gap, through=through, benchmark=benchmark)
     if course:
@@ -99,9 +101,10 @@ def _fitted(
 
 
 def _picked(table: pl.DataFrame, asked: str) -> Institution:
-    """Return the one employer in a table of returns that has this number or name, or that is like no other."""
-    alike = Index(entries_in(table)).find(asked)
-    exact = [entry for entry in alike if words_in(entry.name) == words_in(asked)] or alike
+    """Return the one employer in a table of returns that has this number, this name, or all these words in its name."""
+    alike, words = Index(entries_in(table)).find(asked), set(words_in(asked))
+    holding = [entry for entry in alike if words <= set(words_in(entry.name))]
+    exact = [entry for entry in holding if words == set(words_in(entry.name))] or holding
     numbers = (
         [int(asked)]
         if asked.isdecimal()

@@ -90,7 +90,7 @@ def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> li
         found.append(f"This lowers the share of {institution.groups.people()} at {institution.name_levels(lowered)}.")
     if PAY_GAP in runs and (years := _widened(runs, baseline)):
         until = "" if years[-1] == study.assumptions.years else f" until {institution.when(years[-1])}"
-        found.append(f"This widens the pay gap{until}, as more {institution.groups.people()} join on the lowest pay.")
+        found.append(f"This widens the pay gap{until}, as {institution.groups.people()} take more low-paid posts.")
     return list(dict.fromkeys(found))
 
 

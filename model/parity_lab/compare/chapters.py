@@ -33,10 +33,10 @@ from parity_lab.study.words import BOTH, SECOND, plural
 
 def if_nothing_changes(sim: Simulator, study: Study, baseline: Runs, scope: int) -> Chapter:
     institution, share = study.baseline, Outcome(SHARE, scope)
-    end = headline(share, baseline, None)
+    end, parity = headline(share, baseline, None), nearing_parity(sim, study, study.cases[0], baseline, scope)
     said = points(
         _range(end, study.assumptions.replicates),
-        f"{nearing_parity(sim, study, study.cases[0], baseline, scope)}. {NEAR_PARITY}",
+        f"{parity}." if parity.endswith("today") else f"{parity}. {NEAR_PARITY}",
         other_courses_end(sim, study, scope),
         None if is_real(institution) else _meetings(baseline, institution, scope),
         _pay_gap(baseline, institution) if institution.has_pay else None,
@@ -77,6 +77,8 @@ def _pay_gap(baseline: Runs, institution: Institution) -> str:
 
 def other_courses_end(sim: Simulator, study: Study, scope: int) -> str | None:
     """Return a sentence on where the share ends on the courses that the baseline does not take, if it has any."""
+    if study.baseline.returns:  # their band is far wider than the courses are apart
+        return None
     share, study = Outcome(SHARE, scope), study.replace(scenarios=())
     ends = {
         course: share.show(share.mean(sim.run(with_baseline(study, other).study, (), meetings=False)))

@@ -9,6 +9,7 @@ import numpy as np
 from parity_lab.engine.results import HEADCOUNT, METRICS, Metric, Runs, Spread, average, ratio, spread
 from parity_lab.study.institution import Institution
 from parity_lab.study.params import Array
+from parity_lab.study.returns import mistaken
 from parity_lab.study.target import Measure, SingleTarget, Target
 from parity_lab.study.words import FIRST, SECOND, listing
 
@@ -111,11 +112,12 @@ class TargetCheck(NamedTuple):
             return None
         return round(math.floor((self.target.value * better + slack) / step) * step * better, 9) + 0.0
 
+    def to_beat(self, path: Spread) -> Array:
+        """Return the path's first figure that is not mistaken, and its average in the target's year."""
+        return path.mean[[int(self.institution.year in mistaken(self.institution.returns)), self.target.year]]
+
     def is_ahead_of(self, value: float, path: Spread) -> bool:
-        """Return whether a value beats both the first figure of `path` and its average in the target's year."""
-        return not any(
-            (figure - value) * self.metric.better > -_ROUNDING for figure in path.mean[[0, self.target.year]]
-        )
+        return not any((figure - value) * self.metric.better > -_ROUNDING for figure in self.to_beat(path))
 
     def _groups(self, runs: Runs) -> tuple[Array, Array]:
         figures = self._pooled(runs) if self.scope is None else runs[self.metric][:, self.scope]

@@ -11,8 +11,8 @@ from parity_lab.output.chart import NEUTRAL, VIOLET, Axis, Chart, Series, look, 
 from parity_lab.output.outline import Chapter, points
 from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.study.institution import MAX_HISTORY, Institution
-from parity_lab.study.returns import QUARTERS
-from parity_lab.study.words import PERCENT
+from parity_lab.study.returns import QUARTERS, measured_from
+from parity_lab.study.words import PERCENT, percent
 
 _MOST_GAINERS = 5
 _NO_VERDICT = "A return says who is paid what, and not why. Nothing here is a finding of bias."
@@ -50,13 +50,15 @@ def _latest_peers(institution: Institution) -> pl.DataFrame:
     return peers.filter(distance == distance.min())
 
 
-def standing_sentence(institution: Institution, whose: str = "its") -> str:
+def standing_sentence(institution: Institution, whose: str = "this employer's") -> str:
     """Return where the top quarter's share stands among the peers'."""
     peers, own = _latest_peers(institution), institution.returns[-1].women[-1]
     tops = (peers["top"] / 100).round(6)
+    year = peers["year"][0]
+    then = "" if year == institution.year else f" in {institution.year}"
     return (
-        f"In {peers['year'][0]}, {(tops > own).sum():,} of {len(tops):,} {peers_name(institution.industry)} had more "
-        f"than {whose} {PERCENT.show(own)} women in the top quarter. The median had {PERCENT.show(np.median(tops))}."
+        f"In {year}, {(tops > own).sum():,} of {len(tops):,} {peers_name(institution.industry)} had more women in the "
+        f"top quarter than {whose} {PERCENT.show(own)}{then}. The median had {PERCENT.show(np.median(tops))}."
     )
 
 
@@ -75,19 +77,19 @@ def among_its_peers(institution: Institution) -> Chapter:
     )
     chart = Chart(standing_sentence(institution), about, lines, Axis(PERCENT), simulated=False)
 
-    like, span = peers_changes(industry, col.top, own[-1], MAX_HISTORY)
+    share = measured_from(returns).women[-1]
+    like, span = peers_changes(industry, col.top, share, MAX_HISTORY)
+    near = f"near {percent(share)}"
     gap = np.median(_latest_peers(institution)["mean_gap"].drop_nulls()) / 100
     said = [f"Their median pay gap was {PERCENT.show(gap)}."]
     if like.height:
         change = PERCENT.show_change(np.median(like["change"]))
-        said.append(
-            f"Among the {like.height:,} that began near this share, the median changed by {change} in {span} years."
-        )
+        said.append(f"Among the {like.height:,} that began {near}, the median changed by {change} in {span} years.")
     # The largest gains of all are mostly mistakes in a return.
     steady = peers_in(industry).group_by("id").having(col.top.diff().abs().max() < 15).agg()
     gainers = like.join(steady, "id").filter(col.change > 0).sort("change", "id", descending=True).head(_MOST_GAINERS)
     rows = [[name, *map(PERCENT.show, ends)] for name, *ends in gainers.select("employer", "before", "after").rows()]
     header = ["Employer", str(years[-1] - span), str(years[-1])]
-    table = Table(header, rows, "The peers that gained most from near this share, without a sudden jump")
+    table = Table(header, rows, f"The peers that gained most from {near}, without a sudden jump")
     said.append(f"The peers' returns are from {SERVICE}.")
     return Chapter("Among its peers", chart.title, points(" ".join(said)), chart, table if rows else None)

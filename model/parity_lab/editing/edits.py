@@ -228,8 +228,8 @@ def _moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: li
     if fault := plan.misfit(new) or (None if _same_institution(old, new) else "it was made for another institution"):
         side_effects.append(f"The adopted plan is taken away: {fault}. Undo brings it back.")
         return None
-    tracked = [year for year in counted_years(old) if year and plan.year and year > plan.year]
-    if lost := [str(year) for year in tracked if year not in counted_years(new)]:
+    had, has = ({*counted_years(each), *(one.year for one in each.returns)} for each in (old, new))
+    if lost := sorted(str(year) for year in had - has if year and plan.year and year > plan.year):
         side_effects.append(f"The plan is no longer tracked for {listing(lost)}, which the new figures leave out.")
     return plan
 

@@ -22,7 +22,9 @@ def with_returns(study: Study, returns: Iterable[Return], **details: Any) -> Edi
     if preset_of(old) and new.name == old.name and not set(old.returns) <= set(new.returns):
         new = new.replace(name=made_own(old).name)  # so that changed figures cannot pass for the published ones
     moved, side_effects = with_baseline(study, new)
-    return Edit(moved, [*side_effects, *filter(None, [mistakes_note(new)])])
+    no_gap = f"The {new.year} return has no mean gap, so the pay gap is no longer projected."
+    notes = [mistakes_note(new), no_gap if old.has_pay and not new.has_pay else ""]
+    return Edit(moved, [*side_effects, *filter(None, notes)])
 
 
 def with_employer(study: Study, employer: Institution) -> Edit:

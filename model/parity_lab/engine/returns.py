@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from parity_lab.engine.careers import split
-from parity_lab.engine.chance import Stream, normal_scores
+from parity_lab.engine.chance import Stream, normal_scores, round_at_random
 from parity_lab.engine.results import ratio
 from parity_lab.study.ladder import CourseRules, Ladder, typical_path, year_zero
 from parity_lab.study.params import Array
@@ -29,9 +29,20 @@ class Filing(NamedTuple):
     pay: Array | None
     """As (level, run, group). Women's is scaled so that the baseline's pay gap keeps to its course."""
 
+    rounding: Array | None = None
+    """Each run's draw for rounding to whole people. Year 0 has none, so that it has a return's exact shares."""
+
     def people(self, simulated: Array) -> Array:
+        """Return the people as filed. They are cut into equal quarters anew, since a freeze thins the lowest most."""
         seats = simulated.sum(axis=-1)
-        return split(seats, np.clip(simulated[..., FIRST] + self.offset * seats, 0, seats))
+        cuts = np.linspace(0, seats.sum(axis=0), len(seats) + 1).round()
+        below = np.clip(cuts[:, None] - (seats.cumsum(axis=0) - seats), 0, seats)  # as (cut, level, run)
+        women = np.diff((below * simulated[..., FIRST] / np.maximum(seats, 1)).sum(axis=1), axis=0)
+        seats = np.diff(cuts, axis=0)
+        women = women + self.offset * seats
+        return split(
+            seats, np.clip(women if self.rounding is None else round_at_random(women, self.rounding), 0, seats)
+        )
 
 
 def bands(women: Array, staff: Array, year: Array | int, constants: ReturnConstants) -> tuple[Array, Array]:
@@ -49,6 +60,7 @@ def filings(ladder: Ladder, rules: CourseRules | None, years: int, runs: int, st
     today, women, seats = year_zero(ladder, runs).shares, np.array(start.women), ladder[0].seats
     first = np.array(start.latest.women)[:, None] - today
     found = [Filing(first, _pay(today + first, start.latest.mean_gap))]
+    rounding = stream.uniform((runs,))
     # A row for each quarter and one for the pay gap, and a last that gives the quarters half their variance in common.
     draws = ndtri(stream.uniform((years, 2, len(ladder) + 2, runs)))
     draws[:, :, :-2] += draws[:, :, -1:]
@@ -62,7 +74,7 @@ def filings(ladder: Ladder, rules: CourseRules | None, years: int, runs: int, st
         gap = None
         if start.mean_gap is not None:
             gap = np.minimum(start.mean_gap * (1 - constants.gap_closing) ** year + gap_band * scores[-1], 1)
-        found.append(Filing(offset, _pay(np.clip(expected.shares + offset, 0, 1), gap)))
+        found.append(Filing(offset, _pay(np.clip(expected.shares + offset, 0, 1), gap), rounding))
     return found
 
 

@@ -118,8 +118,7 @@ def run_future(
     def careers(year: int, people: Array, moves: Moves) -> Figures:
         if not filed:
             return measure(CareerYear(assumptions, pay, people, moves))
-        reported = filed[year].people(people)  # year 0 has a return's exact shares, and so may have parts of people
-        return measure(CareerYear(assumptions, filed[year].pay, reported.round() if year else reported, moves))
+        return measure(CareerYear(assumptions, filed[year].pay, filed[year].people(people), moves))
 
     years = [careers(0, people, no_moves) | (history.figures if history else {})]
 

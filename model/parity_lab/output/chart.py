@@ -9,7 +9,7 @@ import numpy as np
 from parity_lab.engine.results import Spread
 from parity_lab.output.tables import Table
 from parity_lab.study.params import Array
-from parity_lab.study.words import MISSING, PEOPLE, Unit
+from parity_lab.study.words import MISSING, PEOPLE, PERCENT, Unit
 
 Numbers = Sequence[float | None] | Array
 """None or NaN is a gap."""
@@ -180,7 +180,9 @@ class Chart(NamedTuple):
             return (low - 1.5 * room if low < 0 else 0), max(high, 0) + room
         step = round_step(max(high - low, least))
         floor = math.floor(low / step - 0.2) * step
-        return (max(floor, 0) if low >= 0 else floor), math.ceil(high / step + 0.2) * step
+        ceiling = math.ceil(high / step + 0.2) * step
+        is_share = self.scale.unit is PERCENT and high <= 1
+        return (max(floor, 0) if low >= 0 else floor), (min(ceiling, 1) if is_share else ceiling)
 
     @property
     def shown_scale(self) -> Axis:
@@ -200,7 +202,7 @@ class Chart(NamedTuple):
         # Less the room that the labels below it take, each label's height must not fall from one to the next.
         free = np.array([wanted[i] for i in order]) - offsets
         rising = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
-        placed = np.clip(rising, -0.01, 1.03 - ends[-1]) + offsets
+        placed = np.clip(rising, -0.01, 1.03 - sum(needs)) + offsets
         return [float(placed[order.index(i)]) for i in range(len(needs))]
 
 

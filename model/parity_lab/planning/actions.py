@@ -19,6 +19,7 @@ from parity_lab.study.plan import (
     WHOLE_PLAN,
     Action,
     Evidence,
+    ListedAction,
     Plan,
     evidence_for,
 )
@@ -52,6 +53,9 @@ def with_action(study: Study, action: Action) -> Study:
     actions = _adopted(study).actions
     if len(actions) == MAX_ACTIONS:
         raise StudyError(f"A plan holds {MAX_ACTIONS} actions, and is full. Remove one first.")
+    if study.statement and action.what in LISTED.keys() - {own.name for own in study.statement.actions}:
+        listed = [*study.statement.actions, ListedAction(name=action.what)]
+        study = study.replace(statement=study.statement.replace(actions=listed))
     return _with_actions(study, [*actions, action])
 
 

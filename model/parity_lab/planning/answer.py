@@ -66,7 +66,7 @@ def verdict(answer: SearchResult) -> str:
         finding = "borderline: the best mix adds too little for a plan"
     said = [f"{lead} {finding}. The best gets there {times(*short.chances)}, against {unaided}."]
     if short.easier:
-        said.append(f"The most that your limits allow is {_changed(checks, short.easier)}.")
+        said.append(f"The most that your limits allow, {sure}, is {_changed(checks, short.easier)}.")
     if short.later:
         how = listing([lower_first(lever.title) for lever in short.levers]) or "no lever"
         said.append(f"The earliest found is {_changed(checks, short.later)}, with {how}.")
@@ -98,8 +98,9 @@ def caveat(answer: SearchResult, runs: int) -> str:
 def summary(plan: Plan, baseline: Institution, name: str) -> str:
     """Return the targets of the plan, which is called `name`, and how often it reaches them."""
     frame = plan.frame(baseline)
+    then = f", from the figures for {plan.year}," if plan.year and plan.year != baseline.year else ""
     return (
-        f"{name} is for {targets_in_words(plan.target, frame)}. In its simulation it got there "
+        f"{name} is for {targets_in_words(plan.target, frame)}. In its simulation{then} it got there "
         f"{times_each(plan.course)}, against {times_each(plan.no_change)} {without_levers(frame)}."
     )
 

@@ -156,7 +156,8 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
         plan = answer.options[way if way < len(answer.options) else 0]
     if study.plan and study.plan.replace(actions=()) == plan.replace(target=study.target):
         return _adopted(sim, study, study.plan)
-    headline = summary(plan, baseline, "This proposal") if answer.ways else verdict(answer)
+    headline = summary(plan, baseline, "This proposal" if answer.ways else "No plan was confirmed. The closest")
+    notes = notes if answer.ways else [Point(verdict(answer)), *notes]
     return PlanChapters(
         plan,
         _ways(plan, baseline, "Proposed"),
@@ -240,6 +241,8 @@ def _targets(plan: Plan, study: Study, opening: Chapter) -> list[Chapter]:
         else:
             chapter = opening._replace(points=[*(point for point in asked if point.words), *opening.points])
         pace = remark_on(planned.check.target, start) if start.year == plan.year else None
+        if pace and baseline.returns:  # what peers did is the stronger evidence
+            chapter, pace = chapter._replace(headline=f"{chapter.headline} {pace}"), None
         said = [*([Point(pace, "The pace")] if pace else []), *chapter.points, Point(chart.title)]
         chapters.append(chapter._replace(points=said, chart=chart, details=[_milestones(planned)]))
     return chapters

@@ -10,8 +10,9 @@ from parity_lab.baselines.presets import Organisation, organisations
 from parity_lab.compare.caveats import unmeasured_target
 from parity_lab.compare.target_check import at_least
 from parity_lab.study.institution import Institution
+from parity_lab.study.returns import measured_from
 from parity_lab.study.target import SingleTarget, Target
-from parity_lab.study.words import FIRST, number, plural
+from parity_lab.study.words import FIRST, number, percent, plural
 
 _FEWEST_ORGANISATIONS = 10
 _LONGEST_SPAN = 10  # years; every organisation's history is longer
@@ -50,7 +51,7 @@ def remark_on(target: SingleTarget, institution: Institution) -> str:
 @lru_cache(maxsize=64)
 def _what_peers_did(target: SingleTarget, employer: Institution) -> str:
     """Return how many of an employer's peers changed as fast as its target needs, or "" if it is there already."""
-    latest, levels = employer.returns[-1], target.levels(employer)
+    latest, levels = measured_from(employer.returns), target.levels(employer)
     figure, today, way = pl.mean_horizontal(SHARES[i] for i in levels), latest.share_of(levels), 1
     if target.measure == "pay_gap":
         figure, today, way = pl.col("mean_gap"), latest.mean_gap or 0, -1
@@ -58,8 +59,11 @@ def _what_peers_did(target: SingleTarget, employer: Institution) -> str:
         return ""
     like, span = peers_changes(employer.industry, figure, today, target.year)
     did = (way * like["change"] >= round(needed * span / target.year, 6)).sum()
-    size = number(100 * needed, 1).removesuffix(".0")
-    needs = f"That needs {size} points from {latest.year} to {employer.when(target.year)}."
+    size = number(100 * needed, 1).removesuffix(".0") if needed >= 0.0005 else "under 0.1"
+    since = f"{latest.year} to {employer.when(target.year)}"
+    if latest != employer.returns[-1]:
+        since = f"about {percent(today)}, as the {latest.year} return looks out of line"
+    needs = f"From {since}, that needs {size} point{'s' * (size != '1')}."
     if like.height < _FEWEST_ORGANISATIONS:
         return f"{needs} Too few {peers_name(employer.industry)} began near your figure to compare it with."
     what, moved = ("share", "gained") if way > 0 else ("pay gap", "cut it by")

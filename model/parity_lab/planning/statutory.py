@@ -3,8 +3,9 @@
 It says what the figures are and what is planned. It never says what an action achieves, or that anything was done.
 """
 
+from parity_lab.baselines.descriptions import mistakes_note
 from parity_lab.diagnosis.returns import returns_sentence, standing_sentence
-from parity_lab.output.outline import Chapter, Point
+from parity_lab.output.outline import Chapter, Point, points
 from parity_lab.output.tables import Table
 from parity_lab.planning.answer import targets_in_words
 from parity_lab.study.plan import LISTED, WHOLE_PLAN, ListedAction, Statement
@@ -39,10 +40,10 @@ def _target(study: Study) -> str:
 def drafted_narrative(study: Study) -> str:
     baseline, first = study.baseline, study.baseline.returns[0]
     then = ""
-    if first.year != baseline.year and first.year not in mistaken(baseline.returns):
+    if first.year != baseline.year and mistaken(baseline.returns).keys().isdisjoint([first.year, baseline.year]):
         then = f"In {first.year}, women were {PERCENT.show(first.women[-1])} of the top quarter. "
     return (
-        f"{returns_sentence(baseline)} {then}{standing_sentence(baseline, 'our')} {_target(study)}"
+        f"{then}{returns_sentence(baseline)} {standing_sentence(baseline, 'our')} {_target(study)}"
         "We plan to check our progress against each year's return."
     )
 
@@ -55,7 +56,7 @@ def drafted_text(study: Study, action: ListedAction) -> str:
     shares = listing([PERCENT.show(share) for share in latest.women])
     return (
         f"{intent}In {latest.year}, women were {shares} of our pay quarters, from the lowest to the highest. "
-        f"{_target(study) if purpose == WHOLE_PLAN else ''}We intend to follow {_FOLLOWED[purpose]} in each quarter."
+        f"{_target(study) if purpose == WHOLE_PLAN else ''}We intend to follow {_FOLLOWED[purpose]} by pay quarter."
     )
 
 
@@ -76,11 +77,13 @@ def still_needed(statement: Statement) -> list[str]:
 
 
 def statutory_chapter(study: Study) -> Chapter | None:
-    if not (statement := study.statement):
+    statement = statement_of(study)
+    if not (study.statement or (study.baseline.returns and statement.actions)):
         return None
     said = [
         Point(statement.narrative or drafted_narrative(study), "Narrative"),
         Point(f"{'; '.join(map(lower_first, still_needed(statement)))}.", "The service would still ask for"),
+        *points(mistakes_note(study.baseline)),
     ]
     rows = [[own.name, STATUSES[own.embedded], own.text or drafted_text(study, own)] for own in statement.actions]
     table = Table(["Action", "Status", "Supporting text"], rows, prose=True)

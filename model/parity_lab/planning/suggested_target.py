@@ -22,7 +22,7 @@ _LOWER_CHANCES = (2 / 3, 0.5)
 def opening_target(sim: Simulator, study: Study, scope: int | None = None) -> Target:
     """Return a target for the study's last year, at `scope`. Where nobody ever moves, it is on the meetings.
 
-    Where the levers cannot make sure of more than happens anyway, it asks for a lower chance.
+    Where the share passes parity anyway, it is on any pay gap.
     """
     baseline, usual, year = study.baseline, usual_scope(study.baseline), study.assumptions.years
     target = Target(
@@ -33,6 +33,14 @@ def opening_target(sim: Simulator, study: Study, scope: int | None = None) -> Ta
     )
     if scope in (None, usual) and not limits.holds_meetings(study, target.measure == "comments"):
         target = _where_parity_is_missed(sim, study, target)
+    target = _within_reach(sim, study, target)
+    if baseline.has_pay and is_past_parity(target, baseline):
+        return _within_reach(sim, study, Target(measure="pay_gap", value=0, year=target.year))
+    return target
+
+
+def _within_reach(sim: Simulator, study: Study, target: Target) -> Target:
+    """Return the target with a value. Where the levers cannot make sure of a gain, it asks for a lower chance."""
     for chance in (target.chance, *_LOWER_CHANCES):
         trials = Trials(sim, study, suggested(sim, study, target.replace(chance=chance)))
         if trials.holds(_strong_mix(trials)):
@@ -41,7 +49,9 @@ def opening_target(sim: Simulator, study: Study, scope: int | None = None) -> Ta
 
 
 def is_past_parity(target: SingleTarget, baseline: Institution) -> bool:
-    """Whether a target on a share asks for more than parity, as a suggested one does only where that comes anyway."""
+    """Whether a target asks for more than parity, as a suggested one does only where that comes anyway."""
+    if target.measure == "pay_gap":
+        return target.value < 0
     seats = target.few_posts(baseline)
     return target.measure == "share" and round(target.value - (1 / seats if seats else 0.01), 6) >= baseline.benchmark
 
@@ -78,7 +88,7 @@ def _halfway(trials: Trials) -> float:
     better, step = check.metric.better, check.step
 
     # From here on, values are counted in steps, and signed so that more is better.
-    unaided = trials.tried[trials.nothing].paths[0].mean[[0, check.target.year]] * better / step
+    unaided = check.to_beat(trials.tried[trials.nothing].paths[0]) * better / step
     if not np.isfinite(unaided).any():
         return check.target.value
     least = math.floor(round(np.nanmax(unaided), 6)) + 1

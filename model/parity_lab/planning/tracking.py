@@ -200,7 +200,8 @@ def basis_notice(plan: Plan, study: Study) -> str | None:
     other_course = now.course != then.course and None not in (now.course, then.course)
     rates_were_refitted = moved_on or other_course
     figures = {
-        "the headcounts that it starts from": start_is_known and now.headcounts != then.headcounts,
+        f"the {'figures' if baseline.returns else 'headcounts'} that it starts from": start_is_known
+        and now.headcounts != then.headcounts,
         "the rates": now.given_rates != then.given_rates if rates_were_refitted else now.rates != then.rates,
         "the course that the baseline takes": other_course,
         "the pay": now.pay != then.pay,

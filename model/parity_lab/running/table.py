@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 
 from parity_lab.baselines.presets import is_real, preset_of
-from parity_lab.engine.results import METRICS, Figures, Runs, Spread, spread
+from parity_lab.engine.results import METRICS, PAY_GAP, Figures, Runs, Spread, spread
 from parity_lab.engine.years import batches
 from parity_lab.loading.files import changed, check_paths
 from parity_lab.running import limits
@@ -23,6 +23,7 @@ from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Progress, unheard
 from parity_lab.running.simulator import ResultKey, Simulator, key_of
 from parity_lab.study.errors import StudyError
+from parity_lab.study.institution import ALL
 from parity_lab.study.params import Array
 from parity_lab.study.study import Study
 from parity_lab.study.words import PEOPLE
@@ -75,9 +76,14 @@ def tabulate(study: Study, cases: Sequence[Figures], per_run: bool = False) -> p
     )
     if per_run:
         labels = _every_combination(labels, {"run": range(study.assumptions.replicates)})
-        return labels.with_columns(value=pl.Series(values.ravel(), nan_to_null=True))
-    summaries = values.reshape(labels.height, -1).round(6)
-    return labels.hstack(pl.DataFrame(summaries, Spread._fields, orient="row", nan_to_null=True))
+        table = labels.with_columns(value=pl.Series(values.ravel(), nan_to_null=True))
+    else:
+        summaries = values.reshape(labels.height, -1).round(6)
+        table = labels.hstack(pl.DataFrame(summaries, Spread._fields, orient="row", nan_to_null=True))
+    if not study.baseline.returns:
+        return table
+    is_filed = (pl.col.metric == PAY_GAP.name) & (pl.col.level == ALL)  # a return says nothing of pay within a quarter
+    return table.filter(is_filed | ~pl.col.metric.str.starts_with(PAY_GAP.name))
 
 
 def _every_combination(*tables: Any) -> pl.DataFrame:

@@ -173,7 +173,7 @@ class Institution(Declared):
     returns: tuple[Return, ...] = Field(default=(), max_length=MAX_HISTORY)
     """Its pay gap returns, oldest first. The levels are then the pay quarters, and their people and pay are derived."""
     employer: Count | None = None
-    """Its number at the gender pay gap service."""
+    """Its number at the gender pay gap service, or 0 for an industry's median."""
     senior_from: Name | None = None
     """The lowest level that counts as senior. By default the upper half does."""
     course: Course | None = None
@@ -327,7 +327,8 @@ class Institution(Declared):
             row = [names[level] for _, level in neighbours]
             parts += [f"{row[0]} to {row[-1]}"] if len(row) > 3 else row
         if self.returns:
-            return f"the {listing(parts).lower()} quarter{'s' * (listing(parts) not in names)}"
+            which = listing(parts).lower()
+            return "every pay quarter" if " to " in which else f"the {which} quarter{'s' * (len(parts) > 1)}"
         if not all(name.isdecimal() for name in names):
             return listing(parts)
         return f"level {parts[0]}" if listing(parts) in names else f"levels {listing(parts)}"

@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear
+from parity_lab.study.institution import MAX_LEVELS, Count, Institution, Level, PastYear
 from parity_lab.study.ladder import Course
 from parity_lab.study.levers import Levers, LeverType
 from parity_lab.study.levers.base import Lever
@@ -218,6 +218,8 @@ class PlanBasis(Declared):
     """The digest of the rates that somebody set. A new year's figures change the other rates, and leave these."""
     pay: Digest
     course: Course | None
+    staff: Count | None = None
+    """With returns, the number of staff. Without it, the plan's people are those of an assumed staff."""
     assumptions: Assumptions
 
     @classmethod
@@ -230,6 +232,7 @@ class PlanBasis(Declared):
             given_rates=_digest([_rates(level, only_given=True) for level in levels]),
             pay=_digest([level.pay and [float(pay) for pay in level.pay] for level in levels]),
             course=institution.course,
+            staff=institution.staff,
             assumptions=assumptions,
         )
 
@@ -422,6 +425,6 @@ class Plan(Declared):
         return f'there is no level "{unknown[0]}"' if unknown else None
 
     def frame(self, institution: Institution) -> Institution:
-        """Return the institution with the plan's own calendar, senior levels and course, to word the plan by."""
-        course = self.basis.course if self.basis else institution.course
-        return institution.model_copy(update={"year": self.year, "senior_from": self.senior_from, "course": course})
+        """Return the institution with the plan's own calendar, senior levels, course and staff, to word the plan by."""
+        then = self.basis.model_dump(include={"course", "staff"}) if self.basis else {}
+        return institution.model_copy(update={"year": self.year, "senior_from": self.senior_from, **then})

@@ -3,7 +3,7 @@
 A return is noisy, and about 3% look mistaken. So a simulation starts from several, and not from the latest alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
@@ -25,6 +25,7 @@ STAFF_IN_BAND = {
 }
 USUAL_STAFF = 500
 _JUMP = 0.2  # a figure that is further than this from its neighbours' looks mistaken
+_COMPARABLE, _RECENT = 6, 3  # the most years between returns that are compared, and between those that are averaged
 
 
 class Industry(NamedTuple):
@@ -108,44 +109,58 @@ def to_neighbours(shares: Array) -> Array:
 
 @lru_cache(maxsize=64)
 def start_of(returns: tuple[Return, ...], constants: ReturnConstants) -> Start:
-    women, gap = _without_noise([one.women for one in returns]), None
-    if returns[-1].mean_gap is not None:
-        gap = float(_without_noise([one.mean_gap for one in returns if one.mean_gap is not None]))
-        gap *= 1 - constants.gap_settling
+    steady = without_noise(returns)
+    women, gap = np.array(steady.women), steady.mean_gap and steady.mean_gap * (1 - constants.gap_settling)
     return Start(returns[-1], tuple((women + constants.settling * to_neighbours(women)).tolist()), gap)
 
 
 def mistaken(returns: Sequence[Return]) -> dict[int, str]:
     """Return, by year, what seems to be wrong with each return that is out of line with its neighbours."""
-    gaps = {one.year: one.mean_gap for one in returns if one.mean_gap is not None}
+    gaps = {one.year: np.array(one.mean_gap) for one in returns if one.mean_gap is not None}
+    women = {one.year: np.array(one.women) for one in returns}
     jump = f"is over {100 * _JUMP:.0f} points from its neighbours'"
-    found = {year: f"its pay gap {jump}" for i, year in enumerate(gaps) if _is_odd([*gaps.values()], i)}
-    women = np.array([one.women for one in returns])
-    for i, (one, own) in enumerate(zip(returns, women, strict=True)):
-        if _is_odd(women, i):
-            readings = {
-                f"a quarter's share {jump}": own,
-                "its quarters may be reversed": own[::-1],
-                "women and men may be swapped": 1 - own,
-            }
-            misses = {words: np.abs(read - _usual(women, i)).max() for words, read in readings.items()}
-            found[one.year] = next((words for words, miss in misses.items() if miss < _JUMP / 2), next(iter(misses)))
+    found = dict.fromkeys(_out_of_line(gaps), f"its pay gap {jump}")
+    for year, usual in _out_of_line(women).items():
+        readings = {"its quarters may be reversed": women[year][::-1], "women and men may be swapped": 1 - women[year]}
+        fitting = (words for words, read in readings.items() if np.abs(read - usual).max() < _JUMP / 2)
+        found[year] = next(fitting, f"a quarter's share {jump}")
     return dict(sorted(found.items()))
 
 
-def _usual(figures: Sequence[Any] | Array, position: int) -> Array:
-    """Return the median of the three returns around one."""
-    first = max(0, min(position - 1, len(figures) - 3))
-    return np.asarray(np.median(figures[first : first + 3], axis=0))
+def _out_of_line(figures: Mapping[int, Array]) -> dict[int, Array]:
+    """Return the years whose figures are far from the median of the three around them, each with that median.
+
+    Where there are only two and they disagree, both are out of line.
+    """
+    found = {}
+    for year, own in figures.items():
+        near = [other for other in figures if abs(other - year) <= _COMPARABLE]
+        first = max(0, min(near.index(year) - 1, len(near) - 3))
+        usual = np.median([figures[other] for other in near[first : first + 3]], axis=0)
+        if np.abs(own - usual).max().round(6) > (_JUMP / 2 if len(near) == 2 else _JUMP):
+            found[year] = usual
+    return found
 
 
-def _is_odd(figures: Sequence[Any] | Array, position: int) -> bool:
-    """Whether a return is out of line. Where there are only two and they disagree, both are."""
-    most = _JUMP / 2 if len(figures) == 2 else _JUMP
-    return bool(np.abs(figures[position] - _usual(figures, position)).max().round(6) > most)
+def trusted(returns: Sequence[Return]) -> list[Return]:
+    """Return the last three or fewer that look right, which set the course. If none does, the last three set it."""
+    odd, recent = mistaken(returns), [one for one in returns if returns[-1].year - one.year <= _COMPARABLE]
+    sound = [one for one in recent if one.year not in odd]
+    return [one for one in sound[-3:] if sound[-1].year - one.year <= _RECENT] or recent[-3:]
 
 
-def _without_noise(figures: Sequence[Any]) -> Array:
-    """Return a third of the latest and two thirds of the median of the last three, among those that look right."""
-    sound = [figure for i, figure in enumerate(figures) if not _is_odd(figures, i)] or [_usual(figures, len(figures))]
-    return np.asarray(np.add(sound[-1], 2 * np.median(sound[-3:], axis=0)) / 3)
+def without_noise(returns: Sequence[Return]) -> Return:
+    """Return the latest year's figures as a third of the last trusted return, and two thirds of their median."""
+
+    def steady(figures: Sequence[Any]) -> Any:
+        return (np.add(figures[-1], 2 * np.median(figures, axis=0)) / 3).tolist()
+
+    latest, used = returns[-1], trusted(returns)
+    gaps = [one.mean_gap for one in used if one.mean_gap is not None]
+    gap = steady(gaps) if gaps and latest.mean_gap is not None else latest.mean_gap
+    return Return(year=latest.year, women=steady([one.women for one in used]), mean_gap=gap)
+
+
+def measured_from(returns: Sequence[Return]) -> Return:
+    """Return the figures that a gain is counted from: the latest return's, unless that looks mistaken."""
+    return without_noise(returns) if returns[-1].year in mistaken(returns) else returns[-1]

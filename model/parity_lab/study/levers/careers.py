@@ -181,7 +181,7 @@ class OpenRecruitment(CareerLever):
             yield "That many posts are already filled from outside, so open recruitment changes nothing."
         elif unknown and study.baseline.course != "even" and not _shifts(study, others, "hire_share"):
             yield (
-                "Headcounts do not tell whether hires are more mixed than promotions, and this baseline takes them as "
+                "The figures do not tell whether hires are more mixed than promotions, and this baseline takes them as "
                 "alike. So open recruitment does little without a hiring policy."
             )
 
