@@ -64,9 +64,18 @@ def verdict(answer: SearchResult) -> str:
         finding = "borderline: further simulated futures did not confirm the best mix"
     else:
         finding = "borderline: the best mix adds too little for a plan"
-    said = [f"{lead} {finding}. The best gets there {times(*short.chances)}, against {unaided}."]
+    best = f"The best gets there {times(*short.chances)}, against {unaided}."
+    return f"{lead} {finding}. {best} {what_is_left(answer)}".strip()
+
+
+def what_is_left(answer: SearchResult) -> str:
+    """Return the nearest value and year that can be reached, or "" if the targets themselves can."""
+    checks, short = answer.checks, answer.shortfall
+    if not short:
+        return ""
+    first, said = checks[0], []
     if short.easier:
-        said.append(f"The most that your limits allow, {sure}, is {_changed(checks, short.easier)}.")
+        said.append(f"The most that your limits allow, {at_least(first.needed)}, is {_changed(checks, short.easier)}.")
     if short.later:
         how = listing([lower_first(lever.title) for lever in short.levers]) or "no lever"
         said.append(f"The earliest found is {_changed(checks, short.later)}, with {how}.")

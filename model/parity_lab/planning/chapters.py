@@ -35,6 +35,7 @@ from parity_lab.planning.answer import (
     span_table,
     summary,
     verdict,
+    what_is_left,
     yearly_table,
 )
 from parity_lab.planning.edits import targets_ahead
@@ -146,10 +147,10 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
         answer = find_plan(sim, study, study.target)
     except StudyError as error:
         return PlanChapters(targets=[Chapter(_TOPIC, "No plan could be searched for.", points(str(error)))])
-    baseline, notes = study.baseline, points(caveat(answer, study.assumptions.replicates))
+    baseline, rests_on = study.baseline, caveat(answer, study.assumptions.replicates)
     if not answer.options:
-        paces = points(*(remark_on(single, baseline) for single in study.target.each))
-        return PlanChapters(targets=[Chapter(_TOPIC, verdict(answer), [*paces, *notes])])
+        paces = (remark_on(single, baseline) for single in study.target.each)
+        return PlanChapters(targets=[Chapter(_TOPIC, verdict(answer), points(*paces, rests_on))])
     if way is None:
         plan = next((option for option in answer.options if plan_scenario(option, study)), answer.options[0])
     else:
@@ -157,11 +158,10 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
     if study.plan and study.plan.replace(actions=()) == plan.replace(target=study.target):
         return _adopted(sim, study, study.plan)
     headline = summary(plan, baseline, "This proposal" if answer.ways else "No plan was confirmed. The closest")
-    notes = notes if answer.ways else [Point(verdict(answer)), *notes]
     return PlanChapters(
         plan,
         _ways(plan, baseline, "Proposed"),
-        _targets(plan, study, Chapter(_PROPOSAL, headline, notes)),
+        _targets(plan, study, Chapter(_PROPOSAL, headline, points(what_is_left(answer), rests_on))),
         people=_people(plan, baseline),
         actions=the_actions(plan, baseline) if answer.ways else None,
         risks=_risks(sim, study, plan, plan.target),

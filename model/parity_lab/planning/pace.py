@@ -63,7 +63,7 @@ def _what_peers_did(target: SingleTarget, employer: Institution) -> str:
     since = f"{latest.year} to {employer.when(target.year)}"
     if latest != employer.returns[-1]:
         since = f"about {percent(today)}, as the {latest.year} return looks out of line"
-    needs = f"From {since}, that needs {size} point{'s' * (size != '1')}."
+    needs = f"From {since}, the target needs {size} point{'s' * (size != '1')}."
     if like.height < _FEWEST_ORGANISATIONS:
         return f"{needs} Too few {peers_name(employer.industry)} began near your figure to compare it with."
     what, moved = ("share", "gained") if way > 0 else ("pay gap", "cut it by")
