@@ -131,6 +131,11 @@ def test_headings_may_be_spelt_in_words_and_a_figure_that_is_no_number_is_refuse
         fit(download().replace("18.3", "about 18.3").encode(), employer=900001)
 
 
+@pytest.mark.parametrize("negative", ["−2.1", "(2.1)", "2.1-", "-2.1%"])
+def test_a_negative_gap_is_read_however_a_spreadsheet_wrote_it(negative):
+    assert fit(download().replace("-2.1", negative).encode(), employer=900002).baseline.returns[0].mean_gap == -0.021
+
+
 def test_through_leaves_out_later_returns():
     both = download("05/04/2025") + download().split("\n", 1)[1]
     assert [fit(both.encode(), employer=900001, through=year).baseline.year for year in (None, 2024)] == [2025, 2024]

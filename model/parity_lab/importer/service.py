@@ -51,10 +51,10 @@ def _returns(sheet: Sheet) -> pl.DataFrame:
 
     def figures(name: str) -> pl.Series:
         cells = column(name).cells
-        sizes = numbers(cells.str.strip_chars_start("-−"), "fraction", name)
+        sizes = numbers(cells.str.strip_chars("-−()"), "fraction", name)
         if len(unread := (sizes.is_null() & cells.str.contains("^[^#]*[0-9]")).arg_true()):
             raise StudyError(f'Row {table.facts["row"][unread[0]]}: "{cells[unread[0]]}" in {name} is not a number.')
-        return sizes.zip_with(~cells.str.contains("^[-−]"), -sizes)
+        return sizes.zip_with(~cells.str.contains("^[-−(]|[-−]$"), -sizes)
 
     due = column("DueDate")
     rows = pl.select(
