@@ -34,10 +34,10 @@ def run_site() -> None:
         st.set_page_config(f"{baseline.name} · Parity Lab")
     if (going := st.session_state.pop(navigation.GOING, here)) != here:
         st.switch_page(pages[going], query_params=navigation.carried())
-    if here != "institution" and (held := st.session_state.pop(UPLOAD, None)) and not held.confirmed:
-        visit().side_effects = ["Your file was not confirmed, so it is not in use. To use it, upload it again."]
     if here != "institution":
         drop_unfinished()
+        if (held := st.session_state.pop(UPLOAD, None)) and not held.confirmed:
+            visit().side_effects = ["Your file was not confirmed, so it is not in use. To use it, upload it again."]
     if visit().problem:  # on a phone, the open menu would hide it
         st.session_state["share-menu"] = False
     st.session_state[widgets.PROBLEM] = visit().problem

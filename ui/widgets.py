@@ -18,6 +18,8 @@ from ui.state import edit, visit
 Setter = Callable[[Any], object]
 PROBLEM = "problem-shown"
 """Where session state holds the error that the page shows."""
+YEARS_ON_OFFER = 50
+"""How far past today a list of years reaches."""
 _PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w )[(&]|(?<=[^\W\d])\)|(?<=\w)-(?=\w))+")
 
 

@@ -50,17 +50,13 @@ class _Board:
         if self.is_stacked:
             self._text, self._height = 12, 250
         self._headline = ""
-        findings, charts = (
-            st.container(key="finding", gap=None),
-            st.container(key="charts", horizontal=True, wrap=False),
-        )
+        findings = st.container(key="finding", gap=None)
+        charts = st.container(key="charts", horizontal=True, wrap=False)
         self.sides: list[_Places] = []
         for side in range(1 if self.is_stacked else 2):
             whole = charts.container(key=f"side-{side}", gap=None)
-            picker, picture = (
-                whole.container(),
-                whole.container(key=f"picture-{side}", height=self._height, border=False),
-            )
+            picker = whole.container()
+            picture = whole.container(key=f"picture-{side}", height=self._height, border=False)
             self.sides.append(_Places(findings.container(), picker, picture))
         self.progress = st.container(key="progress")
 

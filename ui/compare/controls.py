@@ -28,7 +28,6 @@ from ui.state import add_scenario, edit, set_benchmark, use_baseline, visit
 from ui.widgets import turnover_question
 
 _SENIOR_FROM = "senior-from-"
-_YEARS_ON_OFFER = 50
 
 
 def controls(study: Study) -> None:
@@ -99,7 +98,7 @@ def _year(study: Study) -> None:
     years = study.assumptions.years
     names = {
         n: f"to {study.baseline.when(n)}"
-        for n in sorted({years, *range(study.first_year, study.age + _YEARS_ON_OFFER + 1)})
+        for n in sorted({years, *range(study.first_year, study.age + widgets.YEARS_ON_OFFER + 1)})
     }
     tied = widgets.bound("year", years, lambda n: edit(lambda study: study.assuming(years=n), "Changed the year"))
     widgets.choose("Year", names, label_visibility="collapsed", width=125, **tied)

@@ -101,9 +101,8 @@ def forget_upload(file_id: str) -> None:
 def drop_expired_sessions() -> None:
     """Free the sessions whose time is up. Streamlit's store hides them, but frees them only on its next write."""
     store = resolve_name("streamlit.runtime.get_instance")()._session_mgr._session_storage._cache
-    for session in [
-        info.session for _, info in store.expire()
-    ]:  # Streamlit's own loop holds on to the last session that it served
+    # Each is emptied, since Streamlit's own loop holds on to the last session that it served.
+    for session in [info.session for _, info in store.expire()]:
         session.shutdown()
         session._session_state = type(session._session_state)()
         session._fragment_storage.clear()

@@ -40,7 +40,6 @@ from ui.widgets import turnover_question
 from ui.work import working
 
 _UNVALUED = "target-to-suggest"
-_YEARS_ON_OFFER = 50
 _CHANCES = (0.5, 2 / 3, 0.75, 0.9, 0.95)
 
 
@@ -129,7 +128,7 @@ def _target_fields(study: Study, target: Target, position: int, number: int) -> 
         low, high = (float(limit * scale) for limit in measure.limits)
         value = tied("value", float(round(single.value * scale, 6)), lambda new: change(value=round(new / scale, 8)))
         st.number_input(measure.value_label, low, high, step=measure.step * scale, format="%g", width=170, **value)
-    years = range(study.plan_start(target), study.age + _YEARS_ON_OFFER + 1)
+    years = range(study.plan_start(target), study.age + widgets.YEARS_ON_OFFER + 1)
     _year_field(
         "By", baseline, {single.year, *years}, width=115, **tied("year", single.year, lambda new: change(year=new))
     )

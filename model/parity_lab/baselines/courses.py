@@ -82,10 +82,8 @@ def on_its_course(institution: Institution) -> Institution:
 def _as_quarters(institution: Institution) -> Institution:
     """Return the institution with the year, people and pay that its returns give. New people need new solutions."""
     constants = (institution.course_constants and institution.course_constants.returns) or RETURN_CONSTANTS
-    start, seats = (
-        start_of(institution.returns, constants),
-        round((institution.staff or institution.assumed_staff or 0) / 4),
-    )
+    start = start_of(institution.returns, constants)
+    seats = round((institution.staff or institution.assumed_staff or 0) / 4)
     levels = []
     for level, share, step in zip(institution.levels, start.women, PAY_STEPS, strict=True):
         if level in BLANK_QUARTERS:

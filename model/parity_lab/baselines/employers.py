@@ -40,10 +40,8 @@ def from_returns(**fields: Any) -> Institution:
 def employer_in(table: pl.DataFrame) -> Institution:
     """Return the baseline of the one employer in a table of returns, under its latest name."""
     last = table.row(-1, named=True)
-    returns = [
-        Return(year=year, women=tuple(round(share / 100, 6) for share in women), mean_gap=gap and round(gap / 100, 6))
-        for year, gap, *women in table.select("year", "mean_gap", *SHARES).rows()
-    ]
+    rows = table.select("year", "mean_gap", *SHARES).rows()
+    returns = [Return.from_percent(year, women, gap) for year, gap, *women in rows]
     size = last["size"] if last["size"] in STAFF_IN_BAND else None
     name = shortened(last["employer"], NAME_LENGTH)
     return from_returns(name=name, employer=last["id"], industry=last["industry"], size=size, returns=returns)
@@ -79,6 +77,7 @@ def number_in(entry: Entry) -> int:
     return int(entry.key.rpartition("_")[2])
 
 
+@cache
 def peers_in(industry: str | None) -> pl.DataFrame:
     """Return the published returns of an industry or, with none, of all employers.
 

@@ -41,7 +41,8 @@ class Index:
         for entry in entries:
             words = words_in(entry.name)
             self._names[entry] = set(words)
-            self._initials["".join(word[0] for word in words) * (len(words) > 1)].append(entry)
+            if len(words) > 1:
+                self._initials["".join(word[0] for word in words)].append(entry)
             for word in {*words, *words_in(entry.other_words)}:
                 self._holders[word].append(entry)
         self._words = list(self._holders)
@@ -58,9 +59,9 @@ class Index:
             for entry, score in alike.items():
                 held[entry] += rarity * (0.6 if score == _SLIP else 1)
                 scores[entry] += rarity * score
-        if joined := "".join(words):  # as in "easy jet" or "M&S"
-            for entry in (*self._holders.get(joined, ()), *self._initials.get(joined, ())):
-                held[entry], scores[entry] = whole, whole * _EXACT
+        joined = "".join(words)  # as in "easy jet" or "M&S"
+        for entry in (*self._holders.get(joined, ()), *self._initials.get(joined, ())):
+            held[entry], scores[entry] = whole, whole * _EXACT
 
         def rank(entry: Entry) -> tuple[float, bool, int, int, str]:
             return -round(scores[entry], 6), self._names[entry] != set(words), -entry.weight, len(entry.name), entry.key

@@ -105,11 +105,10 @@ def _picked(table: pl.DataFrame, asked: str) -> Institution:
     alike, words = Index(entries_in(table)).find(asked), set(words_in(asked))
     holding = [entry for entry in alike if words <= set(words_in(entry.name))]
     exact = [entry for entry in holding if words == set(words_in(entry.name))] or holding
-    numbers = (
-        [int(asked)]
-        if asked.isdecimal()
-        else list(map(number_in, exact)) or table["id"].unique().to_list() * (not asked)
-    )
+    if asked.isdecimal():
+        numbers = [int(asked)]
+    else:
+        numbers = list(map(number_in, exact)) if asked else table["id"].unique().to_list()
     if len(numbers) == 1 and (rows := table.filter(id=numbers[0])).height:
         return employer_in(rows)
     choices = "".join(f"\n  --employer {number_in(entry)}    ({entry.name})" for entry in alike)

@@ -16,7 +16,7 @@ from parity_lab.study.institution import Institution, this_year
 from parity_lab.study.ladder import Origin
 from parity_lab.study.levers.base import LAST_YEAR, Lever
 from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import Plan, counted_years
+from parity_lab.study.plan import Plan, yearly_figures
 from parity_lab.study.study import (
     MAX_SCENARIOS,
     Scenario,
@@ -228,8 +228,8 @@ def _moved_plan(plan: Plan, old: Institution, new: Institution, side_effects: li
     if fault := plan.misfit(new) or (None if _same_institution(old, new) else "it was made for another institution"):
         side_effects.append(f"The adopted plan is taken away: {fault}. Undo brings it back.")
         return None
-    had, has = ({*counted_years(each), *(one.year for one in each.returns)} for each in (old, new))
-    if lost := sorted(str(year) for year in had - has if year and plan.year and year > plan.year):
+    gone = yearly_figures(old).keys() - yearly_figures(new).keys()
+    if lost := sorted(str(year) for year in gone if year and plan.year and year > plan.year):
         side_effects.append(f"The plan is no longer tracked for {listing(lost)}, which the new figures leave out.")
     return plan
 

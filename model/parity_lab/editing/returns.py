@@ -41,9 +41,7 @@ def typed_return(year: int, women: Sequence[float | None], gap: float | None) ->
         raise StudyError("A return needs women's share of all four quarters.")
     if 0 < max(shares) < 1:
         raise StudyError("The shares are percentages: write 43 for 43%.")
-    return Return(
-        year=year, women=tuple(round(share / 100, 6) for share in shares), mean_gap=gap and round(gap / 100, 6)
-    )
+    return Return.from_percent(year, shares, gap)
 
 
 def with_return(

@@ -56,12 +56,10 @@ def _returns(sheet: Sheet) -> pl.DataFrame:
             raise StudyError(f'Row {table.facts["row"][unread[0]]}: "{cells[unread[0]]}" in {name} is not a number.')
         return sizes.zip_with(~cells.str.contains("^[-−(]|[-−]$"), -sizes)
 
-    due = column("DueDate")
+    due, names = column("DueDate"), column("CurrentName").cells.fill_null(column("EmployerName").cells)
     rows = pl.select(
         id=column("EmployerId").numbers("count").cast(pl.Int64),
-        employer=column("CurrentName")
-        .cells.fill_null(column("EmployerName").cells)
-        .str.replace_all(r"[\s\p{Cc}]+", " "),
+        employer=names.str.replace_all(r"[\s\p{Cc}]+", " "),
         industry=pl.Series(map(_industry, column("SicCodes").cells.fill_null("")), dtype=pl.String),
         year=due.dates("day-first").fill_null(due.dates("month-first")).dt.year().cast(pl.Int64) - 1,
         size=column("EmployerSize").cells,

@@ -29,7 +29,7 @@ def target_sentences(target: Target, institution: Institution) -> list[str]:
 
 def remark_on(target: SingleTarget, institution: Institution) -> str:
     """Return the pace that a share needs and how many real organisations kept it, or a caveat on another measure."""
-    if institution.returns and not target.measured.relative and target.measure != "comments":
+    if institution.returns and target.measure in ("share", "pay_gap"):
         return _what_peers_did(target, institution)
     levels = target.levels(institution)
     first, second = institution.people_in(levels)
@@ -38,7 +38,7 @@ def remark_on(target: SingleTarget, institution: Institution) -> str:
         return unmeasured_target(target, institution)
     needed, span = (target.value - share) / target.year, min(target.year, _LONGEST_SPAN)
     since = "" if institution.now == "today" else f" from the figures for {institution.year}"
-    needs = f"That needs {number(100 * needed, 1) if needed >= 0.0005 else 'under 0.1'} points a year{since}."
+    needs = f"That needs {_in_points(needed)} points a year{since}."
     paces = real_paces(share, span, with_entry_level=0 in levels) if institution.groups.people() == "women" else ()
     if len(paces) < _FEWEST_ORGANISATIONS:
         return f"{needs} Too few of our real organisations are like this one to compare it with."
@@ -46,6 +46,10 @@ def remark_on(target: SingleTarget, institution: Institution) -> str:
         f"{needs} Of {len(paces)} police forces and universities that began from a like share, "
         f"{sum(pace >= needed for pace in paces) or 'none'} kept that up for {plural(span, 'year')}."
     )
+
+
+def _in_points(gain: float) -> str:
+    return number(100 * gain, 1) if gain >= 0.0005 else "under 0.1"
 
 
 @lru_cache(maxsize=64)
@@ -59,7 +63,7 @@ def _what_peers_did(target: SingleTarget, employer: Institution) -> str:
         return ""
     like, span = peers_changes(employer.industry, figure, today, target.year)
     did = (way * like["change"] >= round(needed * span / target.year, 6)).sum()
-    size = number(100 * needed, 1).removesuffix(".0") if needed >= 0.0005 else "under 0.1"
+    size = _in_points(needed).removesuffix(".0")
     since = f"{latest.year} to {employer.when(target.year)}"
     if latest != employer.returns[-1]:
         since = f"about {percent(today)}, as the {latest.year} return looks out of line"

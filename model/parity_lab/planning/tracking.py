@@ -19,7 +19,7 @@ from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import SENIOR, Institution, PastYear
 from parity_lab.study.params import Array
-from parity_lab.study.plan import Plan, PlanBasis, counted_years
+from parity_lab.study.plan import Plan, PlanBasis, counted_years, yearly_figures
 from parity_lab.study.returns import Return, mistaken
 from parity_lab.study.study import Study
 from parity_lab.study.words import FIRST, SECOND, listing, lower_first, upper_first
@@ -77,7 +77,7 @@ def actual_figures(check: TargetCheck, baseline: Institution) -> dict[int, float
 
 def _figures_since(check: TargetCheck, baseline: Institution) -> dict[int, PastYear | Return]:
     """Return the headcounts or returns of the years after the one that a target counts from, by the plan's year."""
-    start, years = check.institution.year, {one.year: one for one in baseline.returns} or counted_years(baseline)
+    start, years = check.institution.year, yearly_figures(baseline)
     return {year - start: figures for year, figures in years.items() if start and year and year > start}
 
 
@@ -199,9 +199,9 @@ def basis_notice(plan: Plan, study: Study) -> str | None:
     other_senior_levels = plan.frame(baseline).first_senior != baseline.first_senior
     other_course = now.course != then.course and None not in (now.course, then.course)
     rates_were_refitted = moved_on or other_course
+    start = "figures" if baseline.returns else "headcounts"
     figures = {
-        f"the {'figures' if baseline.returns else 'headcounts'} that it starts from": start_is_known
-        and now.headcounts != then.headcounts,
+        f"the {start} that it starts from": start_is_known and now.headcounts != then.headcounts,
         "the rates": now.given_rates != then.given_rates if rates_were_refitted else now.rates != then.rates,
         "the course that the baseline takes": other_course,
         "the pay": now.pay != then.pay,

@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 from typing import Annotated, NamedTuple, Self
@@ -15,6 +15,7 @@ from parity_lab.study.ladder import Course
 from parity_lab.study.levers import Levers, LeverType
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, CalendarYear, Declared, Name, repeated
+from parity_lab.study.returns import Return
 from parity_lab.study.target import Target
 
 MAX_WAYS = 3
@@ -243,6 +244,12 @@ def counted_years(institution: Institution) -> dict[int | None, PastYear]:
     people = tuple(level.people for level in institution.levels)
     today = years.get(institution.year, PastYear(year=institution.year, people=people))
     return years | {institution.year: today.replace(people=people)}
+
+
+def yearly_figures(institution: Institution) -> Mapping[int | None, PastYear | Return]:
+    """Return what a plan is tracked by, by calendar year: an employer's returns, or else the headcounts."""
+    filed: dict[int | None, Return] = {one.year: one for one in institution.returns}
+    return filed or counted_years(institution)
 
 
 def _rates(level: Level, only_given: bool) -> dict[str, object]:

@@ -5,7 +5,7 @@ A return is noisy, and about 3% look mistaken. So a simulation starts from sever
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -67,6 +67,12 @@ class Return(Declared):
     """Their share of each quarter, the lowest paid first."""
     mean_gap: float | None = Field(default=None, ge=-10, le=1, strict=True)
     """1 − women's mean hourly pay ÷ men's."""
+
+    @classmethod
+    def from_percent(cls, year: int, women: Sequence[float], gap: float | None) -> Self:
+        """Return the return with these percentages, as the service publishes them and people type them."""
+        shares = tuple(round(share / 100, 6) for share in women)
+        return cls(year=year, women=shares, mean_gap=None if gap is None else round(gap / 100, 6))
 
     def share_of(self, quarters: Sequence[int]) -> float:
         return sum(self.women[quarter] for quarter in quarters) / len(quarters)
