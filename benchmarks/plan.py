@@ -9,12 +9,11 @@ from parity_lab import read_study
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS
 from parity_lab.compare.charts import lever_parts
 from parity_lab.compare.outcomes import Outcome
-from parity_lab.compare.target_check import needs_meetings
 from parity_lab.engine.results import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.risks import sensitivities
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import opening_target, suggested
+from parity_lab.planning.targets import opening_target, suggested
 from parity_lab.running.pool import Pool
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_SENIOR
@@ -39,7 +38,7 @@ def search(name: str, study: Study, ask: Callable[[Simulator, Study], Target]) -
     sim, start = after_compare(study), time.perf_counter()
     target = ask(sim, study)
     find_plan(sim, study, target)
-    report(f"Plan: {name}", time.perf_counter() - start, "s", None if needs_meetings(target) else 2)
+    report(f"Plan: {name}", time.perf_counter() - start, "s", None if target.needs_meetings else 2)
 
 
 def given(target: Target) -> Callable[[Simulator, Study], Target]:

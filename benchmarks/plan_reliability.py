@@ -10,7 +10,7 @@ from parity_lab.baselines.presets import DEFAULT_PRESET, HISTORY_PRESET, PRESETS
 from parity_lab.compare.target_check import checks_of
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import further_target, opening_target, suggested
+from parity_lab.planning.targets import further_target, opening_target, suggested
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.plan import Plan
 from parity_lab.study.study import Study

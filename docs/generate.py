@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +15,6 @@ from parity_lab.engine.results import METRICS
 from parity_lab.paper.claims import Claim, Verdict, verdicts
 from parity_lab.paper.experiments import FULL_RUNS
 from parity_lab.running.simulator import Simulator
-from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import RULE_NAMES, Assumptions
 from parity_lab.study.institution import Institution, Level
 from parity_lab.study.levers import LEVERS
@@ -22,6 +22,7 @@ from parity_lab.study.levers.base import CareerLever
 from parity_lab.study.params import Param
 from parity_lab.study.target import Allowance, Target
 from parity_lab.study.words import GENDERS
+from parity_lab.version import MODEL_VERSION
 
 MADE_BY = "`docs/generate.py` writes this page."
 
@@ -67,15 +68,16 @@ def replication(judged: Sequence[tuple[Claim, list[Verdict]]] = ()) -> str:
     return f"""# The paper's claims
 
 These are the claims of *Computational Justice* under each [rule set](method.md#meetings), from {FULL_RUNS:,} runs of
-model version {MODEL_VERSION} with seed 1. Comments and costs are per mixed meeting. The app's page *The paper* has each
-claim's criterion. {MADE_BY}
+model version {MODEL_VERSION} with seed 1. Comments and costs are per mixed meeting, and a pair is women's and men's.
+The app's page *The paper* has each claim's criterion. {MADE_BY}
 
 {table(["Claim", *(f"`{rules}`" for rules in RULE_NAMES)], rows)}
 """
 
 
 def in_short(verdict: Verdict) -> str:
-    return f"**{verdict.word}.** {verdict.numbers.replace(' per mixed meeting', '')}"  # the page says it once
+    numbers = re.sub(r" per mixed meeting| for men", "", verdict.numbers).replace(" for women and ", "/")
+    return f"**{verdict.word}.** {numbers}"  # the page says the rest once
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -3,7 +3,7 @@
 from parity_lab.baselines.descriptions import source
 from parity_lab.baselines.presets import is_published
 from parity_lab.diagnosis.returns import standing_sentence
-from parity_lab.study.returns import mistaken
+from parity_lab.study import mistaken
 from ui import markup, navigation, view
 from ui.compare.board import board
 from ui.compare.controls import controls

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from parity_lab.baselines.descriptions import document_name
-from parity_lab.baselines.presets import HISTORY_PRESET, is_made_up_staff
+from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, is_made_up_staff
 from parity_lab.editing.uploaded import example_of
-from parity_lab.output.tables import csv_file
+from parity_lab.output import CSV_ENCODING
 from ui import markup
 from ui.institution.diagnosis import show_diagnosis
 from ui.institution.editor import TEMPLATE, details, open_example, tables
@@ -25,7 +25,7 @@ if by_returns:
     returns_panel(institution)
     if not is_typing:
         employer_picture(study)
-    st.header("Use an HR export", anchor=False)
+    markup.header("Use an HR export")
 else:
     st.title("Your institution", anchor=False)
 markup.text("Upload your HR export to see where the gap opens: in hiring, in promotion or in leaving.", "lead")
@@ -43,7 +43,7 @@ if not waiting:  # the rest would describe another institution than the file's
         tables()
         st.download_button(
             "Download a template to fill in",
-            csv_file(TEMPLATE),
+            TEMPLATE.encode(CSV_ENCODING),
             "parity-lab-template.csv",
             on_click="ignore",
             size="small",
@@ -55,7 +55,9 @@ if not (waiting or by_returns):
             what = "a made-up example" if example.made_up else "a real example"
             markup.text(f"This is {what}, not your organisation: {example.institution.name}. {example.source}", "note")
             if not example.institution.history:
-                st.button("See an example with a history", on_click=open_example, args=(HISTORY_PRESET,))
+                st.button(
+                    "See an example with a history", on_click=open_example, args=(PRESETS[HISTORY_PRESET].institution,)
+                )
             st.button("See an example broken down", on_click=open_example_staff)
     elif is_made_up_staff(institution):
         with markup.row("example"):

@@ -5,12 +5,10 @@ from importlib.metadata import PackageNotFoundError, version
 import streamlit as st
 
 from parity_lab.baselines.presets import PRESETS
-from parity_lab.output.tables import Table
-from parity_lab.paper.method import FITS, LIMITS, MEETING_LIMITS, held_out_chart, lever_rows, parameter_rows, sections
-from parity_lab.study import MODEL_VERSION
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.ladder import ADDED_EVENTS
-from parity_lab.study.words import upper_first
+from parity_lab.output import Table
+from parity_lab.paper.method import FITS, LIMITS, MEETING_LIMITS, held_out_chart, lever_table, parameter_table, sections
+from parity_lab.study import ADDED_EVENTS, Assumptions, upper_first
+from parity_lab.version import MODEL_VERSION
 from ui import markup, navigation
 from ui.charts import show_chart
 
@@ -41,12 +39,12 @@ limits.markdown("\n".join(f"- **{heading}.** {words}" for heading, words in (LIM
 with limits:
     navigation.link("paper", "See which of the paper's claims survive →")
 
-st.header("Its track record", anchor=False)
+markup.header("Its track record")
 markup.text("This tests the careers only: the meetings have no such record.")
 show_chart(held_out_chart(), "track-record")
 
-st.header("In detail", anchor=False)
-details = st.container(gap="xsmall")
+markup.header("In detail")
+details = markup.block()
 
 with details.expander("Careers, growth and pay"):
     st.markdown("""
@@ -86,7 +84,7 @@ with details.expander("The levers, and the usual actions behind them"):
         "A lever is an outcome that an organisation aims for. The model does not know which action achieves it, or how "
         "far. Each can start later, end, or be phased in, and those on careers can be limited to some levels."
     )
-    markup.table(Table(["Lever", "What it does", "Usual actions"], lever_rows()), "The levers", "prose")
+    markup.table(lever_table(), "The levers", "prose")
 
 with details.expander("The ready-made institutions: which numbers are published, and which are ours"):
     rows = [
@@ -100,11 +98,10 @@ with details.expander("Every parameter"):
         "“Measured” comes from a study of that behaviour, “estimated” is derived from a study of something related, "
         "and “assumed” has no data behind it. The plausible ranges are our own judgement."
     )
-    columns = ["Parameter", "Meaning", "Default", "Plausible", "Basis", "Source"]
-    for section in sections():
-        if section.params:
-            st.subheader(section.title, anchor=False)
-            markup.table(Table(columns, parameter_rows(section)), section.title, "prose")
+    for title, params in sections().items():
+        if params:
+            st.subheader(title, anchor=False)
+            markup.table(parameter_table(params), title, "prose")
 
 with details.expander("References, version and citation"):
     try:

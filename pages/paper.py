@@ -2,24 +2,16 @@
 
 import streamlit as st
 
-from parity_lab.output.tables import Table
-from parity_lab.paper import claims
-from parity_lab.paper.experiments import FULL_RUNS, MEETINGS, QUICK_RUNS, SHARES, Experiments, as_study
-from parity_lab.paper.figures import FIGURES
+from parity_lab.paper.claims import CLAIMS, verdicts
+from parity_lab.paper.experiments import FULL_RUNS, QUICK_RUNS, Laboratory, as_study
 from parity_lab.paper.method import rule_differences
-from parity_lab.study.assumptions import RULE_NAMES
-from parity_lab.study.study import Study
-from ui import markup, navigation, view, widgets
+from parity_lab.study import RULE_NAMES, Assumptions
+from ui import markup, view, widgets
 from ui.charts import show_chart
-from ui.state import open_study
+from ui.navigation import open_meetings
 from ui.work import working
 
 RUNS = {str(QUICK_RUNS): f"{QUICK_RUNS}", str(FULL_RUNS): f"{FULL_RUNS:,}, as in the paper"}
-
-
-def open_in_compare(study: Study, name: str) -> None:
-    open_study(study, f"Opened {name}", chart="comments")
-    navigation.go("compare")
 
 
 st.title("The paper, re-run", anchor=False)
@@ -32,20 +24,20 @@ st.markdown(
 with st.container(horizontal=True, gap="medium"):
     rules = widgets.switch("Research version", RULE_NAMES, **view.choice("rules", ["published", *RULE_NAMES]))
     runs = int(widgets.switch("Runs", RUNS, **view.choice("runs", RUNS)))
-names = {key: figure.name for key, figure in FIGURES.items()}
-figure = FIGURES[widgets.switch("Figure", names, **view.choice("figure", names))]
-
-with working("Simulating", len(SHARES) * MEETINGS * runs) as sim:
-    charts = figure.charts(Experiments(sim, rules, runs))
+names = {key: claim.figure for key, claim in CLAIMS.items()}
+claim = CLAIMS[widgets.switch("Figure", names, **view.choice("figure", names))]
+experiments = claim.drawn or claim.compared
+with working(futures=len(experiments)) as sim:
+    charts = claim.charts(Laboratory(sim, Assumptions(rules=rules, replicates=runs)))
 for i, chart in enumerate(charts, 1):
-    show_chart(chart, f"{figure.name}-{i}")
-
-if study := as_study(figure.name, rules):
+    show_chart(chart, f"{claim.figure}-{i}")
+if claim.figure in ("Figure 6", "Figure 7"):
     with markup.row():
-        st.button(f"Open {figure.name} as a study in Compare", on_click=open_in_compare, args=(study, figure.name))
+        opened = as_study(experiments, rules), f"Opened {claim.figure}"
+        st.button(f"Open {claim.figure} as a study in Compare", on_click=open_meetings, args=opened)
         markup.remark("It takes the place of the study that is open. Undo brings yours back.")
 
-st.header("Why there are three versions", anchor=False)
+markup.header("Why there are three versions")
 st.markdown(
     "The authors published [their code](https://github.com/idamomen/CompJust), which is what makes this check "
     "possible. Its versions of December 2019 and December 2020 differ from the paper's text, and from each other, "
@@ -53,14 +45,14 @@ st.markdown(
     "code, which matches the authors' Figure 2. Compare opens on the text, in which every lever acts."
 )
 with st.expander("How they differ"):
-    markup.table(Table(*rule_differences()), "How the versions differ")
+    markup.table(rule_differences(), "How the versions differ")
 
-st.header("Which claims survive?", anchor=False)
+markup.header("Which claims survive?")
 markup.remark(
     f"From {runs:,} runs. “Above”, “falls” and the like mean beyond the noise: the 95% interval of the run-by-run "
     "difference leaves out 0. The paper's measure of an institution's cost is the average woman's cost plus the "
     "average man's, per mixed meeting; the total over all 100 people is shown beside it."
 )
-with working("Checking the claims", len(RULE_NAMES) * claims.TRIALS * MEETINGS * runs) as sim:
-    found = claims.verdicts(sim, runs)
+with working("Checking the claims", len(RULE_NAMES) * 2 * len(CLAIMS)) as sim:
+    found = verdicts(sim, runs)
 markup.show("claims", verdicts=found, rule_names=list(RULE_NAMES.values()))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from parity_lab.baselines.descriptions import document_name
-from parity_lab.study.errors import StudyError
+from parity_lab.study import StudyError
 from ui import markup, view, widgets
 from ui.plan.questions import risks_question, target_question
 from ui.plan.statutory import statutory_question
@@ -21,7 +21,7 @@ title, answer = questions[asked]
 with markup.row("plan-title"):
     markup.show("plan_title", title=title, institution=document_name(study.baseline))
     if asked == "sure":
-        st.button("← Back to the plan", on_click=view.put, args=("question", None), size="small")
+        widgets.button("← Back to the plan", view.put, "question", None)
     elif len(questions) > 2:
         labels = {"track": "The adopted plan", "target": "Make a plan", "statutory": "Statutory plan"}
         labels = {name: label for name, label in labels.items() if name in questions}

@@ -1,25 +1,16 @@
 """How it works: three steps, and two that go beyond the paper. Each has one idea and one picture."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.paper.claims import side_by_side
-from parity_lab.paper.story import (
-    CLOSED_DOORS,
-    OBJECTORS,
-    SPEAKERS,
-    Culture,
-    chance_sentence,
-    culture_chart,
-    petrie_chart,
-    pyramid,
-    snapshot,
-)
+from parity_lab.paper.experiments import ANYONE, BEST_CONNECTED, as_study
+from parity_lab.paper.story import CLOSED_DOORS, OBJECTORS, SPEAKERS, Culture, culture_chart, ladder_chart, petrie_chart
 from ui import markup, navigation
 from ui.charts import show_chart
-from ui.state import open_study
+from ui.navigation import open_meetings
 from ui.work import working
 
 
@@ -37,15 +28,10 @@ def culture_step(title: str, idea: str, question: str, cultures: Mapping[str, Cu
     words, picture = step(title, idea)
     chosen = words.radio(question, list(cultures), 1, key=f"story-{key}", persist_state="session")
     with picture:
-        with working("Simulating", 100_000 * len(cultures)) as sim:
+        with working(futures=len(cultures)) as sim:
             chart = culture_chart(sim, cultures, chosen)
         show_chart(chart, key)
     return words
-
-
-def compare_objectors() -> None:
-    open_study(side_by_side(), "Opened any 10% beside the best-connected 10%", chart="comments")
-    navigation.go("compare")
 
 
 st.title("How it works", anchor=False)
@@ -73,19 +59,16 @@ culture_step(
 
 control, picture = step(
     "3. A small bias compounds",
-    "Start with equal numbers, and let a few of the promotions due to women go to men instead. Each level is "
-    "drawn from the one below, so the loss is repeated at every promotion.",
+    "Let a few of the promotions due to women go to men instead. Each level is "
+    "drawn from the one below, so the loss is repeated at every promotion. This is the calculator from "
+    "[*The Mathematics of Gender Bias*](https://agileroundup.blogspot.com/2017/06/) (2017). That post counts all "
+    "promotions, so its “5% bias” is 10% here.",
 )
-bias = (
-    control.slider(
-        "Women's promotions that go to men", 0, 40, 10, format="%d%%", key="story-bias", persist_state="session"
-    )
-    / 100
-)
-ladder = snapshot(50_000, 50_000, 0.1, [bias] * 4)
-control.markdown(chance_sentence(ladder[1]))
+percentage = partial(control.slider, format="%d%%", persist_state="session")
+bias = percentage("Women's promotions that go to men", 0, 40, 10, key="story-bias")
+entry = percentage("Women at entry", 5, 90, 50, 5, key="story-entry")
 with picture:
-    show_chart(pyramid({"Women": ladder}), "compound")
+    show_chart(ladder_chart(entry / 100, bias / 100), "compound")
 
 control = culture_step(
     "4. Who should speak up?",
@@ -95,7 +78,11 @@ control = culture_step(
     SPEAKERS,
     "speakers",
 )
-control.button("Compare any 10% with the best-connected 10%", on_click=compare_objectors)
+control.button(
+    "Compare any 10% with the best-connected 10%",
+    on_click=open_meetings,
+    args=(as_study([ANYONE, BEST_CONNECTED]), "Opened any 10% beside the best-connected 10%"),
+)
 
 culture_step(
     "5. Behind closed doors",
@@ -107,6 +94,6 @@ culture_step(
 )
 
 st.divider()
-st.header("Now put them together", anchor=False)
+markup.header("Now put them together")
 st.markdown("Promotions decide who is in the room, and the room decides what people hear and learn.")
 navigation.link("compare", "Open Compare and try the levers →")

@@ -74,7 +74,7 @@ def test_a_lever_that_starts_after_the_last_year_is_mentioned(run):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("out.pdf", "Allowed: .csv"), ("study.json", "the input itself"), ("no/out.csv", "No such folder")],
+    [("out.pdf", "Allowed: .pptx"), ("study.json", "the input itself"), ("no/out.csv", "No such folder")],
 )
 def test_a_bad_output_is_refused_and_nothing_is_written(run, tmp_path, name, words):
     code, _, err = run(STUDY, "--output", str(tmp_path / name))

@@ -27,7 +27,7 @@ from parity_lab.planning import answer as words
 from parity_lab.planning.edits import with_figures, with_plan_adopted
 from parity_lab.planning.record import costs
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import opening_target
+from parity_lab.planning.targets import opening_target
 from parity_lab.planning.trials import lever_ranges
 from parity_lab.study.institution import AT_SENIOR
 from parity_lab.study.target import Target

@@ -4,14 +4,11 @@ import streamlit as st
 
 from parity_lab.baselines.descriptions import captioned, file_stem
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import Comparison
-from parity_lab.output.chart import Chart
+from parity_lab.output import Chart
 from parity_lab.output.to_plotly import NARROW, WIDE, image, to_plotly
-from parity_lab.running import limits
-from parity_lab.study.institution import Institution
-from parity_lab.study.study import Study
-from ui import keeping, markup, view
-from ui.work import study_results, working
+from parity_lab.study import Institution, Study
+from ui import keeping, markup
+from ui.work import comparing
 
 
 def page_width() -> int:
@@ -45,7 +42,7 @@ def save_buttons(chart: Chart, name: str, institution: Institution | None, what:
 
 def show_chart(chart: Chart, key: str, institution: Institution | None = None) -> None:
     """Draw a chart with its title, save buttons and table. A saved image names the `institution`, if given."""
-    with st.container(key=f"chart-{key}", gap="xsmall"):
+    with markup.block(f"chart-{key}"):
         markup.show("chart_title", chart=chart)
         draw(chart, key)
         save_buttons(chart, key, institution)
@@ -57,7 +54,5 @@ def show_chart(chart: Chart, key: str, institution: Institution | None = None) -
 
 def shown_chart(study: Study, name: str) -> Chart:
     """Return one of the charts as the address describes it, after simulating what it needs."""
-    kind = CHARTS[name]
-    results = study_results(study, meetings=kind.needs_meetings)
-    with working("Simulating", limits.meetings(study, 8)) as sim:
-        return kind.build(Comparison(study, results, view.focus(study), view.front(study), sim))
+    with comparing(study, CHARTS[name].needs_meetings) as shown:
+        return CHARTS[name].build(shown)

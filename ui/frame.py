@@ -6,10 +6,10 @@ import streamlit as st
 
 from parity_lab.baselines.presets import is_published, preset_of
 from parity_lab.loading.files import version_notice
-from parity_lab.study import MODEL_VERSION
+from parity_lab.version import MODEL_VERSION
 from ui import keeping, markup, navigation, view, widgets
 from ui.institution.returns import drop_unfinished
-from ui.navigation import LEARN, PAGES
+from ui.navigation import LEARN, OTHER_ADDRESSES, PAGES
 from ui.sharing import share_menu, site_link
 from ui.state import UPLOAD, undo, visit
 
@@ -23,14 +23,14 @@ _INTRODUCTION = "Simulate equality policies: find an employer, move a slider."
 
 def run_site() -> None:
     # Streamlit's own menu drops the query string, and with it the study, so the site draws its own.
-    pages = {name: navigation.page(name) for name in PAGES}
+    pages = {name: navigation.page(name) for name in PAGES | OTHER_ADDRESSES}
     current = st.navigation(list(pages.values()), position="hidden")
-    here = current.url_path or "compare"
+    here = OTHER_ADDRESSES.get(current.url_path, current.url_path or "compare")
     st.set_page_config(f"{current.title} · Parity Lab", str(_ASSETS / "icon.svg"), "wide")
     st.html(_STYLE)  # a browser that has it is sent only its hash
     st.html(_SCRIPT, unsafe_allow_javascript=True)
     navigation.sync_address(keeping.restore())
-    if is_published(baseline := visit().study.baseline) and preset_of(baseline) and here not in LEARN:
+    if is_published(baseline := visit().baseline) and preset_of(baseline) and here not in LEARN:
         st.set_page_config(f"{baseline.name} · Parity Lab")
     if (going := st.session_state.pop(navigation.GOING, here)) != here:
         st.switch_page(pages[going], query_params=navigation.carried())
@@ -44,10 +44,10 @@ def run_site() -> None:
     mode = view.mode() if here == "compare" else "page"
     if mode == "present":
         st.html(_PRESENTING)
-    with st.container(key=f"site-{mode}", gap="xsmall"), keeping.drawing():
+    with markup.block(f"site-{mode}"), keeping.drawing():
         if mode != "chart":
             _top(here, mode)
-        with st.container(key="notices", gap="xsmall"):
+        with markup.block("notices"):
             _notices(here)
         with st.container(key=f"page-{here}"):
             current.run()
@@ -78,15 +78,15 @@ def _entries(menu: str, entries: dict[str, str], here: str) -> None:
 def _tools(here: str, mode: str) -> None:
     steps = visit().steps
     markup.text(steps[-1].done if steps else "", "done", inline=True)
-    st.button("Undo", key="undo", on_click=undo, disabled=not steps, size="small")
+    widgets.button("Undo", undo, key="undo", disabled=not steps)
     if st.context.is_embedded:
         if link := site_link():
             st.link_button("Open in Parity Lab", link, size="small")
     elif mode == "present":
-        st.button("Stop presenting", "stop-presenting", on_click=view.put, args=("view", None), size="small")
+        widgets.button("Stop presenting", view.put, "view", None, key="stop-presenting")
     elif here not in LEARN:
         if here == "compare":
-            st.button("Present", key="present", on_click=view.put, args=("view", "present"), size="small")
+            widgets.button("Present", view.put, "view", "present", key="present")
         share_menu(here)
 
 

@@ -12,7 +12,7 @@ import pkgutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from secrets import token_hex
 from typing import Any
@@ -22,6 +22,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from parity_lab.running import limits
+from parity_lab.study import Record
 from ui import markup, view
 from ui.state import Visit, visit
 
@@ -34,31 +35,24 @@ _KINDS: dict[str, TypeAdapter[Any]] = {"visit": TypeAdapter(Visit)}
 
 
 class _Report(BaseModel):
-    """What a tab sends. The fields are those of `Tab`."""
+    """What a tab sends."""
 
-    site: str = Field(pattern=r"^https?://[^\s\"<>]+/$", max_length=500)
-    work: str = Field(max_length=_MOST_CHARACTERS)
-    stores: bool
-    lost_uploads: int = 0
-    width: int = Field(default=1440, ge=0, le=100_000)
-    height: int = Field(default=900, ge=0, le=100_000)
-
-
-@dataclass
-class Tab:
-    """One browser tab's connection. Nothing is sent to it until it has sent its first report."""
-
-    site: str = ""
+    site: str = Field(default="", pattern=r"^https?://[^\s\"<>]+/$", max_length=500)
     """The site's address as the browser knows it, whatever proxies stand between."""
-    work: str = ""
+    work: str = Field(default="", max_length=_MOST_CHARACTERS)
     """The tab's copy of the visitor's work."""
     stores: bool = True
     """Whether the browser lets the tab store that copy, so that it survives a reload."""
     lost_uploads: int = 0
     """How many of the files that were last chosen did not arrive."""
-    width: int = 1440
-    height: int = 900
+    width: int = Field(default=1440, ge=0, le=100_000)
+    height: int = Field(default=900, ge=0, le=100_000)
     """The window's size in pixels, which charts are laid out for."""
+
+
+class Tab(_Report):
+    """One browser tab's connection, with its last report. Nothing is sent to it before its first."""
+
     warns: bool | None = None
     post: Callable[[str], object] = lambda _: None
 
@@ -181,7 +175,7 @@ def _redraw_on_reconnection() -> None:
     """
 
 
-def _unpacked(work: str) -> dict[str, Any]:
+def _unpacked(work: str) -> Record:
     """Return the session entries in a tab's copy. It comes from a browser, so it is validated as a file would be."""
     data = dict(json.loads(zlib.decompressobj().decompress(base64.b64decode(work), _MOST_BYTES)))
     entries = {key: kind.validate_json(json.dumps(data[key])) for key, kind in _KINDS.items() if key in data}

@@ -7,9 +7,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from parity_lab.output import Point, Table
 from parity_lab.output.html import templates
-from parity_lab.output.outline import Point
-from parity_lab.output.tables import Table
 
 _templates = templates(Path(__file__).with_name("templates"))
 
@@ -37,19 +36,35 @@ def remark(words: str | None, style: str = "small") -> None:
         text(words, style)
 
 
+def header(words: str) -> None:
+    """Draw a heading, which is Markdown."""
+    st.header(words, anchor=False)
+
+
+def block(key: str | None = None, **more: Any) -> DeltaGenerator:
+    """Return a container for things that belong together, one under another."""
+    return st.container(key=key, gap="xsmall", **more)
+
+
 def row(key: str | None = None, **more: Any) -> DeltaGenerator:
     """Return a container for buttons and words side by side."""
-    return st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall", **more)
+    return block(key, horizontal=True, vertical_alignment="center", **more)
 
 
 def fields(key: str | None = None) -> DeltaGenerator:
     """Return a container for inputs side by side, with their boxes in line whatever their labels."""
-    return st.container(key=key, horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    return block(key, horizontal=True, vertical_alignment="bottom")
 
 
 def section(title: str, points: Sequence[Point], style: str = "", items: Sequence[str] = ()) -> None:
     """Draw a heading, a list of `items` and a paragraph for each point. Whatever is empty is left out."""
     show("section", title=title, points=points, style=style, items=items)
+
+
+def captioned_table(shown: Table, style: str) -> None:
+    """Draw a table under its caption."""
+    remark(shown.caption)
+    table(shown, shown.caption, style)
 
 
 def table(table: Table, caption: str, style: str = "") -> None:

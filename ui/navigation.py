@@ -9,10 +9,9 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from parity_lab.editing.edits import home_study
+from parity_lab.editing.edits import Edit, home_study
 from parity_lab.loading import links
-from parity_lab.study.errors import StudyError
-from parity_lab.study.study import Study
+from parity_lab.study import Study, StudyError
 from ui import keeping, view
 from ui.hosting.streamlit_internals import LinkedPage
 from ui.state import edit, visit
@@ -23,20 +22,22 @@ PAGES = {
     "plan": "Plan",
     "institution": "Your institution",
     "story": "How it works",
-    "ladder": "The ladder",
     "paper": "The paper",
     "method": "Method and limits",
 }
-LEARN = ("story", "ladder", "paper", "method")
+LEARN = ("story", "paper", "method")
 """The pages behind the menu's last entry."""
+OTHER_ADDRESSES = {"ladder": "story"}
 GOING = "going-to"
 _NOT_OPENED = "This link could not be opened, so another study is shown."
 _token = lru_cache(maxsize=64)(links.encode)
 
 
 def page(name: str) -> st.Page:
-    script = Path(__file__).parents[1] / "pages" / f"{name}.py"
-    return st.Page(script, title=PAGES[name], url_path=name, default=name == "compare")
+    own = OTHER_ADDRESSES.get(name, name)
+    return st.Page(
+        Path(__file__).parents[1] / "pages" / f"{own}.py", title=PAGES[own], url_path=name, default=name == "compare"
+    )
 
 
 def link(name: str, label: str, **looking: str) -> None:
@@ -50,6 +51,13 @@ def link(name: str, label: str, **looking: str) -> None:
 def go(name: str) -> None:
     """Open this page on the next run. For use in a widget's callback."""
     st.session_state[GOING] = name
+
+
+def open_meetings(study: Study, done: str) -> None:
+    """Open another study on Compare, at the chart of its meetings."""
+    replaced = Edit(study, ["This replaced the study that was open. Undo brings it back."])
+    edit(done, lambda _: replaced, looking={"level": None, "front": None, "chart": "comments"})
+    go("compare")
 
 
 def base_path() -> str:
@@ -112,7 +120,7 @@ def _follow(study: Study, done: str) -> bool:
     current = visit()
     arriving = current.token is None and current.unsaved is None
     looking = {name: st.query_params.get(name, saved) for name, saved in view.saved_choices(study).items()}
-    opened = edit(lambda _: study.replace(view=None), done, _NOT_OPENED, looking=looking)
+    opened = edit(done, lambda _: study.replace(view=None), refusal=_NOT_OPENED, looking=looking)
     if opened and arriving:
         current.steps.clear()
     return opened

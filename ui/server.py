@@ -17,7 +17,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from parity_lab.baselines.presets import catalogue
-from parity_lab.compare.findings import agreements, nearing_parity
+from parity_lab.compare.findings import comparison, disagreements, parity_year
 from parity_lab.editing.edits import home_study
 from parity_lab.importer.files import MAX_BYTES
 from parity_lab.output.to_plotly import to_plotly
@@ -25,9 +25,8 @@ from parity_lab.paper.claims import verdicts
 from parity_lab.paper.experiments import QUICK_RUNS
 from parity_lab.paper.story import CLOSED_DOORS, OBJECTORS, SPEAKERS, petrie_chart
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import opening_target
+from parity_lab.planning.targets import opening_target
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.institution import AT_SENIOR
 from ui import keeping, markup
 from ui.hosting import front_page, streamlit_internals
 from ui.navigation import base_path
@@ -62,8 +61,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 def warm_home() -> None:
     """Compute what the home page opens with, and load the code that draws it. The server answers only after this."""
     study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
-    for case, runs in zip(study.cases, sim.run_all(study), strict=True):
-        nearing_parity(sim, study, case, runs, AT_SENIOR)
+    for case in range(len(study.cases)):
+        parity_year(comparison(sim, study), case)
     keeping.import_all_pages()
     for name in front_page.PRELOADED:
         front_page.compressed(name)
@@ -74,7 +73,7 @@ def warm_other_pages() -> None:
     """Compute what the other pages open with."""
     study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
     catalogue()
-    agreements(sim, study)
+    disagreements(comparison(sim, study))
     for culture in (OBJECTORS | SPEAKERS | CLOSED_DOORS).values():
         sim.run(*culture)
     find_plan(sim, study, opening_target(sim, study))

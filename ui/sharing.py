@@ -16,14 +16,9 @@ from parity_lab.editing.edits import Edit
 from parity_lab.editing.merging import with_fewer_small_counts
 from parity_lab.loading import links
 from parity_lab.loading.files import read_study, write_study
-from parity_lab.output.tables import csv_file, to_csv
-from parity_lab.planning.suggested_target import is_past_parity, opening_target
+from parity_lab.planning.targets import is_past_parity, opening_target
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import for_download, results_table
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.study import Study
+from parity_lab.study import NAME_LENGTH, Institution, Study, StudyError
 from ui import keeping, markup, view, widgets
 from ui.charts import save_buttons, shown_chart
 from ui.compare.embed import embed_code
@@ -31,10 +26,8 @@ from ui.institution.editor import rename_institution
 from ui.institution.held_file import shown_crossing, shown_partition
 from ui.navigation import carried, site_address
 from ui.plan.questions import proposal_shown
-from ui.state import edit, visit
+from ui.state import edit, editing, visit
 from ui.work import CACHE, POOL
-
-_with_fewer_small_counts = lru_cache(maxsize=16)(with_fewer_small_counts)
 
 
 def link_offer() -> bool:
@@ -67,16 +60,13 @@ def link_offer() -> bool:
 def breakdown_offer() -> tuple[Partition | None, Crossing | None]:
     """Return the visitor's parts and crossed groups if the documents are to hold them."""
     partition, crossing = shown_partition(), shown_crossing()
-    if not (partition or crossing):
-        return None, None
     label = "Put the breakdown in the slides, brief and workbook"
-    if not st.checkbox(label, True, "with-breakdown", persist_state="session"):
-        return None, None
-    return partition, crossing
+    is_wanted = (partition or crossing) and st.checkbox(label, True, "with-breakdown", persist_state="session")
+    return (partition, crossing) if is_wanted else (None, None)
 
 
 def _offer_merging(study: Study) -> None:
-    merged = _with_fewer_small_counts(study).study
+    merged, side_effects = _merge(study)
     if merged == study:
         markup.remark("Merging levels cannot remove them.")
         return
@@ -89,17 +79,15 @@ def _offer_merging(study: Study) -> None:
     if study.plan and not merged.plan:
         markup.text("Merging drops the adopted plan, which was made for today's levels.", "problem")
 
-    def merge() -> None:
-        edit(_merge, done)
-
-    st.button(label, key="merge-small", on_click=merge, type="primary", width="stretch")
+    st.button(label, key="merge-small", on_click=editing(done, _merge), type="primary", width="stretch")
     with st.expander("What this would change"):
-        markup.remark(" ".join(_merge(study).side_effects))
+        markup.remark(" ".join(side_effects))
 
 
+@lru_cache(maxsize=16)
 def _merge(study: Study) -> Edit:
     """Return the edit, with a last sentence on what is still small."""
-    merged, side_effects = _with_fewer_small_counts(study)
+    merged, side_effects = with_fewer_small_counts(study)
     left = small_counts_warning(merged.baseline, still=True) or "No small count is left."
     return Edit(merged, [*side_effects, left])
 
@@ -115,7 +103,7 @@ def share_menu(page: str) -> None:
     menu = st.popover("Share", type="primary", size="small", key="share-menu", on_change="rerun")
     if not menu.open:
         return
-    with menu, st.container(key="sharing", gap="xsmall"):
+    with menu, markup.block("sharing"):
         study = visit().study
         _ask_for_name(study.baseline)
         may_download = link_offer()
@@ -164,15 +152,9 @@ def _downloads(study: Study, link: str | None, page: str) -> None:
         return make(sim, study.replace(target=target) if is_shown else study, screen)
 
     for suffix, output in OUTPUTS.items():
-        if output.button and output.make:
-            name = output.what.removeprefix("the ") + suffix
+        if output.button:
+            name = output.what.split()[-1] + suffix
             _offer(output.button, study, name, partial(document, output.make))
-    _offer(
-        "Results (CSV)",
-        study,
-        "results.csv",
-        lambda sim: csv_file(to_csv(for_download(results_table(study, sim.run_all(study)), study))),
-    )
     if page == "compare":
         for name, which in zip(view.chosen_charts(study), ("first", "second"), strict=True):
             save_buttons(shown_chart(study, name), name, study.baseline, f"the {which} chart")
@@ -211,5 +193,10 @@ def _open() -> None:
     except StudyError as error:
         visit().problem = f"{refusal} {error}"
     else:
-        if edit(lambda _: saved.replace(view=None), "Opened a saved study", refusal, looking=view.saved_choices(saved)):
+        if edit(
+            "Opened a saved study",
+            lambda _: saved.replace(view=None),
+            refusal=refusal,
+            looking=view.saved_choices(saved),
+        ):
             visit().mark_saved(visit().study)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import partial
 from hashlib import sha256
 from itertools import count
 from typing import Annotated, Any, NamedTuple
@@ -25,10 +26,7 @@ from parity_lab.editing.edits import (
 from parity_lab.loading.defaults import dated
 from parity_lab.loading.migration import in_current_format
 from parity_lab.running import limits
-from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.institution import Institution
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.study import Study
+from parity_lab.study import Institution, Lever, Study, StudyError, explained
 from ui import view
 
 UPLOAD = "upload"
@@ -86,12 +84,14 @@ class Visit:
     """The last study that was kept out of the address bar, so that Back cannot lose it."""
 
     lists: dict[str, KnownList] = field(default_factory=dict)
-    ladder: dict[str, Any] = field(default_factory=dict)
-    """What was set on the ladder's page."""
     whole: KeptStudy | None = None
     """The study as it was on the whole, when `part` was opened."""
     part: Institution | None = None
     """The part or crossed group that was last made the baseline."""
+
+    @property
+    def baseline(self) -> Institution:
+        return self.study.baseline
 
     @property
     def private(self) -> bool:
@@ -122,9 +122,8 @@ class Visit:
 def _entered(study: Study) -> set[str]:
     """Return a digest of each thing in the study that a person entered about an organisation."""
     baseline, key = study.baseline, preset_of(study.baseline)
-    targets = [target for target in (study.target, study.plan and study.plan.target) if target]
     typed: list[object] = [*(study.plan.actions if study.plan else ()), *filter(None, [study.statement])]
-    typed += [cost for target in targets for cost in (target.leaver_cost, *(own.cost for own in target.levers)) if cost]
+    typed += [cost for one in study.targets for cost in (one.leaver_cost, *(own.cost for own in one.levers)) if cost]
     if is_real(baseline):
         typed += [case.name for case in study.scenarios if is_named_by_hand(case, baseline.groups)]
     if key and is_real(baseline):
@@ -174,13 +173,13 @@ def visit() -> Visit:
 
 
 def edit(
-    change: Callable[[Study], Study | Edit],
-    done: str = "Changed the study",
+    done: str,
+    change: Callable[..., Study | Edit],
+    *arguments: Any,
     refusal: str = "That change was not made.",
-    *,
     looking: Mapping[str, str | None] | None = None,
 ) -> bool:
-    """Apply `change` to the open study as a step that Undo can take back, and return whether it was accepted.
+    """Call `change` with the open study and `arguments`, as a step of Undo called `done`. Return if it was accepted.
 
     `looking` changes the view in the same step. If the change is refused, the study and the view stay as they were, and
     the visitor is shown `refusal` with the reason.
@@ -188,7 +187,7 @@ def edit(
     current, looking = visit(), dict(looking or {})
     try:
         with explained(current.study.baseline.groups):
-            changed = change(current.study)
+            changed = change(current.study, *arguments)
         study, side_effects = changed if isinstance(changed, Edit) else Edit(changed)
         study = as_of_today(study)
         limits.check(study, limits.APP)
@@ -213,30 +212,24 @@ def undo() -> None:
         _show(step.study, step.view)
 
 
-def use_baseline(baseline: Institution, done: str = "Changed the institution") -> None:
-    edit(lambda study: with_baseline(study, dated(baseline)), done)
+def editing(done: str, change: Callable[..., Study | Edit], *arguments: Any, **more: Any) -> Callable[..., Any]:
+    """Return a widget's callback that makes this `edit`, with any value that it is given as the last argument."""
+    return partial(edit, done, change, *arguments, **more)
 
 
-def set_benchmark(share: float) -> None:
-    edit(lambda study: study.replace(baseline=study.baseline.replace(benchmark=share)), "Changed parity")
+def use_baseline(baseline: Institution, done: str = "Changed the institution") -> bool:
+    return edit(done, with_baseline, dated(baseline))
+
+
+set_benchmark = editing("Changed parity", lambda study, share: study.with_details(benchmark=share))
 
 
 def add_scenario(name: str | None = None, levers: Sequence[Lever] = ()) -> None:
     """Add a scenario, with the assumptions that its levers need, and bring it to the front."""
     looking = {"front": str(len(visit().study.cases))}
     edit(
-        lambda study: with_requirements(with_scenario(study, name, levers), levers), "Added a scenario", looking=looking
+        "Added a scenario", lambda study: with_requirements(with_scenario(study, name, levers), levers), looking=looking
     )
-
-
-def turn_on(lever: Lever) -> None:
-    """Turn on the assumptions that this lever needs."""
-    edit(lambda study: with_requirements(study, [lever]), "Turned an assumption on")
-
-
-def open_study(study: Study, done: str = "Opened another study", **looking: str | None) -> None:
-    side_effects = ["This replaced the study that was open. Undo brings it back."]
-    edit(lambda _: Edit(study, side_effects), done, looking={"level": None, "front": None, **looking})
 
 
 def _show(study: Study, looking: Mapping[str, str | None]) -> None:

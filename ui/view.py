@@ -6,8 +6,7 @@ from typing import Any
 import streamlit as st
 
 from parity_lab.compare.charts import CHARTS, opening_charts
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, scope_names, usual_scope
-from parity_lab.study.study import SavedView, Study
+from parity_lab.study import AT_ALL, AT_SENIOR, Record, SavedView, Study
 
 RESEND = "resend-values"
 """In session state: for how many more runs the browser's widgets may differ from what it last reported."""
@@ -36,7 +35,7 @@ def show(key: str, value: Any) -> None:
         st.session_state[key] = value
 
 
-def choice(name: str, options: Collection[str]) -> dict[str, Any]:
+def choice(name: str, options: Collection[str]) -> Record:
     """Return the arguments that make a widget keep its choice in the address."""
     show(name, get(name, options))
     return {"key": name, "on_change": lambda: put(name, st.session_state[name])}
@@ -49,8 +48,8 @@ def choices() -> dict[str, str]:
 
 def focus(study: Study) -> int:
     """Return the scope that the visitor has chosen, which every page's sentences and charts are about."""
-    scopes = (usual_scope(study.baseline), AT_SENIOR, AT_ALL, *range(len(study.baseline.levels)))
-    return int(get("level", [str(scope) for scope in scopes])) if len(study.baseline.levels) > 1 else AT_ALL
+    scopes = (study.baseline.usual_scope, AT_SENIOR, AT_ALL, *range(len(study.baseline.levels)))
+    return int(get("level", [str(scope) for scope in scopes])) if study.baseline.has_several_levels else AT_ALL
 
 
 def mode() -> str:
@@ -69,7 +68,7 @@ def saved_choices(study: Study) -> dict[str, str | None]:
     if study.view is None:
         return {"level": None}
     baseline = study.baseline
-    unusual = {baseline.scopes[scope]: str(scope) for scope in scope_names(baseline) if scope != usual_scope(baseline)}
+    unusual = {baseline.scopes[scope]: str(scope) for scope in baseline.scope_labels if scope != baseline.usual_scope}
     return {"level": unusual.get(study.view.level or ""), "chart": study.view.chart, "beside": study.view.beside}
 
 

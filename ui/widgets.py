@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
+from parity_lab.baselines.history import benchmark_note
+from parity_lab.baselines.search import Entry, Index
 from parity_lab.editing.edits import with_turnover
 from parity_lab.editing.typed import TypedRows
-from parity_lab.study.params import NAME_LENGTH, Param
-from parity_lab.study.study import Study
-from parity_lab.study.words import Groups
+from parity_lab.study import NAME_LENGTH, Groups, Institution, Param, Record, Study, from_to
 from ui import markup, view
-from ui.state import edit, visit
+from ui.state import editing, visit
 
-Setter = Callable[[Any], object]
+Setter = Callable[[Any], Any]
 PROBLEM = "problem-shown"
 """Where session state holds the error that the page shows."""
 YEARS_ON_OFFER = 50
@@ -30,7 +31,7 @@ def problem_in_menu() -> None:
             markup.text(problem, "menu-problem")
 
 
-def bound(key: str, value: Any, setter: Setter) -> dict[str, Any]:
+def bound(key: str, value: Any, setter: Setter) -> Record:
     """Return the arguments that make a widget show `value` and call `setter`. A refused change snaps back."""
     view.show(key, value)
     return {"key": key, "on_change": lambda: setter(st.session_state[key])}
@@ -52,6 +53,16 @@ def switch(label: str, options: Mapping[Any, str], **more: Any) -> Any:
     """Draw a row of buttons, and return the one that is on. Its options are Markdown, so never users' names."""
     _resend_if_renamed(options, more.get("key"))
     return st.segmented_control(label, list(options), format_func=options.__getitem__, required=True, wrap=True, **more)
+
+
+def button(label: str, action: Callable[..., Any], *arguments: Any, **more: Any) -> None:
+    """Draw a small button that calls `action` with these arguments."""
+    st.button(label, on_click=action, args=arguments, size="small", **more)
+
+
+def menu(label: str, options: Iterable[str], key: str, pick: Setter, **more: Any) -> None:
+    """Draw a button with a menu of options, which are Markdown."""
+    st.menu_button(label, list(options), key=key, on_click=lambda: pick(st.session_state[key]), size="small", **more)
 
 
 def plain_name(name: str, stand_in: str) -> str:
@@ -91,7 +102,7 @@ def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = Fa
     """Draw the input that suits a parameter's kind. It calls `setter` with a new value, in the study's own unit."""
     label = f"{param.label} (%)" if param.kind == "share" else param.label
     label = f"{label} **● changed**" if changed else label
-    shared: dict[str, Any] = {"help": f"{param.help} Default: {param.show(param.default)}."}
+    shared: Record = {"help": f"{param.help} Default: {param.show(param.default)}."}
     match param.kind:
         case "switch":
             st.toggle(label, **shared, **bound(key, value, setter))
@@ -100,7 +111,7 @@ def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = Fa
         case "tenths":
             st.text_input(label, **shared, **bound(key, param.show(value), lambda new: _set_tenths(new, setter)))
         case _:
-            scale = 100 if param.kind == "share" else 1
+            scale = param.scale
             kind: Any = int if param.kind == "whole" else float
             shown = None if value is None else kind(round(value * scale, 8))
             st.number_input(
@@ -146,10 +157,9 @@ def turnover_question(study: Study) -> None:
     if not (is_answered or hows <= {"assumed", "sector"}):
         return
 
-    def answer(leavers: float | None) -> None:
-        edit(lambda study: with_turnover(study, leavers and round(leavers / 100, 8)), "Changed how many leave")
+    answer = editing("Changed how many leave", lambda study, n: with_turnover(study, n and round(n / 100, 8)))
 
-    usual = " to ".join(dict.fromkeys(f"{rate:.3g}" for rate in (rates[0], rates[-1])))
+    usual = from_to(f"{rates[0]:.3g}", f"{rates[-1]:.3g}")
     if levels[0].origins.exit_rate.is_drawn:
         usual = f"about {usual}"
     st.number_input(
@@ -181,3 +191,55 @@ def _set_tenths(typed: str, setter: Setter) -> None:
         visit().problem = "That change was not made. Type ten numbers from 0 to 1, with commas between them."
     else:
         setter(numbers)
+
+
+@st.fragment
+def search_box(
+    label: str,
+    key: str,
+    index: Callable[[], Index],
+    pick: Callable[[Entry], object],
+    otherwise: Callable[[str], object] | None = None,
+) -> None:
+    """Draw the box and the best matches for what is typed. `otherwise` takes a name that is not among them."""
+
+    def choose(action: Callable[[], object]) -> None:
+        action()
+        st.session_state[key] = ""
+        st.rerun()
+
+    asked = st.text_input(
+        label,
+        max_chars=NAME_LENGTH,
+        key=key,
+        type="search",
+        placeholder=label,
+        label_visibility="collapsed",
+        live="150ms",
+    ).strip()
+    if not asked:
+        return
+    with st.container(key=f"matches-{key}", gap=None):
+        found = index().find(asked)
+        for entry in found:
+            name, about = (re.sub(r"[^\w\s]|_", r"\\\g<0>", words) for words in (entry.name, entry.about))
+            st.button(
+                f"**{name}** {about}",
+                f"{key}-{entry.key}",
+                on_click=choose,
+                args=(partial(pick, entry),),
+                type="tertiary",
+            )
+        markup.remark("" if found else "No match.")
+        if otherwise:
+            button("Not listed? Type its pay gap return", choose, partial(otherwise, asked))
+
+
+def benchmark_input(institution: Institution, key: str, setter: Setter) -> None:
+    if institution.groups.are_genders:
+        return
+    proposed = benchmark_note(institution)
+    given = "Hiring at entry level is judged against the parity that you set."
+    with st.container(gap="xxsmall", key=f"guess-{key}"):
+        markup.show("guess", sentence=proposed or given, tag="Proposed" if proposed else "Your answer")
+        field(Institution.params(plain(institution.groups))["benchmark"], key, institution.benchmark, setter)

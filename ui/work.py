@@ -14,12 +14,14 @@ from itertools import takewhile
 
 import streamlit as st
 
+from parity_lab.compare.findings import Comparison
 from parity_lab.engine.results import Runs
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Pool
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.study import Study
+from parity_lab.study import Study
+from ui import view
 
 CACHE = Cache()
 POOL = Pool()
@@ -65,10 +67,16 @@ _FOR_UPLOADS = MemoryBudget(1)  # one at a time, as nobody knows what a file wil
 class _ProgressBar:
     """A bar that appears only if the work is slow. Each report to it stops the work if the visitor has moved on."""
 
-    def __init__(self, label: str = "", expected: int = 0) -> None:
-        self._slot, self._label, self._expected, self._done = st.empty(), label, max(expected, 1), 0
+    def __init__(self, label: str = "", futures: int = 1) -> None:
+        self._slot, self._label, self._futures = st.empty(), label, futures
+        self._expected = self._done = 0
         self._next = time.monotonic() + _QUIET
         self._shown: tuple[int, str] | None = None
+
+    def expect(self, meetings: int, futures: int) -> None:
+        """Take note of work that is about to start. The first is taken as a sample of all the futures expected."""
+        self._expected = max(self._expected, self._done + meetings, meetings * self._futures // futures)
+        self._futures = 0
 
     def advance(self, meetings: int) -> None:
         self._done += meetings
@@ -84,17 +92,20 @@ class _ProgressBar:
     def _report(self, words: str) -> None:
         # Reading session state lets Streamlit stop this run, by raising, once the visitor has moved on.
         st.session_state.get("visit")
-        progress = min(int(100 * self._done / self._expected), 99), f"{words}…"
+        progress = min(int(100 * self._done / max(self._expected, 1)), 99), f"{words}…"
         if progress != self._shown and time.monotonic() >= self._next:
             self._slot.progress(*progress)
             self._shown, self._next = progress, time.monotonic() + _REFRESH
 
 
 @contextmanager
-def working(label: str, expected: int) -> Iterator[Simulator]:
-    """Yield a simulator that shows progress towards `expected` meetings, and stops when the visitor moves on."""
-    bar = _ProgressBar(label, expected)
-    yield Simulator(CACHE, POOL, bar.advance, bar.held_up)
+def working(label: str = "Simulating", futures: int = 1) -> Iterator[Simulator]:
+    """Yield a simulator that shows its progress, and stops when the visitor moves on.
+
+    `futures` is about how many scenarios will be simulated, if they are not all asked for at once.
+    """
+    bar = _ProgressBar(label, futures)
+    yield Simulator(CACHE, POOL, bar.advance, bar.held_up, bar.expect)
     bar.clear()
 
 
@@ -130,12 +141,18 @@ def missing_cases(study: Study, *, meetings: bool = True) -> int:
 
 def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
     """Return the runs of each case. With `meetings=False`, careers alone, which take milliseconds."""
-    missing = missing_cases(study, meetings=meetings)
-    expected = limits.meetings(study, missing, meetings and missing == len(study.cases))
-    size = _result_bytes(study, missing)
+    size = _result_bytes(study, missing_cases(study, meetings=meetings))
     reserved = size if meetings and size <= _LARGE else 0
-    with working("Simulating", expected) as sim, _FOR_MEETINGS.reserve(reserved, sim.held_up):
+    with working() as sim, _FOR_MEETINGS.reserve(reserved, sim.held_up):
         return sim.run_all(study, meetings=meetings)
+
+
+@contextmanager
+def comparing(study: Study, meetings: bool = False, futures: int = 1) -> Iterator[Comparison]:
+    """Yield the study's results as the visitor is looking at them, for a block that may simulate more."""
+    results = study_results(study, meetings=meetings)
+    with working(futures=futures) as sim:
+        yield Comparison(sim, study, results, view.focus(study), view.front(study))
 
 
 def use_one_heap() -> None:

@@ -8,7 +8,7 @@ or `plan`, and save it with `write_study` or its results with `write_results`. E
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from parity_lab.study import MODEL_VERSION
+from parity_lab.version import MODEL_VERSION
 
 if TYPE_CHECKING:
     from parity_lab.commands.fit import fit

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import parity_lab
 from parity_lab.commands import positive, say
-from parity_lab.study import MODEL_VERSION
+from parity_lab.version import MODEL_VERSION
 
 _INTERRUPTED = 130
 COMMANDS = {

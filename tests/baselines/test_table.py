@@ -52,8 +52,8 @@ def test_what_cannot_be_fitted_is_named(tmp_path, capfd):
 def test_an_empty_level_is_left_out_and_a_long_name_is_shortened():
     names = ["A", "B", "C" * 90, "C" * 91]
     fitted, notes = fit_table(table_of([PastYear(year=2020, people=[(5, 5), (0, 0), (2, 2), (1, 1)])], names))
-    short = f"{'C' * 59}…{'C' * 15}"
-    assert fitted.level_names == ["A", short, f"{short} (4)"]
+    short = f"{'C' * 50}…{'C' * 25}"
+    assert fitted.level_names == ["A", short, f"{short} 2"]
     assert 'Nobody is at "B" in 2020, so it is left out.' in notes
     assert notes[0].startswith(f'"{names[2]}" is longer than 80')
 
@@ -96,7 +96,7 @@ def test_any_history_is_fitted_diagnosed_saved_and_shared(table):
     assert not any(word in " ".join(said).lower() for word in ("women", "nan", "none%", "in none"))
     for version in (study, merged := with_fewer_small_counts(study).study):
         assert read_study(write_study(version)) == version
-    assert {counts.figures for counts in small_counts(merged.baseline)} <= {"headcounts"}
+    assert set(small_counts(merged.baseline)) <= {"headcounts"}
     assert with_fewer_small_counts(merged).study == merged
 
 

@@ -17,7 +17,7 @@ TOO_WIDE = """() => {
         .map(box => box.ariaLabel);
 }"""
 DESCRIPTIONS = "charts => charts.map(c => (c.closest('[aria-label]') ?? c.querySelector('[aria-label]')).ariaLabel)"
-WHOLE_TABLES = ("ladder", "paper", "method")
+WHOLE_TABLES = ("paper", "method")
 
 
 def violations(page):

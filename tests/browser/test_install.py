@@ -65,7 +65,7 @@ def test_the_wheel_adds_one_name_and_no_stray_file_and_serves_a_cold_deep_link(n
     assert {n.split("/")[0] for n in wheel.namelist() if ".dist-info/" not in n} == {"parity_lab"}
     assert not [name for name in wheel.namelist() if name.endswith((*STRAYS, ".pyc"))]
     page = new_tab(rigged.url + "ladder")
-    expect(page.locator(".st-key-page-ladder .js-plotly-plot .trace").first).to_be_attached()
+    expect(page.locator(".st-key-page-story .js-plotly-plot .trace").first).to_be_attached()
     expect(page.locator(".stApp")).to_have_css("background-color", "rgb(250, 249, 246)")
 
 

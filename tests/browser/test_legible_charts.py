@@ -80,7 +80,7 @@ def test_charts_at_their_narrowest_and_saved_images_are_legible(faults_in, sim, 
     results = sim.run_all(study, meetings=any(CHARTS[chart].needs_meetings for chart in charts))
     found = {}
     for chart in charts:
-        built = captioned(CHARTS[chart].build(Comparison(study, results, AT_SENIOR)), study.baseline)
+        built = captioned(CHARTS[chart].build(Comparison(sim, study, results, AT_SENIOR)), study.baseline)
         found[chart, PHONE] = faults_in(to_plotly(built, PHONE, height=340, on_paper=True))
         for width in (NARROW, WIDE) if chart == charts[-1] else (NARROW,):
             found[chart, width] = faults_in(image(built, width))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from parity_lab.compare.caveats import notes
-from parity_lab.compare.findings import Comparison, findings, share_lead
-from parity_lab.compare.outcomes import Outcome, change
+from parity_lab.compare.findings import Comparison, compared, comparison, share_lead
+from parity_lab.compare.outcomes import Outcome, change, headlines
 from parity_lab.engine.results import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
@@ -17,15 +17,15 @@ from tests.helpers import study_of
 
 def finding(sim, baseline, items, **assumptions):
     study = study_of(baseline, [items], **{"replicates": 30, "years": 5} | assumptions)
-    results = sim.run_all(study)
-    return findings(study, results)[1], list(notes(study, results, AT_ALL))
+    shown = comparison(sim, study, AT_ALL)
+    return [compared(shown, outcome)[1] for outcome in headlines(study.baseline, AT_ALL)], list(notes(shown))
 
 
 def test_the_sentence_quotes_the_computed_figures(sim):
     study = opening_study()
     results = sim.run_all(study)
     before, after = (Outcome(SHARE, AT_SENIOR).mean(results[i]) for i in (0, 3))
-    said = share_lead(Comparison(study, results, AT_SENIOR, front=3)).sentence
+    said = share_lead(Comparison(sim, study, results, AT_SENIOR, front=3)).sentence
     assert re.search(rf"{study.cases[3].name}.* {after:.1%} of senior posts.* against {before:.1%}", said)
 
 
@@ -33,7 +33,7 @@ def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
     assert change(np.array([1.0, -1, 2, -1.5])).direction == 0
     assert change(np.array([1.0, 1.1, np.nan, 0.9])).direction == 1
     assert change(np.array([-5.0])).direction == 0
-    assert change(np.zeros(4)).none
+    assert change(np.zeros(4)) == (0, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,9 @@ def test_a_difference_is_within_the_noise_when_its_interval_holds_zero():
         ("paper", [ExtraObjection(targets=0.9)], {}, "Only 60%"),
         ("paper", [ExtraObjection(allies=0)], {"rules": "published"}, "changes strain, not comments"),
         ([(50, 50), (5, 5)], [PromotionCorrection()], {}, "no gap to close"),
+        ("tech_company", [Retention(cut=0)], {}, "Retention is set to 0%"),
+        ("tech_company", [PromotionCorrection(removed=0)], {}, "correction is set to 0%"),
+        ("paper", [ExtraObjection(targets=0, allies=0)], {}, "objection is set to 0%"),
         ("paper", [Retention()], {}, "retention cannot act"),
         ("paper", [OpenRecruitment()], {}, "open recruitment cannot act"),
         ("corporate_us", [OpenRecruitment(outside=0.2)], {}, "already filled from outside"),
@@ -60,13 +63,13 @@ def test_what_needs_explaining_is_explained(sim, baseline, items, assumptions, w
 
 def test_nothing_is_explained_where_nothing_happens(sim):
     found, said = finding(sim, "tech_company", [])
-    assert ({headline.difference for headline in found.headlines}, said) == ({"same"}, [])
+    assert ({headline.difference for headline in found}, said) == ({"same"}, [])
 
 
 def test_one_run_cannot_tell(sim):
     study = study_of([(1, 99)], [[EqualityPolicy(route="at_once", share=0.49)]], replicates=1, years=1)
     results = sim.run_all(study)
-    sentence = share_lead(Comparison(study, results, AT_SENIOR)).sentence
+    sentence = share_lead(Comparison(sim, study, results, AT_SENIOR)).sentence
     assert "simulated future cannot tell" in sentence
     assert "clear" not in sentence
 

@@ -5,7 +5,7 @@ import pytest
 
 from parity_lab.compare.charts import CHARTS
 from parity_lab.compare.edits import lever_for, resized, resting_size, stopped
-from parity_lab.compare.findings import Comparison, nearing_parity
+from parity_lab.compare.findings import Comparison, parity_words, parity_year
 from parity_lab.engine.results import HEADCOUNT, HIRES, OPENING, PROMOTION_RATE, PROMOTIONS, SHARE, average
 from parity_lab.loading.defaults import opening_study
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
@@ -53,7 +53,7 @@ def test_a_slider_that_passes_its_resting_place_keeps_the_stop():
 
 def test_the_chart_by_level_is_headed_by_the_figure_at_its_lines_end(sim):
     study = opening_study().assuming(replicates=20)
-    chart = CHARTS["levels"].build(Comparison(study, sim.run_all(study, meetings=False), AT_SENIOR, front=3))
+    chart = CHARTS["levels"].build(Comparison(sim, study, sim.run_all(study, meetings=False), AT_SENIOR, front=3))
     assert f"{chart.series[-1].values[-1]:.1%} of Executive posts" in chart.title
 
 
@@ -68,7 +68,7 @@ def test_a_groups_chance_of_promotion_is_its_promotions_over_those_just_below(si
     study = study_of("tech_company", [[PromotionCorrection()]], **SMALL)
     results = sim.run_all(study, meetings=False)
     for group, name in enumerate(("promotion", "promotion_others")):
-        lines = CHARTS[name].build(Comparison(study, results, AT_SENIOR)).series
+        lines = CHARTS[name].build(Comparison(sim, study, results, AT_SENIOR)).series
         for line, runs in zip(lines, results, strict=True):
             counted = runs[PROMOTIONS][1, 2:5, group].sum(axis=0) / runs[OPENING][1, 1:4, group].sum(axis=0)
             assert line.values[1] == pytest.approx(counted.mean())
@@ -82,7 +82,9 @@ def test_the_year_of_parity_is_the_same_whatever_the_horizon(sim):
 
     def said(years, case):
         sized = study.assuming(years=years)
-        return nearing_parity(sim, sized, sized.cases[case], sim.run_all(sized, meetings=False)[case], AT_SENIOR)
+        return parity_words(
+            sized, parity_year(Comparison(sim, sized, sim.run_all(sized, meetings=False), AT_SENIOR), case)
+        )
 
     shares = average(sim.run_all(study.assuming(years=60), meetings=False)[3][SHARE][:, AT_SENIOR, 0])
     first = next(year for year, share in enumerate(shares) if round(share, 3) >= 0.45)

@@ -6,18 +6,20 @@ from datetime import date
 import pytest
 
 from parity_lab.baselines.presets import HISTORY_PRESET, PRESETS, preset
-from parity_lab.compare.findings import Comparison, findings, share_lead
+from parity_lab.compare.findings import Comparison, share_lead
+from parity_lab.compare.outcomes import Outcome
 from parity_lab.compare.target_check import times
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.documents.outline import OnScreen, outline
 from parity_lab.documents.outputs import OUTPUTS
+from parity_lab.engine.results import SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.text import OFFICE_MARKS, isolated
 from parity_lab.output.to_plotly import to_plotly
 from parity_lab.planning.answer import span_table
 from parity_lab.planning.edits import with_figures, with_plan_adopted
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import opening_target
+from parity_lab.planning.targets import opening_target
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.plan import Action
 from parity_lab.study.words import PERCENT
@@ -55,7 +57,7 @@ def test_a_document_gives_the_pages_figures_for_the_level_in_focus(sim, planned,
     assert verdict(planned.baseline).headline in text
     assert f"there {times(plan.course.chance)}" in text
     assert f"{PERCENT.show(plan.course.mean[-1])} in {2017 + plan.target.year} on average" in text
-    assert share_lead(Comparison(planned.replace(scenarios=()), results[:1], 4)).sentence in text
+    assert share_lead(Comparison(sim, planned.replace(scenarios=()), results[:1], 4)).sentence in text
     assert all(words in text for words in ("simulation, not a", "Measured in 2015 to 2017", "worked out from"))
     assert not re.search(r"\b[Yy]ear \d|\bnan\b", text)
 
@@ -85,7 +87,7 @@ def test_the_workbook_shows_shares_as_percentages_and_has_the_whole_plan(sim, pl
     assert (first[5].value, first[5].number_format) == (pytest.approx(planned.baseline.levels[0].share), "0.0%")
     rows = [row for row in book["Summary"].iter_rows() if row[1].value == "Share of women at EL 2 level"]
     _, share, changed, *_ = rows  # the first is a table's header
-    shown = findings(planned, sim.run_all(planned), 4)[0].headlines[0].shown
+    shown = Outcome(SHARE, 4).show(sim.run(planned))
     assert (f"{share[2].value:.1%}", share[2].number_format) == (shown, "0.0%")
     assert changed[5].number_format == '#,##0.0" points"'
     assert sum(row[1] == "SES 3" for row in book["Plan"].values) == len(planned.plan.years)

@@ -8,15 +8,17 @@ import pytest
 from parity_lab.baselines.presets import PRESETS, is_real, preset
 from parity_lab.compare.caveats import NOT_MEASURED, notes
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import Comparison, findings
+from parity_lab.compare.findings import Comparison, compared, comparison
+from parity_lab.compare.outcomes import Outcome
 from parity_lab.diagnosis.verdict import verdict
 from parity_lab.documents.outline import OnScreen
 from parity_lab.documents.outputs import OUTPUTS
-from parity_lab.engine.results import LEAVERS, OPENING
+from parity_lab.engine.results import LEAVERS, OPENING, RECEIVED
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning import answer as plan
-from parity_lab.planning.pace import target_sentences
 from parity_lab.planning.search import find_plan
+from parity_lab.planning.targets import target_sentences
+from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
 from parity_lab.study.ladder import COURSES
 from parity_lab.study.levers import LEVERS
@@ -41,14 +43,14 @@ def document(sim, suffix, study, **screen):
 
 
 def title(name, study, results, scope=AT_SENIOR):
-    return CHARTS[name].build(Comparison(study, results, scope)).title
+    return CHARTS[name].build(Comparison(Simulator(), study, results, scope)).title
 
 
 def page_sentences(sim, study, scope):
     results = sim.run_all(study)
-    charts = [kind.build(Comparison(study, results, scope)) for kind in CHARTS.values() if kind.possible(study)]
+    charts = [kind.build(Comparison(sim, study, results, scope)) for kind in CHARTS.values() if kind.possible(study)]
     yield from (text for chart in charts for text in (chart.title, chart.about))
-    yield from notes(study, results, AT_ALL)
+    yield from notes(Comparison(sim, study, results, AT_ALL))
     yield verdict(study.baseline).headline
     if study.target:
         yield from target_sentences(study.target, study.baseline)
@@ -120,9 +122,10 @@ def test_a_real_institutions_meetings_are_one_change_everywhere(sim):
     heard = [runs["comments_received_per_meeting"] for runs in (results[0].figures, results[2].figures)]
     before, after = (figures[-1, AT_SENIOR, 0].mean() for figures in heard)
     change = f"−{1 - after / before:.0%}"
-    assert [found.headlines[1].shown for found in findings(study, results)[:3:2]] == ["not measured", change]
+    figures = compared(comparison(sim, study), Outcome(RECEIVED, AT_SENIOR))
+    assert [figure.shown for figure in figures[:3:2]] == ["not measured", change]
     for name in ("meetings", "comments"):
-        assert change in str(CHARTS[name].build(Comparison(study, results, AT_SENIOR)).table)
+        assert change in [str(cell) for row in CHARTS[name].build(comparison(sim, study)).table.rows for cell in row]
     for text in (document(sim, suffix, study) for suffix in DOCUMENTS):
         assert NOT_MEASURED in text
         assert change in text or f"hears {change[1:]} fewer" in text

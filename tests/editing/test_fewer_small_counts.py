@@ -14,7 +14,7 @@ FLOWS = "hires, promotions or leavers"
 
 
 def found(institution):
-    return dict(small_counts(institution))
+    return small_counts(institution)
 
 
 def two_years(earlier=((200, 200), (60, 90)), hires=(8, 10), leavers=(18, 20)):

@@ -13,7 +13,6 @@ from parity_lab.editing.returns import with_returns
 from parity_lab.planning.actions import with_action
 from parity_lab.planning.answer import arrival_sentences, span_table, summary
 from parity_lab.planning.edits import with_plan_adopted
-from parity_lab.planning.pace import remark_on
 from parity_lab.planning.search import find_plan
 from parity_lab.planning.statutory import (
     ACTION_WORDS,
@@ -23,7 +22,7 @@ from parity_lab.planning.statutory import (
     statutory_chapter,
     still_needed,
 )
-from parity_lab.planning.suggested_target import opening_target
+from parity_lab.planning.targets import opening_target, remark_on
 from parity_lab.planning.tracking import basis_notice, progress
 from parity_lab.study.plan import FOR_EITHER, LISTED, Action, ListedAction, Statement
 from parity_lab.study.returns import Return
@@ -116,7 +115,7 @@ def test_a_plan_for_an_assumed_staff_counts_no_people_once_the_staff_is_given(si
     study = with_returns(study, study.baseline.returns, staff=240_000).study
     assert span_table(study.plan, study.baseline) is None
     assert arrival_sentences(study.plan, study.baseline) == []
-    assert "figures that it starts from" in basis_notice(study.plan, study)
+    assert "returns that it starts from" in basis_notice(study.plan, study)
 
 
 def test_a_mistaken_latest_return_is_not_what_a_target_is_measured_from(sim):

@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 
 from parity_lab.engine.results import LEAVERS_BY_CAUSE, average, leaving_rate
+from parity_lab.engine.years import batches, run_history
 from parity_lab.running.table import results_table
 from parity_lab.study.institution import AT_ALL
 from parity_lab.study.levers.careers import EqualityPolicy
@@ -46,12 +47,12 @@ def test_year_1_brings_no_exodus(sim):
 def test_whoever_is_past_the_threshold_leaves_and_does_not_stay_in_the_team(sim):
     """With every man always commenting, every woman passes a threshold of 1 each year."""
     rules = {"bias_tenths": [1] * 10, "step_target": 0, "step_ally": 0, "meetings_per_year": 1000}
-    runs = sim.run(study_of(exit_threshold=1, years=3, history_years=1, replicates=5, **rules), keep_people=True)
-    figures = runs.figures
+    study = study_of(exit_threshold=1, years=3, history_years=3, replicates=5, **rules)
+    figures = sim.run(study).figures
     assert np.array_equal(figures["leavers_threshold"][1:, 0, FIRST], figures["headcount"][:-1, 0, FIRST])
-    (teams,) = runs.teams
+    teams = run_history(batches(study)[0], lambda _: None).teams
     borne = teams.total(teams.people[-1]) / teams.seats
-    assert borne[:, FIRST] == pytest.approx(figures["cost_per_person"][-1, 0, FIRST], rel=1e-4)
+    assert borne[:, FIRST] == pytest.approx(figures["cost_per_person"][0, 0, FIRST], rel=1e-4)
     assert (borne[:, SECOND] > 0).all()
 
 

@@ -17,7 +17,7 @@ from parity_lab.planning import tracking
 from parity_lab.planning.answer import money
 from parity_lab.planning.edits import with_figures, with_plan_adopted, with_plan_compared, with_targets_of_plan
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import opening_target
+from parity_lab.planning.targets import opening_target
 from parity_lab.study.errors import StudyError
 from parity_lab.study.target import Target
 from tests.helpers import study_of

@@ -17,7 +17,7 @@ from parity_lab.engine.results import RECEIVED, SHARE
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning.risks import sensitivities, variations
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import suggested
+from parity_lab.planning.targets import suggested
 from parity_lab.running import limits, simulator
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.institution import AT_ALL, AT_SENIOR
@@ -46,7 +46,7 @@ def test_the_parts_sum_to_the_whole(no_meetings):
     parts = lever_parts(no_meetings, study, study.scenarios[2], share)
     without, *_, with_levers = map(share.mean, no_meetings.run_all(study, meetings=False))
     assert sum(part.mean for part in parts.values()) == pytest.approx(with_levers - without)
-    assert parts["More objection"].none
+    assert parts["More objection"] == (0, 0, 0)
 
 
 def test_the_splits_sentences_hold_over_random_studies(sim):
@@ -61,7 +61,7 @@ def test_the_splits_sentences_hold_over_random_studies(sim):
         levers = [kind.usual(study_of(baseline).baseline).sized(draw.random()) for kind in chosen]
         study, outcome = study_of(baseline, [levers], years=3, replicates=20, seed=seed), Outcome(SHARE, 1)
         results = sim.run_all(study, meetings=False)
-        chart = parts_chart(Comparison(study, results, 1, sim=sim))
+        chart = parts_chart(Comparison(sim, study, results, 1))
         steps = chart.table.rows[1:-1]
         parts = {title.lower(): figures(figure)[0] for title, figure, _ in steps}
         without, with_levers = map(outcome.mean, results)

@@ -150,7 +150,7 @@ def test_another_plan_takes_the_old_ones_place_and_keeps_its_actions(sim, adopte
     replaced = with_plan_adopted(study, find_plan(sim, study, target).ways[0], target).study
     drastic, new = (case.name for case in replaced.scenarios)
     assert (drastic, [action.what for action in replaced.plan.actions]) == ("Drastic", ["Ask"])
-    shown = Comparison(replaced, sim.run_all(replaced, meetings=False), 0)
+    shown = Comparison(sim, replaced, sim.run_all(replaced, meetings=False), 0)
     assert f"“{new}”" in share_lead(shown).sentence
 
 

@@ -14,7 +14,7 @@ from parity_lab.engine.results import HIRES, LEAVERS, OPENING, PROMOTIONS
 from parity_lab.loading.defaults import opening_study
 from parity_lab.planning import answer as words
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import opening_target, suggested
+from parity_lab.planning.targets import opening_target, suggested
 from parity_lab.planning.trials import lever_ranges
 from parity_lab.running.simulator import Simulator
 from parity_lab.study.errors import StudyError

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from parity_lab.baselines.presets import organisations
-from parity_lab.planning.pace import latest_pace, remark_on
+from parity_lab.planning.targets import latest_pace, remark_on
 from parity_lab.study.target import Target
 from tests.helpers import study_of
 

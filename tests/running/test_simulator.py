@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from parity_lab import run_study
-from parity_lab.compare.findings import agreements
+from parity_lab.compare.findings import comparison, disagreements
 from parity_lab.engine.results import spread
 from parity_lab.loading.defaults import opening_study
 from parity_lab.output.tables import to_csv
@@ -38,7 +38,7 @@ def test_the_command_line_gives_the_apps_results_on_any_number_of_cores(sim, mon
     for jobs in (1, 2):
         held = []
         assert run_study(STUDY, jobs=jobs, progress=held.append).equals(expected)
-        assert sum(held) == limits.meetings(STUDY, len(STUDY.cases))
+        assert sum(held) == limits.meetings(STUDY)
 
 
 def test_the_table_has_year_0_as_given_and_nobody_as_missing():
@@ -70,7 +70,7 @@ def test_trials_that_are_not_kept_push_nothing_out_of_the_cache():
 
 
 def test_a_result_of_several_batches_is_kept_once():
-    size = Simulator().run(STUDY, meetings=False).nbytes
+    size = sum(values.nbytes for values in Simulator().run(STUDY, meetings=False).figures.values())
     sim = Simulator(Cache(int(3.6 * size)))
     for seed in range(2):
         sim.run(STUDY.assuming(seed=seed), meetings=False)
@@ -118,18 +118,22 @@ def test_the_rule_check_of_a_large_study_evicts_neither_itself_nor_the_study():
         .assuming(history_years=0, meetings_per_year=1, replicates=140)
         .replace(scenarios=STUDY.scenarios[:1])
     )
-    sim = Simulator(Cache(int(3.5 * Simulator().run(study).nbytes)))
+    sim = Simulator(Cache(int(3.5 * sum(values.nbytes for values in Simulator().run(study).figures.values()))))
     sim.run_all(study)
     before = sim.cache.computed
-    checked, computed = agreements(sim, study), sim.cache.computed
+    checked, computed = disagreements(comparison(sim, study)), sim.cache.computed
     assert computed > before
     sim.run_all(study)
-    assert (agreements(sim, study), sim.cache.computed) == (checked, computed)
+    assert (disagreements(comparison(sim, study)), sim.cache.computed) == (checked, computed)
 
 
 def test_the_cache_has_room_for_the_largest_study_that_the_app_accepts():
     study = opening_study().assuming(history_years=0, meetings_per_year=1, replicates=2)
-    one_case = Simulator().run(study).nbytes * limits.APP.cells // limits.cells(study)
+    one_case = (
+        sum(values.nbytes for values in Simulator().run(study).figures.values())
+        * limits.APP.cells
+        // limits.cells(study)
+    )
     cache = Cache()
     for case in range(MAX_SCENARIOS + 1):
         cache.put(case, np.broadcast_to(np.uint8(0), one_case))

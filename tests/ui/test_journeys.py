@@ -83,7 +83,7 @@ def test_the_address_restores_the_presentation():
 
 def test_figure_7_opens_in_compare():
     app = click(open_app("paper", QUICK, figure="7"), "Open Figure 7 as a study in Compare")
-    assert "Policy, no objection" in texts(app, "pl-head")[2]
+    assert "nobody objects" in texts(app, "pl-head")[2]
 
 
 def test_a_removal_a_new_name_and_a_duplicate_are_one_step_of_undo_each():

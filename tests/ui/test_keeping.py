@@ -59,11 +59,6 @@ def test_a_half_typed_table_comes_back_in_a_new_grid(tab):
     assert (again.start, again.edition) == (draft.latest, draft.edition + 1)
 
 
-def test_the_ladder_comes_back_as_it_was_set(tab):
-    ran(open_app("ladder").slider("ladder-levels").set_value(7))
-    assert open_app("ladder").slider("ladder-levels").value == 7
-
-
 def test_of_an_upload_only_the_name_is_kept_and_the_page_says_so(tab):
     app = open_app("institution", QUICK)
     sheets = read_files({"": b"Name,Level,Gender\nZebedee,A,?\n"})

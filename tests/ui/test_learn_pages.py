@@ -1,10 +1,6 @@
 import re
 
-import pytest
-from streamlit.util import calc_hash
-
 from parity_lab.paper.claims import CLAIMS
-from parity_lab.paper.figures import FIGURES
 from parity_lab.paper.method import held_out_chart
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.levers import LEVERS
@@ -17,7 +13,7 @@ def test_each_step_of_the_story_plays():
     assert "16 times as many" in words(app)
     assert "81 times as many" in words(ran(app.slider(key="story-women").set_value(10)))
     assert "men's bias goes from 0.30 to 0.50" in words(ran(app.radio(key="story-culture").set_value("Nobody")))
-    assert "20% of the top" in words(ran(app.slider(key="story-bias").set_value(20)))
+    assert "20.5% of the top" in words(ran(app.slider(key="story-bias").set_value(20)))
 
     def last_bias(key, chosen):
         return float(re.search(rf"“{chosen}”: .*? to ([\d.]+\d)", words(ran(app.radio(key=key).set_value(chosen))))[1])
@@ -32,23 +28,16 @@ def test_the_paper_opens_on_the_published_code_and_draws_every_figure():
     app = open_app("paper")
     assert app.session_state["rules"] == "published"
     assert "Does not hold" in words(app)
-    for key, figure in FIGURES.items():
+    for key, claim in CLAIMS.items():
         ran(app.segmented_control(key="figure").set_value(key))
-        assert f"“{CLAIMS[figure.name].claim[:-1]}”" in words(app)
+        assert f"“{claim.claim[:-1]}”" in words(app)
         assert len(app.get("plotly_chart")) == (2 if key in ("5", "s2") else 1)
 
 
-def test_the_ladder_gives_the_posts_table():
-    app = click(open_app("ladder"), "“5% bias”")
-    assert "Level 3 405 595 100 41% 60%" in words(app)
-
-
-@pytest.mark.parametrize(("bias", "top"), [(-100, "100%"), (95, "0%")])
-def test_the_ladder_survives_its_extremes(bias, top):
+def test_the_ladders_address_opens_its_calculator():
     app = open_app("ladder")
-    for key, value in {"ladder-levels": 12, "ladder-rate": 1, "ladder-bias": bias}.items():
-        app.slider(key=key).set_value(value)
-    assert f"and {top} of the top" in words(ran(app))
+    app.slider(key="story-bias").set_value(40)
+    assert "90.0% of the entry level and 11.7% of the top" in words(ran(app.slider(key="story-entry").set_value(90)))
 
 
 def test_the_papers_figure_and_rule_set_are_in_the_address():
@@ -57,7 +46,7 @@ def test_the_papers_figure_and_rule_set_are_in_the_address():
     ran(app.segmented_control(key="figure").set_value("3"))
     ran(app.segmented_control(key="rules").set_value("revised"))
     assert "most in the majority” holds here" in words(open_app("paper", **app.query_params))
-    assert CLAIMS["Figure 2"].claim[:-1] + "”" in words(open_app("paper", figure="99", rules="x"))
+    assert CLAIMS["2"].claim[:-1] + "”" in words(open_app("paper", figure="99", rules="x"))
 
 
 def test_opening_a_figure_as_a_study_can_be_undone():
@@ -67,15 +56,6 @@ def test_opening_a_figure_as_a_study_can_be_undone():
     click(app, "Open Figure 7 as a study in Compare")
     assert open_study(app).assumptions.rules == "published"
     assert open_study(click(app, "Undo")) == own
-
-
-def test_the_ladder_keeps_its_input():
-    app = open_app("ladder")
-    ran(app.slider(key="ladder-bias").set_value(5))
-    for page in ("story", "ladder"):
-        app._page_hash = calc_hash(page)
-        ran(app)
-    assert app.slider(key="ladder-bias").value == 5
 
 
 def test_the_method_lists_every_assumption_and_lever_and_cites_every_source():

@@ -10,18 +10,16 @@ from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.baselines.presets import is_published
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import nearing_parity
+from parity_lab.compare.findings import parity_words, parity_year
 from parity_lab.compare.target_check import checks_of, in_hundred
-from parity_lab.output.chart import Chart
-from parity_lab.running import limits
-from parity_lab.study.study import Study
-from parity_lab.study.words import upper_first
+from parity_lab.output import Chart
+from parity_lab.study import Study, upper_first
 from ui import keeping, markup, view, widgets
 from ui.charts import draw, page_width, shown_chart
 from ui.compare import levers
 from ui.compare.details import details
 from ui.state import visit
-from ui.work import study_results, working
+from ui.work import comparing
 
 _NARROWEST_COLUMN = 150  # pixels: with less, there is one chart, and the scenarios stand under each other
 _HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sent the rest of the page
@@ -140,10 +138,9 @@ def _chart_picker(study: Study, side: int) -> None:
 
 def _outlooks(study: Study, places: Sequence[DeltaGenerator]) -> None:
     """Say under each case's name when it comes near parity, and its chance of reaching each target."""
-    checks = checks_of(study.target, study.baseline) if study.target else []
-    results = study_results(study, meetings=any(check.metric.needs_meetings for check in checks))
-    with working("Looking ahead", limits.meetings(study, 3 * len(places))) as sim:
-        for case, runs, place in zip(study.cases, results, places, strict=True):
-            chances = [(check, check.chance(runs)) for check in checks]
-            parity = nearing_parity(sim, study, case, runs, view.focus(study))
+    checks = checks_of(study.target, study.baseline)
+    with comparing(study, any(check.metric.needs_meetings for check in checks)) as shown:
+        for case, place in enumerate(places):
+            chances = [(check, check.chance(shown.results[case])) for check in checks]
+            parity = parity_words(study, parity_year(shown, case))
             place.html(markup.render("outlook", parity=parity, chances=chances, in_hundred=in_hundred))

@@ -1,31 +1,31 @@
 """The row in front: the institution, the chosen level and the year, with the assumptions behind one button."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import groupby
-from typing import Any
 
 import streamlit as st
 
 from parity_lab.baselines.courses import with_course
 from parity_lab.baselines.descriptions import course_names
 from parity_lab.baselines.presets import PRESETS, catalogue, paper_team, preset, preset_of
-from parity_lab.baselines.search import Entry
 from parity_lab.diagnosis.scenarios import with_institution
 from parity_lab.editing.edits import late_starts, with_growth, with_late_starts_moved
 from parity_lab.loading.defaults import changed_assumptions, usual_assumptions
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import AT_SENIOR, Institution, Level, scope_names
-from parity_lab.study.ladder import Course
-from parity_lab.study.levers.careers import EqualityPolicy
-from parity_lab.study.levers.objection import NoObjection
-from parity_lab.study.study import Study
-from parity_lab.study.words import FIRST, quoted
+from parity_lab.study import (
+    AT_SENIOR,
+    FIRST,
+    Assumptions,
+    EqualityPolicy,
+    Institution,
+    Level,
+    NoObjection,
+    Study,
+    quoted,
+)
 from ui import markup, view, widgets
 from ui.institution.returns import start_employer
-from ui.search import search_box
-from ui.state import add_scenario, edit, set_benchmark, use_baseline, visit
-from ui.widgets import turnover_question
+from ui.state import add_scenario, edit, editing, set_benchmark, use_baseline, visit
+from ui.widgets import search_box, turnover_question
 
 _SENIOR_FROM = "senior-from-"
 
@@ -34,30 +34,31 @@ def controls(study: Study) -> None:
     with markup.row("controls"):
         if view.mode() == "page":
             with st.container(key="finder", width=250):
-                search_box("Find an employer or industry", "employer", catalogue, _open_entry, start_employer)
+                search_box(
+                    "Find an employer or industry",
+                    "employer",
+                    catalogue,
+                    lambda entry: _open(entry.key),
+                    start_employer,
+                )
         _institution(study.baseline)
-        if len(study.baseline.levels) > 1:
+        if study.baseline.has_several_levels:
             _focus(study)
         _year(study)
         _assumptions(study)
         if late := late_starts(study):
             starts = "starts" if len(late) == 1 else "start"
             markup.text(f"{quoted([case.name for case in late])} {starts} in the past.", "small", inline=True)
-            st.button(f"Start in {study.baseline.when(study.first_year)}", on_click=_move_late_starts, size="small")
-
-
-def _move_late_starts() -> None:
-    edit(with_late_starts_moved, "Moved the start to today")
+            widgets.button(
+                f"Start in {study.baseline.when(study.first_year)}",
+                editing("Moved the start to today", with_late_starts_moved),
+            )
 
 
 def _open(key: str) -> None:
     own = visit().own
     picked = own if own and key == "own" else preset(key).institution
-    edit(lambda study: with_institution(study, picked), "Changed the institution")
-
-
-def _open_entry(entry: Entry) -> None:
-    _open(entry.key)
+    edit("Changed the institution", with_institution, picked)
 
 
 def _institution(baseline: Institution) -> None:
@@ -77,18 +78,13 @@ def _focus(study: Study) -> None:
     senior = {
         f"{_SENIOR_FROM}{i}": baseline.model_copy(update={"senior_from": baseline.levels[i].name}) for i in lowest
     }
-    names = {key: scope_names(institution)[AT_SENIOR] for key, institution in senior.items()}
-    names |= {str(at): name for at, name in scope_names(baseline).items() if at != AT_SENIOR}
+    names = {key: institution.scope_labels[AT_SENIOR] for key, institution in senior.items()}
+    names |= {str(at): name for at, name in baseline.scope_labels.items() if at != AT_SENIOR}
 
     def look(key: str) -> None:
-        if key not in senior or senior[key].first_senior == baseline.first_senior:
-            view.put("level", None if key in senior else key)
-        else:
-            edit(
-                lambda study: study.replace(baseline=senior[key]),
-                "Changed which levels are senior",
-                looking={"level": None},
-            )
+        view.put("level", None if key in senior else key)
+        if key in senior and senior[key].first_senior != baseline.first_senior:
+            edit("Changed which levels are senior", lambda study: study.replace(baseline=senior[key]))
 
     chosen = f"{_SENIOR_FROM}{baseline.first_senior}" if scope == AT_SENIOR else str(scope)
     widgets.choose("Level", names, label_visibility="collapsed", width=270, **widgets.bound("focus", chosen, look))
@@ -100,7 +96,7 @@ def _year(study: Study) -> None:
         n: f"to {study.baseline.when(n)}"
         for n in sorted({years, *range(study.first_year, study.age + widgets.YEARS_ON_OFFER + 1)})
     }
-    tied = widgets.bound("year", years, lambda n: edit(lambda study: study.assuming(years=n), "Changed the year"))
+    tied = widgets.bound("year", years, editing("Changed the year", Study.setting, "years"))
     widgets.choose("Year", names, label_visibility="collapsed", width=125, **tied)
 
 
@@ -116,9 +112,13 @@ def _assumptions(study: Study) -> None:
         widgets.problem_in_menu()
         turnover_question(study)
         if len(growth := {level.growth for level in baseline.levels}) == 1:
-            widgets.field(Level.params()["growth"], "growth", growth.pop(), _set_growth)
+            widgets.field(Level.params()["growth"], "growth", growth.pop(), editing("Changed the growth", with_growth))
         if baseline.course:
-            tied = widgets.bound("course", baseline.course, _set_course)
+            tied = widgets.bound(
+                "course",
+                baseline.course,
+                lambda new: use_baseline(with_course(visit().baseline, new), "Changed the baseline"),
+            )
             widgets.choose("How the baseline moves", course_names(baseline), **tied)
         widgets.field(Institution.params(groups)["benchmark"], "benchmark", baseline.benchmark, set_benchmark)
         if preset_of(baseline) == "paper":
@@ -129,37 +129,28 @@ def _assumptions(study: Study) -> None:
 
 
 def _for_researchers(study: Study, changed: Sequence[str]) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
+    with markup.block(horizontal=True):
         experiments = {
             "nobody objects": study.new_lever(NoObjection),
             "people are replaced at once": study.new_lever(EqualityPolicy).replace(route="at_once"),
         }
         for what, lever in experiments.items():
-            st.button(f"Add a scenario in which {what}", on_click=add_scenario, args=(None, [lever]), size="small")
-        st.button("Reset assumptions", size="small", on_click=_reset, disabled=not changed)
+            widgets.button(f"Add a scenario in which {what}", add_scenario, None, [lever])
+        widgets.button("Reset assumptions", editing("Reset the assumptions", _reset), disabled=not changed)
     params = Assumptions.params(widgets.plain(study.baseline.groups))
     for section, some in groupby(params.items(), lambda item: item[1].section):
         if section:
             st.markdown(f"**{section}**")
         for name, param in some:
             value = getattr(study.assumptions, name)
-            widgets.field(param, f"assume-{name}", value, partial(_assume, name, param.label), name in changed)
+            widgets.field(
+                param,
+                f"assume-{name}",
+                value,
+                editing(f"Changed “{param.label}”", Study.setting, name),
+                name in changed,
+            )
 
 
-def _set_growth(growth: float) -> None:
-    edit(lambda study: with_growth(study, growth), "Changed the growth")
-
-
-def _set_course(course: Course) -> None:
-    use_baseline(with_course(visit().study.baseline, course), "Changed the baseline")
-
-
-def _assume(name: str, label: str, value: Any) -> None:
-    edit(lambda study: study.under(value) if name == "rules" else study.assuming(**{name: value}), f"Changed “{label}”")
-
-
-def _reset() -> None:
-    def usual(study: Study) -> Study:
-        return study.replace(assumptions=usual_assumptions(study).replace(years=study.assumptions.years))
-
-    edit(usual, "Reset the assumptions")
+def _reset(study: Study) -> Study:
+    return study.replace(assumptions=usual_assumptions(study).replace(years=study.assumptions.years))

@@ -7,17 +7,15 @@ import streamlit as st
 from parity_lab.baselines.descriptions import course_summary, promotion_sentence, source
 from parity_lab.compare.caveats import notes, warnings
 from parity_lab.compare.chapters import figures_table, other_courses_end
-from parity_lab.compare.findings import NEAR_PARITY, agreements, checking_work, findings
-from parity_lab.output.chart import BANDS
-from parity_lab.output.outline import Point, points
-from parity_lab.planning.pace import target_sentences
+from parity_lab.compare.findings import NEAR_PARITY, disagreements
+from parity_lab.output import BANDS, Point, points
+from parity_lab.planning.targets import target_sentences
 from parity_lab.running import limits
-from parity_lab.study.study import Study
-from parity_lab.study.words import quoted
+from parity_lab.study import Study, joined, quoted
 from ui import markup, navigation, view
 from ui.charts import shown_chart
 from ui.compare.levers import add_buttons
-from ui.work import study_results, working
+from ui.work import comparing, study_results
 
 
 def details(study: Study) -> None:
@@ -43,15 +41,14 @@ def _panel(label: str, show: Callable[[Study], None], study: Study) -> None:
 
 
 def _notes(study: Study) -> None:
-    baseline, scope = study.baseline, view.focus(study)
-    meetings = view.shows_meetings(study)
-    found = notes(study, study_results(study, meetings=meetings), scope, meetings)
-    with working("Simulating", limits.meetings(study, 2)) as sim:
-        story = [f"{course_summary(study)}.", other_courses_end(sim, study, scope), promotion_sentence(baseline)]
+    baseline, meetings = study.baseline, view.shows_meetings(study)
+    with comparing(study, meetings) as shown:
+        found = notes(shown, meetings)
+        story = [f"{course_summary(study)}.", other_courses_end(shown), promotion_sentence(baseline)]
     if study.age > 1:
         story.append(f"The figures are from {baseline.year}, and levers start in {study.made_in}.")
     said = [
-        Point(" ".join(filter(None, story)), "The baseline"),
+        Point(joined(*story), "The baseline"),
         *points(*(target_sentences(study.target, baseline) if study.target else ()), f"{BANDS} {NEAR_PARITY}"),
         *(Point(note, quoted(names)) for note, names in found.items()),
         Point(source(baseline), "Source"),
@@ -62,13 +59,10 @@ def _notes(study: Study) -> None:
 
 
 def _figures(study: Study) -> None:
-    table = figures_table(study, findings(study, study_results(study), view.focus(study)))
-    markup.remark(table.caption)
-    markup.table(table, "Every headline figure", "prose")
+    with comparing(study, meetings=True) as shown:
+        markup.captioned_table(figures_table(shown), "prose")
     for name in view.chosen_charts(study):
-        chart = shown_chart(study, name)
-        markup.remark(f"{chart.title} {chart.about}")
-        markup.table(chart.table, chart.about, "numeric tall")
+        markup.captioned_table(shown_chart(study, name).table, "numeric tall")
 
 
 def _check(study: Study) -> None:
@@ -76,6 +70,6 @@ def _check(study: Study) -> None:
         "The paper behind the meetings and two versions of its authors' code differ in what objecting teaches people. "
         "Each scenario is simulated under all three."
     )
-    with working("Checking other versions of the research", checking_work(study)) as sim:
-        found = agreements(sim, study, view.focus(study))
+    with comparing(study, meetings=True, futures=2 * len(study.cases)) as shown:
+        found = disagreements(shown)
     markup.show("agreement", checks=zip(study.scenarios, found, strict=True))

@@ -5,7 +5,7 @@ import math
 from parity_lab.baselines.descriptions import captioned, published_name
 from parity_lab.loading.files import version_notice
 from parity_lab.output.text import fitted_lines
-from parity_lab.study.study import Study
+from parity_lab.study import Study
 from ui import markup, view
 from ui.charts import draw, page_width, shown_chart
 

@@ -11,12 +11,23 @@ from streamlit.delta_generator import DeltaGenerator
 
 from parity_lab.compare.edits import lever_for, resized, resting_size, stopped, with_changed, with_lever
 from parity_lab.output.text import fitted_lines
-from parity_lab.study.levers.base import LEVERS, Lever
-from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
-from parity_lab.study.levers.objection import ExtraObjection, NoObjection
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.study import MAX_SCENARIOS, Scenario, Study, has_default_name, lasts
-from parity_lab.study.words import lower_first, plural
+from parity_lab.study import (
+    LEVERS,
+    MAX_SCENARIOS,
+    NAME_LENGTH,
+    EqualityPolicy,
+    ExtraObjection,
+    Lever,
+    NoObjection,
+    PromotionCorrection,
+    Record,
+    Scenario,
+    Study,
+    has_default_name,
+    lasts,
+    lower_first,
+    plural,
+)
 from ui import markup, view, widgets
 from ui.state import add_scenario, edit, identities, visit
 
@@ -44,12 +55,11 @@ class ScenarioColumn(NamedTuple):
         """Change the scenario, and bring it to the front."""
         if self.is_current:
             looking = {"front": str(self.position + 1)}
-            edit(lambda study: with_changed(study, self.position, change(self.scenario)), done, looking=looking)
+            edit(done, lambda study: with_changed(study, self.position, change(self.scenario)), looking=looking)
 
     def remove(self) -> None:
         if self.is_current:
-            done = f"Removed “{self.scenario.name}”"
-            edit(lambda study: with_changed(study, self.position, None), done, looking={"front": None})
+            edit(f"Removed “{self.scenario.name}”", with_changed, self.position, None, looking={"front": None})
 
 
 def scenario_menu(column: ScenarioColumn) -> None:
@@ -59,7 +69,7 @@ def scenario_menu(column: ScenarioColumn) -> None:
     menu = st.popover("Edit", type="tertiary", size="small", key=key, on_change=touched)
     if not menu.open:
         return
-    with menu, st.container(key="scenario-settings", gap="xsmall"):
+    with menu, markup.block("scenario-settings"):
         widgets.problem_in_menu()
         with markup.fields():
             tied = widgets.bound(column.key("name"), scenario.name, lambda _: _rename(column))
@@ -80,7 +90,7 @@ def scenario_menu(column: ScenarioColumn) -> None:
 
 def _lever_settings(column: ScenarioColumn, lever: Lever, key: str) -> None:
     """Draw the levels at which a lever acts and, one click further, the rest of its settings."""
-    study, baseline = visit().study, visit().study.baseline
+    study, baseline = visit().study, visit().baseline
     position = column.scenario.interventions.index(lever)
 
     def change(name: str, value: Any) -> None:
@@ -93,7 +103,7 @@ def _lever_settings(column: ScenarioColumn, lever: Lever, key: str) -> None:
         column.edit(changed, f"{'Changed' if name else 'Took out'} {lower_first(lever.title)}")
 
     params = lever.params(widgets.plain(baseline.groups))
-    if "levels" in params and len(baseline.levels) > 1:
+    if "levels" in params and baseline.has_several_levels:
         names = {name: widgets.plain_name(name, f"Level {i}") for i, name in enumerate(baseline.level_names, 1)}
         tied = widgets.bound(f"{key}-levels", list(lever.named_levels), lambda some: change("levels", some or "all"))
         label = f"**{lever.title}**: only {lever.preposition}"
@@ -121,7 +131,7 @@ def _duplicate(column: ScenarioColumn) -> None:
     _rename(column)  # a name that was being typed arrives with the click, in either order
     if column.is_current:
         scenario = column.scenario
-        typed = not has_default_name(scenario, visit().study.baseline.groups)
+        typed = not has_default_name(scenario, visit().baseline.groups)
         add_scenario(f"{scenario.name} copy" if typed else None, scenario.interventions)
 
 
@@ -134,7 +144,7 @@ def rows(study: Study) -> list[tuple[type[Lever], int]]:
     """Return the three main levers and any other that is in use. A scenario may hold several of a kind, so each row
     says which of them it is."""
     counts: Counter[type[Lever]] = Counter([EqualityPolicy, ExtraObjection])
-    counts[PromotionCorrection] = len(study.baseline.levels) > 1
+    counts[PromotionCorrection] = study.baseline.has_several_levels
     for scenario in study.scenarios:
         counts |= Counter(map(type, scenario.interventions))
     return [(kind, nth) for kind in LEVERS.values() for nth in range(counts[kind])]
@@ -173,7 +183,7 @@ def _slider(column: ScenarioColumn, kind: type[Lever], nth: int, rest: float, is
     label, key = f"{kind.title}, scenario {column.position + 1}", column.key(f"{name}-{nth}")
     if is_labelled and kind.size_meaning:
         label = f"{kind.title}: {lower_first(widgets.plain(study.baseline.groups).fill(kind.size_meaning))}"
-    labelled: dict[str, Any] = {"label_visibility": "visible" if is_labelled else "collapsed"}
+    labelled: Record = {"label_visibility": "visible" if is_labelled else "collapsed"}
 
     def own(scenario: Scenario) -> Lever | None:
         return next(islice((lever for lever in scenario.interventions if type(lever) is kind), nth, None), None)
@@ -189,7 +199,7 @@ def _slider(column: ScenarioColumn, kind: type[Lever], nth: int, rest: float, is
 
         st.toggle(label, **labelled, **widgets.bound(key, lever is not None, switch))
         return
-    scale, unit = (100, "%%") if param.kind == "share" else (1, " yr")
+    scale, unit = param.scale, "%%" if param.kind == "share" else " yr"
     size = round(scale * (lever.size or 0 if lever else rest), 1)
     number: Any = int if size == round(size) else float  # in whole steps, unless the study holds a finer value
 
@@ -212,18 +222,14 @@ def _slider(column: ScenarioColumn, kind: type[Lever], nth: int, rest: float, is
 def add_buttons(study: Study) -> None:
     """Draw the buttons that add a scenario, and a lever to the scenario in front."""
     count = len(study.scenarios)
-    st.button(
-        "Add a scenario", f"add-scenario-{count}", on_click=add_scenario, disabled=count == MAX_SCENARIOS, size="small"
-    )
+    widgets.button("Add a scenario", add_scenario, key=f"add-scenario-{count}", disabled=count == MAX_SCENARIOS)
     shown = {NoObjection, *(kind for kind, _ in rows(study))}
     others = {name: kind.title for name, kind in LEVERS.items() if kind not in shown}
 
-    def add() -> None:
-        kind = LEVERS[st.session_state["add-lever"]]
+    def add(name: str) -> None:
+        kind = LEVERS[name]
         column = ScenarioColumn((view.front(study) or count) - 1, count)
         column.edit(lambda one: with_lever(one, None, lever_for(study, one, kind)), f"Added {lower_first(kind.title)}")
 
     if others and count:
-        st.menu_button(
-            "Add a lever", list(others), format_func=others.__getitem__, key="add-lever", on_click=add, size="small"
-        )
+        widgets.menu("Add a lever", others, "add-lever", add, format_func=others.__getitem__)

@@ -22,18 +22,14 @@ from parity_lab.diagnosis.charts import (
     track_chart,
     trend_chart,
 )
-from parity_lab.diagnosis.scenarios import suggested_level, suggested_scenarios
+from parity_lab.diagnosis.scenarios import suggested_level, suggested_scenarios, with_aimed_scenarios
 from parity_lab.diagnosis.verdict import level_gaps_left_out, pay_sentence, verdict
-from parity_lab.editing.edits import Edit, with_baseline
-from parity_lab.loading.defaults import dated
-from parity_lab.output.chart import Chart
-from parity_lab.study.institution import Institution
-from parity_lab.study.study import Study
-from parity_lab.study.words import upper_first
+from parity_lab.output import Chart
+from parity_lab.study import Institution, joined, upper_first
 from ui import markup, navigation
 from ui.charts import show_chart
-from ui.institution.benchmark import benchmark_input
 from ui.state import edit, set_benchmark, visit
+from ui.widgets import benchmark_input
 
 _MEDIAN_NEEDS = (
     "The median and the quartiles need a whole file with a row for each person, and five or more of each group at its "
@@ -42,7 +38,7 @@ _MEDIAN_NEEDS = (
 
 
 def show_basis(institution: Institution) -> None:
-    st.header("What this rests on", anchor=False)
+    markup.header("What this rests on")
     markup.show("basis", basis=basis(institution))
     for remark in fit_remarks(institution):
         markup.remark(remark)
@@ -52,14 +48,14 @@ def show_basis(institution: Institution) -> None:
     if rates.open:
         with rates:
             markup.remark(promotion_sentence(institution))
-            if any(origin.share is not None for level in institution.levels for _, origin in level.origins):
+            if institution.has_counted_rates:
                 markup.remark(PULLED)
             markup.table(rates_by_level(institution), "Each level's rates, and how they were got", "prose")
 
 
 def show_diagnosis(institution: Institution) -> None:
     with st.container(key="diagnosis"):
-        who, own = institution.groups.people(), preset_of(institution) is None
+        who, own = institution.followed, preset_of(institution) is None
         markup.show("heading", words=f"Where do we lose {who}?" if own else f"Where does the share of {who} fall?")
         flows = flows_chart(institution)
         show_chart(flows or shares_chart(institution), "flows" if flows else "shares", institution)
@@ -67,10 +63,10 @@ def show_diagnosis(institution: Institution) -> None:
         benchmark_input(institution, "own-benchmark", set_benchmark)
         if trend := trend_chart(institution):
             track = track_chart(institution)
-            st.header("The trend, and the model's track record" if track else "The trend", anchor=False)
+            markup.header("The trend, and the model's track record" if track else "The trend")
             _side_by_side({"trend": trend, "track": track}, institution)
         elif flows:
-            st.header(upper_first(institution.now), anchor=False)
+            markup.header(upper_first(institution.now))
             show_chart(shares_chart(institution), "shares", institution)
         _pay(institution)
         show_basis(institution)
@@ -95,25 +91,22 @@ def _verdict(institution: Institution, with_headline: bool) -> None:
 
 
 def _aim(institution: Institution) -> None:
-    def aimed(study: Study) -> Edit:
-        if study.scenarios == suggested_scenarios(study):
-            return Edit(study)
-        moved, side_effects = with_baseline(study.replace(scenarios=()), dated(institution))
-        replaced = "These scenarios are aimed at the diagnosis. Undo brings back the ones that you had."
-        return Edit(moved.replace(scenarios=suggested_scenarios(moved)), [replaced, *side_effects])
-
-    if edit(aimed, "Aimed the scenarios at the diagnosis", looking={"level": str(suggested_level(institution))}):
+    if edit(
+        "Aimed the scenarios at the diagnosis",
+        with_aimed_scenarios,
+        looking={"level": str(suggested_level(institution))},
+    ):
         navigation.go("compare")
 
 
 def _pay(institution: Institution) -> None:
     if not (sentence := pay_sentence(institution)):
         return
-    st.header("Pay today", anchor=False)
+    markup.header("Pay today")
     overall, by_level = pay_chart(institution), level_pay_chart(institution)
     notes = [pooled_pay_note(institution), None if by_level else level_gaps_left_out(institution)]
     if not overall:
         markup.text(sentence, "answer")
         notes += [None if institution.measured_pay else _MEDIAN_NEEDS, NOT_STATUTORY]
     _side_by_side({"pay": overall, "level-pay": by_level}, institution)
-    markup.remark(" ".join(filter(None, notes)))
+    markup.remark(joined(*notes))

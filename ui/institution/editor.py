@@ -1,7 +1,6 @@
 """The tables that edit the open study's institution, and what has been typed into each."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Annotated, Self
 
 import streamlit as st
@@ -10,15 +9,18 @@ from pydantic import AfterValidator
 from parity_lab.baselines.flows import KINDS
 from parity_lab.baselines.presets import OWN_NAME, PRESETS
 from parity_lab.diagnosis.scenarios import with_institution
-from parity_lab.editing.edits import with_baseline
-from parity_lab.editing.typed import HeadcountTable, RateTable, TypedRows, YearTable, with_group_names
-from parity_lab.loading.defaults import dated
-from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.study import Study
+from parity_lab.editing.typed import (
+    HeadcountTable,
+    RateTable,
+    TypedRows,
+    YearTable,
+    in_year,
+    with_group_name,
+)
+from parity_lab.study import NAME_LENGTH, Institution, StudyError, explained
 from ui import keeping, markup, widgets
 from ui.institution.upload import discard
-from ui.state import edit, visit
+from ui.state import edit, editing, use_baseline, visit
 
 TEMPLATE = (
     "Year,Level,Gender,Headcount,Hires,Leavers\n"
@@ -77,7 +79,7 @@ keeping.keep_entry(EARLIER_YEAR, int)
 
 
 def _earlier_year() -> int:
-    today = visit().study.baseline.year or 2000
+    today = visit().baseline.year or 2000
     year: int = st.session_state.get(EARLIER_YEAR, today - 3)
     return min(year, today - 1)
 
@@ -92,15 +94,10 @@ def _table(name: str, anew: bool = False) -> YearTable | RateTable:
 
 def _draft(name: str) -> Draft:
     drafts: dict[str, Draft] = st.session_state.setdefault(DRAFTS, {})
-    rows = _table(name).rows(visit().study.baseline)
+    rows = _table(name).rows(visit().baseline)
     if name not in drafts or drafts[name].saved != rows:
         drafts[name] = Draft(rows, rows, rows, drafts[name].edition + 1 if name in drafts else 0)
     return drafts[name]
-
-
-def forget_drafts() -> None:
-    for draft in st.session_state.get(DRAFTS, {}).values():
-        draft.saved = []
 
 
 def _take_edits(name: str, key: str) -> None:
@@ -114,7 +111,7 @@ def _take_edits(name: str, key: str) -> None:
         for at, row in enumerate(rows)
         if at not in edits["deleted_rows"]
     ]
-    table, base = _table(name, draft.anew), visit().study.baseline
+    table, base = _table(name, draft.anew), visit().baseline
     draft.problem, draft.notes = "", []
     try:
         with explained(base.groups):
@@ -122,8 +119,8 @@ def _take_edits(name: str, key: str) -> None:
     except StudyError as error:
         draft.problem = f"{error} Until then the study keeps its last figures."
         return
-    if edit(lambda study: with_baseline(study, dated(institution)), "Edited the table"):
-        draft.saved, draft.anew = table.rows(visit().study.baseline), False
+    if use_baseline(institution, "Edited the table"):
+        draft.saved, draft.anew = table.rows(visit().baseline), False
         if name == "rates" and not all(all(cells.values()) for cells in written.values()):
             draft.restart(draft.saved)  # only a new grid shows the model's figure again in a cell that was cleared
         elif name != "headcounts":  # a grid with fixed rows takes new figures without losing its cursor
@@ -131,7 +128,7 @@ def _take_edits(name: str, key: str) -> None:
 
 
 def tables() -> None:
-    institution = visit().study.baseline
+    institution = visit().baseline
     titles = {name: title for name, title in _TITLES.items() if name != "earlier" or institution.year}
     if institution.returns:  # its headcounts and pay are derived, so they can only be replaced
         if not _draft("headcounts").anew:
@@ -166,10 +163,11 @@ def tables() -> None:
     markup.remark("\n".join(dict.fromkeys(draft.notes)), "note")
 
 
-def open_example(preset: str) -> None:
+def open_example(example: Institution) -> None:
     discard()
-    forget_drafts()
-    edit(lambda study: with_institution(study, PRESETS[preset].institution), "Opened an example")
+    for draft in st.session_state.get(DRAFTS, {}).values():
+        draft.saved = []
+    edit("Opened an example", with_institution, example)
 
 
 def _start_again() -> None:
@@ -179,42 +177,29 @@ def _start_again() -> None:
         draft = _draft("headcounts").restart([_BLANK_ROW] * 3)
         draft.anew, draft.problem, draft.notes = True, "", []
     elif start:
-        open_example(start)
+        open_example(PRESETS[start].institution)
     st.session_state["start-again"] = None
 
 
-def rename_institution(name: str) -> None:
-    edit(
-        lambda study: study.replace(baseline=study.baseline.replace(name=name.strip() or OWN_NAME)),
-        "Renamed the institution",
-    )
-
-
-def _rename_group(group: int, name: str) -> None:
-    names = [name if i == group else old for i, old in enumerate(visit().study.baseline.groups)]
-    edit(lambda study: with_baseline(study, with_group_names(study.baseline, names)), "Renamed a group")
-
-
-def _set_year(year: int) -> None:
-    def in_year(study: Study) -> Study:
-        history = [past.replace(year=past.year and year) for past in study.baseline.history]
-        return study.replace(baseline=study.baseline.replace(year=year, history=history))
-
-    edit(in_year, "Changed the year")
+rename_institution = editing(
+    "Renamed the institution", lambda study, name: study.with_details(name=name.strip() or OWN_NAME)
+)
 
 
 def details() -> None:
     """Draw the inputs for the institution's name, year and groups, and the menu to start again."""
-    institution = visit().study.baseline
+    institution = visit().baseline
     with markup.fields():
         st.text_input(
             "Name", max_chars=NAME_LENGTH, width=260, **widgets.bound("own-name", institution.name, rename_institution)
         )
         if institution.year and not institution.returns:
-            tied = widgets.bound("own-year", institution.year, _set_year)
-            st.number_input("Year", 1801, 2200, width=130, disabled=len(institution.history) > 1, **tied)
+            tied = widgets.bound("own-year", institution.year, editing("Changed the year", in_year))
+            st.number_input("Year", 1801, 2200, width=130, disabled=institution.has_several_years, **tied)
         for group, label in enumerate(() if institution.returns else ("Group to follow", "Compared with")):
-            tied = widgets.bound(f"own-group-{group}", institution.groups[group], partial(_rename_group, group))
+            tied = widgets.bound(
+                f"own-group-{group}", institution.groups[group], editing("Renamed a group", with_group_name, group)
+            )
             st.text_input(label, max_chars=NAME_LENGTH, width=170, **tied)
         starts = {_EMPTY: "An empty table"} | {key: preset.label for key, preset in PRESETS.items()}
         widgets.choose(

@@ -18,7 +18,7 @@ from parity_lab.diagnosis.crossed import Crossing
 from parity_lab.diagnosis.splitting import KeptTotals
 from parity_lab.editing.uploaded import Upload
 from parity_lab.importer.reading import Options, Reading, parsed
-from parity_lab.study.institution import Institution
+from parity_lab.study import Institution
 from ui.state import visit
 
 KEPT_SECONDS = 600
@@ -138,7 +138,7 @@ def held_totals() -> HeldTotals | None:
     held: HeldTotals | None = st.session_state.get(_TOTALS)
     if held is None:
         return None
-    baseline = visit().study.baseline
+    baseline = visit().baseline
     held.totals = held.totals.following(baseline)
     if not held.totals.is_whole(baseline):
         held.parts_by = _column_of(baseline, held.totals.partitions, held.parts_by)
@@ -156,12 +156,12 @@ def shown_partition() -> Partition | None:
     """Return the parts by the chosen column, while the baseline is the whole or one of them."""
     held = held_totals()
     partition = held.totals.partition(held.parts_by) if held and held.parts_by else None
-    return partition if partition and partition.holds(visit().study.baseline) else None
+    return partition if partition and partition.holds(visit().baseline) else None
 
 
 def shown_crossing() -> Crossing | None:
     """Return the crossed groups by the chosen column, while the baseline is the whole or follows one of them."""
-    held, baseline = held_totals(), visit().study.baseline
+    held, baseline = held_totals(), visit().baseline
     if held is None or held.crossed_by is None:
         return None
     crossing = held.totals.crossing(held.crossed_by)

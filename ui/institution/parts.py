@@ -16,11 +16,10 @@ from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.importer.steps import transfers_note
 from parity_lab.importer.suggest.words import TRAIT
 from parity_lab.loading.defaults import dated
-from parity_lab.output.chart import round_step
-from parity_lab.study.institution import Institution, scope_names
-from parity_lab.study.study import Study
+from parity_lab.output import round_step
+from parity_lab.study import Institution, Study
 from ui import markup, view, widgets
-from ui.institution.editor import forget_drafts
+from ui.institution.editor import open_example
 from ui.institution.held_file import (
     HeldTotals,
     forget_totals,
@@ -29,13 +28,12 @@ from ui.institution.held_file import (
     shown_crossing,
     shown_partition,
 )
-from ui.institution.upload import discard
 from ui.state import edit, use_baseline, visit
 
 
 def open_within(whole: Institution, part: Institution, done: str) -> None:
     """Make `part` the baseline: one of the whole's parts, or the whole with a crossed group followed."""
-    if same_staff(whole, visit().study.baseline):
+    if same_staff(whole, visit().baseline):
         visit().whole = visit().study
 
     visit().part = part
@@ -45,7 +43,7 @@ def open_within(whole: Institution, part: Institution, done: str) -> None:
         set_aside = ["The adopted plan was not made for this part, so it is set aside."] if study.plan else []
         return Edit(moved, [*set_aside, *side_effects])
 
-    edit(on_part, done)
+    edit(done, on_part)
 
 
 def back_to_whole_button(whole: Institution) -> None:
@@ -55,7 +53,7 @@ def back_to_whole_button(whole: Institution) -> None:
 def _open_whole(whole: Institution) -> None:
     before = visit().whole
     if before is None or not same_staff(whole, before.baseline):
-        edit(lambda study: with_institution(study, whole), "Went back to the whole")
+        edit("Went back to the whole", with_institution, whole)
         return
 
     def on_whole(study: Study) -> Edit:
@@ -67,18 +65,18 @@ def _open_whole(whole: Institution) -> None:
         set_aside = ["The part's adopted plan was taken away. Undo brings it back."] if study.plan else []
         return Edit(moved.replace(plan=before.plan), [*set_aside, *side_effects])
 
-    edit(on_whole, "Went back to the whole")
+    edit("Went back to the whole", on_whole)
 
 
 def show_breakdown(partition: Partition) -> None:
     """Draw the breakdown. The baseline must be the partition's whole or one of its parts."""
     study = visit().study
     found = breakdown(partition, study.baseline, view.focus(study))
-    with st.container(key="breakdown", gap="xsmall"):
+    with markup.block("breakdown"):
         with markup.row():
-            if len(study.baseline.levels) > 1:
+            if study.baseline.has_several_levels:
                 tied = widgets.bound("breakdown-focus", view.focus(study), lambda scope: view.put("level", str(scope)))
-                widgets.choose("Level", scope_names(study.baseline), label_visibility="collapsed", width=270, **tied)
+                widgets.choose("Level", study.baseline.scope_labels, label_visibility="collapsed", width=270, **tied)
             if found.opened and not partition.of_peers:
                 back_to_whole_button(found.partition.whole)
         _draw(parts_picture(found), "part", partition.parts.values(), partial(_open_part, found.partition))
@@ -86,8 +84,8 @@ def show_breakdown(partition: Partition) -> None:
 
 def show_peers() -> None:
     """Draw the baseline among its kind, if it is a real organisation."""
-    if partition := peers(visit().study.baseline):
-        st.header("Among its peers", anchor=False)
+    if partition := peers(visit().baseline):
+        markup.header("Among its peers")
         show_breakdown(partition)
 
 
@@ -123,14 +121,14 @@ def _open_part(partition: Partition, clicked: Institution) -> None:
 
 
 def show_crossed(crossing: Crossing, totals: KeptTotals) -> None:
-    baseline = visit().study.baseline
+    baseline = visit().baseline
     is_whole = totals.is_whole(baseline)
 
     def follow(crossed: CrossedGroup) -> None:
         followed = crossed_baseline(totals.by_column[crossing.by], totals.whole, crossed)
         open_within(totals.whole, followed, "Made a crossed group the baseline")
 
-    with st.container(key="crossed", gap="xsmall"):
+    with markup.block("crossed"):
         if not is_whole:
             back_to_whole_button(totals.whole)
         _draw(crossing.picture(None if is_whole else baseline), "crossed", crossing.crossed, follow)
@@ -139,15 +137,13 @@ def show_crossed(crossing: Crossing, totals: KeptTotals) -> None:
 def open_example_staff() -> None:
     """Make the made-up staff list the baseline, with both views open."""
     totals = example_totals()
-    if edit(lambda study: with_institution(study, totals.whole), "Opened an example"):
-        discard()
-        forget_drafts()
-        hold_totals(totals, PARTS_BY, CROSSED_BY)
+    open_example(totals.whole)
+    hold_totals(totals, PARTS_BY, CROSSED_BY)
 
 
 def show_splitting() -> None:
     """Draw the choice of columns and their pictures, if the visitor has a file's totals."""
-    held, baseline = held_totals(), visit().study.baseline
+    held, baseline = held_totals(), visit().baseline
     if held is None:
         before, part = visit().whole, visit().part
         if before and part and same_staff(part, baseline):  # a reload drops the totals, but not the way back
@@ -160,7 +156,7 @@ def show_splitting() -> None:
         _offer_the_whole(whole, why)
         return
 
-    st.header("Break it down", anchor=False)
+    markup.header("Break it down")
     _column_choices(held, is_whole)
     if partition:
         show_breakdown(partition)

@@ -9,10 +9,9 @@ from typing import Any
 import streamlit as st
 
 from parity_lab.editing.uploaded import Upload
-from parity_lab.importer.reading import FIGURES, OF_PEOPLE, Reading, choices_of
+from parity_lab.importer.reading import FIGURES, OF_PEOPLE, Reading, ValuesByName, choices_of
 from parity_lab.importer.table import Table
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.words import GENDERS
+from parity_lab.study import GENDERS, NAME_LENGTH, distinct
 from ui import markup, widgets
 from ui.institution.held_file import HeldFile
 
@@ -110,7 +109,7 @@ class ReadingForm:
         table = self.rows.found.table if name in (*FIGURES, "fill") else self.table
         options = list(table.columns) if table else []
         if name == "sheet":
-            options = list(dict.fromkeys(sheet.name for sheet in self.rows.sheets))
+            options = distinct(sheet.name for sheet in self.rows.sheets)
         elif name in _NEEDS["status"]:
             options = self._values(self.reading.status)
         if isinstance(value, list):
@@ -157,12 +156,12 @@ class ReadingForm:
         merged = {part for parts in merge.values() for part in parts}
         spare = [value for value in self._values(self.reading.level) if value and value not in merged]
 
-        def arrange(levels: list[str], merge: dict[str, list[str]] = merge) -> None:
+        def arrange(levels: list[str], merge: ValuesByName = merge) -> None:
             self.held.change(
                 levels=levels, merge={name: merge[name] for name in levels if name in merge}, left_out=None
             )
 
-        with st.container(key="reading-levels", gap="xsmall"):
+        with markup.block("reading-levels"):
             _pick(
                 "Levels, from entry to the top", levels + spare, **widgets.bound(f"{self.key}-levels", levels, arrange)
             )
@@ -174,9 +173,7 @@ class ReadingForm:
                 if st.form_submit_button("Merge") and chosen:
                     name = name or " and ".join(chosen)[:NAME_LENGTH].strip()
                     parts = [part for level in levels if level in (*chosen, name) for part in merge.get(level, [level])]
-                    arrange(
-                        list(dict.fromkeys(name if own in chosen else own for own in levels)), merge | {name: parts}
-                    )
+                    arrange(distinct(name if own in chosen else own for own in levels), merge | {name: parts})
                     st.rerun()
 
     def _values_by_column(self, field: str, label: str) -> None:
@@ -199,5 +196,5 @@ class ReadingForm:
 
 def _pick(label: str, options: list[str], **more: Any) -> list[str]:
     return st.multiselect(
-        label, list(dict.fromkeys(options)), None, lambda own: own or "(blank)", placeholder="None", wrap=True, **more
+        label, distinct(options), None, lambda own: own or "(blank)", placeholder="None", wrap=True, **more
     )

@@ -1,7 +1,5 @@
 """An employer's pay gap returns: its picture, the form to type one in, and picking one from the service's download."""
 
-from typing import Any
-
 import polars as pl
 import streamlit as st
 
@@ -11,19 +9,24 @@ from parity_lab.baselines.presets import OWN_NAME, preset_of
 from parity_lab.baselines.search import Entry, Index
 from parity_lab.compare.chapters import if_nothing_changes
 from parity_lab.diagnosis.returns import among_its_peers, returns_so_far
-from parity_lab.editing.returns import with_employer, with_return, with_returns
-from parity_lab.output.outline import points
-from parity_lab.running import limits
-from parity_lab.study.institution import MOST_PEOPLE, Institution, this_year
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.returns import INDUSTRIES, QUARTERS
-from parity_lab.study.study import Study
-from parity_lab.study.words import plural
-from ui import markup, navigation, view, widgets
+from parity_lab.editing.returns import with_employer, with_return, without_return
+from parity_lab.output import points
+from parity_lab.study import (
+    INDUSTRIES,
+    MOST_PEOPLE,
+    NAME_LENGTH,
+    QUARTERS,
+    Institution,
+    Record,
+    Study,
+    plural,
+    this_year,
+)
+from ui import markup, navigation, widgets
 from ui.charts import show_chart
-from ui.search import search_box
-from ui.state import edit, visit
-from ui.work import study_results, working
+from ui.state import edit, editing, visit
+from ui.widgets import search_box
+from ui.work import comparing
 
 NEW_EMPLOYER = "new-employer"
 """In session state while another employer's first return is being typed: its name so far."""
@@ -44,7 +47,7 @@ def drop_unfinished() -> None:
 
 def return_form(key: str, is_new: bool = False) -> None:
     """Draw the form that adds a return to the baseline, or that starts another employer with one."""
-    old = None if is_new else visit().study.baseline
+    old = None if is_new else visit().baseline
     year = this_year() - 1 if old is None else min((old.year or 0) + 1, this_year())
     with st.form(f"{key}-{old and old.name}-{old and len(old.returns)}", border=False):
         with markup.fields():
@@ -58,23 +61,22 @@ def return_form(key: str, is_new: bool = False) -> None:
             )
         markup.remark("Give women's share of each pay quarter, and the mean hourly pay gap. Add one year at a time.")
         with markup.fields("return-figures"):
-            box: dict[str, Any] = {"value": None, "format": "%g", "width": 125}
+            box: Record = {"value": None, "format": "%g", "width": 125}
             year = st.number_input("Year", min(year, 2000), this_year(), year, width=125)
             women = [st.number_input(f"{quarter} (%)", 0.0, 100.0, **box) for quarter in QUARTERS]
             gap = st.number_input("Mean gap (%)", -1000.0, 100.0, **box)
         if st.form_submit_button("Use this return" if old is None else "Save", type="primary"):
             details = {"name": name.strip() or OWN_NAME, "staff": staff, "industry": industry}
-            if edit(lambda study: with_return(study, old, year, women, gap, details), "Saved the employer's figures"):
+            if edit("Saved the employer's figures", with_return, old, year, women, gap, details):
                 drop_unfinished()
             st.rerun()
     if old and len(old.returns) > 1:
-
-        def remove() -> None:
-            kept = [one for one in old.returns if str(one.year) != st.session_state[f"{key}-remove"]]
-            edit(lambda study: with_returns(study, kept), "Removed a return")
-
-        years = [str(one.year) for one in old.returns]
-        st.menu_button("Remove a return", years, key=f"{key}-remove", on_click=remove, size="small")
+        widgets.menu(
+            "Remove a return",
+            [str(one.year) for one in old.returns],
+            f"{key}-remove",
+            editing("Removed a return", without_return),
+        )
 
 
 def returns_panel(baseline: Institution) -> None:
@@ -85,7 +87,7 @@ def returns_panel(baseline: Institution) -> None:
     with st.expander(label, is_typing or not (is_new or preset_of(baseline))):
         return_form("return", is_new)
         if not is_new:
-            st.button("Start another employer", on_click=start_employer, size="small")
+            widgets.button("Start another employer", start_employer)
 
 
 def receive_download(table: pl.DataFrame) -> None:
@@ -100,26 +102,24 @@ def download_panel() -> bool:
 
     def pick(entry: Entry) -> None:
         picked = employer_in(table.filter(id=number_in(entry)))
-        if edit(lambda study: with_employer(study, picked), "Picked an employer from a file"):
+        if edit("Picked an employer from a file", with_employer, picked):
             drop_unfinished()
 
-    with st.container(border=True, gap="xsmall", key="download"):
+    with markup.block("download", border=True):
         with markup.row():
             markup.text(f"The file has the returns of {plural(table['id'].n_unique(), 'employer')}.", "lead")
-            st.button("Remove the file", on_click=drop_unfinished, size="small")
+            widgets.button("Remove the file", drop_unfinished)
         search_box("Find your employer in the file", "in-download", lambda: index, pick)
     return True
 
 
 def employer_picture(study: Study) -> None:
     """Draw the returns so far, where they are heading, and the peers. The documents have the same chapters."""
-    study, scope = study.replace(scenarios=()), view.focus(study)
-    (runs,) = study_results(study, meetings=False)
-    with working("Looking ahead", limits.meetings(study, 3)) as sim:
-        heading = if_nothing_changes(sim, study, runs, scope)._replace(topic="Where it is heading")
+    with comparing(study.replace(scenarios=())) as shown:
+        heading = if_nothing_changes(shown)._replace(topic="Where it is heading")
     chapters = {"returns": returns_so_far(study.baseline), "heading": heading, "peers": among_its_peers(study.baseline)}
     for key, chapter in chapters.items():
-        st.header(chapter.topic, anchor=False)
+        markup.header(chapter.topic)
         picture, words = st.columns([3, 2], gap="medium")
         with picture:
             assert chapter.chart
@@ -127,8 +127,7 @@ def employer_picture(study: Study) -> None:
         with words:
             markup.section("", chapter.points, "beside")
             if chapter.table:
-                markup.remark(f"{chapter.table.caption}:")
-                markup.table(chapter.table, chapter.table.caption, "numeric")
-    st.header("What this rests on", anchor=False)
+                markup.captioned_table(chapter.table, "numeric")
+    markup.header("What this rests on")
     markup.section("", points(*course_notes(study.baseline), source(study.baseline)), "beside")
     navigation.link("plan", "Set a target, and draft the statutory action plan →")

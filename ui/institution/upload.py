@@ -16,18 +16,15 @@ from parity_lab.importer.reading import Question, Reading, parsed
 from parity_lab.importer.service import is_from_the_service, service_returns
 from parity_lab.importer.steps import Import
 from parity_lab.importer.tally import STAFF
-from parity_lab.output.tables import Table
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import MOST_PEOPLE, Institution
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.words import listing, plural
+from parity_lab.output import Table
+from parity_lab.study import MOST_PEOPLE, NAME_LENGTH, Institution, StudyError, listing, plural
 from ui import charts, keeping, markup, widgets
 from ui.hosting.streamlit_internals import forget_upload
-from ui.institution.benchmark import benchmark_input
 from ui.institution.held_file import KEPT_SECONDS, HeldFile, forget_totals, hold_totals, make_room
 from ui.institution.reading_form import ReadingForm
 from ui.institution.returns import drop_unfinished, receive_download
 from ui.state import UPLOAD, edit, visit
+from ui.widgets import benchmark_input
 from ui.work import reading
 
 _UPLOADS = "uploads"
@@ -94,7 +91,7 @@ def _receive(files: dict[str, bytes]) -> None:
         if is_from_the_service(sheets := read_files(files)):
             receive_download(service_returns(sheets))
             return
-        rows = read_upload(sheets, told, visit().study.baseline)
+        rows = read_upload(sheets, told, visit().baseline)
         if rows.found.table is None and not rows.found.questions[-1].other:
             raise StudyError(rows.found.questions[-1].text)
     except StudyError as problem:
@@ -106,7 +103,7 @@ def _receive(files: dict[str, bytes]) -> None:
     held = st.session_state[UPLOAD] = HeldFile(list(files), rows, earlier, told=told, stale=False)
     if earlier and earlier.rows and not readings and not set(files) & set(earlier.names):
         told = earlier.told.without("as_of", "cell")
-        together = read_upload([*earlier.rows.sheets, *rows.sheets], told, visit().study.baseline)
+        together = read_upload([*earlier.rows.sheets, *rows.sheets], told, visit().baseline)
         if adds_to(earlier.rows.found, together.found):
             held.rows, held.names, held.told = together, [*earlier.names, *files], told
             held.name, held.benchmark = earlier.name, earlier.benchmark
@@ -117,7 +114,7 @@ def _receive(files: dict[str, bytes]) -> None:
 
 def _check_again(held: HeldFile) -> None:
     """Open the preview again. The file is read anew, so that it takes up what was set since it was confirmed."""
-    baseline = visit().study.baseline
+    baseline = visit().baseline
     if held.rows and held.rows.institution and held.rows.institution.level_names == baseline.level_names:
         held.name, held.benchmark = own_name(baseline), None
     held.in_preview = True
@@ -143,18 +140,18 @@ def upload_panel() -> bool:
         return False
     if held.stale and (rows := held.rows):
         with reading():
-            held.rows, held.stale = read_upload(rows.sheets, held.told, visit().study.baseline), False
+            held.rows, held.stale = read_upload(rows.sheets, held.told, visit().baseline), False
     rows, key = held.rows, f"file-{st.session_state.get(_UPLOADS, 0)}-{held.changes}"
     title = listing(held.names) if len(held.names) < 4 else f"{len(held.names)} files"
     if rows and rows.institution and not rows.found.questions:
         title += f": {_size(rows.institution)}"
-    with st.container(border=True, gap="xsmall", key="file"):
+    with markup.block("file", border=True):
         with markup.row("file-title"):
             markup.text(title, "lead")
             if rows and not held.in_preview:
-                st.button("Check it again", on_click=_check_again, args=(held,), size="small")
+                widgets.button("Check it again", _check_again, held)
             label = "Go back to the earlier file" if held.earlier else "Remove the file"
-            st.button(label, f"remove-{key}", on_click=_remove, args=(held,), size="small")
+            widgets.button(label, _remove, held, key=f"remove-{key}")
         if rows is None:
             again = "To read it another way" if held.confirmed else "It was not confirmed. To use it"
             markup.remark(f"The file's rows have been dropped. {again}, upload it again.")
@@ -164,8 +161,8 @@ def upload_panel() -> bool:
 
 
 def _size(institution: Institution) -> str:
-    people = plural(sum(sum(level.people) for level in institution.levels), "person", "people")
-    years = f", {institution.history[0].year} to {institution.year}" if len(institution.history) > 1 else ""
+    people = plural(sum(institution.people), "person", "people")
+    years = f", {institution.history[0].year} to {institution.year}" if institution.has_several_years else ""
     return f"{people} at {plural(len(institution.levels), 'level')}{years}"
 
 
@@ -179,12 +176,12 @@ def _preview(held: HeldFile, rows: Upload, key: str) -> None:
         institution = institution.replace(benchmark=held.benchmark)
 
     result, form = st.columns(2, gap="medium")
-    with result, st.container(gap="xsmall"):
+    with result, markup.block():
         if institution:
             _ladder(found, institution)
         if institution and not questions:
             benchmark_input(institution, "file-benchmark", partial(setattr, held, "benchmark"))
-            name = held.name or proposed_name(held.names, institution, visit().study.baseline)
+            name = held.name or proposed_name(held.names, institution, visit().baseline)
             with markup.fields("confirming"):
                 tied = widgets.bound("file-name", name, lambda typed: setattr(held, "name", " ".join(typed.split())))
                 st.text_input("Your institution's name", max_chars=NAME_LENGTH, **tied)
@@ -192,10 +189,10 @@ def _preview(held: HeldFile, rows: Upload, key: str) -> None:
         if notes := [*(sentence for sentence, _ in found.guesses), *found.notes]:
             markup.show("worth_checking", notes=notes)
         _first_rows(rows)
-    with form, st.container(gap="xsmall", key="reading"):
+    with form, markup.block("reading"):
         ReadingForm(held, key).draw()
         with st.container(horizontal=True):
-            st.button("Take back my last answer", on_click=held.take_back, disabled=not held.earlier_told, size="small")
+            widgets.button("Take back my last answer", held.take_back, disabled=not held.earlier_told)
             st.download_button(
                 "Save this reading",
                 found.reading.saved(),
@@ -257,6 +254,6 @@ def _first_rows(rows: Upload) -> None:
 
 def _confirm(held: HeldFile, institution: Institution, name: str) -> None:
     """Make the file's institution the baseline. A name typed just before the click has reached `held` by now."""
-    if edit(lambda study: with_institution(study, institution.replace(name=held.name or name)), "Confirmed a file"):
+    if edit("Confirmed a file", lambda study: with_institution(study, institution.replace(name=held.name or name))):
         held.confirmed, held.in_preview, held.earlier = True, False, None
-        hold_totals(keep_totals(held.rows.found, visit().study.baseline) if held.rows else None)
+        hold_totals(keep_totals(held.rows.found, visit().baseline) if held.rows else None)

@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.compare.target_check import needs_meetings, odds
+from parity_lab.compare.edits import with_requirements
+from parity_lab.compare.target_check import odds
 from parity_lab.editing.edits import plan_scenario
-from parity_lab.output.outline import points
+from parity_lab.output import points
 from parity_lab.planning.answer import (
     arrival_sentences,
     caveat,
@@ -21,21 +22,32 @@ from parity_lab.planning.answer import (
 )
 from parity_lab.planning.chapters import milestones_chart, risks_chart
 from parity_lab.planning.edits import targets_ahead, with_plan_adopted, with_plan_compared
-from parity_lab.planning.pace import remark_on
 from parity_lab.planning.record import planned_targets
-from parity_lab.planning.risks import sensitivities, variations
+from parity_lab.planning.risks import sensitivities
 from parity_lab.planning.search import USUAL_TRIALS, SearchResult, Shortfall, find_plan
-from parity_lab.planning.suggested_target import further_target, is_past_parity, opening_target, suggested
+from parity_lab.planning.targets import further_target, is_past_parity, opening_target, remark_on, suggested
 from parity_lab.planning.trials import LeverRange, lever_ranges
-from parity_lab.running import limits
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, scope_names
-from parity_lab.study.plan import MAX_WAYS, Plan
-from parity_lab.study.study import Study
-from parity_lab.study.target import MAX_TARGETS, MEASURES, Allowance, SingleTarget, Target
-from parity_lab.study.words import listing, lower_first, upper_first
+from parity_lab.study import (
+    AT_ALL,
+    AT_SENIOR,
+    MAX_TARGETS,
+    MAX_WAYS,
+    MEASURES,
+    Allowance,
+    Institution,
+    Plan,
+    Record,
+    SingleTarget,
+    Study,
+    Target,
+    distinct,
+    listing,
+    lower_first,
+    upper_first,
+)
 from ui import markup, navigation, view, widgets
 from ui.charts import show_chart
-from ui.state import edit, identities, turn_on
+from ui.state import edit, editing, identities
 from ui.widgets import turnover_question
 from ui.work import working
 
@@ -45,19 +57,17 @@ _CHANCES = (0.5, 2 / 3, 0.75, 0.9, 0.95)
 
 def open_target(study: Study) -> Target:
     """Return the study's targets or, until it has any, a suggestion."""
-    looking = partial(working, "Looking for a target within reach", limits.meetings(study, 2))
-    if unvalued := st.session_state.pop(_UNVALUED, None):
-        with looking() as sim:
-            set_target(suggested(sim, study, *unvalued))
-        st.rerun()
-    if study.target:
+    if study.target and _UNVALUED not in st.session_state:
         return study.target
-    with looking() as sim:
+    with working("Looking for a target within reach") as sim:
+        if unvalued := st.session_state.pop(_UNVALUED, None):
+            set_target(suggested(sim, study, *unvalued))
+            st.rerun()
         return opening_target(sim, study, view.focus(study))
 
 
 def set_target(target: Target, done: str = "Changed the target", **changes: Any) -> None:
-    edit(lambda study: study.replace(target=target.replace(**changes)), done)
+    edit(done, lambda study: study.replace(target=target.replace(**changes)))
 
 
 def suggest(target: Target, position: int, single: SingleTarget) -> None:
@@ -99,11 +109,11 @@ def _target_fields(study: Study, target: Target, position: int, number: int) -> 
 
     def change(**changes: Any) -> None:
         edit(
-            lambda study: study.replace(target=target.with_single(position, single.replace(**changes))),
             "Changed the target",
+            lambda study: study.replace(target=target.with_single(position, single.replace(**changes))),
         )
 
-    def tied(field: str, shown: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    def tied(field: str, shown: Any, store: Callable[[Any], None]) -> Record:
         return widgets.bound(f"target-{field}{suffix}", shown, store)
 
     def change_measure(measure: str) -> None:
@@ -115,7 +125,7 @@ def _target_fields(study: Study, target: Target, position: int, number: int) -> 
         del measures["pay_gap"]
     chosen = tied("measure", single.measure, change_measure)
     widgets.choose(f"Target {position + 1}" if target.also else "Target", measures, width=280, **chosen)
-    if single.measure != "pay_gap" and len(baseline.levels) > 1:
+    if single.measure != "pay_gap" and baseline.has_several_levels:
         scope = single.scope(baseline)
         covered = (single.named_scope(baseline), True) if scope is None else (scope, False)
         where = tied("level", covered, lambda new: change(level=baseline.scopes[new[0]], and_above=new[1]))
@@ -147,7 +157,7 @@ def _chance_field(target: Target) -> None:
 
 def _levels_on_offer(baseline: Institution) -> dict[tuple[int, bool], str]:
     """Return the names of what a target can cover, keyed by a scope and whether the levels above it count too."""
-    names = scope_names(baseline)
+    names = baseline.scope_labels
     offered = {(scope, False): names[scope] for scope in (AT_SENIOR, AT_ALL)}
     for level, name in enumerate(baseline.level_names):
         offered[level, False] = names[level]
@@ -189,7 +199,7 @@ def _lever(study: Study, target: Target, span: LeverRange) -> None:
     if not (span.bears and span.allowed):
         return
     if param := span.param:
-        scale, form = (100, "%g%%") if param.kind == "share" else (1, "%g")
+        scale, form = param.scale, "%g%%" if param.kind == "share" else "%g"
         label = f"{kind.size_label or kind.params(groups)[kind.sized_by[0]].label}, up to"
         low, high, step, ceiling = (
             float(round(size * scale, 6))
@@ -200,7 +210,11 @@ def _lever(study: Study, target: Target, span: LeverRange) -> None:
     for lever in kind.forms(baseline):
         if lever.unmet(study.assumptions):
             about = "It turns the network on, for the baseline too."
-            st.button("Let it choose the best connected", on_click=turn_on, args=(lever,), help=about, size="small")
+            widgets.button(
+                "Let it choose the best connected",
+                editing("Turned an assumption on", with_requirements, [lever]),
+                help=about,
+            )
     markup.remark(kind.usual(baseline).hint(baseline))
     cost = target.allowance(span.name).cost
     widgets.field(Allowance.params()["cost"], f"cost-{span.name}", cost, partial(allow, "cost"))
@@ -238,23 +252,19 @@ def people(plan: Plan, baseline: Institution) -> None:
         markup.section(table.caption, [], "plan-heading")
         markup.table(table, table.caption, "numeric")
         with st.expander("Year by year"):
-            yearly = yearly_table(plan, baseline)
-            markup.remark(f"{yearly.caption}.")
-            markup.table(yearly, "The plan by year and level", "numeric tall people")
+            markup.captioned_table(yearly_table(plan, baseline), "numeric tall people")
 
 
 def _search(study: Study, target: Target) -> SearchResult:
     """Search, with a progress bar. Any change to the question stops it."""
-    with working(
-        "Trying mixes of levers", limits.meetings(study.assuming(years=target.last_year), USUAL_TRIALS)
-    ) as sim:
+    with working("Trying mixes of levers", USUAL_TRIALS) as sim:
         return find_plan(sim, study, target)
 
 
 def target_question(study: Study) -> None:
     with st.container():
         target = open_target(study)
-    with st.container(key="targets", gap="xsmall"):
+    with markup.block("targets"):
         ask(study, target)
     allowances(study, target)
     if not study.target and is_past_parity(target, study.baseline):
@@ -266,7 +276,7 @@ def target_question(study: Study) -> None:
         answer = _search(study, target)
         markup.text(verdict(answer), "answer")
         if not answer.ways:
-            with st.container(horizontal=True, gap="xsmall"):
+            with markup.block(horizontal=True):
                 _ways_out(target, answer.shortfall)
         markup.remark(caveat(answer, study.assumptions.replicates))
     if answer.options:
@@ -277,11 +287,11 @@ def target_question(study: Study) -> None:
 def _ways_out(target: Target, short: Shortfall | None) -> None:
     """Offer the nearest targets that can be reached or, where no plan is needed, a harder one."""
     if not short:
-        st.button("Suggest a harder target", on_click=suggest, args=(target, 0, target.each[0]), size="small")
+        widgets.button("Suggest a harder target", suggest, target, 0, target.each[0])
         return
     for label, nearer in ("Aim for that value", short.closest and short.easier), ("Aim for that year", short.later):
         if nearer:
-            st.button(label, on_click=set_target, args=(target.with_each(nearer),), size="small")
+            widgets.button(label, set_target, target.with_each(nearer))
 
 
 def _options(study: Study, target: Target, answer: SearchResult) -> None:
@@ -292,7 +302,7 @@ def _options(study: Study, target: Target, answer: SearchResult) -> None:
             markup.section(plan.name, said, "way", [lever.describe(baseline) for lever in plan.interventions])
             _buttons(study, target, plan, number, adoptable=bool(answer.ways))
     if answer.ways:
-        cautions = dict.fromkeys(lever.caution for plan in answer.ways for lever in plan.interventions)
+        cautions = distinct(lever.caution for plan in answer.ways for lever in plan.interventions)
         markup.remark(" ".join(["Adopt a plan to give it actions, owners and dates.", *cautions]))
     names = {str(number): plan.name for number, plan in enumerate(answer.options)}
     if len(names) > 1:
@@ -305,20 +315,22 @@ def _options(study: Study, target: Target, answer: SearchResult) -> None:
 def _buttons(study: Study, target: Target, plan: Plan, number: int, adoptable: bool) -> None:
     shown = on_compare(target, study.baseline)
 
-    def adopt() -> None:
-        looking = {**shown, "question": None, "way": None, "scenario": None}
-        edit(lambda study: with_plan_adopted(study, plan, target), "Adopted a plan", looking=looking)
-
-    def compare() -> None:
-        edit(lambda study: with_plan_compared(study, plan, target), "Added a plan to Compare", looking=shown)
+    adopt = editing(
+        "Adopted a plan",
+        with_plan_adopted,
+        plan,
+        target,
+        looking=shown | dict.fromkeys(["question", "way", "scenario"]),
+    )
+    compare = editing("Added a plan to Compare", with_plan_compared, plan, target, looking=shown)
 
     with markup.row():
         if adoptable:
-            st.button("Adopt this plan", f"adopt-{number}", on_click=adopt, type="primary", size="small")
+            widgets.button("Adopt this plan", adopt, key=f"adopt-{number}", type="primary")
         if plan_scenario(plan, study) and (study.target, study.assumptions.years) == (target, target.last_year):
             navigation.link("compare", "See it in Compare →", **shown)
         else:
-            st.button("Add to Compare", f"add-{number}", on_click=compare, size="small")
+            widgets.button("Add to Compare", compare, key=f"add-{number}")
 
 
 def risks_question(study: Study) -> None:
@@ -334,8 +346,7 @@ def risks_question(study: Study) -> None:
     subjects += [(case.name, case.interventions, target) for case in reversed(study.cases)]
     names = {str(position): subject[0] for position, subject in enumerate(subjects)}
     name, levers, target = subjects[int(widgets.choose("For", names, width=480, **view.choice("scenario", names)))]
-    varied = variations(study.assuming(years=target.last_year), needs_meetings(target))
-    with working("Moving each assumption", sum(limits.meetings(each, 2) for each in varied.values())) as sim:
+    with working("Moving each assumption") as sim:
         found = sensitivities(sim, study, levers, target)
     for position, each in enumerate(found):
         show_chart(risks_chart(name, each), f"risks-{position + 1}", study.baseline)

@@ -17,14 +17,13 @@ from parity_lab.planning.statutory import (
     statement_of,
     still_needed,
 )
-from parity_lab.study.plan import FOR_EITHER, LISTED, LONGEST_STATEMENT, ListedAction
-from parity_lab.study.study import Study
+from parity_lab.study import FOR_EITHER, LISTED, LONGEST_STATEMENT, ListedAction, Study
 from ui import markup, widgets
 from ui.state import edit, visit
 
 
 def _change(**changes: Any) -> None:
-    edit(lambda study: study.replace(statement=statement_of(study).replace(**changes)), "Changed the statutory plan")
+    edit("Changed the statutory plan", lambda study: study.replace(statement=statement_of(study).replace(**changes)))
 
 
 def _pick(names: list[str]) -> None:
@@ -42,7 +41,7 @@ def _text(label: str, key: str, own: str, drafted: str, most: int, store: Callab
     text = own or drafted
     tied = widgets.bound(key, text, lambda typed: store("" if typed == drafted else typed))
     words = len(text.split())
-    with st.container(gap="xsmall", key=f"copied-{key}"):
+    with markup.block(f"copied-{key}"):
         st.text_area(label, max_chars=LONGEST_STATEMENT, height="content", **tied)
         with markup.row():
             markup.show("copy", what=label, label="Copy", text="")
@@ -61,14 +60,14 @@ def statutory_question(study: Study) -> None:
         **widgets.bound("listed-actions", [action.name for action in statement.actions], _pick),
     )
     markup.section("The service would still ask for", [], "plan-lever", still_needed(statement))
-    with st.container(border=True, gap="xsmall"):
+    with markup.block(border=True):
         drafted = drafted_narrative(study)
         _text(
             "Narrative", "narrative", statement.narrative, drafted, NARRATIVE_WORDS, lambda new: _change(narrative=new)
         )
     for action in statement.actions:
         key, change = f"listed-{list(LISTED).index(action.name)}", partial(_change_action, action.name)
-        with st.container(border=True, gap="xsmall"):
+        with markup.block(border=True):
             markup.section(action.name, [], "plan-lever")
             with markup.fields():
                 widgets.switch("Status", STATUSES, **widgets.bound(key, action.embedded, partial(change, "embedded")))

@@ -3,13 +3,12 @@
 import zlib
 from datetime import date
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from parity_lab.editing.typed import YearTable
 from parity_lab.loading import links
-from parity_lab.output.outline import Point, points
+from parity_lab.output import Point, points
 from parity_lab.planning.actions import (
     UNKNOWN_EFFECT,
     LeverWords,
@@ -26,24 +25,25 @@ from parity_lab.planning.answer import money, summary
 from parity_lab.planning.edits import with_calendar, with_figures, with_targets_of_plan, without_figures, without_plan
 from parity_lab.planning.search import USUAL_TRIALS
 from parity_lab.planning.tracking import basis_notice, progress, report, what_it_now_takes
-from parity_lab.running import limits
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution, this_year
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import (
+from parity_lab.study import (
     EARLIEST_DATE,
     LATEST_DATE,
     LONGEST_ACTION,
     LONGEST_REMARK,
+    NAME_LENGTH,
     Action,
+    Institution,
     Plan,
+    Record,
+    Study,
+    StudyError,
     counted_years,
+    this_year,
 )
-from parity_lab.study.study import Study
 from ui import markup, navigation, widgets
 from ui.institution.returns import return_form
 from ui.plan.questions import milestones, on_compare, people
-from ui.state import edit, identities, visit
+from ui.state import edit, editing, identities, visit
 from ui.work import working
 
 _COLUMNS = ("people", "hires", "leavers", "promotions")
@@ -56,7 +56,7 @@ def _year_form(baseline: Institution, plan: Plan) -> None:
             st.number_input("The plan counts from the year", 1800, 2199, baseline.year or this_year(), width=240)
         )
         if st.button("Set the year"):
-            edit(lambda study: with_calendar(study, year), "Dated the plan")
+            edit("Dated the plan", with_calendar, year)
             st.rerun()
         return
     markup.text(
@@ -81,15 +81,14 @@ def _year_form(baseline: Institution, plan: Plan) -> None:
     navigation.link("institution", "Or load a newer file, with the same levels →")
     if submitted:
         done = f"Corrected {year}" if year in known else f"Added {year}"
-        edit(
-            lambda study: with_figures(study, year, table.counts(baseline, rows)), done, "Those figures were not taken."
-        )
+        refusal = "Those figures were not taken."
+        edit(done, lambda study: with_figures(study, year, table.counts(baseline, rows)), refusal=refusal)
         st.rerun()
 
 
 def _remove_year(year: int) -> None:
-    if year in counted_years(visit().study.baseline):
-        edit(lambda study: without_figures(study, year), f"Removed {year}")
+    if year in counted_years(visit().baseline):
+        edit(f"Removed {year}", without_figures, year)
 
 
 def track_question(study: Study) -> None:
@@ -99,11 +98,11 @@ def track_question(study: Study) -> None:
     adopted = summary(plan, baseline, "The adopted plan")
     markup.text(f"{adopted} {money(plan, study.target)}", "plain" if tracked else "answer")
     # Containers keep what follows in its place, and so the form open, as these sentences come and go.
-    with st.container(gap="xsmall"):
+    with markup.block():
         if tracked:
             headline, *more = report(tracked)
             markup.section(headline, points(*more), "text pl-answer pl-standing")
-            with working("Working out what it now takes", limits.meetings(study, USUAL_TRIALS)) as sim:
+            with working("Working out what it now takes", USUAL_TRIALS) as sim:
                 takes = what_it_now_takes(sim, study)
             markup.remark(takes, "note")
         notice = basis_notice(plan, study)
@@ -111,10 +110,10 @@ def track_question(study: Study) -> None:
     with markup.row():
         if tracked or notice:
             label = f"Plan again from {baseline.year}" if tracked else "Plan again"
-            st.button(label, on_click=_plan_again, type="primary", size="small")
-        st.button("Drop this plan", on_click=_drop, size="small")
+            widgets.button(label, _plan_again, type="primary")
+        widgets.button("Drop this plan", _drop)
         navigation.link("compare", "See Compare →", **on_compare(plan.target, plan.frame(baseline)))
-    with st.expander(f"Add or correct a year's {'return' if baseline.returns else 'headcounts'}"):
+    with st.expander(f"Add or correct a year's {baseline.terms.figures}"):
         if baseline.returns:
             return_form("tracked")
         else:
@@ -124,12 +123,8 @@ def track_question(study: Study) -> None:
     people(plan, baseline)
 
 
-def _plan_again() -> None:
-    edit(with_targets_of_plan, "Took up the plan's targets again", looking={"question": "target"})
-
-
-def _drop() -> None:
-    edit(without_plan, "Dropped the adopted plan", looking={"question": None})
+_plan_again = editing("Took up the plan's targets again", with_targets_of_plan, looking={"question": "target"})
+_drop = editing("Dropped the adopted plan", without_plan, looking={"question": None})
 
 
 def _actions(study: Study, plan: Plan) -> None:
@@ -142,7 +137,7 @@ def _actions(study: Study, plan: Plan) -> None:
         )
     numbers = identities("actions", plan.actions)
     for words in lever_words(plan, study.baseline):
-        with st.container(border=True, gap="xsmall", key=f"actions-{words.lever or 'plan'}"):
+        with markup.block(f"actions-{words.lever or 'plan'}", border=True):
             said = [Point(words.success, "Measure of success"), Point(words.finding, "Finding"), Point(words.caution)]
             markup.section(words.instruction, said, "plan-lever")
             for position, action in words.actions.items():
@@ -162,7 +157,7 @@ def _actions(study: Study, plan: Plan) -> None:
 
 
 def _fields(number: int, action: Action, words: LeverWords) -> None:
-    def tied(field: str) -> dict[str, Any]:
+    def tied(field: str) -> Record:
         return widgets.bound(f"action-{field}-{number}", getattr(action, field), partial(_change, number, field))
 
     with markup.fields():
@@ -180,25 +175,21 @@ def _fields(number: int, action: Action, words: LeverWords) -> None:
 def _adder(lever: str | None) -> None:
     offered = {
         action.what + ("" if action.evidence else " (no research listed)"): action
-        for action in actions_on_offer(lever, visit().study.baseline)
+        for action in actions_on_offer(lever, visit().baseline)
     }
     offered["Write my own"] = Action(lever=lever)
-    key = f"add-action-{lever or 'plan'}"
-
-    def add() -> None:
-        edit(lambda study: with_action(study, offered[st.session_state[key]]), "Added an action")
-
-    st.menu_button("Add an action", list(offered), key=key, on_click=add, size="small")
+    add = editing("Added an action", lambda study, label: with_action(study, offered[label]))
+    widgets.menu("Add an action", offered, f"add-action-{lever or 'plan'}", add)
 
 
 def _change(number: int, field: str, value: object) -> None:
     if (position := _position(number)) is not None:
-        edit(lambda study: with_action_changed(study, position, **{field: value}), "Changed an action")
+        edit("Changed an action", lambda study: with_action_changed(study, position, **{field: value}))
 
 
 def _remove_action(number: int) -> None:
     if (position := _position(number)) is not None:
-        edit(lambda study: without_action(study, position), "Removed an action")
+        edit("Removed an action", without_action, position)
         visit().lists["actions"].remove(position)
 
 

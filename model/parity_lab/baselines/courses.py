@@ -3,35 +3,44 @@
 A course sets the pace at which each level's share moves in the first year (`_paces`), and `complete` solves for it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 
 from parity_lab.baselines.flows import RECENT_YEARS
-from parity_lab.study.assumptions import FITTED_DRIFT
-from parity_lab.study.institution import BLANK_QUARTERS, Institution, Level, PastYear
-from parity_lab.study.ladder import (
+from parity_lab.study import (
+    ASSUMED,
     BIAS_RANGE,
+    BLANK_QUARTERS,
     COURSES,
     DEFAULT_COURSE,
+    FIRST,
+    FITTED_DRIFT,
+    GIVEN,
     NO_FLOW,
+    PAY_STEPS,
+    QUARTERS,
     UNKNOWN,
+    Array,
     Course,
     CourseConstants,
     Flow,
     How,
+    Institution,
     Ladder,
+    Level,
     LevelNumbers,
     Origin,
+    PastYear,
+    ReturnConstants,
     expected_flows,
     flow,
+    start_of,
     typical_pace,
 )
-from parity_lab.study.params import Array
-from parity_lab.study.returns import PAY_STEPS, QUARTERS, ReturnConstants, start_of
-from parity_lab.study.words import FIRST
 
 CONSTANTS_FILE = files("parity_lab.baselines") / "course_constants.json"
 CONSTANTS = CourseConstants.model_validate_json(CONSTANTS_FILE.read_bytes())
@@ -61,9 +70,9 @@ def on_its_course(institution: Institution) -> Institution:
     typed over, are solved again.
     """
     if institution.returns:
-        institution = _as_quarters(institution)
+        institution = as_quarters(institution)
     assumed = drawn_rates(institution)
-    institution = institution.replace(levels=[_with_edits_as_given(level) for level in institution.levels])
+    institution = institution.with_each_level(_with_edits_as_given)
     solved_for = solved_course(institution)
     course = institution.course or solved_for or DEFAULT_COURSE
     if solved_for not in (None, course) or (solved_for and drawn_rates(institution) != assumed):
@@ -72,14 +81,14 @@ def on_its_course(institution: Institution) -> Institution:
         return with_course_named(holding_today(_with_solutions_recorded(institution, only_drawn=True)), course)
 
     institution = institution.replace(course=course, course_constants=institution.course_constants or CONSTANTS)
-    own_pace: How = "trend" if len(institution.history) > 1 else "steady"
+    own_pace: How = "trend" if institution.has_several_years else "steady"
     solved = complete(institution, "typical" if course == "typical" else own_pace)
     if course == "even":
-        solved = solved.replace(levels=[_with_even_promotion(level) for level in solved.levels])
+        solved = solved.with_each_level(_with_even_promotion)
     return _with_solutions_recorded(solved)
 
 
-def _as_quarters(institution: Institution) -> Institution:
+def as_quarters(institution: Institution) -> Institution:
     """Return the institution with the year, people and pay that its returns give. New people need new solutions."""
     constants = (institution.course_constants and institution.course_constants.returns) or RETURN_CONSTANTS
     start = start_of(institution.returns, constants)
@@ -117,7 +126,7 @@ def other_courses(institution: Institution) -> dict[Course, Institution]:
 
 def solved_course(institution: Institution) -> Course | None:
     """Return the course that the rates were solved for, going by their origins, or None if none was solved."""
-    hows = {origin.how for level in institution.levels for _, origin in level.origins if origin.is_solved}
+    hows = {origin.how for origin in institution.origins if origin.is_solved}
     for course in ("typical", "even"):
         if course in hows:
             return course
@@ -133,7 +142,17 @@ def with_course_named(institution: Institution, course: Course | None = None) ->
 
 def without_solved_rates(institution: Institution) -> Institution:
     """Return the institution with the rates that depend on its course left out."""
-    return institution.replace(levels=[_without_solved_rates(level) for level in institution.levels])
+    return institution.with_each_level(_without_solved_rates)
+
+
+def solved_again(institution: Institution, change: Callable[[Level], Level] = lambda level: level) -> Institution:
+    """Return the institution with a change to every level, and on the same course as before."""
+    return on_its_course(without_solved_rates(institution).with_each_level(change))
+
+
+def with_rate(institution: Institution, origin: Origin, **rates: Any) -> Institution:
+    """Return the institution with these rates at every level, on the same course as before."""
+    return solved_again(institution, lambda level: level.rated(origin, **rates))
 
 
 def drawn_rates(institution: Institution) -> list[tuple[int, str]]:
@@ -167,7 +186,7 @@ def _with_solutions_recorded(institution: Institution, only_drawn: bool = False)
         }
         return level.replace(origins=level.origins.replace(**noted))
 
-    return institution.replace(levels=[recorded(level) for level in institution.levels])
+    return institution.with_each_level(recorded)
 
 
 def _with_edits_as_given(level: Level) -> Level:
@@ -177,16 +196,16 @@ def _with_edits_as_given(level: Level) -> Level:
         for name, origin in level.origins
         if origin.solved_as is not None and (value := getattr(level, name)) not in (None, origin.solved_as)
     }
-    return level.rated(Origin(), **edited) if edited else level
+    return level.rated(GIVEN, **edited) if edited else level
 
 
 def _without_solved_rates(level: Level) -> Level:
     names = [name for name, origin in level.origins if origin.is_solved]
-    if "promotion_bias" in names and level.origins.hire_share == Origin(how="assumed"):
+    if "promotion_bias" in names and level.origins.hire_share == ASSUMED:
         names.append("hire_share")  # the typical course solves it too
     if "outside_hires" in names and level.origins.outside_hires.spread == 1:  # it was assumed to hire nobody
         names.remove("outside_hires")
-        level = level.rated(Origin(how="assumed"), outside_hires=0.0)
+        level = level.rated(ASSUMED, outside_hires=0.0)
     return level.without(*names)
 
 
@@ -199,7 +218,7 @@ def _has_rates_to_solve(institution: Institution) -> bool:
     entry, *above = institution.levels
     if any(level.promotion_bias is None for level in above):
         return True
-    return entry.hire_share is None and (len(institution.history) > 1 or not above)
+    return entry.hire_share is None and (institution.has_several_years or not above)
 
 
 def _with_even_promotion(level: Level) -> Level:
@@ -281,9 +300,9 @@ def _paces(institution: Institution, how: How) -> Array:
     rules = institution.course_rules
     if how != "typical" or rules is None:
         return np.zeros(len(institution.levels))
-    shares = np.array([level.share for level in institution.levels])
+    shares = institution.by_level("share")
     pace = typical_pace(shares, rules)
-    if len(institution.history) > 1:
+    if institution.has_several_years:
         trend, variance, span = _own_trend(institution, _TREND_YEARS)
         departure = trend - typical_pace(shares - trend * span / 2, rules)
         pace += _USUAL_DEPARTURE**2 / (_USUAL_DEPARTURE**2 + (variance + _PASSING_SWING**2 / span)) * departure

@@ -1,7 +1,6 @@
 """What a reader should know of a baseline: its name, source and course, its basis, and what sharing it reveals."""
 
 import re
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,32 +9,45 @@ from parity_lab.baselines.employers import SERVICE
 from parity_lab.baselines.flows import Flows, recent_flows
 from parity_lab.baselines.presets import EDITED, OWN_NAME, PRESETS, is_made_up_staff, preset, preset_of
 from parity_lab.baselines.privacy import small_counts
-from parity_lab.output.chart import Chart, Mark
-from parity_lab.output.tables import Cell, Quantity, Table
-from parity_lab.study import MODEL_VERSION
-from parity_lab.study.institution import AT_ALL, SMALL_COUNT, Institution, Level, any_small, scope_names
-from parity_lab.study.ladder import COURSES, HOW, Course, drifting, promotion_chance
-from parity_lab.study.returns import mistaken, trusted
-from parity_lab.study.study import Study
-from parity_lab.study.words import (
+from parity_lab.output import Chart, Mark, Quantity, Rows, Table
+from parity_lab.study import (
+    AT_ALL,
     BOTH,
+    COURSES,
+    HOW,
     PEOPLE,
     PERCENT,
     SECOND,
+    SMALL_COUNT,
+    Course,
+    Institution,
+    Level,
+    Study,
+    any_small,
+    drifting,
     exact_percent,
+    from_to,
+    joined,
     listing,
     lower_first,
+    mistaken,
+    non_empty,
     percent,
     plural,
+    promotion_chance,
+    those_that_apply,
+    trusted,
     upper_first,
 )
+from parity_lab.version import MODEL_VERSION
 
 UNNAMED = "An unnamed organisation"
 
 
 def course_names(institution: Institution) -> dict[Course, str]:
     """Return each course's name in plain words. With several years, the steady one follows part of their trend."""
-    steady = "part of the recent trend" if _follows_trend(institution) else "today's picture"
+    follows_trend = institution.has_origin("trend") if institution.course == "steady" else institution.has_several_years
+    steady = "part of the recent trend" if follows_trend else "today's picture"
     names = ("As in similar organisations", f"If {steady} holds", "If promotion is already even")
     return dict(zip(COURSES, names, strict=True))
 
@@ -62,12 +74,6 @@ def course_summary(study: Study) -> str:
     if institution.course is None:
         return "No change: things go on as today"
     return f"No new action, {course_name(institution)}"
-
-
-def other_courses_sentence(institution: Institution, ends: Mapping[Course, str]) -> str:
-    """Return a sentence on where the other courses end. `ends` are their shares, as shown."""
-    names = course_names(institution)
-    return f"The share would be {listing([f'{end} {lower_first(names[course])}' for course, end in ends.items()])}."
 
 
 def course_notes(institution: Institution) -> list[str]:
@@ -114,7 +120,7 @@ def _returns_notes(institution: Institution) -> list[str]:
             else "Its staff is not known"
         )
         notes.append(f"{known}, so {staff:,} are assumed, and no counts of people are shown until you give the number.")
-    return list(filter(None, notes))
+    return non_empty(*notes)
 
 
 def mistakes_note(institution: Institution) -> str:
@@ -122,10 +128,10 @@ def mistakes_note(institution: Institution) -> str:
     odd = mistaken(institution.returns)
     if not odd:
         return ""
-    said = " ".join(f"The {year} return looks out of line: {why}." for year, why in odd.items())
+    which = " ".join(f"The {year} return looks out of line: {why}." for year, why in odd.items())
     if trusted(institution.returns)[-1].year in odd:
-        return f"{said} With no sound return to go by, the course starts between the latest ones."
-    return f"{said} Such a return is shown as filed, but does not set the course."
+        return f"{which} With no sound return to go by, the course starts between the latest ones."
+    return f"{which} Such a return is shown as filed, but does not set the course."
 
 
 def _typical_note(institution: Institution) -> str:
@@ -134,18 +140,11 @@ def _typical_note(institution: Institution) -> str:
             "Each level moves slowly towards the one below, at the pace seen in 109 police forces and universities. "
             "That is untested for these groups."
         )
-    own = ", and partly its own trend" if len(institution.history) > 1 else ""
+    own = ", and partly its own trend" if institution.has_several_years else ""
     return (
         f"The baseline follows how 109 police forces and universities changed from 2007 to 2024{own}. Many had "
         "equality policies, and none is a private firm. It is checked up to ten years ahead, and measures no bias."
     )
-
-
-def _follows_trend(institution: Institution) -> bool:
-    hows = {origin.how for level in institution.levels for _, origin in level.origins}
-    if institution.course == "steady":
-        return "trend" in hows
-    return len(institution.history) > 1
 
 
 def pooled_pay_note(institution: Institution) -> str | None:
@@ -170,7 +169,7 @@ def source(institution: Institution) -> str:
 
 def baseline_notes(institution: Institution) -> list[str]:
     """Return what a reader should know about the baseline's figures and its course."""
-    notes = list(filter(None, [institution.caveat, pooled_pay_note(institution), *course_notes(institution)]))
+    notes = non_empty(institution.caveat, pooled_pay_note(institution), *course_notes(institution))
     if not institution.groups.are_genders:
         notes.append(
             "How people behave in meetings comes from research on sexism, was not measured for these groups, and may "
@@ -202,7 +201,7 @@ def document_name(institution: Institution) -> str:
 
 def coverage(institution: Institution, scope: int, years: int) -> str:
     """Return the levels and the simulated years that a chart is about."""
-    names = scope_names(institution)
+    names = institution.scope_labels
     levels = names.get(scope, names[AT_ALL])  # where there is one level, every scope is the whole institution
     span = plural(years, "year") if institution.year is None else f"{institution.year} to {institution.when(years)}"
     return f"{levels} · A simulation of {span}"
@@ -215,8 +214,8 @@ def captioned(chart: Chart, institution: Institution | None) -> Chart:
     if institution is None:
         return chart._replace(source=made)
     return chart._replace(
-        subject=" · ".join(filter(None, [published_name(institution), chart.subject])),
-        source=" ".join(filter(None, [made, source(institution), institution.caveat, mistakes_note(institution)])),
+        subject=joined(published_name(institution), chart.subject, by=" · "),
+        source=joined(made, source(institution), institution.caveat, mistakes_note(institution)),
     )
 
 
@@ -225,8 +224,8 @@ def small_counts_warning(institution: Institution, *, still: bool = False) -> st
     if preset_of(institution):
         return None
     kinds_by_rows: dict[tuple[str, ...], list[str]] = {}
-    for counts in small_counts(institution):
-        kinds_by_rows.setdefault(counts.where, []).append(counts.figures)
+    for figures, where in small_counts(institution).items():
+        kinds_by_rows.setdefault(where, []).append(figures)
     if not kinds_by_rows:
         return None
     found = "; ".join(f"{listing(kinds)} at {listing(list(rows))}" for rows, kinds in kinds_by_rows.items())
@@ -246,7 +245,7 @@ def readable_contents(study: Study) -> str:
         "today's pay gap": baseline.pay_today,
         "the plan with its actions": study.plan or study.statement,
     }
-    return f"Anyone with the link or a file can read {listing([what for what, there in held.items() if there])}."
+    return f"Anyone with the link or a file can read {listing(those_that_apply(held))}."
 
 
 def no_plan(institution: Institution) -> str:
@@ -298,7 +297,7 @@ def basis(institution: Institution) -> dict[str, str]:
 def rates_by_level(institution: Institution) -> Table:
     """Return each level's rates, one to a row and the top level first, with how each was got."""
     groups = institution.groups
-    rows: list[list[Cell]] = []
+    rows: Rows = []
     for at, level in reversed(list(enumerate(institution.levels))):
         for name, param in Level.params(groups).items():
             value = getattr(level, name)
@@ -340,7 +339,7 @@ def most_helpful(institution: Institution) -> str:
 
 def growth_sentence(institution: Institution) -> str | None:
     """Return a sentence on the recent growth, or None if the history shows none or the baseline already grows."""
-    if len(institution.history) < 2 or any(level.growth for level in institution.levels):
+    if not institution.has_several_years or any(level.growth for level in institution.levels):
         return None
     start, span = trend_start(institution.history)
     growth = (np.sum(institution.history[-1].people) / max(np.sum(start.people), 1)) ** (1 / span) - 1
@@ -365,7 +364,7 @@ def promotion_sentence(institution: Institution) -> str | None:
             chances[i] = chance
     if not chances:
         return None
-    span = " to ".join(dict.fromkeys(percent(end(chances.values())) for end in (min, max)))
+    span = from_to(percent(min(chances.values())), percent(max(chances.values())))
     where = f", into {institution.name_levels(chances)}" if len(chances) < len(ladder) - 1 else ""
     hows = sorted({ladder[i].origins.promotion_bias.words for i in chances})
     caution = "" if "measured" in hows else ", not measured here"

@@ -15,10 +15,16 @@ from polars import col
 
 from parity_lab.baselines.courses import on_its_course
 from parity_lab.baselines.search import Entry, words_in
-from parity_lab.output.text import shortened
-from parity_lab.study.institution import BLANK_QUARTERS, Institution
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.returns import INDUSTRIES, STAFF_IN_BAND, Return
+from parity_lab.study import (
+    BLANK_QUARTERS,
+    INDUSTRIES,
+    NAME_LENGTH,
+    STAFF_IN_BAND,
+    Institution,
+    Return,
+    joined,
+    shortened,
+)
 
 RETURNS_FILE = Path(__file__).with_name("employers.parquet")
 SERVICE = "the UK government's gender pay gap service (Open Government Licence)"
@@ -37,14 +43,14 @@ def from_returns(**fields: Any) -> Institution:
     return on_its_course(Institution(levels=BLANK_QUARTERS, **fields))
 
 
-def employer_in(table: pl.DataFrame) -> Institution:
-    """Return the baseline of the one employer in a table of returns, under its latest name."""
+def employer_in(table: pl.DataFrame, **fields: Any) -> Institution:
+    """Return the baseline of the one employer in a table of returns, under its latest name and with these `fields`."""
     last = table.row(-1, named=True)
     rows = table.select("year", "mean_gap", *SHARES).rows()
     returns = [Return.from_percent(year, women, gap) for year, gap, *women in rows]
     size = last["size"] if last["size"] in STAFF_IN_BAND else None
     name = shortened(last["employer"], NAME_LENGTH)
-    return from_returns(name=name, employer=last["id"], industry=last["industry"], size=size, returns=returns)
+    return from_returns(name=name, employer=last["id"], industry=last["industry"], size=size, returns=returns, **fields)
 
 
 def key_for(name: str, employer: int | None, industry: str | None) -> str:
@@ -69,7 +75,7 @@ def entries_in(table: pl.DataFrame) -> Iterator[Entry]:
     """Yield each employer in a table of returns, to be searched for."""
     latest = table.unique("id", keep="last").select("id", "employer", "industry", "size")
     for number, name, industry, size in latest.rows():
-        about = ", ".join(filter(None, [industry, f"{size.lower()} staff" if size in STAFF_IN_BAND else ""]))
+        about = joined(industry, f"{size.lower()} staff" if size in STAFF_IN_BAND else "", by=", ")
         yield Entry(key_for(name, number, industry), name, about, STAFF_IN_BAND.get(size, 0))
 
 

@@ -5,10 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from parity_lab.study.institution import Level, PastYear
-from parity_lab.study.ladder import ADDED_EVENTS, BIAS_RANGE, Origin
-from parity_lab.study.params import Array
-from parity_lab.study.words import FIRST, listing
+from parity_lab.study import (
+    ADDED_EVENTS,
+    ASSUMED,
+    BIAS_RANGE,
+    FIRST,
+    Array,
+    Level,
+    Origin,
+    Pair,
+    PastYear,
+    distinct,
+    listing,
+)
 
 RECENT_YEARS = 3
 KINDS = ("hires", "promotions", "leavers")
@@ -50,8 +59,7 @@ class Flows(NamedTuple):
         """The change in headcount that the flows do not account for."""
         if self.hires is None or self.promotions is None or self.leavers is None:
             return np.zeros_like(self.closing)
-        left: Array = self.closing - self.opening - self.hires - _net(self.promotions) + self.leavers
-        return left
+        return self.closing - self.opening - self.hires - _net(self.promotions) + self.leavers
 
 
 def recent_flows(history: Sequence[PastYear], years: int = RECENT_YEARS) -> Flows | None:
@@ -68,7 +76,7 @@ def recent_flows(history: Sequence[PastYear], years: int = RECENT_YEARS) -> Flow
     else:
         chosen = [past for past, _ in known if _given(past) == _given(known[-1][0])][-years:]
     parts = []
-    for kinds in dict.fromkeys(map(_given, chosen)):
+    for kinds in distinct(map(_given, chosen)):
         alike = [past for past in chosen if _given(past) == kinds]
         openings = [people.get(past.year - 1) if past.year else None for past in alike]
         part = _summed([_one_year(past, opening) for past, opening in zip(alike, openings, strict=True)])
@@ -108,11 +116,10 @@ def _given(past: PastYear) -> tuple[str, ...]:
 
 
 def _net(promotions: Array) -> Array:
-    net: Array = promotions - np.vstack([promotions[1:], [0, 0]])
-    return net
+    return promotions - np.vstack([promotions[1:], [0, 0]])
 
 
-def _one_year(past: PastYear, opening: Sequence[tuple[int, int]] | None) -> Flows:
+def _one_year(past: PastYear, opening: Sequence[Pair] | None) -> Flows:
     hires, promotions, leavers = (np.array(c, float) if (c := getattr(past, kind)) else None for kind in KINDS)
     if promotions is not None:
         promotions[0] = 0  # there is no level below entry
@@ -134,10 +141,8 @@ def _likely_opening(year: Flows) -> Array:
         total = (opening + year.leavers - year.hires).sum(axis=0)
         opening = opening * total / np.maximum(opening.sum(axis=0), 1)
     else:
-        exact: Array = np.maximum(opening + year.leavers - year.hires - _net(year.promotions), 0)
-        return exact
-    likely: Array = np.maximum(opening, year.leavers)
-    return likely
+        return np.maximum(opening + year.leavers - year.hires - _net(year.promotions), 0)
+    return np.maximum(opening, year.leavers)
 
 
 def _summed(parts: Sequence[Flows]) -> Flows:
@@ -187,7 +192,7 @@ def _with_exits(level: Level, leavers: Array, opening: Array, i: int) -> Level:
 
 def _with_bias(level: Level, promotions: Array, pool: Array) -> Level:
     if not pool.all():
-        return level.rated(Origin(how="assumed"), promotion_bias=0.0)  # there is nobody to compare with
+        return level.rated(ASSUMED, promotion_bias=0.0)  # there is nobody to compare with
     neutral = first_share(pool)
     origin = _origin(promotions, neutral)
     bias = 1 - (origin.share or 0.0) / neutral if origin.events else 0.0
@@ -213,7 +218,7 @@ def _with_outside_hires(levels: list[Level], flows: Flows) -> list[Level]:
     counted = flows.hires is not None and (flows.leavers is not None or flows.promotions is not None)
     return [
         level.rated(
-            Origin(how="measured", events=round(everyone)) if counted and everyone else Origin(how="assumed"),
+            Origin(how="measured", events=round(everyone)) if counted and everyone else ASSUMED,
             outside_hires=round(float(outside / everyone if everyone else overall), _DIGITS),
         )
         for level, outside, everyone in zip(levels[1:], hired[1:], filled[1:], strict=True)

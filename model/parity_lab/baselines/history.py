@@ -5,17 +5,34 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from polars import col
 
 from parity_lab.baselines.courses import on_its_course, without_solved_rates
 from parity_lab.baselines.flows import KINDS, measured, recent_flows
 from parity_lab.baselines.privacy import marked_as_pooled, mean_pay, paid_people, safe_gap, with_safe_pay
-from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.history_table import PayGap, check_latest_year
-from parity_lab.study.institution import MAX_HISTORY, MAX_LEVELS, SMALL_COUNT, Institution, Level, PastYear, PayToday
-from parity_lab.study.ladder import UNKNOWN, Origin
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import counted_years
-from parity_lab.study.words import BOTH, FIRST, exact_percent, listing, plural
+from parity_lab.study import (
+    ASSUMED,
+    BOTH,
+    MAX_HISTORY,
+    MAX_LEVELS,
+    NAME_LENGTH,
+    SMALL_COUNT,
+    UNKNOWN,
+    Institution,
+    Level,
+    PastYear,
+    PayGap,
+    PayToday,
+    StudyError,
+    check_latest_year,
+    counted_years,
+    exact_percent,
+    explained,
+    listing,
+    plural,
+    shortened,
+    unused_name,
+)
 
 _SMALLEST = 0.001  # a benchmark is shown to a tenth of a percent
 
@@ -54,8 +71,9 @@ def with_year(institution: Institution, latest: PastYear) -> Institution:
     Raises StudyError if that year's flows cannot have happened.
     """
     earlier = [past for year, past in counted_years(institution).items() if year and year < (latest.year or 0)]
-    levels = [level.replace(people=people) for level, people in zip(institution.levels, latest.people, strict=True)]
-    return with_history(institution, [*earlier, latest], year=latest.year, levels=levels, pay_today=None)
+    return with_history(
+        institution.with_headcounts(latest.people), [*earlier, latest], year=latest.year, pay_today=None
+    )
 
 
 def with_history(institution: Institution, history: Sequence[PastYear], **fields: Any) -> Institution:
@@ -76,18 +94,11 @@ def without_year(institution: Institution, year: int) -> Institution:
     return refit(institution.replace(history=_worth_keeping([*earlier, latest])))
 
 
-def with_rate(institution: Institution, origin: Origin, **rates: Any) -> Institution:
-    """Return the institution with these rates at every level, on the same course as before."""
-    levels = [level.rated(origin, **rates) for level in without_solved_rates(institution).levels]
-    return on_its_course(institution.replace(levels=levels))
-
-
 def proposed_benchmark(institution: Institution) -> float:
     """Return a half for women and men, and for any other groups the first one's share of the whole staff."""
     if institution.groups.are_genders:
         return 0.5
-    share = institution.people[FIRST] / sum(institution.people)
-    return min(max(round(share, 3), _SMALLEST), 1 - _SMALLEST)
+    return min(max(round(institution.share, 3), _SMALLEST), 1 - _SMALLEST)
 
 
 def with_benchmark_of(old: Institution, new: Institution) -> Institution:
@@ -101,7 +112,7 @@ def benchmark_note(institution: Institution) -> str | None:
         return None
     return (
         f"Parity is taken to be {exact_percent(institution.benchmark)}, the share of "
-        f"{institution.groups.people()} in the whole staff (the two groups together). Their share of those who could "
+        f"{institution.followed} in the whole staff (the two groups together). Their share of those who could "
         "apply would be better."
     )
 
@@ -170,7 +181,7 @@ def fit_table(
 def with_level_words(table: pl.DataFrame) -> pl.DataFrame:
     """Return the table with "Level" before levels that are bare numbers, which would read as counts in a sentence."""
     numbered = table["level"].str.contains(r"^\d{1,9}$").all()
-    return table.with_columns(level="Level " + pl.col("level")) if numbered else table
+    return table.with_columns(level="Level " + col.level) if numbered else table
 
 
 def _worth_keeping(history: Sequence[PastYear]) -> tuple[PastYear, ...]:
@@ -185,7 +196,7 @@ def _unfitted(level: Level) -> Level:
     assumed.
     """
     counted = {rate: getattr(level, rate) for rate in UNKNOWN if getattr(level.origins, rate).how == "measured"}
-    return level.rated(Origin(how="assumed"), **counted).replace(promotion_bias=None, hire_share=None)
+    return level.rated(ASSUMED, **counted).replace(promotion_bias=None, hire_share=None)
 
 
 def _usable_rows(table: pl.DataFrame, through: int | None, notes: list[str]) -> pl.DataFrame:
@@ -195,7 +206,7 @@ def _usable_rows(table: pl.DataFrame, through: int | None, notes: list[str]) -> 
         if first is None or through < first:
             reason = f"starts in {first}" if first else "has no years"
             raise StudyError(f"The history {reason}, so it cannot be fitted through {through}.")
-        table = table.filter(pl.col("year") <= through)
+        table = table.filter(col.year <= through)
     years = table.partition_by("year", maintain_order=True)
     last = table["year"][-1]
     if through not in (None, last):
@@ -205,18 +216,17 @@ def _usable_rows(table: pl.DataFrame, through: int | None, notes: list[str]) -> 
     when = f" in {last}" if last else ""
     if not years[-1]["headcount"].sum():
         raise StudyError(f"Nobody is at any level{when}.")
-    empty = years[-1].filter(pl.col("headcount").sum().over("level") == 0)["level"][::2].to_list()
+    empty = years[-1].filter(col.headcount.sum().over("level") == 0)["level"][::2].to_list()
     notes += [f'Nobody is at "{level}"{when}, so it is left out.' for level in empty]
-    return pl.concat(years[-MAX_HISTORY:]).filter(~pl.col("level").is_in(empty))
+    return pl.concat(years[-MAX_HISTORY:]).filter(~col.level.is_in(empty))
 
 
 def _with_short_names(table: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     """Return the table with each name that a study cannot hold shortened in the middle, and still unlike the rest."""
-    names = {name: name for name in [*table["level"], *table["gender"]]}
-    for number, name in enumerate(names, 1):
+    names: dict[str, str] = {}
+    for name in dict.fromkeys([*table["level"], *table["gender"]]):
         if len(name) > NAME_LENGTH:
-            short = f"{name[: NAME_LENGTH - 21].rstrip()}…{name[-15:]}"
-            names[name] = f"{short} ({number})" if short in names.values() else short
+            names[name] = unused_name(shortened(name, NAME_LENGTH - 4), names.values())
             notes.append(f'"{name}" is longer than {NAME_LENGTH} characters, so it is called "{names[name]}".')
     return table.with_columns(pl.col("level", "gender").replace(names))
 

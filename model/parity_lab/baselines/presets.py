@@ -15,16 +15,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parity_lab.baselines.courses import complete, on_its_course, without_solved_rates
+from parity_lab.baselines.courses import complete, on_its_course, with_rate, without_solved_rates
 from parity_lab.baselines.employers import SERVICE, entries_in, key_for, published, published_returns
-from parity_lab.baselines.history import fitted_to, with_rate
+from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.search import Entry, Index
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import MOST_PEOPLE, Institution, Level, PastYear
-from parity_lab.study.ladder import UNKNOWN, Origin
-from parity_lab.study.params import PAPER
-from parity_lab.study.returns import INDUSTRIES
-from parity_lab.study.words import FIRST
+from parity_lab.study import (
+    ASSUMED,
+    FIRST,
+    INDUSTRIES,
+    MOST_PEOPLE,
+    PAPER,
+    UNKNOWN,
+    Institution,
+    Level,
+    Origin,
+    Pair,
+    PastYear,
+    StudyError,
+    from_to,
+)
 
 
 class Sector(NamedTuple):
@@ -155,12 +164,10 @@ class Preset(NamedTuple):
         return f"Based on {self.published}. Parity Lab added {self.ours}."
 
 
-def _from_post(name: str, counts: Sequence[tuple[int, int]], bias: float) -> Institution:
+def _from_post(name: str, counts: Sequence[Pair], bias: float) -> Institution:
     names = ("Staff", "Manager", "Director", "VP", "Executive")
     levels = (
-        Level(name=level, people=people, promotion_bias=bias if i else 0.0).rated(
-            Origin(how="assumed"), **FIXED_TURNOVER
-        )
+        Level(name=level, people=people, promotion_bias=bias if i else 0.0).rated(ASSUMED, **FIXED_TURNOVER)
         for i, (level, people) in enumerate(zip(names, counts, strict=True))
     )
     return complete(Institution(name=name, levels=tuple(levels)))
@@ -176,9 +183,7 @@ def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution
 
 def paper_team(women: int = 20) -> Institution:
     """Return the paper's institution: 100 people, one level and no turnover."""
-    team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0)).rated(
-        Origin(how="assumed"), outside_hires=0.0
-    )
+    team = Level(name="Team", people=(women, 100 - women), exit_rate=(0, 0)).rated(ASSUMED, outside_hires=0.0)
     return complete(Institution(name="The paper's 100 people", levels=(team,)))
 
 
@@ -265,7 +270,7 @@ def find_preset(key: str) -> Preset | None:
         return _real(organisations()[key])
     if (employer := published(key)) is None:
         return None
-    years = " to ".join(dict.fromkeys(str(employer.returns[end].year) for end in (0, -1)))
+    years = from_to(employer.returns[0].year, employer.year)
     whose = "" if employer.employer else " the industry's median"
     ours = f"the course, and the rates, which are assumed. {NOT_OBSERVED}"
     return Preset(employer, f"{whose} returns for {years} to {SERVICE}".strip(), ours, made_up=False)

@@ -2,17 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from polars import col
 
 from parity_lab.baselines.flows import recent_flows
-from parity_lab.study.history_table import PayGap
-from parity_lab.study.institution import SMALL_COUNT, Counts, Institution, Level, any_small
-from parity_lab.study.ladder import ADDED_EVENTS, Origin
-from parity_lab.study.params import Array
-from parity_lab.study.words import BOTH, FIRST, SECOND
+from parity_lab.study import (
+    ADDED_EVENTS,
+    BOTH,
+    FIRST,
+    SECOND,
+    SMALL_COUNT,
+    Array,
+    Counts,
+    Institution,
+    Level,
+    Origin,
+    PayGap,
+    any_small,
+    ratio,
+)
 
 _SAME = 0.011  # pay is kept to two decimals
 _ROUGH = 0.04  # the steps, on a log scale, to which a level's mean pay is blurred where it only shapes a pool
@@ -31,15 +41,7 @@ def with_safe_pay(institution: Institution, pay: Array, paid: Array) -> Institut
         for level, pair, is_own in zip(institution.levels, pay.tolist(), _is_own(paid), strict=True)
     ]
     institution = institution.replace(levels=levels)
-    return marked_as_pooled(institution) if any_small(_by_level(institution, "people").flat) else institution
-
-
-def with_small_pay_pooled(institution: Institution) -> Institution:
-    """Return the institution with its pay pooled if a headcount is small, and otherwise as it is."""
-    people = _by_level(institution, "people")
-    if institution.has_pay and any_small(people.flat):
-        return with_safe_pay(institution, _by_level(institution, "pay"), people)
-    return institution
+    return marked_as_pooled(institution) if any_small(institution.by_level("people").flat) else institution
 
 
 def marked_as_pooled(institution: Institution) -> Institution:
@@ -47,11 +49,19 @@ def marked_as_pooled(institution: Institution) -> Institution:
     return institution.replace(altered=["pay"])
 
 
+def with_small_pay_pooled(institution: Institution) -> Institution:
+    """Return the institution with its pay pooled if a headcount is small, and otherwise as it is."""
+    people = institution.by_level("people")
+    if institution.has_pay and any_small(people.flat):
+        return with_safe_pay(institution, institution.by_level("pay"), people)
+    return institution
+
+
 def gap_from_levels(institution: Institution) -> float | None:
     """Return the mean pay gap that each level's pay and headcounts give."""
     if not institution.has_pay or not all(institution.people):
         return None
-    return _mean_gap(_by_level(institution, "pay"), _by_level(institution, "people"))
+    return mean_gap(institution.by_level("pay"), institution.by_level("people"))
 
 
 def mean_pay(year: pl.DataFrame) -> Array:
@@ -62,8 +72,7 @@ def mean_pay(year: pl.DataFrame) -> Array:
 def paid_people(year: pl.DataFrame) -> Array:
     """Return how many people's pay is known in one year of a history table, by (level, group)."""
     known = (year["pay"] >= 1).fill_null(False).to_numpy() if "pay" in year.columns else False
-    paid: Array = (year["paid" if "paid" in year.columns else "headcount"].to_numpy() * known).reshape(-1, 2)
-    return paid
+    return (year["paid" if "paid" in year.columns else "headcount"].to_numpy() * known).reshape(-1, 2)
 
 
 def with_history_pooled(history: pl.DataFrame) -> pl.DataFrame:
@@ -84,17 +93,17 @@ def with_parts_pooled(parts: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:
     than five, the next smallest part joins them. Where the whole's own pay is pooled, every part gets its figure.
     `borrowed` is how many of the people behind a cell's mean are, in effect, other people.
     """
-    pay, paid, pooled = pl.col("pay"), pl.col("paid"), pl.col("pooled")
+    pay, paid, pooled = col.pay, col.paid, col.pooled
     of_whole = with_history_pooled(whole).select(*_CELL, "is_own", whole_pay="pay", whole_paid="paid")
     cells = parts.join(of_whole, _CELL, "left", nulls_equal=True, maintain_order="left")
-    unseen = pl.col("whole_paid") - paid.filter(paid >= SMALL_COUNT).sum().over(_CELL)
+    unseen = col.whole_paid - paid.filter(paid >= SMALL_COUNT).sum().over(_CELL)
     is_next_smallest = (pl.when(paid >= SMALL_COUNT).then(paid).rank("ordinal") == 1).over(_CELL).fill_null(False)
     cells = cells.with_columns(
         pooled=paid.is_between(1, SMALL_COUNT - 1) | (unseen.is_between(1, SMALL_COUNT - 1) & is_next_smallest)
     )
     in_pool = paid.filter(pooled).sum().over(_CELL)
     # A pool that is not all that the other parts leave of the whole could be subtracted from it.
-    takes_whole = ~pl.col("is_own") | (pooled & (paid.sum().over(_CELL) != pl.col("whole_paid")))
+    takes_whole = ~col.is_own | (pooled & (paid.sum().over(_CELL) != col.whole_paid))
     own = pl.when(pooled).then((pay * paid).filter(pooled).sum().over(_CELL) / in_pool).otherwise(pay)
     return cells.with_columns(
         pay=pl.when(paid > 0).then(pl.when(takes_whole).then("whole_pay").otherwise(own)).round(2),
@@ -116,7 +125,7 @@ def safe_gap(gap: PayGap, year: pl.DataFrame) -> PayGap | None:
         # The exact gap may weigh people otherwise than the levels' means do, and the difference would tell their pay.
         if (safe := pooled_pay(mean_pay(year), paid)) is None:
             return None
-        mean = _mean_gap(safe, people)
+        mean = mean_gap(safe, people)
     unpooled = year["level"][::2].to_numpy()[_is_own(paid).all(axis=1)]
     within = {level: own for level, own in gap.within_levels.items() if level in unpooled}
     return gap._replace(mean=round(mean, 3), median=round(gap.median, 3), within_levels=within)
@@ -141,12 +150,9 @@ def pooled_pay(pay: Array, people: Array) -> Array | None:
     return np.stack([np.interp(range(len(pay)), known, safe[known, group]) for group in BOTH], axis=1)
 
 
-def _by_level(institution: Institution, field: str) -> Array:
-    return np.array([getattr(level, field) for level in institution.levels])
-
-
-def _mean_gap(pay: Array, people: Array) -> float:
-    first, second = np.average(pay, axis=0, weights=people)
+def mean_gap(pay: Array, people: Array) -> float:
+    """Return the pay gap of these people at this pay, both by (level, group). It is NaN if a group has nobody."""
+    first, second = ratio((pay * people).sum(axis=0), people.sum(axis=0))
     return float(1 - first / second)
 
 
@@ -178,8 +184,7 @@ def _steps(pay: Array, people: Array, exact: Sequence[tuple[int, int]]) -> Array
     known, levels = sorted(logs), np.arange(len(pay))
     step = (logs[known[-1]] - logs[known[0]]) / (known[-1] - known[0])
     beyond = levels - np.clip(levels, known[0], known[-1])
-    steps: Array = np.exp(np.interp(levels, known, [logs[level] for level in known]) + step * beyond)
-    return steps
+    return np.exp(np.interp(levels, known, [logs[level] for level in known]) + step * beyond)
 
 
 def _pools(people: Array) -> list[list[int]]:
@@ -199,20 +204,11 @@ def _pools(people: Array) -> list[list[int]]:
 _QUARTERS = ("the lowest quarter", "the second quarter", "the third quarter", "the top quarter")
 
 
-class SmallCounts(NamedTuple):
-    """One kind of figure that holds a count from 1 to 4."""
-
-    figures: str
-    """Its name in a sentence, such as "headcounts"."""
-    where: tuple[str, ...]
-    """The names of the levels, or other rows, that hold such a count."""
-
-
-def small_counts(institution: Institution) -> list[SmallCounts]:
-    """Return each kind of figure in which a reader of the saved institution could find a small count."""
+def small_counts(institution: Institution) -> dict[str, tuple[str, ...]]:
+    """Return each kind of figure in which a reader of the saved institution could find a small count, and where."""
     if institution.returns:  # they hold only the percentages that the law has published
-        return []
-    today = tuple(level.people for level in institution.levels)
+        return {}
+    today = institution.headcounts
     small_today = _levels_in(institution, [today])
     # Only a study file that was written by hand has pay that is not pooled, since it is opened as it stands.
     is_unpooled = institution.has_pay and "pay" not in institution.altered
@@ -225,7 +221,7 @@ def small_counts(institution: Institution) -> list[SmallCounts]:
         "pay that is not pooled": small_today if is_unpooled else [],
         "pay quartiles": [name for name, pair in zip(_QUARTERS, quartiles or (), strict=False) if any_small(pair)],
     }
-    return [SmallCounts(figures, tuple(where)) for figures, where in found.items() if where]
+    return {figures: tuple(where) for figures, where in found.items() if where}
 
 
 def rates_with_small_counts(level: Level) -> list[str]:

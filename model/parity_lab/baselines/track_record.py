@@ -9,14 +9,25 @@ from parity_lab.baselines.courses import usual_drift
 from parity_lab.baselines.flows import RECENT_YEARS, first_share
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.presets import organisation_of
-from parity_lab.engine.results import SHARE, Spread, ratio, spread
+from parity_lab.engine.results import SHARE, Spread, spread
 from parity_lab.engine.years import Batch, run_future
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.conditions import Conditions
-from parity_lab.study.institution import AT_SENIOR, Institution, PastYear
-from parity_lab.study.ladder import Course
-from parity_lab.study.params import Array
-from parity_lab.study.words import FIRST, GENDERS, PERCENT, Groups, number, plural, upper_first
+from parity_lab.study import (
+    AT_SENIOR,
+    FIRST,
+    GENDERS,
+    PERCENT,
+    Array,
+    Assumptions,
+    Conditions,
+    Course,
+    Groups,
+    Institution,
+    PastYear,
+    number,
+    plural,
+    ratio,
+    upper_first,
+)
 
 YEARS_AHEAD = 5
 _MOST_TRIALS = 7
@@ -116,8 +127,8 @@ def past_shares(institution: Institution, scope: int) -> dict[int, float]:
 
 def trend_sentence(institution: Institution) -> str:
     known = [f"{PERCENT.show(share)} in {year}" for year, share in past_shares(institution, AT_SENIOR).items()]
-    posts = "senior posts" if len(institution.levels) > 1 else "posts"
-    return f"{upper_first(institution.groups.people())}, as a share of {posts}: {known[0]}, and {known[-1]}."
+    posts = "senior posts" if institution.has_several_levels else "posts"
+    return f"{upper_first(institution.followed)}, as a share of {posts}: {known[0]}, and {known[-1]}."
 
 
 def track_finding(record: TrackRecord) -> str:

@@ -7,26 +7,23 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from polars import col
 
-from parity_lab.baselines.courses import UNUSED_COURSE, on_its_course, with_course
+from parity_lab.baselines.courses import UNUSED_COURSE, with_course
 from parity_lab.baselines.descriptions import baseline_notes, basis, growth_sentence, most_helpful, small_counts_warning
 from parity_lab.baselines.employers import employer_in, entries_in, number_in
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.search import Index, words_in
-from parity_lab.commands import check_outputs, positive, say, write
-from parity_lab.commands.import_ import add_file_options, file_answers
+from parity_lab.commands import check_outputs, positive, say
+from parity_lab.commands.import_ import add_file_options, deliver, told_in
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, told_by
 from parity_lab.importer.service import is_from_the_service, service_returns
 from parity_lab.importer.steps import Import
 from parity_lab.loading.defaults import bare_study
 from parity_lab.loading.files import write_study
-from parity_lab.saving import read_up_to, save
-from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import COURSES
-from parity_lab.study.study import Study
-from parity_lab.study.words import plural, shown
+from parity_lab.saving import read_up_to
+from parity_lab.study import COURSES, Institution, Study, StudyError, explained, plural, shown
 
 HistorySource = str | PathLike[str] | bytes | pl.DataFrame
 
@@ -67,7 +64,7 @@ def fit(
     Example:
         >>> study = fit(b"year,level,gender,headcount\\n2025,Staff,women,40\\n2025,Staff,men,60")
     """
-    institution, notes, _ = _fitted(history, through, course, benchmark, employer, strict, answers)
+    institution, notes, _ = _fitted(history, through, course, benchmark, employer, strict, told_by(**answers))
     for note in notes:
         logging.getLogger("parity_lab").warning(note)
     return bare_study(institution)
@@ -80,17 +77,17 @@ def _fitted(
     benchmark: float | None,
     employer: str | int | None,
     strict: bool,
-    answers: dict[str, Any],
+    told: Reading,
 ) -> tuple[Institution, list[str], Reading]:
     """Return the institution that `fit` gives with its notes, and how the file was read."""
     if course is not None and course not in COURSES:
         raise StudyError(f"The course {shown(course)} is unknown. Allowed: {', '.join(COURSES)}.")
-    sheets, told = read_files({"": _as_bytes(history)}), told_by(**answers)
+    sheets = read_files({"": _as_bytes(history)})
     if employer is not None or is_from_the_service(sheets):
         table = service_returns(sheets)
-        picked = _picked(table.filter(pl.col.year <= through) if through else table, str(employer or ""))
+        rows = _picked(table.filter(col.year <= through) if through else table, str(employer or ""))
         with explained():
-            picked = on_its_course(picked.replace(course=course, benchmark=benchmark or 0.5))
+            picked = employer_in(rows, course=course, benchmark=benchmark or 0.5)
         return picked, [f"Read the returns of {picked.name}, employer {picked.employer}."], told
     found = Import(sheets, told)
     institution, notes = fit_table(found.settled(strict).history(), found.pay_gap, through=through, benchmark=benchmark)
@@ -100,8 +97,8 @@ def _fitted(
     return institution, [*found.remarks(), *notes, *unused], found.reading
 
 
-def _picked(table: pl.DataFrame, asked: str) -> Institution:
-    """Return the one employer in a table of returns that has this number, this name, or all these words in its name."""
+def _picked(table: pl.DataFrame, asked: str) -> pl.DataFrame:
+    """Return the returns of the one employer that has this number, this name, or all these words in its name."""
     alike, words = Index(entries_in(table)).find(asked), set(words_in(asked))
     holding = [entry for entry in alike if words <= set(words_in(entry.name))]
     exact = [entry for entry in holding if words == set(words_in(entry.name))] or holding
@@ -110,7 +107,7 @@ def _picked(table: pl.DataFrame, asked: str) -> Institution:
     else:
         numbers = list(map(number_in, exact)) if asked else table["id"].unique().to_list()
     if len(numbers) == 1 and (rows := table.filter(id=numbers[0])).height:
-        return employer_in(rows)
+        return rows
     choices = "".join(f"\n  --employer {number_in(entry)}    ({entry.name})" for entry in alike)
     count = plural(table["id"].n_unique(), "employer")
     raise StudyError(f"The file has the returns of {count}. Name one of them with --employer NAME.{choices}")
@@ -156,14 +153,8 @@ def run(options: argparse.Namespace) -> None:
         options.benchmark,
         options.employer,
         options.strict,
-        file_answers(options),
+        told_in(options),
     )
     say(*notes, *(f"{kind}: {what}." for kind, what in basis(institution).items()), *baseline_notes(institution))
     say(growth_sentence(institution), most_helpful(institution), small_counts_warning(institution))
-    if options.save_reading:
-        save(options.save_reading, reading.saved())
-    text = write_study(bare_study(institution)) + "\n"
-    if options.output:
-        save(options.output, text)
-    else:
-        write(text)
+    deliver(options, write_study(bare_study(institution)) + "\n", reading)

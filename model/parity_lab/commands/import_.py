@@ -2,7 +2,6 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -11,12 +10,10 @@ from parity_lab.commands import check_outputs, say, write
 from parity_lab.importer.files import MAX_BYTES, read_files
 from parity_lab.importer.reading import Reading, choices_of, flag, told_by
 from parity_lab.importer.steps import Import, adding_up, split, split_notes
-from parity_lab.importer.table import unused_name
 from parity_lab.importer.tally import IS_LATEST, Totals
-from parity_lab.output.tables import csv_file, to_csv
+from parity_lab.output import CSV_ENCODING, to_csv
 from parity_lab.saving import read_up_to, save
-from parity_lab.study.errors import StudyError
-from parity_lab.study.words import GENDERS
+from parity_lab.study import GENDERS, StudyError, unused_name
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 _WORKING_COLUMNS = ("paid", "is_own", "borrowed")
@@ -39,9 +36,19 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
             )
 
 
-def file_answers(options: argparse.Namespace) -> dict[str, Any]:
-    """Return the options as the keywords of Python's `fit`."""
-    return {name: value for name, value in vars(options).items() if name in ("reading", *Reading.model_fields)}
+def told_in(options: argparse.Namespace) -> Reading:
+    """Return what the options say of how to read the file."""
+    return told_by(options.reading, **{name: getattr(options, name, None) for name in Reading.model_fields})
+
+
+def deliver(options: argparse.Namespace, text: str, reading: Reading, encoding: str = "utf-8") -> None:
+    """Print the text or save it, and save the reading if that was asked for."""
+    if options.save_reading:
+        save(options.save_reading, reading.saved())
+    if options.output:
+        save(options.output, text.encode(encoding))
+    else:
+        write(text)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -63,17 +70,12 @@ def run(options: argparse.Namespace) -> None:
     files = {path.name if are_distinct else str(path): read_up_to(path, MAX_BYTES) for path in options.files}
     found, table = imported(files, options)
     say(*found.remarks())
-    if options.save_reading:
-        save(options.save_reading, found.reading.saved())
-    if options.output:
-        save(options.output, csv_file(to_csv(table)))
-    else:
-        write(to_csv(table))
+    deliver(options, to_csv(table), found.reading, CSV_ENCODING)
 
 
 def imported(files: dict[str, bytes], options: argparse.Namespace) -> tuple[Import, pl.DataFrame]:
     """Return the import, and the table that the options ask for: of the whole, by part, or of crossed groups."""
-    told = told_by(**file_answers(options)).with_options(sum=options.by)
+    told = told_in(options).with_options(sum=options.by)
     found = Import(read_files(files), told, options.history)
     whole, notes = found.settled(options.strict, needs_pay=options.history), found.notes
     history = whole.history()

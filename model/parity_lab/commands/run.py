@@ -12,11 +12,10 @@ from parity_lab.commands import check_outputs, positive, say, write
 from parity_lab.compare.caveats import caveats
 from parity_lab.documents.outputs import CHOICES, output_for, write_results
 from parity_lab.loading.files import read_study, version_notice
-from parity_lab.output.tables import to_csv
 from parity_lab.running import limits
-from parity_lab.running.table import for_command, run_study
-from parity_lab.study import MODEL_VERSION
-from parity_lab.study.study import Study
+from parity_lab.running.table import printed_table
+from parity_lab.study import distinct
+from parity_lab.version import MODEL_VERSION
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -28,23 +27,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     check_outputs([options.study], options.output)
     study, path = read_study(options.study), options.output
-    total = limits.meetings(study, len(study.cases)) * (output_for(path).rule_sets if path else 1)
-    say(*_remarks(study))
+    total = limits.meetings(study) * (output_for(path).rule_sets if path else 1)
+    say(f"Parity Lab, model version {MODEL_VERSION}.", version_notice(study), small_counts_warning(study.baseline))
+    say(*(f'"{case.name}": {one}' for case in study.scenarios for one in distinct(caveats(study, case))))
     at_terminal = sys.stderr is not None and sys.stderr.isatty()
     with tqdm(total=total, unit=" meetings", unit_scale=True, leave=False, disable=not at_terminal) as bar:
         if path:
             write_results(study, path, jobs=options.jobs, progress=bar.update)
             return
-        table = run_study(study, jobs=options.jobs, progress=bar.update)
-    write(to_csv(for_command(table, study)))
-
-
-def _remarks(study: Study) -> list[str | None]:
-    remarks = [
-        f"Parity Lab, model version {MODEL_VERSION}.",
-        version_notice(study),
-        small_counts_warning(study.baseline),
-    ]
-    return remarks + [
-        f'"{case.name}": {one}' for case in study.scenarios for one in dict.fromkeys(caveats(study, case))
-    ]
+        table = printed_table(study, options.jobs, bar.update)
+    write(table)

@@ -1,17 +1,17 @@
 """What needs explaining about a study's results. Each note is said once, with the scenarios that it concerns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from parity_lab.baselines.descriptions import baseline_notes
 from parity_lab.baselines.presets import is_real
+from parity_lab.compare.findings import Comparison
 from parity_lab.compare.outcomes import Outcome
 from parity_lab.editing.edits import as_of_today, late_starts
 from parity_lab.engine.results import (
     COST,
     LEAVERS_BY_CAUSE,
-    METRICS,
     PAY_GAP,
     RECEIVED,
     SHARE,
@@ -19,11 +19,23 @@ from parity_lab.engine.results import (
     average,
     leaving_rate,
 )
-from parity_lab.study.institution import AT_ALL, Institution, where
-from parity_lab.study.ladder import MOST_SEATS
-from parity_lab.study.study import Scenario, Study
-from parity_lab.study.target import SingleTarget
-from parity_lab.study.words import BOTH, FIRST, SECOND, listing, percent, plural
+from parity_lab.study import (
+    AT_ALL,
+    BOTH,
+    FIRST,
+    MOST_SEATS,
+    SECOND,
+    Conditions,
+    Institution,
+    Scenario,
+    SingleTarget,
+    Study,
+    combined,
+    distinct,
+    listing,
+    percent,
+    plural,
+)
 
 NOT_MEASURED = (
     "Nobody measured the meetings here. What is shown of them rests on a research paper's assumptions "
@@ -31,11 +43,12 @@ NOT_MEASURED = (
 )
 
 
-def notes(study: Study, results: Sequence[Runs], scope: int, meetings: bool = True) -> dict[str, list[str]]:
+def notes(shown: Comparison, meetings: bool = True) -> dict[str, list[str]]:
     """Return each note on the results, with the scenarios that it concerns. A note on the whole study has none.
 
     Without `meetings`, the notes on what happens in them are left out.
     """
+    _, study, results, scope, _ = shown
     found: dict[str, list[str]] = {note: [] for note in _study_notes(study, meetings)}
     for case, runs in zip(study.cases, results, strict=True):
         on_strain = _on_costs(study, case, runs, results[0], scope) if meetings else ()
@@ -54,13 +67,12 @@ def _study_notes(study: Study, meetings: bool) -> Iterator[str]:
         yield "The network goes beyond the paper. Its spread of ties comes from one law firm."
     if study.assumptions.closed_doors:
         yield "Talk behind closed doors goes beyond the paper, and nobody has measured how much of it there is."
-    levers = (lever for case in study.scenarios for lever in case.interventions)
-    yield from dict.fromkeys(lever.caution for lever in levers if lever.caution)
+    yield from (lever.caution for lever in study.levers if lever.caution)
 
 
 def unmeasured_target(target: SingleTarget, institution: Institution) -> str:
     """Return the warning for a target on a real institution's meetings, or "" for any other target."""
-    return NOT_MEASURED if METRICS[target.measured.metric].needs_meetings and is_real(institution) else ""
+    return NOT_MEASURED if target.is_on_meetings and is_real(institution) else ""
 
 
 def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
@@ -75,6 +87,8 @@ def caveats(study: Study, scenario: Scenario) -> Iterator[str]:
         elif lever.start_year > study.assumptions.years:
             start = study.baseline.when(lever.start_year)
             yield f"{lever.title} starts in {start}, after the last year shown, so it never acts."
+        elif lever.size == 0 and combined([lever.effect(lever.start_year, (0,))]) == Conditions():
+            yield f"{lever.title} is set to 0%, so it changes nothing."
         else:
             yield from lever.caveats(study, [other for other in scenario.interventions if other is not lever])
     if scenario.interventions and all(lever.needs_meetings for lever in scenario.interventions):
@@ -87,11 +101,11 @@ def warnings(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> li
     if (replaced := runs.replaced.mean()) >= 0.5 and not institution.assumed_staff:
         found.append(f"Acting at once replaces {plural(replaced, 'person', 'people')}.")
     if lowered := _lowered(study, scenario, runs, baseline):
-        found.append(f"This lowers the share of {institution.groups.people()} at {institution.name_levels(lowered)}.")
+        found.append(f"This lowers the share of {institution.followed} at {institution.name_levels(lowered)}.")
     if PAY_GAP in runs and (years := _widened(runs, baseline)):
         until = "" if years[-1] == study.assumptions.years else f" until {institution.when(years[-1])}"
-        found.append(f"This widens the pay gap{until}, as {institution.groups.people()} take more low-paid posts.")
-    return list(dict.fromkeys(found))
+        found.append(f"This widens the pay gap{until}, as {institution.followed} take more low-paid posts.")
+    return distinct(found)
 
 
 def _widened(runs: Runs, baseline: Runs) -> list[int]:
@@ -103,22 +117,17 @@ def _widened(runs: Runs, baseline: Runs) -> list[int]:
 
 def _lowered(study: Study, scenario: Scenario, runs: Runs, baseline: Runs) -> list[int]:
     """Return the levels whose share falls because the scenario sets a share of hires below today's."""
-    shares = [s.high for now in study.schedule(scenario.interventions) for s in now.shifts if s.rate == "hire_share"]
+    shares = [shift.high for shift in study.shifts(scenario.interventions, "hire_share")]
     highest = max(max(level.share, level.hire_share) for level in study.baseline.ladder)
     if not shares or (min(shares) >= highest and study.baseline.course != "typical"):
         return []
     outcomes = [Outcome(SHARE, level) for level in range(len(study.baseline.levels))]
-    return [
-        share.scope
-        for share in outcomes
-        if share.change(runs, baseline).direction < 0
-        and share.show(share.mean(runs)) != share.show(share.mean(baseline))
-    ]
+    return [one.scope for one in outcomes if one.differs(runs, baseline) and one.change(runs, baseline).direction < 0]
 
 
 def _on_costs(study: Study, scenario: Scenario, runs: Runs, baseline: Runs, scope: int) -> Iterator[str]:
     """Yield the notes on strain. They are about `scope`, as the charts beside them are."""
-    groups, there = study.baseline.groups, where(study.baseline, scope)
+    groups, there = study.baseline.groups, study.baseline.where(scope)
 
     def rises(outcome: Outcome) -> bool:
         return outcome.change(runs, baseline).direction > 0

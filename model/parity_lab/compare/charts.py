@@ -25,10 +25,9 @@ from parity_lab.engine.results import (
     SHARE,
     Metric,
     average,
-    ratio,
     spread,
 )
-from parity_lab.output.chart import (
+from parity_lab.output import (
     BANDS,
     GROUP_LOOKS,
     INK,
@@ -39,17 +38,31 @@ from parity_lab.output.chart import (
     Mark,
     Numbers,
     Series,
+    Table,
     look,
     rows_chart,
     with_band,
 )
-from parity_lab.output.tables import Table
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.institution import AT_ALL, Institution, posts, this_year, where
-from parity_lab.study.params import Array
-from parity_lab.study.study import BASELINE, Scenario, Study
-from parity_lab.study.words import BOTH, CHANGE, FIRST, PERCENT, SECOND, lower_first, upper_first
+from parity_lab.study import (
+    AT_ALL,
+    BASELINE,
+    BOTH,
+    CHANGE,
+    FIRST,
+    PERCENT,
+    SECOND,
+    Array,
+    Institution,
+    Scenario,
+    Study,
+    distinct,
+    lower_first,
+    ratio,
+    this_year,
+    upper_first,
+)
 
 
 def shapley(worth: Mapping[frozenset[str], Array], player: str) -> Array:
@@ -60,12 +73,12 @@ def shapley(worth: Mapping[frozenset[str], Array], player: str) -> Array:
         for others in worth
         if player not in others
     ]
-    return np.asarray(np.sum(gains, axis=0))
+    return np.sum(gains, axis=0)
 
 
 def lever_parts(sim: Simulator, study: Study, scenario: Scenario, outcome: Outcome) -> dict[str, Change]:
     """Return what each of a scenario's levers adds to an outcome on careers, by its title. The result is cached."""
-    levers = list(dict.fromkeys(lever.title for lever in scenario.interventions))
+    levers = distinct(lever.title for lever in scenario.interventions)
 
     def computed() -> dict[str, Change]:
         sized = limits.sized_to_fit(study, lambda fewer: limits.work(fewer, 2 ** len(levers), 1, False))
@@ -85,33 +98,27 @@ def parts_chart(shown: Comparison) -> Chart:
     cases, case, share = shown.study.cases, shown.front or 0, Outcome(SHARE, shown.scope)
     if len(cases[case].interventions) < 2:
         case = max(range(len(cases)), key=lambda case: len(cases[case].interventions))
-    found = lever_parts(shown.sim or Simulator(), shown.study, cases[case], share)
-    before, after = (_as_shown(share.mean(shown.results[i])) for i in (0, case))
-    parts = {title: _as_shown(part.mean) for title, part in found.items()}
-    most = max(found, key=lambda title: abs(found[title].mean))
-    parts[most] += after - before - sum(parts.values())  # so that the figures add up as they are shown
-
+    found = lever_parts(shown.sim, shown.study, cases[case], share)
+    before, after = (PERCENT.as_shown(share.mean(shown.results[i])) for i in (0, case))
+    parts = dict(zip(found, PERCENT.adding_up([part.mean for part in found.values()], after - before), strict=True))
     finding = "no lever clearly moves this figure"
     if any(found[title].direction and round(part, 9) for title, part in parts.items()):
-        sizes = f"{share.show_change(parts[most])}, of {share.show_change(after - before)} in all"
+        most = max(found, key=lambda title: abs(found[title].mean))
+        sizes = f"{PERCENT.show_change(parts[most])}, of {PERCENT.show_change(after - before)} in all"
         finding = f"{lower_first(most)} does the most: {sizes}"
     steps, names = [before, *parts.values()], [BASELINE, *parts, cases[case].name]
-    texts = [share.show(before), *map(share.show_change, parts.values()), share.show(after)]
+    texts = [PERCENT.show(before), *map(PERCENT.show_change, parts.values()), PERCENT.show(after)]
     colours = [NEUTRAL.colour, *[look(case).colour] * len(parts), NEUTRAL.colour]
     starts = [0, *np.cumsum(steps)[:-1], 0]
     bars = Series(names[-1], [*steps, after], shape="bars", start=starts, texts=texts, colours=colours)
     about = (
-        f"{share.label(shown.study.baseline)} in {shown.last_year}, simulated. "
+        f"{share.label(shown.institution)} in {shown.study.last_year}, simulated. "
         "Each lever's part is what it adds, averaged over every order of adding them."
     )
     clear = ["", *("yes" if part.direction else "no" for part in found.values()), ""]
-    numbers = Table(["Step", "Figure", "More than chance"], list(zip(names, texts, clear, strict=True)))
-    chart = rows_chart(f"In this simulation of {shown.name(case)}, {finding}.", about, PERCENT, names, [bars])
-    return chart._replace(numbers=numbers)
-
-
-def _as_shown(share: float) -> float:
-    return PERCENT.rounded(share) / PERCENT.scale
+    numbers = Table(["Step", "Figure", "More than chance"], list(zip(names, texts, clear, strict=True)), about)
+    title = f"In this simulation of {shown.name(case)}, {finding}."
+    return rows_chart(title, about, PERCENT, names, bars, numbers=numbers)
 
 
 def calendar(institution: Institution, years: int) -> list[int]:
@@ -133,7 +140,7 @@ def _target_marks(study: Study, outcome: Outcome) -> list[Mark]:
     years = calendar(study.baseline, study.assumptions.years)
     return [
         Mark(f"Target, {check.shown_value}", check.target.value, years[check.target.year], TARGET)
-        for check in (checks_of(study.target, study.baseline) if study.target else ())
+        for check in checks_of(study.target, study.baseline)
         if Outcome(check.metric, outcome.scope) == outcome and check.scope == outcome.scope
         if check.target.year < len(years) and not (check.measure.relative or outcome.is_unmeasured(study.baseline))
     ]
@@ -174,7 +181,7 @@ def _about(what: str, is_change: bool) -> str:
 
 def _over_time(shown: Comparison, outcome: Outcome, what: str, found: Lead | None = None) -> Chart:
     """Return a line for each case, year by year. A real institution's meetings are changes from the baseline."""
-    institution, years = shown.study.baseline, shown.study.assumptions.years
+    institution, years = shown.institution, shown.study.assumptions.years
     title, front = found or lead(shown, outcome, what)
     yearly = [runs[outcome.metric][:, outcome.scope, outcome.group] for runs in shown.results]
     if is_change := outcome.is_unmeasured(institution):
@@ -193,7 +200,7 @@ def _yearly(metric: Metric, group: int, what: str) -> Callable[[Comparison], Cha
     """Return the maker of a metric's chart. `what` names it, with {one} or {people} for the group at that level."""
 
     def make(shown: Comparison) -> Chart:
-        groups, there = shown.study.baseline.groups, where(shown.study.baseline, shown.scope)
+        groups, there = shown.institution.groups, shown.institution.where(shown.scope)
         named = what.format(one=f"{groups.one(group)} {there}", people=f"{groups.people(group)} {there}")
         return _over_time(shown, Outcome(metric, shown.scope, group), named)
 
@@ -206,17 +213,17 @@ def _past(name: str, figures: Mapping[int, float]) -> list[Series]:
 
 def _share(shown: Comparison) -> Chart:
     """Return the first group's share year by year, led in by the institution's past."""
-    institution = shown.study.baseline
-    what = f"the share of {institution.groups.people()} in {posts(institution, shown.scope)}"
+    institution = shown.institution
+    what = f"the share of {institution.followed} in {institution.posts(shown.scope)}"
     chart = _over_time(shown, Outcome(SHARE, shown.scope), what, share_lead(shown))
-    counted = _past("Filed" if institution.returns else "Counted", past_shares(institution, shown.scope))
+    counted = _past(institution.terms.counted, past_shares(institution, shown.scope))
     return chart._replace(series=[*counted, *chart.series], marks=[parity_mark(institution), *chart.marks])
 
 
 def _levels(shown: Comparison) -> Chart:
     """Return the first group's share at each level in the last year, beside its share now."""
-    institution = shown.study.baseline
-    count, what = len(institution.levels), f"the share of {institution.groups.people()}"
+    institution = shown.institution
+    count, what = len(institution.levels), f"the share of {institution.followed}"
     if count == 1:
         chart = _by_scenario(shown, SHARE, [FIRST], share_lead(shown).sentence, what)
         return chart._replace(marks=[parity_mark(institution)])
@@ -224,21 +231,21 @@ def _levels(shown: Comparison) -> Chart:
     title, front = share_lead(shown if shown.scope >= 0 else shown._replace(scope=count - 1))
     now = Series(upper_first(institution.now), institution.shares, INK, weight="faint")
     lines = _lines(shown, (runs[SHARE][-1, :count, FIRST] for runs in shown.results), front)
-    about = f"{upper_first(what)} at each level in {shown.last_year}. {BANDS}"
+    about = f"{upper_first(what)} at each level in {shown.study.last_year}. {BANDS}"
     along = Axis(names=institution.level_names)
     return Chart(title, about, [now, *lines], Axis(PERCENT), along, marks=[parity_mark(institution)])
 
 
 def _by_scenario(shown: Comparison, metric: Metric, groups: Sequence[int], title: str, what: str) -> Chart:
     """Return the last year as a row of bars for each case, with a bar for each of these groups."""
-    institution = shown.study.baseline
+    institution = shown.institution
     outcomes = [Outcome(metric, shown.scope, group).as_shown(institution, shown.results[0]) for group in groups]
     bars = [
         Series(institution.groups.heading(one.group), [*map(one.mean, shown.results)], GROUP_LOOKS[one.group], "bars")
         for one in outcomes
     ]
-    about = _about(f"{what} in {shown.last_year}", outcomes[0].is_relative)
-    return rows_chart(title, about, outcomes[0].unit, [case.name for case in shown.study.cases], bars)
+    about = _about(f"{what} in {shown.study.last_year}", outcomes[0].is_relative)
+    return rows_chart(title, about, outcomes[0].unit, [case.name for case in shown.study.cases], *bars)
 
 
 _comments = _yearly(RECEIVED, FIRST, "the number of biased comments that {one} hears in 100 meetings")
@@ -249,9 +256,9 @@ _leavers = _yearly(LEAVING_RATE, FIRST, "the yearly share of {people} who leave"
 
 def _promotion(group: int, shown: Comparison) -> Chart:
     """Return a group's yearly chance of promotion into the levels in focus, from the levels just below them."""
-    institution, scope = shown.study.baseline, shown.scope or AT_ALL  # nobody is promoted into the entry level
-    into = "" if scope == AT_ALL else f" into {posts(institution, scope)}"
-    what = institution.of_moves(f"the yearly chance of promotion{into} for {institution.groups.one(group)}")
+    institution, scope = shown.institution, shown.scope or AT_ALL  # nobody is promoted into the entry level
+    into = "" if scope == AT_ALL else f" into {institution.posts(scope)}"
+    what = f"the yearly chance of {institution.terms.promotion}{into} for {institution.groups.one(group)}"
     return _over_time(shown, Outcome(PROMOTION_RATE, scope, group), what)
 
 
@@ -263,13 +270,13 @@ def _comments_by_group(shown: Comparison) -> Chart:
 def _pay_gap(shown: Comparison) -> Chart:
     """Return the whole institution's pay gap, as that is the figure that people quote."""
     chart = _over_time(shown, Outcome(PAY_GAP, AT_ALL), "the whole institution's pay gap")
-    if returns := shown.study.baseline.returns:  # its parts would only repeat what was assumed of pay
+    if returns := shown.institution.returns:  # its parts would only repeat what was assumed of pay
         gaps = {one.year: one.mean_gap for one in returns if one.mean_gap is not None}
         return chart._replace(series=[*_past("Filed", gaps), *chart.series])
     parts = [Outcome(part, AT_ALL).mean(shown.results[0]) for part in PAY_GAP_PARTS]
     if math.isnan(sum(parts)):
         return chart
-    between, within = PERCENT.show_parts(parts)
+    between, within = map(PERCENT.show, PERCENT.adding_up(parts, sum(parts)))
     return chart._replace(
         about=f"{chart.about} Of the baseline's last figure, {between} comes from who is at which level, which "
         f"levers change, and {within} from pay within levels."
@@ -277,49 +284,44 @@ def _pay_gap(shown: Comparison) -> Chart:
 
 
 def _leaving_differs(study: Study) -> bool:
-    shifts = (shift for case in study.scenarios for now in study.schedule(case.interventions) for shift in now.shifts)
     return (
         study.assumptions.exit_threshold is not None
         or any(len(set(level.exit_rate)) > 1 for level in study.baseline.levels)
-        or any(shift.rate == "exit_rate" for shift in shifts)
+        or bool(study.shifts(study.levers, "exit_rate"))
     )
 
 
 def _has_promotions(study: Study) -> bool:
-    return len(study.baseline.levels) > 1
+    return study.baseline.has_several_levels
 
 
 class ChartKind(NamedTuple):
     label: str
-    """It may name the groups as {first}, {First} and {second}, and the level in focus as {posts}."""
+    """It may name the groups as `Groups.fill` reads them, the level in focus as {posts}, and {promotion}."""
     make: Callable[[Comparison], Chart]
     needs_meetings: bool = False
     possible: Callable[[Study], bool] = lambda _: True
     worthwhile: Callable[[Study], bool] = lambda _: True
 
     def heading(self, institution: Institution, scope: int) -> str:
-        first, second = map(institution.groups.people, BOTH)
-        label = institution.of_moves(self.label)
-        return label.format(first=first, First=upper_first(first), second=second, posts=posts(institution, scope))
+        return institution.groups.fill(self.label, posts=institution.posts(scope), **institution.terms._asdict())
 
     def build(self, shown: Comparison) -> Chart:
         """Return the chart, with the levels and the years that it covers."""
         scope = AT_ALL if self.make in (_pay_gap, _levels) else shown.scope
-        return self.make(shown)._replace(subject=coverage(shown.study.baseline, scope, shown.study.assumptions.years))
+        return self.make(shown)._replace(subject=coverage(shown.institution, scope, shown.study.assumptions.years))
 
 
 CHARTS = {
     "share": ChartKind("{First} in {posts}", _share),
     "levels": ChartKind("{First} at each level", _levels),
     "pay": ChartKind("Pay gap", _pay_gap, possible=lambda study: study.baseline.has_pay),
-    "promotion": ChartKind("Chance of promotion: {first}", partial(_promotion, FIRST), possible=_has_promotions),
+    "promotion": ChartKind("Chance of {promotion}: {first}", partial(_promotion, FIRST), possible=_has_promotions),
     "promotion_others": ChartKind(
-        "Chance of promotion: {second}", partial(_promotion, SECOND), possible=_has_promotions
+        "Chance of {promotion}: {second}", partial(_promotion, SECOND), possible=_has_promotions
     ),
     "leavers": ChartKind("Leavers", _leavers, worthwhile=_leaving_differs),
-    "levers": ChartKind(
-        "Which lever does most", parts_chart, possible=lambda study: any(s.interventions for s in study.cases)
-    ),
+    "levers": ChartKind("Which lever does most", parts_chart, possible=lambda study: bool(study.levers)),
     "comments": ChartKind("Biased comments heard in 100 meetings", _comments, needs_meetings=True),
     "meetings": ChartKind("Comments heard, by group", _comments_by_group, needs_meetings=True),
     "bias": ChartKind("Chance of making a comment", _bias, needs_meetings=True),
@@ -333,6 +335,5 @@ def opening_charts(study: Study) -> list[str]:
 
     A real institution's meetings come second only once a lever acts on them.
     """
-    acted_on = any(lever.needs_meetings for case in study.scenarios for lever in case.interventions)
-    meetings = ["comments"] if acted_on or not is_real(study.baseline) else []
-    return [name for name in dict.fromkeys(["share", *meetings, "pay", *CHARTS]) if CHARTS[name].possible(study)]
+    meetings = ["comments"] if study.acts_on_meetings or not is_real(study.baseline) else []
+    return [name for name in distinct(["share", *meetings, "pay", *CHARTS]) if CHARTS[name].possible(study)]

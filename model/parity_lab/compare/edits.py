@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from parity_lab.editing.edits import Edit
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.study import Scenario, Study, lasts, with_names_following
+from parity_lab.study import Assumptions, Lever, Scenario, Study, lasts, with_names_following
 
 
 def with_requirements(study: Study, levers: Iterable[Lever]) -> Edit:

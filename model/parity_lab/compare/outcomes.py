@@ -8,10 +8,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from parity_lab.baselines.presets import is_real
-from parity_lab.engine.results import COST, PAY_GAP, RECEIVED, SHARE, Metric, Runs, average, ratio
-from parity_lab.study.institution import AT_ALL, Institution, usual_scope, where
-from parity_lab.study.params import Array
-from parity_lab.study.words import BOTH, CHANGE, FIRST, Unit
+from parity_lab.engine.results import COST, PAY_GAP, RECEIVED, SHARE, Metric, Runs, average
+from parity_lab.study import AT_ALL, BOTH, CHANGE, FIRST, Array, Institution, Unit, distinct, ratio
 
 ONE_RUN = "one simulated future cannot tell"
 
@@ -27,10 +25,6 @@ class Change(NamedTuple):
     def direction(self) -> int:
         """+1 for a rise, -1 for a fall, and 0 where chance could explain the difference."""
         return (self.low > 0) - (self.high < 0)
-
-    @property
-    def none(self) -> bool:
-        return self.low == self.high == 0
 
     @property
     def untold(self) -> bool:
@@ -61,19 +55,14 @@ class Outcome(NamedTuple):
 
     def as_shown(self, institution: Institution, baseline: Runs) -> "Outcome":
         """Return the outcome as readers get it. Nobody measured a real institution's meetings, so those are changes."""
-        return self._replace(reference=self.plain.mean(baseline)) if self.is_unmeasured(institution) else self
+        return self._replace(reference=self.mean(baseline)) if self.is_unmeasured(institution) else self
 
     def is_unmeasured(self, institution: Institution) -> bool:
-        return self.needs_meetings and is_real(institution)
+        return self.metric.needs_meetings and is_real(institution)
 
     @property
     def is_relative(self) -> bool:
         return self.reference is not None
-
-    @property
-    def plain(self) -> "Outcome":
-        """The same outcome in its metric's own unit, and not as a change relative to the baseline."""
-        return self._replace(reference=None)
 
     @property
     def unit(self) -> Unit:
@@ -89,31 +78,24 @@ class Outcome(NamedTuple):
     def change(self, runs: Runs, baseline: Runs) -> Change:
         return change(self.of(runs) - self.of(baseline))
 
-    @property
-    def needs_meetings(self) -> bool:
-        return self.metric.needs_meetings
-
-    def subject(self, institution: Institution) -> str:
-        groups = institution.groups
-        return self.metric.label.format(people=groups.people(self.group), one=groups.one(self.group))
+    def differs(self, runs: Runs, baseline: Runs) -> bool:
+        """Whether the figure reads differently from the baseline's, and chance is not known to explain that."""
+        moved = self.change(runs, baseline)
+        return bool(moved.direction or moved.untold) and self.show(runs) != self.show(baseline)
 
     def label(self, institution: Institution) -> str:
-        subject, there = self.subject(institution), where(institution, self.scope)
+        subject, there = self.metric.label_for(institution.groups, self.group), institution.where(self.scope)
         if self.is_unmeasured(institution):
             return f"{subject.removesuffix(' in 100 meetings')} {there} (change)"
         return f"{subject} {there}"
 
-    def show(self, value: float) -> str:
-        return self.unit.show(value)
-
-    def show_change(self, value: float) -> str:
-        return self.unit.show_change(value)
+    def show(self, runs: Runs, year: int = -1) -> str:
+        return self.unit.show(self.mean(runs, year))
 
 
-def headlines(institution: Institution, scope: int | None = None) -> list[Outcome]:
+def headlines(institution: Institution, scope: int) -> list[Outcome]:
     """Return the headline outcomes: the share at `scope`, any pay gap, and each group's comments and strain."""
-    scope = usual_scope(institution) if scope is None else scope
-    scopes = dict.fromkeys([scope, AT_ALL])
+    scopes = distinct([scope, AT_ALL])
     return [
         Outcome(SHARE, scope),
         *([Outcome(PAY_GAP, AT_ALL)] if institution.has_pay else []),
@@ -128,11 +110,7 @@ def standouts(outcome: Outcome, results: Sequence[Runs]) -> tuple[list[int], lis
     """
     figures = [outcome.mean(runs) for runs in results]
     merits = [-abs(figure) if outcome.metric is PAY_GAP else figure * outcome.metric.better for figure in figures]
-    differing = [
-        case
-        for case, moved in enumerate(outcome.change(runs, results[0]) for runs in results)
-        if (moved.direction or moved.untold) and outcome.show(figures[case]) != outcome.show(figures[0])
-    ]
+    differing = [case for case, runs in enumerate(results) if outcome.differs(runs, results[0])]
     differing.sort(key=lambda case: -abs(merits[case] - merits[0]))
     gains = [case for case in differing if merits[case] > merits[0]]
     return gains, [case for case in differing if case not in gains]

@@ -6,12 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.engine.results import HEADCOUNT, METRICS, Metric, Runs, Spread, average, ratio, spread
-from parity_lab.study.institution import Institution
-from parity_lab.study.params import Array
-from parity_lab.study.returns import mistaken
-from parity_lab.study.target import Measure, SingleTarget, Target
-from parity_lab.study.words import FIRST, SECOND, listing
+from parity_lab.engine.results import HEADCOUNT, METRICS, Metric, Runs, Spread, average, by_people, spread
+from parity_lab.study import FIRST, SECOND, Array, Institution, Measure, SingleTarget, Target, listing, mistaken, ratio
 
 _ROUNDING = 1e-7
 
@@ -63,7 +59,7 @@ class TargetCheck(NamedTuple):
         return 1 / seats if seats else self.measure.step
 
     def show(self, value: float | None) -> str:
-        return self.measure.unit.show(math.nan if value is None else value)
+        return self.measure.unit.show(value)
 
     def values(self, runs: Runs) -> Array:
         """Return the measure, as (year, run)."""
@@ -80,8 +76,11 @@ class TargetCheck(NamedTuple):
 
     def chance(self, runs: Runs) -> float | None:
         """Return the chance of reaching the target in its year, or None if the runs end before that."""
-        chances = self.chances(self.values(runs))
-        return float(chances[self.target.year]) if self.target.year < len(chances) else None
+        values = self.values(runs)
+        return self.chance_in(values) if self.target.year < len(values) else None
+
+    def chance_in(self, values: Array) -> float:
+        return float(self.chances(values[self.target.year]))
 
     def enough(self, chance: float) -> bool:
         return chance >= self.needed - _ROUNDING
@@ -93,7 +92,7 @@ class TargetCheck(NamedTuple):
 
     def chances(self, values: Array) -> Array:
         """Return the share of runs that are at the target, for each year."""
-        return np.asarray((self.margins(values) >= 0).mean(axis=-1))
+        return (self.margins(values) >= 0).mean(axis=-1)
 
     def years_met(self, values: Array) -> list[int]:
         """Return the years in which enough runs are at the target."""
@@ -125,21 +124,15 @@ class TargetCheck(NamedTuple):
 
     def _pooled(self, runs: Runs) -> Array:
         """Return the metric over the target's levels, pooled as the results pool the senior levels."""
-        people, figures = runs[HEADCOUNT][:, self.levels], runs[self.metric][:, self.levels]
+        people = runs[HEADCOUNT][:, self.levels]
         if self.target.measure == "share":
             return ratio(people.sum(axis=1), people.sum(axis=(1, 2))[:, None])
-        weights = np.where(np.isnan(figures), 0, people)
-        return ratio((np.nan_to_num(figures) * weights).sum(axis=1), weights.sum(axis=1))
+        return by_people(runs[self.metric][:, self.levels], people)
 
 
-def checks_of(target: Target, institution: Institution) -> list[TargetCheck]:
+def checks_of(target: Target | None, institution: Institution) -> list[TargetCheck]:
     """Return a check for each of the targets, in their order."""
-    return [TargetCheck(single, institution, target.chance) for single in target.each]
-
-
-def needs_meetings(target: Target) -> bool:
-    """Return whether any of the targets is on the meetings."""
-    return any(METRICS[single.measured.metric].needs_meetings for single in target.each)
+    return [TargetCheck(single, institution, target.chance) for single in target.each] if target else []
 
 
 def odds(chance: float) -> str:

@@ -26,10 +26,26 @@ from parity_lab.diagnosis.picture import (
     standing,
 )
 from parity_lab.diagnosis.verdict import Drop, describe_loss, largest_drop, mean_pay_gap
-from parity_lab.engine.results import ratio
-from parity_lab.output.tables import Cell, Quantity
-from parity_lab.study.institution import AT_SENIOR, SMALL_COUNT, Institution, any_small, posts, to_withhold
-from parity_lab.study.words import FIRST, MISSING, PEOPLE, PERCENT, Unit, lower_first, number, plural, upper_first
+from parity_lab.output import Cell, Quantity
+from parity_lab.study import (
+    AT_SENIOR,
+    FIRST,
+    MISSING,
+    PEOPLE,
+    PERCENT,
+    SMALL_COUNT,
+    Institution,
+    Pair,
+    Unit,
+    any_small,
+    lower_first,
+    non_empty,
+    number,
+    plural,
+    ratio,
+    to_withhold,
+    upper_first,
+)
 
 PACE_YEARS = 5
 _PACE = "Points a year"
@@ -62,7 +78,7 @@ class Partition:
         names = {self.whole.levels[level].name for level in levels}
         return [index for index, name in enumerate(part.level_names) if name in names]
 
-    def people(self, part: Institution, levels: range) -> tuple[int, int]:
+    def people(self, part: Institution, levels: range) -> Pair:
         """Return the part's headcount of each group at these levels of the whole."""
         return part.people_in(self.levels_of(part, levels))
 
@@ -90,10 +106,7 @@ class Partition:
 def same_staff(one: Institution, other: Institution) -> bool:
     """Return whether these are the same people, whatever their name, rates, course, benchmark and senior levels."""
 
-    def staff(institution: Institution) -> object:
-        return institution.groups, [(level.name, level.people) for level in institution.levels]
-
-    return staff(one) == staff(other)
+    return (one.groups, one.level_names, one.headcounts) == (other.groups, other.level_names, other.headcounts)
 
 
 class Pace(NamedTuple):
@@ -106,7 +119,7 @@ class Pace(NamedTuple):
 class PartFigures(NamedTuple):
     name: str
     institution: Institution
-    people: tuple[int, int]
+    people: Pair
     """At the level in focus."""
     standing: Standing
     """Against the other parts together."""
@@ -140,7 +153,7 @@ def breakdown(partition: Partition, baseline: Institution, scope: int) -> Breakd
     `baseline` is the whole or one of the parts. Its benchmark, its senior levels and its `scope` apply to them all.
     """
     if scope >= 0:
-        scope = partition.whole.level_names.index(baseline.levels[scope].name)
+        scope = partition.whole.level_names.index(baseline.level_names[scope])
     found = _all_figures(partition, scope, partition.senior_level(baseline), baseline.benchmark)
     opened = partition.name_of(baseline)
     return found._replace(opened=next((part for part in found.parts if part.name == opened), None))
@@ -261,9 +274,9 @@ def parts_picture(found: Breakdown) -> Picture:
         topic, which, (headline, *details) = "Among its peers", "in the", _among_peers(found)
     else:
         topic, which, headline = "Where in the organisation", "by", _headline(found, rows)
-        details = list(filter(None, [_largest_loss(found), _gap_sentence(found)]))
+        details = non_empty(_largest_loss(found), _gap_sentence(found))
     when = f" in {whole.year}" if whole.year else ""
-    about = f"The share of {whole.groups.people()} in {posts(whole, found.scope)}{when}, {which} {partition.by}"
+    about = f"The share of {whole.followed} in {whole.posts(found.scope)}{when}, {which} {partition.by}"
     reference = rows[0].value or 0
     return Picture(
         topic, headline, details, about, notes, ["Name", *header], rows, "Share", PERCENT, reference, slice(3, None)
@@ -294,7 +307,7 @@ def _weak_point(part: PartFigures) -> str:
 
 def _among_peers(found: Breakdown) -> list[str]:
     """Return the opened organisation's rank and share beside the median, and what they can and cannot say."""
-    own, where = found.opened, posts(found.partition.whole, found.scope)
+    own, where = found.opened, found.partition.whole.posts(found.scope)
     shares = [part.share for part in found.parts if part.share is not None]
     middle = PERCENT.show(median(shares))
     if own is None or own.share is None:
@@ -309,7 +322,7 @@ def _among_peers(found: Breakdown) -> list[str]:
 def _headline(found: Breakdown, rows: Sequence[Row]) -> str:
     """Return the finding. It names a part only if chance cannot explain where it stands."""
     whole = found.partition.whole
-    overall = f"{upper_first(whole.groups.people())} hold {rows[0].cells[0]} of {posts(whole, found.scope)}"
+    overall = f"{upper_first(whole.followed)} hold {rows[0].cells[0]} of {whole.posts(found.scope)}"
     if all(part.standing == "few" for part in found.parts):
         return f"{overall}. The parts have too few people there to show."
     ways = {"less": clearly(rows, "below"), "more": clearly(rows, "above")}
@@ -349,7 +362,7 @@ def _gap_sentence(found: Breakdown) -> str | None:
         " So the whole points one way, and its parts the other." if change * within < 0 and abs(change) >= 1 else ""
     )
     return (
-        f"{upper_first(whole.groups.people())} hold {PERCENT.show(above)} of {posts(whole, scope)}, against "
+        f"{upper_first(whole.followed)} hold {PERCENT.show(above)} of {whole.posts(scope)}, against "
         f"{PERCENT.show(below)} of those below: a change of {number(change, 1, True)} points. Within parts it is "
         f"{number(within, 1, True)}, and who works where adds {number(change - within, 1, True)}.{paradox}"
     )

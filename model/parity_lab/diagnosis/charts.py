@@ -8,7 +8,13 @@ from parity_lab.baselines.descriptions import parity_mark, promotion_sentence
 from parity_lab.baselines.flows import first_share, recent_flows
 from parity_lab.baselines.history import benchmark_note
 from parity_lab.baselines.presets import preset_of
-from parity_lab.baselines.track_record import shares, track_details, track_finding, track_record, trend_sentence
+from parity_lab.baselines.track_record import (
+    past_shares,
+    track_details,
+    track_finding,
+    track_record,
+    trend_sentence,
+)
 from parity_lab.diagnosis.leaks import FlowTest, flow_tests
 from parity_lab.diagnosis.verdict import (
     ceiling_sentence,
@@ -20,23 +26,40 @@ from parity_lab.diagnosis.verdict import (
     step_name,
     verdict,
 )
-from parity_lab.output.chart import (
+from parity_lab.output import (
     GREEN,
     NEUTRAL,
     RED,
     TICK,
     VIOLET,
     Axis,
+    Chapter,
     Chart,
+    Point,
+    Quantity,
+    Rows,
     Series,
+    Table,
     look,
+    points,
     rows_chart,
     with_band,
 )
-from parity_lab.output.outline import Chapter, Point, points
-from parity_lab.output.tables import Cell, Quantity, Table
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, posts, senior_levels
-from parity_lab.study.words import BOTH, PEOPLE, PERCENT, POINTS, SECOND, exact_percent, upper_first
+from parity_lab.study import (
+    AT_ALL,
+    AT_SENIOR,
+    BOTH,
+    PEOPLE,
+    PERCENT,
+    POINTS,
+    SECOND,
+    Institution,
+    Pair,
+    distinct,
+    exact_percent,
+    joined,
+    upper_first,
+)
 
 NOT_STATUTORY = (
     "Pay is brought to full time only where working time was given. This is not a statutory return, which has its own "
@@ -49,22 +72,23 @@ _QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
 
 
 def _share_of(institution: Institution) -> str:
-    return f"Share of {institution.groups.people()}"
+    return f"Share of {institution.followed}"
 
 
-def _counts_chart(
-    title: str, about: str, institution: Institution, kind: str, counts: dict[str, tuple[int, int]]
-) -> Chart:
+def _counts_chart(title: str, about: str, institution: Institution, kind: str, counts: dict[str, Pair]) -> Chart:
     """Return the first group's share of each pair of counts, with the last on top. `kind` is what the rows are."""
     shares = {name: first_share(np.array(counts[name]), math.nan) for name in reversed(counts)}
-    rows: list[list[Cell]] = [
+    rows: Rows = [
         [name, *(Quantity(count, PEOPLE) for count in counts[name]), Quantity(share, PERCENT)]
         for name, share in shares.items()
     ]
     header = [kind, *map(institution.groups.heading, BOTH), _share_of(institution)]
     return rows_chart(
-        title, about, PERCENT, [*shares], [Series(header[-1], [*shares.values()], VIOLET, "bars")]
-    )._replace(
+        title,
+        about,
+        PERCENT,
+        [*shares],
+        Series(header[-1], [*shares.values()], VIOLET, "bars"),
         marks=[parity_mark(institution)],
         numbers=Table(header, rows, f"People at each {kind.lower()}"),
         simulated=False,
@@ -73,7 +97,7 @@ def _counts_chart(
 
 
 def shares_chart(institution: Institution) -> Chart:
-    about = f"The share of {institution.groups.people()} at each level. {ceiling_sentence(institution)}"
+    about = f"The share of {institution.followed} at each level. {ceiling_sentence(institution)}"
     counts = {level.name: level.people for level in institution.levels}
     return _counts_chart(shares_sentence(institution), about.strip(), institution, "Level", counts)
 
@@ -81,7 +105,7 @@ def shares_chart(institution: Institution) -> Chart:
 def pay_chart(institution: Institution) -> Chart | None:
     if not institution.measured_pay or not (quartiles := institution.measured_pay.quartiles):
         return None
-    about = f"The share of {institution.groups.people()} in each pay quartile. {NOT_STATUTORY}"
+    about = f"The share of {institution.followed} in each pay quartile. {NOT_STATUTORY}"
     counts = dict(zip(_QUARTERS, quartiles, strict=True))
     return _counts_chart(pay_sentence(institution) or "", about, institution, "Quartile", counts)
 
@@ -98,17 +122,21 @@ def level_pay_chart(institution: Institution) -> Chart | None:
         f"{about} {level_gaps_left_out(institution)}".strip(),
         PERCENT,
         [level.name for level in gaps],
-        [Series("Gap", list(gaps.values()), shape="bars")],
-    )._replace(numbers=Table(["Level", *(f"Mean pay, {groups.people(g)}" for g in BOTH), "Gap"], rows), simulated=False)
+        Series("Gap", list(gaps.values()), shape="bars"),
+        numbers=Table(["Level", *(f"Mean pay, {groups.people(g)}" for g in BOTH), "Gap"], rows),
+        simulated=False,
+    )
 
 
 def trend_chart(institution: Institution) -> Chart | None:
-    if len(institution.history) < 2:
-        return None
-    table, years = np.array([shares(past) for past in institution.history]), [past.year for past in institution.history]
-    lines = [Series(name, table[:, i], look(i), at=years) for i, name in enumerate(institution.level_names)]
+    """Return the share at each level over the years, or None if only one year is known."""
+    lines = [
+        Series(name, list(shares.values()), look(level), at=list(shares))
+        for level, name in enumerate(institution.level_names)
+        if len(shares := past_shares(institution, level)) > 1
+    ]
     about = "Their share at each level, as counted at the end of each year."
-    return Chart(trend_sentence(institution), about, lines, Axis(PERCENT), simulated=False)
+    return Chart(trend_sentence(institution), about, lines, Axis(PERCENT), simulated=False) if lines else None
 
 
 def track_chart(institution: Institution) -> Chart | None:
@@ -131,7 +159,7 @@ def flows_chart(institution: Institution) -> Chart | None:
     found = [step for step in flow_tests(institution) if not step.pooled]
     if not found:
         return None
-    kinds, top = list(dict.fromkeys(step.kind for step in found)), len(institution.levels) - 1
+    kinds, top = distinct(step.kind for step in found), len(institution.levels) - 1
     colours = {"against": RED.colour, "few": NEUTRAL.faded(0.3)}
     series = []
     for panel, kind in enumerate(kinds):
@@ -153,12 +181,18 @@ def flows_chart(institution: Institution) -> Chart | None:
             Series("", [0] * len(steps), shape="text", at=np.array(rows) - 0.45, texts=shown, panel=panel),
         ]
     about = (
-        f"The share of {institution.groups.people()} among those who moved{_flow_period(institution)}. A bar would end "
+        f"The share of {institution.followed} among those who moved{_flow_period(institution)}. A bar would end "
         "at the mark if moves were even. Red is a clear loss, and grey is too few to tell."
     )
-    chart = rows_chart(verdict(institution).headline, about, PERCENT, institution.level_names[::-1], series)
-    return chart._replace(
-        panels=[FLOW_NAMES[kind] for kind in kinds], numbers=_flows_table(institution), simulated=False
+    return rows_chart(
+        verdict(institution).headline,
+        about,
+        PERCENT,
+        institution.level_names[::-1],
+        *series,
+        panels=[FLOW_NAMES[kind] for kind in kinds],
+        numbers=_flows_table(institution),
+        simulated=False,
     )
 
 
@@ -173,7 +207,7 @@ def _flow_period(institution: Institution) -> str:
 
 def _flows_table(institution: Institution) -> Table:
     """Return the tested flows, each against an even split."""
-    rows: list[list[Cell]] = [
+    rows: Rows = [
         [
             upper_first(step_name(step, institution)),
             *(Quantity(count, PEOPLE) for count in step.counts),
@@ -188,15 +222,15 @@ def _flows_table(institution: Institution) -> Table:
 
 
 def where_we_are(institution: Institution, scope: int) -> Chapter:
-    scopes, pay, chart = dict.fromkeys([scope, AT_ALL]), pay_sentence(institution), shares_chart(institution)
+    scopes, pay, chart = distinct([scope, AT_ALL]), pay_sentence(institution), shares_chart(institution)
     return Chapter(
         "Where we are",
         chart.title,
         points(
             *(_holding(institution, at) for at in scopes),
-            f"“Senior” means {senior_levels(institution)}." if AT_SENIOR in scopes else None,
-            trend_sentence(institution) if len(institution.history) > 1 else None,
-            pay and " ".join(filter(None, [pay, level_gaps_sentence(institution), NOT_STATUTORY])),
+            f"“Senior” means {institution.senior_levels}." if AT_SENIOR in scopes else None,
+            trend_sentence(institution) if institution.has_several_years else None,
+            pay and joined(pay, level_gaps_sentence(institution), NOT_STATUTORY),
             benchmark_note(institution) or f"Parity is taken to be {exact_percent(institution.benchmark)}.",
         ),
         chart,
@@ -208,15 +242,15 @@ def _holding(institution: Institution, scope: int) -> str:
     first, second = institution.people_in(institution.levels_in(scope))
     everyone = first + second
     return (
-        f"{upper_first(institution.groups.people())} hold {PERCENT.show(first / everyone)} of "
-        f"{posts(institution, scope)}: {first:,} of {everyone:,}."
+        f"{upper_first(institution.followed)} hold {PERCENT.show(first / everyone)} of "
+        f"{institution.posts(scope)}: {first:,} of {everyone:,}."
     )
 
 
 def where_we_lose(institution: Institution) -> Chapter | None:
     """Return the diagnosis, or None for one level with no known flows, where there is nothing to diagnose."""
     found = flow_tests(institution)
-    if not found and len(institution.levels) == 1:
+    if not found and not institution.has_several_levels:
         return None
     answer = verdict(institution)
     topic = "Where the share falls" if preset_of(institution) else "Where we lose people"
@@ -232,16 +266,16 @@ def where_we_lose(institution: Institution) -> Chapter | None:
 def _drops(institution: Institution) -> Chart:
     moves = np.diff([PERCENT.rounded(level.share) for level in institution.levels])[::-1]
     colours = [(RED if move == min(moves) < 0 else NEUTRAL).colour for move in moves]
-    about = f"The change in the share of {institution.groups.people()} from the level below, in points."
+    about = f"The change in the share of {institution.followed} from the level below, in points."
     bars = Series("Change, in points", moves, RED, "bars", colours=colours)
-    return rows_chart("", about, POINTS, institution.level_names[:0:-1], [bars])
+    return rows_chart("", about, POINTS, institution.level_names[:0:-1], bars)
 
 
 def _against_even(institution: Institution, shown: list[FlowTest]) -> Chart:
     which = "Clear losses" if shown[0].result == "against" else "The weakest steps, of which none is a clear loss"
-    about = f"{which}: the share of {institution.groups.people()} among those who moved{_flow_period(institution)}."
+    about = f"{which}: the share of {institution.followed} among those who moved{_flow_period(institution)}."
     bars = [
         Series("What happened", [step.share for step in shown], VIOLET, "bars"),
         Series("If it were even", [step.even for step in shown], NEUTRAL, "bars"),
     ]
-    return rows_chart("", about, PERCENT, [upper_first(step_name(step, institution)) for step in shown], bars)
+    return rows_chart("", about, PERCENT, [upper_first(step_name(step, institution)) for step in shown], *bars)

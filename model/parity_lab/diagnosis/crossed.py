@@ -9,9 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.diagnosis.picture import FEWEST_PEOPLE, STANDINGS, Picture, Row, Standing, clearly, named, standing
-from parity_lab.output.tables import Cell, Quantity
-from parity_lab.study.institution import SMALL_COUNT, Institution, any_small, to_withhold
-from parity_lab.study.words import AMOUNT, FIRST, PEOPLE, PERCENT, plural, upper_first
+from parity_lab.output import Cell, Quantity
+from parity_lab.study import (
+    AMOUNT,
+    FIRST,
+    PEOPLE,
+    PERCENT,
+    SMALL_COUNT,
+    Institution,
+    any_small,
+    plural,
+    to_withhold,
+    upper_first,
+)
 
 RATIO = "Top ÷ entry"
 MEETINGS_CAVEAT = (
@@ -49,7 +59,7 @@ class Crossing:
 
     def name_of(self, institution: Institution) -> str | None:
         """Return the name of the crossed group that the institution sets against everyone else, if there is one."""
-        if [sum(level.people) for level in institution.levels] != self.level_sizes:
+        if list(map(sum, institution.headcounts)) != self.level_sizes:
             return None
         people = tuple(level.people[FIRST] for level in institution.levels)
         alike = (crossed.name for crossed in self.crossed if crossed.people == people)

@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.stats import binom, false_discovery_control, hypergeom, norm
+from scipy.special import ndtr
+from scipy.stats import binom, false_discovery_control, hypergeom
 
 from parity_lab.baselines.flows import KINDS, Flows, first_share, recent_flows
 from parity_lab.diagnosis import cached_while_alive
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
-from parity_lab.study.params import Array
-from parity_lab.study.words import FIRST
+from parity_lab.study import AT_ALL, AT_SENIOR, FIRST, Array, Institution, Levels, Pair
 
 FlowResult = Literal["against", "for", "even", "few"]
 FALSE_ALARMS = 0.08
@@ -33,8 +32,8 @@ class FlowTest(NamedTuple):
     kind: str
     scope: int
     """The level's index, or AT_SENIOR or AT_ALL for levels that are tested together."""
-    levels: tuple[int, ...]
-    counts: tuple[int, int]
+    levels: Levels
+    counts: Pair
     even: float
     """The first group's share if nothing held it back: of the level below for those who come in (the benchmark at
     entry), and of the level itself for those who leave."""
@@ -137,7 +136,7 @@ def _by_chance(counts: Array, even: float, candidates: Array | None) -> tuple[fl
         everyone = int(candidates.sum())
         law, shape = hypergeom, [everyone, candidates[FIRST], total]
         variance *= (everyone - total) / max(everyone - 1, 1)
-    return variance, (float(law.cdf(first, *shape)), float(law.sf(first - 1, *shape)))
+    return variance, (law.cdf(first, *shape), law.sf(first - 1, *shape))
 
 
 def _pooled_tests(alone: Sequence[FlowTest], institution: Institution) -> Iterator[FlowTest]:
@@ -160,7 +159,7 @@ def _stratified(strata: Sequence[FlowTest], scope: int, institution: Institution
     excess = sum(test.counts[FIRST] - test.even * test.total for test in strata if test.variance)
     tails = (1.0, 1.0)
     if variance:
-        tails = float(norm.cdf((excess + 0.5) / variance**0.5)), float(norm.sf((excess - 0.5) / variance**0.5))
+        tails = ndtr((excess + 0.5) / variance**0.5), ndtr((0.5 - excess) / variance**0.5)
     levels, lost = tuple(test.level for test in strata), sum(test.lost for test in strata)
     posts = sum(institution.people_in(levels))
     even = expected / max(first + second, 1)

@@ -8,10 +8,8 @@ from typing import Literal, NamedTuple
 
 from scipy.stats import hypergeom
 
-from parity_lab.output.chart import GREEN, INK, NEUTRAL, RED, VIOLET, Chart, Series, rows_chart
-from parity_lab.output.outline import Chapter, points
-from parity_lab.output.tables import Cell, Table
-from parity_lab.study.words import Unit, listing, plural
+from parity_lab.output import GREEN, INK, NEUTRAL, RED, VIOLET, Cell, Chapter, Chart, Series, Table, points, rows_chart
+from parity_lab.study import Unit, listing, plural
 
 Standing = Literal["above", "below", "unclear", "few", "whole"]
 STANDINGS = {"above": "Clearly above", "below": "Clearly below", "unclear": "Could be chance", "few": "Too few to tell"}
@@ -92,7 +90,7 @@ class Picture(NamedTuple):
             about += " Only the clearest and largest are drawn."
         colours = [(VIOLET if row.is_open else _LOOKS[row.standing]).colour for row in rows]
         bars = Series(self.measure, [row.value for row in rows], shape="bars", colours=colours)
-        return rows_chart("", about, self.unit, [row.name for row in rows], [bars])
+        return rows_chart("", about, self.unit, [row.name for row in rows], bars)
 
 
 def clearly(rows: Sequence[Row], way: Standing) -> list[Row]:

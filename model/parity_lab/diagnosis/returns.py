@@ -6,13 +6,22 @@ from polars import col
 
 from parity_lab.baselines.descriptions import mistakes_note, parity_mark
 from parity_lab.baselines.employers import SERVICE, peers_changes, peers_in, peers_name
-from parity_lab.engine.results import Spread
-from parity_lab.output.chart import NEUTRAL, VIOLET, Axis, Chart, Series, look, rows_chart, with_band
-from parity_lab.output.outline import Chapter, points
-from parity_lab.output.tables import Cell, Quantity, Table
-from parity_lab.study.institution import MAX_HISTORY, Institution
-from parity_lab.study.returns import QUARTERS, measured_from
-from parity_lab.study.words import PERCENT, percent
+from parity_lab.diagnosis.charts import trend_chart
+from parity_lab.output import (
+    NEUTRAL,
+    VIOLET,
+    Axis,
+    Chapter,
+    Chart,
+    Quantity,
+    Rows,
+    Series,
+    Table,
+    points,
+    rows_chart,
+    with_band,
+)
+from parity_lab.study import MAX_HISTORY, PERCENT, QUARTERS, Institution, measured_from, percent
 
 _MOST_GAINERS = 5
 _NO_VERDICT = "A return says who is paid what, and not why. Nothing here is a finding of bias."
@@ -27,19 +36,14 @@ def returns_sentence(institution: Institution) -> str:
 
 def returns_so_far(institution: Institution) -> Chapter:
     returns, title = institution.returns, returns_sentence(institution)
-    years, about = [one.year for one in returns], "Women's share of each quarter of the staff by hourly pay, as filed."
-    if len(returns) > 1:
-        lines = [Series(name, [one.women[i] for one in returns], look(i), at=years) for i, name in enumerate(QUARTERS)]
-        chart = Chart(title, about, lines, Axis(PERCENT))
-    else:
-        chart = rows_chart(
-            title, about, PERCENT, QUARTERS[::-1], [Series("Women", returns[0].women[::-1], VIOLET, "bars")]
-        )
-    rows: list[list[Cell]] = [
+    bars = Series("Women", returns[0].women[::-1], VIOLET, "bars")
+    chart = trend_chart(institution) or rows_chart("", "", PERCENT, QUARTERS[::-1], bars, simulated=False)
+    about = "Women's share of each quarter of the staff by hourly pay, as filed."
+    rows: Rows = [
         [str(one.year), *(Quantity(figure, PERCENT) for figure in (*one.women, one.mean_gap))] for one in returns
     ]
     table = Table(["Year", *QUARTERS, "Mean pay gap"], rows, "The returns")
-    chart = chart._replace(marks=[parity_mark(institution)], numbers=table, simulated=False)
+    chart = chart._replace(title=title, about=about, marks=[parity_mark(institution)], numbers=table)
     return Chapter("The returns so far", title, points(mistakes_note(institution), _NO_VERDICT), chart, data=[table])
 
 
@@ -69,7 +73,7 @@ def among_its_peers(institution: Institution) -> Chapter:
     years, *figures = (column.to_numpy() for column in yearly.sort("year"))
     own = [one.women[-1] for one in returns]
     lines = [
-        with_band("Median peer", Spread(*figures), NEUTRAL, at=years, weight="front"),
+        with_band("Median peer", figures, NEUTRAL, at=years, weight="front"),
         Series("This employer", own, VIOLET, "line" if len(own) > 1 else "dots", [one.year for one in returns]),
     ]
     about = (

@@ -5,11 +5,18 @@ from parity_lab.diagnosis.leaks import FlowTest, flow_tests, leaks
 from parity_lab.diagnosis.verdict import largest_drop
 from parity_lab.editing.edits import Edit, delayed, with_baseline
 from parity_lab.loading.defaults import dated, has_opening_scenarios, opening_study
-from parity_lab.study.institution import Institution
-from parity_lab.study.levers import MAX_LEVERS
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.levers.careers import EqualityPolicy, OpenRecruitment, PromotionCorrection, Retention
-from parity_lab.study.study import Scenario, Study, default_scenario
+from parity_lab.study import (
+    MAX_LEVERS,
+    EqualityPolicy,
+    Institution,
+    Lever,
+    OpenRecruitment,
+    PromotionCorrection,
+    Retention,
+    Scenario,
+    Study,
+    default_scenario,
+)
 
 
 def suggested_scenarios(study: Study) -> tuple[Scenario, ...]:
@@ -53,6 +60,12 @@ def _at_steepest_drop(institution: Institution) -> list[list[Lever]]:
         hiring if drop.above.outside_hires else [*hiring, OpenRecruitment(levels=levels)],
         [Retention(levels=levels)],
     ]
+
+
+def with_aimed_scenarios(study: Study) -> Edit:
+    """Return the study with the suggested scenarios in place of its own."""
+    replaced = "These scenarios are aimed at the diagnosis. Undo brings back the ones that you had."
+    return Edit(study.replace(scenarios=suggested_scenarios(study)), [replaced])
 
 
 def with_institution(study: Study, institution: Institution) -> Edit:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import polars as pl
+from polars import col
 
 from parity_lab.baselines.history import fit_table
 from parity_lab.baselines.presets import MADE_UP_STAFF
@@ -20,25 +21,22 @@ from parity_lab.importer.reading import Reading
 from parity_lab.importer.steps import NO_ANSWER, REMAINDER, Import, adding_up, split, splitting_columns
 from parity_lab.importer.suggest import words
 from parity_lab.importer.tally import CELL, IS_LATEST, OTHER, Totals, added_up, with_flows
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.words import FIRST, SECOND, Groups, upper_first
+from parity_lab.study import FIRST, NAME_LENGTH, SECOND, Groups, Institution, StudyError, shortened, upper_first
 
 EVERYONE_ELSE = "other staff"
 MOST_COLUMNS = 30
 _MAY_BE_ANSWERS = ("none", "na")  # no religion, North America
 _DECLINED = words.Words("declin* refus* prefer*")
 _NEGLIGIBLE = 0.05  # of a mean that is other people's pay
-_BORROWED, _PAID = pl.col("borrowed"), pl.col("paid")
+_BORROWED, _PAID = col.borrowed, col.paid
 
 
 def with_pay_pooled(parts: Totals, whole: Totals) -> Totals:
     """Return the parts with safe pay for the latest year only, and how many people's worth of it is `borrowed`."""
-    cells = parts.cells.with_columns(pl.col("payroll", "paid") * (IS_LATEST & (pl.col("group") != OTHER)), borrowed=0.0)
+    cells = parts.cells.with_columns(pl.col("payroll", "paid") * (IS_LATEST & (col.group != OTHER)), borrowed=0.0)
     if cells["paid"].sum():
         pooled = with_parts_pooled(replace(parts, cells=cells).history(), whole.history())
-        modelled = cells.filter(pl.col("group") != OTHER).with_columns(
+        modelled = cells.filter(col.group != OTHER).with_columns(
             payroll=(pooled["pay"] * pooled["paid"]).fill_null(0),
             paid=pooled["paid"] * pooled["pay"].is_not_null().cast(pl.Float64),
             borrowed=pooled["borrowed"].cast(pl.Float64),
@@ -49,7 +47,7 @@ def with_pay_pooled(parts: Totals, whole: Totals) -> Totals:
 
 def staffed_parts(totals: Totals) -> list[str]:
     """Return the names of the parts that have anyone of either group today."""
-    staffed = totals.cells.filter(IS_LATEST, pl.col("group") != OTHER, pl.col("headcount") > 0)
+    staffed = totals.cells.filter(IS_LATEST, col.group != OTHER, col.headcount > 0)
     return staffed["part"].unique(maintain_order=True).to_list()
 
 
@@ -58,10 +56,8 @@ def crossed_baseline(totals: Totals, whole: Institution, crossed: CrossedGroup) 
 
     def regrouped(frame: pl.DataFrame, *parts: str) -> pl.DataFrame:
         """The two sides as parts of one group, so that only moves between them are transfers."""
-        sides = (
-            ((pl.col(part) != crossed.part) | (pl.col("group") != crossed.group)).cast(pl.String) for part in parts
-        )
-        return frame.filter(pl.col("group") != OTHER).with_columns(*sides, group=pl.lit(FIRST, pl.Int16))
+        sides = (((pl.col(part) != crossed.part) | (col.group != crossed.group)).cast(pl.String) for part in parts)
+        return frame.filter(col.group != OTHER).with_columns(*sides, group=pl.lit(FIRST, pl.Int16))
 
     years = totals.cells.filter(part=crossed.part).select("year")
     cells = regrouped(totals.cells.join(years, "year", "semi", nulls_equal=True), "part")
@@ -99,13 +95,13 @@ def _name_within(whole: str, part: str) -> str:
 def one_line(text: str, most: int) -> str:
     """Return the text without control characters, and shortened in the middle to at most this length."""
     text = "".join(filter(str.isprintable, " ".join(text.split()))) or "?"
-    return text if len(text) <= most else f"{text[: most - 9].rstrip()}…{text[-8:]}"
+    return shortened(text, most)
 
 
 def crossing(totals: Totals, by: str, everyone: Sequence[Sequence[int]]) -> Crossing:
     """Return today's crossed groups. `everyone` has the whole's pair of headcounts at each level."""
     today, groups = totals.cells.filter(IS_LATEST).cast({"headcount": pl.Int64}), totals.groups
-    modelled = today.filter(pl.col("group") != OTHER).group_by("part", "group", maintain_order=True).agg("headcount")
+    modelled = today.filter(col.group != OTHER).group_by("part", "group", maintain_order=True).agg("headcount")
     crossed = [
         CrossedGroup(_name(by, part, groups.people(group)), part, group, tuple(people), _is_stated(part))
         for part, group, people in modelled.rows()
@@ -157,12 +153,12 @@ class KeptTotals:
     def crossing(self, column: str) -> Crossing:
         if column not in self.crossings:
             totals = replace(self.by_column[column], groups=self.whole.groups, levels=self.whole.level_names)
-            self.crossings[column] = crossing(totals, column, [level.people for level in self.whole.levels])
+            self.crossings[column] = crossing(totals, column, self.whole.headcounts)
         return self.crossings[column]
 
     def is_whole(self, baseline: Institution) -> bool:
         """Return whether the baseline has the whole's headcounts, under whatever names and rates."""
-        same_people = [level.people for level in baseline.levels] == [level.people for level in self.whole.levels]
+        same_people = baseline.headcounts == self.whole.headcounts
         return same_people and (baseline.groups == self.whole.groups or EVERYONE_ELSE not in baseline.groups)
 
     def following(self, baseline: Institution) -> "KeptTotals":

@@ -8,8 +8,19 @@ from scipy.stats import fisher_exact
 from parity_lab.baselines.flows import KINDS, recent_flows
 from parity_lab.baselines.privacy import gap_from_levels
 from parity_lab.diagnosis.leaks import FlowResult, FlowTest, flow_tests, leaks
-from parity_lab.study.institution import AT_SENIOR, SMALL_COUNT, Institution, Level
-from parity_lab.study.words import FIRST, PERCENT, SECOND, listing, number, plural, upper_first
+from parity_lab.study import (
+    AT_SENIOR,
+    FIRST,
+    PERCENT,
+    SECOND,
+    SMALL_COUNT,
+    Institution,
+    Level,
+    listing,
+    number,
+    plural,
+    upper_first,
+)
 
 
 class Drop(NamedTuple):
@@ -36,10 +47,6 @@ def largest_drop(institution: Institution) -> Drop | None:
     return Drop(into, below, above, min(1.0, float(p) * len(steps)))
 
 
-def overall_share(institution: Institution) -> float:
-    return institution.people[FIRST] / sum(institution.people)
-
-
 def mean_pay_gap(institution: Institution) -> float | None:
     """Return today's mean pay gap: from each person's pay if that was known, or else from each level's mean."""
     return institution.measured_pay.mean_gap if institution.measured_pay else gap_from_levels(institution)
@@ -50,9 +57,7 @@ def level_gaps(institution: Institution) -> dict[int, float]:
 
     A level has none where a group has fewer than five people, or where its pay was pooled or filled in.
     """
-    # A study from an earlier release says that pay was pooled, but not where.
-    if "pay" in institution.altered and not any(level.pay_estimated for level in institution.levels):
-        return {}
+
     return {
         i: 1 - level.pay[FIRST] / level.pay[SECOND]
         for i, level in enumerate(institution.levels)
@@ -61,14 +66,14 @@ def level_gaps(institution: Institution) -> dict[int, float]:
 
 
 def shares_sentence(institution: Institution) -> str:
-    overall = f"{upper_first(institution.groups.people())} are {PERCENT.show(overall_share(institution))}"
-    top = f" and {PERCENT.show(institution.levels[-1].share)} at the top" if len(institution.levels) > 1 else ""
+    overall = f"{upper_first(institution.followed)} are {PERCENT.show(institution.share)}"
+    top = f" and {PERCENT.show(institution.levels[-1].share)} at the top" if institution.has_several_levels else ""
     return f"{overall} of everyone{top}."
 
 
 def drop_sentences(institution: Institution) -> tuple[str, str]:
     """Return a sentence on where the share drops most, and one on whether that could be chance."""
-    first = institution.groups.people()
+    first = institution.followed
     if (drop := largest_drop(institution)) is None:
         return f"The share of {first} does not drop at any step.", ""
     return (
@@ -80,9 +85,9 @@ def drop_sentences(institution: Institution) -> tuple[str, str]:
 
 def ceiling_sentence(institution: Institution) -> str:
     """Return the sentence that gives the Glass Ceiling Index, or "" if there is no index."""
-    if len(institution.levels) == 1 or not institution.levels[-1].share:
+    if not institution.has_several_levels or not institution.levels[-1].share:
         return ""
-    index = overall_share(institution) / institution.levels[-1].share
+    index = institution.share / institution.levels[-1].share
     return f"The Glass Ceiling Index, their share overall ÷ their share at the top, is {index:.2f}."
 
 
@@ -111,7 +116,7 @@ def level_gaps_sentence(institution: Institution) -> str | None:
     """Return the range of the gaps within levels, or None if no level has one that can be shown."""
     if not (gaps := level_gaps(institution)):
         return None
-    first, second = institution.groups.people(), institution.groups.people(SECOND)
+    first, second = institution.followed, institution.groups.people(SECOND)
     where = "Within each level" if len(gaps) == len(institution.levels) else f"Within {institution.name_levels(gaps)}"
     least, most = min(gaps.values()), max(gaps.values())
     start = "" if more_or_less(least) == more_or_less(most) else f"from {more_or_less(least)} to "
@@ -153,7 +158,7 @@ def verdict(institution: Institution) -> Diagnosis:
         drop, chance = drop_sentences(institution)
         why = "Headcounts alone cannot tell whether it comes from hiring, promotion or leaving."
         return Diagnosis(drop, [], [chance, why] if chance else [])
-    ranked, first = leaks(found), institution.groups.people()
+    ranked, first = leaks(found), institution.followed
     if ranked:
         headline = f"{upper_first(first)} lose most ground in {step_name(ranked[0], institution)}."
     elif all(step.result == "few" for step in found):
@@ -209,10 +214,10 @@ def _rest(found: list[FlowTest], ranked: list[FlowTest], institution: Institutio
         }
         return "; ".join(f"{CAUSES[kind]} at {institution.name_levels(own)}" for kind, own in levels.items() if own)
 
-    possible = KINDS if len(institution.levels) > 1 else ("hires", "leavers")
+    possible = KINDS if institution.has_several_levels else ("hires", "leavers")
     lines = {
         "Smaller losses": "; ".join(step_name(step, institution) for step in ranked[MOST_LISTED:]),
-        f"In favour of {institution.groups.people()}": with_result("for"),
+        f"In favour of {institution.followed}": with_result("for"),
         "No clear difference": with_result("even"),
         "Too few to tell": with_result("few"),
         "Not in these figures": listing([CAUSES[k] for k in possible if all(step.kind != k for step in found)]),

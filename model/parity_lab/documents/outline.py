@@ -8,27 +8,21 @@ from parity_lab.baselines.descriptions import basis, document_name, pooled_pay_n
 from parity_lab.baselines.presets import is_real
 from parity_lab.compare.caveats import notes
 from parity_lab.compare.chapters import all_figures, figures_table, if_nothing_changes, the_options, the_pay_gap
-from parity_lab.compare.findings import agreements, findings
-from parity_lab.compare.target_check import needs_meetings
+from parity_lab.compare.findings import Comparison, comparison
 from parity_lab.diagnosis.breakdown import Partition, breakdown, parts_picture, peers, without_small_cells
 from parity_lab.diagnosis.charts import where_we_are, where_we_lose
 from parity_lab.diagnosis.crossed import Crossing
 from parity_lab.diagnosis.returns import among_its_peers, returns_so_far
 from parity_lab.editing.edits import plan_scenario, scenario_name
-from parity_lab.engine.results import Runs
 from parity_lab.loading.defaults import changed_assumptions, opening_study
-from parity_lab.output.outline import Chapter, Outline, Point
-from parity_lab.output.tables import Table
+from parity_lab.output import Chapter, Outline, Point, Table
 from parity_lab.paper.method import LIMITS, MEETING_LIMITS
 from parity_lab.planning.chapters import no_plan_yet, planning
 from parity_lab.planning.statutory import statutory_chapter
+from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study import MODEL_VERSION
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import Institution, usual_scope
-from parity_lab.study.plan import Plan
-from parity_lab.study.study import Study
-from parity_lab.study.words import quoted, upper_first
+from parity_lab.study import Assumptions, Institution, Plan, Study, non_empty, quoted, upper_first
+from parity_lab.version import MODEL_VERSION
 
 SIMULATION = "Figures for the future are a simulation, not a measurement or a forecast."
 CREDIT = (
@@ -56,9 +50,8 @@ def meetings_belong_in_slides(study: Study) -> bool:
 
     For a real institution they do only if a lever, a target or the exit threshold depends on the meetings.
     """
-    acted_on = any(lever.needs_meetings for case in study.scenarios for lever in case.interventions)
-    targeted = any(needs_meetings(target) for target in (study.target, study.plan and study.plan.target) if target)
-    return not is_real(study.baseline) or acted_on or targeted or study.assumptions.exit_threshold is not None
+    targeted = any(target.needs_meetings for target in study.targets)
+    return not is_real(study.baseline) or limits.holds_meetings(study, study.acts_on_meetings or targeted)
 
 
 def outline(
@@ -69,38 +62,34 @@ def outline(
     An outline `for_a_room` tells one story, and leaves out what does not belong to it. One that is `checked` runs
     every scenario under all three rule sets.
     """
-    institution, results = study.baseline, sim.run_all(study)
-    scope = usual_scope(institution) if screen.scope is None else screen.scope
+    shown = comparison(sim, study, screen.scope)
+    institution, scope = study.baseline, shown.scope
     meetings = not for_a_room or screen.wants_meetings or meetings_belong_in_slides(study)
-    privacy = list(filter(None, [institution.caveat, pooled_pay_note(institution)]))
+    privacy = non_empty(institution.caveat, pooled_pay_note(institution))
     partition, planned = screen.partition or peers(institution), planning(sim, study, screen.way)
     parts = parts_picture(without_small_cells(breakdown(partition, institution, scope))).chapter if partition else None
     crossed = screen.crossing.without_small_cells(institution).picture(institution).chapter if screen.crossing else None
 
-    found, outlook = findings(study, results, scope), if_nothing_changes(sim, study, results[0], scope)
-    options = the_options(study, results, scope, meetings)
-    figures = figures_table(study, found, agreements(sim, study, scope) if checked and options else ())
-    summary = (options or outlook)._replace(details=[figures] if checked else [], data=[all_figures(study, found)])
+    outlook, options = if_nothing_changes(shown), the_options(shown, meetings)
+    details = [figures_table(shown, checked)] if checked else []
+    summary = (options or outlook)._replace(details=details, data=[all_figures(shown)])
     before_plan: list[Chapter | None] = [outlook, summary] if options else [summary]
-    appendix, told = None, study
+    appendix, told = None, shown
     if options and planned.plan:
         before_plan = [outlook]
         if for_a_room and not _has_own_scenarios(study, planned.plan):
-            told = study.replace(
-                scenarios=[one for one in study.scenarios if one.name == plan_scenario(planned.plan, study)]
-            )
+            told = shown.only([plan_scenario(planned.plan, study)])
         else:
             appendix = summary._replace(topic="Appendix: the scenarios in Compare")
-    plan_chapters = [planned.options, *planned.targets, planned.progress, planned.people]
     sections: list[tuple[str, Sequence[Chapter | None]]] = [
         ("Diagnosis", _today(institution, scope)),
         ("Peers" if partition and partition.of_peers else "Parts", [parts]),
         ("Crossed groups", [crossed]),
-        ("Summary", [*before_plan, the_pay_gap(told, sim.run_all(told), scope) if institution.returns else None]),
-        ("Plan", [no_plan_yet(study)] if for_a_room and not planned.targets else plan_chapters),
+        ("Summary", [*before_plan, the_pay_gap(told) if institution.returns and institution.has_pay else None]),
+        ("Plan", [no_plan_yet(study)] if for_a_room and not planned.story else planned.story),
         ("Actions", [planned.actions, statutory_chapter(study)]),
         ("Plan", [planned.risks]),
-        ("Assumptions", assumptions_and_limits(told, sim.run_all(told), scope, privacy, meetings)),
+        ("Assumptions", assumptions_and_limits(told, privacy, meetings)),
         ("Summary", [appendix]),
     ]
     return Outline(
@@ -138,18 +127,15 @@ def _names(study: Study, plan: Plan | None, partition: Partition | None, crossin
     return names + ([crossing.by, *(own.name for own in crossing.crossed)] if crossing else [])
 
 
-def assumptions_and_limits(
-    study: Study, results: Sequence[Runs], scope: int, said_before: Sequence[str], meetings: bool
-) -> list[Chapter]:
+def assumptions_and_limits(shown: Comparison, said_before: Sequence[str], meetings: bool) -> list[Chapter]:
     """Return two chapters. A document that does not tell of the meetings skips their notes and their limits."""
-    params = Assumptions.params(study.baseline.groups)
+    study, params = shown.study, Assumptions.params(shown.institution.groups)
     changed = [f"{params[name].label}: {params[name].show(v)}" for name, v in changed_assumptions(study).items()]
-    found = notes(study, results, scope, meetings)
     said = [
         Point(source(study.baseline), "Source"),
         *(Point(f"{upper_first(rates)}.", how) for how, rates in basis(study.baseline).items()),
         Point(f"{'; '.join(changed) or 'None'}.", "Changed assumptions"),
-        *(Point(note, quoted(names)) for note, names in found.items() if note not in said_before),
+        *(Point(note, quoted(names)) for note, names in notes(shown, meetings).items() if note not in said_before),
     ]
     left_out = [Point(words, heading) for heading, words in (LIMITS | MEETING_LIMITS if meetings else LIMITS).items()]
     tables = [rates_by_level(study.baseline), _assumption_table(study)]

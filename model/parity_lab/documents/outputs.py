@@ -11,39 +11,38 @@ from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 import polars as pl
+from polars import col
 
 from parity_lab.baselines.descriptions import captioned, document_name
 from parity_lab.compare.charts import CHARTS
-from parity_lab.compare.findings import Comparison
+from parity_lab.compare.findings import comparison
 from parity_lab.diagnosis.leaks import flow_tests
 from parity_lab.documents.outline import OnScreen, outline
 from parity_lab.engine.results import METRICS
+from parity_lab.output import CSV_ENCODING, to_csv
 from parity_lab.output.html import brief, charts_page
-from parity_lab.output.tables import csv_file, to_csv
 from parity_lab.output.to_plotly import image
 from parity_lab.output.workbook import workbook
 from parity_lab.planning.search import find_plan
-from parity_lab.planning.suggested_target import opening_target
+from parity_lab.planning.targets import opening_target
 from parity_lab.running import limits
 from parity_lab.running.pool import Progress
 from parity_lab.running.simulator import Simulator
-from parity_lab.running.table import for_command, for_download, own_simulator, results_table, run_study
+from parity_lab.running.table import downloaded_table, own_simulator, printed_table
 from parity_lab.saving import check_writable, save
-from parity_lab.study.assumptions import RULE_NAMES
-from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.institution import usual_scope
-from parity_lab.study.study import Study
-from parity_lab.study.words import PEOPLE
+from parity_lab.study import PEOPLE, RULE_NAMES, Study, StudyError, explained
 
 _MOST_ROWS = 50_000  # in a workbook's results: about two seconds of writing
 
 
 def figures(sim: Simulator, study: Study, scope: int | None = None) -> dict[str, go.Figure]:
     """Return each chart that has something to show, by its name in an address."""
-    scope = usual_scope(study.baseline) if scope is None else scope
-    shown = [name for name, kind in CHARTS.items() if kind.possible(study) and kind.worthwhile(study)]
-    charts = {name: CHARTS[name].build(Comparison(study, sim.run_all(study), scope, sim=sim)) for name in shown}
-    return {name: go.Figure(image(captioned(chart, study.baseline)).to_dict()) for name, chart in charts.items()}
+    shown = comparison(sim, study, scope)
+    return {
+        name: go.Figure(image(captioned(kind.build(shown), study.baseline)).to_dict())
+        for name, kind in CHARTS.items()
+        if kind.possible(study) and kind.worthwhile(study)
+    }
 
 
 Maker = Callable[[Simulator, Study, OnScreen], str | bytes]
@@ -54,12 +53,15 @@ class Output(NamedTuple):
     """One kind of file that a study's results can be saved as."""
 
     what: str
-    make: Maker | None
-    """None for the table, which needs no runs in memory and so takes a study of any size."""
+    make: Maker
     rule_sets: int = 1
     """How many times over it runs the study."""
     button: str = ""
     """Its label in the site's Share menu, if it is a document that is offered there."""
+
+
+def _results(sim: Simulator, study: Study, _: OnScreen) -> bytes:
+    return to_csv(downloaded_table(sim, study)).encode(CSV_ENCODING)
 
 
 def _slides(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
@@ -74,16 +76,16 @@ def _brief(sim: Simulator, study: Study, screen: OnScreen) -> str:
 
 def _workbook(sim: Simulator, study: Study, screen: OnScreen) -> bytes:
     """Return the workbook. Its results are the downloaded CSV's, with fewer years if the study is long."""
-    said, table = outline(sim, study, screen), results_table(study, sim.run_all(study))
+    said, table = outline(sim, study, screen), downloaded_table(sim, study)
     if (every := math.ceil(table.height / _MOST_ROWS)) > 1:
-        table = table.filter((pl.col("year") % every == 0) | (pl.col("year") == study.assumptions.years))
+        table = table.filter((col.year % every == 0) | (col.year == study.assumptions.years))
         thinned = f"Results lists one year in {every}, as the study is long. The CSV has them all."
         said = said._replace(notices=[*said.notices, thinned])
     formats = {
         name: "0.0%" if metric.unit.suffix == "%" else "#,##0.0" if metric.unit == PEOPLE else "0.000"
         for name, metric in METRICS.items()
     }
-    return workbook(said, for_download(table, study), [formats[name] for name in table["metric"]])
+    return workbook(said, table, [formats[name] for name in table["metric"]])
 
 
 def _charts_page(sim: Simulator, study: Study, screen: OnScreen) -> str:
@@ -96,10 +98,10 @@ def _charts_json(sim: Simulator, study: Study, screen: OnScreen) -> str:
 
 
 OUTPUTS = {
-    ".csv": Output("the table", None),
     ".pptx": Output("the slides", _slides, button="Slides (PowerPoint)"),
     ".html": Output("the brief", _brief, len(RULE_NAMES), "Brief to print (HTML)"),
     ".xlsx": Output("the workbook", _workbook, button="Workbook (Excel)"),
+    ".csv": Output("the results", _results, button="Results (CSV)"),
     ".charts.html": Output("the charts", _charts_page),
     ".json": Output("the charts as Plotly JSON", _charts_json),
 }
@@ -141,8 +143,8 @@ def write_results(
     """
     output = output_for(path)
     check_writable(path)
-    if output.make is None:
-        save(path, csv_file(to_csv(for_command(run_study(study, jobs=jobs, progress=progress), study))))
+    if output.make is _results:  # as the command prints it, which needs no runs in memory and so takes any study
+        save(path, printed_table(study, jobs, progress).encode(CSV_ENCODING))
     else:
         with _simulator(study, jobs, progress) as sim:
             save(path, output.make(sim, study, OnScreen()))
@@ -172,10 +174,10 @@ def chart_study(
         >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
         >>> figure = chart_study(study, level="Senior")["share"]
     """
-    limits.check(study, limits.REPORTS)
-    scope = None if level is None else _scope(study, level)
     with _simulator(study, jobs, progress) as sim:
-        return figures(sim, study, scope)
+        if level not in (None, *study.baseline.scopes):
+            raise StudyError(f'There is no level "{level}". Allowed: {", ".join(study.baseline.scopes)}.')
+        return figures(sim, study, study.baseline.scope_named(level) if level else None)
 
 
 @contextmanager
@@ -183,13 +185,6 @@ def _simulator(study: Study, jobs: int, progress: Progress | None) -> Iterator[S
     limits.check(study, limits.REPORTS)
     with own_simulator(study, jobs, progress) as sim:
         yield sim
-
-
-def _scope(study: Study, level: str) -> int:
-    names = study.baseline.scopes
-    if level not in names:
-        raise StudyError(f'There is no level "{level}". Allowed: {", ".join(names)}.')
-    return study.baseline.scope_named(level)
 
 
 _DIAGNOSIS = {
@@ -229,7 +224,7 @@ def diagnose(study: Study) -> pl.DataFrame:
         >>> study = read_study({"version": 4, "baseline": {"preset": "tech_company"}})
         >>> losses = diagnose(study).filter(finding="against")
     """
-    limits.check(study, limits.COMMAND_LINE)
+    limits.check(study)
     baseline = study.baseline
     shares = [baseline.benchmark, *baseline.shares]
     rows: list[tuple[Any, ...]] = [
@@ -266,7 +261,7 @@ def plan(study: Study, target: Mapping[str, Any] | None = None, *, jobs: int = 1
         >>> study = read_study({"version": 4, "baseline": {"preset": "tech_company"}})
         >>> ways = plan(study, {"level": "Senior", "value": 0.25, "year": 10})
     """
-    limits.check(study, limits.COMMAND_LINE)
+    limits.check(study)
     if target is not None:
         with explained():
             study = study.replace(target=target)

@@ -7,31 +7,42 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
-from parity_lab.baselines.courses import on_its_course, without_solved_rates
+from parity_lab.baselines.courses import solved_again
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, preset, preset_of
 from parity_lab.loading.defaults import dated, has_opening_scenarios, opening_study, usual_assumptions
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution, this_year
-from parity_lab.study.ladder import Origin
-from parity_lab.study.levers.base import LAST_YEAR, Lever
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import Plan, yearly_figures
-from parity_lab.study.study import (
+from parity_lab.study import (
+    GIVEN,
+    LAST_TARGET_YEAR,
+    LAST_YEAR,
+    LONGEST_STEM,
     MAX_SCENARIOS,
+    Assumptions,
+    Groups,
+    Institution,
+    Level,
+    Lever,
+    Pair,
+    Plan,
     Scenario,
+    SingleTarget,
     Study,
+    StudyError,
+    Target,
     default_name,
+    distinct,
+    exact_percent,
     free_name,
     has_default_name,
+    listing,
+    lower_first,
+    plural,
+    this_year,
     with_names_following,
+    yearly_figures,
 )
-from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
-from parity_lab.study.words import Groups, exact_percent, listing, lower_first, plural
 
 CLOSEST = "The closest"
 """The name of a plan that does not reach its targets."""
-_LONGEST_NAME = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
 
 
 class Edit(NamedTuple):
@@ -88,22 +99,22 @@ def with_baseline(study: Study, baseline: Institution) -> Edit:
 
 def with_turnover(study: Study, exit_rate: float | None) -> Edit:
     """Return the study with this exit rate at every level or, with None, as if nobody had given one."""
-    baseline, key = without_solved_rates(study.baseline), preset_of(study.baseline)
-    if exit_rate is not None:
-        levels = [level.rated(Origin(), exit_rate=exit_rate) for level in baseline.levels]
-    elif key:
-        pairs = zip(baseline.levels, preset(key).institution.levels, strict=True)
-        levels = [level.rated(usual.origins.exit_rate, exit_rate=usual.exit_rate) for level, usual in pairs]
-    else:
-        levels = [level.without("exit_rate") for level in baseline.levels]
-    return with_baseline(study, on_its_course(baseline.replace(levels=levels)))
+    key = preset_of(study.baseline)
+    usual = {level.name: level for level in preset(key).institution.levels} if key else {}
+
+    def changed(level: Level) -> Level:
+        if exit_rate is not None:
+            return level.rated(GIVEN, exit_rate=exit_rate)
+        if was := usual.get(level.name):
+            return level.rated(was.origins.exit_rate, exit_rate=was.exit_rate)
+        return level.without("exit_rate")
+
+    return with_baseline(study, solved_again(study.baseline, changed))
 
 
 def with_growth(study: Study, growth: float) -> Edit:
     """Return the study with every level growing by this share a year."""
-    baseline = without_solved_rates(study.baseline)
-    levels = [level.replace(growth=growth) for level in baseline.levels]
-    return with_baseline(study, on_its_course(baseline.replace(levels=levels)))
+    return with_baseline(study, solved_again(study.baseline, lambda level: level.replace(growth=growth)))
 
 
 def matching_level(level: int, old: Institution, new: Institution) -> int:
@@ -124,7 +135,9 @@ def _is_renaming(old: Institution, new: Institution) -> bool:
     if len(old.levels) != len(new.levels) or old.level_names == new.level_names:
         return False
     renamed = [name for was, name in zip(old.level_names, new.level_names, strict=True) if name != was]
-    return _same_people(old, new) or (set(renamed).isdisjoint(old.level_names) and len(renamed) <= len(old.levels) / 2)
+    return old.headcounts == new.headcounts or (
+        set(renamed).isdisjoint(old.level_names) and len(renamed) <= len(old.levels) / 2
+    )
 
 
 def _renamed_plan(plan: Plan, old: Institution, new: Institution) -> Plan:
@@ -140,9 +153,9 @@ def _renamed_plan(plan: Plan, old: Institution, new: Institution) -> Plan:
     )
 
 
-def _running_totals(institution: Institution) -> list[tuple[int, int]]:
+def _running_totals(institution: Institution) -> list[Pair]:
     """Return each group's headcount from the entry level up to each level."""
-    return list(map(tuple, np.cumsum([level.people for level in institution.levels], axis=0)))
+    return list(map(tuple, np.cumsum(institution.headcounts, axis=0)))
 
 
 def _at_new_levels(target: Target, old: Institution, new: Institution, side_effects: list[str]) -> Target:
@@ -159,7 +172,7 @@ def _at_new_levels(target: Target, old: Institution, new: Institution, side_effe
 def _on_new_levels(lever: Lever, old: Institution, new: Institution) -> Lever:
     if not lever.named_levels:
         return lever
-    names = list(dict.fromkeys(new.level_names[matching_level(i, old, new)] for i in lever.at(old)))
+    names = distinct(new.level_names[matching_level(i, old, new)] for i in lever.at(old))
     return lever if set(names) == set(lever.named_levels) else lever.replace(levels=names)
 
 
@@ -243,7 +256,7 @@ def _same_institution(old: Institution, new: Institution) -> bool:
             and old.employer == new.employer
             and (old.name == new.name or shares_a_return)
         )
-    another_example = preset_of(new) not in (None, preset_of(old)) and not _same_people(old, new)
+    another_example = preset_of(new) not in (None, preset_of(old)) and old.headcounts != new.headcounts
     same_levels = old.level_names == new.level_names or _is_renaming(old, new)
     return same_levels and _same_groups(old, new) and not another_example
 
@@ -255,9 +268,9 @@ def scenario_name(plan: Plan, baseline: Institution) -> str:
     if len(targets) > 1:
         what = f"{plural(len(targets), 'target')} by {frame.when(plan.target.last_year)}"
     if plan.name == CLOSEST:
-        return f"Closest to {what}"[:_LONGEST_NAME].strip()
+        return f"Closest to {what}"[:LONGEST_STEM].strip()
     full = f"Plan for {what} ({lower_first(plan.name)})"
-    return full if len(full) <= _LONGEST_NAME else f"Plan for {what}"[:_LONGEST_NAME].strip()
+    return full if len(full) <= LONGEST_STEM else f"Plan for {what}"[:LONGEST_STEM].strip()
 
 
 def is_named_by_hand(scenario: Scenario, groups: Groups) -> bool:
@@ -286,7 +299,7 @@ def _with_horizon_kept(study: Study, old: Study, side_effects: list[str]) -> Stu
     under_way = passed and (study.plan or study.target) and _same_institution(old.baseline, study.baseline)
     if (under_way or years != usual_assumptions(old).years) and 1 <= years - passed <= LAST_YEAR:
         study = study.assuming(years=years - passed)
-    was, now = old.baseline.when(years), study.baseline.when(study.assumptions.years)
+    was, now = old.baseline.when(years), study.last_year
     if now != was:
         side_effects.append(f"Results now look to {now}, in place of {was}.")
     return study
@@ -316,13 +329,9 @@ def with_late_starts_moved(study: Study) -> Study:
     )
 
 
-def _same_people(old: Institution, new: Institution) -> bool:
-    return [level.people for level in old.levels] == [level.people for level in new.levels]
-
-
 def _same_groups(old: Institution, new: Institution) -> bool:
     """Whether both institutions follow the same groups. Renamed groups count if their headcounts are the same."""
-    return old.groups == new.groups or (_same_people(old, new) and old.groups != new.groups[::-1])
+    return old.groups == new.groups or (old.headcounts == new.headcounts and old.groups != new.groups[::-1])
 
 
 def _from_year_one(levers: Sequence[Lever]) -> set[Lever]:

@@ -9,11 +9,22 @@ import numpy as np
 from parity_lab.baselines.history import refit
 from parity_lab.baselines.privacy import levels_with_small_flows, rates_with_small_counts, with_small_pay_pooled
 from parity_lab.editing.edits import Edit, with_baseline
-from parity_lab.study.institution import SMALL_COUNT, Counts, Institution, Level, PastYear, any_small
-from parity_lab.study.ladder import Origin, expected_flows
-from parity_lab.study.params import NAME_LENGTH, Array
-from parity_lab.study.study import Study
-from parity_lab.study.words import listing
+from parity_lab.study import (
+    ASSUMED,
+    LONGEST_STEM,
+    SMALL_COUNT,
+    Array,
+    Counts,
+    Institution,
+    Level,
+    PastYear,
+    Study,
+    any_small,
+    expected_flows,
+    listing,
+    shortened,
+    unused_name,
+)
 
 _TINY = 1e-9  # keeps a sum of weights above 0
 _FEWEST_LEVELS = 2  # one level has no ladder
@@ -61,7 +72,7 @@ def _merged_level(institution: Institution, block: range) -> Level:
 
     # A measured rate's events are those of one of the old levels, so they no longer apply.
     origins = {
-        rate: Origin(how="assumed") if origin.how == "measured" else origin.replace(solved_as=None)
+        rate: ASSUMED if origin.how == "measured" else origin.replace(solved_as=None)
         for rate, origin in levels[0].origins
         if origin.how == "measured" or origin.is_drawn
     }
@@ -79,11 +90,9 @@ def _merged_level(institution: Institution, block: range) -> Level:
 
 
 def _merged_name(levels: Sequence[Level], taken: Sequence[str]) -> str:
-    """Return "A and B" or "A to C", numbered where that is taken or had to be shortened."""
-    longest = (NAME_LENGTH - 12) // 2
-    lowest, highest = levels[0].name, levels[-1].name
-    name = f"{lowest[:longest]} {'and' if len(levels) == 2 else 'to'} {highest[:longest]}"
-    return f"{name} ({taken.index(lowest) + 1})" if name in taken or len(lowest) > longest else name
+    """Return "A and B" or "A to C", shortened to fit and numbered where that is taken."""
+    name = f"{levels[0].name} {'and' if len(levels) == 2 else 'to'} {levels[-1].name}"
+    return unused_name(shortened(name, LONGEST_STEM), taken)
 
 
 def _merge_small_levels(institution: Institution, said: list[str]) -> Institution:
@@ -102,7 +111,7 @@ def _merge_small_levels(institution: Institution, said: list[str]) -> Institutio
 
 def _blocks_to_merge(institution: Institution) -> list[range]:
     """Return ranges of levels that hold no small headcount. A group that is small in all is beyond merging."""
-    people = np.array([level.people for level in institution.levels])
+    people = institution.by_level("people")
     people = people[:, people.sum(axis=0) >= SMALL_COUNT]
     blocks = [range(i, i + 1) for i in range(len(people))]
     while len(blocks) > _FEWEST_LEVELS:
@@ -128,7 +137,7 @@ def _leave_out_yearly_detail(institution: Institution, said: list[str]) -> Insti
     All flows are dropped together, since one that was left out could be worked out from the others. Sentences on what
     was dropped are added to `said`.
     """
-    today = tuple(level.people for level in institution.levels)
+    today = institution.headcounts
     years = [past for past in institution.history if past.people == today or not any_small(chain(*past.people))]
     if len(years) == len(institution.history) and not levels_with_small_flows(institution):
         return institution
@@ -152,7 +161,7 @@ def _without_small_rates(level: Level, institution: Institution) -> Level:
         "hire_share": None,
         "promotion_bias": None,
     }
-    return level.rated(Origin(how="assumed"), **{rate: rough[rate] for rate in rates_with_small_counts(level)})
+    return level.rated(ASSUMED, **{rate: rough[rate] for rate in rates_with_small_counts(level)})
 
 
 def _protect_pay(institution: Institution, said: list[str]) -> Institution:

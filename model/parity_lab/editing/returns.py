@@ -9,10 +9,7 @@ from parity_lab.baselines.employers import from_returns
 from parity_lab.baselines.presets import preset_of
 from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.editing.typed import made_own
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
-from parity_lab.study.returns import QUARTERS, Return
-from parity_lab.study.study import Study
+from parity_lab.study import QUARTERS, Institution, Return, Study, StudyError, non_empty
 
 
 def with_returns(study: Study, returns: Iterable[Return], **details: Any) -> Edit:
@@ -23,8 +20,13 @@ def with_returns(study: Study, returns: Iterable[Return], **details: Any) -> Edi
         new = new.replace(name=made_own(old).name)  # so that changed figures cannot pass for the published ones
     moved, side_effects = with_baseline(study, new)
     no_gap = f"The {new.year} return has no mean gap, so the pay gap is no longer projected."
-    notes = [mistakes_note(new), no_gap if old.has_pay and not new.has_pay else ""]
-    return Edit(moved, [*side_effects, *filter(None, notes)])
+    return Edit(
+        moved, non_empty(*side_effects, mistakes_note(new), no_gap if old.has_pay and not new.has_pay else None)
+    )
+
+
+def without_return(study: Study, year: str) -> Edit:
+    return with_returns(study, [one for one in study.baseline.returns if str(one.year) != year])
 
 
 def with_employer(study: Study, employer: Institution) -> Edit:

@@ -16,15 +16,32 @@ from parity_lab.baselines.descriptions import pooled_pay_note
 from parity_lab.baselines.history import Fitted, refit, with_benchmark_of, with_history
 from parity_lab.baselines.presets import EDITED, preset_of
 from parity_lab.baselines.privacy import with_small_pay_pooled
+from parity_lab.editing.edits import Edit, with_baseline
 from parity_lab.editing.uploaded import example_of, own_name, with_given_rates
 from parity_lab.importer.cells import DASH, NumberKind, key, numbers
 from parity_lab.importer.suggest.words import MEN, WOMEN, is_total
-from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.institution import MAX_LEVELS, Institution, Level, PastYear, any_small
-from parity_lab.study.ladder import BIAS_RANGE, Origin, bias_from_chance, promotion_chance
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.plan import counted_years
-from parity_lab.study.words import BOTH, FIRST, GENDERS, SECOND
+from parity_lab.study import (
+    BIAS_RANGE,
+    BOTH,
+    FIRST,
+    GENDERS,
+    GIVEN,
+    MAX_LEVELS,
+    NAME_LENGTH,
+    SECOND,
+    Institution,
+    Level,
+    Origin,
+    PastYear,
+    Record,
+    Study,
+    StudyError,
+    any_small,
+    bias_from_chance,
+    counted_years,
+    explained,
+    promotion_chance,
+)
 
 TypedRows = list[list[str | None]]
 """Numbers are held as text: a grid's own parser would turn a pasted 15% into 0.15, and 1.900 into 1."""
@@ -55,7 +72,7 @@ class YearTable:
             for i, name in enumerate(institution.level_names)
         ]
 
-    def counts(self, base: Institution, rows: TypedRows) -> dict[str, Any]:
+    def counts(self, base: Institution, rows: TypedRows) -> Record:
         """Return each field's pairs, or None for one that was left blank."""
         labels, counts = self.labels(base), {}
         for place, field in enumerate(self.fields):
@@ -69,7 +86,7 @@ class YearTable:
     def read(self, base: Institution, rows: TypedRows) -> Fitted:
         """Return `base` with these counts in its history. A year that is left without headcounts is taken out."""
         years, year = _years(base), self.year or base.year
-        figures: dict[str, Any] = dict(years.pop(year, {"year": year})) | self.counts(base, rows)
+        figures: Record = dict(years.pop(year, {"year": year})) | self.counts(base, rows)
         if figures["people"]:
             years[year] = PastYear(**figures)
         if len(years) > 1:  # an undated year cannot stand among others
@@ -172,6 +189,17 @@ def with_group_names(institution: Institution, names: Sequence[str]) -> Institut
         renamed = refit(renamed)
     translated = not renamed.groups.are_genders and all(map((WOMEN | MEN).make_up, names))
     return renamed if translated else with_benchmark_of(institution, renamed)
+
+
+def with_group_name(study: Study, group: int, name: str) -> Edit:
+    names = [name if i == group else old for i, old in enumerate(study.baseline.groups)]
+    return with_baseline(study, with_group_names(study.baseline, names))
+
+
+def in_year(study: Study, year: int) -> Study:
+    """Return the study with its one year of figures dated otherwise."""
+    history = [past.replace(year=past.year and year) for past in study.baseline.history]
+    return study.with_details(year=year, history=history)
 
 
 def made_own(institution: Institution) -> Institution:
@@ -284,7 +312,7 @@ def _rated(levels: list[Level], at: int, rate: _Rate, percentage: float | None, 
     if rate.field == "exit_rate":
         if 0 < percentage < 1:
             notes.append("Exit rates are read as percentages, so that is under 1% a year. Write 12 for 12%.")
-        return level.rated(Origin(), exit_rate=[value if g == rate.group else level.exit_rate[g] for g in BOTH])
+        return level.rated(GIVEN, exit_rate=[value if g == rate.group else level.exit_rate[g] for g in BOTH])
     if rate.field == "promotion_bias":
         pool_share = levels[at - 1].numbers.pool_share
         if not 0 < pool_share < 1 or value < 0:
@@ -293,7 +321,7 @@ def _rated(levels: list[Level], at: int, rate: _Rate, percentage: float | None, 
         value = min(max(bias, BIAS_RANGE[0]), BIAS_RANGE[1])
         if value != bias:
             notes.append(f"The promotion gap into {level.name} is beyond the model's range, so its limit is used.")
-    return level.rated(Origin(), **{rate.field: value})
+    return level.rated(GIVEN, **{rate.field: value})
 
 
 def _with_pay_protected(edited: Institution, base: Institution, notes: list[str]) -> Institution:

@@ -10,11 +10,7 @@ from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Question, Reading
 from parity_lab.importer.steps import Import
 from parity_lab.importer.tally import LEFT
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import Origin
-from parity_lab.study.params import NAME_LENGTH
-from parity_lab.study.words import listing, upper_first
+from parity_lab.study import GIVEN, NAME_LENGTH, Institution, StudyError, listing, upper_first
 
 _NO_PART_OF_A_NAME = re.compile(r"\.\w+$|\(\d+\)|(?:19|20)\d\d(?:[-_./]?\d\d){0,2}")
 """In a file's name: its extension, the number of a copy, and a year or a date."""
@@ -62,8 +58,8 @@ def proposed_name(files: Sequence[str], read: Institution, current: Institution)
 
 def example_of(institution: Institution) -> Preset | None:
     """Return the preset whose headcounts the institution still has, even if renamed or given other rates."""
-    own = [(level.name, level.people) for level in institution.levels]
-    alike = (p for p in PRESETS.values() if own == [(level.name, level.people) for level in p.institution.levels])
+    own = institution.level_names, institution.headcounts
+    alike = (one for one in PRESETS.values() if own == (one.institution.level_names, one.institution.headcounts))
     return preset(key) if (key := preset_of(institution)) else next(alike, None)
 
 
@@ -86,7 +82,7 @@ def with_given_rates(new: Institution, old: Institution, *, keep_pay: bool = Tru
         if not (rates or was.growth):
             continue
         if was.name in levels:
-            levels[was.name] = levels[was.name].rated(Origin(), **rates).replace(growth=was.growth)
+            levels[was.name] = levels[was.name].rated(GIVEN, **rates).replace(growth=was.growth)
             kept.append(was.name)
         else:
             lost.append(was.name)

@@ -10,13 +10,17 @@ import numpy as np
 from scipy.special import betaincinv, ndtr, ndtri
 
 from parity_lab.engine.chance import Stream, binomial, normal_scores, round_at_random
-from parity_lab.study.conditions import Rate, Reset, Shift
-from parity_lab.study.ladder import (
+from parity_lab.study import (
     ADDED_EVENTS,
+    FIRST,
     UNKNOWN,
+    Array,
     CourseRules,
     Ladder,
     Origin,
+    Rate,
+    Reset,
+    Shift,
     Turnover,
     expected_path,
     expected_year,
@@ -24,8 +28,6 @@ from parity_lab.study.ladder import (
     typical_path,
     year_zero,
 )
-from parity_lab.study.params import Array
-from parity_lab.study.words import FIRST
 
 _SETTLING_YEARS = 10
 """A run strays in proportion to time for about this long, and then in proportion to its square root."""

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from parity_lab.study.params import Array
+from parity_lab.study import Array
 
 _EXACT_BELOW = 10  # expected count below which a binomial is inverted exactly
 _TERMS = np.arange(39.0)[:, None]

@@ -10,9 +10,21 @@ from parity_lab.engine.careers import Moves
 from parity_lab.engine.meetings.kernel import MeetingCounts
 from parity_lab.engine.meetings.teams import BIAS as BIAS_TRAIT
 from parity_lab.engine.meetings.teams import Teams
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.params import Array
-from parity_lab.study.words import AMOUNT, BOTH, COMMENTS_HEARD, FIRST, PEOPLE, PERCENT, POINTS, SECOND, Unit
+from parity_lab.study import (
+    AMOUNT,
+    BOTH,
+    COMMENTS_HEARD,
+    FIRST,
+    PEOPLE,
+    PERCENT,
+    POINTS,
+    SECOND,
+    Array,
+    Assumptions,
+    Groups,
+    Unit,
+    ratio,
+)
 
 Figures = dict[str, Array]
 
@@ -55,21 +67,12 @@ class Metric:
     def __post_init__(self) -> None:
         METRICS[self.name] = self
 
-    def __reduce__(self) -> tuple[Callable[[str], "Metric"], tuple[str]]:
-        return _named, (self.name,)
+    def label_for(self, groups: Groups, group: int = FIRST) -> str:
+        return self.label.format(people=groups.people(group), one=groups.one(group))
 
 
 METRICS: dict[str, Metric] = {}
 """By name, in the order of the results table."""
-
-
-def _named(name: str) -> Metric:
-    return METRICS[name]
-
-
-def ratio(top: Array, bottom: Array) -> Array:
-    """Return `top` ÷ `bottom`, with NaN where `bottom` is not above 0."""
-    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def _cost(name: str, label: str, meaning: str, parts: slice) -> Metric:
@@ -216,17 +219,12 @@ class Runs:
     """By a metric's name, as (year, scope, group, run). A figure about nobody is NaN."""
     replaced: Array
     """How many people an at-once policy replaced, in each run."""
-    teams: tuple[Teams, ...] = ()
 
     def __getitem__(self, metric: Metric) -> Array:
         return self.figures[metric.name]
 
     def __contains__(self, metric: Metric) -> bool:
         return metric.name in self.figures
-
-    @property
-    def nbytes(self) -> int:
-        return sum(a.nbytes for a in (*self.figures.values(), *(teams.people for teams in self.teams)))
 
 
 class Spread(NamedTuple):
@@ -251,7 +249,13 @@ def spread(values: Array) -> Spread:
     return Spread(average(values), ends[..., 0], ends[..., 1])
 
 
-def collect(years: Sequence[Figures], first_senior: int, replaced: Array, teams: Teams | None) -> Runs:
+def by_people(values: Array, people: Array) -> Array:
+    """Return the mean over levels (the second axis), weighted by their people and ignoring NaN."""
+    missing = np.isnan(values)
+    return ratio(np.where(missing, 0, values * people).sum(axis=1), np.where(missing, 0, people).sum(axis=1))
+
+
+def collect(years: Sequence[Figures], first_senior: int, replaced: Array) -> Runs:
     """Return the yearly figures stacked into `Runs`, with the Senior and All scopes and the derived metrics added."""
     shape = (len(years), *years[0][HEADCOUNT.name].shape)
 
@@ -267,15 +271,13 @@ def collect(years: Sequence[Figures], first_senior: int, replaced: Array, teams:
             values = values.astype(np.float64)
             pooled = [values[:, part].sum(axis=1) for part in parts]
         else:
-            missing = np.isnan(values)
-            weights, weighted = np.where(missing, 0, people), np.where(missing, 0, values * people)
-            pooled = [ratio(weighted[:, part].sum(axis=1), weights[:, part].sum(axis=1)) for part in parts]
+            pooled = [by_people(values[:, part], people[:, part]) for part in parts]
         figures[name] = np.ascontiguousarray(np.concatenate([values, np.stack(pooled, axis=1)], axis=1))
     for name, metric in METRICS.items():
         if metric.weighting == "derived" and (derived := metric.measure(figures)) is not None:
             figures[name] = derived
     del figures[BELOW.name]  # it served only to derive another, and the cache is short of room
-    return Runs(figures, replaced, (teams,) if teams else ())
+    return Runs(figures, replaced)
 
 
 def join(parts: Sequence[Runs]) -> Runs:
@@ -285,7 +287,6 @@ def join(parts: Sequence[Runs]) -> Runs:
     return Runs(
         {name: np.concatenate([part.figures[name] for part in parts], axis=-1) for name in parts[0].figures},
         np.concatenate([part.replaced for part in parts]),
-        tuple(teams for part in parts for teams in part.teams),
     )
 
 

@@ -11,11 +11,17 @@ from scipy.special import ndtri
 
 from parity_lab.engine.careers import split
 from parity_lab.engine.chance import Stream, normal_scores, round_at_random
-from parity_lab.engine.results import ratio
-from parity_lab.study.ladder import CourseRules, Ladder, typical_path, year_zero
-from parity_lab.study.params import Array
-from parity_lab.study.returns import PAY_STEPS, ReturnConstants
-from parity_lab.study.words import FIRST
+from parity_lab.study import (
+    FIRST,
+    PAY_STEPS,
+    Array,
+    CourseRules,
+    Ladder,
+    ReturnConstants,
+    ratio,
+    typical_path,
+    year_zero,
+)
 
 _BY_QUARTER = np.array([1.14, 1.05, 0.95, 0.86])
 _MEMORY = 0.7  # the part of the variance from chance that a quarter still holds a year later

@@ -13,12 +13,19 @@ from parity_lab.engine.meetings.kernel import MeetingCounts, hold_meetings
 from parity_lab.engine.meetings.teams import Teams, new_teams, resize, team_seats, turn_over
 from parity_lab.engine.results import CareerYear, Figures, MeetingYear, Runs, collect, measure
 from parity_lab.engine.returns import Filing, filings
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.conditions import Conditions, Schedule
-from parity_lab.study.ladder import NO_FLOW, CourseRules, Ladder, expected_flows, on_every_path
-from parity_lab.study.params import Array
-from parity_lab.study.study import Study
-from parity_lab.study.words import FIRST
+from parity_lab.study import (
+    FIRST,
+    NO_FLOW,
+    Array,
+    Assumptions,
+    Conditions,
+    CourseRules,
+    Ladder,
+    Schedule,
+    Study,
+    expected_flows,
+    on_every_path,
+)
 
 _LANES = 1000  # levels × runs simulated together
 
@@ -31,8 +38,6 @@ class Batch(NamedTuple):
     number: int
     runs: int
     first_senior: int
-    keep_people: bool = False
-    """Whether to return the last year's teams, with each person's cost."""
     course: CourseRules | None = None
 
     @property
@@ -48,9 +53,9 @@ class Batch(NamedTuple):
         return Stream(self.assumptions.seed, name, self.number, int(year < 0), abs(year))
 
     def meet(self, teams: Teams, conditions: Conditions, year: int, worked: Callable[[int], object]) -> MeetingCounts:
-        stream = self.stream("meetings", year)
-        personal_costs = self.keep_people or self.assumptions.exit_threshold is not None
-        return hold_meetings(teams, self.assumptions, conditions, stream, worked, personal_costs, len(self.ladder))
+        return hold_meetings(
+            teams, self.assumptions, conditions, self.stream("meetings", year), worked, len(self.ladder)
+        )
 
 
 class MeetingHistory(NamedTuple):
@@ -61,18 +66,14 @@ class MeetingHistory(NamedTuple):
     """Each run's offset for rounding shares to team seats."""
     figures: Figures
 
-    @property
-    def nbytes(self) -> int:
-        return sum(values.nbytes for values in (self.teams.people, *self.figures.values()))
 
-
-def batches(study: Study, keep_people: bool = False) -> list[Batch]:
+def batches(study: Study) -> list[Batch]:
     """Divide the study's runs into batches. The more levels there are, the fewer runs a batch holds."""
     ladder, assumptions = study.baseline.ladder, study.assumptions
     size, total = _LANES // len(ladder), assumptions.replicates
     first_senior, course = study.baseline.first_senior, study.baseline.course_rules
     return [
-        Batch(ladder, assumptions, number, min(size, total - first), first_senior, keep_people, course)
+        Batch(ladder, assumptions, number, min(size, total - first), first_senior, course)
         for number, first in enumerate(range(0, total, size))
     ]
 
@@ -146,7 +147,7 @@ def run_future(
         else:
             worked(batch.yearly_meetings)  # so that progress reads the same
         years.append(figures)
-    return collect(years, batch.first_senior, replaced, teams if batch.keep_people else None)
+    return collect(years, batch.first_senior, replaced)
 
 
 @lru_cache(maxsize=8)  # every scenario of a batch asks for the same

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import polars as pl
 
 from parity_lab.importer.workbook_worker import EXACT
-from parity_lab.study.errors import StudyError
+from parity_lab.study import StudyError
 
 FOOTNOTE_MARK = r"(?i:\s*(?:[⁰¹²³⁴-⁹⁽⁾ᵃ-ᶻ†‡]+|\[note[^\]]{0,9}\]))"
 

@@ -23,9 +23,7 @@ from parity_lab.importer.tally import (
     fate,
     placed,
 )
-from parity_lab.study.errors import StudyError
-from parity_lab.study.history_table import FLOWS
-from parity_lab.study.words import FIRST, SECOND
+from parity_lab.study import FIRST, FLOWS, SECOND, StudyError
 
 HEADING, HEADING_YEAR = "Heading", "Year in heading"
 """Columns that a table gains where its figures' headings say more than the group and the measure."""

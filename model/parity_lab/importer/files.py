@@ -15,7 +15,7 @@ import polars as pl
 
 from parity_lab.importer import workbook_worker
 from parity_lab.importer.workbook_worker import BETWEEN_CELLS
-from parity_lab.study.errors import StudyError
+from parity_lab.study import StudyError
 
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = 1_000_000

@@ -9,7 +9,7 @@ from parity_lab.importer.cells import NO_DATE
 from parity_lab.importer.reading import Findings, Reading, quoted
 from parity_lab.importer.table import Table
 from parity_lab.importer.tally import LEFT, OTHER, PER_YEAR, REPEAT, STAFF, UNREADABLE, WAITING, Tally, fate, placed
-from parity_lab.study.words import plural
+from parity_lab.study import plural
 
 _WEEKS_A_YEAR = 52.18  # as the UK's pay gap regulations count them
 _LONGEST_BREAK = pl.duration(days=31)

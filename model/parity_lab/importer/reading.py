@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
-from parity_lab.study.errors import StudyError
+from parity_lab.study import Record, StudyError, distinct
 
-Options = dict[str, Any]
+ValuesByName = dict[str, list[str]]
+Options = Record
 """Some of a reading's fields, by name."""
 Answers = dict[str, Options]
 """A question's likely answers by their labels, likeliest first."""
@@ -26,11 +27,11 @@ def _names(given: Any) -> list[str]:
     return list(filter(None, _texts(given)))
 
 
-def _lists(given: Any) -> dict[str, list[str]]:
+def _lists(given: Any) -> ValuesByName:
     """Return the values for each name, from a dict or from texts such as NAME=A. A name alone stands for itself."""
     if isinstance(given, Mapping):
         return {str(name): _texts(values) for name, values in given.items()}
-    lists: dict[str, list[str]] = {}
+    lists: ValuesByName = {}
     for text in _texts(given):
         name, equals, value = text.partition("=")
         lists.setdefault(name.strip(), []).append(value if equals else name)
@@ -45,8 +46,8 @@ def _pairs(given: Any) -> Any:
 OneColumn = Annotated[str, Field(title="COL", coerce_numbers_to_str=True)]
 Columns = Annotated[list[str], BeforeValidator(_names), Field(title="COL")]
 Values = Annotated[list[str], BeforeValidator(_texts), Field(title="VALUE")]
-ValuesByColumn = Annotated[dict[str, list[str]], BeforeValidator(_lists), Field(title="COL=VALUE")]
-NamedLists = Annotated[dict[str, list[str]], BeforeValidator(_lists), Field(title="NAME=A,B")]
+ValuesByColumn = Annotated[ValuesByName, BeforeValidator(_lists), Field(title="COL=VALUE")]
+NamedLists = Annotated[ValuesByName, BeforeValidator(_lists), Field(title="NAME=A,B")]
 PeopleByName = Annotated[dict[str, NonNegativeInt], BeforeValidator(_pairs), Field(title="NAME=N")]
 Period = Literal["year", "month", "fortnight", "week", "day", "hour"]
 
@@ -207,7 +208,7 @@ class Reading(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=T
             if isinstance(value, dict):
                 changes[name] = getattr(self, name) | value
             elif name in ("sum", "ignore", "accept"):
-                changes[name] = list(dict.fromkeys(getattr(self, name) + value))
+                changes[name] = distinct(getattr(self, name) + value)
         return self.model_copy(update=changes)
 
     def without(self, *fields: str) -> "Reading":
@@ -220,12 +221,12 @@ class Reading(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=T
         return bool(self.count or self.women or self.men or self.percent)
 
     @property
-    def groups(self) -> dict[str, list[str]]:
+    def groups(self) -> ValuesByName:
         """Each group's name and the values that mean it, the followed group first."""
         return self.group or {"women": self.women_value, "men": self.men_value}
 
     @property
-    def ladder(self) -> dict[str, list[str]]:
+    def ladder(self) -> ValuesByName:
         """Each level's name and the values that mean it, entry level first."""
         return {name: self.merge.get(name, [name]) for name in self.levels}
 
@@ -236,7 +237,7 @@ class Reading(BaseModel, frozen=True, extra="forbid", use_attribute_docstrings=T
 
     def columns_of(self, *fields: str) -> list[str]:
         """Return the columns that these fields name."""
-        return list(dict.fromkeys(name for own in fields for name in _names(getattr(self, own))))
+        return distinct(name for own in fields for name in _names(getattr(self, own)))
 
     def saved(self) -> str:
         """Return the reading as JSON, without what holds for one export only."""

@@ -10,8 +10,7 @@ from parity_lab.importer.cells import numbers
 from parity_lab.importer.files import Sheet
 from parity_lab.importer.reading import Reading
 from parity_lab.importer.table import Column, one_table
-from parity_lab.study.errors import StudyError
-from parity_lab.study.returns import INDUSTRIES
+from parity_lab.study import INDUSTRIES, StudyError
 
 _QUARTERS = {
     "lower": "FemaleLowerQuartile",

@@ -31,9 +31,7 @@ from parity_lab.importer.tally import (
     ranked,
     totals_of,
 )
-from parity_lab.study.errors import StudyError
-from parity_lab.study.history_table import PayGap
-from parity_lab.study.words import listing, plural
+from parity_lab.study import PayGap, StudyError, listing, non_empty, plural
 
 _OF_ROWS = ("where", "sum", "subtotal")
 
@@ -204,7 +202,7 @@ def split_notes(whole: Totals, parts: Totals, by: str) -> list[str]:
         pairs = rest["headcount"].to_numpy().reshape(-1, 2)
         counts = listing([f"{level} {a:,.0f} / {b:,.0f}" for level, (a, b) in zip(whole.levels, pairs, strict=True)])
         notes.append(f"The file's totals hold more than its parts do. As {' / '.join(whole.groups)}: {counts}.")
-    return list(filter(None, notes))
+    return non_empty(*notes)
 
 
 def transfers_note(parts: Totals, by: str) -> str | None:

@@ -1,7 +1,7 @@
 """From sheets to one table with named columns, at the place that a reading gives."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, cached_property, partial
@@ -23,9 +23,9 @@ from parity_lab.importer.cells import (
     plain,
 )
 from parity_lab.importer.files import Sheet
-from parity_lab.importer.reading import Question, Reading, quoted
+from parity_lab.importer.reading import Question, Reading, ValuesByName, quoted
 from parity_lab.importer.workbook_worker import EXACT
-from parity_lab.study.errors import StudyError
+from parity_lab.study import StudyError, distinct, joined, unused_name
 
 SHEET, BLOCK = "Sheet", "Block"
 """Columns that a table gains where it is stacked from several sheets or files, or from several blocks."""
@@ -68,7 +68,7 @@ class Column:
     def sample(self) -> list[str]:
         """The different values among some of the cells that are not blank."""
         cells = self.cells.drop_nulls()
-        return list(dict.fromkeys(cells.sample(_SAMPLE, seed=0) if len(cells) > _SAMPLE else cells))
+        return distinct(cells.sample(_SAMPLE, seed=0) if len(cells) > _SAMPLE else cells)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -135,7 +135,7 @@ class Table:
         name = unused_name(name, self.columns)
         return replace(self, columns=self.columns | {name: Column(name, cells)})
 
-    def filtered(self, where: dict[str, list[str]]) -> "Table":
+    def filtered(self, where: ValuesByName) -> "Table":
         table = self
         for name, values in where.items():
             if not (kept := table[name].holds(values)).any():
@@ -155,15 +155,6 @@ class Table:
         return replace(self, columns=columns)
 
 
-def unused_name(name: str, taken: Container[str]) -> str:
-    """Return the name, with a number after it if it is taken."""
-    numbered, number = name, 1
-    while numbered in taken:
-        number += 1
-        numbered = f"{name} {number}"
-    return numbered
-
-
 def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
     """Return the sheets' blocks stacked by their columns' names, without titles, notes and repeated headers."""
     first = sheets[0].cells
@@ -181,12 +172,12 @@ def one_table(sheets: Sequence[Sheet], reading: Reading) -> Table:
         for own, rows in blocks.items():
             names: list[str] = []
             for number, heading in enumerate(own, 1):
-                name = " ".join(dict.fromkeys(filter(None, heading))) or f"Column {number}"
+                name = joined(*distinct(heading)) or f"Column {number}"
                 names.append(unused_name(spelling.setdefault(key(name), name), names))
                 headings.setdefault(names[-1], heading)
             frame = sheet.cells[rows["row"] - 1]
             frame.columns = [str(list(headings).index(name)) for name in names]
-            title = ": ".join(filter(None, [sheet.file if sheets[0].file != sheets[-1].file else "", sheet.name]))
+            title = joined(sheet.file if sheets[0].file != sheets[-1].file else "", sheet.name, by=": ")
             frames.append(frame.hstack(rows).with_columns(sheet=pl.lit(title)))
     if not frames:
         raise Question("The file has no rows below its header.", other="header_row")
@@ -241,7 +232,7 @@ def _blocks(
 
     stacked = {headings: pl.concat(rows) for headings, rows in blocks.items()}
     above = cells.head(max(0, heads[0] + 1 - depth)).tail(30).rows()
-    text = [" ".join(filter(None, row)) for row in above] + first.filter(is_lone).tail(30).to_list()
+    text = [joined(*row) for row in above] + first.filter(is_lone).tail(30).to_list()
     return stacked, text, int(is_filled[heads[0] + 1 :].sum()) - sum(rows.height for rows in stacked.values())
 
 

@@ -15,9 +15,7 @@ from polars import col
 from parity_lab.importer.cells import DASH, period_ends
 from parity_lab.importer.reading import Answers, Findings, Options, Question, Reading, quoted
 from parity_lab.importer.table import Column, Table
-from parity_lab.study.history_table import FLOWS, PayGap, impossible_flow
-from parity_lab.study.institution import SMALL_COUNT
-from parity_lab.study.words import BOTH, FIRST, SECOND, Groups, plural
+from parity_lab.study import BOTH, FIRST, FLOWS, SECOND, SMALL_COUNT, Groups, Pair, PayGap, impossible_flow, plural
 
 OTHER, ALL_GROUPS = 2, 3
 """The positions on the group axis of people who are in neither group, and of a total of everyone."""
@@ -253,7 +251,7 @@ def pay_gap(tally: Tally, reading: Reading) -> PayGap | None:
     return PayGap(mean, median, _quartiles(paid), within, without_level)
 
 
-def _quartiles(paid: pl.DataFrame) -> tuple[tuple[int, int], ...]:
+def _quartiles(paid: pl.DataFrame) -> tuple[Pair, ...]:
     """Return each group's headcount in each pay quartile, lowest paid first.
 
     Where people on the same pay straddle a boundary, each group is divided in proportion.

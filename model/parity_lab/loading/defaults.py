@@ -1,14 +1,19 @@
 """The assumptions and scenarios that an institution starts with."""
 
-from typing import Any
-
 from parity_lab.baselines.courses import usual_drift
 from parity_lab.baselines.presets import DEFAULT_PRESET, PRESETS, is_real, preset_of
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.institution import Institution, this_year
-from parity_lab.study.levers.careers import EqualityPolicy, PromotionCorrection
-from parity_lab.study.levers.objection import ExtraObjection
-from parity_lab.study.study import FORMAT_VERSION, Study, default_scenario
+from parity_lab.study import (
+    FORMAT_VERSION,
+    Assumptions,
+    EqualityPolicy,
+    ExtraObjection,
+    Institution,
+    PromotionCorrection,
+    Record,
+    Study,
+    default_scenario,
+    this_year,
+)
 
 
 def usual_assumptions(study: Study) -> Assumptions:
@@ -34,7 +39,7 @@ def opening_study(baseline: Institution = PRESETS[DEFAULT_PRESET].institution, m
     mixes = (
         [[hire], [promote], [hire, promote]] if is_real(baseline) else [[hire], [hire, speak], [hire, speak, promote]]
     )
-    possible = (levers for levers in mixes if len(baseline.levels) > 1 or promote not in levers)
+    possible = (levers for levers in mixes if baseline.has_several_levels or promote not in levers)
     return study.replace(scenarios=[default_scenario(levers, baseline.groups) for levers in possible])
 
 
@@ -49,5 +54,5 @@ def has_opening_scenarios(study: Study) -> bool:
     return study.scenarios == opening_study(study.baseline, study.made_in).scenarios
 
 
-def changed_assumptions(study: Study) -> dict[str, Any]:
+def changed_assumptions(study: Study) -> Record:
     return study.assumptions.departures(usual_assumptions(study))

@@ -10,21 +10,18 @@ from typing import Any
 
 from parity_lab.baselines.courses import (
     UNUSED_COURSE,
+    as_quarters,
     drawn_rates,
     holding_today,
     on_its_course,
+    solved_again,
     usual_drift,
-    without_solved_rates,
 )
 from parity_lab.baselines.presets import with_preset_spelled_out
 from parity_lab.loading.migration import in_current_format
 from parity_lab.saving import read_up_to, save
-from parity_lab.study import MODEL_VERSION
-from parity_lab.study.errors import StudyError, explained
-from parity_lab.study.institution import BLANK_QUARTERS
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.study import FORMAT_VERSION, Study
-from parity_lab.study.words import shown
+from parity_lab.study import BLANK_QUARTERS, FORMAT_VERSION, Lever, Record, Study, StudyError, explained, shown
+from parity_lab.version import MODEL_VERSION
 
 MAX_FILE_BYTES = 400_000
 _NOT_A_STUDY = "This is not a study file: it should be JSON text, saved as UTF-8, that begins with {."
@@ -130,7 +127,7 @@ def changed(study: Study, values: Mapping[str, Any]) -> Study:
         parent[step] = value
     found = read_study(data)
     if any(f"baseline.levels.{i}.{rate}." in f"{path}." for i, rate in drawn_rates(study.baseline) for path in values):
-        return found.replace(baseline=on_its_course(without_solved_rates(found.baseline)))  # it keeps to its course
+        return found.replace(baseline=solved_again(found.baseline))  # it keeps to its course
     return found
 
 
@@ -154,8 +151,8 @@ def _parsed(text: str | bytes) -> Any:
         raise StudyError(_NOT_A_STUDY) from None
 
 
-def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
+def _each_once(pairs: list[tuple[str, Any]]) -> Record:
+    fields: Record = {}
     for name, value in pairs:
         if name in fields:
             raise StudyError(f"The field {shown(name)} is given twice: as {shown(fields[name])} and as {shown(value)}.")
@@ -171,7 +168,7 @@ def _with_quarters(data: Any) -> Any:
     if not baseline["returns"]:
         raise StudyError("baseline.returns is empty. Allowed: a list of at least one return.")
     blank = Study.model_validate({"version": FORMAT_VERSION, "baseline": baseline | {"levels": BLANK_QUARTERS}})
-    return data | {"baseline": on_its_course(blank.baseline)}
+    return data | {"baseline": as_quarters(blank.baseline)}
 
 
 def _with_dates_spelled_out(study: Study) -> Study:

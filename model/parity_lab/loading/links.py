@@ -13,7 +13,6 @@ import zlib
 from itertools import accumulate, pairwise
 from operator import index
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 from parity_lab.baselines.presets import (
@@ -27,9 +26,7 @@ from parity_lab.baselines.presets import (
 )
 from parity_lab.loading.defaults import dated, opening_study
 from parity_lab.loading.files import MAX_FILE_BYTES, read_study, write_study
-from parity_lab.study.errors import StudyError
-from parity_lab.study.study import Study
-from parity_lab.study.words import shown
+from parity_lab.study import Record, Study, StudyError, shown
 
 MAX_TOKEN = 6000  # leaves room within the 8 kB request line that proxies commonly allow
 DICTIONARY = Path(__file__).with_name("link_dictionary.txt").read_bytes().strip()
@@ -109,7 +106,7 @@ def _compact(data: object) -> str:
     return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
 
 
-def _unfolded(text: bytes) -> dict[str, Any]:
+def _unfolded(text: bytes) -> Record:
     try:
         data, changes = json.loads(text)
         if isinstance(organisation_id := data["baseline"]["history"], str):

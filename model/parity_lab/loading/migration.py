@@ -4,6 +4,7 @@ Nothing outside this module knows that there were older formats.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from parity_lab.baselines.courses import (
@@ -14,17 +15,11 @@ from parity_lab.baselines.courses import (
     solved_course,
     usual_drift,
     with_course_named,
+    with_rate,
     without_solved_rates,
 )
-from parity_lab.baselines.history import with_rate
 from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
-from parity_lab.study.institution import Institution
-from parity_lab.study.ladder import Origin
-from parity_lab.study.plan import PlanBasis
-from parity_lab.study.study import Study
-from parity_lab.study.words import FIRST
-
-Record = dict[str, Any]
+from parity_lab.study import ASSUMED, FIRST, Institution, Origin, PlanBasis, Record, Study
 
 _OLD_DRIFT = 0.08
 _ALTERATIONS = {
@@ -45,6 +40,7 @@ def in_current_format(data: Any) -> Any:
     if version == 1:
         data = _changed(data, "baseline.levels", _with_people)
     data = _with_old_defaults(data)
+    plan = data.pop("plan", None)
 
     def as_it_was(preset: Institution) -> Institution:
         fixed = _with_fixed_turnover(preset)
@@ -59,10 +55,19 @@ def in_current_format(data: Any) -> Any:
     if "drift" not in study.assumptions.model_fields_set:
         study = study.assuming(drift=_OLD_DRIFT if usual_drift(fitted) else 0.0)
     study = study.replace(baseline=fitted.replace(course=fitted.course or baseline.course))
-    if study.plan and not study.plan.basis:  # version 2 kept none, so it is the study as saved
-        basis = PlanBasis.of(study.baseline, study.assumptions, study.plan.year)
-        study = study.replace(plan=study.plan.replace(basis=basis))
-    return dict(study)
+    return dict(study, plan=_whole_plan(plan, study) if isinstance(plan, dict) else plan)
+
+
+def _whole_plan(plan: Record, study: Study) -> Record:
+    """Return a plan with what version 2 did not keep: the study as its basis, and the totals that it does tell."""
+    plan = dict(plan)
+    with suppress(LookupError, TypeError):  # validation says what is wrong
+        plan["basis"] = plan.get("basis") or PlanBasis.of(study.baseline, study.assumptions, plan.get("year"))
+        for case in ("course", "no_change"):
+            known = {flow: [(sum(years), None) for years in plan[case][flow]] for flow in ("hires", "promotions")}
+            known["leavers"] = [(0, None)] * len(known["hires"])
+            plan[case] = plan[case] | {"totals": plan[case].get("totals") or known}
+    return plan
 
 
 def _with_old_defaults(data: Record) -> Record:
@@ -75,7 +80,18 @@ def _with_old_defaults(data: Record) -> Record:
     data = _changed(data, "scenarios.interventions", spelled_out)
     data = _changed({"assumptions": {}} | data, "assumptions", lambda assumptions: {"years": 20} | assumptions)
     data = _changed(data, "baseline.levels", _with_old_turnover)
-    return _changed(data, "baseline", _with_caveat) | {"version": 4, "basis_column": False}
+    return _changed(_changed(data, "baseline", _with_pay_marked), "baseline", _with_caveat) | {
+        "version": 4,
+        "basis_column": False,
+    }
+
+
+def _with_pay_marked(baseline: Record) -> Record:
+    """Return the baseline with every level's pay marked as estimated, if it says that some was pooled but not where."""
+    with suppress(LookupError, TypeError, AttributeError):
+        if "pay" in baseline["altered"] and not any(level.get("pay_estimated") for level in baseline["levels"]):
+            return _changed(baseline, "levels", lambda level: level | {"pay_estimated": bool(level.get("pay"))})
+    return baseline
 
 
 def _with_caveat(baseline: Record) -> Record:
@@ -124,10 +140,10 @@ def _with_old_turnover(level: Record) -> Record:
 def _with_fixed_turnover(preset: Institution) -> Institution:
     """Return a preset as version 3 had it: no run draws its turnover, and a real organisation has the post's."""
     if organisation_of(preset):
-        return with_rate(preset, Origin(how="assumed"), **FIXED_TURNOVER)
+        return with_rate(preset, ASSUMED, **FIXED_TURNOVER)
     levels = list(preset.levels)
     for i, rate in drawn_rates(preset):
-        levels[i] = levels[i].rated(Origin(how="assumed"), **{rate: getattr(levels[i], rate)})
+        levels[i] = levels[i].rated(ASSUMED, **{rate: getattr(levels[i], rate)})
     return preset.replace(levels=levels)
 
 

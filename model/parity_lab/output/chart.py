@@ -1,15 +1,14 @@
 """A chart as data. `to_plotly` and `to_pptx` draw it, and its table of numbers follows from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from parity_lab.engine.results import Spread
-from parity_lab.output.tables import Table
-from parity_lab.study.params import Array
-from parity_lab.study.words import MISSING, PEOPLE, PERCENT, Unit
+from parity_lab.output.tables import Quantity, Rows, Table
+from parity_lab.study import MISSING, PEOPLE, PERCENT, Array, Unit, unused_name
 
 Numbers = Sequence[float | None] | Array
 """None or NaN is a gap."""
@@ -56,7 +55,7 @@ class Series(NamedTuple):
     name: str
     values: Numbers
     look: Look = NEUTRAL
-    shape: Literal["line", "bars", "dots", "area", "text"] = "line"
+    shape: Literal["line", "bars", "dots", "text"] = "line"
     at: Numbers | None = None
     """Each point's year, row or other place. By default 0, 1, 2…"""
     band: Sequence[Numbers] = ()
@@ -67,7 +66,7 @@ class Series(NamedTuple):
     """Where bars begin, if not at 0. Their values are still their lengths."""
     texts: Sequence[str] = ()
     """What is written beside each point. Bars have their values by default."""
-    side: Literal["left", "right", "top", "bottom"] = "right"
+    side: Literal["left", "right"] = "right"
     colours: Sequence[str] = ()
     sizes: Numbers | None = None
     """Each dot's width, in pixels."""
@@ -76,6 +75,11 @@ class Series(NamedTuple):
     @property
     def places(self) -> Array:
         return np.arange(len(self.values)) if self.at is None else np.asarray(self.at)
+
+    @property
+    def drawn_band(self) -> Sequence[Numbers]:
+        """Its band, unless it is a line that is not in front."""
+        return () if self.shape == "line" and self.weight != "front" else self.band
 
     def figures(self, unit: Unit) -> list[str]:
         """Return each point as text, with its range where it has one: "30% (25% to 35%)"."""
@@ -88,9 +92,10 @@ class Series(NamedTuple):
         ]
 
 
-def with_band(name: str, figures: Spread, look: Look, **more: Any) -> Series:
-    """Return the series of a simulated figure's mean, with its range."""
-    return Series(name, figures.mean, look, band=(figures.low, figures.high), **more)
+def with_band(name: str, figures: Iterable[Array], look: Look, **more: Any) -> Series:
+    """Return the series of a figure's mean, and the low and high ends of its range."""
+    mean, *band = figures
+    return Series(name, mean, look, band=band, **more)
 
 
 class Mark(NamedTuple):
@@ -139,12 +144,16 @@ class Chart(NamedTuple):
         """The chart's numbers, for those who cannot see it or want them exactly."""
         if self.numbers:
             return self.numbers
-        named = [one for one in self.series if one.name]
-        columns = [dict(zip(map(round, one.places), one.figures(self.scale.unit), strict=True)) for one in named]
-        places = sorted({place for column in columns for place in column})
-        rows = [[self.place_name(place), *(column.get(place, MISSING) for column in columns)] for place in places]
-        names = [f"{self.panels[one.panel]}: {one.name}" if self.panels else one.name for one in named]
-        return Table([self.along.title or ("Name" if self.along.names else "Year"), *names], rows)
+        columns: dict[str, dict[int, Any]] = {}
+        for one in filter(attrgetter("name"), self.series):
+            name = f"{self.panels[one.panel]}: {one.name}" if self.panels else one.name
+            for part, values in zip(("", ", low (10%)", ", high (90%)"), (one.values, *one.drawn_band), strict=False):
+                columns[unused_name(name + part, columns)] = dict(zip(map(round, one.places), values, strict=True))
+        rows: Rows = [
+            [self.place_name(place), *(Quantity(column.get(place), self.scale.unit) for column in columns.values())]
+            for place in sorted(set().union(*columns.values()))
+        ]
+        return Table([self.along.title or ("Name" if self.along.names else "Year"), *columns], rows, self.about)
 
     def place_name(self, place: float) -> str:
         return self.along.names[round(place)] if self.along.names else f"{place:g}"
@@ -152,6 +161,11 @@ class Chart(NamedTuple):
     @property
     def has_bars(self) -> bool:
         return any(one.shape == "bars" for one in self.series)
+
+    @property
+    def ends(self) -> list[float]:
+        """The last value of each labelled line."""
+        return [float(one.values[-1] or 0) for one in self.labelled]
 
     @property
     def labelled(self) -> list[Series]:
@@ -170,7 +184,7 @@ class Chart(NamedTuple):
         drawn: list[Numbers] = [[mark.value for mark in self.marks]]
         for one in self.series:
             start = np.asarray(0 if one.start is None else one.start)
-            drawn += [np.asarray(one.values, float) + start, *(() if _hides_band(one) else one.band)]
+            drawn += [np.asarray(one.values, float) + start, *one.drawn_band]
         known = np.concatenate([np.asarray(values, float) for values in drawn])
         known = known[np.isfinite(known)] if np.isfinite(known).any() else np.zeros(1)
         low, high = float(known.min()), float(known.max())
@@ -189,33 +203,26 @@ class Chart(NamedTuple):
         """The scale with its ends. Bars carry their own figures, so theirs is hidden unless it has a title."""
         return self.scale._replace(span=self.span, hidden=self.scale.hidden or (self.has_bars and not self.scale.title))
 
-    def label_heights(self, needs: Sequence[float]) -> list[float]:
-        """Return where each labelled line's label goes, so that none overlap.
+    def label_drops(self, needs: Sequence[float]) -> list[float]:
+        """Return how far below its line's end each label goes, so that none overlap.
 
-        `needs` are the labels' heights. They and the result are shares of the plot's height, from its foot.
+        `needs` are the labels' heights. They and the result are shares of the plot's height.
         """
-        low, high = self.span
-        wanted = [(float(one.values[-1] or 0) - low) / (high - low) for one in self.labelled]
-        order = sorted(range(len(needs)), key=lambda i: (wanted[i], i))
-        ends = np.cumsum([needs[i] for i in order])
-        offsets = ends - np.array([needs[i] for i in order]) / 2
+        wanted = np.interp(self.ends, self.span, (0, 1))
+        order = np.argsort(wanted, kind="stable")
+        heights = np.array(needs)[order]
         # Less the room that the labels below it take, each label's height must not fall from one to the next.
-        free = np.array([wanted[i] for i in order]) - offsets
+        free = wanted[order] - (heights.cumsum() - heights / 2)
         rising = (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
-        placed = np.clip(rising, -0.01, 1.03 - sum(needs)) + offsets
-        return [float(placed[order.index(i)]) for i in range(len(needs))]
+        return list((free - np.clip(rising, -0.01, 1.03 - sum(needs)))[order.argsort()])
 
 
-def rows_chart(title: str, about: str, unit: Unit, rows: Sequence[str], series: Sequence[Series]) -> Chart:
+def rows_chart(title: str, about: str, unit: Unit, rows: Sequence[str], *series: Series, **more: Any) -> Chart:
     """Return a chart with a row for each name, from the top down."""
-    return Chart(title, about, series, Axis(unit), Axis(names=rows), sideways=True)
+    return Chart(title, about, series, Axis(unit), Axis(names=rows), sideways=True, **more)
 
 
 def round_step(span: float, most: float = 6) -> float:
     """Return a round distance between an axis's ticks that gives it at most so many steps."""
     power = 10.0 ** math.floor(math.log10(span / most))
     return next(size * power for size in (1, 2, 5, 10) if size * power >= span / most)
-
-
-def _hides_band(series: Series) -> bool:
-    return series.shape == "line" and series.weight != "front"

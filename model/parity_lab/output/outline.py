@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from parity_lab.output.chart import Chart
 from parity_lab.output.tables import Table
+from parity_lab.study import joined
 
 
 class Point(NamedTuple):
@@ -12,7 +13,7 @@ class Point(NamedTuple):
     heading: str = ""
 
     def __str__(self) -> str:
-        return ". ".join(filter(None, [self.heading, self.words]))
+        return joined(self.heading, self.words, by=". ")
 
 
 class Chapter(NamedTuple):

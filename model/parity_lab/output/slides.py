@@ -37,7 +37,7 @@ class Box(NamedTuple):
         return self._replace(top=self.top + inches, height=self.height - inches)
 
 
-Rows = Sequence[Sequence[str]]
+_Texts = Sequence[Sequence[str]]
 _SLIDE = Box(0, 0, 7.5 * 16 / 9, 7.5)
 _TOPIC, _CONTENT, _FOOT = Box(0.6, 0.4, 12.13, 0.3), Box(0.6, 0.7, 12.13, 6.15), Box(0.6, 7.0, 12.13, 0.3)
 _SOFT, _TINT, _WHITE = "#566064", "#f1f5f3", "#ffffff"
@@ -155,7 +155,7 @@ class _Deck:
             self._table(body, table, shown[:count])
             rows = rows[count:]
 
-    def _table(self, box: Box, table: Table, rows: Rows) -> float:
+    def _table(self, box: Box, table: Table, rows: _Texts) -> float:
         """Add these rows under the table's header, and return their height. A cell's later lines are remarks."""
         every, widths = [table.header, *rows], _widths(table, box.width)
         size = _largest(lambda size: _height(every, widths, size) <= box.height, 14, 6)
@@ -191,7 +191,7 @@ def _tight(frame: Any) -> Any:
     return frame
 
 
-def _texts(table: Table) -> Rows:
+def _texts(table: Table) -> _Texts:
     return [list(map(str, row)) for row in table.rows]
 
 
@@ -205,7 +205,7 @@ def _text_height(text: str, width: float, size: int) -> float:
     return sum(len(fitted_lines(line, 72 * width, size)) or 1 for line in text.split("\n")) * size * 1.2 / 72
 
 
-def _height(rows: Rows, widths: Sequence[float], size: int) -> float:
+def _height(rows: _Texts, widths: Sequence[float], size: int) -> float:
     tallest = (
         max(_text_height(*cell, size) for cell in zip(row, (w - 0.25 for w in widths), strict=True)) for row in rows
     )

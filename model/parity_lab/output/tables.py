@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from parity_lab.study.words import Unit
+from parity_lab.study import Unit
 
 _FORMULA_START = r"^([=+\-@])"
 
@@ -17,9 +17,8 @@ def to_csv(table: pl.DataFrame) -> str:
     return safe.write_csv(float_scientific=False)
 
 
-def csv_file(text: str) -> bytes:
-    """Return CSV text as a file's bytes: UTF-8 with a byte order mark, without which Excel garbles accents."""
-    return text.encode("utf-8-sig")
+CSV_ENCODING = "utf-8-sig"
+"""For a CSV file. Without the byte order mark, Excel garbles accents."""
 
 
 class Quantity(NamedTuple):
@@ -29,7 +28,7 @@ class Quantity(NamedTuple):
     unit: Unit
 
     def __str__(self) -> str:
-        return self.unit.show(math.nan if self.value is None else self.value)
+        return self.unit.show(self.value)
 
     @property
     def number(self) -> float | None:
@@ -39,8 +38,7 @@ class Quantity(NamedTuple):
         """
         if self.value is None or not math.isfinite(self.value):
             return None
-        shown = self.unit.rounded(float(self.value))
-        return round(shown / 100, 8) if self.unit.suffix == "%" else shown
+        return (self.unit.as_shown if self.unit.suffix == "%" else self.unit.rounded)(self.value)
 
 
 def number_format(unit: Unit) -> str:
@@ -53,6 +51,7 @@ def number_format(unit: Unit) -> str:
 
 
 Cell = str | Quantity
+Rows = list[list[Cell]]
 
 
 class Table(NamedTuple):

@@ -70,11 +70,6 @@ def _split_word(word: str, room: float, size: float, bold: bool) -> list[str]:
     return textwrap.wrap(word, max(1, int(room / widest)))
 
 
-def shortened(name: str, width: int) -> str:
-    """Shorten a name by cutting its middle, since names that share a beginning differ at the end."""
-    return name if len(name) <= width else f"{name[: width - 1 - width // 3]}…{name[-(width // 3) :]}"
-
-
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 

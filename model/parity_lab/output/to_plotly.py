@@ -9,18 +9,23 @@ import numpy as np
 import plotly.graph_objects as go
 
 from parity_lab.output.chart import INK, NEUTRAL, Axis, Chart, Mark, Numbers, Series, round_step
-from parity_lab.output.text import LINE_HEIGHT, fitted_lines, isolated, shortened, text_width
+from parity_lab.output.text import LINE_HEIGHT, fitted_lines, isolated, text_width
+from parity_lab.study import Record, shortened
 
-Spec = dict[str, Any]
 NARROW = 440
 """The width in pixels of an image whose text can still be read when a phone shrinks it to 320."""
 WIDE = 1200
 """The width for a slide, a notebook or a large screen."""
 _FONTS = {False: ('"Source Sans", sans-serif', 0.95), True: ("Helvetica, Arial, sans-serif", 1.0)}
 """The site's font and the one on paper, each with its letters' width against Arial's."""
-_SIDES = {"left": "middle left", "right": "middle right", "top": "top center", "bottom": "bottom center"}
+
 _LINE_WIDTHS = {"front": 4, "usual": 2.2, "faint": 1.3}
 _MARGIN, _LEADER = 16, 14  # pixels: around an image, and between a line's end and its label
+
+
+_END_LABEL = {
+    "ax": _LEADER, "xanchor": "left", "align": "left", "arrowhead": 0, "arrowwidth": 1, "standoff": 4, "borderpad": 0,
+}  # fmt: skip
 
 
 def to_plotly(chart: Chart, room: int = 640, text: int = 13, height: int = 0, on_paper: bool = False) -> go.Figure:
@@ -90,12 +95,8 @@ def image(chart: Chart, width: int = WIDE) -> go.Figure:
     drawn = figure.to_dict()
     layout, margin = drawn["layout"], drawn["layout"]["margin"]
     layout |= {"width": width, "height": layout["height"] + above + _MARGIN}
-    layout["margin"] = {
-        "l": margin["l"] + _MARGIN,
-        "r": margin["r"] + 8,
-        "t": margin["t"] + above,
-        "b": margin["b"] + _MARGIN,
-    }
+    for side, more in {"l": _MARGIN, "r": 8, "t": above, "b": _MARGIN}.items():
+        margin[side] += more
     layout["title"] = {
         "text": f"<b>{_label(title)}</b>",
         "subtitle": {"text": "<br>".join(notes), "font": {"size": 13}},
@@ -132,29 +133,27 @@ def _scaled(values: Numbers, scale: float) -> list[float | None]:
     return [v if math.isfinite(v) else None for v in (np.asarray(values, float) * scale).round(4).tolist()]
 
 
-def _end_labels(chart: Chart, size: int, letters: float, plot_height: int, room: int) -> tuple[list[Spec], int]:
+def _end_labels(chart: Chart, size: int, letters: float, plot_height: int, room: int) -> tuple[list[Record], int]:
     """Return a label for the end of each line, with its last figure, and the margin that they need.
 
     The text is as wide as Arial's of the size `letters`.
     """
-    lines, unit, (low, high) = chart.labelled, chart.scale.unit, chart.span
+    lines, ends, unit = chart.labelled, chart.ends, chart.scale.unit
     if not lines:
         return [], size * (4 if chart.has_bars and any(any(one.texts) for one in chart.series) else 1)
-    ends, line_height = [float(one.values[-1] or 0) for one in lines], size * LINE_HEIGHT
+    line_height = size * LINE_HEIGHT
     names = [f"{unit.show(end)}{':' * one.name[0].isdigit()} {one.name}" for one, end in zip(lines, ends, strict=True)]
     texts = [fitted_lines(name, room, letters) for name in names]
     while sum(len(text) + 0.15 for text in texts) * line_height > plot_height and max(map(len, texts)) > 1:
         longest = max(range(len(texts)), key=lambda i: (len(texts[i]), lines[i].weight != "front"))
         texts[longest] = _fitted(names[longest], room, letters, len(texts[longest]) - 1)
-    heights = chart.label_heights([(len(text) + 0.15) * line_height / plot_height for text in texts])
+    drops = chart.label_drops([(len(text) + 0.15) * line_height / plot_height for text in texts])
     labels = []
-    for one, end, text, height in zip(lines, ends, texts, heights, strict=True):
+    for one, end, text, drop in zip(lines, ends, texts, drops, strict=True):
         figure, colour = literal(unit.show(end)), "" if one.look is INK else f"color: {one.look.colour}"
         words = _label(text).replace(figure, f'<b><span style="{colour}">{figure}</span></b>', 1)
-        shift = ((end - low) / (high - low) - height) * plot_height
-        label = {"text": words, "x": float(one.places[-1]), "y": end * unit.scale, "ax": _LEADER, "ay": round(shift)}
-        style = {"xanchor": "left", "align": "left", "arrowhead": 0, "arrowwidth": 1, "arrowcolor": one.look.colour}
-        labels.append(label | style | {"standoff": 4, "borderpad": 0})
+        label = {"text": words, "x": float(one.places[-1]), "y": end * unit.scale, "ay": round(drop * plot_height)}
+        labels.append(_END_LABEL | label | {"arrowcolor": one.look.colour})
     return labels, round(_LEADER + 4 + max(text_width(line, letters) for text in texts for line in text))
 
 
@@ -167,9 +166,9 @@ class _Drawing:
         self._value, self._place = "xy" if chart.sideways else "yx"
         self._lines: list[Series] = []
         self._written_to = 0.0  # how far right the rules' labels above the plot reach, in pixels
-        self.traces: list[Spec] = []
-        self.shapes: list[Spec] = []
-        self.annotations: list[Spec] = []
+        self.traces: list[Record] = []
+        self.shapes: list[Record] = []
+        self.annotations: list[Record] = []
         scale = self._axis(chart.shown_scale)
         along = self._axis(chart.along) | {"showgrid": False}
         if chart.sideways:
@@ -187,16 +186,14 @@ class _Drawing:
             self.axes[f"xaxis{i + 1 if i else ''}"] = across | {"domain": [left, right]}
             self._write(f"<b>{literal(name)}</b>", x=(left + right) / 2, y=1, xref="paper", yref="paper")
 
-    def _axis(self, axis: Axis) -> Spec:
+    def _axis(self, axis: Axis) -> Record:
         is_measured = bool(axis.names) or not self._chart.labelled  # which makes Plotly draw it twice
-        spec: Spec = {
+        spec: Record = {
             "fixedrange": True,
             "automargin": is_measured,
             "zeroline": False,
             "ticklabelstandoff": 6,
             "visible": not axis.hidden,
-        }
-        spec |= {
             "title": {"text": literal(axis.title), "font": {"size": self._text}, "standoff": 2},
             "gridcolor": NEUTRAL.faded(0.2),
         }
@@ -225,13 +222,12 @@ class _Drawing:
         return spec | {"tickvals": places, "ticktext": names, "tickangle": 0}
 
     def _write(self, text: str, **where: Any) -> None:
-        style = {"text": text, "showarrow": False, "yanchor": "bottom"}
-        self.annotations.append({"xanchor": "center"} | style | where)
+        self.annotations.append({"text": text, "showarrow": False, "xanchor": "center", "yanchor": "bottom"} | where)
 
     def add(self, series: Series, in_key: bool) -> None:
         chart, name = self._chart, literal(series.name)
         places = _scaled(series.places, chart.along.unit.scale)
-        trace: Spec = {
+        trace: Record = {
             "type": "scatter",
             "name": name,
             "showlegend": in_key,
@@ -241,26 +237,23 @@ class _Drawing:
             "marker": {"color": list(series.colours) or series.look.colour},
             "hoverinfo": "skip",
         }
-        if series.name and series.shape != "area" and not chart.scale.hidden:
+        if series.name and not chart.scale.hidden:
             trace |= {"hoverinfo": "text", "hovertext": [f"{name}: {one}" for one in series.figures(self._unit)]}
         if series.texts:
-            trace |= {"text": list(map(literal, series.texts)), "textposition": _SIDES[series.side]}
-        if series.shape == "area":
-            line = {"color": series.look.colour, "width": 1.2}
-            trace |= {"mode": "lines", "fill": "toself", "fillcolor": series.look.faded(0.3), "line": line}
-        elif series.shape == "text":
+            trace |= {"text": list(map(literal, series.texts)), "textposition": f"middle {series.side}"}
+        if series.shape == "text":
             trace |= {"mode": "text", "textfont": {"color": list(series.colours)} if series.colours else {}}
         else:
             {"bars": self._bars, "dots": self._dots, "line": self._line}[series.shape](series, trace)
         self.traces.append(trace | {"cliponaxis": False})
 
-    def _bars(self, series: Series, trace: Spec) -> None:
+    def _bars(self, series: Series, trace: Record) -> None:
         trace |= {"type": "bar", "orientation": "h" if self._chart.sideways else "v", "textposition": "outside"}
         trace |= {"text": trace.get("text") or series.figures(self._unit), "textangle": 0, "constraintext": "none"}
         if series.start is not None:
             trace["base"] = _scaled(series.start, self._unit.scale)
 
-    def _dots(self, series: Series, trace: Spec) -> None:
+    def _dots(self, series: Series, trace: Record) -> None:
         size = 12 if series.sizes is None else _scaled(series.sizes, 1)
         edge = {"width": 2 if series.look.marker.endswith("-open") else 0, "color": series.look.colour}
         trace["mode"] = "markers+text" if series.texts else "markers"
@@ -270,14 +263,14 @@ class _Drawing:
             reach = {"array": _scaled(above, self._unit.scale), "arrayminus": _scaled(below, self._unit.scale)}
             trace[f"error_{self._value}"] = reach | {"color": series.look.colour, "thickness": 1.5, "width": 3}
 
-    def _line(self, series: Series, trace: Spec) -> None:
+    def _line(self, series: Series, trace: Record) -> None:
         """Style a line. Each has its markers in other years, and one that lies on another is dashed: both show."""
         (low, high), values = self._chart.span, np.asarray(series.values, float)
         others = (np.asarray(one.values, float) for one in self._lines if len(one.values) == len(values))
         covered = sum(np.allclose(values, other, 0, (high - low) / 100, equal_nan=True) for other in others)
         dash = "dash" if series.weight == "faint" else ("solid", "dash", "dot")[min(covered, 2)]
-        trace |= {"mode": "lines", "line": {"color": series.look.colour, "width": _LINE_WIDTHS[series.weight]}}
-        trace["line"]["dash"] = dash
+        line = {"color": series.look.colour, "width": _LINE_WIDTHS[series.weight], "dash": dash}
+        trace |= {"mode": "lines", "line": line}
         if series.look.marker and series.weight != "faint":
             every = max(1, len(values) // 3)
             sizes = [9 if i % every == len(self._lines) % every and i else 0 for i in range(len(values) - 1)]
@@ -288,13 +281,12 @@ class _Drawing:
         if series.name and labelled and series.name not in labelled:  # it ends early, so it is named where it begins
             where = {"x": trace["x"][0], "y": trace["y"][0], "xanchor": "left", "yanchor": "top", "yshift": -3}
             self._write(trace["name"], **where)
-        if series.band and series.weight == "front":
+        if series.drawn_band:
             known = ~np.isnan(values)
-            lows, highs = (np.asarray(end, float)[known] for end in series.band)
-            outline = Series("", [*highs, *lows[::-1]], at=[*series.places[known], *series.places[known][::-1]])
-            band = {"x": _scaled(outline.places, 1), "y": _scaled(outline.values, self._unit.scale), "mode": "none"}
+            years, lows, highs = (np.asarray(each, float)[known] for each in (series.places, *series.band))
+            band = {"x": _scaled([*years, *years[::-1]], 1), "y": _scaled([*highs, *lows[::-1]], self._unit.scale)}
             fill = {"fill": "toself", "fillcolor": series.look.faded(0.16), "hoverinfo": "skip", "showlegend": False}
-            self.traces.insert(0, {"type": "scatter"} | band | fill)
+            self.traces.insert(0, {"type": "scatter", "mode": "none"} | band | fill)
 
     def mark(self, mark: Mark) -> None:
         if mark.value is not None and mark.at is not None:

@@ -23,8 +23,10 @@ from pptx.util import Pt
 
 from parity_lab.output.chart import INK, Chart, Series, round_step
 from parity_lab.output.tables import Quantity, number_format
-from parity_lab.output.text import new_workbook, shortened
+from parity_lab.output.text import new_workbook
+from parity_lab.study import shortened
 
+_BAND_END = "end of the band"
 _GRID = "#dfe3e1"
 _MARKERS = {"square": "SQUARE", "diamond": "DIAMOND", "triangle-up": "TRIANGLE", "triangle-down": "X", "star": "STAR"}
 _PLOT_HEIGHT = 0.78  # of the chart's
@@ -76,6 +78,8 @@ def to_pptx(chart: Chart, slide: Any, box: Sequence[Any], safe: Callable[[str], 
     # Left to itself, PowerPoint drops some rows' names, or slants the years.
     every = 1 if chart.along.names else math.ceil(round_step(max(len(places) - 1, 6)))
     axis._element.insert_element_before(_xml("tickLblSkip", val=every), "c:tickMarkSkip", "c:noMultiLvlLbl")
+    scale = drawn.value_axis
+    scale.minimum_scale, scale.maximum_scale = (Quantity(end, chart.scale.unit).number for end in chart.span)
     if chart.sideways:
         _bars(drawn, chart, box[3].pt)
     else:
@@ -112,8 +116,8 @@ def _marks_and_bands(chart: Chart, places: Sequence[int]) -> list[Series]:
             value = chart.span[0] if mark.value is None else mark.value
             found.append(Series(mark.label, [value], mark.look, "dots", [mark.at]))
     for one in chart.series:
-        ends = zip(("Low", "High"), one.band if one.weight == "front" else (), strict=False)
-        found += [Series(f"{end} end of the band", edge, one.look, "area", one.at) for end, edge in ends]
+        ends = zip(("Low", "High"), one.drawn_band, strict=False)
+        found += [Series(f"{end} {_BAND_END}", edge, one.look, at=one.at) for end, edge in ends]
     return found
 
 
@@ -123,7 +127,6 @@ def _bars(drawn: Any, chart: Chart, height: float) -> None:
     drawn.category_axis.reverse_order = True
     scale, plot = drawn.value_axis, drawn.plots[0]
     scale.visible = scale.has_major_gridlines = False
-    scale.minimum_scale, scale.maximum_scale = (Quantity(end, chart.scale.unit).number for end in chart.span)
     plot.gap_width, plot.vary_by_categories = (45 if bars > 2 else 250), False
     for part, series in zip(plot.series, chart.series, strict=True):
         part.invert_if_negative = False
@@ -144,13 +147,12 @@ def _lines(drawn: Any, chart: Chart, series: Sequence[Series]) -> None:
     area.insert(0, _xml("layout", f"<c:manualLayout>{_ROOM_FOR_LABELS}</c:manualLayout>"))
     axis.major_gridlines.format.line.color.rgb, axis.major_tick_mark = rgb(_GRID), XL_TICK_MARK.NONE
     axis.format.line.fill.background()
-    axis.minimum_scale, axis.maximum_scale = (Quantity(end, unit).number for end in chart.span)
     whole_steps = (chart.span[1] - chart.span[0]) * unit.scale >= 8
     axis.tick_labels.number_format = number_format(unit._replace(digits=0) if whole_steps else unit)
     axis.tick_labels.number_format_is_linked = False
     labelled = [one.name for one in chart.labelled]
     for i, (part, one) in reversed(list(enumerate(zip(drawn.plots[0].series, series, strict=True)))):
-        line, is_band = part.format.line, one.shape == "area"
+        line, is_band = part.format.line, one.name.endswith(_BAND_END)
         part.smooth, part.marker.style = False, XL_MARKER_STYLE.NONE
         line.color.rgb = rgb(one.look.colour)
         line.width = Pt(1 if is_band else {"front": 3.5, "usual": 2.25, "faint": 1.25}[one.weight])
@@ -167,20 +169,19 @@ def _lines(drawn: Any, chart: Chart, series: Sequence[Series]) -> None:
 
 def _end_labels(drawn: Any, chart: Chart, box: Sequence[Any], last: int, safe: Callable[[str], str]) -> None:
     """Write each line's name and last figure at its end, clear of the others."""
-    lines, (low, high) = chart.labelled, chart.span
-    ends, letters = [float(one.values[-1] or 0) for one in lines], round(box[2].inches * _LABEL_LETTERS)
+    lines, letters = chart.labelled, round(box[2].inches * _LABEL_LETTERS)
     texts = [
         textwrap.wrap(f"{chart.scale.unit.show(end)} {shortened(one.name, 3 * letters - 10)}", letters)
-        for one, end in zip(lines, ends, strict=True)
+        for one, end in zip(lines, chart.ends, strict=True)
     ]
-    heights = chart.label_heights([(15 * len(text) + 3) / (box[3].pt * _PLOT_HEIGHT) for text in texts])
+    drops = chart.label_drops([(15 * len(text) + 3) / (box[3].pt * _PLOT_HEIGHT) for text in texts])
     parts = dict(zip((one.name for one in chart.series), drawn.plots[0].series, strict=False))
-    for one, end, text, height in zip(lines, ends, texts, heights, strict=True):
+    for one, text, drop in zip(lines, texts, drops, strict=True):
         label = parts[one.name].points[last].data_label
         label.position = XL_LABEL_POSITION.RIGHT
         label.text_frame.text, label.text_frame.word_wrap = safe("\n".join(text)), False
         for paragraph in label.text_frame.paragraphs:
             style(paragraph.runs[0].font, 12, one.look.colour, bold=True)
-        down = ((end - low) / (high - low) - height) * _PLOT_HEIGHT
+        down = drop * _PLOT_HEIGHT
         label._dLbl.remove_all("c:layout")
         label._dLbl.insert(1, _xml("layout", f'<c:manualLayout><c:x val="0"/><c:y val="{down:.4f}"/></c:manualLayout>'))

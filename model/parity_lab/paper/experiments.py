@@ -1,124 +1,109 @@
-"""The paper's experiments, run on the same engine as everything else."""
+"""The paper's experiments and what it measures in them, run on the same engine as everything else."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from parity_lab.baselines.presets import paper_team
-from parity_lab.engine.meetings.teams import COST as PERSONAL_COST
-from parity_lab.engine.results import BIAS, COMMENTS, COST, HEADCOUNT, MIXED_MEETINGS, Metric, Runs
-from parity_lab.loading.defaults import opening_study
+from parity_lab.engine.results import BIAS, COMMENTS, COST, HEADCOUNT, MIXED_MEETINGS, RECEIVED, Metric
+from parity_lab.loading.defaults import bare_study
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.assumptions import TEAM_SIZE
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.levers.careers import EqualityPolicy
-from parity_lab.study.levers.objection import ExtraObjection, NoObjection
-from parity_lab.study.params import Array
-from parity_lab.study.study import Scenario, Study
+from parity_lab.study import (
+    AMOUNT,
+    GENDERS,
+    PEOPLE,
+    Array,
+    Assumptions,
+    EqualityPolicy,
+    ExtraObjection,
+    Lever,
+    NoObjection,
+    Study,
+    Unit,
+    default_scenario,
+    distinct,
+)
 
 QUICK_RUNS, FULL_RUNS = 200, 1000
-MEETINGS = 1000
-SHARES = (10, 20, 30, 40, 50)
-THOUSANDS = (1, 2, 3, 4, 5)
+_SHARES = (10, 20, 30, 40, 50)
+_LONGEST = 5  # thousand meetings after the policy
 _POLICY = EqualityPolicy(route="at_once")
-AFTER_POLICY = {
-    "Equality policy": (_POLICY,),
-    "Policy, no objection": (_POLICY, NoObjection()),
-    "Policy and more objection": (_POLICY, ExtraObjection()),
-}
 
 
-class ExperimentRuns(NamedTuple):
-    """The runs of one condition, over its first so many thousand meetings. Arrays are (group, run) unless stated."""
+class Experiment(NamedTuple):
+    """The paper's 100 people under some levers. Each of its years is 1,000 meetings."""
 
-    runs: Runs
-    thousands: int = 1
-
-    def _yearly(self, metric: Metric) -> Array:
-        yearly: Array = self.runs[metric][1 : self.thousands + 1, 0]
-        return yearly
-
-    @property
-    def mixed(self) -> Array:
-        mixed: Array = self._yearly(MIXED_MEETINGS)[:, 0].sum(axis=0)
-        return mixed
-
-    @property
-    def comments(self) -> Array:
-        """The comments aimed at each group per mixed meeting, which is the paper's "per meeting"."""
-        comments: Array = (self._yearly(COMMENTS) * self._yearly(MIXED_MEETINGS)).sum(axis=0) / self.mixed
-        return comments
-
-    @property
-    def cost(self) -> Array:
-        """The average person's cost per mixed meeting."""
-        cost: Array = self._yearly(COST).sum(axis=0) / self.mixed
-        return cost
-
-    @property
-    def papers_measure(self) -> Array:
-        """The average woman's cost plus the average man's, per mixed meeting, in each run."""
-        return np.asarray(self.cost.sum(axis=0))
-
-    @property
-    def total_cost(self) -> Array:
-        """The cost to all 100 people over all meetings, in each run."""
-        return np.asarray((self._yearly(COST) * self._yearly(HEADCOUNT)).sum(axis=(0, 1)))
-
-    @property
-    def starting_bias(self) -> Array:
-        return np.asarray(self.runs[BIAS][0, 0])
-
-    @property
-    def bias(self) -> Array:
-        return np.asarray(self._yearly(BIAS)[-1])
-
-    def people(self, trait: int) -> Sequence[Array]:
-        """Return each woman's value and each man's, as (person, run)."""
-        everyone = np.concatenate([teams.people[trait] for teams in self.runs.teams]).reshape(-1, TEAM_SIZE).T
-        return np.split(everyone, [self.runs.teams[0].seats[0, 0]])
-
-    @property
-    def personal_costs(self) -> Sequence[Array]:
-        return [costs / self.mixed for costs in self.people(PERSONAL_COST)]
+    name: str
+    women: int = 20
+    levers: tuple[Lever, ...] = ()
+    years: int = 1
+    network: bool = False
 
 
-@dataclass
-class Experiments:
-    """The paper's conditions under one rule set. Each is simulated when it is first asked for."""
+def more_objectors(share: float, who: str = "anyone") -> ExtraObjection:
+    """Return the lever that recruits this share of both groups to object."""
+    return ExtraObjection(targets=share, allies=share, who=who)
+
+
+AT_THE_START = Experiment("at the start", years=0)
+BY_SHARE = {women: Experiment(f"at {women}% women", women) for women in _SHARES}
+IN_SILENCE = {women: Experiment(f"at {women}% women with no objection", women, (NoObjection(),)) for women in _SHARES}
+AFTER_POLICY = [
+    Experiment(f"in {years},000 meetings after the policy", levers=(_POLICY,), years=years)
+    for years in range(1, _LONGEST + 1)
+]
+POLICY_IN_SILENCE = Experiment("after it with no objection", levers=(_POLICY, NoObjection()))
+POLICY_AND_OBJECTION = Experiment("after it with more objection", levers=(_POLICY, ExtraObjection()))
+ANYONE = Experiment("with any 10%", levers=(more_objectors(0.1),), network=True)
+BEST_CONNECTED = ANYONE._replace(name="with the best-connected 10%", levers=(more_objectors(0.1, "best_connected"),))
+
+Yearly = Callable[[Metric], Array]
+"""Gives a metric's figures from year 0 to an experiment's last, as (year, group, run)."""
+
+
+class Observable(NamedTuple):
+    name: str
+    of: Callable[[Yearly], Array]
+    """Gives it as (group, run), or with one row for all 100 people."""
+    unit: Unit = Unit(3)
+
+
+def _per_mixed_meeting(yearly: Yearly, totals: Array) -> Array:
+    return totals[1:].sum(axis=0) / yearly(MIXED_MEETINGS)[1:].sum(axis=0)
+
+
+COMMENTS_AIMED = Observable(
+    "Comments per mixed meeting", lambda yearly: _per_mixed_meeting(yearly, yearly(COMMENTS) * yearly(MIXED_MEETINGS))
+)
+COMMENTS_RECEIVED = Observable("Comments heard per meeting", lambda yearly: yearly(RECEIVED)[-1])
+MEAN_BIAS = Observable("Bias", lambda yearly: yearly(BIAS)[-1], AMOUNT)
+PERSONAL_COST = Observable("A person's cost per mixed meeting", lambda yearly: _per_mixed_meeting(yearly, yearly(COST)))
+PAPERS_MEASURE = Observable("The paper's measure", lambda yearly: PERSONAL_COST.of(yearly).sum(0, keepdims=True))
+TOTAL_COST = Observable(
+    "Total cost to all 100 people", lambda yearly: (yearly(COST) * yearly(HEADCOUNT)).sum(1)[1:], PEOPLE
+)
+
+
+class Laboratory(NamedTuple):
+    """Runs the experiments under one rule set."""
 
     sim: Simulator
-    rules: str
-    replicates: int
+    assumptions: Assumptions
 
-    def study(self, women: int, history: int = 0, years: int = 1) -> Study:
-        """Return the paper's team as a study, in which each year, past or future, is 1,000 meetings."""
-        size = {"history_years": history, "years": years, "replicates": self.replicates}
-        return opening_study(paper_team(women)).under(self.rules).assuming(meetings_per_year=MEETINGS, **size)
-
-    def at(self, women: int, objections: bool = True) -> ExperimentRuns:
-        """Return 1,000 meetings at a fixed share of women."""
-        silence = [] if objections else [NoObjection()]
-        return ExperimentRuns(self.sim.run(self.study(women), silence, keep_people=True))
-
-    def after_policy(self, name: str = "Equality policy", thousands: int = 1) -> ExperimentRuns:
-        """Return so many thousand meetings at 50/50, after 1,000 at 20% women."""
-        years = THOUSANDS[-1] if name == "Equality policy" else 1
-        return ExperimentRuns(self.sim.run(self.study(20, 1, years), AFTER_POLICY[name]), thousands)
+    def measure(self, observable: Observable, experiment: Experiment) -> Array:
+        """Return it in each run. The policy comes after 1,000 meetings at the experiment's share of women."""
+        study = bare_study(paper_team(experiment.women)).replace(assumptions=self.assumptions)
+        study = study.assuming(
+            meetings_per_year=1000,
+            history_years=int(_POLICY in experiment.levers),
+            years=_LONGEST if experiment.levers == (_POLICY,) else 1,  # so that its experiments share their runs
+            network=experiment.network,
+        )
+        runs = self.sim.run(study, experiment.levers)
+        return observable.of(lambda metric: runs[metric][: experiment.years + 1, 0])
 
 
-def as_study(figure: str, rules: str) -> Study | None:
-    """Return Figure 6 or 7 as a study for Compare, where 1,000 meetings are ten years. Other figures have none."""
-    shown: dict[str, tuple[int, dict[str, Sequence[Lever]]]] = {
-        "Figure 6": (50, {"Equality policy": (_POLICY,)}),
-        "Figure 7": (10, dict(AFTER_POLICY)),
-    }
-    if figure not in shown:
-        return None
-    years, scenarios = shown[figure]
-    study = opening_study(paper_team()).under(rules).assuming(years=years)
-    return study.replace(
-        scenarios=[Scenario(name=name, interventions=tuple(items)) for name, items in scenarios.items()]
-    )
+def as_study(experiments: Sequence[Experiment], rules: str = "described") -> Study:
+    """Return those of the experiments that have levers as a study for Compare, where 1,000 meetings are ten years."""
+    mixes = distinct(one.levers for one in experiments if one.levers)
+    study = bare_study(paper_team()).replace(scenarios=[default_scenario(levers, GENDERS) for levers in mixes])
+    return study.under(rules).assuming(years=10 * experiments[-1].years, network=experiments[-1].network)

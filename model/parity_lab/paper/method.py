@@ -1,22 +1,27 @@
 """The method as data, for the Method page and the manual: its limits, parameters and track record."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
 
 import numpy as np
 
 from parity_lab.baselines.presets import SECTORS
-from parity_lab.output.chart import INK, NEUTRAL, VIOLET, Axis, Chart, Look, Series
-from parity_lab.output.tables import Table
-from parity_lab.study.assumptions import RULE_NAMES, Assumptions
-from parity_lab.study.institution import Institution, Level
-from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.base import CareerLever
-from parity_lab.study.params import Param
-from parity_lab.study.words import GENDERS, PERCENT, lower_first, number, percent
+from parity_lab.output import INK, NEUTRAL, VIOLET, Axis, Chart, Look, Series, Table
+from parity_lab.study import (
+    GENDERS,
+    LEVERS,
+    PERCENT,
+    RULE_NAMES,
+    Assumptions,
+    CareerLever,
+    Institution,
+    Level,
+    Param,
+    number,
+    percent,
+)
 
 LIMITS = {
     "Two groups only": "People in neither group, or who have not said, are outside the model.",
@@ -49,33 +54,28 @@ FITS = [
 """What a user has, what is fitted to it, and what that can say."""
 
 
-class Section(NamedTuple):
-    title: str
-    params: Mapping[str, Param]
-    about: str = ""
-
-
-def sections() -> Iterator[Section]:
+def sections() -> dict[str, Mapping[str, Param]]:
+    """Return every declared parameter, under a heading."""
     shared = CareerLever.params()
-    yield Section("Assumptions", Assumptions.params())
-    yield Section("An institution", Institution.params())
-    yield Section("Each level of an institution", Level.params())
-    yield Section("Every lever", shared, "All but “Nobody objects” have levels.")
-    for name, kind in LEVERS.items():
-        own = {field: param for field, param in kind.params().items() if field not in shared}
-        actions = f" Usual actions: {', '.join(map(lower_first, kind.actions))}." if kind.actions else ""
-        yield Section(kind.title, own, f"{GENDERS.fill(kind.summary)}{actions} In a study file, its type is {name}.")
+    found = {"Assumptions": Assumptions.params(), "An institution": Institution.params(), "Each level": Level.params()}
+    levers = {
+        kind.title: {name: param for name, param in kind.params().items() if name not in shared}
+        for kind in LEVERS.values()
+    }
+    return found | {"Every lever": shared} | levers
 
 
-def lever_rows() -> list[list[str]]:
-    return [[kind.title, GENDERS.fill(kind.summary), "; ".join(kind.actions)] for kind in LEVERS.values()]
+def lever_table() -> Table:
+    rows = [[kind.title, GENDERS.fill(kind.summary), "; ".join(kind.actions)] for kind in LEVERS.values()]
+    return Table(["Lever", "What it does", "Usual actions"], rows)
 
 
-def parameter_rows(section: Section) -> list[list[str]]:
+def parameter_table(params: Mapping[str, Param]) -> Table:
     def default(param: Param) -> str:
         return param.show(None) if param.default is None else f"{param.show(param.default)} {param.unit}".strip()
 
-    return [[p.label, p.help, default(p), plausible(p), p.evidence, p.source] for p in section.params.values()]
+    rows = [[p.label, p.help, default(p), plausible(p), p.evidence, p.source] for p in params.values()]
+    return Table(["Parameter", "Meaning", "Default", "Plausible", "Basis", "Source"], rows)
 
 
 def plausible(param: Param) -> str:
@@ -85,15 +85,15 @@ def plausible(param: Param) -> str:
     return (", " if param.kind in ("choice", "switch") else " to ").join(map(param.show, param.plausible))
 
 
-def rule_differences() -> tuple[list[str], list[list[str]]]:
-    """Return the switches on which the rule sets differ, as a header and rows."""
+def rule_differences() -> Table:
+    """Return the switches on which the rule sets differ."""
     sets = [Assumptions(rules=rules) for rules in RULE_NAMES]
     rows = [
         [param.label, *(param.show(getattr(one, name)) for one in sets)]
         for name, param in Assumptions.params().items()
         if name != "rules" and len({getattr(one, name) for one in sets}) > 1
     ]
-    return ["Rule", *RULE_NAMES.values()], rows
+    return Table(["Rule", *RULE_NAMES.values()], rows)
 
 
 _YEARS = 10

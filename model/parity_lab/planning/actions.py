@@ -7,24 +7,26 @@ from parity_lab.diagnosis.returns import returns_sentence
 from parity_lab.diagnosis.verdict import CAUSES, describe_loss, drop_sentences, verdict
 from parity_lab.planning.answer import flow_moved_by, lever_sentence, targets_in_words
 from parity_lab.planning.tracking import at_adoption
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
-from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import (
+from parity_lab.study import (
     EVIDENCE,
+    LEVERS,
     LISTED,
     MAX_ACTIONS,
     MENOPAUSE,
     WHOLE_PLAN,
     Action,
     Evidence,
+    Institution,
+    Lever,
     ListedAction,
     Plan,
+    Study,
+    StudyError,
     evidence_for,
+    lower_first,
+    plural,
+    upper_first,
 )
-from parity_lab.study.study import Study
-from parity_lab.study.words import lower_first, plural, upper_first
 
 _PURPOSES = {
     "equality_policy": ["Hiring"],

@@ -3,30 +3,34 @@
 from collections.abc import Sequence
 from itertools import product
 
+from parity_lab.baselines.courses import levels_with
 from parity_lab.baselines.descriptions import no_plan, without_levers
 from parity_lab.baselines.flows import KINDS
 from parity_lab.compare.target_check import TargetCheck, at_least, times
-from parity_lab.output.tables import Cell, Quantity, Table
+from parity_lab.output import Quantity, Rows, Table
 from parity_lab.planning.record import PlannedTarget, costs
 from parity_lab.planning.search import SearchResult
-from parity_lab.study.institution import AT_SENIOR, SENIOR, Institution
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.plan import Plan, Projection
-from parity_lab.study.target import SingleTarget, Target
-from parity_lab.study.words import (
-    FIRST,
+from parity_lab.study import (
+    AT_SENIOR,
     PEOPLE,
     PERCENT,
     POINTS,
     SECOND,
+    SENIOR,
+    Institution,
+    Lever,
+    Plan,
+    Projection,
+    SingleTarget,
+    Target,
+    distinct,
     listing,
     lower_first,
     number,
     plural,
+    those_that_apply,
     upper_first,
 )
-
-_FEW_RUNS = 30
 
 
 def targets_in_words(target: Target, institution: Institution) -> str:
@@ -92,16 +96,13 @@ def _changed(checks: Sequence[TargetCheck], targets: Sequence[SingleTarget]) -> 
 
 def caveat(answer: SearchResult, runs: int) -> str:
     """Return what the answer rests on. `runs` is the study's number of runs."""
-    notes = []
-    if answer.ways:
-        notes.append(f"Each way was confirmed, with room to spare, on {answer.fresh_runs} further simulated futures.")
-    if answer.narrowly:
-        notes.append("That leaves no room to spare.")
-    if answer.cut_short:
-        notes.append("The search stopped at this site's limit on work, so it may have missed better mixes.")
-    if runs < _FEW_RUNS:
-        notes.append(f"These chances rest on only {plural(runs, 'simulated future')}. Compare's assumptions set that.")
-    return " ".join(notes)
+    notes = {
+        f"Each way was confirmed, with room to spare, on {answer.fresh_runs} further simulated futures.": answer.ways,
+        "That leaves no room to spare.": answer.narrowly,
+        "The search stopped at this site's limit on work, so it may have missed better mixes.": answer.cut_short,
+        f"These chances rest on only {plural(runs, 'simulated future')}. Compare's assumptions set that.": runs < 30,
+    }
+    return " ".join(those_that_apply(notes))
 
 
 def summary(plan: Plan, baseline: Institution, name: str) -> str:
@@ -123,8 +124,6 @@ def result(planned: PlannedTarget) -> str:
 def effects(plan: Plan, baseline: Institution) -> list[str]:
     """Return what the plan does to the pay gap, and to the other group's chance of promotion."""
     own, unaided, frame = plan.course.effects, plan.no_change.effects, plan.frame(baseline)
-    if not (own and unaided):
-        return []
 
     def against(figure: float, usual: float) -> str:
         return f"{PERCENT.show(figure)}, against {PERCENT.show(usual)} with {no_plan(frame)}."
@@ -136,7 +135,7 @@ def effects(plan: Plan, baseline: Institution) -> list[str]:
         said.append(f"{lead} {against(own.pay_gap, unaided.pay_gap)}")
     if own.others_promoted is not None and unaided.others_promoted:
         into = f" into {plan.target.posts(frame)}" if plan.target.levels(frame).start else ""
-        lead = frame.of_moves(f"For {frame.groups.one(SECOND)}, the yearly chance of promotion{into} averages")
+        lead = f"For {frame.groups.one(SECOND)}, the yearly chance of {frame.terms.promotion}{into} averages"
         said.append(f"{lead} {against(own.others_promoted, unaided.others_promoted)}")
     return said
 
@@ -189,11 +188,11 @@ def arrival_sentences(plan: Plan, baseline: Institution) -> list[str]:
         levels = counted_at(target).levels(frame)
         if sentence := _flow_sentence(plan, frame, kind, inflow_levels(kind, levels)):
             said.append(sentence)
-    origins = [level.origins.exit_rate for level in baseline.levels]
-    origins += [level.origins.outside_hires for level in baseline.levels[1:]]
-    if said and any(origin.how == "assumed" for origin in origins):
+    if said and (
+        levels_with(baseline, "assumed", "exit_rate") or any(levels_with(baseline, "assumed", "outside_hires"))
+    ):
         said.append("Some of the rates behind these counts are assumed, not measured.")
-    return list(dict.fromkeys(said))
+    return distinct(said)
 
 
 def inflow_levels(kind: str, levels: range) -> range:
@@ -205,8 +204,7 @@ def lever_sentence(plan: Plan, lever: Lever, frame: Institution) -> str | None:
     """Return the flow by which to judge a lever: where the targets lie or, failing that, wherever it acts."""
     if not (kind := flow_moved_by(lever)):
         return None
-    covered = {level for single in plan.target.each if single.measure != "pay_gap" for level in single.levels(frame)}
-    acting = lever.at(frame)
+    covered, acting = plan.target.covered(frame), lever.at(frame)
     at_targets = [level for level in acting if level in covered]
     return _flow_sentence(plan, frame, kind, at_targets) or _flow_sentence(plan, frame, kind, acting)
 
@@ -219,12 +217,12 @@ def span_table(plan: Plan, baseline: Institution) -> Table | None:
         return None
     columns = list(product(kinds, _cases(plan, frame).items()))
     return Table(
-        ["Level", *(frame.of_moves(f"{upper_first(kind)}:\n{case}") for kind, (case, _) in columns)],
+        ["Level", *(f"{upper_first(_flow_name(kind, frame))}:\n{case}" for kind, (case, _) in columns)],
         [
             [plan.levels[level], *(_out_of(projection, kind, [level]) for kind, (_, projection) in columns)]
             for level in reversed(levels)
         ],
-        f"{upper_first(frame.groups.people())} among hires, {frame.of_moves('promotions')} and leavers by "
+        f"{upper_first(frame.followed)} among hires, {frame.terms.promotions} and leavers by "
         f"{frame.when(plan.target.last_year)}: simulated averages, in whole people",
     )
 
@@ -233,20 +231,24 @@ def yearly_table(plan: Plan, baseline: Institution) -> Table:
     """Return the first group's people to hire, to promote and to keep, by year and from the top level down."""
     frame = plan.frame(baseline)
     grids = {
-        frame.of_moves(f"{verb}:\n{case}"): getattr(projection, flow)
-        for verb, flow in (("Hire", "hires"), ("Promote", "promotions"), ("Keep", "kept"))
+        f"{verb}:\n{case}": getattr(projection, flow)
+        for verb, flow in (("Hire", "hires"), (frame.terms.promote, "promotions"), ("Keep", "kept"))
         for case, projection in _cases(plan, frame).items()
     }
-    rows: list[list[Cell]] = []
+    rows: Rows = []
     for year, level in product(plan.years, reversed(range(len(plan.levels)))):
         counts = [grid[level][year - 1] for grid in grids.values()]
         cells = [Quantity(count, POINTS if count % 1 else PEOPLE) for count in counts]
         rows.append([upper_first(frame.when(year)), plan.levels[level], *cells])
     caption = (
-        f"{upper_first(frame.groups.people())} to hire, to promote and to keep each year, as simulated averages. "
+        f"{upper_first(frame.followed)} to hire, to promote and to keep each year, as simulated averages. "
         "To keep is to have still on the staff at the year's end"
     )
     return Table(["Year", "Level", *grids], rows, caption)
+
+
+def _flow_name(kind: str, frame: Institution) -> str:
+    return frame.terms.promotions if kind == "promotions" else kind
 
 
 def _cases(plan: Plan, frame: Institution) -> dict[str, Projection]:
@@ -263,8 +265,8 @@ def _flow_sentence(plan: Plan, frame: Institution, kind: str, levels: Sequence[i
         against = f"{_out_of(plan.no_change, kind, levels)} with {no_plan(frame)}"
     senior = len(levels) > 1 and levels == list(frame.levels_in(AT_SENIOR))
     return (
-        f"{upper_first(frame.groups.people())} account for about {_out_of(plan.course, kind, levels)} "
-        f"{frame.of_moves(kind)} {PREPOSITIONS[kind]} "
+        f"{upper_first(frame.followed)} account for about {_out_of(plan.course, kind, levels)} "
+        f"{_flow_name(kind, frame)} {PREPOSITIONS[kind]} "
         f"{'the senior levels' if senior else frame.name_levels(levels)} "
         f"by {frame.when(plan.target.last_year)}, against {against}."
     )
@@ -277,27 +279,21 @@ def _leavers_at_usual_rate(plan: Plan, levels: Sequence[int]) -> int:
     """
 
     def person_years(projection: Projection, level: int) -> float:
-        return sum(projection.kept[level][plan.years.start - 1 :]) + _total(projection, "leavers", level)[FIRST]
+        return sum(projection.kept[level][plan.years.start - 1 :]) + projection.totals.leavers[level][0]
 
     usual = plan.no_change
-    rates = {level: _total(usual, "leavers", level)[FIRST] / (person_years(usual, level) or 1) for level in levels}
+    rates = {level: usual.totals.leavers[level][0] / (person_years(usual, level) or 1) for level in levels}
     return round(sum(rate * person_years(plan.course, level) for level, rate in rates.items()))
 
 
 def _moving(plan: Plan, kind: str, levels: Sequence[int]) -> list[int]:
     """Return those of the levels at which the plan has anybody in this flow."""
-    return [level for level in levels if round(sum(_total(plan.course, kind, level)))]
-
-
-def _total(projection: Projection, kind: str, level: int) -> Sequence[float]:
-    """Return each group's people in a flow. A plan of format 2 kept only the first group's, and no leavers."""
-    if projection.totals:
-        return list(getattr(projection.totals, kind)[level])
-    return [0 if kind == "leavers" else sum(getattr(projection, kind)[level])]
+    return [level for level in levels if _out_of(plan.course, kind, [level]) != "0"]
 
 
 def _out_of(projection: Projection, kind: str, levels: Sequence[int]) -> str:
     """Return "6 of 14". Each level is rounded on its own, so that a sum is that of the figures shown for them."""
-    totals = [_total(projection, kind, level) for level in levels]
-    first, everyone = sum(round(total[FIRST]) for total in totals), sum(round(sum(total)) for total in totals)
-    return f"{first:,} of {everyone:,}" if projection.totals and everyone else f"{first:,}"
+    totals = [getattr(projection.totals, kind)[level] for level in levels]
+    first = sum(round(own) for own, _ in totals)
+    everyone = sum(round(own + others) for own, others in totals if others is not None)
+    return f"{first:,} of {everyone:,}" if everyone else f"{first:,}"

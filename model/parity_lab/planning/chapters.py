@@ -9,7 +9,7 @@ from parity_lab.baselines.presets import preset_of
 from parity_lab.compare.charts import calendar, today_marks, year_axis
 from parity_lab.compare.target_check import TargetCheck, at_least, checks_of, in_hundred, odds, times
 from parity_lab.editing.edits import CLOSEST, plan_scenario
-from parity_lab.output.chart import (
+from parity_lab.output import (
     AMBER,
     BANDS,
     GREEN,
@@ -17,13 +17,15 @@ from parity_lab.output.chart import (
     TARGET,
     VIOLET,
     Axis,
+    Chapter,
     Chart,
     Mark,
+    Point,
     Series,
+    Table,
+    points,
     rows_chart,
 )
-from parity_lab.output.outline import Chapter, Point, points
-from parity_lab.output.tables import Cell, Quantity, Table
 from parity_lab.planning.actions import UNKNOWN_EFFECT, actions_headline, evidence_line, lever_words
 from parity_lab.planning.answer import (
     arrival_sentences,
@@ -39,18 +41,30 @@ from parity_lab.planning.answer import (
     yearly_table,
 )
 from parity_lab.planning.edits import targets_ahead
-from parity_lab.planning.pace import remark_on
 from parity_lab.planning.record import PlannedTarget, planned_targets
 from parity_lab.planning.risks import Sensitivity, sensitivities
 from parity_lab.planning.search import find_plan
+from parity_lab.planning.targets import remark_on
 from parity_lab.planning.tracking import actual_figures, at_adoption, basis_notice, progress, report, what_it_now_takes
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import Institution
-from parity_lab.study.plan import Action, Plan, Way
-from parity_lab.study.study import Study
-from parity_lab.study.target import Target
-from parity_lab.study.words import PER_HUNDRED, PERCENT, SECOND, listing, lower_first, plural, upper_first
+from parity_lab.study import (
+    MISSING,
+    PER_HUNDRED,
+    PERCENT,
+    SECOND,
+    Action,
+    Institution,
+    Plan,
+    Study,
+    StudyError,
+    Target,
+    Way,
+    distinct,
+    listing,
+    lower_first,
+    plural,
+    upper_first,
+)
 
 _MOST_RISKS = 6
 
@@ -58,9 +72,8 @@ _MOST_RISKS = 6
 def measure_label(check: TargetCheck) -> str:
     """Return what a target measures, and where: "Share of women in senior levels"."""
     groups = check.institution.groups
-    subject = check.metric.label.format(people=groups.people(), one=groups.one())
     against = f", against {groups.one(SECOND)}" if check.measure.relative else ""
-    return f"{subject} {check.target.where(check.institution)}{against}"
+    return f"{check.metric.label_for(groups)} {check.target.where(check.institution)}{against}"
 
 
 def milestones_chart(planned: PlannedTarget, baseline: Institution) -> Chart:
@@ -93,7 +106,7 @@ def ways_chart(checks: Sequence[TargetCheck], ways: Sequence[Way]) -> Chart:
         Series(upper_first(check.short), [in_hundred(way.results[i].chance) / 100 for way in ways], style, "bars")
         for i, (check, style) in enumerate(zip(checks, (GREEN, AMBER, VIOLET), strict=False))
     ]
-    return rows_chart("", "Times in 100 that a target is reached.", PER_HUNDRED, [way.name for way in ways], series)
+    return rows_chart("", "Times in 100 that a target is reached.", PER_HUNDRED, [way.name for way in ways], *series)
 
 
 def risks_chart(name: str, found: Sensitivity) -> Chart:
@@ -106,9 +119,8 @@ def risks_chart(name: str, found: Sensitivity) -> Chart:
         f"The test is {odds(check.needed)}, and each figure rests on at least {plural(found.runs, 'simulated future')}."
     )
     rows = [[varied, *map(times, chances)] for varied, *chances in (found.usual, *found.varied)]
-    chart = rows_chart(found.headline, about, PER_HUNDRED, [each.name for each in shown], [bars])
     numbers = Table(["Assumption", "Reached", "Without the levers"], rows)
-    return chart._replace(scale=Axis(PER_HUNDRED, span=(0, 1.15)), numbers=numbers)  # with room for the figures
+    return rows_chart(found.headline, about, PER_HUNDRED, [each.name for each in shown], bars, numbers=numbers)
 
 
 _TOPIC, _PROPOSAL, _RISKS = "The plan", "A proposed plan, not yet adopted", "The risks"
@@ -120,18 +132,11 @@ class PlanChapters(NamedTuple):
     """What a document says of the plan. A study with neither a plan nor a target has none of it."""
 
     plan: Plan | None = None
-    options: Chapter | None = None
-    targets: Sequence[Chapter] = ()
-    """The plan and its first target, then each other target."""
-    progress: Chapter | None = None
-    people: Chapter | None = None
+    lead: str = ""
+    """The one sentence that a document with a plan opens with."""
+    story: Sequence[Chapter | None] = ()
     actions: Chapter | None = None
     risks: Chapter | None = None
-
-    @property
-    def lead(self) -> str | None:
-        """The one sentence that a document with a plan opens with."""
-        return (self.progress or self.targets[0]).headline if self.plan else None
 
 
 def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapters:
@@ -146,11 +151,11 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
     try:
         answer = find_plan(sim, study, study.target)
     except StudyError as error:
-        return PlanChapters(targets=[Chapter(_TOPIC, "No plan could be searched for.", points(str(error)))])
+        return PlanChapters(story=[Chapter(_TOPIC, "No plan could be searched for.", points(str(error)))])
     baseline, rests_on = study.baseline, caveat(answer, study.assumptions.replicates)
     if not answer.options:
         paces = (remark_on(single, baseline) for single in study.target.each)
-        return PlanChapters(targets=[Chapter(_TOPIC, verdict(answer), points(*paces, rests_on))])
+        return PlanChapters(story=[Chapter(_TOPIC, verdict(answer), points(*paces, rests_on))])
     if way is None:
         plan = next((option for option in answer.options if plan_scenario(option, study)), answer.options[0])
     else:
@@ -158,33 +163,38 @@ def planning(sim: Simulator, study: Study, way: int | None = None) -> PlanChapte
     if study.plan and study.plan.replace(actions=()) == plan.replace(target=study.target):
         return _adopted(sim, study, study.plan)
     headline = summary(plan, baseline, "This proposal" if answer.ways else "No plan was confirmed. The closest")
-    return PlanChapters(
-        plan,
-        _ways(plan, baseline, "Proposed"),
-        _targets(plan, study, Chapter(_PROPOSAL, headline, points(what_is_left(answer), rests_on))),
-        people=_people(plan, baseline),
-        actions=the_actions(plan, baseline) if answer.ways else None,
-        risks=_risks(sim, study, plan, plan.target),
-    )
+    opening = Chapter(_PROPOSAL, headline, points(what_is_left(answer), rests_on))
+    return _of_plan(sim, study, plan, "Proposed", opening, plan.target)
 
 
 def _adopted(sim: Simulator, study: Study, plan: Plan) -> PlanChapters:
-    baseline, ahead = study.baseline, targets_ahead(study)
-    since = points(*report(progress(plan, baseline)), what_it_now_takes(sim, study), basis_notice(plan, study))
+    since = points(*report(progress(plan, study.baseline)), what_it_now_takes(sim, study), basis_notice(plan, study))
+    tracked = Chapter("Are we on track?", since[0].words, since[1:]) if since else None
+    opening = Chapter(_TOPIC, summary(plan, study.baseline, "The adopted plan"))
+    return _of_plan(sim, study, plan, "Adopted", opening, targets_ahead(study), tracked)
+
+
+def _of_plan(
+    sim: Simulator,
+    study: Study,
+    plan: Plan,
+    status: str,
+    opening: Chapter,
+    ahead: Target | None,
+    tracked: Chapter | None = None,
+) -> PlanChapters:
+    """Return a plan's chapters. Its risks are to the targets that are still `ahead`."""
+    baseline, targets = study.baseline, _targets(plan, study, opening)
+    story = [_ways(plan, baseline, status), *targets, tracked, _people(plan, baseline)]
+    actions = None if plan.name == CLOSEST else the_actions(plan, baseline)
     return PlanChapters(
-        plan,
-        _ways(plan, baseline, "Adopted"),
-        _targets(plan, study, Chapter(_TOPIC, summary(plan, baseline, "The adopted plan"))),
-        Chapter("Are we on track?", since[0].words, since[1:]) if since else None,
-        _people(plan, baseline),
-        the_actions(plan, baseline),
-        _risks(sim, study, plan, ahead) if ahead else None,
+        plan, (tracked or targets[0]).headline, story, actions, _risks(sim, study, plan, ahead) if ahead else None
     )
 
 
 def no_plan_yet(study: Study) -> Chapter:
     """Return the chapter that stands in for a plan: the levers behind the scenarios, and what to do next."""
-    kinds = dict.fromkeys(type(lever) for scenario in study.scenarios for lever in scenario.interventions)
+    kinds = distinct(type(lever) for lever in study.levers)
     said = []
     for kind in kinds:
         usual = f" Usual actions: {listing([*map(lower_first, kind.actions)])}." if kind.actions else ""
@@ -213,8 +223,8 @@ def _ways(plan: Plan, baseline: Institution, status: str) -> Chapter:
     ]
     rows[0][0] = f"{status}: {rows[0][0]}"
     header = ["Way", *(upper_first(check.short) for check in checks)]
-    gaps = [PERCENT.show(way.effects.pay_gap) for way in ways if way.effects and way.effects.pay_gap is not None]
-    if len(gaps) == len(ways):
+    gaps = [PERCENT.show(way.effects.pay_gap) for way in ways]
+    if MISSING not in gaps:
         for row, cell in zip([header, *rows], ["Pay gap", *gaps], strict=True):
             row.append(cell)
     headline = f"The search found {plural(len(plan.ways), 'way')} to get there {sure}."
@@ -244,19 +254,8 @@ def _targets(plan: Plan, study: Study, opening: Chapter) -> list[Chapter]:
         if pace and baseline.returns:  # what peers did is the stronger evidence
             chapter, pace = chapter._replace(headline=f"{chapter.headline} {pace}"), None
         said = [*([Point(pace, "The pace")] if pace else []), *chapter.points, Point(chart.title)]
-        chapters.append(chapter._replace(points=said, chart=chart, details=[_milestones(planned)]))
+        chapters.append(chapter._replace(points=said, chart=chart, details=[chart.table]))
     return chapters
-
-
-def _milestones(planned: PlannedTarget) -> Table:
-    check, expected, unaided = planned
-    figures = zip(expected.mean, expected.low, expected.high, unaided.mean, strict=True)
-    rows: list[list[Cell]] = [
-        [upper_first(check.institution.when(year)), *(Quantity(value, check.measure.unit) for value in row)]
-        for year, row in enumerate(figures)
-    ]
-    header = ["Year", "Plan", "Low (10%)", "High (90%)", upper_first(no_plan(check.institution))]
-    return Table(header, rows, f"Milestones: {lower_first(measure_label(check))}")
 
 
 def _people(plan: Plan, baseline: Institution) -> Chapter | None:
@@ -301,6 +300,6 @@ def _risks(sim: Simulator, study: Study, plan: Plan, target: Target) -> Chapter:
         *riskiest.remarks,
         *(each.headline for each in others),
         f"These chances start from the figures for {study.baseline.year}." if moved_on else None,
-        *dict.fromkeys(lever.caution for lever in plan.interventions),
+        *distinct(lever.caution for lever in plan.interventions),
     )
     return Chapter(_RISKS, riskiest.headline, said, risks_chart(plan.name, riskiest))

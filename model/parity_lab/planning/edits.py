@@ -5,13 +5,19 @@ from collections.abc import Mapping
 from parity_lab.baselines.history import refit, with_year, without_year
 from parity_lab.editing.edits import Edit, moved_target, plan_scenario, scenario_name, with_baseline, with_scenario
 from parity_lab.editing.typed import MEDIAN_LEFT_OUT
-from parity_lab.study.errors import StudyError
-from parity_lab.study.history_table import check_latest_year
-from parity_lab.study.institution import SENIOR, Institution, PastYear
-from parity_lab.study.plan import Plan, counted_years
-from parity_lab.study.study import MAX_SCENARIOS, Study
-from parity_lab.study.target import Target
-from parity_lab.study.words import plural
+from parity_lab.study import (
+    MAX_SCENARIOS,
+    SENIOR,
+    Institution,
+    PastYear,
+    Plan,
+    Study,
+    StudyError,
+    Target,
+    check_latest_year,
+    counted_years,
+    plural,
+)
 
 
 def with_plan_compared(study: Study, plan: Plan, target: Target) -> Edit:
@@ -76,8 +82,9 @@ def with_targets_of_plan(study: Study) -> Edit:
 
 def with_calendar(study: Study, year: int) -> Study:
     """Return the study with calendar years, for a plan that was adopted without them."""
-    baseline = study.baseline if study.baseline.year else study.baseline.replace(year=year)
-    return study.replace(baseline=baseline, plan=study.plan.replace(year=year) if study.plan else None)
+    return study.with_details(year=study.baseline.year or year).replace(
+        plan=study.plan and study.plan.replace(year=year)
+    )
 
 
 def _with_actions_of(earlier: Plan, plan: Plan, side_effects: list[str]) -> Plan:
@@ -106,8 +113,7 @@ def with_figures(study: Study, year: int, counts: Mapping[str, object]) -> Edit:
     if not counts["people"]:
         raise StudyError("The headcounts are missing.")
     baseline = _with_any_year(study.baseline, PastYear.model_validate({"year": year, **counts}))
-    up_to_then = [past for past in baseline.history if (past.year or 0) <= year]
-    check_latest_year(baseline.replace(history=up_to_then))
+    check_latest_year(baseline.replace(history=baseline.history_through(year)))
     moved, side_effects = with_baseline(study, baseline)
     said = f"The institution now stands at {year}." if year > (study.baseline.year or 0) else "No other year changes."
     if study.baseline.pay_today and not baseline.pay_today:

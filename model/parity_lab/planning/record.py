@@ -6,13 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from parity_lab.compare.target_check import TargetCheck, checks_of
-from parity_lab.engine.results import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Spread, ratio
+from parity_lab.engine.results import HEADCOUNT, HIRES, LEAVERS, OPENING, PROMOTIONS, Spread
 from parity_lab.planning.trials import Mix, Trials
-from parity_lab.study.institution import Institution
-from parity_lab.study.params import NAME_LENGTH, Array
-from parity_lab.study.plan import Effects, FlowTotals, Grid, Milestones, Plan, PlanBasis, Projection, Shares
-from parity_lab.study.target import Target
-from parity_lab.study.words import FIRST, SECOND
+from parity_lab.study import (
+    FIRST,
+    NAME_LENGTH,
+    SECOND,
+    Array,
+    Effects,
+    FlowTotals,
+    Grid,
+    Institution,
+    Milestones,
+    Plan,
+    PlanBasis,
+    Projection,
+    Shares,
+    Target,
+    ratio,
+)
 
 _FLOWS = (HIRES, PROMOTIONS, LEAVERS)
 
@@ -69,11 +81,10 @@ def _milestones(check: TargetCheck, values: Array, path: Spread) -> Milestones:
     unit, year = check.measure.unit, check.target.year
 
     def as_shown(figures: Array) -> tuple[float | None, ...]:
-        rounded = (round(unit.rounded(figure) / unit.scale, 6) for figure in figures[: year + 1].tolist())
-        return tuple(None if math.isnan(figure) else figure for figure in rounded)
+        return tuple(None if math.isnan(one) else unit.as_shown(one) for one in figures[: year + 1].tolist())
 
-    chance = float(check.chances(values)[year])
-    return Milestones(chance=chance, mean=as_shown(path.mean), low=as_shown(path.low), high=as_shown(path.high))
+    mean, low, high = map(as_shown, path)
+    return Milestones(chance=check.chance_in(values), mean=mean, low=low, high=high)
 
 
 def _yearly_people(averages: Array) -> Grid:

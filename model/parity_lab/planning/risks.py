@@ -1,25 +1,20 @@
 """How sure is this? The chance of reaching each target, as one assumption at a time is moved."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from parity_lab.baselines.courses import on_its_course, other_courses, without_solved_rates
+from parity_lab.baselines.courses import other_courses, solved_again
 from parity_lab.baselines.descriptions import course_names
 from parity_lab.compare.outcomes import change
-from parity_lab.compare.target_check import TargetCheck, checks_of, in_hundred, needs_meetings, odds, times
+from parity_lab.compare.target_check import TargetCheck, checks_of, in_hundred, odds, times
 from parity_lab.editing.edits import with_baseline
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.assumptions import COSTS, Assumptions
-from parity_lab.study.institution import Level
-from parity_lab.study.ladder import Origin
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.params import Array
-from parity_lab.study.study import Study
-from parity_lab.study.target import Target
+from parity_lab.study import COSTS, GIVEN, Array, Assumptions, Level, Lever, Study, Target, distinct
 
 _LIKELY, _NOTABLE = 0.5, 0.2  # a chance without the levers, and a rise in it, that are worth a warning
 _WARY = 1.5  # so many assumptions are tried that a 95% interval would let some through by chance
@@ -72,24 +67,21 @@ def _of_assumptions(study: Study, meetings: bool) -> Variations:
             sizes = {"meeting_min": given.meeting_min, "meeting_max": given.meeting_max, name: value}
             if value != getattr(given, name) and sizes["meeting_min"] <= sizes["meeting_max"]:
                 setting = ("lower", "higher")[end] if param.kind == "tenths" else param.show(value)
-                varied = study.under(value) if name == "rules" else study.assuming(**{name: value})
-                yield f"{param.label}: {setting}", varied
+                yield f"{param.label}: {setting}", study.setting(name, value)
 
 
 def _of_rates(study: Study) -> Variations:
     baseline = study.baseline
     for name, param in Level.params(baseline.groups).items():
         for factor in param.plausible:
-            levels = tuple(_scaled(level, name, factor) for level in baseline.levels)
-            if levels == baseline.levels:
+            if (varied := baseline.with_each_level(partial(_scaled, name, factor))) == baseline:
                 continue
-            varied = baseline.replace(levels=levels)
             if baseline.course_constants:  # as when the user types the rate: the baseline keeps to its course
-                varied = on_its_course(without_solved_rates(varied))
+                varied = solved_again(varied)
             yield f"{param.label}: {factor:.0%} of today's", study.replace(baseline=varied)
 
 
-def _scaled(level: Level, rate: str, factor: float) -> Level:
+def _scaled(rate: str, factor: float, level: Level) -> Level:
     """Return the level with one rate multiplied by `factor`, kept within its allowed range.
 
     A rate that was solved for the course is left unchanged, since it is not an assumption of its own.
@@ -99,7 +91,7 @@ def _scaled(level: Level, rate: str, factor: float) -> Level:
         return level
     value = np.clip(np.multiply(getattr(level, rate), factor), param.low, param.high).tolist()
     if origin.is_drawn:  # the question is what happens if it turns out to be this
-        return level.rated(Origin(), **{rate: value})
+        return level.rated(GIVEN, **{rate: value})
     return level.replace(**{rate: value})
 
 
@@ -157,10 +149,10 @@ def sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target:
 
 
 def _sensitivities(sim: Simulator, study: Study, levers: Sequence[Lever], target: Target) -> Iterator[Sensitivity]:
-    checks, meetings = checks_of(target, study.baseline), needs_meetings(target)
+    checks, meetings = checks_of(target, study.baseline), target.needs_meetings
     varied = variations(study, meetings)
     unvaried = {name: study.assuming(replicates=each.assumptions.replicates) for name, each in varied.items()}
-    studies = list(dict.fromkeys([study, *unvaried.values(), *varied.values()]))
+    studies = distinct([study, *unvaried.values(), *varied.values()])
     results = sim.run_many(product(studies, [levers, ()]), meetings=meetings, keep=False)
     finals = [np.array([check.values(runs)[check.target.year] for check in checks]) for runs in results]
     # For each study, its figures in the targets' years, as (target, with the levers or without, run).

@@ -12,14 +12,22 @@ from typing import NamedTuple
 from parity_lab.compare.target_check import TargetCheck
 from parity_lab.editing.edits import CLOSEST
 from parity_lab.planning.record import costs, plan_of, projection_of
-from parity_lab.planning.trials import OFF, Levers, Mix, Sample, Setting, Trials
+from parity_lab.planning.trials import OFF, Mix, Sample, Setting, Trials
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.errors import StudyError
-from parity_lab.study.plan import MAX_WAYS, Plan, Projection
-from parity_lab.study.study import Study
-from parity_lab.study.target import LAST_TARGET_YEAR, SingleTarget, Target
-from parity_lab.study.words import listing, lower_first, upper_first
+from parity_lab.study import (
+    LAST_TARGET_YEAR,
+    MAX_WAYS,
+    Levers,
+    Plan,
+    Projection,
+    SingleTarget,
+    Study,
+    Target,
+    listing,
+    lower_first,
+    upper_first,
+)
 
 USUAL_TRIALS = 30
 _ENOUGH = 500  # simulated years, after which a search that has a way looks for no more
@@ -328,10 +336,5 @@ def _first_years(samples: list[Sample], levers: Levers, horizon: int) -> list[in
 def _horizon(study: Study) -> int:
     """Return the furthest year to look to, which is no further than Compare could show."""
     year = study.assumptions.years
-    for years in range(min(LAST_TARGET_YEAR, max(_LOOK_AHEAD, year + 10)), year, -1):
-        try:
-            limits.check(study.assuming(years=years), limits.APP)
-        except StudyError:
-            continue
-        return years
-    return year
+    later = range(min(LAST_TARGET_YEAR, max(_LOOK_AHEAD, year + 10)), year, -1)
+    return next((years for years in later if not limits.excess(study.assuming(years=years), limits.APP)), year)

@@ -5,13 +5,21 @@ It says what the figures are and what is planned. It never says what an action a
 
 from parity_lab.baselines.descriptions import mistakes_note
 from parity_lab.diagnosis.returns import returns_sentence, standing_sentence
-from parity_lab.output.outline import Chapter, Point, points
-from parity_lab.output.tables import Table
+from parity_lab.output import Chapter, Point, Table, points
 from parity_lab.planning.answer import targets_in_words
-from parity_lab.study.plan import LISTED, WHOLE_PLAN, ListedAction, Statement
-from parity_lab.study.returns import mistaken
-from parity_lab.study.study import Study
-from parity_lab.study.words import PERCENT, listing, lower_first
+from parity_lab.study import (
+    LISTED,
+    PERCENT,
+    WHOLE_PLAN,
+    ListedAction,
+    Statement,
+    Study,
+    distinct,
+    listing,
+    lower_first,
+    mistaken,
+    those_that_apply,
+)
 
 NARRATIVE_WORDS, ACTION_WORDS = 200, 100
 STATUSES = {False: "New or in progress", True: "Embedded"}
@@ -26,15 +34,13 @@ _FOLLOWED = {
 
 def statement_of(study: Study) -> Statement:
     """Return the study's draft. Until that is edited, it has those of the adopted plan's actions that are listed."""
-    planned = dict.fromkeys(action.what for action in (study.plan.actions if study.plan else ()))
+    planned = distinct(action.what for action in (study.plan.actions if study.plan else ()))
     return study.statement or Statement(actions=tuple(ListedAction(name=name) for name in planned if name in LISTED))
 
 
 def _target(study: Study) -> str:
-    target, frame = (
-        (study.plan.target, study.plan.frame(study.baseline)) if study.plan else (study.target, study.baseline)
-    )
-    return f"We aim for {targets_in_words(target, frame)}. " if target else ""
+    frame = study.plan.frame(study.baseline) if study.plan else study.baseline
+    return f"We aim for {targets_in_words(study.targets[-1], frame)}. " if study.targets else ""
 
 
 def drafted_narrative(study: Study) -> str:
@@ -73,7 +79,7 @@ def still_needed(statement: Statement) -> list[str]:
         },
         "A link to your website and, for a private employer, a responsible person's name and job title": True,
     }
-    return [words for words, is_lacking in wanted.items() if is_lacking]
+    return those_that_apply(wanted)
 
 
 def statutory_chapter(study: Study) -> Chapter | None:

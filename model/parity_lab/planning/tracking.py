@@ -8,21 +8,34 @@ import numpy as np
 
 from parity_lab.baselines.courses import usual_drift
 from parity_lab.baselines.flows import KINDS, first_share, recent_flows
-from parity_lab.compare.target_check import TargetCheck, needs_meetings, times
-from parity_lab.engine.results import ratio
+from parity_lab.baselines.privacy import mean_gap
+from parity_lab.compare.target_check import TargetCheck, times
 from parity_lab.planning.answer import PREPOSITIONS, counted_at, inflow_levels, instructions, times_each, verdict
 from parity_lab.planning.edits import targets_ahead
 from parity_lab.planning.record import PlannedTarget, planned_targets
 from parity_lab.planning.search import find_plan
 from parity_lab.running.simulator import Simulator
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import SENIOR, Institution, PastYear
-from parity_lab.study.params import Array
-from parity_lab.study.plan import Plan, PlanBasis, counted_years, yearly_figures
-from parity_lab.study.returns import Return, mistaken
-from parity_lab.study.study import Study
-from parity_lab.study.words import FIRST, SECOND, listing, lower_first, upper_first
+from parity_lab.study import (
+    FIRST,
+    SENIOR,
+    Array,
+    Assumptions,
+    Institution,
+    PastYear,
+    Plan,
+    PlanBasis,
+    Return,
+    Study,
+    StudyError,
+    counted_years,
+    distinct,
+    listing,
+    lower_first,
+    mistaken,
+    those_that_apply,
+    upper_first,
+    yearly_figures,
+)
 
 Standing = Literal["missed", "behind", "overdue", "unknown", "on track", "ahead", "met"]
 """How a target stands, worst first.
@@ -52,18 +65,15 @@ def progress(plan: Plan, baseline: Institution) -> list[TargetProgress]:
         if not (since := _figures_since(check, baseline)):
             break
         within = [year for year in since if year <= check.target.year]
-        latest = max(within, default=0)
+        latest, frame = max(within, default=0), check.institution
         standing: Standing
-        if latest < check.target.year < max(since) and _can_be_counted(check):
+        if (frame.year or 0) + latest in mistaken(baseline.returns):
+            standing, sentence = "unknown", f"The {frame.when(latest)} return is too far out of line to judge by."
+        elif latest < check.target.year < max(since) and _can_be_counted(check):
             standing, sentence = "overdue", f"Add the figures for {check.when}, to see whether {check.short} was met."
         else:
             standing, sentence = _standing(planned, latest, actual_figures(check, baseline).get(latest))
         causes = [_NOISY] if baseline.returns else _causes(plan, baseline, check, within)
-        if (check.institution.year or 0) + latest in mistaken(baseline.returns):
-            standing, sentence = (
-                "unknown",
-                f"The {check.institution.when(latest)} return is too far out of line to judge by.",
-            )
         found.append(TargetProgress(standing, sentence, causes))
     return found
 
@@ -84,7 +94,7 @@ def _figures_since(check: TargetCheck, baseline: Institution) -> dict[int, PastY
 def report(targets: Sequence[TargetProgress]) -> list[str]:
     """Return each target's standing and its causes. The first sentence is on the target that stands worst."""
     ranked = sorted(targets, key=lambda target: get_args(Standing).index(target.standing))
-    return list(dict.fromkeys(sentence for target in ranked for sentence in (target.sentence, *target.causes)))
+    return distinct(sentence for target in ranked for sentence in (target.sentence, *target.causes))
 
 
 def _standing(planned: PlannedTarget, year: int, actual: float | None) -> tuple[Standing, str]:
@@ -120,8 +130,7 @@ def _measure(check: TargetCheck, figures: PastYear | Return) -> float:
         return math.nan if filed is None else filed
     people = np.array(figures.people)
     if check.target.measure == "pay_gap":
-        pay = ratio((people * [level.pay for level in check.institution.levels]).sum(axis=0), people.sum(axis=0))
-        return float(1 - pay[FIRST] / pay[SECOND])
+        return mean_gap(check.institution.by_level("pay"), people)
     return first_share(people[check.levels].sum(axis=0), math.nan)
 
 
@@ -134,8 +143,7 @@ def _causes(plan: Plan, baseline: Institution, check: TargetCheck, years: Sequen
     for kind, (first, everyone, expected, planned) in flows.items():
         name, short = _FLOW_NAMES[kind], first - expected if kind == "leavers" else expected - first
         counted = (
-            f"{frame.groups.people()} account for {first:,} of {everyone:,} {kind} "
-            f"{PREPOSITIONS[kind]} {target.posts(frame)}"
+            f"{frame.followed} account for {first:,} of {everyone:,} {kind} {PREPOSITIONS[kind]} {target.posts(frame)}"
         )
         if short > _SHARE_ROUNDING * everyone:
             said.append(
@@ -154,7 +162,7 @@ def _flows(plan: Plan, baseline: Institution, years: Sequence[int], levels: rang
     totals: dict[str, Array] = {}
     for year in years:
         calendar = (plan.year or 0) + year
-        flows = recent_flows([past for past in baseline.history if (past.year or 0) <= calendar], years=1)
+        flows = recent_flows(baseline.history_through(calendar), years=1)
         for kind in KINDS if flows and flows.years[-1] == calendar else ():
             at = inflow_levels(kind, levels)
             if (counts := getattr(flows, kind)) is not None:
@@ -175,7 +183,7 @@ def what_it_now_takes(sim: Simulator, study: Study) -> str | None:
         answer = find_plan(sim, study, target)
     except StudyError as error:
         return f"What it now takes could not be worked out. {error}"
-    runs = sim.run(study.assuming(years=target.last_year), plan.levers_for(baseline), meetings=needs_meetings(target))
+    runs = sim.run(study.assuming(years=target.last_year), plan.levers_for(baseline), meetings=target.needs_meetings)
     chances = [check.chance(runs) or 0.0 for check in answer.checks]
     as_it_is = f"From {baseline.year}, the plan's levers succeed {times(*chances)}."
     if answer.checks[0].enough(min(chances)):
@@ -189,9 +197,7 @@ def what_it_now_takes(sim: Simulator, study: Study) -> str | None:
 
 def basis_notice(plan: Plan, study: Study) -> str | None:
     """Return what has changed since the plan was adopted, or None. A later year's figures are no such change."""
-    if not (then := plan.basis):
-        return None
-    baseline = study.baseline
+    then, baseline = plan.basis, study.baseline
     now = PlanBasis.of(baseline, study.assumptions, plan.year)
     moved_on = plan.year is not None and (baseline.year or 0) > plan.year
     start_is_known = not moved_on or plan.year in counted_years(baseline)
@@ -199,15 +205,14 @@ def basis_notice(plan: Plan, study: Study) -> str | None:
     other_senior_levels = plan.frame(baseline).first_senior != baseline.first_senior
     other_course = now.course != then.course and None not in (now.course, then.course)
     rates_were_refitted = moved_on or other_course
-    start = "figures" if baseline.returns else "headcounts"
     figures = {
-        f"the {start} that it starts from": start_is_known and now.headcounts != then.headcounts,
+        f"the {baseline.terms.figures} that it starts from": start_is_known and now.headcounts != then.headcounts,
         "the rates": now.given_rates != then.given_rates if rates_were_refitted else now.rates != then.rates,
         "the course that the baseline takes": other_course,
         "the pay": now.pay != then.pay,
         "the levels that count as senior": for_senior_levels and other_senior_levels,
     }
-    changed = [name for name, differs in figures.items() if differs]
+    changed = those_that_apply(figures)
     # The horizon is only how far Compare looks, and the drift follows from having a history.
     follows_history = moved_on and now.assumptions.drift == usual_drift(baseline)
     idle = ("years", "drift") if follows_history else ("years",)
@@ -231,6 +236,4 @@ def at_adoption(plan: Plan, baseline: Institution) -> Institution:
     start = counted_years(baseline).get(plan.year)
     if not start or not plan.year or plan.year == baseline.year or not all(map(any, start.people)):
         return baseline
-    levels = [level.replace(people=people) for level, people in zip(baseline.levels, start.people, strict=True)]
-    history = [past for past in baseline.history if (past.year or 0) <= plan.year]
-    return baseline.replace(year=plan.year, levels=levels, history=history)
+    return baseline.with_headcounts(start.people, year=plan.year, history=baseline.history_through(plan.year))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity_lab.compare.target_check import TargetCheck, checks_of, needs_meetings
+from parity_lab.compare.target_check import TargetCheck, checks_of
 from parity_lab.engine.results import (
     HEADCOUNT,
     HIRES,
@@ -25,14 +25,22 @@ from parity_lab.engine.results import (
 )
 from parity_lab.running import limits
 from parity_lab.running.simulator import Simulator, key_of
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import AT_ALL, Institution
-from parity_lab.study.levers import LEVERS
-from parity_lab.study.levers.base import Lever, Reach
-from parity_lab.study.params import Array, Param
-from parity_lab.study.study import Study
-from parity_lab.study.target import Target
-from parity_lab.study.words import FIRST
+from parity_lab.study import (
+    AT_ALL,
+    FIRST,
+    LEVERS,
+    Array,
+    Institution,
+    Levels,
+    Lever,
+    Levers,
+    Param,
+    Reach,
+    Study,
+    StudyError,
+    Target,
+    distinct,
+)
 
 _MOST_STEPS, _MOST_SLOW_STEPS = 100, 8
 
@@ -41,7 +49,7 @@ class Form(NamedTuple):
     """One form of a lever, and the levels at which it acts."""
 
     lever: Lever
-    levels: tuple[int, ...]
+    levels: Levels
 
     def sized(self, size: float, baseline: Institution) -> Lever | None:
         """Return the lever at this size, at those of its levels that it would not set back."""
@@ -76,13 +84,13 @@ class LeverRange(NamedTuple):
 
 def lever_ranges(study: Study, target: Target) -> list[LeverRange]:
     """Return a range for each lever that a plan for this study could use."""
-    slow = limits.holds_meetings(study, needs_meetings(target))
+    slow = limits.holds_meetings(study, target.needs_meetings)
     found = []
     for name, kind in LEVERS.items():
         if reach := kind.reach(study):
             given = target.allowance(name)
             ceiling = min(reach.high, reach.moderate if given.ceiling is None else given.ceiling)
-            param = kind.params()[kind.sized_by[0]] if kind.sized_by else None
+            param = kind.size_param()
             sizes = _sizes(param, reach.low, ceiling, _MOST_SLOW_STEPS if slow else _MOST_STEPS)
             bears = slow or not kind.needs_meetings
             forms = _forms(kind, target, study, max(0, ceiling - reach.moderate))
@@ -114,26 +122,24 @@ def _forms(kind: type[Lever], target: Target, study: Study, beyond_moderate: flo
     return tuple(form for form in forms if target.at_once or not form.lever.is_drastic)
 
 
-def _placements(target: Target, baseline: Institution) -> list[tuple[int, ...]]:
+def _placements(target: Target, baseline: Institution) -> list[Levels]:
     """Return the sets of levels at which a lever may act: everywhere, and only where the targets lie.
 
     For a pay gap the well-paid levels come first, since more of the first group in low-paid levels widens it.
     """
     everywhere = tuple(range(len(baseline.levels)))
-    covered = {level for single in target.each if single.measure != "pay_gap" for level in single.levels(baseline)}
+    covered = target.covered(baseline)
     if all(single.measure != "pay_gap" for single in target.each):
-        return list(dict.fromkeys([everywhere, tuple(sorted(covered))]))
+        return distinct([everywhere, tuple(sorted(covered))])
     well_paid = _paid_above_the_mean(baseline) or everywhere
     return list(dict.fromkeys([tuple(sorted(covered.union(well_paid))), well_paid, everywhere]))
 
 
-def _paid_above_the_mean(baseline: Institution) -> tuple[int, ...]:
-    people = np.array([level.people for level in baseline.levels])
-    bills = (people * [level.pay or (0, 0) for level in baseline.levels]).sum(axis=1)
+def _paid_above_the_mean(baseline: Institution) -> Levels:
+    people = baseline.by_level("people")
+    bills = (people * baseline.by_level("pay")).sum(axis=1)
     return tuple(np.flatnonzero(bills / people.sum(axis=1) > bills.sum() / people.sum()).tolist())
 
-
-Levers = tuple[Lever, ...]
 
 _FRESH_RUNS, _FRESH_RUNS_WITH_MEETINGS = 400, 100
 _STANDARD_ERRORS = 1.5  # by which fresh runs must beat the chance that was asked for
@@ -168,13 +174,13 @@ class Sample:
         self.cut_short = False
         """Whether the work limit has refused a trial."""
         self.years_simulated = 0
-        self._sim, self._meetings = sim, needs_meetings(target)
+        self._sim, self._meetings = sim, target.needs_meetings
         self._tried: dict[tuple[Levers, int], Trial] = {}
         self._work_left = work - limits.work(study, 0, 1, self._meetings)
 
     def attempt(self, choices: Iterable[Levers], years: int | None = None) -> dict[Levers, Trial]:
         """Return the trials of as many of these choices of levers as the work limit allows."""
-        years, choices = years or self.study.assumptions.years, list(dict.fromkeys(choices))
+        years, choices = years or self.study.assumptions.years, distinct(choices)
         if new := [levers for levers in choices if (levers, years) not in self._tried]:
             study = self.study.assuming(years=years)
             price = limits.work(study, 1, 0, self._meetings)
@@ -189,7 +195,7 @@ class Sample:
         """Return by how much the levers beat each target. A trial that the work limit refuses misses them all."""
         if (trial := self.attempt([levers]).get(levers)) is None:
             return [-math.inf] * len(self.checks)
-        return [check.slack(values) for check, values in zip(self.checks, trial.values, strict=True)]
+        return list(map(TargetCheck.slack, self.checks, trial.values))
 
     def _run(self, study: Study, choices: Sequence[Levers]) -> None:
         """Simulate the mixes of levers that are not cached, and record a `Trial` for every one of `choices`.
@@ -214,14 +220,14 @@ def own_sample(sim: Simulator, study: Study, target: Target) -> Sample:
     """Return the study's own runs, on which every figure is the one that Compare gives."""
     study, work = study.assuming(years=target.last_year), limits.APP.work - limits.APP.work // _FRESH_PART
     limits.check(study, limits.APP)
-    if limits.work(study, 2, 1, needs_meetings(target)) > work:
+    if limits.work(study, 2, 1, target.needs_meetings) > work:
         raise StudyError(limits.TOO_LARGE_A_QUESTION)
     return Sample(sim, study, target, work)
 
 
 def fresh_sample(sim: Simulator, study: Study, target: Target) -> Sample:
     """Return runs from another seed, on which the chance must be beaten by more than their luck could explain."""
-    meetings = needs_meetings(target)
+    meetings = target.needs_meetings
     study = study.assuming(years=target.last_year, seed=(study.assumptions.seed + _SEED_SHIFT) % 2**32)
     runs = _FRESH_RUNS_WITH_MEETINGS if limits.holds_meetings(study, meetings) else _FRESH_RUNS
     fitting_in_memory = limits.APP.cells // limits.cells(study.assuming(replicates=1))
@@ -264,7 +270,7 @@ class Trials:
             )
         self.target, self.own, self.fresh = target, own_sample(sim, study, target), fresh_sample(sim, study, target)
         self.study, self.checks = self.own.study, self.own.checks
-        self.slow = limits.holds_meetings(study, needs_meetings(target))
+        self.slow = limits.holds_meetings(study, target.needs_meetings)
         self.ranges = [span for span in lever_ranges(study, target) if span.usable]
         self.nothing: Mix = (OFF,) * len(self.ranges)
         self.everything: Mix = tuple(Setting(0, len(span.sizes)) for span in self.ranges)
@@ -331,8 +337,7 @@ class Trials:
 
     def chances(self, mix: Mix) -> list[float]:
         """Return the chance of reaching each target, for a mix that has been tried."""
-        each = zip(self.checks, self.tried[mix].values, strict=True)
-        return [float(check.chances(values)[check.target.year]) for check, values in each]
+        return list(map(TargetCheck.chance_in, self.checks, self.tried[mix].values))
 
     def is_worthwhile(self, mix: Mix) -> bool:
         """Whether the mix adds 15 in 100 to some target's chance, or halves the risk of missing a likely one."""

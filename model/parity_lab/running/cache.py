@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import is_dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -60,8 +61,8 @@ def _size(value: object) -> int:
 
 
 def _array_bytes(value: object) -> int:
-    if hasattr(value, "nbytes"):
-        return int(value.nbytes)
+    if is_dataclass(value):
+        value = vars(value)
     if isinstance(value, dict):
-        return sum(map(_array_bytes, value.values()))
-    return sum(map(_array_bytes, value)) if isinstance(value, tuple | list) else 0
+        value = list(value.values())
+    return sum(map(_array_bytes, value)) if isinstance(value, tuple | list) else getattr(value, "nbytes", 0)

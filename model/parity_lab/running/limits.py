@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.errors import StudyError
-from parity_lab.study.study import Study
+from parity_lab.study import Assumptions, Study, StudyError
 
 
 class Limits(NamedTuple):
@@ -32,10 +30,10 @@ _FEWEST_RUNS = 10
 _FEWEST_TEAMS = 100  # fewer teams than this take no less time
 
 
-def meetings(study: Study, futures: int, histories: int = 1) -> int:
-    """Return the number of meetings in so many futures (one for each case) and histories of the study."""
+def meetings(study: Study) -> int:
+    """Return the number of meetings in the study's history and in each of its cases."""
     given = study.assumptions
-    years = futures * given.years + histories * given.history_years
+    years = len(study.cases) * given.years + given.history_years
     return given.replicates * len(study.baseline.levels) * given.meetings_per_year * years
 
 
@@ -64,27 +62,28 @@ def cells(study: Study) -> int:
     return study.assumptions.replicates * (study.assumptions.years + 1) * len(study.baseline.scopes)
 
 
-def check(study: Study, limits: Limits) -> None:
+def check(study: Study, limits: Limits = COMMAND_LINE) -> None:
     """Raise StudyError if the study is over the limits, and TypeError if it is not a study."""
     if not isinstance(study, Study):
         raise TypeError(
             f"This needs a study, and was given a {type(study).__name__}. Pass it through read_study first."
         )
+    if over := excess(study, limits):
+        raise StudyError(f"This study is too large: {over}. {limits.way_out}")
+
+
+def excess(study: Study, limits: Limits) -> str | None:
+    """Return how the study is over the limits, or None if it is within them."""
     if (needed := work(study, len(study.cases))) > limits.work:
-        raise StudyError(
-            f"This study is too large: it amounts to {needed:,} simulated meetings, and the limit here "
-            f"is {limits.work:,}. {limits.way_out}"
-        )
+        return f"it amounts to {needed:,} simulated meetings, and the limit here is {limits.work:,}"
     if (needed := cells(study)) > limits.cells:
-        raise StudyError(
-            f"This study is too large: runs × (years + 1) × (levels + 2) is {needed:,}, and the limit here "
-            f"is {limits.cells:,}. {limits.way_out}"
-        )
+        return f"runs × (years + 1) × (levels + 2) is {needed:,}, and the limit here is {limits.cells:,}"
+    return None
 
 
 def check_for_table(study: Study, per_run: bool) -> None:
     """Raise StudyError if the study is too large for a results table, whose limit is lower with `per_run`."""
-    check(study, COMMAND_LINE)
+    check(study)
     if per_run:
         way_out = "Use fewer runs, years or scenarios, or leave out per_run."
         check(study, Limits(COMMAND_LINE.work, _PER_RUN_CELLS // len(study.cases), way_out))

@@ -18,9 +18,7 @@ from parity_lab.engine.years import Batch, MeetingHistory, batches, run_future, 
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Order, Pool, Progress, Task, unheard
-from parity_lab.study.conditions import Schedule
-from parity_lab.study.levers.base import Lever
-from parity_lab.study.study import Study
+from parity_lab.study import Lever, Schedule, Study
 
 T = TypeVar("T")
 
@@ -39,18 +37,14 @@ class ResultKey(NamedTuple):
         return self._replace(batches=(batch,))
 
 
-class _Started(NamedTuple):
-    """A task whose result is cached (`found`), ordered from a worker (`order`), or else computed when needed."""
-
-    task: Task | None
-    found: Any = None
-    order: Order | None = None
+_Window = deque[tuple[Task | None, Order | None]]
+"""The tasks that have been started, oldest first. One that is cached, or is for the caller to run, has no order."""
 
 
-def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True, keep_people: bool = False) -> ResultKey:
+def key_of(study: Study, levers: Sequence[Lever] = (), meetings: bool = True) -> ResultKey:
     """Return the cache key of the study's baseline with these levers."""
     meetings = limits.holds_meetings(study, meetings)
-    return ResultKey(tuple(batches(study, keep_people)), study.schedule(levers, meetings), meetings)
+    return ResultKey(tuple(batches(study)), study.schedule(levers, meetings), meetings)
 
 
 @dataclass
@@ -62,20 +56,14 @@ class Simulator:
     progress: Progress = unheard
     held_up: Callable[[], object] = unheard
     """Called many times a second while other threads' work keeps this one waiting."""
+    expect: Callable[[int, int], object] = unheard
+    """Told how many meetings are about to be simulated, and for how many scenarios."""
     pin: bool = False
     """Whether the results that it caches are exempt from eviction."""
 
-    def run(
-        self,
-        study: Study,
-        levers: Sequence[Lever] = (),
-        *,
-        meetings: bool = True,
-        keep_people: bool = False,
-        keep: bool = True,
-    ) -> Runs:
+    def run(self, study: Study, levers: Sequence[Lever] = (), *, meetings: bool = True, keep: bool = True) -> Runs:
         """Return the runs of the study's baseline with `levers`. Pass `meetings=False` if only careers are needed."""
-        (runs,) = self.run_many([(study, levers)], meetings=meetings, keep_people=keep_people, keep=keep)
+        (runs,) = self.run_many([(study, levers)], meetings=meetings, keep=keep)
         return runs
 
     def run_all(self, study: Study, *, meetings: bool = True) -> list[Runs]:
@@ -83,12 +71,7 @@ class Simulator:
         return list(self.run_many([(study, case.interventions) for case in study.cases], meetings=meetings))
 
     def run_many(
-        self,
-        trials: Iterable[tuple[Study, Sequence[Lever]]],
-        *,
-        meetings: bool = True,
-        keep_people: bool = False,
-        keep: bool = True,
+        self, trials: Iterable[tuple[Study, Sequence[Lever]]], *, meetings: bool = True, keep: bool = True
     ) -> Iterator[Runs]:
         """Yield what `run` returns for each pair, in order. All workers are used, a few results ahead of the caller.
 
@@ -96,10 +79,13 @@ class Simulator:
         histories are kept all the same, since trials share them.
         """
         trials = list(trials)
-        keys = [key_of(study, levers, meetings, keep_people) for study, levers in trials]
+        keys = [key_of(study, levers, meetings) for study, levers in trials]
         found = [self._cached(key, *trial) for key, trial in zip(keys, trials, strict=True)]
         missing = [key for key, runs in zip(keys, found, strict=True) if runs is None]
-        parts = self.run_batches((key.of_batch(batch) for key in missing for batch in key.batches), keep)
+        each = [key.of_batch(batch) for key in missing for batch in key.batches]
+        if each:
+            self.expect(sum(key.batches[0].yearly_meetings * len(key.schedule) for key in each), len(missing))
+        parts = self.run_batches(each, keep)
         for key, runs in zip(keys, found, strict=True):
             yield runs or self._joined(key, list(islice(parts, len(key.batches))), keep)
 
@@ -145,28 +131,27 @@ class Simulator:
 
     def _results(self, tasks: Iterable[Task | None], keep: bool) -> Generator[Any, None, None]:
         """Yield each task's result, with just enough of the later ones ordered to keep the workers busy."""
-        window: deque[_Started] = deque()
+        window: _Window = deque()
         try:
             for task in tasks:
-                window.append(self._start(task, keep))
-                while window and (window[0].order is None or len(window) > self.pool.size):
+                window.append((task, self._ordered(task, keep)))
+                while window and (window[0][1] is None or len(window) > self.pool.size):
                     yield self._finish_first(window, keep)
             while window:
                 yield self._finish_first(window, keep)
         finally:
-            for started in window:
-                if started.order:
-                    self.pool.withdraw(started.order)
+            for _, order in window:
+                if order:
+                    self.pool.withdraw(order)
 
-    def _start(self, task: Task | None, keep: bool) -> _Started:
-        found = task and self.cache.get(task.key)
-        if task is None or found is not None:
-            return _Started(None, found)
-        return _Started(task, order=self.pool.order(task, partial(self._store, task.key, keep)))
+    def _ordered(self, task: Task | None, keep: bool) -> Order | None:
+        if task and self.cache.get(task.key) is None:
+            return self.pool.order(task, partial(self._store, task.key, keep))
+        return None
 
-    def _finish_first(self, window: deque[_Started], keep: bool) -> Any:
+    def _finish_first(self, window: _Window, keep: bool) -> Any:
         """Take the first task out of the window, and return its result."""
-        task, found, order = window[0]
+        task, order = window[0]
         while order and not wait([order.future], 0.15).done:
             if order.future.running():
                 self.progress(0)
@@ -175,12 +160,11 @@ class Simulator:
         window.popleft()
         if order:
             self.pool.withdraw(order)
-            found = order.future.result()
-            if found is not None and all(later.order is not order for later in window):  # a shared history counts once
-                self.progress(order.task.meetings)
-        if task and found is None:
-            return self.remember(task.key, partial(self._run_here, task), keep)
-        return found
+            if (found := order.future.result()) is not None:
+                if all(later is not order for _, later in window):  # a shared history counts once
+                    self.progress(order.task.meetings)
+                return found
+        return task and self.remember(task.key, partial(self._run_here, task), keep)
 
     def _run_here(self, task: Task) -> Any:
         with nullcontext() if task.work else _CAREERS_TURN:

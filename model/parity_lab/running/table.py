@@ -13,20 +13,18 @@ from typing import IO, Any
 
 import numpy as np
 import polars as pl
+from polars import col
 
 from parity_lab.baselines.presets import is_real, preset_of
 from parity_lab.engine.results import METRICS, PAY_GAP, Figures, Runs, Spread, spread
 from parity_lab.engine.years import batches
 from parity_lab.loading.files import changed, check_paths
+from parity_lab.output import to_csv
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Progress, unheard
 from parity_lab.running.simulator import ResultKey, Simulator, key_of
-from parity_lab.study.errors import StudyError
-from parity_lab.study.institution import ALL
-from parity_lab.study.params import Array
-from parity_lab.study.study import Study
-from parity_lab.study.words import PEOPLE
+from parity_lab.study import ALL, PEOPLE, Array, Study, StudyError
 
 
 def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
@@ -36,21 +34,23 @@ def results_table(study: Study, results: Sequence[Runs]) -> pl.DataFrame:
 
 def with_basis(table: pl.DataFrame) -> pl.DataFrame:
     """Return a real institution's results with a column that marks the meetings, which nobody measured, as assumed."""
-    on_meetings = pl.col("metric").is_in([name for name, metric in METRICS.items() if metric.needs_meetings])
+    on_meetings = col.metric.is_in([name for name, metric in METRICS.items() if metric.needs_meetings])
     return table.with_columns(basis=pl.when(on_meetings).then(pl.lit("assumed")).otherwise(pl.lit("simulated")))
 
 
-def for_download(table: pl.DataFrame, study: Study) -> pl.DataFrame:
+def downloaded_table(sim: Simulator, study: Study) -> pl.DataFrame:
     """Return the results table as the site and the workbook give it, with calendar years and each row's basis."""
+    table = results_table(study, sim.run_all(study))
     if study.baseline.year is not None:
-        table = table.with_columns(calendar_year=pl.col("year") + study.baseline.year)
+        table = table.with_columns(calendar_year=col.year + study.baseline.year)
     return with_basis(table) if is_real(study.baseline) else table
 
 
-def for_command(table: pl.DataFrame, study: Study) -> pl.DataFrame:
+def printed_table(study: Study, jobs: int, progress: Progress | None) -> str:
     """Return the results table as the command gives it."""
+    table = run_study(study, jobs=jobs, progress=progress)
     is_named = preset_of(study.baseline) and is_real(study.baseline)
-    return with_basis(table) if is_named and study.basis_column else table
+    return to_csv(with_basis(table) if is_named and study.basis_column else table)
 
 
 def listed(runs: Runs) -> Figures:
@@ -82,8 +82,8 @@ def tabulate(study: Study, cases: Sequence[Figures], per_run: bool = False) -> p
         table = labels.hstack(pl.DataFrame(summaries, Spread._fields, orient="row", nan_to_null=True))
     if not study.baseline.returns:
         return table
-    is_filed = (pl.col.metric == PAY_GAP.name) & (pl.col.level == ALL)  # a return says nothing of pay within a quarter
-    return table.filter(is_filed | ~pl.col.metric.str.starts_with(PAY_GAP.name))
+    is_filed = (col.metric == PAY_GAP.name) & (col.level == ALL)  # a return says nothing of pay within a quarter
+    return table.filter(is_filed | ~col.metric.str.starts_with(PAY_GAP.name))
 
 
 def _every_combination(*tables: Any) -> pl.DataFrame:
@@ -153,7 +153,7 @@ def sweep(
         >>> study = read_study({"version": 4, "baseline": {"preset": "paper"}, "assumptions": {"replicates": 20}})
         >>> table = sweep(study, {"assumptions.seed": [1, 2]})
     """
-    limits.check(study, limits.COMMAND_LINE)
+    limits.check(study)
     check_paths(study, grid)
     axes = {path: _values(path, values) for path, values in grid.items()}
     points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from parity_lab.study.params import PAPER, Declared, Param, Tenths, declare
+from parity_lab.study.params import PAPER, Declared, Param, Record, Tenths, declare
 
 TEAM_SIZE = 100
 TIES_TENTHS = (0.30, 0.45, 0.66, 0.75, 0.82, 0.95, 1.07, 1.24, 1.60, 2.15)
@@ -26,7 +26,7 @@ _PUBLISHED = {
     "linked_traits": True,
 }
 # Each rule set, as its departures from the declared defaults.
-_RULE_SETS: dict[str, dict[str, Any]] = {
+_RULE_SETS: dict[str, Record] = {
     "described": {},
     "published": _PUBLISHED,
     "revised": {**_PUBLISHED, "step_ally": -0.1},
@@ -203,7 +203,7 @@ class Assumptions(Declared):
             raise ValueError(f"meeting_min ({self.meeting_min}) must not be above meeting_max ({self.meeting_max})")
         return self
 
-    def departures(self, reference: "Assumptions") -> dict[str, Any]:
+    def departures(self, reference: "Assumptions") -> Record:
         """Return the fields that differ from `reference`, leaving out switches that merely follow the rule set."""
         if reference.rules != self.rules:
             return {"rules": self.rules, **self.departures(reference.under(self.rules))}

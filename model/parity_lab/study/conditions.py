@@ -11,11 +11,15 @@ Rate = Literal["exit_rate", "promotion_bias", "outside_hires", "hire_share", "hi
 """
 
 
+Levels = tuple[int, ...]
+"""Some levels, by their indices from 0 at entry."""
+
+
 class Shift(NamedTuple):
     """A change that moves a rate at some levels the fraction `strength` of the way into the range `low` to `high`."""
 
     rate: Rate
-    levels: tuple[int, ...]
+    levels: Levels
     strength: float
     low: float = -math.inf
     high: float = math.inf
@@ -26,14 +30,14 @@ class Shift(NamedTuple):
 class Reset(NamedTuple):
     """A replacement of people, so that these levels start the year with the first group at `share`."""
 
-    levels: tuple[int, ...]
+    levels: Levels
     share: float
 
 
 class Recruitment(NamedTuple):
     """The shares of each group who are recruited to always object at these levels, from those who never did."""
 
-    levels: tuple[int, ...]
+    levels: Levels
     targets: float
     allies: float
     best_connected: bool = False

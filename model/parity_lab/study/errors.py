@@ -12,7 +12,7 @@ from parity_lab.study.institution import MAX_LEVELS
 from parity_lab.study.levers import LEVERS
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.study import FORMAT_VERSION
-from parity_lab.study.words import Groups, shown, upper_first
+from parity_lab.study.words import Groups, distinct, shown, upper_first
 
 _MOST_LINES = 5
 _SHAPES = {
@@ -57,7 +57,7 @@ def explained(groups: Groups | None = None) -> Iterator[None]:
     except ValidationError as error:
         # A list whose items were refused is also reported as too short, which would mislead.
         faults = [fault for fault in error.errors() if fault["type"] != "too_short"] or error.errors()
-        lines = list(dict.fromkeys(_for_page(fault, groups) if groups else _for_file(fault) for fault in faults))
+        lines = distinct(_for_page(fault, groups) if groups else _for_file(fault) for fault in faults)
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more."]
         raise StudyError("\n".join(lines)) from None

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from parity_lab.study.errors import StudyError
 from parity_lab.study.institution import Institution
-from parity_lab.study.words import Groups, listing
+from parity_lab.study.words import Groups, Pair, distinct, listing
 
 FLOWS = ("hires", "leavers", "promotions")
 _PLAUSIBLE_EXITS = 4
@@ -23,7 +23,7 @@ class PayGap(NamedTuple):
 
     mean: float
     median: float
-    quartiles: tuple[tuple[int, int], ...]
+    quartiles: tuple[Pair, ...]
     """The people of each group in each quarter of the staff, lowest paid first."""
     within_levels: Mapping[str, float] = {}
     """The mean gap at each level where the pay of five or more of each group is known."""
@@ -46,7 +46,7 @@ def check_latest_year(institution: Institution) -> None:
 
 def impossible_flow(rows: Sequence[Mapping[str, Any]], since: int | None = None) -> str | None:
     """Return what is wrong with the first flow that cannot have happened to the people who were there, or None."""
-    levels = list(dict.fromkeys(row["level"] for row in rows))
+    levels = distinct(row["level"] for row in rows)
     cells = {(row["year"], row["level"], row["gender"]): row for row in rows}
     for (year, level, gender), row in cells.items():
         if since and year < since:

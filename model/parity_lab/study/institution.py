@@ -1,26 +1,29 @@
 """An institution: two groups of people on a ladder of named levels, and what is known of its past."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from itertools import groupby, pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
+import numpy as np
 from pydantic import Field, StrictFloat, field_validator, model_validator
 
 from parity_lab.study.ladder import (
+    ASSUMED,
     BIAS_RANGE,
     UNKNOWN,
     Course,
     CourseConstants,
     CourseRules,
+    How,
     Ladder,
     LevelNumbers,
     Origin,
     Origins,
 )
-from parity_lab.study.params import WHOLE, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
+from parity_lab.study.params import WHOLE, Array, CalendarYear, Declared, Name, Param, declare, plain_name, repeated
 from parity_lab.study.returns import INDUSTRIES, QUARTERS, STAFF_IN_BAND, USUAL_STAFF, Return, start_of
-from parity_lab.study.words import BOTH, FIRST, GENDERS, Groups, listing
+from parity_lab.study.words import BOTH, FIRST, GENDERS, Groups, Pair, listing
 
 MAX_LEVELS = 30
 MAX_HISTORY = 60
@@ -32,11 +35,24 @@ AT_SENIOR, AT_ALL = -2, -1
 """A scope is what a figure covers: one level, by its index, or one of these two that follow the levels."""
 _FACTORS = (0.5, 1.5)  # each level has its own values, so their plausible ranges are multiples
 
-_MOVES = {"Promotions": "Moves up", "promotions": "moves up", "of promotion": "of moving up", "Promote:": "Move up:"}
 
 Count = Annotated[int, Field(ge=0, le=MOST_PEOPLE, strict=True), WHOLE]
 Counts = tuple[tuple[Count, Count], ...]
 """A pair for each level, entry level first."""
+
+
+class Terms(NamedTuple):
+    """The words that differ between a ladder of grades and the pay quarters of a return."""
+
+    figures: str
+    counted: str
+    promotion: str
+    promotions: str
+    promote: str
+
+
+_FOR_GRADES = Terms("headcounts", "Counted", "promotion", "promotions", "Promote")
+_FOR_QUARTERS = Terms("returns", "Filed", "moving up", "moves up", "Move up")
 
 
 class Level(Declared):
@@ -114,7 +130,7 @@ class Level(Declared):
 
     def without(self, *rates: str) -> Self:
         """Return a copy in which these rates are as if they had been left out."""
-        origins = {rate: UNKNOWN.get(rate, Origin(how="assumed")) for rate in rates}
+        origins = {rate: UNKNOWN.get(rate, ASSUMED) for rate in rates}
         defaults = {rate: self.params()[rate].default for rate in rates}
         return self.replace(**defaults, origins=self.origins.replace(**origins))
 
@@ -137,7 +153,7 @@ class PayToday(Declared):
     median_gap: float = Field(le=1)
     quartiles: Counts | None = Field(default=None, min_length=4, max_length=4)
     """Each group's people in each quarter of the staff, lowest paid first."""
-    people: tuple[int, int] | None = None
+    people: Pair | None = None
     """Each group's headcount when these were measured. While the headcounts differ, they are not shown."""
 
 
@@ -262,11 +278,40 @@ class Institution(Declared):
         """The first group's share of each level, as it was last counted or filed."""
         return self.returns[-1].women if self.returns else [level.share for level in self.levels]
 
-    def of_moves(self, words: str) -> str:
-        """Return words about promotion as they suit these levels. A pay quarter is no grade, so people move up."""
-        for grades, quarters in _MOVES.items() if self.returns else ():
-            words = words.replace(grades, quarters)
-        return words
+    @property
+    def terms(self) -> Terms:
+        return _FOR_QUARTERS if self.returns else _FOR_GRADES
+
+    @property
+    def followed(self) -> str:
+        """The first group's name, as a plural for mid-sentence."""
+        return self.groups.people(FIRST)
+
+    @property
+    def headcounts(self) -> Counts:
+        return tuple(level.people for level in self.levels)
+
+    def by_level(self, field: str) -> Array:
+        """Return one of the levels' fields as an array by level, and by group if it is a pair."""
+        return np.array([getattr(level, field) for level in self.levels])
+
+    @property
+    def has_several_levels(self) -> bool:
+        return len(self.levels) > 1
+
+    @property
+    def has_several_years(self) -> bool:
+        return len(self.history) > 1
+
+    def with_headcounts(self, headcounts: Counts, **changes: Any) -> Self:
+        levels = [level.replace(people=people) for level, people in zip(self.levels, headcounts, strict=True)]
+        return self.replace(levels=levels, **changes)
+
+    def history_through(self, year: int) -> list[PastYear]:
+        return [past for past in self.history if (past.year or 0) <= year]
+
+    def with_each_level(self, change: Callable[[Level], Level]) -> Self:
+        return self.replace(levels=[change(level) for level in self.levels])
 
     @property
     def level_names(self) -> list[str]:
@@ -275,15 +320,32 @@ class Institution(Declared):
     @property
     def fitted_to_history(self) -> bool:
         """Whether the rates rest on more than one year's headcounts. A shared copy may have lost the history."""
-        origins = (origin.how for level in self.levels for _, origin in level.origins)
-        return bool(self.history) or any(how in ("measured", "trend") for how in origins)
+        return bool(self.history) or self.has_origin("measured", "trend")
 
     @property
-    def people(self) -> tuple[int, int]:
+    def origins(self) -> list[Origin]:
+        """Those of every rate at every level."""
+        return [origin for level in self.levels for _, origin in level.origins]
+
+    def has_origin(self, *hows: How) -> bool:
+        return any(origin.how in hows for origin in self.origins)
+
+    @property
+    def has_counted_rates(self) -> bool:
+        """Whether any rate rests on counted events, from which each run draws its own."""
+        return any(origin.share is not None for origin in self.origins)
+
+    @property
+    def people(self) -> Pair:
         """Each group's headcount over all levels."""
         return self.people_in(self.levels_in(AT_ALL))
 
-    def people_in(self, levels: Sequence[int]) -> tuple[int, int]:
+    @property
+    def share(self) -> float:
+        """The first group's share of everyone."""
+        return self.people[FIRST] / sum(self.people)
+
+    def people_in(self, levels: Sequence[int]) -> Pair:
         """Return each group's headcount over these levels."""
         first, second = (sum(self.levels[level].people[group] for level in levels) for group in BOTH)
         return first, second
@@ -352,6 +414,47 @@ class Institution(Declared):
         """Return a simulated year's name: "2036" if the calendar year is known, and otherwise "year 10"."""
         return f"year {year}" if self.year is None else str(self.year + year)
 
+    @property
+    def usual_scope(self) -> int:
+        """The scope that is shown by default."""
+        return AT_SENIOR if self.has_several_levels else AT_ALL
+
+    @property
+    def scope_labels(self) -> dict[int, str]:
+        """The label of each scope that a reader can choose, the default first."""
+        if not self.has_several_levels:
+            return {AT_ALL: "Whole institution"}
+        pooled = {AT_SENIOR: f"Senior: {self.senior_levels}", AT_ALL: "Whole institution"}
+        levels = enumerate(self.level_names)
+        return pooled | {i: f"{name} (level)" if name in pooled.values() else name for i, name in levels}
+
+    @property
+    def senior_levels(self) -> str:
+        lowest, *above = self.level_names[self.first_senior :]
+        if self.returns:
+            return self.posts(AT_SENIOR)
+        return f"{lowest} and above" if above else lowest
+
+    def where(self, scope: int) -> str:
+        """Return a scope as a phrase, such as "overall", "in senior levels" or "at Director level"."""
+        if scope == AT_ALL:
+            return "overall"
+        if self.returns:
+            return f"in {self.posts(scope)}"
+        if scope == AT_SENIOR:
+            return "in senior levels"
+        name = self.levels[scope].name
+        return f"at {name}" if "level" in name.lower() else f"at {name} level"
+
+    def posts(self, scope: int) -> str:
+        """Return a scope's posts as a phrase, such as "senior posts" or "Director posts"."""
+        if scope == AT_ALL:
+            return "all posts"
+        if self.returns:
+            lowest, *above = self.levels_in(scope)
+            return f"the top {len(above) + 1} quarters" if above else f"the {QUARTERS[lowest].lower()} quarter"
+        return "senior posts" if scope == AT_SENIOR else f"{self.levels[scope].name} posts"
+
 
 def any_small(counts: Iterable[float]) -> bool:
     """Return whether any count is from 1 to 4. A count of 0 points to nobody."""
@@ -376,42 +479,3 @@ BLANK_QUARTERS = tuple(Level(name=name, people=(1, 1)) for name in QUARTERS)
 def this_year() -> int:
     """Return the calendar year by the clock. No result depends on it, since a study holds its own."""
     return date.today().year
-
-
-def usual_scope(institution: Institution) -> int:
-    """Return the scope that is shown by default: Senior, or All if there is only one level."""
-    return AT_SENIOR if len(institution.levels) > 1 else AT_ALL
-
-
-def scope_names(institution: Institution) -> dict[int, str]:
-    """Return the label of each scope that a reader can choose, the default first."""
-    names = institution.level_names
-    if len(names) == 1:
-        return {AT_ALL: "Whole institution"}
-    pooled = {AT_SENIOR: f"Senior: {senior_levels(institution)}", AT_ALL: "Whole institution"}
-    return pooled | {i: f"{name} (level)" if name in pooled.values() else name for i, name in enumerate(names)}
-
-
-def senior_levels(institution: Institution) -> str:
-    lowest, *above = institution.level_names[institution.first_senior :]
-    if institution.returns:
-        return posts(institution, AT_SENIOR)
-    return f"{lowest} and above" if above else lowest
-
-
-def where(institution: Institution, scope: int) -> str:
-    """Return a scope as a phrase, such as "overall", "in senior levels" or "at Director level"."""
-    if institution.returns and scope != AT_ALL:
-        return f"in {posts(institution, scope)}"
-    if scope < 0:
-        return "overall" if scope == AT_ALL else "in senior levels"
-    name = institution.levels[scope].name
-    return f"at {name}" if "level" in name.lower() else f"at {name} level"
-
-
-def posts(institution: Institution, scope: int) -> str:
-    """Return a scope's posts as a phrase, such as "senior posts" or "Director posts"."""
-    if institution.returns and scope != AT_ALL:
-        lowest, *above = institution.levels_in(scope)
-        return f"the top {len(above) + 1} quarters" if above else f"the {QUARTERS[lowest].lower()} quarter"
-    return {AT_SENIOR: "senior posts", AT_ALL: "all posts"}.get(scope) or f"{institution.levels[scope].name} posts"

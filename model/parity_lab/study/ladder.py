@@ -6,15 +6,14 @@ are futures that are worked out side by side.
 """
 
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from parity_lab.study.params import Declared
+from parity_lab.study.params import Array, Declared
 from parity_lab.study.returns import ReturnConstants, Start, to_neighbours
-from parity_lab.study.words import FIRST, SECOND
+from parity_lab.study.words import FIRST, SECOND, Pair
 
 Course = Literal["typical", "steady", "even"]
 COURSES: tuple[Course, ...] = get_args(Course)
@@ -89,6 +88,7 @@ class Origin(Declared):
         return HOW[self.how]
 
 
+GIVEN, ASSUMED = Origin(), Origin(how="assumed")
 UNKNOWN = {"exit_rate": Origin(how="assumed", spread=2), "outside_hires": Origin(how="assumed", spread=1.5)}
 """The origins of the rates of turnover where nobody knows them. The spreads are our judgement."""
 
@@ -106,13 +106,11 @@ MOST_SEATS = 10**9
 _STEADY = 1e-4  # a yearly change in a level's share that counts as none
 _NOBODY = 1e-9
 
-Floats = NDArray[np.floating[Any]]
-
 
 class LevelNumbers(NamedTuple):
     """A level's numbers. Pairs are in the order of the groups, and shares are the first group's."""
 
-    people: tuple[int, int]
+    people: Pair
     exit_rate: tuple[float, float]
     promotion_bias: float
     outside_hires: float
@@ -215,13 +213,13 @@ def bias_from_chance(chance: float, pool_share: float) -> float:
 class ExpectedYear(NamedTuple):
     """One year's rates, and the people whom they leave at the year's end."""
 
-    people: Floats
+    people: Array
     """By level, path and group."""
-    promotion_bias: Floats
-    hire_share: Floats
+    promotion_bias: Array
+    hire_share: Array
 
     @property
-    def shares(self) -> Floats:
+    def shares(self) -> Array:
         """The first group's share at each level."""
         return _first_share(self.people)
 
@@ -229,11 +227,11 @@ class ExpectedYear(NamedTuple):
 class Turnover(NamedTuple):
     """Each path's exit rates, by level, path and group, and its shares of outside hires, by level and path."""
 
-    exit_rate: Floats
-    outside_hires: Floats
+    exit_rate: Array
+    outside_hires: Array
 
 
-def typical_pace(shares: Floats, rules: CourseRules) -> Floats:
+def typical_pace(shares: Array, rules: CourseRules) -> Array:
     """Return the yearly change in the first group's share at each level, as organisations like this one had it.
 
     A level closes a fixed part of its gap to the level below. Women also close that part of their shortfall from a
@@ -265,7 +263,7 @@ def expected_path(ladder: Ladder, rules: CourseRules | None, years: int) -> tupl
 
 
 def typical_path(
-    ladder: Ladder, rules: CourseRules, years: int, own_pace: Floats | float = 0.0
+    ladder: Ladder, rules: CourseRules, years: int, own_pace: Array | float = 0.0
 ) -> tuple[ExpectedYear, ...]:
     """Return years 1 onwards at the typical pace, plus `own_pace`, which fades."""
     path = [year_zero(ladder)]
@@ -281,14 +279,14 @@ def year_zero(ladder: Ladder, paths: int = 1) -> ExpectedYear:
     return ExpectedYear(*(on_every_path(ladder, field, paths) for field in ExpectedYear._fields))
 
 
-def on_every_path(ladder: Ladder, field: str, paths: int = 1) -> Floats:
+def on_every_path(ladder: Ladder, field: str, paths: int = 1) -> Array:
     """Return one of the levels' numbers as an array by level and path, and by group if it is a pair."""
     values = np.array([getattr(level, field) for level in ladder], float)
     return np.repeat(values[:, None], paths, axis=1)
 
 
 def expected_year(
-    ladder: Ladder, people: Floats, year: int, wanted_shares: Floats | None = None, turnover: Turnover | None = None
+    ladder: Ladder, people: Array, year: int, wanted_shares: Array | None = None, turnover: Turnover | None = None
 ) -> ExpectedYear:
     """Return the year that follows `people`: some leave, and vacancies are filled from the top down.
 
@@ -326,7 +324,7 @@ def expected_year(
     return ExpectedYear(people, biases, hire_shares)
 
 
-def _bias_that_brings(needed: Floats, outside: Floats, vacancies: Floats, hire_share: Floats, pool: Floats) -> Floats:
+def _bias_that_brings(needed: Array, outside: Array, vacancies: Array, hire_share: Array, pool: Array) -> Array:
     """Return the promotion bias at which promotions and outside hires together bring `needed` of the first group."""
     hires = vacancies * outside
     pool_share = _first_share(pool)
@@ -334,18 +332,23 @@ def _bias_that_brings(needed: Floats, outside: Floats, vacancies: Floats, hire_s
     return np.where(pool_share > _NOBODY, 1 - promotion_share / np.maximum(pool_share, _NOBODY), 0.0)
 
 
-def _promoted(posts: Floats, pool: Floats, bias: Floats) -> Floats:
+def _promoted(posts: Array, pool: Array, bias: Array) -> Array:
     return np.minimum(_split(posts, np.minimum(1, _first_share(pool) * (1 - bias))), pool)
 
 
-def _split(total: Floats, first_share: Floats) -> Floats:
+def _split(total: Array, first_share: Array) -> Array:
     return np.stack([total * first_share, total * (1 - first_share)], axis=-1)
 
 
-def _first_share(people: Floats) -> Floats:
+def _first_share(people: Array) -> Array:
     return _share(people[..., FIRST], people[..., FIRST] + people[..., SECOND], otherwise=0.0)
 
 
-def _share(part: Floats, whole: Floats, otherwise: Floats | float) -> Floats:
+def ratio(top: Array, bottom: Array) -> Array:
+    """Return `top` ÷ `bottom`, with NaN where `bottom` is not above 0."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def _share(part: Array, whole: Array, otherwise: Array | float) -> Array:
     """Return part ÷ whole, kept between 0 and 1, or `otherwise` where the whole is nobody."""
     return np.where(whole > _NOBODY, np.clip(part / np.maximum(whole, _NOBODY), 0, 1), otherwise)

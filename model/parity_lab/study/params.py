@@ -14,6 +14,8 @@ from pydantic_core import PydanticCustomError
 from parity_lab.study.words import GENDERS, Groups, shown
 
 Array = NDArray[Any]
+Record = dict[str, Any]
+"""Fields by name, as JSON has them or a function takes them."""
 ParamKind = Literal["whole", "number", "share", "switch", "choice", "tenths", "levels"]
 Grounding = Literal["measured", "estimated", "assumed", "your choice"]
 
@@ -69,6 +71,11 @@ class Param:
             words = f"a pair, each {words}" if self.kind == "whole" else f"{words}, or a pair of them"
         return f"{words}, or null for {self.unset}" if self.unset else words
 
+    @property
+    def scale(self) -> int:
+        """What a page multiplies its values by."""
+        return 100 if self.kind == "share" else 1
+
     def show(self, value: Any) -> str:
         """Return a value of this parameter formatted for a reader."""
         if value is ...:
@@ -102,7 +109,7 @@ CalendarYear = Annotated[int, Field(strict=True, ge=1800, le=2200), WHOLE]
 
 def declare(param: Param) -> Any:
     """Return a Pydantic field that validates `param`'s range and keeps `param` in its metadata."""
-    by_kind: dict[str, dict[str, Any]] = {
+    by_kind: dict[str, Record] = {
         "switch": {"strict": True},
         "choice": {"strict": True, "pattern": f"^({'|'.join(param.choices)})$"},
         "tenths": {"min_length": 10, "max_length": 10},

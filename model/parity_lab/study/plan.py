@@ -17,6 +17,7 @@ from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, CalendarYear, Declared, Name, repeated
 from parity_lab.study.returns import Return
 from parity_lab.study.target import Target
+from parity_lab.study.words import distinct
 
 MAX_WAYS = 3
 MAX_ACTIONS = 20
@@ -241,9 +242,8 @@ class PlanBasis(Declared):
 def counted_years(institution: Institution) -> dict[int | None, PastYear]:
     """Return the figures of every year that has any, oldest first. The last has today's headcounts."""
     years = {past.year: past for past in institution.history}
-    people = tuple(level.people for level in institution.levels)
-    today = years.get(institution.year, PastYear(year=institution.year, people=people))
-    return years | {institution.year: today.replace(people=people)}
+    today = dict(years.get(institution.year, {"year": institution.year}), people=institution.headcounts)
+    return years | {institution.year: PastYear.model_validate(today)}
 
 
 def yearly_figures(institution: Institution) -> Mapping[int | None, PastYear | Return]:
@@ -264,8 +264,8 @@ def _digest(figures: Sequence[object]) -> str:
 Amount = Annotated[int | float, Field(ge=0, le=10**12)]
 Grid = tuple[tuple[Amount, ...], ...]
 """For each level, entry level first, a figure for each year from year 1."""
-Pairs = tuple[tuple[Amount, Amount], ...]
-"""For each level, entry level first, a figure for each group."""
+Pairs = tuple[tuple[Amount, Amount | None], ...]
+"""For each level, entry level first, a figure for each group. The second group's is null where it is not known."""
 Value = Annotated[float, Field(ge=-(10**12), le=10**12)] | None
 """A figure of a target's measure, or null where there is none."""
 
@@ -302,9 +302,9 @@ class FlowTotals(Declared):
 class Effects(Declared):
     """What else a scenario does, besides reaching its targets."""
 
-    pay_gap: Value
+    pay_gap: Value = None
     """The mean in the last target's year."""
-    others_promoted: Value
+    others_promoted: Value = None
     """The second group's yearly chance of promotion into the first target's levels, over the plan's years."""
 
 
@@ -320,9 +320,8 @@ class Projection(Milestones):
     """Of those at the level when the year begins, how many are still in the institution when it ends."""
     leavers: Amount
     """The number of leavers of both groups, at all levels, over all the years."""
-    totals: FlowTotals | None = None
-    """Like the effects, None in a plan that was adopted without them."""
-    effects: Effects | None = None
+    totals: FlowTotals
+    effects: Effects = Effects()
 
     also: tuple[Milestones, ...] = ()
     """The milestones of the targets after the first."""
@@ -351,7 +350,7 @@ class Way(Declared):
     interventions: Levers
     results: tuple[TargetResult, ...]
     """One for each target."""
-    effects: Effects | None = None
+    effects: Effects = Effects()
 
 
 class Plan(Declared):
@@ -370,7 +369,7 @@ class Plan(Declared):
     shares: Shares
     other_ways: tuple[Way, ...] = Field(default=(), max_length=MAX_WAYS - 1)
     """What else the search offered."""
-    basis: PlanBasis | None = None
+    basis: PlanBasis
     actions: tuple[Action, ...] = Field(default=(), max_length=MAX_ACTIONS)
 
     @model_validator(mode="after")
@@ -380,7 +379,7 @@ class Plan(Declared):
         grids = [self.people, *dict(self.shares).values()]
         for case in self.course, self.no_change:
             grids += [case.hires, case.promotions, case.kept]
-            if any(len(pairs) != len(self.levels) for _, pairs in case.totals or ()):
+            if any(len(pairs) != len(self.levels) for _, pairs in case.totals):
                 raise ValueError("its totals need a pair for each of its levels")
             if [{len(path.mean), len(path.low), len(path.high)} for path in case.each] != [{n} for n in lengths]:
                 raise ValueError("each of its targets needs milestones for each year from 0 to its own year")
@@ -401,7 +400,7 @@ class Plan(Declared):
 
     @property
     def lever_types(self) -> list[str]:
-        return list(dict.fromkeys(lever.type for lever in self.interventions))
+        return distinct(lever.type for lever in self.interventions)
 
     @property
     def way(self) -> Way:
@@ -433,5 +432,5 @@ class Plan(Declared):
 
     def frame(self, institution: Institution) -> Institution:
         """Return the institution with the plan's own calendar, senior levels, course and staff, to word the plan by."""
-        then = self.basis.model_dump(include={"course", "staff"}) if self.basis else {}
+        then = self.basis.model_dump(include={"course", "staff"})
         return institution.model_copy(update={"year": self.year, "senior_from": self.senior_from, **then})

@@ -6,21 +6,21 @@ A study does not record which names were typed: a name is a default one if it is
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, count
+from itertools import combinations
 from typing import Annotated, Any, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from parity_lab.study import MODEL_VERSION
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.conditions import Schedule, combined
+from parity_lab.study.conditions import Rate, Schedule, Shift, combined
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers import LEVERS, Levers
 from parity_lab.study.levers.base import Lever
 from parity_lab.study.params import NAME_LENGTH, WHOLE, CalendarYear, Declared, Name, repeated
 from parity_lab.study.plan import Plan, Statement
 from parity_lab.study.target import Target
-from parity_lab.study.words import Groups, listing, lower_first, plural, upper_first
+from parity_lab.study.words import Groups, distinct, listing, lower_first, plural, unused_name, upper_first
+from parity_lab.version import MODEL_VERSION
 
 
 class SavedView(Declared):
@@ -98,6 +98,25 @@ class Study(Declared):
         return (Scenario(name=BASELINE), *self.scenarios)
 
     @property
+    def levers(self) -> list[Lever]:
+        """Those of every scenario."""
+        return [lever for scenario in self.scenarios for lever in scenario.interventions]
+
+    @property
+    def targets(self) -> list[Target]:
+        """Its own, and the adopted plan's."""
+        return [target for target in (self.target, self.plan and self.plan.target) if target]
+
+    @property
+    def acts_on_meetings(self) -> bool:
+        return any(lever.needs_meetings for lever in self.levers)
+
+    @property
+    def last_year(self) -> str:
+        """The name of the last year that is simulated."""
+        return self.baseline.when(self.assumptions.years)
+
+    @property
     def age(self) -> int:
         """How many years old the headcounts were when the study was made."""
         return min(max(self.baseline.years_until(self.made_in), 0), _OLDEST)
@@ -118,15 +137,26 @@ class Study(Declared):
     @property
     def varies_by_run(self) -> bool:
         """Whether each run has rates of its own, as well as its own chance events."""
-        drawn = (origin.share is not None for level in self.baseline.levels for _, origin in level.origins)
-        return self.assumptions.drift > 0 or any(drawn)
+        return self.assumptions.drift > 0 or self.baseline.has_counted_rates
 
     def schedule(self, levers: Sequence[Lever], meetings: bool = True) -> Schedule:
         """Return the conditions that these levers set in each year. Without `meetings`, only those on careers."""
         return _schedule(tuple((lever, lever.at(self.baseline)) for lever in levers), self.assumptions.years, meetings)
 
+    def shifts(self, levers: Sequence[Lever], rate: Rate) -> list[Shift]:
+        """Return what these levers do to one rate, over all years."""
+        return [shift for year in self.schedule(levers) for shift in year.shifts if shift.rate == rate]
+
     def assuming(self, **changes: Any) -> Self:
         return self.replace(assumptions={**dict(self.assumptions), **changes})
+
+    def setting(self, name: str, value: Any) -> Self:
+        """Return the study with one assumption set. A rule set brings its switches with it."""
+        return self.under(value) if name == "rules" else self.assuming(**{name: value})
+
+    def with_details(self, **changes: Any) -> Self:
+        """Return the study with changes to its baseline that nothing else depends on, such as its name."""
+        return self.replace(baseline=self.baseline.replace(**changes))
 
     def under(self, rules: str) -> Self:
         return self.replace(assumptions=self.assumptions.under(rules))
@@ -143,7 +173,7 @@ def _schedule(placed: tuple[tuple[Lever, tuple[int, ...]], ...], years: int, mee
 
 _NO_LEVERS = "New scenario"
 _EVENLY = {"hire evenly", "promote evenly"}  # said as one, so that the usual three levers fit a column's heading
-_LONGEST_STEM = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
+LONGEST_STEM = NAME_LENGTH - 2  # leaves room for a number, where the name is taken
 
 
 def lasts(levers: Sequence[Lever]) -> int | None:
@@ -156,7 +186,7 @@ def lasts(levers: Sequence[Lever]) -> int | None:
 
 def default_name(levers: Sequence[Lever], groups: Groups) -> str:
     """Return a name that says what these levers do, such as "Hire evenly, speak up, stop after 5 years"."""
-    return next(name for name in _default_names(levers, groups) if len(name) <= _LONGEST_STEM)
+    return next(name for name in _default_names(levers, groups) if len(name) <= LONGEST_STEM)
 
 
 def _default_names(levers: Sequence[Lever], groups: Groups) -> Iterator[str]:
@@ -165,7 +195,7 @@ def _default_names(levers: Sequence[Lever], groups: Groups) -> Iterator[str]:
     for type_name, kind in LEVERS.items():
         if own := [lever for lever in levers if lever.type == type_name]:
             wordings = {lever.short_wording(groups) for lever in own}
-            levels = list(dict.fromkeys(name for lever in own for name in lever.named_levels))
+            levels = distinct(name for lever in own for name in lever.named_levels)
             vaguer.append(groups.fill(kind.gist) or lower_first(kind.title))
             plain.append(wordings.pop() if len(wordings) == 1 else vaguer[-1])
             where = listing(levels) if len(levels) <= 2 else f"{len(levels)} levels"
@@ -195,9 +225,7 @@ def _is_named(scenario: Scenario, name: str) -> bool:
 
 def free_name(name: str, taken: Collection[str]) -> str:
     """Return `name`, with the lowest number after it that is needed to tell it from those that are taken."""
-    stem = name[:_LONGEST_STEM].strip()
-    numbered = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-    return next(candidate for candidate in numbered if candidate not in taken)
+    return unused_name(name[:LONGEST_STEM].strip(), taken)
 
 
 def with_names_following(before: Study, after: Study) -> Study:

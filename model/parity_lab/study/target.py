@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution, posts, where
+from parity_lab.study.institution import AT_ALL, AT_SENIOR, Institution
 from parity_lab.study.levers import LeverType
 from parity_lab.study.params import Declared, Name, Param, declare, repeated
 from parity_lab.study.words import COMMENTS_HEARD, PERCENT, SECOND, Unit
@@ -136,6 +136,10 @@ class SingleTarget(Declared):
     def measured(self) -> Measure:
         return _EQUAL_COMMENTS if self.measure == "ratio" and self.value == 1 else MEASURES[self.measure]
 
+    @property
+    def is_on_meetings(self) -> bool:
+        return self.measure in ("comments", "ratio")
+
     def few_posts(self, institution: Institution) -> int | None:
         """Return how many posts a target on a share covers in its year, if so few that it is set in whole people."""
         seats = sum(institution.levels[level].numbers.seats_in(self.year) for level in self.levels(institution))
@@ -178,14 +182,14 @@ class SingleTarget(Declared):
         """Return the posts that it covers: "senior posts", or "posts at Director and above"."""
         if self._spans_levels(institution):
             return f"posts {self.where(institution)}"
-        return posts(institution, self.named_scope(institution))
+        return institution.posts(self.named_scope(institution))
 
     def where(self, institution: Institution) -> str:
         """Return where it applies: "in senior levels", or "at Director and above"."""
         scope = self.named_scope(institution)
         if self._spans_levels(institution):
             return f"at {institution.name_levels([scope])} and above"
-        return where(institution, scope)
+        return institution.where(scope)
 
     def words(self, institution: Institution) -> str:
         """Return it for the middle of a sentence: "women in at least 40% of senior posts by 2036"."""
@@ -265,6 +269,14 @@ class Target(SingleTarget):
     @property
     def last_year(self) -> int:
         return max(single.year for single in (self, *self.also))
+
+    @property
+    def needs_meetings(self) -> bool:
+        return any(single.is_on_meetings for single in (self, *self.also))
+
+    def covered(self, institution: Institution) -> set[int]:
+        """Return the levels at which the targets lie. A pay gap lies at none."""
+        return {level for one in self.each if one.measure != "pay_gap" for level in one.levels(institution)}
 
     def with_each(self, targets: Sequence[SingleTarget]) -> Self:
         """Return the same terms for these targets."""

@@ -3,11 +3,13 @@
 Differences are taken between rounded figures, so that they add up for a reader.
 """
 
+import itertools
 import json
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
+Item = TypeVar("Item")
 MISSING = "–"
 
 
@@ -30,9 +32,45 @@ def number(value: float, digits: int = 0, signed: bool = False) -> str:
     return ("−" if value < 0 else "+" if signed else "") + size
 
 
+def non_empty(*parts: str | None) -> list[str]:
+    """Return those of the parts that say anything."""
+    return [part for part in parts if part]
+
+
+def distinct(items: Iterable[Item]) -> list[Item]:
+    """Return the items in their order, each once."""
+    return list(dict.fromkeys(items))
+
+
+def those_that_apply(conditions: Mapping[str, object]) -> list[str]:
+    """Return the words whose condition holds."""
+    return [words for words, holds in conditions.items() if holds]
+
+
+def joined(*parts: str | None, by: str = " ") -> str:
+    """Return the parts as one text, without those that say nothing."""
+    return by.join(non_empty(*parts))
+
+
 def listing(items: Sequence[str]) -> str:
     """Return the items joined as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return joined(", ".join(items[:-1]), *items[-1:], by=" and ")
+
+
+def from_to(low: object, high: object) -> str:
+    """Return "3 to 5", or "3" where both ends read the same."""
+    return str(low) if low == high else f"{low} to {high}"
+
+
+def shortened(name: str, width: int) -> str:
+    """Shorten a name by cutting its middle, since names that share a beginning differ at the end."""
+    return name if len(name) <= width else f"{name[: width - 1 - width // 3]}…{name[-(width // 3) :]}"
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """Return the name, with the lowest number after it that tells it from those that are taken."""
+    numbered = (name if number == 1 else f"{name} {number}" for number in itertools.count(1))
+    return next(candidate for candidate in numbered if candidate not in taken)
 
 
 def quoted(names: Sequence[str]) -> str:
@@ -79,10 +117,16 @@ class Unit(NamedTuple):
 
     def rounded(self, value: float) -> float:
         """Return the value scaled and rounded as it is shown."""
-        return round(value * self.scale, self.digits)
+        return round(float(value) * self.scale, self.digits)
 
-    def show(self, value: float) -> str:
-        return MISSING if math.isnan(value) else number(self.rounded(value), self.digits, self.signed) + self.suffix
+    def as_shown(self, value: float) -> float:
+        """Return the value with no more digits than are shown."""
+        return round(self.rounded(value) / self.scale, 8)
+
+    def show(self, value: float | None) -> str:
+        if value is None or math.isnan(value):
+            return MISSING
+        return number(self.rounded(value), self.digits, self.signed) + self.suffix
 
     def show_change(self, change: float) -> str:
         if math.isnan(change):
@@ -90,15 +134,17 @@ class Unit(NamedTuple):
         shown = number(self.rounded(change), self.digits, signed=True)
         return shown + (self.step.removesuffix("s") if shown[1:] == "1" else self.step)
 
-    def show_difference(self, after: float, before: float) -> str:
-        return self.show_change((self.rounded(after) - self.rounded(before)) / self.scale)
+    def difference(self, after: float, before: float) -> float:
+        return (self.rounded(after) - self.rounded(before)) / self.scale
 
-    def show_parts(self, parts: Sequence[float]) -> list[str]:
-        """Format parts so that they add up to their formatted total. The largest absorbs the rounding."""
-        shown = [self.rounded(part) for part in parts]
-        largest = max(range(len(parts)), key=lambda i: abs(parts[i]))
-        shown[largest] += self.rounded(sum(parts)) - sum(shown)
-        return [self.show(part / self.scale) for part in shown]
+    def show_difference(self, after: float, before: float) -> str:
+        return self.show_change(self.difference(after, before))
+
+    def adding_up(self, parts: Sequence[float], total: float) -> list[float]:
+        """Return the parts as they are shown, so that they add up to the total. The largest absorbs the rounding."""
+        shown = list(map(self.as_shown, parts))
+        shown[parts.index(max(parts, key=abs))] += self.as_shown(total) - sum(shown)
+        return shown
 
 
 PERCENT = Unit(1, 100, "%", " points")
@@ -113,6 +159,8 @@ PEOPLE = Unit(0)
 FIRST, SECOND = BOTH = (0, 1)
 """Positions on the group axis. The first group is the one whose share is followed."""
 
+Pair = tuple[int, int]
+"""A count for each group."""
 _ONE = {"women": "a woman", "men": "a man"}
 
 
@@ -143,10 +191,10 @@ class Groups(NamedTuple):
     def heading(self, group: int = FIRST) -> str:
         return upper_first(self[group])
 
-    def fill(self, text: str) -> str:
-        """Put the groups' names for {first}, {second}, {First} and {Second}."""
+    def fill(self, text: str, **more: str) -> str:
+        """Put the groups' names for {first}, {second}, {First} and {Second}, and any `more` words for theirs."""
         first, second = self.people(FIRST), self.people(SECOND)
-        return text.format(first=first, second=second, First=upper_first(first), Second=upper_first(second))
+        return text.format(first=first, second=second, First=upper_first(first), Second=upper_first(second), **more)
 
 
 GENDERS = Groups("women", "men")

@@ -18,9 +18,7 @@ import numpy as np
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.rooms import Rooms, by_group, draw_rooms, lottery_by_ties, mask_of, objectors, seat_bits
 from parity_lab.engine.meetings.teams import BIAS, COST, Teams
-from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.conditions import Conditions
-from parity_lab.study.params import Array
+from parity_lab.study import Array, Assumptions, Conditions
 
 
 class Lessons(NamedTuple):
@@ -97,12 +95,11 @@ def hold_meetings(
     conditions: Conditions,
     stream: Stream,
     worked: Callable[[int], object],
-    personal_costs: bool = False,
     levels: int = 1,
 ) -> MeetingCounts:
     """Hold a year's meetings for the teams of so many `levels`, and return what happened in them.
 
-    Each person's bias changes in place and, with `personal_costs`, so does their cost. `worked` is told of progress.
+    Each person's bias changes in place and, with an exit threshold, so does their cost. `worked` is told of progress.
     """
     lanes = len(teams.seats)
     willing = objectors(teams, assumptions, conditions, levels)
@@ -115,7 +112,7 @@ def hold_meetings(
         rooms = draw_rooms(teams, assumptions, willing, lottery, count, stream)
         spoke = speak_and_learn(teams.people[BIAS], rooms, learning)
         totals += _tally(rooms, spoke, assumptions)
-        if personal_costs:
+        if assumptions.exit_threshold is not None:
             costs = seat_costs(rooms, spoke, assumptions).swapaxes(0, 1)
             np.add.at(teams.people[COST], rooms.person.ravel(), costs.ravel())
         worked(count * lanes)

@@ -17,9 +17,7 @@ import numpy as np
 
 from parity_lab.engine.chance import Stream
 from parity_lab.engine.meetings.teams import ALLY_RANK, RANKS, TARGET_RANK, TIES_RANK, Teams
-from parity_lab.study.assumptions import TEAM_SIZE, Assumptions
-from parity_lab.study.conditions import Conditions, Recruitment
-from parity_lab.study.params import Array, Tenths
+from parity_lab.study import TEAM_SIZE, Array, Assumptions, Conditions, Recruitment, Tenths
 
 _DRAWS = 1 << 16  # the number of different 16-bit draws
 

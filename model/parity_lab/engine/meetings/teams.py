@@ -10,8 +10,7 @@ import numpy as np
 
 from parity_lab.engine.careers import split
 from parity_lab.engine.chance import Stream, round_at_random
-from parity_lab.study.assumptions import TEAM_SIZE, TIES_TENTHS, Assumptions
-from parity_lab.study.params import Array
+from parity_lab.study import TEAM_SIZE, TIES_TENTHS, Array, Assumptions
 
 RANKS = 1000
 """A person's rank in a trait's table of tenths is kept in thousandths, so that extra objection can

@@ -8,11 +8,11 @@ from itertools import chain, groupby, permutations
 from parity_lab.importer.cells import NUMBER, PERIOD, WITHHELD, key, period_ends
 from parity_lab.importer.counts import HEADING, HEADING_YEAR
 from parity_lab.importer.files import Sheet
-from parity_lab.importer.reading import Answers, Question, quoted
+from parity_lab.importer.reading import Answers, Question, ValuesByName, quoted
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft, holding, spelt
 from parity_lab.importer.table import BLOCK, SHEET, Column, Table, one_table
-from parity_lab.study.words import GENDERS
+from parity_lab.study import GENDERS
 
 _ROWS_SEEN = 120
 _OF_GENDER = words.GENDER | words.WOMEN | words.MEN | words.Words("f")
@@ -165,7 +165,7 @@ def suggest_groups(column: Column, is_meant: bool, draft: Draft) -> None:
             raise Question(f'No row of "{column.name}" is of {name}. It holds {quoted(column.values)}.', other="group")
 
 
-def _suggest_genders(heading: str, groups: dict[str, list[str]], meant: dict[str, str | None], draft: Draft) -> None:
+def _suggest_genders(heading: str, groups: ValuesByName, meant: dict[str, str | None], draft: Draft) -> None:
     groups["other"] = list(draft.reading.other_value)
     unknown: list[str] = []
     for value, gender in meant.items():

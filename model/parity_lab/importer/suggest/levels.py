@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from parity_lab.importer.reading import Question, quoted
+from parity_lab.importer.reading import Question, ValuesByName, quoted
 from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft, spelt
 from parity_lab.importer.suggest.figures import rounding
 from parity_lab.importer.tally import IS_LATEST, OTHER, STAFF, Tally
-from parity_lab.study.institution import MAX_LEVELS
+from parity_lab.study import MAX_LEVELS, distinct, from_to
 
 PROVED = "the file itself"
 _MOST_COMPARED = 200
@@ -42,7 +42,7 @@ def suggest_levels(tally: Tally, values: Sequence[str], is_meant: bool, draft: D
     """Suggest the ladder among a column's `values`. `is_meant` says that the file lists its levels from entry up."""
     told, figures = draft.told, _level_figures(tally)
     merge = {name: spelt(parts, values) for name, parts in told.merge.items()}
-    left_out, levels = spelt(told.left_out, values), list(dict.fromkeys(spelt(told.levels, [*values, *merge])))
+    left_out, levels = spelt(told.left_out, values), distinct(spelt(told.levels, [*values, *merge]))
     name_of = {part: name for name, parts in merge.items() for part in parts}
     draft.put(merge=merge, levels=levels)
     if absent := [name for name in [*levels, *name_of] if name not in [*values, *merge]]:
@@ -174,7 +174,7 @@ def _by_title(names: Sequence[str]) -> list[str]:
     return [ranks[rank] for rank in sorted(ranks)] if len(ranks) == len(names) else []
 
 
-def merged_down(ladder: Mapping[str, list[str]], sizes: Mapping[str, float], most: int) -> dict[str, list[str]]:
+def merged_down(ladder: Mapping[str, list[str]], sizes: Mapping[str, float], most: int) -> ValuesByName:
     """Return the ladder with its smallest neighbours merged until at most this many levels are left."""
     runs = [[name] for name in ladder]
     people = [sum(sizes.get(part, 0) for part in parts) for parts in ladder.values()]
@@ -182,6 +182,4 @@ def merged_down(ladder: Mapping[str, list[str]], sizes: Mapping[str, float], mos
         at = int(np.argmin(np.add(people[:-1], people[1:])))
         runs[at] += runs.pop(at + 1)
         people[at] += people.pop(at + 1)
-    return {
-        " to ".join(dict.fromkeys([run[0], run[-1]])): [part for name in run for part in ladder[name]] for run in runs
-    }
+    return {from_to(run[0], run[-1]): [part for name in run for part in ladder[name]] for run in runs}

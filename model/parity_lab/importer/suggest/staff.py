@@ -12,7 +12,7 @@ from parity_lab.importer.suggest import words
 from parity_lab.importer.suggest.draft import Draft, holding, spelt
 from parity_lab.importer.table import BLOCK, SHEET, Column, Table
 from parity_lab.importer.tally import LEFT, STAFF, ask_which_count
-from parity_lab.study.words import plural
+from parity_lab.study import plural
 
 _OF_A_DATE = (
     words.DATE | words.STAFF | words.Words("original first last working work effective actual contract service")

@@ -8,10 +8,10 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, Self
 from pydantic import Field, model_validator
 
 from parity_lab.study.assumptions import Assumptions
-from parity_lab.study.conditions import Conditions, Schedule
+from parity_lab.study.conditions import Conditions, Levels, Rate, Schedule, Shift
 from parity_lab.study.institution import MAX_LEVELS, Institution
 from parity_lab.study.ladder import LevelNumbers, expected_path, year_zero
-from parity_lab.study.params import Declared, Name, Param, declare
+from parity_lab.study.params import Declared, Name, Param, Record, declare
 from parity_lab.study.words import Groups, lower_first
 
 LAST_YEAR = 200
@@ -40,6 +40,8 @@ class LeverContext(Protocol):
     def varies_by_run(self) -> bool: ...
 
     def schedule(self, levers: Sequence["Lever"], meetings: bool = True) -> Schedule: ...
+
+    def shifts(self, levers: Sequence["Lever"], rate: Rate) -> list[Shift]: ...
 
 
 LEVERS: dict[str, type["Lever"]] = {}
@@ -99,7 +101,7 @@ class Lever(Declared):
         LEVERS.update(known)
 
     @abstractmethod
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         """Return what the lever changes at these levels, in a year in which it is active."""
 
     @abstractmethod
@@ -126,11 +128,11 @@ class Lever(Declared):
         return [cls.usual(baseline)]
 
     @property
-    def requires(self) -> dict[str, Any]:
+    def requires(self) -> Record:
         """The assumptions that the lever needs in order to act as described, with the value that each must have."""
         return {}
 
-    def unmet(self, assumptions: Assumptions) -> dict[str, Any]:
+    def unmet(self, assumptions: Assumptions) -> Record:
         """Return the part of `requires` that these assumptions lack."""
         return {name: value for name, value in self.requires.items() if getattr(assumptions, name) != value}
 
@@ -195,7 +197,7 @@ class Lever(Declared):
         """The names of the levels that the lever is limited to. Empty if it acts at all levels."""
         return ()
 
-    def at(self, baseline: Institution) -> tuple[int, ...]:
+    def at(self, baseline: Institution) -> Levels:
         """Return the indices of the levels at which the lever acts."""
         return tuple(i for i, name in enumerate(baseline.level_names) if name in (self.named_levels or [name]))
 

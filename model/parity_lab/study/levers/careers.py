@@ -6,12 +6,12 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from parity_lab.study.conditions import Conditions, Rate, Reset, Shift
+from parity_lab.study.conditions import Conditions, Levels, Reset, Shift
 from parity_lab.study.institution import Institution
 from parity_lab.study.ladder import LevelNumbers, Origins, expected_flows
 from parity_lab.study.levers.base import CareerLever, Lever, LeverContext, Reach
 from parity_lab.study.params import PAPER, Param, declare
-from parity_lab.study.words import BOTH, FIRST, SECOND, Groups, exact_percent, percent
+from parity_lab.study.words import BOTH, FIRST, SECOND, Groups, exact_percent, from_to, percent
 
 _PLANNED_RISE = 0.15
 
@@ -45,7 +45,7 @@ class EqualityPolicy(CareerLever):
     ))
     # fmt: on
 
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         if self.route == "at_once":
             resets = (Reset(levels, self.share),) if year == max(self.start_year, 1) else ()
             return Conditions((Shift("hire_share", levels, 1.0, self.share, self.share),), resets)
@@ -101,8 +101,8 @@ class EqualityPolicy(CareerLever):
         return self.share < (level.hire_share if self.route == "hiring" else level.share)
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
-        shares, first = self._usual_shares(study.baseline), study.baseline.groups.people()
-        more_hires = study.assumptions.exit_threshold is not None or _shifts(study, others, "outside_hires")
+        shares, first = self._usual_shares(study.baseline), study.baseline.followed
+        more_hires = study.assumptions.exit_threshold is not None or study.shifts(others, "outside_hires")
         if self.route != "hiring" or more_hires:
             return
         if not shares:
@@ -144,7 +144,7 @@ class OpenRecruitment(CareerLever):
     ))
     # fmt: on
 
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         return Conditions((Shift("outside_hires", levels, self.strength(year), low=self.outside),))
 
     def wording(self, groups: Groups) -> str:
@@ -166,9 +166,9 @@ class OpenRecruitment(CareerLever):
     def hint(self, baseline: Institution) -> str:
         if not (today := self._today(baseline)):
             return ""
-        ends = dict.fromkeys([percent(min(today)), percent(max(today))])
+        span = from_to(percent(min(today)), percent(max(today)))
         known = all(own.outside_hires.how in ("given", "measured", "sector") for own in _origins(self, baseline))
-        return f"The baseline {'has' if known else 'assumes'} {' to '.join(ends)} from outside."
+        return f"The baseline {'has' if known else 'assumes'} {span} from outside."
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         today, origins = self._today(study.baseline), _origins(self, study.baseline)
@@ -179,7 +179,7 @@ class OpenRecruitment(CareerLever):
             yield "Entry level is always filled from outside, so open recruitment cannot act."
         elif min(today) >= self.outside and all(own.outside_hires.spread == 1 for own in origins):
             yield "That many posts are already filled from outside, so open recruitment changes nothing."
-        elif unknown and study.baseline.course != "even" and not _shifts(study, others, "hire_share"):
+        elif unknown and study.baseline.course != "even" and not study.shifts(others, "hire_share"):
             yield (
                 "The figures do not tell whether hires are more mixed than promotions, and this baseline takes them as "
                 "alike. So open recruitment does little without a hiring policy."
@@ -209,7 +209,7 @@ class PromotionCorrection(CareerLever):
     ))
     # fmt: on
 
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         low = -math.inf if self.against_only else 0.0
         return Conditions((Shift("promotion_bias", levels, self.removed * self.strength(year), low, 0.0),))
 
@@ -232,13 +232,11 @@ class PromotionCorrection(CareerLever):
         return "No gap was measured here. This shows what even promotion would add."
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
-        biases, first = self._biases(study), study.baseline.groups.people()
-        if len(study.baseline.levels) == 1:
+        biases, first = self._biases(study), study.baseline.followed
+        if not study.baseline.has_several_levels:
             yield "With one level nobody is promoted, so promotion correction cannot act."
         elif not biases:
             yield "Nobody is promoted into these levels, so promotion correction cannot act."
-        elif not self.removed:
-            yield "Promotion correction is set to 0%, so it changes nothing."
         elif min(biases) < 0 and not self.against_only:
             yield f"In this baseline {first} move up more than evenly at some levels, and this undoes that."
         elif max(biases) > 0:
@@ -274,7 +272,7 @@ class Retention(CareerLever):
     type: Literal["retention"] = "retention"
     cut: float = declare(Param("share", "Fewer {first} leave", "The exit rate of {first} falls by this share.", 0.25))
 
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         return Conditions((Shift("exit_rate", levels, self.cut * self.strength(year), high=0.0),))
 
     def wording(self, groups: Groups) -> str:
@@ -303,9 +301,7 @@ class Retention(CareerLever):
 
     def caveats(self, study: LeverContext, others: Sequence[Lever]) -> Iterator[str]:
         if not any(level.exit_rate[FIRST] for level in self.own_levels(study.baseline)):
-            yield f"The exit rate of {study.baseline.groups.people()} here is 0, so retention cannot act."
-        elif not self.cut:
-            yield "Retention is set to 0%, so it changes nothing."
+            yield f"The exit rate of {study.baseline.followed} here is 0, so retention cannot act."
 
 
 class HiringFreeze(CareerLever):
@@ -328,7 +324,7 @@ class HiringFreeze(CareerLever):
             return data | {"end_year": data.get("start_year", 1) + 2}
         return data
 
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         return Conditions((Shift("hires_made", levels, self.strength(year), high=0.0),))
 
     def wording(self, groups: Groups) -> str:
@@ -357,8 +353,3 @@ def _round(size: float) -> float:
 def _origins(lever: CareerLever, baseline: Institution) -> list[Origins]:
     """Return how the rates were obtained at the lever's levels above entry."""
     return [level.origins for level in lever.own_levels(baseline, 1)]
-
-
-def _shifts(study: LeverContext, levers: Sequence[Lever], rate: Rate) -> bool:
-    """Tell whether these levers move the rate in any year."""
-    return any(shift.rate == rate for year in study.schedule(levers) for shift in year.shifts)

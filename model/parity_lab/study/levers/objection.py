@@ -1,12 +1,12 @@
 """The levers on who objects in meetings."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-from parity_lab.study.conditions import Conditions, Recruitment
+from parity_lab.study.conditions import Conditions, Levels, Recruitment
 from parity_lab.study.institution import Institution
 from parity_lab.study.levers.base import Lever, LeverContext, LeverWithLevels, Reach
-from parity_lab.study.params import PAPER, Param, declare
+from parity_lab.study.params import PAPER, Param, Record, declare
 from parity_lab.study.words import Groups, exact_percent
 
 
@@ -45,10 +45,10 @@ class ExtraObjection(LeverWithLevels):
         return self.who == "best_connected"
 
     @property
-    def requires(self) -> dict[str, Any]:
+    def requires(self) -> Record:
         return {"network": True} if self.by_ties else {}
 
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         strength = self.strength(year)
         return Conditions(
             recruitments=(Recruitment(levels, self.targets * strength, self.allies * strength, self.by_ties),)
@@ -81,8 +81,6 @@ class ExtraObjection(LeverWithLevels):
         given = study.assumptions
         if any(self.active(year) and now.silence == 1 for year, now in enumerate(study.schedule(others), 1)):
             yield "While nobody objects, more objection has no effect."
-        if not self.targets and not self.allies:
-            yield "More objection is set to 0%, so it changes nothing."
         if self.unmet(given):
             yield "Without the network everybody is equally connected, so the best connected do the same as anyone."
         elif self.by_ties and given.linked_traits:
@@ -110,7 +108,7 @@ class NoObjection(Lever):
 
     type: Literal["no_objection"] = "no_objection"
 
-    def effect(self, year: int, levels: tuple[int, ...]) -> Conditions:
+    def effect(self, year: int, levels: Levels) -> Conditions:
         return Conditions(silence=self.strength(year))
 
     def wording(self, groups: Groups) -> str:
