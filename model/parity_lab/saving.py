@@ -1,4 +1,4 @@
-"""Reading a file up to a limit, saving one atomically, and checking beforehand that it can be saved."""
+"""Reading the package's data or a file up to a limit, saving one atomically, and checking first that it can be."""
 
 import errno
 import os
@@ -9,6 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 FilePath = str | os.PathLike[str]
+
+
+def packaged(path: str) -> str:
+    """Return the text of a data file, given by its path in this package."""
+    return (Path(__file__).parent / path).read_text("utf-8")
 
 
 def read_up_to(path: FilePath, limit: int) -> bytes:
@@ -22,7 +27,7 @@ def check_writable(path: FilePath) -> None:
     target = Path(path)
     if not target.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, "No such folder", str(target.parent))
-    with _errors_naming(path):
+    with errors_naming(path):
         if target.is_dir():
             raise IsADirectoryError(errno.EISDIR, "This is a folder, not a file")
         if _is_device_or_pipe(target):
@@ -39,7 +44,7 @@ def save(path: FilePath, content: str | bytes) -> None:
     """Save bytes as they are, or text as UTF-8. If the write fails, a file that was there stays as it was."""
     check_writable(path)
     data = content.encode() if isinstance(content, str) else content
-    with _errors_naming(path):
+    with errors_naming(path):
         if _is_device_or_pipe(Path(path)):
             Path(path).write_bytes(data)
             return
@@ -67,9 +72,9 @@ def _draft_beside(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _errors_naming(path: FilePath) -> Iterator[None]:
-    """Make any OSError name the path that the user gave, and not the draft."""
+def errors_naming(path: FilePath, advice: str = "") -> Iterator[None]:
+    """Make any OSError name a path that the user knows, and not a temporary file's, and end with this advice."""
     try:
         yield
     except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise OSError(error.errno, f"{error.strerror}{advice}", os.fspath(path)) from None

@@ -1,15 +1,16 @@
 """The ready-made institutions: a few examples, and the published headcounts of 43 police forces and 66 universities.
 
-organisations.csv lists those. organisation_headcounts.json holds, for each id, one row a year: the women and then the
-men at each published rank, lowest first. Each is read, and an organisation fitted, when it is first asked for.
+examples.toml has most of the examples, and organisations.csv lists the organisations. organisation_headcounts.json
+holds, for each id, one row a year: the women and then the men at each published rank, lowest first. An organisation is
+fitted when it is first asked for.
 Study files and links name these organisations by id, so an id and its figures must never change.
 """
 
 import csv
 import json
-from collections.abc import Callable, Mapping, Sequence
+import tomllib
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from parity_lab.baselines.courses import complete, on_its_course, with_rate, wit
 from parity_lab.baselines.employers import SERVICE, entries_in, key_for, published, published_returns
 from parity_lab.baselines.history import fitted_to
 from parity_lab.baselines.search import Entry, Index
+from parity_lab.saving import packaged
 from parity_lab.study import (
     ASSUMED,
     FIRST,
@@ -29,8 +31,8 @@ from parity_lab.study import (
     Institution,
     Level,
     Origin,
-    Pair,
     PastYear,
+    Record,
     StudyError,
     from_to,
 )
@@ -67,30 +69,7 @@ class Sector(NamedTuple):
         return with_rate(fitted, Origin(how="sector"), **self.turnover) if self.turnover else fitted
 
 
-SECTORS = {
-    "police": Sector(
-        plural="police forces in England and Wales",
-        first_year=2007,
-        # The top three ranks are Superintendent, Chief Superintendent and Chief Officer.
-        levels={"Constable": 0, "Sergeant": 1, "Inspector": 2, "Chief Inspector": 3, "Superintendent and above": 4},
-        senior_from="Inspector",
-        levels_note="the merging of the three small top ranks",
-        source="Home Office, Police workforce open data tables",
-        licence="Open Government Licence",
-        turnover={"exit_rate": 0.06, "outside_hires": 0.0},
-        turnover_note="Nationally, 6.2% of officers left in 2023/24, and almost nobody joins above constable. ",
-    ),
-    "universities": Sector(
-        plural="Italian universities",
-        first_year=2012,
-        # The lowest rank is Research fellow (D).
-        levels={"Researcher (C)": 1, "Associate professor (B)": 2, "Full professor (A)": 3},
-        senior_from="Full professor (A)",
-        levels_note="the choice of grades C to A",
-        source="Ministero dell'Università e della Ricerca, USTAT open data",
-        licence="Italian Open Data Licence",
-    ),
-}
+SECTORS = {key: Sector(**own) for key, own in tomllib.loads(packaged("baselines/sectors.toml")).items()}
 
 
 class Organisation(NamedTuple):
@@ -123,18 +102,13 @@ class Organisation(NamedTuple):
 @cache
 def organisations() -> dict[str, Organisation]:
     """Return every real organisation by its id. This does not read their headcounts."""
-    rows = csv.DictReader(packaged("organisations.csv").splitlines())
+    rows = csv.DictReader(packaged("baselines/organisations.csv").splitlines())
     return {row["id"]: Organisation(**row) for row in rows}
 
 
 @cache
 def _headcounts() -> dict[str, list[list[int]]]:
-    return dict(json.loads(packaged("organisation_headcounts.json")))
-
-
-def packaged(name: str) -> str:
-    """Return the text of a data file that lies beside this module."""
-    return files("parity_lab.baselines").joinpath(name).read_text(encoding="utf-8")
+    return dict(json.loads(packaged("baselines/organisation_headcounts.json")))
 
 
 NOT_OBSERVED = "Nobody observed its meetings, and nothing here is a finding of bias"
@@ -143,8 +117,6 @@ MADE_UP_STAFF = "A made-up staff list"
 OWN_NAME = "Our institution"
 EDITED = " (edited)"
 """What follows a preset's name once its figures have been changed."""
-FIXED_TURNOVER = {"exit_rate": 0.12, "outside_hires": 0.0}
-"""That of the post's companies. Formats 1 to 3 assumed it everywhere."""
 
 
 class Preset(NamedTuple):
@@ -164,21 +136,10 @@ class Preset(NamedTuple):
         return f"Based on {self.published}. Parity Lab added {self.ours}."
 
 
-def _from_post(name: str, counts: Sequence[Pair], bias: float) -> Institution:
-    names = ("Staff", "Manager", "Director", "VP", "Executive")
-    levels = (
-        Level(name=level, people=people, promotion_bias=bias if i else 0.0).rated(ASSUMED, **FIXED_TURNOVER)
-        for i, (level, people) in enumerate(zip(names, counts, strict=True))
-    )
-    return complete(Institution(name=name, levels=tuple(levels)))
-
-
-def _fitted(name: str, *rows: tuple[str, int, int, float, float]) -> Institution:
-    levels = (
-        Level(name=level, people=(women, men)).replace(exit_rate=exits, outside_hires=outside)
-        for level, women, men, exits, outside in rows
-    )
-    return on_its_course(Institution(name=name, levels=tuple(levels)))
+def _example(name: str, levels: list[Record], origins: Record, **about: Any) -> Preset:
+    """Return an entry of examples.toml, with the rates that it leaves out fitted."""
+    institution = Institution.model_validate({"name": name, "levels": [own | {"origins": origins} for own in levels]})
+    return Preset(on_its_course(institution), **about)
 
 
 def paper_team(women: int = 20) -> Institution:
@@ -188,7 +149,7 @@ def paper_team(women: int = 20) -> Institution:
 
 
 def _public_service() -> Preset:
-    data = json.loads(packaged("aps_history.json"))
+    data = json.loads(packaged("baselines/aps_history.json"))
     history = [PastYear(**past) for past in data["history"]]
     return Preset(
         fitted_to(history, data["levels"], name="Australian Public Service", senior_from="SES 1"),
@@ -198,68 +159,11 @@ def _public_service() -> Preset:
     )
 
 
-_POST = (
-    "the headcounts and promotion gap of a made-up company in The Mathematics of Gender Bias (2017)",
-    "the levels' names and the exit rate",
-)
-_PRESS = "as reported in the press"
-_TURNOVER = "exit rates and outside hires, which are illustrative, and the promotion gap, which is fitted"
-_SIZES = f"the levels' sizes, {_TURNOVER}"
-
 DEFAULT_PRESET = "tech_company"
 HISTORY_PRESET = "australian_public_service"
-PRESETS = {
-    "tech_company": Preset(
-        _from_post("Tech company", [(30000, 70000), (2400, 7600), (192, 808), (15, 85), (1, 9)], 0.2), *_POST
-    ),
-    "balanced_company": Preset(
-        _from_post("Balanced company", [(50000, 50000), (4500, 5500), (405, 595), (36, 64), (3, 7)], 0.1),
-        *_POST,
-    ),
-    "paper": Preset(paper_team(), f"one level and no turnover, from {PAPER}", "100 meetings to a year"),
-    "corporate_us": Preset(
-        _fitted(
-            "US corporation",
-            ("Entry level", 14400, 15600, 0.15, 0.0),
-            ("Manager", 3200, 4800, 0.12, 0.3),
-            ("Director", 900, 1600, 0.12, 0.3),
-            ("VP", 256, 544, 0.12, 0.3),
-            ("SVP", 70, 180, 0.12, 0.3),
-            ("C-suite", 13, 37, 0.15, 0.3),
-        ),
-        f"the shares, from McKinsey & LeanIn.Org, Women in the Workplace 2022, {_PRESS}",
-        _SIZES,
-    ),
-    "eu_university": Preset(
-        _fitted(
-            "EU university",
-            ("Early career (grade C)", 705, 795, 0.12, 0.0),
-            ("Mid-career (grade B)", 360, 540, 0.06, 0.3),
-            ("Professor (grade A)", 130, 370, 0.06, 0.3),
-        ),
-        f"the shares, from the European Commission's She Figures 2021, {_PRESS}",
-        _SIZES,
-    ),
-    "us_law_firm": Preset(
-        _fitted("US law firm", ("Associate", 503, 497, 0.18, 0.0), ("Partner", 139, 361, 0.07, 0.3)),
-        f"the shares, from NALP's figures for 2023, {_PRESS}",
-        _SIZES,
-    ),
-    "uk_civil_service": Preset(
-        _fitted(
-            "UK Civil Service",
-            ("Administrative", 77540, 59620, 0.1, 0.0),
-            ("Executive Officer", 74880, 56390, 0.08, 0.55),
-            ("Higher and Senior Officer", 72860, 68660, 0.07, 0.4),
-            ("Grades 6 and 7", 33930, 35510, 0.07, 0.25),
-            ("Senior Civil Service", 3410, 3810, 0.12, 0.2),
-        ),
-        "the headcounts, from Civil Service Statistics 2022, table 1",
-        _TURNOVER,
-        made_up=False,
-    ),
-    HISTORY_PRESET: _public_service(),
-}
+PRESETS = {key: _example(**own) for key, own in tomllib.loads(packaged("baselines/examples.toml")).items()}
+PRESETS[HISTORY_PRESET] = _public_service()
+PRESETS["paper"] = Preset(paper_team(), f"one level and no turnover, from {PAPER}", "100 meetings to a year")
 
 
 def find_preset(key: str) -> Preset | None:

@@ -12,6 +12,7 @@ from parity_lab.study import (
     ADDED_EVENTS,
     BOTH,
     FIRST,
+    QUARTERS,
     SECOND,
     SMALL_COUNT,
     Array,
@@ -201,9 +202,6 @@ def _pools(people: Array) -> list[list[int]]:
     return pools
 
 
-_QUARTERS = ("the lowest quarter", "the second quarter", "the third quarter", "the top quarter")
-
-
 def small_counts(institution: Institution) -> dict[str, tuple[str, ...]]:
     """Return each kind of figure in which a reader of the saved institution could find a small count, and where."""
     if institution.returns:  # they hold only the percentages that the law has published
@@ -219,7 +217,11 @@ def small_counts(institution: Institution) -> dict[str, tuple[str, ...]]:
         "earlier years": _levels_in(institution, [past.people for past in institution.history if past.people != today]),
         "hires, promotions or leavers": levels_with_small_flows(institution),
         "pay that is not pooled": small_today if is_unpooled else [],
-        "pay quartiles": [name for name, pair in zip(_QUARTERS, quartiles or (), strict=False) if any_small(pair)],
+        "pay quartiles": [
+            f"the {name.lower()} quarter"
+            for name, pair in zip(QUARTERS, quartiles or (), strict=False)
+            if any_small(pair)
+        ],
     }
     return {figures: tuple(where) for figures, where in found.items() if where}
 

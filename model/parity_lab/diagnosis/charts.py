@@ -52,6 +52,7 @@ from parity_lab.study import (
     PEOPLE,
     PERCENT,
     POINTS,
+    QUARTERS,
     SECOND,
     Institution,
     Pair,
@@ -68,7 +69,6 @@ NOT_STATUTORY = (
 FLOW_NAMES = {"hires": "Hired", "promotions": "Promoted", "leavers": "Left"}
 READ_AS = {"against": "Loses ground", "for": "Gains ground", "even": "No clear difference", "few": "Too few to tell"}
 _MOST_STEPS = 5  # in a document's chart of the flows
-_QUARTERS = ("Lowest paid", "Lower middle", "Upper middle", "Highest paid")
 
 
 def _share_of(institution: Institution) -> str:
@@ -106,24 +106,21 @@ def pay_chart(institution: Institution) -> Chart | None:
     if not institution.measured_pay or not (quartiles := institution.measured_pay.quartiles):
         return None
     about = f"The share of {institution.followed} in each pay quartile. {NOT_STATUTORY}"
-    counts = dict(zip(_QUARTERS, quartiles, strict=True))
+    counts = dict(zip(QUARTERS, quartiles, strict=True))
     return _counts_chart(pay_sentence(institution) or "", about, institution, "Quartile", counts)
 
 
 def level_pay_chart(institution: Institution) -> Chart | None:
     """Return the chart, or None if no level's gap can be shown."""
-    if not (gaps := {institution.levels[i]: gap for i, gap in reversed(level_gaps(institution).items())}):
+    if not (gaps := {institution.level_names[i]: gap for i, gap in reversed(level_gaps(institution).items())}):
         return None
-    groups = institution.groups
-    about = f"The gap in mean pay at each level. Above 0, {groups.people(SECOND)} are paid more."
-    rows = [[level.name, *map(PEOPLE.show, level.pay or ()), PERCENT.show(gap)] for level, gap in gaps.items()]
+    about = f"The gap in mean pay at each level. Above 0, {institution.groups.people(SECOND)} are paid more."
     return rows_chart(
         level_gaps_sentence(institution) or "",
-        f"{about} {level_gaps_left_out(institution)}".strip(),
+        joined(about, level_gaps_left_out(institution)),
         PERCENT,
-        [level.name for level in gaps],
+        list(gaps),
         Series("Gap", list(gaps.values()), shape="bars"),
-        numbers=Table(["Level", *(f"Mean pay, {groups.people(g)}" for g in BOTH), "Gap"], rows),
         simulated=False,
     )
 

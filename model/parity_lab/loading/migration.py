@@ -18,10 +18,11 @@ from parity_lab.baselines.courses import (
     with_rate,
     without_solved_rates,
 )
-from parity_lab.baselines.presets import FIXED_TURNOVER, PRESETS, organisation_of, paper_team, with_preset_spelled_out
+from parity_lab.baselines.presets import PRESETS, organisation_of, paper_team, with_preset_spelled_out
 from parity_lab.study import ASSUMED, FIRST, Institution, Origin, PlanBasis, Record, Study
 
 _OLD_DRIFT = 0.08
+_FIXED_TURNOVER = {"exit_rate": 0.12, "outside_hires": 0.0}
 _ALTERATIONS = {
     "merged": "small levels are merged",
     "rounded": "a headcount of 2 stands for any from 1 to 4",
@@ -133,14 +134,14 @@ def _changed(record: Record, path: str, change: Callable[[Record], Record]) -> R
 
 
 def _with_old_turnover(level: Record) -> Record:
-    assumed = {rate: {"how": "assumed"} for rate in FIXED_TURNOVER if rate not in level}
-    return FIXED_TURNOVER | _changed({"origins": {}} | level, "origins", lambda origins: origins | assumed)
+    assumed = {rate: {"how": "assumed"} for rate in _FIXED_TURNOVER if rate not in level}
+    return _FIXED_TURNOVER | _changed({"origins": {}} | level, "origins", lambda origins: origins | assumed)
 
 
 def _with_fixed_turnover(preset: Institution) -> Institution:
     """Return a preset as version 3 had it: no run draws its turnover, and a real organisation has the post's."""
     if organisation_of(preset):
-        return with_rate(preset, ASSUMED, **FIXED_TURNOVER)
+        return with_rate(preset, ASSUMED, **_FIXED_TURNOVER)
     levels = list(preset.levels)
     for i, rate in drawn_rates(preset):
         levels[i] = levels[i].rated(ASSUMED, **{rate: getattr(levels[i], rate)})

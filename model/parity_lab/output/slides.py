@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import pairwise
 from os.path import commonprefix
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pptx import Presentation
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
-from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.util import Inches, Pt
 
 from parity_lab.output.chart import ACCENT, INK
@@ -38,10 +38,10 @@ class Box(NamedTuple):
 
 
 _Texts = Sequence[Sequence[str]]
-_SLIDE = Box(0, 0, 7.5 * 16 / 9, 7.5)
+_TEMPLATE = Path(__file__).with_name("templates") / "slides.pptx"
+"""An empty 16:9 presentation with one layout, a title alone. Its font, Arial, has the same widths everywhere."""
 _TOPIC, _CONTENT, _FOOT = Box(0.6, 0.4, 12.13, 0.3), Box(0.6, 0.7, 12.13, 6.15), Box(0.6, 7.0, 12.13, 0.3)
 _SOFT, _TINT, _WHITE = "#566064", "#f1f5f3", "#ffffff"
-_TITLE_ONLY = 5  # among the layouts of python-pptx's template
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # Office's "No Style, No Grid"
 _SHORT = 30  # characters: a name or a date, which is repeated as it is
 _READABLE = 12  # points
@@ -59,11 +59,10 @@ def slides(outline: Outline) -> bytes:
 
 class _Deck:
     def __init__(self, outline: Outline) -> None:
-        self.file, self._outline = _blank_file(), outline
+        self.file, self._outline = Presentation(str(_TEMPLATE)), outline
         self._safe = partial(office_text, names=outline.names)
         about = self.file.core_properties
-        about.title, about.author, about.last_modified_by = self._safe(outline.title), "Parity Lab", ""
-        about.comments = outline.notices[0]
+        about.title, about.comments = self._safe(outline.title), outline.notices[0]
         about.created = about.modified = datetime.now(UTC)
         link = [f"This study in Parity Lab: {outline.link}"] if outline.link else []
         self._new_slide(outline.title, Box(0.9, 1.5, 11.5, 1.5), 46, _WHITE, [outline.credit, *link])
@@ -220,22 +219,3 @@ def _without_repeats(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
         return cell.replace(shared, "As above", 1) if len(shared) > _SHORT else cell
 
     return [*rows[:1], *(list(map(said_once, row, before)) for before, row in pairwise(rows))]
-
-
-def _blank_file() -> Any:
-    """Return python-pptx's 4:3 template as an empty 16:9 presentation, with only the layout that is used."""
-    file: Any = Presentation()
-    stretch = Inches(_SLIDE.width) / file.slide_width
-    file.slide_width, file.slide_height = _SLIDE.lengths[2:]
-    file.element.sldSz.set("type", "screen16x9")
-    properties = file.part.package.part_related_by(RELATIONSHIP_TYPE.EXTENDED_PROPERTIES)
-    properties.blob = properties.blob.replace(b"(4:3)", b"(16:9)")
-    layouts = list(file.slide_layouts)
-    for layout in layouts:
-        if layout is not layouts[_TITLE_ONLY]:
-            file.slide_layouts.remove(layout)
-    for shape in file.slide_master.placeholders:
-        shape.left, shape.width = round(shape.left * stretch), round(shape.width * stretch)
-    theme = file.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
-    theme.blob = theme.blob.replace(b'"Calibri"', b'"Arial"')  # which has the same widths wherever it is opened
-    return file

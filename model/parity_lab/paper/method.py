@@ -3,12 +3,12 @@
 import json
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from parity_lab.baselines.presets import SECTORS
 from parity_lab.output import INK, NEUTRAL, VIOLET, Axis, Chart, Look, Series, Table
+from parity_lab.saving import packaged
 from parity_lab.study import (
     GENDERS,
     LEVERS,
@@ -104,7 +104,7 @@ _TOP = 0.65
 @cache
 def held_out_chart() -> Chart:
     """Return the chart of the cases that `benchmarks.accuracy` last saved."""
-    saved = json.loads(files("parity_lab.paper").joinpath("held_out.json").read_bytes())
+    saved = json.loads(packaged("paper/held_out.json"))
     points = {name: np.array(column) for name, column in saved["points"].items()}
     drawn, errors = points["horizon"] == _YEARS, saved["errors"]
     actual, series = points["actual"][drawn], []

@@ -22,7 +22,6 @@ from parity_lab.study import (
     Plan,
     Study,
     StudyError,
-    evidence_for,
     lower_first,
     plural,
     upper_first,
@@ -47,7 +46,11 @@ def actions_on_offer(lever: str | None, baseline: Institution) -> list[Action]:
     if baseline.returns and (purposes := _PURPOSES.get(lever)):
         listed = (item for item in LISTED.items() if item[1].purpose in purposes)
         return [Action(lever=lever, what=name, evidence=own.evidence) for name, own in listed]
-    researched = [Action(lever=lever, what=item.action, evidence=key) for key, item in evidence_for(lever).items()]
+    researched = [
+        Action(lever=lever, what=item.action, evidence=key)
+        for key, item in EVIDENCE.items()
+        if item.helps and lever in (item.levers or [None])
+    ]
     return [*researched, *(Action(lever=lever, what=usual) for usual in (LEVERS[lever].actions if lever else ()))]
 
 

@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial, reduce
 from itertools import product
 from tempfile import TemporaryFile, gettempdir
@@ -24,6 +24,7 @@ from parity_lab.running import limits
 from parity_lab.running.cache import Cache
 from parity_lab.running.pool import Progress, unheard
 from parity_lab.running.simulator import ResultKey, Simulator, key_of
+from parity_lab.saving import errors_naming
 from parity_lab.study import ALL, PEOPLE, Array, Study, StudyError
 
 
@@ -206,6 +207,10 @@ def _figures(
         return [{metric: _read(stored, per_run) for metric, stored in case.items()} for case in cases]
 
 
+def _naming_the_folder() -> AbstractContextManager[None]:
+    return errors_naming(gettempdir(), ", so the runs cannot be kept there. Make room, or set TMPDIR to another folder")
+
+
 def _store(file: IO[bytes], values: Array) -> _Stored:
     offset, unwritten = file.tell(), values.tobytes()
     with _naming_the_folder():
@@ -224,17 +229,6 @@ def _read(stored: list[_Stored], per_run: bool) -> Array:
         for first in range(0, years, step)
     )
     return np.concatenate([slab if per_run else summary(slab) for slab in slabs])
-
-
-@contextmanager
-def _naming_the_folder() -> Iterator[None]:
-    """Make any OSError name the temporary folder, and say what to do."""
-    folder = gettempdir()
-    try:
-        yield
-    except OSError as error:
-        reason = f"{error.strerror}, so the runs cannot be kept there. Make room, or set TMPDIR to another folder"
-        raise OSError(error.errno, reason, folder) from None
 
 
 def _values(path: str, values: Iterable[Any]) -> list[Any]:

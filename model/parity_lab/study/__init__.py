@@ -91,7 +91,6 @@ from parity_lab.study.plan import (
     Statement,
     Way,
     counted_years,
-    evidence_for,
     yearly_figures,
 )
 from parity_lab.study.returns import (

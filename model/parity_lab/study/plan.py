@@ -1,6 +1,7 @@
 """A plan: levers, what the simulation expected of them, and actions. Once adopted, none of it is computed again."""
 
 import json
+import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -9,6 +10,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, StrictBool, model_validator
 
+from parity_lab.saving import packaged
 from parity_lab.study.assumptions import Assumptions
 from parity_lab.study.institution import MAX_LEVELS, Count, Institution, Level, PastYear
 from parity_lab.study.ladder import Course
@@ -24,14 +26,12 @@ MAX_ACTIONS = 20
 LONGEST_ACTION, LONGEST_REMARK, LONGEST_STATEMENT = 1200, 400, 4000  # characters
 EARLIEST_DATE, LATEST_DATE = date(1900, 1, 1), date(2300, 12, 31)
 
-_GUIDANCE = "UK Office for Equality and Opportunity, 2025"
-_KALEV = "Kalev, Dobbin and Kelly, 2006"
-_HIRING = ("equality_policy", "open_recruitment")
+_ACTIONS = tomllib.loads(packaged("study/actions.toml"))
 
 
 class Evidence(NamedTuple):
     action: str
-    levers: tuple[str, ...]
+    levers: Sequence[str]
     """The types of the levers that it serves. With none, it serves the plan as a whole."""
     found: str
     kind: str
@@ -41,84 +41,7 @@ class Evidence(NamedTuple):
     helps: bool = True
 
 
-EVIDENCE = {
-    "flexible_adverts": Evidence(
-        "Advertise every job as flexible",
-        _HIRING,
-        "Graded effective, and one insurer then had about 16% more applications from women",
-        "guidance, and one firm before and after",
-        f"{_GUIDANCE}; Hacohen and others, 2020",
-    ),
-    "structured_interviews": Evidence(
-        "Use structured interviews", (*_HIRING, "promotion_correction"), "Graded effective", "guidance", _GUIDANCE
-    ),
-    "stated_salary": Evidence(
-        "State the salary, and whether it can be negotiated", _HIRING, "Graded effective", "guidance", _GUIDANCE
-    ),
-    "open_criteria": Evidence(
-        "Publish the criteria for promotion and pay",
-        ("promotion_correction",),
-        "Graded effective",
-        "guidance",
-        _GUIDANCE,
-    ),
-    "mentoring": Evidence(
-        "Offer mentoring",
-        ("promotion_correction", "retention"),
-        "Women economists who drew a mentoring workshop by lot were about 11 points likelier to hold a tenured or "
-        "tenure-track post, while across firms the effects were modest",
-        "a randomised trial, and an observational study",
-        f"Ginther, Currie, Blau and Croson, 2020; {_KALEV}",
-    ),
-    "hybrid_work": Evidence(
-        "Offer hybrid work",
-        ("retention",),
-        "At one firm, two days a week at home cut quits by a third among 1,612 staff, significantly so for women, "
-        "with no effect on promotion",
-        "a randomised trial",
-        "Bloom, Han and Liang, 2024",
-        yardstick="one trial of hybrid work found a third fewer quits, at one firm",
-    ),
-    "accountability": Evidence(
-        "Make somebody accountable for the targets",
-        (),
-        "Graded effective, and across firms assigning responsibility had the broadest effects",
-        "guidance, and an observational study",
-        f"{_GUIDANCE}; {_KALEV}",
-    ),
-    "well_connected": Evidence(
-        "Recruit well-connected people to speak up",
-        ("extra_objection",),
-        "In 56 schools, pupils who stood against conflict did more where they were well connected. That was neither "
-        "workplaces nor sexism, and the overall effect was not significant once corrected",
-        "a randomised trial",
-        "Paluck, Shepherd and Aronow, 2016",
-    ),
-    "bias_training": Evidence(
-        "Unconscious-bias training alone",
-        (),
-        "No evidence that it changes behaviour for long, and it can backfire",
-        "a review, and an observational study",
-        f"Behavioural Insights Team; {_KALEV}",
-        helps=False,
-    ),
-    "women_on_panels": Evidence(
-        "More women on selection panels",
-        (),
-        "No more women were promoted for it in Italian and Spanish academia",
-        "random assignment",
-        "Bagues, Sylos-Labini and Zinovyeva, 2017",
-        helps=False,
-    ),
-}
-
-
-def evidence_for(lever: str | None) -> dict[str, Evidence]:
-    """Return the actions that research supports for a type of lever, or with None for the plan as a whole.
-
-    None of that research enters the model.
-    """
-    return {key: item for key, item in EVIDENCE.items() if item.helps and lever in (item.levers or (None,))}
+EVIDENCE = {key: Evidence(**item) for key, item in _ACTIONS["evidence"].items()}
 
 
 WHOLE_PLAN, MENOPAUSE = "The plan as a whole", "The menopause"
@@ -130,27 +53,8 @@ class Listed(NamedTuple):
 
 
 FOR_EITHER = "Advertise flexible working arrangements in job adverts"
-LISTED = {
-    "Make job descriptions inclusive": Listed("Hiring"),
-    "Encourage applications from a range of candidates": Listed("Hiring"),
-    "Reduce unconscious bias in CV screening": Listed("Hiring"),
-    "Use fair and structured interview techniques": Listed("Hiring", "structured_interviews"),
-    "Advertise leave policies in job adverts": Listed("Hiring"),
-    FOR_EITHER: Listed("Hiring", "flexible_adverts"),
-    "Automatically consider eligible employees for promotion": Listed("Promotion"),
-    "Encourage employee development through actionable steps": Listed("Promotion"),
-    "Offer mentoring, sponsorship and other development programmes": Listed("Promotion", "mentoring"),
-    "Increase transparency for pay, promotion and rewards": Listed("Promotion", "open_criteria"),
-    "Enhance and promote flexible working and leave policies": Listed("Retention", "hybrid_work"),
-    "Set targets to improve gender representation": Listed(WHOLE_PLAN, "accountability"),
-    "Train managers to support employees experiencing menopause": Listed(MENOPAUSE),
-    "Offer occupational health advice to employees experiencing menopause": Listed(MENOPAUSE),
-    "Set up menopause support groups and networks": Listed(MENOPAUSE),
-    "Offer workplace adjustments to employees experiencing menopause": Listed(MENOPAUSE),
-    "Conduct a menopause risk assessment for your workplace": Listed(MENOPAUSE),
-    "Review policies and procedures to meet the needs of employees experiencing menopause": Listed(MENOPAUSE),
-}
-"""The actions of a statutory plan, as the UK's gender pay gap service named them in June 2026."""
+LISTED = {name: Listed(**item) for name, item in _ACTIONS["listed"].items()}
+"""The actions of a statutory plan, as the UK's gender pay gap service names them."""
 
 
 def _printable(text: str) -> str:

@@ -3,6 +3,7 @@
 A return is noisy, and about 3% look mistaken. So a simulation starts from several, and not from the latest alone.
 """
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Self
@@ -10,6 +11,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
+from parity_lab.saving import packaged
 from parity_lab.study.params import Array, CalendarYear, Declared
 
 QUARTERS = ("Lower", "Lower middle", "Upper middle", "Top")
@@ -36,27 +38,7 @@ class Industry(NamedTuple):
     """What people also search it by."""
 
 
-INDUSTRIES = {
-    "Agriculture": Industry(1, "farming employers", "farm forestry fishing"),
-    "Mining": Industry(5, "mining employers", "oil gas quarrying"),
-    "Manufacturing": Industry(10, "manufacturers", "factory engineering automotive pharmaceutical"),
-    "Energy": Industry(35, "energy suppliers", "electricity power utilities"),
-    "Water and waste": Industry(36, "employers in water and waste", "recycling utilities"),
-    "Construction": Industry(41, "construction firms", "building builders"),
-    "Wholesale and retail": Industry(45, "wholesalers and retailers", "shop store supermarket"),
-    "Transport": Industry(49, "transport employers", "logistics rail airline haulage"),
-    "Hotels and food": Industry(55, "employers in hotels and food", "hospitality restaurant catering pub"),
-    "Information and communication": Industry(58, "media and technology firms", "it tech software telecoms"),
-    "Finance and insurance": Industry(64, "finance and insurance firms", "bank banking financial investment"),
-    "Real estate": Industry(68, "real estate firms", "property housing"),
-    "Professional and technical": Industry(69, "professional firms", "law legal consulting accounting research"),
-    "Administrative services": Industry(77, "administrative service firms", "recruitment cleaning security"),
-    "Public administration": Industry(84, "public bodies", "government council sector"),
-    "Education": Industry(85, "employers in education", "school college university academy"),
-    "Health and social work": Industry(86, "employers in health and care", "nhs hospital healthcare"),
-    "Arts and recreation": Industry(90, "employers in arts and recreation", "sport leisure entertainment"),
-    "Other services": Industry(94, "other service employers", "charity membership"),
-}
+INDUSTRIES = {name: Industry(**own) for name, own in tomllib.loads(packaged("study/industries.toml")).items()}
 _Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 
 
