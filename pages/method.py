@@ -4,10 +4,9 @@ from importlib.metadata import PackageNotFoundError, version
 
 import streamlit as st
 
-from parity_lab.baselines.presets import PRESETS
 from parity_lab.output import Table
 from parity_lab.paper.method import FITS, LIMITS, MEETING_LIMITS, held_out_chart, lever_table, parameter_table, sections
-from parity_lab.study import ADDED_EVENTS, Assumptions, upper_first
+from parity_lab.study import ADDED_EVENTS, Assumptions
 from parity_lab.version import MODEL_VERSION
 from ui import markup, navigation
 from ui.charts import show_chart
@@ -86,12 +85,6 @@ with details.expander("The levers, and the usual actions behind them"):
     )
     markup.table(lever_table(), "The levers", "prose")
 
-with details.expander("The ready-made institutions: which numbers are published, and which are ours"):
-    rows = [
-        [preset.institution.name, upper_first(preset.published), upper_first(preset.ours)]
-        for preset in PRESETS.values()
-    ]
-    markup.table(Table(["Institution", "From the source", "Added here"], rows), "Their numbers", "prose")
 
 with details.expander("Every parameter"):
     markup.remark(

@@ -19,7 +19,7 @@ from ui.state import editing, visit
 Setter = Callable[[Any], Any]
 PROBLEM = "problem-shown"
 """Where session state holds the error that the page shows."""
-YEARS_ON_OFFER = 50
+_YEARS_ON_OFFER = 50
 """How far past today a list of years reaches."""
 _PLAIN = re.compile(r"(?:[^\W_]|[ ,'’+/]|(?<=\w )[(&]|(?<=[^\W\d])\)|(?<=\w)-(?=\w))+")
 
@@ -74,28 +74,10 @@ def plain(groups: Groups) -> Groups:
     return Groups(*map(plain_name, groups, ("first group's staff", "second group's staff")))
 
 
-def year(param: Param, key: str, value: int | None, setter: Setter, study: Study) -> None:
-    """Draw an input for a lever's year. It shows the calendar year, and takes that or a number of years from now."""
-    start, high = study.baseline.year or 0, int(param.high)
-    in_calendar = f"a year from {start + study.first_year} to {start + high}, or " if start else ""
-    allowed = f"{in_calendar}a number of years from now, from 1 to {high - study.age}"
-
-    def set_year(typed: int | None) -> None:
-        if typed is None or 1 <= typed <= high - study.age:
-            setter(typed and typed + study.age)
-        elif 1 <= typed - start <= high:
-            setter(typed - start)
-        else:
-            visit().problem = f"That change was not made. “{param.label}” cannot be {typed}. Type {allowed}."
-
-    st.number_input(
-        param.label,
-        value=None if param.unset else "min",
-        step=1,
-        placeholder=param.unset,
-        help=f"Type {allowed}.",
-        **bound(key, None if value is None else start + value, set_year),
-    )
+def year(label: str, study: Study, first: int, tied: Record, last: int = 0, before: str = "", **more: Any) -> None:
+    """Draw a list of simulated years by their calendar names, with the one that it is `tied` to wherever that lies."""
+    years = {*range(first, (last or study.age + _YEARS_ON_OFFER) + 1), st.session_state[tied["key"]]} - {None}
+    choose(label, {year: before + study.baseline.when(year) for year in sorted(years)}, **tied, **more)
 
 
 def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = False) -> None:

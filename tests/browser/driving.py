@@ -23,6 +23,15 @@ LAUNCHER = (
 )
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
+_AT_REST = """() => document.getAnimations().every((animation) =>
+    animation.playState !== "running" || animation.effect.getComputedTiming().endTime === Infinity)"""
+
+
+def still(page):
+    """Wait until the page is whole, and nothing is fading in or sliding open."""
+    settle(page).wait_for_function(_AT_REST)
+    return page
+
 
 def need(found, reason):
     if not found:
@@ -62,7 +71,11 @@ def press(within, name):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    (box := page.get_by_role("combobox", name=label)).wait_for()
+    still(page)
+    box.scroll_into_view_if_needed()
+    page.evaluate(TWO_FRAMES)  # in which the scroll is announced, which would close the list
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
 
 

@@ -4,12 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driving import address, settle
+from tests.browser.driving import address, settle, still
 from tests.ui.driving import QUICK, study_in
 from ui.navigation import PAGES
 
-FADED_IN = """() => document.getAnimations().every((animation) =>
-    animation.playState !== "running" || animation.effect.getComputedTiming().endTime === Infinity)"""
 TOO_WIDE = """() => {
     document.querySelectorAll("details").forEach(part => part.open = true);
     return [...document.querySelectorAll(".pl-table")]
@@ -39,7 +37,7 @@ def test_every_page_passes_axe_fits_the_screen_and_describes_its_charts(visit, s
             page.get_by_role("link", name=title, exact=True).click()
         expect(page.locator(f".st-key-page-{name} .js-plotly-plot .trace").first).to_be_attached()
         expect(page.locator("html[data-loading]")).to_have_count(0)
-        settle(page).wait_for_function(FADED_IN)
+        still(page)
         expect(page).to_have_title(f"{PAGES[name]} · Parity Lab")
         found[name] = violations(page)
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name
@@ -55,8 +53,7 @@ def test_on_a_phone_an_employer_is_found_and_its_statutory_draft_is_copied(visit
     page.evaluate(Axe().axe_script)
 
     def check():
-        settle(page).wait_for_function(FADED_IN)
-        assert violations(page) == []
+        assert violations(still(page)) == []
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
     page.get_by_placeholder("Find an employer").fill("tescos")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import ONE_SCENARIO, address, column, press, settle
+from tests.browser.driving import ONE_SCENARIO, address, column, pick, press, settle
 from tests.ui.driving import study_in
 
 SUM_SHIFTS = """
@@ -12,7 +12,7 @@ new PerformanceObserver((found) => found.getEntries().forEach((shift) => (window
 """
 
 
-def test_a_mailed_link_opens_without_a_jump_and_typed_years_are_kept_or_refused(visit):
+def test_a_mailed_link_opens_without_a_jump_and_a_levers_years_are_set_and_cleared(visit):
     study = ONE_SCENARIO.replace(baseline=ONE_SCENARIO.baseline.replace(year=2030))
     mailed = address(study).replace("?", "?amp;chart=share&amp;amp;level=1&#38;")
     page = visit(mailed, script=SUM_SHIFTS)
@@ -20,19 +20,16 @@ def test_a_mailed_link_opens_without_a_jump_and_typed_years_are_kept_or_refused(
     assert (study_in(page.url), "chart=share&level=1" in page.url) == (study, True)
     assert page.evaluate("window.shifted") < 0.02
 
-    def enter(label, number):
-        box = settle(page).get_by_role("spinbutton", name=label)
-        box.fill(str(number))
-        box.press("Enter")
-
     press(column(page, 1), "Edit")
     page.get_by_text("More on equality policy").click()
-    enter("First year", 5)
-    enter("Last year", 10)
+    pick(page, "First year", "2035")
     expect(page.locator(".st-key-picture-0")).to_contain_text("Starts 2035")
-    expect(column(page, 1)).to_contain_text("stop after 6 years")
-    enter("Last year", 2020)
-    expect(page.locator(".pl-problem")).to_contain_text("“Last year” cannot be 2020")
-    enter("Years to full strength", 900)
+    pick(page, "Last year", "2037")
+    expect(column(page, 1)).to_contain_text("stop after 3 years")
+    settle(page).locator("[class*=end_year]").get_by_role("button", name="Clear").click()
+    expect(column(page, 1)).not_to_contain_text("stop after")
+    box = settle(page).get_by_role("spinbutton", name="Years to full strength")
+    box.fill("900")
+    box.press("Enter")
     reason = page.get_by_role("alert").filter(has_text="between 1 and 200")
     assert reason.bounding_box()["width"] > 100

@@ -134,7 +134,8 @@ def test_a_levers_years_are_calendar_years_and_its_errors_use_the_pages_labels()
 
     def start_in(year):
         key = lever_settings(app, "equality_policy")
-        ran(app.number_input(key=f"{key}-start_year").set_value(year))
+        years = app.selectbox(key=f"{key}-start_year")
+        ran(years.set_value(1 + years.options.index(str(year))))
 
     start_in(2032)
     assert open_study(app).scenarios[0].interventions[0].start_year == 2

@@ -91,13 +91,8 @@ def _focus(study: Study) -> None:
 
 
 def _year(study: Study) -> None:
-    years = study.assumptions.years
-    names = {
-        n: f"to {study.baseline.when(n)}"
-        for n in sorted({years, *range(study.first_year, study.age + widgets.YEARS_ON_OFFER + 1)})
-    }
-    tied = widgets.bound("year", years, editing("Changed the year", Study.setting, "years"))
-    widgets.choose("Year", names, label_visibility="collapsed", width=125, **tied)
+    tied = widgets.bound("year", study.assumptions.years, editing("Changed the year", Study.setting, "years"))
+    widgets.year("Year", study, study.first_year, tied, before="to ", label_visibility="collapsed", width=125)
 
 
 def _assumptions(study: Study) -> None:

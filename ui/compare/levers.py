@@ -115,11 +115,12 @@ def _lever_settings(column: ScenarioColumn, lever: Lever, key: str) -> None:
         actions = f"Usual actions: {', '.join(map(lower_first, lever.actions))}." if lever.actions else ""
         markup.remark(f"{baseline.groups.fill(lever.summary)} {lever.hint(baseline)} {actions} {lever.caution}")
         for name, param in params.items():
-            tie = param, f"{key}-{name}", getattr(lever, name), partial(change, name)
+            tie = f"{key}-{name}", getattr(lever, name), partial(change, name)
             if name in ("start_year", "end_year"):
-                widgets.year(*tie, study)
+                optional: Record = {"index": None, "placeholder": param.unset} if param.unset else {}
+                widgets.year(param.label, study, 1, widgets.bound(*tie), **optional)
             elif name != "levels" and lever.sized_by != (name,) and (name != "route" or lever.is_drastic):
-                widgets.field(*tie)
+                widgets.field(param, *tie)
         st.button("Take this lever out", f"remove-{key}", on_click=change, args=("", None))
 
 

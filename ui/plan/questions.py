@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from parity_lab.compare.edits import with_requirements
 from parity_lab.compare.target_check import odds
 from parity_lab.editing.edits import plan_scenario
 from parity_lab.output import points
@@ -97,10 +96,8 @@ def ask(study: Study, target: Target) -> None:
         if study.target or not is_past_parity(target, baseline):
             markup.remark(remark_on(single, baseline), "answer" if baseline.returns else "small")
     with markup.fields():
-        first = study.plan_start(target)
-        years = {first, *range(study.first_year, target.last_year + 1)}
-        tied = widgets.bound("target-start", first, lambda new: set_target(target, start_year=new))
-        _year_field("The plan starts in", baseline, years, width=160, **tied)
+        tied = widgets.bound("target-start", study.plan_start(target), lambda new: set_target(target, start_year=new))
+        widgets.year("The plan starts in", study, study.first_year, tied, target.last_year, width=160)
         turnover_question(study)
 
 
@@ -138,14 +135,8 @@ def _target_fields(study: Study, target: Target, position: int, number: int) -> 
         low, high = (float(limit * scale) for limit in measure.limits)
         value = tied("value", float(round(single.value * scale, 6)), lambda new: change(value=round(new / scale, 8)))
         st.number_input(measure.value_label, low, high, step=measure.step * scale, format="%g", width=170, **value)
-    years = range(study.plan_start(target), study.age + widgets.YEARS_ON_OFFER + 1)
-    _year_field(
-        "By", baseline, {single.year, *years}, width=115, **tied("year", single.year, lambda new: change(year=new))
-    )
-
-
-def _year_field(label: str, baseline: Institution, years: set[int], **widget: Any) -> None:
-    widgets.choose(label, {year: baseline.when(year) for year in sorted(years)}, **widget)
+    by = tied("year", single.year, lambda new: change(year=new))
+    widgets.year("By", study, study.plan_start(target), by, width=115)
 
 
 def _chance_field(target: Target) -> None:
@@ -207,14 +198,6 @@ def _lever(study: Study, target: Target, span: LeverRange) -> None:
         )
         tied = widgets.bound(f"ceiling-{span.name}", ceiling, lambda new: allow("ceiling", round(new / scale, 8)))
         st.slider(label, low, high, step=step, format=form, **tied)
-    for lever in kind.forms(baseline):
-        if lever.unmet(study.assumptions):
-            about = "It turns the network on, for the baseline too."
-            widgets.button(
-                "Let it choose the best connected",
-                editing("Turned an assumption on", with_requirements, [lever]),
-                help=about,
-            )
     markup.remark(kind.usual(baseline).hint(baseline))
     cost = target.allowance(span.name).cost
     widgets.field(Allowance.params()["cost"], f"cost-{span.name}", cost, partial(allow, "cost"))
