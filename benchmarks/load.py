@@ -43,8 +43,10 @@ async def arrivals(server: Server) -> None:
     report("  results recomputed", watched_server.state(server)["computed"] - before, "", most=0)
     async with visitor(server.port) as guest:
         await guest.open()
-        times = [(await guest.move_lever(51 - n % 2)).last for n in range(41)]
-    report("A cached rerun, server time", statistics.median(times), "s", most=0.1)
+        moves = [await guest.move_lever(51 - n % 2) for n in range(41)]
+    first, _, last = np.median(moves, axis=0)
+    report("A cached rerun, server time: to the first chart", first, "s")
+    report("  to the end, with the pause in which a browser draws that", last, "s", most=0.1)
 
 
 async def search(server: Server) -> None:
@@ -128,11 +130,12 @@ async def heavy(server: Server) -> None:
     await asyncio.sleep(1)
     before = worker_seconds(server)
     await asyncio.sleep(3)
-    report("  the workers' time in 3 s, once they have left", worker_seconds(server) - before, "s", most=0)
+    used = sum(seconds - before.get(worker, 0) for worker, seconds in worker_seconds(server).items())
+    report("  the workers' time in 3 s, once they have left", used, "s", most=0)
 
 
-def worker_seconds(server: Server) -> float:
-    return sum(child.cpu_times().user for child in psutil.Process(server.process.pid).children())
+def worker_seconds(server: Server) -> dict[int, float]:
+    return {child.pid: child.cpu_times().user for child in psutil.Process(server.process.pid).children()}
 
 
 async def memory(server: Server) -> None:

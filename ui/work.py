@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
+from threading import Thread
 
 import streamlit as st
 
@@ -18,7 +19,7 @@ from parity_lab.compare.findings import Comparison
 from parity_lab.engine.results import Runs
 from parity_lab.running import limits
 from parity_lab.running.cache import Cache
-from parity_lab.running.pool import Pool
+from parity_lab.running.pool import LONG, Pool
 from parity_lab.running.simulator import Simulator
 from parity_lab.study import Study
 from ui import view
@@ -60,7 +61,7 @@ class MemoryBudget:
 
 
 _FOR_LARGE = MemoryBudget(128 * 2**20)  # a budget apart, so that large studies hold up no others
-_FOR_MEETINGS = MemoryBudget(256 * 2**20)
+_FOR_MEETINGS = MemoryBudget(64 * 2**20)
 _FOR_UPLOADS = MemoryBudget(1)  # one at a time, as nobody knows what a file will take until it is read
 
 
@@ -129,6 +130,7 @@ def room_for(study: Study, missing: int) -> Iterator[None]:
     size, bar = _result_bytes(study, missing), _ProgressBar()
     with _FOR_LARGE.reserve(size if size > _LARGE else 0, bar.held_up):
         bar.clear()
+        CACHE.make_room(size // 2)  # about what stays of it
         yield
     if missing and _GLIBC:  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end
         _GLIBC.malloc_trim(0)
@@ -147,6 +149,12 @@ def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
         return sim.run_all(study, meetings=meetings)
 
 
+def begin_meetings(study: Study) -> None:
+    """Set idle workers on a study's meetings while the page is drawn. Nothing stops them, so it must be a small one."""
+    if POOL.is_idle and limits.work(study, 1) <= LONG:
+        Thread(target=Simulator(CACHE, POOL).run_all, args=[study], daemon=True).start()
+
+
 @contextmanager
 def comparing(study: Study, meetings: bool = False, futures: int = 1) -> Iterator[Comparison]:
     """Yield the study's results as the visitor is looking at them, for a block that may simulate more."""
@@ -159,7 +167,7 @@ def use_one_heap() -> None:
     """Have all threads allocate from one heap, so that what one frees another can use. Call it before they start."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
-        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2**17)  # large arrays stay out of it, and so leave no gaps
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2**15)  # results stay out of it, and so go back once evicted
 
 
 def _result_bytes(study: Study, cases: int) -> int:

@@ -14,6 +14,7 @@ from parity_lab.running import pool as pools
 from parity_lab.running.pool import LONG, Pool, Task
 from parity_lab.running.simulator import Simulator
 from tests.helpers import same, study_of, until, workers_of
+from ui import work
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or priorities")
 STUDY = study_of("tech_company", years=3, history_years=1, replicates=20)
@@ -60,6 +61,19 @@ def test_workers_hold_all_the_meetings_and_give_the_same_results_in_order(pool, 
     pooled = Simulator(pool=pool)
     pooled._run_here = Mock(side_effect=AssertionError)
     assert all(same(runs, sim.run(*trial)) for runs, trial in zip(pooled.run_many(trials), trials, strict=True))
+
+
+def test_a_page_begins_only_small_meetings_and_only_on_idle_workers(pool, gate, monkeypatch):
+    monkeypatch.setattr(work, "POOL", pool)
+    small, large, late = (STUDY.assuming(seed=seed) for seed in (71, 72, 73))
+    work.begin_meetings(large := large.assuming(meetings_per_year=1000, years=30))
+    work.begin_meetings(small)
+    until(lambda: not work.missing_cases(small) and pool.is_idle)
+    busy = order(pool, gate)
+    work.begin_meetings(late)
+    gate.open()
+    busy.future.result()
+    assert (pool.is_idle, work.missing_cases(large), work.missing_cases(late)) == (True, 1, 1)
 
 
 @posix_only

@@ -85,6 +85,10 @@ def test_the_cache_is_bounded_in_bytes_and_keeps_what_is_pinned():
     for key in range(10):
         cache.put(key, {"nested": [np.zeros(1_000_000, np.uint8)]})
     assert [key for key in ["kept", *range(10)] if cache.get(key) is not None] == ["kept", 8, 9]
+    cache.make_room(1_500_000)
+    assert [key for key in ["kept", 8, 9] if cache.get(key) is not None] == ["kept", 9]
+    cache.make_room(10**9)
+    assert [key for key in ["kept", 9] if cache.get(key) is not None] == ["kept"]
 
 
 @pytest.mark.parametrize(("gives_up", "expected"), [(True, "second"), (False, "first")])

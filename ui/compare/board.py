@@ -19,10 +19,10 @@ from ui.charts import draw, page_width, shown_chart
 from ui.compare import levers
 from ui.compare.details import details
 from ui.state import visit
-from ui.work import comparing, missing_cases
+from ui.work import begin_meetings, comparing
 
 _NARROWEST_COLUMN = 150  # pixels: with less, there is one chart, and the scenarios stand under each other
-_HEAD_START = 0.04  # seconds in which a browser draws a chart, before it is sent the rest of the page
+_HEAD_START = 0.05  # seconds in which a browser draws a chart, before it is sent the rest of the page
 
 
 class _Places(NamedTuple):
@@ -78,11 +78,14 @@ class _Board:
 def _careers() -> _Board:
     """Draw the charts of careers. After a slider's move this runs alone, so that nothing holds them up."""
     study = visit().study
-    is_new = missing_cases(study, meetings=False)
     laid_out = _Board(study)
     laid_out.fill(meetings=False)
-    if st.session_state.pop(levers.CHARTS_FIRST, False):
-        time.sleep(_HEAD_START if is_new else 0)  # otherwise the meetings are ready too
+    is_alone = st.session_state.pop(levers.CHARTS_FIRST, False)
+    if is_alone:
+        time.sleep(_HEAD_START)
+    if view.shows_meetings(study):
+        begin_meetings(study)
+    if is_alone:
         st.rerun()
     return laid_out
 

@@ -38,6 +38,12 @@ class Cache:
             elif keep and _size(value) <= self._recent.maxsize:
                 self._recent[key] = value
 
+    def make_room(self, size: int) -> None:
+        """Evict now what results of this size would evict later, so that the two are never in memory together."""
+        with self._lock:
+            while self._recent and self._recent.currsize + size > self._recent.maxsize:
+                self._recent.popitem()
+
     def discard(self, key: Hashable) -> None:
         with self._lock:
             self._pinned.pop(key, None)

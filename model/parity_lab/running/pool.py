@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from loky import ProcessPoolExecutor
@@ -24,6 +25,7 @@ from loky.backend import resource_tracker
 LONG = 2_500_000
 """A task with more work than this, which is about a second's, is long."""
 _PATIENCE = 30  # a worker counts as hung after so many seconds, plus so many times its task's usual time
+_IDLE_SECONDS = 10  # after which the worker for long tasks ends, and gives its memory back
 _SAFE_PATH = {"PYTHONSAFEPATH": "1"}  # so that a new process takes no file in the working folder for a module
 _log = logging.getLogger(__name__)
 
@@ -76,7 +78,7 @@ class Pool:
         self._lifeline = multiprocessing.Pipe(duplex=False)
         self._short = self._long = ThreadPoolExecutor(size, "worker", self._prepare_thread, (5 if for_server else 0,))
         if for_server:
-            self._long = ThreadPoolExecutor(1, "worker", self._prepare_thread, (10,))
+            self._long = ThreadPoolExecutor(1, "worker", self._prepare_thread, (10, _IDLE_SECONDS))
         self.size = size
 
     def stop(self) -> None:
@@ -89,6 +91,11 @@ class Pool:
             self._long.shutdown()
         while self._workers:
             self._workers.pop().shutdown(kill_workers=True)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether there are workers, and they have nothing to do."""
+        return self.size > 0 and not self._orders
 
     def order(self, task: Task, deliver: Callable[[Any], None]) -> Order | None:
         """Queue a task, or join the order for an equal one. Return None if the caller should run it itself.
@@ -121,8 +128,9 @@ class Pool:
             if self._stands(order):
                 del self._orders[order.task.key]
 
-    def _prepare_thread(self, niceness: int) -> None:
-        self._own.niceness, self._own.worker = niceness, None
+    def _prepare_thread(self, niceness: int, idle_seconds: int | None = None) -> None:
+        settings = {"initializer": _prepare_process, "initargs": (niceness, self._lifeline[0]), "env": _SAFE_PATH}
+        self._own.new_worker, self._own.worker = partial(ProcessPoolExecutor, 1, timeout=idle_seconds, **settings), None
         if sys.platform != "win32":  # a worker inherits the mask, so Ctrl-C cannot reach it even as it starts
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
@@ -143,8 +151,7 @@ class Pool:
         own = self._own
         try:
             if own.worker is None:
-                settings = (own.niceness, self._lifeline[0])
-                own.worker = ProcessPoolExecutor(1, initializer=_prepare_process, initargs=settings, env=_SAFE_PATH)
+                own.worker = own.new_worker()
                 self._workers.add(own.worker)
             deadline = time.monotonic() + _PATIENCE * (1 + order.task.work / LONG)
             running = own.worker.submit(order.task.call, unheard)
