@@ -49,7 +49,7 @@ def actions_on_offer(lever: str | None, baseline: Institution) -> list[Action]:
     researched = [
         Action(lever=lever, what=item.action, evidence=key)
         for key, item in EVIDENCE.items()
-        if item.helps and lever in (item.levers or [None])
+        if item.helps and (lever in item.levers if lever else not item.levers)
     ]
     return [*researched, *(Action(lever=lever, what=usual) for usual in (LEVERS[lever].actions if lever else ()))]
 
