@@ -9,10 +9,10 @@ from ui.compare.board import board
 from ui.compare.controls import controls
 from ui.compare.embed import chart_alone
 from ui.state import visit
-from ui.work import missing_cases, room_for
+from ui.work import room_for
 
 study = visit().study
-with room_for(study, missing_cases(study, meetings=view.shows_meetings(study))):
+with room_for(study):
     if view.mode() == "chart":
         chart_alone(study)
     else:

@@ -1,11 +1,10 @@
 """Method and limits."""
 
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 
 import streamlit as st
 
-from parity_lab.output import Table
-from parity_lab.paper.method import FITS, LIMITS, MEETING_LIMITS, held_out_chart, lever_table, parameter_table, sections
+from parity_lab.paper.method import LIMITS, MEETING_LIMITS, held_out_chart, lever_table, parameter_table, sections
 from parity_lab.study import ADDED_EVENTS, Assumptions
 from parity_lab.version import MODEL_VERSION
 from ui import markup, navigation
@@ -60,8 +59,14 @@ unequal pay within levels. Levers move only the first.
 """)
 
 with details.expander("How a baseline is fitted to your figures"):
-    markup.table(Table(["You have", "What is fitted", "What it can say"], FITS), "The ways of fitting", "prose")
     st.markdown(f"""
+**With hires and leavers**, each level's exit rates, hires and promotion gap are measured, from the last three years.
+Promotions that are not given follow from the rest. These rates say who moved, and not why.
+
+**With headcounts alone**, a course is fitted. By default each level moves as in similar organisations, and partly on
+its own trend. It can also hold today's picture or trend, or have even promotion. A course says where shares are likely
+to go, and is no evidence of bias.
+
 Small counts are pulled towards no difference, by adding {ADDED_EVENTS} neutral events to each. Every rate says how it
 was got: measured, fitted or assumed.
 
@@ -97,14 +102,10 @@ with details.expander("Every parameter"):
             markup.table(parameter_table(params), title, "prose")
 
 with details.expander("References, version and citation"):
-    try:
-        release = f"release {version('parity-lab')}, "
-    except PackageNotFoundError:  # run from a checkout that was never installed
-        release = ""
     st.markdown(f"""
 This is **version {MODEL_VERSION}** of the model. The number changes whenever the same study would give different
 results. To cite a result, give its link, the sources below, and:
 
-*Parity Lab*, {release}model version {MODEL_VERSION}. Software under the MIT licence.
+*Parity Lab*, release {version("parity-lab")}, model version {MODEL_VERSION}. Software under the MIT licence.
 """)
     markup.show("references")

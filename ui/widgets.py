@@ -13,7 +13,7 @@ from parity_lab.baselines.search import Entry, Index
 from parity_lab.editing.edits import with_turnover
 from parity_lab.editing.typed import TypedRows
 from parity_lab.study import NAME_LENGTH, Groups, Institution, Param, Record, Study, from_to
-from ui import markup, view
+from ui import keeping, markup, view
 from ui.state import editing, visit
 
 Setter = Callable[[Any], Any]
@@ -77,7 +77,8 @@ def plain(groups: Groups) -> Groups:
 def year(label: str, study: Study, first: int, tied: Record, last: int = 0, before: str = "", **more: Any) -> None:
     """Draw a list of simulated years by their calendar names, with the one that it is `tied` to wherever that lies."""
     years = {*range(first, (last or study.age + _YEARS_ON_OFFER) + 1), st.session_state[tied["key"]]} - {None}
-    choose(label, {year: before + study.baseline.when(year) for year in sorted(years)}, **tied, **more)
+    has_keys = keeping.tab().width > 700  # on a phone, typing would bring up a keyboard over the list
+    choose(label, {year: before + study.baseline.when(year) for year in sorted(years)}, has_keys, **tied, **more)
 
 
 def field(param: Param, key: str, value: Any, setter: Setter, changed: bool = False) -> None:

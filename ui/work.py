@@ -121,29 +121,24 @@ def reading() -> Iterator[None]:
 
 
 @contextmanager
-def room_for(study: Study, missing: int) -> Iterator[None]:
-    """Keep the memory to simulate `missing` of a large study's cases for the block, after waiting for it if need be.
+def room_for(study: Study) -> Iterator[None]:
+    """Keep the memory to simulate what a large study's charts lack for the block, after waiting for it if need be.
 
     A study of ordinary size never waits here, so that its careers are drawn at once. It waits for memory only when
     `study_results` is asked for its meetings.
     """
-    size, bar = _result_bytes(study, missing), _ProgressBar()
+    size, bar = _missing_bytes(study, view.shows_meetings(study)), _ProgressBar()
     with _FOR_LARGE.reserve(size if size > _LARGE else 0, bar.held_up):
         bar.clear()
         CACHE.make_room(size // 2)  # about what stays of it
         yield
-    if missing and _GLIBC:  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end
+    if size and _GLIBC:  # give back the gaps that evicted results leave: by itself glibc shrinks only a heap's end
         _GLIBC.malloc_trim(0)
-
-
-def missing_cases(study: Study, *, meetings: bool = True) -> int:
-    """Return how many of the study's cases are not in the cache."""
-    return Simulator(CACHE).missing(study, meetings=meetings)
 
 
 def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
     """Return the runs of each case. With `meetings=False`, careers alone, which take milliseconds."""
-    size = _result_bytes(study, missing_cases(study, meetings=meetings))
+    size = _missing_bytes(study, meetings)
     reserved = size if meetings and size <= _LARGE else 0
     with working() as sim, _FOR_MEETINGS.reserve(reserved, sim.held_up):
         return sim.run_all(study, meetings=meetings)
@@ -151,7 +146,7 @@ def study_results(study: Study, *, meetings: bool = True) -> list[Runs]:
 
 def begin_meetings(study: Study) -> None:
     """Set idle workers on a study's meetings while the page is drawn. Nothing stops them, so it must be a small one."""
-    if POOL.is_idle and limits.work(study, 1) <= LONG:
+    if POOL.is_idle and limits.work(study, 1) <= LONG and 0 < _missing_bytes(study, meetings=True) <= _LARGE:
         Thread(target=Simulator(CACHE, POOL).run_all, args=[study], daemon=True).start()
 
 
@@ -170,6 +165,6 @@ def use_one_heap() -> None:
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2**15)  # results stay out of it, and so go back once evicted
 
 
-def _result_bytes(study: Study, cases: int) -> int:
-    """Return about how much memory a page holds while it simulates so many of the study's cases."""
-    return cases * limits.cells(study) * _BYTES_PER_CELL
+def _missing_bytes(study: Study, meetings: bool) -> int:
+    """Return about how much memory a page holds while it simulates the study's cases that are not in the cache."""
+    return Simulator(CACHE).missing(study, meetings=meetings) * limits.cells(study) * _BYTES_PER_CELL

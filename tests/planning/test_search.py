@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from parity_lab import read_study
-from parity_lab.baselines.presets import PRESETS
+from parity_lab.baselines.presets import PRESETS, preset
 from parity_lab.compare.target_check import checks_of, odds, times
 from parity_lab.engine.results import HIRES, LEAVERS, OPENING, PROMOTIONS
 from parity_lab.loading.defaults import opening_study
@@ -25,6 +25,13 @@ from tests.planning.cases import ONE_LEVEL, TWO_LEVELS, only, share_after
 
 FIRM = read_study(Path(__file__).parents[1] / "fixtures/firm.json").assuming(replicates=40, meetings_per_year=5)
 HIRING = {"equality_policy": 1.0}
+
+
+def test_a_target_that_is_reached_by_too_little_is_not_said_to_be_out_of_reach_in_later_years(sim):
+    study = opening_study(preset("kent_police").institution, 2027)
+    answer = find_plan(sim, study, opening_target(sim, study).replace(start_year=2030 - study.baseline.year))
+    assert "adds too little" in words.verdict(answer)
+    assert "No later year" not in words.verdict(answer)
 
 
 def test_the_smallest_hiring_share(no_meetings):

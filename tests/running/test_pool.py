@@ -63,17 +63,19 @@ def test_workers_hold_all_the_meetings_and_give_the_same_results_in_order(pool, 
     assert all(same(runs, sim.run(*trial)) for runs, trial in zip(pooled.run_many(trials), trials, strict=True))
 
 
-def test_a_page_begins_only_small_meetings_and_only_on_idle_workers(pool, gate, monkeypatch):
+def test_a_page_begins_only_small_meetings_and_only_on_idle_workers(pool, sim, gate, monkeypatch):
     monkeypatch.setattr(work, "POOL", pool)
     small, large, late = (STUDY.assuming(seed=seed) for seed in (71, 72, 73))
     work.begin_meetings(large := large.assuming(meetings_per_year=1000, years=30))
+    work.begin_meetings(bulky := small.assuming(replicates=1000, years=30, meetings_per_year=1, history_years=0))
     work.begin_meetings(small)
-    until(lambda: not work.missing_cases(small) and pool.is_idle)
+    until(lambda: not sim.missing(small) and pool.is_idle)
     busy = order(pool, gate)
     work.begin_meetings(late)
     gate.open()
     busy.future.result()
-    assert (pool.is_idle, work.missing_cases(large), work.missing_cases(late)) == (True, 1, 1)
+    assert pool.is_idle
+    assert list(map(sim.missing, (large, bulky, late))) == [1, 1, 1]
 
 
 @posix_only

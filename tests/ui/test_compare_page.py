@@ -55,6 +55,20 @@ def test_one_level_drives_the_sentence_the_figures_and_the_charts():
     assert all("level=1" in link.proto.query_string for link in app.get("page_link"))
 
 
+def test_undoing_a_choice_of_senior_levels_brings_back_the_level_in_focus():
+    app = ran(open_app(study=QUICK, level="0").selectbox(key="focus").set_value("senior-from-1"))
+    assert app.selectbox(key="focus").value == "senior-from-1"
+    assert click(app, "Undo").selectbox(key="focus").value == "0"
+
+
+def test_a_freeze_that_starts_later_lasts_as_long():
+    app = open_app(study=study_of("tech_company", [[{"type": "hiring_freeze"}]], **TINY))
+    key = lever_settings(app, "hiring_freeze")
+    ran(app.selectbox(key=f"{key}-start_year").set_value(7))
+    (freeze,) = open_study(app).levers
+    assert (freeze.start_year, freeze.end_year) == (7, 9)
+
+
 def test_the_senior_levels_are_named_and_chosen():
     app = open_app(study=QUICK)
     assert "Senior: Director and above" in app.selectbox(key="focus").options

@@ -28,10 +28,10 @@ def test_with_no_memory_to_spare_careers_are_simulated_and_meetings_wait(monkeyp
     monkeypatch.setattr(work._ProgressBar, "held_up", give_up)
     study = opening_study().assuming(seed=4321, replicates=3)
     with work._FOR_LARGE.reserve(2**40, give_up), work._FOR_MEETINGS.reserve(2**40, give_up):
-        with work.room_for(study, len(study.cases)):
+        with work.room_for(study):
             assert all(SHARE in runs for runs in work.study_results(study, meetings=False))
             assert all(SHARE in runs for runs in work.study_results(study, meetings=False))
             with pytest.raises(TimeoutError):
                 work.study_results(study)
-        with pytest.raises(TimeoutError), work.room_for(study.assuming(replicates=1000), len(study.cases)):
+        with pytest.raises(TimeoutError), work.room_for(study.assuming(replicates=1000)):
             pass

@@ -82,9 +82,14 @@ def _focus(study: Study) -> None:
     names |= {str(at): name for at, name in baseline.scope_labels.items() if at != AT_SENIOR}
 
     def look(key: str) -> None:
-        view.put("level", None if key in senior else key)
         if key in senior and senior[key].first_senior != baseline.first_senior:
-            edit("Changed which levels are senior", lambda study: study.replace(baseline=senior[key]))
+            edit(
+                "Changed which levels are senior",
+                lambda study: study.replace(baseline=senior[key]),
+                looking={"level": None},
+            )
+        else:
+            view.put("level", None if key in senior else key)
 
     chosen = f"{_SENIOR_FROM}{baseline.first_senior}" if scope == AT_SENIOR else str(scope)
     widgets.choose("Level", names, label_visibility="collapsed", width=270, **widgets.bound("focus", chosen, look))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from parity_lab.compare.edits import lever_for, resized, resting_size, stopped, with_changed, with_lever
+from parity_lab.compare.edits import lever_for, resized, resting_size, stopped, with_changed, with_lever, with_setting
 from parity_lab.output.text import fitted_lines
 from parity_lab.study import (
     LEVERS,
@@ -98,7 +98,7 @@ def _lever_settings(column: ScenarioColumn, lever: Lever, key: str) -> None:
 
         def changed(scenario: Scenario) -> Scenario:
             now = next((one for one in scenario.interventions[position:][:1] if one.type == lever.type), None)
-            return with_lever(scenario, now, now.replace(**{name: value}) if now and name else None)
+            return with_lever(scenario, now, with_setting(now, name, value) if now and name else None)
 
         column.edit(changed, f"{'Changed' if name else 'Took out'} {lower_first(lever.title)}")
 
@@ -116,9 +116,11 @@ def _lever_settings(column: ScenarioColumn, lever: Lever, key: str) -> None:
         markup.remark(f"{baseline.groups.fill(lever.summary)} {lever.hint(baseline)} {actions} {lever.caution}")
         for name, param in params.items():
             tie = f"{key}-{name}", getattr(lever, name), partial(change, name)
-            if name in ("start_year", "end_year"):
-                optional: Record = {"index": None, "placeholder": param.unset} if param.unset else {}
-                widgets.year(param.label, study, 1, widgets.bound(*tie), **optional)
+            if name == "start_year":
+                widgets.year(param.label, study, 1, widgets.bound(*tie))
+            elif name == "end_year":
+                if not lever.is_passing:  # or its slider sets how long it lasts
+                    widgets.year(param.label, study, 1, widgets.bound(*tie), index=None, placeholder=param.unset)
             elif name != "levels" and lever.sized_by != (name,) and (name != "route" or lever.is_drastic):
                 widgets.field(param, *tie)
         st.button("Take this lever out", f"remove-{key}", on_click=change, args=("", None))

@@ -1,6 +1,7 @@
 """Changes to one scenario: its levers' sizes, its stop, and what follows for its name and the assumptions."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from parity_lab.editing.edits import Edit
 from parity_lab.study import Assumptions, Lever, Scenario, Study, lasts, with_names_following
@@ -30,6 +31,13 @@ def with_lever(scenario: Scenario, old: Lever | None, new: Lever | None) -> Scen
     """Return the scenario with a lever replaced. With no `old` it is added, and with no `new` it is taken out."""
     levers = [new if lever == old else lever for lever in scenario.interventions]
     return scenario.replace(interventions=list(filter(None, [*levers, None if old else new])))
+
+
+def with_setting(lever: Lever, name: str, value: Any) -> Lever:
+    """Return the lever with one field set. A spell that starts in another year keeps its length."""
+    if name == "start_year" and lever.is_passing:
+        return lever.delayed(value - lever.start_year)
+    return lever.replace(**{name: value})
 
 
 def lever_for(study: Study, scenario: Scenario, kind: type[Lever]) -> Lever:

@@ -122,7 +122,7 @@ def level_pay_chart(institution: Institution) -> Chart | None:
         list(gaps),
         Series("Gap", list(gaps.values()), shape="bars"),
         simulated=False,
-    )
+    )._replace(along=Axis(title="Level", names=list(gaps)))
 
 
 def trend_chart(institution: Institution) -> Chart | None:

@@ -37,21 +37,6 @@ MEETING_LIMITS = {
     "The pace is a guess": "The number of meetings a year sets the speed of all cultural change.",
     "The rules are uncertain": "The paper's text and its code differ, and some findings differ with them.",
 }
-FITS = [
-    [
-        "Hires and leavers, with headcounts",
-        "Each level's exit rates, hires and promotion gap, from the last three years. Promotions that are not given "
-        "follow from the rest.",
-        "The rates are measured. They say who moved, and not why.",
-    ],
-    [
-        "Headcounts alone, for one year or several",
-        "A course. By default each level moves as in similar organisations, and partly on its own trend. It can also "
-        "hold today's picture or trend, or have even promotion.",
-        "It says where shares are likely to go, and not why. It is no evidence of bias.",
-    ],
-]
-"""What a user has, what is fitted to it, and what that can say."""
 
 
 def sections() -> dict[str, Mapping[str, Param]]:

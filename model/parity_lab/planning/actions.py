@@ -12,12 +12,12 @@ from parity_lab.study import (
     LEVERS,
     LISTED,
     MAX_ACTIONS,
-    MENOPAUSE,
     WHOLE_PLAN,
     Action,
     Evidence,
     Institution,
     Lever,
+    Listed,
     ListedAction,
     Plan,
     Study,
@@ -27,13 +27,6 @@ from parity_lab.study import (
     upper_first,
 )
 
-_PURPOSES = {
-    "equality_policy": ["Hiring"],
-    "open_recruitment": ["Hiring"],
-    "promotion_correction": ["Promotion"],
-    "retention": ["Retention"],
-    None: [WHOLE_PLAN, MENOPAUSE],
-}
 NO_EVIDENCE = "No research is listed for this action."
 UNKNOWN_EFFECT = "A lever is an outcome. The model does not know how far any action moves it."
 
@@ -43,13 +36,17 @@ def actions_on_offer(lever: str | None, baseline: Institution) -> list[Action]:
 
     An employer with returns gets those that a statutory plan may have.
     """
-    if baseline.returns and (purposes := _PURPOSES.get(lever)):
-        listed = (item for item in LISTED.items() if item[1].purpose in purposes)
-        return [Action(lever=lever, what=name, evidence=own.evidence) for name, own in listed]
+
+    def serves(item: Evidence | Listed) -> bool:
+        return lever in item.levers if lever else not item.levers
+
+    listed = [Action(lever=lever, what=name, evidence=item.evidence) for name, item in LISTED.items() if serves(item)]
+    if baseline.returns and listed:
+        return listed
     researched = [
         Action(lever=lever, what=item.action, evidence=key)
         for key, item in EVIDENCE.items()
-        if item.helps and (lever in item.levers if lever else not item.levers)
+        if item.helps and serves(item)
     ]
     return [*researched, *(Action(lever=lever, what=usual) for usual in (LEVERS[lever].actions if lever else ()))]
 

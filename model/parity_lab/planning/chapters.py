@@ -254,7 +254,7 @@ def _targets(plan: Plan, study: Study, opening: Chapter) -> list[Chapter]:
         if pace and baseline.returns:  # what peers did is the stronger evidence
             chapter, pace = chapter._replace(headline=f"{chapter.headline} {pace}"), None
         said = [*([Point(pace, "The pace")] if pace else []), *chapter.points, Point(chart.title)]
-        chapters.append(chapter._replace(points=said, chart=chart, details=[chart.table]))
+        chapters.append(chapter._replace(points=said, chart=chart, details=[chart.table._replace(caption=chart.title)]))
     return chapters
 
 

@@ -286,7 +286,7 @@ def _shortfall(trials: Trials, best: Mix) -> Shortfall:
         easier=easier,
         later=None if later == list(trials.target.each) else later,
         levers=levers,
-        looked_to=trials.target.last_year if trials.cut_short else horizon,
+        looked_to=trials.target.last_year if later or trials.cut_short else horizon,
     )
 
 

@@ -49,6 +49,7 @@ WHOLE_PLAN, MENOPAUSE = "The plan as a whole", "The menopause"
 
 class Listed(NamedTuple):
     purpose: str
+    levers: Sequence[str]
     evidence: str | None = None
 
 

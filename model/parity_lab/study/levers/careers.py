@@ -307,7 +307,7 @@ class Retention(CareerLever):
 class HiringFreeze(CareerLever):
     title = "Hiring freeze"
     summary = (
-        "Nobody is hired from outside for some years: three, if no last year is given. Promotions go on, and the posts "
+        "Nobody is hired from outside for some years, by default three. Promotions go on, and the posts "
         "that fell empty are filled when it ends."
     )
     gist = "freeze hiring"
