@@ -8,7 +8,7 @@ from parity_lab.planning.edits import with_plan_adopted
 from parity_lab.planning.search import find_plan
 from parity_lab.study.plan import Action
 from parity_lab.study.target import SingleTarget, Target
-from tests.browser.driving import address, column, press, settle
+from tests.browser.driving import address, column, press, settle, still
 from tests.ui.driving import QUICK, study_in
 
 ALSO = [SingleTarget(level="Manager", value=0.9, year=4), SingleTarget(level="VP", value=0.8, year=5)]
@@ -16,7 +16,9 @@ TARGET = Target(level="Senior", value=0.7, year=3, also=ALSO)
 
 
 def double_click(page, button, pause):
-    button.scroll_into_view_if_needed()
+    button.wait_for()
+    still(page)
+    button.hover()  # which waits until it is in view and has stopped moving
     box = button.bounding_box()
     for wait in (pause, 600 - pause):  # the site ignores a click in the same place for half a second
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
