@@ -61,8 +61,9 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 def warm_home() -> None:
     """Compute what the home page opens with, and load the code that draws it. The server answers only after this."""
     study, sim = home_study(), Simulator(CACHE, POOL, pin=True)
+    shown = comparison(sim, study)
     for case in range(len(study.cases)):
-        parity_year(comparison(sim, study), case)
+        parity_year(shown, case)
     keeping.import_all_pages()
     for name in front_page.PRELOADED:
         front_page.compressed(name)

@@ -9,16 +9,17 @@ from parity_lab.output.chart import GROUP_LOOKS
 from parity_lab.paper.claims import CLAIMS, matching_share, verdicts
 from parity_lab.paper.experiments import FULL_RUNS, QUICK_RUNS, Laboratory
 from parity_lab.paper.story import ladder_chart
-from parity_lab.study.assumptions import Assumptions
+from parity_lab.study.assumptions import RULE_NAMES, Assumptions
 
 
 def laboratory(sim, rules, runs=QUICK_RUNS):
     return Laboratory(sim, Assumptions(rules=rules, replicates=runs))
 
 
+@pytest.mark.parametrize("rules", RULE_NAMES)
 @pytest.mark.parametrize("key", CLAIMS)
-def test_a_headline_gives_its_claims_verdict_with_the_numbers_under_it(sim, key):
-    lab = laboratory(sim, "published")
+def test_a_headline_gives_its_claims_verdict_with_the_numbers_under_it(sim, key, rules):
+    lab = laboratory(sim, rules)
     charts, (word, numbers) = CLAIMS[key].charts(lab), CLAIMS[key].judge(lab)
     assert f"{word.lower()} " in charts[0].title
     assert charts[0].title.endswith(numbers)

@@ -144,7 +144,7 @@ def _chart_picker(study: Study, side: int) -> None:
 def _outlooks(study: Study, places: Sequence[DeltaGenerator]) -> None:
     """Say under each case's name when it comes near parity, and its chance of reaching each target."""
     checks = checks_of(study.target, study.baseline)
-    with comparing(study, any(check.metric.needs_meetings for check in checks)) as shown:
+    with comparing(study, bool(study.target and study.target.needs_meetings)) as shown:
         for case, place in enumerate(places):
             chances = [(check, check.chance(shown.results[case])) for check in checks]
             parity = parity_words(study, parity_year(shown, case))

@@ -24,7 +24,7 @@ def details(study: Study) -> None:
     warning = " ".join(warnings(study, study.cases[front], results[front], results[0])[:2])
     apart = "In this model, speaking up changes meetings, not promotions. "
     label = f"{'' if limits.holds_meetings(study, False) else apart}{NEAR_PARITY}"
-    with st.container(horizontal=True, gap="xsmall", key="foot"):
+    with markup.block("foot", horizontal=True):
         add_buttons(study)
         _panel(label, _notes, study)
     markup.text(warning, "warning")

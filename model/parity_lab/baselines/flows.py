@@ -152,7 +152,7 @@ def _summed(parts: Sequence[Flows]) -> Flows:
 
     return Flows(
         years=tuple(year for part in parts for year in part.years),
-        worked_out=tuple(dict.fromkeys(kind for part in parts for kind in part.worked_out)),
+        worked_out=tuple(distinct(kind for part in parts for kind in part.worked_out)),
         **{field: total(field) for field in ("opening", "closing", *KINDS)},
     )
 

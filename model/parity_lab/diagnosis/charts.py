@@ -115,14 +115,15 @@ def level_pay_chart(institution: Institution) -> Chart | None:
     if not (gaps := {institution.level_names[i]: gap for i, gap in reversed(level_gaps(institution).items())}):
         return None
     about = f"The gap in mean pay at each level. Above 0, {institution.groups.people(SECOND)} are paid more."
-    return rows_chart(
+    return Chart(
         level_gaps_sentence(institution) or "",
         joined(about, level_gaps_left_out(institution)),
-        PERCENT,
-        list(gaps),
-        Series("Gap", list(gaps.values()), shape="bars"),
+        [Series("Gap", list(gaps.values()), shape="bars")],
+        Axis(PERCENT),
+        Axis(title="Level", names=list(gaps)),
+        sideways=True,
         simulated=False,
-    )._replace(along=Axis(title="Level", names=list(gaps)))
+    )
 
 
 def trend_chart(institution: Institution) -> Chart | None:

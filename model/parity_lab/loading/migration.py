@@ -81,10 +81,8 @@ def _with_old_defaults(data: Record) -> Record:
     data = _changed(data, "scenarios.interventions", spelled_out)
     data = _changed({"assumptions": {}} | data, "assumptions", lambda assumptions: {"years": 20} | assumptions)
     data = _changed(data, "baseline.levels", _with_old_turnover)
-    return _changed(_changed(data, "baseline", _with_pay_marked), "baseline", _with_caveat) | {
-        "version": 4,
-        "basis_column": False,
-    }
+    data = _changed(data, "baseline", _with_pay_marked)
+    return _changed(data, "baseline", _with_caveat) | {"version": 4, "basis_column": False}
 
 
 def _with_pay_marked(baseline: Record) -> Record:

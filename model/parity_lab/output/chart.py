@@ -60,8 +60,8 @@ class Series(NamedTuple):
     """Each point's year, row or other place. By default 0, 1, 2…"""
     band: Sequence[Numbers] = ()
     """The low and the high ends of each point's range."""
-    weight: Literal["front", "usual", "faint"] = "usual"
-    """A line in front is thicker and shows its band. A faint one is thin and dashed."""
+    weight: Literal["front", "usual", "faint", "edge"] = "usual"
+    """A line in front is thicker and shows its band. A faint one is thin and dashed. An edge is a band's, on slides."""
     start: Numbers | None = None
     """Where bars begin, if not at 0. Their values are still their lengths."""
     texts: Sequence[str] = ()

@@ -26,7 +26,6 @@ from parity_lab.output.tables import Quantity, number_format
 from parity_lab.output.text import new_workbook
 from parity_lab.study import shortened
 
-_BAND_END = "end of the band"
 _GRID = "#dfe3e1"
 _MARKERS = {"square": "SQUARE", "diamond": "DIAMOND", "triangle-up": "TRIANGLE", "triangle-down": "X", "star": "STAR"}
 _PLOT_HEIGHT = 0.78  # of the chart's
@@ -117,7 +116,7 @@ def _marks_and_bands(chart: Chart, places: Sequence[int]) -> list[Series]:
             found.append(Series(mark.label, [value], mark.look, "dots", [mark.at]))
     for one in chart.series:
         ends = zip(("Low", "High"), one.drawn_band, strict=False)
-        found += [Series(f"{end} {_BAND_END}", edge, one.look, at=one.at) for end, edge in ends]
+        found += [Series(f"{end} end of the band", edge, one.look, at=one.at, weight="edge") for end, edge in ends]
     return found
 
 
@@ -152,10 +151,10 @@ def _lines(drawn: Any, chart: Chart, series: Sequence[Series]) -> None:
     axis.tick_labels.number_format_is_linked = False
     labelled = [one.name for one in chart.labelled]
     for i, (part, one) in reversed(list(enumerate(zip(drawn.plots[0].series, series, strict=True)))):
-        line, is_band = part.format.line, one.name.endswith(_BAND_END)
+        line, is_band = part.format.line, one.weight == "edge"
         part.smooth, part.marker.style = False, XL_MARKER_STYLE.NONE
         line.color.rgb = rgb(one.look.colour)
-        line.width = Pt(1 if is_band else {"front": 3.5, "usual": 2.25, "faint": 1.25}[one.weight])
+        line.width = Pt({"front": 3.5, "usual": 2.25, "faint": 1.25, "edge": 1}[one.weight])
         if is_band or one.weight == "faint":
             line.dash_style = MSO_LINE.SQUARE_DOT if is_band else MSO_LINE.DASH
         elif one.shape == "dots" or len(labelled) > 2 or not one.look.marker:

@@ -31,7 +31,7 @@ from parity_lab.paper.experiments import (
     more_objectors,
 )
 from parity_lab.running.simulator import Simulator
-from parity_lab.study import FIRST, RULE_NAMES, SECOND, Array, Assumptions, joined, percent, upper_first
+from parity_lab.study import FIRST, RULE_NAMES, SECOND, Array, Assumptions, distinct, joined, percent, upper_first
 
 HOLDS, PARTLY, FAILS = "Holds", "Partly holds", "Does not hold"
 _EQUAL = 0.05
@@ -60,7 +60,7 @@ class Claim(NamedTuple):
     def judge(self, lab: Laboratory) -> Verdict:
         """Return the verdict, by whether all, some or none of the criteria are met."""
         met = self.test(*(lab.measure(self.observed[0], one) for one in self.compared))
-        ends = dict.fromkeys([self.compared[0], self.compared[-1]])
+        ends = distinct([self.compared[0], self.compared[-1]])
         numbers = (f"{what.name}: {'; '.join(_figures(lab, what, one) for one in ends)}." for what in self.observed)
         return Verdict(HOLDS if all(met) else PARTLY if any(met) else FAILS, joined(*numbers, self.remark(lab)))
 
@@ -128,10 +128,11 @@ def matching_share(lab: Laboratory) -> float | None:
     It bisects for the two shares that do less and more, and interpolates between them. The result is None if no share
     is enough.
     """
+    best = lab.measure(COMMENTS_RECEIVED, BEST_CONNECTED)
 
     def excess(share: float) -> float:
         anyone = lab.measure(COMMENTS_RECEIVED, ANYONE._replace(levers=(more_objectors(share),)))
-        return (anyone - lab.measure(COMMENTS_RECEIVED, BEST_CONNECTED))[FIRST].mean()
+        return (anyone - best)[FIRST].mean()
 
     enough = bisect_left(_SHARES_TRIED, True, lo=1, key=lambda share: excess(share) <= 0)
     if enough == len(_SHARES_TRIED):

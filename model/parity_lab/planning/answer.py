@@ -24,6 +24,7 @@ from parity_lab.study import (
     SingleTarget,
     Target,
     distinct,
+    joined,
     listing,
     lower_first,
     number,
@@ -69,7 +70,7 @@ def verdict(answer: SearchResult) -> str:
     else:
         finding = "borderline: the best mix adds too little for a plan"
     best = f"The best gets there {times(*short.chances)}, against {unaided}."
-    return f"{lead} {finding}. {best} {what_is_left(answer)}".strip()
+    return joined(f"{lead} {finding}.", best, what_is_left(answer))
 
 
 def what_is_left(answer: SearchResult) -> str:
@@ -288,7 +289,8 @@ def _leavers_at_usual_rate(plan: Plan, levels: Sequence[int]) -> int:
 
 def _moving(plan: Plan, kind: str, levels: Sequence[int]) -> list[int]:
     """Return those of the levels at which the plan has anybody in this flow."""
-    return [level for level in levels if _out_of(plan.course, kind, [level]) != "0"]
+    totals = getattr(plan.course.totals, kind)
+    return [level for level in levels if round(sum(filter(None, totals[level])))]
 
 
 def _out_of(projection: Projection, kind: str, levels: Sequence[int]) -> str:

@@ -150,7 +150,7 @@ def target_sentences(target: Target, institution: Institution) -> list[str]:
 
 def remark_on(target: SingleTarget, institution: Institution) -> str:
     """Return the pace that a share needs and how many real organisations kept it, or a caveat on another measure."""
-    if institution.returns and target.measure in ("share", "pay_gap"):
+    if institution.returns and not target.is_on_meetings:
         return _what_peers_did(target, institution)
     levels = target.levels(institution)
     first, second = institution.people_in(levels)

@@ -132,7 +132,7 @@ def _placements(target: Target, baseline: Institution) -> list[Levels]:
     if all(single.measure != "pay_gap" for single in target.each):
         return distinct([everywhere, tuple(sorted(covered))])
     well_paid = _paid_above_the_mean(baseline) or everywhere
-    return list(dict.fromkeys([tuple(sorted(covered.union(well_paid))), well_paid, everywhere]))
+    return distinct([tuple(sorted(covered.union(well_paid))), well_paid, everywhere])
 
 
 def _paid_above_the_mean(baseline: Institution) -> Levels:
