@@ -72,7 +72,8 @@ def _per_mixed_meeting(yearly: Yearly, totals: Array) -> Array:
 
 
 COMMENTS_AIMED = Observable(
-    "Comments per mixed meeting", lambda yearly: _per_mixed_meeting(yearly, yearly(COMMENTS) * yearly(MIXED_MEETINGS))
+    "Comments against each gender, per mixed meeting",
+    lambda yearly: _per_mixed_meeting(yearly, yearly(COMMENTS) * yearly(MIXED_MEETINGS)),
 )
 COMMENTS_RECEIVED = Observable("Comments heard per meeting", lambda yearly: yearly(RECEIVED)[-1])
 MEAN_BIAS = Observable("Bias", lambda yearly: yearly(BIAS)[-1], AMOUNT)
